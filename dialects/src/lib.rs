@@ -1,0 +1,1 @@
+//! The dialects of kopt, and its target descriptions.

@@ -1,0 +1,1 @@
+//! The macros that declare kopt's ops and passes.

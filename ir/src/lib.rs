@@ -1,0 +1,1 @@
+//! The IR of kopt: operations, text, verifier, rewriting and the pass manager.

@@ -1,0 +1,1 @@
+//! The portable math library that kopt links into kernels.

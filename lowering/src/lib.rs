@@ -1,0 +1,1 @@
+//! The passes that take kopt's IR from one level to the next.

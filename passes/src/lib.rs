@@ -1,0 +1,1 @@
+//! Transformations of kopt's IR that know no target.

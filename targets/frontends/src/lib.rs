@@ -1,0 +1,1 @@
+//! What kopt knows of each front end: raising its output to portable ops.

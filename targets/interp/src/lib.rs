@@ -1,0 +1,1 @@
+//! An interpreter and sanitizer for every level of kopt's IR.

@@ -1,0 +1,1 @@
+//! Launch files, buffers and compiled programs of kopt.

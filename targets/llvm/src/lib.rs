@@ -1,0 +1,1 @@
+//! Import from LLVM and emission through it, with libLLVM loaded at run time.

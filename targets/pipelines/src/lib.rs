@@ -1,0 +1,1 @@
+//! The standard pipeline of each target, and the compile cache.

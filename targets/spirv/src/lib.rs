@@ -1,0 +1,1 @@
+//! SPIR-V emission for OpenCL and Vulkan.

@@ -1,0 +1,1 @@
+//! An MLIR-style IR and pass-pipeline framework for GPU kernels.
