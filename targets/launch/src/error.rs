@@ -1,0 +1,60 @@
+//! Why a run stopped, in the three classes that the exit status of `kopt-run` tells apart.
+
+use std::fmt;
+
+/// The result of anything that reads a launch file or drives a device.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose problem an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The input is wrong: a launch file, a bundle, or arguments that do not fit the kernel.
+    Refused,
+    /// The kernel raised an exception or faulted.
+    Fault,
+    /// There is no such device, or it lacks something that the kernel needs.
+    Unavailable,
+}
+
+/// A message for the user. It may span lines, and has no `error:` prefix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// Whose problem it is.
+    pub kind: ErrorKind,
+    /// What happened.
+    pub message: String,
+}
+
+impl Error {
+    /// The input is wrong.
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Refused, message: message.into() }
+    }
+
+    /// The kernel raised an exception or faulted.
+    pub fn fault(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Fault, message: message.into() }
+    }
+
+    /// The device is missing, or lacks something.
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Unavailable, message: message.into() }
+    }
+
+    /// The exit status of a tool that stops with this error.
+    pub fn exit_status(&self) -> u8 {
+        match self.kind {
+            ErrorKind::Refused => 1,
+            ErrorKind::Fault => 3,
+            ErrorKind::Unavailable => 4,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
