@@ -1,1 +1,35 @@
 //! The devices that run kopt's programs.
+//!
+//! Each driver is opened at run time, so a machine needs only the drivers of the devices that it uses.
+
+#![allow(unsafe_code, reason = "this crate is the boundary to the drivers and to generated code")]
+
+mod cuda;
+mod host;
+mod opencl;
+mod vulkan;
+
+use kopt_launch::{Device, DeviceInfo, Error, Result};
+
+/// The kinds of device that [`open`] knows.
+pub const KINDS: [&str; 4] = ["host", "cuda", "opencl", "vulkan"];
+
+/// Opens a device of one of the [`KINDS`]. `index` counts the devices of that kind from 0.
+pub fn open(kind: &str, index: usize) -> Result<Box<dyn Device>> {
+    match kind {
+        "host" => host::open(index),
+        "cuda" => cuda::open(index),
+        "opencl" => opencl::open(index),
+        "vulkan" => vulkan::open(index),
+        _ => Err(Error::unavailable(format!(
+            "there is no device '{kind}'; the kinds are {}",
+            KINDS.join(", ")
+        ))),
+    }
+}
+
+/// Describes every device of this machine. Those of one kind come in the order of their indices.
+pub fn list() -> Vec<DeviceInfo> {
+    let of_kind = |kind| (0..).map_while(move |index| Some(open(kind, index).ok()?.info()));
+    KINDS.into_iter().flat_map(of_kind).collect()
+}

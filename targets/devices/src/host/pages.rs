@@ -1,0 +1,62 @@
+//! Memory straight from the operating system, for buffers and for code.
+
+use std::io;
+use std::ops::Range;
+
+use kopt_launch::{Error, Result};
+
+pub(super) const PAGE: usize = 4096;
+
+/// Zeroed pages between two that cannot be touched, so that a kernel that runs off the end of a
+/// buffer faults before it harms its neighbour.
+pub(super) struct Pages {
+    start: *mut u8,
+    len: usize,
+}
+
+impl Pages {
+    pub(super) fn new(len: u64) -> Result<Self> {
+        let failed = |why| Error::unavailable(format!("the host device cannot allocate {len} bytes: {why}"));
+        let len = usize::try_from(len).ok().filter(|&len| len < isize::MAX as usize / 2);
+        let len = len.ok_or_else(|| failed(io::ErrorKind::OutOfMemory.into()))?.next_multiple_of(PAGE);
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        // SAFETY: a new anonymous mapping overlaps nothing.
+        let mapping =
+            unsafe { libc::mmap(std::ptr::null_mut(), len + 2 * PAGE, libc::PROT_NONE, flags, -1, 0) };
+        if mapping == libc::MAP_FAILED {
+            return Err(failed(io::Error::last_os_error()));
+        }
+        let pages = Self { start: mapping.cast::<u8>().wrapping_add(PAGE), len };
+        pages.protect(0..len, libc::PROT_READ | libc::PROT_WRITE).map_err(failed)?;
+        Ok(pages)
+    }
+
+    pub(super) fn address(&self) -> u64 {
+        self.start as u64
+    }
+
+    pub(super) fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: the pages are ours alone, and no kernel runs while they are borrowed.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+
+    /// Turns whole pages from data into code, which cannot be written any more.
+    pub(super) fn make_executable(&self, range: Range<usize>) -> Result<()> {
+        self.protect(range, libc::PROT_READ | libc::PROT_EXEC)
+            .map_err(|why| Error::unavailable(format!("the host device may not run generated code: {why}")))
+    }
+
+    fn protect(&self, range: Range<usize>, access: i32) -> io::Result<()> {
+        assert!(range.end <= self.len);
+        // SAFETY: the range lies within our mapping.
+        let status = unsafe { libc::mprotect(self.start.add(range.start).cast(), range.len(), access) };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: this is the mapping that `new` made.
+        unsafe { libc::munmap(self.start.sub(PAGE).cast(), self.len + 2 * PAGE) };
+    }
+}

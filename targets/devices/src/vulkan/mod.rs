@@ -1,0 +1,7 @@
+//! The vulkan device.
+
+use kopt_launch::{Device, Error, Result};
+
+pub(crate) fn open(_index: usize) -> Result<Box<dyn Device>> {
+    Err(Error::unavailable("this build has no vulkan device"))
+}
