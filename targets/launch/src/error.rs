@@ -58,3 +58,26 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The end of a message about the unknown `name`: the nearest of `known`, or else a list of them.
+pub(crate) fn suggestion<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 16;
+    let known: Vec<S> = known.into_iter().collect();
+    let known = known.iter().map(AsRef::as_ref);
+    let lowercase = name.to_lowercase();
+    let nearest = known
+        .clone()
+        .filter(|other| other.len().abs_diff(name.len()) <= name.len().min(other.len()))
+        .map(|other| (strsim::osa_distance(&lowercase, &other.to_lowercase()), other))
+        .filter(|&(distance, other)| distance <= name.len().max(other.len()).div_ceil(3))
+        .min_by_key(|&(distance, _)| distance);
+    if let Some((_, nearest)) = nearest {
+        return format!("; did you mean `{nearest}`?");
+    }
+    let listed: Vec<_> = known.clone().take(MOST_LISTED).map(|other| format!("`{other}`")).collect();
+    match known.count() {
+        0 => "; there are none".to_owned(),
+        1..=MOST_LISTED => format!("; the choices are {}", listed.join(", ")),
+        _ => format!("; the choices are {}, ...", listed.join(", ")),
+    }
+}

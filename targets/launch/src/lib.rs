@@ -2,14 +2,24 @@
 //!
 //! Nothing here knows the IR or LLVM, so a [`Program`] runs on a machine that has neither.
 
+mod arguments;
+mod buffer;
+mod bundle;
 mod device;
 mod error;
+mod launch_file;
+mod npy;
+pub mod printf;
 mod program;
+mod runner;
 pub mod state;
 
+pub use buffer::{Buffer, Element};
 pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limits};
 pub use error::{Error, ErrorKind, Result};
+pub use launch_file::{Arg, Launch, LaunchFile};
 pub use program::{
     Argument, Assumptions, BufferUse, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar, Slot,
     Source, SpecializedLaunch, Target,
 };
+pub use runner::{Outcome, RunOptions, run};

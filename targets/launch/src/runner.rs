@@ -1,0 +1,286 @@
+//! Driving a device through a launch file.
+//!
+//! Every launch is checked against its kernel and the device before the first one runs.
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::arguments::{Bound, volume};
+use crate::state::{self, Report, State};
+use crate::{
+    Buffer, Contents, Device, DeviceInfo, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
+    SpecializedLaunch,
+};
+
+/// How to run a launch file.
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    /// How often to repeat the last launch for timing; 0 not to.
+    pub timed_repeats: u32,
+    /// The bytes of print records that one launch may make.
+    pub print_buffer_size: u64,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self { timed_repeats: 0, print_buffer_size: 8 << 20 }
+    }
+}
+
+/// What a run that ended well leaves.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// Every buffer after the last launch. Timed repeats do not change it.
+    pub buffers: Vec<Buffer>,
+    /// The median time of the repeats, if any were asked for.
+    pub median: Option<Duration>,
+    /// For standard error.
+    pub warnings: Vec<String>,
+}
+
+impl Outcome {
+    /// Writes each buffer to `folder/<name>.npy`. No file is replaced until all have been written.
+    pub fn write_buffers(&self, folder: &Path) -> Result<()> {
+        let refuse = |path: &Path, error| Error::refused(format!("cannot write {}: {error}", path.display()));
+        std::fs::create_dir_all(folder).map_err(|error| refuse(folder, error))?;
+        let mut builder = tempfile::Builder::new();
+        // As for any new file, the umask decides; a temporary file would be private.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut written = Vec::new();
+        for buffer in &self.buffers {
+            let path = folder.join(format!("{}.npy", buffer.name));
+            let mut file = builder.tempfile_in(folder).map_err(|error| refuse(&path, error))?;
+            file.write_all(&buffer.to_npy()).map_err(|error| refuse(&path, error))?;
+            written.push((file.into_temp_path(), path));
+        }
+        written.into_iter().try_for_each(|(file, path)| file.persist(&path).map_err(|failed| refuse(&path, failed.error)))
+    }
+}
+
+/// Loads `program` on `device`, and makes the launches of `file`. What the kernels print goes to `output`,
+/// also when one of them throws.
+pub fn run(
+    device: &mut dyn Device,
+    program: &Program,
+    file: &LaunchFile,
+    options: &RunOptions,
+    output: &mut dyn Write,
+) -> Result<Outcome> {
+    let launches = check(&device.info(), program, file)?;
+    device.load(program)?;
+    let mut addresses = Vec::new();
+    for buffer in &file.buffers {
+        let address = device.allocate(buffer.bytes.len() as u64, Contents::Buffer(&buffer.name))?;
+        if !buffer.bytes.is_empty() {
+            device.write(address, &buffer.bytes)?;
+        }
+        addresses.push(address);
+    }
+    let needs_state = launches.iter().any(|bound| takes_state(&program.kernels[bound.kernel]));
+    let state = needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
+    let mut session = Session { device, program, addresses, state };
+
+    let mut outcome = Outcome::default();
+    let mut heap_cursor = None;
+    for bound in &launches {
+        // Moved only now, so that each timed repeat finds the heap as the last launch did.
+        if let (Some(state), Some(cursor)) = (&mut session.state, heap_cursor) {
+            state.set(state::HEAP_CURSOR, cursor);
+        }
+        let dispatch = session.dispatch(bound)?;
+        let (_, report) = session.launch(&dispatch, output)?;
+        let Some(report) = report else { continue };
+        let warning = report.overflow.map(|asked| {
+            let (name, size) = (&dispatch.kernel.name, options.print_buffer_size);
+            format!("output was lost: kernel `{name}` printed {asked} bytes of records into a print buffer of {size}")
+        });
+        if let Some(mut exception) = report.exception {
+            exception.message.extend(warning.map(|warning| format!("\n{warning}")));
+            return Err(exception);
+        }
+        outcome.warnings.extend(warning);
+        heap_cursor = Some(report.heap_cursor);
+    }
+
+    outcome.buffers = file.buffers.clone();
+    for (buffer, &address) in outcome.buffers.iter_mut().zip(&session.addresses) {
+        if !buffer.bytes.is_empty() {
+            session.device.read(address, &mut buffer.bytes)?;
+        }
+    }
+    if let Some(last) = launches.last().filter(|_| options.timed_repeats > 0) {
+        outcome.median = Some(session.time(last, options.timed_repeats, &mut outcome.warnings)?);
+    }
+    Ok(outcome)
+}
+
+fn takes_state(kernel: &Kernel) -> bool {
+    kernel.slots.iter().any(|slot| slot.source == Source::State)
+}
+
+struct Session<'a, 'p> {
+    device: &'a mut dyn Device,
+    program: &'p Program,
+    /// Of each buffer of the file.
+    addresses: Vec<u64>,
+    state: Option<State>,
+}
+
+impl<'p> Session<'_, 'p> {
+    fn dispatch(&self, bound: &Bound) -> Result<Dispatch<'p>> {
+        let kernel = &self.program.kernels[bound.kernel];
+        let alignment = kernel.assumptions.as_ref().map_or(1, |assumed| assumed.buffer_alignment.max(1));
+        let mut launch = bound.launch.clone();
+        for arg in &mut launch.args {
+            for buffer in &arg.buffers {
+                let address = self.addresses[bound.buffers[buffer.buffer as usize]];
+                if !address.is_multiple_of(alignment) {
+                    return Err(Error::unavailable(format!(
+                        "kernel `{}` was specialized for buffers aligned to {alignment} bytes, \
+                         which this device does not give",
+                        kernel.name
+                    )));
+                }
+                arg.bytes[buffer.offset as usize..][..8].copy_from_slice(&address.to_le_bytes());
+            }
+        }
+        let slots = kernel.slots.iter().map(|slot| match (&self.state, slot.source) {
+            (Some(state), Source::State) => state.address.to_le_bytes().to_vec(),
+            _ => launch.slot_bytes(&kernel.params, slot),
+        });
+        let SpecializedLaunch { grid, block, shared_bytes, .. } = launch;
+        Ok(Dispatch { kernel, grid, block, shared_bytes, slots: slots.collect() })
+    }
+
+    fn launch(&mut self, dispatch: &Dispatch<'_>, output: &mut dyn Write) -> Result<(Duration, Option<Report>)> {
+        let state = self.state.as_ref().filter(|_| takes_state(dispatch.kernel));
+        if let Some(state) = state {
+            state.before_launch(self.device)?;
+        }
+        let time = self.device.launch(dispatch);
+        print(output, &self.device.take_output())?;
+        let time = time?;
+        let report = state.map(|state| state.after_launch(self.device, self.program, dispatch.kernel)).transpose()?;
+        if let Some(report) = &report {
+            print(output, &report.output)?;
+        }
+        Ok((time, report))
+    }
+
+    fn time(&mut self, bound: &Bound, repeats: u32, warnings: &mut Vec<String>) -> Result<Duration> {
+        let dispatch = self.dispatch(bound)?;
+        // Reading the buffers back has cooled the caches since the launch that counted.
+        self.launch(&dispatch, &mut std::io::sink())?;
+        let mut times = Vec::new();
+        let mut threw = false;
+        for _ in 0..repeats {
+            let (time, report) = self.launch(&dispatch, &mut std::io::sink())?;
+            threw |= report.is_some_and(|report| report.exception.is_some());
+            times.push(time);
+        }
+        if threw {
+            warnings.push("a timed repeat raised an exception on the data that earlier ones left".to_owned());
+        }
+        times.sort();
+        Ok((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2)
+    }
+}
+
+fn print(output: &mut dyn Write, text: &[u8]) -> Result<()> {
+    match output.write_all(text) {
+        // Whoever stopped reading the prints may still want the buffers.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::refused(format!("cannot write what the kernel printed: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check(device: &DeviceInfo, program: &Program, file: &LaunchFile) -> Result<Vec<Bound>> {
+    if let Some(kernel) = program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
+        return Err(Error::refused(format!("the parameters of kernel `{}` are too large to pass", kernel.name)));
+    }
+    let launches: Vec<Bound> =
+        file.launches.iter().map(|launch| file.bind(launch, &program.kernels)).collect::<Result<_>>()?;
+    for (bound, launch) in launches.iter().zip(&file.launches) {
+        let kernel = &program.kernels[bound.kernel];
+        if let Some(difference) = broken_assumption(kernel, bound) {
+            return Err(Error::refused(format!(
+                "{}: kernel `{}` was specialized for other launches: {difference}; \
+                 compile it again with `--specialize` for this file, or without",
+                launch.place, kernel.name
+            )));
+        }
+    }
+    check_device(device, program)?;
+    for (bound, launch) in launches.iter().zip(&file.launches) {
+        if let Some(excess) = exceeded_limit(device, &program.kernels[bound.kernel], &bound.launch) {
+            return Err(Error::unavailable(format!("{}: {excess} on device `{}`", launch.place, device.name)));
+        }
+    }
+    Ok(launches)
+}
+
+fn broken_assumption(kernel: &Kernel, bound: &Bound) -> Option<String> {
+    let assumed = kernel.assumptions.as_ref()?;
+    if assumed.distinct_buffers && !bound.has_distinct_buffers() {
+        return Some("it assumes that no buffer is passed twice".to_owned());
+    }
+    let given = &bound.launch;
+    if assumed.launches.contains(given) {
+        return None;
+    }
+    let same_sizes = assumed.launches.iter().find(|other| (other.grid, other.block) == (given.grid, given.block));
+    let nearest = same_sizes.or(assumed.launches.first())?;
+    Some(if nearest.grid != given.grid {
+        format!("it assumes `grid = {:?}`", nearest.grid)
+    } else if nearest.block != given.block {
+        format!("it assumes `block = {:?}`", nearest.block)
+    } else if nearest.shared_bytes != given.shared_bytes {
+        format!("it assumes `shared_bytes = {}`", nearest.shared_bytes)
+    } else {
+        let same = nearest.args.iter().zip(&given.args).take_while(|(assumed, given)| assumed == given);
+        format!("argument {} has another value or size", same.count() + 1)
+    })
+}
+
+fn check_device(device: &DeviceInfo, program: &Program) -> Result<()> {
+    let name = &device.name;
+    if device.target != program.target {
+        return Err(Error::refused(format!(
+            "the program was compiled for `{}`, so it cannot run on a `{}` device",
+            program.target, device.target
+        )));
+    }
+    let missing: Vec<_> =
+        program.features.iter().filter(|&feature| !device.features.contains(feature)).cloned().collect();
+    if !missing.is_empty() {
+        let missing = missing.join("`, `");
+        return Err(Error::unavailable(format!("the kernels need `{missing}`, which device `{name}` lacks")));
+    }
+    let sizes = &device.subgroup_sizes;
+    match program.subgroup_size {
+        Some(size) if !sizes.is_empty() && !sizes.contains(&size) => Err(Error::unavailable(format!(
+            "the kernels need a subgroup size of {size}, and device `{name}` gives only {sizes:?}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn exceeded_limit(device: &DeviceInfo, kernel: &Kernel, launch: &SpecializedLaunch) -> Option<String> {
+    let limits = &device.limits;
+    for (what, given, most) in [("grid", launch.grid, limits.grid), ("block", launch.block, limits.block)] {
+        if given.iter().zip(most).any(|(&given, most)| given > most) {
+            return Some(format!("`{what} = {given:?}` exceeds the limit of {most:?}"));
+        }
+    }
+    let items = volume(launch.block);
+    if items > limits.block_items.into() {
+        return Some(format!("a block of {items} work-items exceeds the limit of {}", limits.block_items));
+    }
+    let bytes = kernel.workgroup_bytes.saturating_add(launch.shared_bytes);
+    (bytes > limits.workgroup_bytes)
+        .then(|| format!("{bytes} bytes of workgroup memory exceed the limit of {}", limits.workgroup_bytes))
+}
