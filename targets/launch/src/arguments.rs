@@ -5,8 +5,8 @@
 
 use crate::error::suggestion;
 use crate::{
-    Arg, Argument, Assumptions, BUFFER_ALIGNMENT, Buffer, BufferUse, Element, Error, Kernel, Launch, LaunchFile,
-    MemRef, Param, Result, Scalar, Slot, Source, SpecializedLaunch,
+    Arg, Argument, Assumptions, BUFFER_ALIGNMENT, Buffer, BufferUse, Element, Error, Kernel, Launch,
+    LaunchFile, MemRef, Param, Result, Scalar, Slot, Source, SpecializedLaunch,
 };
 
 /// A launch that fits its kernel.
@@ -81,7 +81,9 @@ fn find_kernel(name: &str, kernels: &[Kernel]) -> Result<usize, String> {
     match found[..] {
         [index] => Ok(index),
         [] => {
-            let spell = |kernel: &Kernel| if name.contains("::") { kernel.qualified_name() } else { kernel.name.clone() };
+            let spell = |kernel: &Kernel| {
+                if name.contains("::") { kernel.qualified_name() } else { kernel.name.clone() }
+            };
             Err(format!("unknown kernel `{name}`{}", suggestion(name, kernels.iter().map(spell))))
         }
         _ => {
@@ -97,13 +99,15 @@ fn check_sizes(launch: &Launch, kernel: &Kernel) -> Result<(), String> {
         [("block", kernel.required_block, launch.block), ("grid", kernel.required_grid, launch.grid)]
     {
         if let Some(required) = required.filter(|&required| required != given) {
-            return Err(format!("kernel `{name}` requires `{what} = {required:?}`, but the launch has {given:?}"));
+            return Err(format!(
+                "kernel `{name}` requires `{what} = {required:?}`, but the launch has {given:?}"
+            ));
         }
     }
     match (kernel.max_block_items, volume(launch.block)) {
-        (Some(most), items) if items > most.into() => {
-            Err(format!("kernel `{name}` takes a block of at most {most} work-items, but the launch has {items}"))
-        }
+        (Some(most), items) if items > most.into() => Err(format!(
+            "kernel `{name}` takes a block of at most {most} work-items, but the launch has {items}"
+        )),
         _ => Ok(()),
     }
 }
@@ -228,7 +232,8 @@ impl MemRef {
             return None;
         }
         if self.strides.is_empty() && self.offset.unwrap_or(0) == 0 {
-            let same = self.shape.iter().zip(&shape).all(|(wanted, &dim)| wanted.is_none_or(|wanted| wanted == dim));
+            let same =
+                self.shape.iter().zip(&shape).all(|(wanted, &dim)| wanted.is_none_or(|wanted| wanted == dim));
             return same.then_some(shape);
         }
         self.stays_within(&shape).then_some(shape)
@@ -251,14 +256,15 @@ impl MemRef {
     }
 
     fn stride(&self, shape: &[u64], dim: usize) -> i64 {
-        let row_major = || shape[dim + 1..].iter().fold(1_i64, |stride, &size| stride.wrapping_mul(size as i64));
+        let row_major =
+            || shape[dim + 1..].iter().fold(1_i64, |stride, &size| stride.wrapping_mul(size as i64));
         self.strides.get(dim).copied().flatten().unwrap_or_else(row_major)
     }
 }
 
 impl SpecializedLaunch {
     /// The bytes of `slot` in this launch of a kernel with `params`. Addresses read as zero: those of buffers,
-    /// which [`Argument::buffers`] lists, and that of the state.
+    /// which [`Argument::buffers`] lists, and those of the state and the data.
     pub fn slot_bytes(&self, params: &[Param], slot: &Slot) -> Vec<u8> {
         let of_memref = |param: u32, number: &dyn Fn(&MemRef, &[u64]) -> i64| match &params[param as usize] {
             Param::MemRef(memref) => number(memref, &self.args[param as usize].shape).to_le_bytes().to_vec(),
@@ -269,10 +275,14 @@ impl SpecializedLaunch {
                 let rest = self.args[param as usize].bytes.get(offset as usize..).unwrap_or_default();
                 rest[..rest.len().min(slot.size as usize)].to_vec()
             }
-            Source::Dim { param, dim } => of_memref(param, &|memref, shape| memref.dim(shape, dim as usize) as i64),
-            Source::Stride { param, dim } => of_memref(param, &|memref, shape| memref.stride(shape, dim as usize)),
+            Source::Dim { param, dim } => {
+                of_memref(param, &|memref, shape| memref.dim(shape, dim as usize) as i64)
+            }
+            Source::Stride { param, dim } => {
+                of_memref(param, &|memref, shape| memref.stride(shape, dim as usize))
+            }
             Source::Offset { param } => of_memref(param, &|memref, _| memref.offset.unwrap_or(0)),
-            Source::State => Vec::new(),
+            Source::State | Source::Data | Source::DynamicWorkgroup => Vec::new(),
         };
         bytes.resize(slot.size as usize, 0);
         bytes

@@ -46,8 +46,10 @@ impl Program {
         }
         let (length, rest) =
             hashed.get(MAGIC.len() + 4..).and_then(|rest| rest.split_at_checked(8)).ok_or_else(cut_short)?;
-        let (description, code) = rest.split_at_checked(little_endian(length) as usize).ok_or_else(cut_short)?;
-        let program: Self = serde_json::from_slice(description).map_err(|error| damaged(&error.to_string()))?;
+        let (description, code) =
+            rest.split_at_checked(little_endian(length) as usize).ok_or_else(cut_short)?;
+        let program: Self =
+            serde_json::from_slice(description).map_err(|error| damaged(&error.to_string()))?;
         match program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
             Some(kernel) => Err(damaged(&format!("the parameters of `{}` make no sense", kernel.name))),
             None => Ok(Self { code: code.to_vec(), ..program }),
@@ -63,7 +65,9 @@ impl Kernel {
         };
         let params_are_sane = self.params.iter().all(|param| match param {
             Param::Pointer => true,
-            Param::MemRef(memref) => memref.lanes > 0 && [0, memref.shape.len()].contains(&memref.strides.len()),
+            Param::MemRef(memref) => {
+                memref.lanes > 0 && [0, memref.shape.len()].contains(&memref.strides.len())
+            }
             Param::Scalar(scalar) => scalar.size() <= MAX_PARAM_SIZE,
             Param::ByValue { size, align } => *size.max(align) <= MAX_PARAM_SIZE,
         });
@@ -77,7 +81,7 @@ impl Kernel {
                         rank(param).is_some_and(|rank| (dim as usize) < rank)
                     }
                     Source::Offset { param } => rank(param).is_some(),
-                    Source::State => true,
+                    Source::State | Source::Data | Source::DynamicWorkgroup => true,
                 };
                 source_exists && slot.size.max(slot.align) <= MAX_PARAM_SIZE
             })

@@ -47,6 +47,8 @@ pub enum Contents<'a> {
     Prints,
     /// The device heap.
     Heap,
+    /// The program's [`crate::Data`].
+    Data,
 }
 
 /// A description of a device, to compile for and to list.

@@ -55,7 +55,8 @@ pub enum Arg {
 impl LaunchFile {
     /// Reads the launch file at `path`, and the data that it names.
     pub fn read(path: &Path) -> Result<Self> {
-        let refuse = |why: String| Error::refused(format!("cannot read launch file {}: {why}", path.display()));
+        let refuse =
+            |why: String| Error::refused(format!("cannot read launch file {}: {why}", path.display()));
         let bytes = std::fs::read(path).map_err(|error| refuse(error.to_string()))?;
         Self::parse(&decode(&bytes).map_err(refuse)?, path)
     }
@@ -71,7 +72,9 @@ impl LaunchFile {
         let [buffer_table, launch_tables] = reader.fields(&root, "a launch file", ["buffers", "launch"])?;
 
         let mut buffers = Vec::new();
-        for (name, value) in buffer_table.map_or(Ok(Vec::new()), |table| reader.entries(table, "`buffers`"))? {
+        for (name, value) in
+            buffer_table.map_or(Ok(Vec::new()), |table| reader.entries(table, "`buffers`"))?
+        {
             reader.buffer_indices.insert((*name.get_ref()).to_owned(), buffers.len());
             buffers.push(reader.buffer(&name, value)?);
         }
@@ -99,7 +102,10 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
             let valid = &bytes[..error.utf8_error().valid_up_to()];
-            format!("line {} is not UTF-8; save the file as UTF-8", valid.split(|&byte| byte == b'\n').count())
+            format!(
+                "line {} is not UTF-8; save the file as UTF-8",
+                valid.split(|&byte| byte == b'\n').count()
+            )
         }),
     }
 }
@@ -125,7 +131,8 @@ impl Reader<'_> {
         if let [_, second, ..] = [file, fill, values].into_iter().flatten().collect::<Vec<_>>()[..] {
             return Err(self.error(second.span(), "a buffer takes only one of `file`, `fill` and `values`"));
         }
-        let element = element.map(|node| self.element(self.string(node, "`type`")?, node.span())).transpose()?;
+        let element =
+            element.map(|node| self.element(self.string(node, "`type`")?, node.span())).transpose()?;
         let shape = shape.map(|node| self.shape(node)).transpose()?;
         if let Some(file) = file {
             let buffer = self.data_file(name, file)?;
@@ -148,7 +155,8 @@ impl Reader<'_> {
         let size = size.ok_or_else(|| self.error(table.span(), too_large()))?;
         if let Some((nesting, leaves)) = values {
             if leaves.len() * element.size() != size || (nesting.len() > 1 && nesting != shape) {
-                let why = format!("buffer `{name}` has shape {shape:?}, but its `values` have shape {nesting:?}");
+                let why =
+                    format!("buffer `{name}` has shape {shape:?}, but its `values` have shape {nesting:?}");
                 return Err(self.error(table.span(), why));
             }
             for leaf in leaves {
@@ -200,7 +208,9 @@ impl Reader<'_> {
         if dims.len() > MAX_RANK {
             return Err(self.error(node.span(), format!("a shape has at most {MAX_RANK} dimensions")));
         }
-        dims.iter().map(|dim| self.integer(dim, "a dimension", 0, i64::MAX.into()).map(|dim| dim as u64)).collect()
+        dims.iter()
+            .map(|dim| self.integer(dim, "a dimension", 0, i64::MAX.into()).map(|dim| dim as u64))
+            .collect()
     }
 
     fn launch(&self, table: &Node<'_>, buffers: &[Buffer]) -> Result<Launch> {
@@ -253,7 +263,10 @@ impl Reader<'_> {
             name => {
                 let element = Element::named(name).ok_or_else(|| {
                     let known = ["buffer", "struct"].into_iter().chain(Element::NAMES.map(|(name, _)| name));
-                    self.error(key.span(), format!("unknown kind of argument `{name}`{}", suggestion(name, known)))
+                    self.error(
+                        key.span(),
+                        format!("unknown kind of argument `{name}`{}", suggestion(name, known)),
+                    )
                 })?;
                 Ok(Arg::Number(element, self.number(value, element)?))
             }
@@ -333,7 +346,11 @@ impl Reader<'_> {
     }
 
     /// The keys and values of a table, in the order of the file.
-    fn entries<'n, 'i>(&self, node: &'n Node<'i>, what: &str) -> Result<Vec<(Spanned<&'n str>, &'n Node<'i>)>> {
+    fn entries<'n, 'i>(
+        &self,
+        node: &'n Node<'i>,
+        what: &str,
+    ) -> Result<Vec<(Spanned<&'n str>, &'n Node<'i>)>> {
         let table = node.get_ref().as_table().ok_or_else(|| self.mismatch(node, what, "a table"))?;
         let mut entries: Vec<_> =
             table.iter().map(|(key, value)| (Spanned::new(key.span(), &**key.get_ref()), value)).collect();

@@ -19,7 +19,7 @@ pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limit
 pub use error::{Error, ErrorKind, Result};
 pub use launch_file::{Arg, Launch, LaunchFile};
 pub use program::{
-    Argument, Assumptions, BufferUse, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar, Slot,
-    Source, SpecializedLaunch, Target,
+    Argument, Assumptions, BufferUse, Data, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar,
+    Slot, Source, SpecializedLaunch, Target,
 };
 pub use runner::{Outcome, RunOptions, run};

@@ -23,7 +23,8 @@ impl Buffer {
                 "it is {fault}: its header says {element}{shape:?}, but {found} bytes follow"
             )));
         }
-        let mut bytes = if fortran_order { to_row_major(data, element.size(), &shape) } else { data.to_vec() };
+        let mut bytes =
+            if fortran_order { to_row_major(data, element.size(), &shape) } else { data.to_vec() };
         if big_endian {
             let word = if let Element::Complex(part) = element { part.into() } else { element.size() };
             bytes.chunks_exact_mut(word).for_each(<[u8]>::reverse);
@@ -44,7 +45,8 @@ impl Buffer {
         let order = if size == 1 { '|' } else { '<' };
         let dims: Vec<_> = self.shape.iter().map(u64::to_string).collect();
         let shape = dims.join(", ") + if dims.len() == 1 { "," } else { "" };
-        let header = format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({shape}), }}");
+        let header =
+            format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({shape}), }}");
         let prefix = MAGIC.len() + 4;
         let length = (prefix + header.len() + 1).next_multiple_of(64) - prefix;
         let header = format!("{header:<width$}\n", width = length - 1);
@@ -92,7 +94,9 @@ impl Header {
         };
 
         if after("descr").is_some_and(|descr| descr.starts_with('[')) {
-            return Err(Error::refused("it holds records; save `array.view(numpy.uint8)` to pass their bytes"));
+            return Err(Error::refused(
+                "it holds records; save `array.view(numpy.uint8)` to pass their bytes",
+            ));
         }
         let descr = between("descr", '\'', '\'')?;
         let fortran_order = match after("fortran_order") {

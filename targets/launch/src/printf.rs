@@ -83,7 +83,8 @@ impl<'a> Directive<'a> {
             Some(Count::FromArgument) => Some(next_word(words)? as i32),
         };
         let width = resolve(self.width, 0)?;
-        let precision = usize::try_from(resolve(self.precision, -1)?).ok().map(|digits| digits.min(MAX_WIDTH));
+        let precision =
+            usize::try_from(resolve(self.precision, -1)?).ok().map(|digits| digits.min(MAX_WIDTH));
         for lane in 0..self.lanes {
             if lane > 0 {
                 out.push(b',');

@@ -62,6 +62,17 @@ pub struct Program {
     pub sites: Vec<ExceptionSite>,
     /// The `printf` formats, indexed by the first word of a print record.
     pub formats: Vec<String>,
+    /// Global variables, for a target whose code cannot hold them.
+    pub data: Option<Data>,
+}
+
+/// Memory that the runner sets up once, and passes to the slots of [`Source::Data`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Data {
+    /// The initial contents.
+    pub bytes: Vec<u8>,
+    /// The offsets of the `u64` words to which the address of the data is added.
+    pub relocations: Vec<u64>,
 }
 
 /// An entry point.
@@ -202,6 +213,10 @@ pub enum Source {
     Offset { param: u32 },
     /// The address of the [kernel state](crate::state).
     State,
+    /// The address of the program's [`Data`].
+    Data,
+    /// The start of dynamic workgroup memory. The runner gives zeros, and the device does the rest.
+    DynamicWorkgroup,
 }
 
 /// What a specialized kernel takes for granted. The runner checks all of it before each launch.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::arguments::{Bound, volume};
 use crate::state::{self, Report, State};
 use crate::{
-    Buffer, Contents, Device, DeviceInfo, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
+    Buffer, Contents, Data, Device, DeviceInfo, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
     SpecializedLaunch,
 };
 
@@ -55,7 +55,9 @@ impl Outcome {
             file.write_all(&buffer.to_npy()).map_err(|error| refuse(&path, error))?;
             written.push((file.into_temp_path(), path));
         }
-        written.into_iter().try_for_each(|(file, path)| file.persist(&path).map_err(|failed| refuse(&path, failed.error)))
+        written
+            .into_iter()
+            .try_for_each(|(file, path)| file.persist(&path).map_err(|failed| refuse(&path, failed.error)))
     }
 }
 
@@ -80,7 +82,8 @@ pub fn run(
     }
     let needs_state = launches.iter().any(|bound| takes_state(&program.kernels[bound.kernel]));
     let state = needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
-    let mut session = Session { device, program, addresses, state };
+    let data = program.data.as_ref().map(|data| place_data(device, data)).transpose()?;
+    let mut session = Session { device, program, addresses, state, data: data.unwrap_or(0) };
 
     let mut outcome = Outcome::default();
     let mut heap_cursor = None;
@@ -116,6 +119,20 @@ pub fn run(
     Ok(outcome)
 }
 
+fn place_data(device: &mut dyn Device, data: &Data) -> Result<u64> {
+    let address = device.allocate(data.bytes.len() as u64, Contents::Data)?;
+    let mut bytes = data.bytes.clone();
+    for &offset in &data.relocations {
+        let word = bytes.get_mut(offset as usize..).and_then(|rest| rest.first_chunk_mut());
+        let word = word.ok_or_else(|| Error::refused("the program has a relocation outside its data"))?;
+        *word = u64::from_le_bytes(*word).wrapping_add(address).to_le_bytes();
+    }
+    if !bytes.is_empty() {
+        device.write(address, &bytes)?;
+    }
+    Ok(address)
+}
+
 fn takes_state(kernel: &Kernel) -> bool {
     kernel.slots.iter().any(|slot| slot.source == Source::State)
 }
@@ -126,6 +143,8 @@ struct Session<'a, 'p> {
     /// Of each buffer of the file.
     addresses: Vec<u64>,
     state: Option<State>,
+    /// The address of the program's data.
+    data: u64,
 }
 
 impl<'p> Session<'_, 'p> {
@@ -148,13 +167,18 @@ impl<'p> Session<'_, 'p> {
         }
         let slots = kernel.slots.iter().map(|slot| match (&self.state, slot.source) {
             (Some(state), Source::State) => state.address.to_le_bytes().to_vec(),
+            (_, Source::Data) => self.data.to_le_bytes().to_vec(),
             _ => launch.slot_bytes(&kernel.params, slot),
         });
         let SpecializedLaunch { grid, block, shared_bytes, .. } = launch;
         Ok(Dispatch { kernel, grid, block, shared_bytes, slots: slots.collect() })
     }
 
-    fn launch(&mut self, dispatch: &Dispatch<'_>, output: &mut dyn Write) -> Result<(Duration, Option<Report>)> {
+    fn launch(
+        &mut self,
+        dispatch: &Dispatch<'_>,
+        output: &mut dyn Write,
+    ) -> Result<(Duration, Option<Report>)> {
         let state = self.state.as_ref().filter(|_| takes_state(dispatch.kernel));
         if let Some(state) = state {
             state.before_launch(self.device)?;
@@ -162,7 +186,8 @@ impl<'p> Session<'_, 'p> {
         let time = self.device.launch(dispatch);
         print(output, &self.device.take_output())?;
         let time = time?;
-        let report = state.map(|state| state.after_launch(self.device, self.program, dispatch.kernel)).transpose()?;
+        let report =
+            state.map(|state| state.after_launch(self.device, self.program, dispatch.kernel)).transpose()?;
         if let Some(report) = &report {
             print(output, &report.output)?;
         }
@@ -200,7 +225,10 @@ fn print(output: &mut dyn Write, text: &[u8]) -> Result<()> {
 
 fn check(device: &DeviceInfo, program: &Program, file: &LaunchFile) -> Result<Vec<Bound>> {
     if let Some(kernel) = program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
-        return Err(Error::refused(format!("the parameters of kernel `{}` are too large to pass", kernel.name)));
+        return Err(Error::refused(format!(
+            "the parameters of kernel `{}` are too large to pass",
+            kernel.name
+        )));
     }
     let launches: Vec<Bound> =
         file.launches.iter().map(|launch| file.bind(launch, &program.kernels)).collect::<Result<_>>()?;
@@ -217,7 +245,10 @@ fn check(device: &DeviceInfo, program: &Program, file: &LaunchFile) -> Result<Ve
     check_device(device, program)?;
     for (bound, launch) in launches.iter().zip(&file.launches) {
         if let Some(excess) = exceeded_limit(device, &program.kernels[bound.kernel], &bound.launch) {
-            return Err(Error::unavailable(format!("{}: {excess} on device `{}`", launch.place, device.name)));
+            return Err(Error::unavailable(format!(
+                "{}: {excess} on device `{}`",
+                launch.place, device.name
+            )));
         }
     }
     Ok(launches)
@@ -232,7 +263,8 @@ fn broken_assumption(kernel: &Kernel, bound: &Bound) -> Option<String> {
     if assumed.launches.contains(given) {
         return None;
     }
-    let same_sizes = assumed.launches.iter().find(|other| (other.grid, other.block) == (given.grid, given.block));
+    let same_sizes =
+        assumed.launches.iter().find(|other| (other.grid, other.block) == (given.grid, given.block));
     let nearest = same_sizes.or(assumed.launches.first())?;
     Some(if nearest.grid != given.grid {
         format!("it assumes `grid = {:?}`", nearest.grid)

@@ -79,7 +79,12 @@ impl State {
         device.write(self.address, &self.header)
     }
 
-    pub fn after_launch(&self, device: &mut dyn Device, program: &Program, kernel: &Kernel) -> Result<Report> {
+    pub fn after_launch(
+        &self,
+        device: &mut dyn Device,
+        program: &Program,
+        kernel: &Kernel,
+    ) -> Result<Report> {
         let mut header = [0; HEADER_SIZE as usize];
         device.read(self.address, &mut header)?;
         let long = |header: &[u8], field: u64| little_endian(&header[field as usize..]);
