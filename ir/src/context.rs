@@ -1,6 +1,7 @@
 //! What the modules of one compilation share: the registry, interned data and source texts.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::interner::Interner;
 use crate::source::Sources;
@@ -20,6 +21,7 @@ pub(crate) struct Tables {
     pub attrs: Interner<AttrKind>,
     pub locs: Interner<LocKind>,
     pub sources: Sources,
+    pub threading: AtomicBool,
 }
 
 impl Context {
@@ -32,6 +34,7 @@ impl Context {
             attrs: Interner::default(),
             locs: Interner::default(),
             sources: Sources::default(),
+            threading: AtomicBool::new(true),
         }))
     }
 

@@ -1,5 +1,96 @@
 //! The dialects and passes that text can name.
 
-/// The dialects and passes that text can name.
-#[derive(Default)]
-pub struct Registry {}
+use rustc_hash::FxHashMap;
+
+use crate::pass::{Pass, PassDef};
+use crate::{Attr, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
+
+/// A named family of ops, types and attributes.
+pub struct Dialect {
+    /// The prefix of its names.
+    pub name: &'static str,
+    /// What it is for, for the reference.
+    pub doc: &'static str,
+    /// Its ops, in one list for each file that declares some.
+    pub ops: &'static [&'static [&'static OpDef]],
+    /// Its types.
+    pub types: &'static [&'static ParametricDef],
+    /// Its attributes.
+    pub attrs: &'static [&'static ParametricDef],
+    /// Its attributes that are keywords.
+    pub enums: &'static [&'static EnumDef],
+    /// Makes a constant of this value and type, if the dialect has an op for it.
+    pub constant: Option<fn(&mut Builder, Attr, Type) -> Option<Value>>,
+}
+
+impl Dialect {
+    /// A dialect that has only ops.
+    pub const fn new(name: &'static str, doc: &'static str, ops: &'static [&'static [&'static OpDef]]) -> Self {
+        Self { name, doc, ops, types: &[], attrs: &[], enums: &[], constant: None }
+    }
+
+    /// Every op.
+    pub fn all_ops(&self) -> impl Iterator<Item = &'static OpDef> {
+        self.ops.iter().copied().flatten().copied()
+    }
+}
+
+/// The list of the declarations of these ops, for [`Dialect::ops`].
+#[macro_export]
+macro_rules! ops {
+    ($($op:ty),* $(,)?) => { &[$(<$op>::DEF),*] };
+}
+
+/// The dialects and passes that text can name. It always has `builtin`.
+#[derive(Clone)]
+pub struct Registry {
+    dialects: Vec<&'static Dialect>,
+    ops: FxHashMap<&'static [u8], &'static OpDef>,
+    passes: Vec<PassDef>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self { dialects: Vec::new(), ops: FxHashMap::default(), passes: Vec::new() }.with_dialect(&builtin::DIALECT)
+    }
+}
+
+impl Registry {
+    /// Adds a dialect, unless one of its name is there.
+    pub fn with_dialect(mut self, dialect: &'static Dialect) -> Self {
+        if self.dialect(dialect.name).is_none() {
+            self.ops.extend(dialect.all_ops().map(|op| (op.name.as_bytes(), op)));
+            self.dialects.push(dialect);
+        }
+        self
+    }
+
+    /// Adds a pass, in place of any of its name.
+    pub fn with_pass<P: Pass + Default>(mut self) -> Self {
+        let def = PassDef::of::<P>();
+        self.passes.retain(|other| other.info.name != def.info.name);
+        self.passes.push(def);
+        self
+    }
+
+    /// The dialects, in the order they were added.
+    pub fn dialects(&self) -> &[&'static Dialect] {
+        &self.dialects
+    }
+
+    /// The dialect `name`.
+    pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
+        self.dialects.iter().copied().find(|dialect| dialect.name == name)
+    }
+
+    /// The op `name`.
+    #[inline]
+    pub fn op(&self, name: impl AsRef<[u8]>) -> Option<&'static OpDef> {
+        self.ops.get(name.as_ref()).copied()
+    }
+
+    /// The passes, in the order they were added.
+    pub fn passes(&self) -> &[PassDef] {
+        &self.passes
+    }
+}

@@ -1,1 +1,64 @@
-//! The macros that declare kopt's ops and passes.
+//! The macros that declare kopt's ops and passes. Use them through `kopt_ir`.
+
+mod accessors;
+mod builder;
+mod decl;
+mod format;
+mod pass;
+mod table;
+
+use proc_macro::TokenStream;
+use quote::quote;
+use syn::{ItemStruct, LitStr, parse_macro_input};
+
+/// Declares an op: its accessors, builder, syntax, verifier and reference entry.
+///
+/// The struct becomes a typed view of an `Op`. Its fields may be:
+///
+/// | field | accessor returns | builder takes |
+/// |---|---|---|
+/// | `Operand<C>`, `OptionalOperand<C>`, `Operands<C>` | `Value`, `Option<Value>`, `&[Value]` | the same |
+/// | `Output<C>`, `OptionalOutput<C>`, `Outputs<C>` | `Value`, `Option<Value>`, `IdRange<Value>` | the types, unless a rule gives them |
+/// | `Property<P>` | `P`'s value; `set_<field>` changes it | the value, unless `#[default]` |
+/// | `Region`, `Regions` | `Region`, `&[Region]` | nothing, or their number; they start empty |
+/// | `Successor`, `Successors` | `Edge`, `Vec<Edge>` | `(Block, &[Value])`, or a slice of those |
+///
+/// `C` is a `Constraint` and `P` a `PropertyValue`. `create` builds the op and returns it; `build`
+/// returns its results instead, if their number is fixed.
+///
+/// On the struct: `#[format("...")]` in MLIR's declarative syntax, `#[traits(PURE, ...)]`,
+/// `#[effects(read, write, allocate, free, other)]`, `#[implements(Fold, Verify, Canonicalize, Syntax,
+/// AnyInterface)]`, `#[family(Enum::Member)]` and `#[parent("dialect.op", ...)]`.
+///
+/// On a field: `#[same_type(other)]`, `#[type_from(other, function)]`, `#[fixed]` for a result whose
+/// constraint allows one type, `#[effects(...)]`, `#[default]`, `#[default(Enum::Variant)]`, and
+/// `#[name("spelling")]` where text names it differently.
+#[proc_macro_attribute]
+pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
+    let (name, item) = (parse_macro_input!(name as LitStr), parse_macro_input!(item as ItemStruct));
+    let expand = || {
+        let decl = decl::Decl::parse(name, &item)?;
+        let (table, accessors, builder) = (table::expand(&decl)?, accessors::expand(&decl), builder::expand(&decl));
+        let ident = &decl.ident;
+        Ok(quote! { #table impl #ident { #accessors #builder } })
+    };
+    expand().unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Declares a pass: `#[pass("name", on = Module | Functions | Bodies)]` on a struct whose fields are
+/// its options. Add `inexact` if it may change rounding or the order of atomic operations.
+///
+/// A field's text name has dashes for underscores; `#[option(default = value)]` gives its default.
+/// The struct then implements `Pass` to do the work.
+#[proc_macro_attribute]
+pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
+    let (args, item) = (parse_macro_input!(args as pass::Args), parse_macro_input!(item as ItemStruct));
+    pass::expand(&args, item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The text of the doc comments among `attrs`, as an expression.
+fn doc_text(attrs: &[syn::Attribute]) -> proc_macro2::TokenStream {
+    let docs = attrs.iter().filter(|attr| attr.path().is_ident("doc"));
+    let lines = docs.filter_map(|attr| Some(&attr.meta.require_name_value().ok()?.value));
+    quote!(concat!(#(#lines, "\n"),*))
+}

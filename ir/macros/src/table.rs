@@ -1,0 +1,149 @@
+//! Writes an op's type and its static `OpDef`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Ident, Result};
+
+use crate::decl::{Arity, Decl, Field, Kind, Rule};
+use crate::{doc_text, format};
+
+/// The traits that have a slot of their own in an `OpDef`.
+const HOOKS: [&str; 4] = ["Verify", "Fold", "Canonicalize", "Syntax"];
+
+pub fn expand(decl: &Decl) -> Result<TokenStream> {
+    let Decl { name, ident, vis, docs, traits, parents, families, .. } = decl;
+    let doc = doc_text(docs);
+    let values = |kind| decl.of_kind(kind).map(|field| value(decl, field)).collect::<Result<Vec<_>>>();
+    let (operands, results) = (values(Kind::Operand)?, values(Kind::Result)?);
+    let properties = decl.of_kind(Kind::Property).map(property);
+    let (regions, successors) = (decl.of_kind(Kind::Region).map(part), decl.of_kind(Kind::Successor).map(part));
+    let (effects, has_segments, syntax) = (op_effects(decl), decl.has_segments(), format::expand(decl)?);
+
+    let hook = |name, call| if decl.implements(name) { quote!(Some(#call)) } else { quote!(None) };
+    let path = |name: &str| decl.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name));
+    let (verify, fold, canonicalize) = (path("Verify"), path("Fold"), path("Canonicalize"));
+    let verify = hook("Verify", quote!(|op, ir| #verify::verify(#ident(op), ir)));
+    let fold = hook("Fold", quote!(|op, ir, constants| #fold::fold(#ident(op), ir, constants)));
+    let canonicalize = hook("Canonicalize", quote!(|op, b| #canonicalize::canonicalize(#ident(op), b)));
+    let is_hook = |path: &&syn::Path| path.segments.last().is_some_and(|last| HOOKS.iter().any(|hook| last.ident == hook));
+    let interfaces = decl.implements.iter().filter(|path| !is_hook(path));
+    let table = format_ident!("__{}_DEF", ident.to_string().to_uppercase());
+
+    Ok(quote! {
+        #(#docs)*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        #vis struct #ident(::kopt_ir::Op);
+
+        static #table: ::kopt_ir::OpDef = ::kopt_ir::OpDef {
+            name: #name,
+            doc: #doc,
+            traits: ::kopt_ir::Traits::empty()#(.union(::kopt_ir::Traits::#traits))*,
+            effects: #effects,
+            operands: &[#(#operands),*],
+            has_segments: #has_segments,
+            results: &[#(#results),*],
+            properties: &[#(#properties),*],
+            regions: &[#(#regions),*],
+            successors: &[#(#successors),*],
+            parents: &[#(#parents),*],
+            syntax: #syntax,
+            verify: #verify,
+            fold: #fold,
+            canonicalize: #canonicalize,
+            facts: &[#(&#families,)* #(&::kopt_ir::Caster::<dyn #interfaces>(|op| Box::new(#ident(op))),)*],
+        };
+
+        impl #ident {
+            /// The declaration.
+            pub const DEF: &'static ::kopt_ir::OpDef = &#table;
+        }
+
+        impl ::kopt_ir::OpKind for #ident {
+            #[inline]
+            fn def() -> &'static ::kopt_ir::OpDef { &#table }
+            #[inline]
+            fn wrap(op: ::kopt_ir::Op) -> Self { Self(op) }
+        }
+
+        impl ::std::ops::Deref for #ident {
+            type Target = ::kopt_ir::Op;
+            #[inline]
+            fn deref(&self) -> &::kopt_ir::Op { &self.0 }
+        }
+
+        impl From<#ident> for ::kopt_ir::Op {
+            #[inline]
+            fn from(op: #ident) -> Self { op.0 }
+        }
+    })
+}
+
+fn effects<'a>(flags: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
+    let flags = flags.into_iter();
+    quote!(::kopt_ir::Effects::empty()#(.union(::kopt_ir::Effects::#flags))*)
+}
+
+/// An op that says nothing of its effects may have any.
+fn op_effects(decl: &Decl) -> TokenStream {
+    let declared: Vec<_> = decl.effects.iter().chain(decl.fields.iter().flat_map(|field| &field.effects)).collect();
+    let is_silent = declared.is_empty() && !decl.has_trait("PURE") && !decl.has_trait("NO_EFFECT");
+    if is_silent { quote!(::kopt_ir::Effects::all()) } else { effects(declared) }
+}
+
+fn arity(field: &Field) -> TokenStream {
+    match field.arity {
+        Arity::One => quote!(::kopt_ir::Arity::One),
+        Arity::Optional => quote!(::kopt_ir::Arity::Optional),
+        Arity::Many => quote!(::kopt_ir::Arity::Many),
+    }
+}
+
+pub fn constraint(field: &Field) -> TokenStream {
+    let param = field.param.as_ref().map_or(quote!(::kopt_ir::accept::Any), |param| quote!(#param));
+    quote!(<#param as ::kopt_ir::Constraint>::DEF)
+}
+
+fn value(decl: &Decl, field: &Field) -> Result<TokenStream> {
+    let source = |ident| {
+        decl.field(ident).map(|&Field { kind, index, .. }| match kind {
+            Kind::Operand => quote!(::kopt_ir::Field::Operand(#index)),
+            Kind::Result => quote!(::kopt_ir::Field::Result(#index)),
+            _ => quote!(::kopt_ir::Field::Property(#index)),
+        })
+    };
+    let rule = match &field.rule {
+        Rule::Free | Rule::Fixed => quote!(Free),
+        Rule::Same(other) => source(other).map(|other| quote!(Same(#other)))?,
+        Rule::From(other, function) => source(other).map(|other| quote!(From(#other, #function)))?,
+    };
+    let (name, doc, arity) = (&field.name, doc_text(&field.docs), arity(field));
+    let (constraint, effects) = (constraint(field), effects(&field.effects));
+    Ok(quote!(::kopt_ir::ValueDef {
+        name: #name, doc: #doc, arity: #arity, constraint: &#constraint, rule: ::kopt_ir::TypeRule::#rule, effects: #effects,
+    }))
+}
+
+pub fn property_trait(field: &Field) -> TokenStream {
+    let param = &field.param;
+    quote!(<#param as ::kopt_ir::PropertyValue>)
+}
+
+pub fn default_word(field: &Field) -> TokenStream {
+    let property = property_trait(field);
+    match &field.default {
+        Some(Some(variant)) => quote!(::kopt_ir::Word(#variant as u32)),
+        _ => quote!(#property::DEFAULT),
+    }
+}
+
+fn property(field: &Field) -> TokenStream {
+    let (name, doc, property, default) = (&field.name, doc_text(&field.docs), property_trait(field), default_word(field));
+    quote!(::kopt_ir::PropertyDef {
+        name: #name, doc: #doc, kind: #property::KIND, optional: #property::OPTIONAL, default: #default,
+    })
+}
+
+fn part(field: &Field) -> TokenStream {
+    let (name, arity) = (&field.name, arity(field));
+    quote!(::kopt_ir::PartDef { name: #name, arity: #arity })
+}

@@ -1,0 +1,7 @@
+//! The drivers that apply rewrites: greedily to a fixed point, or once to convert types.
+
+mod convert;
+mod greedy;
+
+pub use convert::{Conversion, Converter, convert};
+pub use greedy::{Greedy, rewrite_greedily};
