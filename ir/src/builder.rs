@@ -97,20 +97,23 @@ impl<'a> Builder<'a> {
     pub fn fold(&mut self, op: Op) -> Option<Values> {
         let def = self.op_def(op);
         let fold = def.fold?;
-        let constants: SmallVec<[_; 4]> = self.operands(op).iter().map(|&value| self.constant(value)).collect();
+        let constants: SmallVec<[_; 4]> =
+            self.operands(op).iter().map(|&value| self.constant(value)).collect();
         let folded = fold(op, self, &constants)?;
+        let results = self.results(op);
         let value = |(known, result): (Known, Value)| match known {
             // In a graph region or in unreachable code, an op can be its own operand.
             Known::Value(value) => (self.defining_op(value) != Some(op)).then_some(value),
             Known::Constant(constant) => self.materialize_for(def, constant, self.ty(result)),
         };
-        let results = self.results(op);
         folded.0.into_iter().zip(results).map(value).collect()
     }
 
     /// What the op that was just built for `value` folds to, in which case it is erased; or else `value`.
     pub fn folded(&mut self, value: Value) -> Value {
-        let Some(op) = self.defining_op(value).filter(|&op| self.results(op).len() == 1) else { return value };
+        let Some(op) = self.defining_op(value).filter(|&op| self.results(op).len() == 1) else {
+            return value;
+        };
         let Some(folded) = self.fold(op) else { return value };
         self.replace(op, &folded);
         folded[0]

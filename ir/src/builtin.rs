@@ -1,7 +1,7 @@
 //! The dialect that is always there.
 
-use crate::props::SymbolName;
 use crate::accept::Any;
+use crate::props::SymbolName;
 use crate::{Attr, Body, Context, Dialect, Fold, Folded, Ident, Loc, OpState, op, ops};
 
 /// The `builtin` dialect.

@@ -76,12 +76,15 @@ impl Dominance {
     /// Computes the trees of `ir`.
     pub fn new(ir: &Body) -> Self {
         let (mut this, mut position) = (Self::default(), IdMap::<Block, u32>::default());
-        for region in ir.all_regions().into_iter().filter(|&region| ir.first_block(region) != ir.last_block(region)) {
+        for region in
+            ir.all_regions().into_iter().filter(|&region| ir.first_block(region) != ir.last_block(region))
+        {
             let blocks: Vec<Block> = ir.blocks(region).collect();
             (0..).zip(&blocks).for_each(|(index, &block)| position[block] = index);
             let targets = |&block: &Block| -> SmallVec<[u32; 4]> {
                 // The verifier asks before it has seen that every edge stays in its region.
-                let inside = ir.successors(block).iter().filter(|&&next| ir.parent_region(next) == Some(region));
+                let inside =
+                    ir.successors(block).iter().filter(|&&next| ir.parent_region(next) == Some(region));
                 inside.map(|&next| position[next]).collect()
             };
             let successors: Vec<_> = blocks.iter().map(targets).collect();
@@ -174,7 +177,10 @@ impl Dominance {
 
 fn is_graph(ir: &Body, block: Block) -> bool {
     let is_only = ir.is_entry(block) && ir.next_block(block).is_none();
-    is_only && ir.block_op(block).is_some_and(|op| ir.op_def(op).traits.intersects(Traits::GRAPH | Traits::UNREGISTERED))
+    is_only
+        && ir
+            .block_op(block)
+            .is_some_and(|op| ir.op_def(op).traits.intersects(Traits::GRAPH | Traits::UNREGISTERED))
 }
 
 impl Analysis for Dominance {
@@ -209,7 +215,8 @@ mod tests {
         };
         for _ in 0..2000 {
             let count = 2 + random(12);
-            let graph: Vec<Vec<u32>> = (0..count).map(|_| (0..random(4)).map(|_| random(count)).collect()).collect();
+            let graph: Vec<Vec<u32>> =
+                (0..count).map(|_| (0..random(4)).map(|_| random(count)).collect()).collect();
             let (tree, reachable) = (immediate_dominators(&graph), reached(&graph, u32::MAX));
             for dominator in 0..count {
                 let without = reached(&graph, dominator);

@@ -30,7 +30,8 @@ impl Body {
     /// The dictionary of attributes of each parameter of the function `op`; `None` for an empty one.
     pub fn arg_dicts(&self, op: Op) -> Vec<Option<Attr>> {
         let dicts = self.named_attr(op, "arg_attrs").and_then(|list| list.as_array(self)).unwrap_or_default();
-        let dict = |position: usize| dicts.get(position).copied().filter(|dict| dict.as_dict(self) != Some(&[]));
+        let dict =
+            |position: usize| dicts.get(position).copied().filter(|dict| dict.as_dict(self) != Some(&[]));
         (0..self.signature(op).inputs.len()).map(dict).collect()
     }
 

@@ -33,7 +33,8 @@ mod verify;
 
 pub use attrs::*;
 pub use body::{
-    Block, Body, Def, Edge, Id, IdMap, IdRange, Mapping, Op, OpState, Point, Region, Use, Value, Values, Version, Walk,
+    Block, Body, Def, Edge, Id, IdMap, IdRange, Mapping, Op, OpState, Point, Region, Use, Value, Values,
+    Version, Walk,
 };
 pub use builder::{Builder, Rewrite};
 pub use context::{Context, Ident};

@@ -16,7 +16,8 @@ pub const STACK_BYTES: usize = 256 << 20;
 const MIN_PARALLEL_OPS: usize = 2000;
 
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).thread_name(|index| format!("kopt-{index}"));
+    let pool =
+        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).thread_name(|index| format!("kopt-{index}"));
     pool.build().ok().filter(|pool| pool.current_num_threads() > 1)
 });
 
@@ -32,7 +33,12 @@ impl Context {
     }
 
     /// Applies `work` to each item, on several threads if they hold enough `ops` between them.
-    pub fn map_parallel<T: Send, R: Send>(&self, items: Vec<T>, ops: usize, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    pub fn map_parallel<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        ops: usize,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
         match (items.len() > 1 && self.is_parallel(ops)).then(|| POOL.as_ref()).flatten() {
             Some(pool) => {
                 let catching = CATCHING.get();
@@ -70,7 +76,8 @@ pub fn catch_panic<R>(work: impl FnOnce() -> R) -> Result<R, String> {
         }));
     });
     panic::catch_unwind(AssertUnwindSafe(|| with_catching(true, work))).map_err(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
+        let text =
+            payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref().copied());
         format!("{}{}", text.unwrap_or("no message"), PANIC_PLACE.take())
     })
 }

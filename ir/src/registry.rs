@@ -25,7 +25,11 @@ pub struct Dialect {
 
 impl Dialect {
     /// A dialect that has only ops.
-    pub const fn new(name: &'static str, doc: &'static str, ops: &'static [&'static [&'static OpDef]]) -> Self {
+    pub const fn new(
+        name: &'static str,
+        doc: &'static str,
+        ops: &'static [&'static [&'static OpDef]],
+    ) -> Self {
         Self { name, doc, ops, types: &[], attrs: &[], enums: &[], constant: None }
     }
 
@@ -51,7 +55,8 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { dialects: Vec::new(), ops: FxHashMap::default(), passes: Vec::new() }.with_dialect(&builtin::DIALECT)
+        Self { dialects: Vec::new(), ops: FxHashMap::default(), passes: Vec::new() }
+            .with_dialect(&builtin::DIALECT)
     }
 }
 

@@ -105,7 +105,10 @@ impl Body {
     /// The attributes of `op`: the properties that are attributes, then the dictionary of the others.
     pub fn all_attrs(&self, op: Op) -> impl Iterator<Item = Attr> + '_ {
         let properties = self.op_def(op).properties.iter().zip(self.properties(op));
-        properties.filter(|(def, _)| def.kind.is_attr()).filter_map(|(_, word)| word.attr()).chain(self.attrs(op))
+        properties
+            .filter(|(def, _)| def.kind.is_attr())
+            .filter_map(|(_, word)| word.attr())
+            .chain(self.attrs(op))
     }
 
     /// Calls `visit` with each symbol reference in the attributes of `op` itself.
@@ -116,9 +119,12 @@ impl Body {
                 AttrKind::Symbol(path) => visit(path),
                 AttrKind::Array(elements) => pending.extend(elements.iter().copied()),
                 AttrKind::Dict(entries) => pending.extend(entries.iter().map(|&(_, value)| value)),
-                AttrKind::Dialect(instance) => pending.extend(instance.params.iter().filter_map(|param| {
-                    if let Param::Attr(attr) = param { Some(*attr) } else { None }
-                })),
+                AttrKind::Dialect(instance) => pending.extend(
+                    instance
+                        .params
+                        .iter()
+                        .filter_map(|param| if let Param::Attr(attr) = param { Some(*attr) } else { None }),
+                ),
                 _ => {}
             }
         }
@@ -161,9 +167,12 @@ impl Body {
                 AttrKind::Symbol(std::iter::once(first).chain(path[1..].iter().copied()).collect())
             }
             AttrKind::Array(elements) => AttrKind::Array(elements.iter().copied().map(inner).collect()),
-            AttrKind::Dict(entries) => AttrKind::Dict(entries.iter().map(|&(key, value)| (key, inner(value))).collect()),
+            AttrKind::Dict(entries) => {
+                AttrKind::Dict(entries.iter().map(|&(key, value)| (key, inner(value))).collect())
+            }
             AttrKind::Dialect(Parametric { def, params, .. }) => {
-                let param = |&param| if let Param::Attr(attr) = param { Param::Attr(inner(attr)) } else { param };
+                let param =
+                    |&param| if let Param::Attr(attr) = param { Param::Attr(inner(attr)) } else { param };
                 return Attr::dialect(self, def, &params.iter().map(param).collect::<Vec<_>>());
             }
             _ => return attr,

@@ -1,1 +1,16 @@
 //! The passes that take kopt's IR from one level to the next.
+
+pub mod host;
+pub mod legalize;
+pub mod runtime;
+pub mod shader;
+pub mod structured;
+
+use kopt_ir::Registry;
+
+/// Adds every pass of this crate.
+pub fn register(registry: Registry) -> Registry {
+    let groups =
+        [structured::register, runtime::register, legalize::register, shader::register, host::register];
+    groups.into_iter().fold(registry, |registry, register| register(registry))
+}

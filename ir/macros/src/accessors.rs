@@ -16,7 +16,8 @@ fn getter(decl: &Decl, field: &Field) -> TokenStream {
     let Field { ident, index, docs, .. } = field;
     let has_fixed_position = decl.of_kind(field.kind).take(index + 1).all(|other| other.arity == Arity::One);
     let (value, property) = (quote!(::kopt_ir::Value), property_trait(field));
-    let (operands, results) = (quote!(ir.operand_group(self.0, #index)), quote!(ir.result_group(self.0, #index)));
+    let (operands, results) =
+        (quote!(ir.operand_group(self.0, #index)), quote!(ir.result_group(self.0, #index)));
     let (ty, body) = match (field.kind, field.arity) {
         (Kind::Operand, _) if has_fixed_position => (value, quote!(ir.operands(self.0)[#index])),
         (Kind::Operand, Arity::One) => (value, quote!(#operands[0])),
@@ -26,7 +27,9 @@ fn getter(decl: &Decl, field: &Field) -> TokenStream {
         (Kind::Result, Arity::One) => (value, quote!(#results.at(0))),
         (Kind::Result, Arity::Optional) => (quote!(Option<#value>), quote!(#results.iter().next())),
         (Kind::Result, Arity::Many) => (quote!(::kopt_ir::IdRange<#value>), results),
-        (Kind::Property, _) => (quote!(#property::Value<'_>), quote!(#property::unpack(ir, ir.properties(self.0)[#index]))),
+        (Kind::Property, _) => {
+            (quote!(#property::Value<'_>), quote!(#property::unpack(ir, ir.properties(self.0)[#index])))
+        }
         (Kind::Region, Arity::Many) => (quote!(&[::kopt_ir::Region]), quote!(&ir.regions(self.0)[#index..])),
         (Kind::Region, _) => (quote!(::kopt_ir::Region), quote!(ir.regions(self.0)[#index])),
         (Kind::Successor, Arity::Many) => {

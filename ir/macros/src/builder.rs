@@ -34,7 +34,10 @@ pub fn expand(decl: &Decl) -> TokenStream {
     let (returned, value) = match count {
         _ if !is_fixed => (quote!(Self), quote!(op)),
         1 => (quote!(::kopt_ir::Value), quote!(builder.result(op.0))),
-        _ => (quote!([::kopt_ir::Value; #count]), quote!(::std::array::from_fn(|at| builder.results(op.0).at(at)))),
+        _ => (
+            quote!([::kopt_ir::Value; #count]),
+            quote!(::std::array::from_fn(|at| builder.results(op.0).at(at))),
+        ),
     };
     quote! {
         /// Makes this op where the builder stands, and returns it.
@@ -74,7 +77,11 @@ fn parameter_type(field: &Field) -> Option<TokenStream> {
         Kind::Operand => quote!(::kopt_ir::Value),
         Kind::Result if is_inferred(field) => return None,
         Kind::Result => quote!(::kopt_ir::Type),
-        Kind::Property => return Some(property_trait(field)).filter(|_| field.default.is_none()).map(|it| quote!(#it::Value<'_>)),
+        Kind::Property => {
+            return Some(property_trait(field))
+                .filter(|_| field.default.is_none())
+                .map(|it| quote!(#it::Value<'_>));
+        }
         Kind::Region => return (field.arity == Arity::Many).then(|| quote!(usize)),
         Kind::Successor => quote!((::kopt_ir::Block, &[::kopt_ir::Value])),
     };
@@ -126,7 +133,8 @@ fn operands(decl: &Decl) -> TokenStream {
         let edges = as_slice(field, &field.ident);
         quote!(#edges.iter().flat_map(|&(_, args)| args.iter().copied()))
     });
-    let own = decl.of_kind(Kind::Operand).map(|field| (field, quote::ToTokens::to_token_stream(&field.ident)));
+    let own =
+        decl.of_kind(Kind::Operand).map(|field| (field, quote::ToTokens::to_token_stream(&field.ident)));
     gather(own.collect(), passed.collect())
 }
 
@@ -136,7 +144,8 @@ fn results(decl: &Decl) -> TokenStream {
 
 fn type_of(decl: &Decl, field: &Field) -> TokenStream {
     let ident = &field.ident;
-    let other = |ident| decl.field(ident).map_or_else(syn::Error::into_compile_error, |other| type_of(decl, other));
+    let other =
+        |ident| decl.field(ident).map_or_else(syn::Error::into_compile_error, |other| type_of(decl, other));
     let unfit = format!("operands that fit {}", decl.name.value());
     match (field.kind, &field.rule) {
         (Kind::Operand, _) => quote!(builder.ty(#ident)),

@@ -78,7 +78,9 @@ fn list<T: syn::parse::Parse>(attr: &Attribute) -> Result<Punctuated<T, Token![,
 
 fn effects(attr: &Attribute) -> Result<Vec<Ident>> {
     let flag = |effect: Ident| match effect.to_string().as_str() {
-        name @ ("read" | "write" | "allocate" | "free" | "other") => Ok(Ident::new(&name.to_uppercase(), effect.span())),
+        name @ ("read" | "write" | "allocate" | "free" | "other") => {
+            Ok(Ident::new(&name.to_uppercase(), effect.span()))
+        }
         _ => Err(Error::new(effect.span(), "an effect is read, write, allocate, free or other")),
     };
     list(attr)?.into_iter().map(flag).collect()
@@ -115,7 +117,12 @@ impl Decl {
                 "implements" => decl.implements.extend(list::<Path>(attr)?),
                 "family" => decl.families.extend(list::<Expr>(attr)?),
                 "parent" => decl.parents.extend(list::<LitStr>(attr)?),
-                _ => return Err(Error::new(attr.span(), "an op takes format, traits, effects, implements, family and parent")),
+                _ => {
+                    return Err(Error::new(
+                        attr.span(),
+                        "an op takes format, traits, effects, implements, family and parent",
+                    ));
+                }
             }
         }
         for field in &item.fields {
@@ -133,13 +140,20 @@ impl Decl {
         }
         for field in &self.fields {
             let is_last = field.index + 1 == self.of_kind(field.kind).count();
-            if matches!(field.kind, Kind::Region | Kind::Successor) && field.arity == Arity::Many && !is_last {
-                return Err(Error::new(field.ident.span(), "a list of regions or successors must be the last of its kind"));
+            if matches!(field.kind, Kind::Region | Kind::Successor) && field.arity == Arity::Many && !is_last
+            {
+                return Err(Error::new(
+                    field.ident.span(),
+                    "a list of regions or successors must be the last of its kind",
+                ));
             }
             if let Rule::Same(other) | Rule::From(other, _) = &field.rule {
                 let source = self.field(other)?;
                 if source.arity != Arity::One || matches!(source.kind, Kind::Region | Kind::Successor) {
-                    return Err(Error::new(other.span(), "a type can come only from a single operand, result or property"));
+                    return Err(Error::new(
+                        other.span(),
+                        "a type can come only from a single operand, result or property",
+                    ));
                 }
             }
         }
@@ -174,10 +188,12 @@ impl Field {
             let names: Vec<_> = FIELD_TYPES.iter().map(|&(name, ..)| name).collect();
             Error::new(field.ty.span(), format!("an op's field is one of: {}", names.join(", ")))
         };
-        let ident = field.ident.clone().ok_or_else(|| Error::new(field.span(), "an op's fields have names"))?;
+        let ident =
+            field.ident.clone().ok_or_else(|| Error::new(field.span(), "an op's fields have names"))?;
         let Type::Path(path) = &field.ty else { return Err(unknown()) };
         let last = path.path.segments.last().ok_or_else(unknown)?;
-        let &(_, kind, arity) = FIELD_TYPES.iter().find(|(name, ..)| last.ident == name).ok_or_else(unknown)?;
+        let &(_, kind, arity) =
+            FIELD_TYPES.iter().find(|(name, ..)| last.ident == name).ok_or_else(unknown)?;
         let param = match &last.arguments {
             syn::PathArguments::AngleBracketed(angled) => match angled.args.first() {
                 Some(syn::GenericArgument::Type(param)) => Some(param.clone()),
@@ -190,7 +206,8 @@ impl Field {
         }
         let name = ident.to_string().trim_start_matches("r#").to_owned();
         let (docs, rule, effects) = (Vec::new(), Rule::Free, Vec::new());
-        let mut parsed = Self { ident, name, docs, kind, arity, index: 0, param, rule, effects, default: None };
+        let mut parsed =
+            Self { ident, name, docs, kind, arity, index: 0, param, rule, effects, default: None };
         field.attrs.iter().try_for_each(|attr| parsed.apply(attr))?;
         Ok(parsed)
     }

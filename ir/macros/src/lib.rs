@@ -38,7 +38,8 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
     let (name, item) = (parse_macro_input!(name as LitStr), parse_macro_input!(item as ItemStruct));
     let expand = || {
         let decl = decl::Decl::parse(name, &item)?;
-        let (table, accessors, builder) = (table::expand(&decl)?, accessors::expand(&decl), builder::expand(&decl));
+        let (table, accessors, builder) =
+            (table::expand(&decl)?, accessors::expand(&decl), builder::expand(&decl));
         let ident = &decl.ident;
         Ok(quote! { #table impl #ident { #accessors #builder } })
     };

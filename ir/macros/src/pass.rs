@@ -15,10 +15,14 @@ pub struct Args {
 
 impl Parse for Args {
     fn parse(input: ParseStream) -> Result<Self> {
-        let usage = |span| Error::new(span, "expected `\"name\", on = Module | Functions | Bodies`, and perhaps `, inexact`");
+        let usage = |span| {
+            Error::new(span, "expected `\"name\", on = Module | Functions | Bodies`, and perhaps `, inexact`")
+        };
         let word = |wanted: &str| {
             input.parse::<Token![,]>().map_err(|error| usage(error.span()))?;
-            input.parse::<Ident>().and_then(|word| if word == wanted { Ok(()) } else { Err(usage(word.span())) })
+            input
+                .parse::<Ident>()
+                .and_then(|word| if word == wanted { Ok(()) } else { Err(usage(word.span())) })
         };
         let name = input.parse()?;
         word("on")?;
@@ -34,7 +38,8 @@ impl Parse for Args {
 pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
     let (mut fields, mut keys, mut docs, mut defaults) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for field in &mut item.fields {
-        let ident = field.ident.clone().ok_or_else(|| Error::new_spanned(&*field, "a pass's options have names"))?;
+        let ident =
+            field.ident.clone().ok_or_else(|| Error::new_spanned(&*field, "a pass's options have names"))?;
         let mut default = quote!(Default::default());
         for attr in field.attrs.extract_if(.., |attr| attr.path().is_ident("option")) {
             attr.parse_nested_meta(|meta| {

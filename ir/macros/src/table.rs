@@ -16,16 +16,21 @@ pub fn expand(decl: &Decl) -> Result<TokenStream> {
     let values = |kind| decl.of_kind(kind).map(|field| value(decl, field)).collect::<Result<Vec<_>>>();
     let (operands, results) = (values(Kind::Operand)?, values(Kind::Result)?);
     let properties = decl.of_kind(Kind::Property).map(property);
-    let (regions, successors) = (decl.of_kind(Kind::Region).map(part), decl.of_kind(Kind::Successor).map(part));
+    let (regions, successors) =
+        (decl.of_kind(Kind::Region).map(part), decl.of_kind(Kind::Successor).map(part));
     let (effects, has_segments, syntax) = (op_effects(decl), decl.has_segments(), format::expand(decl)?);
 
     let hook = |name, call| if decl.implements(name) { quote!(Some(#call)) } else { quote!(None) };
-    let path = |name: &str| decl.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name));
+    let path = |name: &str| {
+        decl.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    };
     let (verify, fold, canonicalize) = (path("Verify"), path("Fold"), path("Canonicalize"));
     let verify = hook("Verify", quote!(|op, ir| #verify::verify(#ident(op), ir)));
     let fold = hook("Fold", quote!(|op, ir, constants| #fold::fold(#ident(op), ir, constants)));
     let canonicalize = hook("Canonicalize", quote!(|op, b| #canonicalize::canonicalize(#ident(op), b)));
-    let is_hook = |path: &&syn::Path| path.segments.last().is_some_and(|last| HOOKS.iter().any(|hook| last.ident == hook));
+    let is_hook = |path: &&syn::Path| {
+        path.segments.last().is_some_and(|last| HOOKS.iter().any(|hook| last.ident == hook))
+    };
     let interfaces = decl.implements.iter().filter(|path| !is_hook(path));
     let table = format_ident!("__{}_DEF", ident.to_string().to_uppercase());
 
@@ -85,7 +90,8 @@ fn effects<'a>(flags: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
 
 /// An op that says nothing of its effects may have any.
 fn op_effects(decl: &Decl) -> TokenStream {
-    let declared: Vec<_> = decl.effects.iter().chain(decl.fields.iter().flat_map(|field| &field.effects)).collect();
+    let declared: Vec<_> =
+        decl.effects.iter().chain(decl.fields.iter().flat_map(|field| &field.effects)).collect();
     let is_silent = declared.is_empty() && !decl.has_trait("PURE") && !decl.has_trait("NO_EFFECT");
     if is_silent { quote!(::kopt_ir::Effects::all()) } else { effects(declared) }
 }
@@ -137,7 +143,8 @@ pub fn default_word(field: &Field) -> TokenStream {
 }
 
 fn property(field: &Field) -> TokenStream {
-    let (name, doc, property, default) = (&field.name, doc_text(&field.docs), property_trait(field), default_word(field));
+    let (name, doc, property, default) =
+        (&field.name, doc_text(&field.docs), property_trait(field), default_word(field));
     quote!(::kopt_ir::PropertyDef {
         name: #name, doc: #doc, kind: #property::KIND, optional: #property::OPTIONAL, default: #default,
     })

@@ -124,14 +124,20 @@ impl Body {
     /// The block argument that the value in `slot` is passed to, if it is passed along an edge.
     pub fn receiving_arg(&self, slot: Use) -> Option<Value> {
         let (edges, position) = (self.edges(self.user(slot)), self.use_position(slot));
-        let started = self.edges.0[edges.indices()].partition_point(|edge| edge.first_arg as usize <= position);
+        let started =
+            self.edges.0[edges.indices()].partition_point(|edge| edge.first_arg as usize <= position);
         let edge = edges.at(started.checked_sub(1)?);
         self.args(self.edge_target(edge)).get(position - self.edges[edge].first_arg as usize).copied()
     }
 
     /// Replaces the values that `edge` passes. It costs the operands of the whole terminator.
     pub fn set_edge_args(&mut self, edge: Edge, values: &[Value]) {
-        self.splice_operands(self.edge_op(edge), self.edge_arg_range(edge), values, self.edge_position(edge) + 1);
+        self.splice_operands(
+            self.edge_op(edge),
+            self.edge_arg_range(edge),
+            values,
+            self.edge_position(edge) + 1,
+        );
     }
 
     /// Leads `edge` to `target`, with the same values.
@@ -144,11 +150,17 @@ impl Body {
     fn edge_arg_range(&self, edge: Edge) -> std::ops::Range<usize> {
         let op = self.edge_op(edge);
         let is_last = edge.index() + 1 == self.edges(op).indices().end;
-        let end = if is_last { self.operands(op).len() } else { self.edges.0[edge.index() + 1].first_arg as usize };
+        let end =
+            if is_last { self.operands(op).len() } else { self.edges.0[edge.index() + 1].first_arg as usize };
         self.edges[edge].first_arg as usize..end
     }
 
-    pub(super) fn new_edges(&mut self, owner: Op, successors: &[(Block, u32)], operands: usize) -> IdRange<Edge> {
+    pub(super) fn new_edges(
+        &mut self,
+        owner: Op,
+        successors: &[(Block, u32)],
+        operands: usize,
+    ) -> IdRange<Edge> {
         let start = self.edges.len();
         let mut first_arg = operands as u32 - successors.iter().map(|&(_, count)| count).sum::<u32>();
         for &(target, count) in successors {

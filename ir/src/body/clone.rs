@@ -91,7 +91,8 @@ impl<'a> Copier<'a> {
         // A mapping that is used again holds the last copy's values, which a later block must not see.
         let source = self.from.unwrap_or(self.ir);
         if blocks.len() > 1 {
-            for result in blocks.iter().flat_map(|&block| source.ops(block)).flat_map(|op| source.results(op)) {
+            for result in blocks.iter().flat_map(|&block| source.ops(block)).flat_map(|op| source.results(op))
+            {
                 self.map.values.remove(&result);
             }
         }
@@ -105,7 +106,8 @@ impl<'a> Copier<'a> {
         let segments: SmallVec<[u32; 4]> = source.segments(op).iter().map(|size| size.0).collect();
         let (results, old_results): (Types, _) = (source.result_types(op), source.results(op));
         let old_regions: SmallVec<[Region; 2]> = source.regions(op).into();
-        let successor = |edge| (self.map.block(source.edge_target(edge)), source.edge_args(edge).len() as u32);
+        let successor =
+            |edge| (self.map.block(source.edge_target(edge)), source.edge_args(edge).len() as u32);
         let successors: SmallVec<[_; 2]> = source.edges(op).iter().map(successor).collect();
         let (mut operands, body) = (Values::from_slice(source.operands(op)), source.body(op).cloned());
 
@@ -121,8 +123,17 @@ impl<'a> Copier<'a> {
         }
         let regions: SmallVec<[Region; 2]> = old_regions.iter().map(|_| self.ir.new_region()).collect();
         let (operands, segments, results, properties) = (&*operands, &*segments, &*results, &*properties);
-        let state =
-            OpState { def, loc, operands, segments, results, properties, attrs, successors: &successors, regions: &regions };
+        let state = OpState {
+            def,
+            loc,
+            operands,
+            segments,
+            results,
+            properties,
+            attrs,
+            successors: &successors,
+            regions: &regions,
+        };
         match body {
             Some(body) => self.ir.adopt_with(body, operands, segments, results),
             None => self.ir.create(state),

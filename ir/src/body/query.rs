@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::Body;
 use crate::op::{Caster, group_range};
 use crate::{
-    ApInt, Attr, ConditionalEffects, Diagnostic, Effects, IdRange, Op, OpKind, Speculation, Traits, Value, Word, builtin,
+    ApInt, Attr, ConditionalEffects, Diagnostic, Effects, IdRange, Op, OpKind, Speculation, Traits, Value,
+    Word, builtin,
 };
 
 /// The attribute that marks a call, or a function, as free of convergent ops.
@@ -188,7 +189,8 @@ impl Body {
         self.walk_op(op).any(|op| {
             let traits = self.op_def(op).traits;
             traits.contains(Traits::CONVERGENT)
-                || traits.intersects(Traits::CALL | Traits::UNREGISTERED) && !self.is_marked_not_convergent(op)
+                || traits.intersects(Traits::CALL | Traits::UNREGISTERED)
+                    && !self.is_marked_not_convergent(op)
         })
     }
 

@@ -184,7 +184,8 @@ impl Body {
             return range.zip(values).for_each(|(position, &value)| self.set_operand(op, position, value));
         }
         let (old, slots) = (self.operands(op), self.ops[op].operands.indices());
-        let new: Values = [&old[..range.start], values, &old[range.end..]].into_iter().flatten().copied().collect();
+        let new: Values =
+            [&old[..range.start], values, &old[range.end..]].into_iter().flatten().copied().collect();
         self.drop_operands(op);
         self.ops[op].operands = if new.len() <= slots.len() {
             let kept = IdRange::new(slots.start..slots.start + new.len());
@@ -241,7 +242,9 @@ impl Body {
             self.use_links[next].prev = prev;
         }
         // A definition that loses its last use may now be dead.
-        if let (Some(journal), None, None, Owner::Op(op)) = (&mut self.journal, prev, next, self.values[value].owner) {
+        if let (Some(journal), None, None, Owner::Op(op)) =
+            (&mut self.journal, prev, next, self.values[value].owner)
+        {
             journal.push(op);
         }
     }

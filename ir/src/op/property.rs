@@ -85,12 +85,18 @@ impl PropertyKind {
             Self::Attr | Self::Enum(_) | Self::Flags(_) => return None,
             Self::Bytes => (attr.as_bytes(cx).is_some(), "a string"),
             Self::Text | Self::SymbolName => (matches!(kind, AttrKind::String(_)), "a UTF-8 string"),
-            Self::Symbol => (matches!(kind, AttrKind::Symbol(path) if path.len() == 1), "a flat symbol reference"),
+            Self::Symbol => {
+                (matches!(kind, AttrKind::Symbol(path) if path.len() == 1), "a flat symbol reference")
+            }
             Self::SymbolPath => (matches!(kind, AttrKind::Symbol(_)), "a symbol reference"),
             Self::Type => (matches!(kind, AttrKind::Type(_)), "a type"),
             Self::Unit => (matches!(kind, AttrKind::Unit), "a unit attribute"),
-            Self::Int(ty) => (matches!(kind, AttrKind::Int(has, _) if *has == ty), "an integer of its declared type"),
-            Self::IntArray(ty) => (matches!(kind, AttrKind::DenseArray(has, _) if *has == ty), "a dense integer array"),
+            Self::Int(ty) => {
+                (matches!(kind, AttrKind::Int(has, _) if *has == ty), "an integer of its declared type")
+            }
+            Self::IntArray(ty) => {
+                (matches!(kind, AttrKind::DenseArray(has, _) if *has == ty), "a dense integer array")
+            }
             Self::Array => (matches!(kind, AttrKind::Array(_)), "an array"),
         };
         (!fits).then_some(wanted)

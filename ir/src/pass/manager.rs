@@ -41,8 +41,10 @@ impl PassManager {
     /// After a failure, `module` may be malformed.
     pub fn run(&self, module: &mut Body) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         let cx = module.cx().clone();
-        let schedule = self.instruments.iter().map(|hooks| hooks.schedule()).max().unwrap_or(Schedule::Parallel);
-        let runner = Runner { cx: &cx, verify_each: self.verify_each, instruments: &self.instruments, schedule };
+        let schedule =
+            self.instruments.iter().map(|hooks| hooks.schedule()).max().unwrap_or(Schedule::Parallel);
+        let runner =
+            Runner { cx: &cx, verify_each: self.verify_each, instruments: &self.instruments, schedule };
         let top = PassContext::new(&runner, None);
         let outcome = self.run_top(&runner, module, &top);
         if outcome.is_ok() { Ok(top.diagnostics.take()) } else { Err(top.diagnostics.take()) }
@@ -51,8 +53,12 @@ impl PassManager {
     fn run_top(&self, runner: &Runner, module: &mut Body, top: &PassContext) -> Outcome {
         let (root, anchor) = (module.root(), &self.pipeline.anchor);
         if !self.pipeline.accepts(module.name(root)) {
-            let error = module.error(root, format_args!("cannot run a pipeline that is anchored on '{anchor}'"));
-            return report(top, Err(error.with_help(format!("write '{}({anchor}(...))'", module.name(root)))));
+            let error =
+                module.error(root, format_args!("cannot run a pipeline that is anchored on '{anchor}'"));
+            return report(
+                top,
+                Err(error.with_help(format!("write '{}({anchor}(...))'", module.name(root)))),
+            );
         }
         if !module.is_verified() {
             report(top, module.verify())?;
@@ -60,7 +66,10 @@ impl PassManager {
         let before = module.version();
         if runner.schedule == Schedule::Lockstep {
             for (pass, step) in self.pipeline.split() {
-                report(top, self.instruments.iter().try_for_each(|hooks| hooks.before_step(&*pass, &step, module)))?;
+                report(
+                    top,
+                    self.instruments.iter().try_for_each(|hooks| hooks.before_step(&*pass, &step, module)),
+                )?;
                 runner.run_steps(&step.steps, module, top)?;
                 report(top, self.instruments.iter().try_for_each(|hooks| hooks.after_step(&*pass, module)))?;
             }
@@ -115,7 +124,13 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn run_inside(&self, steps: &[Step], ir: &mut Body, cx: &PassContext, accepts: impl Fn(&str) -> bool) -> Outcome {
+    fn run_inside(
+        &self,
+        steps: &[Step],
+        ir: &mut Body,
+        cx: &PassContext,
+        accepts: impl Fn(&str) -> bool,
+    ) -> Outcome {
         let ops: Vec<Op> = ir.bodies().map(|(op, _)| op).filter(|&op| accepts(ir.name(op))).collect();
         self.on_bodies(cx, ir, &ops, |body, cx| self.run_steps(steps, body, cx)).into_iter().collect()
     }
@@ -153,15 +168,20 @@ impl Runner<'_> {
         self.instruments.iter().for_each(|hooks| hooks.before_pass(pass, ir));
         let (version, earlier) = (ir.version(), cx.diagnostics.borrow().len());
         let start = (!self.instruments.is_empty()).then(Instant::now);
-        let result = catch_panic(|| pass.run(ir, cx)).unwrap_or_else(|panic| Err(bug(pass, ir, &format!("panicked: {panic}"))));
+        let result = catch_panic(|| pass.run(ir, cx))
+            .unwrap_or_else(|panic| Err(bug(pass, ir, &format!("panicked: {panic}"))));
         let time = start.map(|start| start.elapsed()).unwrap_or_default();
         let mut failed = report(cx, result).is_err()
-            || cx.diagnostics.borrow()[earlier..].iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+            || cx.diagnostics.borrow()[earlier..]
+                .iter()
+                .any(|diagnostic| diagnostic.severity == Severity::Error);
         let changed = ir.version() != version;
         if self.verify_each && changed && !failed {
             let verify = || if pass.info().on == On::Module { ir.verify() } else { ir.verify_ops() };
-            let invalid = |error: Diagnostic| bug(pass, ir, "left invalid IR").with_note(error.loc, &error.message);
-            let verdict = catch_panic(verify).unwrap_or_else(|panic| Err(Diagnostic::error(crate::Loc::UNKNOWN, panic)));
+            let invalid =
+                |error: Diagnostic| bug(pass, ir, "left invalid IR").with_note(error.loc, &error.message);
+            let verdict = catch_panic(verify)
+                .unwrap_or_else(|panic| Err(Diagnostic::error(crate::Loc::UNKNOWN, panic)));
             failed = report(cx, verdict.map_err(invalid)).is_err();
         }
         let outcome = PassOutcome { changed, failed, time, statistics: &cx.statistics.take() };
@@ -180,7 +200,8 @@ fn applies(pass: &dyn Pass, ir: &Body) -> bool {
 
 fn bug(pass: &dyn Pass, ir: &Body, what: &str) -> Diagnostic {
     let root = ir.root();
-    let place = ir.symbol_name(root).map_or_else(|| ir.name(root).to_owned(), |name| format!("@{}", name.as_str(ir)));
+    let place =
+        ir.symbol_name(root).map_or_else(|| ir.name(root).to_owned(), |name| format!("@{}", name.as_str(ir)));
     Diagnostic::error(ir.loc(root), format!("internal error: on '{place}', the pass '{}' {what}", pass.info().name))
         .with_code("internal")
         .with_help("this is a bug in the pass, not in the input; --mlir-pass-pipeline-crash-reproducer=FILE saves a test case")

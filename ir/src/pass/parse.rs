@@ -60,7 +60,9 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> &'a str {
         self.rest = self.rest.trim_start();
-        self.take(self.rest.find(|c: char| c.is_whitespace() || "(){},=".contains(c)).unwrap_or(self.rest.len()))
+        self.take(
+            self.rest.find(|c: char| c.is_whitespace() || "(){},=".contains(c)).unwrap_or(self.rest.len()),
+        )
     }
 
     /// The rest of `anchor(steps)`, after the parenthesis.
@@ -72,7 +74,9 @@ impl<'a> Parser<'a> {
         if anchor != ANY && !registry.op(anchor).is_some_and(|op| op.traits.contains(Traits::ISOLATED)) {
             let anchors = registry.dialects().iter().flat_map(|dialect| dialect.all_ops());
             let anchors = anchors.filter(|op| op.traits.contains(Traits::ISOLATED)).map(|op| op.name);
-            let error = self.error(format_args!("'{anchor}' is no anchor: passes run on ops that are isolated from above"));
+            let error = self.error(format_args!(
+                "'{anchor}' is no anchor: passes run on ops that are isolated from above"
+            ));
             return Err(error.with_nearest(anchor, anchors.chain([ANY])));
         }
         let pipeline = self.steps(anchor, depth)?;
@@ -97,10 +101,12 @@ impl<'a> Parser<'a> {
     fn pass(&mut self, name: &str, anchor: &str) -> Result<Arc<dyn Pass>> {
         let passes = self.cx.registry().passes();
         let Some(def) = passes.iter().find(|def| def.info.name == name) else {
-            let message = if name.is_empty() { "expected a pass".to_owned() } else { format!("unknown pass '{name}'") };
+            let message =
+                if name.is_empty() { "expected a pass".to_owned() } else { format!("unknown pass '{name}'") };
             return Err(self.error(message).with_nearest(name, passes.iter().map(|def| def.info.name)));
         };
-        let is_module = self.cx.registry().op(anchor).is_none_or(|op| op.traits.contains(Traits::SYMBOL_TABLE));
+        let is_module =
+            self.cx.registry().op(anchor).is_none_or(|op| op.traits.contains(Traits::SYMBOL_TABLE));
         if def.info.on == On::Module && !is_module {
             return Err(self.error(format_args!("the pass '{name}' runs on a module, not on '{anchor}'")));
         }
@@ -124,7 +130,9 @@ impl<'a> Parser<'a> {
             return Err(error.with_nearest(key, info.options.iter().map(|&(name, _)| name)));
         };
         let value = if self.eat('=') { self.value()? } else { String::new() };
-        let wrong = |expected| self.error(format_args!("the option '{key}' of '{}' takes {expected}, not '{value}'", info.name));
+        let wrong = |expected| {
+            self.error(format_args!("the option '{key}' of '{}' takes {expected}, not '{value}'", info.name))
+        };
         pass.options_mut()[index].set(&value).map_err(wrong)
     }
 
@@ -137,11 +145,16 @@ impl<'a> Parser<'a> {
                 ends
             });
             let text = self.take(end.unwrap_or(self.rest.len()));
-            return Ok(text.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or(text).to_owned());
+            return Ok(text
+                .strip_prefix('{')
+                .and_then(|inner| inner.strip_suffix('}'))
+                .unwrap_or(text)
+                .to_owned());
         };
         let mut pieces = Vec::new();
         while let Some(inside) = self.rest.strip_prefix(quote) {
-            let (piece, rest) = inside.split_once(quote).ok_or_else(|| self.error("this quote is never closed"))?;
+            let (piece, rest) =
+                inside.split_once(quote).ok_or_else(|| self.error("this quote is never closed"))?;
             pieces.push(piece);
             self.rest = rest;
         }

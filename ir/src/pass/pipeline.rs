@@ -61,7 +61,9 @@ impl Pipeline {
         let around = |step| Self { anchor: self.anchor.clone(), steps: vec![step] };
         let parts = |step: &Step| match step {
             Step::Pass(pass) => vec![(pass.clone(), around(step.clone()))],
-            Step::Nested(inner) => inner.split().into_iter().map(|(pass, alone)| (pass, around(Step::Nested(alone)))).collect(),
+            Step::Nested(inner) => {
+                inner.split().into_iter().map(|(pass, alone)| (pass, around(Step::Nested(alone)))).collect()
+            }
         };
         self.steps.iter().flat_map(parts).collect()
     }
@@ -88,8 +90,14 @@ impl fmt::Display for Pipeline {
 impl fmt::Display for dyn Pass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.info().options.iter().zip(self.options());
-        let set: Vec<_> = values.filter_map(|((name, _), value)| Some(format!("{name}={}", quoted(value.text()?)))).collect();
-        if set.is_empty() { f.write_str(self.info().name) } else { write!(f, "{}{{{}}}", self.info().name, set.join(" ")) }
+        let set: Vec<_> = values
+            .filter_map(|((name, _), value)| Some(format!("{name}={}", quoted(value.text()?))))
+            .collect();
+        if set.is_empty() {
+            f.write_str(self.info().name)
+        } else {
+            write!(f, "{}{{{}}}", self.info().name, set.join(" "))
+        }
     }
 }
 

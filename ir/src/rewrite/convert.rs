@@ -23,7 +23,14 @@ pub trait Conversion {
 
     /// The attributes of each of the `parts` of the function's parameter at `position`, which has type
     /// `ty` and the attributes `attrs`. By default the first part keeps them.
-    fn convert_arg_attrs(&self, _ir: &Body, _position: usize, _ty: Type, attrs: Option<Attr>, parts: &[Type]) -> Vec<Option<Attr>> {
+    fn convert_arg_attrs(
+        &self,
+        _ir: &Body,
+        _position: usize,
+        _ty: Type,
+        attrs: Option<Attr>,
+        parts: &[Type],
+    ) -> Vec<Option<Attr>> {
         (0..parts.len()).map(|part| attrs.filter(|_| part == 0)).collect()
     }
 }
@@ -95,7 +102,8 @@ pub fn convert(ir: &mut Body, conversion: &mut impl Conversion) -> Result<()> {
     if ir.has(root, Traits::FUNCTION) {
         convert_signature(ir, conversion);
     }
-    let mut c = Converter { builder: Builder::before(ir, root), parts: FxHashMap::default(), replaced: Vec::new() };
+    let mut c =
+        Converter { builder: Builder::before(ir, root), parts: FxHashMap::default(), replaced: Vec::new() };
     convert_block_args(&mut c, conversion);
     for op in ops {
         if c.is_erased(op) {
@@ -172,17 +180,24 @@ fn convert_block_args(c: &mut Converter, conversion: &impl Conversion) {
 /// Deals with an op that the conversion left: it is legal, it only passes values on, or it is refused.
 fn forward(c: &mut Converter, op: Op, conversion: &impl Conversion) -> Result<()> {
     let illegal_operand = c.own_operands(op).iter().copied().find(|operand| c.parts.contains_key(operand));
-    let illegal_result = || c.results(op).iter().find(|&result| conversion.convert_type(c, c.ty(result)).is_some());
+    let illegal_result =
+        || c.results(op).iter().find(|&result| conversion.convert_type(c, c.ty(result)).is_some());
     let Some(illegal) = illegal_operand.or_else(illegal_result) else { return Ok(()) };
     let groups = c.op_def(op).operands;
-    let operands: SmallVec<[Values; 4]> = (0..groups.len()).map(|group| c.flatten(c.operand_group(op, group))).collect();
-    let fits = groups.iter().zip(&operands).all(|(group, values)| group.arity == crate::Arity::Many || values.len() == 1);
+    let operands: SmallVec<[Values; 4]> =
+        (0..groups.len()).map(|group| c.flatten(c.operand_group(op, group))).collect();
+    let fits = groups
+        .iter()
+        .zip(&operands)
+        .all(|(group, values)| group.arity == crate::Arity::Many || values.len() == 1);
     if !c.has(op, Traits::FORWARDS) || !fits || !c.edges(op).is_empty() {
         let (name, ty) = (c.name(op), c.ty(illegal).display(c));
-        let message = format!("failed to legalize operation '{name}': it has no conversion for values of type '{ty}'");
+        let message =
+            format!("failed to legalize operation '{name}': it has no conversion for values of type '{ty}'");
         return Err(crate::Diagnostic::error(c.loc(op), message).with_code("legalize"));
     }
-    let types: SmallVec<[Types; 2]> = c.result_types(op).iter().map(|&ty| converted(c, conversion, ty)).collect();
+    let types: SmallVec<[Types; 2]> =
+        c.result_types(op).iter().map(|&ty| converted(c, conversion, ty)).collect();
     let flat: Types = types.iter().flatten().copied().collect();
     let new = c.rebuild(op, &operands.iter().map(|group| &group[..]).collect::<Vec<_>>(), &flat);
     let results = c.results(new).to_vec();

@@ -93,7 +93,8 @@ struct Constants(FxHashMap<(Block, *const OpDef, Option<Attr>, Type), Op>);
 impl Constants {
     fn share(&mut self, ir: &mut Body, op: Op) {
         let Some(home) = home_of(ir, op) else { return };
-        let key = (home, std::ptr::from_ref(ir.op_def(op)), ir.properties(op)[0].attr(), ir.ty(ir.result(op)));
+        let key =
+            (home, std::ptr::from_ref(ir.op_def(op)), ir.properties(op)[0].attr(), ir.ty(ir.result(op)));
         match self.0.get(&key) {
             Some(&shared) if shared == op => {}
             Some(&shared) if !ir.is_erased(shared) => ir.replace_op(op, &[ir.result(shared)]),
@@ -108,7 +109,8 @@ impl Constants {
     }
 
     fn is_shared(&self, ir: &Body, home: Block, op: Op) -> bool {
-        let key = || (home, std::ptr::from_ref(ir.op_def(op)), ir.properties(op)[0].attr(), ir.ty(ir.result(op)));
+        let key =
+            || (home, std::ptr::from_ref(ir.op_def(op)), ir.properties(op)[0].attr(), ir.ty(ir.result(op)));
         ir.has(op, Traits::CONSTANT) && self.0.get(&key()) == Some(&op)
     }
 }
@@ -116,7 +118,9 @@ impl Constants {
 /// The entry of the outermost region that is sure to let `op`'s users see values from outside.
 fn home_of(ir: &Body, op: Op) -> Option<Block> {
     let mut region = ir.parent_region(ir.block_of(op))?;
-    while let Some(owner) = ir.region_op(region).filter(|&owner| owner != ir.root() && !ir.has(owner, Traits::UNREGISTERED)) {
+    while let Some(owner) =
+        ir.region_op(region).filter(|&owner| owner != ir.root() && !ir.has(owner, Traits::UNREGISTERED))
+    {
         region = ir.parent_region(ir.parent_block(owner)?)?;
     }
     ir.first_block(region)

@@ -18,10 +18,14 @@ pub(super) fn verify(ir: &Body, op: Op) -> Result<()> {
     verify_operand_count(ir, op)?;
     verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
     for (index, group) in def.operands.iter().enumerate() {
-        ir.operand_group(op, index).iter().try_for_each(|&value| verify_type(ir, op, "operand", group, value))?;
+        ir.operand_group(op, index)
+            .iter()
+            .try_for_each(|&value| verify_type(ir, op, "operand", group, value))?;
     }
     for (index, group) in def.results.iter().enumerate() {
-        ir.result_group(op, index).iter().try_for_each(|value| verify_type(ir, op, "result", group, value))?;
+        ir.result_group(op, index)
+            .iter()
+            .try_for_each(|value| verify_type(ir, op, "result", group, value))?;
     }
     if def.traits.contains(Traits::ELEMENTWISE) {
         verify_shapes(ir, op)?;
@@ -34,7 +38,9 @@ fn verify_properties(ir: &Body, op: Op) -> Result<()> {
         if word == Word::ABSENT && !def.optional {
             return Err(ir.error(op, format_args!("requires attribute '{}'", def.name)));
         }
-        if let Some(wanted) = word.attr().filter(|_| def.kind.is_attr()).and_then(|attr| def.kind.mismatch(ir, attr)) {
+        if let Some(wanted) =
+            word.attr().filter(|_| def.kind.is_attr()).and_then(|attr| def.kind.mismatch(ir, attr))
+        {
             return Err(ir.error(op, format_args!("attribute '{}' must be {wanted}", def.name)));
         }
     }
@@ -42,7 +48,13 @@ fn verify_properties(ir: &Body, op: Op) -> Result<()> {
 }
 
 #[inline]
-fn verify_count(ir: &Body, op: Op, what: &str, arities: impl Iterator<Item = Arity>, count: usize) -> Result<()> {
+fn verify_count(
+    ir: &Body,
+    op: Op,
+    what: &str,
+    arities: impl Iterator<Item = Arity>,
+    count: usize,
+) -> Result<()> {
     let (least, most) = arities.fold((0, 0usize), |(least, most), arity| match arity {
         Arity::One => (least + 1, most.saturating_add(1)),
         Arity::Optional => (least, most.saturating_add(1)),
@@ -67,12 +79,16 @@ fn verify_operand_count(ir: &Body, op: Op) -> Result<()> {
     }
     for (group, size) in def.operands.iter().zip(ir.segments(op)) {
         if group.arity != Arity::Many && (size.0 > 1 || size.0 == 0 && group.arity == Arity::One) {
-            return Err(ir.error(op, format_args!("operand group '{}' cannot have {} values", group.name, size.0)));
+            return Err(
+                ir.error(op, format_args!("operand group '{}' cannot have {} values", group.name, size.0))
+            );
         }
     }
     let total: usize = ir.segments(op).iter().map(|size| size.0 as usize).sum();
     if total != count {
-        return Err(ir.error(op, format_args!("has {count} operands, but 'operandSegmentSizes' adds up to {total}")));
+        return Err(
+            ir.error(op, format_args!("has {count} operands, but 'operandSegmentSizes' adds up to {total}"))
+        );
     }
     Ok(())
 }
@@ -81,7 +97,10 @@ fn verify_operand_count(ir: &Body, op: Op) -> Result<()> {
 fn verify_type(ir: &Body, op: Op, what: &str, group: &ValueDef, value: Value) -> Result<()> {
     let ty = ir.ty(value);
     let mismatch = |wanted: &dyn std::fmt::Display| {
-        Err(ir.error(op, format_args!("{what} '{}' must be {wanted}, but got '{}'", group.name, ty.display(ir))))
+        Err(ir.error(
+            op,
+            format_args!("{what} '{}' must be {wanted}, but got '{}'", group.name, ty.display(ir)),
+        ))
     };
     if !(group.constraint.accepts)(ir, ty) {
         return mismatch(&group.constraint.summary);
@@ -102,7 +121,9 @@ fn verify_type(ir: &Body, op: Op, what: &str, group: &ValueDef, value: Value) ->
     };
     match wanted {
         Some(wanted) => mismatch(&format_args!("'{}' to match '{source}'", wanted.display(ir))),
-        None => Err(ir.error(op, format_args!("'{source}' has no type from which that of '{}' follows", group.name))),
+        None => Err(
+            ir.error(op, format_args!("'{source}' has no type from which that of '{}' follows", group.name))
+        ),
     }
 }
 
@@ -118,13 +139,16 @@ fn field_type(ir: &Body, op: Op, field: Field) -> Option<Type> {
 /// All vectors or tensors among the operands and results have one shape, which the results share.
 fn verify_shapes(ir: &Body, op: Op) -> Result<()> {
     let is_shaped = |ty: &Type| ty.scalar(ir) != *ty;
-    let (operands, results) = (ir.operands(op).iter().map(|&value| ir.ty(value)), ir.results(op).iter().map(|value| ir.ty(value)));
+    let (operands, results) =
+        (ir.operands(op).iter().map(|&value| ir.ty(value)), ir.results(op).iter().map(|value| ir.ty(value)));
     let Some(first) = operands.clone().chain(results.clone()).find(is_shaped) else { return Ok(()) };
     let agrees = |ty: Type| match (first.kind(ir), ty.kind(ir)) {
         (TypeKind::Vector(a), TypeKind::Vector(b)) => a.shape == b.shape && a.scalable == b.scalable,
-        (TypeKind::Tensor(a), TypeKind::Tensor(b)) => a.shape.as_ref().zip(b.shape.as_ref()).is_none_or(|(a, b)| {
-            a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a.min(b) == crate::DYNAMIC)
-        }),
+        (TypeKind::Tensor(a), TypeKind::Tensor(b)) => {
+            a.shape.as_ref().zip(b.shape.as_ref()).is_none_or(|(a, b)| {
+                a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a.min(b) == crate::DYNAMIC)
+            })
+        }
         _ => false,
     };
     let mut shaped = operands.filter(is_shaped).peekable();

@@ -30,7 +30,8 @@ impl Body {
             }
         }
         // An op's hook may look into its regions, and at the declared parts of any op.
-        let (outer, leaves): (Vec<_>, Vec<_>) = with_hooks.into_iter().partition(|&(op, _)| !self.regions(op).is_empty());
+        let (outer, leaves): (Vec<_>, Vec<_>) =
+            with_hooks.into_iter().partition(|&(op, _)| !self.regions(op).is_empty());
         leaves.into_iter().chain(outer.into_iter().rev()).try_for_each(|(op, hook)| hook(op, self))?;
         let size = nested.iter().map(|body| body.op_bound()).sum();
         self.map_parallel(nested, size, Body::verify_ops).into_iter().collect::<Result<()>>()?;
@@ -39,14 +40,16 @@ impl Body {
     }
 
     pub(crate) fn verify_symbols(&self, outer: Option<&Scope>) -> Result<()> {
-        let own = (self.has(self.root(), Traits::SYMBOL_TABLE) || outer.is_none()).then(|| Scope::new(self, outer));
+        let own =
+            (self.has(self.root(), Traits::SYMBOL_TABLE) || outer.is_none()).then(|| Scope::new(self, outer));
         if let Some(own) = &own {
             self.verify_unique_names(&own.symbols)?;
         }
         let Some(scope) = own.as_ref().or(outer) else { return Ok(()) };
         let mut nested = Vec::new();
         for op in self.walk() {
-            let refers = |kind| matches!(kind, PropertyKind::Symbol | PropertyKind::SymbolPath | PropertyKind::Attr);
+            let refers =
+                |kind| matches!(kind, PropertyKind::Symbol | PropertyKind::SymbolPath | PropertyKind::Attr);
             if self.op_def(op).properties.iter().any(|property| refers(property.kind))
                 && let Some(user) = self.interface::<dyn VerifySymbols>(op)
             {
@@ -63,7 +66,10 @@ impl Body {
             let name = self.symbol_name(op)?;
             let first = symbols.get(name).filter(|&first| first != op)?;
             let message = format!("redefinition of symbol named '{}'", name.as_str(self));
-            Some(crate::Diagnostic::error(self.loc(op), message).with_note(self.loc(first), "see existing symbol definition here"))
+            Some(
+                crate::Diagnostic::error(self.loc(op), message)
+                    .with_note(self.loc(first), "see existing symbol definition here"),
+            )
         };
         self.top_level().find_map(clash).map_or(Ok(()), Err)
     }

@@ -11,7 +11,9 @@ pub(super) fn verify(ir: &Body, op: Op, dominance: &Dominance) -> Result<()> {
     if ir.next_op(op).is_some() && (def.traits.contains(Traits::TERMINATOR) || !ir.edges(op).is_empty()) {
         return Err(ir.error(op, "must be the last operation in the parent block"));
     }
-    if !def.parents.is_empty() && ir.parent_op(op).is_some_and(|parent| !def.parents.contains(&ir.name(parent))) {
+    if !def.parents.is_empty()
+        && ir.parent_op(op).is_some_and(|parent| !def.parents.contains(&ir.name(parent)))
+    {
         return Err(ir.error(op, format_args!("expects parent op '{}'", def.parents.join("' or '"))));
     }
     ir.edges(op).iter().try_for_each(|edge| verify_edge(ir, op, edge))?;
@@ -24,7 +26,10 @@ pub(super) fn verify(ir: &Body, op: Op, dominance: &Dominance) -> Result<()> {
     if def.traits.contains(Traits::SYMBOL) {
         verify_visibility(ir, op)?;
     }
-    if op == ir.root() && def.traits.contains(Traits::SYMBOL_TABLE) && ir.entry().is_none_or(|block| !ir.args(block).is_empty()) {
+    if op == ir.root()
+        && def.traits.contains(Traits::SYMBOL_TABLE)
+        && ir.entry().is_none_or(|block| !ir.args(block).is_empty())
+    {
         return Err(ir.error(op, "must have one block, without arguments"));
     }
     if op == ir.root() && def.traits.contains(Traits::FUNCTION) {
@@ -47,10 +52,17 @@ fn verify_edge(ir: &Body, op: Op, edge: Edge) -> Result<()> {
     let (passed, wanted) = (ir.edge_args(edge), ir.args(target));
     if passed.len() != wanted.len() {
         let (passed, wanted) = (passed.len(), wanted.len());
-        return Err(ir.error(op, format_args!("branch has {passed} operands for successor #{position}, but target block has {wanted}")));
+        return Err(ir.error(
+            op,
+            format_args!(
+                "branch has {passed} operands for successor #{position}, but target block has {wanted}"
+            ),
+        ));
     }
     match passed.iter().zip(wanted).position(|(&passed, &wanted)| ir.ty(passed) != ir.ty(wanted)) {
-        Some(arg) => Err(ir.error(op, format_args!("type mismatch for bb argument #{arg} of successor #{position}"))),
+        Some(arg) => {
+            Err(ir.error(op, format_args!("type mismatch for bb argument #{arg} of successor #{position}")))
+        }
         None => Ok(()),
     }
 }
@@ -62,7 +74,10 @@ fn verify_terminator(ir: &Body, owner: Op, block: Block) -> Result<()> {
     }
     match ir.last_op(block) {
         Some(last) if ir.op_def(last).traits.intersects(Traits::TERMINATOR | Traits::UNREGISTERED) => Ok(()),
-        Some(last) => Err(Diagnostic::error(ir.loc(last), format!("block with no terminator, has '{}' last", ir.name(last)))),
+        Some(last) => Err(Diagnostic::error(
+            ir.loc(last),
+            format!("block with no terminator, has '{}' last", ir.name(last)),
+        )),
         None => Err(Diagnostic::error(ir.loc(owner), "empty block: expect at least a terminator")),
     }
 }
@@ -79,7 +94,9 @@ fn verify_signature(ir: &Body, op: Op) -> Result<()> {
     let ty = ty.ok_or_else(|| ir.error(op, "attribute 'function_type' must be a function type"))?;
     for (name, count) in [("arg_attrs", ty.inputs.len()), ("res_attrs", ty.results.len())] {
         let dicts = ir.named_attr(op, name).and_then(|list| list.as_array(ir));
-        if dicts.is_some_and(|dicts| dicts.len() != count || dicts.iter().any(|dict| dict.as_dict(ir).is_none())) {
+        if dicts
+            .is_some_and(|dicts| dicts.len() != count || dicts.iter().any(|dict| dict.as_dict(ir).is_none()))
+        {
             return Err(ir.error(op, format_args!("attribute '{name}' must hold {count} dictionaries")));
         }
     }

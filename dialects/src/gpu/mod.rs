@@ -1,0 +1,50 @@
+//! Kernels, and what their work-items know and do together.
+
+mod ids;
+
+pub use ids::*;
+use kopt_ir::accept::Any;
+use kopt_ir::{Attr, Body, Dialect, Op, op, ops, props};
+
+/// The `gpu` dialect.
+pub static DIALECT: Dialect = Dialect {
+    enums: &[Dim::DEF],
+    ..Dialect::new(
+        "gpu",
+        "Kernels, as in upstream MLIR.",
+        &[GridId::DEFS, SubgroupId::DEFS, ops![Barrier, Printf]],
+    )
+};
+
+/// The unit attribute that makes a function a kernel.
+pub const KERNEL: &str = "gpu.kernel";
+
+/// Whether the function `op` is a kernel.
+pub fn is_kernel(ir: &Body, op: Op) -> bool {
+    ir.attr(op, KERNEL).is_some()
+}
+
+/// The kernels at the top level of `module`.
+pub fn kernels(module: &Body) -> Vec<Op> {
+    module.functions().into_iter().filter(|&op| is_kernel(module, op)).collect()
+}
+
+/// Makes the function `op` a kernel.
+pub fn mark_kernel(ir: &mut Body, op: Op) {
+    ir.set_attr(op, KERNEL, Attr::unit(ir));
+}
+
+/// Waits for all work-items of the workgroup, and makes their earlier accesses visible to each other.
+#[op("gpu.barrier")]
+#[format("attr-dict")]
+#[traits(CONVERGENT)]
+pub struct Barrier {}
+
+/// Prints as C's `printf` does. The argument of `%s` is a pointer.
+#[op("gpu.printf")]
+#[format("$format attr-dict (`,` $args^ `:` type($args))?")]
+#[effects(read, other)]
+pub struct Printf {
+    format: Property<props::Bytes>,
+    args: Operands<Any>,
+}

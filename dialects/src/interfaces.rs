@@ -1,0 +1,1 @@
+//! The interfaces through which passes see ops of any dialect.

@@ -1,0 +1,96 @@
+//! Memory that has a name.
+
+use kopt_ir::props::{Array, Bytes, SymbolName};
+use kopt_ir::{Attr, Body, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, op};
+
+use super::{Space, WorkgroupPtr};
+
+/// `#mem.relocation<at = 8, @target, addend = 0, generic>`
+pub static RELOCATION: ParametricDef = ParametricDef::new(
+    "mem.relocation",
+    "Says that 8 bytes of a global hold the address of a symbol plus a number, as a pointer of some space.",
+    &[
+        ParamDef::labelled("at", ParamKind::Int),
+        ParamDef::bare(ParamKind::Attr),
+        ParamDef::labelled("addend", ParamKind::Int),
+        ParamDef::bare(ParamKind::Keyword(Space::KEYWORDS)),
+    ],
+);
+
+/// A pointer among the initial bytes of a global.
+#[derive(Clone, std::marker::Copy, PartialEq, Eq, Debug)]
+pub struct Relocation {
+    /// Where the pointer is.
+    pub at: u64,
+    /// The global or function that it points into.
+    pub target: Ident,
+    /// How far into it.
+    pub addend: i64,
+    /// The space of the pointer's type.
+    pub space: Space,
+}
+
+impl Relocation {
+    /// The attribute.
+    pub fn attr(self, cx: &Context) -> Attr {
+        let target = Param::Attr(Attr::symbol(cx, self.target));
+        let params =
+            [Param::Int(self.at as i64), target, Param::Int(self.addend), Param::Int(self.space as i64)];
+        Attr::dialect(cx, &RELOCATION, &params)
+    }
+
+    /// Reads the attribute.
+    pub fn of(cx: &Context, attr: Attr) -> Option<Self> {
+        let &[at, target, addend, space] = attr.as_dialect(cx, &RELOCATION)? else { return None };
+        let (target, space) = (target.attr().as_symbol(cx)?[0], Space::ALL[space.int() as usize]);
+        Some(Self { at: at.int() as u64, target, addend: addend.int(), space })
+    }
+}
+
+/// A named piece of memory. One in global space keeps its contents from launch to launch; one in
+/// workgroup space is uninitialized for each workgroup.
+///
+/// ```mlir
+/// mem.global @table constant 8 align 4 readonly = "\01\00\00\00\02"
+/// ```
+#[op("mem.global")]
+#[format(
+    "$sym_name $space $size `align` $align (`readonly` $read_only^)? (`external` $external^)? (`=` $bytes^)? attr-dict"
+)]
+#[traits(SYMBOL, NO_EFFECT)]
+pub struct Global {
+    sym_name: Property<SymbolName>,
+    space: Property<Space>,
+    size: Property<u64>,
+    align: Property<u64>,
+    /// The first of its initial bytes; the rest are zero.
+    #[default]
+    bytes: Property<Option<Bytes>>,
+    /// A `#mem.relocation` for each pointer among them.
+    #[default]
+    relocations: Property<Option<Array>>,
+    /// Whether it is never written.
+    #[default]
+    read_only: Property<bool>,
+    /// Whether it is only declared here.
+    #[default]
+    external: Property<bool>,
+    #[default]
+    sym_visibility: Property<Option<Ident>>,
+}
+
+impl Global {
+    /// The pointers among its initial bytes.
+    pub fn pointers(self, ir: &Body) -> Vec<Relocation> {
+        self.relocations(ir).unwrap_or_default().iter().filter_map(|&attr| Relocation::of(ir, attr)).collect()
+    }
+}
+
+/// The start of the workgroup memory whose size the launch chooses. It is a multiple of 16.
+#[op("mem.dynamic_workgroup")]
+#[format("attr-dict")]
+#[traits(PURE)]
+pub struct DynamicWorkgroup {
+    #[fixed]
+    result: Output<WorkgroupPtr>,
+}

@@ -1,0 +1,73 @@
+//! What the lanes of a subgroup do together.
+//!
+//! The lanes that take part are those in the mask `members`, all of which must run the op; or without
+//! it, those that reach the op together.
+
+use kopt_ir::accept::{I1, I32, I64};
+use kopt_ir::{Dialect, keyword_enum, op, ops};
+
+use crate::mem::Storable;
+
+/// The `subgroup` dialect.
+pub static DIALECT: Dialect = Dialect {
+    enums: &[ShuffleMode::DEF, VoteKind::DEF],
+    ..Dialect::new("subgroup", "Shuffles, ballots and votes.", &[ops![Shuffle, Ballot, Vote, Barrier]])
+};
+
+keyword_enum! {
+    /// How a shuffle's operand names the lane to read.
+    pub enum ShuffleMode("subgroup.mode", Angled) { Xor = "xor", Up = "up", Down = "down", Index = "idx" }
+}
+
+keyword_enum! {
+    /// What a vote asks.
+    pub enum VoteKind("subgroup.vote", Angled) { Any = "any", All = "all" }
+}
+
+/// The `value` of lane `own ^ operand`, `own - operand`, `own + operand` or `operand`. The result is
+/// some fixed value if that lane does not exist or take part.
+#[op("subgroup.shuffle")]
+#[format("$mode $value `,` $operand (`among` $members^)? attr-dict `:` type($value)")]
+#[traits(CONVERGENT)]
+#[effects(other)]
+pub struct Shuffle {
+    mode: Property<ShuffleMode>,
+    value: Operand<Storable>,
+    operand: Operand<I32>,
+    members: OptionalOperand<I64>,
+    #[same_type(value)]
+    result: Output<Storable>,
+}
+
+/// A mask with a bit for each lane that takes part and whose `condition` holds.
+#[op("subgroup.ballot")]
+#[format("$condition (`among` $members^)? attr-dict")]
+#[traits(CONVERGENT)]
+#[effects(other)]
+pub struct Ballot {
+    condition: Operand<I1>,
+    members: OptionalOperand<I64>,
+    #[fixed]
+    result: Output<I64>,
+}
+
+/// Whether `condition` holds in any, or in all, of the lanes that take part.
+#[op("subgroup.vote")]
+#[format("$kind $condition (`among` $members^)? attr-dict")]
+#[traits(CONVERGENT)]
+#[effects(other)]
+pub struct Vote {
+    kind: Property<VoteKind>,
+    condition: Operand<I1>,
+    members: OptionalOperand<I64>,
+    #[fixed]
+    result: Output<I1>,
+}
+
+/// Waits for the lanes that take part, and makes their earlier accesses visible to each other.
+#[op("subgroup.barrier")]
+#[format("(`among` $members^)? attr-dict")]
+#[traits(CONVERGENT)]
+pub struct Barrier {
+    members: OptionalOperand<I64>,
+}

@@ -1,0 +1,22 @@
+//! The description of a target, as plain data; and the ops that only one target understands.
+
+mod amdgpu;
+mod cuda;
+mod description;
+mod features;
+mod host;
+mod opencl;
+mod ops;
+mod vulkan;
+
+pub use description::{Arch, Target};
+pub use features::{Feature, Features};
+use kopt_ir::Dialect;
+pub use ops::*;
+
+/// The `target` dialect.
+pub static DIALECT: Dialect = Dialect {
+    attrs: &[&description::DESCRIPTION],
+    enums: &[Arch::DEF],
+    ..Dialect::new("target", "The target's description, its intrinsics and inline assembly.", &[ops::OPS])
+};

@@ -1,0 +1,6 @@
+//! The `vector` dialect.
+
+use kopt_ir::Dialect;
+
+/// The `vector` dialect.
+pub static DIALECT: Dialect = Dialect::new("vector", "", &[]);
