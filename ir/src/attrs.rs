@@ -1,8 +1,17 @@
 //! Attributes: interned compile-time values.
 
+mod affine;
+mod elements;
+mod property;
+
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use crate::{ApInt, Context, Ident, Loc, Param, Parametric, ParametricDef, Shape, Type};
+pub use self::affine::{AffineExpr, AffineMap, AffineOp, AffineSet};
+pub use self::elements::{Blob, Dense, Resource};
+
+use crate::{ApInt, Context, EnumDef, Ident, Loc, Param, Parametric, ParametricDef, Shape, Type};
 
 /// An attribute; two are equal exactly if their ids are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -22,6 +31,8 @@ pub enum AttrKind {
     String(Ident),
     /// A string that is not.
     Bytes(Box<[u8]>),
+    /// `"text" : i32`: a string attribute and a type.
+    TypedString(Attr, Type),
     /// A type as a value.
     Type(Type),
     /// `[1, "two"]`
@@ -34,33 +45,58 @@ pub enum AttrKind {
     DenseArray(Type, Box<[i64]>),
     /// `dense<[1, 2]> : vector<2xi32>`
     Dense(Dense),
+    /// `dense<["a", "b"]> : tensor<2x!s>`: the shaped type and its strings; one alone if all are equal.
+    DenseStrings(Type, Box<[Attr]>),
+    /// `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`
+    Sparse {
+        /// The shaped type.
+        ty: Type,
+        /// Dense elements with a row for each element that is not zero.
+        indices: Attr,
+        /// Dense elements with the value for each row.
+        values: Attr,
+    },
+    /// `dense_resource<name> : tensor<4xf32>`
+    Resource(Resource),
+    /// `affine_map<(d0) -> (d0 + 1)>`
+    AffineMap(AffineMap),
+    /// `affine_set<(d0) : (d0 >= 0)>`
+    AffineSet(AffineSet),
+    /// `distinct[0]<value>`
+    Distinct(Distinct, Attr),
     /// `strided<[4, 1], offset: ?>`
     Strided(Strided),
     /// A location as a value.
     Loc(Loc),
+    /// `#arith.fastmath<fast>`: the number of a keyword, or a set of flags.
+    Enum(&'static EnumDef, u32),
     /// An attribute of a registered dialect.
     Dialect(Parametric),
-    /// An attribute of an unregistered dialect: its text after the `#`, and its type if it has one.
-    Opaque(Ident, Option<Type>),
+    /// An attribute of an unregistered dialect, and its type if it has one.
+    Opaque(Opaque, Option<Type>),
 }
 
-/// The elements of a constant vector or tensor.
+/// A type or attribute of an unregistered dialect, kept as text.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Dense {
-    /// The shaped type.
-    pub ty: Type,
-    /// The elements in row-major order, each little-endian in whole bytes; one alone if all are equal.
-    pub data: Box<[u8]>,
+pub struct Opaque {
+    /// What follows the `!` or `#`.
+    pub text: Ident,
+    /// The parts of that text that mean something only in their file.
+    pub(crate) mentions: Box<[Mention]>,
 }
 
-impl Dense {
-    /// The bits of the integer or floating-point element at `index`.
-    pub fn element(&self, cx: &Context, index: usize) -> Option<ApInt> {
-        let width = self.ty.element(cx)?.scalar_width()?;
-        let size = width.div_ceil(8) as usize;
-        let start = if self.data.len() == size { 0 } else { index * size };
-        Some(ApInt::from_le_bytes(width, self.data.get(start..start + size)?))
-    }
+/// An alias or a distinct attribute in the text of an [`Opaque`], with what it stands for.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Mention {
+    pub range: Range<usize>,
+    pub value: Param,
+}
+
+/// What tells one distinct attribute from another: its number, and the text that gave it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Distinct {
+    pub(crate) origin: Loc,
+    pub(crate) id: u64,
 }
 
 /// The layout of a memref, counted in elements; any entry may be [`DYNAMIC`](crate::DYNAMIC).
@@ -116,15 +152,8 @@ impl Attr {
 
     /// The vector or tensor of type `ty` with these elements, or filled with the only one.
     pub fn dense(cx: &Context, ty: Type, elements: impl IntoIterator<Item = ApInt>) -> Self {
-        let (mut data, mut size) = (Vec::new(), 0);
-        for element in elements {
-            size = element.width().div_ceil(8) as usize;
-            data.extend(element.to_le_bytes());
-        }
-        if size > 0 && data.chunks(size).all(|element| element == &data[..size]) {
-            data.truncate(size);
-        }
-        Self::new(cx, AttrKind::Dense(Dense { ty, data: data.into() }))
+        let data = elements.into_iter().flat_map(|element| element.to_le_bytes()).collect();
+        Self::new(cx, AttrKind::Dense(Dense::new(cx, ty, data)))
     }
 
     /// A string.
@@ -176,6 +205,10 @@ impl Attr {
     pub fn ty(self, cx: &Context) -> Option<Type> {
         match self.kind(cx) {
             AttrKind::Int(ty, _) | AttrKind::Float(ty, _) | AttrKind::Dense(Dense { ty, .. }) => Some(*ty),
+            AttrKind::TypedString(_, ty) | AttrKind::DenseStrings(ty, _) | AttrKind::Sparse { ty, .. } => {
+                Some(*ty)
+            }
+            AttrKind::Resource(resource) => Some(resource.ty),
             AttrKind::Opaque(_, ty) => *ty,
             _ => None,
         }

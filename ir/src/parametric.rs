@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use crate::text::ParamSyntax;
 use crate::{Attr, Ident, Type};
 
 /// The definition of a dialect's type or attribute, written `!name<params>` or `#name<params>`.
@@ -19,12 +20,19 @@ pub struct ParametricDef {
     pub params: &'static [ParamDef],
     /// For a debug scope: the parameter that names its function, which diagnostics show.
     pub scope_name: Option<usize>,
+    /// Its own text, in place of the list of `params`.
+    pub syntax: Option<ParamSyntax>,
 }
 
 impl ParametricDef {
     /// A definition that is not a debug scope.
     pub const fn new(name: &'static str, doc: &'static str, params: &'static [ParamDef]) -> Self {
-        Self { name, doc, params, scope_name: None }
+        Self { name, doc, params, scope_name: None, syntax: None }
+    }
+
+    /// A definition whose parameters are read and written by `syntax`.
+    pub const fn with_syntax(name: &'static str, doc: &'static str, syntax: ParamSyntax) -> Self {
+        Self { name, doc, params: &[], scope_name: None, syntax: Some(syntax) }
     }
 }
 
@@ -77,6 +85,9 @@ pub enum Param {
     Attr(Attr),
 }
 
+/// The parameters of one type or attribute.
+pub type Params = SmallVec<[Param; 2]>;
+
 macro_rules! param_accessors {
     ($($name:ident $variant:ident $ty:ty,)*) => {
         impl Param {
@@ -100,7 +111,7 @@ pub struct Parametric {
     /// The definition.
     pub def: &'static ParametricDef,
     /// One value for each of its parameters.
-    pub params: SmallVec<[Param; 2]>,
+    pub params: Params,
 }
 
 impl Parametric {

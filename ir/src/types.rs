@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Attr, Context, Ident, Param, Parametric, ParametricDef};
+use crate::{Attr, Context, Opaque, Param, Parametric, ParametricDef};
 
 /// The size of a dimension, stride or offset that is known only at run time.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -109,8 +109,8 @@ pub enum TypeKind {
     Tuple(Types),
     /// A type of a registered dialect.
     Dialect(Parametric),
-    /// A type of an unregistered dialect: its text after the `!`.
-    Opaque(Ident),
+    /// A type of an unregistered dialect.
+    Opaque(Opaque),
 }
 
 /// The signature of a function.

@@ -1,0 +1,124 @@
+//! Reading affine maps and sets.
+
+use rustc_hash::FxHashMap;
+
+use super::Parser;
+use crate::text::MAX_DEPTH;
+use crate::{AffineExpr, AffineMap, AffineOp, AffineSet, Result};
+
+/// The names of a map's inputs.
+#[derive(Default)]
+struct Inputs<'a> {
+    names: FxHashMap<&'a str, AffineExpr>,
+    dims: u32,
+    symbols: u32,
+    /// The operators in the current expression, which bound the height of its tree.
+    operators: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// `(d0)[s0] -> (d0 + s0)`
+    pub fn affine_map(&mut self) -> Result<AffineMap> {
+        let mut inputs = self.affine_inputs()?;
+        let mut results = Vec::new();
+        self.expect("->")?;
+        self.list("(", ")", |p| {
+            inputs.operators = 0;
+            p.affine_sum(&mut inputs).map(|expr| results.push(expr))
+        })?;
+        Ok(AffineMap { dims: inputs.dims, symbols: inputs.symbols, results })
+    }
+
+    /// `(d0)[s0] : (d0 - s0 >= 0)`
+    pub(super) fn affine_set(&mut self) -> Result<AffineSet> {
+        let mut inputs = self.affine_inputs()?;
+        let mut constraints = Vec::new();
+        self.expect(":")?;
+        self.list("(", ")", |p| {
+            inputs.operators = 0;
+            let lhs = p.affine_sum(&mut inputs)?;
+            let relation =
+                [">", "<", "="].into_iter().find(|relation| p.eat(relation)).filter(|_| p.eat("="));
+            let relation =
+                relation.ok_or_else(|| p.expected("'==', '>=' or '<=' in an affine constraint"))?;
+            let rhs = p.affine_sum(&mut inputs)?;
+            constraints
+                .push((if relation == "<" { rhs.minus(&lhs) } else { lhs.minus(&rhs) }, relation == "="));
+            Ok(())
+        })?;
+        if constraints.is_empty() {
+            constraints.push((AffineExpr::Constant(0), true));
+        }
+        Ok(AffineSet { dims: inputs.dims, symbols: inputs.symbols, constraints })
+    }
+
+    fn affine_inputs(&mut self) -> Result<Inputs<'a>> {
+        let mut inputs = Inputs::default();
+        let mut declare = |p: &mut Self, count: &mut u32, make: fn(u32) -> AffineExpr| {
+            let (loc, name) = (p.loc(), p.keyword()?);
+            *count += 1;
+            match inputs.names.insert(name, make(*count - 1)) {
+                Some(_) => Err(p.error(format!("redefinition of identifier '{name}'")).at(loc)),
+                None => Ok(()),
+            }
+        };
+        self.list("(", ")", |p| declare(p, &mut inputs.dims, AffineExpr::Dim))?;
+        if self.at("[") {
+            self.list("[", "]", |p| declare(p, &mut inputs.symbols, AffineExpr::Symbol))?;
+        }
+        Ok(inputs)
+    }
+
+    fn affine_sum(&mut self, inputs: &mut Inputs) -> Result<AffineExpr> {
+        let mut sum = self.affine_product(inputs)?;
+        loop {
+            sum = if self.eat("+") {
+                AffineExpr::binary(AffineOp::Add, &sum, &self.affine_product(inputs)?)
+            } else if self.eat("-") {
+                sum.minus(&self.affine_product(inputs)?)
+            } else {
+                return Ok(sum);
+            };
+        }
+    }
+
+    fn affine_product(&mut self, inputs: &mut Inputs) -> Result<AffineExpr> {
+        use AffineOp::{CeilDiv, FloorDiv, Mod, Mul};
+        let mut product = self.affine_operand(inputs)?;
+        loop {
+            let loc = self.loc();
+            let operators = [("*", Mul), ("floordiv", FloorDiv), ("ceildiv", CeilDiv), ("mod", Mod)];
+            let Some((word, op)) = operators.into_iter().find(|(word, _)| self.eat(word)) else {
+                return Ok(product);
+            };
+            let rhs = self.affine_operand(inputs)?;
+            if !(rhs.is_symbolic() || (op == Mul && product.is_symbolic())) {
+                let message =
+                    format!("non-affine expression: an operand of '{word}' has to be constant or symbolic");
+                return Err(self.error(message).at(loc));
+            }
+            product = AffineExpr::binary(op, &product, &rhs);
+        }
+    }
+
+    fn affine_operand(&mut self, inputs: &mut Inputs) -> Result<AffineExpr> {
+        inputs.operators += 1;
+        if inputs.operators > MAX_DEPTH {
+            return Err(self.error(format!("an affine expression is limited to {MAX_DEPTH} terms")));
+        }
+        match self.lex.peek() {
+            b'(' => self.nested(|p| p.enclosed("(", ")", |p| p.affine_sum(inputs))),
+            b'0'..=b'9' => self.integer().map(AffineExpr::Constant),
+            _ if self.eat("-") => Ok(self.affine_operand(inputs)?.with(AffineOp::Mul, -1)),
+            _ => {
+                let loc = self.loc();
+                let name = self.lex.identifier().ok_or_else(|| self.expected("affine expression"))?;
+                inputs
+                    .names
+                    .get(name)
+                    .cloned()
+                    .ok_or_else(|| self.error("use of undeclared identifier").at(loc))
+            }
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Reading what starts with `#` or `!`: aliases, and the types and attributes of dialects.
+//!
+//! An alias stands for its definition, so a short text can describe a very deep or very large
+//! value. Each alias therefore records its depth and expanded size, and each use counts them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Parser;
+use crate::text::lexer::{Lexer, continues_suffix};
+use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH};
+use crate::{
+    Attr, AttrKind, Blob, Diagnostic, EnumAttr, Ident, Mention, Opaque, Param, ParamKind, ParametricDef,
+    Params, Result, Type, TypeKind,
+};
+
+#[derive(Clone, Copy)]
+struct Alias {
+    value: Param,
+    /// Where the definition starts and ends.
+    span: (usize, usize),
+    depth: usize,
+    size: usize,
+}
+
+/// What the whole file shares.
+#[derive(Default)]
+pub(super) struct Aliases<'a> {
+    /// By name, with the sigil.
+    defined: Arc<FxHashMap<&'a str, Alias>>,
+    /// The value of each `distinct[id]`.
+    pub distinct: FxHashMap<u64, Attr>,
+    pub blobs: FxHashMap<Ident, Blob>,
+    /// The sizes of all uses so far, added up.
+    pub expansion: usize,
+    looked_ahead: bool,
+}
+
+impl Aliases<'_> {
+    /// The aliases so far, for another thread.
+    pub fn definitions(&self) -> Self {
+        Self { defined: self.defined.clone(), ..Self::default() }
+    }
+
+    /// Whether a distinct attribute or a resource was read, which has to be the same in the whole file.
+    pub fn has_identities(&self) -> bool {
+        !self.distinct.is_empty() || !self.blobs.is_empty()
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// The next `#name` or `!name`, with its sigil.
+    fn sigil_name(&mut self) -> Result<&'a str> {
+        let start = self.lex.pos();
+        let name = self
+            .lex
+            .prefixed(self.lex.peek())
+            .ok_or_else(|| self.error("expected a name after the '#' or '!'"))?;
+        Ok(&self.lex.text()[start..=start + name.len()])
+    }
+
+    /// `#name = attribute` or `!name = type`
+    pub(super) fn alias_definition(&mut self) -> Result<()> {
+        let (loc, start) = (self.loc(), self.lex.pos());
+        let name = self.sigil_name()?;
+        let what = if name.starts_with('#') { "attribute" } else { "type" };
+        match self.aliases.defined.get(name) {
+            Some(alias) if alias.span.0 == start => return Ok(self.lex.advance_to(alias.span.1)),
+            Some(_) => {
+                return Err(self.error(format!("redefinition of {what} alias id '{}'", &name[1..])).at(loc));
+            }
+            None if name.contains('.') => {
+                return Err(self
+                    .error(format!("{what} names with a '.' are reserved for dialect-defined names"))
+                    .at(loc));
+            }
+            None => self.expect("=")?,
+        }
+        let (expansion, outer) = (self.aliases.expansion, std::mem::replace(&mut self.deepest, self.depth));
+        let value = if name.starts_with('#') { Param::Attr(self.attr()?) } else { Param::Type(self.ty()?) };
+        let depth = std::mem::replace(&mut self.deepest, outer) - self.depth;
+        let (end, borrowed) = (self.lex.last_end(), self.aliases.expansion.wrapping_sub(expansion));
+        if borrowed > MAX_ALIAS_EXPANSION {
+            return Err(self
+                .error(format!("this alias expands to more than {MAX_ALIAS_EXPANSION} bytes"))
+                .at(loc));
+        }
+        Arc::make_mut(&mut self.aliases.defined)
+            .insert(name, Alias { value, span: (start, end), depth, size: end - start + borrowed });
+        Ok(())
+    }
+
+    /// Reads the alias definitions in the rest of the text, as locations may be defined last.
+    pub(super) fn define_later_aliases(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.aliases.looked_ahead, true) {
+            return Ok(());
+        }
+        let resume = self.lex;
+        let (text, mut pos) = (resume.text(), resume.pos());
+        while let Some(offset) = memchr::memchr(b'=', &text.as_bytes()[pos..]) {
+            let equals = pos + offset;
+            let before = text[pos..equals].trim_ascii_end().as_bytes();
+            let sigil = before.iter().rposition(|&byte| !continues_suffix(byte));
+            let sigil = sigil.filter(|&at| matches!(before[at], b'#' | b'!')).map(|at| pos + at);
+            pos = equals + 1;
+            if let Some(start) = sigil.filter(|&start| is_code(text, start)) {
+                self.lex = Lexer::new(text, start);
+                self.alias_definition()?;
+                pos = self.lex.pos();
+            }
+        }
+        self.lex = resume;
+        Ok(())
+    }
+
+    fn use_alias(&mut self, name: &str, base: usize) -> Result<Option<Param>> {
+        let Some(&alias) = self.aliases.defined.get(name) else { return Ok(None) };
+        self.aliases.expansion = self.aliases.expansion.wrapping_add(alias.size);
+        self.deepest = self.deepest.max(base + alias.depth);
+        if self.deepest > MAX_DEPTH {
+            return Err(self.too_deep());
+        }
+        Ok(Some(alias.value))
+    }
+
+    /// The value of the `#name` that is next inside a location, wherever it is defined.
+    pub(super) fn location_alias(&mut self, base: usize) -> Result<Attr> {
+        let (loc, name) = (self.loc(), self.sigil_name()?);
+        if self.is_in_op && !self.aliases.defined.contains_key(name) {
+            self.define_later_aliases()?;
+        }
+        let value = self.use_alias(name, base)?;
+        value
+            .map(Param::attr)
+            .ok_or_else(|| self.error(format!("the location alias '{name}' was never defined")).at(loc))
+    }
+
+    pub(super) fn dialect_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
+        match self.dialect_symbol()? {
+            Symbol::Known(value) => Ok(value.attr()),
+            Symbol::Opaque(opaque) => {
+                let ty = self.trailing_type(ty)?.filter(|&ty| ty != Type::NONE);
+                Ok(Attr::new(self.cx, AttrKind::Opaque(opaque, ty)))
+            }
+        }
+    }
+
+    pub(super) fn dialect_type(&mut self) -> Result<Type> {
+        Ok(match self.dialect_symbol()? {
+            Symbol::Known(value) => value.ty(),
+            Symbol::Opaque(opaque) => Type::new(self.cx, TypeKind::Opaque(opaque)),
+        })
+    }
+
+    /// `#alias`, `#dialect.name<body>` or `#dialect<name body>`, and the same with `!`.
+    fn dialect_symbol(&mut self) -> Result<Symbol> {
+        let (loc, written) = (self.loc(), self.sigil_name()?);
+        let (name, is_type) = (&written[1..], written.starts_with('!'));
+        let has_body = self.lex.is_adjacent() && self.at("<");
+        if let Some((dialect, name)) = name.split_once('.') {
+            if let Some(value) = self.registered(dialect, name, is_type)? {
+                return Ok(Symbol::Known(value));
+            }
+        } else if has_body {
+            let before = self.lex;
+            self.expect("<")?;
+            let word = self.lex.identifier().unwrap_or_default();
+            if let Some(value) = self.registered(name, word, is_type)? {
+                return self.expect(">").map(|()| Symbol::Known(value));
+            }
+            self.lex = before;
+        } else {
+            let value = self.use_alias(written, self.depth - 1)?;
+            return value
+                .map(Symbol::Known)
+                .ok_or_else(|| Diagnostic::error(loc, format!("undefined symbol alias id '{name}'")));
+        }
+        if !self.options.allow_unregistered {
+            let error = Diagnostic::error(
+                loc,
+                format!("'{written}' is not a registered {}", if is_type { "type" } else { "attribute" }),
+            );
+            let dialect = name.split('.').next().and_then(|dialect| self.cx.registry().dialect(dialect));
+            let known =
+                dialect.into_iter().flat_map(|dialect| if is_type { dialect.types } else { dialect.attrs });
+            let hint = "pass --allow-unregistered-dialect to carry it through";
+            return Err(error.with_help(hint).with_nearest(name, known.map(|def| def.name)));
+        }
+        self.opaque(name, has_body).map(Symbol::Opaque)
+    }
+
+    /// What follows `dialect.name`, if that is registered.
+    fn registered(&mut self, dialect: &str, name: &str, is_type: bool) -> Result<Option<Param>> {
+        let cx = self.cx;
+        let Some(dialect) = cx.registry().dialect(dialect) else { return Ok(None) };
+        let is_it = |full: &str| full.get(dialect.name.len() + 1..) == Some(name);
+        if let Some(def) =
+            (if is_type { dialect.types } else { dialect.attrs }).iter().find(|def| is_it(def.name))
+        {
+            let params = self.params(def)?;
+            return Ok(Some(match is_type {
+                true => Param::Type(Type::dialect(cx, def, &params)),
+                false => Param::Attr(Attr::dialect(cx, def, &params)),
+            }));
+        }
+        let Some(def) = dialect.enums.iter().find(|def| !is_type && is_it(def.name)) else { return Ok(None) };
+        let (open, close) = if def.attr == EnumAttr::Spaced { ("", "") } else { ("<", ">") };
+        let value = self.enclosed(open, close, |p| p.keywords(def))?;
+        Ok(Some(Param::Attr(Attr::new(cx, AttrKind::Enum(def, value)))))
+    }
+
+    /// What follows the name of a dialect's type or attribute.
+    pub fn params(&mut self, def: &ParametricDef) -> Result<Params> {
+        if let Some(syntax) = &def.syntax {
+            return (syntax.parse)(self);
+        }
+        let mut params = Params::new();
+        for (index, param) in def.params.iter().enumerate() {
+            self.expect(if index == 0 { "<" } else { "," })?;
+            if !param.label.is_empty() {
+                self.expect(param.label)?;
+                self.expect("=")?;
+            }
+            params.push(match param.kind {
+                ParamKind::Int => Param::Int(self.integer()?),
+                ParamKind::Keyword(words) => Param::Int(self.keyword_of(words)? as i64),
+                ParamKind::Text => Param::Text(self.string()?),
+                ParamKind::Type => Param::Type(self.ty()?),
+                ParamKind::Attr => Param::Attr(self.attr()?),
+            });
+        }
+        if !params.is_empty() {
+            self.expect(">")?;
+        }
+        Ok(params)
+    }
+
+    fn opaque(&mut self, name: &str, has_body: bool) -> Result<Opaque> {
+        let mut start = self.lex.pos();
+        let mut body =
+            if has_body { self.lex.balanced().map_err(|error| self.lex_error(error))? } else { "" };
+        let mut text = name.to_owned();
+        // `#dialect<name<body>>` is another spelling of `#dialect.name<body>`.
+        if !name.contains('.') && is_pretty(&body[1..body.len() - 1]) {
+            text.push('.');
+            (start, body) = (start + 1, &body[1..body.len() - 1]);
+        }
+        let (resume, expansion) = (self.lex, self.aliases.expansion);
+        let mentions = self.mentions(start, start + body.len(), text.len())?;
+        // The aliases in a body stay aliases when it is printed, so they take no room.
+        self.aliases.expansion = expansion.wrapping_add(mentions.len());
+        self.lex = resume;
+        Ok(Opaque { text: self.cx.ident(&(text + body)), mentions: mentions.into() })
+    }
+
+    /// The aliases and distinct attributes from `start` to `end`, placed as if `start` were `base`.
+    fn mentions(&mut self, start: usize, end: usize, base: usize) -> Result<Vec<Mention>> {
+        let mut mentions = Vec::new();
+        self.lex = Lexer::new(self.lex.text(), start);
+        while self.lex.pos() < end {
+            let at = self.lex.pos();
+            let value = match self.lex.peek() {
+                b'"' => self.bytes().map(|_| None)?,
+                b'#' | b'!' if continues_suffix(self.lex.byte_at(at + 1)) => {
+                    let name = self.sigil_name()?;
+                    if self.lex.is_adjacent() && self.at("<") {
+                        None
+                    } else {
+                        self.use_alias(name, self.depth)?
+                    }
+                }
+                _ => match self.lex.identifier() {
+                    Some("distinct") if self.at("[") => Some(Param::Attr(self.distinct()?.1)),
+                    Some(_) => None,
+                    None => {
+                        self.lex.advance_to(self.lex.text().ceil_char_boundary(at + 1));
+                        None
+                    }
+                },
+            };
+            if let Some(value) = value.filter(|_| self.lex.last_end() <= end) {
+                mentions
+                    .push(Mention { range: at - start + base..self.lex.last_end() - start + base, value });
+            }
+        }
+        Ok(mentions)
+    }
+}
+
+enum Symbol {
+    Known(Param),
+    Opaque(Opaque),
+}
+
+/// Whether `body` is a name, perhaps followed by something in angle brackets.
+fn is_pretty(body: &str) -> bool {
+    let rest = body.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
+    let mut lexer = Lexer::new(rest, 0);
+    body.starts_with(|c: char| c.is_ascii_alphabetic())
+        && (rest.is_empty() || (rest.starts_with('<') && lexer.balanced() == Ok(rest)))
+}
+
+/// Whether `pos` is outside strings and comments, neither of which spans lines.
+fn is_code(text: &str, pos: usize) -> bool {
+    // Looking back a bounded way keeps a text of one long line linear.
+    let near = &text.as_bytes()[pos.saturating_sub(4096)..pos];
+    let mut line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].iter();
+    let mut in_string = false;
+    while let Some(byte) = line.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => drop(line.next()),
+            b'/' if !in_string && line.as_slice().starts_with(b"/") => return false,
+            _ => {}
+        }
+    }
+    !in_string
+}

@@ -1,0 +1,236 @@
+//! The names of values: their uses, their definitions, and the uses that come first.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Parser;
+use crate::text::lexer::Lexer;
+use crate::{Diagnostic, Id, Loc, Result, Type, Value, Values};
+
+/// `%name` or `%name#index`, before its type is known. [`Parser::resolve`] makes it a value.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueName {
+    key: Key,
+    index: u32,
+    pos: u32,
+}
+
+/// A short list of names.
+pub type ValueNames = SmallVec<[ValueName; 4]>;
+
+/// A name of up to eight bytes as those bytes, so that a look-up does not go back to the text.
+/// A longer one has the top bit set, and its number among the long ones.
+pub(super) type Key = u64;
+
+/// The values that are in scope in one isolated op.
+#[derive(Default)]
+pub(super) struct ValueTable {
+    /// The first of the values that share a name, and how many they are.
+    defined: FxHashMap<Key, (Value, u32)>,
+    /// The names in the order of their definitions, for leaving a region.
+    log: Vec<Key>,
+    /// A placeholder for each value that is used but not defined yet.
+    pending: FxHashMap<(Key, u32), (Value, ValueName)>,
+}
+
+impl ValueTable {
+    /// What [`leave`](Self::leave) needs to forget the names that are defined from now on.
+    pub fn enter(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) {
+        for key in self.log.drain(mark..) {
+            self.defined.remove(&key);
+        }
+    }
+
+    /// Forgets every name, and says whether the tables are small enough to clear often.
+    pub fn clear(&mut self) -> bool {
+        self.defined.clear();
+        self.log.clear();
+        self.defined.capacity() < 1 << 13
+    }
+}
+
+impl Parser<'_> {
+    /// `%name`, where a value is defined.
+    #[inline]
+    pub fn value_name(&mut self) -> Result<ValueName> {
+        let pos = self.lex.pos() as u32;
+        let Some(name) = self.lex.prefixed(b'%') else { return Err(self.expected("SSA operand")) };
+        let key = if name.len() <= 8 {
+            name.bytes().fold(0, |key, byte| key << 8 | Key::from(byte))
+        } else {
+            let next = 1 << 63 | self.long_names.len() as Key;
+            *self.long_names.entry(name).or_insert(next)
+        };
+        Ok(ValueName { key, index: 0, pos })
+    }
+
+    /// Whether an operand is next, and not the result of the next op.
+    pub fn at_operand(&self) -> bool {
+        let mut ahead = self.lex;
+        ahead.prefixed(b'%').is_some() && !ahead.at("=")
+    }
+
+    /// `%name` or `%name#index`
+    #[inline]
+    pub fn operand(&mut self) -> Result<ValueName> {
+        let mut name = self.value_name()?;
+        if self.lex.peek() == b'#' && self.lex.byte_at(self.lex.pos() + 1).is_ascii_digit() {
+            let index = self.lex.prefixed(b'#').and_then(|digits| digits.parse().ok());
+            name.index = index.ok_or_else(|| self.name_error(name, "invalid SSA value result number"))?;
+        }
+        Ok(name)
+    }
+
+    /// Any number of operands, separated by commas. A comma before anything else is left.
+    pub fn operands(&mut self) -> Result<ValueNames> {
+        let mut names = ValueNames::new();
+        self.operands_into(&mut names)?;
+        Ok(names)
+    }
+
+    pub(super) fn operands_into(&mut self, names: &mut impl Extend<ValueName>) -> Result<()> {
+        let mut more = self.at_operand();
+        while more {
+            names.extend([self.operand()?]);
+            let before = self.lex;
+            more = self.eat(",") && self.at("%");
+            if !more {
+                self.lex = before;
+            }
+        }
+        Ok(())
+    }
+
+    /// `%a, %b : type, type`, or nothing.
+    pub fn typed_operands(&mut self) -> Result<Values> {
+        let names = self.operands()?;
+        if names.is_empty() {
+            return Ok(Values::new());
+        }
+        self.expect(":")?;
+        let types = self.types()?;
+        self.resolve_all(&names, &types)
+    }
+
+    /// The value called `name`, which must have the type `ty`. It may be defined later.
+    #[inline]
+    pub fn resolve(&mut self, name: ValueName, ty: Type) -> Result<Value> {
+        let value = match self.values.defined.get(&name.key) {
+            Some(&(first, count)) if name.index < count => {
+                Value::from_index(first.index() + name.index as usize)
+            }
+            Some(_) => return Err(self.name_error(name, "reference to invalid result number")),
+            None => self.placeholder(name, ty),
+        };
+        if self.body.ty(value) != ty {
+            return Err(self.wrong_type(name, value, ty));
+        }
+        Ok(value)
+    }
+
+    /// [`resolve`](Self::resolve) for each name, with the type at its position.
+    pub fn resolve_all(&mut self, names: &[ValueName], types: &[Type]) -> Result<Values> {
+        self.check_count(names, types.len())?;
+        names.iter().zip(types).map(|(&name, &ty)| self.resolve(name, ty)).collect()
+    }
+
+    /// [`resolve`](Self::resolve) for each name, with one type for all.
+    pub fn resolve_each(&mut self, names: &[ValueName], ty: Type) -> Result<Values> {
+        names.iter().map(|&name| self.resolve(name, ty)).collect()
+    }
+
+    pub(super) fn check_count(&self, names: &[ValueName], types: usize) -> Result<()> {
+        if names.len() == types {
+            return Ok(());
+        }
+        let loc = self.loc_at(names.first().map_or(self.lex.last_end(), |name| name.pos as usize));
+        Err(Diagnostic::error(
+            loc,
+            format!(
+                "number of operands and types do not match: got {} operands and {types} types",
+                names.len()
+            ),
+        ))
+    }
+
+    fn placeholder(&mut self, name: ValueName, ty: Type) -> Value {
+        self.values.pending.entry((name.key, name.index)).or_insert_with(|| (self.body.new_value(ty), name)).0
+    }
+
+    /// Gives `name` to `count` consecutive values.
+    #[inline]
+    pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
+        match self.values.defined.entry(name.key) {
+            Entry::Vacant(slot) => slot.insert((first, count)),
+            Entry::Occupied(slot) => {
+                let before = self.body.value_loc(slot.get().0);
+                let message = format!("redefinition of SSA value '%{}'", self.spelling(name));
+                return Err(self.name_error(name, message).with_note(before, "previously defined here"));
+            }
+        };
+        self.values.log.push(name.key);
+        if self.values.pending.is_empty() { Ok(()) } else { self.replace_placeholders(name, first, count) }
+    }
+
+    fn replace_placeholders(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
+        for index in 0..count {
+            let Some((placeholder, used)) = self.values.pending.remove(&(name.key, index)) else { continue };
+            let value = Value::from_index(first.index() + index as usize);
+            let [has, wanted] = [value, placeholder].map(|value| self.body.ty(value));
+            if has != wanted {
+                let message = format!(
+                    "definition of SSA value '%{}#{index}' has type '{}'",
+                    self.spelling(name),
+                    has.display(self.cx)
+                );
+                let note = format!("previously used here with type '{}'", wanted.display(self.cx));
+                return Err(self.name_error(name, message).with_note(self.name_loc(used), note));
+            }
+            self.body.replace_uses(placeholder, value);
+        }
+        Ok(())
+    }
+
+    /// Refuses the first use of a value that the current isolated op does not define.
+    pub(super) fn check_values(&self) -> Result<()> {
+        match self.values.pending.values().map(|&(_, name)| name).min_by_key(|name| name.pos) {
+            Some(name) => {
+                Err(self
+                    .name_error(name, format!("use of undeclared SSA value name '%{}'", self.spelling(name))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Where `name` is written.
+    pub fn name_loc(&self, name: ValueName) -> Loc {
+        self.loc_at(name.pos as usize)
+    }
+
+    fn spelling(&self, name: ValueName) -> &str {
+        Lexer::new(self.lex.text(), name.pos as usize).prefixed(b'%').unwrap_or_default()
+    }
+
+    #[cold]
+    fn name_error(&self, name: ValueName, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.name_loc(name), message)
+    }
+
+    #[cold]
+    fn wrong_type(&self, name: ValueName, value: Value, wanted: Type) -> Diagnostic {
+        let pending = self.values.pending.get(&(name.key, name.index));
+        let prior = pending.map_or_else(|| self.body.value_loc(value), |&(_, first)| self.name_loc(first));
+        let (wanted, has) = (wanted.display(self.cx), self.body.ty(value).display(self.cx));
+        let message = format!(
+            "use of value '%{}' expects different type than prior uses: '{wanted}' vs '{has}'",
+            self.spelling(name)
+        );
+        self.name_error(name, message).with_note(prior, "prior use here")
+    }
+}

@@ -1,0 +1,204 @@
+//! The printer: its state, its entry points, and the tokens and lists that all syntax is made of.
+
+mod aliases;
+mod attrs;
+mod format;
+mod function;
+mod locations;
+mod names;
+mod ops;
+mod regions;
+mod types;
+
+use std::fmt::{self, Display, Write};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::aliases::{Aliases, Mode};
+pub use self::names::Hints;
+use self::names::Names;
+pub use self::regions::Show;
+use super::IMPLICIT_MODULE;
+use crate::{Attr, Body, Context, Loc, Op, Type};
+
+/// How to print.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct PrintOptions {
+    /// Every op is in generic form. IR that may be invalid has to be printed so.
+    pub generic: bool,
+    /// Locations are printed.
+    pub debug_info: bool,
+    /// Nothing gets an alias.
+    pub local_scope: bool,
+    /// Constants of more elements than this are left out.
+    pub elide_elements_above: Option<usize>,
+}
+
+/// A text that is being written. [`Syntax::print`](super::Syntax::print) is given one.
+pub struct Printer<'a> {
+    cx: &'a Context,
+    options: PrintOptions,
+    out: String,
+    indent: usize,
+    aliases: Aliases,
+    known_types: FxHashMap<Type, Box<str>>,
+    known_floats: FxHashMap<(Type, u128), String>,
+    /// The names of the values and blocks of the innermost isolated op.
+    names: Arc<Names>,
+    default_dialect: &'static str,
+}
+
+impl Body {
+    /// The text of this module or function, as `mlir-opt` would write it.
+    pub fn print(&self, options: &PrintOptions) -> String {
+        let mut p = Printer::new(self, *options);
+        p.aliases.mode = if options.local_scope { Mode::Inline } else { Mode::Recording };
+        p.top(self);
+        if p.aliases.assign_names() {
+            p.out.clear();
+            p.alias_definitions(true);
+            p.top(self);
+            p.alias_definitions(false);
+        }
+        if !options.local_scope {
+            p.resource_section();
+            p.text("\n");
+        }
+        p.out
+    }
+
+    /// The text of one op of this body, without aliases or a final newline.
+    pub fn print_op(&self, op: Op, options: &PrintOptions) -> String {
+        let mut p = Printer::new(self, *options);
+        p.names = Arc::new(Names::of(self, options.generic));
+        p.op(self, op);
+        p.out
+    }
+}
+
+impl Display for Body {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.print(&PrintOptions::default()))
+    }
+}
+
+fn shown(cx: &Context, print: impl FnOnce(&mut Printer)) -> String {
+    let mut p = Printer::new(cx, PrintOptions { elide_elements_above: Some(64), ..PrintOptions::default() });
+    print(&mut p);
+    p.out
+}
+
+impl Type {
+    /// Its text, for a message.
+    pub fn display(self, cx: &Context) -> String {
+        shown(cx, |p| p.ty(self))
+    }
+}
+
+impl Attr {
+    /// Its text, for a message. Large constants are left out.
+    pub fn display(self, cx: &Context) -> String {
+        shown(cx, |p| p.attr(self))
+    }
+}
+
+impl Loc {
+    /// Its text, as `loc(...)`.
+    pub fn display(self, cx: &Context) -> String {
+        shown(cx, |p| p.loc_in_full(self))
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn new(cx: &'a Context, options: PrintOptions) -> Self {
+        Self {
+            cx,
+            options,
+            out: String::new(),
+            indent: 0,
+            aliases: Aliases::default(),
+            known_types: FxHashMap::default(),
+            known_floats: FxHashMap::default(),
+            names: Arc::default(),
+            default_dialect: "builtin",
+        }
+    }
+
+    fn top(&mut self, ir: &Body) {
+        self.names = Arc::new(Names::of(ir, self.options.generic));
+        let only = ir.attr(ir.root(), IMPLICIT_MODULE).and_then(|_| ir.first_op(ir.entry()?));
+        self.op(ir, only.filter(|&op| ir.next_op(op).is_none()).unwrap_or(ir.root()));
+        self.text("\n");
+    }
+
+    /// The context that holds the types and attributes.
+    pub fn cx(&self) -> &'a Context {
+        self.cx
+    }
+
+    /// `text` as it is.
+    #[inline]
+    pub fn text(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    /// Anything that can be formatted.
+    pub fn display(&mut self, value: impl Display) {
+        let _ = write!(self.out, "{value}");
+    }
+
+    /// A number in decimal.
+    #[inline]
+    pub fn integer(&mut self, value: i64) {
+        self.out.push_str(itoa::Buffer::new().format(value));
+    }
+
+    /// Starts a line at the current indentation.
+    pub fn newline(&mut self) {
+        self.out.push('\n');
+        self.spaces(self.indent);
+    }
+
+    #[inline]
+    fn spaces(&mut self, count: usize) {
+        const SPACES: &str = "                                ";
+        (0..count / SPACES.len()).for_each(|_| self.text(SPACES));
+        self.text(&SPACES[..count % SPACES.len()]);
+    }
+
+    /// Runs `print` one level of indentation deeper.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        print(self);
+        self.indent -= 2;
+    }
+
+    /// Each item, with `, ` between them.
+    #[inline]
+    pub fn comma_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// `open`, each item with `, ` between them, and `close`.
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        items: impl IntoIterator<Item = T>,
+        print: impl FnMut(&mut Self, T),
+    ) {
+        self.text(open);
+        self.comma_separated(items, print);
+        self.text(close);
+    }
+}
