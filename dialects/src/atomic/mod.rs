@@ -3,7 +3,7 @@
 //! The address is a multiple of the value's size.
 
 use kopt_ir::accept::I1;
-use kopt_ir::{Dialect, keyword_enum, op, ops};
+use kopt_ir::{Body, Dialect, Result, Verify, keyword_enum, op, ops};
 
 use crate::mem::{Ptr, Storable};
 
@@ -17,6 +17,18 @@ keyword_enum! {
     /// How an atomic op orders the accesses around it.
     pub enum Ordering("atomic.ordering", Angled) {
         Relaxed = "relaxed", Acquire = "acquire", Release = "release", AcqRel = "acq_rel", SeqCst = "seq_cst",
+    }
+}
+
+impl Ordering {
+    /// Whether later accesses stay after the op.
+    pub fn acquires(self) -> bool {
+        matches!(self, Self::Acquire | Self::AcqRel | Self::SeqCst)
+    }
+
+    /// Whether earlier accesses stay before the op.
+    pub fn releases(self) -> bool {
+        matches!(self, Self::Release | Self::AcqRel | Self::SeqCst)
     }
 }
 
@@ -41,10 +53,18 @@ keyword_enum! {
     }
 }
 
+impl RmwKind {
+    /// Whether it does arithmetic on floats.
+    pub fn is_float(self) -> bool {
+        self >= Self::AddF
+    }
+}
+
 /// Reads a value in one step.
 #[op("atomic.load")]
 #[format("$ptr $ordering $scope attr-dict `:` type($ptr) `->` type($result)")]
 #[effects(other)]
+#[implements(Verify)]
 pub struct Load {
     #[effects(read)]
     ptr: Operand<Ptr>,
@@ -57,6 +77,7 @@ pub struct Load {
 #[op("atomic.store")]
 #[format("$value `,` $ptr $ordering $scope attr-dict `:` type($value) `,` type($ptr)")]
 #[effects(other)]
+#[implements(Verify)]
 pub struct Store {
     value: Operand<Storable>,
     #[effects(write)]
@@ -73,6 +94,7 @@ pub struct Store {
 #[op("atomic.rmw")]
 #[format("$kind $ptr `,` $value $ordering $scope attr-dict `:` type($ptr) `,` type($value)")]
 #[effects(other)]
+#[implements(Verify)]
 pub struct Rmw {
     kind: Property<RmwKind>,
     #[effects(read, write)]
@@ -109,4 +131,37 @@ pub struct Cas {
 pub struct Fence {
     ordering: Property<Ordering>,
     scope: Property<Scope>,
+}
+
+impl Verify for Load {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match self.ordering(ir) {
+            Ordering::Release | Ordering::AcqRel => {
+                Err(ir.error(self, "cannot release, since it writes nothing"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Verify for Store {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match self.ordering(ir) {
+            Ordering::Acquire | Ordering::AcqRel => {
+                Err(ir.error(self, "cannot acquire, since it reads nothing"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Verify for Rmw {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let (kind, scalar) = (self.kind(ir), ir.ty(self.value(ir)).scalar(ir));
+        let fits = if kind.is_float() { scalar.is_float() } else { scalar.int_or_index_width().is_some() };
+        if fits || kind == RmwKind::Exchange {
+            return Ok(());
+        }
+        Err(ir.error(self, format!("cannot apply '{}' to '{}'", kind.keyword(), scalar.display(ir))))
+    }
 }

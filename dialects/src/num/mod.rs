@@ -1,13 +1,16 @@
 //! Arithmetic that front ends emit and upstream's `arith` and `math` lack.
 
+mod folds;
+mod verify;
+
 use kopt_ir::accept::{Any, BoolLike, FixedIntLike, FloatLike};
-use kopt_ir::{Dialect, keyword_enum, op, ops};
+use kopt_ir::{Dialect, Fold, Verify, keyword_enum, op, ops};
 
 use crate::arith::{FastMath, bool_like};
 
 /// The `num` dialect.
 pub static DIALECT: Dialect = Dialect {
-    enums: &[Checked::DEF, Function::DEF],
+    enums: &[Checked::DEF, Function::DEF, Estimate::DEF],
     ..Dialect::new(
         "num",
         "Arithmetic that front ends emit and upstream's dialects lack.",
@@ -20,7 +23,8 @@ pub static DIALECT: Dialect = Dialect {
             ByteSwap,
             BitReverse,
             ToIntSaturating,
-            Call
+            Call,
+            Approx
         ]],
     )
 };
@@ -47,10 +51,29 @@ keyword_enum! {
     }
 }
 
+keyword_enum! {
+    /// A function that hardware estimates in one instruction.
+    pub enum Estimate("num.estimate", Angled) {
+        /// `1 / x`, within 2.5 ULP in `f32` and to 20 bits in `f64`.
+        Rcp = "rcp",
+        /// `1 / sqrt(x)`, within 2 ULP in `f32` and to 20 bits in `f64`.
+        Rsqrt = "rsqrt",
+        /// `2^x` in `f32`, within 2 ULP.
+        Exp2 = "exp2",
+        /// In `f32`, with an absolute error near 1.
+        Log2 = "log2",
+        /// In `f32`, with an absolute error that grows with the argument.
+        Sin = "sin",
+        /// In `f32`, with an absolute error that grows with the argument.
+        Cos = "cos",
+    }
+}
+
 /// The operand, or some fixed value where that is poison or undefined.
 #[op("num.freeze")]
 #[format("$operand attr-dict `:` type($operand)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold)]
 pub struct Freeze {
     operand: Operand<Any>,
     #[same_type(operand)]
@@ -61,6 +84,7 @@ pub struct Freeze {
 #[op("num.with_overflow")]
 #[format("$kind $lhs `,` $rhs attr-dict `:` type($lhs)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold)]
 pub struct WithOverflow {
     kind: Property<Checked>,
     lhs: Operand<FixedIntLike>,
@@ -76,6 +100,7 @@ pub struct WithOverflow {
 #[op("num.saturating")]
 #[format("$kind $lhs `,` $rhs attr-dict `:` type($lhs)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold)]
 pub struct Saturating {
     kind: Property<Checked>,
     lhs: Operand<FixedIntLike>,
@@ -91,6 +116,7 @@ macro_rules! funnels {
         $(#[$meta])*
         #[format("$high `,` $low `,` $amount attr-dict `:` type($high)")]
         #[traits(PURE, ELEMENTWISE)]
+        #[implements(Fold)]
         pub struct $op {
             high: Operand<FixedIntLike>,
             #[same_type(high)]
@@ -126,8 +152,10 @@ macro_rules! reversals {
 
 reversals! {
     /// The bytes in the opposite order.
+    #[implements(Fold, Verify)]
     ByteSwap "num.bswap";
     /// The bits in the opposite order.
+    #[implements(Fold)]
     BitReverse "num.bitreverse";
 }
 
@@ -135,6 +163,7 @@ reversals! {
 #[op("num.to_int_sat")]
 #[format("(`signed` $signed^)? $input attr-dict `:` type($input) `to` type($result)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Verify)]
 pub struct ToIntSaturating {
     input: Operand<FloatLike>,
     result: Output<FixedIntLike>,
@@ -151,10 +180,27 @@ pub struct ToIntSaturating {
     "$function `(` $args `)` (`fastmath` `` $fastmath^)? attr-dict `:` functional-type($args, $results)"
 )]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Verify)]
 pub struct Call {
     function: Property<Function>,
     args: Operands<Any>,
     results: Outputs<Any>,
     #[default]
     fastmath: Property<FastMath>,
+}
+
+/// The hardware's estimate of a function. It may take subnormal operands and results for zero.
+///
+/// ```mlir
+/// %r = num.approx rcp %x : f32
+/// ```
+#[op("num.approx")]
+#[format("$kind $operand attr-dict `:` type($operand)")]
+#[traits(PURE, ELEMENTWISE)]
+#[implements(Verify)]
+pub struct Approx {
+    kind: Property<Estimate>,
+    operand: Operand<FloatLike>,
+    #[same_type(operand)]
+    result: Output<FloatLike>,
 }

@@ -5,18 +5,81 @@ use kopt_ir::keyword_enum;
 keyword_enum! {
     /// One thing that a target can do directly and correctly.
     pub enum Feature("target.feature", Angled) {
-        /// Arithmetic on `f16`.
+        /// Values of type `f16`, with arithmetic and conversions from and to `f32`.
         F16 = "f16",
-        /// Arithmetic on `f64`.
+        /// Values of type `bf16`, with arithmetic and conversions from and to `f32`.
+        BF16 = "bf16",
+        /// Arithmetic on `f64`. Without it, a kernel that uses `f64` is refused.
         F64 = "f64",
+        /// Arithmetic on `i8`.
+        Int8 = "int8",
+        /// Arithmetic on `i16`.
+        Int16 = "int16",
+        /// Accesses of one byte to buffers.
+        Storage8 = "storage-8",
+        /// Accesses of two bytes to buffers.
+        Storage16 = "storage-16",
         /// Calls that are not inlined, recursive ones included.
         Recursion = "recursion",
-        /// Shuffles, ballots and votes.
-        Subgroups = "subgroups",
+
+        /// `arith.remsi` of negative numbers.
+        SignedRemainder = "signed-remainder",
+        /// `arith.mului_extended`, `arith.mulsi_extended` and `arith.addui_extended`.
+        ExtendedArithmetic = "extended-arithmetic",
+        /// `math.ctlz`, `math.cttz` and `math.ctpop` at every legal width. All targets have the first and the
+        /// last on `i32`.
+        BitCounts = "bit-counts",
+        /// Funnel shifts, byte and bit reversal, `math.absi`, `num.with_overflow`, saturating addition and
+        /// subtraction.
+        IntegerIntrinsics = "integer-intrinsics",
+
+        /// `arith.minnumf`, `arith.maxnumf` and `math.copysign`.
+        FloatIntrinsics = "float-intrinsics",
+        /// `arith.minimumf` and `arith.maximumf`.
+        NanMinMax = "nan-min-max",
+        /// Division and square root are correctly rounded.
+        ExactDivision = "exact-division",
+        /// `math.fma` rounds once.
+        FusedFma = "fused-fma",
+        /// `num.approx` of `exp2`, `log2`, `sin` and `cos`. All targets have `rcp` and `rsqrt`.
+        ApproxTranscendentals = "approx-transcendentals",
+        /// Signed zeros, infinities and NaNs can be kept on request.
+        FloatControls = "float-controls",
+        /// Subnormal `f16` numbers can be kept on request.
+        DenormalsF16 = "denormals-f16",
+        /// Subnormal `f32` numbers can be kept on request.
+        DenormalsF32 = "denormals-f32",
+        /// Subnormal `f64` numbers can be kept on request.
+        DenormalsF64 = "denormals-f64",
+
+        /// `mem.copy` and `mem.fill`.
+        MemoryIntrinsics = "memory-intrinsics",
+        /// Loads and stores of vectors of 2 or 4 lanes and at most 16 bytes.
+        VectorMemory = "vector-memory",
+
+        /// Atomic ops on 64 bits. Without it, a kernel that has one is refused.
+        Atomic64 = "atomic-64",
+        /// Atomic ops on 8 and 16 bits.
+        AtomicSubWord = "atomic-sub-word",
         /// Atomic addition of `f32`.
         AtomicF32Add = "atomic-f32-add",
         /// Atomic addition of `f64`.
         AtomicF64Add = "atomic-f64-add",
+        /// `atomic.rmw inc_wrap` and `dec_wrap` on `i32`.
+        AtomicWrap = "atomic-wrap",
+        /// Orderings other than `relaxed` on atomic accesses. Without it they become fences.
+        AtomicOrderings = "atomic-orderings",
+
+        /// Subgroups, with their ids and their barrier.
+        Subgroups = "subgroups",
+        /// `subgroup.shuffle` by index and by `xor`.
+        SubgroupShuffle = "subgroup-shuffle",
+        /// `subgroup.shuffle` up and down.
+        SubgroupShuffleRelative = "subgroup-shuffle-relative",
+        /// `subgroup.ballot`.
+        SubgroupBallot = "subgroup-ballot",
+        /// `subgroup.vote`.
+        SubgroupVote = "subgroup-vote",
     }
 }
 
