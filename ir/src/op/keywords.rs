@@ -11,6 +11,8 @@ pub struct EnumDef {
     pub keywords: &'static [(&'static str, u32)],
     /// Whether keywords combine, as `a, b`; the empty set is `none`.
     pub is_flags: bool,
+    /// What is printed between flags.
+    pub separator: &'static str,
     /// How the generic form writes a value.
     pub attr: EnumAttr,
 }
@@ -56,6 +58,7 @@ macro_rules! keyword_enum {
                 name: $attr,
                 keywords: &[$(($keyword, Self::$variant as u32)),+],
                 is_flags: false,
+                separator: "",
                 attr: $crate::EnumAttr::$($style)+,
             };
 
@@ -88,6 +91,7 @@ macro_rules! keyword_enum {
 }
 
 /// Declares a set of flags that are keywords, for use as a property whose default is the empty set.
+/// They are printed with `", "` between them, unless `separator = "..."` follows the name.
 ///
 /// ```
 /// kopt_ir::keyword_flags! {
@@ -98,7 +102,7 @@ macro_rules! keyword_enum {
 /// ```
 #[macro_export]
 macro_rules! keyword_flags {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident($attr:literal) {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident($attr:literal $(, separator = $separator:literal)?) {
         $($(#[doc = $doc:literal])* $flag:ident = $bits:expr, $keyword:literal;)+
     }) => {
         $crate::bitflags::bitflags! {
@@ -115,6 +119,7 @@ macro_rules! keyword_flags {
                 name: $attr,
                 keywords: &[$(($keyword, $bits)),+],
                 is_flags: true,
+                separator: [$($separator,)? ", "][0],
                 attr: $crate::EnumAttr::Angled,
             };
         }

@@ -211,7 +211,7 @@ impl Printer<'_> {
         let mut left = value;
         for &(keyword, bits) in def.keywords {
             if bits != 0 && left & bits == bits {
-                self.text(if left == value { "" } else { ", " });
+                self.text(if left == value { "" } else { def.separator });
                 self.text(keyword);
                 left &= !bits;
             }
