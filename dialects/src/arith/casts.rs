@@ -1,7 +1,7 @@
 //! Conversions between number types.
 
 use kopt_ir::accept::{Any, FixedIntLike, FloatLike};
-use kopt_ir::{Builder, Type, Value, op};
+use kopt_ir::{Body, Builder, Op, Result, Type, Value, Verify, op};
 
 use super::{FastMath, Overflow, Rounding};
 use crate::family::family;
@@ -17,6 +17,29 @@ impl Cast {
         let op = b.build_plain(self.def(), &[input], &[to]);
         b.result(op)
     }
+
+    fn verify(self, ir: &Body, op: Op) -> Result<()> {
+        let (input, result) = (ir.ty(ir.operands(op)[0]), ir.ty(ir.result(op)));
+        let (from, to) = (input.element(ir).unwrap_or(input), result.element(ir).unwrap_or(result));
+        let is_number = |ty: Type| ty.is_int() || ty.is_float();
+        let fits = match self {
+            Self::ExtUI | Self::ExtSI | Self::ExtF => from.scalar_width() < to.scalar_width(),
+            Self::TruncI | Self::TruncF => from.scalar_width() > to.scalar_width(),
+            Self::IndexCast | Self::IndexCastUI => {
+                from == Type::INDEX && to.is_int() || from.is_int() && to == Type::INDEX
+            }
+            Self::Bitcast => is_number(from) && is_number(to) && from.scalar_width() == to.scalar_width(),
+            Self::UIToFP | Self::SIToFP | Self::FPToUI | Self::FPToSI => true,
+        };
+        if fits && input.shape(ir) == result.shape(ir) {
+            return Ok(());
+        }
+        let (input, result) = (input.display(ir), result.display(ir));
+        Err(ir.error(
+            op,
+            format_args!("operand type '{input}' and result type '{result}' are cast incompatible"),
+        ))
+    }
 }
 
 macro_rules! casts {
@@ -26,10 +49,17 @@ macro_rules! casts {
         #[format($format)]
         #[traits(PURE, ELEMENTWISE)]
         #[family(Cast::$op)]
+        #[implements(Verify)]
         pub struct $op {
             input: Operand<$from>,
             result: Output<$to>,
             $($flags)*
+        }
+
+        impl Verify for $op {
+            fn verify(self, ir: &Body) -> Result<()> {
+                Cast::$op.verify(ir, *self)
+            }
         }
     )*};
 }
@@ -69,4 +99,35 @@ casts! {
     IndexCastUI "arith.index_castui" Any -> Any, "$input attr-dict `:` type($input) `to` type($result)" {}
     /// Reads the bits of a number as another type of the same width.
     Bitcast "arith.bitcast" Any -> Any, "$input attr-dict `:` type($input) `to` type($result)" {}
+}
+
+/// Widens a float and multiplies it by `scale`, as the microscaling formats need.
+#[op("arith.scaling_extf")]
+#[format(
+    "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($result)"
+)]
+#[traits(PURE, ELEMENTWISE)]
+pub struct ScalingExtF {
+    input: Operand<FloatLike>,
+    scale: Operand<FloatLike>,
+    result: Output<FloatLike>,
+    #[default]
+    fastmath: Property<Option<FastMath>>,
+}
+
+/// Divides a float by `scale` and rounds it to a narrower format.
+#[op("arith.scaling_truncf")]
+#[format(
+    "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($result)"
+)]
+#[traits(PURE, ELEMENTWISE)]
+pub struct ScalingTruncF {
+    input: Operand<FloatLike>,
+    scale: Operand<FloatLike>,
+    result: Output<FloatLike>,
+    #[default]
+    #[name("roundingmode")]
+    rounding: Property<Option<Rounding>>,
+    #[default]
+    fastmath: Property<Option<FastMath>>,
 }

@@ -4,7 +4,7 @@ use kopt_ir::{Body, Op, PropertyKind, Type, Word, keyword_enum, keyword_flags};
 
 keyword_flags! {
     /// The liberties that may be taken with a floating-point op.
-    pub struct FastMath("arith.fastmath") {
+    pub struct FastMath("arith.fastmath", separator = ",") {
         FAST = 127, "fast";
         REASSOC = 1, "reassoc";
         NNAN = 2, "nnan";

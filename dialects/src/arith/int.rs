@@ -1,7 +1,8 @@
 //! Arithmetic on integers.
 
 use kopt_ir::accept::{BoolLike, IntLike};
-use kopt_ir::{Builder, Value, op};
+use kopt_ir::text::{Hints, NameHints};
+use kopt_ir::{Body, Builder, Value, op};
 
 use super::{IntPredicate, Overflow, bool_like};
 use crate::family::family;
@@ -118,6 +119,7 @@ pub struct CmpI {
 #[op("arith.addui_extended")]
 #[format("$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)")]
 #[traits(PURE, ELEMENTWISE, COMMUTATIVE)]
+#[implements(NameHints)]
 pub struct AddUIExtended {
     lhs: Operand<IntLike>,
     #[same_type(lhs)]
@@ -128,12 +130,20 @@ pub struct AddUIExtended {
     overflow: Output<BoolLike>,
 }
 
+impl NameHints for AddUIExtended {
+    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+        hints.name(self.sum(ir), "sum");
+        hints.name(self.overflow(ir), "overflow");
+    }
+}
+
 macro_rules! extended_product {
     ($($(#[$meta:meta])* $op:ident $name:literal;)*) => {$(
         #[op($name)]
         $(#[$meta])*
         #[format("$lhs `,` $rhs attr-dict `:` type($lhs)")]
         #[traits(PURE, ELEMENTWISE, COMMUTATIVE)]
+        #[implements(NameHints)]
         pub struct $op {
             lhs: Operand<IntLike>,
             #[same_type(lhs)]
@@ -142,6 +152,13 @@ macro_rules! extended_product {
             low: Output<IntLike>,
             #[same_type(lhs)]
             high: Output<IntLike>,
+        }
+
+        impl NameHints for $op {
+            fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+                hints.name(self.low(ir), "low");
+                hints.name(self.high(ir), "high");
+            }
         }
     )*};
 }

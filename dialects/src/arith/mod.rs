@@ -25,6 +25,7 @@ pub static DIALECT: Dialect = Dialect {
             FloatBinary::DEFS,
             Cast::DEFS,
             ops![Constant, Select, CmpI, CmpF, NegF, AddUIExtended, MulSIExtended, MulUIExtended],
+            ops![ScalingExtF, ScalingTruncF],
         ],
     )
 };

@@ -1,7 +1,8 @@
 //! Branches between blocks.
 
 use kopt_ir::accept::{I1, Int};
-use kopt_ir::{ApInt, Attr, Body, Dialect, Ident, op, ops, props};
+use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax};
+use kopt_ir::{ApInt, Attr, Body, Dialect, Edge, Ident, Op, Result, Type, Verify, op, ops, props};
 
 /// The `cf` dialect.
 pub static DIALECT: Dialect = Dialect::new(
@@ -32,6 +33,7 @@ pub struct Br {
 #[op("cf.cond_br")]
 #[format("$condition (`weights` `(` $branch_weights^ `)`)? `,` $on_true `,` $on_false attr-dict")]
 #[traits(TERMINATOR, PURE)]
+#[implements(Verify)]
 pub struct CondBr {
     condition: Operand<I1>,
     on_true: Successor,
@@ -40,8 +42,20 @@ pub struct CondBr {
     branch_weights: Property<Option<props::I32Array>>,
 }
 
+impl Verify for CondBr {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match self.branch_weights(ir).map(<[_]>::len) {
+            None | Some(0 | 2) => Ok(()),
+            Some(count) => {
+                Err(ir.error(self, format_args!("expects a weight for each of 2 successors, not {count}")))
+            }
+        }
+    }
+}
+
 /// Goes to the block of the case that equals `flag`, or else to the default.
 #[op("cf.switch")]
+#[implements(Syntax, Verify)]
 #[traits(TERMINATOR, PURE)]
 pub struct Switch {
     flag: Operand<Int>,
@@ -61,8 +75,76 @@ impl Switch {
     }
 
     /// The property for cases with these values.
-    pub fn pack_values(ir: &Body, values: &[ApInt]) -> Option<Attr> {
-        let ty = kopt_ir::Type::vector(ir, values.len(), kopt_ir::Type::int(values.first()?.width()));
+    pub fn pack_values(ir: &kopt_ir::Context, values: &[ApInt]) -> Option<Attr> {
+        let ty = Type::vector(ir, values.len(), Type::int(values.first()?.width()));
         Some(Attr::dense(ir, ty, values.iter().cloned()))
     }
+}
+
+impl Syntax for Switch {
+    fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+        let flag = p.operand()?;
+        p.expect(":")?;
+        let ty = p.ty()?;
+        op.add_operands("flag", &[p.resolve(flag, ty)?]);
+        [",", "[", "default", ":"].into_iter().try_for_each(|token| p.expect(token))?;
+        p.successor(op)?;
+        let mut values = Vec::new();
+        while p.eat(",") {
+            let value =
+                p.attr_of_type(ty)?.as_int(p.cx()).filter(|value| Some(value.width()) == ty.int_width());
+            values.push(
+                value.ok_or_else(|| op.error("expects case values of the flag's integer type"))?.clone(),
+            );
+            p.expect(":")?;
+            p.successor(op)?;
+        }
+        p.expect("]")?;
+        Self::pack_values(p.cx(), &values).map_or(Ok(()), |values| op.set_attr("case_values", values))?;
+        p.attr_dict(op)
+    }
+
+    fn print(self, ir: &Body, p: &mut Printer) {
+        p.text(" ");
+        p.typed_values(ir, &[self.flag(ir)]);
+        p.text(", [");
+        p.newline();
+        p.text("  default: ");
+        p.successor(ir, self.default(ir));
+        for (value, edge) in self.values(ir).iter().zip(self.cases(ir)) {
+            p.text(",");
+            p.newline();
+            p.display(format_args!("  {}: ", value.to_unsigned()));
+            p.successor(ir, edge);
+        }
+        if self.case_values(ir).is_some() {
+            p.newline();
+        }
+        p.text("]");
+        p.attr_dict(ir, self, &["case_values"]);
+    }
+}
+
+impl Verify for Switch {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let cases = ir.edges(*self).len() - 1;
+        let has = self.case_values(ir).map(|values| values.as_dense(ir).map(|dense| dense.ty));
+        let wants = (cases > 0).then(|| Some(Type::vector(ir, cases, ir.ty(self.flag(ir)))));
+        if has != wants {
+            return Err(
+                ir.error(self, format_args!("expects a value of the flag's type for each of {cases} cases"))
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The edge that the branch `op` takes when its condition or flag is `selector`, if that tells.
+pub fn taken_edge(ir: &Body, op: Op, selector: Attr) -> Option<Edge> {
+    let selector = selector.as_int(ir)?;
+    if let Some(branch) = ir.cast::<CondBr>(op) {
+        return Some(if selector.is_zero() { branch.on_false(ir) } else { branch.on_true(ir) });
+    }
+    let case = ir.cast::<Switch>(op)?.values(ir).iter().position(|value| value == selector);
+    Some(ir.edges(op).at(case.map_or(0, |case| case + 1)))
 }

@@ -1,7 +1,8 @@
 //! Mathematical functions.
 
 use kopt_ir::accept::{BoolLike, FloatLike, IntLike};
-use kopt_ir::{Builder, Dialect, Value, op, ops};
+use kopt_ir::text::{Hints, NameHints};
+use kopt_ir::{Body, Builder, Dialect, Value, op, ops};
 
 use crate::arith::{FastMath, bool_like};
 use crate::family::family;
@@ -167,6 +168,7 @@ pub struct ClampF {
 #[op("math.sincos")]
 #[format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(NameHints)]
 pub struct SinCos {
     operand: Operand<FloatLike>,
     #[default]
@@ -175,6 +177,13 @@ pub struct SinCos {
     sin: Output<FloatLike>,
     #[same_type(operand)]
     cos: Output<FloatLike>,
+}
+
+impl NameHints for SinCos {
+    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+        hints.name(self.sin(ir), "sin");
+        hints.name(self.cos(ir), "cos");
+    }
 }
 
 /// A float to the power of a signed integer.
