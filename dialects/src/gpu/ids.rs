@@ -2,6 +2,7 @@
 
 use kopt_ir::accept::Index;
 use kopt_ir::props::IndexInt;
+use kopt_ir::text::{Hints, NameHints};
 use kopt_ir::{Body, Builder, Op, OpState, PropertyValue, Type, Value, keyword_enum, op};
 
 use crate::family::family;
@@ -31,12 +32,13 @@ impl GridId {
 }
 
 macro_rules! grid_ids {
-    ($($(#[$meta:meta])* $op:ident $name:literal;)*) => {$(
+    ($family:ident $($(#[$meta:meta])* $op:ident $name:literal;)*) => {$(
         #[op($name)]
         $(#[$meta])*
         #[format("$dimension (`upper_bound` $upper_bound^)? attr-dict")]
         #[traits(PURE)]
-        #[family(GridId::$op)]
+        #[family($family::$op)]
+        #[implements(NameHints)]
         pub struct $op {
             dimension: Property<Dim>,
             #[default]
@@ -44,15 +46,35 @@ macro_rules! grid_ids {
             #[fixed]
             result: Output<Index>,
         }
+
+        impl NameHints for $op {
+            fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+                hints.name(self.result(ir), format_args!("{}_{}", &$name["gpu.".len()..], self.dimension(ir).keyword()));
+            }
+        }
     )*};
 }
 
 grid_ids! {
+    GridId
     /** The work-item's position in its workgroup. */ ThreadId "gpu.thread_id";
     /** The workgroup's position in the grid. */ BlockId "gpu.block_id";
     /** The size of a workgroup. */ BlockDim "gpu.block_dim";
     /** The number of workgroups. */ GridDim "gpu.grid_dim";
     /** `block_id * block_dim + thread_id` */ GlobalId "gpu.global_id";
+}
+
+family! {
+    /// The ids and sizes of clusters of workgroups. In a launch by kopt, each workgroup is a cluster.
+    pub enum ClusterId { ClusterIndex, ClusterDim, ClusterBlockId, ClusterDimBlocks }
+}
+
+grid_ids! {
+    ClusterId
+    /** The cluster's position in the grid. */ ClusterIndex "gpu.cluster_id";
+    /** The number of clusters. */ ClusterDim "gpu.cluster_dim";
+    /** The workgroup's position in its cluster. */ ClusterBlockId "gpu.cluster_block_id";
+    /** The number of workgroups in a cluster. */ ClusterDimBlocks "gpu.cluster_dim_blocks";
 }
 
 family! {

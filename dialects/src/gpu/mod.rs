@@ -1,18 +1,31 @@
 //! Kernels, and what their work-items know and do together.
 
+mod collectives;
+mod func;
 mod ids;
+mod launch;
 
+pub use collectives::*;
+pub use func::*;
 pub use ids::*;
 use kopt_ir::accept::Any;
 use kopt_ir::{Attr, Body, Dialect, Op, op, ops, props};
+pub use launch::*;
 
 /// The `gpu` dialect.
 pub static DIALECT: Dialect = Dialect {
-    enums: &[Dim::DEF],
+    types: &[&ASYNC_TOKEN],
+    enums: &[Dim::DEF, AddressSpace::DEF, ReduceKind::DEF, ShuffleMode::DEF, BroadcastKind::DEF],
     ..Dialect::new(
         "gpu",
         "Kernels, as in upstream MLIR.",
-        &[GridId::DEFS, SubgroupId::DEFS, ops![Barrier, Printf]],
+        &[
+            GridId::DEFS,
+            SubgroupId::DEFS,
+            ClusterId::DEFS,
+            ops![Module, Func, Return, DynamicSharedMemory, Launch, Terminator, Barrier, Printf],
+            ops![AllReduce, Yield, SubgroupReduce, Shuffle, Rotate, SubgroupBroadcast],
+        ],
     )
 };
 

@@ -1,6 +1,184 @@
-//! The `index` dialect.
+//! Arithmetic on `index`, as in upstream MLIR. Each op means what its namesake in `arith` does on 64 bits.
 
-use kopt_ir::Dialect;
+use kopt_ir::accept::{I1, Index, IntOrIndex};
+use kopt_ir::props::{Bool, IndexInt};
+use kopt_ir::text::{Hints, NameHints};
+use kopt_ir::{Attr, Body, Builder, Dialect, Op, OpDef, Result, Type, Value, Verify, keyword_enum, op, ops};
+
+use crate::arith::{IntBinary, IntPredicate};
 
 /// The `index` dialect.
-pub static DIALECT: Dialect = Dialect::new("index", "", &[]);
+pub static DIALECT: Dialect = Dialect {
+    enums: &[Predicate::DEF],
+    constant: Some(materialize),
+    ..Dialect::new(
+        "index",
+        "Arithmetic on `index`, as in upstream MLIR.",
+        &[BINARY_OPS, ops![Cmp, CastS, CastU, SizeOf, Constant, BoolConstant]],
+    )
+};
+
+fn materialize(b: &mut Builder, value: Attr, ty: Type) -> Option<Value> {
+    let number = value.as_i64(b).filter(|_| value.ty(b) == Some(ty))?;
+    match ty {
+        Type::INDEX => Some(Constant::build(b, number)),
+        Type::I1 => Some(BoolConstant::build(b, number != 0)),
+        _ => None,
+    }
+}
+
+/// The family of the ops that combine two indices, with the `arith` op that does the same.
+#[derive(Clone, Copy)]
+pub struct Binary(pub IntBinary);
+
+macro_rules! binary_ops {
+    ($($(#[$meta:meta])* $op:ident $name:literal $same:ident [$($traits:ident),*];)*) => {
+        const BINARY_OPS: &[&OpDef] = ops![$($op),*];
+        $(
+            #[op($name)]
+            $(#[$meta])*
+            #[format("$lhs `,` $rhs attr-dict")]
+            #[traits($($traits),*)]
+            #[family(Binary(IntBinary::$same))]
+            pub struct $op {
+                lhs: Operand<Index>,
+                rhs: Operand<Index>,
+                #[fixed]
+                result: Output<Index>,
+            }
+        )*
+    };
+}
+
+binary_ops! {
+    /** The sum, wrapped. */ Add "index.add" AddI [PURE, COMMUTATIVE];
+    /** The difference, wrapped. */ Sub "index.sub" SubI [PURE];
+    /** The product, wrapped. */ Mul "index.mul" MulI [PURE, COMMUTATIVE];
+    /** The signed quotient, rounded toward zero. */ DivS "index.divs" DivSI [NO_EFFECT];
+    /** The unsigned quotient. */ DivU "index.divu" DivUI [NO_EFFECT];
+    /** The signed quotient, rounded up. */ CeilDivS "index.ceildivs" CeilDivSI [NO_EFFECT];
+    /** The unsigned quotient, rounded up. */ CeilDivU "index.ceildivu" CeilDivUI [NO_EFFECT];
+    /** The signed quotient, rounded down. */ FloorDivS "index.floordivs" FloorDivSI [NO_EFFECT];
+    /** The remainder with the sign of `lhs`. */ RemS "index.rems" RemSI [NO_EFFECT];
+    /** The unsigned remainder. */ RemU "index.remu" RemUI [NO_EFFECT];
+    /** The signed maximum. */ MaxS "index.maxs" MaxSI [PURE, COMMUTATIVE];
+    /** The unsigned maximum. */ MaxU "index.maxu" MaxUI [PURE, COMMUTATIVE];
+    /** The signed minimum. */ MinS "index.mins" MinSI [PURE, COMMUTATIVE];
+    /** The unsigned minimum. */ MinU "index.minu" MinUI [PURE, COMMUTATIVE];
+    /** A left shift. */ Shl "index.shl" ShLI [PURE];
+    /** A right shift that fills with the sign. */ ShrS "index.shrs" ShRSI [PURE];
+    /** A right shift that fills with zeros. */ ShrU "index.shru" ShRUI [PURE];
+    /** The bits set in both. */ And "index.and" AndI [PURE, COMMUTATIVE];
+    /** The bits set in either. */ Or "index.or" OrI [PURE, COMMUTATIVE];
+    /** The bits set in exactly one. */ Xor "index.xor" XOrI [PURE, COMMUTATIVE];
+}
+
+keyword_enum! {
+    /// How indices are compared.
+    pub enum Predicate("index.cmp_predicate", Spaced) {
+        Eq = "eq", Ne = "ne", Slt = "slt", Sle = "sle", Sgt = "sgt", Sge = "sge",
+        Ult = "ult", Ule = "ule", Ugt = "ugt", Uge = "uge",
+    }
+}
+
+impl From<Predicate> for IntPredicate {
+    fn from(predicate: Predicate) -> Self {
+        Self::ALL[predicate as usize]
+    }
+}
+
+/// Compares indices.
+///
+/// ```mlir
+/// %less = index.cmp slt(%a, %b)
+/// ```
+#[op("index.cmp")]
+#[format("`` $pred `(` $lhs `,` $rhs `)` attr-dict")]
+#[traits(PURE)]
+pub struct Cmp {
+    pred: Property<Predicate>,
+    lhs: Operand<Index>,
+    rhs: Operand<Index>,
+    #[fixed]
+    result: Output<I1>,
+}
+
+/// Converts between `index` and an integer, extending with the sign.
+#[op("index.casts")]
+#[format("$input attr-dict `:` type($input) `to` type($result)")]
+#[traits(PURE)]
+#[implements(Verify)]
+pub struct CastS {
+    input: Operand<IntOrIndex>,
+    result: Output<IntOrIndex>,
+}
+
+/// Converts between `index` and an integer, extending with zeros.
+#[op("index.castu")]
+#[format("$input attr-dict `:` type($input) `to` type($result)")]
+#[traits(PURE)]
+#[implements(Verify)]
+pub struct CastU {
+    input: Operand<IntOrIndex>,
+    result: Output<IntOrIndex>,
+}
+
+fn verify_cast(ir: &Body, op: Op) -> Result<()> {
+    let [from, to] = [ir.operands(op)[0], ir.result(op)].map(|value| ir.ty(value) == Type::INDEX);
+    if from != to { Ok(()) } else { Err(ir.error(op, "converts between index and an integer type")) }
+}
+
+impl Verify for CastS {
+    fn verify(self, ir: &Body) -> Result<()> {
+        verify_cast(ir, *self)
+    }
+}
+
+impl Verify for CastU {
+    fn verify(self, ir: &Body) -> Result<()> {
+        verify_cast(ir, *self)
+    }
+}
+
+/// The number of bits in an `index`, which is 64.
+#[op("index.sizeof")]
+#[format("attr-dict")]
+#[traits(PURE)]
+pub struct SizeOf {
+    #[fixed]
+    result: Output<Index>,
+}
+
+/// An index.
+#[op("index.constant")]
+#[format("attr-dict $value")]
+#[traits(PURE, CONSTANT)]
+#[implements(NameHints)]
+pub struct Constant {
+    value: Property<IndexInt>,
+    #[fixed]
+    result: Output<Index>,
+}
+
+impl NameHints for Constant {
+    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+        hints.name(self.result(ir), format_args!("idx{}", self.value(ir)));
+    }
+}
+
+/// `true` or `false`.
+#[op("index.bool.constant")]
+#[format("attr-dict $value")]
+#[traits(PURE, CONSTANT)]
+#[implements(NameHints)]
+pub struct BoolConstant {
+    value: Property<Bool>,
+    #[fixed]
+    result: Output<I1>,
+}
+
+impl NameHints for BoolConstant {
+    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
+        hints.name(self.result(ir), self.value(ir));
+    }
+}

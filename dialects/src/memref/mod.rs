@@ -1,6 +1,43 @@
-//! The `memref` dialect.
+//! Multi-dimensional buffers, as in upstream MLIR.
+//!
+//! Element `[i, j]` of a memref lies `offset + i * strides[0] + j * strides[1]` elements after its
+//! base. [`strided`] tells which of those numbers the type fixes.
 
-use kopt_ir::Dialect;
+mod access;
+mod layout;
+mod patterns;
+mod reshape;
+mod storage;
+mod syntax;
+mod views;
+
+pub use access::*;
+use kopt_ir::{Body, Dialect, MemRefType, Value, ops};
+pub use layout::*;
+pub(crate) use patterns::skip_cast;
+pub use reshape::*;
+pub use storage::*;
+pub(crate) use syntax::{parse_extents, print_extents};
+pub use views::*;
 
 /// The `memref` dialect.
-pub static DIALECT: Dialect = Dialect::new("memref", "", &[]);
+pub static DIALECT: Dialect = Dialect::new(
+    "memref",
+    "Multi-dimensional buffers with strided layouts.",
+    &[
+        ops![Alloc, Alloca, Dealloc, AllocaScope, AllocaScopeReturn, Global, GetGlobal],
+        ops![Load, Store, Copy, AtomicRmw, GenericAtomicRmw, AtomicYield],
+        ops![Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointerAsIndex, AssumeAlignment],
+        ops![Cast, MemorySpaceCast, ReinterpretCast, SubView, View, CollapseShape, ExpandShape],
+    ],
+);
+
+/// The type of `value`, which must be a memref.
+pub fn type_of(ir: &Body, value: Value) -> &MemRefType {
+    ir.ty(value).as_memref(ir).expect("a memref")
+}
+
+/// The sizes of the memref `value`; none if its rank is unknown.
+pub fn shape_of(ir: &Body, value: Value) -> &[i64] {
+    type_of(ir, value).shape.as_deref().unwrap_or_default()
+}

@@ -1,6 +1,44 @@
-//! The `vector` dialect.
+//! Values of several lanes, as in upstream MLIR. Lanes are numbered in row-major order.
+//!
+//! The middle level keeps `extract`, `insert`, `from_elements` and `broadcast` of a scalar, on
+//! vectors of one dimension; `lower-vectors` expresses the rest by those.
 
-use kopt_ir::Dialect;
+mod folds;
+mod lanes;
+mod math;
+mod memory;
+mod syntax;
+
+use kopt_ir::{Body, Dialect, Value, ops};
+pub use lanes::*;
+pub use math::*;
+pub use memory::*;
 
 /// The `vector` dialect.
-pub static DIALECT: Dialect = Dialect::new("vector", "", &[]);
+pub static DIALECT: Dialect = Dialect {
+    enums: &[CombiningKind::DEF],
+    ..Dialect::new(
+        "vector",
+        "Values of several lanes.",
+        &[
+            ops![
+                Extract,
+                Insert,
+                FromElements,
+                ToElements,
+                Broadcast,
+                ShapeCast,
+                Transpose,
+                Shuffle,
+                BitCast,
+                Step
+            ],
+            ops![Fma, Reduction, Load, Store],
+        ],
+    )
+};
+
+/// The sizes of the vector `value`; none for a scalar.
+pub fn shape_of(ir: &Body, value: Value) -> &[i64] {
+    ir.ty(value).as_vector(ir).map_or(&[], |vector| &vector.shape)
+}
