@@ -101,6 +101,13 @@ impl ParsedOp {
         self.segments[group] += values.len() as u32;
     }
 
+    /// Makes the region that was read last the first, for a text that has them in another order.
+    /// The op must not be isolated.
+    pub fn move_last_region_first(&mut self) {
+        let last = self.regions.len().min(1);
+        self.regions.rotate_right(last);
+    }
+
     #[track_caller]
     fn property_index(&self, name: &str) -> usize {
         self.def.property_index(name).expect("a declared property")
