@@ -2,19 +2,37 @@
 
 mod collectives;
 mod func;
+mod host;
 mod ids;
 mod launch;
+mod mapping;
+mod mma;
+mod objects;
 
 pub use collectives::*;
 pub use func::*;
+pub use host::*;
 pub use ids::*;
 use kopt_ir::accept::Any;
 use kopt_ir::{Attr, Body, Dialect, Op, op, ops, props};
 pub use launch::*;
+pub use mma::*;
 
 /// The `gpu` dialect.
 pub static DIALECT: Dialect = Dialect {
-    types: &[&ASYNC_TOKEN],
+    types: &[&ASYNC_TOKEN, &mma::MMA_MATRIX],
+    attrs: &[
+        &mapping::BLOCK,
+        &mapping::WARPGROUP,
+        &mapping::WARP,
+        &mapping::THREAD,
+        &mapping::LANE,
+        &mapping::MASK,
+        &mapping::MEMORY_SPACE,
+        &mapping::LOOP_DIM_MAP,
+        &objects::OBJECT,
+        &objects::SELECT_OBJECT,
+    ],
     enums: &[Dim::DEF, AddressSpace::DEF, ReduceKind::DEF, ShuffleMode::DEF, BroadcastKind::DEF],
     ..Dialect::new(
         "gpu",
@@ -25,6 +43,8 @@ pub static DIALECT: Dialect = Dialect {
             ClusterId::DEFS,
             ops![Module, Func, Return, DynamicSharedMemory, Launch, Terminator, Barrier, Printf],
             ops![AllReduce, Yield, SubgroupReduce, Shuffle, Rotate, SubgroupBroadcast],
+            host::OPS,
+            mma::OPS,
         ],
     )
 };

@@ -7,8 +7,10 @@ mod access;
 mod layout;
 mod patterns;
 mod reshape;
+mod resize;
 mod storage;
 mod syntax;
+mod transfer;
 mod views;
 
 pub use access::*;
@@ -16,8 +18,10 @@ use kopt_ir::{Body, Dialect, MemRefType, Value, ops};
 pub use layout::*;
 pub(crate) use patterns::skip_cast;
 pub use reshape::*;
+pub use resize::*;
 pub use storage::*;
 pub(crate) use syntax::{parse_extents, print_extents};
+pub use transfer::*;
 pub use views::*;
 
 /// The `memref` dialect.
@@ -29,6 +33,8 @@ pub static DIALECT: Dialect = Dialect::new(
         ops![Load, Store, Copy, AtomicRmw, GenericAtomicRmw, AtomicYield],
         ops![Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointerAsIndex, AssumeAlignment],
         ops![Cast, MemorySpaceCast, ReinterpretCast, SubView, View, CollapseShape, ExpandShape],
+        resize::OPS,
+        transfer::OPS,
     ],
 );
 
