@@ -6,8 +6,33 @@
 /// The most characters that a width or a precision may ask for.
 const MAX_WIDTH: usize = 4096;
 
-/// Appends `format` to `out`, taking arguments from the front of `words`. `None` if they run out.
-pub fn render(format: &[u8], words: &mut &[u8], out: &mut Vec<u8>) -> Option<()> {
+/// Where the arguments of a format come from. `None` says that they have run out.
+pub trait Arguments {
+    /// The next integer, or the bits of the next `f64`.
+    fn word(&mut self) -> Option<u64>;
+
+    /// The next string, or its first `limit` bytes.
+    fn string(&mut self, limit: usize) -> Option<Vec<u8>>;
+}
+
+/// The rest of a print record.
+impl Arguments for &[u8] {
+    fn word(&mut self) -> Option<u64> {
+        let (word, rest) = self.split_first_chunk()?;
+        *self = rest;
+        Some(u64::from_le_bytes(*word))
+    }
+
+    fn string(&mut self, limit: usize) -> Option<Vec<u8>> {
+        let length = usize::try_from(self.word()?).ok()?;
+        let (text, rest) = self.split_at_checked(length.checked_next_multiple_of(8)?)?;
+        *self = rest;
+        Some(text[..length.min(limit)].to_vec())
+    }
+}
+
+/// Appends `format` to `out`. `None` if the arguments run out.
+pub fn render(format: &[u8], arguments: &mut dyn Arguments, out: &mut Vec<u8>) -> Option<()> {
     let mut rest = format;
     while let Some((&byte, tail)) = rest.split_first() {
         rest = tail;
@@ -17,20 +42,13 @@ pub fn render(format: &[u8], words: &mut &[u8], out: &mut Vec<u8>) -> Option<()>
             out.push(b'%');
             rest = tail;
         } else if let Some((directive, tail)) = Directive::parse(rest) {
-            directive.render(words, out)?;
+            directive.render(arguments, out)?;
             rest = tail;
         } else {
             out.push(b'%');
         }
     }
     Some(())
-}
-
-/// Takes one word from the front of `words`.
-pub(crate) fn next_word(words: &mut &[u8]) -> Option<u64> {
-    let (word, rest) = words.split_first_chunk()?;
-    *words = rest;
-    Some(u64::from_le_bytes(*word))
 }
 
 #[derive(Clone, Copy)]
@@ -76,11 +94,11 @@ impl<'a> Directive<'a> {
         self.flags.contains(&flag)
     }
 
-    fn render(&self, words: &mut &[u8], out: &mut Vec<u8>) -> Option<()> {
+    fn render(&self, arguments: &mut dyn Arguments, out: &mut Vec<u8>) -> Option<()> {
         let mut resolve = |count, absent| match count {
             None => Some(absent),
             Some(Count::Given(count)) => Some(count as i32),
-            Some(Count::FromArgument) => Some(next_word(words)? as i32),
+            Some(Count::FromArgument) => Some(arguments.word()? as i32),
         };
         let width = resolve(self.width, 0)?;
         let precision =
@@ -89,19 +107,15 @@ impl<'a> Directive<'a> {
             if lane > 0 {
                 out.push(b',');
             }
-            let word = next_word(words)?;
             let field = match self.conversion {
-                b'c' => Field::text(&[word as u8]),
-                b'p' if word == 0 => Field::text(b"(nil)"),
-                b'p' => Field::text(format!("{word:#x}").as_bytes()),
-                b's' => {
-                    let length = usize::try_from(word).ok()?;
-                    let (text, rest) = words.split_at_checked(length.checked_next_multiple_of(8)?)?;
-                    *words = rest;
-                    Field::text(&text[..length.min(precision.unwrap_or(length))])
-                }
-                b'd' | b'i' | b'o' | b'u' | b'x' | b'X' => self.integer(word, precision),
-                _ => self.float(f64::from_bits(word), precision),
+                b'c' => Field::text(&[arguments.word()? as u8]),
+                b'p' => match arguments.word()? {
+                    0 => Field::text(b"(nil)"),
+                    address => Field::text(format!("{address:#x}").as_bytes()),
+                },
+                b's' => Field::text(&arguments.string(precision.unwrap_or(usize::MAX))?),
+                b'd' | b'i' | b'o' | b'u' | b'x' | b'X' => self.integer(arguments.word()?, precision),
+                _ => self.float(f64::from_bits(arguments.word()?), precision),
             };
             self.pad(field, width, out);
         }

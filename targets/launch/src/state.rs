@@ -9,6 +9,7 @@
 //! A `%s` argument is its length in bytes, then those bytes, padded to a multiple of 8.
 
 use crate::buffer::little_endian;
+use crate::printf::Arguments;
 use crate::{Contents, Device, Error, ExceptionSite, Kernel, Program, Result, printf};
 
 /// `u32`: 0, or one more than the index in [`Program::sites`](crate::Program::sites) of the first exception.
@@ -114,7 +115,7 @@ impl State {
 
 fn render_records(mut words: &[u8], formats: &[String]) -> Vec<u8> {
     let mut output = Vec::new();
-    while let Some(format) = printf::next_word(&mut words).and_then(|index| formats.get(index as usize)) {
+    while let Some(format) = words.word().and_then(|index| formats.get(index as usize)) {
         if printf::render(format.as_bytes(), &mut words, &mut output).is_none() {
             break;
         }
