@@ -1,0 +1,315 @@
+//! Random kernels whose result is defined, as unoptimized LLVM text.
+//!
+//! Each is correct by construction. Divisors, shift amounts, indices and conversions are clamped; loops have
+//! bounds; a work-item writes only its own memory, and reads its neighbours' only between two barriers; shared
+//! counters take commutative atomics. Most values are folded into a hash, so a wrong one shows in the output.
+
+mod control;
+mod memory;
+mod values;
+
+use std::fmt::Write;
+
+use rand::prelude::*;
+
+
+use self::memory::{Pointer, REGION_BYTES};
+use self::values::{Type, Value};
+
+/// The `u64` words of output of one work-item: its region of global memory, then its results.
+pub(crate) const WORDS_PER_ITEM: usize = 16;
+/// The `u64` words of the input, of the shared counters, and of the by-value parameter.
+pub(crate) const TABLE_WORDS: usize = REGION_BYTES as usize / 8;
+const MAX_BLOCK: u32 = 16;
+
+/// What a kernel may contain.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// About how many statements it has.
+    pub statements: u32,
+    /// Whether floats may be denormal, which Vulkan devices flush.
+    pub denormals: bool,
+}
+
+/// A kernel named `random` and its launch. Its parameters are the input, the output, the counters and a
+/// struct by value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The functions and globals, without the declarations that differ between a GPU and the reference.
+    pub(crate) definitions: String,
+    pub(crate) grid: u32,
+    pub(crate) block: u32,
+    pub(crate) input: [u64; TABLE_WORDS],
+    pub(crate) by_value: [u64; TABLE_WORDS],
+}
+
+impl Case {
+    /// The case for `seed`, which is the same on every 64-bit machine.
+    pub fn generate(seed: u64, shape: Shape) -> Self {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let (grid, block) = (rng.random_range(1..=3), rng.random_range(1..=MAX_BLOCK));
+        let (input, by_value) = (rng.random(), rng.random());
+        let mut generator = Generator::new(rng, shape, block);
+        for _ in 0..generator.below(4) {
+            generator.helper(shape.statements / 6);
+        }
+        generator.kernel(shape.statements);
+        Self { definitions: generator.module, grid, block, input, by_value }
+    }
+
+    /// The input for `kopt`.
+    pub fn llvm_text(&self) -> String {
+        format!(
+            "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32-n16:32:64\"\n\
+             target triple = \"nvptx64-nvidia-cuda\"\n\n{}\n\
+             declare ptr addrspace(10) @julia.gc_alloc_obj(ptr, i64, ptr addrspace(10))\n\
+             declare ptr @julia.get_pgcstack()\n",
+            self.definitions
+        )
+    }
+
+    /// The launch file. Its buffers `out` and `counters` hold the result.
+    pub fn launch_text(&self) -> String {
+        let Self { grid, block, input, .. } = self;
+        let fields = self.by_value.map(|word| format!("{{ i64 = {} }}", word as i64)).join(", ");
+        format!(
+            "[buffers]\n\
+             in = {{ type = \"i64\", values = {:?} }}\n\
+             out = {{ type = \"u64\", shape = [{}, {WORDS_PER_ITEM}] }}\n\
+             counters = {{ type = \"u64\", shape = [{TABLE_WORDS}] }}\n\n\
+             [[launch]]\nkernel = \"random\"\ngrid = [{grid}]\nblock = [{block}]\n\
+             args = [{{ buffer = \"in\" }}, {{ buffer = \"out\" }}, {{ buffer = \"counters\" }}, {{ struct = [{fields}] }}]\n",
+            input.map(|word| word as i64),
+            grid * block
+        )
+    }
+}
+
+/// A function that later ones may call. Its first parameter is a generic pointer to a writable region.
+#[derive(Clone)]
+struct Helper {
+    name: String,
+    params: Vec<Type>,
+    result: Type,
+}
+
+/// What the statement being written can see. All of it dominates that statement.
+#[derive(Clone, Default)]
+struct Scope {
+    values: Vec<Value>,
+    pointers: Vec<Pointer>,
+    /// The labels that `break` and `continue` go to.
+    exits: Vec<String>,
+    /// Whether all work-items of a workgroup come here together.
+    is_uniform: bool,
+    depth: u32,
+}
+
+struct Generator {
+    rng: SmallRng,
+    denormals: bool,
+    block: u32,
+    /// The scalar types of this kernel. Few, so that values of one type meet each other.
+    palette: Vec<Type>,
+    /// The operation and type of each shared counter.
+    counters: Vec<(&'static str, Type)>,
+    helpers: Vec<Helper>,
+    module: String,
+
+    /// The stack slots of the function being written, which go in its first block.
+    slots: String,
+    body: String,
+    names: u32,
+    label: String,
+    /// Stack slots that hold a value of this type.
+    variables: Vec<Value>,
+    in_kernel: bool,
+    scope: Scope,
+    statements_left: u32,
+}
+
+/// Appends an instruction that has no result.
+macro_rules! emit {
+    ($generator:expr, $($text:tt)*) => {{
+        let text = format!($($text)*);
+        $generator.line(&text)
+    }};
+}
+
+/// Appends an instruction, and gives the name of its result.
+macro_rules! named {
+    ($generator:expr, $($text:tt)*) => {{
+        let text = format!($($text)*);
+        let name = format!("%{}", $generator.fresh("v"));
+        emit!($generator, "{name} = {text}");
+        name
+    }};
+}
+
+/// Appends an instruction, and gives its result, which has type `$ty`.
+macro_rules! typed {
+    ($generator:expr, $ty:expr, $($text:tt)*) => {
+        Value { ty: $ty, name: named!($generator, $($text)*) }
+    };
+}
+
+use {emit, named, typed};
+
+impl Generator {
+    fn new(mut rng: SmallRng, shape: Shape, block: u32) -> Self {
+        let palette = Type::palette(&mut rng);
+        let denormals = rng.random::<bool>() && shape.denormals;
+        let mut generator = Self {
+            rng,
+            denormals,
+            block,
+            palette,
+            counters: Vec::new(),
+            helpers: Vec::new(),
+            module: String::new(),
+            slots: String::new(),
+            body: String::new(),
+            names: 0,
+            label: String::new(),
+            variables: Vec::new(),
+            in_kernel: false,
+            scope: Scope::default(),
+            statements_left: 0,
+        };
+        generator.declare_memory();
+        generator
+    }
+
+    fn below(&mut self, bound: u32) -> u32 {
+        self.rng.random_range(0..bound)
+    }
+
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.below(odds) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u32) as usize].clone()
+    }
+
+    fn fresh(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    fn line(&mut self, text: &str) {
+        _ = writeln!(self.body, "  {text}");
+    }
+
+    fn start_block(&mut self, label: &str) {
+        _ = writeln!(self.body, "{label}:");
+        label.clone_into(&mut self.label);
+    }
+
+    fn stack_slot(&mut self, ty: &dyn std::fmt::Display) -> String {
+        let name = format!("%{}", self.fresh("slot"));
+        _ = writeln!(self.slots, "  {name} = alloca {ty}, align 16");
+        name
+    }
+
+    /// Writes the body of a function whose scope holds its parameters. It ends in the block `exit`.
+    fn function_body(&mut self, statements: u32, prologue: impl FnOnce(&mut Self)) {
+        (self.statements_left, self.label) = (statements, "entry".to_owned());
+        self.slots = "  %hash = alloca i64\n".to_owned();
+        emit!(self, "store i64 0, ptr %hash");
+        prologue(self);
+        self.add_stack_region();
+        self.variables.clear();
+        for _ in 0..1 + self.below(4) {
+            let ty = self.any_type();
+            let (value, name) = (self.operand(ty), self.stack_slot(&ty));
+            emit!(self, "store {value}, ptr {name}, align 16");
+            self.variables.push(Value { ty, name });
+        }
+        if !self.scope.is_uniform {
+ self.scope.exits.push("exit".to_owned());
+ }
+        let outermost = self.scope.clone();
+        while self.statements_left > 0 {
+            self.statement();
+        }
+        self.scope = outermost;
+        emit!(self, "br label %exit");
+        self.start_block("exit");
+        for Value { ty, name } in self.variables.clone() {
+            let value = typed!(self, ty, "load {ty}, ptr {name}, align 16");
+            self.observe(&value);
+        }
+        self.observe_regions();
+    }
+
+    fn finish_function(&mut self, signature: &str) {
+        let (slots, body) = (std::mem::take(&mut self.slots), std::mem::take(&mut self.body));
+        _ = write!(self.module, "\ndefine {signature} {{\nentry:\n{slots}{body}}}\n");
+    }
+
+    fn helper(&mut self, statements: u32) {
+        let params: Vec<Type> = (0..1 + self.below(3)).map(|_| self.any_type()).collect();
+        let values: Vec<_> = params.iter().map(|&ty| Value { ty, name: format!("%{}", self.fresh("arg")) }).collect();
+        let list = values.iter().fold("ptr %region".to_owned(), |list, value| format!("{list}, {value}"));
+        self.scope = Scope { values, pointers: vec![Pointer::writable("%region", 0)], ..Scope::default() };
+        self.function_body(statements, |_| {});
+        let (name, result) = (self.fresh("helper"), self.any_type());
+        let (value, hash) = (self.operand(result), named!(self, "load i64, ptr %hash"));
+        let half = named!(self, "insertvalue {{ i64, {result} }} poison, i64 {hash}, 0");
+        let both = named!(self, "insertvalue {{ i64, {result} }} {half}, {value}, 1");
+        emit!(self, "ret {{ i64, {result} }} {both}");
+        let attribute = self.pick(&["", "", " noinline", " alwaysinline"]);
+        self.finish_function(&format!("internal {{ i64, {result} }} @{name}({list}){attribute}"));
+        self.helpers.push(Helper { name, params, result });
+    }
+
+    fn kernel(&mut self, statements: u32) {
+        self.in_kernel = true;
+        self.scope = Scope { is_uniform: !self.one_in(3), ..Scope::default() };
+        self.function_body(statements, |this| {
+            for (name, register) in [("%item", "tid"), ("%group", "ctaid"), ("%size", "ntid")] {
+                emit!(this, "{name} = call i32 @llvm.nvvm.read.ptx.sreg.{register}.x()");
+                this.scope.values.push(Value { ty: Type::I32, name: name.to_owned() });
+            }
+            let first = named!(this, "mul nuw i32 %group, %size");
+            emit!(this, "%id = add nuw i32 {first}, %item");
+            this.add_kernel_regions();
+        });
+        let hash = named!(self, "load i64, ptr %hash");
+        self.store_result(0, &hash);
+        for (index, Value { ty, name }) in (1..).zip(self.variables.clone()) {
+            let value = typed!(self, ty, "load {ty}, ptr {name}, align 16");
+            let word = self.to_word(&value);
+            self.store_result(index, &word);
+        }
+        emit!(self, "ret void");
+        let noalias = self.pick(&["", "noalias "]);
+        self.finish_function(&format!(
+            "ptx_kernel void @random(ptr addrspace(1) {noalias}%in, ptr addrspace(1) {noalias}%out, \
+             ptr addrspace(1) %counters, ptr byval([{TABLE_WORDS} x i64]) align 8 %table)"
+        ));
+    }
+
+    fn store_result(&mut self, index: usize, word: &str) {
+        let address = named!(self, "getelementptr inbounds i64, ptr addrspace(1) %mine, i64 {}", TABLE_WORDS + index);
+        emit!(self, "store i64 {word}, ptr addrspace(1) {address}, align 8");
+    }
+
+    /// Folds `value` into the function's hash.
+    fn observe(&mut self, value: &Value) {
+        let word = self.to_word(value);
+        let old = named!(self, "load i64, ptr %hash");
+        let turned = named!(self, "call i64 @llvm.fshl(i64 {old}, i64 {old}, i64 7)");
+        let new = named!(self, "add i64 {turned}, {word}");
+        emit!(self, "store i64 {new}, ptr %hash");
+    }
+
+    /// Makes `value` available to later statements. Some stay unobserved, to give the optimizer dead code.
+    fn keep(&mut self, value: Value) {
+        if !self.one_in(3) {
+            self.observe(&value);
+        }
+        self.scope.values.push(value);
+    }
+}

@@ -1,0 +1,128 @@
+//! `kopt-random`: runs random kernels on several devices, and keeps those that they disagree on.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io};
+
+use clap::Parser;
+use kopt_launch::Buffer;
+use kopt_testing::{Case, Finished, Runner, Shape, first_difference};
+
+/// Runs random, well-defined kernels on `interp` and on other devices, and compares the results.
+#[derive(Parser)]
+#[command(name = "kopt-random", version)]
+struct Options {
+    /// The first seed
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many kernels
+    #[arg(long, default_value_t = 100)]
+    count: u64,
+    /// What to hold against `interp`; `llvm` is LLVM alone at -O0, through `lli`
+    #[arg(long, value_delimiter = ',', default_value = "host", value_parser = ["host", "opencl", "vulkan", "cuda", "llvm"])]
+    devices: Vec<String>,
+    /// About how many statements a kernel has
+    #[arg(long, default_value_t = 30)]
+    statements: u32,
+    /// Keep denormals out, as is always done with `vulkan` among the devices
+    #[arg(long)]
+    no_denormals: bool,
+    /// Where each failing kernel and its launch file are kept
+    #[arg(long, value_name = "DIR", default_value = "random-failures")]
+    out_dir: PathBuf,
+    /// Only write the kernels to the output folder
+    #[arg(long)]
+    write_only: bool,
+    /// How many kernels at once
+    #[arg(long, short, default_value_t = 1)]
+    jobs: usize,
+    #[command(flatten)]
+    runner: Runner,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let next = AtomicU64::new(0);
+    let work = || {
+        let mut failed = 0;
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if index >= options.count {
+                return Ok(failed);
+            }
+            failed += u64::from(!options.passes(options.seed.wrapping_add(index))?);
+        }
+    };
+    let failed: io::Result<u64> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..options.jobs.max(1)).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().map(|worker| worker.join().expect("a worker panicked")).sum()
+    });
+    match failed {
+        Ok(_) if options.write_only => ExitCode::SUCCESS,
+        Ok(failed) => {
+            let (count, devices) = (options.count, options.devices.join(", "));
+            println!("{} of {count} kernels agree on interp, {devices}", count - failed);
+            ExitCode::from(u8::from(failed > 0))
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Options {
+    fn passes(&self, seed: u64) -> io::Result<bool> {
+        let denormals = !self.no_denormals && !self.devices.iter().any(|device| device == "vulkan");
+        let case = Case::generate(seed, Shape { statements: self.statements, denormals });
+        let complaints = if self.write_only { Vec::new() } else { self.complaints(&case)? };
+        if self.write_only || !complaints.is_empty() {
+            let folder = self.out_dir.join(seed.to_string());
+            write_case(&case, &folder)?;
+            complaints.iter().for_each(|complaint| println!("FAIL {}: {complaint}", folder.display()));
+        }
+        Ok(complaints.is_empty())
+    }
+
+    fn complaints(&self, case: &Case) -> io::Result<Vec<String>> {
+        let folder = tempfile::tempdir()?;
+        let [input, launch, reference] = write_case(case, folder.path())?;
+        let (interpreted, expected) = self.runner.run(&input, &launch, "interp")?;
+        if let Some(failure) = interpreted.failure() {
+            return Ok(vec![format!("interp {failure}")]);
+        }
+        let mut complaints = Vec::new();
+        for device in &self.devices {
+            let (finished, actual) = match device.as_str() {
+                "llvm" => self.run_reference(&reference, &expected)?,
+                _ => self.runner.run(&input, &launch, device)?,
+            };
+            let complaint = finished.failure().or_else(|| Some(format!("differs: {}", first_difference(&expected, &actual)?)));
+            complaints.extend(complaint.map(|complaint| format!("{device} {complaint}")));
+        }
+        Ok(complaints)
+    }
+
+    /// The buffers `like` those of the interpreter, with the contents that `lli` gives them.
+    fn run_reference(&self, program: &Path, like: &[Buffer]) -> io::Result<(Finished, Vec<Buffer>)> {
+        let finished = Finished::of(Command::new("lli").arg("-O0").arg(program), self.runner.limit())?;
+        let (mut buffers, mut bytes) = (like.to_vec(), finished.stdout.iter().copied());
+        for name in ["out", "counters"] {
+            for buffer in buffers.iter_mut().filter(|buffer| buffer.name == name) {
+                buffer.bytes.fill_with(|| bytes.next().unwrap_or(0));
+            }
+        }
+        Ok((finished, buffers))
+    }
+}
+
+/// Gives the paths of the kernel, the launch file and the program for `lli`.
+fn write_case(case: &Case, folder: &Path) -> io::Result<[PathBuf; 3]> {
+    fs::create_dir_all(folder)?;
+    let paths = ["kernel.ll", "launch.toml", "reference.ll"].map(|name| folder.join(name));
+    for (path, text) in paths.iter().zip([case.llvm_text(), case.launch_text(), case.reference_text()]) {
+        fs::write(path, text)?;
+    }
+    Ok(paths)
+}
