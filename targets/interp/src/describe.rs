@@ -1,0 +1,169 @@
+//! What a launch needs to know about a module, read from the IR at any level.
+
+use kopt_dialects::launch::{self, Part};
+use kopt_dialects::mem::{self, ByValue, Space};
+use kopt_dialects::{gpu, memref};
+use kopt_ir::{Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Loc, Op, Result, SymbolTable, Traits, Type, TypeKind};
+use kopt_launch::{ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar, Slot, Source, Target};
+use rustc_hash::FxHashSet;
+
+/// The kernels of `module` and of the modules in it, its exception sites and its print formats, as a program
+/// for the [`Interpreter`](crate::Interpreter). An emitter can add its target and code.
+pub fn describe(module: &Body) -> Result<Program> {
+    let list = |key| module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
+    let format = |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
+    let mut kernels = Vec::new();
+    for inner in modules(module) {
+        let symbols = SymbolTable::of(inner);
+        for op in defined_kernels(inner) {
+            let is_nested = !std::ptr::eq(inner, module);
+            kernels.push(kernel(inner, is_nested, &symbols, op)?);
+        }
+    }
+    Ok(Program {
+        target: Target::Interp,
+        kernels,
+        sites: list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect(),
+        formats: list(launch::FORMATS).iter().map(format).collect(),
+        ..Program::default()
+    })
+}
+
+/// `module` and all the modules in it, outer ones first.
+pub(crate) fn modules(module: &Body) -> Vec<&Body> {
+    let (mut all, mut next) = (vec![module], 0);
+    while let Some(&outer) = all.get(next) {
+        all.extend(outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner));
+        next += 1;
+    }
+    all
+}
+
+pub(crate) fn defined_kernels(module: &Body) -> impl Iterator<Item = Op> {
+    gpu::kernels(module).into_iter().filter(|&op| !module.is_declaration(op))
+}
+
+/// The source stack of `loc`, innermost first.
+pub(crate) fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
+    let convert = |kopt_ir::Frame { function, file, line, column }| Frame { function: function.unwrap_or_default(), file, line, column };
+    loc.frames(cx).into_iter().map(convert).collect()
+}
+
+fn site(cx: &Context, attr: Attr) -> Option<ExceptionSite> {
+    let &[kind, message, place] = attr.as_dialect(cx, &launch::SITE)? else { return None };
+    let &AttrKind::Loc(loc) = place.attr().kind(cx) else { return None };
+    let [kind, message] = [kind, message].map(|text| text.text().as_str(cx).to_owned());
+    Some(ExceptionSite { kind, message, frames: frames(cx, loc) })
+}
+
+fn kernel(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
+    let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir).to_owned());
+    let text = |key| ir.attr(op, key).and_then(|attr| attr.as_str(ir)).map(str::to_owned);
+    let extent = |keys: [&str; 2]| {
+        let sizes = keys.into_iter().find_map(|key| ir.named_attr(op, key))?.as_dense_array(ir)?;
+        Some(<[i64; 3]>::try_from(sizes).ok()?.map(|size| size as u32))
+    };
+    let symbol = name_of(op).unwrap_or_default();
+    let name = text(launch::NAME).unwrap_or_else(|| symbol.clone());
+    let refuse = |position: usize| {
+        let message = format!("parameter {} of kernel '{name}' has a type that a launch cannot pass", position + 1);
+        Diagnostic::error(ir.loc(op), message).with_help("a kernel takes numbers, vectors, pointers and strided memrefs")
+    };
+    let written = launch::written_params(ir, op).into_iter().enumerate();
+    let params = written.map(|(position, attr)| param(ir, attr).ok_or_else(|| refuse(position))).collect::<Result<_>>()?;
+    let mut all_slots = Vec::new();
+    for position in 0..ir.signature(op).inputs.len() {
+        all_slots.extend(slots(ir, op, position).ok_or_else(|| refuse(position))?);
+    }
+    Ok(Kernel {
+        module: text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested)),
+        name,
+        symbol,
+        params,
+        slots: all_slots,
+        workgroup_bytes: workgroup_bytes(ir, symbols, op),
+        required_block: extent([launch::BLOCK_SIZE, "known_block_size"]),
+        required_grid: extent([launch::GRID_SIZE, "known_grid_size"]),
+        max_block_items: ir.attr(op, launch::MAX_BLOCK_ITEMS).and_then(|most| most.as_i64(ir)?.try_into().ok()),
+        assumptions: None,
+    })
+}
+
+/// The size of the workgroup globals that `kernel` can reach.
+fn workgroup_bytes(ir: &Body, symbols: &SymbolTable, kernel: Op) -> u64 {
+    let (mut seen, mut pending, mut bytes) = (FxHashSet::default(), vec![kernel], 0_u64);
+    while let Some(op) = pending.pop() {
+        if let Some(global) = ir.cast::<mem::Global>(op).filter(|global| global.space(ir) == Space::Workgroup) {
+            bytes = bytes.saturating_add(global.size(ir));
+        }
+        pending.extend(ir.references(op).into_iter().filter(|&name| seen.insert(name)).filter_map(|name| symbols.get(name)));
+    }
+    bytes
+}
+
+fn scalar(ty: Type) -> Option<Scalar> {
+    match ty.float_kind() {
+        Some(FloatKind::BF16) => Some(Scalar::BFloat),
+        Some(FloatKind::F16 | FloatKind::F32 | FloatKind::F64) => ty.scalar_width().map(Scalar::Float),
+        // The small floats are passed as their bits.
+        _ => ty.scalar_width().map(Scalar::Int),
+    }
+}
+
+fn param(cx: &Context, written: Attr) -> Option<Param> {
+    let Some(ty) = written.as_type(cx) else {
+        let AttrKind::Dialect(by_value) = written.kind(cx) else { return None };
+        let &[kopt_ir::Param::Int(size), kopt_ir::Param::Int(align)] = &by_value.params[..] else { return None };
+        return Some(Param::ByValue { size: size as u64, align: align as u64 });
+    };
+    match ty.kind(cx) {
+        TypeKind::MemRef(of) => {
+            let known = |&number: &i64| (number != DYNAMIC).then_some(number);
+            let (element, layout) = (scalar(of.element.scalar(cx))?, memref::strided(cx, of)?);
+            Some(Param::MemRef(MemRef {
+                element,
+                lanes: crate::translate::element_size(cx, ty)? / element.size(),
+                shape: of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect(),
+                strides: if of.layout.is_some() { layout.strides.iter().map(known).collect() } else { Vec::new() },
+                offset: known(&layout.offset),
+            }))
+        }
+        TypeKind::Vector(_) => layout(cx, ty).map(|ByValue { size, align }| Param::ByValue { size, align }),
+        _ if Space::of_type(cx, ty).is_some() => Some(Param::Pointer),
+        _ => scalar(ty).map(Param::Scalar),
+    }
+}
+
+/// The size and alignment of a value that is passed directly.
+fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
+    let bytes = match ty.element_count(cx) {
+        Some(lanes) => lanes.checked_mul(mem::size_of(cx, ty.scalar(cx))?)?,
+        None => mem::size_of(cx, ty)?,
+    };
+    let size = bytes.checked_next_power_of_two()?;
+    Some(ByValue { size, align: size.min(16) })
+}
+
+/// The slots of the current parameter at `position`: one, or for a memref one for each of its registers.
+pub(crate) fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
+    let (ty, launch::Source { part, param, at }) = (ir.signature(kernel).inputs[position], launch::Source::of(ir, kernel, position));
+    let source = match part {
+        Part::Bytes => Source::Bytes { param, offset: at },
+        Part::Dim => Source::Dim { param, dim: at as u32 },
+        Part::Stride => Source::Stride { param, dim: at as u32 },
+        Part::Offset => Source::Offset { param },
+        Part::State => Source::State,
+        Part::Data => Source::Data,
+        Part::DynamicWorkgroup => Source::DynamicWorkgroup,
+    };
+    if let Some(of) = ty.as_memref(ir) {
+        let dims = 0..of.shape.as_ref()?.len() as u32;
+        let sizes_and_strides = dims.clone().map(|dim| Source::Dim { param, dim }).chain(dims.map(|dim| Source::Stride { param, dim }));
+        let word = |part| Slot { size: 8, align: 8, is_pointer: part == source, source: part };
+        return Some([source, Source::Offset { param }].into_iter().chain(sizes_and_strides).map(word).collect());
+    }
+    let by_value = ByValue::of(ir, kernel, position);
+    let is_pointer = by_value.is_none() && Space::of_type(ir, ty).is_some_and(|space| space != Space::Workgroup);
+    let ByValue { size, align } = by_value.or_else(|| layout(ir, ty))?;
+    Some(vec![Slot { size, align, is_pointer, source }])
+}

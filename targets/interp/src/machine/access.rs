@@ -1,0 +1,210 @@
+//! Loads, stores and copies, with all their checks.
+
+use super::memory::{Allocation, Shadow, UNINITIALIZED};
+use super::order::View;
+use super::race::{Access, Kind};
+use super::report::{Fault, Outcome, fault};
+use super::{Cause, Place, Running};
+use crate::code::{Memory, Mode, Padding, Reach, Run};
+use crate::integer::{Cell, mask};
+
+/// Who accesses memory, and from where.
+pub(super) struct Accessor<'v> {
+    pub view: &'v mut View,
+    pub place: Place,
+}
+
+/// The bytes of one access.
+#[derive(Clone, Copy)]
+struct Span {
+    address: Cell,
+    size: u64,
+    align: u32,
+}
+
+impl Running<'_, '_> {
+    /// The bits of `cell`, which must all be defined because it `usage`.
+    #[inline(always)]
+    pub(super) fn defined(&self, cell: Cell, usage: &str) -> Outcome<u64> {
+        if cell.undefined != 0 && self.detector.is_some() {
+            return Err(Box::new(Fault::Undefined(cell, usage.to_owned())));
+        }
+        Ok(cell.bits)
+    }
+
+    /// Checks and records an access, and gives its allocation and offset.
+    fn touch(&mut self, span: Span, writes: bool, mode: Mode, who: &mut Accessor<'_>) -> Outcome<(&mut Allocation, usize)> {
+        let Span { size, align, .. } = span;
+        let address = self.defined(span.address, "is used as an address")?;
+        let verb = if writes { "write" } else { "read" };
+        let Some((allocation, offset)) = self.machine.memory.find(address) else {
+            let pointer = if address < 1 << 16 { "a null pointer" } else { "a pointer into no allocation" };
+            return fault(format!("out-of-bounds {verb} of {size} bytes through {pointer} ({address:#x})"));
+        };
+        let (label, length, kind) = (allocation.label, allocation.bytes.len() as u64, allocation.kind);
+        let name = &self.machine.code.labels[label as usize].text;
+        let refuse = |text| Err(Box::new(Fault::Plain(text, Some(label))));
+        if !allocation.is_live {
+            return refuse(format!("{verb} through a dangling pointer to {name}, which no longer exists"));
+        }
+        if offset < 0 || size > length || offset as u64 > length - size {
+            return refuse(format!("out-of-bounds {verb} of {size} bytes at offset {offset} of {name}, which has {length} bytes"));
+        }
+        if address & u64::from(align - 1) != 0 {
+            return refuse(format!("misaligned {verb} at offset {offset} of {name}: it needs a multiple of {align}"));
+        }
+        if writes && kind == Memory::Constant {
+            return refuse(format!("write to {name}, which is read-only"));
+        }
+        if kind == Memory::Stack && allocation.owner != who.view.item {
+            return refuse(format!("{verb} of {name} that belongs to another work-item"));
+        }
+        if let Some(detector) = self.detector.as_mut().filter(|_| !matches!(kind, Memory::Stack | Memory::Constant)) {
+            let (atomic, orders) = match mode {
+                Mode::Atomic { reach, orders } => (Some(reach), orders),
+                // As in PTX. In workgroup memory `volatile` marks code that counts on lanes running in step.
+                Mode::Volatile if kind != Memory::Workgroup => (Some(Reach::Device), false),
+                _ => (None, false),
+            };
+            if let Some(reach) = atomic.filter(|_| !writes) {
+                detector.order.atomic_read(who.view, address, reach, orders);
+            }
+            let kind = Kind { writes, atomic };
+            let this = Access { item: who.view.item, time: detector.order.now(), place: who.place, kind };
+            let bytes = offset as u64..offset as u64 + size;
+            if let Err((offset, other)) = detector.record(&mut allocation.histories, length, bytes, this, who.view) {
+                return Err(Box::new(Fault::Race { label, offset, this, other }));
+            }
+            if let Some(reach) = atomic.filter(|_| writes) {
+                detector.order.atomic_write(who.view, address, reach, orders);
+            }
+        }
+        Ok((allocation, offset as usize))
+    }
+
+    pub(super) fn load(&mut self, cells: &mut [Cell], to: Run, address: Cell, align: u32, mode: Mode, mut who: Accessor<'_>) -> Outcome {
+        let (allocation, mut offset) = self.touch(Span { address, size: to.bytes(), align }, false, mode, &mut who)?;
+        let mut any_uninitialized = false;
+        for (register, width) in to.words() {
+            let size = usize::from(width.div_ceil(8));
+            let mut word = [0; 8];
+            word[..size].copy_from_slice(&allocation.bytes[offset..offset + size]);
+            let mut cell = Cell::known(u64::from_le_bytes(word) & mask(width));
+            if let Some(shadow) = allocation.shadow.get(offset..offset + size) {
+                for &byte in shadow.iter().rev() {
+                    cell.undefined = cell.undefined << 8 | u64::from(byte as u8);
+                    cell.origin = cell.origin.max(byte >> 8);
+                }
+                cell.undefined &= mask(width);
+                any_uninitialized |= cell.undefined != 0 && cell.origin == 0;
+            }
+            cells[register] = cell;
+            offset += size;
+        }
+        if any_uninitialized {
+            let cause = Cause::Uninitialized(allocation.label);
+            let origin = self.machine.tables.origin(cause, who.place);
+            to.words().for_each(|(register, _)| cells[register].origin = Some(cells[register].origin).filter(|&known| known != 0).unwrap_or(origin));
+        }
+        Ok(())
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are the fields of the instruction")]
+    pub(super) fn store(
+        &mut self,
+        cells: &[Cell],
+        from: Run,
+        address: Cell,
+        align: u32,
+        mode: Mode,
+        padding: Padding,
+        mut who: Accessor<'_>,
+    ) -> Outcome {
+        let sanitizing = self.detector.is_some();
+        let (allocation, start) = self.touch(Span { address, size: from.bytes(), align }, true, mode, &mut who)?;
+        let (mut offset, mut undefined) = (start, None);
+        for (register, width) in from.words() {
+            let (cell, size) = (cells[register], usize::from(width.div_ceil(8)));
+            allocation.bytes[offset..offset + size].copy_from_slice(&cell.bits.to_le_bytes()[..size]);
+            if cell.undefined != 0 && sanitizing {
+                undefined = Some(cell);
+                for (shadow, bits) in allocation.shadow_mut()[offset..offset + size].iter_mut().zip(cell.undefined.to_le_bytes()) {
+                    *shadow = if bits == 0 { 0 } else { cell.origin << 8 | Shadow::from(bits) };
+                }
+            } else if let Some(shadow) = allocation.shadow.get_mut(offset..offset + size) {
+                shadow.fill(0);
+            }
+            offset += size;
+        }
+        let Some(cell) = undefined.filter(|_| allocation.kind == Memory::Buffer) else { return Ok(()) };
+        let is_padding = match padding {
+            Padding::None => false,
+            Padding::Some => from.words().any(|(register, width)| cells[register].undefined != mask(width)),
+            Padding::All => true,
+        };
+        if is_padding {
+            return Ok(());
+        }
+        let label = allocation.label;
+        Err(Box::new(Fault::Undefined(cell, format!("is stored at offset {start} of {}", self.machine.label(label)))))
+    }
+
+    /// Undefined bytes are copied too, and that is no fault.
+    pub(super) fn copy(&mut self, to: Cell, from: Cell, size: Cell, may_overlap: bool, mut who: Accessor<'_>) -> Outcome {
+        let size = self.defined(size, "is the size of a copy")?;
+        if size == 0 {
+            return Ok(());
+        }
+        if !may_overlap && (1..size).contains(&to.bits.abs_diff(from.bits)) {
+            return fault(format!("a copy of {size} bytes whose source and target overlap"));
+        }
+        let (source, offset) = self.touch(Span { address: from, size, align: 1 }, false, Mode::Plain, &mut who)?;
+        let range = offset..offset + size as usize;
+        let (bytes, cause) = (source.bytes[range.clone()].to_vec(), Cause::Uninitialized(source.label));
+        let mut shadow = source.shadow.get(range).unwrap_or_default().to_vec();
+        if shadow.contains(&UNINITIALIZED) {
+            let origin = self.machine.tables.origin(cause, who.place);
+            shadow.iter_mut().filter(|byte| **byte == UNINITIALIZED).for_each(|byte| *byte |= origin << 8);
+        }
+        let (target, offset) = self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let range = offset..offset + size as usize;
+        target.bytes[range.clone()].copy_from_slice(&bytes);
+        if shadow.iter().any(|&byte| byte != 0) {
+            target.shadow_mut()[range].copy_from_slice(&shadow);
+        } else if let Some(shadow) = target.shadow.get_mut(range) {
+            shadow.fill(0);
+        }
+        Ok(())
+    }
+
+    pub(super) fn fill(&mut self, to: Cell, byte: Cell, size: Cell, mut who: Accessor<'_>) -> Outcome {
+        let size = self.defined(size, "is the size of a fill")?;
+        if size == 0 {
+            return Ok(());
+        }
+        let is_undefined = byte.undefined != 0 && self.detector.is_some();
+        let (target, offset) = self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let range = offset..offset + size as usize;
+        target.bytes[range.clone()].fill(byte.bits as u8);
+        if is_undefined {
+            target.shadow_mut()[range].fill(byte.origin << 8 | byte.undefined as Shadow);
+        } else if let Some(shadow) = target.shadow.get_mut(range) {
+            shadow.fill(0);
+        }
+        Ok(())
+    }
+
+    /// The bytes from `address` up to a zero, or `limit` of them.
+    pub(super) fn read_string(&mut self, mut address: Cell, limit: usize, view: &mut View, place: Place) -> Outcome<Vec<u8>> {
+        let (mut text, mut byte) = (Vec::new(), [Cell::default()]);
+        while text.len() < limit {
+            self.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, Accessor { view, place })?;
+            match self.defined(byte[0], "is printed")? {
+                0 => break,
+                byte => text.push(byte as u8),
+            }
+            address.bits += 1;
+        }
+        Ok(text)
+    }
+}

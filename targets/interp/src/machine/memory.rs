@@ -1,0 +1,103 @@
+//! The address space: allocations, their bytes, and which of those are undefined.
+//!
+//! The high bits of an address number its allocation, which lies in the middle of a range far larger than
+//! itself. So a stray address still names the allocation that it strayed from, also after a trip through
+//! integers. Numbers are reused only after many others, which is how dangling pointers are caught.
+
+use std::collections::VecDeque;
+
+use super::race::Histories;
+use crate::code::Memory;
+use crate::integer::GARBAGE;
+
+const RANGE_BITS: u32 = 37;
+const MIDDLE: u64 = 1 << (RANGE_BITS - 1);
+/// Keeps the top two bits of every address clear, for lowerings that tag pointers.
+const MAX_ALLOCATIONS: usize = 1 << (62 - RANGE_BITS);
+/// How many allocations are freed before the number of the first is reused.
+const QUARANTINE: usize = 1 << 16;
+/// The most bytes that are allocated at once, counting [`OVERHEAD`].
+pub(crate) const MAX_LIVE_BYTES: u64 = 4 << 30;
+/// About what it takes to keep track of an allocation.
+const OVERHEAD: u64 = 256;
+
+/// The undefined bits of a byte, in the low 8 bits, and their origin above those. An origin of 0 says that
+/// the byte has never been written.
+pub(super) type Shadow = u32;
+pub(super) const UNINITIALIZED: Shadow = 0xff;
+
+pub(crate) struct Allocation {
+    pub kind: Memory,
+    pub label: u32,
+    /// The work-item that a stack slot belongs to.
+    pub owner: u32,
+    pub is_live: bool,
+    pub bytes: Vec<u8>,
+    /// Empty while every byte is defined.
+    pub shadow: Vec<Shadow>,
+    pub(super) histories: Histories,
+}
+
+impl Allocation {
+    /// The shadow of all bytes, made if there was none.
+    pub(super) fn shadow_mut(&mut self) -> &mut [Shadow] {
+        self.shadow.resize(self.bytes.len(), 0);
+        &mut self.shadow
+    }
+
+    pub fn forget(&mut self, track: bool) {
+        self.bytes.fill(GARBAGE as u8);
+        if track {
+            self.shadow_mut().fill(UNINITIALIZED);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct AddressSpace {
+    /// Allocation `n` is at index `n - 1`, so that null is in none.
+    allocations: Vec<Allocation>,
+    freed: VecDeque<usize>,
+    live_bytes: u64,
+}
+
+impl AddressSpace {
+    /// The address of `size` new bytes of zeros; `None` if memory has run out.
+    pub fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
+        let live_bytes = self.live_bytes.saturating_add(size).saturating_add(OVERHEAD);
+        if live_bytes > MAX_LIVE_BYTES || self.allocations.len() + 1 == MAX_ALLOCATIONS {
+            return None;
+        }
+        self.live_bytes = live_bytes;
+        let (bytes, shadow, histories) = (vec![0; size as usize], Vec::new(), Histories::default());
+        let allocation = Allocation { kind, label, owner, is_live: true, bytes, shadow, histories };
+        let index = if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
+        let index = index.unwrap_or(self.allocations.len());
+        match self.allocations.get_mut(index) {
+            Some(reused) => *reused = allocation,
+            None => self.allocations.push(allocation),
+        }
+        Some((index as u64 + 1) << RANGE_BITS | MIDDLE)
+    }
+
+    pub fn free(&mut self, address: u64) {
+        let Some((allocation, _)) = self.find(address).filter(|(allocation, _)| allocation.is_live) else { return };
+        let size = allocation.bytes.len() as u64;
+        (allocation.bytes, allocation.shadow, allocation.histories) = Default::default();
+        allocation.is_live = false;
+        self.live_bytes -= size + OVERHEAD;
+        self.freed.push_back((address >> RANGE_BITS) as usize - 1);
+    }
+
+    /// The allocation that `address` is in or near, and the distance from its start.
+    #[inline(always)]
+    pub fn find(&mut self, address: u64) -> Option<(&mut Allocation, i64)> {
+        let allocation = self.allocations.get_mut(((address >> RANGE_BITS) as usize).wrapping_sub(1))?;
+        Some((allocation, (address % (1 << RANGE_BITS)) as i64 - MIDDLE as i64))
+    }
+
+    /// The end of a launch orders all its accesses before those of the next.
+    pub fn forget_accesses(&mut self) {
+        self.allocations.iter_mut().for_each(|allocation| allocation.histories = Histories::default());
+    }
+}

@@ -1,0 +1,142 @@
+//! The machine that runs [register code](crate::code), and the sanitizer within it.
+//!
+//! It runs one work-item at a time, on one thread, in an order that depends on the launch alone.
+
+mod access;
+mod execute;
+mod memory;
+mod order;
+mod race;
+mod report;
+mod schedule;
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use kopt_ir::Context;
+use rustc_hash::FxBuildHasher;
+
+pub(crate) use self::memory::{AddressSpace, MAX_LIVE_BYTES};
+use self::order::View;
+use self::race::Detector;
+pub(crate) use self::schedule::Argument;
+use crate::Options;
+use crate::code::{Code, Pc};
+use crate::integer::{Cell, GARBAGE, mask};
+
+/// An instruction, and the calls that led to it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+struct Place {
+    /// 0 in the kernel itself; else one more than the index of the call in [`Tables::calls`].
+    calls: u32,
+    pc: Pc,
+}
+
+/// Why some bits are undefined.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cause {
+    /// They were read from the allocation with this label.
+    Uninitialized(u32),
+    Poison(&'static str),
+}
+
+/// What [`Place`]s and origins are numbers for. Memory outlasts a launch, so these do too.
+#[derive(Default)]
+pub(crate) struct Tables {
+    calls: IndexSet<Place, FxBuildHasher>,
+    /// Origin `n` is at index `n - 1`.
+    origins: IndexSet<(Cause, Place), FxBuildHasher>,
+}
+
+impl Tables {
+    fn origin(&mut self, cause: Cause, place: Place) -> u32 {
+        /// What fits in a byte's shadow.
+        const MOST: usize = (1 << 24) - 1;
+        (self.origins.insert_full((cause, place)).0 + 1).min(MOST) as u32
+    }
+
+    fn poison(&mut self, width: u8, why: &'static str, place: Place) -> Cell {
+        Cell { bits: GARBAGE & mask(width), undefined: mask(width), origin: self.origin(Cause::Poison(why), place) }
+    }
+}
+
+/// One launch in progress.
+pub(crate) struct Machine<'m, 'a> {
+    pub cx: &'m Context,
+    pub code: &'m Code<'a>,
+    pub options: &'m Options,
+    pub memory: &'m mut AddressSpace,
+    pub tables: &'m mut Tables,
+    pub output: &'m mut Vec<u8>,
+    /// The address of each global outside workgroup memory.
+    pub globals: &'m [u64],
+    pub kernel: &'m str,
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub shared_bytes: u64,
+}
+
+/// A [`Machine`], with what changes as it runs.
+struct Running<'m, 'a> {
+    machine: Machine<'m, 'a>,
+    /// Present when sanitizing.
+    detector: Option<Detector>,
+    steps_left: u64,
+    scratch: Vec<Cell>,
+}
+
+/// What the work-items of a workgroup share.
+struct Workgroup {
+    id: [u32; 3],
+    /// The address of every global, as this workgroup sees it.
+    globals: Vec<u64>,
+}
+
+/// What some work-items showed each other.
+struct Meeting {
+    /// The lanes that were there; all ones for a workgroup.
+    lanes: u64,
+    /// By lane or linear id; empty for one that was absent.
+    shown: Vec<smallvec::SmallVec<[Cell; 1]>>,
+}
+
+/// A call that has not returned.
+struct Frame {
+    call: Place,
+    registers: std::ops::Range<usize>,
+    stack_slots: usize,
+}
+
+/// Why a work-item's turn ended.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+enum Status {
+    /// It has not started, or gave way because it seems to wait for another's atomic write.
+    #[default]
+    Ready,
+    /// It is at an [`Inst::Meet`](crate::code::Inst::Meet).
+    Waiting,
+    Finished,
+}
+
+#[derive(Default)]
+struct WorkItem {
+    id: [u32; 3],
+    linear_id: u32,
+    status: Status,
+    place: Place,
+    /// The registers of all its calls. Empty before it starts.
+    cells: Vec<Cell>,
+    /// Those of the innermost call.
+    registers: std::ops::Range<usize>,
+    frames: Vec<Frame>,
+    /// The address and size of each.
+    stack_slots: Vec<(u64, u64)>,
+    stack_bytes: u64,
+    meeting: Option<Rc<Meeting>>,
+    view: View,
+}
+
+/// The position of element `index` in a box of `extent`, with x varying fastest.
+fn unflatten(index: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
+    [index % x, index / x % y, index / x / y]
+}

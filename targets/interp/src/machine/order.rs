@@ -1,0 +1,176 @@
+//! Happens-before among the work-items of one launch.
+//!
+//! Vector clocks would cost a word per work-item at every synchronization. Instead each synchronization
+//! is a node in a graph, pointing at the nodes that happened before it, and the graph is searched only when
+//! two accesses conflict and no barrier settles the matter. Nodes are numbered as they are made, so a number
+//! is also a time: an access at time `t` happened before any node `n >= t` that its work-item took part in.
+
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::code::Reach;
+
+/// A node, and the time at which it was made. Node 0 is the start of the launch.
+pub(super) type Event = u32;
+
+/// Whose earlier accesses a node comes after, besides those that its parents come after.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Party {
+    Nobody,
+    Item(u32),
+    Group(u32),
+}
+
+/// What one work-item knows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct View {
+    /// Unique in the launch.
+    pub item: u32,
+    pub group: u32,
+    /// The last barrier of the workgroup.
+    pub barrier: Event,
+    /// All that happened before now.
+    head: Event,
+    /// By [`Reach`]: the last release fence, which a relaxed write publishes.
+    released: [Event; 2],
+    /// By [`Reach`]: what relaxed reads have seen, which an acquire fence makes known.
+    observed: [Event; 2],
+}
+
+impl View {
+    pub fn new(item: u32, group: u32) -> Self {
+        Self { item, group, ..Self::default() }
+    }
+}
+
+pub(super) struct Order {
+    items_per_group: u32,
+    nodes: Vec<(Party, [Event; 2])>,
+    /// What has been released at an address: to one workgroup, or to all.
+    published: FxHashMap<(u64, Option<u32>), Event>,
+    search: Search,
+}
+
+/// A search back in time from `start`, which goes on where it stopped if the next one starts there too.
+#[derive(Default)]
+struct Search {
+    start: Event,
+    frontier: BinaryHeap<Event>,
+    seen: FxHashSet<Event>,
+    latest: FxHashMap<Party, Event>,
+}
+
+impl Order {
+    pub fn new(items_per_group: u32) -> Self {
+        let nodes = vec![(Party::Nobody, [0, 0])];
+        Self { items_per_group, nodes, published: FxHashMap::default(), search: Search::default() }
+    }
+
+    #[inline]
+    pub fn now(&self) -> Event {
+        self.nodes.len() as Event
+    }
+
+    #[inline]
+    pub fn group_of(&self, item: u32) -> u32 {
+        item / self.items_per_group
+    }
+
+    fn add(&mut self, party: Party, parents: [Event; 2]) -> Event {
+        self.nodes.push((party, parents));
+        self.now() - 1
+    }
+
+    fn join(&mut self, a: Event, b: Event) -> Event {
+        let (old, new) = (a.min(b), a.max(b));
+        if old == 0 || old == new || self.nodes[new as usize].1.contains(&old) {
+            return new;
+        }
+        self.add(Party::Nobody, [old, new])
+    }
+
+    fn step(&mut self, view: &mut View) -> Event {
+        view.head = self.add(Party::Item(view.item), [view.head, 0]);
+        view.head
+    }
+
+    /// Whether program order or a barrier puts an access by `item` at `time` before what `view` does now.
+    #[inline]
+    pub fn plainly_before(&self, item: u32, time: Event, view: &View) -> bool {
+        item == view.item || (time <= view.barrier && self.group_of(item) == view.group)
+    }
+
+    /// Whether an access by `item` at `time` happened before what `view` does now.
+    pub fn before(&mut self, item: u32, time: Event, view: &View) -> bool {
+        if self.plainly_before(item, time, view) {
+            return true;
+        }
+        let parties = [Party::Item(item), Party::Group(self.group_of(item))];
+        let search = &mut self.search;
+        if search.start != view.head {
+            *search = Search { start: view.head, frontier: [view.head].into(), ..Search::default() };
+        }
+        while !parties.iter().any(|party| search.latest.get(party).is_some_and(|&event| event >= time)) {
+            let Some(&event) = search.frontier.peek().filter(|&&event| event >= time) else { return false };
+            search.frontier.pop();
+            let (party, parents) = self.nodes[event as usize];
+            search.latest.entry(party).or_insert(event);
+            search.frontier.extend(parents.into_iter().filter(|&parent| search.seen.insert(parent)));
+        }
+        true
+    }
+
+    /// All of a workgroup have met.
+    pub fn workgroup_barrier(&mut self, views: &mut [&mut View]) {
+        let Some(&&mut View { group, barrier: previous, .. }) = views.first() else { return };
+        let news = views.iter().map(|view| view.head).filter(|&head| head != previous);
+        let all = news.fold(previous, |all, head| self.join(all, head));
+        let barrier = self.add(Party::Group(group), [all, 0]);
+        for view in views {
+            (view.head, view.barrier) = (barrier, barrier);
+        }
+    }
+
+    /// Some lanes of a subgroup have met.
+    pub fn lane_barrier(&mut self, views: &mut [&mut View]) {
+        let all = views.iter().fold(0, |all, view| self.add(Party::Item(view.item), [all, view.head]));
+        views.iter_mut().for_each(|view| view.head = all);
+    }
+
+    pub fn atomic_read(&mut self, view: &mut View, address: u64, reach: Reach, acquires: bool) {
+        for (level, key) in audiences(view, reach) {
+            if let Some(&event) = self.published.get(&(address, key)) {
+                let known = if acquires { &mut view.head } else { &mut view.observed[level] };
+                *known = self.join(*known, event);
+            }
+        }
+    }
+
+    pub fn atomic_write(&mut self, view: &mut View, address: u64, reach: Reach, releases: bool) {
+        let own = releases.then(|| self.step(view));
+        for (level, key) in audiences(view, reach) {
+            let event = own.unwrap_or(view.released[level]);
+            if event != 0 {
+                let all = self.join(self.published.get(&(address, key)).copied().unwrap_or(0), event);
+                self.published.insert((address, key), all);
+            }
+        }
+    }
+
+    pub fn fence(&mut self, view: &mut View, reach: Reach, acquires: bool, releases: bool) {
+        let levels = ..=reach as usize;
+        if acquires {
+            view.head = view.observed[levels].iter().fold(view.head, |all, &event| self.join(all, event));
+        }
+        if releases {
+            let event = self.step(view);
+            view.released[levels].fill(event);
+        }
+    }
+}
+
+/// The levels within `reach`, each with its key in [`Order::published`].
+fn audiences(view: &View, reach: Reach) -> impl Iterator<Item = (usize, Option<u32>)> + use<> {
+    [Some(view.group), None].into_iter().enumerate().take(reach as usize + 1)
+}

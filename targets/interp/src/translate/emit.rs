@@ -1,0 +1,328 @@
+//! Spelling computations in register code, for numbers of any width.
+//!
+//! Each method takes scalars, appends instructions, and gives new registers that nothing else writes.
+
+use std::rc::Rc;
+
+use kopt_ir::{ApInt, Loc};
+use smallvec::smallvec;
+
+use crate::code::{Builtin, Evaluation, Inst, Numbers, Pc, Reg, Run, Semantics, Stop, Undefined};
+use crate::float::{Format, Number, OUT_OF_RANGE};
+use crate::integer::{IntOp, Promises, Relation};
+
+/// A place in the code that may not have been reached yet.
+pub(super) type Label = Pc;
+
+/// The code of one function. Until [`Self::finish`], jumps hold labels.
+pub(super) struct Emitter<'a> {
+    pub insts: Vec<Inst<'a>>,
+    pub locs: Vec<Loc>,
+    /// Where the next instructions come from.
+    pub loc: Loc,
+    pub registers: u32,
+    labels: Vec<Pc>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(loc: Loc) -> Self {
+        Self { insts: Vec::new(), locs: Vec::new(), loc, registers: 0, labels: Vec::new() }
+    }
+
+    /// Makes the jumps right for code that starts at `start`.
+    pub fn finish(&mut self, start: Pc) {
+        let resolve = |target: &mut Pc| *target = start + self.labels[*target as usize];
+        for inst in &mut self.insts {
+            match inst {
+                Inst::Jump(target) => resolve(target),
+                Inst::Branch { yes, no, .. } => [yes, no].into_iter().for_each(resolve),
+                Inst::Switch { cases, default, .. } => {
+                    cases.iter_mut().map(|(_, target)| target).chain([default]).for_each(resolve);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn push(&mut self, inst: Inst<'a>) {
+        self.insts.push(inst);
+        self.locs.push(self.loc);
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels.push(0);
+        self.labels.len() as Label - 1
+    }
+
+    pub fn place(&mut self, label: Label) {
+        self.labels[label as usize] = self.insts.len() as Pc;
+    }
+
+    pub fn jump(&mut self, target: Label) {
+        self.push(Inst::Jump(target));
+    }
+
+    /// Goes to `target` unless `condition` holds.
+    pub fn unless(&mut self, condition: Run, target: Label) {
+        let next = self.label();
+        self.push(Inst::Branch { condition: condition.first, yes: next, no: target });
+        self.place(next);
+    }
+
+    pub fn stop(&mut self, stop: Stop) {
+        self.push(Inst::Stop(Box::new(stop)));
+    }
+
+    pub fn stop_unless(&mut self, condition: Run, stop: Stop) {
+        let (fine, failed) = (self.label(), self.label());
+        self.push(Inst::Branch { condition: condition.first, yes: fine, no: failed });
+        self.place(failed);
+        self.stop(stop);
+        self.place(fine);
+    }
+
+    pub fn fresh(&mut self, lanes: u32, width: u32) -> Run {
+        let run = Run { first: self.registers, lanes, width };
+        self.registers = run.registers().end;
+        run
+    }
+
+    /// The result of the instruction that `make` builds for a new register.
+    pub fn compute(&mut self, width: u32, make: impl FnOnce(Reg) -> Inst<'a>) -> Run {
+        let to = self.fresh(1, width);
+        self.push(make(to.first));
+        to
+    }
+
+    /// Copies the registers of `from` to those of `to`, all at once.
+    pub fn assign(&mut self, to: &[Run], from: &[Run]) {
+        let pairs = registers(to).into_iter().zip(registers(from)).filter(|(to, from)| to != from);
+        match pairs.collect::<Vec<_>>()[..] {
+            [] => {}
+            [(to, from)] => self.push(Inst::Move { to, from }),
+            ref pairs => self.push(Inst::Moves(pairs.into())),
+        }
+    }
+
+    /// A copy that may be assigned to.
+    pub fn variable(&mut self, initial: Run) -> Run {
+        let variable = self.fresh(initial.lanes, initial.width);
+        self.assign(&[variable], &[initial]);
+        variable
+    }
+
+    /// The lanes of `parts`, which have one width, as one run.
+    pub fn gather(&mut self, parts: &[Run]) -> Run {
+        if let [only] = parts {
+            return *only;
+        }
+        let all = self.fresh(parts.iter().map(|part| part.lanes).sum(), parts.first().map_or(0, |part| part.width));
+        self.assign(&[all], parts);
+        all
+    }
+
+    pub fn constant(&mut self, value: &ApInt) -> Run {
+        let to = self.fresh(1, value.width());
+        for (to, shift) in to.registers().zip((0..).step_by(64)) {
+            self.push(Inst::Constant { to, bits: value.lshr(shift).low_u64() });
+        }
+        to
+    }
+
+    pub fn number(&mut self, width: u32, value: i64) -> Run {
+        self.constant(&ApInt::from_i64(width, value))
+    }
+
+    pub fn poison(&mut self, lanes: u32, width: u32, why: &'static str) -> Run {
+        let run = self.fresh(lanes, width);
+        run.words().for_each(|(to, width)| self.push(Inst::Poison { to: to as Reg, width, why }));
+        run
+    }
+
+    pub fn freeze(&mut self, value: Run) -> Run {
+        let to = self.fresh(value.lanes, value.width);
+        to.registers().zip(value.registers()).for_each(|(to, from)| self.push(Inst::Freeze { to, from }));
+        to
+    }
+
+    pub fn builtin(&mut self, which: Builtin) -> Run {
+        self.compute(64, |to| Inst::Builtin { to, which })
+    }
+
+    pub fn evaluate(&mut self, inputs: &[Run], widths: &[u32], moved: usize, semantics: Semantics<'a>) -> Vec<Run> {
+        let outputs: Vec<_> = widths.iter().map(|&width| self.fresh(1, width)).collect();
+        let evaluation = Evaluation { inputs: inputs.to_vec(), outputs: outputs.clone(), moved, semantics };
+        self.push(Inst::Evaluate(Box::new(evaluation)));
+        outputs
+    }
+
+    /// [`Self::evaluate`] with one result.
+    pub fn function(
+        &mut self,
+        inputs: &[Run],
+        width: u32,
+        moved: usize,
+        function: impl Fn(&[ApInt]) -> Result<ApInt, Undefined> + 'a,
+    ) -> Run {
+        let semantics = move |operands: &[ApInt]| -> Result<Numbers, Undefined> { Ok(smallvec![function(operands)?]) };
+        self.evaluate(inputs, &[width], moved, Rc::new(semantics))[0]
+    }
+
+    pub fn int(&mut self, op: IntOp, a: Run, b: Run) -> Run {
+        self.promising(op, Promises::default(), a, b)
+    }
+
+    /// `a op b` for a constant `b`.
+    pub fn int_by(&mut self, op: IntOp, a: Run, b: i64) -> Run {
+        let b = self.number(a.width, b);
+        self.int(op, a, b)
+    }
+
+    pub fn promising(&mut self, op: IntOp, promises: Promises, a: Run, b: Run) -> Run {
+        if a.width > 64 && !matches!(op, IntOp::And | IntOp::Or | IntOp::Xor) {
+            if op.divides() {
+                // Only for its checks of the divisor.
+                let zero = self.number(a.width, 0);
+                let nonzero = self.compare(Relation::Unequal, b, zero);
+                self.int(IntOp::DivU, nonzero, nonzero);
+            }
+            let moved = usize::from(op.shifts());
+            return self.function(&[a, b], a.width, moved, move |x| op.apply_wide(promises, &x[0], &x[1]));
+        }
+        let result = self.fresh(1, a.width);
+        for (index, (to, width)) in (0..).zip(result.words()) {
+            self.push(Inst::Int { op, promises, width, to: to as Reg, a: a.first + index, b: b.first + index });
+        }
+        result
+    }
+
+    pub fn compare(&mut self, relation: Relation, a: Run, b: Run) -> Run {
+        if a.width <= 64 {
+            return self.compute(1, |to| Inst::Compare { relation, width: a.width as u8, to, a: a.first, b: b.first });
+        }
+        let order = if relation.is_signed() { ApInt::scmp } else { ApInt::ucmp };
+        self.function(&[a, b], 1, 0, move |x| Ok(ApInt::from_u64(1, relation.holds(order(&x[0], &x[1])).into())))
+    }
+
+    /// `a` in `relation` to a constant.
+    pub fn compare_to(&mut self, relation: Relation, a: Run, b: i64) -> Run {
+        let b = self.number(a.width, b);
+        self.compare(relation, a, b)
+    }
+
+    /// `yes` and `no` may have several lanes.
+    pub fn select(&mut self, condition: Run, yes: Run, no: Run) -> Run {
+        let result = self.fresh(yes.lanes, yes.width);
+        for (index, to) in (0..).zip(result.registers()) {
+            self.push(Inst::Select { to, condition: condition.first, yes: yes.first + index, no: no.first + index });
+        }
+        result
+    }
+
+    /// `value`, or poison unless `condition` holds.
+    pub fn poison_unless(&mut self, condition: Run, value: Run, why: &'static str) -> Run {
+        // Zero bits that are undefined, so that the bits of the value stay as hardware would leave them.
+        let spoiler = self.function(&[condition], value.width, 0, move |x| match x[0].is_zero() {
+            true => Err(Undefined::Poison(why)),
+            false => Ok(ApInt::zero(value.width)),
+        });
+        self.int(IntOp::Xor, value, spoiler)
+    }
+
+    pub fn resize(&mut self, value: Run, width: u32, signed: bool) -> Run {
+        if value.width == width {
+            return value;
+        }
+        if width > 64 {
+            let resize = if signed { ApInt::sext } else { ApInt::zext };
+            return self.function(&[value], width, 1, move |x| Ok(resize(&x[0], width)));
+        }
+        let from_width = value.width.min(64) as u8;
+        self.compute(width, |to| Inst::Resize { signed, from_width, width: width as u8, to, from: value.first })
+    }
+
+    /// The same bits, cut into lanes of `width`.
+    pub fn regroup(&mut self, value: Run, width: u32) -> Run {
+        if value.width == width {
+            return value;
+        }
+        let total = value.lanes * value.width;
+        let inputs: Vec<_> = (0..value.lanes).map(|lane| value.lane(lane)).collect();
+        let semantics = move |lanes: &[ApInt]| {
+            let all = lanes.iter().rev().fold(ApInt::zero(total), |all, lane| all.shl(value.width).or(&lane.zext(total)));
+            Ok((0..total / width).map(|lane| all.lshr(lane * width).zext(width)).collect())
+        };
+        let outputs = self.evaluate(&inputs, &vec![width; (total / width) as usize], inputs.len(), Rc::new(semantics));
+        Run { lanes: total / width, ..outputs[0] }
+    }
+
+    pub fn float(&mut self, format: Format, apply: fn(f64, f64) -> f64, a: Run, b: Run) -> Run {
+        self.compute(a.width, |to| Inst::Float { apply, format, to, a: a.first, b: b.first })
+    }
+
+    pub fn float_compare(&mut self, format: Format, outcomes: u8, a: Run, b: Run) -> Run {
+        self.compute(1, |to| Inst::FloatCompare { outcomes, format, to, a: a.first, b: b.first })
+    }
+
+    pub fn fma(&mut self, format: Format, a: Run, b: Run, c: Run) -> Run {
+        self.compute(a.width, |to| Inst::Fma { format, to, a: a.first, b: b.first, c: c.first })
+    }
+
+    pub fn convert(&mut self, value: Run, source: Number, target: Number) -> Run {
+        self.compute(target.width().into(), |to| Inst::Convert { source, target, to, from: value.first })
+    }
+
+    pub fn int_to_float(&mut self, value: Run, signed: bool, format: Format) -> Run {
+        if value.width <= 64 {
+            return self.convert(value, Number::Int { width: value.width as u8, signed }, Number::Float(format));
+        }
+        let width = format.width().into();
+        self.function(&[value], width, 0, move |x| Ok(ApInt::from_u64(width, format.of_wide(&x[0], signed))))
+    }
+
+    pub fn float_to_int(&mut self, value: Run, format: Format, width: u32, signed: bool) -> Run {
+        if width <= 64 {
+            return self.convert(value, Number::Float(format), Number::Int { width: width as u8, signed });
+        }
+        let convert = move |x: &[ApInt]| format.to_wide(x[0].low_u64(), width, signed).ok_or(Undefined::Poison(OUT_OF_RANGE));
+        self.function(&[value], width, 0, convert)
+    }
+
+    /// Starts a loop that counts from `start` by `step` while below `end`.
+    pub fn open_loop(&mut self, [start, end, step]: [Run; 3], signed: bool) -> Loop {
+        let (counter, head, done) = (self.variable(start), self.label(), self.label());
+        let enters = self.compare(Relation::Less { signed }, start, end);
+        self.unless(enters, done);
+        self.place(head);
+        Loop { counter, end, step, head, done }
+    }
+
+    /// The loop ends where the next count would reach its end, also if that count would wrap.
+    pub fn close_loop(&mut self, Loop { counter, end, step, head, done }: Loop) {
+        let left = self.int(IntOp::Sub, end, counter);
+        let again = self.compare(Relation::Less { signed: false }, step, left);
+        let next = self.int(IntOp::Add, counter, step);
+        self.assign(&[counter], &[next]);
+        self.push(Inst::Branch { condition: again.first, yes: head, no: done });
+        self.place(done);
+    }
+
+    /// Starts a loop over `0..end`.
+    pub fn open_count(&mut self, end: Run) -> Loop {
+        let (zero, one) = (self.number(end.width, 0), self.number(end.width, 1));
+        self.open_loop([zero, end, one], false)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    pub counter: Run,
+    end: Run,
+    step: Run,
+    head: Label,
+    done: Label,
+}
+
+pub(super) fn registers(runs: &[Run]) -> Vec<Reg> {
+    runs.iter().flat_map(|run| run.registers()).collect()
+}

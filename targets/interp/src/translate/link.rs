@@ -1,0 +1,153 @@
+//! Finding the functions and globals that a kernel reaches, and numbering them.
+
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::memref;
+use kopt_ir::{Body, Ident, Loc, Op, SymbolTable, Traits, Type};
+use rustc_hash::FxHashMap;
+
+use super::{Translator, element_size};
+use crate::code::{Code, Function, Global, Inst, Label, Memory, Mode, Party, Pc};
+use crate::machine::MAX_LIVE_BYTES;
+
+/// An op of any body.
+type Key = (*const Body, Op);
+
+#[derive(Default)]
+pub(crate) struct Linker<'a> {
+    pub code: Code<'a>,
+    symbols: FxHashMap<*const Body, SymbolTable>,
+    functions: FxHashMap<Key, u32>,
+    globals: FxHashMap<Key, u32>,
+    dynamic_workgroup: Option<u32>,
+    /// Numbered, but not yet translated.
+    pending_functions: Vec<(u32, &'a Body, Op)>,
+    /// Numbered, but without their relocations.
+    pending_globals: Vec<(u32, &'a Body, mem::Global)>,
+}
+
+impl<'a> Linker<'a> {
+    /// Translates all that has been asked for, and all that it reaches.
+    pub fn link(&mut self) {
+        loop {
+            if let Some((index, module, op)) = self.pending_functions.pop() {
+                self.translate(index, module, op);
+            } else if let Some((index, module, global)) = self.pending_globals.pop() {
+                for pointer in global.pointers(module) {
+                    let target = self.lookup(module, &[pointer.target]).and_then(|(module, op)| self.global(module, op));
+                    let relocation = target.map(|target| (pointer.at, target, pointer.addend));
+                    self.code.globals[index as usize].relocations.extend(relocation);
+                }
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn translate(&mut self, index: u32, module: &'a Body, op: Op) {
+        let body = module.body(op).expect("a function is isolated");
+        let (mut out, arguments) = Translator::function(self, module, body);
+        let entry = self.code.insts.len() as Pc;
+        out.finish(entry);
+        let name = module.symbol_name(op).map_or("", |name| name.as_str(module)).to_owned();
+        self.code.functions[index as usize] = Function { name, entry, arguments, registers: out.registers };
+        self.code.has_fine_synchronization |= out.insts.iter().any(|inst| match *inst {
+            Inst::Store { mode: Mode::Atomic { orders, .. }, .. } => orders,
+            Inst::Meet { party, orders, .. } => orders && party != Party::Workgroup,
+            Inst::Fence { .. } => true,
+            _ => false,
+        });
+        self.code.insts.extend(out.insts);
+        self.code.locs.extend(out.locs);
+    }
+
+    pub fn lookup(&mut self, module: &'a Body, path: &[Ident]) -> Option<(&'a Body, Op)> {
+        let mut find = |module: &'a Body, name| self.symbols.entry(module).or_insert_with(|| SymbolTable::of(module)).get(name);
+        let (&name, outer) = path.split_last()?;
+        let module = outer.iter().try_fold(module, |module, &name| module.body(find(module, name)?))?;
+        Some((module, find(module, name)?))
+    }
+
+    pub fn function(&mut self, module: &'a Body, op: Op) -> u32 {
+        *self.functions.entry((module, op)).or_insert_with(|| {
+            let index = self.code.functions.len() as u32;
+            self.code.functions.push(Function::default());
+            self.pending_functions.push((index, module, op));
+            index
+        })
+    }
+
+    pub fn label(&mut self, text: String, loc: Loc) -> u32 {
+        self.code.labels.push(Label { text, loc });
+        self.code.labels.len() as u32 - 1
+    }
+
+    fn add_global(&mut self, text: String, loc: Loc, kind: Memory, size: Option<u64>, initial: Option<Vec<u8>>) -> u32 {
+        let label = self.label(text, loc);
+        self.code.globals.push(Global { label, kind, size, initial, relocations: Vec::new() });
+        self.code.globals.len() as u32 - 1
+    }
+
+    pub fn dynamic_workgroup_memory(&mut self) -> u32 {
+        let known = self.dynamic_workgroup;
+        let index = known.unwrap_or_else(|| self.add_global("dynamic workgroup memory".to_owned(), Loc::UNKNOWN, Memory::Workgroup, None, None));
+        *self.dynamic_workgroup.insert(index)
+    }
+
+    /// Uninitialized memory for a memref of static shape.
+    pub(super) fn memref_variable(&mut self, ir: &Body, ty: Type, kind: Memory, text: String, loc: Loc) -> Option<u32> {
+        let layout = memref::strided(ir, ty.as_memref(ir)?)?;
+        let mut steps = ty.shape(ir)?.iter().zip(&layout.strides);
+        let last = steps.try_fold(layout.offset, |last, (&size, &stride)| last.checked_add(size.checked_sub(1)?.checked_mul(stride)?))?;
+        let count = if ty.element_count(ir)? == 0 { 0 } else { u64::try_from(last).ok()? + 1 };
+        Some(self.add_global(text, loc, kind, Some(count.checked_mul(element_size(ir, ty)?)?), None))
+    }
+
+    /// The number of the global or function `op`.
+    pub fn global(&mut self, module: &'a Body, op: Op) -> Option<u32> {
+        if let Some(&index) = self.globals.get(&(module as *const Body, op)) {
+            return Some(index);
+        }
+        let (name, loc) = (module.symbol_name(op)?.as_str(module), module.loc(op));
+        let describe = |kind| match kind {
+            Memory::Workgroup => format!("workgroup variable `{name}`"),
+            _ => format!("global `{name}`"),
+        };
+        let index = if module.has(op, Traits::FUNCTION) {
+            let kind = Memory::Function(self.function(module, op));
+            self.add_global(format!("function `{name}`"), loc, kind, Some(0), None)
+        } else if let Some(global) = module.cast::<mem::Global>(op) {
+            let kind = match global.space(module) {
+                Space::Workgroup => Memory::Workgroup,
+                _ if global.read_only(module) => Memory::Constant,
+                _ => Memory::Global,
+            };
+            let is_dynamic = kind == Memory::Workgroup && global.external(module);
+            let initial = (!global.external(module)).then(|| global.bytes(module).unwrap_or_default().to_vec());
+            let index = self.add_global(describe(kind), loc, kind, (!is_dynamic).then(|| global.size(module)), initial);
+            self.pending_globals.push((index, module, global));
+            index
+        } else {
+            let global = module.cast::<memref::Global>(op)?;
+            let (ty, space) = (global.memref_type(module), global.memref_type(module).as_memref(module)?.space);
+            let is_shared = space.is_some_and(|space| space.as_i64(module) == Some(3) || space.display(module).to_string().contains("workgroup"));
+            let kind = match (is_shared, global.is_constant(module)) {
+                (true, _) => Memory::Workgroup,
+                (_, true) => Memory::Constant,
+                _ => Memory::Global,
+            };
+            let index = self.memref_variable(module, ty, kind, describe(kind), loc)?;
+            let made = &mut self.code.globals[index as usize];
+            if let Some(dense) = global.initial_value(module).and_then(|initial| initial.as_dense(module)) {
+                let (size, mut bytes) = (element_size(module, ty)? as usize, Vec::new());
+                for element in 0..made.size.filter(|&size| size <= MAX_LIVE_BYTES)? as usize / size {
+                    bytes.extend(dense.element(module, element)?.to_le_bytes());
+                    bytes.resize((element + 1) * size, 0);
+                }
+                made.initial = Some(bytes);
+            }
+            index
+        };
+        self.globals.insert((module, op), index);
+        Some(index)
+    }
+}

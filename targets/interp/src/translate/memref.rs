@@ -1,0 +1,293 @@
+//! The `memref` dialect, and vector loads and stores.
+//!
+//! A memref is a run of registers: an address, an offset, the sizes and then the strides.
+
+use kopt_dialects::memref::{self, SubView};
+use kopt_ir::{Context, DYNAMIC, Op, Type, Value};
+
+use super::vector::slice;
+use super::{Translated, Translator, Unsupported};
+use crate::code::{Builtin, Inst, Memory, Mode, Padding, Reach, Run};
+use crate::integer::{IntOp, Relation};
+
+/// `memref`'s atomics are lowered with this ordering upstream, so kernels may rely on it.
+const ACQUIRE_RELEASE: Mode = Mode::Atomic { reach: Reach::Device, orders: true };
+
+#[derive(Clone)]
+pub(super) struct View {
+    address: Run,
+    offset: Run,
+    sizes: Vec<Run>,
+    strides: Vec<Run>,
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn memref(&mut self, op: Op, name: &str) -> Translated {
+        let ir = self.ir;
+        let operands = ir.operands(op);
+        match name {
+            "memref.load" | "vector.load" => {
+                let to = self.run(ir.result(op))?;
+                for (address, align, to) in self.rows(op, operands[0], &operands[1..], ir.result(op), to)? {
+                    self.out.push(Inst::Load { to, address: address.first, align, mode: Mode::Plain });
+                }
+            }
+            "memref.store" | "vector.store" => {
+                let (from, padding) = (self.run(operands[0])?, self.padding(operands[0]));
+                for (address, align, from) in self.rows(op, operands[1], &operands[2..], operands[0], from)? {
+                    self.out.push(Inst::Store { from, address: address.first, align, mode: Mode::Plain, padding });
+                }
+            }
+            "memref.atomic_rmw" | "memref.generic_atomic_rmw" => return self.memref_atomic(op),
+            "memref.copy" => return self.copy_elements(operands[0], operands[1]),
+            "memref.alloc" | "memref.alloca" => {
+                let (sizes, is_stack) = (self.runs(ir.operand_group(op, 0))?, name == "memref.alloca");
+                let (kind, text) = if is_stack { (Memory::Stack, "a stack slot") } else { (Memory::Global, "a heap buffer") };
+                return self.allocate_memref(ir.result(op), &sizes, kind, text);
+            }
+            "memref.dealloc" => {
+                let address = self.view(operands[0])?.address.first;
+                self.out.push(Inst::Free { address });
+            }
+            "memref.alloca_scope" => {
+                let (results, saved) = (self.runs(&ir.results(op).to_vec())?, self.out.compute(64, |to| Inst::SaveStack { to }));
+                self.then(move |this| {
+                    this.out.push(Inst::RestoreStack { from: saved.first });
+                    Ok(())
+                });
+                return self.region(ir.regions(op)[0], &[], &results);
+            }
+            "memref.get_global" => {
+                let address = self.address_of(op, "name")?;
+                return self.define_dense(ir.result(op), address, &[]);
+            }
+            "gpu.dynamic_shared_memory" => {
+                let global = self.linker.dynamic_workgroup_memory();
+                let address = self.out.compute(64, |to| Inst::AddressOf { to, global });
+                let size = self.out.builtin(Builtin::DynamicWorkgroupBytes);
+                return self.define_dense(ir.result(op), address, &[size]);
+            }
+            "memref.prefetch" => {}
+            _ => return self.derive_from_view(op, name),
+        }
+        Ok(())
+    }
+
+    /// The ops that compute from the registers of a memref alone.
+    fn derive_from_view(&mut self, op: Op, name: &str) -> Translated {
+        let ir = self.ir;
+        let (operands, result) = (ir.operands(op), ir.results(op).iter().next().ok_or(Unsupported)?);
+        let source = self.view(*operands.first().ok_or(Unsupported)?)?;
+        let groups = || ir.named_attr(op, "reassociation").and_then(|list| list.as_array(ir)).map(|list| memref::groups(ir, list));
+        let view = match name {
+            "memref.cast" | "memref.memory_space_cast" | "memref.assume_alignment" => source,
+            "memref.rank" | "memref.dim" | "memref.extract_aligned_pointer_as_index" => {
+                let run = match name {
+                    "memref.rank" => self.out.number(64, source.sizes.len() as i64),
+                    "memref.dim" => {
+                        let (wanted, none) = (self.run(operands[1])?, self.out.poison(1, 64, "a dimension past the rank"));
+                        (0..).zip(source.sizes).fold(none, |others, (dim, size)| {
+                            let here = self.out.compare_to(Relation::Equal, wanted, dim);
+                            self.out.select(here, size, others)
+                        })
+                    }
+                    _ => source.address,
+                };
+                self.define(result, run);
+                return Ok(());
+            }
+            "memref.extract_strided_metadata" => {
+                let numbers = [&[source.offset], &source.sizes[..], &source.strides].concat();
+                ir.results(op).iter().skip(1).zip(numbers).for_each(|(result, run)| self.define(result, run));
+                return self.define_dense(result, source.address, &[]);
+            }
+            "memref.view" => {
+                let (start, shift) = (self.out.int(IntOp::Add, source.address, source.offset), self.run(operands[1])?);
+                let (address, sizes) = (self.out.int(IntOp::Add, start, shift), self.runs(&operands[2..])?);
+                return self.define_dense(result, address, &sizes);
+            }
+            "memref.reinterpret_cast" => View {
+                offset: self.mixed(op, "static_offsets", 1)?[0],
+                sizes: self.mixed(op, "static_sizes", 2)?,
+                strides: self.mixed(op, "static_strides", 3)?,
+                ..source
+            },
+            "memref.subview" => {
+                let (starts, sizes, steps) =
+                    (self.mixed(op, "static_offsets", 1)?, self.mixed(op, "static_sizes", 2)?, self.mixed(op, "static_strides", 3)?);
+                let mut view = View { offset: self.flat_index(&source, &starts), sizes: Vec::new(), strides: Vec::new(), ..source };
+                let kept = ir.cast::<SubView>(op).ok_or(Unsupported)?.kept_dims(ir);
+                for dim in (0..kept.len()).filter(|&dim| kept[dim]) {
+                    view.sizes.push(sizes[dim]);
+                    view.strides.push(self.out.int(IntOp::Mul, source.strides[dim], steps[dim]));
+                }
+                view
+            }
+            "memref.collapse_shape" => {
+                let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..source };
+                for group in groups().ok_or(Unsupported)? {
+                    let (mut size, mut stride) = (source.sizes[group.start], source.strides[group.start]);
+                    for dim in group.skip(1) {
+                        // The stride of a dimension of size 1 means nothing.
+                        let is_unit = self.out.compare_to(Relation::Equal, source.sizes[dim], 1);
+                        stride = self.out.select(is_unit, stride, source.strides[dim]);
+                        size = self.out.int(IntOp::Mul, size, source.sizes[dim]);
+                    }
+                    view.sizes.push(size);
+                    view.strides.push(stride);
+                }
+                view
+            }
+            "memref.expand_shape" => {
+                let sizes = self.mixed(op, "static_output_shape", 1)?;
+                let mut strides = vec![self.out.number(64, 1); sizes.len()];
+                for (group, &stride) in groups().ok_or(Unsupported)?.into_iter().zip(&source.strides) {
+                    strides[group.clone()].copy_from_slice(&self.row_major(&sizes[group], stride));
+                }
+                View { sizes, strides, ..source }
+            }
+            _ => return Err(Unsupported),
+        };
+        self.define_view(result, &view);
+        Ok(())
+    }
+
+    fn view(&mut self, value: Value) -> Result<View, Unsupported> {
+        self.ir.ty(value).as_memref(self.ir).ok_or(Unsupported)?;
+        let run = self.run(value)?;
+        let numbers: Vec<_> = (2..run.lanes).map(|lane| run.lane(lane)).collect();
+        let (sizes, strides) = numbers.split_at(numbers.len() / 2);
+        Ok(View { address: run.lane(0), offset: run.lane(1), sizes: sizes.to_vec(), strides: strides.to_vec() })
+    }
+
+    fn define_view(&mut self, value: Value, view: &View) {
+        let run = self.out.gather(&[&[view.address, view.offset], &view.sizes[..], &view.strides].concat());
+        self.define(value, run);
+    }
+
+    fn row_major(&mut self, sizes: &[Run], innermost: Run) -> Vec<Run> {
+        let mut strides = vec![innermost; sizes.len()];
+        for dim in (1..sizes.len()).rev() {
+            strides[dim - 1] = self.out.int(IntOp::Mul, strides[dim], sizes[dim]);
+        }
+        strides
+    }
+
+    /// A view of type `ty` with these dynamic sizes. What its layout leaves open is row-major.
+    fn dense_view(&mut self, ty: Type, address: Run, dynamic: &[Run]) -> Result<View, Unsupported> {
+        let ir = self.ir;
+        let layout = ty.as_memref(ir).and_then(|memref| memref::strided(ir, memref)).ok_or(Unsupported)?;
+        let (sizes, one) = (self.fill_in(ty.shape(ir).ok_or(Unsupported)?, dynamic)?, self.out.number(64, 1));
+        let mut strides = self.row_major(&sizes, one);
+        for (stride, &fixed) in strides.iter_mut().zip(&layout.strides).filter(|(_, fixed)| **fixed != DYNAMIC) {
+            *stride = self.out.number(64, fixed);
+        }
+        let offset = self.out.number(64, if layout.offset == DYNAMIC { 0 } else { layout.offset });
+        Ok(View { address, offset, sizes, strides })
+    }
+
+    pub(super) fn define_dense(&mut self, value: Value, address: Run, dynamic: &[Run]) -> Translated {
+        let view = self.dense_view(self.ir.ty(value), address, dynamic)?;
+        self.define_view(value, &view);
+        Ok(())
+    }
+
+    pub(super) fn allocate_memref(&mut self, value: Value, dynamic: &[Run], kind: Memory, text: &str) -> Translated {
+        let (ty, address) = (self.ir.ty(value), self.out.fresh(1, 64));
+        let view = self.dense_view(ty, address, dynamic)?;
+        let last: Vec<_> = view.sizes.iter().map(|&size| self.out.int_by(IntOp::Sub, size, 1)).collect();
+        let last = self.flat_index(&view, &last);
+        let (mut count, zero) = (self.out.int_by(IntOp::Add, last, 1), self.out.number(64, 0));
+        for &size in &view.sizes {
+            let is_empty = self.out.compare(Relation::Equal, size, zero);
+            count = self.out.select(is_empty, zero, count);
+        }
+        let size = self.out.int_by(IntOp::Mul, count, element_size(self.ir, ty).ok_or(Unsupported)? as i64);
+        let label = self.linker.label(text.to_owned(), self.out.loc);
+        self.out.push(Inst::Allocate { to: address.first, size: size.first, kind, label });
+        self.define_view(value, &view);
+        Ok(())
+    }
+
+    fn flat_index(&mut self, view: &View, indices: &[Run]) -> Run {
+        indices.iter().zip(&view.strides).fold(view.offset, |sum, (&index, &stride)| {
+            let term = self.out.int(IntOp::Mul, index, stride);
+            self.out.int(IntOp::Add, sum, term)
+        })
+    }
+
+    /// The address of an element, whose indices are checked one by one.
+    fn element_address(&mut self, memref: Value, indices: &[Run]) -> Result<Run, Unsupported> {
+        let view = self.view(memref)?;
+        for (index, size) in indices.iter().zip(&view.sizes) {
+            self.out.push(Inst::CheckIndex { index: index.first, size: size.first, address: view.address.first });
+        }
+        let index = self.flat_index(&view, indices);
+        let bytes = self.out.int_by(IntOp::Mul, index, element_size(self.ir, self.ir.ty(memref)).ok_or(Unsupported)? as i64);
+        Ok(self.out.int(IntOp::Add, view.address, bytes))
+    }
+
+    /// The contiguous pieces in which `op` accesses `value`, whose registers are `run`: for each, its address,
+    /// alignment and registers.
+    fn rows(&mut self, op: Op, memref: Value, indices: &[Value], value: Value, run: Run) -> Result<Vec<(Run, u32, Run)>, Unsupported> {
+        let ir = self.ir;
+        let (indices, is_element) = (self.runs(indices)?, ir.ty(memref).element(ir) == Some(ir.ty(value)));
+        let natural = run.width.div_ceil(8).next_power_of_two().min(8);
+        let align = self.integer(op, "alignment").map_or(natural, |align| align.clamp(1, 1 << 30) as u32);
+        if is_element {
+            return Ok(vec![(self.element_address(memref, &indices)?, align, run)]);
+        }
+        let shape = ir.ty(value).shape(ir).unwrap_or_default();
+        // Integers of an odd width are padded in a memref, so each is a row of its own.
+        let is_packed = run.width.div_ceil(8).is_power_of_two();
+        let row = if is_packed { shape.last().map_or(1, |&size| size as u32) } else { 1 };
+        let mut rows = Vec::new();
+        for first in (0..run.lanes).step_by(row as usize) {
+            let (mut indices, mut rest) = (indices.clone(), i64::from(first));
+            for (index, &size) in indices.iter_mut().rev().zip(shape.iter().rev()) {
+                *index = self.out.int_by(IntOp::Add, *index, rest % size);
+                rest /= size;
+            }
+            rows.push((self.element_address(memref, &indices)?, if first == 0 { align } else { 1 }, slice(run, first / row, row)));
+        }
+        Ok(rows)
+    }
+
+    fn memref_atomic(&mut self, op: Op) -> Translated {
+        let ir = self.ir;
+        let kind = self.keyword(op, "kind");
+        let (given, place) = ir.operands(op).split_at(usize::from(kind.is_some()));
+        let (old, indices) = (self.run(ir.result(op))?, self.runs(&place[1..])?);
+        let (address, align) = (self.element_address(place[0], &indices)?.first, (old.bytes() as u32).next_power_of_two());
+        self.out.push(Inst::Load { to: old, address, align, mode: ACQUIRE_RELEASE });
+        let new = self.out.fresh(1, old.width);
+        self.then(move |this| {
+            this.out.push(Inst::Store { from: new, address, align, mode: ACQUIRE_RELEASE, padding: Padding::None });
+            Ok(())
+        });
+        let Some(kind) = kind else { return self.region(ir.regions(op)[0], &[old], &[new]) };
+        let (value, format) = (self.run(given[0])?, self.format(ir.ty(given[0])));
+        let combined = self.out.combine(kind, format, old, value).ok_or(Unsupported)?;
+        self.out.assign(&[new], &[combined]);
+        Ok(())
+    }
+
+    fn copy_elements(&mut self, source: Value, target: Value) -> Translated {
+        let size = self.out.number(64, element_size(self.ir, self.ir.ty(source)).ok_or(Unsupported)? as i64);
+        let loops: Vec<_> = self.view(source)?.sizes.into_iter().map(|size| self.out.open_count(size)).collect();
+        let indices: Vec<_> = loops.iter().map(|counted| counted.counter).collect();
+        let (from, to) = (self.element_address(source, &indices)?, self.element_address(target, &indices)?);
+        self.out.push(Inst::Copy { to: to.first, from: from.first, size: size.first, may_overlap: false });
+        loops.into_iter().rev().for_each(|counted| self.out.close_loop(counted));
+        Ok(())
+    }
+}
+
+/// The distance between neighbouring elements of the memref type `ty`.
+pub(crate) fn element_size(ir: &Context, ty: Type) -> Option<u64> {
+    let element = ty.element(ir)?;
+    let size = u64::from(element.scalar(ir).scalar_width()?.div_ceil(8));
+    let lanes = element.shape(ir).unwrap_or_default();
+    let (&last, outer) = lanes.split_last().unwrap_or((&1, &[]));
+    outer.iter().try_fold(size.checked_mul(last as u64)?.checked_next_power_of_two()?, |size, &count| size.checked_mul(count as u64))
+}
