@@ -129,7 +129,10 @@ pub(crate) enum Mode {
     Plain,
     Volatile,
     /// An atomic access; `orders` makes a read acquire and a write release.
-    Atomic { reach: Reach, orders: bool },
+    Atomic {
+        reach: Reach,
+        orders: bool,
+    },
 }
 
 /// How much of a value may be undefined when it is stored to a launch buffer.
@@ -209,57 +212,183 @@ pub(crate) struct Print {
 /// Why a work-item cannot go on.
 #[derive(Clone)]
 pub(crate) enum Stop {
-    Throw { kind: String, message: String },
+    Throw {
+        kind: String,
+        message: String,
+    },
     Fault(String),
     /// The interpreter has no semantics for this op.
     Unsupported(String),
 }
 
 pub(crate) enum Inst<'a> {
-    Constant { to: Reg, bits: u64 },
-    Poison { to: Reg, width: u8, why: &'static str },
-    Move { to: Reg, from: Reg },
+    Constant {
+        to: Reg,
+        bits: u64,
+    },
+    Poison {
+        to: Reg,
+        width: u8,
+        why: &'static str,
+    },
+    Move {
+        to: Reg,
+        from: Reg,
+    },
     /// Pairs of destination and source, all read before any is written.
     Moves(Box<[(Reg, Reg)]>),
-    Freeze { to: Reg, from: Reg },
-    Select { to: Reg, condition: Reg, yes: Reg, no: Reg },
-    Int { op: IntOp, promises: Promises, width: u8, to: Reg, a: Reg, b: Reg },
-    Compare { relation: Relation, width: u8, to: Reg, a: Reg, b: Reg },
-    Resize { signed: bool, from_width: u8, width: u8, to: Reg, from: Reg },
+    Freeze {
+        to: Reg,
+        from: Reg,
+    },
+    Select {
+        to: Reg,
+        condition: Reg,
+        yes: Reg,
+        no: Reg,
+    },
+    Int {
+        op: IntOp,
+        promises: Promises,
+        width: u8,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Compare {
+        relation: Relation,
+        width: u8,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Resize {
+        signed: bool,
+        from_width: u8,
+        width: u8,
+        to: Reg,
+        from: Reg,
+    },
     /// `apply` gives a result that is right once it is rounded to `format`. A unary one ignores `b`.
-    Float { apply: fn(f64, f64) -> f64, format: Format, to: Reg, a: Reg, b: Reg },
+    Float {
+        apply: fn(f64, f64) -> f64,
+        format: Format,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
     /// `outcomes` has a bit for each of less, equal, greater and unordered, from the lowest up.
-    FloatCompare { outcomes: u8, format: Format, to: Reg, a: Reg, b: Reg },
-    Fma { format: Format, to: Reg, a: Reg, b: Reg, c: Reg },
-    Convert { source: Number, target: Number, to: Reg, from: Reg },
+    FloatCompare {
+        outcomes: u8,
+        format: Format,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    Fma {
+        format: Format,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        c: Reg,
+    },
+    Convert {
+        source: Number,
+        target: Number,
+        to: Reg,
+        from: Reg,
+    },
     Evaluate(Box<Evaluation<'a>>),
-    Builtin { to: Reg, which: Builtin },
+    Builtin {
+        to: Reg,
+        which: Builtin,
+    },
 
-    AddressOf { to: Reg, global: u32 },
+    AddressOf {
+        to: Reg,
+        global: u32,
+    },
     /// `kind` is [`Memory::Stack`] or [`Memory::Global`].
-    Allocate { to: Reg, size: Reg, kind: Memory, label: u32 },
-    Free { address: Reg },
-    SaveStack { to: Reg },
-    RestoreStack { from: Reg },
+    Allocate {
+        to: Reg,
+        size: Reg,
+        kind: Memory,
+        label: u32,
+    },
+    Free {
+        address: Reg,
+    },
+    SaveStack {
+        to: Reg,
+    },
+    RestoreStack {
+        from: Reg,
+    },
     /// Faults unless `index` is below `size`, a dimension of the memref at `address`.
-    CheckIndex { index: Reg, size: Reg, address: Reg },
-    Load { to: Run, address: Reg, align: u32, mode: Mode },
-    Store { from: Run, address: Reg, align: u32, mode: Mode, padding: Padding },
-    Copy { to: Reg, from: Reg, size: Reg, may_overlap: bool },
-    Fill { to: Reg, byte: Reg, size: Reg },
-    Fence { reach: Reach, acquires: bool, releases: bool },
+    CheckIndex {
+        index: Reg,
+        size: Reg,
+        address: Reg,
+    },
+    Load {
+        to: Run,
+        address: Reg,
+        align: u32,
+        mode: Mode,
+    },
+    Store {
+        from: Run,
+        address: Reg,
+        align: u32,
+        mode: Mode,
+        padding: Padding,
+    },
+    Copy {
+        to: Reg,
+        from: Reg,
+        size: Reg,
+        may_overlap: bool,
+    },
+    Fill {
+        to: Reg,
+        byte: Reg,
+        size: Reg,
+    },
+    Fence {
+        reach: Reach,
+        acquires: bool,
+        releases: bool,
+    },
 
     /// Waits for `party`, and shows them `shown`. With `orders`, it is a barrier for memory too.
-    Meet { party: Party, shown: Run, orders: bool },
+    Meet {
+        party: Party,
+        shown: Run,
+        orders: bool,
+    },
     /// What the member with this lane or linear id showed at the last meeting; poison if it was absent.
-    Peek { to: Run, member: Reg },
+    Peek {
+        to: Run,
+        member: Reg,
+    },
     /// The lanes that were at the last meeting; with `voted`, only those that showed true.
-    Attendance { to: Reg, voted: bool },
+    Attendance {
+        to: Reg,
+        voted: bool,
+    },
 
     Jump(Pc),
-    Branch { condition: Reg, yes: Pc, no: Pc },
+    Branch {
+        condition: Reg,
+        yes: Pc,
+        no: Pc,
+    },
     /// The cases are sorted.
-    Switch { value: Reg, cases: Box<[(u64, Pc)]>, default: Pc },
+    Switch {
+        value: Reg,
+        cases: Box<[(u64, Pc)]>,
+        default: Pc,
+    },
     Call(Box<Call>),
     Return(Box<[Reg]>),
     Print(Box<Print>),

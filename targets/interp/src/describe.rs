@@ -3,15 +3,20 @@
 use kopt_dialects::launch::{self, Part};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::{gpu, memref};
-use kopt_ir::{Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Loc, Op, Result, SymbolTable, Traits, Type, TypeKind};
+use kopt_ir::{
+    Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Loc, Op, Result, SymbolTable, Traits,
+    Type, TypeKind,
+};
 use kopt_launch::{ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar, Slot, Source, Target};
 use rustc_hash::FxHashSet;
 
 /// The kernels of `module` and of the modules in it, its exception sites and its print formats, as a program
 /// for the [`Interpreter`](crate::Interpreter). An emitter can add its target and code.
 pub fn describe(module: &Body) -> Result<Program> {
-    let list = |key| module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
-    let format = |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
+    let list =
+        |key| module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
+    let format =
+        |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
     let mut kernels = Vec::new();
     for inner in modules(module) {
         let symbols = SymbolTable::of(inner);
@@ -33,7 +38,9 @@ pub fn describe(module: &Body) -> Result<Program> {
 pub(crate) fn modules(module: &Body) -> Vec<&Body> {
     let (mut all, mut next) = (vec![module], 0);
     while let Some(&outer) = all.get(next) {
-        all.extend(outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner));
+        all.extend(
+            outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner),
+        );
         next += 1;
     }
     all
@@ -45,7 +52,12 @@ pub(crate) fn defined_kernels(module: &Body) -> impl Iterator<Item = Op> {
 
 /// The source stack of `loc`, innermost first.
 pub(crate) fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
-    let convert = |kopt_ir::Frame { function, file, line, column }| Frame { function: function.unwrap_or_default(), file, line, column };
+    let convert = |kopt_ir::Frame { function, file, line, column }| Frame {
+        function: function.unwrap_or_default(),
+        file,
+        line,
+        column,
+    };
     loc.frames(cx).into_iter().map(convert).collect()
 }
 
@@ -66,11 +78,15 @@ fn kernel(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<K
     let symbol = name_of(op).unwrap_or_default();
     let name = text(launch::NAME).unwrap_or_else(|| symbol.clone());
     let refuse = |position: usize| {
-        let message = format!("parameter {} of kernel '{name}' has a type that a launch cannot pass", position + 1);
-        Diagnostic::error(ir.loc(op), message).with_help("a kernel takes numbers, vectors, pointers and strided memrefs")
+        let message =
+            format!("parameter {} of kernel '{name}' has a type that a launch cannot pass", position + 1);
+        Diagnostic::error(ir.loc(op), message)
+            .with_help("a kernel takes numbers, vectors, pointers and strided memrefs")
     };
     let written = launch::written_params(ir, op).into_iter().enumerate();
-    let params = written.map(|(position, attr)| param(ir, attr).ok_or_else(|| refuse(position))).collect::<Result<_>>()?;
+    let params = written
+        .map(|(position, attr)| param(ir, attr).ok_or_else(|| refuse(position)))
+        .collect::<Result<_>>()?;
     let mut all_slots = Vec::new();
     for position in 0..ir.signature(op).inputs.len() {
         all_slots.extend(slots(ir, op, position).ok_or_else(|| refuse(position))?);
@@ -84,7 +100,9 @@ fn kernel(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<K
         workgroup_bytes: workgroup_bytes(ir, symbols, op),
         required_block: extent([launch::BLOCK_SIZE, "known_block_size"]),
         required_grid: extent([launch::GRID_SIZE, "known_grid_size"]),
-        max_block_items: ir.attr(op, launch::MAX_BLOCK_ITEMS).and_then(|most| most.as_i64(ir)?.try_into().ok()),
+        max_block_items: ir
+            .attr(op, launch::MAX_BLOCK_ITEMS)
+            .and_then(|most| most.as_i64(ir)?.try_into().ok()),
         assumptions: None,
     })
 }
@@ -93,10 +111,16 @@ fn kernel(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<K
 fn workgroup_bytes(ir: &Body, symbols: &SymbolTable, kernel: Op) -> u64 {
     let (mut seen, mut pending, mut bytes) = (FxHashSet::default(), vec![kernel], 0_u64);
     while let Some(op) = pending.pop() {
-        if let Some(global) = ir.cast::<mem::Global>(op).filter(|global| global.space(ir) == Space::Workgroup) {
+        if let Some(global) = ir.cast::<mem::Global>(op).filter(|global| global.space(ir) == Space::Workgroup)
+        {
             bytes = bytes.saturating_add(global.size(ir));
         }
-        pending.extend(ir.references(op).into_iter().filter(|&name| seen.insert(name)).filter_map(|name| symbols.get(name)));
+        pending.extend(
+            ir.references(op)
+                .into_iter()
+                .filter(|&name| seen.insert(name))
+                .filter_map(|name| symbols.get(name)),
+        );
     }
     bytes
 }
@@ -113,7 +137,9 @@ fn scalar(ty: Type) -> Option<Scalar> {
 fn param(cx: &Context, written: Attr) -> Option<Param> {
     let Some(ty) = written.as_type(cx) else {
         let AttrKind::Dialect(by_value) = written.kind(cx) else { return None };
-        let &[kopt_ir::Param::Int(size), kopt_ir::Param::Int(align)] = &by_value.params[..] else { return None };
+        let &[kopt_ir::Param::Int(size), kopt_ir::Param::Int(align)] = &by_value.params[..] else {
+            return None;
+        };
         return Some(Param::ByValue { size: size as u64, align: align as u64 });
     };
     match ty.kind(cx) {
@@ -124,7 +150,11 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
                 element,
                 lanes: crate::translate::element_size(cx, ty)? / element.size(),
                 shape: of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect(),
-                strides: if of.layout.is_some() { layout.strides.iter().map(known).collect() } else { Vec::new() },
+                strides: if of.layout.is_some() {
+                    layout.strides.iter().map(known).collect()
+                } else {
+                    Vec::new()
+                },
                 offset: known(&layout.offset),
             }))
         }
@@ -146,7 +176,8 @@ fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
 
 /// The slots of the current parameter at `position`: one, or for a memref one for each of its registers.
 pub(crate) fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
-    let (ty, launch::Source { part, param, at }) = (ir.signature(kernel).inputs[position], launch::Source::of(ir, kernel, position));
+    let (ty, launch::Source { part, param, at }) =
+        (ir.signature(kernel).inputs[position], launch::Source::of(ir, kernel, position));
     let source = match part {
         Part::Bytes => Source::Bytes { param, offset: at },
         Part::Dim => Source::Dim { param, dim: at as u32 },
@@ -158,12 +189,18 @@ pub(crate) fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>>
     };
     if let Some(of) = ty.as_memref(ir) {
         let dims = 0..of.shape.as_ref()?.len() as u32;
-        let sizes_and_strides = dims.clone().map(|dim| Source::Dim { param, dim }).chain(dims.map(|dim| Source::Stride { param, dim }));
+        let sizes_and_strides = dims
+            .clone()
+            .map(|dim| Source::Dim { param, dim })
+            .chain(dims.map(|dim| Source::Stride { param, dim }));
         let word = |part| Slot { size: 8, align: 8, is_pointer: part == source, source: part };
-        return Some([source, Source::Offset { param }].into_iter().chain(sizes_and_strides).map(word).collect());
+        return Some(
+            [source, Source::Offset { param }].into_iter().chain(sizes_and_strides).map(word).collect(),
+        );
     }
     let by_value = ByValue::of(ir, kernel, position);
-    let is_pointer = by_value.is_none() && Space::of_type(ir, ty).is_some_and(|space| space != Space::Workgroup);
+    let is_pointer =
+        by_value.is_none() && Space::of_type(ir, ty).is_some_and(|space| space != Space::Workgroup);
     let ByValue { size, align } = by_value.or_else(|| layout(ir, ty))?;
     Some(vec![Slot { size, align, is_pointer, source }])
 }

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use kopt_dialects::launch::{Part, Source};
 use kopt_dialects::mem::ByValue;
 use kopt_ir::{ApInt, Body, Loc, Op};
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Limits, Program, Result, Target, state};
+use kopt_launch::{
+    Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Limits, Program, Result, Target, state,
+};
 
 use crate::code::{Memory, Run};
 use crate::describe::{defined_kernels, modules, slots};
@@ -79,7 +81,9 @@ impl<'a> Interpreter<'a> {
     fn reserve(&mut self, size: u64, kind: Memory, label: u32) -> Result<u64> {
         self.memory.allocate(size, kind, label, 0).ok_or_else(|| {
             let name = &self.linker.code.labels[label as usize].text;
-            Error::unavailable(format!("{name} of {size} bytes exceeds the interpreter's memory of {MAX_LIVE_BYTES} bytes"))
+            Error::unavailable(format!(
+                "{name} of {size} bytes exceeds the interpreter's memory of {MAX_LIVE_BYTES} bytes"
+            ))
         })
     }
 
@@ -102,28 +106,46 @@ impl<'a> Interpreter<'a> {
         for (global, &address) in self.linker.code.globals[new.clone()].iter().zip(&self.globals[new]) {
             let Some((allocation, _)) = self.memory.find(address) else { continue };
             match &global.initial {
-                Some(initial) => allocation.bytes.iter_mut().zip(initial).for_each(|(byte, &initial)| *byte = initial),
+                Some(initial) => {
+                    allocation.bytes.iter_mut().zip(initial).for_each(|(byte, &initial)| *byte = initial)
+                }
                 None => allocation.forget(self.options.sanitize),
             }
             for &(at, target, addend) in &global.relocations {
                 let pointer = self.globals[target as usize].wrapping_add_signed(addend).to_le_bytes();
-                allocation.bytes.iter_mut().skip(at as usize).zip(pointer).for_each(|(byte, new)| *byte = new);
+                allocation
+                    .bytes
+                    .iter_mut()
+                    .skip(at as usize)
+                    .zip(pointer)
+                    .for_each(|(byte, new)| *byte = new);
             }
         }
         Ok(())
     }
 
     /// The kernel's first registers. The addresses of by-value parameters are added to `temporaries`.
-    fn arguments(&mut self, ir: &'a Body, kernel: Op, mut given: &[Vec<u8>], temporaries: &mut Vec<u64>) -> Result<Vec<Argument>> {
+    fn arguments(
+        &mut self,
+        ir: &'a Body,
+        kernel: Op,
+        mut given: &[Vec<u8>],
+        temporaries: &mut Vec<u64>,
+    ) -> Result<Vec<Argument>> {
         let unfit = || Error::refused("the program does not describe the module that the interpreter holds");
         let mut arguments = Vec::new();
         for (position, &ty) in ir.signature(kernel).inputs.iter().enumerate() {
             let count = slots(ir, kernel, position).ok_or_else(unfit)?.len();
             let bytes = given.split_off(..count).ok_or_else(unfit)?.concat();
             match Source::of(ir, kernel, position).part {
-                Part::DynamicWorkgroup => arguments.push(Argument::AddressOf(self.linker.dynamic_workgroup_memory())),
+                Part::DynamicWorkgroup => {
+                    arguments.push(Argument::AddressOf(self.linker.dynamic_workgroup_memory()))
+                }
                 Part::Data => {
-                    let data = self.linker.lookup(ir, &[ir.ident(DATA)]).and_then(|(module, op)| self.linker.global(module, op));
+                    let data = self
+                        .linker
+                        .lookup(ir, &[ir.ident(DATA)])
+                        .and_then(|(module, op)| self.linker.global(module, op));
                     arguments.push(data.map_or(Argument::Bits(0), Argument::AddressOf));
                 }
                 _ if ByValue::of(ir, kernel, position).is_some() => {
@@ -136,7 +158,8 @@ impl<'a> Interpreter<'a> {
                 _ => {
                     let (lanes, width) = shape(ir, ty).ok_or_else(unfit)?;
                     for lane in bytes.chunks(width.div_ceil(8) as usize).take(lanes as usize) {
-                        let (number, words) = (ApInt::from_le_bytes(width, lane), Run::scalar(0, width).registers());
+                        let (number, words) =
+                            (ApInt::from_le_bytes(width, lane), Run::scalar(0, width).registers());
                         arguments.extend(words.map(|word| Argument::Bits(number.lshr(64 * word).low_u64())));
                     }
                 }
@@ -164,8 +187,15 @@ impl Device for Interpreter<'_> {
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
-        let places = modules(self.module).into_iter().flat_map(|module| defined_kernels(module).map(move |op| (module, op)));
-        self.kernels = program.kernels.iter().zip(places).map(|(kernel, (module, op))| (kernel.clone(), module, op)).collect();
+        let places = modules(self.module)
+            .into_iter()
+            .flat_map(|module| defined_kernels(module).map(move |op| (module, op)));
+        self.kernels = program
+            .kernels
+            .iter()
+            .zip(places)
+            .map(|(kernel, (module, op))| (kernel.clone(), module, op))
+            .collect();
         Ok(())
     }
 
@@ -198,10 +228,14 @@ impl Device for Interpreter<'_> {
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
         let &Dispatch { kernel, grid, block, shared_bytes, .. } = dispatch;
         if grid.iter().chain(&block).try_fold(1_u32, |items, &size| items.checked_mul(size)).is_none() {
-            return Err(Error::unavailable(format!("the interpreter runs at most {} work-items in a launch", u32::MAX)));
+            return Err(Error::unavailable(format!(
+                "the interpreter runs at most {} work-items in a launch",
+                u32::MAX
+            )));
         }
         let loaded = self.kernels.iter().find(|(loaded, ..)| loaded == kernel);
-        let &(_, module, op) = loaded.ok_or_else(|| Error::refused(format!("kernel `{}` is not loaded", kernel.name)))?;
+        let &(_, module, op) =
+            loaded.ok_or_else(|| Error::refused(format!("kernel `{}` is not loaded", kernel.name)))?;
         let (function, mut temporaries) = (self.linker.function(module, op), Vec::new());
         let arguments = self.arguments(module, op, &dispatch.slots, &mut temporaries)?;
         self.linker.link();

@@ -92,7 +92,8 @@ impl Format {
     /// The float nearest to `magnitude * 2^scale`, with a sign.
     fn nearest(self, negative: bool, magnitude: u64, scale: u32) -> u64 {
         // Past 53 bits, a narrower format only needs to know whether any lower bit is set.
-        let excess = if self == Self::F64 { 0 } else { 11_u8.saturating_sub(magnitude.leading_zeros() as u8) };
+        let excess =
+            if self == Self::F64 { 0 } else { 11_u8.saturating_sub(magnitude.leading_zeros() as u8) };
         let sticky = u64::from(magnitude & mask(excess) != 0) << excess;
         let value = (magnitude & !mask(excess) | sticky) as f64 * libm::exp2(scale.into());
         self.encode(if negative { -value } else { value })

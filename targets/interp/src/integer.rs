@@ -156,12 +156,16 @@ impl IntOp {
         let signed = |bits| i128::from(extend(bits, width));
         let (whole_signed, whole_unsigned) = match self {
             Self::And | Self::Or | Self::Xor => return Ok(()),
-            Self::Shl | Self::ShrU | Self::ShrS if b >= width.into() => return Err(Undefined::Poison(LONG_SHIFT)),
+            Self::Shl | Self::ShrU | Self::ShrS if b >= width.into() => {
+                return Err(Undefined::Poison(LONG_SHIFT));
+            }
             Self::ShrU | Self::ShrS => return kept(!promises.exact || a & mask(b as u8) == 0, INEXACT),
             Self::DivU | Self::DivS | Self::RemU | Self::RemS => {
                 return match self {
                     _ if b == 0 => Err(Undefined::Fault(ZERO_DIVISOR)),
-                    Self::DivS if signed(b) == -1 && a == 1 << (width - 1) => Err(Undefined::Fault(DIVISION_OVERFLOW)),
+                    Self::DivS if signed(b) == -1 && a == 1 << (width - 1) => {
+                        Err(Undefined::Fault(DIVISION_OVERFLOW))
+                    }
                     _ => kept(!promises.exact || result.wrapping_mul(b) & mask(width) == a, INEXACT),
                 };
             }

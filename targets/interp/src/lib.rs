@@ -12,6 +12,7 @@
 //! # }
 //! ```
 
+mod check_passes;
 mod code;
 mod describe;
 mod device;
@@ -20,6 +21,7 @@ mod integer;
 mod machine;
 mod translate;
 
+pub use check_passes::CheckPasses;
 pub use describe::describe;
 pub use device::{Interpreter, Options};
 use kopt_ir::{ApInt, Body};

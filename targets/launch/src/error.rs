@@ -1,4 +1,4 @@
-//! Why a run stopped, in the three classes that the exit status of `kopt-run` tells apart.
+//! Why a run stopped, and the exit status that `kopt-run` then has.
 
 use std::fmt;
 
@@ -10,7 +10,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// The input is wrong: a launch file, a bundle, or arguments that do not fit the kernel.
     Refused,
-    /// The kernel raised an exception or faulted.
+    /// The kernel raised an exception.
+    Exception,
+    /// The kernel did something that has no meaning, or crashed.
     Fault,
     /// There is no such device, or it lacks something that the kernel needs.
     Unavailable,
@@ -31,7 +33,7 @@ impl Error {
         Self { kind: ErrorKind::Refused, message: message.into() }
     }
 
-    /// The kernel raised an exception or faulted.
+    /// The kernel did something that has no meaning, or crashed.
     pub fn fault(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Fault, message: message.into() }
     }
@@ -45,7 +47,7 @@ impl Error {
     pub fn exit_status(&self) -> u8 {
         match self.kind {
             ErrorKind::Refused => 1,
-            ErrorKind::Fault => 3,
+            ErrorKind::Exception | ErrorKind::Fault => 3,
             ErrorKind::Unavailable => 4,
         }
     }

@@ -10,7 +10,7 @@
 
 use crate::buffer::little_endian;
 use crate::printf::Arguments;
-use crate::{Contents, Device, Error, ExceptionSite, Kernel, Program, Result, printf};
+use crate::{Contents, Device, Error, ErrorKind, ExceptionSite, Kernel, Program, Result, printf};
 
 /// `u32`: 0, or one more than the index in [`Program::sites`](crate::Program::sites) of the first exception.
 /// The work-item that changes it from 0, by compare-and-swap, writes the two ids.
@@ -129,9 +129,10 @@ impl ExceptionSite {
         let Self { kind, message, frames } = self;
         let separator = if message.is_empty() { "" } else { ": " };
         let stack: String = frames.iter().map(|frame| format!("\n  in {frame}")).collect();
-        Error::fault(format!(
+        let message = format!(
             "kernel `{kernel}` raised an exception: {kind}{separator}{message}\n  \
              by work-item {work_item:?} of workgroup {workgroup:?}{stack}"
-        ))
+        );
+        Error { kind: ErrorKind::Exception, message }
     }
 }

@@ -98,7 +98,9 @@ impl Options {
                 "llvm" => self.run_reference(&reference, &expected)?,
                 _ => self.runner.run(&input, &launch, device)?,
             };
-            let complaint = finished.failure().or_else(|| Some(format!("differs: {}", first_difference(&expected, &actual)?)));
+            let complaint = finished
+                .failure()
+                .or_else(|| Some(format!("differs: {}", first_difference(&expected, &actual)?)));
             complaints.extend(complaint.map(|complaint| format!("{device} {complaint}")));
         }
         Ok(complaints)

@@ -40,7 +40,9 @@ impl Finished {
                 timed_out = true;
                 child.kill()?;
             }
-            std::thread::sleep((start.elapsed() / 16).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+            std::thread::sleep(
+                (start.elapsed() / 16).clamp(Duration::from_millis(1), Duration::from_millis(50)),
+            );
         };
         let mut texts = [Vec::new(), Vec::new()];
         for (file, text) in files.iter_mut().zip(&mut texts) {
@@ -88,7 +90,12 @@ impl Runner {
         let beside = || Ok::<_, io::Error>(std::env::current_exe()?.with_file_name("kopt-run"));
         let mut command = Command::new(self.runner.clone().map_or_else(beside, Ok)?);
         let folder = tempfile::tempdir()?;
-        command.arg(input).arg("--launch").arg(launch).args(["--device", device, "--out-dir"]).arg(folder.path());
+        command
+            .arg(input)
+            .arg("--launch")
+            .arg(launch)
+            .args(["--device", device, "--out-dir"])
+            .arg(folder.path());
         if device != "interp" {
             command.args(&self.run_flag);
         }

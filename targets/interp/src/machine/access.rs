@@ -33,7 +33,13 @@ impl Running<'_, '_> {
     }
 
     /// Checks and records an access, and gives its allocation and offset.
-    fn touch(&mut self, span: Span, writes: bool, mode: Mode, who: &mut Accessor<'_>) -> Outcome<(&mut Allocation, usize)> {
+    fn touch(
+        &mut self,
+        span: Span,
+        writes: bool,
+        mode: Mode,
+        who: &mut Accessor<'_>,
+    ) -> Outcome<(&mut Allocation, usize)> {
         let Span { size, align, .. } = span;
         let address = self.defined(span.address, "is used as an address")?;
         let verb = if writes { "write" } else { "read" };
@@ -48,10 +54,14 @@ impl Running<'_, '_> {
             return refuse(format!("{verb} through a dangling pointer to {name}, which no longer exists"));
         }
         if offset < 0 || size > length || offset as u64 > length - size {
-            return refuse(format!("out-of-bounds {verb} of {size} bytes at offset {offset} of {name}, which has {length} bytes"));
+            return refuse(format!(
+                "out-of-bounds {verb} of {size} bytes at offset {offset} of {name}, which has {length} bytes"
+            ));
         }
         if address & u64::from(align - 1) != 0 {
-            return refuse(format!("misaligned {verb} at offset {offset} of {name}: it needs a multiple of {align}"));
+            return refuse(format!(
+                "misaligned {verb} at offset {offset} of {name}: it needs a multiple of {align}"
+            ));
         }
         if writes && kind == Memory::Constant {
             return refuse(format!("write to {name}, which is read-only"));
@@ -59,7 +69,9 @@ impl Running<'_, '_> {
         if kind == Memory::Stack && allocation.owner != who.view.item {
             return refuse(format!("{verb} of {name} that belongs to another work-item"));
         }
-        if let Some(detector) = self.detector.as_mut().filter(|_| !matches!(kind, Memory::Stack | Memory::Constant)) {
+        if let Some(detector) =
+            self.detector.as_mut().filter(|_| !matches!(kind, Memory::Stack | Memory::Constant))
+        {
             let (atomic, orders) = match mode {
                 Mode::Atomic { reach, orders } => (Some(reach), orders),
                 // As in PTX. In workgroup memory `volatile` marks code that counts on lanes running in step.
@@ -72,7 +84,9 @@ impl Running<'_, '_> {
             let kind = Kind { writes, atomic };
             let this = Access { item: who.view.item, time: detector.order.now(), place: who.place, kind };
             let bytes = offset as u64..offset as u64 + size;
-            if let Err((offset, other)) = detector.record(&mut allocation.histories, length, bytes, this, who.view) {
+            if let Err((offset, other)) =
+                detector.record(&mut allocation.histories, length, bytes, this, who.view)
+            {
                 return Err(Box::new(Fault::Race { label, offset, this, other }));
             }
             if let Some(reach) = atomic.filter(|_| writes) {
@@ -82,8 +96,17 @@ impl Running<'_, '_> {
         Ok((allocation, offset as usize))
     }
 
-    pub(super) fn load(&mut self, cells: &mut [Cell], to: Run, address: Cell, align: u32, mode: Mode, mut who: Accessor<'_>) -> Outcome {
-        let (allocation, mut offset) = self.touch(Span { address, size: to.bytes(), align }, false, mode, &mut who)?;
+    pub(super) fn load(
+        &mut self,
+        cells: &mut [Cell],
+        to: Run,
+        address: Cell,
+        align: u32,
+        mode: Mode,
+        mut who: Accessor<'_>,
+    ) -> Outcome {
+        let (allocation, mut offset) =
+            self.touch(Span { address, size: to.bytes(), align }, false, mode, &mut who)?;
         let mut any_uninitialized = false;
         for (register, width) in to.words() {
             let size = usize::from(width.div_ceil(8));
@@ -104,7 +127,10 @@ impl Running<'_, '_> {
         if any_uninitialized {
             let cause = Cause::Uninitialized(allocation.label);
             let origin = self.machine.tables.origin(cause, who.place);
-            to.words().for_each(|(register, _)| cells[register].origin = Some(cells[register].origin).filter(|&known| known != 0).unwrap_or(origin));
+            to.words().for_each(|(register, _)| {
+                cells[register].origin =
+                    Some(cells[register].origin).filter(|&known| known != 0).unwrap_or(origin)
+            });
         }
         Ok(())
     }
@@ -121,14 +147,18 @@ impl Running<'_, '_> {
         mut who: Accessor<'_>,
     ) -> Outcome {
         let sanitizing = self.detector.is_some();
-        let (allocation, start) = self.touch(Span { address, size: from.bytes(), align }, true, mode, &mut who)?;
+        let (allocation, start) =
+            self.touch(Span { address, size: from.bytes(), align }, true, mode, &mut who)?;
         let (mut offset, mut undefined) = (start, None);
         for (register, width) in from.words() {
             let (cell, size) = (cells[register], usize::from(width.div_ceil(8)));
             allocation.bytes[offset..offset + size].copy_from_slice(&cell.bits.to_le_bytes()[..size]);
             if cell.undefined != 0 && sanitizing {
                 undefined = Some(cell);
-                for (shadow, bits) in allocation.shadow_mut()[offset..offset + size].iter_mut().zip(cell.undefined.to_le_bytes()) {
+                for (shadow, bits) in allocation.shadow_mut()[offset..offset + size]
+                    .iter_mut()
+                    .zip(cell.undefined.to_le_bytes())
+                {
                     *shadow = if bits == 0 { 0 } else { cell.origin << 8 | Shadow::from(bits) };
                 }
             } else if let Some(shadow) = allocation.shadow.get_mut(offset..offset + size) {
@@ -146,11 +176,21 @@ impl Running<'_, '_> {
             return Ok(());
         }
         let label = allocation.label;
-        Err(Box::new(Fault::Undefined(cell, format!("is stored at offset {start} of {}", self.machine.label(label)))))
+        Err(Box::new(Fault::Undefined(
+            cell,
+            format!("is stored at offset {start} of {}", self.machine.label(label)),
+        )))
     }
 
     /// Undefined bytes are copied too, and that is no fault.
-    pub(super) fn copy(&mut self, to: Cell, from: Cell, size: Cell, may_overlap: bool, mut who: Accessor<'_>) -> Outcome {
+    pub(super) fn copy(
+        &mut self,
+        to: Cell,
+        from: Cell,
+        size: Cell,
+        may_overlap: bool,
+        mut who: Accessor<'_>,
+    ) -> Outcome {
         let size = self.defined(size, "is the size of a copy")?;
         if size == 0 {
             return Ok(());
@@ -158,7 +198,8 @@ impl Running<'_, '_> {
         if !may_overlap && (1..size).contains(&to.bits.abs_diff(from.bits)) {
             return fault(format!("a copy of {size} bytes whose source and target overlap"));
         }
-        let (source, offset) = self.touch(Span { address: from, size, align: 1 }, false, Mode::Plain, &mut who)?;
+        let (source, offset) =
+            self.touch(Span { address: from, size, align: 1 }, false, Mode::Plain, &mut who)?;
         let range = offset..offset + size as usize;
         let (bytes, cause) = (source.bytes[range.clone()].to_vec(), Cause::Uninitialized(source.label));
         let mut shadow = source.shadow.get(range).unwrap_or_default().to_vec();
@@ -166,7 +207,8 @@ impl Running<'_, '_> {
             let origin = self.machine.tables.origin(cause, who.place);
             shadow.iter_mut().filter(|byte| **byte == UNINITIALIZED).for_each(|byte| *byte |= origin << 8);
         }
-        let (target, offset) = self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let (target, offset) =
+            self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].copy_from_slice(&bytes);
         if shadow.iter().any(|&byte| byte != 0) {
@@ -183,7 +225,8 @@ impl Running<'_, '_> {
             return Ok(());
         }
         let is_undefined = byte.undefined != 0 && self.detector.is_some();
-        let (target, offset) = self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let (target, offset) =
+            self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].fill(byte.bits as u8);
         if is_undefined {
@@ -195,7 +238,13 @@ impl Running<'_, '_> {
     }
 
     /// The bytes from `address` up to a zero, or `limit` of them.
-    pub(super) fn read_string(&mut self, mut address: Cell, limit: usize, view: &mut View, place: Place) -> Outcome<Vec<u8>> {
+    pub(super) fn read_string(
+        &mut self,
+        mut address: Cell,
+        limit: usize,
+        view: &mut View,
+        place: Place,
+    ) -> Outcome<Vec<u8>> {
         let (mut text, mut byte) = (Vec::new(), [Cell::default()]);
         while text.len() < limit {
             self.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, Accessor { view, place })?;

@@ -7,7 +7,9 @@ use super::access::Accessor;
 use super::order::View;
 use super::report::{Fault, Outcome, fault};
 use super::{Frame, Place, Running, Status, WorkItem, Workgroup};
-use crate::code::{Builtin, Call, Callee, Evaluation, Inst, Memory, Mode, Numbers, Reg, Run, Stop, Undefined};
+use crate::code::{
+    Builtin, Call, Callee, Evaluation, Inst, Memory, Mode, Numbers, Reg, Run, Stop, Undefined,
+};
 use crate::float::OUT_OF_RANGE;
 use crate::integer::{Cell, mask};
 
@@ -27,7 +29,9 @@ impl Running<'_, '_> {
             let registers = &mut cells[item.registers.clone()];
             match self.run_in_call(item, group, registers, &mut atomic_reads)? {
                 Inst::Call(call) => self.call(call, item, &mut cells)?,
-                Inst::Return(values) if !item.frames.is_empty() => self.return_from_call(values, item, &mut cells)?,
+                Inst::Return(values) if !item.frames.is_empty() => {
+                    self.return_from_call(values, item, &mut cells)?
+                }
                 Inst::Return(_) => {
                     self.free_stack(item, 0);
                     break Status::Finished;
@@ -46,7 +50,8 @@ impl Running<'_, '_> {
             Callee::Function(index) => index,
             Callee::Pointer(register) => {
                 let address = self.defined(cells[caller.start + register as usize], "is called")?;
-                match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset)) {
+                match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset))
+                {
                     Some((Memory::Function(index), 0)) => index,
                     _ => return fault(format!("call through a pointer to no function ({address:#x})")),
                 }
@@ -57,7 +62,11 @@ impl Running<'_, '_> {
             return fault(format!("call of `{}` with other arguments than it takes", function.name));
         }
         item.registers = caller.end..caller.end + function.registers as usize;
-        item.frames.push(Frame { call: item.place, registers: caller.clone(), stack_slots: item.stack_slots.len() });
+        item.frames.push(Frame {
+            call: item.place,
+            registers: caller.clone(),
+            stack_slots: item.stack_slots.len(),
+        });
         check_stack(item, 0)?;
         cells.resize(cells.len().max(item.registers.end), Cell::default());
         for (to, &from) in (caller.end..).zip(&call.arguments) {
@@ -70,7 +79,9 @@ impl Running<'_, '_> {
 
     fn return_from_call(&mut self, values: &[Reg], item: &mut WorkItem, cells: &mut [Cell]) -> Outcome {
         let frame = item.frames.pop().expect("the caller has checked that there is a frame");
-        let Inst::Call(call) = &self.machine.code.insts[frame.call.pc as usize] else { unreachable!("a frame is made by a call") };
+        let Inst::Call(call) = &self.machine.code.insts[frame.call.pc as usize] else {
+            unreachable!("a frame is made by a call")
+        };
         if values.len() != call.results.len() {
             return fault("return of other results than the call expects");
         }
@@ -103,9 +114,18 @@ impl Running<'_, '_> {
         Ok(address)
     }
 
-    pub(super) fn allocate_uninitialized(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Outcome<u64> {
+    pub(super) fn allocate_uninitialized(
+        &mut self,
+        size: u64,
+        kind: Memory,
+        label: u32,
+        owner: u32,
+    ) -> Outcome<u64> {
         let Some(address) = self.machine.memory.allocate(size, kind, label, owner) else {
-            return fault(format!("the interpreter has no memory left for {} of {size} bytes", self.machine.label(label)));
+            return fault(format!(
+                "the interpreter has no memory left for {} of {size} bytes",
+                self.machine.label(label)
+            ));
         };
         if let Some((allocation, _)) = self.machine.memory.find(address) {
             allocation.forget(self.detector.is_some());
@@ -131,7 +151,9 @@ impl Running<'_, '_> {
     #[cold]
     fn spoil(&mut self, cell: &mut Cell, width: u8, undefined: &Undefined, place: Place) -> Outcome {
         match undefined {
-            Undefined::Poison(why) => *cell = Cell { bits: cell.bits, ..self.machine.tables.poison(width, why, place) },
+            Undefined::Poison(why) => {
+                *cell = Cell { bits: cell.bits, ..self.machine.tables.poison(width, why, place) }
+            }
             Undefined::Fault(what) => return fault(*what),
             Undefined::Unknown(what) => return Err(Box::new(Fault::Stop(Stop::Unsupported(what.clone())))),
         }
@@ -141,11 +163,15 @@ impl Running<'_, '_> {
     fn evaluate(&mut self, evaluation: &Evaluation<'_>, cells: &mut [Cell], place: Place) -> Outcome {
         let Evaluation { inputs, outputs, moved, semantics } = evaluation;
         let gather = |run: Run, part: fn(&Cell) -> u64| {
-            let bytes: smallvec::SmallVec<[u8; 16]> = run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
+            let bytes: smallvec::SmallVec<[u8; 16]> =
+                run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
             ApInt::from_le_bytes(run.width, &bytes)
         };
         let first_undefined = |runs: &[Run]| {
-            runs.iter().flat_map(|&run| run.words()).map(|(word, _)| cells[word]).find(|cell| cell.undefined != 0)
+            runs.iter()
+                .flat_map(|&run| run.words())
+                .map(|(word, _)| cells[word])
+                .find(|cell| cell.undefined != 0)
         };
         let mut operands: Numbers = inputs.iter().map(|&run| gather(run, |cell| cell.bits)).collect();
         let results = semantics(&operands);
@@ -161,8 +187,13 @@ impl Running<'_, '_> {
                 let mut cell = Cell::known(results.as_ref().map_or(0, piece));
                 match (tainted, &results) {
                     (None, Ok(_)) => {}
-                    (None, Err(undefined)) | (_, Err(undefined @ Undefined::Unknown(_))) => self.spoil(&mut cell, width, undefined, place)?,
-                    (Some(source), _) => (cell.undefined, cell.origin) = (masks.as_ref().map_or(mask(width), piece), source.origin),
+                    (None, Err(undefined)) | (_, Err(undefined @ Undefined::Unknown(_))) => {
+                        self.spoil(&mut cell, width, undefined, place)?
+                    }
+                    (Some(source), _) => {
+                        (cell.undefined, cell.origin) =
+                            (masks.as_ref().map_or(mask(width), piece), source.origin)
+                    }
                 }
                 cells[word] = cell;
             }
@@ -208,7 +239,9 @@ impl<'m, 'a> Running<'m, 'a> {
                     pairs.iter().zip(&self.scratch).for_each(|(&(to, _), &value)| cell!(to) = value);
                 }
                 Inst::Freeze { to, from } => cell!(to) = Cell::known(cell!(from).bits),
-                Inst::Select { to, condition, yes, no } => cell!(to) = cell!(condition).select(cell!(yes), cell!(no)),
+                Inst::Select { to, condition, yes, no } => {
+                    cell!(to) = cell!(condition).select(cell!(yes), cell!(no))
+                }
                 Inst::Int { op, promises, width, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
                     if op.divides() {
@@ -216,30 +249,46 @@ impl<'m, 'a> Running<'m, 'a> {
                     }
                     cell!(to) = op.apply(width, a, b);
                     if let Err(undefined) = op.check(promises, width, a.bits, b.bits, cell!(to).bits)
-                        && (a.undefined | b.undefined == 0 || op.shifts() && b.undefined == 0 && b.bits >= width.into() || op.divides() && b.bits == 0)
+                        && (a.undefined | b.undefined == 0
+                            || op.shifts() && b.undefined == 0 && b.bits >= width.into()
+                            || op.divides() && b.bits == 0)
                     {
                         self.spoil(&mut cell!(to), width, &undefined, place)?;
                     }
                 }
-                Inst::Compare { relation, width, to, a, b } => cell!(to) = relation.apply(width, cell!(a), cell!(b)),
-                Inst::Resize { signed, from_width, width, to, from } => cell!(to) = cell!(from).resized(signed, from_width, width),
+                Inst::Compare { relation, width, to, a, b } => {
+                    cell!(to) = relation.apply(width, cell!(a), cell!(b))
+                }
+                Inst::Resize { signed, from_width, width, to, from } => {
+                    cell!(to) = cell!(from).resized(signed, from_width, width)
+                }
                 Inst::Float { apply, format, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
                     cell!(to) = Cell::mixed(format.apply(apply, a.bits, b.bits), format.width(), a, b);
                 }
                 Inst::FloatCompare { outcomes, format, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
-                    let outcome = format.decode(a.bits).partial_cmp(&format.decode(b.bits)).map_or(3, |order| order as i8 + 1);
+                    let outcome = format
+                        .decode(a.bits)
+                        .partial_cmp(&format.decode(b.bits))
+                        .map_or(3, |order| order as i8 + 1);
                     cell!(to) = Cell::mixed(u64::from(outcomes >> outcome & 1), 1, a, b);
                 }
                 Inst::Fma { format, to, a, b, c } => {
                     let (a, b, c) = (cell!(a), cell!(b), cell!(c));
-                    cell!(to) = Cell::mixed(format.fma(a.bits, b.bits, c.bits), format.width(), Cell::mixed(0, 1, a, b), c);
+                    cell!(to) = Cell::mixed(
+                        format.fma(a.bits, b.bits, c.bits),
+                        format.width(),
+                        Cell::mixed(0, 1, a, b),
+                        c,
+                    );
                 }
                 Inst::Convert { source, target, to, from } => {
                     let from = cell!(from);
                     cell!(to) = match source.convert(from.bits, target) {
-                        None if from.undefined == 0 => self.machine.tables.poison(target.width(), OUT_OF_RANGE, place),
+                        None if from.undefined == 0 => {
+                            self.machine.tables.poison(target.width(), OUT_OF_RANGE, place)
+                        }
                         bits => Cell::mixed(bits.unwrap_or(0), target.width(), from, from),
                     };
                 }
@@ -247,11 +296,15 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::Builtin { to, which } => cell!(to) = Cell::known(self.builtin(which, item, group)),
 
                 Inst::AddressOf { to, global } => cell!(to) = Cell::known(group.globals[global as usize]),
-                Inst::Allocate { to, size, kind, label } => cell!(to) = Cell::known(self.allocate(cell!(size), kind, label, item)?),
+                Inst::Allocate { to, size, kind, label } => {
+                    cell!(to) = Cell::known(self.allocate(cell!(size), kind, label, item)?)
+                }
                 Inst::Free { address } => {
                     let address = self.defined(cell!(address), "is freed")?;
                     match self.machine.memory.find(address) {
-                        Some((allocation, 0)) if allocation.is_live && allocation.kind == Memory::Global => self.machine.memory.free(address),
+                        Some((allocation, 0)) if allocation.is_live && allocation.kind == Memory::Global => {
+                            self.machine.memory.free(address)
+                        }
                         _ if address == 0 => {}
                         _ => return fault("what is freed is not the start of a live heap allocation"),
                     }
@@ -259,11 +312,19 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::SaveStack { to } => cell!(to) = Cell::known(item.stack_slots.len() as u64),
                 Inst::RestoreStack { from } => self.free_stack(item, cell!(from).bits as usize),
                 Inst::CheckIndex { index, size, address } => {
-                    let (index, size) = (self.defined(cell!(index), "is used as an index")?, cell!(size).bits);
+                    let (index, size) =
+                        (self.defined(cell!(index), "is used as an index")?, cell!(size).bits);
                     if index >= size {
-                        let label = self.machine.memory.find(cell!(address).bits).map(|(allocation, _)| allocation.label);
+                        let label = self
+                            .machine
+                            .memory
+                            .find(cell!(address).bits)
+                            .map(|(allocation, _)| allocation.label);
                         let name = label.map_or("a memref", |label| self.machine.label(label));
-                        let text = format!("index {} is out of bounds for a dimension of size {size} of {name}", index as i64);
+                        let text = format!(
+                            "index {} is out of bounds for a dimension of size {size} of {name}",
+                            index as i64
+                        );
                         return Err(Box::new(Fault::Plain(text, label)));
                     }
                 }
@@ -274,13 +335,36 @@ impl<'m, 'a> Running<'m, 'a> {
                             return Ok(inst);
                         }
                     }
-                    self.load(cells, to, cell!(address), align, mode, Accessor { view: &mut item.view, place })?;
+                    self.load(
+                        cells,
+                        to,
+                        cell!(address),
+                        align,
+                        mode,
+                        Accessor { view: &mut item.view, place },
+                    )?;
                 }
                 Inst::Store { from, address, align, mode, padding } => {
-                    self.store(cells, from, cell!(address), align, mode, padding, Accessor { view: &mut item.view, place })?;
+                    self.store(
+                        cells,
+                        from,
+                        cell!(address),
+                        align,
+                        mode,
+                        padding,
+                        Accessor { view: &mut item.view, place },
+                    )?;
                 }
-                Inst::Copy { to, from, size, may_overlap } => self.copy(cell!(to), cell!(from), cell!(size), may_overlap, Accessor { view: &mut item.view, place })?,
-                Inst::Fill { to, byte, size } => self.fill(cell!(to), cell!(byte), cell!(size), Accessor { view: &mut item.view, place })?,
+                Inst::Copy { to, from, size, may_overlap } => self.copy(
+                    cell!(to),
+                    cell!(from),
+                    cell!(size),
+                    may_overlap,
+                    Accessor { view: &mut item.view, place },
+                )?,
+                Inst::Fill { to, byte, size } => {
+                    self.fill(cell!(to), cell!(byte), cell!(size), Accessor { view: &mut item.view, place })?
+                }
                 Inst::Fence { reach, acquires, releases } => {
                     if let Some(detector) = &mut self.detector {
                         detector.order.fence(&mut item.view, reach, acquires, releases);
@@ -289,12 +373,17 @@ impl<'m, 'a> Running<'m, 'a> {
 
                 Inst::Peek { to, member } => {
                     let member = cell!(member);
-                    let shown = item.meeting.as_ref().and_then(|meeting| meeting.shown.get(member.bits as usize));
+                    let shown =
+                        item.meeting.as_ref().and_then(|meeting| meeting.shown.get(member.bits as usize));
                     for (index, (register, width)) in to.words().enumerate() {
                         cells[register] = match shown.and_then(|shown| shown.get(index)) {
                             _ if member.undefined != 0 => Cell::mixed(0, width, member, member),
                             Some(&cell) => cell,
-                            None => self.machine.tables.poison(width, "a shuffle from a lane that takes no part", place),
+                            None => self.machine.tables.poison(
+                                width,
+                                "a shuffle from a lane that takes no part",
+                                place,
+                            ),
                         };
                     }
                 }
@@ -309,12 +398,25 @@ impl<'m, 'a> Running<'m, 'a> {
                 }
                 Inst::Switch { value, ref cases, default } => {
                     let value = self.defined(cell!(value), "decides a branch")?;
-                    next = cases.binary_search_by_key(&value, |&(case, _)| case).map_or(default, |index| cases[index].1);
+                    next = cases
+                        .binary_search_by_key(&value, |&(case, _)| case)
+                        .map_or(default, |index| cases[index].1);
                 }
                 Inst::Call(_) | Inst::Return(_) | Inst::Meet { .. } => return Ok(inst),
                 Inst::Print(ref print) => {
-                    let values = print.arguments.iter().map(|&register| cell!(register)).collect::<Vec<_>>().into_iter();
-                    let mut arguments = PrintArguments { running: self, values, view: &mut item.view, place, outcome: Ok(()) };
+                    let values = print
+                        .arguments
+                        .iter()
+                        .map(|&register| cell!(register))
+                        .collect::<Vec<_>>()
+                        .into_iter();
+                    let mut arguments = PrintArguments {
+                        running: self,
+                        values,
+                        view: &mut item.view,
+                        place,
+                        outcome: Ok(()),
+                    };
                     let mut text = Vec::new();
                     let complete = printf::render(&print.format, &mut arguments, &mut text);
                     arguments.outcome?;
@@ -334,7 +436,9 @@ fn check_stack(item: &WorkItem, more: u64) -> Outcome {
     let used = item.stack_bytes + overhead + 8 * item.registers.end as u64;
     if used.saturating_add(more) > MAX_STACK_BYTES {
         let calls = item.frames.len();
-        return fault(format!("stack overflow: more than {MAX_STACK_BYTES} bytes, at a depth of {calls} calls"));
+        return fault(format!(
+            "stack overflow: more than {MAX_STACK_BYTES} bytes, at a depth of {calls} calls"
+        ));
     }
     Ok(())
 }
@@ -350,7 +454,10 @@ struct PrintArguments<'r, 'm, 'a> {
 
 impl printf::Arguments for PrintArguments<'_, '_, '_> {
     fn word(&mut self) -> Option<u64> {
-        self.running.defined(self.values.next()?, "is printed").map_err(|fault| self.outcome = Err(fault)).ok()
+        self.running
+            .defined(self.values.next()?, "is printed")
+            .map_err(|fault| self.outcome = Err(fault))
+            .ok()
     }
 
     fn string(&mut self, limit: usize) -> Option<Vec<u8>> {

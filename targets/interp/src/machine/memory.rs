@@ -81,7 +81,9 @@ impl AddressSpace {
     }
 
     pub fn free(&mut self, address: u64) {
-        let Some((allocation, _)) = self.find(address).filter(|(allocation, _)| allocation.is_live) else { return };
+        let Some((allocation, _)) = self.find(address).filter(|(allocation, _)| allocation.is_live) else {
+            return;
+        };
         let size = allocation.bytes.len() as u64;
         (allocation.bytes, allocation.shadow, allocation.histories) = Default::default();
         allocation.is_live = false;

@@ -56,7 +56,11 @@ impl Tables {
     }
 
     fn poison(&mut self, width: u8, why: &'static str, place: Place) -> Cell {
-        Cell { bits: GARBAGE & mask(width), undefined: mask(width), origin: self.origin(Cause::Poison(why), place) }
+        Cell {
+            bits: GARBAGE & mask(width),
+            undefined: mask(width),
+            origin: self.origin(Cause::Poison(why), place),
+        }
     }
 }
 

@@ -98,7 +98,8 @@ impl Detector {
             history.clear();
         }
         // Whatever races with an access that came before this one races with this one too.
-        history.retain(|other| other.kind != access.kind || !order.plainly_before(other.item, other.time, view));
+        history
+            .retain(|other| other.kind != access.kind || !order.plainly_before(other.item, other.time, view));
         match history.iter_mut().filter(|other| other.kind == access.kind).nth(self.remembered - 1) {
             Some(last) => *last = access,
             None => history.push(access),

@@ -19,7 +19,12 @@ pub(super) enum Fault {
     Plain(String, Option<u32>),
     /// An undefined value, and what it was about to be used for.
     Undefined(Cell, String),
-    Race { label: u32, offset: u64, this: Access, other: Access },
+    Race {
+        label: u32,
+        offset: u64,
+        this: Access,
+        other: Access,
+    },
     /// An [`Inst::Stop`](crate::code::Inst::Stop), or the same from elsewhere.
     Stop(Stop),
 }
@@ -38,7 +43,10 @@ impl Machine<'_, '_> {
         let start = format!("kernel `{}` faulted", self.kernel);
         Error::fault(match fault {
             Fault::Plain(text, label) => {
-                format!("{start}: {text}\n  by {who}{stack}{}", label.map_or(String::new(), |label| self.birth(label)))
+                format!(
+                    "{start}: {text}\n  by {who}{stack}{}",
+                    label.map_or(String::new(), |label| self.birth(label))
+                )
             }
             Fault::Stop(Stop::Fault(text)) => format!("{start}: {text}\n  by {who}{stack}"),
             Fault::Stop(Stop::Unsupported(text)) => return Error::refused(format!("{text}{stack}")),
@@ -52,11 +60,15 @@ impl Machine<'_, '_> {
                 let (what, source) = match origin {
                     Some(&(Cause::Uninitialized(label), place)) => {
                         let (name, stack) = (self.label(label), self.stack(place));
-                        ("an uninitialized value", format!("\nit was read from {name}{stack}{}", self.birth(label)))
+                        (
+                            "an uninitialized value",
+                            format!("\nit was read from {name}{stack}{}", self.birth(label)),
+                        )
                     }
-                    Some(&(Cause::Poison(why), place)) => {
-                        (if why == UNINITIALIZED { "an uninitialized value" } else { "a poison value" }, format!("\nit comes from {why}{}", self.stack(place)))
-                    }
+                    Some(&(Cause::Poison(why), place)) => (
+                        if why == UNINITIALIZED { "an uninitialized value" } else { "a poison value" },
+                        format!("\nit comes from {why}{}", self.stack(place)),
+                    ),
                     None => ("an uninitialized value", String::new()),
                 };
                 format!("{start}: {what} {usage}\n  by {who}{stack}{source}")
@@ -68,11 +80,17 @@ impl Machine<'_, '_> {
                     format!("{atomic} {verb} by {}{}", self.name_item(access.item), self.stack(access.place))
                 };
                 let hint = match (this.kind.atomic, other.kind.atomic) {
-                    (Some(_), Some(_)) => "the scope of one of the atomics does not include the other work-item",
+                    (Some(_), Some(_)) => {
+                        "the scope of one of the atomics does not include the other work-item"
+                    }
                     _ => "no barrier, and no release and acquire, orders them",
                 };
                 let (name, birth) = (self.label(label), self.birth(label));
-                format!("{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}", side(this), side(other))
+                format!(
+                    "{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}",
+                    side(this),
+                    side(other)
+                )
             }
         })
     }
@@ -89,7 +107,11 @@ impl Machine<'_, '_> {
 
     pub(super) fn name_item(&self, item: u32) -> String {
         let size: u32 = self.block.iter().product();
-        format!("work-item {:?} of workgroup {:?}", unflatten(item % size, self.block), unflatten(item / size, self.grid))
+        format!(
+            "work-item {:?} of workgroup {:?}",
+            unflatten(item % size, self.block),
+            unflatten(item / size, self.grid)
+        )
     }
 
     /// One line for each frame, each after a line break.
@@ -101,14 +123,16 @@ impl Machine<'_, '_> {
     }
 
     fn frames(&self, place: Place) -> Vec<Frame> {
-        let caller = |place: &Place| self.tables.calls.get_index((place.calls as usize).wrapping_sub(1)).copied();
+        let caller =
+            |place: &Place| self.tables.calls.get_index((place.calls as usize).wrapping_sub(1)).copied();
         let mut all = Vec::new();
         for Place { pc, .. } in std::iter::successors(Some(place), caller).take(MAX_FRAMES) {
             let mut inlined = frames(self.cx, self.code.locs[pc as usize]);
             if inlined.is_empty() {
                 inlined.push(Frame::default());
             }
-            let function = self.code.functions.iter().filter(|function| function.entry <= pc).max_by_key(|f| f.entry);
+            let function =
+                self.code.functions.iter().filter(|function| function.entry <= pc).max_by_key(|f| f.entry);
             if let (Some(outermost), Some(function)) = (inlined.last_mut(), function)
                 && outermost.function.is_empty()
             {

@@ -46,7 +46,8 @@ impl<'m> Machine<'m, '_> {
     pub(crate) fn run(self, function: u32, arguments: &'m [Argument]) -> Result<()> {
         let (items, groups) = (self.block.iter().product(), self.grid.iter().product());
         let (kernel, step_limit) = (&self.code.functions[function as usize], self.options.step_limit);
-        let detector = self.options.sanitize.then(|| Detector::new(items, self.code.has_fine_synchronization));
+        let detector =
+            self.options.sanitize.then(|| Detector::new(items, self.code.has_fine_synchronization));
         let running = Running { machine: self, detector, steps_left: step_limit, scratch: Vec::new() };
         let mut scheduler = Scheduler { running, kernel, arguments, spare_cells: Vec::new() };
 
@@ -62,7 +63,10 @@ impl<'m> Machine<'m, '_> {
             }
             for mut resident in std::mem::take(&mut residents) {
                 if scheduler.advance(&mut resident)? {
-                    resident.allocations.iter().for_each(|&address| scheduler.running.machine.memory.free(address));
+                    resident
+                        .allocations
+                        .iter()
+                        .for_each(|&address| scheduler.running.machine.memory.free(address));
                     scheduler.running.steps_left = step_limit;
                 } else {
                     residents.push(resident);
@@ -85,7 +89,9 @@ impl Scheduler<'_, '_> {
         };
         let items: Vec<_> = (0..count).map(item).collect();
         let (mut globals, mut allocations, mut dynamic) = (globals.to_vec(), Vec::new(), None);
-        for (address, global) in globals.iter_mut().zip(&code.globals).filter(|(_, global)| global.kind == Memory::Workgroup) {
+        for (address, global) in
+            globals.iter_mut().zip(&code.globals).filter(|(_, global)| global.kind == Memory::Workgroup)
+        {
             // All declarations of dynamic workgroup memory name the same bytes.
             *address = match dynamic.filter(|_| global.size.is_none()) {
                 Some(shared) => shared,
@@ -107,7 +113,8 @@ impl Scheduler<'_, '_> {
             for lanes in items.chunks_mut(self.running.machine.options.subgroup_size as usize) {
                 loop {
                     for item in lanes.iter_mut().filter(|item| item.status == Status::Ready) {
-                        self.take_turn(item, group).map_err(|fault| self.running.machine.report(*fault, item))?;
+                        self.take_turn(item, group)
+                            .map_err(|fault| self.running.machine.report(*fault, item))?;
                     }
                     if !self.meet_in_subgroup(lanes)? {
                         break;
@@ -127,7 +134,8 @@ impl Scheduler<'_, '_> {
     fn take_turn(&mut self, item: &mut WorkItem, group: &Workgroup) -> Outcome {
         if item.cells.is_empty() {
             item.registers = 0..self.kernel.registers as usize;
-            item.cells = self.spare_cells.pop().unwrap_or_else(|| vec![Cell::default(); item.registers.end + 1]);
+            item.cells =
+                self.spare_cells.pop().unwrap_or_else(|| vec![Cell::default(); item.registers.end + 1]);
             for (cell, &argument) in item.cells.iter_mut().zip(self.arguments) {
                 *cell = Cell::known(match argument {
                     Argument::Bits(bits) => bits,
@@ -145,7 +153,9 @@ impl Scheduler<'_, '_> {
     /// The fields of the [`Inst::Meet`] that `item` waits at.
     fn awaited(&self, item: &WorkItem) -> Option<(Party, Run, bool)> {
         match self.running.machine.code.insts[item.place.pc as usize] {
-            Inst::Meet { party, shown, orders } if item.status == Status::Waiting => Some((party, shown, orders)),
+            Inst::Meet { party, shown, orders } if item.status == Status::Waiting => {
+                Some((party, shown, orders))
+            }
             _ => None,
         }
     }
@@ -163,8 +173,10 @@ impl Scheduler<'_, '_> {
         };
         let alive = set_of(&|item| item.status != Status::Finished);
         let some_spin = lanes.iter().any(|item| item.status == Status::Ready);
-        let mut candidates: Vec<&WorkItem> =
-            lanes.iter().filter(|item| self.awaited(item).is_some_and(|(party, ..)| party != Party::Workgroup)).collect();
+        let mut candidates: Vec<&WorkItem> = lanes
+            .iter()
+            .filter(|item| self.awaited(item).is_some_and(|(party, ..)| party != Party::Workgroup))
+            .collect();
         candidates.dedup_by_key(|item| (item.place, self.named_lanes(item).map(|named| named.bits)));
         if candidates.len() > 1 {
             candidates.sort_by_cached_key(|item| item.path());
@@ -177,7 +189,8 @@ impl Scheduler<'_, '_> {
                 Some(named) => {
                     let named = self.running.defined(named, "names the lanes of a subgroup operation");
                     let named = named.map_err(|fault| self.running.machine.report(*fault, item))?;
-                    let arrived = set_of(&|other| self.named_lanes(other).is_some_and(|theirs| theirs.bits == named));
+                    let arrived =
+                        set_of(&|other| self.named_lanes(other).is_some_and(|theirs| theirs.bits == named));
                     if named & alive & !arrived != 0 {
                         continue;
                     }
@@ -194,7 +207,9 @@ impl Scheduler<'_, '_> {
 
     /// Nobody can run, so all who have not finished must be at one barrier.
     fn meet_in_workgroup(&mut self, items: &mut [WorkItem]) -> Result<()> {
-        let waits_for = |item: &&WorkItem, all: bool| self.awaited(item).is_some_and(|(party, ..)| (party == Party::Workgroup) == all);
+        let waits_for = |item: &&WorkItem, all: bool| {
+            self.awaited(item).is_some_and(|(party, ..)| (party == Party::Workgroup) == all)
+        };
         let machine = &self.running.machine;
         if let Some(stuck) = items.iter().find(|item| waits_for(item, false)) {
             let text = "divergent subgroup operation: some of the lanes that it names wait elsewhere";
@@ -202,12 +217,20 @@ impl Scheduler<'_, '_> {
         }
         if self.running.detector.is_some()
             && let Some(first) = items.iter().find(|item| waits_for(item, true))
-            && let Some(other) = items.iter().find(|item| item.status != Status::Waiting || item.place != first.place)
+            && let Some(other) =
+                items.iter().find(|item| item.status != Status::Waiting || item.place != first.place)
         {
-            let there = items.iter().filter(|item| item.status == Status::Waiting && item.place == first.place).count();
-            let text = format!("divergent barrier: only {there} of the workgroup's {} work-items reach it", items.len());
+            let there = items
+                .iter()
+                .filter(|item| item.status == Status::Waiting && item.place == first.place)
+                .count();
+            let text = format!(
+                "divergent barrier: only {there} of the workgroup's {} work-items reach it",
+                items.len()
+            );
             let Error { message, .. } = machine.report(Fault::Plain(text, None), first);
-            let what = if other.status == Status::Finished { "has returned" } else { "waits at another barrier" };
+            let what =
+                if other.status == Status::Finished { "has returned" } else { "waits at another barrier" };
             let (who, stack) = (machine.name_item(other.view.item), machine.stack(other.place));
             return Err(Error::fault(format!("{message}\nwhile {who} {what}{stack}")));
         }
@@ -221,7 +244,9 @@ impl Scheduler<'_, '_> {
         for (index, item) in items.iter_mut().enumerate() {
             let awaited = self.awaited(item).filter(|_| lanes.is_none_or(|lanes| lanes >> index & 1 == 1));
             let registers = awaited.map_or(0..0, |(_, run, _)| run.registers());
-            shown.push(registers.map(|register| item.cells[item.registers.start + register as usize]).collect());
+            shown.push(
+                registers.map(|register| item.cells[item.registers.start + register as usize]).collect(),
+            );
             if let Some((.., orders)) = awaited {
                 all_order &= orders;
                 members.push(item);

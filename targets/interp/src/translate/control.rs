@@ -23,16 +23,18 @@ impl<'a> Translator<'_, 'a> {
             "func.return" | "gpu.return" => self.out.push(Inst::Return(registers(&operands).into())),
             "func.call" | "func.call_indirect" => {
                 let (callee, arguments) = match self.symbol(op, "callee") {
-                    Ok((module, function)) => (Callee::Function(self.linker.function(module, function)), &operands[..]),
+                    Ok((module, function)) => {
+                        (Callee::Function(self.linker.function(module, function)), &operands[..])
+                    }
                     Err(_) => (Callee::Pointer(operands.first().ok_or(Unsupported)?.first), &operands[1..]),
                 };
                 let call = Call { callee, arguments: registers(arguments), results: registers(&results) };
                 self.out.push(Inst::Call(Box::new(call)));
             }
             "func.constant" => {
- let address = self.address_of(op, "value")?;
- self.out.assign(&results, &[address]);
- }
+                let address = self.address_of(op, "value")?;
+                self.out.assign(&results, &[address]);
+            }
             "scf.execute_region" => self.region(ir.regions(op)[0], &[], &results)?,
             "scf.if" => {
                 let (yes, no) = (self.out.label(), self.out.label());
@@ -139,7 +141,11 @@ impl<'a> Translator<'_, 'a> {
         let mut bounds = Vec::new();
         for (group, key) in ["staticLowerBound", "staticUpperBound", "staticStep"].into_iter().enumerate() {
             let is_mixed = ir.named_attr(op, key).is_some();
-            bounds.push(if is_mixed { self.mixed(op, key, group)? } else { self.runs(ir.operand_group(op, group))? });
+            bounds.push(if is_mixed {
+                self.mixed(op, key, group)?
+            } else {
+                self.runs(ir.operand_group(op, group))?
+            });
         }
         let initial = self.runs(ir.operand_group(op, 3))?;
         self.out.assign(results, &initial);
@@ -164,7 +170,9 @@ impl<'a> Translator<'_, 'a> {
             labels.push(if is_direct { self.block_label(ir.edge_target(edge)) } else { self.out.label() });
         }
         match name {
-            "cf.cond_br" => self.out.push(Inst::Branch { condition: operands[0].first, yes: labels[0], no: labels[1] }),
+            "cf.cond_br" => {
+                self.out.push(Inst::Branch { condition: operands[0].first, yes: labels[0], no: labels[1] })
+            }
             "cf.switch" => {
                 let dense = ir.named_attr(op, "case_values").and_then(|values| values.as_dense(ir));
                 let cases: Option<_> = (0..labels.len() - 1).map(|index| dense?.element(ir, index)).collect();
@@ -173,7 +181,9 @@ impl<'a> Translator<'_, 'a> {
             _ if ir.operands(op).is_empty() => self.out.jump(labels[0]),
             _ => {}
         }
-        for (edge, label) in ir.edges(op).iter().zip(labels).filter(|&(edge, _)| !ir.edge_args(edge).is_empty()) {
+        for (edge, label) in
+            ir.edges(op).iter().zip(labels).filter(|&(edge, _)| !ir.edge_args(edge).is_empty())
+        {
             let target = ir.edge_target(edge);
             let (parameters, arguments) = (self.runs(ir.args(target))?, self.runs(ir.edge_args(edge))?);
             self.out.place(label);

@@ -116,7 +116,8 @@ impl<'a> Emitter<'a> {
         if let [only] = parts {
             return *only;
         }
-        let all = self.fresh(parts.iter().map(|part| part.lanes).sum(), parts.first().map_or(0, |part| part.width));
+        let all =
+            self.fresh(parts.iter().map(|part| part.lanes).sum(), parts.first().map_or(0, |part| part.width));
         self.assign(&[all], parts);
         all
     }
@@ -149,7 +150,13 @@ impl<'a> Emitter<'a> {
         self.compute(64, |to| Inst::Builtin { to, which })
     }
 
-    pub fn evaluate(&mut self, inputs: &[Run], widths: &[u32], moved: usize, semantics: Semantics<'a>) -> Vec<Run> {
+    pub fn evaluate(
+        &mut self,
+        inputs: &[Run],
+        widths: &[u32],
+        moved: usize,
+        semantics: Semantics<'a>,
+    ) -> Vec<Run> {
         let outputs: Vec<_> = widths.iter().map(|&width| self.fresh(1, width)).collect();
         let evaluation = Evaluation { inputs: inputs.to_vec(), outputs: outputs.clone(), moved, semantics };
         self.push(Inst::Evaluate(Box::new(evaluation)));
@@ -164,7 +171,8 @@ impl<'a> Emitter<'a> {
         moved: usize,
         function: impl Fn(&[ApInt]) -> Result<ApInt, Undefined> + 'a,
     ) -> Run {
-        let semantics = move |operands: &[ApInt]| -> Result<Numbers, Undefined> { Ok(smallvec![function(operands)?]) };
+        let semantics =
+            move |operands: &[ApInt]| -> Result<Numbers, Undefined> { Ok(smallvec![function(operands)?]) };
         self.evaluate(inputs, &[width], moved, Rc::new(semantics))[0]
     }
 
@@ -191,17 +199,32 @@ impl<'a> Emitter<'a> {
         }
         let result = self.fresh(1, a.width);
         for (index, (to, width)) in (0..).zip(result.words()) {
-            self.push(Inst::Int { op, promises, width, to: to as Reg, a: a.first + index, b: b.first + index });
+            self.push(Inst::Int {
+                op,
+                promises,
+                width,
+                to: to as Reg,
+                a: a.first + index,
+                b: b.first + index,
+            });
         }
         result
     }
 
     pub fn compare(&mut self, relation: Relation, a: Run, b: Run) -> Run {
         if a.width <= 64 {
-            return self.compute(1, |to| Inst::Compare { relation, width: a.width as u8, to, a: a.first, b: b.first });
+            return self.compute(1, |to| Inst::Compare {
+                relation,
+                width: a.width as u8,
+                to,
+                a: a.first,
+                b: b.first,
+            });
         }
         let order = if relation.is_signed() { ApInt::scmp } else { ApInt::ucmp };
-        self.function(&[a, b], 1, 0, move |x| Ok(ApInt::from_u64(1, relation.holds(order(&x[0], &x[1])).into())))
+        self.function(&[a, b], 1, 0, move |x| {
+            Ok(ApInt::from_u64(1, relation.holds(order(&x[0], &x[1])).into()))
+        })
     }
 
     /// `a` in `relation` to a constant.
@@ -214,7 +237,12 @@ impl<'a> Emitter<'a> {
     pub fn select(&mut self, condition: Run, yes: Run, no: Run) -> Run {
         let result = self.fresh(yes.lanes, yes.width);
         for (index, to) in (0..).zip(result.registers()) {
-            self.push(Inst::Select { to, condition: condition.first, yes: yes.first + index, no: no.first + index });
+            self.push(Inst::Select {
+                to,
+                condition: condition.first,
+                yes: yes.first + index,
+                no: no.first + index,
+            });
         }
         result
     }
@@ -238,7 +266,13 @@ impl<'a> Emitter<'a> {
             return self.function(&[value], width, 1, move |x| Ok(resize(&x[0], width)));
         }
         let from_width = value.width.min(64) as u8;
-        self.compute(width, |to| Inst::Resize { signed, from_width, width: width as u8, to, from: value.first })
+        self.compute(width, |to| Inst::Resize {
+            signed,
+            from_width,
+            width: width as u8,
+            to,
+            from: value.first,
+        })
     }
 
     /// The same bits, cut into lanes of `width`.
@@ -249,10 +283,14 @@ impl<'a> Emitter<'a> {
         let total = value.lanes * value.width;
         let inputs: Vec<_> = (0..value.lanes).map(|lane| value.lane(lane)).collect();
         let semantics = move |lanes: &[ApInt]| {
-            let all = lanes.iter().rev().fold(ApInt::zero(total), |all, lane| all.shl(value.width).or(&lane.zext(total)));
+            let all = lanes
+                .iter()
+                .rev()
+                .fold(ApInt::zero(total), |all, lane| all.shl(value.width).or(&lane.zext(total)));
             Ok((0..total / width).map(|lane| all.lshr(lane * width).zext(width)).collect())
         };
-        let outputs = self.evaluate(&inputs, &vec![width; (total / width) as usize], inputs.len(), Rc::new(semantics));
+        let outputs =
+            self.evaluate(&inputs, &vec![width; (total / width) as usize], inputs.len(), Rc::new(semantics));
         Run { lanes: total / width, ..outputs[0] }
     }
 
@@ -274,7 +312,11 @@ impl<'a> Emitter<'a> {
 
     pub fn int_to_float(&mut self, value: Run, signed: bool, format: Format) -> Run {
         if value.width <= 64 {
-            return self.convert(value, Number::Int { width: value.width as u8, signed }, Number::Float(format));
+            return self.convert(
+                value,
+                Number::Int { width: value.width as u8, signed },
+                Number::Float(format),
+            );
         }
         let width = format.width().into();
         self.function(&[value], width, 0, move |x| Ok(ApInt::from_u64(width, format.of_wide(&x[0], signed))))
@@ -284,7 +326,9 @@ impl<'a> Emitter<'a> {
         if width <= 64 {
             return self.convert(value, Number::Float(format), Number::Int { width: width as u8, signed });
         }
-        let convert = move |x: &[ApInt]| format.to_wide(x[0].low_u64(), width, signed).ok_or(Undefined::Poison(OUT_OF_RANGE));
+        let convert = move |x: &[ApInt]| {
+            format.to_wide(x[0].low_u64(), width, signed).ok_or(Undefined::Poison(OUT_OF_RANGE))
+        };
         self.function(&[value], width, 0, convert)
     }
 

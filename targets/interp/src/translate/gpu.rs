@@ -20,7 +20,8 @@ impl Translator<'_, '_> {
             "gpu.grid_dim" => out.builtin(Builtin::GridSize(dim)),
             "gpu.global_id" => {
                 let [group, size, item] =
-                    [Builtin::WorkgroupId(dim), Builtin::WorkgroupSize(dim), Builtin::WorkItemId(dim)].map(|which| out.builtin(which));
+                    [Builtin::WorkgroupId(dim), Builtin::WorkgroupSize(dim), Builtin::WorkItemId(dim)]
+                        .map(|which| out.builtin(which));
                 let first = out.int(IntOp::Mul, group, size);
                 out.int(IntOp::Add, first, item)
             }
@@ -31,7 +32,8 @@ impl Translator<'_, '_> {
                 out.int(IntOp::DivU, item, size)
             }
             "gpu.num_subgroups" => {
-                let [items, size] = [Builtin::WorkgroupItems, Builtin::SubgroupSize].map(|which| out.builtin(which));
+                let [items, size] =
+                    [Builtin::WorkgroupItems, Builtin::SubgroupSize].map(|which| out.builtin(which));
                 let last = out.int_by(IntOp::Sub, items, 1);
                 let full = out.int(IntOp::DivU, last, size);
                 out.int_by(IntOp::Add, full, 1)
@@ -139,8 +141,10 @@ impl Translator<'_, '_> {
     }
 
     fn combine_lanes(&mut self, op: Op, a: Run, b: Run) -> Result<Run, Unsupported> {
-        let (kind, format) = (self.keyword(op, "op").ok_or(Unsupported)?, self.format(self.ir.ty(self.ir.result(op))));
-        let lanes: Option<Vec<_>> = (0..a.lanes).map(|lane| self.out.combine(kind, format, a.lane(lane), b.lane(lane))).collect();
+        let (kind, format) =
+            (self.keyword(op, "op").ok_or(Unsupported)?, self.format(self.ir.ty(self.ir.result(op))));
+        let lanes: Option<Vec<_>> =
+            (0..a.lanes).map(|lane| self.out.combine(kind, format, a.lane(lane), b.lane(lane))).collect();
         Ok(self.out.gather(&lanes.ok_or(Unsupported)?))
     }
 }
@@ -173,9 +177,10 @@ impl Emitter<'_> {
                 self.int(IntOp::RemU, further, width)
             }
         };
-        let valid = self.compare(Relation::Less { signed: false }, if mode.is_some() { source } else { lane }, width);
+        let valid =
+            self.compare(Relation::Less { signed: false }, if mode.is_some() { source } else { lane }, width);
         let source = self.select(valid, source, lane);
-[self.peek(value, source), valid]
+        [self.peek(value, source), valid]
     }
 
     pub(super) fn attendance(&mut self, voted: bool) -> Run {

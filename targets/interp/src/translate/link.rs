@@ -33,7 +33,9 @@ impl<'a> Linker<'a> {
                 self.translate(index, module, op);
             } else if let Some((index, module, global)) = self.pending_globals.pop() {
                 for pointer in global.pointers(module) {
-                    let target = self.lookup(module, &[pointer.target]).and_then(|(module, op)| self.global(module, op));
+                    let target = self
+                        .lookup(module, &[pointer.target])
+                        .and_then(|(module, op)| self.global(module, op));
                     let relocation = target.map(|target| (pointer.at, target, pointer.addend));
                     self.code.globals[index as usize].relocations.extend(relocation);
                 }
@@ -61,7 +63,9 @@ impl<'a> Linker<'a> {
     }
 
     pub fn lookup(&mut self, module: &'a Body, path: &[Ident]) -> Option<(&'a Body, Op)> {
-        let mut find = |module: &'a Body, name| self.symbols.entry(module).or_insert_with(|| SymbolTable::of(module)).get(name);
+        let mut find = |module: &'a Body, name| {
+            self.symbols.entry(module).or_insert_with(|| SymbolTable::of(module)).get(name)
+        };
         let (&name, outer) = path.split_last()?;
         let module = outer.iter().try_fold(module, |module, &name| module.body(find(module, name)?))?;
         Some((module, find(module, name)?))
@@ -81,7 +85,14 @@ impl<'a> Linker<'a> {
         self.code.labels.len() as u32 - 1
     }
 
-    fn add_global(&mut self, text: String, loc: Loc, kind: Memory, size: Option<u64>, initial: Option<Vec<u8>>) -> u32 {
+    fn add_global(
+        &mut self,
+        text: String,
+        loc: Loc,
+        kind: Memory,
+        size: Option<u64>,
+        initial: Option<Vec<u8>>,
+    ) -> u32 {
         let label = self.label(text, loc);
         self.code.globals.push(Global { label, kind, size, initial, relocations: Vec::new() });
         self.code.globals.len() as u32 - 1
@@ -89,15 +100,32 @@ impl<'a> Linker<'a> {
 
     pub fn dynamic_workgroup_memory(&mut self) -> u32 {
         let known = self.dynamic_workgroup;
-        let index = known.unwrap_or_else(|| self.add_global("dynamic workgroup memory".to_owned(), Loc::UNKNOWN, Memory::Workgroup, None, None));
+        let index = known.unwrap_or_else(|| {
+            self.add_global(
+                "dynamic workgroup memory".to_owned(),
+                Loc::UNKNOWN,
+                Memory::Workgroup,
+                None,
+                None,
+            )
+        });
         *self.dynamic_workgroup.insert(index)
     }
 
     /// Uninitialized memory for a memref of static shape.
-    pub(super) fn memref_variable(&mut self, ir: &Body, ty: Type, kind: Memory, text: String, loc: Loc) -> Option<u32> {
+    pub(super) fn memref_variable(
+        &mut self,
+        ir: &Body,
+        ty: Type,
+        kind: Memory,
+        text: String,
+        loc: Loc,
+    ) -> Option<u32> {
         let layout = memref::strided(ir, ty.as_memref(ir)?)?;
         let mut steps = ty.shape(ir)?.iter().zip(&layout.strides);
-        let last = steps.try_fold(layout.offset, |last, (&size, &stride)| last.checked_add(size.checked_sub(1)?.checked_mul(stride)?))?;
+        let last = steps.try_fold(layout.offset, |last, (&size, &stride)| {
+            last.checked_add(size.checked_sub(1)?.checked_mul(stride)?)
+        })?;
         let count = if ty.element_count(ir)? == 0 { 0 } else { u64::try_from(last).ok()? + 1 };
         Some(self.add_global(text, loc, kind, Some(count.checked_mul(element_size(ir, ty)?)?), None))
     }
@@ -122,14 +150,24 @@ impl<'a> Linker<'a> {
                 _ => Memory::Global,
             };
             let is_dynamic = kind == Memory::Workgroup && global.external(module);
-            let initial = (!global.external(module)).then(|| global.bytes(module).unwrap_or_default().to_vec());
-            let index = self.add_global(describe(kind), loc, kind, (!is_dynamic).then(|| global.size(module)), initial);
+            let initial =
+                (!global.external(module)).then(|| global.bytes(module).unwrap_or_default().to_vec());
+            let index = self.add_global(
+                describe(kind),
+                loc,
+                kind,
+                (!is_dynamic).then(|| global.size(module)),
+                initial,
+            );
             self.pending_globals.push((index, module, global));
             index
         } else {
             let global = module.cast::<memref::Global>(op)?;
-            let (ty, space) = (global.memref_type(module), global.memref_type(module).as_memref(module)?.space);
-            let is_shared = space.is_some_and(|space| space.as_i64(module) == Some(3) || space.display(module).to_string().contains("workgroup"));
+            let (ty, space) =
+                (global.memref_type(module), global.memref_type(module).as_memref(module)?.space);
+            let is_shared = space.is_some_and(|space| {
+                space.as_i64(module) == Some(3) || space.display(module).to_string().contains("workgroup")
+            });
             let kind = match (is_shared, global.is_constant(module)) {
                 (true, _) => Memory::Workgroup,
                 (_, true) => Memory::Constant,

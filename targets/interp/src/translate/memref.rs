@@ -35,14 +35,24 @@ impl Translator<'_, '_> {
             "memref.store" | "vector.store" => {
                 let (from, padding) = (self.run(operands[0])?, self.padding(operands[0]));
                 for (address, align, from) in self.rows(op, operands[1], &operands[2..], operands[0], from)? {
-                    self.out.push(Inst::Store { from, address: address.first, align, mode: Mode::Plain, padding });
+                    self.out.push(Inst::Store {
+                        from,
+                        address: address.first,
+                        align,
+                        mode: Mode::Plain,
+                        padding,
+                    });
                 }
             }
             "memref.atomic_rmw" | "memref.generic_atomic_rmw" => return self.memref_atomic(op),
             "memref.copy" => return self.copy_elements(operands[0], operands[1]),
             "memref.alloc" | "memref.alloca" => {
                 let (sizes, is_stack) = (self.runs(ir.operand_group(op, 0))?, name == "memref.alloca");
-                let (kind, text) = if is_stack { (Memory::Stack, "a stack slot") } else { (Memory::Global, "a heap buffer") };
+                let (kind, text) = if is_stack {
+                    (Memory::Stack, "a stack slot")
+                } else {
+                    (Memory::Global, "a heap buffer")
+                };
                 return self.allocate_memref(ir.result(op), &sizes, kind, text);
             }
             "memref.dealloc" => {
@@ -50,7 +60,8 @@ impl Translator<'_, '_> {
                 self.out.push(Inst::Free { address });
             }
             "memref.alloca_scope" => {
-                let (results, saved) = (self.runs(&ir.results(op).to_vec())?, self.out.compute(64, |to| Inst::SaveStack { to }));
+                let (results, saved) =
+                    (self.runs(&ir.results(op).to_vec())?, self.out.compute(64, |to| Inst::SaveStack { to }));
                 self.then(move |this| {
                     this.out.push(Inst::RestoreStack { from: saved.first });
                     Ok(())
@@ -78,14 +89,19 @@ impl Translator<'_, '_> {
         let ir = self.ir;
         let (operands, result) = (ir.operands(op), ir.results(op).iter().next().ok_or(Unsupported)?);
         let source = self.view(*operands.first().ok_or(Unsupported)?)?;
-        let groups = || ir.named_attr(op, "reassociation").and_then(|list| list.as_array(ir)).map(|list| memref::groups(ir, list));
+        let groups = || {
+            ir.named_attr(op, "reassociation")
+                .and_then(|list| list.as_array(ir))
+                .map(|list| memref::groups(ir, list))
+        };
         let view = match name {
             "memref.cast" | "memref.memory_space_cast" | "memref.assume_alignment" => source,
             "memref.rank" | "memref.dim" | "memref.extract_aligned_pointer_as_index" => {
                 let run = match name {
                     "memref.rank" => self.out.number(64, source.sizes.len() as i64),
                     "memref.dim" => {
-                        let (wanted, none) = (self.run(operands[1])?, self.out.poison(1, 64, "a dimension past the rank"));
+                        let (wanted, none) =
+                            (self.run(operands[1])?, self.out.poison(1, 64, "a dimension past the rank"));
                         (0..).zip(source.sizes).fold(none, |others, (dim, size)| {
                             let here = self.out.compare_to(Relation::Equal, wanted, dim);
                             self.out.select(here, size, others)
@@ -102,7 +118,8 @@ impl Translator<'_, '_> {
                 return self.define_dense(result, source.address, &[]);
             }
             "memref.view" => {
-                let (start, shift) = (self.out.int(IntOp::Add, source.address, source.offset), self.run(operands[1])?);
+                let (start, shift) =
+                    (self.out.int(IntOp::Add, source.address, source.offset), self.run(operands[1])?);
                 let (address, sizes) = (self.out.int(IntOp::Add, start, shift), self.runs(&operands[2..])?);
                 return self.define_dense(result, address, &sizes);
             }
@@ -113,9 +130,17 @@ impl Translator<'_, '_> {
                 ..source
             },
             "memref.subview" => {
-                let (starts, sizes, steps) =
-                    (self.mixed(op, "static_offsets", 1)?, self.mixed(op, "static_sizes", 2)?, self.mixed(op, "static_strides", 3)?);
-                let mut view = View { offset: self.flat_index(&source, &starts), sizes: Vec::new(), strides: Vec::new(), ..source };
+                let (starts, sizes, steps) = (
+                    self.mixed(op, "static_offsets", 1)?,
+                    self.mixed(op, "static_sizes", 2)?,
+                    self.mixed(op, "static_strides", 3)?,
+                );
+                let mut view = View {
+                    offset: self.flat_index(&source, &starts),
+                    sizes: Vec::new(),
+                    strides: Vec::new(),
+                    ..source
+                };
                 let kept = ir.cast::<SubView>(op).ok_or(Unsupported)?.kept_dims(ir);
                 for dim in (0..kept.len()).filter(|&dim| kept[dim]) {
                     view.sizes.push(sizes[dim]);
@@ -157,7 +182,12 @@ impl Translator<'_, '_> {
         let run = self.run(value)?;
         let numbers: Vec<_> = (2..run.lanes).map(|lane| run.lane(lane)).collect();
         let (sizes, strides) = numbers.split_at(numbers.len() / 2);
-        Ok(View { address: run.lane(0), offset: run.lane(1), sizes: sizes.to_vec(), strides: strides.to_vec() })
+        Ok(View {
+            address: run.lane(0),
+            offset: run.lane(1),
+            sizes: sizes.to_vec(),
+            strides: strides.to_vec(),
+        })
     }
 
     fn define_view(&mut self, value: Value, view: &View) {
@@ -179,7 +209,9 @@ impl Translator<'_, '_> {
         let layout = ty.as_memref(ir).and_then(|memref| memref::strided(ir, memref)).ok_or(Unsupported)?;
         let (sizes, one) = (self.fill_in(ty.shape(ir).ok_or(Unsupported)?, dynamic)?, self.out.number(64, 1));
         let mut strides = self.row_major(&sizes, one);
-        for (stride, &fixed) in strides.iter_mut().zip(&layout.strides).filter(|(_, fixed)| **fixed != DYNAMIC) {
+        for (stride, &fixed) in
+            strides.iter_mut().zip(&layout.strides).filter(|(_, fixed)| **fixed != DYNAMIC)
+        {
             *stride = self.out.number(64, fixed);
         }
         let offset = self.out.number(64, if layout.offset == DYNAMIC { 0 } else { layout.offset });
@@ -192,7 +224,13 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn allocate_memref(&mut self, value: Value, dynamic: &[Run], kind: Memory, text: &str) -> Translated {
+    pub(super) fn allocate_memref(
+        &mut self,
+        value: Value,
+        dynamic: &[Run],
+        kind: Memory,
+        text: &str,
+    ) -> Translated {
         let (ty, address) = (self.ir.ty(value), self.out.fresh(1, 64));
         let view = self.dense_view(ty, address, dynamic)?;
         let last: Vec<_> = view.sizes.iter().map(|&size| self.out.int_by(IntOp::Sub, size, 1)).collect();
@@ -220,16 +258,31 @@ impl Translator<'_, '_> {
     fn element_address(&mut self, memref: Value, indices: &[Run]) -> Result<Run, Unsupported> {
         let view = self.view(memref)?;
         for (index, size) in indices.iter().zip(&view.sizes) {
-            self.out.push(Inst::CheckIndex { index: index.first, size: size.first, address: view.address.first });
+            self.out.push(Inst::CheckIndex {
+                index: index.first,
+                size: size.first,
+                address: view.address.first,
+            });
         }
         let index = self.flat_index(&view, indices);
-        let bytes = self.out.int_by(IntOp::Mul, index, element_size(self.ir, self.ir.ty(memref)).ok_or(Unsupported)? as i64);
+        let bytes = self.out.int_by(
+            IntOp::Mul,
+            index,
+            element_size(self.ir, self.ir.ty(memref)).ok_or(Unsupported)? as i64,
+        );
         Ok(self.out.int(IntOp::Add, view.address, bytes))
     }
 
     /// The contiguous pieces in which `op` accesses `value`, whose registers are `run`: for each, its address,
     /// alignment and registers.
-    fn rows(&mut self, op: Op, memref: Value, indices: &[Value], value: Value, run: Run) -> Result<Vec<(Run, u32, Run)>, Unsupported> {
+    fn rows(
+        &mut self,
+        op: Op,
+        memref: Value,
+        indices: &[Value],
+        value: Value,
+        run: Run,
+    ) -> Result<Vec<(Run, u32, Run)>, Unsupported> {
         let ir = self.ir;
         let (indices, is_element) = (self.runs(indices)?, ir.ty(memref).element(ir) == Some(ir.ty(value)));
         let natural = run.width.div_ceil(8).next_power_of_two().min(8);
@@ -248,7 +301,11 @@ impl Translator<'_, '_> {
                 *index = self.out.int_by(IntOp::Add, *index, rest % size);
                 rest /= size;
             }
-            rows.push((self.element_address(memref, &indices)?, if first == 0 { align } else { 1 }, slice(run, first / row, row)));
+            rows.push((
+                self.element_address(memref, &indices)?,
+                if first == 0 { align } else { 1 },
+                slice(run, first / row, row),
+            ));
         }
         Ok(rows)
     }
@@ -258,11 +315,18 @@ impl Translator<'_, '_> {
         let kind = self.keyword(op, "kind");
         let (given, place) = ir.operands(op).split_at(usize::from(kind.is_some()));
         let (old, indices) = (self.run(ir.result(op))?, self.runs(&place[1..])?);
-        let (address, align) = (self.element_address(place[0], &indices)?.first, (old.bytes() as u32).next_power_of_two());
+        let (address, align) =
+            (self.element_address(place[0], &indices)?.first, (old.bytes() as u32).next_power_of_two());
         self.out.push(Inst::Load { to: old, address, align, mode: ACQUIRE_RELEASE });
         let new = self.out.fresh(1, old.width);
         self.then(move |this| {
-            this.out.push(Inst::Store { from: new, address, align, mode: ACQUIRE_RELEASE, padding: Padding::None });
+            this.out.push(Inst::Store {
+                from: new,
+                address,
+                align,
+                mode: ACQUIRE_RELEASE,
+                padding: Padding::None,
+            });
             Ok(())
         });
         let Some(kind) = kind else { return self.region(ir.regions(op)[0], &[old], &[new]) };
@@ -274,7 +338,8 @@ impl Translator<'_, '_> {
 
     fn copy_elements(&mut self, source: Value, target: Value) -> Translated {
         let size = self.out.number(64, element_size(self.ir, self.ir.ty(source)).ok_or(Unsupported)? as i64);
-        let loops: Vec<_> = self.view(source)?.sizes.into_iter().map(|size| self.out.open_count(size)).collect();
+        let loops: Vec<_> =
+            self.view(source)?.sizes.into_iter().map(|size| self.out.open_count(size)).collect();
         let indices: Vec<_> = loops.iter().map(|counted| counted.counter).collect();
         let (from, to) = (self.element_address(source, &indices)?, self.element_address(target, &indices)?);
         self.out.push(Inst::Copy { to: to.first, from: from.first, size: size.first, may_overlap: false });
@@ -289,5 +354,7 @@ pub(crate) fn element_size(ir: &Context, ty: Type) -> Option<u64> {
     let size = u64::from(element.scalar(ir).scalar_width()?.div_ceil(8));
     let lanes = element.shape(ir).unwrap_or_default();
     let (&last, outer) = lanes.split_last().unwrap_or((&1, &[]));
-    outer.iter().try_fold(size.checked_mul(last as u64)?.checked_next_power_of_two()?, |size, &count| size.checked_mul(count as u64))
+    outer.iter().try_fold(size.checked_mul(last as u64)?.checked_next_power_of_two()?, |size, &count| {
+        size.checked_mul(count as u64)
+    })
 }

@@ -5,7 +5,9 @@ use kopt_ir::Op;
 
 use super::emit::{Emitter, registers};
 use super::{Translated, Translator, Unsupported};
-use crate::code::{Builtin, Call, Callee, Inst, Memory, Mode, Padding, Party, Reach, Run, Stop, UNINITIALIZED};
+use crate::code::{
+    Builtin, Call, Callee, Inst, Memory, Mode, Padding, Party, Reach, Run, Stop, UNINITIALIZED,
+};
 use crate::float::Format;
 use crate::integer::{IntOp, Relation};
 
@@ -58,16 +60,30 @@ impl Translator<'_, '_> {
             }
             _ => {
                 let inst = match (name, &operands[..]) {
-                    ("mem.store", &[from, address]) => {
-                        Inst::Store { from, address: address.first, align, mode, padding: self.padding(ir.operands(op)[0]) }
+                    ("mem.store", &[from, address]) => Inst::Store {
+                        from,
+                        address: address.first,
+                        align,
+                        mode,
+                        padding: self.padding(ir.operands(op)[0]),
+                    },
+                    ("mem.copy", &[from, to, size]) => Inst::Copy {
+                        to: to.first,
+                        from: from.first,
+                        size: size.first,
+                        may_overlap: self.has_flag(op, "may_overlap"),
+                    },
+                    ("mem.fill", &[to, byte, size]) => {
+                        Inst::Fill { to: to.first, byte: byte.first, size: size.first }
                     }
-                    ("mem.copy", &[from, to, size]) => {
-                        Inst::Copy { to: to.first, from: from.first, size: size.first, may_overlap: self.has_flag(op, "may_overlap") }
-                    }
-                    ("mem.fill", &[to, byte, size]) => Inst::Fill { to: to.first, byte: byte.first, size: size.first },
                     ("mem.call", [callee, arguments @ ..]) => {
-                        let (arguments, results) = (registers(arguments), registers(&self.runs(&ir.results(op).to_vec())?));
-                        Inst::Call(Box::new(Call { callee: Callee::Pointer(callee.first), arguments, results }))
+                        let (arguments, results) =
+                            (registers(arguments), registers(&self.runs(&ir.results(op).to_vec())?));
+                        Inst::Call(Box::new(Call {
+                            callee: Callee::Pointer(callee.first),
+                            arguments,
+                            results,
+                        }))
                     }
                     _ => return Err(Unsupported),
                 };
@@ -83,28 +99,46 @@ impl Translator<'_, '_> {
         let ir = self.ir;
         let (operands, results) = (self.runs(ir.operands(op))?, self.runs(&ir.results(op).to_vec())?);
         let ordering = self.keyword(op, "ordering").ok_or(Unsupported)?;
-        let (acquires, releases) = (!matches!(ordering, "relaxed" | "release"), !matches!(ordering, "relaxed" | "acquire"));
-        let reach = if matches!(self.keyword(op, "scope"), Some("device" | "system")) { Reach::Device } else { Reach::Workgroup };
+        let (acquires, releases) =
+            (!matches!(ordering, "relaxed" | "release"), !matches!(ordering, "relaxed" | "acquire"));
+        let reach = if matches!(self.keyword(op, "scope"), Some("device" | "system")) {
+            Reach::Device
+        } else {
+            Reach::Workgroup
+        };
         let align = |run: Run| (run.bytes() as u32).next_power_of_two();
-        let load = |to, address: Run| Inst::Load { to, address: address.first, align: align(to), mode: Mode::Atomic { reach, orders: acquires } };
-        let store = |from, address: Run, padding| {
-            Inst::Store { from, address: address.first, align: align(from), mode: Mode::Atomic { reach, orders: releases }, padding }
+        let load = |to, address: Run| Inst::Load {
+            to,
+            address: address.first,
+            align: align(to),
+            mode: Mode::Atomic { reach, orders: acquires },
+        };
+        let store = |from, address: Run, padding| Inst::Store {
+            from,
+            address: address.first,
+            align: align(from),
+            mode: Mode::Atomic { reach, orders: releases },
+            padding,
         };
         match (name, &operands[..]) {
             ("atomic.fence", _) => self.out.push(Inst::Fence { reach, acquires, releases }),
             ("atomic.load", &[address]) => self.out.push(load(results[0], address)),
             ("atomic.store", &[value, address]) => self.out.push(store(value, address, Padding::None)),
             ("atomic.rmw", &[address, value]) => {
-                let (kind, format) = (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(ir.result(op))));
+                let (kind, format) =
+                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(ir.result(op))));
                 self.out.push(load(results[0], address));
-                let lanes: Option<Vec<_>> = (0..value.lanes).map(|lane| self.out.update(kind, format, results[0].lane(lane), value.lane(lane))).collect();
+                let lanes: Option<Vec<_>> = (0..value.lanes)
+                    .map(|lane| self.out.update(kind, format, results[0].lane(lane), value.lane(lane)))
+                    .collect();
                 let new = self.out.gather(&lanes.ok_or(Unsupported)?);
                 self.out.push(store(new, address, Padding::None));
             }
             ("atomic.cas", &[address, expected, desired]) => {
                 let out = &mut self.out;
                 out.push(load(results[0], address));
-                let [old, expected] = [results[0], expected].map(|run| out.regroup(run, run.lanes * run.width));
+                let [old, expected] =
+                    [results[0], expected].map(|run| out.regroup(run, run.lanes * run.width));
                 let (success, failed) = (out.compare(Relation::Equal, old, expected), out.label());
                 out.assign(&[results[1]], &[success]);
                 out.unless(success, failed);
@@ -150,13 +184,18 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn debug(&mut self, op: Op, name: &str) -> Translated {
-        let (condition, message) = (self.runs(self.ir.operands(op)).map(|operands| operands.first().copied()), self.text(op, "message"));
+        let (condition, message) = (
+            self.runs(self.ir.operands(op)).map(|operands| operands.first().copied()),
+            self.text(op, "message"),
+        );
         match (name, condition) {
             ("debug.throw", _) => self.out.stop(Stop::Throw { kind: self.text(op, "kind"), message }),
             ("debug.assert", Ok(Some(condition))) => {
                 self.out.stop_unless(condition, Stop::Throw { kind: self.text(op, "kind"), message });
             }
-            ("debug.assume", Ok(Some(condition))) => self.out.stop_unless(condition, Stop::Fault("an assumption is false".to_owned())),
+            ("debug.assume", Ok(Some(condition))) => {
+                self.out.stop_unless(condition, Stop::Fault("an assumption is false".to_owned()))
+            }
             ("debug.unsupported", _) => self.out.stop(Stop::Unsupported(message)),
             // The rest only tell a debugger about the source.
             _ if self.ir.results(op).is_empty() => {}
@@ -175,7 +214,11 @@ impl Emitter<'_> {
                 self.int_by(IntOp::Xor, both, -1)
             }
             "inc_wrap" => {
-                let (below, next, zero) = (self.compare_as("ult", old, value)?, self.int_by(IntOp::Add, old, 1), self.number(old.width, 0));
+                let (below, next, zero) = (
+                    self.compare_as("ult", old, value)?,
+                    self.int_by(IntOp::Add, old, 1),
+                    self.number(old.width, 0),
+                );
                 self.select(below, next, zero)
             }
             "dec_wrap" => {

@@ -20,9 +20,9 @@ use rustc_hash::FxHashMap;
 use self::emit::{Emitter, Label};
 pub(crate) use self::link::Linker;
 pub(crate) use self::memref::element_size;
+use crate::DIALECT_TYPE_BITS;
 use crate::code::{Inst, Memory, Padding, Run, Stop};
 use crate::float::Format;
-use crate::DIALECT_TYPE_BITS;
 
 /// The most bits in one value.
 const MAX_VALUE_BITS: u64 = 1 << 22;
@@ -66,7 +66,8 @@ impl<'l, 'a> Translator<'l, 'a> {
         let (tasks, values, blocks, exits) = Default::default();
         let mut this = Self { linker, module, ir, out, op, tasks, values, blocks, exits };
         let inputs = ir.signature(op).inputs.iter().map(|&ty| this.shape(ty)).collect::<Result<Vec<_>, _>>();
-        let parameters: Vec<_> = inputs.iter().flatten().map(|&(lanes, width)| this.out.fresh(lanes, width)).collect();
+        let parameters: Vec<_> =
+            inputs.iter().flatten().map(|&(lanes, width)| this.out.fresh(lanes, width)).collect();
         let arguments = this.out.registers;
         this.attempt(op, |this| inputs.and_then(|_| this.prologue(&parameters)));
         while let Some(task) = this.tasks.pop() {
@@ -93,7 +94,8 @@ impl<'l, 'a> Translator<'l, 'a> {
         let start = self.out.insts.len();
         if step(self).is_err() {
             // In place of the op's first instruction, since the rest may be incomplete.
-            self.out.stop(Stop::Unsupported(format!("the interpreter cannot run this `{}`", self.ir.name(op))));
+            self.out
+                .stop(Stop::Unsupported(format!("the interpreter cannot run this `{}`", self.ir.name(op))));
             let last = self.out.insts.len() - 1;
             self.out.insts.swap(start, last);
         }
@@ -108,7 +110,9 @@ impl<'l, 'a> Translator<'l, 'a> {
         let (ir, function) = (self.ir, self.op);
         let name = ir.symbol_name(function).map_or("", |name| name.as_str(ir));
         let Some(entry) = ir.entry() else {
-            self.out.stop(Stop::Unsupported(format!("the kernel calls `{name}`, which is declared but not defined")));
+            self.out.stop(Stop::Unsupported(format!(
+                "the kernel calls `{name}`, which is declared but not defined"
+            )));
             return Ok(());
         };
         let (arguments, attributions) = ir.args(entry).split_at(parameters.len());
@@ -117,11 +121,19 @@ impl<'l, 'a> Translator<'l, 'a> {
         for (position, &buffer) in (0..).zip(attributions) {
             if position < in_workgroup {
                 let text = format!("workgroup buffer {position} of `{name}`");
-                let global = self.linker.memref_variable(ir, ir.ty(buffer), Memory::Workgroup, text, self.out.loc).ok_or(Unsupported)?;
+                let global = self
+                    .linker
+                    .memref_variable(ir, ir.ty(buffer), Memory::Workgroup, text, self.out.loc)
+                    .ok_or(Unsupported)?;
                 let address = self.out.compute(64, |to| Inst::AddressOf { to, global });
                 self.define_dense(buffer, address, &[])?;
             } else {
-                self.allocate_memref(buffer, &[], Memory::Stack, &format!("private buffer {} of `{name}`", position - in_workgroup))?;
+                self.allocate_memref(
+                    buffer,
+                    &[],
+                    Memory::Stack,
+                    &format!("private buffer {} of `{name}`", position - in_workgroup),
+                )?;
             }
         }
         self.allocate_stack_slots();
@@ -140,7 +152,9 @@ impl<'l, 'a> Translator<'l, 'a> {
                 let poison = self.out.poison(lanes, width, "an undefined constant");
                 self.define(ir.result(op), poison);
             }
-            "ub.unreachable" => self.out.stop(Stop::Fault("it reached code that is marked unreachable".to_owned())),
+            "ub.unreachable" => {
+                self.out.stop(Stop::Fault("it reached code that is marked unreachable".to_owned()))
+            }
             "builtin.unrealized_conversion_cast" => {
                 let (from, to) = (self.runs(ir.operands(op))?, self.runs(&ir.results(op).to_vec())?);
                 if emit::registers(&from).len() != emit::registers(&to).len() {
@@ -181,7 +195,9 @@ impl<'l, 'a> Translator<'l, 'a> {
         let value = ir.constant(result).ok_or(Unsupported)?;
         let mut lanes = Vec::new();
         for lane in 0..self.shape(ir.ty(result))?.0 {
-            let bits = value.as_dense(ir).map_or_else(|| value.splat_bits(ir), |dense| dense.element(ir, lane as usize));
+            let bits = value
+                .as_dense(ir)
+                .map_or_else(|| value.splat_bits(ir), |dense| dense.element(ir, lane as usize));
             lanes.push(self.out.constant(&bits.ok_or(Unsupported)?));
         }
         // They were made one after another.
@@ -243,11 +259,15 @@ impl<'l, 'a> Translator<'l, 'a> {
 
     /// Whether `op` has the unit property `name`, or a flag of that name in any set.
     fn has_flag(&self, op: Op, name: &str) -> bool {
-        self.ir.op_def(op).properties.iter().zip(self.ir.properties(op)).any(|(property, word)| match property.kind {
-            PropertyKind::Unit => property.name == name && word.attr().is_some(),
-            PropertyKind::Flags(flags) => flags.keywords.iter().any(|&(flag, bits)| flag == name && word.0 & bits == bits),
-            _ => false,
-        })
+        self.ir.op_def(op).properties.iter().zip(self.ir.properties(op)).any(
+            |(property, word)| match property.kind {
+                PropertyKind::Unit => property.name == name && word.attr().is_some(),
+                PropertyKind::Flags(flags) => {
+                    flags.keywords.iter().any(|&(flag, bits)| flag == name && word.0 & bits == bits)
+                }
+                _ => false,
+            },
+        )
     }
 
     fn integer(&self, op: Op, name: &str) -> Option<i64> {
@@ -274,13 +294,20 @@ impl<'l, 'a> Translator<'l, 'a> {
 
     fn fill_in(&mut self, numbers: &[i64], dynamic: &[Run]) -> Result<Vec<Run>, Unsupported> {
         let mut dynamic = dynamic.iter().copied();
-        let fill = |&number: &i64| if number == DYNAMIC { dynamic.next().ok_or(Unsupported) } else { Ok(self.out.number(64, number)) };
+        let fill = |&number: &i64| {
+            if number == DYNAMIC {
+                dynamic.next().ok_or(Unsupported)
+            } else {
+                Ok(self.out.number(64, number))
+            }
+        };
         numbers.iter().map(fill).collect()
     }
 
     /// What the property `name` of `op` refers to, and the module that holds it.
     fn symbol(&mut self, op: Op, name: &str) -> Result<(&'a Body, Op), Unsupported> {
-        let path = self.ir.named_attr(op, name).and_then(|symbol| symbol.as_symbol(self.ir)).ok_or(Unsupported)?;
+        let path =
+            self.ir.named_attr(op, name).and_then(|symbol| symbol.as_symbol(self.ir)).ok_or(Unsupported)?;
         self.linker.lookup(self.module, path).ok_or(Unsupported)
     }
 
@@ -294,11 +321,15 @@ impl<'l, 'a> Translator<'l, 'a> {
 /// The lanes and width of the registers of a `ty`.
 pub(crate) fn shape(ir: &Body, ty: Type) -> Option<(u32, u32)> {
     let (lanes, width) = match ty.kind(ir) {
-        TypeKind::Vector(vector) if vector.scalable == 0 => (ty.element_count(ir)?, vector.element.scalar_width()?),
+        TypeKind::Vector(vector) if vector.scalable == 0 => {
+            (ty.element_count(ir)?, vector.element.scalar_width()?)
+        }
         TypeKind::MemRef(memref) => (2 + 2 * memref.shape.as_ref()?.len() as u64, 64),
         TypeKind::Complex(part) => (2, part.scalar_width()?),
         TypeKind::Function(_) => (1, 64),
-        TypeKind::Dialect(instance) => (1, if instance.def.name == "mem.ptr" { 64 } else { DIALECT_TYPE_BITS }),
+        TypeKind::Dialect(instance) => {
+            (1, if instance.def.name == "mem.ptr" { 64 } else { DIALECT_TYPE_BITS })
+        }
         _ => (1, ty.scalar_width()?),
     };
     (1..=MAX_VALUE_BITS).contains(&lanes.checked_mul(width.into())?).then_some((lanes as u32, width))

@@ -14,7 +14,8 @@ use crate::integer::Relation;
 impl Translator<'_, '_> {
     /// One lane of `op`, whose first result has `width` bits.
     pub(super) fn num(&mut self, op: Op, name: &str, inputs: &[Run], width: u32) -> Option<Results> {
-        let (format, signed) = (self.format(self.ir.ty(self.ir.operands(op)[0])), self.has_flag(op, "signed"));
+        let (format, signed) =
+            (self.format(self.ir.ty(self.ir.operands(op)[0])), self.has_flag(op, "signed"));
         let kind = self.keyword(op, "kind").or(self.keyword(op, "function"));
         let out = &mut self.out;
         let result = match (name, inputs) {
@@ -42,7 +43,9 @@ impl Translator<'_, '_> {
             ("fshl" | "fshr", &[high, low, amount]) => {
                 let is_left = name == "fshl";
                 out.function(&[high, low, amount], width, 2, move |x| {
-                    let amount = x[2].udiv_rem(&ApInt::from_u64(width, width.into())).map_or(0, |(_, rest)| rest.low_u64() as u32);
+                    let amount = x[2]
+                        .udiv_rem(&ApInt::from_u64(width, width.into()))
+                        .map_or(0, |(_, rest)| rest.low_u64() as u32);
                     let left = if is_left { amount } else { width - amount };
                     Ok(x[0].shl(left).or(&x[1].lshr(width - left)))
                 })
@@ -50,7 +53,8 @@ impl Translator<'_, '_> {
             ("bswap" | "bitreverse", &[a]) => {
                 let piece = if name == "bswap" { 8 } else { 1 };
                 out.function(&[a], width, 1, move |x| {
-                    let pieces = (0..width / piece).map(|index| x[0].lshr(index * piece).zext(piece).zext(width));
+                    let pieces =
+                        (0..width / piece).map(|index| x[0].lshr(index * piece).zext(piece).zext(width));
                     Ok(pieces.fold(ApInt::zero(width), |reversed, next| reversed.shl(piece).or(&next)))
                 })
             }
@@ -59,7 +63,11 @@ impl Translator<'_, '_> {
                 out.function(&[a], width, 0, move |x| {
                     let (value, [least, greatest]) = (format.decode(x[0].low_u64()), limits(width, signed));
                     let limit = if value < 0.0 { least } else { greatest };
-                    Ok(format.to_wide(x[0].low_u64(), width, signed).unwrap_or(if value.is_nan() { ApInt::zero(width) } else { limit }))
+                    Ok(format.to_wide(x[0].low_u64(), width, signed).unwrap_or(if value.is_nan() {
+                        ApInt::zero(width)
+                    } else {
+                        limit
+                    }))
                 })
             }
             ("call" | "approx", _) => return self.library_call(kind?, format?, inputs),
@@ -78,7 +86,11 @@ impl Translator<'_, '_> {
                 let scale = move |x: &[ApInt]| Ok(float(libm::ldexp(value(&x[0]), x[1].low_u64() as i32)));
                 return Some(smallvec![out.function(inputs, a.width, 0, scale)]);
             }
-            "ilogb" => return Some(smallvec![out.function(inputs, 32, 0, move |x| Ok(int(libm::ilogb(value(&x[0])))))]),
+            "ilogb" => {
+                return Some(smallvec![
+                    out.function(inputs, 32, 0, move |x| Ok(int(libm::ilogb(value(&x[0])))))
+                ]);
+            }
             "frexp" => {
                 let exponent = out.function(inputs, 32, 0, move |x| Ok(int(libm::frexp(value(&x[0])).1)));
                 return Some(smallvec![out.float(format, |x, _| libm::frexp(x).0, a, a), exponent]);
@@ -107,7 +119,15 @@ impl Translator<'_, '_> {
             "tanpi" => |x, _| sin_pi(x) / cos_pi(x),
             "erfinv" => |x, _| erf_inverse(x),
             "normcdf" => |x, _| 0.5 * libm::erfc(-x * FRAC_1_SQRT_2),
-            "logb" => |x, _| if x == 0.0 { f64::NEG_INFINITY } else if x.is_finite() { libm::ilogb(x).into() } else { x * x },
+            "logb" => |x, _| {
+                if x == 0.0 {
+                    f64::NEG_INFINITY
+                } else if x.is_finite() {
+                    libm::ilogb(x).into()
+                } else {
+                    x * x
+                }
+            },
             _ => return Some(smallvec![out.unary_float(function, format, a)?]),
         };
         Some(smallvec![out.float(format, apply, a, b)])
@@ -116,7 +136,11 @@ impl Translator<'_, '_> {
 
 /// The least and the greatest integer.
 fn limits(width: u32, signed: bool) -> [ApInt; 2] {
-    if signed { [ApInt::signed_min(width), ApInt::signed_max(width)] } else { [ApInt::zero(width), ApInt::all_ones(width)] }
+    if signed {
+        [ApInt::signed_min(width), ApInt::signed_max(width)]
+    } else {
+        [ApInt::zero(width), ApInt::all_ones(width)]
+    }
 }
 
 /// The reductions are exact, so the zeros are too.

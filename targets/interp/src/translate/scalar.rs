@@ -27,7 +27,8 @@ impl<'a> Translator<'_, 'a> {
     pub(super) fn computation(&mut self, op: Op) -> Translated {
         let ir = self.ir;
         let (operands, results) = (self.runs(ir.operands(op))?, ir.results(op));
-        let shapes: Vec<_> = results.iter().map(|result| self.shape(ir.ty(result))).collect::<Result<_, _>>()?;
+        let shapes: Vec<_> =
+            results.iter().map(|result| self.shape(ir.ty(result))).collect::<Result<_, _>>()?;
         let lanes = shapes.first().ok_or(Unsupported)?.0;
         let mut by_lane = Vec::new();
         if ir.has(op, Traits::ELEMENTWISE) || operands.iter().all(|operand| operand.lanes == 1) {
@@ -49,7 +50,8 @@ impl<'a> Translator<'_, 'a> {
 
     fn by_declaration(&mut self, op: Op, operands: &[Run], shapes: &[(u32, u32)]) -> Translated {
         let ir = self.ir;
-        let inputs: Vec<_> = operands.iter().map(|&run| self.out.regroup(run, run.lanes * run.width)).collect();
+        let inputs: Vec<_> =
+            operands.iter().map(|&run| self.out.regroup(run, run.lanes * run.width)).collect();
         let widths: Vec<_> = shapes.iter().map(|(lanes, width)| lanes * width).collect();
         let semantics = declared_semantics(ir, op, widths.clone()).ok_or(Unsupported)?;
         let outputs = self.out.evaluate(&inputs, &widths, 0, semantics);
@@ -89,7 +91,9 @@ impl<'a> Translator<'_, 'a> {
             ("cmpf", &[a, b]) => out.float_compare(source?, float_outcomes(predicate?)?, a, b),
             ("sitofp" | "uitofp", &[a]) => out.int_to_float(a, name == "sitofp", target?),
             ("fptosi" | "fptoui", &[a]) => out.float_to_int(a, source?, width, name == "fptosi"),
-            ("extf" | "truncf", &[a]) if rounds_to_nearest => out.convert(a, Number::Float(source?), Number::Float(target?)),
+            ("extf" | "truncf", &[a]) if rounds_to_nearest => {
+                out.convert(a, Number::Float(source?), Number::Float(target?))
+            }
             ("fma", &[a, b, c]) => out.fma(source?, a, b, c),
             ("fpowi", &[a, n]) => {
                 let (base, exponent) = (out.widen(a, source?), out.int_to_float(n, true, Format::F64));
@@ -101,7 +105,10 @@ impl<'a> Translator<'_, 'a> {
                 return Some(smallvec![sum, out.compare(Relation::Less { signed: false }, sum, a)]);
             }
             ("mulsi_extended" | "mului_extended", &[a, b]) => {
-                return Some(smallvec![out.int(IntOp::Mul, a, b), out.high_product(a, b, name == "mulsi_extended")]);
+                return Some(smallvec![
+                    out.int(IntOp::Mul, a, b),
+                    out.high_product(a, b, name == "mulsi_extended")
+                ]);
             }
             (_, &[a]) if ir.results(op).len() == 1 => match source {
                 Some(format) => out.unary_float(name, format, a)?,
@@ -288,22 +295,36 @@ fn float_outcomes(predicate: &str) -> Option<u8> {
 /// What the declaration of `op` says that it computes. Each operand and result is one number, with the lanes
 /// of a vector from the lowest bits up.
 fn declared_semantics(ir: &Body, op: Op, widths: Vec<u32>) -> Option<Semantics<'_>> {
-    let unknown = move || Undefined::Unknown(format!("the interpreter cannot compute `{}` for these operands", ir.name(op)));
+    let unknown = move || {
+        Undefined::Unknown(format!("the interpreter cannot compute `{}` for these operands", ir.name(op)))
+    };
     if let Some(evaluate) = ir.interface::<dyn Evaluate>(op) {
         return Some(Rc::new(move |operands| {
-            let results = evaluate.evaluate(ir, operands).ok_or(Undefined::Poison("operands that the op is not defined for"))?;
+            let results = evaluate
+                .evaluate(ir, operands)
+                .ok_or(Undefined::Poison("operands that the op is not defined for"))?;
             let sized = results.iter().zip(&widths).map(|(result, &width)| result.zext(width));
             if results.len() == widths.len() { Ok(sized.collect()) } else { Err(unknown()) }
         }));
     }
     let fold = ir.op_def(op).fold.filter(|_| ir.has(op, Traits::NO_EFFECT))?;
     Some(Rc::new(move |operands| {
-        let constants: Vec<_> = ir.operands(op).iter().zip(operands).map(|(&value, bits)| to_attr(ir, ir.ty(value), bits)).collect();
+        let constants: Vec<_> = ir
+            .operands(op)
+            .iter()
+            .zip(operands)
+            .map(|(&value, bits)| to_attr(ir, ir.ty(value), bits))
+            .collect();
         let result = |known: &Known| match *known {
-            Known::Constant(attr) => from_attr(ir, attr).ok_or(Undefined::Poison("operands that the op is not defined for")),
-            Known::Value(value) => {
-                ir.operands(op).iter().position(|&operand| operand == value).map(|index| operands[index].clone()).ok_or_else(unknown)
+            Known::Constant(attr) => {
+                from_attr(ir, attr).ok_or(Undefined::Poison("operands that the op is not defined for"))
             }
+            Known::Value(value) => ir
+                .operands(op)
+                .iter()
+                .position(|&operand| operand == value)
+                .map(|index| operands[index].clone())
+                .ok_or_else(unknown),
         };
         fold(op, ir, &constants).ok_or_else(unknown)?.0.iter().map(result).collect::<Result<Numbers, _>>()
     }))

@@ -14,7 +14,9 @@ impl Translator<'_, '_> {
         let ir = self.ir;
         let operands = self.runs(ir.operands(op))?;
         if name == "vector.to_elements" {
-            (0..).zip(ir.results(op).iter()).for_each(|(lane, result)| self.define(result, operands[0].lane(lane)));
+            (0..)
+                .zip(ir.results(op).iter())
+                .for_each(|(lane, result)| self.define(result, operands[0].lane(lane)));
             return Ok(());
         }
         let result = ir.results(op).iter().next().ok_or(Unsupported)?;
@@ -31,9 +33,12 @@ impl Translator<'_, '_> {
             "vector.broadcast" | "vector.transpose" => {
                 let source = |lane| match ir.cast::<Broadcast>(op) {
                     Some(broadcast) => broadcast.source_lane(ir, lane),
-                    None => ir.cast::<Transpose>(op).map_or(lane, |transpose| transpose.source_lane(ir, lane)),
+                    None => {
+                        ir.cast::<Transpose>(op).map_or(lane, |transpose| transpose.source_lane(ir, lane))
+                    }
                 };
-                let picked: Vec<_> = (0..lanes as usize).map(|lane| operands[0].lane(source(lane) as u32)).collect();
+                let picked: Vec<_> =
+                    (0..lanes as usize).map(|lane| operands[0].lane(source(lane) as u32)).collect();
                 self.out.gather(&picked)
             }
             "vector.shuffle" => {
@@ -74,10 +79,17 @@ impl Translator<'_, '_> {
                 self.out.gather(&pieces)
             }
             "vector.reduction" => {
-                let (kind, format) = (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(result)));
-                let mut terms = operands.get(1).copied().into_iter().chain((0..operands[0].lanes).map(|lane| operands[0].lane(lane)));
+                let (kind, format) =
+                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(result)));
+                let mut terms = operands
+                    .get(1)
+                    .copied()
+                    .into_iter()
+                    .chain((0..operands[0].lanes).map(|lane| operands[0].lane(lane)));
                 let first = terms.next().ok_or(Unsupported)?;
-                terms.try_fold(first, |total, term| self.out.combine(kind, format, total, term)).ok_or(Unsupported)?
+                terms
+                    .try_fold(first, |total, term| self.out.combine(kind, format, total, term))
+                    .ok_or(Unsupported)?
             }
             _ => return self.computation(op),
         };
@@ -89,11 +101,17 @@ impl Translator<'_, '_> {
     fn position(&mut self, op: Op, dynamic: &[Run], shape: &[i64]) -> Result<Position, Unsupported> {
         let fixed = self.integers(op, "static_position")?;
         if fixed.iter().all(|&index| index >= 0) {
-            return Ok(Position::Fixed(fixed.iter().zip(shape).fold(0, |flat, (index, size)| flat * size + index) as u32));
+            return Ok(Position::Fixed(
+                fixed.iter().zip(shape).fold(0, |flat, (index, size)| flat * size + index) as u32,
+            ));
         }
         let (mut flat, mut dynamic) = (self.out.number(64, 0), dynamic.iter());
         for (&index, &size) in fixed.iter().zip(shape) {
-            let index = if index == DYNAMIC { *dynamic.next().ok_or(Unsupported)? } else { self.out.number(64, index) };
+            let index = if index == DYNAMIC {
+                *dynamic.next().ok_or(Unsupported)?
+            } else {
+                self.out.number(64, index)
+            };
             let scaled = self.out.int_by(IntOp::Mul, flat, size);
             let sum = self.out.int(IntOp::Add, scaled, index);
             let inside = self.out.compare_to(Relation::Less { signed: false }, index, size);

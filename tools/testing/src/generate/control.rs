@@ -60,7 +60,8 @@ impl Generator {
         self.varying(ty);
         let selector = self.bounded(ty, 8);
         let first = self.below(4);
-        let case = |(target, number): (&String, u32)| format!(" {}, label %{target}", Value::int(ty, number.into()));
+        let case =
+            |(target, number): (&String, u32)| format!(" {}, label %{target}", Value::int(ty, number.into()));
         let cases: String = targets[1..].iter().zip(first..).map(case).collect();
         emit!(self, "switch {selector}, label %{} [{cases} ]", targets[0]);
     }
@@ -100,10 +101,12 @@ impl Generator {
     /// A loop whose counter may be narrow, start anywhere and wrap, with two values that change places.
     fn counted_loop(&mut self) {
         let [head, body, latch, done] = ["head", "body", "latch", "done"].map(|prefix| self.fresh(prefix));
-        let [counter, next, first, second, carried] = ["i", "next", "a", "b", "carried"].map(|prefix| format!("%{}", self.fresh(prefix)));
+        let [counter, next, first, second, carried] =
+            ["i", "next", "a", "b", "carried"].map(|prefix| format!("%{}", self.fresh(prefix)));
         let (index, ty) = (Type::int(self.pick(&[8, 16, 32, 32, 64])), self.any_type());
         let is_uniform = self.scope.is_uniform && self.one_in(2);
-        let rounds = if is_uniform { Value::int(index, self.below(5).into()) } else { self.bounded(index, 6) };
+        let rounds =
+            if is_uniform { Value::int(index, self.below(5).into()) } else { self.bounded(index, 6) };
         let step = self.pick(&[1, 1, 1, 2, 3, -1, -7]);
         let start = if self.one_in(2) { Value::int(index, 0) } else { self.operand(index) };
         let distance = named!(self, "mul {rounds}, {step}");
@@ -157,7 +160,7 @@ impl Generator {
                 emit!(this, "br i1 {empty}, label %{done}, label %{go_on}");
                 this.start_block(&go_on);
                 let elsewhere = this.pick(&nodes);
- this.scope.exits.extend([done.clone(), elsewhere]);
+                this.scope.exits.extend([done.clone(), elsewhere]);
                 this.some_statements();
                 let targets: Vec<_> = (0..this.pick(&[2, 2, 3])).map(|_| this.pick(&nodes)).collect();
                 this.dispatch(&targets);
@@ -179,7 +182,8 @@ impl Generator {
     fn call(&mut self) {
         let helper = self.pick(&self.helpers.clone());
         let region = format!("ptr {}", self.generic_pointer());
-        let arguments = helper.params.iter().fold(region, |list, &ty| format!("{list}, {}", self.operand(ty)));
+        let arguments =
+            helper.params.iter().fold(region, |list, &ty| format!("{list}, {}", self.operand(ty)));
         let pair = format!("{{ i64, {} }}", helper.result);
         let results = named!(self, "call {pair} @{}({arguments})", helper.name);
         for (index, ty) in [Type::I64, helper.result].into_iter().enumerate() {

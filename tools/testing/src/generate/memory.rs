@@ -43,8 +43,15 @@ impl fmt::Display for Pointer {
 impl Generator {
     pub(super) fn declare_memory(&mut self) {
         let words = [(); TABLE_WORDS].map(|()| format!("i64 {}", self.rng.random::<i64>())).join(", ");
-        _ = writeln!(self.module, "@constants = internal addrspace(1) constant [{TABLE_WORDS} x i64] [{words}], align 8");
-        _ = writeln!(self.module, "@tile = internal addrspace(3) global [{} x i8] undef, align 8", MAX_BLOCK * REGION_BYTES);
+        _ = writeln!(
+            self.module,
+            "@constants = internal addrspace(1) constant [{TABLE_WORDS} x i64] [{words}], align 8"
+        );
+        _ = writeln!(
+            self.module,
+            "@tile = internal addrspace(3) global [{} x i8] undef, align 8",
+            MAX_BLOCK * REGION_BYTES
+        );
         for _ in 0..TABLE_WORDS {
             let counter = (self.pick(&["add", "sub", "xor", "or", "max", "min", "umax"]), self.atomic_type());
             self.counters.push(counter);
@@ -56,8 +63,14 @@ impl Generator {
     }
 
     pub(super) fn add_kernel_regions(&mut self) {
-        emit!(self, "%mine = getelementptr inbounds [{WORDS_PER_ITEM} x i64], ptr addrspace(1) %out, i32 %id");
-        emit!(self, "%shared = getelementptr inbounds [{REGION_BYTES} x i8], ptr addrspace(3) @tile, i32 %item");
+        emit!(
+            self,
+            "%mine = getelementptr inbounds [{WORDS_PER_ITEM} x i64], ptr addrspace(1) %out, i32 %id"
+        );
+        emit!(
+            self,
+            "%shared = getelementptr inbounds [{REGION_BYTES} x i8], ptr addrspace(3) @tile, i32 %item"
+        );
         self.scope.pointers.extend([Pointer::read_only("%in", 1), Pointer::read_only("%table", 0)]);
         self.scope.pointers.push(Pointer::writable("%mine", 1));
         self.add_region(Pointer::writable("%shared", 3));
@@ -89,7 +102,9 @@ impl Generator {
 
     /// Reads back a little of each region that is about to vanish.
     pub(super) fn observe_regions(&mut self) {
-        for pointer in self.scope.pointers.clone().iter().filter(|pointer| pointer.is_writable && pointer.space != 1) {
+        for pointer in
+            self.scope.pointers.clone().iter().filter(|pointer| pointer.is_writable && pointer.space != 1)
+        {
             let word = self.load(pointer, Type::I64);
             self.observe(&word);
         }
@@ -116,7 +131,10 @@ impl Generator {
     fn address(&mut self, region: &Pointer, size: u32, align: u32) -> Pointer {
         let ty = self.pick(&[Type::I32, Type::I64]);
         let index = self.bounded(ty, (REGION_BYTES - size) / align + 1);
-        Pointer { name: named!(self, "getelementptr inbounds i{}, {region}, {index}", 8 * align), ..region.clone() }
+        Pointer {
+            name: named!(self, "getelementptr inbounds i{}, {region}, {index}", 8 * align),
+            ..region.clone()
+        }
     }
 
     /// A place for a `ty`, and its alignment, which may be less than natural.
@@ -164,7 +182,8 @@ impl Generator {
     }
 
     fn bulk(&mut self) {
-        let (target, source, length) = (self.any_pointer(true), self.any_pointer(false), self.bounded(Type::I64, 33));
+        let (target, source, length) =
+            (self.any_pointer(true), self.any_pointer(false), self.bounded(Type::I64, 33));
         let align = self.pick(&[1, 4, 8]);
         let target = self.address(&target, 32, align);
         if self.one_in(3) {
@@ -180,7 +199,8 @@ impl Generator {
     fn allocate(&mut self) {
         let task = named!(self, "call ptr @julia.get_pgcstack()");
         let tag = "ptr addrspace(10) addrspacecast (ptr inttoptr (i64 256 to ptr) to ptr addrspace(10))";
-        let object = named!(self, "call ptr addrspace(10) @julia.gc_alloc_obj(ptr {task}, i64 {REGION_BYTES}, {tag})");
+        let object =
+            named!(self, "call ptr addrspace(10) @julia.gc_alloc_obj(ptr {task}, i64 {REGION_BYTES}, {tag})");
         let fields = named!(self, "addrspacecast ptr addrspace(10) {object} to ptr addrspace(11)");
         self.add_region(Pointer::writable(&fields, 11));
     }
@@ -190,11 +210,17 @@ impl Generator {
         if self.one_in(2) {
             let index = self.below(TABLE_WORDS as u32);
             let (op, ty) = self.counters[index as usize];
-            let (value, address) = (self.operand(ty), named!(self, "getelementptr i64, ptr addrspace(1) %counters, i32 {index}"));
+            let (value, address) = (
+                self.operand(ty),
+                named!(self, "getelementptr i64, ptr addrspace(1) %counters, i32 {index}"),
+            );
             return emit!(self, "atomicrmw {op} ptr addrspace(1) {address}, {value} {ordering}");
         }
         // On the work-item's own memory any operation has one result.
-        let (region, ty) = (self.pick(&[Pointer::writable("%mine", 1), Pointer::writable("%shared", 3)]), self.atomic_type());
+        let (region, ty) = (
+            self.pick(&[Pointer::writable("%mine", 1), Pointer::writable("%shared", 3)]),
+            self.atomic_type(),
+        );
         let (address, value) = (self.address(&region, ty.bits / 8, ty.bits / 8), self.operand(ty));
         let old = if self.one_in(4) {
             let (current, other) = (typed!(self, ty, "load {ty}, {address}"), self.operand(ty));
@@ -204,7 +230,21 @@ impl Generator {
             self.keep(success);
             typed!(self, ty, "extractvalue {{ {ty}, i1 }} {pair}, 0")
         } else {
-            let ops = ["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap"];
+            let ops = [
+                "xchg",
+                "add",
+                "sub",
+                "and",
+                "nand",
+                "or",
+                "xor",
+                "max",
+                "min",
+                "umax",
+                "umin",
+                "uinc_wrap",
+                "udec_wrap",
+            ];
             let op = self.pick(&ops);
             typed!(self, ty, "atomicrmw {op} {address}, {value} {ordering}")
         };
@@ -220,9 +260,15 @@ impl Generator {
         let other = named!(self, "urem i32 {further}, %size");
         let region = if self.one_in(3) {
             let step = named!(self, "sub i32 {other}, %item");
-            Pointer::read_only(&named!(self, "getelementptr [{WORDS_PER_ITEM} x i64], ptr addrspace(1) %mine, i32 {step}"), 1)
+            Pointer::read_only(
+                &named!(self, "getelementptr [{WORDS_PER_ITEM} x i64], ptr addrspace(1) %mine, i32 {step}"),
+                1,
+            )
         } else {
-            Pointer::read_only(&named!(self, "getelementptr [{REGION_BYTES} x i8], ptr addrspace(3) @tile, i32 {other}"), 3)
+            Pointer::read_only(
+                &named!(self, "getelementptr [{REGION_BYTES} x i8], ptr addrspace(3) @tile, i32 {other}"),
+                3,
+            )
         };
         let ty = self.memory_type();
         let value = self.load(&region, ty);

@@ -12,7 +12,6 @@ use std::fmt::Write;
 
 use rand::prelude::*;
 
-
 use self::memory::{Pointer, REGION_BYTES};
 use self::values::{Type, Value};
 
@@ -227,8 +226,8 @@ impl Generator {
             self.variables.push(Value { ty, name });
         }
         if !self.scope.is_uniform {
- self.scope.exits.push("exit".to_owned());
- }
+            self.scope.exits.push("exit".to_owned());
+        }
         let outermost = self.scope.clone();
         while self.statements_left > 0 {
             self.statement();
@@ -250,7 +249,8 @@ impl Generator {
 
     fn helper(&mut self, statements: u32) {
         let params: Vec<Type> = (0..1 + self.below(3)).map(|_| self.any_type()).collect();
-        let values: Vec<_> = params.iter().map(|&ty| Value { ty, name: format!("%{}", self.fresh("arg")) }).collect();
+        let values: Vec<_> =
+            params.iter().map(|&ty| Value { ty, name: format!("%{}", self.fresh("arg")) }).collect();
         let list = values.iter().fold("ptr %region".to_owned(), |list, value| format!("{list}, {value}"));
         self.scope = Scope { values, pointers: vec![Pointer::writable("%region", 0)], ..Scope::default() };
         self.function_body(statements, |_| {});
@@ -292,7 +292,8 @@ impl Generator {
     }
 
     fn store_result(&mut self, index: usize, word: &str) {
-        let address = named!(self, "getelementptr inbounds i64, ptr addrspace(1) %mine, i64 {}", TABLE_WORDS + index);
+        let address =
+            named!(self, "getelementptr inbounds i64, ptr addrspace(1) %mine, i64 {}", TABLE_WORDS + index);
         emit!(self, "store i64 {word}, ptr addrspace(1) {address}, align 8");
     }
 

@@ -69,7 +69,10 @@ pub(super) struct Value {
 impl Value {
     /// `text` in every lane.
     fn splat(ty: Type, text: impl fmt::Display) -> Self {
-        Self { ty, name: if ty.lanes == 1 { text.to_string() } else { format!("splat ({} {text})", ty.scalar()) } }
+        Self {
+            ty,
+            name: if ty.lanes == 1 { text.to_string() } else { format!("splat ({} {text})", ty.scalar()) },
+        }
     }
 
     /// `number`, wrapped to the width of `ty`.
@@ -106,7 +109,10 @@ impl Generator {
         let power = 1_i128 << self.below(ty.bits.min(127));
         let top = 1_i128 << (ty.bits.min(127) - 1);
         let (small, any) = (i128::from(self.below(12)), self.rng.random());
-        Value::int(ty, self.pick(&[0, 1, -1, small, small, -small, power, power - 1, -power, top, top - 1, any, any]))
+        Value::int(
+            ty,
+            self.pick(&[0, 1, -1, small, small, -small, power, power - 1, -power, top, top - 1, any, any]),
+        )
     }
 
     /// A value of type `ty`: a recent one, one converted from another type, or a constant.
@@ -141,13 +147,15 @@ impl Generator {
             return value;
         }
         if from.lanes != ty.lanes && from.lanes > 1 {
-            let (lane, fixed) = (self.bounded(Type::I32, from.lanes), Value::int(Type::I32, self.below(from.lanes).into()));
+            let (lane, fixed) =
+                (self.bounded(Type::I32, from.lanes), Value::int(Type::I32, self.below(from.lanes).into()));
             let lane = self.pick(&[lane, fixed]);
             let scalar = typed!(self, from.scalar(), "extractelement {value}, {lane}");
             return self.convert(scalar, ty);
         }
         if from.lanes != ty.lanes {
-            let (scalar, vector, lane) = (self.convert(value, ty.scalar()), self.constant(ty), self.below(ty.lanes));
+            let (scalar, vector, lane) =
+                (self.convert(value, ty.scalar()), self.constant(ty), self.below(ty.lanes));
             return typed!(self, ty, "insertelement {vector}, {scalar}, i32 {lane}");
         }
         // LLVM's x86 back end has no conversion between `half` and the widest integers.
@@ -164,20 +172,33 @@ impl Generator {
                 self.tame(float)
             }
             (true, false) if self.one_in(3) => {
-                let bits = typed!(self, from.with_bits(from.bits), "bitcast {value} to {}", from.with_bits(from.bits));
+                let bits = typed!(
+                    self,
+                    from.with_bits(from.bits),
+                    "bitcast {value} to {}",
+                    from.with_bits(from.bits)
+                );
                 self.convert(bits, ty)
             }
-            (true, false) if ty.bits <= 64 && self.one_in(2) => typed!(self, ty, "call {ty} @llvm.fpto{letter}i.sat({value})"),
+            (true, false) if ty.bits <= 64 && self.one_in(2) => {
+                typed!(self, ty, "call {ty} @llvm.fpto{letter}i.sat({value})")
+            }
             (true, false) => {
                 let magnitude = typed!(self, from, "call {from} @llvm.fabs({value})");
                 let most = if from.bits == 16 { 15 } else { 127 };
                 let limit = Value::float(from, f64::from(ty.bits.min(most) - 1).exp2());
                 let fits = typed!(self, ty.with_bits(1), "fcmp olt {magnitude}, {}", limit.name);
-                let whole = typed!(self, ty, "fpto{letter}i {} to {ty}", if signed { &value } else { &magnitude });
+                let whole =
+                    typed!(self, ty, "fpto{letter}i {} to {ty}", if signed { &value } else { &magnitude });
                 typed!(self, ty, "select {fits}, {whole}, {}", Value::int(ty, 1))
             }
             (true, true) => {
-                let float = typed!(self, ty, "{} {value} to {ty}", if from.bits < ty.bits { "fpext" } else { "fptrunc" });
+                let float = typed!(
+                    self,
+                    ty,
+                    "{} {value} to {ty}",
+                    if from.bits < ty.bits { "fpext" } else { "fptrunc" }
+                );
                 self.tame(float)
             }
         }
@@ -192,7 +213,8 @@ impl Generator {
         } else {
             let (least, most) = if ty.bits == 16 { (-4.0, 7.0) } else { (-30.0, 60.0) };
             let magnitude = typed!(self, ty, "call {ty} @llvm.fabs({value})");
-            let above = typed!(self, flag, "fcmp oge {magnitude}, {}", Value::float(ty, f64::exp2(least)).name);
+            let above =
+                typed!(self, flag, "fcmp oge {magnitude}, {}", Value::float(ty, f64::exp2(least)).name);
             let below = named!(self, "fcmp ole {magnitude}, {}", Value::float(ty, f64::exp2(most)).name);
             typed!(self, flag, "and {above}, {below}")
         };
@@ -218,7 +240,9 @@ impl Generator {
 
     /// An integer below `bound`, which `ty` can hold.
     pub(super) fn bounded(&mut self, ty: Type, bound: u32) -> Value {
-        let Some(index) = self.scope.values.iter().rposition(|value| value.ty == ty).filter(|_| !self.one_in(4)) else {
+        let Some(index) =
+            self.scope.values.iter().rposition(|value| value.ty == ty).filter(|_| !self.one_in(4))
+        else {
             return Value::int(ty, self.below(bound).into());
         };
         let (op, by) = if bound.is_power_of_two() { ("and", bound - 1) } else { ("urem", bound) };
@@ -312,7 +336,8 @@ impl Generator {
                 typed!(self, ty, "{op} {a}, {divisor}")
             }
             12 | 13 => {
-                let op = self.pick(&["smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"]);
+                let op = self
+                    .pick(&["smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"]);
                 typed!(self, ty, "call {ty} @llvm.{op}({a}, {b})")
             }
             14 => match self.pick(&["ctlz", "cttz", "abs", "ctpop", "bitreverse", "bswap"]) {
@@ -348,7 +373,8 @@ impl Generator {
         let flag = if extends == ["zext"; 2] && op != "sub" { "nuw" } else { "nsw" };
         let whole = typed!(self, wide, "{op} {flag} {a}, {}", b.name);
         let any = self.below(wide.bits);
-        let (shift, amount) = (self.pick(&["lshr", "ashr"]), self.pick(&[ty.bits, ty.bits, ty.bits - 1, 1, any]));
+        let (shift, amount) =
+            (self.pick(&["lshr", "ashr"]), self.pick(&[ty.bits, ty.bits, ty.bits - 1, 1, any]));
         let shifted = typed!(self, wide, "{shift} {whole}, {amount}");
         self.resize(shifted, ty.bits, "")
     }

@@ -1,0 +1,219 @@
+//! Interpreting the launches after every pass, to name the first pass that changes their result.
+
+use std::sync::Mutex;
+
+use kopt_dialects::target::Target;
+use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
+use kopt_ir::{Body, Diagnostic, Loc, Result};
+use kopt_launch::{Buffer, Element, Error, ErrorKind, LaunchFile, Program, RunOptions};
+
+use crate::{Interpreter, Options, describe};
+
+/// Watches a pipeline, and ends it at the first pass after which the launches give another result.
+///
+/// The first run is sanitized, since a kernel with a race or an undefined value has no result to keep. After
+/// that, buffers are compared bit for bit, but for the bits that the first run left undefined and the payloads
+/// of NaNs. A pass that declares itself inexact is compared within a tolerance, and sets the new baseline.
+pub struct CheckPasses {
+    file: LaunchFile,
+    options: Options,
+    heap_size: u64,
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// The module as the next pass finds it.
+    before: Option<Body>,
+    baseline: Option<Observed>,
+    /// What the first run left undefined in each buffer.
+    undefined: Vec<Vec<u8>>,
+    /// The passes since the last run, and why the module could not run after the latest of them.
+    unchecked: Option<(Vec<&'static str>, Error)>,
+}
+
+/// What a user sees of a run.
+struct Observed {
+    subgroup_size: u32,
+    result: Result<Vec<Buffer>, Error>,
+    output: Vec<u8>,
+}
+
+impl CheckPasses {
+    /// The [code](Diagnostic::with_code) of its errors.
+    pub const CODE: &str = "check-passes";
+
+    /// A check by the launches of `file`. The subgroup size of the module's target overrides that of `options`.
+    pub fn new(file: LaunchFile, options: Options) -> Self {
+        Self { file, options, heap_size: 0, progress: Mutex::default() }
+    }
+
+    /// The device heap to provide once a pass has made the kernels allocate from it.
+    pub fn with_heap_size(self, heap_size: u64) -> Self {
+        Self { heap_size, ..self }
+    }
+
+    /// After the pipeline: a warning if its last passes left IR that the interpreter cannot run.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let progress = self.progress.lock().ok()?;
+        let (passes, why) = progress.unchecked.as_ref()?;
+        let message = format!("these passes were not checked: {}", passes.join(", "));
+        Some(Diagnostic::warning(Loc::UNKNOWN, message).with_note(Loc::UNKNOWN, &why.message))
+    }
+
+    /// Runs `module` and holds it against the baseline. `pass` is the one that made it, if any did.
+    fn check(&self, progress: &mut Progress, pass: Option<&dyn Pass>, module: &Body) -> Result<()> {
+        let subgroup_size = Target::of_module(module).ok().and_then(|target| target.subgroup_size);
+        let subgroup_size = subgroup_size.unwrap_or(self.options.subgroup_size);
+        // Kernels may rightly give another result in subgroups of another size.
+        progress.baseline.take_if(|baseline| baseline.subgroup_size != subgroup_size);
+        let sanitize = self.options.sanitize && progress.baseline.is_none();
+        let mut device = Interpreter::new(module, Options { sanitize, subgroup_size, ..self.options });
+        let mut output = Vec::new();
+        let result = describe(module).map_err(|error| Error::refused(&error.message)).and_then(|program| {
+            let program = Program { heap_size: self.heap_size, ..program };
+            Ok(kopt_launch::run(&mut device, &program, &self.file, &RunOptions::default(), &mut output)?
+                .buffers)
+        });
+
+        let mut suspects = progress.unchecked.take().map_or(Vec::new(), |(passes, _)| passes);
+        suspects.extend(pass.map(|pass| pass.info().name));
+        match (&result, &progress.baseline) {
+            // A front end's IR may need a few passes before it means anything here, and a target's may not.
+            (Err(error), _) if matches!(error.kind, ErrorKind::Refused | ErrorKind::Unavailable) => {
+                progress.unchecked = Some((suspects, error.clone()));
+                return Ok(());
+            }
+            (Err(error), None) if error.kind == ErrorKind::Fault => {
+                return Err(Diagnostic::error(Loc::UNKNOWN, &error.message).with_code(Self::CODE));
+            }
+            (_, None) => progress.undefined = device.undefined_bits(),
+            _ => {}
+        }
+        let observed = Observed { subgroup_size, result, output };
+        let is_inexact = pass.is_some_and(|pass| pass.info().inexact);
+        let difference = progress
+            .baseline
+            .as_ref()
+            .and_then(|baseline| baseline.difference(&observed, &progress.undefined, is_inexact));
+        if let Some(difference) = difference {
+            let who = match suspects[..] {
+                [only] => format!("the pass '{only}'"),
+                _ => format!("one of the passes '{}'", suspects.join("', '")),
+            };
+            let before = progress.before.as_ref().map_or(String::new(), Body::to_string);
+            return Err(Diagnostic::error(Loc::UNKNOWN, format!("{who} changes the result: {difference}"))
+                .with_code(Self::CODE)
+                .with_note(Loc::UNKNOWN, format!("the IR before it:\n{before}"))
+                .with_note(Loc::UNKNOWN, format!("the IR after it:\n{module}")));
+        }
+        progress.baseline = Some(observed);
+        Ok(())
+    }
+
+    fn advance(&self, pass: Option<&dyn Pass>, module: &Body) -> Result<()> {
+        let mut progress = self.progress.lock().expect("a check does not panic");
+        if progress.before.as_ref().is_none_or(|before| before.version() != module.version()) {
+            self.check(&mut progress, pass, module)?;
+            progress.before = Some(module.clone());
+        }
+        Ok(())
+    }
+}
+
+impl Instrumentation for CheckPasses {
+    fn schedule(&self) -> Schedule {
+        Schedule::Lockstep
+    }
+
+    fn before_step(&self, _: &dyn Pass, _: &Pipeline, module: &Body) -> Result<()> {
+        self.advance(None, module)
+    }
+
+    fn after_step(&self, pass: &dyn Pass, module: &Body) -> Result<()> {
+        self.advance(Some(pass), module)
+    }
+}
+
+impl Observed {
+    fn difference(&self, after: &Self, undefined: &[Vec<u8>], is_inexact: bool) -> Option<String> {
+        let headline = |error: &Error| error.message.lines().next().unwrap_or_default().to_owned();
+        let (old, new) = match (&self.result, &after.result) {
+            (Ok(old), Ok(new)) => (old, new),
+            (Err(old), Err(new)) if headline(old) == headline(new) => return None,
+            (_, Err(new)) => return Some(format!("now {new}")),
+            (Err(old), Ok(_)) => {
+                return Some(format!("the launches now succeed, but before, {}", headline(old)));
+            }
+        };
+        let mut buffers = old.iter().zip(new).zip(undefined);
+        buffers
+            .find_map(|((old, new), undefined)| buffer_difference(old, new, undefined, is_inexact))
+            .or_else(|| {
+                let [old, new] = [self, after].map(|observed| String::from_utf8_lossy(&observed.output));
+                // Rounding may change digits, and another order of atomics that of lines.
+                let is_same =
+                    if is_inexact { old.lines().count() == new.lines().count() } else { old == new };
+                let (old, new) = old
+                    .lines()
+                    .chain([""])
+                    .zip(new.lines().chain([""]))
+                    .find(|(old, new)| old != new)
+                    .unwrap_or((&old, &new));
+                (!is_same).then(|| format!("it prints {new:?} in place of {old:?}"))
+            })
+    }
+}
+
+/// How far an integer may move in an inexact pass: it may be a rounded float, or the bits of one.
+const INTEGER_TOLERANCE: u64 = 4;
+
+fn buffer_difference(old: &Buffer, new: &Buffer, undefined: &[u8], is_inexact: bool) -> Option<String> {
+    let element = match old.element {
+        Element::Complex(part) => Element::Float(part),
+        element => element,
+    };
+    let size = element.size();
+    let [olds, news] = [old, new].map(|buffer| {
+        let undefined = undefined.iter().chain(std::iter::repeat(&0));
+        buffer.bytes.iter().zip(undefined).map(|(byte, undefined)| byte & !undefined).collect::<Vec<u8>>()
+    });
+    let magnitudes =
+        olds.chunks(size).filter_map(|bytes| element.to_float(bytes)).map(f64::abs).filter(|x| x.is_finite());
+    let typical = magnitudes.map(|x| x / (olds.len() / size) as f64).sum::<f64>();
+    let relative = match element {
+        Element::Float(8) => 1e-9,
+        Element::Float(4) => 1e-4,
+        _ => 2e-2,
+    };
+    let agree = |a: &[u8], b: &[u8]| match (element.to_float(a), element.to_float(b)) {
+        _ if a == b => true,
+        (Some(a), Some(b)) if a.is_nan() && b.is_nan() => true,
+        (Some(a), Some(b)) => is_inexact && a.is_finite() && (a - b).abs() <= relative * (a.abs() + typical),
+        _ => {
+            let [a, b] = [a, b].map(|bytes| {
+                bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)) << (64 - 8 * size)
+            });
+            is_inexact && (a.wrapping_sub(b) as i64 >> (64 - 8 * size)).unsigned_abs() <= INTEGER_TOLERANCE
+        }
+    };
+    let mut wrong = olds.chunks(size).zip(news.chunks(size)).enumerate().filter(|(_, (a, b))| !agree(a, b));
+    let (index, (was, is)) = wrong.next()?;
+    let sorted = |bytes: &'_ [u8]| {
+        let mut elements: Vec<_> = bytes.chunks(size).map(<[u8]>::to_vec).collect();
+        elements.sort();
+        elements
+    };
+    // Tickets from an atomic counter may be dealt in another order.
+    if is_inexact && !matches!(element, Element::Float(_) | Element::BFloat) && sorted(&olds) == sorted(&news)
+    {
+        return None;
+    }
+    let (index, count) = (index * size / old.element.size(), wrong.count() + 1);
+    Some(format!(
+        "{}[{index}] is {}, and was {} ({count} differ)",
+        old.name,
+        element.show(is),
+        element.show(was)
+    ))
+}
