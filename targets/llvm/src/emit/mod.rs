@@ -1,0 +1,66 @@
+//! Writes legal IR as LLVM text, one op at a time, and has LLVM compile it.
+//!
+//! The text is the same for every LLVM that we support: intrinsics are called without their type
+//! suffixes, which the parser adds, and the data layout comes from the target machine.
+
+mod arithmetic;
+mod control;
+mod function;
+mod globals;
+mod gpu;
+mod host;
+mod machine;
+mod memory;
+mod metadata;
+mod module;
+
+use kopt_dialects::target::{self, Arch, Target};
+use kopt_ir::{Body, Diagnostic, Loc, Result};
+
+use crate::{LlvmError, Output, compile};
+
+/// What [`emit`] makes.
+#[derive(Clone, Copy, Debug)]
+pub struct EmitOptions<'a> {
+    /// The form of the result. For `cuda`, an object is PTX too.
+    pub output: Output,
+    /// Whether it has line tables.
+    pub debug: bool,
+    /// The bitcode of NVIDIA's math library, if the module calls it.
+    pub libdevice: Option<&'a [u8]>,
+}
+
+/// Compiles a module that the pipeline of `cuda`, `amdgpu` or `host` has made legal.
+pub fn emit(ir: &Body, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
+    let target = Target::of_module(ir)?;
+    let machine = machine::machine(&target)?;
+    let text = module::write(ir, &target, options)?;
+    let is_ptx = target.arch == Arch::Cuda && matches!(options.output, Output::Assembly | Output::Object);
+    let output = if is_ptx { Output::Assembly } else { options.output };
+    let code = compile(&text, &machine, options.libdevice, output).map_err(|error| explain(ir, &error))?;
+    Ok(if is_ptx { globals::join_forward_declarations(code) } else { code })
+}
+
+/// LLVM knows nothing of the user's source. What it can refuse of legal IR are the intrinsics and
+/// assembly that we pass through, so the diagnostic points at those.
+fn explain(ir: &Body, error: &LlvmError) -> Diagnostic {
+    let message = error.to_string();
+    let is_suspect = |body: &Body, op| match body.cast::<target::Intrinsic>(op) {
+        Some(intrinsic) => message.contains(intrinsic.name(body).as_str(body)),
+        None => body.is::<target::Asm>(op) && (message.contains("asm") || message.contains("constraint")),
+    };
+    let suspect_in = |(_, body): (_, &Body)| body.walk().find(|&op| is_suspect(body, op)).map(|op| body.loc(op));
+    Diagnostic::error(ir.bodies().find_map(suspect_in).unwrap_or(Loc::UNKNOWN), message)
+}
+
+/// Bytes as an LLVM string.
+fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::from('"');
+    for &byte in bytes.as_ref() {
+        match byte {
+            b' '..=b'~' if byte != b'"' && byte != b'\\' => text.push(byte.into()),
+            _ => text += &format!("\\{byte:02X}"),
+        }
+    }
+    text + "\""
+}
