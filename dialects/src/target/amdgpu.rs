@@ -1,12 +1,35 @@
 //! The facts of the `amdgpu` target.
 
 use super::description::Chip;
-use super::{Feature, Features};
+use super::{Feature, host};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "gfx90a";
 
+const WAVE64: &[&str] =
+    &["gfx900", "gfx902", "gfx904", "gfx906", "gfx908", "gfx909", "gfx90a", "gfx90c", "gfx942", "gfx950"];
+/// These have a mode with 64 lanes too, but there a shuffle reaches only its own half.
+const WAVE32: &[&str] = &[
+    "gfx1010", "gfx1011", "gfx1012", "gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035",
+    "gfx1036", "gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153",
+    "gfx1200", "gfx1201",
+];
+
 /// The facts of the chip `name`, or what names there are.
-pub(super) fn chip(_name: &str) -> Result<Chip, String> {
-    Ok(Chip { features: Features::of(&[Feature::F64]), subgroup_sizes: &[32] })
+pub(super) fn chip(name: &str) -> Result<Chip, String> {
+    let subgroup_sizes: &[u32] = match name {
+        _ if WAVE64.contains(&name) => &[64],
+        _ if WAVE32.contains(&name) => &[32],
+        _ => return Err(format!("there are {}", [WAVE64, WAVE32].concat().join(", "))),
+    };
+    let features = host::llvm_features(&[
+        Feature::F16,
+        Feature::FusedFma,
+        Feature::ApproxTranscendentals,
+        Feature::AtomicF32Add,
+        Feature::AtomicF64Add,
+        Feature::AtomicWrap,
+        Feature::AtomicOrderings,
+    ]);
+    Ok(Chip { features, subgroup_sizes })
 }

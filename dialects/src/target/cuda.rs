@@ -1,12 +1,33 @@
 //! The facts of the `cuda` target.
 
 use super::description::Chip;
-use super::{Feature, Features};
+use super::{Feature, host};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "sm_90";
 
+const CHIPS: [u32; 14] = [70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121];
+
 /// The facts of the chip `name`, or what names there are.
-pub(super) fn chip(_name: &str) -> Result<Chip, String> {
-    Ok(Chip { features: Features::of(&[Feature::F64]), subgroup_sizes: &[32] })
+pub(super) fn chip(name: &str) -> Result<Chip, String> {
+    // A suffix asks for instructions that later chips lack. A chip that is newer than ours has all we use.
+    let exists = |number: &u32| match name.strip_prefix(&format!("sm_{number}")) {
+        Some("") => CHIPS.contains(number) || (CHIPS[CHIPS.len() - 1]..1000).contains(number),
+        Some("a") => CHIPS.contains(number) && *number >= 90,
+        Some("f") => CHIPS.contains(number) && *number >= 100,
+        _ => false,
+    };
+    let number = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok().filter(exists);
+    let number = number
+        .ok_or_else(|| format!("there are {}", CHIPS.map(|number| format!("sm_{number}")).join(", ")))?;
+    // Not `AtomicOrderings`: LLVM drops those of a read-modify-write.
+    let features = host::llvm_features(&[
+        Feature::F16,
+        Feature::FusedFma,
+        Feature::ApproxTranscendentals,
+        Feature::AtomicF32Add,
+        Feature::AtomicF64Add,
+        Feature::AtomicWrap,
+    ]);
+    Ok(Chip { features: features.with(Feature::BF16, number >= 90), subgroup_sizes: &[32] })
 }

@@ -1,4 +1,4 @@
-//! Ops that pass through to their own target, and are refused on the others.
+//! Ops that pass through to their own target, and are refused on the others; and hints to code generators.
 
 use kopt_ir::accept::Any;
 use kopt_ir::{Body, ConditionalEffects, Effects, Ident, OpDef, op, ops};
@@ -6,6 +6,14 @@ use kopt_ir::{Body, ConditionalEffects, Effects, Ident, OpDef, op, ops};
 use super::Arch;
 
 pub(super) const OPS: &[&OpDef] = ops![Intrinsic, Asm];
+
+/// The integer attribute of a branch back to a loop's header that says how to unroll the loop: 0 as far
+/// as possible, 1 not at all, and otherwise so many times.
+pub const UNROLL: &str = "target.unroll";
+/// The unit attribute of the branch that repeats a loop over the work-items of a workgroup.
+pub const ITEM_LOOP: &str = "target.item_loop";
+/// The unit attribute of a load or store whose order does not matter between rounds of an [`ITEM_LOOP`].
+pub const INDEPENDENT: &str = "target.independent";
 
 /// Calls an intrinsic or library function of one target by its name. Several results are a struct.
 #[op("target.intrinsic")]

@@ -7,9 +7,11 @@
 #[macro_use]
 mod library;
 mod compile;
+mod emit;
 mod import;
 mod session;
 
 pub use compile::{Machine, Output, compile};
+pub use emit::{EmitOptions, emit};
 pub use import::*;
 pub use library::{LlvmError, LlvmInfo, llvm_info};

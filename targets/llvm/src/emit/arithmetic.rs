@@ -115,10 +115,12 @@ impl Function<'_, '_> {
     /// The flags of `op`, each after a space. They have the same names in both IRs.
     fn flags(&self, op: Op) -> String {
         let ir = self.ir;
-        let sets = [(FastMath::DEF, FastMath::of(ir, op).bits()), (Overflow::DEF, Overflow::of(ir, op).bits())];
+        let sets =
+            [(FastMath::DEF, FastMath::of(ir, op).bits()), (Overflow::DEF, Overflow::of(ir, op).bits())];
         let mut text = String::new();
         for (def, set) in sets {
-            for (keyword, _) in def.keywords.iter().filter(|(_, bit)| bit.is_power_of_two() && set & bit != 0) {
+            for (keyword, _) in def.keywords.iter().filter(|(_, bit)| bit.is_power_of_two() && set & bit != 0)
+            {
                 text = text + " " + keyword;
             }
         }
@@ -157,7 +159,8 @@ impl Function<'_, '_> {
         let (operands, results) = (self.ir.operands(op), self.ir.results(op));
         let width = self.ir.ty(operands[0]).scalar_width().unwrap_or(64);
         let (narrow, wide) = (self.ty(operands[0]), format!("i{}", 2 * width));
-        let [a, b] = [0, 1].map(|side| self.compute(format!("{extend} {} to {wide}", self.typed(operands[side]))));
+        let [a, b] =
+            [0, 1].map(|side| self.compute(format!("{extend} {} to {wide}", self.typed(operands[side]))));
         let product = self.compute(format_args!("mul {wide} {a}, {b}"));
         let high = self.compute(format_args!("lshr {wide} {product}, {width}"));
         for (result, half) in results.iter().zip([product, high]) {

@@ -23,18 +23,26 @@ impl Function<'_, '_> {
         } else if let Some(assume) = ir.cast::<debug::Assume>(op) {
             self.run(format!("call void @llvm.assume({})", self.typed(assume.condition(ir))));
         } else if let Some(call) = ir.cast::<func::Call>(op) {
-            let (callee, args) = (self.module.name(call.callee(ir), ir, op)?, self.with_hidden_args(call.args(ir)));
+            let (callee, args) =
+                (self.module.name(call.callee(ir), ir, op)?, self.with_hidden_args(call.args(ir)));
             self.call(op, &callee, &args, if call.no_inline(ir) { " noinline" } else { "" });
         } else if let Some(call) = ir.cast::<mem::CallIndirect>(op) {
-            let (callee, args) = (self.value(call.callee(ir)).to_owned(), self.with_hidden_args(call.args(ir)));
+            let (callee, args) =
+                (self.value(call.callee(ir)).to_owned(), self.with_hidden_args(call.args(ir)));
             self.call(op, &callee, &args, self.convergence(op));
-        } else if let Some(intrinsic) = ir.cast::<target::Intrinsic>(op).filter(|it| it.arch(ir) == self.arch) {
+        } else if let Some(intrinsic) = ir.cast::<target::Intrinsic>(op).filter(|it| it.arch(ir) == self.arch)
+        {
             self.intrinsic(intrinsic)?;
         } else if let Some(asm) = ir.cast::<target::Asm>(op).filter(|it| it.arch(ir) == self.arch) {
             let [text, constraints] = [asm.text(ir), asm.constraints(ir)].map(|text| quoted(text.as_str(ir)));
             let (effect, memory) = if asm.pure(ir) { ("", " memory(none)") } else { (" sideeffect", "") };
             let attributes = format!("{} nounwind{memory}", self.convergence(op));
-            self.call(op, &format!("asm{effect} {text}, {constraints}"), &self.typed_list(asm.args(ir)), &attributes);
+            self.call(
+                op,
+                &format!("asm{effect} {text}, {constraints}"),
+                &self.typed_list(asm.args(ir)),
+                &attributes,
+            );
         } else {
             return Ok(false);
         }
@@ -59,7 +67,11 @@ impl Function<'_, '_> {
                 return Err(Diagnostic::error(ir.loc(*op), format!("'{name}' is not defined")));
             }
             let params: Vec<_> = op.args(ir).iter().map(|&arg| self.ty(arg)).collect();
-            let declaration = format!("declare {} {callee}({})\n", self.result_type(&ir.result_types(*op)), params.join(", "));
+            let declaration = format!(
+                "declare {} {callee}({})\n",
+                self.result_type(&ir.result_types(*op)),
+                params.join(", ")
+            );
             self.module.declarations.insert(callee.clone(), declaration);
         }
         self.call(*op, &callee, &self.typed_list(op.args(ir)), "");
@@ -71,9 +83,11 @@ impl Function<'_, '_> {
         let whole = match values {
             [] => String::new(),
             &[only] => self.value(only).to_owned(),
-            _ => self.typed_list(values).iter().enumerate().fold("poison".into(), |whole, (position, part)| {
-                self.compute(format_args!("insertvalue {ty} {whole}, {part}, {position}"))
-            }),
+            _ => {
+                self.typed_list(values).iter().enumerate().fold("poison".into(), |whole, (position, part)| {
+                    self.compute(format_args!("insertvalue {ty} {whole}, {part}, {position}"))
+                })
+            }
         };
         self.run(format_args!("ret {ty} {whole}"));
     }
@@ -91,7 +105,8 @@ impl Function<'_, '_> {
             // The first of several equal cases is the one that is taken.
             let mut seen = FxHashSet::default();
             let cases = values.iter().zip(&labels[1..]).filter(|(value, _)| seen.insert(*value));
-            let cases: String = cases.map(|(value, label)| format!(" {ty} {}, {label}", value.to_signed())).collect();
+            let cases: String =
+                cases.map(|(value, label)| format!(" {ty} {}, {label}", value.to_signed())).collect();
             self.run(format!("switch {}, {} [{cases} ]{hints}", self.typed(switch.flag(ir)), labels[0]));
         } else {
             return false;
@@ -107,7 +122,8 @@ impl Function<'_, '_> {
         let (mut labels, mut detours, mut seen) = (Vec::new(), String::new(), FxHashSet::default());
         for (position, edge) in ir.edges(op).iter().enumerate() {
             let (target, args) = (ir.edge_target(edge), ir.edge_args(edge));
-            let [mut from, mut to] = [ir.block_of(op), target].map(|block| format!("b{}", self.labels[block]));
+            let [mut from, mut to] =
+                [ir.block_of(op), target].map(|block| format!("b{}", self.labels[block]));
             if !args.is_empty() && !seen.insert(target) {
                 from = format!("{from}.{position}");
                 let _ = writeln!(detours, "{from}:\n  br label %{to}");
@@ -125,7 +141,7 @@ impl Function<'_, '_> {
     fn branch_hints(&mut self, op: Op) -> String {
         let (ir, metadata) = (self.ir, &mut self.module.metadata);
         let mut properties = Vec::new();
-        match ir.attr(op, cf::UNROLL).and_then(|count| count.as_i64(ir)) {
+        match ir.attr(op, target::UNROLL).and_then(|count| count.as_i64(ir)) {
             Some(0) => properties.push("!\"llvm.loop.unroll.enable\"".to_owned()),
             Some(1) => properties.push("!\"llvm.loop.unroll.disable\"".to_owned()),
             Some(count) => properties.push(format!("!\"llvm.loop.unroll.count\", i32 {}", count as i32)),
@@ -141,8 +157,13 @@ impl Function<'_, '_> {
         if !properties.is_empty() {
             let _ = write!(hints, ", !llvm.loop !{}", metadata.loop_id(&properties));
         }
-        if let Some(&[taken, other]) = ir.cast::<cf::CondBr>(op).and_then(|branch| branch.branch_weights(ir)) {
-            let _ = write!(hints, ", !prof !{}", metadata.node(format!("!{{!\"branch_weights\", i32 {taken}, i32 {other}}}")));
+        if let Some(&[taken, other]) = ir.cast::<cf::CondBr>(op).and_then(|branch| branch.branch_weights(ir))
+        {
+            let _ = write!(
+                hints,
+                ", !prof !{}",
+                metadata.node(format!("!{{!\"branch_weights\", i32 {taken}, i32 {other}}}"))
+            );
         }
         hints
     }

@@ -39,10 +39,24 @@ impl<'a, 'm> Function<'a, 'm> {
         let Some(ir) = module.ir.body(op) else { return Ok(()) };
         let Some(symbol) = ir.symbol_name(ir.root()) else { return Ok(()) };
         let place = |op| ir.loc(op).frames(ir).pop();
-        let subprogram = module.metadata.subprogram(symbol.as_str(ir), || place(ir.root()).or_else(|| ir.walk().find_map(place)));
+        let subprogram = module
+            .metadata
+            .subprogram(symbol.as_str(ir), || place(ir.root()).or_else(|| ir.walk().find_map(place)));
         let (arch, name) = (module.target.arch, module.name(symbol, ir, ir.root())?);
         let (operands, labels, incoming, text, slots, location) = Default::default();
-        let mut function = Self { module, ir, arch, operands, registers: 0, labels, incoming, text, slots, subprogram, location };
+        let mut function = Self {
+            module,
+            ir,
+            arch,
+            operands,
+            registers: 0,
+            labels,
+            incoming,
+            text,
+            slots,
+            subprogram,
+            location,
+        };
         function.check_types()?;
         let header = function.header(&name);
         let blocks = function.blocks()?;
@@ -59,8 +73,11 @@ impl<'a, 'm> Function<'a, 'm> {
         let args = ir.blocks(ir.root_region()).flat_map(|block| ir.args(block).iter().copied());
         let mut values = args.chain(ir.walk().flat_map(|op| ir.results(op)));
         match values.find(|&value| type_name(ir, self.arch, ir.ty(value)).is_none()) {
-            Some(value) => Err(Diagnostic::error(ir.value_loc(value), "a value here has a type that cannot be translated to LLVM")
-                .with_help("run the target's standard pipeline first")),
+            Some(value) => Err(Diagnostic::error(
+                ir.value_loc(value),
+                "a value here has a type that cannot be translated to LLVM",
+            )
+            .with_help("run the target's standard pipeline first")),
             None => Ok(()),
         }
     }
@@ -70,7 +87,9 @@ impl<'a, 'm> Function<'a, 'm> {
         let is_kernel = gpu::is_kernel(ir, root);
         let mut params = self.hidden_params();
         let args = ir.entry().map_or(&[][..], |entry| ir.args(entry));
-        params.extend(args.iter().enumerate().filter_map(|(position, &arg)| self.param(position, arg, is_kernel)));
+        params.extend(
+            args.iter().enumerate().filter_map(|(position, &arg)| self.param(position, arg, is_kernel)),
+        );
 
         let (kind, name) = match self.arch {
             Arch::Cuda if is_kernel => ("ptx_kernel", name.into()),
@@ -84,7 +103,11 @@ impl<'a, 'm> Function<'a, 'm> {
             header += " convergent";
         }
         // A host kernel is not inlined into its entry, where its parameters' promises would be weaker.
-        let is_apart = if is_kernel { self.arch == Arch::Host } else { ir.cast::<func::Func>(root).is_some_and(|it| it.no_inline(ir)) };
+        let is_apart = if is_kernel {
+            self.arch == Arch::Host
+        } else {
+            ir.cast::<func::Func>(root).is_some_and(|it| it.no_inline(ir))
+        };
         if is_apart {
             header += " noinline";
         }
@@ -110,7 +133,9 @@ impl<'a, 'm> Function<'a, 'm> {
             (Some(ByValue { size, align }), Arch::Cuda) => {
                 let _ = write!(text, " readonly byval([{size} x i8]) align {align} \"nvvm.grid_constant\"");
             }
-            (Some(ByValue { size, align }), Arch::Amdgpu) => _ = write!(text, " byref([{size} x i8]) align {align}"),
+            (Some(ByValue { size, align }), Arch::Amdgpu) => {
+                _ = write!(text, " byref([{size} x i8]) align {align}")
+            }
             (Some(ByValue { size, align }), _) => {
                 let _ = write!(text, " noalias readonly dereferenceable({}) align {align}", size.max(1));
             }
@@ -118,7 +143,9 @@ impl<'a, 'm> Function<'a, 'm> {
                 for (key, attribute) in [(mem::NO_ALIAS, " noalias"), (mem::READ_ONLY, " readonly")] {
                     text += ir.arg_attr(root, position, key).map_or("", |_| attribute);
                 }
-                if let Some(align) = ir.arg_attr(root, position, mem::ALIGN).and_then(|align| align.as_i64(ir)) {
+                if let Some(align) =
+                    ir.arg_attr(root, position, mem::ALIGN).and_then(|align| align.as_i64(ir))
+                {
                     let _ = write!(text, " align {align}");
                 }
             }
@@ -142,7 +169,9 @@ impl<'a, 'm> Function<'a, 'm> {
             (Arch::Amdgpu, ..) => {
                 let exact = block.map(|block| block.iter().fold(1_i64, |items, &n| items.saturating_mul(n)));
                 let (least, most) = (exact.unwrap_or(1), exact.or(most).unwrap_or(1024));
-                format!(" \"uniform-work-group-size\"=\"true\" \"amdgpu-flat-work-group-size\"=\"{least},{most}\"")
+                format!(
+                    " \"uniform-work-group-size\"=\"true\" \"amdgpu-flat-work-group-size\"=\"{least},{most}\""
+                )
             }
             _ => String::new(),
         }
@@ -166,7 +195,13 @@ impl<'a, 'm> Function<'a, 'm> {
         for (label, (&block, body)) in order.iter().zip(bodies).enumerate() {
             let _ = write!(text, "b{label}:\n{}", std::mem::take(&mut self.slots));
             for &arg in ir.args(block).iter().filter(|_| label > 0) {
-                let _ = writeln!(text, "  {} = phi {} {}", self.value(arg), self.ty(arg), self.incoming[arg].join(", "));
+                let _ = writeln!(
+                    text,
+                    "  {} = phi {} {}",
+                    self.value(arg),
+                    self.ty(arg),
+                    self.incoming[arg].join(", ")
+                );
             }
             text += &body;
         }

@@ -28,7 +28,8 @@ pub(super) enum Placement {
 
 pub(super) fn write(module: &mut Module<'_>) -> Result<()> {
     let ir = module.ir;
-    let globals: Vec<_> = ir.top_level().filter_map(|op| ir.cast::<mem::Global>(op)).filter(|it| !it.external(ir)).collect();
+    let globals: Vec<_> =
+        ir.top_level().filter_map(|op| ir.cast::<mem::Global>(op)).filter(|it| !it.external(ir)).collect();
     place(module, &globals);
     // LLVM aborts on NVPTX globals that point in a cycle. A pointer to a global that is not yet written
     // goes through a declaration instead, so LLVM sees no cycle.
@@ -72,12 +73,14 @@ fn place(module: &mut Module<'_>, globals: &[mem::Global]) {
 fn define(module: &mut Module<'_>, global: mem::Global, forward: &FxHashSet<Ident>) -> Result<()> {
     let ir = module.ir;
     let Placement::Variable(space) = module.placements[&global.sym_name(ir)] else { return Ok(()) };
-    let (name, size, align) = (&module.names[&global.sym_name(ir)], global.size(ir).max(1), global.align(ir).max(1));
+    let (name, size, align) =
+        (&module.names[&global.sym_name(ir)], global.size(ir).max(1), global.align(ir).max(1));
     let (ty, value) = match global.space(ir) {
         Space::Workgroup => (format!("[{size} x i8]"), "undef".into()),
         _ => initializer(module, global, forward)?,
     };
-    let kind = if global.read_only(ir) || global.space(ir) == Space::Constant { "constant" } else { "global" };
+    let kind =
+        if global.read_only(ir) || global.space(ir) == Space::Constant { "constant" } else { "global" };
     let is_declared = forward.contains(&global.sym_name(ir));
     let linkage = if is_declared { "" } else { "internal " };
     let _ = writeln!(module.text, "{name} = {linkage}addrspace({space}) {kind} {ty} {value}, align {align}");
@@ -93,7 +96,11 @@ fn forward_name(name: &str) -> String {
 }
 
 /// The type and value of a packed struct of runs of bytes and pointers.
-fn initializer(module: &Module<'_>, global: mem::Global, forward: &FxHashSet<Ident>) -> Result<(String, String)> {
+fn initializer(
+    module: &Module<'_>,
+    global: mem::Global,
+    forward: &FxHashSet<Ident>,
+) -> Result<(String, String)> {
     let ir = module.ir;
     let (bytes, mut pointers) = (global.bytes(ir).unwrap_or_default(), global.pointers(ir));
     pointers.sort_by_key(|pointer| pointer.at);
@@ -117,14 +124,21 @@ fn initializer(module: &Module<'_>, global: mem::Global, forward: &FxHashSet<Ide
     Ok((format!("<{{{}}}>", types.join(", ")), format!("<{{{}}}>", values.join(", "))))
 }
 
-fn relocation(module: &Module<'_>, user: Op, pointer: Relocation, forward: &FxHashSet<Ident>) -> Result<(String, String)> {
+fn relocation(
+    module: &Module<'_>,
+    user: Op,
+    pointer: Relocation,
+    forward: &FxHashSet<Ident>,
+) -> Result<(String, String)> {
     let (ir, arch) = (module.ir, module.target.arch);
     let from = match module.placements.get(&pointer.target) {
         None => 0,
         Some(&Placement::Variable(space)) if space != 3 => space,
         Some(_) => {
             let name = pointer.target.as_str(ir);
-            let message = format!("a global cannot start out with the address of '{name}', which each workgroup has its own of");
+            let message = format!(
+                "a global cannot start out with the address of '{name}', which each workgroup has its own of"
+            );
             return Err(Diagnostic::error(ir.loc(user), message));
         }
     };
@@ -144,7 +158,9 @@ pub(super) fn join_forward_declarations(ptx: Vec<u8>) -> Vec<u8> {
     if !text.contains(FORWARD) {
         return ptx;
     }
-    let declared_name = |line: &str| Some(line.strip_prefix(".extern ")?.split_once(FORWARD)?.0.rsplit(' ').next()?.to_owned());
+    let declared_name = |line: &str| {
+        Some(line.strip_prefix(".extern ")?.split_once(FORWARD)?.0.rsplit(' ').next()?.to_owned())
+    };
     let names: FxHashSet<_> = text.lines().filter_map(declared_name).collect();
     let is_variable = |line: &&str| {
         let line = line.trim_start_matches(".visible ").trim_start_matches(".extern ");

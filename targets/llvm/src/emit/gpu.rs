@@ -40,7 +40,8 @@ impl Function<'_, '_> {
     fn grid_id(&mut self, id: GridId, dim: Dim, bound: Option<i64>) -> String {
         let is_size = matches!(id, GridId::BlockDim | GridId::GridDim);
         let bound = bound.filter(|bound| (1..i32::MAX.into()).contains(bound));
-        let range = bound.map(|bound| format!("range(i32 {}, {}) ", u8::from(is_size), bound + i64::from(is_size)));
+        let range =
+            bound.map(|bound| format!("range(i32 {}, {}) ", u8::from(is_size), bound + i64::from(is_size)));
         let name = match (self.arch, id) {
             (Arch::Cuda, GridId::ThreadId) => "nvvm.read.ptx.sreg.tid",
             (Arch::Cuda, GridId::BlockId) => "nvvm.read.ptx.sreg.ctaid",
@@ -60,7 +61,8 @@ impl Function<'_, '_> {
         let (bytes, start) = if id == GridId::GridDim { (4, 0) } else { (2, 12) };
         let base = self.compute("call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()");
         let offset = start + bytes * dim as u32;
-        let field = self.compute(format_args!("getelementptr inbounds i8, ptr addrspace(4) {base}, i64 {offset}"));
+        let field =
+            self.compute(format_args!("getelementptr inbounds i8, ptr addrspace(4) {base}, i64 {offset}"));
         let size = self.compute(format_args!("load i{}, ptr addrspace(4) {field}, align {bytes}", 8 * bytes));
         if bytes == 4 { size } else { self.compute(format_args!("zext i16 {size} to i32")) }
     }
@@ -73,10 +75,16 @@ impl Function<'_, '_> {
         let lanes = self.lanes_in_subgroup();
         let items = match id {
             SubgroupId::SubgroupSize => return lanes.to_string(),
-            SubgroupId::LaneId if self.arch == Arch::Cuda => return self.compute("call i32 @llvm.nvvm.read.ptx.sreg.laneid()"),
+            SubgroupId::LaneId if self.arch == Arch::Cuda => {
+                return self.compute("call i32 @llvm.nvvm.read.ptx.sreg.laneid()");
+            }
             SubgroupId::LaneId => {
                 let low = self.compute("call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)");
-                return if lanes == 32 { low } else { self.compute(format_args!("call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 {low})")) };
+                return if lanes == 32 {
+                    low
+                } else {
+                    self.compute(format_args!("call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 {low})"))
+                };
             }
             SubgroupId::SubgroupIndex => Dim::ALL.iter().rfold("0".to_owned(), |outer, &dim| {
                 let [size, item] = [GridId::BlockDim, GridId::ThreadId].map(|id| self.grid_id(id, dim, None));
@@ -109,22 +117,36 @@ impl Function<'_, '_> {
         } else if let Some(barrier) = ir.cast::<subgroup::Barrier>(op) {
             let members = self.cuda_members(barrier.members(ir));
             self.run(format_args!("call void @llvm.nvvm.bar.warp.sync(i32 {members})"));
-        } else if let Some(shuffle) = ir.cast::<subgroup::Shuffle>(op).filter(|it| ir.ty(it.value(ir)) == Type::I32) {
+        } else if let Some(shuffle) =
+            ir.cast::<subgroup::Shuffle>(op).filter(|it| ir.ty(it.value(ir)) == Type::I32)
+        {
             // The last argument is the furthest lane that may be read.
             let (mode, limit) = match shuffle.mode(ir) {
                 ShuffleMode::Xor => ("bfly", 31),
                 ShuffleMode::Up => ("up", 0),
                 mode => (mode.keyword(), 31),
             };
-            let (members, args) = (self.cuda_members(shuffle.members(ir)), self.typed_list(&ir.operands(op)[..2]).join(", "));
-            self.define(op, format_args!("call i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32 {members}, {args}, i32 {limit})"));
+            let (members, args) =
+                (self.cuda_members(shuffle.members(ir)), self.typed_list(&ir.operands(op)[..2]).join(", "));
+            self.define(
+                op,
+                format_args!("call i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32 {members}, {args}, i32 {limit})"),
+            );
         } else if let Some(ballot) = ir.cast::<subgroup::Ballot>(op) {
-            let (members, condition) = (self.cuda_members(ballot.members(ir)), self.typed(ballot.condition(ir)));
-            let mask = self.compute(format_args!("call i32 @llvm.nvvm.vote.ballot.sync(i32 {members}, {condition})"));
+            let (members, condition) =
+                (self.cuda_members(ballot.members(ir)), self.typed(ballot.condition(ir)));
+            let mask = self
+                .compute(format_args!("call i32 @llvm.nvvm.vote.ballot.sync(i32 {members}, {condition})"));
             self.define(op, format_args!("zext i32 {mask} to i64"));
         } else if let Some(vote) = ir.cast::<subgroup::Vote>(op) {
             let (members, condition) = (self.cuda_members(vote.members(ir)), self.typed(vote.condition(ir)));
-            self.define(op, format_args!("call i1 @llvm.nvvm.vote.{}.sync(i32 {members}, {condition})", vote.kind(ir).keyword()));
+            self.define(
+                op,
+                format_args!(
+                    "call i1 @llvm.nvvm.vote.{}.sync(i32 {members}, {condition})",
+                    vote.kind(ir).keyword()
+                ),
+            );
         } else {
             return false;
         }
@@ -138,7 +160,9 @@ impl Function<'_, '_> {
             self.amdgpu_barrier("s.barrier", sync_scope(self.arch, Scope::Workgroup));
         } else if ir.is::<subgroup::Barrier>(op) {
             self.amdgpu_barrier("wave.barrier", sync_scope(self.arch, Scope::Subgroup));
-        } else if let Some(shuffle) = ir.cast::<subgroup::Shuffle>(op).filter(|it| ir.ty(it.value(ir)) == Type::I32) {
+        } else if let Some(shuffle) =
+            ir.cast::<subgroup::Shuffle>(op).filter(|it| ir.ty(it.value(ir)) == Type::I32)
+        {
             let mut lane = self.value(shuffle.operand(ir)).to_owned();
             let steps = [(ShuffleMode::Xor, "xor"), (ShuffleMode::Up, "sub"), (ShuffleMode::Down, "add")];
             if let Some((_, step)) = steps.iter().find(|step| step.0 == shuffle.mode(ir)) {
@@ -146,7 +170,10 @@ impl Function<'_, '_> {
                 lane = self.compute(format_args!("{step} i32 {own}, {lane}"));
             }
             let byte = self.compute(format_args!("shl i32 {lane}, 2"));
-            self.define(op, format!("call i32 @llvm.amdgcn.ds.bpermute(i32 {byte}, {})", self.typed(shuffle.value(ir))));
+            self.define(
+                op,
+                format!("call i32 @llvm.amdgcn.ds.bpermute(i32 {byte}, {})", self.typed(shuffle.value(ir))),
+            );
         } else if let Some(ballot) = ir.cast::<subgroup::Ballot>(op) {
             let mask = self.amdgpu_ballot(self.value(ballot.condition(ir)).into(), ballot.members(ir));
             self.set(ir.result(op), mask);

@@ -62,7 +62,10 @@ impl Function<'_, '_> {
             GridId::ThreadId | GridId::GlobalId => return "0".into(),
         };
         let range = self.module.metadata.node(format!("!{{i32 {range}}}"));
-        let field = self.compute(format_args!("getelementptr inbounds i8, ptr %workgroup, i64 {}", start + 4 * dim as u32));
+        let field = self.compute(format_args!(
+            "getelementptr inbounds i8, ptr %workgroup, i64 {}",
+            start + 4 * dim as u32
+        ));
         self.compute(format_args!("load i32, ptr {field}, align 4, !range !{range}"))
     }
 
@@ -70,10 +73,15 @@ impl Function<'_, '_> {
     pub fn host_entry(&mut self, name: &str) -> Result<()> {
         let ir = self.ir;
         let (size, align) = self.module.workgroup_layout;
-        let frame = ir.find_all::<mem::Alloca>().iter().fold(size, |frame, slot| frame.saturating_add(slot.size(ir)));
+        let frame =
+            ir.find_all::<mem::Alloca>().iter().fold(size, |frame, slot| frame.saturating_add(slot.size(ir)));
         if frame > MAX_FRAME_BYTES {
-            let message = format!("a workgroup of this kernel needs {frame} bytes of memory; the host gives {MAX_FRAME_BYTES}");
-            return Err(Diagnostic::error(ir.loc(ir.root()), message).with_help("a launch bound makes it need less"));
+            let message = format!(
+                "a workgroup of this kernel needs {frame} bytes of memory; the host gives {MAX_FRAME_BYTES}"
+            );
+            return Err(
+                Diagnostic::error(ir.loc(ir.root()), message).with_help("a launch bound makes it need less")
+            );
         }
         let mut text = format!("define void {name}(ptr %arguments, ptr %workgroup) nounwind {{\n");
         let _ = writeln!(text, "  %shared = alloca [{} x i8], align {align}", size.max(1));
@@ -92,7 +100,12 @@ impl Function<'_, '_> {
                 args.push(format!("{ty} %arg{position}"));
             }
         }
-        let _ = write!(self.module.text, "{text}  call void {}({})\n  ret void\n}}\n\n", body_name(name), args.join(", "));
+        let _ = write!(
+            self.module.text,
+            "{text}  call void {}({})\n  ret void\n}}\n\n",
+            body_name(name),
+            args.join(", ")
+        );
         Ok(())
     }
 }

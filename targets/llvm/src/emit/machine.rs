@@ -17,16 +17,24 @@ pub(super) fn machine(target: &Target) -> Result<Machine> {
     let (triple, features) = match target.arch {
         Arch::Cuda => {
             let number = cpu.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-            let &(newest, version) = PTX_VERSIONS.iter().rfind(|&&(chip, _)| chip <= number).unwrap_or(&PTX_VERSIONS[0]);
+            let &(newest, version) =
+                PTX_VERSIONS.iter().rfind(|&&(chip, _)| chip <= number).unwrap_or(&PTX_VERSIONS[0]);
             // A chip that is newer than all we know runs the PTX of the last one.
             if number > PTX_VERSIONS[PTX_VERSIONS.len() - 1].0 {
                 cpu = format!("sm_{newest}");
             }
             ("nvptx64-nvidia-cuda", format!("+ptx{version}"))
         }
-        Arch::Amdgpu => ("amdgcn-amd-amdhsa", format!("+wavefrontsize{}", target.subgroup_size.unwrap_or(64))),
+        Arch::Amdgpu => {
+            ("amdgcn-amd-amdhsa", format!("+wavefrontsize{}", target.subgroup_size.unwrap_or(64)))
+        }
         Arch::Host => ("x86_64-unknown-linux-gnu", String::new()),
-        _ => return Err(Diagnostic::error(Loc::UNKNOWN, format!("the target {target} does not go through LLVM"))),
+        _ => {
+            return Err(Diagnostic::error(
+                Loc::UNKNOWN,
+                format!("the target {target} does not go through LLVM"),
+            ));
+        }
     };
     Ok(Machine { triple: triple.into(), cpu, features })
 }

@@ -23,11 +23,19 @@ impl Function<'_, '_> {
 
     /// The address space of the form that a value has in memory, and as a number.
     fn stored_space(&self, value: Value) -> u32 {
-        if Space::of(self.ir, value).is_some_and(|space| is_narrow(self.arch, space)) { 0 } else { self.space(value) }
+        if Space::of(self.ir, value).is_some_and(|space| is_narrow(self.arch, space)) {
+            0
+        } else {
+            self.space(value)
+        }
     }
 
     fn stored_type(&self, value: Value) -> String {
-        if Space::of(self.ir, value).is_some() { pointer_type(self.stored_space(value)) } else { self.ty(value) }
+        if Space::of(self.ir, value).is_some() {
+            pointer_type(self.stored_space(value))
+        } else {
+            self.ty(value)
+        }
     }
 
     /// `value` as it is stored, with its type.
@@ -46,7 +54,11 @@ impl Function<'_, '_> {
     /// Back ends convert only to and from generic pointers.
     fn convert(&mut self, mut pointer: String, from: u32, to: u32) -> String {
         for (from, to) in [(from, 0), (0, to)].into_iter().filter(|step| from != to && step.0 != step.1) {
-            pointer = self.compute(format_args!("addrspacecast {} {pointer} to {}", pointer_type(from), pointer_type(to)));
+            pointer = self.compute(format_args!(
+                "addrspacecast {} {pointer} to {}",
+                pointer_type(from),
+                pointer_type(to)
+            ));
         }
         pointer
     }
@@ -56,7 +68,10 @@ impl Function<'_, '_> {
         let Some(result) = ir.results(op).iter().next() else { return Ok(false) };
         if let Some(offset) = ir.cast::<mem::Offset>(op) {
             let flag = if offset.inbounds(ir) { " inbounds" } else { "" };
-            self.define(op, format!("getelementptr{flag} i8, {}", self.typed_list(ir.operands(op)).join(", ")));
+            self.define(
+                op,
+                format!("getelementptr{flag} i8, {}", self.typed_list(ir.operands(op)).join(", ")),
+            );
         } else if let Some(constant) = ir.cast::<mem::Constant>(op) {
             let pointer = match constant.address(ir) as i64 {
                 0 => "null".into(),
@@ -72,19 +87,26 @@ impl Function<'_, '_> {
                 None => self.set(result, constant_cast(name, 0, to)),
             }
         } else if let Some(cast) = ir.cast::<mem::Cast>(op) {
-            let pointer = self.convert(self.value(cast.ptr(ir)).into(), self.space(cast.ptr(ir)), self.space(result));
+            let pointer =
+                self.convert(self.value(cast.ptr(ir)).into(), self.space(cast.ptr(ir)), self.space(result));
             self.set(result, pointer);
         } else if let Some(to_int) = ir.cast::<mem::ToInt>(op) {
             let pointer = self.stored(to_int.ptr(ir));
             self.define(op, format_args!("ptrtoint {pointer} to i64"));
         } else if let Some(from_int) = ir.cast::<mem::FromInt>(op) {
-            self.define_stored(result, format!("inttoptr {} to {}", self.typed(from_int.address(ir)), self.stored_type(result)));
+            self.define_stored(
+                result,
+                format!("inttoptr {} to {}", self.typed(from_int.address(ir)), self.stored_type(result)),
+            );
         } else if let Some(compare) = ir.cast::<mem::Compare>(op) {
             self.binary(op, &format!("icmp {}", compare.predicate(ir).keyword()));
         } else if let Some(slot) = ir.cast::<mem::Alloca>(op) {
             let (register, space) = (self.register(), self.space(result));
             let (size, align) = (slot.size(ir).max(1), slot.align(ir));
-            let _ = writeln!(self.slots, "  {register} = alloca [{size} x i8], align {align}, addrspace({space})");
+            let _ = writeln!(
+                self.slots,
+                "  {register} = alloca [{size} x i8], align {align}, addrspace({space})"
+            );
             self.set(result, register);
         } else if ir.is::<mem::DynamicWorkgroup>(op) {
             self.dynamic_workgroup(op);
@@ -99,14 +121,18 @@ impl Function<'_, '_> {
         if self.arch == Arch::Host {
             return self.host_dynamic_workgroup(op);
         }
-        self.module.declarations.insert(NAME.into(), format!("{NAME} = external addrspace(3) global [0 x i8], align 16\n"));
+        self.module
+            .declarations
+            .insert(NAME.into(), format!("{NAME} = external addrspace(3) global [0 x i8], align 16\n"));
         self.set(self.ir.result(op), NAME);
     }
 
     fn access(&mut self, op: Op) -> bool {
         let ir = self.ir;
         let volatile = |flags: Access| if flags.contains(Access::VOLATILE) { " volatile" } else { "" };
-        let aligned = |this: &Self, pointer, align| format!("{} align {align} {}", this.ty(pointer), this.value(pointer));
+        let aligned = |this: &Self, pointer, align| {
+            format!("{} align {align} {}", this.ty(pointer), this.value(pointer))
+        };
         if let Some(load) = ir.cast::<mem::Load>(op) {
             let (pointer, result, mut flags) = (load.ptr(ir), load.result(ir), load.flags(ir));
             if Space::of(ir, pointer) == Some(Space::Constant) {
@@ -114,14 +140,23 @@ impl Function<'_, '_> {
             }
             let tags = self.tags(op, flags, load.alias_type(ir));
             let (ty, pointer, align) = (self.stored_type(result), self.typed(pointer), load.align(ir));
-            self.define_stored(result, format!("load{} {ty}, {pointer}, align {align}{tags}", volatile(flags)));
+            self.define_stored(
+                result,
+                format!("load{} {ty}, {pointer}, align {align}{tags}", volatile(flags)),
+            );
         } else if let Some(store) = ir.cast::<mem::Store>(op) {
             let flags = store.flags(ir) - Access::INVARIANT;
             let (value, tags) = (self.stored(store.value(ir)), self.tags(op, flags, store.alias_type(ir)));
-            self.run(format!("store{} {value}, {}, align {}{tags}", volatile(flags), self.typed(store.ptr(ir)), store.align(ir)));
+            self.run(format!(
+                "store{} {value}, {}, align {}{tags}",
+                volatile(flags),
+                self.typed(store.ptr(ir)),
+                store.align(ir)
+            ));
         } else if let Some(copy) = ir.cast::<mem::Copy>(op) {
             let name = if copy.may_overlap(ir) { "memmove" } else { "memcpy" };
-            let [to, from] = [copy.to(ir), copy.from(ir)].map(|pointer| aligned(self, pointer, copy.align(ir)));
+            let [to, from] =
+                [copy.to(ir), copy.from(ir)].map(|pointer| aligned(self, pointer, copy.align(ir)));
             let (size, is_volatile) = (self.typed(copy.size(ir)), copy.flags(ir).contains(Access::VOLATILE));
             self.run(format_args!("call void @llvm.{name}({to}, {from}, {size}, i1 {is_volatile})"));
         } else if let Some(fill) = ir.cast::<mem::Fill>(op) {
@@ -148,23 +183,39 @@ impl Function<'_, '_> {
 
     fn atomic(&mut self, op: Op) -> bool {
         let (ir, arch) = (self.ir, self.arch);
-        let order = |scope: Scope, ordering| format!("{}{}", sync_scope(arch, scope), ordering_name(ordering));
+        let order =
+            |scope: Scope, ordering| format!("{}{}", sync_scope(arch, scope), ordering_name(ordering));
         let align = |value| mem::size_of(ir, ir.ty(value)).unwrap_or(1);
         if let Some(load) = ir.cast::<atomic::Load>(op) {
-            let (result, order) = (load.result(ir), order(load.scope(ir), without_release(load.ordering(ir))));
+            let (result, order) =
+                (load.result(ir), order(load.scope(ir), without_release(load.ordering(ir))));
             let (ty, pointer) = (self.stored_type(result), self.typed(load.ptr(ir)));
-            self.define_stored(result, format!("load atomic {ty}, {pointer} {order}, align {}", align(result)));
+            self.define_stored(
+                result,
+                format!("load atomic {ty}, {pointer} {order}, align {}", align(result)),
+            );
         } else if let Some(store) = ir.cast::<atomic::Store>(op) {
-            let (value, order) = (self.stored(store.value(ir)), order(store.scope(ir), without_acquire(store.ordering(ir))));
-            self.run(format!("store atomic {value}, {} {order}, align {}", self.typed(store.ptr(ir)), align(store.value(ir))));
+            let (value, order) =
+                (self.stored(store.value(ir)), order(store.scope(ir), without_acquire(store.ordering(ir))));
+            self.run(format!(
+                "store atomic {value}, {} {order}, align {}",
+                self.typed(store.ptr(ir)),
+                align(store.value(ir))
+            ));
         } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op) {
             let Some(kind) = rmw_name(rmw.kind(ir)) else { return false };
             let operands = self.typed_list(ir.operands(op)).join(", ");
-            self.define(op, format_args!("atomicrmw {kind} {operands} {}", order(rmw.scope(ir), rmw.ordering(ir))));
+            self.define(
+                op,
+                format_args!("atomicrmw {kind} {operands} {}", order(rmw.scope(ir), rmw.ordering(ir))),
+            );
         } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
             let (operands, ordering) = (self.typed_list(ir.operands(op)).join(", "), cas.ordering(ir));
             let on_failure = ordering_name(without_release(ordering));
-            self.define(op, format_args!("cmpxchg {operands} {} {on_failure}", order(cas.scope(ir), ordering)));
+            self.define(
+                op,
+                format_args!("cmpxchg {operands} {} {on_failure}", order(cas.scope(ir), ordering)),
+            );
         } else if let Some(fence) = ir.cast::<atomic::Fence>(op) {
             if fence.ordering(ir) != Ordering::Relaxed {
                 self.run(format_args!("fence {}", order(fence.scope(ir), fence.ordering(ir))));

@@ -72,7 +72,9 @@ impl Metadata {
             root = parent.attr();
         }
         let root = self.node(format!("!{{!{}}}", quoted(root.as_str(cx).unwrap_or_default())));
-        let node = names.iter().rfold(root, |parent, name| self.node(format!("!{{!{}, !{parent}, i64 0}}", quoted(name))));
+        let node = names
+            .iter()
+            .rfold(root, |parent, name| self.node(format!("!{{!{}, !{parent}, i64 0}}", quoted(name))));
         let tag = self.node(format!("!{{!{node}, !{node}, i64 0}}"));
         self.alias_tags.insert(ty, tag);
         tag
@@ -117,14 +119,17 @@ impl Metadata {
         let mut scope = function.node;
         if outermost.file != function.home.file {
             let file = self.file(&outermost.file);
-            scope = self.node(format!("!DILexicalBlockFile(scope: !{scope}, file: !{file}, discriminator: 0)"));
+            scope =
+                self.node(format!("!DILexicalBlockFile(scope: !{scope}, file: !{file}, discriminator: 0)"));
         }
-        let position = |frame: &Frame| format!("line: {}, column: {}", frame.line, frame.column.min(u16::MAX.into()));
+        let position =
+            |frame: &Frame| format!("line: {}, column: {}", frame.line, frame.column.min(u16::MAX.into()));
         let mut node = self.node(format!("!DILocation({}, scope: !{scope})", position(&outermost)));
         for frame in frames.iter().rev() {
             let text = self.subprogram_text(frame.function.as_deref().unwrap_or("inlined"), &frame.file, 0);
             let scope = self.node(text);
-            node = self.node(format!("!DILocation({}, scope: !{scope}, inlinedAt: !{node})", position(frame)));
+            node =
+                self.node(format!("!DILocation({}, scope: !{scope}, inlinedAt: !{node})", position(frame)));
         }
         function.locations.insert(loc, node);
         node

@@ -49,7 +49,8 @@ fn explain(ir: &Body, error: &LlvmError) -> Diagnostic {
         Some(intrinsic) => message.contains(intrinsic.name(body).as_str(body)),
         None => body.is::<target::Asm>(op) && (message.contains("asm") || message.contains("constraint")),
     };
-    let suspect_in = |(_, body): (_, &Body)| body.walk().find(|&op| is_suspect(body, op)).map(|op| body.loc(op));
+    let suspect_in =
+        |(_, body): (_, &Body)| body.walk().find(|&op| is_suspect(body, op)).map(|op| body.loc(op));
     Diagnostic::error(ir.bodies().find_map(suspect_in).unwrap_or(Loc::UNKNOWN), message)
 }
 
