@@ -96,13 +96,18 @@ impl Diagnostic {
 
     /// Suggests the candidate that `word` is most likely a misspelling of, if any is near.
     pub fn with_nearest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        let near = candidates.into_iter().filter(|candidate| word.len() <= 2 * candidate.len() + 2);
-        let scored = near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
-        match scored.min().filter(|&(distance, candidate)| distance <= candidate.len().div_ceil(2)) {
-            Some((_, nearest)) => self.with_help(format!("did you mean '{nearest}'?")),
+        match nearest(word, candidates) {
+            Some(nearest) => self.with_help(format!("did you mean '{nearest}'?")),
             None => self,
         }
     }
+}
+
+/// The candidate that `word` is most likely a misspelling of, if any is near.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let near = candidates.into_iter().filter(|candidate| word.len() <= 2 * candidate.len() + 2);
+    let (distance, nearest) = near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate)).min()?;
+    (distance <= nearest.len().div_ceil(2)).then_some(nearest)
 }
 
 impl std::ops::Deref for Diagnostic {

@@ -38,7 +38,7 @@ pub use body::{
 };
 pub use builder::{Builder, Rewrite};
 pub use context::{Context, Ident};
-pub use diagnostic::{Diagnostic, DiagnosticData, Result, Severity};
+pub use diagnostic::{Diagnostic, DiagnosticData, Result, Severity, nearest};
 pub use dominance::{Dominance, immediate_dominators};
 pub use int::ApInt;
 pub use kopt_macros::{op, pass};

@@ -72,6 +72,7 @@ pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result
             fn info(&self) -> &'static ::kopt_ir::pass::PassInfo {
                 &::kopt_ir::pass::PassInfo {
                     name: #name,
+                    type_name: stringify!(#ident),
                     doc: #doc,
                     on: ::kopt_ir::pass::On::#on,
                     inexact: #inexact,

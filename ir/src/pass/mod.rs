@@ -40,6 +40,8 @@ pub trait PassOptions {
 pub struct PassInfo {
     /// Its name in pipelines.
     pub name: &'static str,
+    /// The name of its struct.
+    pub type_name: &'static str,
     /// The doc comment.
     pub doc: &'static str,
     /// What it runs on.

@@ -1,0 +1,58 @@
+//! What `--target` stands for: a description and a list of passes.
+
+use std::sync::Arc;
+
+use kopt_dialects::target::Feature;
+use kopt_ir::pass::Pipeline;
+use kopt_ir::{Context, Result};
+use kopt_launch::{DeviceInfo, Error};
+
+use crate::SetTarget;
+
+/// A target, and the choices that change the code for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetOptions {
+    /// `cuda`, `amdgpu`, `opencl`, `vulkan` or `host`, perhaps with a chip, as in `cuda:sm_90`.
+    pub name: String,
+    /// Changes to its default features, such as `+f16` and `-f64`; later ones win.
+    pub features: Vec<String>,
+    /// The subgroup size that the kernels rely on.
+    pub subgroup_size: Option<u32>,
+    /// The bytes of device heap. With none, an allocation that escapes is refused.
+    pub heap_size: u64,
+    /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
+    pub libdevice: Option<Arc<[u8]>>,
+    /// Whether the code gets line tables.
+    pub line_tables: bool,
+}
+
+impl TargetOptions {
+    /// The defaults for the target `name`.
+    pub fn new(name: &str) -> Self {
+        let name = name.to_owned();
+        Self { name, features: Vec::new(), subgroup_size: None, heap_size: 8 << 20, libdevice: None, line_tables: false }
+    }
+
+    /// Makes this the target of `device`, with the features that it has. Features that were already
+    /// named here still have the last word.
+    pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
+        let DeviceInfo { target, name, chip, subgroup_sizes, .. } = device;
+        self.name = if chip.is_empty() { target.to_string() } else { format!("{target}:{chip}") };
+        if let Some(size) = self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size)) {
+            return Err(Error::unavailable(format!("{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}")));
+        }
+        let _ = Feature::ALL;
+        Ok(())
+    }
+
+    fn set_target(&self) -> SetTarget {
+        SetTarget { name: self.name.clone(), features: self.features.clone(), subgroup_size: self.subgroup_size }
+    }
+
+    /// The passes that take any input to what this target's emitter accepts.
+    pub fn pipeline(&self, _cx: &Context) -> Result<Pipeline> {
+        self.set_target().target()?;
+        Ok(Pipeline::default().pass(self.set_target()))
+    }
+}

@@ -1,0 +1,24 @@
+//! The command-line tools, for binaries that add dialects and passes of their own.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     kopt::cli::opt_main(kopt::registry())
+//! }
+//! ```
+//!
+//! Unlike the rest of the library, these print, and may start the program again as a child.
+
+mod args;
+mod console;
+mod dump;
+mod expected;
+mod opt;
+mod output;
+mod reproducer;
+mod run;
+mod supervise;
+mod timing;
+mod watch;
+
+pub use opt::opt_main;
+pub use run::run_main;

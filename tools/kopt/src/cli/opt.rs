@@ -1,0 +1,204 @@
+//! `kopt`: reads IR, runs passes, and prints IR or emits code.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use kopt_ir::text::{self, PrintOptions};
+use kopt_ir::{Body, Registry};
+
+use super::args::{self, CompileArgs};
+use super::console::Console;
+use super::supervise::{Activity, supervise};
+use super::watch::{Watch, WatchArgs};
+use super::{expected, output, reproducer};
+use crate::input::Format;
+use crate::{Compilation, Emit, Error, Input, Passes, Result};
+
+const EXAMPLES: &str = "\
+Any pass is also a flag, as in --canonicalize or --inline=max-iterations=2; --list-passes shows them.
+
+Examples:
+  kopt in.mlir --pass-pipeline='builtin.module(inline,func.func(canonicalize,cse))'
+  kopt kernel.ll --target=cuda:sm_90 -o kernel.ptx
+  kopt kernel.mlir --target=vulkan --emit=bundle -o kernel.bundle";
+
+/// Optimizes and compiles GPU kernels that are given as MLIR or LLVM IR
+#[derive(Parser)]
+#[command(name = "kopt", after_help = EXAMPLES, disable_version_flag = true)]
+struct Args {
+    /// MLIR text, LLVM text or LLVM bitcode, linked in order; - or none is standard input
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Where the result goes [default: standard output]
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Compile for cuda[:sm_NN], amdgpu[:gfxNNN], opencl, vulkan or host
+    #[arg(long)]
+    target: Option<String>,
+    /// What to write [default: code with a target, else mlir]
+    #[arg(long, value_enum, value_name = "KIND")]
+    emit: Option<Kind>,
+    /// Treat the pieces between '// -----' lines as separate inputs
+    #[arg(long, help_heading = "Testing")]
+    split_input_file: bool,
+    /// Succeed if the diagnostics are those that 'expected-*' comments announce
+    #[arg(long, help_heading = "Testing")]
+    verify_diagnostics: bool,
+    /// Check that the input prints and parses back to the same IR
+    #[arg(long, help_heading = "Testing")]
+    verify_roundtrip: bool,
+    /// Run the pipeline that the input, a reproducer, holds
+    #[arg(long, conflicts_with = "pass_pipeline", help_heading = "Testing")]
+    run_reproducer: bool,
+    /// List the passes and their options
+    #[arg(long, help_heading = "Information")]
+    list_passes: bool,
+    /// List the dialects
+    #[arg(long, help_heading = "Information")]
+    show_dialects: bool,
+    #[command(flatten)]
+    compile: CompileArgs,
+    #[command(flatten)]
+    watch: WatchArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// The IR after the last pass
+    Mlir,
+    /// PTX, SPIR-V or an object file
+    Code,
+    /// The same as text
+    Asm,
+    /// The LLVM module as text
+    Llvm,
+    /// The LLVM module as bitcode
+    Bitcode,
+    /// The code with all that kopt-run needs to launch it
+    Bundle,
+}
+
+/// Is `kopt`, with the dialects and passes of `registry`.
+pub fn opt_main(registry: Registry) -> ExitCode {
+    match args::parse::<Args>(&registry) {
+        Ok(args) => args.compile.console().finish(|| args.run(registry)),
+        Err(status) => status,
+    }
+}
+
+impl Args {
+    fn run(&self, registry: Registry) -> Result<ExitCode> {
+        if let Some(text) = self.compile.information::<Self>().or_else(|| self.listing(&registry)) {
+            return output::print(&text).map(|()| ExitCode::SUCCESS);
+        }
+        let paths = if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() };
+        let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
+        let uses_llvm = self.kind() != Kind::Mlir || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
+        if uses_llvm && let Some(status) = supervise(&super::run::names(&paths)) {
+            return status;
+        }
+        let inputs = paths.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
+        let mut options = self.compile.options(self.target.as_deref())?;
+        if self.run_reproducer {
+            options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
+        }
+        let (compiler, watch) = (self.compile.compiler(registry), self.watch.start());
+        let mut compilation = compiler.start(options);
+        watch.attach(&mut compilation)?;
+        let mut job = Job { args: self, watch: &watch, console: self.compile.console(), compilation };
+        let result = if self.split_input_file || self.verify_diagnostics { job.pieces(inputs) } else { job.whole(inputs) };
+        let finished = watch.finish();
+        // The process is about to end, which frees everything faster.
+        std::mem::forget(job);
+        result.and_then(|status| finished.map(|()| status))
+    }
+
+    fn kind(&self) -> Kind {
+        self.emit.unwrap_or(if self.target.is_some() { Kind::Code } else { Kind::Mlir })
+    }
+
+    fn listing(&self, registry: &Registry) -> Option<Vec<u8>> {
+        if self.show_dialects {
+            let mut names: Vec<_> = registry.dialects().iter().map(|dialect| dialect.name).collect();
+            names.sort_unstable();
+            return Some(format!("Available Dialects: {}\n", names.join(",")).into_bytes());
+        }
+        self.list_passes.then(|| crate::reference::pass_list(registry).into_bytes())
+    }
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    watch: &'a Watch<'a>,
+    console: Console,
+    compilation: Compilation<'a>,
+}
+
+impl Job<'_> {
+    fn whole(&mut self, inputs: Vec<Input>) -> Result<ExitCode> {
+        let module = self.watch.totals.time("Parser", || Activity::Reading.during(|| self.compilation.read(inputs)))?;
+        let bytes = self.process(module)?;
+        self.console.show(&self.compilation.take_messages());
+        self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), &bytes))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// A test file: a piece that fails does not stop the others.
+    fn pieces(&mut self, inputs: Vec<Input>) -> Result<ExitCode> {
+        let input = <[Input; 1]>::try_from(inputs).ok().map(|[input]| input).filter(|input| input.format() == Format::Mlir);
+        let input = input.ok_or_else(|| Error::refused("--split-input-file and --verify-diagnostics take one MLIR file"))?;
+        let cx = self.compilation.context().clone();
+        let source = cx.load(&input.name, input.bytes).map_err(|error| self.compilation.fail(error))?;
+        let whole = 0..source.text().len();
+        let ranges = if self.args.split_input_file { text::split_input(source) } else { vec![whole] };
+        let (mut outputs, mut failed) = (Vec::new(), false);
+        for range in ranges {
+            let module = self.compilation.parse(source, range.clone());
+            let result = module.and_then(|module| self.compilation.link(vec![module])).and_then(|module| self.process(module));
+            let mut messages = result.as_ref().map_or_else(|error| error.messages.clone(), |_| self.compilation.take_messages());
+            if self.args.verify_diagnostics {
+                messages = expected::mismatches(&cx, source, range, &messages);
+            }
+            failed |= if self.args.verify_diagnostics { !messages.is_empty() } else { result.is_err() };
+            self.console.show(&messages);
+            outputs.push(result.unwrap_or_default());
+        }
+        if !failed || self.args.output.is_none() {
+            output::write(self.args.output.as_deref(), &outputs.join(format!("{}\n", text::SPLIT_MARKER).as_bytes()))?;
+        }
+        Ok(ExitCode::from(u8::from(failed)))
+    }
+
+    fn process(&mut self, mut module: Body) -> Result<Vec<u8>> {
+        if self.args.verify_roundtrip {
+            self.verify_roundtrip(&module)?;
+        }
+        self.compilation.run_passes(&mut module)?;
+        let emit = match self.args.kind() {
+            Kind::Mlir => {
+                let text = self.watch.totals.time("Printer", || module.print(&self.args.watch.print_options()));
+                std::mem::forget(module);
+                return Ok(text.into_bytes());
+            }
+            Kind::Code => Emit::Code,
+            Kind::Asm => Emit::Asm,
+            Kind::Llvm => Emit::Llvm,
+            Kind::Bitcode => Emit::Bitcode,
+            Kind::Bundle => Emit::Bundle,
+        };
+        self.watch.totals.time("Emission", || Activity::Emitting.during(|| self.compilation.emit(&module, emit)))
+    }
+
+    fn verify_roundtrip(&mut self, module: &Body) -> Result<()> {
+        let form = |generic| PrintOptions { generic, debug_info: true, ..PrintOptions::default() };
+        let (cx, original) = (module.cx(), module.print(&form(true)));
+        for text in [original.clone(), module.print(&form(false))] {
+            let source = cx.load("<round trip>", text.into_bytes()).map_err(|error| self.compilation.fail(error))?;
+            if self.compilation.parse(source, 0..source.text().len())?.print(&form(true)) != original {
+                return Err(self.compilation.fail(module.error(module.root(), "does not parse back to the same IR")));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Runs the tool again as a child, so that a crash or hang in LLVM, a driver or a kernel becomes a message.
+//!
+//! The child says what it is doing in marked lines on standard error, which the parent reads.
+
+use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::process::{Child, Command, ExitCode, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use kopt_launch::ErrorKind;
+
+use super::console;
+use crate::{Error, Result};
+
+/// Set in the child. A debugger's user sets it to keep the work in one process.
+const SUPERVISED: &str = "KOPT_SUPERVISED";
+const MARK: &[u8] = b"\x01kopt:";
+
+/// How long LLVM may take for one request before it counts as hung, unless `KOPT_LLVM_TIMEOUT` gives seconds.
+const LLVM_TIMEOUT: Duration = Duration::from_secs(600);
+
+/// After this long, a terminal is told what the wait is for.
+const PROGRESS_DELAY: Duration = Duration::from_secs(2);
+
+/// What the child is doing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    Compiling,
+    Reading,
+    Emitting,
+    Driver,
+    Kernel,
+}
+
+impl Activity {
+    const ALL: [Self; 5] = [Self::Compiling, Self::Reading, Self::Emitting, Self::Driver, Self::Kernel];
+
+    pub fn during<R>(self, work: impl FnOnce() -> R) -> R {
+        self.announce();
+        let result = work();
+        Self::Compiling.announce();
+        result
+    }
+
+    fn announce(self) {
+        if std::env::var_os(SUPERVISED).is_some_and(|value| value == "child") {
+            _ = std::io::stderr().write_all(&[MARK, &[b'0' + self as u8, b'\n']].concat());
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        ["running passes", "reading the input", "generating code", "waiting for the driver", "running the kernels"][self as usize]
+    }
+
+    fn death(self, how: &str, inputs: &str) -> Error {
+        let (kind, message) = match self {
+            Self::Compiling => (ErrorKind::Refused, format!("internal error: kopt {how} on {inputs}")),
+            Self::Reading => (ErrorKind::Refused, format!("LLVM's reader {how} on {inputs}, which is probably damaged or nested too deeply")),
+            Self::Emitting => (ErrorKind::Refused, format!("LLVM {how} while generating code for {inputs}; --emit=mlir shows what it was given")),
+            Self::Driver => (ErrorKind::Unavailable, format!("the device's driver {how} on {inputs}")),
+            Self::Kernel => (ErrorKind::Fault, format!("the device {how} while running {inputs}; --device=interp finds the line if a kernel is at fault")),
+        };
+        kopt_launch::Error { kind, message }.into()
+    }
+}
+
+/// Does the tool's work in a child and gives its status; `None` if this process is to do the work.
+pub fn supervise(inputs: &str) -> Option<Result<ExitCode>> {
+    if std::env::var_os(SUPERVISED).is_some() {
+        return None;
+    }
+    let mut command = Command::new(std::env::current_exe().ok()?);
+    command.args(std::env::args_os().skip(1)).env(SUPERVISED, "child").stderr(Stdio::piped());
+    if console::wants_colour() {
+        command.env("CLICOLOR_FORCE", "1");
+    }
+    Some(watch(command.spawn().ok()?, inputs))
+}
+
+fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
+    let (sender, lines) = mpsc::channel();
+    let stderr = BufReader::new(child.stderr.take().expect("a piped standard error"));
+    std::thread::spawn(move || stderr.split(b'\n').map_while(std::io::Result::ok).try_for_each(|line| sender.send(line)));
+    let seconds = std::env::var("KOPT_LLVM_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
+    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(LLVM_TIMEOUT);
+    let (mut activity, mut since, mut progress) = (Activity::Compiling, Instant::now(), Progress::new());
+    loop {
+        let line = lines.recv_timeout(limit.min(Duration::from_millis(500)));
+        progress.clear();
+        match line {
+            Ok(line) => match line.len().checked_sub(MARK.len() + 1).map(|at| line.split_at(at)) {
+                Some((before, [mark @ .., digit @ b'0'..=b'4'])) if mark == MARK => {
+                    _ = std::io::stderr().write_all(before);
+                    (activity, since) = (Activity::ALL[usize::from(digit - b'0')], Instant::now());
+                }
+                _ => _ = std::io::stderr().write_all(&[&line[..], b"\n"].concat()),
+            },
+            Err(RecvTimeoutError::Disconnected) => break,
+            Err(_) if matches!(activity, Activity::Reading | Activity::Emitting) && since.elapsed() >= limit => {
+                _ = child.kill().and_then(|()| child.wait());
+                return Err(activity.death(&format!("did not finish in {} s (KOPT_LLVM_TIMEOUT)", limit.as_secs_f64()), inputs));
+            }
+            Err(_) => progress.show(activity),
+        }
+    }
+    let status = child.wait().map_err(|error| Error::refused(format!("cannot wait for the child process: {error}")))?;
+    match status.code() {
+        // LLVM and drivers sometimes exit on their own, with any status.
+        Some(code @ 0..=4) if activity == Activity::Compiling => Ok(ExitCode::from(code as u8)),
+        _ => Err(activity.death(&format!("crashed ({status})"), inputs)),
+    }
+}
+
+/// A line on the terminal that says what a long run is busy with.
+struct Progress {
+    start: Instant,
+    is_shown: bool,
+}
+
+impl Progress {
+    fn new() -> Self {
+        Self { start: Instant::now(), is_shown: false }
+    }
+
+    fn show(&mut self, activity: Activity) {
+        self.is_shown = self.start.elapsed() >= PROGRESS_DELAY && std::io::stderr().is_terminal();
+        if self.is_shown {
+            console::eprint(&format!("{}: {} s", activity.describe(), self.start.elapsed().as_secs()));
+        }
+    }
+
+    fn clear(&mut self) {
+        if std::mem::take(&mut self.is_shown) {
+            console::eprint("\r\x1b[K");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The flags that watch a compilation, and the instruments behind them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use kopt_ir::text::PrintOptions;
+use kopt_ir::{Diagnostic, Loc};
+
+use super::dump::DumpArgs;
+use super::reproducer::Reproducer;
+use super::timing::Totals;
+use super::{console, output};
+use crate::{Compilation, Result};
+
+#[derive(Args)]
+pub struct WatchArgs {
+    #[command(flatten)]
+    dump: DumpArgs,
+    /// Print the time that each pass took
+    #[arg(long, help_heading = "Watching passes")]
+    mlir_timing: bool,
+    /// Print what each pass counted
+    #[arg(long, help_heading = "Watching passes")]
+    mlir_pass_statistics: bool,
+    /// Print the whole pipeline before running it
+    #[arg(long, help_heading = "Watching passes")]
+    dump_pass_pipeline: bool,
+    /// If a pass fails or panics, write the IR and the pass to FILE, for --run-reproducer
+    #[arg(long = "mlir-pass-pipeline-crash-reproducer", value_name = "FILE", help_heading = "Watching passes")]
+    reproducer: Option<PathBuf>,
+    /// Print ops in generic form
+    #[arg(long, help_heading = "Printing IR")]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long, help_heading = "Printing IR")]
+    mlir_print_debuginfo: bool,
+    /// Print attributes and locations in place, without aliases
+    #[arg(long, help_heading = "Printing IR")]
+    mlir_print_local_scope: bool,
+    /// Leave out the elements of constants that have more than N
+    #[arg(long, value_name = "N", help_heading = "Printing IR")]
+    mlir_elide_elementsattrs_if_larger: Option<usize>,
+}
+
+/// The instruments of one run of a tool.
+pub struct Watch<'a> {
+    args: &'a WatchArgs,
+    pub totals: Arc<Totals>,
+    reproducer: Arc<Reproducer>,
+}
+
+impl WatchArgs {
+    pub fn print_options(&self) -> PrintOptions {
+        PrintOptions {
+            generic: self.mlir_print_op_generic,
+            debug_info: self.mlir_print_debuginfo,
+            local_scope: self.mlir_print_local_scope,
+            elide_elements_above: self.mlir_elide_elementsattrs_if_larger,
+        }
+    }
+
+    pub fn start(&self) -> Watch<'_> {
+        Watch { args: self, totals: Arc::default(), reproducer: Arc::default() }
+    }
+}
+
+impl Watch<'_> {
+    pub fn attach(&self, compilation: &mut Compilation) -> Result<()> {
+        let (args, registry) = (self.args, compilation.context().registry().clone());
+        let names = || registry.passes().iter().map(|pass| pass.info.name);
+        if let Some(unknown) = args.dump.named_passes().find(|name| !names().any(|known| known == *name)) {
+            let error = Diagnostic::error(Loc::UNKNOWN, format!("unknown pass '{unknown}'"));
+            return Err(compilation.fail(error.with_nearest(unknown, names())));
+        }
+        if let Some(dump) = args.dump.instrument(&args.print_options()) {
+            compilation.instrument(Arc::new(dump));
+        }
+        if args.mlir_timing || args.mlir_pass_statistics {
+            compilation.instrument(self.totals.clone());
+        }
+        if args.reproducer.is_some() {
+            compilation.instrument(self.reproducer.clone());
+        }
+        if args.dump_pass_pipeline {
+            console::eprint(&format!("{}\n", compilation.pipeline()?));
+        }
+        Ok(())
+    }
+
+    /// Writes what was gathered, whether the compilation succeeded or not.
+    pub fn finish(&self) -> Result<()> {
+        if self.args.mlir_pass_statistics {
+            console::eprint(&self.totals.statistics_report());
+        }
+        if self.args.mlir_timing {
+            console::eprint(&self.totals.timing_report());
+        }
+        if let (Some(path), Some(text)) = (&self.args.reproducer, self.reproducer.text()) {
+            output::write(Some(path), text.as_bytes())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! Diagnostics as plain data that outlives its context, and their text.
+
+use std::fmt::{self, Write as _};
+
+use kopt_ir::{Context, Diagnostic, Loc, Severity};
+use kopt_launch::{ErrorKind, Frame};
+use serde::{Deserialize, Serialize};
+
+/// The most characters of a source line that are quoted on either side of the caret.
+const QUOTE_REACH: usize = 100;
+
+/// The most frames of one stack that the text shows; the data has all.
+const MAX_SHOWN_FRAMES: usize = 40;
+
+/// An error, warning or remark. `--diagnostics-format=json` prints one of these to a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Message {
+    /// `error`, `warning`, `remark` or `note`.
+    pub severity: String,
+    /// A stable name for the kind of problem, where there is one.
+    pub code: Option<String>,
+    /// The cause.
+    pub message: String,
+    /// The source stack, innermost frame first.
+    pub frames: Vec<Frame>,
+    /// The line of the innermost frame and a line with a caret, if kopt has read that file.
+    pub quote: Option<String>,
+    /// Related places and facts.
+    pub notes: Vec<Message>,
+    /// What to try.
+    pub help: Option<String>,
+}
+
+impl Message {
+    /// Looks up the places that `diagnostic` names.
+    pub fn resolve(cx: &Context, diagnostic: &Diagnostic) -> Self {
+        let note = |(loc, text): &(Loc, String)| Self::at(cx, Severity::Note, *loc, text);
+        Self {
+            code: diagnostic.code.clone(),
+            notes: diagnostic.notes.iter().map(note).collect(),
+            help: diagnostic.help.clone(),
+            ..Self::at(cx, diagnostic.severity, diagnostic.loc, &diagnostic.message)
+        }
+    }
+
+    fn at(cx: &Context, severity: Severity, loc: Loc, text: &str) -> Self {
+        let frames = kopt_pipelines::frames(cx, loc);
+        Self { quote: frames.first().and_then(|frame| quote(cx, frame)), frames, ..Self::new(severity, text) }
+    }
+
+    pub(crate) fn new(severity: Severity, text: impl Into<String>) -> Self {
+        let (severity, message) = (severity.keyword().to_owned(), text.into());
+        Self { severity, code: None, message, frames: Vec::new(), quote: None, notes: Vec::new(), help: None }
+    }
+
+    /// Whether it has this severity.
+    pub fn is(&self, severity: Severity) -> bool {
+        self.severity == severity.keyword()
+    }
+
+    /// The text, with or without a terminal's colours. It ends with a newline.
+    pub fn render(&self, colour: bool) -> String {
+        let paint = |code: &str, text: &str| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() };
+        let shade = match self.severity.as_str() {
+            "error" => "1;31",
+            "warning" => "1;35",
+            _ => "1;36",
+        };
+        let place = self.frames.first().map(|frame| format!("{}: ", Frame { function: String::new(), ..frame.clone() }));
+        let (place, text) = (printable(&place.unwrap_or_default()), printable(&self.message));
+        let mut out = format!("{}{} {}\n", paint("1", &place), paint(shade, &format!("{}:", self.severity)), paint("1", &text));
+        out.extend(self.quote.iter().flat_map(|quote| [quote, "\n"]));
+        if self.frames.len() > 1 || self.frames.iter().any(|frame| !frame.function.is_empty()) {
+            let hidden = MAX_SHOWN_FRAMES / 2..self.frames.len().saturating_sub(MAX_SHOWN_FRAMES / 2);
+            for (depth, frame) in self.frames.iter().enumerate() {
+                if !hidden.contains(&depth) {
+                    _ = writeln!(out, "  in {}", printable(&frame.to_string()));
+                } else if depth == hidden.start {
+                    _ = writeln!(out, "  ... {} more frames", hidden.len());
+                }
+            }
+        }
+        out.extend(self.notes.iter().map(|note| note.render(colour)));
+        out.extend(self.help.iter().map(|help| format!("{} {}\n", paint("1;32", "help:"), printable(help))));
+        out
+    }
+}
+
+/// Text from the input must not drive the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+fn quote(cx: &Context, frame: &Frame) -> Option<String> {
+    let source = cx.sources().filter(|source| source.name().as_str(cx) == frame.file).last()?;
+    let line = source.line(frame.line)?;
+    let (before, after) = line.split_at(line.len().min((frame.column as usize).checked_sub(1)?));
+    let cut = before.len().saturating_sub(QUOTE_REACH);
+    let text = |bytes| printable(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'));
+    let (before, rest) = (format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..])), after.len() > QUOTE_REACH);
+    let after = format!("{}{}", text(&after[..after.len().min(QUOTE_REACH)]), if rest { "..." } else { "" });
+    let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+    Some(format!("{before}{after}\n{indent}^"))
+}
+
+/// Why a compilation or a run failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Error {
+    /// Whose problem it is.
+    pub kind: ErrorKind,
+    /// At least one error, with the warnings and remarks that came before it.
+    pub messages: Vec<Message>,
+}
+
+impl Error {
+    /// The input is refused for these reasons.
+    pub fn from_diagnostics<'a>(cx: &Context, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        let messages = diagnostics.into_iter().map(|diagnostic| Message::resolve(cx, diagnostic)).collect();
+        Self { kind: ErrorKind::Refused, messages }
+    }
+
+    pub(crate) fn refused(text: impl Into<String>) -> Self {
+        kopt_launch::Error::refused(text).into()
+    }
+
+    /// The exit status of a tool that stops with this error: 1, 3 or 4.
+    pub fn exit_status(&self) -> u8 {
+        kopt_launch::Error { kind: self.kind, message: String::new() }.exit_status()
+    }
+}
+
+impl From<kopt_launch::Error> for Error {
+    fn from(error: kopt_launch::Error) -> Self {
+        Self { kind: error.kind, messages: vec![Message::new(Severity::Error, error.message)] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = self.messages.iter().filter(|message| !message.is(Severity::Remark));
+        f.write_str(shown.map(|message| message.render(false)).collect::<String>().trim_end())
+    }
+}
+
+impl std::error::Error for Error {}

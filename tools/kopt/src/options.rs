@@ -1,0 +1,46 @@
+//! What a compilation can be told.
+
+use kopt_launch::LaunchFile;
+use kopt_pipelines::TargetOptions;
+
+use crate::Input;
+
+/// The options of one compilation. Start from [`Options::default`] or [`Options::for_target`].
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What to compile for. Without it, only `pipeline` runs.
+    pub target: Option<TargetOptions>,
+    /// The passes to run before the target's own.
+    pub pipeline: Option<Passes>,
+    /// The functions that are kernels, beside those that the input marks.
+    pub kernels: Vec<String>,
+    /// Their functions replace those of the same names in the inputs.
+    pub overlays: Vec<Input>,
+    /// Compile for these launches only.
+    pub specialize: Option<LaunchFile>,
+    /// Accept ops, types and attributes of unknown dialects in generic form.
+    pub allow_unregistered: bool,
+    /// Take the one top-level op as it is, rather than wrap it in a module.
+    pub no_implicit_module: bool,
+    /// Verify only after the last pass, rather than after each.
+    pub verify_last_only: bool,
+    /// Use one thread. The result is the same.
+    pub single_thread: bool,
+}
+
+/// The passes of [`Options::pipeline`].
+#[derive(Clone)]
+pub enum Passes {
+    /// The text of a pipeline, such as `builtin.module(cse)`. The text is part of the cache's key.
+    Text(String),
+    /// A pipeline of typed passes. What they do is unknown to the cache, so it looks at their result.
+    Typed(kopt_ir::pass::Pipeline),
+}
+
+impl Options {
+    /// The default options for a target such as `cuda:sm_90` or `vulkan`.
+    pub fn for_target(name: &str) -> Self {
+        Self { target: Some(TargetOptions::new(name)), ..Self::default() }
+    }
+}
