@@ -106,7 +106,8 @@ impl Diagnostic {
 /// The candidate that `word` is most likely a misspelling of, if any is near.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let near = candidates.into_iter().filter(|candidate| word.len() <= 2 * candidate.len() + 2);
-    let (distance, nearest) = near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate)).min()?;
+    let (distance, nearest) =
+        near.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate)).min()?;
     (distance <= nearest.len().div_ceil(2)).then_some(nearest)
 }
 

@@ -28,5 +28,5 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, _emit: Emit) -> Resu
 
 /// The code of a module that its target's pipeline has run on, with all that a launch needs to know.
 pub fn program(module: &Body, _options: Option<&TargetOptions>) -> Result<Program> {
-    crate::describe(module)
+    kopt_interp::describe(module)
 }

@@ -1,18 +1,19 @@
 //! The standard pipeline of each target, and the way from its result to code.
 
-mod describe;
 mod emit;
 mod set_target;
 mod standard;
 
-pub use describe::{describe, frames};
 pub use emit::{Emit, emit, program};
 use kopt_ir::Registry;
 pub use set_target::SetTarget;
-pub use standard::TargetOptions;
+pub use standard::{TargetOptions, interpreter_pipeline};
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {
     let crates = [kopt_dialects::register, kopt_passes::register, kopt_lowering::register];
-    crates.into_iter().fold(Registry::default(), |registry, register| register(registry)).with_pass::<SetTarget>()
+    crates
+        .into_iter()
+        .fold(Registry::default(), |registry, register| register(registry))
+        .with_pass::<SetTarget>()
 }

@@ -31,7 +31,14 @@ impl TargetOptions {
     /// The defaults for the target `name`.
     pub fn new(name: &str) -> Self {
         let name = name.to_owned();
-        Self { name, features: Vec::new(), subgroup_size: None, heap_size: 8 << 20, libdevice: None, line_tables: false }
+        Self {
+            name,
+            features: Vec::new(),
+            subgroup_size: None,
+            heap_size: 8 << 20,
+            libdevice: None,
+            line_tables: false,
+        }
     }
 
     /// Makes this the target of `device`, with the features that it has. Features that were already
@@ -39,15 +46,29 @@ impl TargetOptions {
     pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
         let DeviceInfo { target, name, chip, subgroup_sizes, .. } = device;
         self.name = if chip.is_empty() { target.to_string() } else { format!("{target}:{chip}") };
-        if let Some(size) = self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size)) {
-            return Err(Error::unavailable(format!("{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}")));
+        if let Some(size) =
+            self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size))
+        {
+            return Err(Error::unavailable(format!(
+                "{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}"
+            )));
         }
-        let _ = Feature::ALL;
+        // An LLVM target's chip says what it can do; a SPIR-V device has no chip, and lists its features.
+        if chip.is_empty() {
+            let sign =
+                |feature: &str| if device.features.iter().any(|has| has == feature) { '+' } else { '-' };
+            self.features
+                .splice(..0, Feature::KEYWORDS.iter().map(|feature| format!("{}{feature}", sign(feature))));
+        }
         Ok(())
     }
 
     fn set_target(&self) -> SetTarget {
-        SetTarget { name: self.name.clone(), features: self.features.clone(), subgroup_size: self.subgroup_size }
+        SetTarget {
+            name: self.name.clone(),
+            features: self.features.clone(),
+            subgroup_size: self.subgroup_size,
+        }
     }
 
     /// The passes that take any input to what this target's emitter accepts.
@@ -55,4 +76,9 @@ impl TargetOptions {
         self.set_target().target()?;
         Ok(Pipeline::default().pass(self.set_target()))
     }
+}
+
+/// The passes that take any input to what the interpreter runs, without optimizing it.
+pub fn interpreter_pipeline(cx: &Context) -> Result<Pipeline> {
+    Pipeline::parse_steps(cx, "builtin.module", "")
 }

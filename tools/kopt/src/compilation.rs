@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Context, Diagnostic, Source};
-use kopt_launch::{Device, ErrorKind, Program};
+use kopt_launch::{ErrorKind, Program};
 
 use crate::compiler::guarded;
 use crate::input::Format;
@@ -53,7 +53,10 @@ impl<'a> Compilation<'a> {
     }
 
     fn failure(&mut self) -> Error {
-        Error { kind: ErrorKind::Refused, messages: self.take_messages() }
+        let has_code = |code| self.messages.iter().any(|message| message.code.as_deref() == Some(code));
+        let kind =
+            if has_code(kopt_interp::CheckPasses::CODE) { ErrorKind::Fault } else { ErrorKind::Refused };
+        Error { kind, messages: self.take_messages() }
     }
 
     fn check<T>(&mut self, work: impl FnOnce(&Self) -> kopt_ir::Result<T>) -> Result<T> {
@@ -75,14 +78,21 @@ impl<'a> Compilation<'a> {
             }
             Format::Llvm => Err(Error::refused("LLVM input cannot be read")),
             Format::MlirBytecode => Err(Error::refused(format!("{} is MLIR bytecode", input.name))),
-            Format::Bundle => Err(Error::refused(format!("{} is a bundle: compiled code, which only kopt-run takes, and alone", input.name))),
+            Format::Bundle => Err(Error::refused(format!(
+                "{} is a bundle: compiled code, which only kopt-run takes, and alone",
+                input.name
+            ))),
         }
     }
 
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
         let Options { allow_unregistered, no_implicit_module, .. } = self.options;
         self.check(|this| {
-            let module = this.cx.parse_range(source, range, &ParseOptions { allow_unregistered, no_implicit_module })?;
+            let module = this.cx.parse_range(
+                source,
+                range,
+                &ParseOptions { allow_unregistered, no_implicit_module },
+            )?;
             module.verify().map(|()| module)
         })
     }
@@ -136,8 +146,12 @@ impl<'a> Compilation<'a> {
         self.check(|this| kopt_pipelines::program(module, this.options.target.as_ref()))
     }
 
-    /// An interpreter that runs `module` unoptimized, and the program to launch on it.
-    pub fn interpreter(&mut self, _module: Body) -> Result<(Box<dyn Device>, Program)> {
-        Err(Error::refused("there is no interpreter"))
+    /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.
+    /// The user's passes run first.
+    pub fn prepare_to_interpret(&mut self, module: &mut Body) -> Result<Program> {
+        let pipeline = self
+            .check(|this| Ok(this.own_pipeline()?.then(kopt_pipelines::interpreter_pipeline(&this.cx)?)))?;
+        self.run(pipeline, module)?;
+        self.check(|_| kopt_interp::describe(module))
     }
 }

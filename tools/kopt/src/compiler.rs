@@ -32,5 +32,6 @@ impl Compiler {
 
 /// Runs `work`, and turns a panic into an error.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    kopt_ir::catch_panic(work).unwrap_or_else(|panic| Err(Error::refused(format!("internal error, a bug in kopt: {panic}"))))
+    kopt_ir::catch_panic(work)
+        .unwrap_or_else(|panic| Err(Error::refused(format!("internal error, a bug in kopt: {panic}"))))
 }

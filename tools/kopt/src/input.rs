@@ -48,16 +48,20 @@ impl Input {
             _ if self.bytes.starts_with(b"ML\xEFR") => Format::MlirBytecode,
             Some("mlir") => Format::Mlir,
             Some("ll" | "bc") => Format::Llvm,
-            _ if BITCODE.iter().any(|magic| self.bytes.starts_with(magic)) || self.starts_as_llvm() => Format::Llvm,
+            _ if BITCODE.iter().any(|magic| self.bytes.starts_with(magic)) || self.starts_as_llvm() => {
+                Format::Llvm
+            }
             _ => Format::Mlir,
         }
     }
 
     /// No MLIR text starts with any of these.
     fn starts_as_llvm(&self) -> bool {
-        const OPENINGS: [&[u8]; 7] = [b";", b"@", b"$", b"define ", b"declare ", b"target ", b"source_filename"];
+        const OPENINGS: [&[u8]; 7] =
+            [b";", b"@", b"$", b"define ", b"declare ", b"target ", b"source_filename"];
         let text = self.bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&self.bytes).trim_ascii_start();
         let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        OPENINGS.iter().any(|opening| text.starts_with(opening)) || first_line.windows(8).any(|word| word == b" = type ")
+        OPENINGS.iter().any(|opening| text.starts_with(opening))
+            || first_line.windows(8).any(|word| word == b" = type ")
     }
 }

@@ -15,7 +15,10 @@ pub use kopt_llvm::{LlvmInfo, llvm_info};
 pub use kopt_pipelines::{Emit, TargetOptions, registry};
 pub use message::{Error, Message};
 pub use options::{Options, Passes};
-pub use {kopt_devices as devices, kopt_dialects as dialects, kopt_ir as ir, kopt_launch as launch};
+pub use {
+    kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,
+    kopt_launch as launch,
+};
 
 /// The version of kopt.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -45,7 +45,13 @@ impl Message {
     }
 
     fn at(cx: &Context, severity: Severity, loc: Loc, text: &str) -> Self {
-        let frames = kopt_pipelines::frames(cx, loc);
+        let frame = |kopt_ir::Frame { function, file, line, column }| Frame {
+            function: function.unwrap_or_default(),
+            file,
+            line,
+            column,
+        };
+        let frames: Vec<_> = loc.frames(cx).into_iter().map(frame).collect();
         Self { quote: frames.first().and_then(|frame| quote(cx, frame)), frames, ..Self::new(severity, text) }
     }
 
@@ -61,15 +67,25 @@ impl Message {
 
     /// The text, with or without a terminal's colours. It ends with a newline.
     pub fn render(&self, colour: bool) -> String {
-        let paint = |code: &str, text: &str| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() };
+        let paint = |code: &str, text: &str| {
+            if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+        };
         let shade = match self.severity.as_str() {
             "error" => "1;31",
             "warning" => "1;35",
             _ => "1;36",
         };
-        let place = self.frames.first().map(|frame| format!("{}: ", Frame { function: String::new(), ..frame.clone() }));
+        let place = self
+            .frames
+            .first()
+            .map(|frame| format!("{}: ", Frame { function: String::new(), ..frame.clone() }));
         let (place, text) = (printable(&place.unwrap_or_default()), printable(&self.message));
-        let mut out = format!("{}{} {}\n", paint("1", &place), paint(shade, &format!("{}:", self.severity)), paint("1", &text));
+        let mut out = format!(
+            "{}{} {}\n",
+            paint("1", &place),
+            paint(shade, &format!("{}:", self.severity)),
+            paint("1", &text)
+        );
         out.extend(self.quote.iter().flat_map(|quote| [quote, "\n"]));
         if self.frames.len() > 1 || self.frames.iter().any(|frame| !frame.function.is_empty()) {
             let hidden = MAX_SHOWN_FRAMES / 2..self.frames.len().saturating_sub(MAX_SHOWN_FRAMES / 2);
@@ -89,7 +105,9 @@ impl Message {
 
 /// Text from the input must not drive the terminal.
 fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    text.chars()
+        .map(|c| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c })
+        .collect()
 }
 
 fn quote(cx: &Context, frame: &Frame) -> Option<String> {
@@ -98,7 +116,8 @@ fn quote(cx: &Context, frame: &Frame) -> Option<String> {
     let (before, after) = line.split_at(line.len().min((frame.column as usize).checked_sub(1)?));
     let cut = before.len().saturating_sub(QUOTE_REACH);
     let text = |bytes| printable(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'));
-    let (before, rest) = (format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..])), after.len() > QUOTE_REACH);
+    let (before, rest) =
+        (format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..])), after.len() > QUOTE_REACH);
     let after = format!("{}{}", text(&after[..after.len().min(QUOTE_REACH)]), if rest { "..." } else { "" });
     let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
     Some(format!("{before}{after}\n{indent}^"))

@@ -19,7 +19,12 @@ pub(crate) fn pass_list(registry: &Registry) -> String {
     let mut text = String::new();
     for pass in sorted_passes(registry) {
         text += &format!("{:<32} {}\n", pass.info.name, summary(pass.info.doc));
-        text.extend(pass.info.options.iter().map(|(name, doc)| format!("  {:<30}   {}\n", format!("{name}="), summary(doc))));
+        text.extend(
+            pass.info
+                .options
+                .iter()
+                .map(|(name, doc)| format!("  {:<30}   {}\n", format!("{name}="), summary(doc))),
+        );
     }
     text
 }

@@ -28,7 +28,7 @@ pub struct CompileArgs {
     features: Vec<String>,
     /// The subgroup size that the kernels rely on
     #[arg(long, value_name = "N")]
-    subgroup_size: Option<u32>,
+    pub subgroup_size: Option<u32>,
     /// The size of the device heap; with 0, an allocation that escapes is refused [default: 8 MiB]
     #[arg(long, value_name = "BYTES")]
     heap_size: Option<u64>,
@@ -94,7 +94,8 @@ impl CompileArgs {
             target.features = self.features.clone();
             target.subgroup_size = self.subgroup_size;
             target.heap_size = self.heap_size.unwrap_or(target.heap_size);
-            target.libdevice = self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
+            target.libdevice =
+                self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
             target.line_tables = self.line_tables;
             Ok(target)
         });
@@ -152,7 +153,10 @@ pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry) -> Result<
     }
     let has_pipeline = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--pass-pipeline"));
     let matches = if has_pipeline && !passes.is_empty() {
-        Err(command.error(clap::error::ErrorKind::ArgumentConflict, "--pass-pipeline cannot be used with passes given as flags"))
+        Err(command.error(
+            clap::error::ErrorKind::ArgumentConflict,
+            "--pass-pipeline cannot be used with passes given as flags",
+        ))
     } else {
         if !passes.is_empty() {
             words.insert(1, format!("--pass-pipeline=any({})", passes.join(",")).into());
@@ -164,7 +168,9 @@ pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry) -> Result<
 
 fn usage_error(mut error: clap::Error, registry: &Registry) -> ExitCode {
     use clap::error::{ContextKind, ContextValue, ErrorKind};
-    if let (ErrorKind::UnknownArgument, Some(ContextValue::String(flag))) = (error.kind(), error.get(ContextKind::InvalidArg)) {
+    if let (ErrorKind::UnknownArgument, Some(ContextValue::String(flag))) =
+        (error.kind(), error.get(ContextKind::InvalidArg))
+    {
         let passes = registry.passes().iter().map(|pass| pass.info.name);
         if let Some(pass) = kopt_ir::nearest(flag.trim_start_matches('-'), passes) {
             error.insert(ContextKind::SuggestedArg, ContextValue::String(format!("--{pass}")));

@@ -16,7 +16,8 @@ pub struct Console {
 /// Whether standard error takes colours, by the conventions `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn wants_colour() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let is_capable = || std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let is_capable =
+        || std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || is_capable())
 }
 

@@ -53,8 +53,17 @@ impl DumpArgs {
     }
 
     pub fn instrument(&self, options: &PrintOptions) -> Option<Dump> {
-        let is_wanted = self.before_all || self.after_all || self.after_change || self.after_failure || self.named_passes().count() > 0;
-        is_wanted.then(|| Dump { args: self.clone(), options: options.clone(), count: 0.into(), step_changed: false.into() })
+        let is_wanted = self.before_all
+            || self.after_all
+            || self.after_change
+            || self.after_failure
+            || self.named_passes().count() > 0;
+        is_wanted.then(|| Dump {
+            args: self.clone(),
+            options: options.clone(),
+            count: 0.into(),
+            step_changed: false.into(),
+        })
     }
 
     fn wants_before(&self, pass: &dyn Pass) -> bool {
@@ -72,11 +81,13 @@ impl Dump {
         let (info, root) = (pass.info(), ir.root());
         // A failed pass may leave ops that their own syntax cannot print.
         let options = PrintOptions { generic: self.options.generic || failed, ..self.options.clone() };
-        let title = format!("{when} {}{} ({})", info.type_name, if failed { " Failed" } else { "" }, info.name);
+        let title =
+            format!("{when} {}{} ({})", info.type_name, if failed { " Failed" } else { "" }, info.name);
         let text = format!("// -----// IR Dump {title} //----- //\n{}\n", ir.print(&options));
         let Some(tree) = &self.args.tree_dir else { return console::eprint(&text) };
         let symbol = ir.symbol_name(root).map_or("no-symbol-name", |name| name.as_str(ir));
-        let folder = format!("{}_{symbol}", ir.name(root)).replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let folder =
+            format!("{}_{symbol}", ir.name(root)).replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         let folder = tree.join(folder);
         let file = folder.join(format!("{}_{}.mlir", self.count.fetch_add(1, Relaxed), info.name));
         // If the folder cannot be made, writing the file says why.

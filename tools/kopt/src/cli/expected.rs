@@ -33,24 +33,32 @@ pub fn mismatches(cx: &Context, source: &Source, range: Range<usize>, messages: 
     for message in messages.iter().flat_map(|message| std::iter::once(message).chain(&message.notes)) {
         let line = message.frames.iter().find(|frame| frame.file == file).map(|frame| frame.line);
         let fits = |expected: &&mut Expectation| {
-            expected.severity == message.severity && expected.line == line && expected.pattern.is_match(&message.message)
+            expected.severity == message.severity
+                && expected.line == line
+                && expected.pattern.is_match(&message.message)
         };
-        let is_announced = expectations.iter_mut().filter(fits).map(|expected| expected.is_met = true).count() > 0;
+        let is_announced =
+            expectations.iter_mut().filter(fits).map(|expected| expected.is_met = true).count() > 0;
         // Notes only add to another diagnostic, so a test need not list them.
         if !is_announced && message.severity != "note" {
             let text = format!("unexpected {}: {}", message.severity, message.message);
             errors.push(Message { severity: "error".to_owned(), message: text, ..message.clone() });
         }
     }
-    for Expectation { severity, text, offset, .. } in expectations.iter().filter(|expected| !expected.is_met) {
-        let error = Diagnostic::error(source.loc(*offset), format!("expected {severity} \"{text}\" was not produced"));
+    for Expectation { severity, text, offset, .. } in expectations.iter().filter(|expected| !expected.is_met)
+    {
+        let error = Diagnostic::error(
+            source.loc(*offset),
+            format!("expected {severity} \"{text}\" was not produced"),
+        );
         errors.push(Message::resolve(cx, &error));
     }
     errors
 }
 
 fn read(source: &Source, range: Range<usize>) -> kopt_ir::Result<Vec<Expectation>> {
-    let comment = r"expected-(error|warning|remark|note)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}";
+    let comment =
+        r"expected-(error|warning|remark|note)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}";
     let comment = Regex::new(comment).expect("a valid pattern");
     let first_line = source.text()[..range.start].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1;
     let raw_lines: Vec<_> = source.text()[range.clone()].split(|&byte| byte == b'\n').collect();
@@ -67,10 +75,18 @@ fn read(source: &Source, range: Range<usize>) -> kopt_ir::Result<Vec<Expectation
                 Some("below") => (index..lines.len()).find(is_code),
                 Some(step) => step.parse().ok().and_then(|step| index.checked_add_signed(step)),
             };
-            let pattern = pattern(&found[4], found.get(2).is_some())
-                .map_err(|error| Diagnostic::error(source.loc(offset), format!("invalid regular expression: {error}")))?;
+            let pattern = pattern(&found[4], found.get(2).is_some()).map_err(|error| {
+                Diagnostic::error(source.loc(offset), format!("invalid regular expression: {error}"))
+            })?;
             let line = target.map(|target| first_line.saturating_add(target as u32));
-            expectations.push(Expectation { severity: found[1].to_owned(), line, text: found[4].to_owned(), pattern, offset, is_met: false });
+            expectations.push(Expectation {
+                severity: found[1].to_owned(),
+                line,
+                text: found[4].to_owned(),
+                pattern,
+                offset,
+                is_met: false,
+            });
         }
         start += raw_lines[index].len() + 1;
     }

@@ -107,7 +107,11 @@ impl Args {
         let mut compilation = compiler.start(options);
         watch.attach(&mut compilation)?;
         let mut job = Job { args: self, watch: &watch, console: self.compile.console(), compilation };
-        let result = if self.split_input_file || self.verify_diagnostics { job.pieces(inputs) } else { job.whole(inputs) };
+        let result = if self.split_input_file || self.verify_diagnostics {
+            job.pieces(inputs)
+        } else {
+            job.whole(inputs)
+        };
         let finished = watch.finish();
         // The process is about to end, which frees everything faster.
         std::mem::forget(job);
@@ -137,7 +141,10 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn whole(&mut self, inputs: Vec<Input>) -> Result<ExitCode> {
-        let module = self.watch.totals.time("Parser", || Activity::Reading.during(|| self.compilation.read(inputs)))?;
+        let module = self
+            .watch
+            .totals
+            .time("Parser", || Activity::Reading.during(|| self.compilation.read(inputs)))?;
         let bytes = self.process(module)?;
         self.console.show(&self.compilation.take_messages());
         self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), &bytes))?;
@@ -146,8 +153,13 @@ impl Job<'_> {
 
     /// A test file: a piece that fails does not stop the others.
     fn pieces(&mut self, inputs: Vec<Input>) -> Result<ExitCode> {
-        let input = <[Input; 1]>::try_from(inputs).ok().map(|[input]| input).filter(|input| input.format() == Format::Mlir);
-        let input = input.ok_or_else(|| Error::refused("--split-input-file and --verify-diagnostics take one MLIR file"))?;
+        let input = <[Input; 1]>::try_from(inputs)
+            .ok()
+            .map(|[input]| input)
+            .filter(|input| input.format() == Format::Mlir);
+        let input = input.ok_or_else(|| {
+            Error::refused("--split-input-file and --verify-diagnostics take one MLIR file")
+        })?;
         let cx = self.compilation.context().clone();
         let source = cx.load(&input.name, input.bytes).map_err(|error| self.compilation.fail(error))?;
         let whole = 0..source.text().len();
@@ -155,8 +167,12 @@ impl Job<'_> {
         let (mut outputs, mut failed) = (Vec::new(), false);
         for range in ranges {
             let module = self.compilation.parse(source, range.clone());
-            let result = module.and_then(|module| self.compilation.link(vec![module])).and_then(|module| self.process(module));
-            let mut messages = result.as_ref().map_or_else(|error| error.messages.clone(), |_| self.compilation.take_messages());
+            let result = module
+                .and_then(|module| self.compilation.link(vec![module]))
+                .and_then(|module| self.process(module));
+            let mut messages = result
+                .as_ref()
+                .map_or_else(|error| error.messages.clone(), |_| self.compilation.take_messages());
             if self.args.verify_diagnostics {
                 messages = expected::mismatches(&cx, source, range, &messages);
             }
@@ -165,7 +181,10 @@ impl Job<'_> {
             outputs.push(result.unwrap_or_default());
         }
         if !failed || self.args.output.is_none() {
-            output::write(self.args.output.as_deref(), &outputs.join(format!("{}\n", text::SPLIT_MARKER).as_bytes()))?;
+            output::write(
+                self.args.output.as_deref(),
+                &outputs.join(format!("{}\n", text::SPLIT_MARKER).as_bytes()),
+            )?;
         }
         Ok(ExitCode::from(u8::from(failed)))
     }
@@ -177,7 +196,8 @@ impl Job<'_> {
         self.compilation.run_passes(&mut module)?;
         let emit = match self.args.kind() {
             Kind::Mlir => {
-                let text = self.watch.totals.time("Printer", || module.print(&self.args.watch.print_options()));
+                let text =
+                    self.watch.totals.time("Printer", || module.print(&self.args.watch.print_options()));
                 std::mem::forget(module);
                 return Ok(text.into_bytes());
             }
@@ -187,16 +207,21 @@ impl Job<'_> {
             Kind::Bitcode => Emit::Bitcode,
             Kind::Bundle => Emit::Bundle,
         };
-        self.watch.totals.time("Emission", || Activity::Emitting.during(|| self.compilation.emit(&module, emit)))
+        self.watch
+            .totals
+            .time("Emission", || Activity::Emitting.during(|| self.compilation.emit(&module, emit)))
     }
 
     fn verify_roundtrip(&mut self, module: &Body) -> Result<()> {
         let form = |generic| PrintOptions { generic, debug_info: true, ..PrintOptions::default() };
         let (cx, original) = (module.cx(), module.print(&form(true)));
         for text in [original.clone(), module.print(&form(false))] {
-            let source = cx.load("<round trip>", text.into_bytes()).map_err(|error| self.compilation.fail(error))?;
+            let source =
+                cx.load("<round trip>", text.into_bytes()).map_err(|error| self.compilation.fail(error))?;
             if self.compilation.parse(source, 0..source.text().len())?.print(&form(true)) != original {
-                return Err(self.compilation.fail(module.error(module.root(), "does not parse back to the same IR")));
+                return Err(self
+                    .compilation
+                    .fail(module.error(module.root(), "does not parse back to the same IR")));
             }
         }
         Ok(())

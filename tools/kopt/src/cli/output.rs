@@ -8,7 +8,8 @@ use crate::{Error, Result};
 /// Writes to the file `path`, or to standard output for none or `-`.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => replace(path, bytes).map_err(|error| Error::refused(format!("cannot write {}: {error}", path.display()))),
+        Some(path) => replace(path, bytes)
+            .map_err(|error| Error::refused(format!("cannot write {}: {error}", path.display()))),
         None => print(bytes),
     }
 }
@@ -17,10 +18,14 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
     if out.is_terminal() && (bytes.contains(&0) || str::from_utf8(bytes).is_err()) {
-        return Err(Error::refused("the output is binary; write it to a file with -o, or ask for --emit=asm"));
+        return Err(Error::refused(
+            "the output is binary; write it to a file with -o, or ask for --emit=asm",
+        ));
     }
     match out.write_all(bytes).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::refused(format!("cannot write the output: {error}"))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::refused(format!("cannot write the output: {error}")))
+        }
         _ => Ok(()),
     }
 }

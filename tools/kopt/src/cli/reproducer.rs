@@ -45,11 +45,17 @@ impl Instrumentation for Reproducer {
 /// The pipeline that the reproducer `input` holds.
 pub fn pipeline(input: &Input) -> crate::Result<String> {
     let text = String::from_utf8_lossy(&input.bytes);
-    let header = text.trim_start_matches('\u{feff}').lines().find_map(|line| line.strip_prefix(MARK)?.split_once(": "));
+    let header = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .find_map(|line| line.strip_prefix(MARK)?.split_once(": "));
     let refuse = |why: String| Error::refused(format!("{}: {why}", input.name));
     match header {
-        Some((VERSION, pipeline)) => serde_json::from_str(pipeline).map_err(|error| refuse(format!("its pipeline is damaged: {error}"))),
-        Some((version, _)) => Err(refuse(format!("this kopt reads reproducers of version {VERSION}, not {version}"))),
+        Some((VERSION, pipeline)) => serde_json::from_str(pipeline)
+            .map_err(|error| refuse(format!("its pipeline is damaged: {error}"))),
+        Some((version, _)) => {
+            Err(refuse(format!("this kopt reads reproducers of version {VERSION}, not {version}")))
+        }
         None => Err(refuse(format!("it is no reproducer: no line starts with '{MARK}'"))),
     }
 }

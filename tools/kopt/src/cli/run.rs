@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use kopt_ir::{Registry, Severity};
-use kopt_launch::{Device, DeviceInfo, Dispatch, LaunchFile, Outcome, Program, RunOptions};
+use kopt_interp::{CheckPasses, Interpreter};
+use kopt_ir::{Body, Registry, Severity};
+use kopt_launch::{Device, DeviceInfo, Dispatch, ErrorKind, LaunchFile, Outcome, Program, RunOptions};
 
 use super::args::{self, CompileArgs};
 use super::output;
@@ -46,6 +48,15 @@ struct Args {
     /// Repeat the last launch N times after a warm-up, and print the median time
     #[arg(long, value_name = "N")]
     time: Option<u32>,
+    /// Interpret the launches after every pass, and name the first pass that changes their result
+    #[arg(long, help_heading = "Checking")]
+    check_passes: bool,
+    /// Interpret without looking for races, bad accesses and uninitialized values
+    #[arg(long, help_heading = "Checking")]
+    no_sanitize: bool,
+    /// Stop interpreting after N steps
+    #[arg(long, value_name = "N", help_heading = "Checking")]
+    step_limit: Option<u64>,
     /// List this machine's devices
     #[arg(long, help_heading = "Information")]
     list_devices: bool,
@@ -81,52 +92,94 @@ impl Args {
             return output::print(device_list().as_bytes()).map(|()| ExitCode::SUCCESS);
         };
         let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
-        let prepared = self.prepare(registry, &watch);
+        let prepared = self.prepare(registry, &file, &watch);
         let finished = watch.finish();
-        let (device, program) = prepared?;
+        let (runner, program) = prepared?;
         finished?;
         let options = RunOptions { timed_repeats: self.time.unwrap_or(0), ..RunOptions::default() };
-        let mut device = Announced(device);
-        let outcome = kopt_launch::run(&mut device, &program, &file, &options, &mut std::io::stdout());
-        Activity::Driver.during(|| drop(device));
+        let run = |device: &mut dyn Device| {
+            kopt_launch::run(device, &program, &file, &options, &mut std::io::stdout())
+        };
+        let outcome = match runner {
+            Runner::Interpreter(module) => run(&mut Interpreter::new(&module, self.interpreter_options())),
+            Runner::Device(device) => {
+                let mut device = Announced(device);
+                let outcome = run(&mut device);
+                Activity::Driver.during(|| drop(device));
+                outcome
+            }
+        };
         self.present(&outcome?).map(|()| ExitCode::SUCCESS)
     }
 
-    fn prepare(&self, registry: Registry, watch: &Watch) -> Result<(Box<dyn Device>, Program)> {
+    fn interpreter_options(&self) -> kopt_interp::Options {
+        let mut options = kopt_interp::Options::default();
+        options.sanitize = !self.no_sanitize;
+        options.step_limit = self.step_limit.unwrap_or(options.step_limit);
+        options.subgroup_size = self.compile.subgroup_size.unwrap_or(options.subgroup_size);
+        options
+    }
+
+    fn open(&self, kind: &str) -> Result<Box<dyn Device>> {
+        Ok(Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
+    }
+
+    fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<(Runner, Program)> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
-        let open = |kind: &str| Activity::Driver.during(|| kopt_devices::open(kind, self.device_index));
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
         {
-            let program = Program::from_bundle(&bundle.bytes).map_err(|error| Error::refused(format!("{}: {error}", bundle.name)))?;
-            if self.device.as_deref() == Some(INTERPRETER) {
-                return Err(Error::refused(format!("{} holds compiled code, which cannot be interpreted", bundle.name)));
-            }
-            return Ok((open(&self.device.clone().unwrap_or_else(|| program.target.to_string()))?, program));
+            return self.prepare_bundle(bundle);
         }
         let kind = self.device.as_deref().unwrap_or("host");
-        let device = (kind != INTERPRETER).then(|| open(kind)).transpose()?;
+        let device = (kind != INTERPRETER).then(|| self.open(kind)).transpose()?;
         let mut options = self.compile.options(device.as_ref().map(|_| kind))?;
+        let mut checker =
+            self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
         if let (Some(target), Some(device)) = (&mut options.target, &device) {
             target.fit(&device.info())?;
+            checker = checker.map(|checker| checker.with_heap_size(target.heap_size));
         }
-        let compiler = self.compile.compiler(registry);
+        let (compiler, checker) = (self.compile.compiler(registry), checker.map(Arc::new));
         let mut compilation = compiler.start(options);
         watch.attach(&mut compilation)?;
+        if let Some(checker) = &checker {
+            compilation.instrument(checker.clone());
+        }
         let mut module = Activity::Reading.during(|| compilation.read(inputs))?;
-        let prepared = match device {
+        let (program, runner) = match device {
             Some(device) => {
-                compilation.run_passes(&mut module)?;
-                (device, Activity::Emitting.during(|| compilation.program(&module))?)
+                compilation.run_passes(&mut module).map_err(blame_device)?;
+                (Activity::Emitting.during(|| compilation.program(&module))?, Runner::Device(device))
             }
-            None => compilation.interpreter(module)?,
+            None => (compilation.prepare_to_interpret(&mut module)?, Runner::Interpreter(Box::new(module))),
         };
-        self.compile.console().show(&compilation.take_messages());
-        Ok(prepared)
+        let mut messages = compilation.take_messages();
+        messages.extend(
+            checker
+                .and_then(|checker| checker.warning())
+                .map(|warning| Message::resolve(compilation.context(), &warning)),
+        );
+        self.compile.console().show(&messages);
+        Ok((runner, program))
+    }
+
+    fn prepare_bundle(&self, bundle: &Input) -> Result<(Runner, Program)> {
+        let program = Program::from_bundle(&bundle.bytes)
+            .map_err(|error| Error::refused(format!("{}: {error}", bundle.name)))?;
+        if self.check_passes || self.device.as_deref() == Some(INTERPRETER) {
+            return Err(Error::refused(format!(
+                "{} holds compiled code, which cannot be interpreted",
+                bundle.name
+            )));
+        }
+        let kind = self.device.clone().unwrap_or_else(|| program.target.to_string());
+        Ok((Runner::Device(self.open(&kind)?), program))
     }
 
     fn present(&self, outcome: &Outcome) -> Result<()> {
-        let warnings: Vec<_> = outcome.warnings.iter().map(|text| Message::new(Severity::Warning, text)).collect();
+        let warnings: Vec<_> =
+            outcome.warnings.iter().map(|text| Message::new(Severity::Warning, text)).collect();
         self.compile.console().show(&warnings);
         let mut text = String::new();
         match &self.out_dir {
@@ -138,14 +191,33 @@ impl Args {
     }
 }
 
+enum Runner {
+    Interpreter(Box<Body>),
+    Device(Box<dyn Device>),
+}
+
+/// The target was made from the device, so a feature that the target lacks is one that the device lacks.
+fn blame_device(mut error: Error) -> Error {
+    let mut errors = error.messages.iter().filter(|message| message.is(Severity::Error));
+    if errors.all(|message| message.code.as_deref() == Some("missing-feature")) {
+        error.kind = ErrorKind::Unavailable;
+    }
+    error
+}
+
 fn device_list() -> String {
     let mut text = format!("{INTERPRETER} 0: the interpreter\n");
     let devices = Activity::Driver.during(kopt_devices::list);
     for same_kind in devices.chunk_by(|first, second| first.target == second.target) {
-        for (index, DeviceInfo { target, name, chip, features, subgroup_sizes, limits }) in same_kind.iter().enumerate() {
+        for (index, DeviceInfo { target, name, chip, features, subgroup_sizes, limits }) in
+            same_kind.iter().enumerate()
+        {
             text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
             text += &format!("  features: {}\n  subgroup sizes: {subgroup_sizes:?}\n", features.join(", "));
-            text += &format!("  workgroups: up to {} work-items and {} bytes\n", limits.block_items, limits.workgroup_bytes);
+            text += &format!(
+                "  workgroups: up to {} work-items and {} bytes\n",
+                limits.block_items, limits.workgroup_bytes
+            );
         }
     }
     text

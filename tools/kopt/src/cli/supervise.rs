@@ -49,16 +49,33 @@ impl Activity {
     }
 
     fn describe(self) -> &'static str {
-        ["running passes", "reading the input", "generating code", "waiting for the driver", "running the kernels"][self as usize]
+        [
+            "running passes",
+            "reading the input",
+            "generating code",
+            "waiting for the driver",
+            "running the kernels",
+        ][self as usize]
     }
 
     fn death(self, how: &str, inputs: &str) -> Error {
         let (kind, message) = match self {
             Self::Compiling => (ErrorKind::Refused, format!("internal error: kopt {how} on {inputs}")),
-            Self::Reading => (ErrorKind::Refused, format!("LLVM's reader {how} on {inputs}, which is probably damaged or nested too deeply")),
-            Self::Emitting => (ErrorKind::Refused, format!("LLVM {how} while generating code for {inputs}; --emit=mlir shows what it was given")),
+            Self::Reading => (
+                ErrorKind::Refused,
+                format!("LLVM's reader {how} on {inputs}, which is probably damaged or nested too deeply"),
+            ),
+            Self::Emitting => (
+                ErrorKind::Refused,
+                format!("LLVM {how} while generating code for {inputs}; --emit=mlir shows what it was given"),
+            ),
             Self::Driver => (ErrorKind::Unavailable, format!("the device's driver {how} on {inputs}")),
-            Self::Kernel => (ErrorKind::Fault, format!("the device {how} while running {inputs}; --device=interp finds the line if a kernel is at fault")),
+            Self::Kernel => (
+                ErrorKind::Fault,
+                format!(
+                    "the device {how} while running {inputs}; --device=interp finds the line if a kernel is at fault"
+                ),
+            ),
         };
         kopt_launch::Error { kind, message }.into()
     }
@@ -80,7 +97,9 @@ pub fn supervise(inputs: &str) -> Option<Result<ExitCode>> {
 fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
     let (sender, lines) = mpsc::channel();
     let stderr = BufReader::new(child.stderr.take().expect("a piped standard error"));
-    std::thread::spawn(move || stderr.split(b'\n').map_while(std::io::Result::ok).try_for_each(|line| sender.send(line)));
+    std::thread::spawn(move || {
+        stderr.split(b'\n').map_while(std::io::Result::ok).try_for_each(|line| sender.send(line))
+    });
     let seconds = std::env::var("KOPT_LLVM_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
     let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(LLVM_TIMEOUT);
     let (mut activity, mut since, mut progress) = (Activity::Compiling, Instant::now(), Progress::new());
@@ -96,14 +115,21 @@ fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
                 _ => _ = std::io::stderr().write_all(&[&line[..], b"\n"].concat()),
             },
             Err(RecvTimeoutError::Disconnected) => break,
-            Err(_) if matches!(activity, Activity::Reading | Activity::Emitting) && since.elapsed() >= limit => {
+            Err(_)
+                if matches!(activity, Activity::Reading | Activity::Emitting) && since.elapsed() >= limit =>
+            {
                 _ = child.kill().and_then(|()| child.wait());
-                return Err(activity.death(&format!("did not finish in {} s (KOPT_LLVM_TIMEOUT)", limit.as_secs_f64()), inputs));
+                return Err(activity.death(
+                    &format!("did not finish in {} s (KOPT_LLVM_TIMEOUT)", limit.as_secs_f64()),
+                    inputs,
+                ));
             }
             Err(_) => progress.show(activity),
         }
     }
-    let status = child.wait().map_err(|error| Error::refused(format!("cannot wait for the child process: {error}")))?;
+    let status = child
+        .wait()
+        .map_err(|error| Error::refused(format!("cannot wait for the child process: {error}")))?;
     match status.code() {
         // LLVM and drivers sometimes exit on their own, with any status.
         Some(code @ 0..=4) if activity == Activity::Compiling => Ok(ExitCode::from(code as u8)),

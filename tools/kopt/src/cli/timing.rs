@@ -30,7 +30,8 @@ impl Totals {
     pub fn time<R>(&self, name: &'static str, work: impl FnOnce() -> R) -> R {
         let start = Instant::now();
         let result = work();
-        self.rows.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default().time += start.elapsed();
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default().time +=
+            start.elapsed();
         result
     }
 
@@ -43,7 +44,10 @@ impl Totals {
             format!("  {:9.4} ({:5.1}%)  {name}\n", time.as_secs_f64(), 100.0 * time.div_duration_f64(total))
         };
         let lines: String = times.into_iter().chain([("Rest", rest), ("Total", total)]).map(line).collect();
-        let heading = format!("  Total Execution Time: {:.4} seconds\n\n  ----Wall Time----  ----Name----", total.as_secs_f64());
+        let heading = format!(
+            "  Total Execution Time: {:.4} seconds\n\n  ----Wall Time----  ----Name----",
+            total.as_secs_f64()
+        );
         format!("{}{heading}\n{lines}", banner("Execution time report"))
     }
 
@@ -52,7 +56,9 @@ impl Totals {
         let rows = self.rows.lock().unwrap_or_else(PoisonError::into_inner);
         for (name, row) in rows.iter().filter(|(_, row)| !row.statistics.is_empty()) {
             report += &format!("{name}\n");
-            report.extend(row.statistics.iter().map(|(statistic, amount)| format!("  (S) {amount} {statistic}\n")));
+            report.extend(
+                row.statistics.iter().map(|(statistic, amount)| format!("  (S) {amount} {statistic}\n")),
+            );
         }
         report
     }

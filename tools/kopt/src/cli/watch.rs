@@ -27,7 +27,11 @@ pub struct WatchArgs {
     #[arg(long, help_heading = "Watching passes")]
     dump_pass_pipeline: bool,
     /// If a pass fails or panics, write the IR and the pass to FILE, for --run-reproducer
-    #[arg(long = "mlir-pass-pipeline-crash-reproducer", value_name = "FILE", help_heading = "Watching passes")]
+    #[arg(
+        long = "mlir-pass-pipeline-crash-reproducer",
+        value_name = "FILE",
+        help_heading = "Watching passes"
+    )]
     reproducer: Option<PathBuf>,
     /// Print ops in generic form
     #[arg(long, help_heading = "Printing IR")]
