@@ -1,9 +1,10 @@
 //! Conversions between number types.
 
 use kopt_ir::accept::{Any, FixedIntLike, FloatLike};
-use kopt_ir::{Body, Builder, Op, Result, Type, Value, Verify, op};
+use kopt_ir::{Body, Builder, Canonicalize, Fold, Op, Result, Type, Value, Verify, op};
 
 use super::{FastMath, Overflow, Rounding};
+use crate::arith::family_hooks;
 use crate::family::family;
 
 family! {
@@ -49,12 +50,14 @@ macro_rules! casts {
         #[format($format)]
         #[traits(PURE, ELEMENTWISE)]
         #[family(Cast::$op)]
-        #[implements(Verify)]
+        #[implements(Verify, Fold, Canonicalize)]
         pub struct $op {
             input: Operand<$from>,
             result: Output<$to>,
             $($flags)*
         }
+
+        family_hooks!(Cast::$op: Fold, Canonicalize);
 
         impl Verify for $op {
             fn verify(self, ir: &Body) -> Result<()> {

@@ -1,9 +1,10 @@
 //! Arithmetic on floats. Results are rounded to nearest, ties to even.
 
 use kopt_ir::accept::{BoolLike, FloatLike};
-use kopt_ir::{Builder, Value, op};
+use kopt_ir::{Builder, Canonicalize, Fold, Value, op};
 
 use super::{FastMath, FloatPredicate, bool_like};
+use crate::arith::family_hooks;
 use crate::family::family;
 
 family! {
@@ -26,6 +27,7 @@ macro_rules! float_binary {
         #[format("$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
         #[traits(PURE, ELEMENTWISE, $($traits),*)]
         #[family(FloatBinary::$op)]
+        #[implements(Fold, Canonicalize)]
         pub struct $op {
             lhs: Operand<FloatLike>,
             #[same_type(lhs)]
@@ -35,6 +37,8 @@ macro_rules! float_binary {
             #[same_type(lhs)]
             result: Output<FloatLike>,
         }
+
+        family_hooks!(FloatBinary::$op: Fold, Canonicalize);
     )*};
 }
 
@@ -63,6 +67,7 @@ float_binary! {
 #[op("arith.negf")]
 #[format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold)]
 pub struct NegF {
     operand: Operand<FloatLike>,
     #[default]
@@ -75,6 +80,7 @@ pub struct NegF {
 #[op("arith.cmpf")]
 #[format("$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold, Canonicalize)]
 pub struct CmpF {
     predicate: Property<FloatPredicate>,
     lhs: Operand<FloatLike>,

@@ -2,9 +2,10 @@
 
 use kopt_ir::accept::{BoolLike, IntLike};
 use kopt_ir::text::{Hints, NameHints};
-use kopt_ir::{Body, Builder, Value, op};
+use kopt_ir::{Body, Builder, Canonicalize, Fold, Speculation, Value, op};
 
 use super::{IntPredicate, Overflow, bool_like};
+use crate::arith::family_hooks;
 use crate::family::family;
 
 family! {
@@ -24,15 +25,16 @@ impl IntBinary {
 }
 
 macro_rules! int_binary {
-    ($format:literal $flags:tt $($(#[$meta:meta])* $op:ident $name:literal [$($traits:ident),*];)*) => {
-        $(int_binary!(@one $format $flags $(#[$meta])* $op $name [$($traits),*]);)*
+    ($format:literal $flags:tt $($(#[$meta:meta])* $op:ident $name:literal [$($traits:ident),*] $($more:ident)?;)*) => {
+        $(int_binary!(@one $format $flags $(#[$meta])* $op $name [$($traits),*] $($more)?);)*
     };
-    (@one $format:literal {$($flags:tt)*} $(#[$meta:meta])* $op:ident $name:literal [$($traits:ident),*]) => {
+    (@one $format:literal {$($flags:tt)*} $(#[$meta:meta])* $op:ident $name:literal [$($traits:ident),*] $($more:ident)?) => {
         #[op($name)]
         $(#[$meta])*
         #[format($format)]
         #[traits(ELEMENTWISE, $($traits),*)]
         #[family(IntBinary::$op)]
+        #[implements(Fold, Canonicalize, $($more)?)]
         pub struct $op {
             lhs: Operand<IntLike>,
             #[same_type(lhs)]
@@ -41,6 +43,8 @@ macro_rules! int_binary {
             result: Output<IntLike>,
             $($flags)*
         }
+
+        family_hooks!(IntBinary::$op: Fold, Canonicalize);
     };
 }
 
@@ -61,9 +65,9 @@ int_binary! {
     "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)"
     { #[default] #[name("isExact")] is_exact: Property<bool>, }
     /// The unsigned quotient; undefined for a divisor of zero.
-    DivUI "arith.divui" [NO_EFFECT];
+    DivUI "arith.divui" [NO_EFFECT] Speculation;
     /// The signed quotient, rounded toward zero; undefined for a divisor of zero and on overflow.
-    DivSI "arith.divsi" [NO_EFFECT];
+    DivSI "arith.divsi" [NO_EFFECT] Speculation;
     /// A right shift that fills with zeros; poison if the amount is the width or more.
     ShRUI "arith.shrui" [PURE];
     /// A right shift that fills with the sign; poison if the amount is the width or more.
@@ -73,15 +77,15 @@ int_binary! {
 int_binary! {
     "$lhs `,` $rhs attr-dict `:` type($result)" {}
     /// The unsigned quotient, rounded up.
-    CeilDivUI "arith.ceildivui" [NO_EFFECT];
+    CeilDivUI "arith.ceildivui" [NO_EFFECT] Speculation;
     /// The signed quotient, rounded up.
-    CeilDivSI "arith.ceildivsi" [NO_EFFECT];
+    CeilDivSI "arith.ceildivsi" [NO_EFFECT] Speculation;
     /// The signed quotient, rounded down.
-    FloorDivSI "arith.floordivsi" [NO_EFFECT];
+    FloorDivSI "arith.floordivsi" [NO_EFFECT] Speculation;
     /// The unsigned remainder; undefined for a divisor of zero.
-    RemUI "arith.remui" [NO_EFFECT];
+    RemUI "arith.remui" [NO_EFFECT] Speculation;
     /// The remainder with the sign of `lhs`; undefined for a divisor of zero.
-    RemSI "arith.remsi" [NO_EFFECT];
+    RemSI "arith.remsi" [NO_EFFECT] Speculation;
     /// The bits set in both.
     AndI "arith.andi" [PURE, COMMUTATIVE];
     /// The bits set in either.
@@ -106,6 +110,7 @@ int_binary! {
 #[op("arith.cmpi")]
 #[format("$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold, Canonicalize)]
 pub struct CmpI {
     predicate: Property<IntPredicate>,
     lhs: Operand<IntLike>,
@@ -119,7 +124,7 @@ pub struct CmpI {
 #[op("arith.addui_extended")]
 #[format("$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)")]
 #[traits(PURE, ELEMENTWISE, COMMUTATIVE)]
-#[implements(NameHints)]
+#[implements(Fold, Canonicalize, NameHints)]
 pub struct AddUIExtended {
     lhs: Operand<IntLike>,
     #[same_type(lhs)]
@@ -143,7 +148,7 @@ macro_rules! extended_product {
         $(#[$meta])*
         #[format("$lhs `,` $rhs attr-dict `:` type($lhs)")]
         #[traits(PURE, ELEMENTWISE, COMMUTATIVE)]
-        #[implements(NameHints)]
+        #[implements(Fold, Canonicalize, NameHints)]
         pub struct $op {
             lhs: Operand<IntLike>,
             #[same_type(lhs)]

@@ -3,14 +3,24 @@
 mod casts;
 mod flags;
 mod float;
+mod fold_float;
+mod fold_int;
+mod hooks;
 mod int;
+mod lanes;
+mod patterns;
+pub(crate) mod real;
 mod values;
 
 pub use casts::*;
 pub use flags::*;
 pub use float::*;
+pub(crate) use fold_float::{format_of, with_sign};
+pub use fold_int::negated;
+pub(crate) use hooks::family_hooks;
 pub use int::*;
 use kopt_ir::{Dialect, ops};
+pub use lanes::{MAX_FOLD_WIDTH, fold_lanes};
 pub use values::*;
 
 /// The `arith` dialect.

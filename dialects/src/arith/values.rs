@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{Any, BoolLike};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{Attr, Body, Context, Result, Type, Verify, op};
+use kopt_ir::{Attr, Body, Canonicalize, Context, Fold, Result, Type, Verify, op};
 
 /// The result of comparing values of type `ty`: `i1` in the same shape.
 pub fn bool_like(cx: &Context, ty: Type) -> Option<Type> {
@@ -63,7 +63,7 @@ impl NameHints for Constant {
 /// `true_value` where `condition` holds, else `false_value`. Poison on the other side does not matter.
 #[op("arith.select")]
 #[traits(PURE)]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Fold, Canonicalize)]
 pub struct Select {
     condition: Operand<BoolLike>,
     true_value: Operand<Any>,

@@ -1,8 +1,13 @@
 //! Branches between blocks.
 
+mod patterns;
+
 use kopt_ir::accept::{I1, Int};
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{ApInt, Attr, Body, Dialect, Edge, Ident, Op, Result, Type, Verify, op, ops, props};
+use kopt_ir::{
+    ApInt, Attr, Body, Canonicalize, Dialect, Edge, Ident, Op, Result, Type, Verify, op, ops, props,
+};
+pub use patterns::{always_take, bypass, forwarding_edge};
 
 /// The `cf` dialect.
 pub static DIALECT: Dialect = Dialect::new(
@@ -15,6 +20,7 @@ pub static DIALECT: Dialect = Dialect::new(
 #[op("cf.assert")]
 #[format("$condition `,` $msg attr-dict")]
 #[effects(other)]
+#[implements(Canonicalize)]
 pub struct Assert {
     condition: Operand<I1>,
     #[name("msg")]
@@ -25,6 +31,7 @@ pub struct Assert {
 #[op("cf.br")]
 #[format("$dest attr-dict")]
 #[traits(TERMINATOR, PURE)]
+#[implements(Canonicalize)]
 pub struct Br {
     dest: Successor,
 }
@@ -33,7 +40,7 @@ pub struct Br {
 #[op("cf.cond_br")]
 #[format("$condition (`weights` `(` $branch_weights^ `)`)? `,` $on_true `,` $on_false attr-dict")]
 #[traits(TERMINATOR, PURE)]
-#[implements(Verify)]
+#[implements(Verify, Canonicalize)]
 pub struct CondBr {
     condition: Operand<I1>,
     on_true: Successor,
@@ -55,7 +62,7 @@ impl Verify for CondBr {
 
 /// Goes to the block of the case that equals `flag`, or else to the default.
 #[op("cf.switch")]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Canonicalize)]
 #[traits(TERMINATOR, PURE)]
 pub struct Switch {
     flag: Operand<Int>,

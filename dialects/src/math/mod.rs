@@ -1,10 +1,12 @@
 //! Mathematical functions.
 
+mod folds;
+
 use kopt_ir::accept::{BoolLike, FloatLike, IntLike};
 use kopt_ir::text::{Hints, NameHints};
-use kopt_ir::{Body, Builder, Dialect, Value, op, ops};
+use kopt_ir::{Body, Builder, Dialect, Fold, Value, op, ops};
 
-use crate::arith::{FastMath, bool_like};
+use crate::arith::{FastMath, bool_like, family_hooks};
 use crate::family::family;
 
 /// The `math` dialect.
@@ -34,7 +36,10 @@ macro_rules! functions {
             #[format($format)]
             #[traits(PURE, ELEMENTWISE)]
             #[family($family::$op)]
+            #[implements(Fold)]
             pub struct $op $fields
+
+            family_hooks!($family::$op: Fold);
         )*
     };
 }
@@ -115,6 +120,7 @@ macro_rules! classes {
         #[format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)")]
         #[traits(PURE, ELEMENTWISE)]
         #[family(Classify::$op)]
+        #[implements(Fold)]
         pub struct $op {
             operand: Operand<FloatLike>,
             #[default]
@@ -122,6 +128,8 @@ macro_rules! classes {
             #[type_from(operand, bool_like)]
             result: Output<BoolLike>,
         }
+
+        family_hooks!(Classify::$op: Fold);
     )*};
 }
 
@@ -203,6 +211,7 @@ pub struct FPowI {
 #[op("math.ipowi")]
 #[format("$lhs `,` $rhs attr-dict `:` type($result)")]
 #[traits(PURE, ELEMENTWISE)]
+#[implements(Fold)]
 pub struct IPowI {
     lhs: Operand<IntLike>,
     #[same_type(lhs)]

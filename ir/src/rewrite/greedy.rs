@@ -54,6 +54,10 @@ impl Greedy {
                 continue;
             }
             let version = ir.version();
+            // Patterns may have cut off code in which an op has since come to use its own result.
+            if version.control_flow != before.control_flow && uses_itself(ir, op) {
+                continue;
+            }
             if ir.is_dead(op) {
                 ir.erase(op);
             } else if ir.has(op, Traits::CONSTANT) {
@@ -70,8 +74,15 @@ impl Greedy {
             }
         }
         ir.swap_journal(outer_journal);
+        if ir.version().control_flow != before.control_flow {
+            ir.erase_unreachable_blocks();
+        }
         ir.version() != before
     }
+}
+
+fn uses_itself(ir: &Body, op: Op) -> bool {
+    ir.operands(op).iter().any(|&operand| ir.defining_op(operand) == Some(op))
 }
 
 fn fold(b: &mut Builder, op: Op) -> bool {
@@ -88,10 +99,11 @@ fn fold(b: &mut Builder, op: Op) -> bool {
 
 /// The one op for each constant, by the block at whose top it stands.
 #[derive(Default)]
-struct Constants(FxHashMap<(Block, *const OpDef, Option<Attr>, Type), Op>);
+pub struct Constants(FxHashMap<(Block, *const OpDef, Option<Attr>, Type), Op>);
 
 impl Constants {
-    fn share(&mut self, ir: &mut Body, op: Op) {
+    /// Moves the constant `op` to the top of its function, or replaces it by an equal one that is there.
+    pub fn share(&mut self, ir: &mut Body, op: Op) {
         let Some(home) = home_of(ir, op) else { return };
         let key =
             (home, std::ptr::from_ref(ir.op_def(op)), ir.properties(op)[0].attr(), ir.ty(ir.result(op)));

@@ -4,4 +4,4 @@ mod convert;
 mod greedy;
 
 pub use convert::{Conversion, Converter, convert};
-pub use greedy::{Greedy, rewrite_greedily};
+pub use greedy::{Constants, Greedy, rewrite_greedily};

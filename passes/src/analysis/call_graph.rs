@@ -1,0 +1,152 @@
+//! Which function of a module calls which, and which of them are recursive.
+
+use kopt_ir::{Body, Ident, Op, Traits};
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+/// The direct calls between the top-level functions of one module. It does not follow later changes.
+pub struct CallGraph {
+    nodes: Vec<Node>,
+    by_op: FxHashMap<Op, usize>,
+    by_name: FxHashMap<Ident, usize>,
+    components: Vec<Vec<Op>>,
+}
+
+struct Node {
+    op: Op,
+    callees: Vec<Op>,
+    callers: Vec<Op>,
+    is_recursive: bool,
+    is_address_taken: bool,
+}
+
+/// The name of the function that `op` calls, if it is a direct call.
+pub fn callee_name(ir: &Body, op: Op) -> Option<Ident> {
+    if !ir.has(op, Traits::CALL) {
+        return None;
+    }
+    match ir.named_attr(op, "callee")?.as_symbol(ir)? {
+        &[name] => Some(name),
+        _ => None,
+    }
+}
+
+impl CallGraph {
+    /// The graph of `module`.
+    pub fn of(module: &Body) -> Self {
+        let functions = module.functions();
+        let node = |&op: &Op| Node {
+            op,
+            callees: Vec::new(),
+            callers: Vec::new(),
+            is_recursive: false,
+            is_address_taken: false,
+        };
+        let mut graph = Self {
+            nodes: functions.iter().map(node).collect(),
+            by_op: functions.iter().copied().zip(0..).collect(),
+            by_name: functions
+                .iter()
+                .zip(0..)
+                .filter_map(|(&op, at)| Some((module.symbol_name(op)?, at)))
+                .collect(),
+            components: Vec::new(),
+        };
+        for op in module.top_level() {
+            match (graph.by_op.get(&op), module.body(op)) {
+                (Some(&caller), Some(body)) => graph.scan(caller, body),
+                _ => module.references(op).into_iter().for_each(|name| graph.take_address(name)),
+            }
+        }
+        graph.find_components();
+        graph
+    }
+
+    fn scan(&mut self, caller: usize, body: &Body) {
+        for op in body.walk_op(body.root()) {
+            let mut called = callee_name(body, op);
+            if let Some(&callee) = called.and_then(|name| self.by_name.get(&name)) {
+                let (from, to) = (self.nodes[caller].op, self.nodes[callee].op);
+                self.nodes[caller].callees.push(to);
+                self.nodes[callee].callers.push(from);
+            }
+            if body.body(op).is_some() {
+                body.references(op).into_iter().for_each(|name| self.take_address(name));
+            } else {
+                body.for_each_reference(op, |path| {
+                    if called.take_if(|name| *name == path[0]).is_none() {
+                        self.take_address(path[0]);
+                    }
+                });
+            }
+        }
+    }
+
+    fn take_address(&mut self, name: Ident) {
+        if let Some(&at) = self.by_name.get(&name) {
+            self.nodes[at].is_address_taken = true;
+        }
+    }
+
+    fn find_components(&mut self) {
+        let mut graph = DiGraph::<(), ()>::new();
+        self.nodes.iter().for_each(|_| _ = graph.add_node(()));
+        for (caller, node) in self.nodes.iter().enumerate() {
+            for callee in &node.callees {
+                graph.add_edge(NodeIndex::new(caller), NodeIndex::new(self.by_op[callee]), ());
+            }
+        }
+        for mut members in petgraph::algo::kosaraju_scc(&graph) {
+            members.sort();
+            for member in &members {
+                let node = &mut self.nodes[member.index()];
+                node.is_recursive = members.len() > 1 || node.callees.contains(&node.op);
+            }
+            self.components.push(members.iter().map(|member| self.nodes[member.index()].op).collect());
+        }
+    }
+
+    /// The function `name`.
+    pub fn function(&self, name: Ident) -> Option<Op> {
+        self.by_name.get(&name).map(|&at| self.nodes[at].op)
+    }
+
+    /// The function that the op `call` of `ir` calls directly.
+    pub fn callee(&self, ir: &Body, call: Op) -> Option<Op> {
+        self.function(callee_name(ir, call)?)
+    }
+
+    /// The function that each direct call in `function` calls.
+    pub fn callees(&self, function: Op) -> &[Op] {
+        &self.node(function).callees
+    }
+
+    /// The function around each direct call of `function`.
+    pub fn callers(&self, function: Op) -> &[Op] {
+        &self.node(function).callers
+    }
+
+    /// Whether `function` can reach itself through direct calls.
+    pub fn is_recursive(&self, function: Op) -> bool {
+        self.node(function).is_recursive
+    }
+
+    /// Whether anything but a direct call refers to `function`.
+    pub fn is_address_taken(&self, function: Op) -> bool {
+        self.node(function).is_address_taken
+    }
+
+    /// The strongly connected components, callees before their callers.
+    pub fn components(&self) -> &[Vec<Op>] {
+        &self.components
+    }
+
+    /// Every function, after those that it calls unless they also reach it.
+    pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = Op> + '_ {
+        self.components.iter().flatten().copied()
+    }
+
+    fn node(&self, function: Op) -> &Node {
+        &self.nodes[self.by_op[&function]]
+    }
+}

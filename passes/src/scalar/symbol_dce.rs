@@ -1,0 +1,37 @@
+//! Erases the symbols that nothing can reach.
+
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Body, IdMap, Op, Result, SymbolTable, Traits, pass};
+
+/// Erases the private symbols that no public symbol and no other op refers to, directly or not.
+/// It does the same inside each nested module.
+#[pass("symbol-dce", on = Module)]
+pub struct SymbolDce {}
+
+impl Pass for SymbolDce {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        cx.count("num-dce'd", erase_dead_symbols(module));
+        let tables: Vec<Op> = module.top_level().filter(|&op| module.has(op, Traits::SYMBOL_TABLE)).collect();
+        cx.for_each_body(module, &tables, |inner, cx| self.run(inner, cx)).map(drop)
+    }
+}
+
+/// Erases the dead symbols at the top level of `module`, and returns their number.
+pub fn erase_dead_symbols(module: &mut Body) -> usize {
+    let symbols = SymbolTable::of(module);
+    let is_root = |&op: &Op| {
+        let has_users = module.results(op).iter().any(|result| module.is_used(result));
+        module.symbol_name(op).is_none() || !module.is_private(op) || has_users
+    };
+    let mut pending: Vec<Op> = module.top_level().filter(is_root).collect();
+    module.for_each_reference(module.root(), |path| pending.extend(symbols.get(path[0])));
+    let mut is_live = IdMap::<Op, bool>::default();
+    while let Some(op) = pending.pop() {
+        if !std::mem::replace(&mut is_live[op], true) {
+            pending.extend(module.references(op).into_iter().filter_map(|name| symbols.get(name)));
+        }
+    }
+    let dead: Vec<Op> = module.top_level().filter(|&op| !is_live[op]).collect();
+    dead.iter().for_each(|&op| module.erase(op));
+    dead.len()
+}
