@@ -303,3 +303,37 @@ impl<'a> Compiler<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use syn::parse_quote;
+
+    use super::*;
+
+    fn refusal(format: &str) -> String {
+        let item = parse_quote! {
+            #[format(#format)]
+            struct Demo { input: Operand<Any>, rest: Operands<Any>, flag: Property<bool>, #[type_from(input, f)] out: Output }
+        };
+        expand(&Decl::parse(parse_quote!("t.demo"), &item).unwrap()).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (format, message) in [
+            ("$inptu attr-dict", "`$inptu` is not a field; there are $input, $rest"),
+            ("$input $rest", "must stand exactly once"),
+            ("$input attr-dict", "`$rest` is missing"),
+            ("$input $input attr-dict", "`$input` stands twice"),
+            ("$input $rest $out attr-dict", "only as `type($out)`"),
+            ("$input (`(` $rest `)`)? attr-dict", "needs an anchor"),
+            ("(`of` $input^)? $rest attr-dict", "cannot be in an optional group"),
+            ("$input $rest ($flag^)? attr-dict", "must start with a keyword"),
+            ("$input to $rest attr-dict", "a keyword goes in backquotes"),
+            ("$input `a b` $rest attr-dict", "is not one keyword"),
+            ("$input $rest attr-dict type($flag)", "has no type"),
+        ] {
+            assert!(refusal(format).contains(message), "{format}: {}", refusal(format));
+        }
+    }
+}
