@@ -51,7 +51,8 @@ fn print_async(ir: &Body, p: &mut Printer, op: Op) {
     }
 }
 
-/// Implements the form `async [%tokens] %a, %b {attrs} : type, type`, with these fields as operands.
+/// Implements the form `async [%tokens] %a, %b : type, type {attrs}`, with these fields as operands.
+/// With one operand the attributes stand before the colon.
 macro_rules! async_syntax {
     ($($op:ty: [$($field:literal),*];)*) => {$(
         impl Syntax for $op {
@@ -81,6 +82,7 @@ fn parse_async_op(p: &mut Parser, op: &mut ParsedOp, fields: &[&str]) -> Result<
     p.attr_dict(op)?;
     p.expect(":")?;
     let types = p.types()?;
+    p.attr_dict(op)?;
     fields
         .iter()
         .zip(p.resolve_all(&names, &types)?)
@@ -93,9 +95,14 @@ fn print_async_op(ir: &Body, p: &mut Printer, op: Op) {
     let operands = &ir.operands(op)[ir.operand_group(op, 0).len()..];
     p.text(if operands.is_empty() { "" } else { " " });
     p.values(operands);
-    p.attr_dict(ir, op, &[]);
+    if operands.len() < 2 {
+        p.attr_dict(ir, op, &[]);
+    }
     p.text(if operands.is_empty() { "" } else { " : " });
     p.value_types(ir, operands);
+    if operands.len() == 2 {
+        p.attr_dict(ir, op, &[]);
+    }
 }
 
 /// Launches a kernel of a `gpu.module` or a `gpu.binary`.
@@ -151,7 +158,10 @@ impl VerifySymbols for LaunchFunc {
     fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
         let path = self.kernel(ir);
         let name = path.iter().map(|name| format!("@{}", name.as_str(ir))).collect::<Vec<_>>().join("::");
-        if scope.lookup(&path[..1]).is_some_and(|(module, container)| module.is::<Binary>(container)) {
+        let is_binary =
+            scope.lookup(&path[..1]).is_some_and(|(module, container)| module.is::<Binary>(container));
+        // Upstream looks for the kernel only from a module that says it holds kernels.
+        if is_binary || scope.module.attr(scope.module.root(), "gpu.container_module").is_none() {
             return Ok(());
         }
         let (module, kernel) = scope

@@ -8,7 +8,7 @@ use super::attrs::Entries;
 use super::format::Slots;
 use super::{Parser, ValueName};
 use crate::builtin::Unregistered;
-use crate::text::{Form, SEGMENTS};
+use crate::text::{Form, SEGMENTS, has_segments};
 use crate::{
     Attr, AttrKind, Block, Body, Context, Diagnostic, EnumDef, Loc, Op, OpDef, OpState, Point, PropertyKind,
     PropertyValue, Region, Result, Traits, Type, Value, Word,
@@ -282,7 +282,7 @@ impl Parser<'_> {
             return Ok(());
         }
         self.dict_entries(&mut op.attrs)?;
-        op.attrs.retain(|(key, _)| key.as_str(self.cx) != SEGMENTS);
+        op.attrs.retain(|(key, _)| key.as_str(self.cx) != SEGMENTS || !has_segments(op.def));
         self.lift_properties(op)
     }
 

@@ -237,6 +237,7 @@ impl Parser<'_> {
                 AttrKind::Int(..)
                     | AttrKind::String(_)
                     | AttrKind::Dict(_)
+                    | AttrKind::Enum(..)
                     | AttrKind::Dialect(_)
                     | AttrKind::Opaque(..)
             );

@@ -8,7 +8,7 @@ use super::aliases::Mode;
 use super::{Printer, Show};
 use crate::builtin::Unregistered;
 use crate::text::{CASE_SEGMENTS, Form, SEGMENTS, has_segments};
-use crate::{Arity, Attr, AttrKind, Body, EnumDef, Op, PropertyKind, Traits, Type, Value, Word};
+use crate::{Arity, Attr, AttrKind, Body, EnumAttr, EnumDef, Op, PropertyKind, Traits, Type, Value, Word};
 
 /// The entries of a dictionary that is put together for printing.
 type Entries<'k> = SmallVec<[(&'k str, Attr); 8]>;
@@ -189,7 +189,11 @@ impl Printer<'_> {
             (PropertyKind::Flags(def), _) if brackets => {
                 self.list("<", ">", [word], |p, Word(bits)| p.keywords(def, bits))
             }
-            (PropertyKind::Enum(def) | PropertyKind::Flags(def), _) => self.keywords(def, word.0),
+            (PropertyKind::Enum(def) | PropertyKind::Flags(def), _) => {
+                // Upstream cuts `#gpu<dim x>` down to ` x`, and keeps that space.
+                self.text(if brackets && def.attr == EnumAttr::Spaced { " " } else { "" });
+                self.keywords(def, word.0);
+            }
             (PropertyKind::Int(_), Some(attr)) => self.attr_without_type(attr),
             (kind, Some(attr)) => match (kind, attr.kind(ir)) {
                 (PropertyKind::SymbolName, &AttrKind::String(name)) => self.symbol_name(name),

@@ -20,9 +20,46 @@ use crate::parse;
 const QUICK_ROUNDS: usize = 1500;
 
 const EXTREMES: &[&str] = &[
-    "-1", "0", "1", "64", "4294967296", "9223372036854775807", "-9223372036854775808", "99999999999999999999999", "1.0e999",
-    "0x", "0xFF", "i0", "i1", "i129", "index", "f16", "none", "?", "*", "\"", "\"\"", "%", "^", "#", "!", "@", "\0", "é", "{-#", "()",
-    "{}", "[]", "<>", "unit", "vector<2xi8>", "memref<*xf32>", "tensor<0xi1>", "loc(unknown)", "'", "=",
+    "-1",
+    "0",
+    "1",
+    "64",
+    "4294967296",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "99999999999999999999999",
+    "1.0e999",
+    "0x",
+    "0xFF",
+    "i0",
+    "i1",
+    "i129",
+    "index",
+    "f16",
+    "none",
+    "?",
+    "*",
+    "\"",
+    "\"\"",
+    "%",
+    "^",
+    "#",
+    "!",
+    "@",
+    "\0",
+    "é",
+    "{-#",
+    "()",
+    "{}",
+    "[]",
+    "<>",
+    "unit",
+    "vector<2xi8>",
+    "memref<*xf32>",
+    "tensor<0xi1>",
+    "loc(unknown)",
+    "'",
+    "=",
 ];
 
 /// Cuts `text` into names and numbers, runs of blanks, and single other characters.
@@ -30,8 +67,15 @@ fn tokens(text: &str) -> Vec<&str> {
     let is_word = |c: char| c.is_alphanumeric() || "_.$".contains(c);
     let (mut tokens, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
-        let joins = |c: char| if first.is_whitespace() { c.is_whitespace() } else { is_word(c) && (is_word(first) || "%^#!@".contains(first)) };
-        let (token, after) = rest.split_at(rest.len() - rest[first.len_utf8()..].trim_start_matches(joins).len());
+        let joins = |c: char| {
+            if first.is_whitespace() {
+                c.is_whitespace()
+            } else {
+                is_word(c) && (is_word(first) || "%^#!@".contains(first))
+            }
+        };
+        let (token, after) =
+            rest.split_at(rest.len() - rest[first.len_utf8()..].trim_start_matches(joins).len());
         tokens.push(token);
         rest = after;
     }
@@ -47,10 +91,16 @@ fn mutate<'a>(tokens: &mut Vec<&'a str>, donor: &[&'a str], rng: &mut SmallRng) 
     let (range, new) = match rng.random_range(0..8) {
         0 => (at..end(rng.random_range(1..8)), Vec::new()),
         1 => (at..at, tokens[at..end(rng.random_range(1..12))].to_vec()),
-        2 => (at..end(rng.random_range(0..4)), donor[from..].iter().take(rng.random_range(1..12)).copied().collect()),
+        2 => (
+            at..end(rng.random_range(0..4)),
+            donor[from..].iter().take(rng.random_range(1..12)).copied().collect(),
+        ),
         3 | 4 => (at..end(1), EXTREMES.choose(rng).copied().into_iter().collect()),
         5 => (at..end(1), donor[from..].iter().find(alike).copied().into_iter().collect()),
-        _ => (at..end(1), tokens.iter().cycle().skip(from).take(tokens.len()).find(alike).copied().into_iter().collect()),
+        _ => (
+            at..end(1),
+            tokens.iter().cycle().skip(from).take(tokens.len()).find(alike).copied().into_iter().collect(),
+        ),
     };
     tokens.splice(range, new);
 }
@@ -71,7 +121,9 @@ fn fuzz(seeds: &[String], check: impl Fn(&Context, &str) -> bool) {
         let input = input.concat();
         match catch_panic(|| check(&Context::new(registry.clone()), &input)) {
             Ok(is_accepted) => accepted += usize::from(is_accepted),
-            Err(fault) if faults.get(&fault).is_none_or(|other| input.len() < other.len()) => drop(faults.insert(fault, input)),
+            Err(fault) if faults.get(&fault).is_none_or(|other| input.len() < other.len()) => {
+                drop(faults.insert(fault, input))
+            }
             Err(_) => {}
         }
         rounds += 1;
@@ -91,7 +143,9 @@ fn lit_inputs(folder: &Path, pieces: &mut Vec<String>) {
             lit_inputs(&path, pieces);
         } else if path.extension().is_some_and(|extension| extension == "mlir") {
             let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
-            let code = |piece: &str| piece.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect();
+            let code = |piece: &str| {
+                piece.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
+            };
             pieces.extend(text.split(SPLIT_MARKER).map(code));
         }
     }
@@ -105,13 +159,20 @@ fn ir_text() {
     for folder in ["text", "dialects"] {
         lit_inputs(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test").join(folder), &mut seeds);
     }
-    let generic_forms: Vec<_> = seeds.iter().filter_map(|seed| Some(parse(&cx, seed.as_str()).ok()?.print(&generic))).collect();
+    let generic_forms: Vec<_> =
+        seeds.iter().filter_map(|seed| Some(parse(&cx, seed.as_str()).ok()?.print(&generic))).collect();
     seeds.extend(generic_forms);
     fuzz(&seeds, |cx, input| {
         let Ok(module) = parse(cx, input) else { return false };
         let custom = module.to_string();
-        for (form, text) in [("custom", custom.clone()), ("generic", module.print(&generic)), ("located", module.print(&with_locations))] {
-            let again = parse(cx, text).unwrap_or_else(|error| panic!("the {form} form is refused: {}", error.message)).to_string();
+        for (form, text) in [
+            ("custom", custom.clone()),
+            ("generic", module.print(&generic)),
+            ("located", module.print(&with_locations)),
+        ] {
+            let again = parse(cx, text)
+                .unwrap_or_else(|error| panic!("the {form} form is refused: {}", error.message))
+                .to_string();
             let changed = custom.lines().zip(again.lines()).find(|(before, after)| before != after);
             assert!(again == custom, "the {form} form reads back as another module: {changed:?}");
         }
@@ -123,13 +184,18 @@ fn ir_text() {
 fn pipelines() {
     let cx = crate::context();
     // A pipeline is printed with all the options of its passes.
-    let printed = |steps: String| Some(Pipeline::parse(&cx, &format!("builtin.module({steps})")).ok()?.to_string());
+    let printed =
+        |steps: String| Some(Pipeline::parse(&cx, &format!("builtin.module({steps})")).ok()?.to_string());
     let names = cx.registry().passes().iter().map(|pass| pass.info.name);
-    let seeds: Vec<_> = names.flat_map(|name| [name.to_owned(), format!("any(func.func({name}),cse)")]).filter_map(printed).collect();
+    let seeds: Vec<_> = names
+        .flat_map(|name| [name.to_owned(), format!("any(func.func({name}),cse)")])
+        .filter_map(printed)
+        .collect();
     fuzz(&seeds, |cx, input| {
         let Ok(pipeline) = Pipeline::parse(cx, input) else { return false };
         let text = pipeline.to_string();
-        let again = Pipeline::parse(cx, &text).unwrap_or_else(|error| panic!("its text is refused: {}", error.message));
+        let again = Pipeline::parse(cx, &text)
+            .unwrap_or_else(|error| panic!("its text is refused: {}", error.message));
         assert!(again.to_string() == text, "its text reads back as another pipeline");
         true
     });

@@ -41,7 +41,10 @@ fn nesting_is_limited() {
 fn aliases_count_as_what_they_stand_for() {
     let cx = context();
     for link in ["[_]", "#t.a<_>", "loc(fused<[loc(_)]>[unknown])"] {
-        assert!(refusal(&cx, chain("loc(unknown)", link, MAX_DEPTH).0).1.contains("may nest at most"), "{link}");
+        assert!(
+            refusal(&cx, chain("loc(unknown)", link, MAX_DEPTH).0).1.contains("may nest at most"),
+            "{link}"
+        );
     }
     assert!(refusal(&cx, chain("1", "[_, _]", 60).0).1.contains("expands to more than"));
 }

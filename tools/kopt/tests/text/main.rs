@@ -52,7 +52,8 @@ fn every_narrow_float_reads_back() {
 #[test]
 fn threads_change_neither_text_nor_errors() {
     let function = |index: usize| {
-        let ops: String = (0..40).map(|at| format!("  %v{} = arith.addi %v{at}, %v0 : i32\n", at + 1)).collect();
+        let ops: String =
+            (0..40).map(|at| format!("  %v{} = arith.addi %v{at}, %v0 : i32\n", at + 1)).collect();
         format!("func.func @f{index}(%v0: i32) {{\n{ops}  return\n}}\n")
     };
     let functions = |range: std::ops::Range<usize>| range.map(function).collect::<String>();
