@@ -134,8 +134,9 @@ fn constant(ir: &mut Body, before: Op, ty: Type, number: i64) -> Value {
     let scalar = if ty.as_vector(ir).is_some() { ty.scalar(ir) } else { ty };
     let mut b = Builder::before(ir, before);
     match scalar {
-        _ if scalar.is_float() => b.float(ty, number as f64),
-        _ if scalar.is_int() || scalar == Type::INDEX => b.int(ty, number),
+        Type::F32 => b.int(ty, (number as f32).to_bits().into()),
+        Type::F64 => b.int(ty, (number as f64).to_bits() as i64),
+        _ if scalar.is_float() || scalar.is_int() || scalar == Type::INDEX => b.int(ty, number),
         _ => b.poison(ty),
     }
 }

@@ -1,0 +1,277 @@
+// Races are found by happens-before, whichever side the schedule runs first.
+
+// DEFINE: %{launch} = %S/Inputs/launch.toml
+// DEFINE: %{run} = kopt-run %s --device=interp --launch=/dev/stdin --step-limit=1000000
+
+!global = !mem.ptr<global>
+
+// RUN: sed s/KERNEL/both_sides/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=BOTH-SIDES
+// BOTH-SIDES: data race on byte 4 of buffer `x`
+// BOTH-SIDES-NEXT: a write by work-item [1, 0, 0] of workgroup [0, 0, 0]
+// BOTH-SIDES-NEXT: in both_sides at a.cu:2:1
+// BOTH-SIDES-NEXT: races with a read by work-item [0, 0, 0] of workgroup [0, 0, 0]
+// BOTH-SIDES-NEXT: at inner.cu:7:1
+// BOTH-SIDES-NEXT: in both_sides at a.cu:1:1
+func.func @both_sides(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1 = arith.constant 1 : index
+  %next = arith.xori %id, %c1 : index
+  %v = memref.load %x[%next] : memref<8xi32> loc(callsite("inner.cu":7:1 at "a.cu":1:1))
+  %odd = arith.andi %id, %c1 : index
+  %writes = arith.cmpi eq, %odd, %c1 : index
+  scf.if %writes {
+    memref.store %v, %x[%id] : memref<8xi32> loc("a.cu":2:1)
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/barrier_orders/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=BARRIER-ORDERS
+// BARRIER-ORDERS: x: i32[8] = [1, 0, 3, 2, 5, 4, 7, 6]
+func.func @barrier_orders(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1 = arith.constant 1 : index
+  %own = arith.index_cast %id : index to i32
+  memref.store %own, %x[%id] : memref<8xi32>
+  gpu.barrier
+  %next = arith.xori %id, %c1 : index
+  %v = memref.load %x[%next] : memref<8xi32>
+  gpu.barrier
+  memref.store %v, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/barrier_spans_one_workgroup/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=BARRIER-SPANS-ONE-WORKGROUP
+// BARRIER-SPANS-ONE-WORKGROUP: data race
+// BARRIER-SPANS-ONE-WORKGROUP-NEXT: a write by work-item [0, 0, 0] of workgroup [1, 0, 0]
+// BARRIER-SPANS-ONE-WORKGROUP: races with a write by work-item [0, 0, 0] of workgroup [0, 0, 0]
+func.func @barrier_spans_one_workgroup(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %item = gpu.thread_id x
+  %c1_i32 = arith.constant 1 : i32
+  gpu.barrier
+  memref.store %c1_i32, %x[%item] : memref<8xi32>
+  gpu.barrier
+  return
+}
+
+// RUN: sed s/KERNEL/earlier_reader_is_remembered/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=EARLIER-READER-IS-REMEMBERED
+// EARLIER-READER-IS-REMEMBERED: data race
+// EARLIER-READER-IS-REMEMBERED-NEXT: a write by work-item [3, 0, 0] of workgroup [1, 0, 0]
+// EARLIER-READER-IS-REMEMBERED: races with a read by work-item [0, 0, 0] of workgroup [0, 0, 0]
+func.func @earlier_reader_is_remembered(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %v = memref.load %x[%c0] : memref<8xi32>
+  gpu.barrier
+  %last = arith.cmpi eq, %id, %c7 : index
+  scf.if %last {
+    memref.store %v, %x[%c0] : memref<8xi32>
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/neighbouring_bytes/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=NEIGHBOURING-BYTES
+// NEIGHBOURING-BYTES: x: i32[8] = [16843009, 16843009, 0, 0, 0, 0, 0, 0]
+func.func @neighbouring_bytes(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i8 = arith.constant 1 : i8
+  %at = arith.index_cast %id : index to i64
+  %byte = mem.offset %x, %at : !global
+  mem.store %c1_i8, %byte align 1 : i8, !global
+  return
+}
+
+// RUN: sed s/KERNEL/atomics_commute/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=ATOMICS-COMMUTE
+// ATOMICS-COMMUTE: x: i32[8] = [8, 0, 0, 0, 0, 0, 0, 0]
+func.func @atomics_commute(%x: !global) attributes {gpu.kernel} {
+  %c1_i32 = arith.constant 1 : i32
+  %old = atomic.rmw add %x, %c1_i32 relaxed device : !global, i32
+  return
+}
+
+// RUN: sed s/KERNEL/narrow_scope/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=NARROW-SCOPE
+// NARROW-SCOPE: data race
+// NARROW-SCOPE: the scope of one of the atomics
+func.func @narrow_scope(%x: !global) attributes {gpu.kernel} {
+  %c1_i32 = arith.constant 1 : i32
+  %old = atomic.rmw add %x, %c1_i32 relaxed workgroup : !global, i32
+  return
+}
+
+// RUN: sed s/KERNEL/plain_read_of_atomic/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=PLAIN-READ-OF-ATOMIC
+// PLAIN-READ-OF-ATOMIC: data race
+// PLAIN-READ-OF-ATOMIC-NEXT: an atomic write
+// PLAIN-READ-OF-ATOMIC: races with a read
+func.func @plain_read_of_atomic(%x: !global) attributes {gpu.kernel} {
+  %c1_i32 = arith.constant 1 : i32
+  %old = atomic.rmw add %x, %c1_i32 relaxed device : !global, i32
+  %now = mem.load %x align 4 : !global -> i32
+  return
+}
+
+// RUN: sed s/KERNEL/release_acquire/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=RELEASE-ACQUIRE
+// RELEASE-ACQUIRE: x: i32[8] = [9, 1, 9, 0, 0, 0, 0, 0]
+func.func @release_acquire(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c9_i32 = arith.constant 9 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %c8_i64 = arith.constant 8 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  cf.cond_br %last, ^publish, ^others
+^publish:
+  mem.store %c9_i32, %x align 4 : i32, !global
+  atomic.store %c1_i32, %flag release device : i32, !global
+  cf.br ^done
+^others:
+  cf.cond_br %first, ^spin, ^done
+^spin:
+  %seen = atomic.load %flag acquire device : !global -> i32
+  %set = arith.trunci %seen : i32 to i1
+  cf.cond_br %set, ^consume, ^spin
+^consume:
+  %data = mem.load %x align 4 : !global -> i32
+  %copy = mem.offset %x, %c8_i64 : !global
+  mem.store %data, %copy align 4 : i32, !global
+  cf.br ^done
+^done:
+  return
+}
+
+// RUN: sed s/KERNEL/fences/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=FENCES
+// FENCES: x: i32[8] = [9, 1, 9, 0, 0, 0, 0, 0]
+func.func @fences(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c9_i32 = arith.constant 9 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %c8_i64 = arith.constant 8 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  cf.cond_br %last, ^publish, ^others
+^publish:
+  mem.store %c9_i32, %x align 4 : i32, !global
+  atomic.fence release device
+  atomic.store %c1_i32, %flag relaxed device : i32, !global
+  cf.br ^done
+^others:
+  cf.cond_br %first, ^spin, ^done
+^spin:
+  %seen = atomic.load %flag relaxed device : !global -> i32
+  %set = arith.trunci %seen : i32 to i1
+  cf.cond_br %set, ^consume, ^spin
+^consume:
+  atomic.fence acquire device
+  %data = mem.load %x align 4 : !global -> i32
+  %copy = mem.offset %x, %c8_i64 : !global
+  mem.store %data, %copy align 4 : i32, !global
+  cf.br ^done
+^done:
+  return
+}
+
+// RUN: sed s/KERNEL/no_acquire/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=NO-ACQUIRE
+// NO-ACQUIRE: data race on byte 0
+func.func @no_acquire(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c9_i32 = arith.constant 9 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %c8_i64 = arith.constant 8 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  cf.cond_br %last, ^publish, ^others
+^publish:
+  mem.store %c9_i32, %x align 4 : i32, !global
+  atomic.store %c1_i32, %flag release device : i32, !global
+  cf.br ^done
+^others:
+  cf.cond_br %first, ^spin, ^done
+^spin:
+  %seen = atomic.load %flag relaxed device : !global -> i32
+  %set = arith.trunci %seen : i32 to i1
+  cf.cond_br %set, ^consume, ^spin
+^consume:
+  %data = mem.load %x align 4 : !global -> i32
+  %copy = mem.offset %x, %c8_i64 : !global
+  mem.store %data, %copy align 4 : i32, !global
+  cf.br ^done
+^done:
+  return
+}
+
+// RUN: sed s/KERNEL/narrow_fence/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=NARROW-FENCE
+// NARROW-FENCE: data race on byte 0
+func.func @narrow_fence(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c9_i32 = arith.constant 9 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %c8_i64 = arith.constant 8 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  cf.cond_br %last, ^publish, ^others
+^publish:
+  mem.store %c9_i32, %x align 4 : i32, !global
+  atomic.fence release workgroup
+  atomic.store %c1_i32, %flag relaxed device : i32, !global
+  cf.br ^done
+^others:
+  cf.cond_br %first, ^spin, ^done
+^spin:
+  %seen = atomic.load %flag acquire device : !global -> i32
+  %set = arith.trunci %seen : i32 to i1
+  cf.cond_br %set, ^consume, ^spin
+^consume:
+  %data = mem.load %x align 4 : !global -> i32
+  %copy = mem.offset %x, %c8_i64 : !global
+  mem.store %data, %copy align 4 : i32, !global
+  cf.br ^done
+^done:
+  return
+}
+
+// RUN: sed s/KERNEL/lock/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=LOCK
+// LOCK: x: i32[8] = [0, 8, 0, 0, 0, 0, 0, 0]
+func.func @lock(%x: !global) attributes {gpu.kernel} {
+  %c0_i32 = arith.constant 0 : i32
+  %c1_i32 = arith.constant 1 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %count = mem.offset %x, %c4_i64 : !global
+  cf.br ^spin
+^spin:
+  %old, %won = atomic.cas %x, %c0_i32, %c1_i32 acquire device : !global, i32
+  cf.cond_br %won, ^inside, ^spin
+^inside:
+  %before = mem.load %count align 4 : !global -> i32
+  %after = arith.addi %before, %c1_i32 : i32
+  mem.store %after, %count align 4 : i32, !global
+  atomic.store %c0_i32, %x release device : i32, !global
+  return
+}
+
+// RUN: sed s/KERNEL/subgroup_barrier/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=SUBGROUP-BARRIER
+// SUBGROUP-BARRIER: x: i32[8] = [1, 1, 1, 1, 1, 1, 1, 1]
+func.func @subgroup_barrier(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1 = arith.constant 1 : index
+  %c1_i32 = arith.constant 1 : i32
+  memref.store %c1_i32, %x[%id] : memref<8xi32>
+  subgroup.barrier
+  %next = arith.xori %id, %c1 : index
+  %v = memref.load %x[%next] : memref<8xi32>
+  return
+}

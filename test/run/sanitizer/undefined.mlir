@@ -1,0 +1,143 @@
+// Undefined bits travel through copies and arithmetic, and are reported only where they matter.
+
+// DEFINE: %{launch} = %S/Inputs/launch.toml
+// DEFINE: %{run} = kopt-run %s --device=interp --launch=/dev/stdin --step-limit=1000000
+
+!global = !mem.ptr<global>
+!private = !mem.ptr<private>
+
+// RUN: sed s/KERNEL/branch/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=BRANCH
+// BRANCH: an uninitialized value decides a branch
+// BRANCH-NEXT: by work-item [0, 0, 0]
+// BRANCH-NEXT: in branch at a.cu:3:1
+// BRANCH-NEXT: it was read from a stack slot
+// BRANCH-NEXT: in branch at a.cu:2:1
+// BRANCH-NEXT: the memory was allocated
+// BRANCH-NEXT: at a.cu:1:1
+func.func @branch(%x: !global) attributes {gpu.kernel} {
+  %c1_i32 = arith.constant 1 : i32
+  %c9_i32 = arith.constant 9 : i32
+  %slot = mem.alloca 4 align 4 loc("a.cu":1:1)
+  %junk = mem.load %slot align 4 : !private -> i32 loc("a.cu":2:1)
+  %sum = arith.addi %junk, %c1_i32 : i32
+  %small = arith.cmpi slt, %sum, %c9_i32 : i32
+  cf.cond_br %small, ^done, ^done loc("a.cu":3:1)
+^done:
+  return
+}
+
+// RUN: sed s/KERNEL/address/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=ADDRESS
+// ADDRESS: an uninitialized value is used as an address
+func.func @address(%x: !global) attributes {gpu.kernel} {
+  %slot = mem.alloca 8 align 8
+  %junk = mem.load %slot align 4 : !private -> i32
+  %at = arith.extui %junk : i32 to i64
+  %place = mem.offset %x, %at : !global
+  %v = mem.load %place align 1 : !global -> i8
+  return
+}
+
+// RUN: sed s/KERNEL/divisor/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=DIVISOR
+// DIVISOR: an uninitialized value is used as a divisor
+func.func @divisor(%x: !global) attributes {gpu.kernel} {
+  %c1_i32 = arith.constant 1 : i32
+  %slot = mem.alloca 8 align 8
+  %junk = mem.load %slot align 4 : !private -> i32
+  %q = arith.divui %c1_i32, %junk : i32
+  return
+}
+
+// RUN: sed s/KERNEL/stored_after_copy/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=STORED-AFTER-COPY
+// STORED-AFTER-COPY: an uninitialized value is stored at offset 0 of buffer `x`
+func.func @stored_after_copy(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c4_i64 = arith.constant 4 : i64
+  %slot = mem.alloca 4 align 4
+  %other = mem.alloca 4 align 4
+  mem.copy %slot to %other, %c4_i64 align 4 : !private to !private
+  %junk = mem.load %other align 4 : !private -> i32
+  memref.store %junk, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/masked_away/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=MASKED-AWAY
+// MASKED-AWAY: x: i32[8] = [7, 7, 7, 7, 7, 7, 7, 7]
+func.func @masked_away(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i32 = arith.constant 1 : i32
+  %c255_i32 = arith.constant 255 : i32
+  %c6_i8 = arith.constant 6 : i8
+  %slot = mem.alloca 16 align 8
+  mem.store %c6_i8, %slot align 1 : i8, !private
+  %partly = mem.load %slot align 8 : !private -> i128
+  %low = arith.trunci %partly : i128 to i32
+  %sum = arith.addi %low, %c1_i32 : i32
+  %byte = arith.andi %sum, %c255_i32 : i32
+  memref.store %byte, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/padding_is_copied/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=PADDING-IS-COPIED
+// PADDING-IS-COPIED: x: i32[8] = [
+func.func @padding_is_copied(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c4 = arith.constant 4 : index
+  %c4_i64 = arith.constant 4 : i64
+  %c6_i8 = arith.constant 6 : i8
+  %slot = mem.alloca 4 align 4
+  mem.store %c6_i8, %slot align 1 : i8, !private
+  %at = arith.muli %id, %c4 : index
+  %bytes = arith.index_cast %at : index to i64
+  %own = mem.offset %x, %bytes : !global
+  mem.copy %slot to %own, %c4_i64 align 4 : !private to !global
+  %record = mem.load %slot align 4 : !private -> i32
+  mem.store %record, %own align 4 : i32, !global
+  return
+}
+
+// RUN: sed s/KERNEL/overflow/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=OVERFLOW
+// OVERFLOW: a poison value is stored
+// OVERFLOW: it comes from a signed overflow
+// OVERFLOW-NEXT: at a.cu:4:1
+func.func @overflow(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i32 = arith.constant 1 : i32
+  %c2147483647_i32 = arith.constant 2147483647 : i32
+  %sum = arith.addi %c2147483647_i32, %c1_i32 overflow<nsw> : i32 loc("a.cu":4:1)
+  memref.store %sum, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/long_shift/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=LONG-SHIFT
+// LONG-SHIFT: it comes from a shift by the width of the type or more
+func.func @long_shift(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i32 = arith.constant 1 : i32
+  %c32_i32 = arith.constant 32 : i32
+  %shifted = arith.shli %c1_i32, %c32_i32 : i32
+  memref.store %shifted, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_not_chosen/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=POISON-NOT-CHOSEN
+// POISON-NOT-CHOSEN: x: i32[8] = [1, 1, 1, 1, 1, 1, 1, 1]
+func.func @poison_not_chosen(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c8 = arith.constant 8 : index
+  %c1_i32 = arith.constant 1 : i32
+  %poison = ub.poison : i32
+  %inside = arith.cmpi ult, %id, %c8 : index
+  %chosen = arith.select %inside, %c1_i32, %poison : i32
+  memref.store %chosen, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/absent_lane/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=ABSENT-LANE
+// ABSENT-LANE: it comes from a shuffle from a lane that takes no part
+func.func @absent_lane(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i32 = arith.constant 1 : i32
+  %moved = subgroup.shuffle down %c1_i32, %c1_i32 : i32
+  memref.store %moved, %x[%id] : memref<8xi32>
+  return
+}
