@@ -28,6 +28,8 @@ pub(crate) struct Code<'a> {
     pub globals: Vec<Global>,
     /// What messages call allocations.
     pub labels: Vec<Label>,
+    /// Where the instructions that stand outside their loops belong in the order of the code.
+    pub ranks: rustc_hash::FxHashMap<Pc, (Pc, Pc)>,
     /// Whether anything but workgroup barriers orders memory accesses.
     pub has_fine_synchronization: bool,
 }

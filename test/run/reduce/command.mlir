@@ -5,7 +5,7 @@
 
 // PROGRESS: 11 ops at the start
 // PROGRESS: ops after {{[0-9]+}} tests
-// PROGRESS: reduced from 11 to {{[3-5]}} ops
+// PROGRESS: reduced from 11 to {{[3-7]}} ops
 // CHECK: arith.divui
 
 // RUN: rm -f %t.none

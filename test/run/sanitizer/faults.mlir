@@ -74,7 +74,7 @@ func.func @misaligned(%x: !global) attributes {gpu.kernel} {
 // RUN: sed s/KERNEL/dangling/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=DANGLING
 // DANGLING: read through a dangling pointer to a stack slot
 // DANGLING: the memory was allocated
-// DANGLING-NEXT: at a.cu:9:1
+// DANGLING-NEXT: in a.cu:9:1
 func.func @dangling(%x: !global) attributes {gpu.kernel} {
   %gone = func.call @leak() : () -> !private
   %v = mem.load %gone align 4 : !private -> i32

@@ -10,7 +10,7 @@
 // BOTH-SIDES-NEXT: a write by work-item [1, 0, 0] of workgroup [0, 0, 0]
 // BOTH-SIDES-NEXT: in both_sides at a.cu:2:1
 // BOTH-SIDES-NEXT: races with a read by work-item [0, 0, 0] of workgroup [0, 0, 0]
-// BOTH-SIDES-NEXT: at inner.cu:7:1
+// BOTH-SIDES-NEXT: in inner.cu:7:1
 // BOTH-SIDES-NEXT: in both_sides at a.cu:1:1
 func.func @both_sides(%x: memref<8xi32>) attributes {gpu.kernel} {
   %id = gpu.global_id x

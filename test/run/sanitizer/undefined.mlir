@@ -13,7 +13,7 @@
 // BRANCH-NEXT: it was read from a stack slot
 // BRANCH-NEXT: in branch at a.cu:2:1
 // BRANCH-NEXT: the memory was allocated
-// BRANCH-NEXT: at a.cu:1:1
+// BRANCH-NEXT: in a.cu:1:1
 func.func @branch(%x: !global) attributes {gpu.kernel} {
   %c1_i32 = arith.constant 1 : i32
   %c9_i32 = arith.constant 9 : i32

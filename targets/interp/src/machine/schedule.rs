@@ -12,7 +12,7 @@ use super::order::View;
 use super::race::Detector;
 use super::report::{Fault, Outcome};
 use super::{Machine, Meeting, Place, Running, Status, WorkItem, Workgroup, unflatten};
-use crate::code::{Function, Inst, Memory, Party, Run};
+use crate::code::{Code, Function, Inst, Memory, Party, Pc, Run};
 use crate::integer::Cell;
 
 /// The most work-items that are under way at once, as on a large GPU.
@@ -179,7 +179,7 @@ impl Scheduler<'_, '_> {
             .collect();
         candidates.dedup_by_key(|item| (item.place, self.named_lanes(item).map(|named| named.bits)));
         if candidates.len() > 1 {
-            candidates.sort_by_cached_key(|item| item.path());
+            candidates.sort_by_cached_key(|item| item.path(self.running.machine.code));
         }
         let mut chosen = None;
         for item in candidates {
@@ -269,8 +269,9 @@ impl Scheduler<'_, '_> {
 
 impl WorkItem {
     /// Its calls and then its instruction; a lesser path is earlier in the code.
-    fn path(&self) -> Vec<u32> {
-        self.frames.iter().map(|frame| frame.call.pc).chain([self.place.pc]).collect()
+    fn path(&self, code: &Code<'_>) -> Vec<(Pc, Pc)> {
+        let rank = |pc| code.ranks.get(&pc).copied().unwrap_or((pc, 0));
+        self.frames.iter().map(|frame| frame.call.pc).chain([self.place.pc]).map(rank).collect()
     }
 }
 

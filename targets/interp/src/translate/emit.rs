@@ -2,12 +2,13 @@
 //!
 //! Each method takes scalars, appends instructions, and gives new registers that nothing else writes.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use kopt_ir::{ApInt, Loc};
 use smallvec::smallvec;
 
-use crate::code::{Builtin, Evaluation, Inst, Numbers, Pc, Reg, Run, Semantics, Stop, Undefined};
+use crate::code::{Builtin, Evaluation, Inst, Numbers, Party, Pc, Reg, Run, Semantics, Stop, Undefined};
 use crate::float::{Format, Number, OUT_OF_RANGE};
 use crate::integer::{IntOp, Promises, Relation};
 
@@ -31,17 +32,31 @@ impl<'a> Emitter<'a> {
 
     /// Makes the jumps right for code that starts at `start`.
     pub fn finish(&mut self, start: Pc) {
-        let resolve = |target: &mut Pc| *target = start + self.labels[*target as usize];
         for inst in &mut self.insts {
-            match inst {
-                Inst::Jump(target) => resolve(target),
-                Inst::Branch { yes, no, .. } => [yes, no].into_iter().for_each(resolve),
-                Inst::Switch { cases, default, .. } => {
-                    cases.iter_mut().map(|(_, target)| target).chain([default]).for_each(resolve);
-                }
-                _ => {}
-            }
+            for_each_target(inst, |target| *target = start + self.labels[*target as usize]);
         }
+    }
+
+    /// Makes the lanes of a subgroup wait for each other at the end of each round of a loop that holds an
+    /// instruction that `needs_company`. Otherwise a lane that skips it in one round would meet there, in the
+    /// next, those still in the first. It comes after [`Self::finish`], and gives the entries of `Code::ranks`.
+    pub fn rejoin_in_loops(&mut self, start: Pc, needs_company: impl Fn(&Inst<'_>) -> bool) -> Vec<(Pc, (Pc, Pc))> {
+        let needy: Vec<Pc> = (start..).zip(&self.insts).filter(|(_, inst)| needs_company(inst)).map(|(pc, _)| pc).collect();
+        let mut loops = BTreeMap::new();
+        for (pc, inst) in (start..).zip(&mut self.insts) {
+            for_each_target(inst, |&mut head| _ = (head <= pc).then(|| loops.insert(head, pc)));
+        }
+        loops.retain(|&head, &mut end| needy.get(needy.partition_point(|&pc| pc < head)).is_some_and(|&pc| pc < end));
+        let stubs: BTreeMap<Pc, Pc> = loops.keys().copied().zip((start + self.insts.len() as Pc..).step_by(2)).collect();
+        for (pc, inst) in (start..).zip(&mut self.insts) {
+            for_each_target(inst, |target| *target = stubs.get(target).filter(|_| *target <= pc).copied().unwrap_or(*target));
+        }
+        for &head in loops.keys() {
+            self.push(Inst::Meet { party: Party::ActiveLanes, shown: Run::NOTHING, orders: false });
+            self.push(Inst::Jump(head));
+        }
+        // Of two loops that end together, the inner one starts later and comes first.
+        loops.into_iter().map(|(head, end)| (stubs[&head], (end, Pc::MAX - head))).collect()
     }
 
     pub fn push(&mut self, inst: Inst<'a>) {
@@ -365,6 +380,15 @@ pub(super) struct Loop {
     step: Run,
     head: Label,
     done: Label,
+}
+
+fn for_each_target(inst: &mut Inst<'_>, mut visit: impl FnMut(&mut Pc)) {
+    match inst {
+        Inst::Jump(target) => visit(target),
+        Inst::Branch { yes, no, .. } => [yes, no].into_iter().for_each(visit),
+        Inst::Switch { cases, default, .. } => cases.iter_mut().map(|(_, target)| target).chain([default]).for_each(visit),
+        _ => {}
+    }
 }
 
 pub(super) fn registers(runs: &[Run]) -> Vec<Reg> {

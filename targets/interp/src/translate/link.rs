@@ -1,7 +1,7 @@
 //! Finding the functions and globals that a kernel reaches, and numbering them.
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::memref;
+use kopt_dialects::{gpu, memref};
 use kopt_ir::{Body, Ident, Loc, Op, SymbolTable, Traits, Type};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,7 @@ type Key = (*const Body, Op);
 pub(crate) struct Linker<'a> {
     pub code: Code<'a>,
     symbols: FxHashMap<*const Body, SymbolTable>,
+    meets_in_subgroups: FxHashMap<*const Body, bool>,
     functions: FxHashMap<Key, u32>,
     globals: FxHashMap<Key, u32>,
     dynamic_workgroup: Option<u32>,
@@ -50,6 +51,11 @@ impl<'a> Linker<'a> {
         let (mut out, arguments) = Translator::function(self, module, body);
         let entry = self.code.insts.len() as Pc;
         out.finish(entry);
+        let calls_may_meet = *self.meets_in_subgroups.entry(module).or_insert_with(|| meets_in_subgroups(module));
+        self.code.ranks.extend(out.rejoin_in_loops(entry, |inst| match inst {
+            Inst::Call(_) => calls_may_meet,
+            _ => matches!(inst, Inst::Meet { party: Party::ActiveLanes, .. }),
+        }));
         let name = module.symbol_name(op).map_or("", |name| name.as_str(module)).to_owned();
         self.code.functions[index as usize] = Function { name, entry, arguments, registers: out.registers };
         self.code.has_fine_synchronization |= out.insts.iter().any(|inst| match *inst {
@@ -188,4 +194,10 @@ impl<'a> Linker<'a> {
         self.globals.insert((module, op), index);
         Some(index)
     }
+}
+
+/// Whether a function of `module` that can be called has an op that the lanes of a subgroup run together.
+fn meets_in_subgroups(module: &Body) -> bool {
+    let mut callees = module.bodies().filter(|&(op, _)| !gpu::is_kernel(module, op));
+    callees.any(|(_, ir)| ir.walk().any(|op| ir.has(op, Traits::CONVERGENT) && !ir.is::<gpu::Barrier>(op)))
 }
