@@ -9,7 +9,6 @@ mod device;
 mod error;
 mod launch_file;
 mod npy;
-pub mod printf;
 mod program;
 mod runner;
 pub mod state;
@@ -17,6 +16,7 @@ pub mod state;
 pub use buffer::{Buffer, Element};
 pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limits};
 pub use error::{Error, ErrorKind, Result};
+pub use kopt_state::printf;
 pub use launch_file::{Arg, Launch, LaunchFile};
 pub use program::{
     Argument, Assumptions, BufferUse, Data, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar,

@@ -58,7 +58,11 @@ impl Edit {
         match self {
             Self::Erase => !is_used && !ir.has(op, Traits::TERMINATOR),
             Self::TakeEdge(edge) => ir.targets(op).len() > edge.max(1),
-            Self::Merge => ir.is::<cf::Br>(op) && ir.single_incoming(ir.targets(op)[0]).is_some() && ir.targets(op)[0] != ir.block_of(op),
+            Self::Merge => {
+                ir.is::<cf::Br>(op)
+                    && ir.single_incoming(ir.targets(op)[0]).is_some()
+                    && ir.targets(op)[0] != ir.block_of(op)
+            }
             Self::Unwrap(region) => only_block(ir, op, region).is_some() && !ir.has(op, Traits::TERMINATOR),
             Self::Constant(_) => is_used && !ir.has(op, Traits::CONSTANT),
             Self::Forward(_) | Self::Reuse => is_used && self.stand_in(ir, op).is_some(),
@@ -81,7 +85,8 @@ impl Edit {
             }
             Self::Unwrap(region) => {
                 let Some(block) = only_block(ir, op, region) else { return };
-                let (operands, types, end) = (ir.operands(op).to_vec(), ir.types(ir.args(block)), ir.terminator(block));
+                let (operands, types, end) =
+                    (ir.operands(op).to_vec(), ir.types(ir.args(block)), ir.terminator(block));
                 let args = matched(ir, op, &operands, &types);
                 ir.inline_block(block, kopt::ir::Point::Before(op), &args);
                 let (yielded, types) = (ir.operands(end).to_vec(), ir.result_types(op));
@@ -90,7 +95,8 @@ impl Edit {
                 ir.replace_op(op, &results);
             }
             Self::Constant(number) => {
-                let values: Vec<_> = ir.result_types(op).iter().map(|&ty| constant(ir, op, ty, number)).collect();
+                let values: Vec<_> =
+                    ir.result_types(op).iter().map(|&ty| constant(ir, op, ty, number)).collect();
                 ir.replace_op(op, &values);
             }
             Self::Forward(_) | Self::Reuse => {
@@ -108,8 +114,11 @@ impl Edit {
             return ir.operands(op).iter().copied().filter(|&operand| ir.ty(operand) == ty).nth(position);
         }
         let entry = ir.entry()?;
-        let earlier = ir.ops(entry).take_while(|&other| !ir.ancestors(op).chain([op]).any(|around| around == other));
-        let results = earlier.filter(|&other| ir.has(other, Traits::CONSTANT) == ir.has(op, Traits::CONSTANT)).flat_map(|other| ir.results(other));
+        let earlier =
+            ir.ops(entry).take_while(|&other| !ir.ancestors(op).chain([op]).any(|around| around == other));
+        let results = earlier
+            .filter(|&other| ir.has(other, Traits::CONSTANT) == ir.has(op, Traits::CONSTANT))
+            .flat_map(|other| ir.results(other));
         ir.args(entry).iter().copied().chain(results).find(|&value| ir.ty(value) == ty)
     }
 }
@@ -123,7 +132,9 @@ fn only_block(ir: &Body, op: Op, region: usize) -> Option<Block> {
 /// A value for each of `types`: the last of `values` where they fit, and otherwise zeros made before `op`.
 fn matched(ir: &mut Body, op: Op, values: &[Value], types: &[Type]) -> Vec<Value> {
     let mut values = values.iter().rev().copied();
-    let pick = |&ty: &Type| values.next().filter(|&value| ir.ty(value) == ty).unwrap_or_else(|| constant(ir, op, ty, 0));
+    let pick = |&ty: &Type| {
+        values.next().filter(|&value| ir.ty(value) == ty).unwrap_or_else(|| constant(ir, op, ty, 0))
+    };
     let mut picked: Vec<_> = types.iter().rev().map(pick).collect();
     picked.reverse();
     picked

@@ -11,7 +11,8 @@ use kopt::ir::{Body, Op, Traits, catch_panic};
 use self::edits::Edit;
 
 /// These can shrink a module in ways that no single edit does.
-const PASSES: [&str; 6] = ["symbol-dce", "inline,symbol-dce", "sroa,mem2reg", "canonicalize", "cse", "remove-dead-values"];
+const PASSES: [&str; 6] =
+    ["symbol-dce", "inline,symbol-dce", "sroa,mem2reg", "canonicalize", "cse", "remove-dead-values"];
 
 /// How far a reduction has come.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +71,9 @@ struct Search<'s, E> {
 
 impl<E> Search<'_, E> {
     fn offer(&mut self, candidate: Body, step: &str) -> Result<bool, E> {
-        if weight(&candidate) >= weight(&self.best) || !matches!(catch_panic(|| candidate.verify()), Ok(Ok(()))) {
+        if weight(&candidate) >= weight(&self.best)
+            || !matches!(catch_panic(|| candidate.verify()), Ok(Ok(())))
+        {
             return Ok(false);
         }
         self.tests += 1;
@@ -164,9 +167,13 @@ fn sweep(module: &mut Body) {
 
 /// What every accepted step lowers. A constant counts for less than the op that it replaces.
 fn weight(module: &Body) -> usize {
-    let of = |site: &Site| site.body(module).map_or(0, |ir| match ir.has(site.op, Traits::CONSTANT) {
-        true => 1,
-        false => 3 + ir.operands(site.op).len() + 2 * (ir.results(site.op).len() + ir.targets(site.op).len()),
-    });
+    let of = |site: &Site| {
+        site.body(module).map_or(0, |ir| match ir.has(site.op, Traits::CONSTANT) {
+            true => 1,
+            false => {
+                3 + ir.operands(site.op).len() + 2 * (ir.results(site.op).len() + ir.targets(site.op).len())
+            }
+        })
+    };
     sites(module).iter().map(of).sum()
 }

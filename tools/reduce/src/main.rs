@@ -91,10 +91,20 @@ impl Options {
         let (start, ops) = (Instant::now(), count_ops(&module));
         self.save(&module, &print)?;
         eprintln!("{ops} ops at the start");
-        let reduced = reduce(module, &mut |candidate| Ok(symptom_of(candidate, &print)? == Ok(symptom)), &mut |best, progress| {
-            eprintln!("{} ops after {} tests and {:.0?}: {}", progress.ops, progress.tests, start.elapsed(), progress.step);
-            self.save(best, &print)
-        })?;
+        let reduced = reduce(
+            module,
+            &mut |candidate| Ok(symptom_of(candidate, &print)? == Ok(symptom)),
+            &mut |best, progress| {
+                eprintln!(
+                    "{} ops after {} tests and {:.0?}: {}",
+                    progress.ops,
+                    progress.tests,
+                    start.elapsed(),
+                    progress.step
+                );
+                self.save(best, &print)
+            },
+        )?;
         eprintln!("reduced from {ops} to {} ops in {}", count_ops(&reduced), self.output.display());
         Ok(())
     }
@@ -103,7 +113,8 @@ impl Options {
     fn save(&self, module: &Body, print: &PrintOptions) -> io::Result<()> {
         let mut partial = self.output.clone().into_os_string();
         partial.push(".partial");
-        let written = std::fs::File::create(&partial).and_then(|mut file| file.write_all(module.print(print).as_bytes()));
+        let written = std::fs::File::create(&partial)
+            .and_then(|mut file| file.write_all(module.print(print).as_bytes()));
         written.and_then(|()| std::fs::rename(&partial, &self.output)).map_err(|error| {
             _ = std::fs::remove_file(&partial);
             io::Error::new(error.kind(), format!("cannot write {}: {error}", self.output.display()))
@@ -114,7 +125,10 @@ impl Options {
     fn symptom(&self, candidate: &Path) -> io::Result<Result<Symptom, String>> {
         let Some(launch) = &self.launch else {
             let has_place = self.command.iter().any(|word| word.to_string_lossy().contains("{}"));
-            let fill = |word: &OsString| word.to_str().map_or(word.clone(), |word| word.replace("{}", &candidate.to_string_lossy()).into());
+            let fill = |word: &OsString| {
+                word.to_str()
+                    .map_or(word.clone(), |word| word.replace("{}", &candidate.to_string_lossy()).into())
+            };
             let mut command = Command::new(&self.command[0]);
             command.args(self.command[1..].iter().map(fill)).args((!has_place).then_some(candidate));
             return Ok(self.failure(&Finished::of(&mut command, self.runner.limit())?));
@@ -126,13 +140,17 @@ impl Options {
         let (suspect, actual) = self.runner.run(candidate, launch, &self.device)?;
         Ok(match suspect.failure() {
             Some(_) => self.failure(&suspect),
-            None => first_difference(&expected, &actual).map(|_| Symptom::Differs).ok_or("the devices agree".to_owned()),
+            None => first_difference(&expected, &actual)
+                .map(|_| Symptom::Differs)
+                .ok_or("the devices agree".to_owned()),
         })
     }
 
     fn failure(&self, finished: &Finished) -> Result<Symptom, String> {
         let failure = finished.failure().ok_or("the command succeeds")?;
-        let says = |text: &String| finished.stderr.contains(text) || String::from_utf8_lossy(&finished.stdout).contains(text);
+        let says = |text: &String| {
+            finished.stderr.contains(text) || String::from_utf8_lossy(&finished.stdout).contains(text)
+        };
         match self.wanted.as_ref().filter(|text| !says(text)) {
             Some(text) => Err(format!("`{text}` is not in the output; the command {failure}")),
             None if finished.timed_out => Ok(Symptom::TimesOut),

@@ -78,11 +78,17 @@ fn parse(text: &str) -> Body {
 
 /// What the check says of `passes`, on a launch with one buffer.
 fn check(module: &Body, passes: &str, buffer: &str) -> Option<Diagnostic> {
-    let text = format!("buffers.x = {buffer}\n[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 2\nargs = [{{ buffer = 'x' }}]");
+    let text = format!(
+        "buffers.x = {buffer}\n[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 2\nargs = [{{ buffer = 'x' }}]"
+    );
     let file = LaunchFile::parse(&text, "launch.toml".as_ref()).unwrap();
     let options = kopt_interp::Options { step_limit: 100_000, ..Default::default() };
     let manager = PassManager::parse(module, &format!("builtin.module({passes})")).unwrap();
-    manager.instrument(Arc::new(CheckPasses::new(file, options))).run(&mut module.clone()).err().map(|mut errors| errors.remove(0))
+    manager
+        .instrument(Arc::new(CheckPasses::new(file, options)))
+        .run(&mut module.clone())
+        .err()
+        .map(|mut errors| errors.remove(0))
 }
 
 /// Rounds of arithmetic in loops and branches. One of them has an arithmetic shift.
@@ -130,7 +136,9 @@ fn a_wrong_pass_is_named_and_its_input_shrinks() {
     assert!(before.contains("arith.shrsi") && !after.contains("arith.shrsi"));
 
     let ops = count_ops(&module);
-    let reduced = reduce::<Infallible>(module, &mut |candidate| Ok(blame(candidate).is_some()), &mut |_, _| Ok(())).unwrap();
+    let reduced =
+        reduce::<Infallible>(module, &mut |candidate| Ok(blame(candidate).is_some()), &mut |_, _| Ok(()))
+            .unwrap();
     println!("from {ops} to {} ops:\n{reduced}", count_ops(&reduced));
     assert!(ops > 500 && count_ops(&reduced) < 20);
     assert!(blame(&reduced).is_some());
@@ -148,7 +156,9 @@ fn only_a_pass_that_says_so_may_change_rounding() {
            return
          }",
     );
-    let message = |passes| check(&module, passes, "{ type = 'f32', values = [5, 7] }").map(|error| error.message.clone());
+    let message = |passes| {
+        check(&module, passes, "{ type = 'f32', values = [5, 7] }").map(|error| error.message.clone())
+    };
     assert_eq!(message("use-reciprocal,cse"), None);
     assert!(message("use-reciprocal-quietly").unwrap().contains("x[0] is 1.6666667, and was 1.6666666"));
     assert!(message("multiply-instead").unwrap().contains("'multiply-instead' changes the result"));

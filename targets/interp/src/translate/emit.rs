@@ -40,16 +40,26 @@ impl<'a> Emitter<'a> {
     /// Makes the lanes of a subgroup wait for each other at the end of each round of a loop that holds an
     /// instruction that `needs_company`. Otherwise a lane that skips it in one round would meet there, in the
     /// next, those still in the first. It comes after [`Self::finish`], and gives the entries of `Code::ranks`.
-    pub fn rejoin_in_loops(&mut self, start: Pc, needs_company: impl Fn(&Inst<'_>) -> bool) -> Vec<(Pc, (Pc, Pc))> {
-        let needy: Vec<Pc> = (start..).zip(&self.insts).filter(|(_, inst)| needs_company(inst)).map(|(pc, _)| pc).collect();
+    pub fn rejoin_in_loops(
+        &mut self,
+        start: Pc,
+        needs_company: impl Fn(&Inst<'_>) -> bool,
+    ) -> Vec<(Pc, (Pc, Pc))> {
+        let needy: Vec<Pc> =
+            (start..).zip(&self.insts).filter(|(_, inst)| needs_company(inst)).map(|(pc, _)| pc).collect();
         let mut loops = BTreeMap::new();
         for (pc, inst) in (start..).zip(&mut self.insts) {
             for_each_target(inst, |&mut head| _ = (head <= pc).then(|| loops.insert(head, pc)));
         }
-        loops.retain(|&head, &mut end| needy.get(needy.partition_point(|&pc| pc < head)).is_some_and(|&pc| pc < end));
-        let stubs: BTreeMap<Pc, Pc> = loops.keys().copied().zip((start + self.insts.len() as Pc..).step_by(2)).collect();
+        loops.retain(|&head, &mut end| {
+            needy.get(needy.partition_point(|&pc| pc < head)).is_some_and(|&pc| pc < end)
+        });
+        let stubs: BTreeMap<Pc, Pc> =
+            loops.keys().copied().zip((start + self.insts.len() as Pc..).step_by(2)).collect();
         for (pc, inst) in (start..).zip(&mut self.insts) {
-            for_each_target(inst, |target| *target = stubs.get(target).filter(|_| *target <= pc).copied().unwrap_or(*target));
+            for_each_target(inst, |target| {
+                *target = stubs.get(target).filter(|_| *target <= pc).copied().unwrap_or(*target)
+            });
         }
         for &head in loops.keys() {
             self.push(Inst::Meet { party: Party::ActiveLanes, shown: Run::NOTHING, orders: false });
@@ -386,7 +396,9 @@ fn for_each_target(inst: &mut Inst<'_>, mut visit: impl FnMut(&mut Pc)) {
     match inst {
         Inst::Jump(target) => visit(target),
         Inst::Branch { yes, no, .. } => [yes, no].into_iter().for_each(visit),
-        Inst::Switch { cases, default, .. } => cases.iter_mut().map(|(_, target)| target).chain([default]).for_each(visit),
+        Inst::Switch { cases, default, .. } => {
+            cases.iter_mut().map(|(_, target)| target).chain([default]).for_each(visit)
+        }
         _ => {}
     }
 }

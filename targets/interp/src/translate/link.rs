@@ -51,7 +51,8 @@ impl<'a> Linker<'a> {
         let (mut out, arguments) = Translator::function(self, module, body);
         let entry = self.code.insts.len() as Pc;
         out.finish(entry);
-        let calls_may_meet = *self.meets_in_subgroups.entry(module).or_insert_with(|| meets_in_subgroups(module));
+        let calls_may_meet =
+            *self.meets_in_subgroups.entry(module).or_insert_with(|| meets_in_subgroups(module));
         self.code.ranks.extend(out.rejoin_in_loops(entry, |inst| match inst {
             Inst::Call(_) => calls_may_meet,
             _ => matches!(inst, Inst::Meet { party: Party::ActiveLanes, .. }),

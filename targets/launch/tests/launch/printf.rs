@@ -51,3 +51,12 @@ fn text_vectors_and_unknown_directives() {
     assert_eq!(print("%.1v2hlf %#v2hhx", &[1_f64.to_bits(), 2_f64.to_bits(), 0x1ff, 2]), "1.0,2.0 0xff,0x2");
     assert_eq!(print("%n %y %", &[]), "%n %y %");
 }
+
+#[test]
+fn a_format_says_what_it_takes() {
+    use kopt_launch::printf::{Count, Parameter::*, parameters};
+    assert_eq!(
+        parameters(b"%%d %*.*s %v2hlf %p %y"),
+        [Int, Int, Text(Some(Count::FromArgument)), Float, Float, Int]
+    );
+}

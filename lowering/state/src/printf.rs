@@ -1,4 +1,4 @@
-//! C's `printf`, with OpenCL's vector conversions, over the words of a [print record](crate::state).
+//! C's `printf`, with OpenCL's vector conversions, over the words of a [print record](crate).
 //!
 //! Kernels only record their arguments and all formatting happens here, so every device prints the same text.
 //! A directive that is not understood is printed as it stands and takes no argument.
@@ -33,28 +33,68 @@ impl Arguments for &[u8] {
 
 /// Appends `format` to `out`. `None` if the arguments run out.
 pub fn render(format: &[u8], arguments: &mut dyn Arguments, out: &mut Vec<u8>) -> Option<()> {
-    let mut rest = format;
-    while let Some((&byte, tail)) = rest.split_first() {
-        rest = tail;
-        if byte != b'%' {
-            out.push(byte);
-        } else if let Some(tail) = rest.strip_prefix(b"%") {
-            out.push(b'%');
-            rest = tail;
-        } else if let Some((directive, tail)) = Directive::parse(rest) {
-            directive.render(arguments, out)?;
-            rest = tail;
-        } else {
-            out.push(b'%');
+    for piece in pieces(format) {
+        match piece {
+            Piece::Byte(byte) => out.push(byte),
+            Piece::Directive(directive) => directive.render(arguments, out)?,
         }
     }
     Some(())
 }
 
-#[derive(Clone, Copy)]
-enum Count {
+/// What a format takes from a print record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parameter {
+    /// A word that holds an integer, a character or an address.
+    Int,
+    /// A word that holds an `f64`.
+    Float,
+    /// A string, with the most bytes of it that are printed.
+    Text(Option<Count>),
+}
+
+/// What `format` takes, in order. Each `*` and each lane of a vector counts.
+pub fn parameters(format: &[u8]) -> Vec<Parameter> {
+    let mut parameters = Vec::new();
+    for piece in pieces(format) {
+        let Piece::Directive(Directive { width, precision, lanes, conversion, .. }) = piece else { continue };
+        let stars = [width, precision].into_iter().filter(|&count| count == Some(Count::FromArgument));
+        parameters.extend(stars.map(|_| Parameter::Int));
+        let parameter = match conversion.to_ascii_lowercase() {
+            b's' => Parameter::Text(precision),
+            b'f' | b'e' | b'g' | b'a' => Parameter::Float,
+            _ => Parameter::Int,
+        };
+        parameters.extend(std::iter::repeat_n(parameter, lanes));
+    }
+    parameters
+}
+
+enum Piece<'a> {
+    Byte(u8),
+    Directive(Directive<'a>),
+}
+
+fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        let byte = *rest.split_off_first()?;
+        if byte == b'%'
+            && !take_byte(&mut rest, b'%')
+            && let Some((directive, tail)) = Directive::parse(rest)
+        {
+            rest = tail;
+            return Some(Piece::Directive(directive));
+        }
+        Some(Piece::Byte(byte))
+    })
+}
+
+/// A width or a precision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// It stands in the format.
     Given(usize),
-    /// `*`
+    /// `*`: it is the `int` before the value, and a negative precision counts as none.
     FromArgument,
 }
 
