@@ -3,7 +3,10 @@
 use kopt_ir::accept::{I1, Index, IntOrIndex};
 use kopt_ir::props::{Bool, IndexInt};
 use kopt_ir::text::{Hints, NameHints};
-use kopt_ir::{Attr, Body, Builder, Dialect, Op, OpDef, Result, Type, Value, Verify, keyword_enum, op, ops};
+use kopt_ir::{
+    ApInt, Attr, Body, Builder, Dialect, Fold, Folded, Op, OpDef, Result, Type, Value, Verify, keyword_enum,
+    op, ops,
+};
 
 use crate::arith::{IntBinary, IntPredicate};
 
@@ -31,6 +34,16 @@ fn materialize(b: &mut Builder, value: Attr, ty: Type) -> Option<Value> {
 #[derive(Clone, Copy)]
 pub struct Binary(pub IntBinary);
 
+fn fold_binary(ir: &Body, kind: IntBinary, lhs: Value, constants: &[Option<Attr>]) -> Option<Folded> {
+    let rhs = constants[1]?.as_int(ir)?;
+    match (constants[0].and_then(|lhs| lhs.as_int(ir)), kind, rhs.to_i64()?) {
+        (Some(lhs), ..) => Some(Attr::from_bits(ir, Type::INDEX, kind.evaluate(lhs, rhs)?).into()),
+        (_, IntBinary::AddI | IntBinary::SubI, 0) | (_, IntBinary::MulI, 1) => Some(lhs.into()),
+        (_, IntBinary::MulI, 0) => constants[1].map(Folded::from),
+        _ => None,
+    }
+}
+
 macro_rules! binary_ops {
     ($($(#[$meta:meta])* $op:ident $name:literal $same:ident [$($traits:ident),*];)*) => {
         const BINARY_OPS: &[&OpDef] = ops![$($op),*];
@@ -40,11 +53,18 @@ macro_rules! binary_ops {
             #[format("$lhs `,` $rhs attr-dict")]
             #[traits($($traits),*)]
             #[family(Binary(IntBinary::$same))]
+            #[implements(Fold)]
             pub struct $op {
                 lhs: Operand<Index>,
                 rhs: Operand<Index>,
                 #[fixed]
                 result: Output<Index>,
+            }
+
+            impl Fold for $op {
+                fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+                    fold_binary(ir, IntBinary::$same, self.lhs(ir), constants)
+                }
             }
         )*
     };
@@ -95,6 +115,7 @@ impl From<Predicate> for IntPredicate {
 #[op("index.cmp")]
 #[format("`` $pred `(` $lhs `,` $rhs `)` attr-dict")]
 #[traits(PURE)]
+#[implements(Fold)]
 pub struct Cmp {
     pred: Property<Predicate>,
     lhs: Operand<Index>,
@@ -103,11 +124,21 @@ pub struct Cmp {
     result: Output<I1>,
 }
 
+impl Fold for Cmp {
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        let predicate = IntPredicate::from(self.pred(ir));
+        if self.lhs(ir) == self.rhs(ir) {
+            return Some(Attr::bool(ir, predicate.accepts(std::cmp::Ordering::Equal)).into());
+        }
+        Some(Attr::bool(ir, predicate.evaluate(constants[0]?.as_int(ir)?, constants[1]?.as_int(ir)?)).into())
+    }
+}
+
 /// Converts between `index` and an integer, extending with the sign.
 #[op("index.casts")]
 #[format("$input attr-dict `:` type($input) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify)]
+#[implements(Verify, Fold)]
 pub struct CastS {
     input: Operand<IntOrIndex>,
     result: Output<IntOrIndex>,
@@ -117,7 +148,7 @@ pub struct CastS {
 #[op("index.castu")]
 #[format("$input attr-dict `:` type($input) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify)]
+#[implements(Verify, Fold)]
 pub struct CastU {
     input: Operand<IntOrIndex>,
     result: Output<IntOrIndex>,
@@ -137,6 +168,28 @@ impl Verify for CastS {
 impl Verify for CastU {
     fn verify(self, ir: &Body) -> Result<()> {
         verify_cast(ir, *self)
+    }
+}
+
+fn fold_cast(
+    ir: &Body,
+    result: Value,
+    input: Option<Attr>,
+    resize: fn(&ApInt, u32) -> ApInt,
+) -> Option<Folded> {
+    let ty = ir.ty(result);
+    Some(Attr::from_bits(ir, ty, resize(input?.as_int(ir)?, ty.scalar_width()?)).into())
+}
+
+impl Fold for CastS {
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        fold_cast(ir, self.result(ir), constants[0], ApInt::sext)
+    }
+}
+
+impl Fold for CastU {
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        fold_cast(ir, self.result(ir), constants[0], ApInt::zext)
     }
 }
 

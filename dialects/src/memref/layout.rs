@@ -2,7 +2,8 @@
 
 use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{
-    AffineExpr, AffineOp, AttrKind, Body, Context, DYNAMIC, MemRefType, Op, Result, Shape, Strided, Value,
+    AffineExpr, AffineOp, AttrKind, Body, Context, DYNAMIC, MemRefType, Op, Result, Shape, Strided, Type,
+    Value,
 };
 
 /// A number that an op holds either as an attribute or as an operand.
@@ -51,6 +52,15 @@ pub(super) fn plus(a: i64, b: i64) -> i64 {
 /// Whether two numbers may turn out to be equal.
 pub(super) fn may_equal(a: i64, b: i64) -> bool {
     a == b || a == DYNAMIC || b == DYNAMIC
+}
+
+/// The bytes from one element of a dense memref to the next. As in LLVM, a number and each row of
+/// a vector take a power of two.
+pub fn element_size(cx: &Context, element: Type) -> Option<u64> {
+    let shape = element.as_vector(cx).map_or(&[][..], |vector| &vector.shape);
+    let (&row, outer) = shape.split_last().unwrap_or((&1, &[]));
+    let bytes = u64::from(element.scalar(cx).scalar_width()?.div_ceil(8)).checked_mul(row as u64)?;
+    outer.iter().try_fold(bytes.checked_next_power_of_two()?, |bytes, &count| bytes.checked_mul(count as u64))
 }
 
 /// The strides of a dense buffer whose last dimension varies fastest.

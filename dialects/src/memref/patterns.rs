@@ -12,7 +12,6 @@ use super::{
     ExtractStridedMetadata, Load, MemorySpaceCast, Rank, ReinterpretCast, Store, SubView, View, extents,
     offsets_sizes_strides, row_major, shape_of, strided, type_of,
 };
-use crate::scf::replace_with_region;
 
 /// The source of the cast that defines `value`, if it knows all that `value`'s type does.
 fn before_forgetting(ir: &Body, value: Value) -> Option<Value> {
@@ -209,11 +208,11 @@ impl Canonicalize for View {
 impl Canonicalize for AllocaScope {
     /// A scope in which nothing can allocate has no purpose.
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| {
-            let region = op.region(ir);
-            (!ir.effects(*op).contains(Effects::ALLOCATE))
-                .then_some(move |b: &mut Builder| replace_with_region(b, *op, region, &[]))
-        })
+        let is_idle = !b.effects(*self).contains(Effects::ALLOCATE);
+        if is_idle {
+            self.dissolve(b);
+        }
+        is_idle
     }
 }
 

@@ -10,7 +10,7 @@ use kopt_ir::{
 
 use super::{expect_extents, shape_of, type_of};
 use crate::interfaces::Slot;
-use crate::scf::{expect_block, expect_yielded};
+use crate::scf::{expect_block, expect_yielded, replace_with_region};
 
 /// Allocates an uninitialized buffer on the heap. It takes the dynamic sizes, then the dynamic
 /// parts of the layout.
@@ -117,6 +117,13 @@ pub struct Dealloc {
 pub struct AllocaScope {
     results: Outputs<Any>,
     region: Region,
+}
+
+impl AllocaScope {
+    /// Puts the ops of its region in its place, before which `b` stands.
+    pub fn dissolve(self, b: &mut Builder) {
+        replace_with_region(b, *self, self.region(b), &[]);
+    }
 }
 
 impl Verify for AllocaScope {

@@ -340,7 +340,10 @@ impl Verify for View {
         if source.element != Type::I8 || shape_of(ir, self.source(ir)).len() != 1 {
             return Err(ir.error(self, "needs a source that is a 1-D memref of i8"));
         }
-        if source.layout.is_some() || result.layout.is_some() || source.space != result.space {
+        let is_dense = |ty: &kopt_ir::MemRefType| {
+            strided(ir, ty) == strided(ir, &kopt_ir::MemRefType { layout: None, ..ty.clone() })
+        };
+        if !is_dense(source) || !is_dense(result) || source.space != result.space {
             return Err(
                 ir.error(self, "needs a source and a result with the identity layout, in one memory space")
             );

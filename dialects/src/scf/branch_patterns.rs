@@ -1,14 +1,14 @@
 //! What `canonicalize` does to the ops that run one of their regions.
 
 use kopt_ir::smallvec::SmallVec;
-use kopt_ir::{Block, Body, Builder, Canonicalize, Op, Point, Region, Rewrite, Traits, Use, Value, Values};
+use kopt_ir::{Block, Body, Builder, Canonicalize, Op, Point, Region, Rewrite, Traits, Use, Values};
 
-use super::loop_patterns::boolean;
 use super::{
     ExecuteRegion, If, IndexSwitch, Yield, block_of, replace_with_region, retain_operands, retain_results,
     yielded,
 };
-use crate::{arith, cf};
+use crate::arith::{self, negated};
+use crate::{Build, cf};
 
 impl Canonicalize for If {
     fn canonicalize(self, b: &mut Builder) -> bool {
@@ -41,12 +41,6 @@ fn unused_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
         }
         retain_results(b, op, &keep);
     })
-}
-
-/// What `value` is the negation of.
-fn negated(ir: &Body, value: Value) -> Option<Value> {
-    let flip = ir.def::<arith::XOrI>(value)?;
-    ir.const_int(flip.rhs(ir))?.is_one().then(|| flip.lhs(ir))
 }
 
 fn negated_condition(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
@@ -91,7 +85,7 @@ fn condition_inside(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
     let uses: Vec<_> = ir.uses(op.condition(ir)).take(MAX_CONDITION_USES).filter_map(inside).collect();
     (!uses.is_empty()).then_some(move |b: &mut Builder| {
         for (slot, holds) in uses {
-            let known = boolean(b, holds);
+            let known = b.bool(holds);
             b.set_use(slot, known);
         }
     })

@@ -1,15 +1,15 @@
 //! What `canonicalize` does to loops.
 
 use kopt_ir::smallvec::SmallVec;
-use kopt_ir::{Attr, Block, Body, Builder, Canonicalize, Point, Rewrite, Type, Value, Values};
+use kopt_ir::{Block, Body, Builder, Canonicalize, Point, Rewrite, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::loops::count_trips;
 use super::{
     For, Parallel, While, block_of, kept, replace_with_region, retain_operands, retain_results, yielded,
 };
-use crate::arith;
 use crate::interfaces::Loop;
+use crate::{Build, arith};
 
 type Flags = SmallVec<[bool; 8]>;
 
@@ -139,7 +139,7 @@ fn forwarded_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
     let mut pairs = test.args(ir).iter().zip(ir.args(block_of(ir, op.after(ir))));
     let (_, &arg) = pairs.find(|&(&passed, &arg)| passed == test.condition(ir) && ir.is_used(arg))?;
     Some(move |b: &mut Builder| {
-        let truth = boolean(b, true);
+        let truth = b.bool(true);
         b.replace_uses(arg, truth);
     })
 }
@@ -154,16 +154,13 @@ fn repeated_comparison(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
         let again = ir.cast::<arith::CmpI>(user)?;
         let sides = [again.lhs(ir), again.rhs(ir)].map(|side| if side == arg { passed } else { side });
         let is_same = again.predicate(ir) == known.predicate(ir);
-        (is_same && sides == [known.lhs(ir), known.rhs(ir)]).then_some((again, is_same))
+        let is_decided = is_same || again.predicate(ir) == known.predicate(ir).inverse();
+        (is_decided && sides == [known.lhs(ir), known.rhs(ir)]).then_some((again, is_same))
     })?;
     Some(move |b: &mut Builder| {
-        let outcome = boolean(b, outcome);
+        let outcome = b.bool(outcome);
         b.replace(again, &[outcome]);
     })
-}
-
-pub(super) fn boolean(b: &mut Builder, value: bool) -> Value {
-    b.materialize(Attr::bool(b, value), Type::I1).expect("the arith dialect")
 }
 
 impl Canonicalize for Parallel {

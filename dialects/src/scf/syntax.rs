@@ -7,7 +7,7 @@ use kopt_ir::{Body, Result, Type, Value};
 use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, Reduce, While, block_of};
 
 /// `(%arg = %value, ...)`, as the names on the left and those on the right.
-fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
+pub(super) fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
     let (mut args, mut values) = (ValueNames::new(), ValueNames::new());
     p.list("(", ")", |p| {
         args.push(p.value_name()?);
@@ -17,7 +17,7 @@ fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
     Ok((args, values))
 }
 
-fn print_assignments(p: &mut Printer, open: &str, args: &[Value], values: &[Value]) {
+pub(super) fn print_assignments(p: &mut Printer, open: &str, args: &[Value], values: &[Value]) {
     p.list(open, ")", args.iter().zip(values), |p, (&arg, &value)| {
         p.value(arg);
         p.text(" = ");
@@ -150,7 +150,8 @@ impl Syntax for IndexSwitch {
         op.set::<I64Array>("cases", &cases);
         p.expect("default")?;
         p.region(op, &[])?;
-        Err(op.error("is read in generic form only"))
+        op.move_last_region_first();
+        Ok(())
     }
 
     fn print(self, ir: &Body, p: &mut Printer) {

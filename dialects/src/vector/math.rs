@@ -71,7 +71,7 @@ impl CombiningKind {
 /// ```
 #[op("vector.reduction")]
 #[format(
-    "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($result)"
+    "` ` `<` $kind `>` `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($result)"
 )]
 #[traits(PURE)]
 #[implements(Verify)]

@@ -1,8 +1,37 @@
 //! From the structured level to the middle one.
+//!
+//! Afterwards the module is flat and holds `func.func` and `mem.global`. Control flow is `cf`, memory
+//! is `mem`, vectors have one dimension, and `index` is left only on the results of the id ops of `gpu`.
 
+mod convert_scf_to_cf;
+mod extract_device_code;
+mod gpu_kernel_outlining;
+mod lower_assertions;
+mod lower_index;
+mod lower_memref;
+mod lower_vectors;
+
+pub use convert_scf_to_cf::ConvertScfToCf;
+pub use extract_device_code::ExtractDeviceCode;
+pub use gpu_kernel_outlining::GpuKernelOutlining;
 use kopt_ir::Registry;
+pub use lower_assertions::LowerAssertions;
+pub use lower_index::LowerIndex;
+pub use lower_memref::LowerMemref;
+pub use lower_vectors::LowerVectors;
+
+/// This part of the standard pipelines. `lower-memref` comes early because it builds `scf` loops.
+pub const STAGE: &str = "gpu-kernel-outlining,extract-device-code,lower-memref,convert-scf-to-cf{guard-overflow=true},\
+                         lower-vectors,lower-index,lower-assertions";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<GpuKernelOutlining>()
+        .with_pass::<ExtractDeviceCode>()
+        .with_pass::<LowerMemref>()
+        .with_pass::<ConvertScfToCf>()
+        .with_pass::<LowerVectors>()
+        .with_pass::<LowerIndex>()
+        .with_pass::<LowerAssertions>()
 }

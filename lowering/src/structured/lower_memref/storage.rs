@@ -1,0 +1,226 @@
+//! Where the memory of a memref comes from: globals, the stack and the heap.
+
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::memref::{self, Extent, Extents, extents, shape_of, type_of};
+use kopt_dialects::{Build, gpu};
+use kopt_ir::rewrite::Converter;
+use kopt_ir::{Attr, AttrKind, Body, Builder, Ident, Op, Result, Type};
+use rustc_hash::FxHashMap;
+
+use super::descriptor::{
+    Descriptor, MAX_UNKNOWN_RANK, add, check_type, multiply, of_indices, size_and_align, space_of, value,
+};
+use super::{Lowering, Shared};
+
+/// The most bytes in a buffer that is not on the heap.
+const MAX_STATIC_BYTES: u64 = 1 << 28;
+
+/// The space of each global; `None` for one that stands for the dynamic workgroup memory.
+pub(super) type Globals = FxHashMap<Ident, Option<Space>>;
+
+fn too_large(ir: &Body, op: Op) -> kopt_ir::Diagnostic {
+    ir.error(op, format!("needs a buffer of more than {MAX_STATIC_BYTES} bytes, which is the limit"))
+}
+
+/// Replaces each `memref.global` of `module`.
+pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
+    let mut globals = Globals::default();
+    for op in module.find_all::<memref::Global>() {
+        let (name, ty, initial) = (op.sym_name(module), op.memref_type(module), op.initial_value(module));
+        check_type(module, ty, module.loc(*op))?;
+        let memref = ty.as_memref(module).expect("a verified global");
+        let (stride, align) = size_and_align(module, memref.element);
+        let size = ty.element_count(module).and_then(|count| count.checked_mul(stride));
+        let size = size.filter(|&size| size <= MAX_STATIC_BYTES).ok_or_else(|| too_large(module, *op))?;
+        let data = initial.filter(|&value| *value.kind(module) != AttrKind::Unit);
+        let space = match space_of(module, memref).expect("a checked type") {
+            _ if memref.layout.is_some() => return Err(module.error(op, "needs the identity layout")),
+            Space::Private => return Err(module.error(op, "cannot be in private memory")),
+            Space::Workgroup if data.is_some() => {
+                return Err(module.error(op, "cannot give workgroup memory an initial value"));
+            }
+            // Upstream's name for dynamic workgroup memory is a declared buffer of no elements.
+            Space::Workgroup if size == 0 && initial.is_none() => None,
+            Space::Generic => Some(Space::Global),
+            space => Some(space),
+        };
+        let bytes = data.map(|data| {
+            initial_bytes(module, ty, data)
+                .ok_or_else(|| module.error(op, "has an initial value whose data is missing"))
+        });
+        let (bytes, align) = (bytes.transpose()?, op.alignment(module).unwrap_or(1).max(align));
+        if let Some(space) = space {
+            let b = &mut Builder::before(module, op);
+            let global = mem::Global::create(b, name, space, size, align);
+            let (is_constant, visibility) = (op.is_constant(b), op.sym_visibility(b));
+            global.set_bytes(b, bytes.as_deref());
+            global.set_read_only(b, is_constant && space != Space::Workgroup);
+            global.set_external(b, initial.is_none() && space != Space::Workgroup);
+            global.set_sym_visibility(b, visibility);
+        }
+        globals.insert(name, space);
+        module.erase(*op);
+    }
+    Ok(globals)
+}
+
+/// The bytes of a buffer of type `ty` that holds `data`, without the zeros at their end.
+fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
+    let (element, count) = (ty.element(ir)?, ty.element_count(ir)? as usize);
+    let (stride, width) =
+        (size_and_align(ir, element).0 as usize, element.scalar_width()?.div_ceil(8) as usize);
+    let mut bytes = vec![0; count * stride];
+    let mut put = |position: usize, source: &[u8], at: usize| {
+        let at = if source.len() == width { 0 } else { at };
+        bytes
+            .get_mut(position * stride..)?
+            .get_mut(..width)?
+            .copy_from_slice(source.get(at * width..)?.get(..width)?);
+        Some(())
+    };
+    match data.kind(ir) {
+        AttrKind::Dense(dense) if dense.data.iter().all(|&byte| byte == 0) => return Some(Vec::new()),
+        AttrKind::Dense(dense) => (0..count).try_for_each(|at| put(at, &dense.data, at))?,
+        AttrKind::Resource(resource) => (0..count).try_for_each(|at| put(at, resource.blob.get()?.1, at))?,
+        AttrKind::Sparse { indices, values, .. } => {
+            let (indices, values, shape) = (indices.as_dense(ir)?, values.as_dense(ir)?, ty.shape(ir)?);
+            for at in 0..values.ty.element_count(ir)? as usize {
+                let position = shape.iter().enumerate().try_fold(0, |position, (dim, &size)| {
+                    Some(
+                        position * size as usize
+                            + indices.element(ir, at * shape.len() + dim)?.to_u64()? as usize,
+                    )
+                });
+                put(position?, &values.data, at)?;
+            }
+        }
+        _ => return None,
+    }
+    bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+    Some(bytes)
+}
+
+impl Lowering<'_> {
+    /// The result of `op`, if that is memory which no operand refers to.
+    pub(super) fn storage(&mut self, c: &mut Converter, op: Op) -> Result<Option<Descriptor>> {
+        if let Some(cast) = c.cast::<memref::Cast>(op)
+            && let sides = [cast.source(c), cast.result(c)]
+            && sides.iter().any(|&side| type_of(c, side).shape.is_none())
+            && sides.iter().any(|&side| shape_of(c, side).len() > MAX_UNKNOWN_RANK)
+        {
+            return Err(c.error(op, format!("hides a rank above {MAX_UNKNOWN_RANK}, which is the limit")));
+        }
+        if let Some(op) = c.cast(op) {
+            return Ok(Some(reallocate(c, op)));
+        }
+        if c.is::<memref::Alloc>(op) || c.is::<memref::Alloca>(op) {
+            return self.allocate(c, op).map(Some);
+        }
+        let global = match c.cast::<memref::GetGlobal>(op).map(|get| get.name(c)) {
+            Some(name) => self
+                .globals
+                .get(&name)
+                .ok_or_else(|| c.error(op, "names a global of another module"))?
+                .map(|space| (name, space)),
+            None if c.is::<gpu::DynamicSharedMemory>(op) => None,
+            None => return Ok(None),
+        };
+        let base = match global {
+            Some((name, space)) => {
+                let ty = space.ptr(c);
+                mem::AddressOf::build(c, name, ty)
+            }
+            None => mem::DynamicWorkgroup::build(c),
+        };
+        // As in upstream, the size of dynamic workgroup memory reads as 0.
+        let sizes = shape_of(c, c.result(op)).iter().map(|&size| Extent::Static(size.max(0))).collect();
+        Ok(Some(Descriptor::dense(c, base, sizes)))
+    }
+
+    fn allocate(&mut self, b: &mut Builder, op: Op) -> Result<Descriptor> {
+        let (ty, sizes) =
+            (type_of(b, b.result(op)).clone(), extents(shape_of(b, b.result(op)), b.operand_group(op, 0)));
+        let (stride, align) = size_and_align(b, ty.element);
+        let fits = |count: u64| count.checked_mul(stride).is_some_and(|bytes| i64::try_from(bytes).is_ok());
+        if b.operand_group(op, 0).is_empty() && !b.ty(b.result(op)).element_count(b).is_some_and(fits) {
+            return Err(too_large(b, op));
+        }
+        // The base is not known yet, and nothing reads it before it is.
+        let (sizes, unknown) = (of_indices(b, sizes), b.result(op));
+        let mut view = Descriptor::dense(b, unknown, sizes);
+        let count = match ty.layout {
+            None => {
+                view.sizes.first().map_or(Extent::Static(1), |&first| multiply(b, first, view.strides[0]))
+            }
+            Some(_) => {
+                (view.offset, view.strides) = given_layout(b, op)?;
+                let last: Extents = view.sizes.iter().map(|&size| add(b, size, Extent::Static(-1))).collect();
+                let last = view.position(b, &last);
+                add(b, last, Extent::Static(1))
+            }
+        };
+        let bytes = multiply(b, count, Extent::Static(stride as i64));
+        let align =
+            b.named_attr(op, "alignment").and_then(|attr| attr.as_int(b)?.to_u64()).unwrap_or(1).max(align);
+        let limited = |size: i64| {
+            Some(size.max(0) as u64).filter(|&size| size <= MAX_STATIC_BYTES).ok_or_else(|| too_large(b, op))
+        };
+        view.base = match (space_of(b, &ty).expect("a checked type"), bytes, b.is::<memref::Alloca>(op)) {
+            (Space::Workgroup, Extent::Static(size), _) => {
+                let (size, owner) = (limited(size)?, b.symbol_name(b.root()).expect("a function").as_str(b));
+                let name = self.symbols.fresh_name(b, &format!("{owner}_shared{}", self.shared.len()));
+                self.shared.push(Shared { name, size, align });
+                let ty = Space::Workgroup.ptr(b);
+                mem::AddressOf::build(b, name, ty)
+            }
+            (Space::Private, Extent::Static(size), _) | (Space::Generic, Extent::Static(size), true) => {
+                let size = limited(size)?;
+                mem::Alloca::build(b, size, align)
+            }
+            (Space::Generic | Space::Global, ..) => {
+                let bytes = value(b, bytes);
+                mem::New::build(b, bytes)
+            }
+            (Space::Constant | Space::Param, ..) => {
+                return Err(b.error(op, "cannot allocate constant memory"));
+            }
+            (space, ..) => {
+                return Err(b.error(op, format!("needs a static size in {} memory", space.keyword())));
+            }
+        };
+        Ok(view)
+    }
+}
+
+/// A new buffer that starts with as many of the old elements as fit.
+fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
+    let (source, result) = (op.source(c), op.result(c));
+    let (old, sizes) = (Descriptor::of(c, source), extents(shape_of(c, result), op.size(c).as_slice()));
+    let (sizes, (stride, align)) = (of_indices(c, sizes), size_and_align(c, type_of(c, result).element));
+    let [had, wanted] = [old.sizes[0], sizes[0]].map(|count| {
+        let bytes = multiply(c, count, Extent::Static(stride as i64));
+        value(c, bytes)
+    });
+    let (base, kept) = (mem::New::build(c, wanted), c.minui(had, wanted));
+    mem::Copy::build(c, old.base, base, kept, align, false);
+    Descriptor::dense(c, base, sizes)
+}
+
+/// The offset and strides of the buffer that `op` allocates.
+fn given_layout(b: &mut Builder, op: Op) -> Result<(Extent, Extents)> {
+    let ty = type_of(b, b.result(op));
+    let (layout, symbols) = (memref::strided(b, ty).expect("a checked type"), b.operand_group(op, 1));
+    let numbers: Vec<i64> = [layout.offset].into_iter().chain(layout.strides).collect();
+    let is_map = ty.layout.is_some_and(|layout| matches!(layout.kind(b), AttrKind::AffineMap(_)));
+    if is_map && (!symbols.is_empty() || numbers.contains(&kopt_ir::DYNAMIC))
+        || numbers.iter().any(|&it| it < 0 && it != kopt_ir::DYNAMIC)
+    {
+        return Err(b.error(
+            op,
+            "needs a layout of strides that are not negative, and written as `strided` if dynamic",
+        ));
+    }
+    let given = extents(&numbers, symbols);
+    let given = of_indices(b, given);
+    Ok((given[0], given[1..].into()))
+}
