@@ -29,8 +29,9 @@ impl LaunchFile {
     /// launch. Only the names, the parameters as written and the required sizes of the kernels are read.
     pub fn assumptions(&self, kernels: &[Kernel]) -> Result<Vec<Option<Assumptions>>> {
         let mut all = vec![None; kernels.len()];
+        let kernels: Vec<_> = kernels.iter().collect();
         for launch in &self.launches {
-            let bound = self.bind(launch, kernels)?;
+            let bound = self.bind(launch, &kernels)?;
             let assumptions = all[bound.kernel].get_or_insert(Assumptions {
                 launches: Vec::new(),
                 buffer_alignment: BUFFER_ALIGNMENT,
@@ -44,10 +45,10 @@ impl LaunchFile {
         Ok(all)
     }
 
-    pub(crate) fn bind(&self, launch: &Launch, kernels: &[Kernel]) -> Result<Bound> {
+    pub(crate) fn bind(&self, launch: &Launch, kernels: &[&Kernel]) -> Result<Bound> {
         let refuse = |why: String| Error::refused(format!("{}: {why}", launch.place));
         let index = find_kernel(&launch.kernel, kernels).map_err(refuse)?;
-        let kernel = &kernels[index];
+        let kernel = kernels[index];
         check_sizes(launch, kernel).map_err(refuse)?;
         let (name, wanted, given) = (&kernel.name, kernel.params.len(), launch.args.len());
         if wanted != given {
@@ -70,9 +71,9 @@ impl LaunchFile {
     }
 }
 
-fn find_kernel(name: &str, kernels: &[Kernel]) -> Result<usize, String> {
+fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize, String> {
     let matching = |matches: &dyn Fn(&Kernel) -> bool| -> Vec<usize> {
-        (0..kernels.len()).filter(|&index| matches(&kernels[index])).collect()
+        (0..kernels.len()).filter(|&index| matches(kernels[index])).collect()
     };
     let mut found = matching(&|kernel| kernel.qualified_name() == name);
     if found.is_empty() {
@@ -84,7 +85,7 @@ fn find_kernel(name: &str, kernels: &[Kernel]) -> Result<usize, String> {
             let spell = |kernel: &Kernel| {
                 if name.contains("::") { kernel.qualified_name() } else { kernel.name.clone() }
             };
-            Err(format!("unknown kernel `{name}`{}", suggestion(name, kernels.iter().map(spell))))
+            Err(format!("unknown kernel `{name}`{}", suggestion(name, kernels.iter().copied().map(spell))))
         }
         _ => {
             let names: Vec<_> = found.iter().map(|&index| kernels[index].qualified_name()).collect();

@@ -15,7 +15,7 @@ pub trait Device {
     /// What it is and what it can do.
     fn info(&self) -> DeviceInfo;
 
-    /// Makes the kernels of `program` ready to launch. It comes before any allocation, once.
+    /// Makes the kernels of `program` ready to launch. It comes once for each program, before any allocation.
     fn load(&mut self, program: &Program) -> Result<()>;
 
     /// Reserves `size` bytes, which may be none, and gives the address that kernels know them by.
@@ -90,7 +90,9 @@ impl Default for Limits {
 /// One launch, ready for a device.
 #[derive(Clone, Debug)]
 pub struct Dispatch<'a> {
-    /// One of the loaded program's kernels.
+    /// Which program, counting from 0 in the order of loading.
+    pub program: usize,
+    /// One of that program's kernels.
     pub kernel: &'a Kernel,
     /// Workgroups; no dimension is 0.
     pub grid: [u32; 3],

@@ -61,17 +61,17 @@ impl Outcome {
     }
 }
 
-/// Loads `program` on `device`, and makes the launches of `file`. What the kernels print goes to `output`,
-/// also when one of them throws.
+/// Makes the launches of `file` on `device`. Each kernel is looked for in all of `programs`, and only those that
+/// are needed are loaded. What the kernels print goes to `output`, also when one of them throws.
 pub fn run(
     device: &mut dyn Device,
-    program: &Program,
+    programs: &(impl AsRef<[Program]> + ?Sized),
     file: &LaunchFile,
     options: &RunOptions,
     output: &mut dyn Write,
 ) -> Result<Outcome> {
-    let launches = check(&device.info(), program, file)?;
-    device.load(program)?;
+    let (programs, launches) = check(&device.info(), programs.as_ref(), file)?;
+    programs.iter().try_for_each(|program| device.load(program))?;
     let mut addresses = Vec::new();
     for buffer in &file.buffers {
         let address = device.allocate(buffer.bytes.len() as u64, Contents::Buffer(&buffer.name))?;
@@ -80,23 +80,24 @@ pub fn run(
         }
         addresses.push(address);
     }
-    let needs_state = launches.iter().any(|bound| takes_state(&program.kernels[bound.kernel]));
-    let state = needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
-    let data = program.data.as_ref().map(|data| place_data(device, data)).transpose()?;
-    let mut session = Session { device, program, addresses, state, data: data.unwrap_or(0) };
+    let mut loaded = Vec::new();
+    for (index, program) in programs.into_iter().enumerate() {
+        let needs_state = launches.iter().any(|launch| launch.program == index && takes_state(launch.kernel));
+        let state =
+            needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
+        let data = program.data.as_ref().map_or(Ok(0), |data| place_data(device, data))?;
+        loaded.push(Loaded { program, state, data });
+    }
+    let mut session = Session { device, loaded, addresses };
 
     let mut outcome = Outcome::default();
-    let mut heap_cursor = None;
-    for bound in &launches {
-        // Moved only now, so that each timed repeat finds the heap as the last launch did.
-        if let (Some(state), Some(cursor)) = (&mut session.state, heap_cursor) {
-            state.set(state::HEAP_CURSOR, cursor);
-        }
-        let dispatch = session.dispatch(bound)?;
-        let (_, report) = session.launch(&dispatch, output)?;
-        let Some(report) = report else { continue };
+    for (launch, remaining) in launches.iter().zip((0..launches.len()).rev()) {
+        let (_, report) = session.launch(&session.dispatch(launch)?, output)?;
+        let (Some(report), Some(state)) = (report, &mut session.loaded[launch.program].state) else {
+            continue;
+        };
         let warning = report.overflow.map(|asked| {
-            let (name, size) = (&dispatch.kernel.name, options.print_buffer_size);
+            let (name, size) = (&launch.kernel.name, options.print_buffer_size);
             format!("output was lost: kernel `{name}` printed {asked} bytes of records into a print buffer of {size}")
         });
         if let Some(mut exception) = report.exception {
@@ -104,7 +105,10 @@ pub fn run(
             return Err(exception);
         }
         outcome.warnings.extend(warning);
-        heap_cursor = Some(report.heap_cursor);
+        // Each timed repeat finds the heap as the last launch did.
+        if remaining > 0 {
+            state.set(state::HEAP_CURSOR, report.heap_cursor);
+        }
     }
 
     outcome.buffers = file.buffers.clone();
@@ -137,19 +141,37 @@ fn takes_state(kernel: &Kernel) -> bool {
     kernel.slots.iter().any(|slot| slot.source == Source::State)
 }
 
-struct Session<'a, 'p> {
-    device: &'a mut dyn Device,
+impl AsRef<[Program]> for Program {
+    fn as_ref(&self) -> &[Program] {
+        std::slice::from_ref(self)
+    }
+}
+
+/// A launch that has passed all checks.
+struct Checked<'p> {
+    /// In the order of loading.
+    program: usize,
+    kernel: &'p Kernel,
+    bound: Bound,
+}
+
+struct Loaded<'p> {
     program: &'p Program,
-    /// Of each buffer of the file.
-    addresses: Vec<u64>,
     state: Option<State>,
     /// The address of the program's data.
     data: u64,
 }
 
+struct Session<'a, 'p> {
+    device: &'a mut dyn Device,
+    loaded: Vec<Loaded<'p>>,
+    /// Of each buffer of the file.
+    addresses: Vec<u64>,
+}
+
 impl<'p> Session<'_, 'p> {
-    fn dispatch(&self, bound: &Bound) -> Result<Dispatch<'p>> {
-        let kernel = &self.program.kernels[bound.kernel];
+    fn dispatch(&self, &Checked { program, kernel, ref bound }: &Checked<'p>) -> Result<Dispatch<'p>> {
+        let Loaded { state, data, .. } = &self.loaded[program];
         let alignment = kernel.assumptions.as_ref().map_or(1, |assumed| assumed.buffer_alignment.max(1));
         let mut launch = bound.launch.clone();
         for arg in &mut launch.args {
@@ -165,13 +187,13 @@ impl<'p> Session<'_, 'p> {
                 arg.bytes[buffer.offset as usize..][..8].copy_from_slice(&address.to_le_bytes());
             }
         }
-        let slots = kernel.slots.iter().map(|slot| match (&self.state, slot.source) {
+        let slots = kernel.slots.iter().map(|slot| match (state, slot.source) {
             (Some(state), Source::State) => state.address.to_le_bytes().to_vec(),
-            (_, Source::Data) => self.data.to_le_bytes().to_vec(),
+            (_, Source::Data) => data.to_le_bytes().to_vec(),
             _ => launch.slot_bytes(&kernel.params, slot),
         });
         let SpecializedLaunch { grid, block, shared_bytes, .. } = launch;
-        Ok(Dispatch { kernel, grid, block, shared_bytes, slots: slots.collect() })
+        Ok(Dispatch { program, kernel, grid, block, shared_bytes, slots: slots.collect() })
     }
 
     fn launch(
@@ -179,7 +201,8 @@ impl<'p> Session<'_, 'p> {
         dispatch: &Dispatch<'_>,
         output: &mut dyn Write,
     ) -> Result<(Duration, Option<Report>)> {
-        let state = self.state.as_ref().filter(|_| takes_state(dispatch.kernel));
+        let Loaded { program, state, .. } = &self.loaded[dispatch.program];
+        let state = state.as_ref().filter(|_| takes_state(dispatch.kernel));
         if let Some(state) = state {
             state.before_launch(self.device)?;
         }
@@ -187,15 +210,15 @@ impl<'p> Session<'_, 'p> {
         print(output, &self.device.take_output())?;
         let time = time?;
         let report =
-            state.map(|state| state.after_launch(self.device, self.program, dispatch.kernel)).transpose()?;
+            state.map(|state| state.after_launch(self.device, program, dispatch.kernel)).transpose()?;
         if let Some(report) = &report {
             print(output, &report.output)?;
         }
         Ok((time, report))
     }
 
-    fn time(&mut self, bound: &Bound, repeats: u32, warnings: &mut Vec<String>) -> Result<Duration> {
-        let dispatch = self.dispatch(bound)?;
+    fn time(&mut self, launch: &Checked<'p>, repeats: u32, warnings: &mut Vec<String>) -> Result<Duration> {
+        let dispatch = self.dispatch(launch)?;
         // Reading the buffers back has cooled the caches since the launch that counted.
         self.launch(&dispatch, &mut std::io::sink())?;
         let mut times = Vec::new();
@@ -223,35 +246,50 @@ fn print(output: &mut dyn Write, text: &[u8]) -> Result<()> {
     }
 }
 
-fn check(device: &DeviceInfo, program: &Program, file: &LaunchFile) -> Result<Vec<Bound>> {
-    if let Some(kernel) = program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
+/// The programs that `file` needs, and its launches.
+fn check<'p>(
+    device: &DeviceInfo,
+    programs: &'p [Program],
+    file: &LaunchFile,
+) -> Result<(Vec<&'p Program>, Vec<Checked<'p>>)> {
+    let owned: Vec<_> = programs
+        .iter()
+        .flat_map(|program| program.kernels.iter().map(move |kernel| (program, kernel)))
+        .collect();
+    let kernels: Vec<_> = owned.iter().map(|&(_, kernel)| kernel).collect();
+    if let Some(kernel) = kernels.iter().find(|kernel| !kernel.is_consistent()) {
         return Err(Error::refused(format!(
             "the parameters of kernel `{}` are too large to pass",
             kernel.name
         )));
     }
-    let launches: Vec<Bound> =
-        file.launches.iter().map(|launch| file.bind(launch, &program.kernels)).collect::<Result<_>>()?;
-    for (bound, launch) in launches.iter().zip(&file.launches) {
-        let kernel = &program.kernels[bound.kernel];
-        if let Some(difference) = broken_assumption(kernel, bound) {
+    let (mut needed, mut launches) = (Vec::<&Program>::new(), Vec::new());
+    for launch in &file.launches {
+        let bound = file.bind(launch, &kernels)?;
+        let (program, kernel) = owned[bound.kernel];
+        if let Some(difference) = broken_assumption(kernel, &bound) {
             return Err(Error::refused(format!(
                 "{}: kernel `{}` was specialized for other launches: {difference}; \
                  compile it again with `--specialize` for this file, or without",
                 launch.place, kernel.name
             )));
         }
+        let program = needed.iter().position(|&other| std::ptr::eq(other, program)).unwrap_or_else(|| {
+            needed.push(program);
+            needed.len() - 1
+        });
+        launches.push(Checked { program, kernel, bound });
     }
-    check_device(device, program)?;
-    for (bound, launch) in launches.iter().zip(&file.launches) {
-        if let Some(excess) = exceeded_limit(device, &program.kernels[bound.kernel], &bound.launch) {
+    needed.iter().try_for_each(|program| check_device(device, program))?;
+    for (Checked { kernel, bound, .. }, launch) in launches.iter().zip(&file.launches) {
+        if let Some(excess) = exceeded_limit(device, kernel, &bound.launch) {
             return Err(Error::unavailable(format!(
                 "{}: {excess} on device `{}`",
                 launch.place, device.name
             )));
         }
     }
-    Ok(launches)
+    Ok((needed, launches))
 }
 
 fn broken_assumption(kernel: &Kernel, bound: &Bound) -> Option<String> {

@@ -1,7 +1,7 @@
 // RUN: sed s/KERNEL/k/ %root/test/run/sanitizer/Inputs/launch.toml > %t.toml
 // RUN: kopt-reduce %s -o %t.mlir --match="division by zero" -- kopt-run {} --device=interp --launch=%t.toml 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PROGRESS
-// RUN: FileCheck %s --implicit-check-not=scf. --implicit-check-not=memref.store < %t.mlir
+// RUN: FileCheck %s --implicit-check-not=scf. --implicit-check-not=memref.load < %t.mlir
 
 // PROGRESS: 11 ops at the start
 // PROGRESS: ops after {{[0-9]+}} tests

@@ -161,3 +161,13 @@ fn timing_leaves_the_results_of_one_launch() {
     let written = std::fs::read(folder.path().join("y.npy")).unwrap();
     assert_eq!(Buffer::from_npy("y", &written).unwrap(), outcome.buffers[1]);
 }
+
+#[test]
+fn only_the_programs_that_are_launched_matter() {
+    let other = Kernel { name: "other".into(), ..Kernel::default() };
+    let unfit = Program { features: vec!["f64".into()], ..program(other) };
+    let programs = [unfit, program(kernel(vec![Param::Pointer], &[(8, FIRST)]))];
+    let (mut mock, file) = (Mock::default(), parse(&launch_text(BUFFERS, "{ buffer = 'y' }")).unwrap());
+    run(&mut mock, &programs, &file, &RunOptions::default(), &mut Vec::new()).unwrap();
+    assert_eq!(mock.launches, [words(&[512])]);
+}
