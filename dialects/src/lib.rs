@@ -11,6 +11,7 @@ pub mod debug;
 mod family;
 pub mod func;
 pub mod gpu;
+pub mod idioms;
 pub mod index;
 pub mod interfaces;
 pub mod launch;

@@ -1,31 +1,20 @@
 //! What ties code to its source: exceptions, assertions, code that cannot run, and scopes.
 
+mod info;
+
+pub use info::*;
 use kopt_ir::accept::{Any, I1};
-use kopt_ir::{Dialect, Ident, ParamDef, ParamKind, ParametricDef, op, ops};
+use kopt_ir::{Body, Builder, Canonicalize, Dialect, Ident, Rewrite, Type, Values, op, ops};
+
+use crate::{Build, ub};
 
 /// The `debug` dialect.
 pub static DIALECT: Dialect = Dialect {
-    attrs: &[&SUBPROGRAM],
+    attrs: &[&SUBPROGRAM, &VARIABLE],
     ..Dialect::new(
         "debug",
         "Exceptions, assertions and debug info.",
-        &[ops![Throw, Assert, Assume, Unsupported]],
-    )
-};
-
-/// `#debug.subprogram<"name", linkage = "_Z4name", file = "a.cu", line = 3>`
-pub static SUBPROGRAM: ParametricDef = ParametricDef {
-    scope_name: Some(0),
-    ..ParametricDef::new(
-        "debug.subprogram",
-        "A function of the source. It is the scope of a location, as in `fused<#scope>[\"a.cu\":4:1]`; \
-         a function whose own location has one has that subprogram.",
-        &[
-            ParamDef::bare(ParamKind::Text),
-            ParamDef::labelled("linkage", ParamKind::Text),
-            ParamDef::labelled("file", ParamKind::Text),
-            ParamDef::labelled("line", ParamKind::Int),
-        ],
+        &[ops![Throw, Assert, Assume, Unsupported, Value]],
     )
 };
 
@@ -50,6 +39,7 @@ pub struct Throw {
 #[op("debug.assert")]
 #[format("$condition `,` $kind $message attr-dict")]
 #[effects(other)]
+#[implements(Canonicalize)]
 pub struct Assert {
     condition: Operand<I1>,
     kind: Property<Ident>,
@@ -60,6 +50,7 @@ pub struct Assert {
 #[op("debug.assume")]
 #[format("$condition attr-dict")]
 #[effects(other)]
+#[implements(Canonicalize)]
 pub struct Assume {
     condition: Operand<I1>,
 }
@@ -78,4 +69,60 @@ pub struct Unsupported {
     help: Property<Option<Ident>>,
     inputs: Operands<Any>,
     results: Outputs<Any>,
+}
+
+fn always_holds(op: kopt_ir::Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    (ir.const_u64(ir.operands(op)[0])? == 1).then_some(move |b: &mut Builder| b.erase(op))
+}
+
+impl Canonicalize for Assert {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, always_holds)
+    }
+}
+
+impl Canonicalize for Assume {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, always_holds)
+    }
+}
+
+/// Makes a [`Unsupported`] without inputs, and gives its results.
+pub fn unsupported(
+    b: &mut Builder,
+    cause: &str,
+    message: &str,
+    help: Option<&str>,
+    results: &[Type],
+) -> Values {
+    let (cause, message, help) = (b.ident(cause), b.ident(message), help.map(|help| b.ident(help)));
+    let op = Unsupported::create(b, cause, message, &[], results);
+    op.set_help(b, help);
+    b.results(*op).to_vec()
+}
+
+/// Raises an exception in the middle of a block. [`end_unreachable`] makes it a [`Throw`].
+pub fn raise(b: &mut Builder, kind: &str, message: &str) {
+    let (never, kind, message) = (b.bool(false), b.ident(kind), b.ident(message));
+    Assert::build(b, never, kind, message);
+}
+
+/// Ends the builder's block, which control does not leave: with a [`Throw`] in place of an assertion that
+/// always fails, or else with `ub.unreachable`.
+pub fn end_unreachable(b: &mut Builder) {
+    let last = b.last_op(b.block()).and_then(|last| b.cast::<Assert>(last));
+    match last.filter(|assert| b.const_u64(assert.condition(b)) == Some(0)) {
+        Some(assert) => {
+            let (never, kind, message) = (assert.condition(b), assert.kind(b), assert.message(b));
+            b.loc = b.loc(*assert);
+            b.erase(assert);
+            if let Some(constant) = b.defining_op(never).filter(|&constant| b.is_dead(constant)) {
+                b.erase(constant);
+            }
+            Throw::build(b, kind, message);
+        }
+        None => {
+            ub::Unreachable::build(b);
+        }
+    }
 }

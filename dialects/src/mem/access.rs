@@ -5,6 +5,8 @@ use kopt_ir::{
     Attr, Body, ConditionalEffects, Effects, ParamDef, ParamKind, ParametricDef, keyword_flags, op,
 };
 
+use kopt_ir::{Canonicalize, Op, Result, Verify};
+
 use super::{PrivatePtr, Ptr, Storable};
 
 keyword_flags! {
@@ -41,6 +43,7 @@ pub static ALIAS_TYPE: ParametricDef = ParametricDef::new(
 /// ```
 #[op("mem.alloca")]
 #[format("$size `align` $align attr-dict")]
+#[implements(Verify)]
 pub struct Alloca {
     size: Property<u64>,
     align: Property<u64>,
@@ -64,7 +67,7 @@ pub struct Undef {
 /// ```
 #[op("mem.load")]
 #[format("$ptr `align` $align (`flags` `` $flags^)? attr-dict `:` type($ptr) `->` type($result)")]
-#[implements(ConditionalEffects)]
+#[implements(ConditionalEffects, Verify, Canonicalize)]
 pub struct Load {
     #[effects(read)]
     ptr: Operand<Ptr>,
@@ -84,7 +87,7 @@ pub struct Load {
 /// ```
 #[op("mem.store")]
 #[format("$value `,` $ptr `align` $align (`flags` `` $flags^)? attr-dict `:` type($value) `,` type($ptr)")]
-#[implements(ConditionalEffects)]
+#[implements(ConditionalEffects, Verify, Canonicalize)]
 pub struct Store {
     value: Operand<Storable>,
     #[effects(write)]
@@ -103,7 +106,7 @@ pub struct Store {
 #[format(
     "(`may_overlap` $may_overlap^)? $from `to` $to `,` $size `align` $align (`flags` `` $flags^)? attr-dict `:` type($from) `to` type($to)"
 )]
-#[implements(ConditionalEffects)]
+#[implements(ConditionalEffects, Verify, Canonicalize)]
 pub struct Copy {
     #[effects(read)]
     from: Operand<Ptr>,
@@ -119,7 +122,7 @@ pub struct Copy {
 /// Sets `size` bytes to `byte`.
 #[op("mem.fill")]
 #[format("$ptr `,` $byte `,` $size `align` $align (`flags` `` $flags^)? attr-dict `:` type($ptr)")]
-#[implements(ConditionalEffects)]
+#[implements(ConditionalEffects, Verify, Canonicalize)]
 pub struct Fill {
     #[effects(write)]
     ptr: Operand<Ptr>,
@@ -141,3 +144,23 @@ macro_rules! volatile_has_effects {
 }
 
 volatile_has_effects!(Load Store Copy Fill);
+
+pub(super) fn verify_alignment(ir: &Body, op: Op, align: u64) -> Result<()> {
+    if align.is_power_of_two() {
+        Ok(())
+    } else {
+        Err(ir.error(op, "must have an alignment that is a power of two"))
+    }
+}
+
+macro_rules! aligned {
+    ($($op:ident)*) => {$(
+        impl Verify for $op {
+            fn verify(self, ir: &Body) -> Result<()> {
+                verify_alignment(ir, *self, self.align(ir))
+            }
+        }
+    )*};
+}
+
+aligned!(Alloca Load Store Copy Fill);

@@ -2,10 +2,13 @@
 
 use kopt_ir::accept::{Any, I1, I64};
 use kopt_ir::props::Symbol;
-use kopt_ir::{Attr, Builder, Type, Value, op};
+use kopt_ir::{
+    Attr, Body, Builder, Canonicalize, Fold, Ident, Op, Result, Scope, Traits, Type, Value, VerifySymbols, op,
+};
 
-use super::{Ptr, Space};
+use super::{Global, Ptr, Space, without_cast};
 use crate::arith::IntPredicate;
+use crate::func;
 
 /// A literal address; 0 is null.
 ///
@@ -28,6 +31,7 @@ pub struct Constant {
 #[op("mem.address_of")]
 #[format("$symbol attr-dict `:` type($result)")]
 #[traits(PURE, CONSTANT)]
+#[implements(VerifySymbols)]
 pub struct AddressOf {
     symbol: Property<Symbol>,
     result: Output<Ptr>,
@@ -49,6 +53,7 @@ pub(super) fn materialize(b: &mut Builder, value: Attr, ty: Type) -> Option<Valu
 #[op("mem.offset")]
 #[format("(`inbounds` $inbounds^)? $ptr `,` $bytes attr-dict `:` type($ptr)")]
 #[traits(PURE)]
+#[implements(Fold, Canonicalize)]
 pub struct Offset {
     ptr: Operand<Ptr>,
     bytes: Operand<I64>,
@@ -61,6 +66,7 @@ pub struct Offset {
 #[op("mem.cast")]
 #[format("$ptr attr-dict `:` type($ptr) `to` type($result)")]
 #[traits(PURE)]
+#[implements(Fold, Canonicalize)]
 pub struct Cast {
     ptr: Operand<Ptr>,
     result: Output<Ptr>,
@@ -70,6 +76,7 @@ pub struct Cast {
 #[op("mem.to_int")]
 #[format("$ptr attr-dict `:` type($ptr)")]
 #[traits(PURE)]
+#[implements(Fold, Canonicalize)]
 pub struct ToInt {
     ptr: Operand<Ptr>,
     #[fixed]
@@ -80,6 +87,7 @@ pub struct ToInt {
 #[op("mem.from_int")]
 #[format("$address attr-dict `:` type($result)")]
 #[traits(PURE)]
+#[implements(Fold, Canonicalize)]
 pub struct FromInt {
     address: Operand<I64>,
     result: Output<Ptr>,
@@ -89,6 +97,7 @@ pub struct FromInt {
 #[op("mem.compare")]
 #[format("$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)")]
 #[traits(PURE)]
+#[implements(Fold, Canonicalize)]
 pub struct Compare {
     predicate: Property<IntPredicate>,
     lhs: Operand<Ptr>,
@@ -98,7 +107,8 @@ pub struct Compare {
     result: Output<I1>,
 }
 
-/// Calls the function at an address.
+/// Calls the function at an address. A call with variable arguments, which no function type fits, also
+/// takes this form.
 #[op("mem.call")]
 #[format("$callee `(` $args `)` attr-dict `:` type($callee) `,` functional-type($args, $results)")]
 #[traits(CALL, FORWARDS)]
@@ -106,4 +116,33 @@ pub struct CallIndirect {
     callee: Operand<Ptr>,
     args: Operands<Any>,
     results: Outputs<Any>,
+}
+
+/// The symbol that `op` calls, by name or through its constant address, and the arguments.
+pub fn named_call(ir: &Body, op: Op) -> Option<(Ident, &[Value])> {
+    if let Some(call) = ir.cast::<func::Call>(op) {
+        return Some((call.callee(ir), call.args(ir)));
+    }
+    let call = ir.cast::<CallIndirect>(op)?;
+    Some((ir.def::<AddressOf>(without_cast(ir, call.callee(ir)))?.symbol(ir), call.args(ir)))
+}
+
+impl VerifySymbols for AddressOf {
+    fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
+        let name = self.symbol(ir);
+        let space = scope.lookup(&[name]).and_then(|(module, op)| match module.cast::<Global>(op) {
+            Some(global) => Some(global.space(module)),
+            None => module.has(op, Traits::FUNCTION).then_some(Space::Generic),
+        });
+        match space {
+            None => {
+                Err(ir.error(*self, format!("names '{}', which is no global or function", name.as_str(ir))))
+            }
+            Some(space) if Space::of(ir, self.result(ir)) != Some(space) => Err(ir.error(
+                *self,
+                format!("must give a pointer into the space of its symbol, {}", space.keyword()),
+            )),
+            Some(_) => Ok(()),
+        }
+    }
 }

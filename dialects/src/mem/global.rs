@@ -1,7 +1,10 @@
 //! Memory that has a name.
 
 use kopt_ir::props::{Array, Bytes, SymbolName};
-use kopt_ir::{Attr, Body, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, op};
+use kopt_ir::{
+    Attr, Body, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, Result, Scope, Verify,
+    VerifySymbols, op,
+};
 
 use super::{Space, WorkgroupPtr};
 
@@ -42,7 +45,7 @@ impl Relocation {
     /// Reads the attribute.
     pub fn of(cx: &Context, attr: Attr) -> Option<Self> {
         let &[at, target, addend, space] = attr.as_dialect(cx, &RELOCATION)? else { return None };
-        let (target, space) = (target.attr().as_symbol(cx)?[0], Space::ALL[space.int() as usize]);
+        let (target, space) = (*target.attr().as_symbol(cx)?.first()?, Space::ALL[space.int() as usize]);
         Some(Self { at: at.int() as u64, target, addend: addend.int(), space })
     }
 }
@@ -58,6 +61,7 @@ impl Relocation {
     "$sym_name $space $size `align` $align (`readonly` $read_only^)? (`external` $external^)? (`=` $bytes^)? attr-dict"
 )]
 #[traits(SYMBOL, NO_EFFECT)]
+#[implements(Verify, VerifySymbols)]
 pub struct Global {
     sym_name: Property<SymbolName>,
     space: Property<Space>,
@@ -83,6 +87,40 @@ impl Global {
     /// The pointers among its initial bytes.
     pub fn pointers(self, ir: &Body) -> Vec<Relocation> {
         self.relocations(ir).unwrap_or_default().iter().filter_map(|&attr| Relocation::of(ir, attr)).collect()
+    }
+}
+
+impl Verify for Global {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let (size, bytes, pointers) = (self.size(ir), self.bytes(ir).unwrap_or_default(), self.pointers(ir));
+        let problem = match self.space(ir) {
+            Space::Generic | Space::Private | Space::Param => {
+                "must be in global, workgroup or constant space"
+            }
+            _ if bytes.len() as u64 > size => "has more initial bytes than its size",
+            _ if pointers.len() != self.relocations(ir).unwrap_or_default().len() => {
+                "must list only '#mem.relocation's"
+            }
+            _ if pointers.iter().any(|pointer| pointer.at.saturating_add(8) > size) => {
+                "has a relocation past its end"
+            }
+            space if (space == Space::Workgroup || self.external(ir)) && bytes.len() + pointers.len() > 0 => {
+                "cannot have contents, as it is external or in workgroup space"
+            }
+            _ => return super::access::verify_alignment(ir, *self, self.align(ir)),
+        };
+        Err(ir.error(self, problem))
+    }
+}
+
+impl VerifySymbols for Global {
+    fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
+        match self.pointers(ir).into_iter().find(|pointer| scope.lookup(&[pointer.target]).is_none()) {
+            Some(pointer) => {
+                Err(ir.error(*self, format!("points at '{}', which is no symbol", pointer.target.as_str(ir))))
+            }
+            None => Ok(()),
+        }
     }
 }
 

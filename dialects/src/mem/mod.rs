@@ -4,12 +4,15 @@
 
 mod access;
 mod address;
+mod folds;
 mod global;
+pub mod linkage;
 mod managed;
 mod pointer;
 
 pub use access::*;
 pub use address::*;
+pub use folds::{base_and_offset, without_cast};
 pub use global::*;
 use kopt_ir::{Dialect, ops};
 pub use managed::*;
@@ -18,7 +21,7 @@ pub use pointer::*;
 /// The `mem` dialect.
 pub static DIALECT: Dialect = Dialect {
     types: &[&PTR],
-    attrs: &[&BY_VALUE, &RELOCATION, &ALIAS_TYPE],
+    attrs: &[&BY_VALUE, &RELOCATION, &ALIAS_TYPE, &linkage::FLAG],
     enums: &[Space::DEF, Access::DEF],
     constant: Some(address::materialize),
     ..Dialect::new(

@@ -1,0 +1,1 @@
+//! Julia: its runtime, raised to `mem` and `debug` ops.

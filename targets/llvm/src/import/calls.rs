@@ -1,0 +1,50 @@
+//! Calls and inline assembly.
+//!
+//! `func.call` must have its callee's type. So a call with variable arguments, or one that disagrees
+//! with its callee, goes through the callee's address, with the arguments that it has.
+
+use kopt_dialects::{func, mem, target};
+use kopt_ir::Values;
+
+use super::api::{Place, Val, ValKind};
+use super::function::Function;
+use super::{Fits, intrinsics};
+
+impl Function<'_, '_> {
+    pub fn call(&mut self, source: Val) -> Fits<Values> {
+        let mut callee = source.callee();
+        while callee.kind() == ValKind::Alias {
+            callee = callee.aliasee();
+        }
+        if callee.kind() == ValKind::Function && intrinsics::is_translated(callee) {
+            return self.intrinsic(source, &callee.name());
+        }
+        let (module, ty) = (self.module, source.called_type());
+        let (args, results) = (self.all_leaves(source.arguments())?, module.types.flatten([source.ty()])?);
+        let op = match callee.kind() {
+            ValKind::InlineAsm => {
+                let (text, constraints, has_effects) = callee.assembly();
+                let memory = source.attribute(Place::Function, "memory");
+                let is_pure = !has_effects && memory.is_some_and(|memory| memory.number() == 0);
+                let (text, constraints) = (module.cx.ident(&text), module.cx.ident(&constraints));
+                *target::Asm::create(
+                    &mut self.b,
+                    module.types.arch,
+                    text,
+                    constraints,
+                    &args,
+                    &results,
+                    is_pure,
+                )
+            }
+            ValKind::Function if callee.value_type() == ty && !ty.is_variadic() => {
+                *func::Call::create(&mut self.b, module.name(callee), &args, &results)
+            }
+            _ => {
+                let address = self.value(callee)?;
+                *mem::CallIndirect::create(&mut self.b, address, &args, &results)
+            }
+        };
+        Ok(self.b.results(op).to_vec())
+    }
+}

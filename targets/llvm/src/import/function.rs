@@ -1,0 +1,304 @@
+//! The body of a function: its blocks, its branches, and the choice of who imports each instruction.
+//!
+//! Only blocks that can run are imported. Nothing unwinds on a device, so landing pads cannot.
+
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
+use kopt_ir::{Attr, Block, Body, Builder, Loc, Point, Type, Value, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::api::{BasicBlock, Metadata, Opcode, Val};
+use super::module::Importer;
+use super::signature::Passing;
+use super::{Fits, Unfit};
+
+pub(super) struct Function<'a, 'b> {
+    pub module: &'a Importer<'a>,
+    pub b: Builder<'b>,
+    /// The block of parameters, stack slots and constants, which ends up in front of the first one.
+    pub prologue: Block,
+    /// The leaves of each value so far.
+    pub values: FxHashMap<Val, Values>,
+    /// The slot that holds what each load of a large aggregate read.
+    pub copies: FxHashMap<Val, Value>,
+    /// The block being imported.
+    current: BasicBlock,
+    first: BasicBlock,
+    blocks: FxHashMap<BasicBlock, Block>,
+    /// What the phis of a block take from each predecessor, by predecessor and block.
+    passed: FxHashMap<(BasicBlock, BasicBlock), Vec<Val>>,
+}
+
+/// Fills `body` in. `lines` locates the function and each of its instructions, if debug info does not.
+pub(super) fn import_body(
+    module: &Importer,
+    body: &mut Body,
+    source: Val,
+    passing: Fits<&[Passing]>,
+    lines: Option<&[Loc]>,
+) {
+    let (region, loc) = (body.root_region(), body.loc(body.root()));
+    let inputs = body.signature(body.root()).inputs.clone();
+    let prologue = body.append_block(region, &inputs);
+    let current = source.blocks().next().expect("a definition has a block");
+    let (values, copies, blocks, passed) = Default::default();
+    let b = Builder::at_end(body, prologue, loc);
+    let mut function =
+        Function { module, b, prologue, values, copies, current, first: current, blocks, passed };
+    if let Err(unfit) = passing.and_then(|passing| function.import(source, passing, lines)) {
+        let b = &mut function.b;
+        for block in b.blocks(region).collect::<Vec<_>>() {
+            b.erase_block(block);
+        }
+        b.point = Point::End(b.append_block(region, &inputs));
+        function.refuse(&unfit, &[]);
+        ub::Unreachable::build(&mut function.b);
+    }
+}
+
+impl Function<'_, '_> {
+    fn import(&mut self, source: Val, passing: &[Passing], lines: Option<&[Loc]>) -> Fits<()> {
+        self.receive_params(source, passing)?;
+        let order = reverse_post_order(self.first);
+        let reachable: FxHashSet<_> = order.iter().copied().collect();
+        let (mut first_lines, mut line) = (FxHashMap::default(), 1);
+        for block in source.blocks() {
+            if lines.is_some() {
+                first_lines.insert(block, line);
+                line += block.instructions().count();
+            }
+            if reachable.contains(&block) {
+                self.add_block(block)?;
+            }
+        }
+        for block in order {
+            self.import_block(block, lines.map(|lines| &lines[first_lines[&block]..]))?;
+        }
+        self.b.inline_block(self.blocks[&self.first], Point::End(self.prologue), &[]);
+        for cast in self.b.find_all::<mem::Cast>().into_iter().rev() {
+            if self.b.is_dead(*cast) {
+                self.b.erase(cast);
+            }
+        }
+        Ok(())
+    }
+
+    fn receive_params(&mut self, source: Val, passing: &[Passing]) -> Fits<()> {
+        let mut args = self.b.args(self.prologue).to_vec().into_iter();
+        for (param, &passing) in source.params().zip(passing) {
+            let count = if let Passing::Leaves = passing { self.module.types.count(param.ty()) } else { 1 };
+            let given: Values = args.by_ref().take(count as usize).collect();
+            let leaves = match passing {
+                Passing::Leaves => given,
+                Passing::InMemory => {
+                    let align = self.module.types.layout.alignment(param.ty());
+                    self.load_leaves(given[0], param.ty(), align.into(), |_, _| {})?
+                }
+                Passing::ReadOnly => Values::from_elem(self.cast_to(given[0], param.ty()), 1),
+                Passing::Shared(bytes) => {
+                    let (slot, size) =
+                        (self.slot(bytes.size, bytes.align), self.b.int(Type::I64, bytes.size as i64));
+                    mem::Copy::build(&mut self.b, given[0], slot, size, bytes.align, false);
+                    Values::from_elem(self.cast_to(slot, param.ty()), 1)
+                }
+            };
+            self.values.insert(param, leaves);
+        }
+        Ok(())
+    }
+
+    fn add_block(&mut self, source: BasicBlock) -> Fits<()> {
+        let region = self.b.root_region();
+        let block = self.b.append_block(region, &[]);
+        self.blocks.insert(source, block);
+        for (position, phi) in source.phis().enumerate() {
+            let leaves = self.module.types.leaves(phi.ty())?;
+            let args = leaves.iter().map(|leaf| self.b.add_arg(block, leaf.ty, Loc::UNKNOWN)).collect();
+            self.values.insert(phi, args);
+            for (from, value) in phi.incoming() {
+                let passed = self.passed.entry((from, source)).or_default();
+                // A switch with two edges to one block is listed twice.
+                passed.resize(position + 1, value);
+            }
+        }
+        Ok(())
+    }
+
+    fn import_block(&mut self, source: BasicBlock, lines: Option<&[Loc]>) -> Fits<()> {
+        (self.current, self.b.point) = (source, Point::End(self.blocks[&source]));
+        let terminator = source.terminator();
+        for (position, instruction) in source.instructions().enumerate() {
+            self.import_variables(instruction);
+            let located = instruction.location().map(|location| self.module.locations.get(location));
+            self.b.loc = located.or(lines.map(|lines| lines[position])).unwrap_or(Loc::UNKNOWN);
+            if instruction.opcode() != Opcode::Phi
+                && (instruction != terminator || instruction.opcode() == Opcode::Invoke)
+            {
+                let leaves = self.instruction(instruction).or_else(|unfit| -> Fits<_> {
+                    let types = self.module.types.flatten([instruction.ty()])?;
+                    Ok(self.refuse(&unfit, &types))
+                })?;
+                self.values.insert(instruction, leaves);
+            }
+        }
+        if let Err(unfit) = self.terminator(terminator) {
+            self.refuse(&unfit, &[]);
+            ub::Unreachable::build(&mut self.b);
+        }
+        Ok(())
+    }
+
+    /// Makes the op that stands for unfit code.
+    fn refuse(&mut self, Unfit(what): &Unfit, results: &[Type]) -> Values {
+        debug::unsupported(
+            &mut self.b,
+            "unsupported-llvm",
+            &format!("a kernel cannot use {what}"),
+            None,
+            results,
+        )
+    }
+
+    /// A variable in a stack slot becomes an attribute of the slot, where it is in no pass's way.
+    fn import_variables(&mut self, instruction: Val) {
+        for record in instruction.variable_records() {
+            let Some(&[value]) = self.values.get(&record.value).map(|leaves| &leaves[..]) else { continue };
+            let Some(variable) = self.module.locations.variable(&record) else { continue };
+            let (b, variable) = (&mut self.b, variable.attr(self.module.cx));
+            if !record.is_address {
+                b.loc = record.location.map_or(Loc::UNKNOWN, |location| self.module.locations.get(location));
+                debug::Value::build(b, value, variable);
+            } else if let Some(slot) = b.def::<mem::Alloca>(mem::without_cast(b, value)) {
+                b.set_attr(*slot, debug::Variable::KEY, variable);
+            }
+        }
+    }
+
+    /// Imports an instruction that is neither a phi nor a branch, or a constant expression.
+    pub fn instruction(&mut self, source: Val) -> Fits<Values> {
+        use Opcode::*;
+        let one = |value| Values::from_elem(value, 1);
+        match source.opcode() {
+            Call | Invoke => self.call(source),
+            Alloca => self.alloca(source).map(one),
+            Load => self.load(source),
+            Store => self.store(source).map(|()| Values::new()),
+            GetElementPtr => self.element_pointer(source),
+            Fence | CmpXchg | AtomicRmw => self.atomic(source),
+            ExtractElement | InsertElement | ShuffleVector => self.rearrange(source),
+            ExtractValue | InsertValue => {
+                let mut whole = self.leaves(source.operand(0))?;
+                let range = self.module.types.range(source.operand(0).ty(), &source.indices());
+                if source.opcode() == ExtractValue {
+                    return Ok(whole[range].into());
+                }
+                whole[range].copy_from_slice(&self.leaves(source.operand(1))?);
+                Ok(whole)
+            }
+            VaArg => Err("a variable number of arguments".into()),
+            _ => self.arithmetic(source),
+        }
+    }
+
+    fn terminator(&mut self, source: Val) -> Fits<()> {
+        let mut edges = Vec::new();
+        for target in successors(self.current) {
+            let passed = self.passed.get(&(self.current, target)).cloned().unwrap_or_default();
+            edges.push((self.blocks[&target], self.all_leaves(passed)?));
+        }
+        let edges: Vec<_> = edges.iter().map(|(block, args)| (*block, &args[..])).collect();
+        match (source.opcode(), &edges[..]) {
+            (Opcode::Br | Opcode::Invoke | Opcode::Switch, &[(target, args)]) => self.b.br(target, args),
+            (Opcode::Br, &[on_true, on_false]) => {
+                let condition = self.value(source.condition())?;
+                self.b.cond_br(condition, on_true, on_false);
+            }
+            (Opcode::Switch, [default, cases @ ..]) => {
+                let flag = self.value(source.operand(0))?;
+                let values: Vec<_> =
+                    (1..edges.len() as u32).filter_map(|case| source.case_value(case).bits()).collect();
+                let values = cf::Switch::pack_values(&self.b, &values);
+                cf::Switch::build(&mut self.b, flag, values, *default, cases);
+            }
+            (Opcode::Ret, _) => {
+                let is_kernel = gpu::is_kernel(&self.b, self.b.root());
+                let values =
+                    self.all_leaves((source.operand_count() > 0 && !is_kernel).then(|| source.operand(0)))?;
+                func::Return::build(&mut self.b, &values);
+            }
+            (Opcode::Unreachable, _) => debug::end_unreachable(&mut self.b),
+            (Opcode::IndirectBr | Opcode::CallBr, _) => return Err("a computed goto".into()),
+            _ => return Err("exception handling".into()),
+        }
+        if let Some(count) = source.attachment(self.module.attachments.loop_hints).and_then(unroll_count) {
+            let branch = self.b.terminator(self.b.block());
+            self.b.set_attr(branch, target::UNROLL, Attr::int(self.module.cx, Type::I64, count as i64));
+        }
+        Ok(())
+    }
+
+    /// Builds in the prologue, whose values every block can use.
+    pub fn in_prologue<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let saved = (self.b.point, self.b.loc);
+        (self.b.point, self.b.loc) = (Point::End(self.prologue), self.b.loc(self.b.root()));
+        let built = build(self);
+        (self.b.point, self.b.loc) = saved;
+        built
+    }
+
+    /// A new stack slot.
+    pub fn slot(&mut self, size: u64, align: u64) -> Value {
+        self.in_prologue(|function| mem::Alloca::build(&mut function.b, size, align))
+    }
+
+    /// `ptr` as a pointer of the source's type `ty`.
+    pub fn cast_to(&mut self, ptr: Value, ty: super::api::Ty) -> Value {
+        let space =
+            ty.address_space().map_or(Space::Generic, |number| self.module.types.pointer_space(number));
+        self.b.cast_ptr(ptr, space)
+    }
+
+    /// Whether the current block can run twice in one call.
+    pub fn is_in_loop(&self) -> bool {
+        let leads_back = |block| successors(block).any(|next| next == self.current);
+        self.current != self.first && reverse_post_order(self.current).into_iter().any(leads_back)
+    }
+}
+
+/// The blocks that control can go to from `block`.
+fn successors(block: BasicBlock) -> impl Iterator<Item = BasicBlock> {
+    let terminator = block.terminator();
+    terminator.successors().take(match terminator.opcode() {
+        Opcode::Br | Opcode::Switch => usize::MAX,
+        Opcode::Invoke => 1,
+        _ => 0,
+    })
+}
+
+fn reverse_post_order(first: BasicBlock) -> Vec<BasicBlock> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([first]));
+    let mut path = vec![(first, successors(first))];
+    while let Some((block, next)) = path.last_mut() {
+        match next.find(|&next| seen.insert(next)) {
+            Some(next) => path.push((next, successors(next))),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// What `!llvm.loop` asks for, in the terms of [`target::UNROLL`].
+fn unroll_count(hints: Metadata) -> Option<u64> {
+    hints.operands().skip(1).find_map(|hint| {
+        match hint.operand(0)?.text()?.strip_prefix("llvm.loop.unroll.")? {
+            "disable" => Some(1),
+            "enable" | "full" => Some(0),
+            "count" => hint.operand(1)?.number().filter(|&count| count <= i32::MAX as u64),
+            _ => None,
+        }
+    })
+}

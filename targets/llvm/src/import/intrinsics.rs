@@ -1,0 +1,389 @@
+//! LLVM's own intrinsics. Its verifier has checked their signatures.
+
+use kopt_dialects::arith::{FastMath, FloatBinary, IntBinary, IntPredicate};
+use kopt_dialects::idioms::{join, split};
+use kopt_dialects::math::{self, Binary, IntUnary, Unary};
+use kopt_dialects::mem::{self, Access};
+use kopt_dialects::num::{self, Checked, Function as Library};
+use kopt_dialects::{Build, debug, idioms};
+use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
+
+use super::Fits;
+use super::api::{Opcode, Place, Val, ValKind};
+use super::function::Function;
+
+/// The prefixes, after `llvm.`, of intrinsics that a raising pass or a target knows better.
+const VENDORS: [&str; 6] = ["nvvm.", "amdgcn.", "spv.", "x86.", "aarch64.", "ptx."];
+
+/// Whether the importer replaces every call of `function`.
+pub(super) fn is_translated(function: Val) -> bool {
+    let is_ours = |name: &str| !VENDORS.iter().any(|vendor| name.starts_with(vendor));
+    function.is_intrinsic() && function.name().strip_prefix("llvm.").is_some_and(is_ours)
+}
+
+/// What an intrinsic becomes.
+#[derive(Clone, Copy)]
+enum Becomes {
+    Nothing,
+    /// Its first argument.
+    Argument,
+    Zero,
+    /// An op that takes so many of its arguments, and has no property but flags.
+    Op(&'static OpDef, usize),
+    Library(Library),
+    WithOverflow(Checked),
+    Saturating(Checked),
+    /// An integer, after this rounding.
+    Rounded(Unary),
+    /// A combination of all lanes.
+    Reduction(&'static OpDef),
+    Code(fn(&mut Builder, &[Value], Type) -> Value),
+}
+
+/// What the intrinsic `name`, without `llvm.` and its types, becomes.
+fn lookup(name: &str) -> Option<Becomes> {
+    use Becomes::*;
+    let (unary, int) = (|op: Unary| Op(op.def(), 1), |op: IntBinary| Op(op.def(), 2));
+    Some(match name {
+        "lifetime.start"
+        | "lifetime.end"
+        | "invariant.end"
+        | "donothing"
+        | "sideeffect"
+        | "prefetch"
+        | "fake.use"
+        | "experimental.noalias.scope.decl"
+        | "var.annotation"
+        | "stackrestore"
+        | "pseudoprobe"
+        | "experimental.convergence.entry"
+        | "experimental.convergence.loop"
+        | "experimental.convergence.anchor" => Nothing,
+        "expect"
+        | "expect.with.probability"
+        | "annotation"
+        | "ptr.annotation"
+        | "launder.invariant.group"
+        | "strip.invariant.group"
+        | "ssa.copy"
+        | "canonicalize"
+        | "arithmetic.fence"
+        | "threadlocal.address" => Argument,
+        "is.constant" | "invariant.start" | "stacksave" | "allow.ubsan.check" | "allow.runtime.check" => Zero,
+        "objectsize" => Code(|b, args, ty| b.int(ty, if b.const_u64(args[1]) == Some(0) { -1 } else { 0 })),
+        "ptrmask" => Code(mask_pointer),
+
+        "smax" => int(IntBinary::MaxSI),
+        "smin" => int(IntBinary::MinSI),
+        "umax" => int(IntBinary::MaxUI),
+        "umin" => int(IntBinary::MinUI),
+        "abs" => Op(IntUnary::AbsI.def(), 1),
+        "ctlz" => Op(IntUnary::Ctlz.def(), 1),
+        "cttz" => Op(IntUnary::Cttz.def(), 1),
+        "ctpop" => Op(IntUnary::CtPop.def(), 1),
+        "bswap" => Op(num::ByteSwap::DEF, 1),
+        "bitreverse" => Op(num::BitReverse::DEF, 1),
+        "fshl" => Op(num::FunnelLeft::DEF, 3),
+        "fshr" => Op(num::FunnelRight::DEF, 3),
+        "scmp" => Code(|b, args, ty| three_way(b, args, ty, IntPredicate::Slt)),
+        "ucmp" => Code(|b, args, ty| three_way(b, args, ty, IntPredicate::Ult)),
+        "sadd.with.overflow" => WithOverflow(Checked::AddS),
+        "uadd.with.overflow" => WithOverflow(Checked::AddU),
+        "ssub.with.overflow" => WithOverflow(Checked::SubS),
+        "usub.with.overflow" => WithOverflow(Checked::SubU),
+        "smul.with.overflow" => WithOverflow(Checked::MulS),
+        "umul.with.overflow" => WithOverflow(Checked::MulU),
+        "sadd.sat" => Saturating(Checked::AddS),
+        "uadd.sat" => Saturating(Checked::AddU),
+        "ssub.sat" => Saturating(Checked::SubS),
+        "usub.sat" => Saturating(Checked::SubU),
+        "sshl.sat" => Code(|b, args, _| shift_saturating(b, args, true)),
+        "ushl.sat" => Code(|b, args, _| shift_saturating(b, args, false)),
+
+        "fabs" => unary(Unary::AbsF),
+        "sqrt" => unary(Unary::Sqrt),
+        "floor" => unary(Unary::Floor),
+        "ceil" => unary(Unary::Ceil),
+        "trunc" => unary(Unary::Trunc),
+        "round" => unary(Unary::Round),
+        "rint" | "nearbyint" | "roundeven" => unary(Unary::RoundEven),
+        "lround" | "llround" => Rounded(Unary::Round),
+        "lrint" | "llrint" => Rounded(Unary::RoundEven),
+        "sin" => unary(Unary::Sin),
+        "cos" => unary(Unary::Cos),
+        "tan" => unary(Unary::Tan),
+        "asin" => unary(Unary::Asin),
+        "acos" => unary(Unary::Acos),
+        "atan" => unary(Unary::Atan),
+        "sinh" => unary(Unary::Sinh),
+        "cosh" => unary(Unary::Cosh),
+        "tanh" => unary(Unary::Tanh),
+        "exp" => unary(Unary::Exp),
+        "exp2" => unary(Unary::Exp2),
+        "log" => unary(Unary::Log),
+        "log2" => unary(Unary::Log2),
+        "log10" => unary(Unary::Log10),
+        "sincos" => Op(math::SinCos::DEF, 1),
+        "atan2" => Op(Binary::Atan2.def(), 2),
+        "pow" => Op(Binary::PowF.def(), 2),
+        "copysign" => Op(Binary::CopySign.def(), 2),
+        "fma" => Op(math::Fma::DEF, 3),
+        "minnum" | "minimumnum" => Op(FloatBinary::MinNumF.def(), 2),
+        "maxnum" | "maximumnum" => Op(FloatBinary::MaxNumF.def(), 2),
+        "minimum" => Op(FloatBinary::MinimumF.def(), 2),
+        "maximum" => Op(FloatBinary::MaximumF.def(), 2),
+        "exp10" => Library(num::Function::Exp10),
+        "ldexp" => Library(num::Function::Ldexp),
+        "frexp" => Library(num::Function::Frexp),
+        "powi" => Code(integer_power),
+        "fptosi.sat" => Code(|b, args, ty| num::ToIntSaturating::build(b, args[0], ty, true)),
+        "fptoui.sat" => Code(|b, args, ty| num::ToIntSaturating::build(b, args[0], ty, false)),
+        "is.fpclass" => Code(is_in_classes),
+
+        "vector.reduce.add" => Reduction(IntBinary::AddI.def()),
+        "vector.reduce.mul" => Reduction(IntBinary::MulI.def()),
+        "vector.reduce.and" => Reduction(IntBinary::AndI.def()),
+        "vector.reduce.or" => Reduction(IntBinary::OrI.def()),
+        "vector.reduce.xor" => Reduction(IntBinary::XOrI.def()),
+        "vector.reduce.smax" => Reduction(IntBinary::MaxSI.def()),
+        "vector.reduce.smin" => Reduction(IntBinary::MinSI.def()),
+        "vector.reduce.umax" => Reduction(IntBinary::MaxUI.def()),
+        "vector.reduce.umin" => Reduction(IntBinary::MinUI.def()),
+        "vector.reduce.fadd" => Reduction(FloatBinary::AddF.def()),
+        "vector.reduce.fmul" => Reduction(FloatBinary::MulF.def()),
+        "vector.reduce.fmax" => Reduction(FloatBinary::MaxNumF.def()),
+        "vector.reduce.fmin" => Reduction(FloatBinary::MinNumF.def()),
+        "vector.reduce.fmaximum" => Reduction(FloatBinary::MaximumF.def()),
+        "vector.reduce.fminimum" => Reduction(FloatBinary::MinimumF.def()),
+        "vector.reverse" => Code(|b, args, ty| {
+            let lanes: Values = split(b, args[0]).into_iter().rev().collect();
+            join(b, ty, &lanes)
+        }),
+        _ => return None,
+    })
+}
+
+/// `name` without `llvm.` and without the types at its end, each of which has a digit.
+fn base_name(name: &str) -> &str {
+    let mut name = name.strip_prefix("llvm.").unwrap_or(name);
+    while let Some((front, _)) =
+        name.rsplit_once('.').filter(|(_, last)| last.contains(|c: char| c.is_ascii_digit()))
+    {
+        name = front;
+    }
+    name
+}
+
+impl Function<'_, '_> {
+    pub fn intrinsic(&mut self, call: Val, full_name: &str) -> Fits<Values> {
+        let name = base_name(full_name);
+        let Some(becomes) = lookup(name) else { return self.special_intrinsic(call, name, full_name) };
+        if let Becomes::Nothing = becomes {
+            return Ok(Values::new());
+        }
+        for leaf in self.module.types.leaves(call.ty())?.iter() {
+            self.module.types.leaf(leaf.source)?;
+        }
+        let (args, types) = (self.arguments(call)?, self.module.types.flatten([call.ty()])?);
+        let b = &mut self.b;
+        let plain = |b: &mut Builder, def, args: &[Value], types: &[Type]| {
+            let op = b.build_plain(def, args, types);
+            FastMath::from_bits_truncate(call.fast_math()).apply(b, op);
+            b.results(op).to_vec()
+        };
+        let result = match becomes {
+            Becomes::Nothing | Becomes::Argument => args[0],
+            Becomes::Zero => b.zero(types[0]),
+            Becomes::Op(def, count) => return Ok(plain(b, def, &args[..count], &types)),
+            Becomes::Library(function) => {
+                if args
+                    .iter()
+                    .map(|&arg| b.ty(arg))
+                    .chain(types.iter().copied())
+                    .any(|ty| ty.scalar(b).int_width().is_some_and(|width| width != 32))
+                {
+                    return Err(format!("the intrinsic '{full_name}'").into());
+                }
+                let op = num::Call::create(b, function, &args, &types);
+                return Ok(b.results(*op).to_vec());
+            }
+            Becomes::WithOverflow(kind) => {
+                return Ok(num::WithOverflow::build(b, kind, args[0], args[1]).into_iter().collect());
+            }
+            Becomes::Saturating(kind) => num::Saturating::build(b, kind, args[0], args[1]),
+            Becomes::Rounded(rounding) => {
+                let whole = rounding.build(b, args[0]);
+                num::ToIntSaturating::build(b, whole, types[0], true)
+            }
+            Becomes::Reduction(def) => {
+                let lanes: Values = args.iter().flat_map(|&arg| split(b, arg)).collect();
+                lanes[1..].iter().fold(lanes[0], |sum, &lane| plain(b, def, &[sum, lane], &types)[0])
+            }
+            Becomes::Code(build) => build(b, &args, types[0]),
+        };
+        Ok(Values::from_elem(result, 1))
+    }
+
+    fn arguments(&mut self, call: Val) -> Fits<Values> {
+        call.arguments().map(|argument| self.value(argument)).collect()
+    }
+
+    /// The intrinsics that need more of the call than its operands.
+    fn special_intrinsic(&mut self, call: Val, name: &str, full_name: &str) -> Fits<Values> {
+        match name {
+            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
+                self.transfer(call, name)?
+            }
+            "masked.load" | "masked.gather" | "masked.store" | "masked.scatter" => {
+                return self.masked_access(call, name);
+            }
+            "load.relative" => return self.relative_entry(call).map(|entry| Values::from_elem(entry, 1)),
+            "trap" | "debugtrap" | "ubsantrap" => debug::raise(&mut self.b, "trap", ""),
+            "assume" => {
+                let condition = self.value(call.operand(0))?;
+                if self.b.constant(condition).is_none() {
+                    debug::Assume::build(&mut self.b, condition);
+                }
+            }
+            "fmuladd" => {
+                let args = self.arguments(call)?;
+                let product = self.b.mulf(args[0], args[1]);
+                let sum = self.b.addf(product, args[2]);
+                for op in [product, sum].map(|value| self.b.defining_op(value).expect("a result")) {
+                    (FastMath::from_bits_truncate(call.fast_math()) | FastMath::CONTRACT)
+                        .apply(&mut self.b, op);
+                }
+                return Ok(Values::from_elem(sum, 1));
+            }
+            "modf" => {
+                let value = self.value(call.operand(0))?;
+                return Ok(idioms::split_whole(&mut self.b, value).into_iter().collect());
+            }
+            "va_start" | "va_end" | "va_copy" => return Err("a variable number of arguments".into()),
+            _ => return Err(format!("the intrinsic '{full_name}'").into()),
+        }
+        Ok(Values::new())
+    }
+
+    fn transfer(&mut self, call: Val, name: &str) -> Fits<()> {
+        let align =
+            |position| call.attribute(Place::Param(position), "align").map_or(1, |align| align.number());
+        let args: Values =
+            self.arguments(call)?.into_iter().map(|arg| mem::without_cast(&self.b, arg)).collect();
+        let b = &mut self.b;
+        let size = b.zext(args[2], Type::I64);
+        let size = b.folded(size);
+        let flags = if call.operand(3).as_u64() == Some(1) { Access::VOLATILE } else { Access::empty() };
+        if name.starts_with("memset") {
+            mem::Fill::create(b, args[0], args[1], size, align(0)).set_flags(b, flags);
+        } else {
+            mem::Copy::create(b, args[1], args[0], size, align(0).min(align(1)), name == "memmove")
+                .set_flags(b, flags);
+        }
+        Ok(())
+    }
+
+    /// `load(pointer, mask, others)` or `store(values, pointer, mask)`, with one pointer or one for each lane.
+    fn masked_access(&mut self, call: Val, name: &str) -> Fits<Values> {
+        let is_store = name.ends_with("store") || name.ends_with("scatter");
+        let (position, data) = if is_store { (1, call.operand(0)) } else { (0, call.operand(2)) };
+        let (pointers, mask) =
+            (self.leaves(call.operand(position))?, self.lanes(call.operand(position + 1))?);
+        let size = self.module.types.layout.size(data.ty().scalar());
+        let align = call
+            .attribute(Place::Param(position as usize), "align")
+            .map_or(1, |align| align.number())
+            .min(size);
+        let mut lanes = self.lanes(data)?;
+        let b = &mut self.b;
+        if mem::size_of(b, b.ty(lanes[0])) != Some(size) || b.ty(lanes[0]) == Type::I1 {
+            return Err(format!("a masked access of the type {}", data.ty()).into());
+        }
+        for (index, (lane, is_on)) in lanes.iter_mut().zip(mask).enumerate() {
+            let address = |b: &mut Builder| {
+                pointers
+                    .get(index)
+                    .copied()
+                    .unwrap_or_else(|| b.offset(pointers[0], index as i64 * size as i64))
+            };
+            let (value, ty) = (*lane, b.ty(*lane));
+            let access = |b: &mut Builder| {
+                let address = address(b);
+                if is_store {
+                    b.store(value, address, align);
+                }
+                Values::from_elem(if is_store { value } else { b.load(address, ty, align) }, 1)
+            };
+            *lane = b.if_else(is_on, &[ty], access, |_| Values::from_elem(value, 1))[0];
+        }
+        if is_store { Ok(Values::new()) } else { self.join_lanes(call.ty(), &lanes) }
+    }
+
+    /// An entry of a table of `trunc(sub(ptrtoint target, ptrtoint table))`, which optimizing for
+    /// position-independent code makes of a table of pointers.
+    fn relative_entry(&mut self, call: Val) -> Fits<Value> {
+        let unknown = "a table of relative pointers that is not constant";
+        let table =
+            Some(call.operand(0)).filter(|table| table.kind() == ValKind::Variable && table.is_constant());
+        let table = table
+            .and_then(Val::initializer)
+            .filter(|table| table.kind() == ValKind::Aggregate)
+            .ok_or(unknown)?;
+        let inside = |outer: Val, opcode| {
+            (outer.kind() == ValKind::Expression && outer.opcode() == opcode).then(|| outer.operand(0))
+        };
+        let (offset, mut chosen) = (self.value(call.operand(1))?, None);
+        for index in 0..table.operand_count() {
+            let target = [Opcode::Trunc, Opcode::Sub, Opcode::PtrToInt]
+                .into_iter()
+                .try_fold(table.operand(index), inside);
+            let target = self.value(target.ok_or(unknown)?)?;
+            let (target, is_chosen) = (
+                self.cast_to(target, call.ty()),
+                self.b.cmpi(IntPredicate::Eq, offset, 4 * i64::from(index)),
+            );
+            chosen = Some(chosen.map_or(target, |other: Value| self.b.select(is_chosen, target, other)));
+        }
+        Ok(chosen.ok_or(unknown)?)
+    }
+}
+
+/// The pointer keeps its object, as it would not through an integer.
+fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
+    let (address, mask) = (mem::ToInt::build(b, args[0]), b.sext(args[1], Type::I64));
+    let masked = b.andi(address, mask);
+    let change = b.subi(masked, address);
+    mem::Offset::build(b, args[0], change, false)
+}
+
+fn three_way(b: &mut Builder, args: &[Value], ty: Type, less: IntPredicate) -> Value {
+    let (is_less, is_greater) = (b.cmpi(less, args[0], args[1]), b.cmpi(less, args[1], args[0]));
+    let (is_less, is_greater) = (b.zext(is_less, ty), b.zext(is_greater, ty));
+    b.subi(is_greater, is_less)
+}
+
+fn shift_saturating(b: &mut Builder, args: &[Value], signed: bool) -> Value {
+    let (value, amount, ty) = (args[0], args[1], b.ty(args[0]));
+    let shifted = b.shli(value, amount);
+    let (back, limit) = if signed {
+        let width = ty.scalar(b).int_width().expect("an integer");
+        let (sign, most) = (b.shrsi(value, i64::from(width) - 1), b.bits(ty, ApInt::signed_max(width)));
+        (b.shrsi(shifted, amount), b.xori(sign, most))
+    } else {
+        (b.shrui(shifted, amount), b.int(ty, -1))
+    };
+    let fits = b.cmpi(IntPredicate::Eq, back, value);
+    b.select(fits, shifted, limit)
+}
+
+/// All lanes share the one exponent.
+fn integer_power(b: &mut Builder, args: &[Value], ty: Type) -> Value {
+    let lanes: Values =
+        split(b, args[0]).into_iter().map(|lane| math::FPowI::build(b, lane, args[1])).collect();
+    join(b, ty, &lanes)
+}
+
+fn is_in_classes(b: &mut Builder, args: &[Value], _: Type) -> Value {
+    let classes = b.const_u64(args[1]).expect("an immediate argument");
+    idioms::is_in_classes(b, args[0], classes as u32)
+}

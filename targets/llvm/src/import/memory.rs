@@ -1,0 +1,351 @@
+//! Stack slots, addresses, and plain and atomic accesses.
+
+use kopt_dialects::arith::{IntPredicate, Overflow};
+use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
+use kopt_dialects::mem::{self, Access};
+use kopt_dialects::{Build, num};
+use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
+
+use super::Fits;
+use super::api::{Metadata, Opcode, Ty, TyKind, Val, ValKind};
+use super::function::Function;
+use super::module::Importer;
+use super::types::Leaf;
+use kopt_dialects::idioms::reinterpret;
+
+/// An aggregate with more leaves than this goes from a load to a store as bytes.
+const MOST_COPIED_LEAVES: u64 = 32;
+/// More ancestors than this of a type of `!tbaa` are not kept.
+const MOST_ALIAS_DEPTH: usize = 64;
+
+/// In the order of LLVM's numbers. The two that subtract conditionally have no counterpart.
+const RMW_KINDS: [Option<RmwKind>; 21] = {
+    use RmwKind::*;
+    [
+        Some(Exchange),
+        Some(Add),
+        Some(Sub),
+        Some(And),
+        Some(Nand),
+        Some(Or),
+        Some(Xor),
+        Some(MaxS),
+        Some(MinS),
+        Some(MaxU),
+        Some(MinU),
+        Some(AddF),
+        Some(SubF),
+        Some(MaxNumF),
+        Some(MinNumF),
+        Some(IncWrap),
+        Some(DecWrap),
+        None,
+        None,
+        Some(MaximumF),
+        Some(MinimumF),
+    ]
+};
+const SATURATING_SUB: u32 = 18;
+
+/// One part of what a `getelementptr` adds.
+pub(super) enum Step {
+    Bytes(i64),
+    /// An index, and the bytes that each unit of it stands for.
+    Scaled(Val, u64),
+}
+
+impl Importer<'_> {
+    /// The steps of a `getelementptr`, with neighbouring constants added up.
+    pub fn steps(&self, gep: Val) -> Fits<Vec<Step>> {
+        let (layout, mut steps, mut ty) = (self.types.layout, Vec::new(), gep.source_type());
+        if ty.kind() == TyKind::Other && layout.size(ty) == 0 {
+            return Err(format!("the type {ty}").into());
+        }
+        for position in 1..gep.operand_count() {
+            let index = gep.operand(position);
+            let number = index.bits().map(|bits| bits.sext(64).low_u64() as i64);
+            let step = match ty.kind() {
+                TyKind::Struct(_) if position > 1 => {
+                    let field = index.as_u64().or_else(|| index.element(0)?.as_u64()).unwrap_or(0) as u32;
+                    let offset = layout.offset(ty, field);
+                    ty = ty.field(field);
+                    Step::Bytes(offset as i64)
+                }
+                kind => {
+                    if let (TyKind::Array(element, _) | TyKind::Vector(element, _), 2..) = (kind, position) {
+                        ty = element;
+                    }
+                    let stride = layout.size(ty);
+                    number.map_or(Step::Scaled(index, stride), |number| {
+                        Step::Bytes(number.wrapping_mul(stride as i64))
+                    })
+                }
+            };
+            match (steps.last_mut(), step) {
+                (_, Step::Bytes(0) | Step::Scaled(_, 0)) => {}
+                (Some(Step::Bytes(sum)), Step::Bytes(bytes)) => *sum = sum.wrapping_add(bytes),
+                (_, step) => steps.push(step),
+            }
+        }
+        Ok(steps)
+    }
+
+    /// The type that a `!tbaa` tag says is accessed.
+    fn alias_type(&self, tag: Metadata) -> Option<Attr> {
+        *self.alias_types.borrow_mut().entry(tag).or_insert_with(|| {
+            let parent = |node: &Metadata| node.operand(1).filter(|parent| parent.operand_count() > 0);
+            let path = std::iter::successors(tag.operand(1), parent).take(MOST_ALIAS_DEPTH);
+            let mut names = path.map(|node| node.operand(0)?.text()).collect::<Option<Vec<_>>>()?;
+            // Julia tags one stack slot differently in a caller and its callee, which inlining would expose.
+            let is_sound = names.len() < MOST_ALIAS_DEPTH && !names.iter().any(|name| name == "jtbaa");
+            let root = Attr::string(self.cx, &names.pop().filter(|_| is_sound && !names.is_empty())?);
+            Some(names.iter().rev().fold(root, |parent, name| {
+                Attr::dialect(
+                    self.cx,
+                    &mem::ALIAS_TYPE,
+                    &[Param::Text(self.cx.ident(name)), Param::Attr(parent)],
+                )
+            }))
+        })
+    }
+}
+
+impl Function<'_, '_> {
+    pub fn alloca(&mut self, source: Val) -> Fits<Value> {
+        let (types, ty) = (&self.module.types, source.allocated_type());
+        let is_widened = self.is_pointer_slot(source);
+        let (size, align) =
+            if is_widened { (8, 8) } else { (types.layout.size(ty), source.alignment().max(1).into()) };
+        let size = source.operand(0).as_u64().and_then(|count| count.checked_mul(size));
+        let size = size.ok_or("a stack allocation whose size is not constant")?;
+        if !self.is_in_loop() {
+            let slot = self.slot(size, align);
+            return Ok(self.in_prologue(|function| function.cast_to(slot, source.ty())));
+        }
+        Err("a stack allocation inside a loop".into())
+    }
+
+    /// Whether `source` is the slot of one narrow pointer, which can grow to hold ours.
+    fn is_pointer_slot(&self, mut source: Val) -> bool {
+        while source.kind() == ValKind::Instruction && source.opcode() == Opcode::AddrSpaceCast {
+            source = source.operand(0);
+        }
+        source.kind() == ValKind::Instruction
+            && source.opcode() == Opcode::Alloca
+            && source.operand(0).as_u64() == Some(1)
+            && matches!(source.allocated_type().kind(), TyKind::Pointer(_))
+            && self.module.types.is_narrow_pointer(source.allocated_type())
+    }
+
+    pub fn element_pointer(&mut self, source: Val) -> Fits<Values> {
+        let bases = self.leaves(source.operand(0))?;
+        let count = self.module.types.leaves(source.ty())?.len();
+        let mut pointers: Values =
+            bases.iter().map(|&base| mem::without_cast(&self.b, base)).cycle().take(count).collect();
+        let inbounds = source.is_inbounds();
+        for step in self.module.steps(source)? {
+            let offsets: Values = match step {
+                Step::Bytes(bytes) => Values::from_elem(self.b.int(Type::I64, bytes), 1),
+                Step::Scaled(index, stride) => self
+                    .lanes(index)?
+                    .into_iter()
+                    .map(|index| scale(&mut self.b, index, stride, inbounds))
+                    .collect(),
+            };
+            for (pointer, &bytes) in pointers.iter_mut().zip(offsets.iter().cycle()) {
+                *pointer = mem::Offset::build(&mut self.b, *pointer, bytes, inbounds);
+            }
+        }
+        Ok(pointers.into_iter().map(|pointer| self.cast_to(pointer, source.ty())).collect())
+    }
+
+    /// A pointer to access through, in its own space where that is plain to see.
+    fn address(&mut self, source: Val) -> Fits<Value> {
+        self.value(source).map(|ptr| mem::without_cast(&self.b, ptr))
+    }
+
+    pub fn load(&mut self, source: Val) -> Fits<Values> {
+        let (ty, align) = (source.ty(), u64::from(source.alignment()));
+        let ptr = self.address(source.operand(0))?;
+        if let Some(ordering) = ordering(source.ordering()) {
+            let (ty, scope) = (self.module.types.leaf(ty)?, self.scope(source));
+            return Ok(Values::from_elem(atomic::Load::build(&mut self.b, ptr, ty, ordering, scope), 1));
+        }
+        let is_stored = |user: Val| user.opcode() == Opcode::Store && !user.is_volatile();
+        if self.module.types.count(ty) > MOST_COPIED_LEAVES
+            && !source.is_volatile()
+            && source.users().all(is_stored)
+        {
+            // The memory may change before the stores, so the bytes wait in a slot.
+            let slot = self.slot(self.module.types.layout.size(ty), align);
+            self.copy(ptr, slot, ty, align);
+            self.copies.insert(source, slot);
+            return Ok(Values::new());
+        }
+        let align = self.checked_alignment(source, source.operand(0), ty)?;
+        let (flags, alias_type) = self.access_facts(source);
+        self.load_leaves(ptr, ty, align, |b, op| {
+            let load = b.cast::<mem::Load>(op).expect("a load");
+            load.set_flags(b, flags);
+            load.set_alias_type(b, alias_type);
+        })
+    }
+
+    /// Loads each leaf of `ty`, and lets `annotate` see the op.
+    pub fn load_leaves(
+        &mut self,
+        ptr: Value,
+        ty: Ty,
+        align: u64,
+        annotate: impl Fn(&mut Builder, Op),
+    ) -> Fits<Values> {
+        let b = &mut self.b;
+        let load = |leaf: &Leaf| {
+            let (address, stored) = (b.offset(ptr, leaf.offset as i64), stored_type(b, leaf.ty));
+            let load = mem::Load::create(b, address, stored, alignment_at(align, leaf.offset));
+            annotate(b, *load);
+            let value = load.result(b);
+            if stored == leaf.ty { value } else { reinterpret(b, value, leaf.ty) }
+        };
+        Ok(self.module.types.leaves(ty)?.iter().map(load).collect())
+    }
+
+    pub fn store(&mut self, source: Val) -> Fits<()> {
+        let (stored, align) = (source.operand(0), u64::from(source.alignment()));
+        let (ty, ptr) = (stored.ty(), self.address(source.operand(1))?);
+        if let Some(ordering) = ordering(source.ordering()) {
+            let (value, scope) = (self.value(stored)?, self.scope(source));
+            atomic::Store::build(&mut self.b, value, ptr, ordering, scope);
+        } else if let Some(&slot) = self.copies.get(&stored) {
+            self.copy(slot, ptr, ty, align.min(stored.alignment().into()));
+        } else if self.module.types.count(ty) > MOST_COPIED_LEAVES
+            && stored.kind() == ValKind::Zero
+            && !source.is_volatile()
+        {
+            let (zero, size) =
+                (self.b.int(Type::I8, 0), self.b.int(Type::I64, self.module.types.layout.size(ty) as i64));
+            mem::Fill::build(&mut self.b, ptr, zero, size, align);
+        } else {
+            let align = self.checked_alignment(source, source.operand(1), ty)?;
+            let (flags, alias_type) = self.access_facts(source);
+            for (leaf, value) in self.module.types.leaves(ty)?.iter().zip(self.leaves(stored)?) {
+                let b = &mut self.b;
+                let (address, stored) = (b.offset(ptr, leaf.offset as i64), stored_type(b, leaf.ty));
+                let value = if stored == leaf.ty { value } else { reinterpret(b, value, stored) };
+                let store = mem::Store::create(b, value, address, alignment_at(align, leaf.offset));
+                store.set_flags(b, flags);
+                store.set_alias_type(b, alias_type);
+            }
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, from: Value, to: Value, ty: Ty, align: u64) {
+        let size = self.b.int(Type::I64, self.module.types.layout.size(ty) as i64);
+        mem::Copy::build(&mut self.b, from, to, size, align, false);
+    }
+
+    /// The alignment of an access of type `ty`, if each leaf takes the bytes that the source gives it.
+    fn checked_alignment(&self, access: Val, ptr: Val, ty: Ty) -> Fits<u64> {
+        let types = &self.module.types;
+        for leaf in types.leaves(ty)?.iter() {
+            if types.is_narrow_pointer(leaf.source) && !self.is_pointer_slot(ptr) {
+                return Err("a pointer in memory whose address space is not 64 bits wide".into());
+            } else if types.layout.size(leaf.source) != 8 {
+                types.leaf(leaf.source)?;
+            }
+        }
+        Ok(if self.is_pointer_slot(ptr) { 8 } else { access.alignment().max(1).into() })
+    }
+
+    fn access_facts(&self, access: Val) -> (Access, Option<Attr>) {
+        let (kinds, mut flags) = (&self.module.attachments, Access::empty());
+        // A callee may call its caller's stack slot invariant, which is untrue once it is inlined.
+        let is_off_stack = matches!(access.operand(0).ty().address_space(), Some(1 | 2 | 4));
+        let is_load = access.opcode() == Opcode::Load;
+        flags.set(Access::INVARIANT, is_load && is_off_stack && access.attachment(kinds.invariant).is_some());
+        flags.set(Access::NONTEMPORAL, access.attachment(kinds.nontemporal).is_some());
+        flags.set(Access::VOLATILE, access.is_volatile());
+        (flags, access.attachment(kinds.tbaa).and_then(|tag| self.module.alias_type(tag)))
+    }
+
+    fn scope(&self, access: Val) -> Scope {
+        self.module.scopes.get(&access.sync_scope()).copied().unwrap_or(Scope::System)
+    }
+
+    /// `fence`, `cmpxchg` or `atomicrmw`.
+    pub fn atomic(&mut self, source: Val) -> Fits<Values> {
+        let (scope, relaxed) = (self.scope(source), |number| ordering(number).unwrap_or(Ordering::Relaxed));
+        if source.opcode() == Opcode::Fence {
+            atomic::Fence::build(&mut self.b, relaxed(source.ordering()), scope);
+            return Ok(Values::new());
+        }
+        let (ptr, value) = (self.address(source.operand(0))?, self.value(source.operand(1))?);
+        if source.opcode() == Opcode::CmpXchg {
+            let ordering = match (relaxed(source.success_ordering()), relaxed(source.failure_ordering())) {
+                (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
+                (success, failure) => success.max(failure),
+            };
+            let desired = self.value(source.operand(2))?;
+            return Ok(atomic::Cas::build(&mut self.b, ptr, value, desired, ordering, scope)
+                .into_iter()
+                .collect());
+        }
+        let (b, ordering, operation) = (&mut self.b, relaxed(source.ordering()), source.rmw_operation());
+        let old = match RMW_KINDS.get(operation as usize).ok_or("this atomic operation")? {
+            Some(kind) => atomic::Rmw::build(b, *kind, ptr, value, ordering, scope),
+            None => {
+                let ty = b.ty(value);
+                let first = atomic::Load::build(b, ptr, ty, Ordering::Relaxed, scope);
+                b.do_while(&[first], |b, old| {
+                    let (fits, less) = (
+                        b.cmpi(IntPredicate::Uge, old[0], value),
+                        num::Saturating::build(b, num::Checked::SubU, old[0], value),
+                    );
+                    let new = if operation == SATURATING_SUB { less } else { b.select(fits, less, old[0]) };
+                    let [seen, done] = atomic::Cas::build(b, ptr, old[0], new, ordering, scope);
+                    (b.not(done), Values::from_elem(seen, 1))
+                })[0]
+            }
+        };
+        Ok(Values::from_elem(old, 1))
+    }
+}
+
+/// The ordering of an atomic access. `unordered` asks only that a value is not torn, and none is.
+fn ordering(number: u32) -> Option<Ordering> {
+    match number {
+        2 => Some(Ordering::Relaxed),
+        4 => Some(Ordering::Acquire),
+        5 => Some(Ordering::Release),
+        6 => Some(Ordering::AcqRel),
+        7 => Some(Ordering::SeqCst),
+        _ => None,
+    }
+}
+
+fn scale(b: &mut Builder, index: Value, stride: u64, inbounds: bool) -> Value {
+    let index = b.sext(index, Type::I64);
+    if stride == 1 {
+        return index;
+    }
+    let bytes = b.muli(index, stride as i64);
+    if let Some(op) = b.defining_op(bytes).filter(|_| inbounds) {
+        Overflow::NSW.apply(b, op);
+    }
+    bytes
+}
+
+fn alignment_at(align: u64, offset: u64) -> u64 {
+    1 << (align | offset).trailing_zeros()
+}
+
+/// The type as which `ty` is in memory. LLVM packs the bits of lanes that are not whole bytes.
+fn stored_type(b: &Builder, ty: Type) -> Type {
+    match (ty.lanes(b), ty.scalar(b).int_width()) {
+        (Some(lanes), Some(width)) if width % 8 != 0 => {
+            Type::int((lanes as u32).saturating_mul(width).min(kopt_ir::MAX_INT_WIDTH))
+        }
+        _ => ty,
+    }
+}

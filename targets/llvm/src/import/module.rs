@@ -1,0 +1,222 @@
+//! The symbols and flags of a module, and what the importers of its functions share.
+
+use std::cell::RefCell;
+
+use kopt_dialects::atomic::Scope;
+use kopt_dialects::mem::linkage::{self, Flag, Merge};
+use kopt_ir::{Attr, Body, Builder, Context, Diagnostic, Ident, Loc, Op, Result, Type, builtin};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ImportOptions;
+use super::api::{Linkage, Metadata, Module, Opcode, Val, ValKind};
+use super::lines::Lines;
+use super::locations::Locations;
+use super::types::TypeMap;
+
+/// The names that NVPTX, AMDGPU and SPIR-V give to scopes. Any other is the whole system.
+const SCOPES: [(Scope, &[&str]); 4] = [
+    (Scope::WorkItem, &["singlethread", "singlethread-one-as", "work_item"]),
+    (Scope::Subgroup, &["wavefront", "wavefront-one-as", "subgroup"]),
+    (Scope::Workgroup, &["block", "workgroup", "workgroup-one-as"]),
+    (Scope::Device, &["cluster", "device", "agent", "agent-one-as"]),
+];
+
+/// The numbers of the attachments that instructions are asked for.
+pub(super) struct Attachments {
+    pub tbaa: u32,
+    pub invariant: u32,
+    pub nontemporal: u32,
+    pub loop_hints: u32,
+}
+
+pub(super) struct Importer<'a> {
+    pub cx: &'a Context,
+    pub module: Module,
+    pub types: TypeMap<'a>,
+    pub locations: Locations<'a>,
+    pub lines: Lines,
+    pub attachments: Attachments,
+    pub scopes: FxHashMap<u32, Scope>,
+    pub alias_types: RefCell<FxHashMap<Metadata, Option<Attr>>>,
+    /// The input file as a whole.
+    pub loc: Loc,
+    options: &'a ImportOptions,
+    annotated_kernels: FxHashSet<Val>,
+    /// What references to each global and function say. For a kernel that is its plain twin.
+    names: FxHashMap<Val, Ident>,
+    taken: FxHashSet<Ident>,
+}
+
+impl<'a> Importer<'a> {
+    pub fn new(
+        cx: &'a Context,
+        module: Module,
+        name: &str,
+        bytes: &[u8],
+        options: &'a ImportOptions,
+    ) -> Self {
+        let kind = |name| module.attachment_kind(name);
+        let scopes = SCOPES
+            .iter()
+            .flat_map(|&(scope, names)| names.iter().map(move |name| (module.sync_scope(name), scope)));
+        let has_debug_info = !module.named_metadata(c"llvm.dbg.cu").is_empty();
+        Self {
+            cx,
+            module,
+            types: TypeMap::new(cx, module.layout(), &module.triple()),
+            locations: Locations::new(cx, kind("dbg")),
+            lines: if has_debug_info { Lines::default() } else { Lines::of(cx, name, bytes) },
+            attachments: Attachments {
+                tbaa: kind("tbaa"),
+                invariant: kind("invariant.load"),
+                nontemporal: kind("nontemporal"),
+                loop_hints: kind("llvm.loop"),
+            },
+            scopes: scopes.collect(),
+            alias_types: RefCell::default(),
+            loc: Loc::file(cx, name, 0, 0),
+            options,
+            annotated_kernels: module
+                .named_metadata(c"nvvm.annotations")
+                .into_iter()
+                .filter_map(annotated_kernel)
+                .collect(),
+            names: FxHashMap::default(),
+            taken: FxHashSet::default(),
+        }
+    }
+
+    pub fn run(mut self) -> Result<Body> {
+        self.check_layout()?;
+        self.name_symbols();
+        let mut module = builtin::Module::empty(self.cx, self.loc);
+        let block = module.entry().expect("a module has a block");
+        let b = &mut Builder::at_end(&mut module, block, self.loc);
+        for global in self.module.globals() {
+            self.import_global(b, global)?;
+        }
+        // Merging equal functions leaves aliases, which other inputs and `--kernel` may name.
+        let names_function =
+            |alias: &Val| alias.linkage() != Linkage::Internal && alias.aliasee().kind() == ValKind::Function;
+        let aliases = self.module.aliases().filter(names_function).map(|alias| (alias, alias.aliasee()));
+        for (symbol, function) in self.module.functions().map(|function| (function, function)).chain(aliases)
+        {
+            if super::intrinsics::is_translated(function) {
+                continue;
+            }
+            if !self.is_kernel(symbol, function) {
+                let op = self.import_function(b, function, self.name(symbol), None)?;
+                set_linkage(b, op, symbol);
+                continue;
+            }
+            let op = self.import_function(b, function, self.cx.ident(&symbol.name()), Some(symbol))?;
+            if symbol.linkage() == Linkage::Weak {
+                linkage::set_weak(b, op, true);
+            }
+            if is_called(symbol) {
+                let twin = self.import_function(b, function, self.name(symbol), None)?;
+                b.set_private(twin, true);
+            }
+        }
+        let flags: Vec<_> = self
+            .module
+            .named_metadata(c"llvm.module.flags")
+            .into_iter()
+            .filter_map(|flag| self.flag(flag))
+            .collect();
+        linkage::set_flags(&mut module, &flags);
+        Ok(module)
+    }
+
+    /// The symbol that references to a global or function name.
+    pub fn name(&self, symbol: Val) -> Ident {
+        self.names[&symbol]
+    }
+
+    pub fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::error(self.loc, message).with_code("unsupported-llvm")
+    }
+
+    /// Whether `--kernel` names `symbol`.
+    pub fn is_named_kernel(&self, symbol: Val) -> bool {
+        self.options.kernels.iter().any(|name| *name == symbol.name())
+    }
+
+    fn is_kernel(&self, symbol: Val, function: Val) -> bool {
+        let is_marked = function.has_kernel_convention() || self.annotated_kernels.contains(&function);
+        !function.is_declaration() && !symbol.name().is_empty() && (is_marked || self.is_named_kernel(symbol))
+    }
+
+    fn check_layout(&self) -> Result<()> {
+        let layout = self.types.layout;
+        if layout.is_little_endian() && layout.pointer_size(0) == 8 {
+            return Ok(());
+        }
+        let message =
+            format!("the target '{}' is not little-endian with 64-bit pointers", self.module.triple());
+        Err(self.error(message).with_help("compile for nvptx64, spir64, amdgcn or x86_64"))
+    }
+
+    fn name_symbols(&mut self) {
+        let module = self.module;
+        let symbols = || module.globals().chain(module.functions()).chain(module.aliases());
+        let mut nameless = Vec::new();
+        for symbol in symbols() {
+            let name = self.cx.ident(&symbol.name());
+            let function = if symbol.kind() == ValKind::Alias { symbol.aliasee() } else { symbol };
+            let is_kernel = function.kind() == ValKind::Function && self.is_kernel(symbol, function);
+            if symbol.name().is_empty() || !self.taken.insert(name) {
+                nameless.push((symbol, "unnamed".to_owned()));
+            } else if is_kernel && is_called(symbol) {
+                nameless.push((symbol, format!("{}.called", symbol.name())));
+            }
+            self.names.insert(symbol, name);
+        }
+        let mut suffixes = 0..;
+        for (symbol, base) in nameless {
+            let mut candidates = suffixes.by_ref().map(|suffix| self.cx.ident(&format!("{base}.{suffix}")));
+            let name = candidates.find(|&name| self.taken.insert(name)).expect("a free name");
+            self.names.insert(symbol, name);
+        }
+    }
+
+    fn flag(&self, flag: Metadata) -> Option<Flag> {
+        let merge = match flag.operand(0)?.number()? {
+            1 => Merge::Error,
+            2 => Merge::Warning,
+            4 => Merge::Override,
+            7 => Merge::Max,
+            8 => Merge::Min,
+            _ => return None,
+        };
+        let value = flag.operand(2)?;
+        let number = value.number().map(|number| Attr::int(self.cx, Type::I64, number as i64));
+        let value = number.or_else(|| Some(Attr::string(self.cx, &value.text()?)))?;
+        Some(Flag { name: self.cx.ident(&flag.operand(1)?.text()?), merge, value })
+    }
+}
+
+pub(super) fn set_linkage(ir: &mut Body, op: Op, symbol: Val) {
+    match symbol.linkage() {
+        _ if symbol.is_declaration() => ir.set_private(op, true),
+        Linkage::Internal => ir.set_private(op, true),
+        Linkage::Weak => linkage::set_weak(ir, op, true),
+        Linkage::External | Linkage::Appending => {}
+    }
+}
+
+/// The function in `!{ptr @f, !"kernel", i32 1}`.
+fn annotated_kernel(annotation: Metadata) -> Option<Val> {
+    let says_kernel = |at: u32| {
+        Some(annotation.operand(at)?.text()? == "kernel" && annotation.operand(at + 1)?.number()? == 1)
+    };
+    let is_kernel = (1..annotation.operand_count()).step_by(2).any(|at| says_kernel(at) == Some(true));
+    annotation.operand(0)?.constant().filter(|_| is_kernel)
+}
+
+/// Whether code refers to a kernel, which then needs a twin that takes its parameters as others do.
+fn is_called(kernel: Val) -> bool {
+    kernel.users().any(|user| {
+        user.kind() == ValKind::Instruction && matches!(user.opcode(), Opcode::Call | Opcode::Invoke)
+    })
+}

@@ -1,0 +1,181 @@
+//! The header of a function: its parameters, what they promise, and a kernel's launch bounds.
+
+use kopt_dialects::mem::{self, ByValue, Space};
+use kopt_dialects::{func, gpu, launch};
+use kopt_ir::{Attr, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Types};
+
+use super::api::{Place, Ty, TyKind, Val};
+use super::module::Importer;
+use super::{Fits, Unfit, function};
+
+/// The address space in which Julia passes an aggregate.
+const JULIA_DERIVED: u32 = 11;
+
+/// How a parameter of the source arrives.
+#[derive(Clone, Copy)]
+pub(super) enum Passing {
+    /// As its leaves.
+    Leaves,
+    /// As the address of bytes that hold its value.
+    InMemory,
+    /// As the address of bytes that it points at, and that only a copy may be written of.
+    Shared(ByValue),
+    /// As [`Shared`](Self::Shared), but it is never written through.
+    ReadOnly,
+}
+
+struct Signature {
+    passing: Vec<Passing>,
+    inputs: Types,
+    dicts: Vec<Option<Attr>>,
+    results: Types,
+}
+
+impl Importer<'_> {
+    /// Imports `function` as `name`: as a kernel, if the symbol that makes it one is given.
+    pub fn import_function(
+        &self,
+        b: &mut Builder,
+        function: Val,
+        name: Ident,
+        kernel: Option<Val>,
+    ) -> Result<Op> {
+        let own_loc = self.locations.of_function(function);
+        let count = function.blocks().map(|block| block.instructions().count()).sum();
+        let lines =
+            self.lines.locations(self.cx, &function.name(), count).filter(|_| count > 0 && own_loc.is_none());
+        b.loc = own_loc.or(lines.as_ref().map(|lines| lines[0])).unwrap_or(Loc::UNKNOWN);
+        let signature = self.signature(function, kernel);
+        if let (Err(Unfit(what)), Some(_)) = (&signature, kernel) {
+            let message = format!("the kernel '{}' cannot use {what}", function.name());
+            return Err(Diagnostic::error(b.loc, message).with_code("unsupported-llvm"));
+        }
+        // No call of a function whose type is unfit is imported, so an empty one can stand for it.
+        let empty = || Signature {
+            passing: Vec::new(),
+            inputs: Types::new(),
+            dicts: Vec::new(),
+            results: Types::new(),
+        };
+        let (signature, unfit) =
+            signature.map_or_else(|unfit| (empty(), Some(unfit)), |signature| (signature, None));
+        let op = func::Func::create(b, name, Type::function(self.cx, &signature.inputs, &signature.results));
+        b.set_arg_dicts(*op, &signature.dicts);
+        let has = |name| function.attribute(Place::Function, name).is_some();
+        // At -O0 clang puts `noinline optnone` on everything, which is not the user's wish.
+        op.set_no_inline(b, has("noinline") && !has("optnone") && kernel.is_none());
+        let touches_nothing =
+            function.attribute(Place::Function, "memory").is_some_and(|memory| memory.number() == 0);
+        if function.is_intrinsic() && touches_nothing && !has("convergent") {
+            b.set_attr(*op, mem::linkage::PURE, Attr::unit(self.cx));
+        }
+        if kernel.is_some() {
+            gpu::mark_kernel(b, *op);
+            self.set_launch_bounds(b, *op, function);
+        }
+        if !function.is_declaration() {
+            let passing = unfit.map_or(Ok(&signature.passing[..]), Err);
+            b.edit_body(*op, |body, _| {
+                function::import_body(self, body, function, passing, lines.as_deref())
+            });
+        }
+        Ok(*op)
+    }
+
+    fn signature(&self, function: Val, kernel: Option<Val>) -> Fits<Signature> {
+        let results = self.types.flatten([function.value_type().result()])?;
+        let mut signature =
+            Signature { passing: Vec::new(), inputs: Types::new(), dicts: Vec::new(), results };
+        if kernel.is_some() {
+            // Julia's `nothing`, or whatever else a kernel returns, has nowhere to go.
+            signature.results.clear();
+        }
+        for (position, param) in function.params().enumerate() {
+            let (passing, bytes) = self.passing(function, position, param.ty(), kernel);
+            signature.passing.push(passing);
+            if let Some(bytes) = bytes.filter(|_| kernel.is_some()) {
+                signature.inputs.push(Space::Param.ptr(self.cx));
+                signature.dicts.push(Some(Attr::dict_with(
+                    self.cx,
+                    None,
+                    ByValue::KEY,
+                    Some(bytes.attr(self.cx)),
+                )));
+                continue;
+            }
+            let promises = if bytes.is_none() { self.promises(function, position, param.ty()) } else { None };
+            signature.inputs.extend(self.types.flatten([param.ty()])?);
+            signature.dicts.resize(signature.inputs.len(), promises);
+        }
+        Ok(signature)
+    }
+
+    /// How a parameter arrives, with the layout of its bytes if it is passed by value.
+    fn passing(
+        &self,
+        function: Val,
+        position: usize,
+        ty: Ty,
+        kernel: Option<Val>,
+    ) -> (Passing, Option<ByValue>) {
+        let attribute = |name| function.attribute(Place::Param(position), name);
+        let (layout, align) = (self.types.layout, attribute("align").map(|align| align.number()));
+        let bytes_of =
+            |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
+        let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));
+        if let Some(byval) = attribute("byval") {
+            let bytes = bytes_of(byval.ty());
+            let is_read_only = kernel.is_some() && attribute("readonly").or(attribute("readnone")).is_some();
+            (if is_read_only { Passing::ReadOnly } else { Passing::Shared(bytes) }, Some(bytes))
+        } else if let Some(byref) = attribute("byref").filter(|_| kernel.is_some()) {
+            (Passing::ReadOnly, Some(bytes_of(byref.ty())))
+        } else if let Some(size) =
+            attribute("dereferenceable").filter(|_| is_named && ty.address_space() == Some(JULIA_DERIVED))
+        {
+            (Passing::ReadOnly, Some(ByValue { size: size.number(), align: align.unwrap_or(1) }))
+        } else if kernel.is_some() && (ty.is_aggregate() || matches!(ty.kind(), TyKind::Vector(..))) {
+            (Passing::InMemory, Some(bytes_of(ty)))
+        } else {
+            (Passing::Leaves, None)
+        }
+    }
+
+    fn promises(&self, function: Val, position: usize, ty: Ty) -> Option<Attr> {
+        if !matches!(ty.kind(), TyKind::Pointer(_)) || function.is_declaration() {
+            return None;
+        }
+        let attribute = |name| function.attribute(Place::Param(position), name);
+        let promises = [
+            (mem::NO_ALIAS, attribute("noalias").map(|_| Attr::unit(self.cx))),
+            (mem::READ_ONLY, attribute("readonly").map(|_| Attr::unit(self.cx))),
+            (
+                mem::ALIGN,
+                attribute("align").map(|align| Attr::int(self.cx, Type::I64, align.number() as i64)),
+            ),
+        ];
+        Some(Attr::dict(
+            self.cx,
+            promises.into_iter().filter_map(|(key, value)| Some((self.cx.ident(key), value?))),
+        ))
+    }
+
+    /// The reader has turned the bounds in `!nvvm.annotations` into attributes.
+    fn set_launch_bounds(&self, b: &mut Builder, kernel: Op, function: Val) {
+        let numbers = |key| -> Option<Vec<u32>> {
+            function.text_attribute(key)?.split(',').map(|number| number.trim().parse().ok()).collect()
+        };
+        let required = numbers("nvvm.reqntid").or_else(|| {
+            let sizes = function.global_attachment(self.module.attachment_kind("reqd_work_group_size"))?;
+            sizes.operands().map(|size| size.number()?.try_into().ok()).collect()
+        });
+        let is_size = |size: &u32| (1..=i32::MAX as u32).contains(size);
+        if let Some(sizes) = required.filter(|sizes| sizes.iter().all(is_size)) {
+            let sizes = [0, 1, 2].map(|dim| sizes.get(dim).map_or(1, |&size| i64::from(size)));
+            b.set_attr(kernel, launch::BLOCK_SIZE, Attr::dense_array(self.cx, Type::I32, &sizes));
+        }
+        let most = numbers("nvvm.maxntid").and_then(|sizes| sizes.into_iter().try_fold(1, u32::checked_mul));
+        if let Some(most) = most.or_else(|| numbers("amdgpu-flat-work-group-size")?.pop()).filter(is_size) {
+            b.set_attr(kernel, launch::MAX_BLOCK_ITEMS, Attr::int(self.cx, Type::I32, most.into()));
+        }
+    }
+}
