@@ -1,8 +1,40 @@
 //! From the middle level to what a target can emit.
+//!
+//! Each pass reads the target's features and leaves alone what the target does right. What replaces an op
+//! gets its location.
 
+mod driver;
+mod emit;
+mod expand_intrinsics;
+mod legalize_atomics;
+mod legalize_floats;
+mod legalize_wide_int;
+mod replay;
+mod routines;
+mod scalarize_vectors;
+
+pub use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
+pub use legalize_atomics::{LegalizeAtomics, expand_to_cas_loop, widen_sub_word};
+pub use legalize_floats::LegalizeFloats;
+pub use legalize_wide_int::LegalizeWideInt;
+pub use scalarize_vectors::ScalarizeVectors;
+
+/// This module's stage of the standard pipeline. With `libdevice`, math functions become calls to it.
+///
+/// `expand-intrinsics` runs twice because the math library uses wide integers, and wide integers become
+/// carries and bit counts that a target may lack.
+pub fn stage(libdevice: bool) -> String {
+    let expand = if libdevice { "expand-intrinsics{libdevice=true}" } else { "expand-intrinsics" };
+    format!("legalize-atomics,scalarize-vectors,{expand},legalize-floats,legalize-wide-int,{expand}")
+}
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<ExpandIntrinsics>()
+        .with_pass::<LegalizeAtomics>()
+        .with_pass::<LegalizeFloats>()
+        .with_pass::<LegalizeWideInt>()
+        .with_pass::<ScalarizeVectors>()
 }
