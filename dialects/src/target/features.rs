@@ -72,6 +72,9 @@ keyword_enum! {
 
         /// Subgroups, with their ids and their barrier.
         Subgroups = "subgroups",
+        /// Subgroups take the work-items of a workgroup in order, of which there are at most 1,024, and only the
+        /// last one may be partial. Reductions are quicker with it.
+        SubgroupsInOrder = "subgroups-in-order",
         /// `subgroup.shuffle` by index and by `xor`.
         SubgroupShuffle = "subgroup-shuffle",
         /// `subgroup.shuffle` up and down.

@@ -48,7 +48,11 @@ pub(super) fn find_type(ir: &Body, is_wanted: impl Fn(Type) -> bool) -> Option<(
         let signature = ir.signature(ir.root());
         Some((ir.root(), *signature.inputs.iter().chain(&signature.results).find(|&&ty| is_wanted(ty))?))
     };
-    ir.walk().filter(|&op| !ir.has(op, Traits::CONSTANT)).find_map(in_op).or_else(|| ir.walk().find_map(in_op)).or_else(in_signature)
+    ir.walk()
+        .filter(|&op| !ir.has(op, Traits::CONSTANT))
+        .find_map(in_op)
+        .or_else(|| ir.walk().find_map(in_op))
+        .or_else(in_signature)
 }
 
 /// Converts the types of the function `ir`, if it has any to convert, and folds what that leaves.

@@ -217,7 +217,13 @@ pub(super) trait Emit<'a>: Build<'a> {
     }
 
     /// Builds a loop over `start, start + step, ...` for as long as that is below `end`, unsigned.
-    fn for_range(&mut self, start: Value, end: Value, step: impl Operand, body: impl FnOnce(&mut Builder, Value)) {
+    fn for_range(
+        &mut self,
+        start: Value,
+        end: Value,
+        step: impl Operand,
+        body: impl FnOnce(&mut Builder, Value),
+    ) {
         let has_rounds = self.cmpi(IntPredicate::Ult, start, end);
         self.if_then(has_rounds, |b| {
             b.do_while(&[start], |b, state| {

@@ -1,11 +1,11 @@
 //! The pass `legalize-atomics`. Each step removes one thing that the target lacks, and what it builds goes
 //! through the steps again.
 
+use kopt_dialects::Build;
 use kopt_dialects::arith::{self, FloatBinary, IntBinary, IntPredicate};
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::{Feature, Target};
-use kopt_dialects::Build;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Op, Result, Type, Value, Values, pass};
 use smallvec::smallvec;
@@ -86,7 +86,8 @@ impl Atomic {
         macro_rules! read {
             ($kind:ident, |$it:ident| $action:expr, $typed:ident) => {
                 if let Some($it) = ir.cast::<atomic::$kind>(op) {
-                    let (ptr, ty, ordering, scope) = ($it.ptr(ir), ir.ty($it.$typed(ir)), $it.ordering(ir), $it.scope(ir));
+                    let (ptr, ty, ordering, scope) =
+                        ($it.ptr(ir), ir.ty($it.$typed(ir)), $it.ordering(ir), $it.scope(ir));
                     return Some(Self { action: $action, ptr, ty, ordering, scope });
                 }
             };
@@ -104,7 +105,9 @@ impl Atomic {
             Action::Load => *atomic::Load::create(b, ptr, ty, ordering, scope),
             Action::Store(value) => *atomic::Store::create(b, value, ptr, ordering, scope),
             Action::Rmw(kind, value) => *atomic::Rmw::create(b, kind, ptr, value, ordering, scope),
-            Action::Cas { expected, desired } => *atomic::Cas::create(b, ptr, expected, desired, ordering, scope),
+            Action::Cas { expected, desired } => {
+                *atomic::Cas::create(b, ptr, expected, desired, ordering, scope)
+            }
         };
         b.results(op).to_vec()
     }
@@ -114,19 +117,32 @@ impl Atomic {
         Type::int(8 * mem::size_of(ir, self.ty).expect("a storable type") as u32)
     }
 
-    fn legalize(self, b: &mut Builder, op: Op, target: &Target, has_widened: &mut bool) -> Result<Option<Values>> {
+    fn legalize(
+        self,
+        b: &mut Builder,
+        op: Op,
+        target: &Target,
+        has_widened: &mut bool,
+    ) -> Result<Option<Values>> {
         if matches!(Space::of(b, self.ptr), Some(Space::Private | Space::Constant | Space::Param)) {
             return Ok(Some(self.unshared(b)));
         }
         let size = mem::size_of(b, self.ty).unwrap_or(0);
         if !matches!(size, 1 | 2 | 4 | 8) {
-            return Err(refuse(b, op, target, format!("it accesses {size} bytes, and an atomic has 1, 2, 4 or 8")));
+            return Err(refuse(
+                b,
+                op,
+                target,
+                format!("it accesses {size} bytes, and an atomic has 1, 2, 4 or 8"),
+            ));
         }
         if size == 8 {
             require(b, op, target, Feature::Atomic64)?;
         }
         Ok(Some(match self.action {
-            _ if self.ordering != Ordering::Relaxed && !target.has(Feature::AtomicOrderings) => self.between_fences(b),
+            _ if self.ordering != Ordering::Relaxed && !target.has(Feature::AtomicOrderings) => {
+                self.between_fences(b)
+            }
             _ if size < 4 && !target.has(Feature::AtomicSubWord) => {
                 *has_widened = true;
                 self.in_word(b)
@@ -178,7 +194,8 @@ impl Atomic {
     /// A relaxed access with fences. Sequential consistency puts its full fence first, as PTX does.
     fn between_fences(self, b: &mut Builder) -> Values {
         if self.ordering.releases() {
-            let ordering = if self.ordering == Ordering::SeqCst { Ordering::SeqCst } else { Ordering::Release };
+            let ordering =
+                if self.ordering == Ordering::SeqCst { Ordering::SeqCst } else { Ordering::Release };
             atomic::Fence::create(b, ordering, self.scope);
         }
         let results = Self { ordering: Ordering::Relaxed, ..self }.build(b);
@@ -196,7 +213,9 @@ impl Atomic {
             Action::Load => Action::Load,
             Action::Store(value) => Action::Store(bits(value)),
             Action::Rmw(kind, value) => Action::Rmw(kind, bits(value)),
-            Action::Cas { expected, desired } => Action::Cas { expected: bits(expected), desired: bits(desired) },
+            Action::Cas { expected, desired } => {
+                Action::Cas { expected: bits(expected), desired: bits(desired) }
+            }
         };
         let mut results = Self { action, ty, ..self }.build(b);
         if let Some(old) = results.first_mut() {
@@ -260,11 +279,13 @@ impl Atomic {
         let first = Self { action: Action::Load, ordering: Ordering::Relaxed, ..self }.build(b)[0];
         let mut succeeded = first;
         let seen = b.do_while(&[first], |b, guess| {
-            let (expected_word, desired) = (field.write(b, guess[0], expected), field.write(b, guess[0], desired));
+            let (expected_word, desired) =
+                (field.write(b, guess[0], expected), field.write(b, guess[0], desired));
             let outcome = Self { action: Action::Cas { expected: expected_word, desired }, ..self }.build(b);
             succeeded = outcome[1];
             let if_it_matched = field.write(b, outcome[0], expected);
-            let (field_matched, failed) = (b.cmpi(IntPredicate::Eq, if_it_matched, outcome[0]), b.not(succeeded));
+            let (field_matched, failed) =
+                (b.cmpi(IntPredicate::Eq, if_it_matched, outcome[0]), b.not(succeeded));
             (b.andi(field_matched, failed), one(outcome[0]))
         });
         [seen[0], succeeded]

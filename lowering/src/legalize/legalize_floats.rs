@@ -27,16 +27,24 @@ impl Pass for LegalizeFloats {
             let target = routines.target;
             let is_missing = |ty: Type| {
                 let scalar = ty.scalar(ir);
-                scalar.is_float() && scalar != Type::F32 && !feature_of(scalar).is_some_and(|it| target.has(it))
+                scalar.is_float()
+                    && scalar != Type::F32
+                    && !feature_of(scalar).is_some_and(|it| target.has(it))
             };
             if find_type(ir, is_missing).is_none() {
                 return Ok(());
             }
-            if let Some((op, ty)) = find_type(ir, |ty| is_missing(ty) && !is_emulated(target, ty.scalar(ir))) {
+            if let Some((op, ty)) = find_type(ir, |ty| is_missing(ty) && !is_emulated(target, ty.scalar(ir)))
+            {
                 if format_of(ty.scalar(ir)).is_some() {
                     return require(ir, op, target, Feature::F64);
                 }
-                return Err(refuse(ir, op, target, format!("no device has the type '{}'", ty.scalar(ir).display(ir))));
+                return Err(refuse(
+                    ir,
+                    op,
+                    target,
+                    format!("no device has the type '{}'", ty.scalar(ir).display(ir)),
+                ));
             }
             expand_ops(ir, |b, op| Ok(emulate(b, op, routines)))?;
             convert_function(ir, &mut KeepBits(target))
@@ -59,7 +67,10 @@ fn is_emulated(target: &Target, ty: Type) -> bool {
 
 /// Whether `op` computes with its floats, rather than passing their bits on.
 fn computes(ir: &Body, op: Op) -> bool {
-    ir.has(op, Traits::ELEMENTWISE) && !ir.is::<arith::Bitcast>(op) && !ir.is::<num::Freeze>(op) && !ir.is::<arith::Select>(op)
+    ir.has(op, Traits::ELEMENTWISE)
+        && !ir.is::<arith::Bitcast>(op)
+        && !ir.is::<num::Freeze>(op)
+        && !ir.is::<arith::Select>(op)
 }
 
 fn emulate(b: &mut Builder, op: Op, routines: &mut Routines) -> Option<Values> {
@@ -103,11 +114,16 @@ impl Conversion for KeepBits<'_> {
             return Err(error.with_help("run 'scalarize-vectors' first"));
         }
         let converted = |ty: Type| self.convert_type(c, ty).map_or(ty, |types| types[0]);
-        let (args, types): (_, Types) = (c.flatten(c.operands(op)), c.result_types(op).into_iter().map(converted).collect());
+        let (args, types): (_, Types) =
+            (c.flatten(c.operands(op)), c.result_types(op).into_iter().map(converted).collect());
         let results = if let Some(constant) = c.cast::<arith::Constant>(op) {
             let value = constant.value(c);
             let bits = match value.as_dense(c) {
-                Some(dense) => Attr::dense(c, types[0], (0..types[0].lanes(c).unwrap_or(0)).filter_map(|lane| dense.element(c, lane))),
+                Some(dense) => Attr::dense(
+                    c,
+                    types[0],
+                    (0..types[0].lanes(c).unwrap_or(0)).filter_map(|lane| dense.element(c, lane)),
+                ),
                 None => Attr::from_bits(c, Type::I16, value.splat_bits(c).expect("a float constant")),
             };
             one(arith::Constant::build(c, bits))

@@ -9,6 +9,7 @@ mod expand_intrinsics;
 mod legalize_atomics;
 mod legalize_floats;
 mod legalize_wide_int;
+mod lower_collectives;
 mod replay;
 mod routines;
 mod scalarize_vectors;
@@ -18,9 +19,13 @@ use kopt_ir::Registry;
 pub use legalize_atomics::{LegalizeAtomics, expand_to_cas_loop, widen_sub_word};
 pub use legalize_floats::LegalizeFloats;
 pub use legalize_wide_int::LegalizeWideInt;
+pub use lower_collectives::LowerCollectives;
 pub use scalarize_vectors::ScalarizeVectors;
 
-/// This module's stage of the standard pipeline. With `libdevice`, math functions become calls to it.
+/// The part of the standard pipeline that adds barriers, and so comes before exceptions are lowered.
+pub const COLLECTIVES_STAGE: &str = "lower-collectives";
+
+/// The rest of this module's stage of the standard pipeline. With `libdevice`, math functions become calls to it.
 ///
 /// `expand-intrinsics` runs twice because the math library uses wide integers, and wide integers become
 /// carries and bit counts that a target may lack.
@@ -36,5 +41,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizeAtomics>()
         .with_pass::<LegalizeFloats>()
         .with_pass::<LegalizeWideInt>()
+        .with_pass::<LowerCollectives>()
         .with_pass::<ScalarizeVectors>()
 }

@@ -20,7 +20,8 @@ fn type_of(ty: Ty) -> Type {
 /// Builds the global for `table`.
 pub(super) fn define_table(b: &mut Builder, name: Ident, table: &Table) -> kopt_ir::Op {
     let size = table.width as usize / 8;
-    let bytes: Vec<u8> = table.words.iter().flat_map(|word| word.to_le_bytes().into_iter().take(size)).collect();
+    let bytes: Vec<u8> =
+        table.words.iter().flat_map(|word| word.to_le_bytes().into_iter().take(size)).collect();
     let global = mem::Global::create(b, name, Space::Global, bytes.len() as u64, size as u64);
     global.set_bytes(b, Some(&bytes));
     global.set_read_only(b, true);
@@ -33,7 +34,8 @@ pub(super) fn define_function(ir: &mut Body, program: &Program, routines: &mut R
     let results: Types = program.results.iter().copied().map(type_of).collect();
     ir.set_signature(ir.root(), &types(&program.blocks[0].params), &results);
     let region = ir.root_region();
-    let blocks: Vec<_> = program.blocks.iter().map(|block| ir.append_block(region, &types(&block.params))).collect();
+    let blocks: Vec<_> =
+        program.blocks.iter().map(|block| ir.append_block(region, &types(&block.params))).collect();
     let mut values = vec![None; program.types.len()];
     let read = |values: &[Option<Value>], ids: &[ValueId]| -> Values {
         ids.iter().map(|&id| values[id].expect("a definition before each use")).collect()

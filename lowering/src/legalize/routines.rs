@@ -1,10 +1,11 @@
-//! Functions that a pass adds to the module when the code that it builds calls them.
+//! Functions and globals that a pass adds to the module when the code that it builds refers to them.
 //!
 //! Functions are legalized in parallel, so each only notes which routines it wants. Those are then added, in the
 //! order of their first use, and legalized in turn.
 
 use indexmap::IndexMap;
 use kopt_dialects::func;
+use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::{Feature, Target};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{Attr, Body, Builder, Ident, Loc, Op, Point, Result, Type, Types, Value, Values};
@@ -23,6 +24,8 @@ pub(super) enum Routine {
     Math(Function, Format),
     /// A table that such a function reads.
     Table(&'static Table),
+    /// So many bytes of workgroup memory.
+    Scratch(u64),
     /// The unsigned quotient and remainder of integers of this width.
     Division(u32),
     /// The declaration of a function that is linked later.
@@ -34,6 +37,7 @@ impl Routine {
         match self {
             Self::Math(function, format) => format!("kopt_math_{}_{}", function.name(), format.name()),
             Self::Table(table) => format!("kopt_math_{}", table.name),
+            Self::Scratch(size) => format!("kopt_scratch_{size}"),
             Self::Division(width) => format!("kopt_divide_i{width}"),
             Self::External { name, .. } => name.clone(),
         }
@@ -78,11 +82,13 @@ pub(super) fn legalize_functions(
     legalize: impl Fn(&mut Body, &mut Routines) -> Result<()> + Sync,
 ) -> Result<()> {
     let target = Target::of(module, cx)?;
-    let mut pending: Vec<(Op, Option<Routine>)> = module.functions().into_iter().map(|op| (op, None)).collect();
+    let mut pending: Vec<(Op, Option<Routine>)> =
+        module.functions().into_iter().map(|op| (op, None)).collect();
     while !pending.is_empty() {
         let (functions, sources): (Vec<Op>, Vec<_>) = pending.into_iter().unzip();
         let names = functions.iter().filter_map(|&op| module.symbol_name(op));
-        let undefined: IndexMap<Ident, Routine> = names.zip(sources).filter_map(|(name, it)| Some((name, it?))).collect();
+        let undefined: IndexMap<Ident, Routine> =
+            names.zip(sources).filter_map(|(name, it)| Some((name, it?))).collect();
         let wanted = cx.for_each_body(module, &functions, |ir, cx| {
             let mut routines = Routines { target: &target, cx, wanted: IndexMap::new() };
             if let Some(routine) = ir.symbol_name(ir.root()).and_then(|name| undefined.get(&name)) {
@@ -92,7 +98,10 @@ pub(super) fn legalize_functions(
             Ok(routines.wanted)
         })?;
         let wanted: IndexMap<Ident, Routine> = wanted.into_iter().flatten().collect();
-        pending = wanted.into_iter().filter_map(|(name, it)| Some((declare(module, name, &it)?, Some(it)))).collect();
+        pending = wanted
+            .into_iter()
+            .filter_map(|(name, it)| Some((declare(module, name, &it)?, Some(it))))
+            .collect();
     }
     Ok(())
 }
@@ -102,6 +111,7 @@ fn declare(module: &mut Body, name: Ident, routine: &Routine) -> Option<Op> {
     let mut b = Builder::new(module, Point::End(module.entry()?), Loc::UNKNOWN);
     let (op, has_body) = match routine {
         Routine::Table(table) => (replay::define_table(&mut b, name, table), false),
+        Routine::Scratch(size) => (*mem::Global::create(&mut b, name, Space::Workgroup, *size, 16), false),
         Routine::External { inputs, results, .. } => (declare_function(&mut b, name, inputs, results), false),
         Routine::Math(..) | Routine::Division(_) => (declare_function(&mut b, name, &[], &[]), true),
     };
@@ -123,10 +133,11 @@ fn define(ir: &mut Body, routine: &Routine, routines: &mut Routines) {
     match *routine {
         Routine::Math(function, format) => {
             let has = |feature| routines.target.has(feature);
-            let hardware = Hardware { fused_fma: has(Feature::FusedFma), exp2: has(Feature::ApproxTranscendentals) };
+            let hardware =
+                Hardware { fused_fma: has(Feature::FusedFma), exp2: has(Feature::ApproxTranscendentals) };
             replay::define_function(ir, &function.program(format, hardware), routines);
         }
         Routine::Division(width) => define_division(ir, width),
-        Routine::Table(_) | Routine::External { .. } => {}
+        Routine::Table(_) | Routine::Scratch(_) | Routine::External { .. } => {}
     }
 }

@@ -32,10 +32,13 @@ impl Pass for ScalarizeVectors {
 /// Splits the vectors of the function `ir` whose lanes have a type that `splits` picks.
 pub(super) fn scalarize(ir: &mut Body, target: &Target, splits: fn(Type) -> bool) -> Result<()> {
     let is_unfit = |ty: Type| {
-        ty.as_vector(ir).is_some() && splits(ty.scalar(ir)) && ty.lanes(ir).is_none_or(|lanes| lanes > MAX_LANES)
+        ty.as_vector(ir).is_some()
+            && splits(ty.scalar(ir))
+            && ty.lanes(ir).is_none_or(|lanes| lanes > MAX_LANES)
     };
     if let Some((op, ty)) = find_type(ir, is_unfit) {
-        let reason = format!("'{}' is not a vector of one dimension and at most {MAX_LANES} lanes", ty.display(ir));
+        let reason =
+            format!("'{}' is not a vector of one dimension and at most {MAX_LANES} lanes", ty.display(ir));
         return Err(refuse(ir, op, target, reason));
     }
     convert_function(ir, &mut Lanes { has_wide_accesses: target.has(Feature::VectorMemory), splits })
@@ -69,16 +72,24 @@ impl Conversion for Lanes {
         };
         let types = c.result_types(op);
         // A result of a type that stays whole is put together again.
-        let whole = |(lanes, ty): (Values, Type)| match ty.lanes(c).is_some() && self.convert_type(c, ty).is_none() {
-            true => one(vector::FromElements::build(c, &lanes, ty)),
-            false => lanes,
-        };
+        let whole =
+            |(lanes, ty): (Values, Type)| match ty.lanes(c).is_some() && self.convert_type(c, ty).is_none() {
+                true => one(vector::FromElements::build(c, &lanes, ty)),
+                false => lanes,
+            };
         let results: Vec<Values> = results.into_iter().zip(types).map(whole).collect();
         c.replace_parts(op, &results.iter().map(|lanes| &lanes[..]).collect::<Vec<_>>());
         Ok(true)
     }
 
-    fn convert_arg_attrs(&self, ir: &Body, _: usize, _: Type, attrs: Option<Attr>, parts: &[Type]) -> Vec<Option<Attr>> {
+    fn convert_arg_attrs(
+        &self,
+        ir: &Body,
+        _: usize,
+        _: Type,
+        attrs: Option<Attr>,
+        parts: &[Type],
+    ) -> Vec<Option<Attr>> {
         split_param_attrs(ir, attrs, parts)
     }
 }
@@ -87,13 +98,18 @@ impl Lanes {
     /// The lanes of `value`; a scalar is its own only lane.
     fn lanes_of(&self, c: &mut Converter, value: Value) -> Values {
         let ty = c.ty(value);
-        if ty.lanes(c).is_some() && self.convert_type(c, ty).is_none() { c.lanes(value) } else { c.parts(value) }
+        if ty.lanes(c).is_some() && self.convert_type(c, ty).is_none() {
+            c.lanes(value)
+        } else {
+            c.parts(value)
+        }
     }
 
     /// Does `op` once for each lane. A scalar operand serves every lane.
     fn lanewise(&self, c: &mut Converter, op: Op) -> Vec<Values> {
         let count = types_of(c, op).find_map(|ty| ty.lanes(c)).unwrap_or(0);
-        let args: Vec<Values> = Values::from_slice(c.operands(op)).into_iter().map(|arg| self.lanes_of(c, arg)).collect();
+        let args: Vec<Values> =
+            Values::from_slice(c.operands(op)).into_iter().map(|arg| self.lanes_of(c, arg)).collect();
         let types: Types = c.result_types(op).iter().map(|ty| ty.scalar(c)).collect();
         let mut results = vec![Values::new(); types.len()];
         for lane in 0..count {
@@ -110,7 +126,8 @@ impl Lanes {
     /// The lanes of the one result of an op that makes, picks or moves lanes.
     fn rearrange(&self, c: &mut Converter, op: Op) -> Option<Values> {
         let ty = *c.result_types(op).first()?;
-        let (count, lane_type, args) = (ty.lanes(c).unwrap_or(1), ty.scalar(c), Values::from_slice(c.operands(op)));
+        let (count, lane_type, args) =
+            (ty.lanes(c).unwrap_or(1), ty.scalar(c), Values::from_slice(c.operands(op)));
         if let Some(constant) = c.cast::<arith::Constant>(op) {
             let dense = constant.value(c).as_dense(c)?;
             let lanes: Vec<_> = (0..count).map(|lane| dense.element(c, lane)).collect::<Option<_>>()?;
@@ -123,10 +140,16 @@ impl Lanes {
             Some(c.parts(args[0]).into_iter().cycle().take(count).collect())
         } else if let Some(extract) = c.cast::<vector::Extract>(op) {
             let (lanes, position) = (c.parts(args[0]), extract.static_position(c).first().copied());
-            Some(position.map_or(lanes.clone(), |position| one(pick_lane(c, &lanes, position, args.get(1).copied()))))
+            Some(
+                position.map_or(lanes.clone(), |position| {
+                    one(pick_lane(c, &lanes, position, args.get(1).copied()))
+                }),
+            )
         } else if let Some(insert) = c.cast::<vector::Insert>(op) {
             let (lanes, position) = (c.parts(args[1]), insert.static_position(c).first().copied());
-            Some(position.map_or(c.parts(args[0]), |position| replace_lane(c, lanes, args[0], position, args.get(2).copied())))
+            Some(position.map_or(c.parts(args[0]), |position| {
+                replace_lane(c, lanes, args[0], position, args.get(2).copied())
+            }))
         } else if c.is::<vector::BitCast>(op) {
             let lanes = self.lanes_of(c, args[0]);
             Some(reinterpret(c, &lanes, lane_type, count))
@@ -139,11 +162,14 @@ impl Lanes {
     fn accesses(&self, cx: &Context, ty: Type, align: u64) -> Vec<(usize, u64, usize)> {
         let (total, lane) = (ty.lanes(cx).unwrap_or(0), ty.scalar(cx));
         let size = mem::size_of(cx, lane).unwrap_or(0);
-        let may_be_wide = self.has_wide_accesses && lane != Type::INDEX && lane.scalar_width().is_some_and(is_native_width);
+        let may_be_wide =
+            self.has_wide_accesses && lane != Type::INDEX && lane.scalar_width().is_some_and(is_native_width);
         let (mut first, mut accesses) = (0, Vec::new());
         while first < total {
             let offset = first as u64 * size;
-            let fits = |&count: &usize| first + count <= total && count as u64 * size <= align_at(align, offset).min(16);
+            let fits = |&count: &usize| {
+                first + count <= total && count as u64 * size <= align_at(align, offset).min(16)
+            };
             let count = [4, 2].into_iter().find(fits).filter(|_| may_be_wide).unwrap_or(1);
             accesses.push((first, offset, count));
             first += count;
@@ -155,7 +181,8 @@ impl Lanes {
         let ty = b.ty(load.result(b));
         let (lane, mut lanes) = (ty.scalar(b), Values::new());
         for (_, offset, count) in self.accesses(b, ty, load.align(b)) {
-            let piece = b.load_piece(load, offset, if count == 1 { lane } else { Type::vector(b, count, lane) });
+            let piece =
+                b.load_piece(load, offset, if count == 1 { lane } else { Type::vector(b, count, lane) });
             lanes.extend(if count == 1 { one(piece) } else { b.lanes(piece) });
         }
         lanes
@@ -165,7 +192,11 @@ impl Lanes {
         let (ty, lanes) = (c.ty(store.value(c)), c.parts(store.value(c)));
         for (first, offset, count) in self.accesses(c, ty, store.align(c)) {
             let piece_type = Type::vector(c, count, ty.scalar(c));
-            let piece = if count == 1 { lanes[first] } else { vector::FromElements::build(c, &lanes[first..first + count], piece_type) };
+            let piece = if count == 1 {
+                lanes[first]
+            } else {
+                vector::FromElements::build(c, &lanes[first..first + count], piece_type)
+            };
             c.store_piece(store, offset, piece);
         }
     }

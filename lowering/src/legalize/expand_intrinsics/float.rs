@@ -119,7 +119,9 @@ fn to_int_saturating(b: &mut Builder, value: Value, is_signed: bool, ty: Type) -
         false => (Cast::FPToUI, ApInt::zero(width), 0.0),
     };
     let mut result = cast.build(b, value, ty);
-    for (predicate, bound, saturated) in [(FloatPredicate::Oge, limit, min.not()), (FloatPredicate::Ole, lowest, min)] {
+    for (predicate, bound, saturated) in
+        [(FloatPredicate::Oge, limit, min.not()), (FloatPredicate::Ole, lowest, min)]
+    {
         let (bound, saturated) = (b.float(float, bound), b.bits(ty, saturated));
         let is_past = b.cmpf(predicate, value, bound);
         result = b.select(is_past, saturated, result);
@@ -141,7 +143,8 @@ fn round_as_directed(b: &mut Builder, value: Value, ty: Type, rounding: Rounding
     };
     let (exact, rounded) = (Unary::AbsF.build(b, value), magnitude_of(b, nearest));
     let (larger, smaller) = (b.addi(bits, 1), b.subi(bits, 1));
-    let (shrank, grew) = (b.cmpf(FloatPredicate::Olt, rounded, exact), b.cmpf(FloatPredicate::Ogt, rounded, exact));
+    let (shrank, grew) =
+        (b.cmpf(FloatPredicate::Olt, rounded, exact), b.cmpf(FloatPredicate::Ogt, rounded, exact));
     let (away, toward) = (b.select(shrank, larger, bits), b.select(grew, smaller, bits));
     let is_negative = b.is_negative(bits);
     let result = match rounding {

@@ -19,12 +19,16 @@ pub(in crate::legalize) fn expand(b: &mut Builder, op: Op, features: Features) -
             IntBinary::CeilDivUI | IntBinary::CeilDivSI | IntBinary::FloorDivSI => {
                 Some(one(rounded_quotient(b, binary, args[0], args[1])))
             }
-            IntBinary::RemSI if lacks(Feature::SignedRemainder) => Some(one(signed_remainder(b, args[0], args[1]))),
+            IntBinary::RemSI if lacks(Feature::SignedRemainder) => {
+                Some(one(signed_remainder(b, args[0], args[1])))
+            }
             _ => None,
         };
     }
     match b.family::<IntUnary>(op) {
-        Some(IntUnary::AbsI) => return lacks(Feature::IntegerIntrinsics).then(|| one(b.magnitude(args[0]).0)),
+        Some(IntUnary::AbsI) => {
+            return lacks(Feature::IntegerIntrinsics).then(|| one(b.magnitude(args[0]).0));
+        }
         Some(count) if lacks(Feature::BitCounts) => return count_bits(b, count, args[0]).map(one),
         _ => {}
     }
@@ -54,8 +58,12 @@ fn intrinsic(b: &mut Builder, op: Op, args: &[Value]) -> Option<Values> {
         return Some(with_overflow(b, checked.kind(b), args[0], args[1]));
     }
     let result = match op {
-        _ if b.is::<num::FunnelLeft>(op) => funnel(b, [IntBinary::ShLI, IntBinary::ShRUI], [args[0], args[1]], args[2]),
-        _ if b.is::<num::FunnelRight>(op) => funnel(b, [IntBinary::ShRUI, IntBinary::ShLI], [args[1], args[0]], args[2]),
+        _ if b.is::<num::FunnelLeft>(op) => {
+            funnel(b, [IntBinary::ShLI, IntBinary::ShRUI], [args[0], args[1]], args[2])
+        }
+        _ if b.is::<num::FunnelRight>(op) => {
+            funnel(b, [IntBinary::ShRUI, IntBinary::ShLI], [args[1], args[0]], args[2])
+        }
         _ if b.is::<num::ByteSwap>(op) => reverse(b, args[0], 8),
         _ if b.is::<num::BitReverse>(op) => reverse(b, args[0], 1),
         _ => return None,
@@ -70,7 +78,11 @@ fn rounded_quotient(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value) ->
     if kind != IntBinary::CeilDivUI {
         // Truncation already went the right way for one sign of the quotient.
         let signs = b.xori(lhs, rhs);
-        let went_wrong = b.cmpi(if kind == IntBinary::CeilDivSI { IntPredicate::Sge } else { IntPredicate::Slt }, signs, 0);
+        let went_wrong = b.cmpi(
+            if kind == IntBinary::CeilDivSI { IntPredicate::Sge } else { IntPredicate::Slt },
+            signs,
+            0,
+        );
         moves = b.andi(moves, went_wrong);
     }
     let moved = b.addi(quotient, if kind == IntBinary::FloorDivSI { -1 } else { 1 });
@@ -203,7 +215,12 @@ fn saturate(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Value {
 }
 
 /// Shifts `kept` one way, and fills it from `filler`, which is shifted the other way.
-fn funnel(b: &mut Builder, [forth, back]: [IntBinary; 2], [kept, filler]: [Value; 2], amount: Value) -> Value {
+fn funnel(
+    b: &mut Builder,
+    [forth, back]: [IntBinary; 2],
+    [kept, filler]: [Value; 2],
+    amount: Value,
+) -> Value {
     let (ty, width) = (b.ty(kept), i64::from(width_of(b, kept)));
     if width == 1 {
         return kept;
@@ -214,7 +231,8 @@ fn funnel(b: &mut Builder, [forth, back]: [IntBinary; 2], [kept, filler]: [Value
         Some(amount) => (b.int(ty, amount), filler, b.int(ty, width - amount)),
         None => {
             // Two steps, since one by the whole width would be poison.
-            let amount = if width.count_ones() == 1 { b.andi(amount, width - 1) } else { b.remui(amount, width) };
+            let amount =
+                if width.count_ones() == 1 { b.andi(amount, width - 1) } else { b.remui(amount, width) };
             let first_step = b.int(ty, 1);
             (amount, back.build(b, filler, first_step), b.subi(width - 1, amount))
         }

@@ -28,7 +28,8 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines, libdevice
         }
         return Some(Values::from_slice(&results));
     }
-    let mut function = function_of(b, op).filter(|&function| !is_instruction(function, flags, routines.target))?;
+    let mut function =
+        function_of(b, op).filter(|&function| !is_instruction(function, flags, routines.target))?;
     let ty = b.ty(args[0]);
     if is_half(ty) {
         return Some(compute_in_f32(b, op, routines));
@@ -153,8 +154,16 @@ fn fit_exponent(b: &mut Builder, exponent: Value) -> (Function, Value) {
 }
 
 /// `function` of `f32` values from hardware estimates, if `flags` allow that.
-fn estimate(b: &mut Builder, function: Function, args: &[Value], flags: FastMath, target: &Target) -> Option<Value> {
-    if !flags.contains(FastMath::AFN) || !(function == Function::Rsqrt || target.has(Feature::ApproxTranscendentals)) {
+fn estimate(
+    b: &mut Builder,
+    function: Function,
+    args: &[Value],
+    flags: FastMath,
+    target: &Target,
+) -> Option<Value> {
+    if !flags.contains(FastMath::AFN)
+        || !(function == Function::Rsqrt || target.has(Feature::ApproxTranscendentals))
+    {
         return None;
     }
     let scaled = |b: &mut Builder, value, factor| {
@@ -187,14 +196,24 @@ fn estimate(b: &mut Builder, function: Function, args: &[Value], flags: FastMath
 
 /// The name of libdevice's function, if it has one with the same meaning.
 fn libdevice_name(function: Function, ty: Type) -> Option<String> {
-    let is_missing = matches!(function, Function::Tanpi | Function::Powi64 | Function::Div | Function::Sqrt | Function::Fma);
+    let is_missing = matches!(
+        function,
+        Function::Tanpi | Function::Powi64 | Function::Div | Function::Sqrt | Function::Fma
+    );
     (!is_missing).then(|| format!("__nv_{}{}", function.name(), if ty == Type::F32 { "f" } else { "" }))
 }
 
-fn call_libdevice(b: &mut Builder, routines: &mut Routines, name: String, args: &[Value], results: &[Type]) -> Values {
+fn call_libdevice(
+    b: &mut Builder,
+    routines: &mut Routines,
+    name: String,
+    args: &[Value],
+    results: &[Type],
+) -> Values {
     // A second result, the exponent of `frexp`, comes back through a pointer.
     let slot = (results.len() == 2).then(|| mem::Alloca::build(b, 4, 4));
-    let args: Values = args.iter().copied().chain(slot.map(|slot| b.cast_ptr(slot, mem::Space::Generic))).collect();
+    let args: Values =
+        args.iter().copied().chain(slot.map(|slot| b.cast_ptr(slot, mem::Space::Generic))).collect();
     let routine = Routine::External { name, inputs: b.types(&args), results: results[..1].into() };
     let mut values = routines.call(b, routine, &args, &results[..1]);
     values.extend(slot.map(|slot| b.load(slot, Type::I32, 4)));

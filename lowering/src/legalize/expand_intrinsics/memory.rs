@@ -18,7 +18,8 @@ pub(super) fn expand(b: &mut Builder, op: Op, features: Features) -> Option<Valu
     }
     if let Some(copy) = b.cast::<mem::Copy>(op) {
         let (from, to, size) = (copy.from(b), copy.to(b), copy.size(b));
-        let transfer = Transfer { source: Source::Memory(from), to, size, align: copy.align(b), flags: copy.flags(b) };
+        let transfer =
+            Transfer { source: Source::Memory(from), to, size, align: copy.align(b), flags: copy.flags(b) };
         let may_overlap = copy.may_overlap(b);
         transfer.build(b, may_overlap.then_some(from));
     } else {

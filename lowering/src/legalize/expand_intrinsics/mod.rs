@@ -26,7 +26,9 @@ pub struct ExpandIntrinsics {
 
 impl Pass for ExpandIntrinsics {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        legalize_functions(module, cx, |ir, routines| expand_ops(ir, |b, op| Ok(self.expand(b, op, routines))))
+        legalize_functions(module, cx, |ir, routines| {
+            expand_ops(ir, |b, op| Ok(self.expand(b, op, routines)))
+        })
     }
 }
 

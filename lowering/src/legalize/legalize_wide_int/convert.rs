@@ -21,7 +21,9 @@ impl Conversion for ToLimbs<'_, '_> {
 
     fn convert_op(&mut self, op: Op, c: &mut Converter) -> Result<bool> {
         let is_forwarded = c.has(op, Traits::TERMINATOR) || c.has(op, Traits::FORWARDS);
-        let Some(ty) = types_of(c, op).find(|&ty| is_illegal(ty)).filter(|_| !is_forwarded) else { return Ok(false) };
+        let Some(ty) = types_of(c, op).find(|&ty| is_illegal(ty)).filter(|_| !is_forwarded) else {
+            return Ok(false);
+        };
         if let Some(store) = c.cast::<mem::Store>(op) {
             let value = wide(c, store.value(c));
             store_limbs(c, store, &value);
@@ -35,7 +37,14 @@ impl Conversion for ToLimbs<'_, '_> {
         Ok(true)
     }
 
-    fn convert_arg_attrs(&self, ir: &Body, _: usize, _: Type, attrs: Option<Attr>, parts: &[Type]) -> Vec<Option<Attr>> {
+    fn convert_arg_attrs(
+        &self,
+        ir: &Body,
+        _: usize,
+        _: Type,
+        attrs: Option<Attr>,
+        parts: &[Type],
+    ) -> Vec<Option<Attr>> {
         split_param_attrs(ir, attrs, parts)
     }
 }
@@ -47,7 +56,9 @@ fn wide(c: &Converter, value: Value) -> Wide {
 impl ToLimbs<'_, '_> {
     /// The limbs of the one result of `op`.
     fn result_limbs(&mut self, c: &mut Converter, op: Op) -> Option<Values> {
-        let (args, &[ty]) = (Values::from_slice(c.operands(op)), &c.result_types(op)[..]) else { return None };
+        let (args, &[ty]) = (Values::from_slice(c.operands(op)), &c.result_types(op)[..]) else {
+            return None;
+        };
         let width = ty.int_or_index_width()?;
         let result = if let Some(constant) = c.cast::<arith::Constant>(op) {
             let bits = constant.value(c).as_int(c)?.clone();
@@ -70,7 +81,8 @@ impl ToLimbs<'_, '_> {
             let limbs = c.parts(args[0]).into_iter().map(|limb| num::Freeze::build(c, limb)).collect();
             Wide::wrapping(c, limbs, width)
         } else if c.is::<ub::Poison>(op) || c.is::<mem::Undef>(op) {
-            let limbs = limb_types(width).into_iter().map(|limb| rebuild_with(c, op, &[], &[limb])[0]).collect();
+            let limbs =
+                limb_types(width).into_iter().map(|limb| rebuild_with(c, op, &[], &[limb])[0]).collect();
             Wide::wrapping(c, limbs, width)
         } else {
             return None;
@@ -139,7 +151,8 @@ fn pieces(width: u32, limb: usize) -> impl Iterator<Item = (u64, u32)> {
 
 fn load_limbs(b: &mut Builder, load: mem::Load, width: u32) -> Wide {
     let load_limb = |(limb, ty)| {
-        let pieces = pieces(width, limb).map(|(offset, size)| b.load_piece(load, offset, Type::int(8 * size)));
+        let pieces =
+            pieces(width, limb).map(|(offset, size)| b.load_piece(load, offset, Type::int(8 * size)));
         let pieces: Values = pieces.collect();
         b.concatenate(&pieces, ty)
     };

@@ -43,7 +43,12 @@ fn shift_and_subtract(b: &mut Builder, dividend: Value, divisor: Value) -> Value
         let [quotient, rest, aligned, remaining] = [0, 1, 2, 3].map(|index| state[index]);
         let (fits, reduced) = (b.cmpi(IntPredicate::Uge, rest, aligned), b.subi(rest, aligned));
         let (doubled, bit) = (b.shli(quotient, 1), b.zext(fits, ty));
-        let next = smallvec![b.ori(doubled, bit), b.select(fits, reduced, rest), b.shrui(aligned, 1), b.subi(remaining, 1)];
+        let next = smallvec![
+            b.ori(doubled, bit),
+            b.select(fits, reduced, rest),
+            b.shrui(aligned, 1),
+            b.subi(remaining, 1)
+        ];
         (b.is_nonzero(remaining), next)
     });
     end[..2].into()

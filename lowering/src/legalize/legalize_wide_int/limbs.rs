@@ -146,11 +146,18 @@ impl Wide {
             for distance in (0..).map(|bit| 1 << bit).take_while(|&distance| distance < places.end) {
                 let bit = b.andi(amount, 64 * distance as i64);
                 let moves = b.is_nonzero(bit);
-                limbs = places.clone().map(|place| b.select(moves, source(&limbs, place, distance), limbs[place])).collect();
+                limbs = places
+                    .clone()
+                    .map(|place| b.select(moves, source(&limbs, place, distance), limbs[place]))
+                    .collect();
             }
         }
         if known.is_none_or(|known| known % 64 != 0) {
-            let within = if let Some(known) = known { b.int(Type::I64, known as i64 % 64) } else { b.andi(amount, 63) };
+            let within = if let Some(known) = known {
+                b.int(Type::I64, known as i64 % 64)
+            } else {
+                b.andi(amount, 63)
+            };
             let funnel = |place| match source(&limbs, place, 1) {
                 next if next == filler => kind.build(b, limbs[place], within),
                 next if is_left => num::FunnelLeft::build(b, limbs[place], next, within),
@@ -174,7 +181,10 @@ impl Wide {
         let predicate_at = |place: usize| if place + 1 == lhs.len() { predicate } else { unsigned };
         let lowest = b.cmpi(predicate_at(0), lhs[0], rhs[0]);
         (1..lhs.len()).fold(lowest, |below, place| {
-            let (are_equal, here) = (b.cmpi(IntPredicate::Eq, lhs[place], rhs[place]), b.cmpi(predicate_at(place), lhs[place], rhs[place]));
+            let (are_equal, here) = (
+                b.cmpi(IntPredicate::Eq, lhs[place], rhs[place]),
+                b.cmpi(predicate_at(place), lhs[place], rhs[place]),
+            );
             b.select(are_equal, below, here)
         })
     }

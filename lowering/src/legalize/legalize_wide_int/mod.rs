@@ -43,9 +43,11 @@ fn is_illegal(ty: Type) -> bool {
 fn legalize(ir: &mut Body, routines: &mut Routines) -> Result<()> {
     let target = routines.target;
     if find_type(ir, |ty| is_illegal(ty.scalar(ir))).is_some() {
-        let is_too_wide = |ty: Type| ty.scalar(ir).int_width().is_some_and(|width| width > MAX_WIDTH || width == 0);
+        let is_too_wide =
+            |ty: Type| ty.scalar(ir).int_width().is_some_and(|width| width > MAX_WIDTH || width == 0);
         if let Some((op, ty)) = find_type(ir, is_too_wide) {
-            let reason = format!("'{}' is outside the supported widths, 1 to {MAX_WIDTH} bits", ty.display(ir));
+            let reason =
+                format!("'{}' is outside the supported widths, 1 to {MAX_WIDTH} bits", ty.display(ir));
             return Err(refuse(ir, op, target, reason));
         }
         scalarize(ir, target, is_illegal)?;
@@ -61,7 +63,9 @@ fn widen_kernel_params(ir: &mut Body) {
     let Some(entry) = ir.entry().filter(|_| gpu::is_kernel(ir, root)) else { return };
     for param in ir.args(entry).to_vec() {
         let ty = ir.ty(param);
-        let Some(padded) = ty.int_width().map(limbs::padded_width).map(Type::int).filter(|&padded| padded != ty) else {
+        let Some(padded) =
+            ty.int_width().map(limbs::padded_width).map(Type::int).filter(|&padded| padded != ty)
+        else {
             continue;
         };
         launch::record_params(ir, root);

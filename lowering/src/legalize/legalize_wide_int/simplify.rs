@@ -16,7 +16,9 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Values> {
         return widen_or_number_cases(b, switch);
     }
     let first = b.operands(op).first().map(|&operand| b.ty(operand));
-    let is_on_bools = first == Some(Type::I1) || (b.result_types(op)[..] == [Type::I1] && (b.is::<mem::Load>(op) || b.family::<Cast>(op).is_some()));
+    let is_on_bools = first == Some(Type::I1)
+        || (b.result_types(op)[..] == [Type::I1]
+            && (b.is::<mem::Load>(op) || b.family::<Cast>(op).is_some()));
     if is_on_bools && let Some(results) = on_bools(b, op) {
         return Some(results);
     }
@@ -25,7 +27,10 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Values> {
     }
     let args = Values::from_slice(b.operands(op));
     if let Some(cast) = b.family::<Cast>(op) {
-        return (!is_on_bools).then(|| float_conversion(b, cast, args[0], b.ty(b.result(op)))).flatten().map(one);
+        return (!is_on_bools)
+            .then(|| float_conversion(b, cast, args[0], b.ty(b.result(op))))
+            .flatten()
+            .map(one);
     }
     if !types_of(b, op).all(Type::is_int) {
         return None;
@@ -61,7 +66,8 @@ fn on_bools(b: &mut Builder, op: Op) -> Option<Values> {
         return Some(Values::new());
     }
     let result = if let Some(compare) = b.cast::<arith::CmpI>(op) {
-        let predicate = Some(compare.predicate(b)).filter(|it| !matches!(it, IntPredicate::Eq | IntPredicate::Ne))?;
+        let predicate =
+            Some(compare.predicate(b)).filter(|it| !matches!(it, IntPredicate::Eq | IntPredicate::Ne))?;
         // Extending with the sign keeps the unsigned order too.
         let [lhs, rhs] = [args[0], args[1]].map(|arg| b.sext(arg, Type::I32));
         b.cmpi(predicate, lhs, rhs)
@@ -108,7 +114,9 @@ fn float_conversion(b: &mut Builder, cast: Cast, input: Value, ty: Type) -> Opti
             let single = b.int_to_float_by_top_bits(input, is_signed, 24, Type::F32);
             b.convert_float(single, ty)
         }
-        (Cast::SIToFP | Cast::UIToFP, ..) => b.int_to_float_by_top_bits(input, is_signed, 64, format_of(ty).map(|_| ty)?),
+        (Cast::SIToFP | Cast::UIToFP, ..) => {
+            b.int_to_float_by_top_bits(input, is_signed, 64, format_of(ty).map(|_| ty)?)
+        }
         (Cast::FPToSI | Cast::FPToUI, _, width @ ..=64) => {
             let converted = cast.build(b, input, word(width));
             b.zext(converted, ty)
@@ -162,7 +170,8 @@ fn widen_or_number_cases(b: &mut Builder, switch: cf::Switch) -> Option<Values> 
         }
         flag = number;
     }
-    let edges: Vec<(Block, Values)> = b.edges(*switch).iter().map(|edge| (b.edge_target(edge), b.edge_args(edge).into())).collect();
+    let edges: Vec<(Block, Values)> =
+        b.edges(*switch).iter().map(|edge| (b.edge_target(edge), b.edge_args(edge).into())).collect();
     let edges: Vec<(Block, &[Value])> = edges.iter().map(|(block, args)| (*block, &args[..])).collect();
     let values = cf::Switch::pack_values(b, &values);
     cf::Switch::create(b, flag, values, edges[0], &edges[1..]);
