@@ -1,8 +1,28 @@
 //! Kernels as functions that a CPU thread runs for a whole workgroup.
+//!
+//! Subgroup ops become memory accesses and barriers; barriers are brought to where all work-items
+//! pass together; and the code between barriers is put in loops over the work-items. Each step leaves a
+//! kernel that means the same on any device, so the interpreter can check it.
+
+mod converge_barriers;
+mod expand_subgroup_ops;
+mod plain_atomics;
+mod segments;
+mod split_at_barriers;
+mod storage;
+mod uniformity;
 
 use kopt_ir::Registry;
 
+pub use converge_barriers::ConvergeBarriers;
+pub use expand_subgroup_ops::ExpandSubgroupOps;
+pub use split_at_barriers::SplitAtBarriers;
+
+/// The last stage of the host's pipeline. It expects legal IR.
+pub const STAGE: &str =
+    "inline{everything=true},host-expand-subgroup-ops,cse,host-converge-barriers,host-split-at-barriers";
+
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry
+    registry.with_pass::<ExpandSubgroupOps>().with_pass::<ConvergeBarriers>().with_pass::<SplitAtBarriers>()
 }
