@@ -28,6 +28,8 @@ pub const MAX_BLOCK_ITEMS: &str = "launch.max_block_items";
 pub const SITES: &str = "launch.sites";
 /// The attribute of a module that lists the `printf` formats.
 pub const FORMATS: &str = "launch.formats";
+/// The integer attribute of a module that allocates: the bytes of device heap to provide.
+pub const HEAP_SIZE: &str = "launch.heap_size";
 /// The attribute of a kernel that lists its parameters as written: a type or a `#mem.by_value` each.
 const PARAMS: &str = "launch.params";
 

@@ -1,8 +1,24 @@
-//! Exceptions, printing and the heap, as accesses to the kernel state.
+//! Exceptions, printing and the heap, as plain accesses to the kernel state.
+//!
+//! The state is a buffer that the runner passes as a hidden last argument, laid out as
+//! [`kopt_state`] says. So every target throws, prints and allocates in the same way.
 
+mod exceptions;
+mod heap;
+mod printf;
+mod state;
+
+pub use exceptions::LowerExceptions;
+pub use heap::LowerHeap;
 use kopt_ir::Registry;
+pub use printf::LowerPrintf;
+
+/// The passes of this module, for a device heap of `heap_size` bytes.
+pub fn stage(heap_size: u64) -> String {
+    format!("lower-heap{{size={heap_size}}},lower-printf,lower-exceptions")
+}
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry
+    registry.with_pass::<LowerHeap>().with_pass::<LowerPrintf>().with_pass::<LowerExceptions>()
 }

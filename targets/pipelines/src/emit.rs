@@ -1,7 +1,10 @@
-//! From a legal module to code.
+//! From a legal module to code. All that a launch needs to know is read off the same module.
 
-use kopt_ir::{Body, Result};
+use kopt_dialects::launch;
+use kopt_dialects::target::{Arch, Target};
+use kopt_ir::{Body, Diagnostic, Loc, Result};
 use kopt_launch::Program;
+use kopt_llvm::Output;
 
 use crate::TargetOptions;
 
@@ -21,12 +24,42 @@ pub enum Emit {
     Bundle,
 }
 
-/// The code of a module that its target's pipeline has run on.
-pub fn emit(module: &Body, options: Option<&TargetOptions>, _emit: Emit) -> Result<Vec<u8>> {
-    program(module, options).map(|program| program.to_bundle())
+/// The code of a module that its target's pipeline has run on. The target is the module's own;
+/// `options` only add what concerns emission.
+pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Result<Vec<u8>> {
+    let target = Target::of_module(module).map_err(|error| error.with_help("choose one with --target"))?;
+    match (emit, target.arch) {
+        (Emit::Bundle, _) => Ok(program(module, options)?.to_bundle()),
+        (Emit::Llvm | Emit::Bitcode, Arch::Opencl | Arch::Vulkan) => {
+            Err(Diagnostic::error(Loc::UNKNOWN, format!("the target {target} does not go through LLVM, so there is no LLVM module")))
+        }
+        (_, Arch::Opencl | Arch::Vulkan) => Err(Diagnostic::error(Loc::UNKNOWN, "no SPIR-V")),
+        (Emit::Code, _) => through_llvm(module, options, Output::Object),
+        (Emit::Asm, _) => through_llvm(module, options, Output::Assembly),
+        (Emit::Llvm, _) => through_llvm(module, options, Output::Text),
+        (Emit::Bitcode, _) => through_llvm(module, options, Output::Bitcode),
+    }
 }
 
-/// The code of a module that its target's pipeline has run on, with all that a launch needs to know.
-pub fn program(module: &Body, _options: Option<&TargetOptions>) -> Result<Program> {
-    kopt_interp::describe(module)
+/// As [`emit`], ready for a device.
+pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
+    let (target, mut program) = (Target::of_module(module)?, kopt_interp::describe(module)?);
+    program.target = match target.arch {
+        Arch::Cuda => kopt_launch::Target::Cuda,
+        Arch::Amdgpu => kopt_launch::Target::Amdgpu,
+        Arch::Opencl => kopt_launch::Target::Opencl,
+        Arch::Vulkan => kopt_launch::Target::Vulkan,
+        Arch::Host => kopt_launch::Target::Host,
+    };
+    program.subgroup_size = target.subgroup_size;
+    program.heap_size = module.attr(module.root(), launch::HEAP_SIZE).and_then(|size| size.as_int(module)).map_or(0, |size| size.low_u64());
+    program.code = emit(module, options, Emit::Code)?;
+    program.chip = target.chip;
+    Ok(program)
+}
+
+fn through_llvm(module: &Body, options: Option<&TargetOptions>, output: Output) -> Result<Vec<u8>> {
+    let debug = options.is_some_and(|options| options.line_tables);
+    let libdevice = options.and_then(|options| options.libdevice.as_deref());
+    kopt_llvm::emit(module, &kopt_llvm::EmitOptions { output, debug, libdevice })
 }

@@ -1,0 +1,184 @@
+//! Device exceptions without a trap, which SPIR-V lacks and which would ruin a CUDA context.
+//!
+//! The first work-item to throw records its site and its ids in the state, and returns. The others
+//! would wait for it at a barrier, or loop on data that it never wrote, so they look at the state
+//! after each barrier and return too. Every target lets a returned work-item count as arrived.
+
+use indexmap::IndexSet;
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::atomic::{self, Ordering, Scope};
+use kopt_dialects::gpu::{self, Dim, GridId};
+use kopt_dialects::{Build, debug, func, launch};
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Attr, AttrKind, Block, Body, Builder, Ident, Loc, Op, Param, Point, Result, Type, Value, Values, pass};
+use kopt_passes::analysis::CallGraph;
+
+use super::state::{self, State, Table};
+
+/// Turns `debug.throw` and `debug.assert` into a record in the kernel state and an early return, and
+/// lists the sites on the module.
+///
+/// The path that does not throw pays one branch, and a test after each barrier of a kernel that can
+/// throw. A function that is called and may stop early gets an `i1` result that says so. Expects the
+/// middle level, with `cf` control flow.
+#[pass("lower-exceptions", on = Module)]
+pub struct LowerExceptions {}
+
+impl Pass for LowerExceptions {
+    fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
+        let throwers = state::holders(module, |ir, op| raised(ir, op).is_some());
+        if throwers.is_empty() {
+            return Ok(());
+        }
+        let graph = CallGraph::of(module);
+        let failing = state::closure(throwers.clone(), |function| graph.callers(function));
+        let reached = state::closure(failing, |function| graph.callees(function));
+        let waiters = state::holders(module, waits_for_workgroup).into_iter().filter(|function| reached.contains(function));
+        let users: IndexSet<Op> = throwers.into_iter().chain(waiters).collect();
+        state::provide(module, &graph, &users)?;
+
+        let stopping = state::closure(users, |function| graph.callers(function));
+        let mut sites = Table::read(module, launch::SITES);
+        for function in module.functions().into_iter().filter(|function| stopping.contains(function)) {
+            module.edit_body(function, |ir, module| {
+                // A kernel has nobody to tell; its callers, if it has any, ask the state instead.
+                let reports = |callee: Op| !gpu::is_kernel(module, callee);
+                let callee = |ir: &Body, op| graph.callee(ir, op).filter(|callee| stopping.contains(callee)).map(reports);
+                Function::new(ir, reports(function), &mut sites).lower(ir, callee)
+            })?;
+        }
+        sites.write(module);
+        Ok(())
+    }
+}
+
+/// The kind and message of the exception that `op` raises.
+fn raised(ir: &Body, op: Op) -> Option<(Ident, Ident)> {
+    let throw = ir.cast::<debug::Throw>(op).map(|throw| (throw.kind(ir), throw.message(ir)));
+    throw.or_else(|| ir.cast::<debug::Assert>(op).map(|assert| (assert.kind(ir), assert.message(ir))))
+}
+
+fn waits_for_workgroup(ir: &Body, op: Op) -> bool {
+    ir.is::<gpu::Barrier>(op) || ir.is::<gpu::AllReduce>(op)
+}
+
+struct Function<'a> {
+    state: State,
+    sites: &'a mut Table,
+    /// Takes the number of a site, records it and goes to `leave`.
+    raise: Block,
+    /// Returns early.
+    leave: Block,
+}
+
+impl<'a> Function<'a> {
+    fn new(ir: &mut Body, reports: bool, sites: &'a mut Table) -> Self {
+        let (state, root, region) = (State::of(ir), ir.root(), ir.root_region());
+        let mut signature = ir.signature(root).clone();
+        if reports {
+            for exit in ir.find_all::<func::Return>() {
+                let stopped = Builder::before(ir, exit).bool(false);
+                ir.set_operand_group(*exit, 0, &[exit.values(ir), &[stopped]].concat());
+            }
+        }
+        let (raise, leave) = (ir.append_block(region, &[Type::I32]), ir.append_block(region, &[]));
+        let b = &mut Builder::at_end(ir, leave, ir.loc(root));
+        let mut results: Values = signature.results.iter().map(|&ty| b.poison(ty)).collect();
+        if reports {
+            results.push(b.bool(true));
+            signature.results.push(Type::I1);
+            b.set_signature(root, &signature.inputs, &signature.results);
+            b.set_named_attr(root, "res_attrs", None);
+        }
+        func::Return::build(b, &results);
+        b.point = Point::End(raise);
+        record(b, state, b.args(raise)[0]);
+        b.br(leave, &[]);
+        Self { state, sites, raise, leave }
+    }
+
+    /// `callee` says whether an op calls a function that may stop early, and if so whether that one reports it.
+    fn lower(mut self, ir: &mut Body, callee: impl Fn(&Body, Op) -> Option<bool>) -> Result<()> {
+        let mut work = Vec::new();
+        for op in ir.walk() {
+            let site = raised(ir, op).map(|(kind, message)| self.site(ir, kind, message, ir.loc(op)));
+            let reports = callee(ir, op).or(waits_for_workgroup(ir, op).then_some(false));
+            if site.is_some() || reports.is_some() {
+                if ir.parent_op(op) != Some(ir.root()) {
+                    return Err(ir.error(op, "may stop the kernel from inside a structured op; run 'convert-scf-to-cf' first"));
+                }
+                work.push((op, site, reports));
+            }
+        }
+        // From back to front, each split of a block moves only what lies before the last one.
+        for (op, site, reports) in work.into_iter().rev() {
+            let b = &mut Builder::before(ir, op);
+            match site {
+                Some(site) => self.lower_throw(b, op, site),
+                None if reports == Some(true) => self.check_call(b, op),
+                None => self.check_state(b, op),
+            }
+        }
+        ir.erase_unreachable_blocks();
+        Ok(())
+    }
+
+    fn site(&mut self, ir: &Body, kind: Ident, message: Ident, loc: Loc) -> i64 {
+        let params = [Param::Text(kind), Param::Text(message), Param::Attr(Attr::new(ir, AttrKind::Loc(loc)))];
+        self.sites.number(Attr::dialect(ir, &launch::SITE, &params)) + 1
+    }
+
+    fn lower_throw(&self, b: &mut Builder, op: Op, site: i64) {
+        let site = b.int(Type::I32, site);
+        match b.cast::<debug::Assert>(op) {
+            Some(assert) => {
+                let rest = split_after(b, op);
+                b.cond_br(assert.condition(b), (rest, &[]), (self.raise, &[site]));
+            }
+            None => b.br(self.raise, &[site]),
+        }
+        b.erase(op);
+    }
+
+    fn check_call(&self, b: &mut Builder, op: Op) {
+        let (call, mut types) = (b.cast::<func::Call>(op).expect("a direct call"), b.result_types(op));
+        types.push(Type::I1);
+        let new = b.rebuild(op, &[&Values::from_slice(call.args(b))], &types);
+        b.set_named_attr(new, "res_attrs", None);
+        let results = b.results(new).to_vec();
+        let (&stopped, results) = results.split_last().expect("the added result");
+        b.replace(op, results);
+        let rest = split_after(b, new);
+        b.cond_br(stopped, (self.leave, &[]), (rest, &[]));
+    }
+
+    fn check_state(&self, b: &mut Builder, op: Op) {
+        let rest = split_after(b, op);
+        let field = self.state.field(b, kopt_state::SITE);
+        let site = atomic::Load::build(b, field, Type::I32, Ordering::Relaxed, Scope::Device);
+        let has_thrown = b.cmpi(IntPredicate::Ne, site, 0);
+        b.cond_br(has_thrown, (self.leave, &[]), (rest, &[]));
+    }
+}
+
+/// Moves what follows `op` to a new block, and leaves the builder after `op`.
+fn split_after(b: &mut Builder, op: Op) -> Block {
+    let (block, point) = (b.block_of(op), b.after(op));
+    b.point = Point::End(block);
+    b.split_block(point)
+}
+
+/// Claims the state for the exception at `site`, unless another was first.
+fn record(b: &mut Builder, state: State, site: Value) {
+    let (field, none) = (state.field(b, kopt_state::SITE), b.int(Type::I32, 0));
+    let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
+    b.if_then(is_first, |b| {
+        for (id, start) in [(GridId::BlockId, kopt_state::WORKGROUP_ID), (GridId::ThreadId, kopt_state::WORK_ITEM_ID)] {
+            for &dim in Dim::ALL {
+                let position = id.build(b, dim);
+                let (position, field) = (b.zext(position, Type::I32), state.field(b, start + 4 * dim as u64));
+                b.store(position, field, 4);
+            }
+        }
+    });
+}
