@@ -1,13 +1,16 @@
 //! The standard pipeline of each target, and the way from its result to code.
 
+pub mod cache;
 mod emit;
 mod set_target;
 mod standard;
+mod units;
 
 pub use emit::{Emit, emit, program};
 use kopt_ir::Registry;
 pub use set_target::SetTarget;
 pub use standard::{TargetOptions, interpreter_pipeline};
+pub use units::units;
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {
