@@ -6,7 +6,6 @@ mod compiler;
 mod input;
 mod message;
 mod options;
-mod reference;
 
 pub use compilation::Compilation;
 pub use compiler::Compiler;

@@ -11,9 +11,9 @@ use super::args::{self, CompileArgs};
 use super::console::Console;
 use super::supervise::{Activity, supervise};
 use super::watch::{Watch, WatchArgs};
-use super::{expected, output, reproducer};
+use super::{expected, graphs, output, reference, reproducer};
 use crate::input::Format;
-use crate::{Compilation, Emit, Error, Input, Passes, Result};
+use crate::{Compilation, Emit, Error, Input, Message, Passes, Result};
 
 const EXAMPLES: &str = "\
 Any pass is also a flag, as in --canonicalize or --inline=max-iterations=2; --list-passes shows them.
@@ -57,6 +57,9 @@ struct Args {
     /// List the dialects
     #[arg(long, help_heading = "Information")]
     show_dialects: bool,
+    /// Print the reference of the ops or of the passes, as Markdown
+    #[arg(long, value_parser = ["ops", "passes"], value_name = "TOPIC", help_heading = "Information")]
+    reference: Option<String>,
     #[command(flatten)]
     compile: CompileArgs,
     #[command(flatten)]
@@ -77,6 +80,10 @@ enum Kind {
     Bitcode,
     /// The code with all that kopt-run needs to launch it
     Bundle,
+    /// The control-flow graph of each function, as DOT
+    Cfg,
+    /// The call graph, as DOT
+    CallGraph,
 }
 
 /// Is `kopt`, with the dialects and passes of `registry`.
@@ -106,13 +113,13 @@ impl Args {
         let (compiler, watch) = (self.compile.compiler(registry), self.watch.start());
         let mut compilation = compiler.start(options);
         watch.attach(&mut compilation)?;
-        let mut job = Job { args: self, watch: &watch, console: self.compile.console(), compilation };
+        let mut job = Job { args: self, watch: &watch, console: self.compile.console(), compilation, shown: Vec::new() };
         let result = if self.split_input_file || self.verify_diagnostics {
             job.pieces(inputs)
         } else {
             job.whole(inputs)
         };
-        let finished = watch.finish();
+        let finished = watch.finish(&paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
         // The process is about to end, which frees everything faster.
         std::mem::forget(job);
         result.and_then(|status| finished.map(|()| status))
@@ -128,7 +135,12 @@ impl Args {
             names.sort_unstable();
             return Some(format!("Available Dialects: {}\n", names.join(",")).into_bytes());
         }
-        self.list_passes.then(|| crate::reference::pass_list(registry).into_bytes())
+        let text = match self.reference.as_deref() {
+            Some("ops") => reference::ops(registry),
+            Some(_) => reference::passes(registry),
+            None => self.list_passes.then(|| reference::pass_list(registry))?,
+        };
+        Some(text.into_bytes())
     }
 }
 
@@ -137,6 +149,7 @@ struct Job<'a> {
     watch: &'a Watch<'a>,
     console: Console,
     compilation: Compilation<'a>,
+    shown: Vec<Message>,
 }
 
 impl Job<'_> {
@@ -146,7 +159,8 @@ impl Job<'_> {
             .totals
             .time("Parser", || Activity::Reading.during(|| self.compilation.read(inputs)))?;
         let bytes = self.process(module)?;
-        self.console.show(&self.compilation.take_messages());
+        self.shown = self.compilation.take_messages();
+        self.console.show(&self.shown);
         self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), &bytes))?;
         Ok(ExitCode::SUCCESS)
     }
@@ -201,6 +215,8 @@ impl Job<'_> {
                 std::mem::forget(module);
                 return Ok(text.into_bytes());
             }
+            Kind::Cfg => return Ok(graphs::control_flow(&module).into_bytes()),
+            Kind::CallGraph => return Ok(graphs::calls(&module).into_bytes()),
             Kind::Code => Emit::Code,
             Kind::Asm => Emit::Asm,
             Kind::Llvm => Emit::Llvm,

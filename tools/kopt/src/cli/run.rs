@@ -93,8 +93,9 @@ impl Args {
         };
         let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
         let prepared = self.prepare(registry, &file, &watch);
-        let finished = watch.finish();
-        let (runner, program) = prepared?;
+        let finished = watch.finish(&self.inputs, prepared.as_ref().map_or_else(|error| &error.messages, |(.., messages)| messages));
+        let (runner, program, messages) = prepared?;
+        self.compile.console().show(&messages);
         finished?;
         let options = RunOptions { timed_repeats: self.time.unwrap_or(0), ..RunOptions::default() };
         let run = |device: &mut dyn Device| {
@@ -124,7 +125,7 @@ impl Args {
         Ok(Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
     }
 
-    fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<(Runner, Program)> {
+    fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<(Runner, Program, Vec<Message>)> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
@@ -160,11 +161,10 @@ impl Args {
                 .and_then(|checker| checker.warning())
                 .map(|warning| Message::resolve(compilation.context(), &warning)),
         );
-        self.compile.console().show(&messages);
-        Ok((runner, program))
+        Ok((runner, program, messages))
     }
 
-    fn prepare_bundle(&self, bundle: &Input) -> Result<(Runner, Program)> {
+    fn prepare_bundle(&self, bundle: &Input) -> Result<(Runner, Program, Vec<Message>)> {
         let program = Program::from_bundle(&bundle.bytes)
             .map_err(|error| Error::refused(format!("{}: {error}", bundle.name)))?;
         if self.check_passes || self.device.as_deref() == Some(INTERPRETER) {
@@ -174,7 +174,7 @@ impl Args {
             )));
         }
         let kind = self.device.clone().unwrap_or_else(|| program.target.to_string());
-        Ok((Runner::Device(self.open(&kind)?), program))
+        Ok((Runner::Device(self.open(&kind)?), program, Vec::new()))
     }
 
     fn present(&self, outcome: &Outcome) -> Result<()> {

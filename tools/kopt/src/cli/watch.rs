@@ -8,10 +8,11 @@ use kopt_ir::text::PrintOptions;
 use kopt_ir::{Diagnostic, Loc};
 
 use super::dump::DumpArgs;
+use super::report::Report;
 use super::reproducer::Reproducer;
 use super::timing::Totals;
 use super::{console, output};
-use crate::{Compilation, Result};
+use crate::{Compilation, Message, Result};
 
 #[derive(Args)]
 pub struct WatchArgs {
@@ -33,6 +34,9 @@ pub struct WatchArgs {
         help_heading = "Watching passes"
     )]
     reproducer: Option<PathBuf>,
+    /// Write one page with each pass's time, op count and diff, and the remarks
+    #[arg(long, value_name = "FILE.html", help_heading = "Watching passes")]
+    report: Option<PathBuf>,
     /// Print ops in generic form
     #[arg(long, help_heading = "Printing IR")]
     mlir_print_op_generic: bool,
@@ -52,6 +56,7 @@ pub struct Watch<'a> {
     args: &'a WatchArgs,
     pub totals: Arc<Totals>,
     reproducer: Arc<Reproducer>,
+    report: Arc<Report>,
 }
 
 impl WatchArgs {
@@ -65,7 +70,7 @@ impl WatchArgs {
     }
 
     pub fn start(&self) -> Watch<'_> {
-        Watch { args: self, totals: Arc::default(), reproducer: Arc::default() }
+        Watch { args: self, totals: Arc::default(), reproducer: Arc::default(), report: Arc::default() }
     }
 }
 
@@ -86,6 +91,9 @@ impl Watch<'_> {
         if args.reproducer.is_some() {
             compilation.instrument(self.reproducer.clone());
         }
+        if args.report.is_some() {
+            compilation.instrument(self.report.clone());
+        }
         if args.dump_pass_pipeline {
             console::eprint(&format!("{}\n", compilation.pipeline()?));
         }
@@ -93,7 +101,10 @@ impl Watch<'_> {
     }
 
     /// Writes what was gathered, whether the compilation succeeded or not.
-    pub fn finish(&self) -> Result<()> {
+    pub fn finish(&self, inputs: &[PathBuf], messages: &[Message]) -> Result<()> {
+        if let Some(path) = &self.args.report {
+            output::write(Some(path), self.report.page(inputs, messages).as_bytes())?;
+        }
         if self.args.mlir_pass_statistics {
             console::eprint(&self.totals.statistics_report());
         }

@@ -1,0 +1,111 @@
+//! The references of ops and passes, made from their declarations.
+
+use kopt_ir::{Arity, Dialect, OpDef, PropertyKind, Registry, Traits, ValueDef};
+use kopt_ir::pass::{On, PassDef};
+
+fn sorted_passes(registry: &Registry) -> Vec<&PassDef> {
+    let mut passes: Vec<_> = registry.passes().iter().collect();
+    passes.sort_by_key(|pass| pass.info.name);
+    passes
+}
+
+/// The first paragraph of a doc comment, on one line.
+fn summary(doc: &str) -> String {
+    doc.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Each pass with its summary and options, for a terminal.
+pub fn pass_list(registry: &Registry) -> String {
+    let mut text = String::new();
+    for pass in sorted_passes(registry) {
+        text += &format!("{:<32} {}\n", pass.info.name, summary(pass.info.doc));
+        text.extend(
+            pass.info
+                .options
+                .iter()
+                .map(|(name, doc)| format!("  {:<30}   {}\n", format!("{name}="), summary(doc))),
+        );
+    }
+    text
+}
+
+/// A doc comment as Markdown: without the space after `///`, and with Rust's links as plain code.
+fn markdown(doc: &str) -> String {
+    let lines: Vec<_> = doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()).collect();
+    let link = regex_lite::Regex::new(r"\[(`[^`]+`)\](\([\w:@]+\))?").expect("a valid pattern");
+    link.replace_all(lines.join("\n").trim(), "$1").into_owned()
+}
+
+fn cell(doc: &str) -> String {
+    markdown(doc).replace('\n', " ").replace('|', "\\|")
+}
+
+/// The reference of the passes.
+pub fn passes(registry: &Registry) -> String {
+    let mut text = "# Passes\n\nGenerated from their declarations by `kopt --reference=passes`.\n".to_owned();
+    for pass in sorted_passes(registry) {
+        let (info, defaults) = (pass.info, (pass.make)());
+        let on = match info.on {
+            On::Module => "a module",
+            On::Functions => "each function",
+            On::Bodies => "each function and module",
+        };
+        let inexact = if info.inexact { " It may change rounding or the order of atomic operations." } else { "" };
+        text += &format!("\n## {}\n\n{}\n\nRuns on {on}.{inexact}\n", info.name, markdown(info.doc));
+        if !info.options.is_empty() {
+            text += "\n| option | default | meaning |\n|---|---|---|\n";
+        }
+        for ((name, doc), value) in info.options.iter().zip(defaults.options()) {
+            let default = value.text().filter(|text| !text.is_empty()).map(|text| format!("`{text}`"));
+            text += &format!("| `{name}` | {} | {} |\n", default.unwrap_or_default(), cell(doc));
+        }
+    }
+    text
+}
+
+/// The reference of the dialects: their types, attributes and ops.
+pub fn ops(registry: &Registry) -> String {
+    let mut dialects = registry.dialects().to_vec();
+    dialects.sort_by_key(|dialect| dialect.name);
+    let sections: String = dialects.into_iter().map(dialect).collect();
+    format!("# Ops\n\nGenerated from their declarations by `kopt --reference=ops`.\n{sections}")
+}
+
+fn dialect(dialect: &Dialect) -> String {
+    let mut text = format!("\n## {}\n\n{}\n", dialect.name, dialect.doc);
+    for (sigil, defs) in [('!', dialect.types), ('#', dialect.attrs)] {
+        text.extend(defs.iter().map(|def| format!("\n### `{sigil}{}`\n\n{}\n", def.name, def.doc)));
+    }
+    let mut ops: Vec<_> = dialect.all_ops().collect();
+    ops.sort_by_key(|op| op.name);
+    text.extend(ops.into_iter().map(op));
+    text
+}
+
+fn op(def: &OpDef) -> String {
+    let count = |arity| match arity {
+        Arity::One => "",
+        Arity::Optional => "optional ",
+        Arity::Many => "any number: ",
+    };
+    let line = |kind: &str, name: &str, what: String, doc: &str| format!("- {kind} `{name}`: {what}. {}", cell(doc)).trim_end().to_owned();
+    let value = |kind, group: &ValueDef| line(kind, group.name, format!("{}{}", count(group.arity), group.constraint.summary), group.doc);
+    let mut lines: Vec<_> = def.operands.iter().map(|group| value("operand", group)).collect();
+    lines.extend(def.results.iter().map(|group| value("result", group)));
+    for property in def.properties {
+        let what = match property.kind {
+            PropertyKind::Enum(keywords) | PropertyKind::Flags(keywords) => {
+                keywords.keywords.iter().map(|(keyword, _)| format!("`{keyword}`")).collect::<Vec<_>>().join(", ")
+            }
+            _ => (if property.optional { "optional" } else { "required" }).to_owned(),
+        };
+        lines.push(line("property", property.name, what, property.doc));
+    }
+    for (kind, parts) in [("region", def.regions), ("successor", def.successors)] {
+        lines.extend(parts.iter().map(|part| format!("- {kind}{} `{}`", if part.arity == Arity::One { "" } else { "s" }, part.name)));
+    }
+    let has = |flag: &&kopt_ir::bitflags::Flag<Traits>| def.traits.contains(*flag.value());
+    let traits: Vec<_> = <Traits as kopt_ir::bitflags::Flags>::FLAGS.iter().filter(has).map(|flag| flag.name().to_lowercase()).collect();
+    lines.extend((!traits.is_empty()).then(|| format!("- traits: {}", traits.join(", ").replace('_', " "))));
+    format!("\n### `{}`\n\n{}\n\n{}\n", def.name, markdown(def.doc), lines.join("\n"))
+}
