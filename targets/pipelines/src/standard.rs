@@ -6,6 +6,8 @@ use kopt_dialects::target::Feature;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
+use kopt_lowering::{runtime, structured};
+use kopt_passes::scalar;
 
 use crate::SetTarget;
 
@@ -72,13 +74,29 @@ impl TargetOptions {
     }
 
     /// The passes that take any input to what this target's emitter accepts.
-    pub fn pipeline(&self, _cx: &Context) -> Result<Pipeline> {
-        self.set_target().target()?;
-        Ok(Pipeline::default().pass(self.set_target()))
+    pub fn pipeline(&self, cx: &Context) -> Result<Pipeline> {
+        Ok(self.gather(cx)?.then(self.compile(cx)?))
     }
+
+    /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
+    /// cut into [units](crate::units).
+    pub fn gather(&self, cx: &Context) -> Result<Pipeline> {
+        self.set_target().target()?;
+        Ok(Pipeline::default().pass(self.set_target()).then(stages(cx, &[structured::STAGE])?))
+    }
+
+    /// The rest of the pipeline.
+    pub fn compile(&self, cx: &Context) -> Result<Pipeline> {
+        stages(cx, &[scalar::STAGE, &runtime::stage(self.heap_size), scalar::CLEAN_UP])
+    }
+}
+
+fn stages(cx: &Context, stages: &[&str]) -> Result<Pipeline> {
+    let stages: Vec<_> = stages.iter().copied().filter(|stage| !stage.is_empty()).collect();
+    Pipeline::parse_steps(cx, "builtin.module", &stages.join(","))
 }
 
 /// The passes that take any input to what the interpreter runs, without optimizing it.
 pub fn interpreter_pipeline(cx: &Context) -> Result<Pipeline> {
-    Pipeline::parse_steps(cx, "builtin.module", "")
+    stages(cx, &[])
 }
