@@ -79,7 +79,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
         let buffer = state.setting(b, kopt_state::PRINT_ADDRESS, Space::Global.ptr(b));
         let record = b.offset(buffer, start);
         for (field, offset) in fields.iter().zip(offsets) {
-            let (place, (&Field::Word(word) | &Field::Text { length: word, .. })) = (b.offset(record, offset), field);
+            let (&Field::Word(word) | &Field::Text { length: word, .. }) = field;
+            let place = b.offset(record, offset);
             b.store(word, place, WORD as u64);
             if let &Field::Text { ptr, length } = field {
                 let bytes = b.offset(place, WORD);
