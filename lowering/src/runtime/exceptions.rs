@@ -10,7 +10,9 @@ use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::{Build, debug, func, launch};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, AttrKind, Block, Body, Builder, Ident, Loc, Op, Param, Point, Result, Type, Value, Values, pass};
+use kopt_ir::{
+    Attr, AttrKind, Block, Body, Builder, Ident, Loc, Op, Param, Point, Result, Type, Value, Values, pass,
+};
 use kopt_passes::analysis::CallGraph;
 
 use super::state::{self, State, Table};
@@ -33,7 +35,9 @@ impl Pass for LowerExceptions {
         let graph = CallGraph::of(module);
         let failing = state::closure(throwers.clone(), |function| graph.callers(function));
         let reached = state::closure(failing, |function| graph.callees(function));
-        let waiters = state::holders(module, waits_for_workgroup).into_iter().filter(|function| reached.contains(function));
+        let waiters = state::holders(module, waits_for_workgroup)
+            .into_iter()
+            .filter(|function| reached.contains(function));
         let users: IndexSet<Op> = throwers.into_iter().chain(waiters).collect();
         state::provide(module, &graph, &users)?;
 
@@ -43,7 +47,9 @@ impl Pass for LowerExceptions {
             module.edit_body(function, |ir, module| {
                 // A kernel has nobody to tell; its callers, if it has any, ask the state instead.
                 let reports = |callee: Op| !gpu::is_kernel(module, callee);
-                let callee = |ir: &Body, op| graph.callee(ir, op).filter(|callee| stopping.contains(callee)).map(reports);
+                let callee = |ir: &Body, op| {
+                    graph.callee(ir, op).filter(|callee| stopping.contains(callee)).map(reports)
+                };
                 Function::new(ir, reports(function), &mut sites).lower(ir, callee)
             })?;
         }
@@ -105,7 +111,10 @@ impl<'a> Function<'a> {
             let reports = callee(ir, op).or(waits_for_workgroup(ir, op).then_some(false));
             if site.is_some() || reports.is_some() {
                 if ir.parent_op(op) != Some(ir.root()) {
-                    return Err(ir.error(op, "may stop the kernel from inside a structured op; run 'convert-scf-to-cf' first"));
+                    return Err(ir.error(
+                        op,
+                        "may stop the kernel from inside a structured op; run 'convert-scf-to-cf' first",
+                    ));
                 }
                 work.push((op, site, reports));
             }
@@ -124,7 +133,8 @@ impl<'a> Function<'a> {
     }
 
     fn site(&mut self, ir: &Body, kind: Ident, message: Ident, loc: Loc) -> i64 {
-        let params = [Param::Text(kind), Param::Text(message), Param::Attr(Attr::new(ir, AttrKind::Loc(loc)))];
+        let params =
+            [Param::Text(kind), Param::Text(message), Param::Attr(Attr::new(ir, AttrKind::Loc(loc)))];
         self.sites.number(Attr::dialect(ir, &launch::SITE, &params)) + 1
     }
 
@@ -173,7 +183,9 @@ fn record(b: &mut Builder, state: State, site: Value) {
     let (field, none) = (state.field(b, kopt_state::SITE), b.int(Type::I32, 0));
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
     b.if_then(is_first, |b| {
-        for (id, start) in [(GridId::BlockId, kopt_state::WORKGROUP_ID), (GridId::ThreadId, kopt_state::WORK_ITEM_ID)] {
+        for (id, start) in
+            [(GridId::BlockId, kopt_state::WORKGROUP_ID), (GridId::ThreadId, kopt_state::WORK_ITEM_ID)]
+        {
             for &dim in Dim::ALL {
                 let position = id.build(b, dim);
                 let (position, field) = (b.zext(position, Type::I32), state.field(b, start + 4 * dim as u64));

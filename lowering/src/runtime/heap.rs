@@ -28,7 +28,8 @@ impl Pass for LowerHeap {
         }
         if self.size == 0 {
             let bodies = users.iter().filter_map(|&function| module.body(function));
-            let mut refusals: Vec<_> = bodies.flat_map(|ir| ir.find_all().into_iter().map(|new| refusal(ir, new))).collect();
+            let mut refusals: Vec<_> =
+                bodies.flat_map(|ir| ir.find_all().into_iter().map(|new| refusal(ir, new))).collect();
             refusals.dedup();
             refusals.into_iter().for_each(|refusal| cx.emit(refusal));
             return Ok(());
@@ -38,7 +39,9 @@ impl Pass for LowerHeap {
         for function in users {
             module.edit_body(function, |ir, _| {
                 let state = State::of(ir);
-                ir.find_all().into_iter().for_each(|new: mem::New| self.lower(&mut Builder::before(ir, new), new, state));
+                ir.find_all()
+                    .into_iter()
+                    .for_each(|new: mem::New| self.lower(&mut Builder::before(ir, new), new, state));
             });
         }
         Ok(())
@@ -53,7 +56,8 @@ impl LowerHeap {
         let padded = b.addi(size, ALIGNMENT - 1);
         let size = b.andi(padded, -ALIGNMENT);
         let (start, fits) = state.reserve(b, kopt_state::HEAP_CURSOR, kopt_state::HEAP_CAPACITY, size);
-        let message = format!("the device heap of {} bytes is exhausted; --heap-size sets its size", self.size);
+        let message =
+            format!("the device heap of {} bytes is exhausted; --heap-size sets its size", self.size);
         debug::Assert::build(b, fits, b.ident("out of memory"), b.ident(&message));
         let heap = state.setting(b, kopt_state::HEAP_ADDRESS, Space::Global.ptr(b));
         let object = b.offset(heap, start);
@@ -63,7 +67,11 @@ impl LowerHeap {
 }
 
 fn refusal(ir: &Body, new: mem::New) -> Diagnostic {
-    let reason = new.escapes(ir).and_then(|reason| reason.as_str(ir)).map(|reason| format!(": {reason}")).unwrap_or_default();
+    let reason = new
+        .escapes(ir)
+        .and_then(|reason| reason.as_str(ir))
+        .map(|reason| format!(": {reason}"))
+        .unwrap_or_default();
     Diagnostic::error(ir.loc(*new), format!("this allocation escapes, and there is no device heap{reason}"))
         .with_code("heap-allocation")
         .with_help("keep the object from escaping, or give the device a heap with --heap-size")

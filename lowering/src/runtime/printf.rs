@@ -32,7 +32,10 @@ impl Pass for LowerPrintf {
                 let number = |print: gpu::Printf| (print, formats.number(Attr::bytes(ir, print.format(ir))));
                 let prints: Vec<_> = ir.find_all().into_iter().map(number).collect();
                 // From back to front, each split of a block moves only what lies before the last one.
-                prints.into_iter().rev().try_for_each(|(print, format)| lower(&mut Builder::before(ir, print), print, format))
+                prints
+                    .into_iter()
+                    .rev()
+                    .try_for_each(|(print, format)| lower(&mut Builder::before(ir, print), print, format))
             })?;
         }
         formats.write(module);
@@ -53,13 +56,23 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
     let (state, mut fields) = (State::of(b), vec![Field::Word(b.int(Type::I64, format))]);
     let (parameters, args) = (printf::parameters(print.format(b)), scalar_args(b, print));
     if args.len() < parameters.len() {
-        let message = format!("this printf's format takes {} arguments, but it is given {}", parameters.len(), args.len());
+        let message = format!(
+            "this printf's format takes {} arguments, but it is given {}",
+            parameters.len(),
+            args.len()
+        );
         return Err(Diagnostic::error(b.loc, message));
     }
     for (position, (parameter, arg)) in parameters.into_iter().zip(args).enumerate() {
         let field = field(b, parameter, arg, &fields[position]).ok_or_else(|| {
             let ty = b.ty(arg).display(b);
-            Diagnostic::error(b.loc, format!("argument {} of this printf has type '{ty}', which does not fit its format", position + 1))
+            Diagnostic::error(
+                b.loc,
+                format!(
+                    "argument {} of this printf has type '{ty}', which does not fit its format",
+                    position + 1
+                ),
+            )
         })?;
         fields.push(field);
     }

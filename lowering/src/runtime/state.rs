@@ -109,7 +109,8 @@ pub struct Table {
 
 impl Table {
     pub fn read(module: &Body, key: &'static str) -> Self {
-        let entries = module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
+        let entries =
+            module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
         Self { key, numbers: entries.iter().copied().zip(0..).collect(), entries: entries.to_vec() }
     }
 

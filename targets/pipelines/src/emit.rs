@@ -30,9 +30,10 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Resul
     let target = Target::of_module(module).map_err(|error| error.with_help("choose one with --target"))?;
     match (emit, target.arch) {
         (Emit::Bundle, _) => Ok(program(module, options)?.to_bundle()),
-        (Emit::Llvm | Emit::Bitcode, Arch::Opencl | Arch::Vulkan) => {
-            Err(Diagnostic::error(Loc::UNKNOWN, format!("the target {target} does not go through LLVM, so there is no LLVM module")))
-        }
+        (Emit::Llvm | Emit::Bitcode, Arch::Opencl | Arch::Vulkan) => Err(Diagnostic::error(
+            Loc::UNKNOWN,
+            format!("the target {target} does not go through LLVM, so there is no LLVM module"),
+        )),
         (_, Arch::Opencl | Arch::Vulkan) => Err(Diagnostic::error(Loc::UNKNOWN, "no SPIR-V")),
         (Emit::Code, _) => through_llvm(module, options, Output::Object),
         (Emit::Asm, _) => through_llvm(module, options, Output::Assembly),
@@ -52,7 +53,10 @@ pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program
         Arch::Host => kopt_launch::Target::Host,
     };
     program.subgroup_size = target.subgroup_size;
-    program.heap_size = module.attr(module.root(), launch::HEAP_SIZE).and_then(|size| size.as_int(module)).map_or(0, |size| size.low_u64());
+    program.heap_size = module
+        .attr(module.root(), launch::HEAP_SIZE)
+        .and_then(|size| size.as_int(module))
+        .map_or(0, |size| size.low_u64());
     program.code = emit(module, options, Emit::Code)?;
     program.chip = target.chip;
     Ok(program)

@@ -39,7 +39,8 @@ pub fn units(module: &Body) -> Vec<Body> {
 }
 
 fn must_be_unique(module: &Body, op: Op) -> bool {
-    let is_state = |global: mem::Global| global.space(module) != Space::Workgroup && !global.read_only(module);
+    let is_state =
+        |global: mem::Global| global.space(module) != Space::Workgroup && !global.read_only(module);
     module.cast(op).is_some_and(is_state) || gpu::is_kernel(module, op)
 }
 
@@ -47,7 +48,10 @@ fn must_be_unique(module: &Body, op: Op) -> bool {
 fn extract(module: &Body, members: &IndexSet<Op>) -> Body {
     let root = module.root();
     let state = OpState::new(module.op_def(root), module.loc(root));
-    let mut unit = Body::new(module, OpState { properties: module.properties(root), attrs: module.attrs(root), ..state });
+    let mut unit = Body::new(
+        module,
+        OpState { properties: module.properties(root), attrs: module.attrs(root), ..state },
+    );
     let block = unit.append_block(unit.root_region(), &[]);
     for &op in members {
         unit.clone_op(Some(module), op, Point::End(block), &mut Mapping::default());

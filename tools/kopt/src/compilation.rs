@@ -7,6 +7,7 @@ use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Context, Diagnostic, Source};
 use kopt_launch::{ErrorKind, Program};
+use kopt_passes::program;
 
 use crate::compiler::guarded;
 use crate::input::Format;
@@ -65,18 +66,24 @@ impl<'a> Compilation<'a> {
 
     /// Reads and verifies `inputs`, and links them and the overlays into one module.
     pub fn read(&mut self, inputs: Vec<Input>) -> Result<Body> {
-        let modules = inputs.into_iter().map(|input| self.read_one(input)).collect::<Result<_>>()?;
+        let kernels = self.options.kernels.clone();
+        let modules =
+            inputs.into_iter().map(|input| self.read_one(input, &kernels)).collect::<Result<_>>()?;
         self.link(modules)
     }
 
-    fn read_one(&mut self, input: Input) -> Result<Body> {
+    fn read_one(&mut self, input: Input, kernels: &[String]) -> Result<Body> {
         let cx = self.cx.clone();
         match input.format() {
             Format::Mlir => {
                 let source = self.check(|_| cx.load(&input.name, input.bytes))?;
                 self.parse(source, 0..source.text().len())
             }
-            Format::Llvm => Err(Error::refused("LLVM input cannot be read")),
+            Format::Llvm => self.check(|_| {
+                let options = kopt_llvm::ImportOptions { kernels: kernels.to_vec() };
+                let module = kopt_llvm::import(&cx, &input.name, &input.bytes, &options)?;
+                module.verify().map(|()| module)
+            }),
             Format::MlirBytecode => Err(Error::refused(format!("{} is MLIR bytecode", input.name))),
             Format::Bundle => Err(Error::refused(format!(
                 "{} is a bundle: compiled code, which only kopt-run takes, and alone",
@@ -98,9 +105,18 @@ impl<'a> Compilation<'a> {
     }
 
     /// Links modules of this compilation's context and the overlays into one.
-    pub fn link(&mut self, mut modules: Vec<Body>) -> Result<Body> {
+    pub fn link(&mut self, modules: Vec<Body>) -> Result<Body> {
         let _ = self.compiler;
-        Ok(modules.remove(0))
+        let kernels: Vec<_> = modules.iter().flat_map(program::kernel_names).collect();
+        let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &kernels));
+        let (overlays, mut warnings) = (overlays.collect::<Result<_>>()?, Vec::new());
+        let linked = self.check(|this| {
+            let mut module = program::link(modules, overlays, &mut warnings)?;
+            program::mark_kernels(&mut module, &this.options.kernels)?;
+            module.verify().map(|()| module)
+        });
+        self.note(&warnings);
+        linked
     }
 
     /// The whole pipeline: the user's passes, then the target's.

@@ -47,7 +47,10 @@ impl Folder {
     }
 
     pub fn write(&self, key: Key, entry: &[u8]) {
-        let is_allowed = self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(entry.len() as u64 + 1)).is_ok();
+        let is_allowed = self
+            .allowance
+            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(entry.len() as u64 + 1))
+            .is_ok();
         if self.try_write(key, entry).is_err() || !is_allowed {
             self.allowance.store(self.limit / 16, Relaxed);
             _ = self.trim();
@@ -56,7 +59,8 @@ impl Folder {
 
     fn try_write(&self, key: Key, entry: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.path)?;
-        let mut file = tempfile::Builder::new().suffix(PARTIAL).make_in(&self.path, |path| File::create_new(path))?;
+        let mut file =
+            tempfile::Builder::new().suffix(PARTIAL).make_in(&self.path, |path| File::create_new(path))?;
         file.write_all(&[HEADER, checksum(key, entry).as_bytes(), entry].concat())?;
         file.persist(self.file(key)).map(drop).map_err(|failed| failed.error)
     }
@@ -66,7 +70,9 @@ impl Folder {
         let mut entries = Vec::new();
         for file in fs::read_dir(&self.path)?.flatten() {
             // Another process may be trimming too.
-            let Ok((size, time)) = file.metadata().and_then(|data| Ok((data.len(), data.modified()?))) else { continue };
+            let Ok((size, time)) = file.metadata().and_then(|data| Ok((data.len(), data.modified()?))) else {
+                continue;
+            };
             let name = file.file_name().to_string_lossy().into_owned();
             if name.strip_suffix(ENTRY).is_some_and(|key| blake3::Hash::from_hex(key).is_ok()) {
                 entries.push((time, size, file.path()));

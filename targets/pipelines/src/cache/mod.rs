@@ -131,7 +131,9 @@ impl State {
         if self.bytes > limit {
             // Making a good deal of room at once keeps sorting rare.
             self.entries.sort_unstable_by(|_, (_, first), _, (_, second)| second.cmp(first));
-            while let Some((_, (oldest, _))) = (self.bytes > limit / 4 * 3).then(|| self.entries.pop()).flatten() {
+            while let Some((_, (oldest, _))) =
+                (self.bytes > limit / 4 * 3).then(|| self.entries.pop()).flatten()
+            {
                 self.bytes -= cost(&oldest);
             }
         }
@@ -173,7 +175,10 @@ mod tests {
             // A new cache each time, as in separate processes.
             Cache::in_memory(0).with_folder(folder.path(), 20_000).put(key(number), vec![number; 1000]);
         }
-        let total: u64 = std::fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        let total: u64 = std::fs::read_dir(folder.path())
+            .unwrap()
+            .map(|file| file.unwrap().metadata().unwrap().len())
+            .sum();
         assert!((50_001..=70_000).contains(&total), "{total}");
     }
 

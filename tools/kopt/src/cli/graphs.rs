@@ -27,13 +27,17 @@ fn name(ir: &Body, op: kopt_ir::Op) -> String {
 /// One cluster for each function, with a node for each block of its outermost region.
 pub fn control_flow(module: &Body) -> String {
     let mut dot = "digraph cfg {\n  node [shape=box, fontname=monospace];\n".to_owned();
-    let functions = all_bodies(module).into_iter().filter(|ir| ir.has(ir.root(), Traits::FUNCTION) && ir.entry().is_some());
+    let functions = all_bodies(module)
+        .into_iter()
+        .filter(|ir| ir.has(ir.root(), Traits::FUNCTION) && ir.entry().is_some());
     for (number, ir) in functions.enumerate() {
         let node = |block: Block| format!("f{number}b{}", block.index());
         dot += &format!("  subgraph cluster_{number} {{\n    label=\"@{}\";\n", name(ir, ir.root()));
         for (block, text) in ir.blocks(ir.root_region()).zip(block_texts(ir)) {
             dot += &format!("    {} [label=\"{}\"];\n", node(block), label(&text));
-            dot.extend(ir.successors(block).iter().map(|&next| format!("    {} -> {};\n", node(block), node(next))));
+            dot.extend(
+                ir.successors(block).iter().map(|&next| format!("    {} -> {};\n", node(block), node(next))),
+            );
         }
         dot += "  }\n";
     }
@@ -46,7 +50,9 @@ fn block_texts(function: &Body) -> Vec<String> {
     let mut blocks = Vec::<String>::new();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('}')) {
         match blocks.last_mut() {
-            Some(block) if !line.starts_with('^') || line.starts_with("^bb0") => *block += &format!("{line}\n"),
+            Some(block) if !line.starts_with('^') || line.starts_with("^bb0") => {
+                *block += &format!("{line}\n")
+            }
             _ => blocks.push(format!("{line}\n")),
         }
     }
@@ -56,7 +62,9 @@ fn block_texts(function: &Body) -> Vec<String> {
 /// A node for each function: bold for a kernel, dashed for a declaration. An edge is a call or a reference.
 pub fn calls(module: &Body) -> String {
     let mut dot = "digraph calls {\n  node [shape=box, fontname=monospace];\n".to_owned();
-    for (number, ir) in all_bodies(module).into_iter().filter(|ir| ir.has(ir.root(), Traits::SYMBOL_TABLE)).enumerate() {
+    for (number, ir) in
+        all_bodies(module).into_iter().filter(|ir| ir.has(ir.root(), Traits::SYMBOL_TABLE)).enumerate()
+    {
         let (symbols, node) = (SymbolTable::of(ir), |op: kopt_ir::Op| format!("m{number}f{}", op.index()));
         for function in ir.functions() {
             let style = match (gpu::is_kernel(ir, function), ir.is_declaration(function)) {
@@ -65,11 +73,14 @@ pub fn calls(module: &Body) -> String {
                 _ => "solid",
             };
             dot += &format!("  {} [label=\"{}\", style={style}];\n", node(function), name(ir, function));
-            let mut callees: Vec<_> = ir.references(function).into_iter().filter_map(|name| symbols.get(name)).collect();
+            let mut callees: Vec<_> =
+                ir.references(function).into_iter().filter_map(|name| symbols.get(name)).collect();
             callees.retain(|&callee| ir.has(callee, Traits::FUNCTION));
             callees.sort();
             callees.dedup();
-            dot.extend(callees.into_iter().map(|callee| format!("  {} -> {};\n", node(function), node(callee))));
+            dot.extend(
+                callees.into_iter().map(|callee| format!("  {} -> {};\n", node(function), node(callee))),
+            );
         }
     }
     dot + "}\n"

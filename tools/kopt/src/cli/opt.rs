@@ -113,13 +113,20 @@ impl Args {
         let (compiler, watch) = (self.compile.compiler(registry), self.watch.start());
         let mut compilation = compiler.start(options);
         watch.attach(&mut compilation)?;
-        let mut job = Job { args: self, watch: &watch, console: self.compile.console(), compilation, shown: Vec::new() };
+        let mut job = Job {
+            args: self,
+            watch: &watch,
+            console: self.compile.console(),
+            compilation,
+            shown: Vec::new(),
+        };
         let result = if self.split_input_file || self.verify_diagnostics {
             job.pieces(inputs)
         } else {
             job.whole(inputs)
         };
-        let finished = watch.finish(&paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
+        let finished =
+            watch.finish(&paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
         // The process is about to end, which frees everything faster.
         std::mem::forget(job);
         result.and_then(|status| finished.map(|()| status))

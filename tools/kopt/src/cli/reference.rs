@@ -1,7 +1,7 @@
 //! The references of ops and passes, made from their declarations.
 
-use kopt_ir::{Arity, Dialect, OpDef, PropertyKind, Registry, Traits, ValueDef};
 use kopt_ir::pass::{On, PassDef};
+use kopt_ir::{Arity, Dialect, OpDef, PropertyKind, Registry, Traits, ValueDef};
 
 fn sorted_passes(registry: &Registry) -> Vec<&PassDef> {
     let mut passes: Vec<_> = registry.passes().iter().collect();
@@ -50,7 +50,8 @@ pub fn passes(registry: &Registry) -> String {
             On::Functions => "each function",
             On::Bodies => "each function and module",
         };
-        let inexact = if info.inexact { " It may change rounding or the order of atomic operations." } else { "" };
+        let inexact =
+            if info.inexact { " It may change rounding or the order of atomic operations." } else { "" };
         text += &format!("\n## {}\n\n{}\n\nRuns on {on}.{inexact}\n", info.name, markdown(info.doc));
         if !info.options.is_empty() {
             text += "\n| option | default | meaning |\n|---|---|---|\n";
@@ -88,24 +89,37 @@ fn op(def: &OpDef) -> String {
         Arity::Optional => "optional ",
         Arity::Many => "any number: ",
     };
-    let line = |kind: &str, name: &str, what: String, doc: &str| format!("- {kind} `{name}`: {what}. {}", cell(doc)).trim_end().to_owned();
-    let value = |kind, group: &ValueDef| line(kind, group.name, format!("{}{}", count(group.arity), group.constraint.summary), group.doc);
+    let line = |kind: &str, name: &str, what: String, doc: &str| {
+        format!("- {kind} `{name}`: {what}. {}", cell(doc)).trim_end().to_owned()
+    };
+    let value = |kind, group: &ValueDef| {
+        line(kind, group.name, format!("{}{}", count(group.arity), group.constraint.summary), group.doc)
+    };
     let mut lines: Vec<_> = def.operands.iter().map(|group| value("operand", group)).collect();
     lines.extend(def.results.iter().map(|group| value("result", group)));
     for property in def.properties {
         let what = match property.kind {
-            PropertyKind::Enum(keywords) | PropertyKind::Flags(keywords) => {
-                keywords.keywords.iter().map(|(keyword, _)| format!("`{keyword}`")).collect::<Vec<_>>().join(", ")
-            }
+            PropertyKind::Enum(keywords) | PropertyKind::Flags(keywords) => keywords
+                .keywords
+                .iter()
+                .map(|(keyword, _)| format!("`{keyword}`"))
+                .collect::<Vec<_>>()
+                .join(", "),
             _ => (if property.optional { "optional" } else { "required" }).to_owned(),
         };
         lines.push(line("property", property.name, what, property.doc));
     }
     for (kind, parts) in [("region", def.regions), ("successor", def.successors)] {
-        lines.extend(parts.iter().map(|part| format!("- {kind}{} `{}`", if part.arity == Arity::One { "" } else { "s" }, part.name)));
+        lines.extend(parts.iter().map(|part| {
+            format!("- {kind}{} `{}`", if part.arity == Arity::One { "" } else { "s" }, part.name)
+        }));
     }
     let has = |flag: &&kopt_ir::bitflags::Flag<Traits>| def.traits.contains(*flag.value());
-    let traits: Vec<_> = <Traits as kopt_ir::bitflags::Flags>::FLAGS.iter().filter(has).map(|flag| flag.name().to_lowercase()).collect();
+    let traits: Vec<_> = <Traits as kopt_ir::bitflags::Flags>::FLAGS
+        .iter()
+        .filter(has)
+        .map(|flag| flag.name().to_lowercase())
+        .collect();
     lines.extend((!traits.is_empty()).then(|| format!("- traits: {}", traits.join(", ").replace('_', " "))));
     format!("\n### `{}`\n\n{}\n\n{}\n", def.name, markdown(def.doc), lines.join("\n"))
 }

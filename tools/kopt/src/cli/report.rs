@@ -114,7 +114,9 @@ impl Step {
         );
         match diff {
             "" => format!("<div class=\"row {class}\">{row}</div>\n"),
-            _ => format!("<details><summary class=\"row {class}\">{row}</summary><pre class=lines>{diff}</pre></details>\n"),
+            _ => format!(
+                "<details><summary class=\"row {class}\">{row}</summary><pre class=lines>{diff}</pre></details>\n"
+            ),
         }
     }
 }
@@ -150,15 +152,22 @@ impl Sources<'_> {
         };
         let frames: String = message.frames.iter().map(frame).collect();
         let notes: String = message.notes.iter().map(|note| self.message(note)).collect();
-        let help = message.help.as_ref().map(|help| format!("<p>help: {}</p>", escape(help))).unwrap_or_default();
+        let help =
+            message.help.as_ref().map(|help| format!("<p>help: {}</p>", escape(help))).unwrap_or_default();
         let (severity, text) = (&message.severity, escape(&message.message));
-        format!("<div class=\"message {severity}\"><p><b>{severity}:</b> {text}</p><ul>{frames}</ul>{notes}{help}</div>\n")
+        format!(
+            "<div class=\"message {severity}\"><p><b>{severity}:</b> {text}</p><ul>{frames}</ul>{notes}{help}</div>\n"
+        )
     }
 
     fn html(&self) -> String {
         let file = |(name, (number, text, named)): (&String, &(usize, String, Vec<usize>))| {
-            let near = (1..).zip(text.lines()).filter(|&(line, _)| named.iter().any(|named| named.abs_diff(line) <= CONTEXT));
-            let lines: String = near.map(|(line, text)| format!("<span id=s{number}-{line}>{line:5}  {}</span>", escape(text))).collect();
+            let near = (1..)
+                .zip(text.lines())
+                .filter(|&(line, _)| named.iter().any(|named| named.abs_diff(line) <= CONTEXT));
+            let lines: String = near
+                .map(|(line, text)| format!("<span id=s{number}-{line}>{line:5}  {}</span>", escape(text)))
+                .collect();
             format!("<h3>{}</h3><pre class=lines>{lines}</pre>\n", escape(name))
         };
         self.wanted.iter().map(file).collect()
@@ -175,7 +184,12 @@ impl Instrumentation for Report {
         if record.steps.is_empty() {
             record.text = print(module);
         }
-        record.steps.push(Step { pass: pass.to_string(), time: Duration::ZERO, ops_before: count_ops(module), after: None });
+        record.steps.push(Step {
+            pass: pass.to_string(),
+            time: Duration::ZERO,
+            ops_before: count_ops(module),
+            after: None,
+        });
         Ok(())
     }
 

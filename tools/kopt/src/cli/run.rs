@@ -93,7 +93,10 @@ impl Args {
         };
         let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
         let prepared = self.prepare(registry, &file, &watch);
-        let finished = watch.finish(&self.inputs, prepared.as_ref().map_or_else(|error| &error.messages, |(.., messages)| messages));
+        let finished = watch.finish(
+            &self.inputs,
+            prepared.as_ref().map_or_else(|error| &error.messages, |(.., messages)| messages),
+        );
         let (runner, program, messages) = prepared?;
         self.compile.console().show(&messages);
         finished?;
@@ -125,7 +128,12 @@ impl Args {
         Ok(Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
     }
 
-    fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<(Runner, Program, Vec<Message>)> {
+    fn prepare(
+        &self,
+        registry: Registry,
+        file: &LaunchFile,
+        watch: &Watch,
+    ) -> Result<(Runner, Program, Vec<Message>)> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
