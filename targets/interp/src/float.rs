@@ -39,6 +39,14 @@ impl Format {
         }
     }
 
+    pub fn least_normal(self) -> f64 {
+        match self {
+            Self::F16 => half::f16::MIN_POSITIVE.to_f64(),
+            Self::BF16 | Self::F32 => f32::MIN_POSITIVE.into(),
+            Self::F64 => f64::MIN_POSITIVE,
+        }
+    }
+
     #[inline(always)]
     pub fn decode(self, bits: u64) -> f64 {
         match self {

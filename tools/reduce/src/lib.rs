@@ -167,13 +167,9 @@ fn sweep(module: &mut Body) {
 
 /// What every accepted step lowers. A constant counts for less than the op that it replaces.
 fn weight(module: &Body) -> usize {
-    let of = |site: &Site| {
-        site.body(module).map_or(0, |ir| match ir.has(site.op, Traits::CONSTANT) {
-            true => 1,
-            false => {
-                3 + ir.operands(site.op).len() + 2 * (ir.results(site.op).len() + ir.targets(site.op).len())
-            }
-        })
+    let of = |op| match module.has(op, Traits::CONSTANT) {
+        true => 1,
+        false => 3 + module.operands(op).len() + 2 * (module.results(op).len() + module.targets(op).len()),
     };
-    sites(module).iter().map(of).sum()
+    module.walk().map(of).chain(module.bodies().map(|(_, inner)| weight(inner))).sum()
 }

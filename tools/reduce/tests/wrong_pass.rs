@@ -5,10 +5,10 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use kopt::dialects::arith;
+use kopt::interp::CheckPasses;
 use kopt::ir::pass::{Pass, PassContext, PassManager};
 use kopt::ir::{Body, Builder, Context, Diagnostic, Result, pass};
 use kopt::launch::LaunchFile;
-use kopt_interp::CheckPasses;
 use kopt_reduce::{count_ops, reduce};
 
 /// Forgets the sign in every arithmetic shift.
@@ -82,7 +82,7 @@ fn check(module: &Body, passes: &str, buffer: &str) -> Option<Diagnostic> {
         "buffers.x = {buffer}\n[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 2\nargs = [{{ buffer = 'x' }}]"
     );
     let file = LaunchFile::parse(&text, "launch.toml".as_ref()).unwrap();
-    let options = kopt_interp::Options { step_limit: 100_000, ..Default::default() };
+    let options = kopt::interp::Options { step_limit: 100_000, ..Default::default() };
     let manager = PassManager::parse(module, &format!("builtin.module({passes})")).unwrap();
     manager
         .instrument(Arc::new(CheckPasses::new(file, options)))
@@ -126,22 +126,25 @@ fn large_kernel() -> String {
 
 #[test]
 fn a_wrong_pass_is_named_and_its_input_shrinks() {
-    let blame = |module: &Body| {
-        check(module, "cse,forget-sign,canonicalize", "{ type = 'i32', values = [-7, 12345] }")
+    let blame = |module: &Body, passes| {
+        check(module, passes, "{ type = 'i32', values = [-7, 12345] }")
             .filter(|error| error.message.starts_with("the pass 'forget-sign' changes the result: x["))
     };
     let module = parse(&large_kernel());
-    let error = blame(&module).expect("the wrong pass is named");
+    let error = blame(&module, "cse,forget-sign,canonicalize").expect("the wrong pass is named");
     let [(_, before), (_, after)] = &error.notes[..] else { panic!("the IR is shown twice") };
     assert!(before.contains("arith.shrsi") && !after.contains("arith.shrsi"));
 
     let ops = count_ops(&module);
-    let reduced =
-        reduce::<Infallible>(module, &mut |candidate| Ok(blame(candidate).is_some()), &mut |_, _| Ok(()))
-            .unwrap();
+    let reduced = reduce::<Infallible>(
+        module,
+        &mut |candidate| Ok(blame(candidate, "forget-sign").is_some()),
+        &mut |_, _| Ok(()),
+    )
+    .unwrap();
     println!("from {ops} to {} ops:\n{reduced}", count_ops(&reduced));
     assert!(ops > 500 && count_ops(&reduced) < 20);
-    assert!(blame(&reduced).is_some());
+    assert!(blame(&reduced, "forget-sign").is_some());
 }
 
 #[test]

@@ -15,9 +15,12 @@ impl Translator<'_, '_> {
         let out = &mut self.out;
         let run = match name {
             "gpu.thread_id" => out.builtin(Builtin::WorkItemId(dim)),
-            "gpu.block_id" => out.builtin(Builtin::WorkgroupId(dim)),
+            // Each workgroup is a cluster of its own.
+            "gpu.cluster_block_id" => out.number(64, 0),
+            "gpu.cluster_dim_blocks" => out.number(64, 1),
+            "gpu.block_id" | "gpu.cluster_id" => out.builtin(Builtin::WorkgroupId(dim)),
             "gpu.block_dim" => out.builtin(Builtin::WorkgroupSize(dim)),
-            "gpu.grid_dim" => out.builtin(Builtin::GridSize(dim)),
+            "gpu.grid_dim" | "gpu.cluster_dim" => out.builtin(Builtin::GridSize(dim)),
             "gpu.global_id" => {
                 let [group, size, item] =
                     [Builtin::WorkgroupId(dim), Builtin::WorkgroupSize(dim), Builtin::WorkItemId(dim)]

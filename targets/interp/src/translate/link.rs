@@ -5,6 +5,7 @@ use kopt_dialects::{gpu, memref};
 use kopt_ir::{Body, Ident, Loc, Op, SymbolTable, Traits, Type};
 use rustc_hash::FxHashMap;
 
+use super::memref::is_in_workgroup;
 use super::{Translator, element_size};
 use crate::code::{Code, Function, Global, Inst, Label, Memory, Mode, Party, Pc};
 use crate::machine::MAX_LIVE_BYTES;
@@ -170,12 +171,8 @@ impl<'a> Linker<'a> {
             index
         } else {
             let global = module.cast::<memref::Global>(op)?;
-            let (ty, space) =
-                (global.memref_type(module), global.memref_type(module).as_memref(module)?.space);
-            let is_shared = space.is_some_and(|space| {
-                space.as_i64(module) == Some(3) || space.display(module).to_string().contains("workgroup")
-            });
-            let kind = match (is_shared, global.is_constant(module)) {
+            let ty = global.memref_type(module);
+            let kind = match (is_in_workgroup(module, ty), global.is_constant(module)) {
                 (true, _) => Memory::Workgroup,
                 (_, true) => Memory::Constant,
                 _ => Memory::Global,

@@ -2,6 +2,7 @@
 //!
 //! A memref is a run of registers: an address, an offset, the sizes and then the strides.
 
+use kopt_dialects::gpu::AddressSpace;
 use kopt_dialects::memref::{self, SubView};
 use kopt_ir::{Context, DYNAMIC, Op, Type, Value};
 
@@ -46,6 +47,10 @@ impl Translator<'_, '_> {
             }
             "memref.atomic_rmw" | "memref.generic_atomic_rmw" => return self.memref_atomic(op),
             "memref.copy" => return self.copy_elements(operands[0], operands[1]),
+            "memref.alloc" | "memref.alloca" if is_in_workgroup(ir, ir.ty(ir.result(op))) => {
+                return self.define_in_workgroup(ir.result(op), "a workgroup buffer".to_owned());
+            }
+            "memref.dealloc" if is_in_workgroup(ir, ir.ty(operands[0])) => {}
             "memref.alloc" | "memref.alloca" => {
                 let (sizes, is_stack) = (self.runs(ir.operand_group(op, 0))?, name == "memref.alloca");
                 let (kind, text) = if is_stack {
@@ -77,6 +82,20 @@ impl Translator<'_, '_> {
                 let address = self.out.compute(64, |to| Inst::AddressOf { to, global });
                 let size = self.out.builtin(Builtin::DynamicWorkgroupBytes);
                 return self.define_dense(ir.result(op), address, &[size]);
+            }
+            "memref.reshape" => {
+                let (address, mut sizes) = (self.view(operands[0])?.address, Vec::new());
+                let width = self.shape(ir.ty(operands[1]).element(ir).ok_or(Unsupported)?)?.1;
+                for (dim, _) in (0..)
+                    .zip(ir.ty(ir.result(op)).shape(ir).ok_or(Unsupported)?)
+                    .filter(|(_, size)| **size == DYNAMIC)
+                {
+                    let dim = self.out.number(64, dim);
+                    let (place, to) = (self.element_address(operands[1], &[dim])?, self.out.fresh(1, width));
+                    self.out.push(Inst::Load { to, address: place.first, align: 1, mode: Mode::Plain });
+                    sizes.push(self.out.resize(to, 64, true));
+                }
+                return self.define_dense(ir.result(op), address, &sizes);
             }
             "memref.prefetch" => {}
             _ => return self.derive_from_view(op, name),
@@ -218,10 +237,20 @@ impl Translator<'_, '_> {
         Ok(View { address, offset, sizes, strides })
     }
 
-    pub(super) fn define_dense(&mut self, value: Value, address: Run, dynamic: &[Run]) -> Translated {
+    fn define_dense(&mut self, value: Value, address: Run, dynamic: &[Run]) -> Translated {
         let view = self.dense_view(self.ir.ty(value), address, dynamic)?;
         self.define_view(value, &view);
         Ok(())
+    }
+
+    /// One buffer for each workgroup, however often the op that defines `value` runs.
+    pub(super) fn define_in_workgroup(&mut self, value: Value, text: String) -> Translated {
+        let global = self
+            .linker
+            .memref_variable(self.ir, self.ir.ty(value), Memory::Workgroup, text, self.out.loc)
+            .ok_or(Unsupported)?;
+        let address = self.out.compute(64, |to| Inst::AddressOf { to, global });
+        self.define_dense(value, address, &[])
     }
 
     pub(super) fn allocate_memref(
@@ -349,12 +378,15 @@ impl Translator<'_, '_> {
 }
 
 /// The distance between neighbouring elements of the memref type `ty`.
-pub(crate) fn element_size(ir: &Context, ty: Type) -> Option<u64> {
-    let element = ty.element(ir)?;
-    let size = u64::from(element.scalar(ir).scalar_width()?.div_ceil(8));
-    let lanes = element.shape(ir).unwrap_or_default();
-    let (&last, outer) = lanes.split_last().unwrap_or((&1, &[]));
-    outer.iter().try_fold(size.checked_mul(last as u64)?.checked_next_power_of_two()?, |size, &count| {
-        size.checked_mul(count as u64)
+pub(crate) fn element_size(cx: &Context, ty: Type) -> Option<u64> {
+    memref::element_size(cx, ty.element(cx)?)
+}
+
+/// Whether the memref type `ty` is in workgroup memory, in any of the spellings of that.
+pub(super) fn is_in_workgroup(cx: &Context, ty: Type) -> bool {
+    ty.as_memref(cx).and_then(|memref| memref.space).is_some_and(|space| {
+        AddressSpace::of(cx, space) == Some(AddressSpace::Workgroup)
+            || space.as_i64(cx) == Some(3)
+            || space.display(cx).to_string() == "#spirv.storage_class<Workgroup>"
     })
 }

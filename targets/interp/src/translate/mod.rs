@@ -120,13 +120,7 @@ impl<'l, 'a> Translator<'l, 'a> {
         let in_workgroup = self.integer(function, "workgroup_attributions").unwrap_or(0);
         for (position, &buffer) in (0..).zip(attributions) {
             if position < in_workgroup {
-                let text = format!("workgroup buffer {position} of `{name}`");
-                let global = self
-                    .linker
-                    .memref_variable(ir, ir.ty(buffer), Memory::Workgroup, text, self.out.loc)
-                    .ok_or(Unsupported)?;
-                let address = self.out.compute(64, |to| Inst::AddressOf { to, global });
-                self.define_dense(buffer, address, &[])?;
+                self.define_in_workgroup(buffer, format!("workgroup buffer {position} of `{name}`"))?;
             } else {
                 self.allocate_memref(
                     buffer,

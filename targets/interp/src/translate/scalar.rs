@@ -95,6 +95,17 @@ impl<'a> Translator<'_, 'a> {
                 out.convert(a, Number::Float(source?), Number::Float(target?))
             }
             ("fma", &[a, b, c]) => out.fma(source?, a, b, c),
+            ("clampf", &[a, least, most]) => {
+                let raised = out.combine("maximumf", source, a, least)?;
+                out.combine("minimumf", source, raised, most)?
+            }
+            ("sincos", &[a]) => {
+                return Some(smallvec![
+                    out.unary_float("sin", source?, a)?,
+                    out.unary_float("cos", source?, a)?
+                ]);
+            }
+            ("ipowi", &[a, n]) => out.function(&[a, n], width, 0, |x| integer_power(&x[0], &x[1])),
             ("fpowi", &[a, n]) => {
                 let (base, exponent) = (out.widen(a, source?), out.int_to_float(n, true, Format::F64));
                 let power = out.float(Format::F64, libm::pow, base, exponent);
@@ -228,6 +239,10 @@ impl Emitter<'_> {
         Some(self.function(&[a], a.width, 0, move |x| Ok(ApInt::from_u64(a.width, count(&x[0]).into()))))
     }
 
+    fn classify(&mut self, format: Format, a: Run, test: impl Fn(f64) -> bool + 'static) -> Run {
+        self.function(&[a], 1, 0, move |x| Ok(ApInt::from_u64(1, test(format.decode(x[0].low_u64())).into())))
+    }
+
     pub(super) fn unary_float(&mut self, name: &str, format: Format, a: Run) -> Option<Run> {
         macro_rules! of_libm {
             ($($name:ident)*) => {
@@ -239,6 +254,9 @@ impl Emitter<'_> {
                     "negf" => return Some(self.int_by(IntOp::Xor, a, 1 << (a.width - 1))),
                     "absf" => return Some(self.int_by(IntOp::And, a, !(1 << (a.width - 1)))),
                     "isnan" => return Some(self.float_compare(format, UNORDERED, a, a)),
+                    "isinf" => return Some(self.classify(format, a, f64::is_infinite)),
+                    "isfinite" => return Some(self.classify(format, a, f64::is_finite)),
+                    "isnormal" => return Some(self.classify(format, a, move |x| x.is_finite() && x.abs() >= format.least_normal())),
                     _ => return None,
                 }
             };
@@ -249,6 +267,20 @@ impl Emitter<'_> {
         );
         Some(self.float(format, apply, a, a))
     }
+}
+
+/// A negative exponent gives the reciprocal, rounded toward zero.
+fn integer_power(base: &ApInt, exponent: &ApInt) -> Result<ApInt, Undefined> {
+    let one = ApInt::from_u64(base.width(), 1);
+    if exponent.is_negative() && base.is_zero() {
+        return Err(Undefined::Poison("a negative power of zero"));
+    }
+    if exponent.is_negative() && !base.abs().is_one() {
+        return Ok(ApInt::zero(base.width()));
+    }
+    let step =
+        |power: ApInt, bit| if exponent.bit(bit) { power.mul(&power).mul(base) } else { power.mul(&power) };
+    Ok((0..exponent.width()).rev().fold(one, step))
 }
 
 fn binary_float(name: &str) -> Option<fn(f64, f64) -> f64> {
