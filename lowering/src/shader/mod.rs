@@ -1,8 +1,39 @@
-//! The last steps to SPIR-V: structured control flow and logical pointers.
+//! The last steps to SPIR-V: what OpenCL and Vulkan need beyond legal ops.
+//!
+//! Each pass leaves IR that the interpreter runs with the same result.
 
+mod arguments;
+mod flatten_kernels;
+mod gather_barriers;
+mod legalize_pointers;
+mod pack_globals;
+mod pass_dynamic_workgroup;
+mod slots;
+mod structurize;
+
+pub use arguments::ArgumentBlock;
+pub use flatten_kernels::FlattenKernels;
+pub use gather_barriers::GatherBarriers;
 use kopt_ir::Registry;
+pub use legalize_pointers::LegalizePointers;
+pub use pack_globals::{PackGlobals, ProgramData, program_data};
+pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
+pub use structurize::Structurize;
+
+/// Takes legal IR to what the Kernel model can say. Nothing may run after it.
+pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers,mem2reg,pack-globals,pass-dynamic-workgroup";
+
+/// Takes legal IR to what the Shader model can say. Nothing may run after it.
+pub const VULKAN_STAGE: &str =
+    "flatten-kernels,gather-barriers,mem2reg,pack-globals,legalize-pointers,structurize";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<FlattenKernels>()
+        .with_pass::<GatherBarriers>()
+        .with_pass::<LegalizePointers>()
+        .with_pass::<PackGlobals>()
+        .with_pass::<PassDynamicWorkgroup>()
+        .with_pass::<Structurize>()
 }

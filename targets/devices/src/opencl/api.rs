@@ -1,0 +1,174 @@
+//! The few OpenCL entry points that the device needs, from a loader that is opened at run time.
+
+use std::ffi::{c_char, c_void};
+use std::path::PathBuf;
+use std::ptr::null_mut;
+use std::sync::OnceLock;
+
+use kopt_launch::{Error, Result};
+use libloading::Library;
+
+/// Any OpenCL object.
+pub(super) type Handle = *mut c_void;
+
+pub(super) const DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
+pub(super) const DEVICE_TYPE_GPU: u64 = 1 << 2;
+pub(super) const DEVICE_TYPE: u32 = 0x1000;
+pub(super) const DEVICE_MAX_WORK_GROUP_SIZE: u32 = 0x1004;
+pub(super) const DEVICE_MAX_WORK_ITEM_SIZES: u32 = 0x1005;
+pub(super) const DEVICE_ADDRESS_BITS: u32 = 0x100D;
+pub(super) const DEVICE_SINGLE_FP_CONFIG: u32 = 0x101B;
+pub(super) const DEVICE_LOCAL_MEM_SIZE: u32 = 0x1023;
+pub(super) const DEVICE_NAME: u32 = 0x102B;
+pub(super) const DEVICE_EXTENSIONS: u32 = 0x1030;
+pub(super) const DEVICE_SVM_CAPABILITIES: u32 = 0x1053;
+pub(super) const DEVICE_IL_VERSION: u32 = 0x105B;
+pub(super) const DEVICE_SUB_GROUP_SIZES_INTEL: u32 = 0x4108;
+pub(super) const DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4231;
+pub(super) const DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4232;
+pub(super) const FP_CORRECTLY_ROUNDED_DIVIDE_SQRT: u64 = 1 << 7;
+pub(super) const FP_ATOMIC_ADD_GLOBAL_AND_LOCAL: u64 = 1 << 1 | 1 << 17;
+pub(super) const QUEUE_PROPERTIES: u64 = 0x1093;
+pub(super) const QUEUE_PROFILING_ENABLE: u64 = 1 << 1;
+pub(super) const MEM_READ_WRITE: u64 = 1;
+pub(super) const PROGRAM_BUILD_LOG: u32 = 0x1183;
+pub(super) const KERNEL_WORK_GROUP_SIZE: u32 = 0x11B0;
+pub(super) const KERNEL_EXEC_INFO_SVM_PTRS: u32 = 0x11B6;
+pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
+pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
+
+const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
+
+macro_rules! entry_points {
+    ($($field:ident = $symbol:literal: fn($($argument:ty),*) $(-> $result:ty)?;)*) => {
+        /// The loader and its functions.
+        pub(super) struct Api {
+            $(pub $field: unsafe extern "system" fn($($argument),*) $(-> $result)?,)*
+            _library: Library,
+        }
+
+        impl Api {
+            fn bind(library: Library) -> Result<Self, libloading::Error> {
+                // SAFETY: each type is the one that `CL/cl.h` declares for the symbol, and the library is
+                // kept for as long as the pointers are.
+                Ok(unsafe { Self { $($field: *library.get($symbol.as_bytes())?,)* _library: library } })
+            }
+        }
+    };
+}
+
+entry_points! {
+    platforms = "clGetPlatformIDs": fn(u32, *mut Handle, *mut u32) -> i32;
+    devices = "clGetDeviceIDs": fn(Handle, u64, u32, *mut Handle, *mut u32) -> i32;
+    device_info = "clGetDeviceInfo": fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
+    create_context = "clCreateContext":
+        fn(*const isize, u32, *const Handle, *const c_void, *mut c_void, *mut i32) -> Handle;
+    release_context = "clReleaseContext": fn(Handle) -> i32;
+    create_queue = "clCreateCommandQueueWithProperties": fn(Handle, Handle, *const u64, *mut i32) -> Handle;
+    release_queue = "clReleaseCommandQueue": fn(Handle) -> i32;
+    create_program = "clCreateProgramWithIL": fn(Handle, *const u8, usize, *mut i32) -> Handle;
+    build_program = "clBuildProgram":
+        fn(Handle, u32, *const Handle, *const c_char, *const c_void, *mut c_void) -> i32;
+    build_info = "clGetProgramBuildInfo": fn(Handle, Handle, u32, usize, *mut c_void, *mut usize) -> i32;
+    release_program = "clReleaseProgram": fn(Handle) -> i32;
+    create_kernel = "clCreateKernel": fn(Handle, *const c_char, *mut i32) -> Handle;
+    kernel_info = "clGetKernelWorkGroupInfo": fn(Handle, Handle, u32, usize, *mut c_void, *mut usize) -> i32;
+    set_argument = "clSetKernelArg": fn(Handle, u32, usize, *const u8) -> i32;
+    set_svm_argument = "clSetKernelArgSVMPointer": fn(Handle, u32, *const c_void) -> i32;
+    set_exec_info = "clSetKernelExecInfo": fn(Handle, u32, usize, *const c_void) -> i32;
+    release_kernel = "clReleaseKernel": fn(Handle) -> i32;
+    svm_alloc = "clSVMAlloc": fn(Handle, u64, usize, u32) -> *mut c_void;
+    svm_free = "clSVMFree": fn(Handle, *mut c_void);
+    svm_copy = "clEnqueueSVMMemcpy":
+        fn(Handle, u32, *mut c_void, *const c_void, usize, u32, *const Handle, *mut Handle) -> i32;
+    enqueue_kernel = "clEnqueueNDRangeKernel":
+        fn(Handle, Handle, u32, *const usize, *const usize, *const usize, u32, *const Handle, *mut Handle) -> i32;
+    wait = "clWaitForEvents": fn(u32, *const Handle) -> i32;
+    profiling_info = "clGetEventProfilingInfo": fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
+    release_event = "clReleaseEvent": fn(Handle) -> i32;
+}
+
+impl Api {
+    /// The loader. It stays loaded, since drivers leave threads running.
+    pub fn get() -> Result<&'static Self> {
+        static API: OnceLock<Result<Api>> = OnceLock::new();
+        let load = || {
+            // A conda prefix keeps its own loader beside the list of drivers that it is pointed at.
+            let beside = std::env::var_os("OCL_ICD_VENDORS")
+                .map(|list| PathBuf::from(list).join("../../../lib").join(LOADERS[0]));
+            let mut names = LOADERS.map(PathBuf::from).into_iter().chain(beside);
+            // SAFETY: the initializers of an OpenCL loader ask nothing of the process.
+            let library = names.find_map(|name| unsafe { Library::new(name) }.ok()).ok_or_else(|| {
+                Error::unavailable(
+                    "no OpenCL loader: libOpenCL.so.1 was not found; install `ocl-icd` and a driver",
+                )
+            })?;
+            Self::bind(library)
+                .map_err(|error| Error::unavailable(format!("the OpenCL loader is older than 2.1: {error}")))
+        };
+        API.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+}
+
+/// Turns the status of a call into an error that says what failed.
+pub(super) fn check(status: i32, action: &str) -> Result<()> {
+    let name = match status {
+        0 => return Ok(()),
+        -2 => "CL_DEVICE_NOT_AVAILABLE",
+        -3 => "CL_COMPILER_NOT_AVAILABLE",
+        -4 => "CL_MEM_OBJECT_ALLOCATION_FAILURE",
+        -5 => "CL_OUT_OF_RESOURCES",
+        -6 => "CL_OUT_OF_HOST_MEMORY",
+        -11 => "CL_BUILD_PROGRAM_FAILURE",
+        -14 => "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST",
+        -30 => "CL_INVALID_VALUE",
+        -46 => "CL_INVALID_KERNEL_NAME",
+        -50 => "CL_INVALID_ARG_VALUE",
+        -51 => "CL_INVALID_ARG_SIZE",
+        -54 => "CL_INVALID_WORK_GROUP_SIZE",
+        -55 => "CL_INVALID_WORK_ITEM_SIZE",
+        -59 => "CL_INVALID_OPERATION",
+        -63 => "CL_INVALID_GLOBAL_WORK_SIZE",
+        _ => "error",
+    };
+    Err(Error::unavailable(format!("OpenCL could not {action}: {name} ({status})")))
+}
+
+/// Runs a call that gives an object and, through its last argument, a status.
+pub(super) fn create(action: &str, call: impl FnOnce(*mut i32) -> Handle) -> Result<Handle> {
+    let mut status = 0;
+    let handle = call(&raw mut status);
+    check(status, action).map(|()| handle)
+}
+
+/// The answer to a `clGet*Info` call, which is given its last three arguments. Empty if the driver has none.
+pub(super) struct Answer(Vec<u8>);
+
+impl Answer {
+    pub fn of(call: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Self {
+        let mut size = 0;
+        if call(0, null_mut(), &raw mut size) != 0 {
+            return Self(Vec::new());
+        }
+        let mut bytes = vec![0_u8; size];
+        if call(size, bytes.as_mut_ptr().cast(), null_mut()) != 0 {
+            bytes.clear();
+        }
+        Self(bytes)
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.0).trim_end_matches('\0').trim().to_owned()
+    }
+
+    /// An array of `size_t` or `cl_ulong`, or a single integer of any width.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+        self.0
+            .chunks(8)
+            .map(|bytes| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
+    pub fn number(&self) -> u64 {
+        self.numbers().next().unwrap_or(0)
+    }
+}

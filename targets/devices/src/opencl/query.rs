@@ -1,0 +1,128 @@
+//! Finds the OpenCL devices, and says what each can do in the words of `--features`.
+
+use std::ffi::CStr;
+use std::ptr::null_mut;
+
+use kopt_launch::{DeviceInfo, Error, Limits, Result, Target};
+
+use super::api::{self, Answer, Api, Handle};
+
+/// What the full profile promises, and SPIR-V can say.
+const ALWAYS: [&str; 10] = [
+    "int8",
+    "int16",
+    "storage-8",
+    "storage-16",
+    "signed-remainder",
+    "bit-counts",
+    "float-intrinsics",
+    "fused-fma",
+    "vector-memory",
+    "atomic-orderings",
+];
+
+/// A device that can run kopt's code.
+pub(super) struct Candidate {
+    pub handle: Handle,
+    pub info: DeviceInfo,
+    pub build_options: &'static CStr,
+    is_gpu: bool,
+}
+
+/// The usable devices, GPUs first. It is an error if there are none.
+pub(super) fn candidates(api: &Api) -> Result<Vec<Candidate>> {
+    // SAFETY: `handles` passes room for as many handles as it names.
+    let platforms = handles(|room, to, count| unsafe { (api.platforms)(room, to, count) });
+    let devices = platforms.into_iter().flat_map(|platform| {
+        // SAFETY: as above, and the platform is one that the loader listed.
+        handles(|room, to, count| unsafe { (api.devices)(platform, api::DEVICE_TYPE_ALL, room, to, count) })
+    });
+    let (mut usable, mut reasons) = (Vec::new(), Vec::new());
+    for device in devices {
+        match describe(api, device) {
+            Ok(candidate) => usable.push(candidate),
+            Err(reason) => reasons.push(reason),
+        }
+    }
+    usable.sort_by_key(|candidate| !candidate.is_gpu);
+    match (usable.is_empty(), reasons.is_empty()) {
+        (true, true) => Err(Error::unavailable("no OpenCL driver is installed, or it found no device")),
+        (true, false) => Err(Error::unavailable(format!("no usable OpenCL device: {}", reasons.join("; ")))),
+        (false, _) => Ok(usable),
+    }
+}
+
+fn handles(list: impl Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Handle> {
+    let mut count = 0;
+    if list(0, null_mut(), &raw mut count) != 0 || count == 0 {
+        return Vec::new();
+    }
+    let mut handles = vec![null_mut(); count as usize];
+    if list(count, handles.as_mut_ptr(), null_mut()) == 0 { handles } else { Vec::new() }
+}
+
+/// Describes a device, or says what it lacks.
+fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
+    // SAFETY: a device that the loader listed, and `Answer` passes a buffer of the size that it names.
+    let ask = |what| Answer::of(|size, to, got| unsafe { (api.device_info)(handle, what, size, to, got) });
+    let name = ask(api::DEVICE_NAME).text();
+    let essentials = [
+        ("SPIR-V", ask(api::DEVICE_IL_VERSION).text().contains("SPIR-V")),
+        ("shared virtual memory", ask(api::DEVICE_SVM_CAPABILITIES).number() != 0),
+        ("64-bit addresses", ask(api::DEVICE_ADDRESS_BITS).number() == 64),
+    ];
+    if let Some((lacking, _)) = essentials.iter().find(|(_, present)| !present) {
+        return Err(format!("'{name}' lacks {lacking}"));
+    }
+
+    let extensions = ask(api::DEVICE_EXTENSIONS).text();
+    let has = |wanted: &str| extensions.split_whitespace().any(|extension| extension == wanted);
+    let adds = |what| {
+        let wanted = api::FP_ATOMIC_ADD_GLOBAL_AND_LOCAL;
+        has("cl_ext_float_atomics") && ask(what).number() & wanted == wanted
+    };
+    let exact_division =
+        ask(api::DEVICE_SINGLE_FP_CONFIG).number() & api::FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
+    let optional = [
+        ("f16", has("cl_khr_fp16")),
+        ("f64", has("cl_khr_fp64")),
+        ("exact-division", exact_division),
+        ("atomic-64", has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics")),
+        ("atomic-f32-add", adds(api::DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES)),
+        ("atomic-f64-add", adds(api::DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES)),
+        ("subgroups", has("cl_khr_subgroups") || has("cl_intel_subgroups")),
+        ("subgroup-shuffle", has("cl_khr_subgroup_shuffle")),
+        ("subgroup-ballot", has("cl_khr_subgroup_ballot")),
+        ("subgroup-vote", has("cl_khr_subgroup_non_uniform_vote")),
+    ];
+    let present = optional.into_iter().filter_map(|(feature, present)| present.then_some(feature));
+
+    // Only this extension lets a kernel choose, or even know, its subgroup size. A ballot has 64 bits.
+    let sizes = has("cl_intel_required_subgroup_size").then(|| ask(api::DEVICE_SUB_GROUP_SIZES_INTEL));
+    let mut subgroup_sizes: Vec<u32> =
+        sizes.iter().flat_map(Answer::numbers).filter(|&size| size <= 64).map(|size| size as u32).collect();
+    subgroup_sizes.sort_by_key(|size| size.abs_diff(32));
+
+    let clamp = |limit: u64| limit.min(u32::MAX.into()) as u32;
+    let block: Vec<u32> = ask(api::DEVICE_MAX_WORK_ITEM_SIZES).numbers().map(clamp).collect();
+    let limits = Limits {
+        block: [0, 1, 2].map(|axis| block.get(axis).copied().unwrap_or(1)),
+        block_items: clamp(ask(api::DEVICE_MAX_WORK_GROUP_SIZE).number()),
+        workgroup_bytes: ask(api::DEVICE_LOCAL_MEM_SIZE).number(),
+        ..Limits::default()
+    };
+    let features = ALWAYS.into_iter().chain(present).map(str::to_owned).collect();
+    Ok(Candidate {
+        handle,
+        info: DeviceInfo {
+            target: Target::Opencl,
+            name,
+            chip: String::new(),
+            features,
+            subgroup_sizes,
+            limits,
+        },
+        build_options: if exact_division { c"-cl-fp32-correctly-rounded-divide-sqrt" } else { c"" },
+        is_gpu: ask(api::DEVICE_TYPE).number() & api::DEVICE_TYPE_GPU != 0,
+    })
+}

@@ -1,0 +1,103 @@
+//! The Vulkan loader, and the hook through which tests hear the validation layer.
+
+use std::ffi::{CStr, c_void};
+use std::sync::Mutex;
+
+use ash::ext::debug_utils;
+use ash::{Entry, vk};
+use kopt_launch::{Error, Result};
+
+use super::check;
+
+/// With this variable set, Khronos's validation layer is switched on and whatever it reports is an error.
+const VALIDATE: &str = "KOPT_VULKAN_VALIDATE";
+const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// What the validation layer has said and nobody has been told.
+static COMPLAINTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// A Vulkan instance.
+pub(super) struct Instance {
+    pub api: ash::Instance,
+    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    _loader: Entry,
+}
+
+impl Instance {
+    pub fn new() -> Result<Self> {
+        // SAFETY: the initializers of a Vulkan loader ask nothing of the process.
+        let loader = unsafe { Entry::load() }.map_err(|error| {
+            Error::unavailable(format!("no Vulkan loader: {error}; install `libvulkan1` and a driver"))
+        })?;
+        let validate = std::env::var_os(VALIDATE).is_some();
+        let application =
+            vk::ApplicationInfo::default().application_name(c"kopt").api_version(vk::API_VERSION_1_3);
+        let (layers, extensions) = ([LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        if validate {
+            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+        }
+        // SAFETY: `info` borrows all that it points at.
+        let api = match unsafe { loader.create_instance(&info, None) } {
+            Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
+                Err(Error::unavailable("no Vulkan driver is installed"))
+            }
+            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => Err(Error::unavailable(format!(
+                "{VALIDATE} is set, but Vulkan's validation layer is not installed"
+            ))),
+            created => check(created, "create an instance"),
+        }?;
+        let utils = validate.then(|| debug_utils::Instance::new(&loader, &api));
+        let mut this = Self { api, messenger: None, _loader: loader };
+        if let Some(utils) = utils {
+            type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(Severity::WARNING | Severity::ERROR)
+                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+                .pfn_user_callback(Some(note_complaint));
+            // SAFETY: the extension is enabled, and the callback needs no user data.
+            let messenger =
+                check(unsafe { utils.create_debug_utils_messenger(&info, None) }, "listen to validation")?;
+            this.messenger = Some((utils, messenger));
+        }
+        Ok(this)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: whatever was made from the instance holds it, and so has been dropped.
+        unsafe {
+            if let Some((utils, messenger)) = &self.messenger {
+                utils.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.api.destroy_instance(None);
+        }
+        if let Err(error) = validation_verdict() {
+            eprintln!("error: {error}");
+        }
+    }
+}
+
+/// Fails if the validation layer has said anything since the last call.
+pub(super) fn validation_verdict() -> Result<()> {
+    let complaints = COMPLAINTS.lock().map(|mut all| std::mem::take(&mut *all)).unwrap_or_default();
+    if complaints.is_empty() {
+        return Ok(());
+    }
+    Err(Error::unavailable(format!("Vulkan's validation layer reports: {}", complaints.join("\n"))))
+}
+
+unsafe extern "system" fn note_complaint(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    _: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes data that is valid during the call.
+    let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
+    if let Ok(mut all) = COMPLAINTS.lock() {
+        all.push(message.to_string_lossy().into_owned());
+    }
+    vk::FALSE
+}

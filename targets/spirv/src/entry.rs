@@ -1,0 +1,276 @@
+//! How a kernel is launched: its entry point, execution modes and arguments.
+
+use indexmap::IndexSet;
+use kopt_dialects::launch;
+use kopt_dialects::mem::{ByValue, Space};
+use kopt_dialects::target::Feature;
+use kopt_ir::{Op, Result, Type, Value};
+use kopt_lowering::shader::ArgumentBlock;
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{
+    BuiltIn, Decoration, ExecutionMode, ExecutionModel, FunctionParameterAttribute, MemoryAccess, Op as Code,
+    StorageClass, Word,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Model;
+use crate::emitter::Emitter;
+use crate::function::FunctionEmitter;
+use crate::writer::ids;
+
+/// The specialization constant with the bytes of dynamic workgroup memory. Those before it are the
+/// workgroup's size.
+const DYNAMIC_WORKGROUP_BYTES: usize = 3;
+
+/// A kernel that has been written.
+pub(crate) struct EntryPoint {
+    pub kernel: Op,
+    pub id: Word,
+    /// The variables of the module that it names.
+    pub interface: IndexSet<Word>,
+}
+
+/// Where a Vulkan kernel finds its arguments.
+#[derive(Default)]
+pub(crate) struct Arguments {
+    /// The push constants, and how many words they have.
+    pushed: Option<(Word, u64)>,
+    /// The offset in the push constants of each parameter that is passed by value.
+    pub by_value: FxHashMap<Value, u64>,
+}
+
+impl Emitter<'_> {
+    /// The specialization constant `id`.
+    pub fn launch_constant(&mut self, id: usize) -> Word {
+        if let Some(constant) = self.launch_constants[id] {
+            return constant;
+        }
+        let word = self.w.int(32);
+        let default = u32::from(id != DYNAMIC_WORKGROUP_BYTES);
+        let constant = self.w.declare(Code::SpecConstant, Some(word), vec![default.into()]);
+        self.w.decorate(constant, Decoration::SpecId, vec![(id as u32).into()]);
+        *self.launch_constants[id].insert(constant)
+    }
+
+    /// The elements of `stride` bytes that dynamic workgroup memory takes; at least one.
+    pub fn dynamic_workgroup_length(&mut self, stride: u64) -> Word {
+        let (bytes, word, boolean) =
+            (self.launch_constant(DYNAMIC_WORKGROUP_BYTES), self.w.int(32), self.w.int(1));
+        let [zero, one, rest, stride] = [0, 1, stride - 1, stride].map(|number| self.w.constant(32, number));
+        let mut compute = |code, ty, operands: &[Word]| {
+            let operands = [vec![Operand::LiteralSpecConstantOpInteger(code)], ids(operands)].concat();
+            self.w.unique(Code::SpecConstantOp, Some(ty), operands)
+        };
+        let padded = compute(Code::IAdd, word, &[bytes, rest]);
+        let length = compute(Code::UDiv, word, &[padded, stride]);
+        let is_empty = compute(Code::IEqual, boolean, &[bytes, zero]);
+        compute(Code::Select, word, &[is_empty, one, length])
+    }
+
+    pub fn write_entry_points(&mut self, entry_points: Vec<EntryPoint>) {
+        if self.model == Model::Shader && !entry_points.is_empty() {
+            let (sizes, word) = ([0, 1, 2].map(|axis| self.launch_constant(axis)), self.w.int(32));
+            let ty = self.w.vector(word, 3);
+            let size = self.w.declare(Code::SpecConstantComposite, Some(ty), ids(&sizes));
+            self.w.decorate(size, Decoration::BuiltIn, vec![BuiltIn::WorkgroupSize.into()]);
+        }
+        for EntryPoint { kernel, id, interface } in entry_points {
+            let (module, id) = (self.module, Operand::IdRef(id));
+            let (model, interface): (_, Vec<Word>) = match self.model {
+                Model::Kernel => (ExecutionModel::Kernel, self.built_ins.values().copied().collect()),
+                Model::Shader => (ExecutionModel::GLCompute, interface.into_iter().collect()),
+            };
+            let name = module.symbol_name(kernel).map_or("", |name| name.as_str(module));
+            let operands = [vec![model.into(), id.clone(), name.into()], ids(&interface)].concat();
+            self.w.module.entry_points.push(Instruction::new(Code::EntryPoint, None, None, operands));
+            for (mode, numbers) in self.execution_modes(kernel) {
+                let operands =
+                    [id.clone(), mode.into()].into_iter().chain(numbers.into_iter().map(Operand::from));
+                self.w.module.execution_modes.push(Instruction::new(
+                    Code::ExecutionMode,
+                    None,
+                    None,
+                    operands.collect(),
+                ));
+            }
+        }
+    }
+
+    fn execution_modes(&mut self, kernel: Op) -> Vec<(ExecutionMode, Vec<u32>)> {
+        let mut modes = Vec::new();
+        if self.model == Model::Kernel {
+            modes.push((ExecutionMode::ContractionOff, Vec::new()));
+            let block = self
+                .module
+                .attr(kernel, launch::BLOCK_SIZE)
+                .and_then(|sizes| sizes.as_dense_array(self.module));
+            if let Some(&[x, y, z]) = block {
+                modes.push((ExecutionMode::LocalSize, vec![x as u32, y as u32, z as u32]));
+            }
+            let size = self.target.subgroup_size.filter(|_| self.relied_on.has(Feature::Subgroups));
+            modes.extend(size.map(|size| (ExecutionMode::SubgroupSize, vec![size])));
+            return modes;
+        }
+        for (width, denormals) in
+            [(16, Feature::DenormalsF16), (32, Feature::DenormalsF32), (64, Feature::DenormalsF64)]
+        {
+            let is_type =
+                |it: &Instruction| it.class.opcode == Code::TypeFloat && it.operands[0] == width.into();
+            if !self.w.module.types_global_values.iter().any(is_type) {
+                continue;
+            }
+            if self.target.has(Feature::FloatControls) {
+                modes.push((ExecutionMode::SignedZeroInfNanPreserve, vec![width]));
+                modes.push((ExecutionMode::RoundingModeRTE, vec![width]));
+            }
+            if self.target.has(denormals) {
+                modes.push((ExecutionMode::DenormPreserve, vec![width]));
+                self.relied_on = self.relied_on.with(denormals, true);
+            }
+        }
+        modes
+    }
+}
+
+impl FunctionEmitter<'_, '_> {
+    /// Starts the kernel `id` and its first block, and gives its parameters their values.
+    pub fn begin_kernel(&mut self, id: Word, label: Word) -> Result<()> {
+        let ir = self.ir;
+        let args = ir.entry().map_or(&[][..], |entry| ir.args(entry));
+        if self.model == Model::Kernel {
+            return self.receive_parameters(id, label, args);
+        }
+        let void = self.w.void();
+        self.w.begin_function(id, void, &[]);
+        self.begin(label);
+        let block = ArgumentBlock::of(ir, ir.root());
+        self.arguments.pushed = args.iter().any(|&arg| ir.is_used(arg)).then(|| self.push_constants(&block));
+        for (position, (&arg, &offset)) in args.iter().zip(&block.offsets).enumerate() {
+            let by_value = ByValue::of(ir, ir.root(), position).is_some();
+            if !ir.is_used(arg) {
+                continue;
+            }
+            if by_value && block.is_pushed() {
+                self.arguments.by_value.insert(arg, offset);
+                continue;
+            }
+            let value = if block.is_pushed() {
+                self.read_argument(offset, ir.ty(arg))?
+            } else {
+                let (start, long) = (self.read_argument(0, Type::I64)?, self.w.int(64));
+                let offset = self.w.constant(64, offset);
+                let address = self.w.apply(Code::IAdd, long, &[start, offset]);
+                if by_value { address } else { self.load_argument(address, ir.ty(arg))? }
+            };
+            self.values.insert(arg, value);
+        }
+        Ok(())
+    }
+
+    /// OpenCL passes each parameter that has any bytes by itself.
+    fn receive_parameters(&mut self, id: Word, label: Word, args: &[Value]) -> Result<()> {
+        let ir = self.ir;
+        let (mut passed, mut types) = (Vec::new(), Vec::new());
+        for (position, &arg) in args.iter().enumerate() {
+            let by_value = ByValue::of(ir, ir.root(), position);
+            let ty = match (by_value, Space::of(ir, arg)) {
+                (Some(ByValue { size: 0, .. }), _) => {
+                    let ty = self.ty(ir.ty(arg))?;
+                    let null = self.w.null(ty);
+                    self.values.insert(arg, null);
+                    continue;
+                }
+                (Some(ByValue { size, align }), _) => {
+                    let unit = 1 << (size | align | 8).trailing_zeros();
+                    let (element, length) = (self.w.int(unit as u32 * 8), self.w.constant(32, size / unit));
+                    let array = self.w.array(element, length);
+                    let whole = self.w.structure(&[array]);
+                    self.w.pointer(StorageClass::Function, whole)
+                }
+                (None, Some(Space::Generic)) => self.byte_pointer(StorageClass::CrossWorkgroup),
+                (None, _) => self.ty(ir.ty(arg))?,
+            };
+            passed.push((arg, by_value));
+            types.push(ty);
+        }
+        let void = self.w.void();
+        let parameters = self.w.begin_function(id, void, &types);
+        self.begin(label);
+        for ((arg, by_value), parameter) in passed.into_iter().zip(parameters) {
+            let value = if by_value.is_some() {
+                self.w.decorate(
+                    parameter,
+                    Decoration::FuncParamAttr,
+                    vec![FunctionParameterAttribute::ByVal.into()],
+                );
+                self.define(arg, Code::Bitcast, &[parameter])?
+            } else if Space::of(ir, arg) == Some(Space::Generic) && ir.is_used(arg) {
+                self.cast_pointer(parameter, StorageClass::CrossWorkgroup, StorageClass::Generic)
+            } else {
+                parameter
+            };
+            self.values.insert(arg, value);
+        }
+        Ok(())
+    }
+
+    /// Declares the push constants as plain words, which need no optional feature.
+    fn push_constants(&mut self, block: &ArgumentBlock) -> (Word, u64) {
+        let words = if block.is_pushed() { block.size.div_ceil(4).max(1) } else { 2 };
+        let (word, length) = (self.w.int(32), self.w.constant(32, words));
+        // These types have a layout, so no other variable may share them.
+        let array = self.w.declare(Code::TypeArray, None, ids(&[word, length]));
+        self.w.decorate(array, Decoration::ArrayStride, vec![4_u32.into()]);
+        let whole = self.w.declare(Code::TypeStruct, None, ids(&[array]));
+        self.w.decorate(whole, Decoration::Block, Vec::new());
+        let member = vec![Operand::IdRef(whole), 0_u32.into(), Decoration::Offset.into(), 0_u32.into()];
+        self.w.module.annotations.push(Instruction::new(Code::MemberDecorate, None, None, member));
+        let variable = self.w.global_variable(StorageClass::PushConstant, whole, None);
+        self.interface.insert(variable);
+        (variable, words)
+    }
+
+    /// The value of type `ty` whose bytes start at `offset` of the push constants.
+    pub fn read_argument(&mut self, offset: u64, ty: Type) -> Result<Word> {
+        let (result, lane) = (self.ty(ty)?, ty.scalar(self.ir));
+        if let Some(lanes) = ty.lanes(self.ir) {
+            let step = self.size_of(lane);
+            let lanes =
+                (0..lanes as u64).map(|index| self.read_argument(offset.wrapping_add(index * step), lane));
+            let lanes = lanes.collect::<Result<Vec<_>>>()?;
+            return Ok(self.w.apply(Code::CompositeConstruct, result, &lanes));
+        }
+        let size = self.size_of(ty);
+        let pushed = self.arguments.pushed.filter(|&(_, words)| offset.saturating_add(size) <= 4 * words);
+        // A read outside the parameter can only stand on a path that is never taken.
+        let Some((variable, _)) = pushed else { return Ok(self.w.null(result)) };
+
+        let width = (size as u32 * 8).max(32);
+        let (word, wide, member) = (self.w.int(32), self.w.int(width), self.w.constant(32, 0));
+        let pointer = self.w.pointer(StorageClass::PushConstant, word);
+        let mut bits = None;
+        for index in offset / 4..(offset + size).div_ceil(4) {
+            let position = self.w.constant(32, index);
+            let element = self.w.apply(Code::AccessChain, pointer, &[variable, member, position]);
+            let loaded = self.w.apply(Code::Load, word, &[element]);
+            let mut part = self.resize(loaded, 32, width, false);
+            if 4 * index != offset {
+                let code = if 4 * index < offset { Code::ShiftRightLogical } else { Code::ShiftLeftLogical };
+                let amount = self.w.constant(32, 8 * offset.abs_diff(4 * index));
+                part = self.w.apply(code, wide, &[part, amount]);
+            }
+            bits = Some(bits.map_or(part, |low| self.w.apply(Code::BitwiseOr, wide, &[low, part])));
+        }
+        let bits =
+            self.resize(bits.expect("a value has bytes"), width, ty.scalar_width().unwrap_or(64), false);
+        Ok(if ty.is_float() { self.w.apply(Code::Bitcast, result, &[bits]) } else { bits })
+    }
+
+    /// The value of type `ty` at `address` in the buffer of arguments.
+    fn load_argument(&mut self, address: Word, ty: Type) -> Result<Word> {
+        let (result, align) = (self.ty(ty)?, self.size_of(ty) as u32);
+        let pointer = self.w.pointer(StorageClass::PhysicalStorageBuffer, result);
+        let pointer = Operand::IdRef(self.w.apply(Code::ConvertUToPtr, pointer, &[address]));
+        Ok(self.w.instruction(Code::Load, result, vec![pointer, MemoryAccess::ALIGNED.into(), align.into()]))
+    }
+}

@@ -1,0 +1,128 @@
+//! Derives what a module needs from its instructions: capabilities, extensions and the version of SPIR-V.
+//!
+//! Nothing else declares any of these, so none is missing and none is unused.
+
+use std::collections::BTreeSet;
+
+use kopt_dialects::target::Feature;
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass, Word};
+use rustc_hash::FxHashMap;
+
+use crate::Model;
+
+/// The capabilities that `module` uses.
+pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability> {
+    use Capability as C;
+    let definitions: FxHashMap<Word, &Instruction> = module
+        .all_inst_iter()
+        .filter_map(|instruction| Some((instruction.result_id?, instruction)))
+        .collect();
+    let operand =
+        |instruction: &Instruction, index: usize| definitions[&instruction.operands[index].unwrap_id_ref()];
+    // The width of a number type or of a vector's lanes; 0 for other types.
+    let width = |ty: &Instruction| {
+        let lane = if ty.class.opcode == Op::TypeVector { operand(ty, 0) } else { ty };
+        if matches!(lane.class.opcode, Op::TypeInt | Op::TypeFloat) {
+            lane.operands[0].unwrap_literal_bit32()
+        } else {
+            0
+        }
+    };
+    let by_width = |ty: &Instruction, table: &[(u32, Capability)]| {
+        table.iter().find(|&&(bits, _)| bits == width(ty)).map(|&(_, capability)| capability)
+    };
+    let need = |instruction: &Instruction| match instruction.class.opcode {
+        Op::TypeInt => by_width(instruction, &[(8, C::Int8), (16, C::Int16), (64, C::Int64)]),
+        Op::TypeFloat => by_width(instruction, &[(16, C::Float16), (64, C::Float64)]),
+        Op::TypePointer => match instruction.operands[0].unwrap_storage_class() {
+            StorageClass::Generic => Some(C::GenericPointer),
+            StorageClass::PhysicalStorageBuffer => by_width(
+                operand(instruction, 1),
+                &[(8, C::StorageBuffer8BitAccess), (16, C::StorageBuffer16BitAccess)],
+            ),
+            _ => None,
+        },
+        Op::ExecutionMode => match instruction.operands[1].unwrap_execution_mode() {
+            ExecutionMode::SignedZeroInfNanPreserve => Some(C::SignedZeroInfNanPreserve),
+            ExecutionMode::DenormPreserve => Some(C::DenormPreserve),
+            ExecutionMode::RoundingModeRTE => Some(C::RoundingModeRTE),
+            ExecutionMode::SubgroupSize => Some(C::SubgroupDispatch),
+            _ => None,
+        },
+        Op::Decorate if model == Model::Shader => {
+            use BuiltIn::{NumSubgroups, SubgroupId, SubgroupLocalInvocationId, SubgroupSize};
+            let of_subgroup = matches!(
+                instruction.operands.get(2),
+                Some(Operand::BuiltIn(NumSubgroups | SubgroupId | SubgroupLocalInvocationId | SubgroupSize))
+            );
+            of_subgroup.then_some(C::GroupNonUniform)
+        }
+        Op::AtomicFAddEXT => by_width(
+            definitions[&instruction.result_type?],
+            &[(32, C::AtomicFloat32AddEXT), (64, C::AtomicFloat64AddEXT)],
+        ),
+        _ if instruction.class.opname.starts_with("Atomic") => {
+            let pointer = definitions[&operand(instruction, 0).result_type?];
+            by_width(operand(pointer, 1), &[(64, C::Int64Atomics)])
+        }
+        _ if instruction.class.opname.starts_with("GroupNonUniform") => {
+            instruction.class.capabilities.first().copied()
+        }
+        _ => None,
+    };
+    let base = match model {
+        Model::Kernel => &[C::Kernel, C::Addresses][..],
+        Model::Shader => &[C::Shader, C::PhysicalStorageBufferAddresses, C::VulkanMemoryModel],
+    };
+    let mut all: BTreeSet<Capability> =
+        module.all_inst_iter().filter_map(need).chain(base.iter().copied()).collect();
+    if module.entry_points.is_empty() {
+        all.insert(C::Linkage);
+    }
+    all
+}
+
+/// The extensions that `capabilities` belong to.
+pub(crate) fn extensions(capabilities: &BTreeSet<Capability>) -> BTreeSet<&'static str> {
+    let adds_floats =
+        |it: &&Capability| matches!(it, Capability::AtomicFloat32AddEXT | Capability::AtomicFloat64AddEXT);
+    capabilities.iter().filter(adds_floats).map(|_| "SPV_EXT_shader_atomic_float_add").collect()
+}
+
+/// The feature that a device must have for `capability`, unless every device has it.
+pub(crate) fn feature(capability: Capability) -> Option<Feature> {
+    use Capability as C;
+    Some(match capability {
+        C::Int8 => Feature::Int8,
+        C::Int16 => Feature::Int16,
+        C::Float16 => Feature::F16,
+        C::Float64 => Feature::F64,
+        C::StorageBuffer8BitAccess => Feature::Storage8,
+        C::StorageBuffer16BitAccess => Feature::Storage16,
+        C::SignedZeroInfNanPreserve | C::RoundingModeRTE => Feature::FloatControls,
+        C::Int64Atomics => Feature::Atomic64,
+        C::AtomicFloat32AddEXT => Feature::AtomicF32Add,
+        C::AtomicFloat64AddEXT => Feature::AtomicF64Add,
+        C::GroupNonUniformShuffle => Feature::SubgroupShuffle,
+        C::GroupNonUniformShuffleRelative => Feature::SubgroupShuffleRelative,
+        C::GroupNonUniformBallot => Feature::SubgroupBallot,
+        C::GroupNonUniformVote => Feature::SubgroupVote,
+        _ => return None,
+    })
+}
+
+/// The oldest minor version of SPIR-V 1 in which all else is core.
+pub(crate) fn minor_version(capabilities: &BTreeSet<Capability>) -> u8 {
+    use Capability as C;
+    let version = |capability: &Capability| match capability {
+        C::PhysicalStorageBufferAddresses => 5,
+        C::GroupNonUniformVote
+        | C::GroupNonUniformBallot
+        | C::GroupNonUniformShuffle
+        | C::GroupNonUniformShuffleRelative => 3,
+        C::SubgroupDispatch => 1,
+        _ => 0,
+    };
+    capabilities.iter().map(version).max().unwrap_or(0)
+}
