@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
-use kopt_lowering::{runtime, structured};
+use kopt_lowering::{host, legalize, runtime, structured};
 use kopt_passes::scalar;
 
 use crate::SetTarget;
@@ -87,7 +87,24 @@ impl TargetOptions {
 
     /// The rest of the pipeline.
     pub fn compile(&self, cx: &Context) -> Result<Pipeline> {
-        stages(cx, &[scalar::STAGE, &runtime::stage(self.heap_size), scalar::CLEAN_UP])
+        let arch = self.set_target().target()?.arch;
+        let last = match arch {
+            Arch::Host => host::STAGE,
+            _ => "",
+        };
+        let legalize = legalize::stage(self.libdevice.is_some() && arch == Arch::Cuda);
+        stages(
+            cx,
+            &[
+                scalar::STAGE,
+                legalize::COLLECTIVES_STAGE,
+                &runtime::stage(self.heap_size),
+                &legalize,
+                "inline{everything=true},symbol-dce",
+                scalar::CLEAN_UP,
+                last,
+            ],
+        )
     }
 }
 
