@@ -26,7 +26,14 @@ pub(super) fn llvm_features(more: &[Feature]) -> Features {
         &[F64, Int8, Int16, Storage8, Storage16, Recursion, MemoryIntrinsics, VectorMemory, Atomic64],
         &[SignedRemainder, ExtendedArithmetic, BitCounts, IntegerIntrinsics],
         &[FloatIntrinsics, NanMinMax, ExactDivision, FloatControls, DenormalsF16, DenormalsF32, DenormalsF64],
-        &[Subgroups, SubgroupShuffle, SubgroupShuffleRelative, SubgroupBallot, SubgroupVote],
+        &[
+            Subgroups,
+            SubgroupsInOrder,
+            SubgroupShuffle,
+            SubgroupShuffleRelative,
+            SubgroupBallot,
+            SubgroupVote,
+        ],
         more,
     ];
     Features::of(&common.concat())

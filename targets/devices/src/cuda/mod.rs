@@ -31,8 +31,8 @@ pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
         driver.cuDeviceGet(&mut device, index as c_int)?;
     }
     let info = describe(driver, device)?;
-    let (context, module, events) = (null_mut(), null_mut(), [null_mut(); 2]);
-    Ok(Box::new(Cuda { driver, device, info, context, module, events, allocations: Vec::new() }))
+    let (context, modules, events) = (null_mut(), Vec::new(), [null_mut(); 2]);
+    Ok(Box::new(Cuda { driver, device, info, context, modules, events, allocations: Vec::new() }))
 }
 
 fn describe(driver: &Driver, device: c_int) -> Result<DeviceInfo> {
@@ -83,7 +83,7 @@ struct Cuda {
     device: c_int,
     info: DeviceInfo,
     context: Handle,
-    module: Handle,
+    modules: Vec<Handle>,
     events: [Handle; 2],
     allocations: Vec<u64>,
 }
@@ -100,37 +100,38 @@ impl Cuda {
         }
     }
 
-    fn compile(&mut self, ptx: &CStr) -> Result<()> {
+    fn compile(&self, ptx: &CStr) -> Result<Handle> {
+        let mut module = null_mut();
         let mut log = vec![0_u8; 16 << 10];
         let options = [driver::JIT_ERROR_LOG_BUFFER, driver::JIT_ERROR_LOG_BUFFER_SIZE];
         let mut values = [log.as_mut_ptr().cast(), (log.len() - 1) as *mut c_void];
         // SAFETY: there are two options with two values, and the log is longer than we say.
         let loaded = unsafe {
             self.driver.cuModuleLoadDataEx(
-                &mut self.module,
+                &mut module,
                 ptx.as_ptr(),
                 2,
                 options.as_ptr(),
                 values.as_mut_ptr(),
             )
         };
-        loaded.map_err(|error| {
+        loaded.map(|()| module).map_err(|error| {
             let message = format!("{error}\n{}", text_before_nul(&log)).trim_end().to_owned();
             Error { message, ..error }
         })
     }
 
-    fn function(&self, symbol: &str) -> Result<Handle> {
+    fn function(&self, program: usize, symbol: &str) -> Result<Handle> {
         let missing = || Error::refused(format!("the PTX has no kernel '{symbol}'"));
         let name = CString::new(symbol).map_err(|_| missing())?;
         let mut function = null_mut();
         // SAFETY: the name is a C string, and the driver checks the module.
-        unsafe { self.driver.cuModuleGetFunction(&mut function, self.module, name.as_ptr()) }
+        unsafe { self.driver.cuModuleGetFunction(&mut function, self.modules[program], name.as_ptr()) }
             .map_err(|_| missing())?;
         Ok(function)
     }
 
-    /// Leaves room for calls beyond the largest frame of a kernel.
+    /// Leaves room for calls beyond the largest frame of a kernel of the program that was loaded last.
     fn reserve_call_stack(&self, program: &Program) -> Result<()> {
         for kernel in &program.kernels {
             let (mut frame, mut stack) = (0, 0);
@@ -139,7 +140,7 @@ impl Cuda {
                 self.driver.cuFuncGetAttribute(
                     &mut frame,
                     driver::FUNCTION_LOCAL_SIZE,
-                    self.function(&kernel.symbol)?,
+                    self.function(self.modules.len() - 1, &kernel.symbol)?,
                 )?;
                 self.driver.cuCtxGetLimit(&mut stack, driver::LIMIT_STACK_SIZE)?;
                 self.driver
@@ -163,12 +164,15 @@ impl Device for Cuda {
         let ptx =
             CString::new(&*program.code).map_err(|_| Error::refused("the program's code is not PTX"))?;
         self.enter()?;
-        self.compile(&ptx)?;
+        self.modules.push(self.compile(&ptx)?);
         if ptx.to_string_lossy().contains(".func") {
             self.reserve_call_stack(program)?;
         }
         // SAFETY: each call writes one handle.
-        self.events.iter_mut().try_for_each(|event| unsafe { self.driver.cuEventCreate(event, 0) })
+        self.events
+            .iter_mut()
+            .filter(|event| event.is_null())
+            .try_for_each(|event| unsafe { self.driver.cuEventCreate(event, 0) })
     }
 
     fn allocate(&mut self, size: u64, _: Contents<'_>) -> Result<u64> {
@@ -195,7 +199,7 @@ impl Device for Cuda {
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
         self.enter()?;
-        let function = self.function(&dispatch.kernel.symbol)?;
+        let function = self.function(dispatch.program, &dispatch.kernel.symbol)?;
         // PTX has no parameters of size 0.
         let params: Vec<_> = dispatch.slots.iter().filter(|slot| !slot.is_empty()).map(Vec::as_ptr).collect();
         let (driver, [start, end], stream) = (self.driver, self.events, null_mut());
@@ -247,8 +251,8 @@ impl Drop for Cuda {
             for event in self.events.into_iter().filter(|event| !event.is_null()) {
                 let _ = self.driver.cuEventDestroy_v2(event);
             }
-            if !self.module.is_null() {
-                let _ = self.driver.cuModuleUnload(self.module);
+            for &module in &self.modules {
+                let _ = self.driver.cuModuleUnload(module);
             }
             let _ = self.driver.cuDevicePrimaryCtxRelease_v2(self.device);
         }

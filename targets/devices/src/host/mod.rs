@@ -42,7 +42,7 @@ pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
     let cores = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     let cores = cores
         .map_err(|why| Error::unavailable(format!("the host device cannot start its threads: {why}")))?;
-    Ok(Box::new(Host { level, cores, image: None, buffers: HashMap::new() }))
+    Ok(Box::new(Host { level, cores, images: Vec::new(), buffers: HashMap::new() }))
 }
 
 /// The index in [`LEVELS`] of the best one that this processor has.
@@ -67,7 +67,7 @@ fn level() -> Option<usize> {
 struct Host {
     level: usize,
     cores: rayon::ThreadPool,
-    image: Option<Image>,
+    images: Vec<Image>,
     buffers: HashMap<u64, Pages>,
 }
 
@@ -102,7 +102,7 @@ impl Device for Host {
                 "the code needs a processor of level {needed}, and this one is {level}; compile with --target=host:{level}"
             )));
         }
-        self.image = Some(Image::load(&program.code)?);
+        self.images.push(Image::load(&program.code)?);
         Ok(())
     }
 
@@ -125,7 +125,7 @@ impl Device for Host {
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
         let symbol = &dispatch.kernel.symbol;
-        let address = self.image.as_ref().and_then(|image| image.symbol(symbol));
+        let address = self.images.get(dispatch.program).and_then(|image| image.symbol(symbol));
         let address = address.ok_or_else(|| Error::refused(format!("the code has no kernel '{symbol}'")))?;
         let workgroups = dispatch.grid.iter().try_fold(1_u64, |count, &n| count.checked_mul(n.into()));
         let workgroups = workgroups

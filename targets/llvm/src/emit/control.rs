@@ -18,13 +18,18 @@ impl Function<'_, '_> {
             return Ok(self.branch(op));
         } else if ir.is::<func::Return>(op) {
             self.leave(ir.operands(op));
+        } else if ir.is::<debug::Value>(op) {
+            // Line tables have no variables.
         } else if ir.is::<ub::Unreachable>(op) {
             self.run("unreachable");
         } else if let Some(assume) = ir.cast::<debug::Assume>(op) {
             self.run(format!("call void @llvm.assume({})", self.typed(assume.condition(ir))));
         } else if let Some(call) = ir.cast::<func::Call>(op) {
-            let (callee, args) =
-                (self.module.name(call.callee(ir), ir, op)?, self.with_hidden_args(call.args(ir)));
+            let callee = match self.module.names.get(&call.callee(ir)) {
+                Some(name) => name.clone(),
+                None => self.declare_in_libdevice(op, call.callee(ir).as_str(ir))?,
+            };
+            let args = self.with_hidden_args(call.args(ir));
             self.call(op, &callee, &args, if call.no_inline(ir) { " noinline" } else { "" });
         } else if let Some(call) = ir.cast::<mem::CallIndirect>(op) {
             let (callee, args) =
@@ -63,19 +68,24 @@ impl Function<'_, '_> {
         let name = op.name(ir).as_str(ir);
         let callee = format!("@{}", quoted(name));
         if !name.starts_with("llvm.") {
-            if !(self.module.has_libdevice && name.starts_with("__nv_")) {
-                return Err(Diagnostic::error(ir.loc(*op), format!("'{name}' is not defined")));
-            }
-            let params: Vec<_> = op.args(ir).iter().map(|&arg| self.ty(arg)).collect();
-            let declaration = format!(
-                "declare {} {callee}({})\n",
-                self.result_type(&ir.result_types(*op)),
-                params.join(", ")
-            );
-            self.module.declarations.insert(callee.clone(), declaration);
+            self.declare_in_libdevice(*op, name)?;
         }
         self.call(*op, &callee, &self.typed_list(op.args(ir)), "");
         Ok(())
+    }
+
+    /// Declares the callee of `call`, which the module does not define, if libdevice may.
+    fn declare_in_libdevice(&mut self, call: Op, name: &str) -> Result<String> {
+        let (ir, callee) = (self.ir, format!("@{}", quoted(name)));
+        if !(self.module.has_libdevice && name.starts_with("__nv_")) {
+            return Err(Diagnostic::error(ir.loc(call), format!("'{name}' is not defined")));
+        }
+        let params: Vec<_> = ir.operands(call).iter().map(|&arg| self.ty(arg)).collect();
+        let result = self.result_type(&ir.result_types(call));
+        self.module
+            .declarations
+            .insert(callee.clone(), format!("declare {result} {callee}({})\n", params.join(", ")));
+        Ok(callee)
     }
 
     fn leave(&mut self, values: &[Value]) {
