@@ -2,7 +2,8 @@
 //! panic, and whatever is accepted is printed as a text that reads back the same.
 //!
 //! `KOPT_FUZZ_SECONDS=600 cargo test --release -p kopt --test text fuzz` goes on for that long after
-//! the quick rounds. `KOPT_FUZZ_SEED` chooses other mutations.
+//! the quick rounds. `KOPT_FUZZ_SEED` chooses other mutations, and `KOPT_FUZZ_INPUTS` another folder of
+//! `.mlir` files than `test/`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -156,9 +157,9 @@ fn ir_text() {
     let (mut seeds, cx) = (Vec::new(), crate::context());
     let generic = PrintOptions { generic: true, ..PrintOptions::default() };
     let with_locations = PrintOptions { debug_info: true, ..PrintOptions::default() };
-    for folder in ["text", "dialects"] {
-        lit_inputs(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test").join(folder), &mut seeds);
-    }
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test");
+    lit_inputs(&std::env::var_os("KOPT_FUZZ_INPUTS").map_or(tests, Into::into), &mut seeds);
+    seeds.retain(|seed| seed.len() < 6000);
     let generic_forms: Vec<_> =
         seeds.iter().filter_map(|seed| Some(parse(&cx, seed.as_str()).ok()?.print(&generic))).collect();
     seeds.extend(generic_forms);

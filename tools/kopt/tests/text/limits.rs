@@ -17,17 +17,17 @@ fn chain(first: &str, link: &str, length: usize) -> (String, String) {
 #[test]
 fn nesting_is_limited() {
     let shapes = [
-        ("_", "\"t.op\"() ({", "", "}) : () -> ()"),
-        ("_", "module {", "", "}"),
-        ("func.func private @f(_)", "tuple<", "i1", ">"),
-        ("module attributes {t.a = _} {}", "{a = ", "1", "}"),
-        ("module attributes {t.a = affine_map<(i) -> (_)>} {}", "(", "i", ")"),
-        ("module {} loc(_)", "callsite(unknown at ", "unknown", ")"),
+        ("$", "\"t.op\"() ({", "", "}) : () -> ()"),
+        ("$", "module {", "", "}"),
+        ("func.func private @f($)", "tuple<", "i1", ">"),
+        ("module attributes {t.a = $} {}", "{a = ", "1", "}"),
+        ("module attributes {t.a = affine_map<(i) -> ($)>} {}", "(", "i", ")"),
+        ("module {} loc($)", "callsite(unknown at ", "unknown", ")"),
     ];
     let check = move || {
         for (template, open, core, close) in shapes {
             let cx = context();
-            let text = |depth| template.replace('_', &(open.repeat(depth) + core + &close.repeat(depth)));
+            let text = |depth| template.replace('$', &(open.repeat(depth) + core + &close.repeat(depth)));
             let printed = parse(&cx, text(MAX_DEPTH - 4)).unwrap().to_string();
             assert_eq!(parse(&cx, printed.as_str()).unwrap().to_string(), printed);
             assert!(refusal(&cx, text(MAX_DEPTH + 1)).1.contains(&MAX_DEPTH.to_string()));
