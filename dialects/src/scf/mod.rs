@@ -2,12 +2,14 @@
 
 mod branch_patterns;
 mod branches;
+mod forall;
 mod loop_patterns;
 mod loops;
 mod parallel;
 mod syntax;
 
 pub use branches::*;
+pub use forall::*;
 use kopt_ir::accept::Any;
 use kopt_ir::{Block, Body, Builder, Dialect, Op, OpKind, Region, Result, Type, Value, Values, op, ops};
 pub use loops::*;
@@ -20,7 +22,10 @@ use crate::interfaces::Transfer;
 pub static DIALECT: Dialect = Dialect::new(
     "scf",
     "Structured control flow: loops and branches whose bodies are regions.",
-    &[ops![Yield, For, While, Condition, If, IndexSwitch, ExecuteRegion, Parallel, Reduce, ReduceReturn]],
+    &[
+        ops![Yield, For, While, Condition, If, IndexSwitch, ExecuteRegion, Parallel, Reduce, ReduceReturn],
+        forall::OPS,
+    ],
 );
 
 /// Ends a region, and hands values to the op around it.

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{ParsedOp, Parser, ValueName};
 use crate::text::{ImplicitTerminator, default_dialect};
-use crate::{Attr, Block, Diagnostic, Loc, OpState, Point, Region, Result, Traits, Type};
+use crate::{
+    Arity, Attr, Block, Body, Diagnostic, Loc, Op, OpDef, OpState, Point, Region, Result, Traits, Type,
+};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +60,7 @@ impl Parser<'_> {
             let block = body.last_block(region).unwrap_or_else(|| body.append_block(region, &[]));
             let is_ended = body.last_op(block).is_some_and(|last| body.has(last, Traits::TERMINATOR));
             if let Some(&ImplicitTerminator(def)) = implicit.filter(|_| !is_ended) {
-                let segments = vec![0; if def.has_segments { def.operands.len() } else { 0 }];
-                let terminator = body.create(OpState { segments: &segments, ..OpState::new(def, op.loc) });
+                let terminator = empty_op(body, def, op.loc);
                 body.insert(terminator, Point::End(block));
             }
         }
@@ -170,6 +171,17 @@ impl Parser<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// An op without operands, with an empty block in each region that it must have.
+fn empty_op(body: &mut Body, def: &'static OpDef, loc: Loc) -> Op {
+    let segments = vec![0; if def.has_segments { def.operands.len() } else { 0 }];
+    let regions: Vec<_> =
+        def.regions.iter().filter(|part| part.arity == Arity::One).map(|_| body.new_region()).collect();
+    for &region in &regions {
+        body.append_block(region, &[]);
+    }
+    body.create(OpState { segments: &segments, regions: &regions, ..OpState::new(def, loc) })
 }
 
 impl<'a> Parser<'a> {

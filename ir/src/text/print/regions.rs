@@ -36,11 +36,12 @@ impl Printer<'_> {
         let outer = replace(&mut self.default_dialect, def.map_or("", default_dialect));
         let implicit =
             def.filter(|_| !show.contains(Show::TERMINATOR)).and_then(|def| def.fact::<ImplicitTerminator>());
+        let is_empty = |block| ir.first_op(block).is_none() && ir.args(block).is_empty();
         let is_implicit = |&op: &Op| {
             implicit.is_some_and(|implicit| std::ptr::eq(implicit.0, ir.op_def(op)))
                 && ir.operands(op).is_empty()
                 && ir.attrs(op).is_none()
-                && ir.regions(op).iter().all(|&region| ir.first_block(region).is_none())
+                && ir.regions(op).iter().all(|&region| ir.single_block(region).is_some_and(is_empty))
         };
         let hidden = ir.last_block(region).and_then(|block| ir.last_op(block)).filter(is_implicit);
         self.text("{");
