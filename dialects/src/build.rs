@@ -1,6 +1,6 @@
 //! Short ways to build middle-level code. Each makes one op without flags, or a few.
 
-use kopt_ir::{ApInt, Attr, Block, Builder, Point, Type, Value, Values};
+use kopt_ir::{ApInt, Attr, Block, Body, Builder, Point, Type, Value, Values};
 
 use crate::arith::{self, Cast, FloatBinary, FloatPredicate, IntBinary, IntPredicate};
 use crate::mem::{self, Space};
@@ -22,6 +22,8 @@ pub trait Operand: Copy {
     fn value(self) -> Option<Value> {
         None
     }
+    /// The number, if this is one or a constant.
+    fn number(self, ir: &Body) -> Option<i64>;
     /// The value, or the constant of type `ty`.
     fn build(self, b: &mut Builder, ty: Type) -> Value;
 }
@@ -31,12 +33,20 @@ impl Operand for Value {
         Some(self)
     }
 
+    fn number(self, ir: &Body) -> Option<i64> {
+        ir.const_i64(self)
+    }
+
     fn build(self, _: &mut Builder, _: Type) -> Value {
         self
     }
 }
 
 impl Operand for i64 {
+    fn number(self, _: &Body) -> Option<i64> {
+        Some(self)
+    }
+
     fn build(self, b: &mut Builder, ty: Type) -> Value {
         b.int(ty, self)
     }
@@ -132,8 +142,11 @@ pub trait Build<'a> {
     /// The address `bytes` after `ptr`, in the same object.
     fn offset(&mut self, ptr: Value, bytes: impl Operand) -> Value {
         let b = self.builder();
+        if bytes.number(b) == Some(0) {
+            return ptr;
+        }
         let bytes = bytes.build(b, Type::I64);
-        if b.const_i64(bytes) == Some(0) { ptr } else { mem::Offset::build(b, ptr, bytes, true) }
+        mem::Offset::build(b, ptr, bytes, true)
     }
 
     /// `ptr` as a pointer into `space`.

@@ -3,7 +3,7 @@
 use kopt_dialects::launch;
 use kopt_dialects::target::{Arch, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
-use kopt_launch::Program;
+use kopt_launch::{Data, Program};
 use kopt_llvm::Output;
 
 use crate::TargetOptions;
@@ -34,7 +34,8 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Resul
             Loc::UNKNOWN,
             format!("the target {target} does not go through LLVM, so there is no LLVM module"),
         )),
-        (_, Arch::Opencl | Arch::Vulkan) => Err(Diagnostic::error(Loc::UNKNOWN, "no SPIR-V")),
+        (Emit::Code, Arch::Opencl | Arch::Vulkan) => Ok(spirv(module, options)?.bytes()),
+        (Emit::Asm, Arch::Opencl | Arch::Vulkan) => Ok(spirv(module, options)?.assembly().into_bytes()),
         (Emit::Code, _) => through_llvm(module, options, Output::Object),
         (Emit::Asm, _) => through_llvm(module, options, Output::Assembly),
         (Emit::Llvm, _) => through_llvm(module, options, Output::Text),
@@ -57,9 +58,28 @@ pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program
         .attr(module.root(), launch::HEAP_SIZE)
         .and_then(|size| size.as_int(module))
         .map_or(0, |size| size.low_u64());
-    program.code = emit(module, options, Emit::Code)?;
+    if uses_llvm(target.arch) {
+        program.code = through_llvm(module, options, Output::Object)?;
+    } else {
+        let output = spirv(module, options)?;
+        program.code = output.bytes();
+        program.features = output.features.iter().map(|feature| feature.keyword().to_owned()).collect();
+        program.data = output.data.map(|data| Data { bytes: data.bytes, relocations: data.relocations });
+    }
     program.chip = target.chip;
     Ok(program)
+}
+
+/// Whether code for `arch` comes from LLVM.
+pub fn uses_llvm(arch: Arch) -> bool {
+    !matches!(arch, Arch::Opencl | Arch::Vulkan)
+}
+
+fn spirv(module: &Body, options: Option<&TargetOptions>) -> Result<kopt_spirv::Output> {
+    kopt_spirv::emit(
+        module,
+        kopt_spirv::Options { line_tables: options.is_some_and(|options| options.line_tables) },
+    )
 }
 
 fn through_llvm(module: &Body, options: Option<&TargetOptions>, output: Output) -> Result<Vec<u8>> {

@@ -6,7 +6,7 @@ mod set_target;
 mod standard;
 mod units;
 
-pub use emit::{Emit, emit, program};
+pub use emit::{Emit, emit, program, uses_llvm};
 use kopt_ir::Registry;
 pub use set_target::SetTarget;
 pub use standard::{TargetOptions, interpreter_pipeline};

@@ -6,7 +6,7 @@ use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
-use kopt_lowering::{host, legalize, runtime, structured};
+use kopt_lowering::{host, legalize, runtime, shader, structured};
 use kopt_passes::scalar;
 
 use crate::SetTarget;
@@ -90,7 +90,9 @@ impl TargetOptions {
         let arch = self.set_target().target()?.arch;
         let last = match arch {
             Arch::Host => host::STAGE,
-            _ => "",
+            Arch::Opencl => shader::OPENCL_STAGE,
+            Arch::Vulkan => shader::VULKAN_STAGE,
+            Arch::Cuda | Arch::Amdgpu => "",
         };
         let legalize = legalize::stage(self.libdevice.is_some() && arch == Arch::Cuda);
         stages(
