@@ -3,12 +3,14 @@
 pub mod cache;
 mod emit;
 mod set_target;
+mod specialize;
 mod standard;
 mod units;
 
 pub use emit::{Emit, emit, program, uses_llvm};
 use kopt_ir::Registry;
 pub use set_target::SetTarget;
+pub use specialize::specializations;
 pub use standard::{TargetOptions, interpreter_pipeline};
 pub use units::units;
 

@@ -1,0 +1,123 @@
+//! Notes on a kernel what all its launches have in common.
+
+use kopt_dialects::{gpu, launch, mem};
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{ApInt, Attr, Body, Diagnostic, Op, Result, SymbolTable, Type, pass};
+
+/// The string attribute of a parameter with its bytes in hexadecimal; `??` is one that is not known.
+const BYTES: &str = "launch.bytes";
+/// The `array<i64>` attribute of a parameter: at each of these offsets it holds the address of a
+/// buffer that no other argument of the launch holds.
+pub(super) const DISTINCT_BUFFERS: &str = "launch.distinct_buffers";
+
+/// Promises that one kernel is launched only as the options say, and notes that on the kernel for the
+/// other tuning passes. Its parameters stay as they are.
+///
+/// `--specialize` adds one such pass for each kernel of its launch file, and has the runner refuse any
+/// launch that breaks a promise.
+#[pass("specialize", on = Module)]
+pub struct Specialize {
+    /// The kernel's symbol.
+    pub kernel: String,
+    /// The workgroups in x, y and z; empty if they vary.
+    pub grid: Vec<u32>,
+    /// The work-items of a workgroup in x, y and z; empty if they vary.
+    pub block: Vec<u32>,
+    /// The bytes of each parameter, first to last, in hexadecimal, with `??` for one that varies.
+    pub bytes: Vec<String>,
+    /// Each `parameter:offset` that holds the address of a buffer.
+    pub buffers: Vec<String>,
+    /// What the address of each buffer is a multiple of.
+    #[option(default = 1u64)]
+    pub align: u64,
+    /// Whether no buffer is passed twice.
+    pub distinct: bool,
+}
+
+impl Pass for Specialize {
+    fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
+        let kernel =
+            SymbolTable::of(module).get(module.ident(&self.kernel)).filter(|&op| gpu::is_kernel(module, op));
+        let kernel = kernel.ok_or_else(|| self.refusal(module, module.root(), "there is no such kernel"))?;
+        for (key, size) in [(launch::GRID_SIZE, &self.grid), (launch::BLOCK_SIZE, &self.block)] {
+            match size[..] {
+                [] => {}
+                [x, y, z] if !size.contains(&0) => {
+                    module.set_attr(
+                        kernel,
+                        key,
+                        Attr::dense_array(module, Type::I32, &[x, y, z].map(i64::from)),
+                    );
+                }
+                _ => {
+                    return Err(self.refusal(
+                        module,
+                        kernel,
+                        "'grid' and 'block' take three positive numbers",
+                    ));
+                }
+            }
+        }
+        self.note_params(module, kernel).map_err(|why| self.refusal(module, kernel, why))
+    }
+}
+
+impl Specialize {
+    fn refusal(&self, module: &Body, op: Op, why: &str) -> Diagnostic {
+        Diagnostic::error(module.loc(op), format!("cannot specialize '{}': {why}", self.kernel))
+    }
+
+    fn note_params(&self, module: &mut Body, kernel: Op) -> Result<(), &'static str> {
+        let mut dicts = module.arg_dicts(kernel);
+        let mut offsets = vec![Vec::new(); dicts.len()];
+        for place in &self.buffers {
+            let note = |(position, offset): (&str, &str)| {
+                offsets.get_mut(position.parse::<usize>().ok()?)?.push(offset.parse::<i64>().ok()?);
+                Some(())
+            };
+            place
+                .split_once(':')
+                .and_then(note)
+                .ok_or("each of 'buffers' is the position of a parameter, a colon and an offset")?;
+        }
+        if self.bytes.len() > dicts.len() || !self.align.is_power_of_two() {
+            return Err("'bytes' has at most one entry for each parameter, and 'align' is a power of two");
+        }
+        for (position, dict) in dicts.iter_mut().enumerate() {
+            let bytes = self
+                .bytes
+                .get(position)
+                .filter(|bytes| bytes.contains(|digit: char| digit.is_ascii_hexdigit()));
+            let is_pointer = mem::Space::of_type(module, module.signature(kernel).inputs[position]).is_some();
+            let is_buffer = is_pointer
+                && offsets[position] == [0]
+                && mem::ByValue::of(module, kernel, position).is_none();
+            let is_distinct = self.distinct && !offsets[position].is_empty();
+            let facts = [
+                (BYTES, bytes.map(|bytes| Attr::string(module, bytes))),
+                (
+                    DISTINCT_BUFFERS,
+                    is_distinct.then(|| Attr::dense_array(module, Type::I64, &offsets[position])),
+                ),
+                (
+                    mem::ALIGN,
+                    (is_buffer && self.align > 1).then(|| Attr::int(module, Type::I64, self.align as i64)),
+                ),
+            ];
+            for (key, value) in facts.into_iter().filter(|fact| fact.1.is_some()) {
+                *dict = Some(Attr::dict_with(module, *dict, key, value));
+            }
+        }
+        module.set_arg_dicts(kernel, &dicts);
+        Ok(())
+    }
+}
+
+/// The number of type `ty` at `offset` in the kernel's parameter at `position`, if all its bytes are known.
+pub(super) fn known_number(kernel: &Body, position: usize, offset: u64, ty: Type) -> Option<ApInt> {
+    let text = kernel.arg_attr(kernel.root(), position, BYTES)?.as_str(kernel)?;
+    let (width, digits) = (ty.scalar_width()?, text.get(usize::try_from(offset).ok()?.checked_mul(2)?..)?);
+    let byte = |byte| u8::from_str_radix(digits.get(2 * byte..2 * byte + 2)?, 16).ok();
+    let bytes: Option<Vec<u8>> = (0..width.div_ceil(8) as usize).map(byte).collect();
+    Some(ApInt::from_le_bytes(width, &bytes?))
+}
