@@ -1,8 +1,11 @@
 //! Testing the compiler against itself and against LLVM: random kernels, and the comparison of devices.
 
-mod generate;
+mod case;
+mod llvm_text;
 mod process;
 mod reference;
+mod structured;
+mod writer;
 
-pub use generate::{Case, Shape};
+pub use case::{Case, Language, Shape};
 pub use process::{Finished, Runner, first_difference};

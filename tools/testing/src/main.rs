@@ -5,9 +5,10 @@ use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io};
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use kopt_launch::Buffer;
-use kopt_testing::{Case, Finished, Runner, Shape, first_difference};
+use kopt_testing::{Case, Finished, Language, Runner, Shape, first_difference};
 
 /// Runs random, well-defined kernels on `interp` and on other devices, and compares the results.
 #[derive(Parser)]
@@ -22,6 +23,9 @@ struct Options {
     /// What to hold against `interp`; `llvm` is LLVM alone at -O0, through `lli`
     #[arg(long, value_delimiter = ',', default_value = "host", value_parser = ["host", "opencl", "vulkan", "cuda", "llvm"])]
     devices: Vec<String>,
+    /// What the kernels are written in; `llvm` as a device needs `llvm` here
+    #[arg(long, value_enum, default_value_t = Language::Llvm)]
+    language: Language,
     /// About how many statements a kernel has
     #[arg(long, default_value_t = 30)]
     statements: u32,
@@ -43,6 +47,11 @@ struct Options {
 
 fn main() -> ExitCode {
     let options = Options::parse();
+    if options.language != Language::Llvm && options.devices.iter().any(|device| device == "llvm") {
+        Options::command()
+            .error(ErrorKind::ArgumentConflict, "LLVM alone runs only kernels in LLVM text")
+            .exit();
+    }
     let next = AtomicU64::new(0);
     let work = || {
         let mut failed = 0;
@@ -75,7 +84,8 @@ fn main() -> ExitCode {
 impl Options {
     fn passes(&self, seed: u64) -> io::Result<bool> {
         let denormals = !self.no_denormals && !self.devices.iter().any(|device| device == "vulkan");
-        let case = Case::generate(seed, Shape { statements: self.statements, denormals });
+        let case =
+            Case::generate(seed, Shape { language: self.language, statements: self.statements, denormals });
         let complaints = if self.write_only { Vec::new() } else { self.complaints(&case)? };
         if self.write_only || !complaints.is_empty() {
             let folder = self.out_dir.join(seed.to_string());
@@ -87,7 +97,7 @@ impl Options {
 
     fn complaints(&self, case: &Case) -> io::Result<Vec<String>> {
         let folder = tempfile::tempdir()?;
-        let [input, launch, reference] = write_case(case, folder.path())?;
+        let [input, launch] = write_case(case, folder.path())?;
         let (interpreted, expected) = self.runner.run(&input, &launch, "interp")?;
         if let Some(failure) = interpreted.failure() {
             return Ok(vec![format!("interp {failure}")]);
@@ -95,7 +105,7 @@ impl Options {
         let mut complaints = Vec::new();
         for device in &self.devices {
             let (finished, actual) = match device.as_str() {
-                "llvm" => self.run_reference(&reference, &expected)?,
+                "llvm" => self.run_reference(case, folder.path(), &expected)?,
                 _ => self.runner.run(&input, &launch, device)?,
             };
             let complaint = finished
@@ -107,7 +117,14 @@ impl Options {
     }
 
     /// The buffers `like` those of the interpreter, with the contents that `lli` gives them.
-    fn run_reference(&self, program: &Path, like: &[Buffer]) -> io::Result<(Finished, Vec<Buffer>)> {
+    fn run_reference(
+        &self,
+        case: &Case,
+        folder: &Path,
+        like: &[Buffer],
+    ) -> io::Result<(Finished, Vec<Buffer>)> {
+        let program = folder.join("reference.ll");
+        fs::write(&program, case.reference_text())?;
         let finished = Finished::of(Command::new("lli").arg("-O0").arg(program), self.runner.limit())?;
         let (mut buffers, mut bytes) = (like.to_vec(), finished.stdout.iter().copied());
         for name in ["out", "counters"] {
@@ -119,11 +136,12 @@ impl Options {
     }
 }
 
-/// Gives the paths of the kernel, the launch file and the program for `lli`.
-fn write_case(case: &Case, folder: &Path) -> io::Result<[PathBuf; 3]> {
+/// Gives the paths of the kernel and the launch file.
+fn write_case(case: &Case, folder: &Path) -> io::Result<[PathBuf; 2]> {
     fs::create_dir_all(folder)?;
-    let paths = ["kernel.ll", "launch.toml", "reference.ll"].map(|name| folder.join(name));
-    for (path, text) in paths.iter().zip([case.llvm_text(), case.launch_text(), case.reference_text()]) {
+    let (name, kernel) = case.kernel_file();
+    let paths = [name, "launch.toml"].map(|name| folder.join(name));
+    for (path, text) in paths.iter().zip([kernel, case.launch_text()]) {
         fs::write(path, text)?;
     }
     Ok(paths)

@@ -3,10 +3,10 @@
 //! The interpreter and the folder could share a mistake; this shares nothing with kopt.
 
 use crate::Case;
-use crate::generate::{TABLE_WORDS, WORDS_PER_ITEM};
+use crate::case::{TABLE_WORDS, WORDS_PER_ITEM};
 
 impl Case {
-    /// A program that runs the launch with a thread for each work-item, and writes the bytes of `out` and
+    /// For a kernel in LLVM text: a program that runs the launch with a thread for each work-item, and writes the bytes of `out` and
     /// then of `counters` to standard output.
     pub fn reference_text(&self) -> String {
         let definitions = self.definitions.replace("ptx_kernel ", "").replace("@llvm.nvvm.", "@reference.");

@@ -12,76 +12,20 @@ use std::fmt::Write;
 
 use rand::prelude::*;
 
-use self::memory::{Pointer, REGION_BYTES};
+use self::memory::Pointer;
 use self::values::{Type, Value};
+use crate::case::{Shape, TABLE_WORDS};
+use crate::writer::{Dice, emit, named, typed};
 
-/// The `u64` words of output of one work-item: its region of global memory, then its results.
-pub(crate) const WORDS_PER_ITEM: usize = 16;
-/// The `u64` words of the input, of the shared counters, and of the by-value parameter.
-pub(crate) const TABLE_WORDS: usize = REGION_BYTES as usize / 8;
-const MAX_BLOCK: u32 = 16;
-
-/// What a kernel may contain.
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    /// About how many statements it has.
-    pub statements: u32,
-    /// Whether floats may be denormal, which Vulkan devices flush.
-    pub denormals: bool,
-}
-
-/// A kernel named `random` and its launch. Its parameters are the input, the output, the counters and a
-/// struct by value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Case {
-    /// The functions and globals, without the declarations that differ between a GPU and the reference.
-    pub(crate) definitions: String,
-    pub(crate) grid: u32,
-    pub(crate) block: u32,
-    pub(crate) input: [u64; TABLE_WORDS],
-    pub(crate) by_value: [u64; TABLE_WORDS],
-}
-
-impl Case {
-    /// The case for `seed`, which is the same on every 64-bit machine.
-    pub fn generate(seed: u64, shape: Shape) -> Self {
-        let mut rng = SmallRng::seed_from_u64(seed);
-        let (grid, block) = (rng.random_range(1..=3), rng.random_range(1..=MAX_BLOCK));
-        let (input, by_value) = (rng.random(), rng.random());
-        let mut generator = Generator::new(rng, shape, block);
-        for _ in 0..generator.below(4) {
-            generator.helper(shape.statements / 6);
-        }
-        generator.kernel(shape.statements);
-        Self { definitions: generator.module, grid, block, input, by_value }
+/// The functions and globals of a module with the kernel `random`, without the declarations that differ between
+/// a GPU and the reference.
+pub(crate) fn generate(rng: SmallRng, shape: Shape, block: u32) -> String {
+    let mut generator = Generator::new(rng, shape, block);
+    for _ in 0..generator.below(4) {
+        generator.helper(shape.statements / 6);
     }
-
-    /// The input for `kopt`.
-    pub fn llvm_text(&self) -> String {
-        format!(
-            "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32-n16:32:64\"\n\
-             target triple = \"nvptx64-nvidia-cuda\"\n\n{}\n\
-             declare ptr addrspace(10) @julia.gc_alloc_obj(ptr, i64, ptr addrspace(10))\n\
-             declare ptr @julia.get_pgcstack()\n",
-            self.definitions
-        )
-    }
-
-    /// The launch file. Its buffers `out` and `counters` hold the result.
-    pub fn launch_text(&self) -> String {
-        let Self { grid, block, input, .. } = self;
-        let fields = self.by_value.map(|word| format!("{{ i64 = {} }}", word as i64)).join(", ");
-        format!(
-            "[buffers]\n\
-             in = {{ type = \"i64\", values = {:?} }}\n\
-             out = {{ type = \"u64\", shape = [{}, {WORDS_PER_ITEM}] }}\n\
-             counters = {{ type = \"u64\", shape = [{TABLE_WORDS}] }}\n\n\
-             [[launch]]\nkernel = \"random\"\ngrid = [{grid}]\nblock = [{block}]\n\
-             args = [{{ buffer = \"in\" }}, {{ buffer = \"out\" }}, {{ buffer = \"counters\" }}, {{ struct = [{fields}] }}]\n",
-            input.map(|word| word as i64),
-            grid * block
-        )
-    }
+    generator.kernel(shape.statements);
+    generator.module
 }
 
 /// A function that later ones may call. Its first parameter is a generic pointer to a writable region.
@@ -127,32 +71,11 @@ struct Generator {
     statements_left: u32,
 }
 
-/// Appends an instruction that has no result.
-macro_rules! emit {
-    ($generator:expr, $($text:tt)*) => {{
-        let text = format!($($text)*);
-        $generator.line(&text)
-    }};
+impl Dice for Generator {
+    fn rng(&mut self) -> &mut SmallRng {
+        &mut self.rng
+    }
 }
-
-/// Appends an instruction, and gives the name of its result.
-macro_rules! named {
-    ($generator:expr, $($text:tt)*) => {{
-        let text = format!($($text)*);
-        let name = format!("%{}", $generator.fresh("v"));
-        emit!($generator, "{name} = {text}");
-        name
-    }};
-}
-
-/// Appends an instruction, and gives its result, which has type `$ty`.
-macro_rules! typed {
-    ($generator:expr, $ty:expr, $($text:tt)*) => {
-        Value { ty: $ty, name: named!($generator, $($text)*) }
-    };
-}
-
-use {emit, named, typed};
 
 impl Generator {
     fn new(mut rng: SmallRng, shape: Shape, block: u32) -> Self {
@@ -177,18 +100,6 @@ impl Generator {
         };
         generator.declare_memory();
         generator
-    }
-
-    fn below(&mut self, bound: u32) -> u32 {
-        self.rng.random_range(0..bound)
-    }
-
-    fn one_in(&mut self, odds: u32) -> bool {
-        self.below(odds) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u32) as usize].clone()
     }
 
     fn fresh(&mut self, prefix: &str) -> String {

@@ -1,7 +1,8 @@
 //! Statements and control flow. Every loop counts its rounds, so every kernel ends.
 
+use super::Generator;
 use super::values::{Type, Value};
-use super::{Generator, emit, named, typed};
+use crate::writer::{Dice, emit, named, typed};
 
 const MAX_DEPTH: u32 = 3;
 

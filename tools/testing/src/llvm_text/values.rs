@@ -4,7 +4,8 @@ use std::fmt;
 
 use rand::prelude::*;
 
-use super::{Generator, emit, named, typed};
+use super::Generator;
+use crate::writer::{Dice, named, typed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Type {

@@ -7,10 +7,12 @@ use std::fmt::{self, Write};
 
 use rand::Rng;
 
+use super::Generator;
 use super::values::{Type, Value};
-use super::{Generator, MAX_BLOCK, TABLE_WORDS, WORDS_PER_ITEM, emit, named, typed};
+use crate::case::{MAX_BLOCK, TABLE_WORDS, WORDS_PER_ITEM};
+use crate::writer::{Dice, emit, named, typed};
 
-pub(super) const REGION_BYTES: u32 = 64;
+const REGION_BYTES: u32 = 8 * TABLE_WORDS as u32;
 
 /// It displays with its type.
 #[derive(Clone)]
