@@ -1,23 +1,28 @@
 //! One compilation, step by step: read, run passes, emit.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::available_parallelism;
 
+use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Context, Diagnostic, Source};
 use kopt_launch::{ErrorKind, Program};
 use kopt_passes::program;
 
+use crate::activity::Activity;
 use crate::compiler::guarded;
 use crate::input::Format;
-use crate::{Compiler, Emit, Error, Input, Message, Options, Passes, Result};
+use crate::{Compiler, Emit, Error, Input, Message, Options, Passes, Result, TargetOptions};
 
 /// One compilation, with the context that its IR lives in. All of it is freed when it and its modules are dropped.
 pub struct Compilation<'a> {
     compiler: &'a Compiler,
     cx: Context,
     options: Options,
+    /// What emission goes by when there is no target.
+    emission: Option<TargetOptions>,
     instruments: Vec<Arc<dyn Instrumentation>>,
     messages: Vec<Message>,
 }
@@ -25,7 +30,7 @@ pub struct Compilation<'a> {
 impl<'a> Compilation<'a> {
     pub(crate) fn new(compiler: &'a Compiler, cx: Context, options: Options) -> Self {
         cx.set_threading(!options.single_thread);
-        Self { compiler, cx, options, instruments: Vec::new(), messages: Vec::new() }
+        Self { compiler, cx, options, emission: None, instruments: Vec::new(), messages: Vec::new() }
     }
 
     /// The context in which to build IR for this compilation.
@@ -36,6 +41,14 @@ impl<'a> Compilation<'a> {
     /// Adds hooks that watch the passes.
     pub fn instrument(&mut self, instrument: Arc<dyn Instrumentation>) {
         self.instruments.push(instrument);
+    }
+
+    pub(crate) fn set_emission_options(&mut self, options: TargetOptions) {
+        self.emission = Some(options);
+    }
+
+    pub(crate) fn is_instrumented(&self) -> bool {
+        !self.instruments.is_empty()
     }
 
     /// The warnings and remarks since the last call. An [`Error`] takes them along too.
@@ -72,24 +85,33 @@ impl<'a> Compilation<'a> {
         self.link(modules)
     }
 
-    fn read_one(&mut self, input: Input, kernels: &[String]) -> Result<Body> {
+    pub(crate) fn read_one(&mut self, input: Input, kernels: &[String]) -> Result<Body> {
         let cx = self.cx.clone();
         match input.format() {
             Format::Mlir => {
                 let source = self.check(|_| cx.load(&input.name, input.bytes))?;
                 self.parse(source, 0..source.text().len())
             }
-            Format::Llvm => self.check(|_| {
-                let options = kopt_llvm::ImportOptions { kernels: kernels.to_vec() };
-                let module = kopt_llvm::import(&cx, &input.name, &input.bytes, &options)?;
-                module.verify().map(|()| module)
-            }),
+            Format::Llvm => self.import(&input, kernels),
             Format::MlirBytecode => Err(Error::refused(format!("{} is MLIR bytecode", input.name))),
             Format::Bundle => Err(Error::refused(format!(
                 "{} is a bundle: compiled code, which only kopt-run takes, and alone",
                 input.name
             ))),
         }
+    }
+
+    fn import(&mut self, input: &Input, kernels: &[String]) -> Result<Body> {
+        if let Some(worker) = &self.compiler.worker {
+            let text = worker.import(input, kernels)?;
+            return self.check(|this| this.cx.parse("<worker>", text));
+        }
+        self.check(|this| {
+            let options = kopt_llvm::ImportOptions { kernels: kernels.to_vec() };
+            let module = Activity::Reading
+                .during(|| kopt_llvm::import(&this.cx, &input.name, &input.bytes, &options))?;
+            module.verify().map(|()| module)
+        })
     }
 
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
@@ -106,7 +128,6 @@ impl<'a> Compilation<'a> {
 
     /// Links modules of this compilation's context and the overlays into one.
     pub fn link(&mut self, modules: Vec<Body>) -> Result<Body> {
-        let _ = self.compiler;
         let kernels: Vec<_> = modules.iter().flat_map(program::kernel_names).collect();
         let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &kernels));
         let (overlays, mut warnings) = (overlays.collect::<Result<_>>()?, Vec::new());
@@ -154,12 +175,50 @@ impl<'a> Compilation<'a> {
 
     /// The code of `module`, which a target's pipeline has run on.
     pub fn emit(&mut self, module: &Body, emit: Emit) -> Result<Vec<u8>> {
-        self.check(|this| kopt_pipelines::emit(module, this.options.target.as_ref(), emit))
+        let options = self.options.target.clone().or_else(|| self.emission.clone());
+        let generate = |_: &Self| kopt_pipelines::emit(module, options.as_ref(), emit);
+        let uses_llvm = Target::of_module(module).is_ok_and(|target| kopt_pipelines::uses_llvm(target.arch));
+        match &self.compiler.worker {
+            _ if !uses_llvm => self.check(generate),
+            Some(worker) => worker.emit(module, options.as_ref(), emit),
+            None => Activity::Emitting.during(|| self.check(generate)),
+        }
     }
 
     /// The code of `module`, which a target's pipeline has run on, ready for a device.
     pub fn program(&mut self, module: &Body) -> Result<Program> {
-        self.check(|this| kopt_pipelines::program(module, this.options.target.as_ref()))
+        Ok(Program::from_bundle(&self.emit(module, Emit::Bundle)?)?)
+    }
+
+    /// Runs the pipeline and generates code kernel by kernel, on several threads and through the cache.
+    /// Instrumentation sees only the passes that come before the module is split.
+    pub fn compile(&mut self, mut module: Body) -> Result<Vec<Program>> {
+        let target =
+            self.options.target.clone().ok_or_else(|| Error::refused("there is no target to compile for"))?;
+        let (gather, rest) = self.check(|this| {
+            Ok((this.own_pipeline()?.then(target.gather(&this.cx)?), target.compile(&this.cx)?))
+        })?;
+        self.run(gather, &mut module)?;
+        let compile = |unit| {
+            self.compiler.cached_unit(unit, &target, |mut unit| {
+                let mut compilation = Self::new(self.compiler, self.cx.clone(), self.options.clone());
+                compilation.run(rest.clone(), &mut unit)?;
+                Ok((compilation.program(&unit)?, compilation.take_messages()))
+            })
+        };
+        let results =
+            guarded(|| Ok(on_threads(kopt_pipelines::units(&module), self.options.single_thread, compile)))?;
+        let (mut programs, mut failed) = (Vec::new(), false);
+        for result in results {
+            failed |= result.is_err();
+            let (program, messages) = result.unwrap_or_else(|error| (Program::default(), error.messages));
+            programs.push(program);
+            // Units that share a callee say the same of it.
+            let fresh: Vec<_> =
+                messages.into_iter().filter(|message| !self.messages.contains(message)).collect();
+            self.messages.extend(fresh);
+        }
+        if failed { Err(self.failure()) } else { Ok(programs) }
     }
 
     /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.
@@ -170,4 +229,35 @@ impl<'a> Compilation<'a> {
         self.run(pipeline, module)?;
         self.check(|_| kopt_interp::describe(module))
     }
+}
+
+/// Does `work` on each item, in threads of its own. A pool would not do: the work waits for the cache's
+/// claims, and a pool's thread that holds one may pick up a task that needs it.
+fn on_threads<T: Send, R: Send>(
+    items: Vec<T>,
+    single_thread: bool,
+    work: impl Fn(T) -> Result<R> + Sync,
+) -> Vec<Result<R>> {
+    let wanted = if single_thread || items.len() < 2 {
+        1
+    } else {
+        available_parallelism().map_or(1, usize::from).min(items.len())
+    };
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || -> Vec<_> {
+        std::iter::from_fn(next).map(|(index, item)| (index, guarded(|| work(item)))).collect()
+    };
+    let mut done = std::thread::scope(|scope| {
+        let start =
+            |_| std::thread::Builder::new().stack_size(kopt_ir::STACK_BYTES).spawn_scoped(scope, drain).ok();
+        let helpers: Vec<_> = (1..wanted).filter_map(start).collect();
+        let mut done = drain();
+        done.extend(
+            helpers.into_iter().flat_map(|helper| helper.join().expect("work whose panics are caught")),
+        );
+        done
+    });
+    done.sort_by_key(|&(index, _)| index);
+    done.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,16 +1,20 @@
 //! An MLIR-style IR and pass-pipeline framework for GPU kernels.
 
+mod activity;
+mod cached;
 pub mod cli;
 mod compilation;
 mod compiler;
 mod input;
 mod message;
 mod options;
+mod worker;
 
 pub use compilation::Compilation;
-pub use compiler::Compiler;
+pub use compiler::{Compiled, Compiler, Emitted};
 pub use input::Input;
 pub use kopt_llvm::{LlvmInfo, llvm_info};
+pub use kopt_pipelines::cache::{Cache, Statistics as CacheStatistics};
 pub use kopt_pipelines::{Emit, TargetOptions, registry};
 pub use message::{Error, Message};
 pub use options::{Options, Passes};

@@ -9,7 +9,7 @@ use kopt_ir::Registry;
 use kopt_launch::LaunchFile;
 
 use super::console::Console;
-use crate::{Compiler, Input, Options, Passes, Result, TargetOptions};
+use crate::{Cache, Compiler, Input, Options, Passes, Result, TargetOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Compiling")]
@@ -19,7 +19,7 @@ pub struct CompileArgs {
     pub pass_pipeline: Option<String>,
     /// Make this function a kernel (repeatable)
     #[arg(long, value_name = "NAME")]
-    kernel: Vec<String>,
+    pub kernel: Vec<String>,
     /// Replace functions of the inputs by those of the same name in FILE (repeatable)
     #[arg(long, value_name = "FILE")]
     pub overlay: Vec<PathBuf>,
@@ -43,7 +43,10 @@ pub struct CompileArgs {
     line_tables: bool,
     /// Keep and reuse compiled results in DIR
     #[arg(long, value_name = "DIR")]
-    cache_dir: Option<PathBuf>,
+    pub cache_dir: Option<PathBuf>,
+    /// Keep the cache folder under this size
+    #[arg(long, value_name = "BYTES", default_value_t = kopt_pipelines::cache::FOLDER_BYTES)]
+    cache_size: u64,
     /// Accept unknown dialects in generic form
     #[arg(long)]
     allow_unregistered_dialect: bool,
@@ -83,24 +86,28 @@ impl CompileArgs {
     }
 
     pub fn compiler(&self, registry: Registry) -> Compiler {
-        let compiler = Compiler::new(registry);
-        let _ = &self.cache_dir;
-        compiler
+        let cache = self
+            .cache_dir
+            .iter()
+            .fold(Cache::in_memory(0), |cache, folder| cache.with_folder(folder, self.cache_size));
+        Compiler::new(registry).with_cache(cache)
+    }
+
+    /// The options for the target `name`.
+    pub fn target(&self, name: &str) -> Result<TargetOptions> {
+        let mut target = TargetOptions::new(name);
+        target.features = self.features.clone();
+        target.subgroup_size = self.subgroup_size;
+        target.heap_size = self.heap_size.unwrap_or(target.heap_size);
+        target.libdevice =
+            self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
+        target.line_tables = self.line_tables;
+        Ok(target)
     }
 
     pub fn options(&self, target: Option<&str>) -> Result<Options> {
-        let target = target.map(|name| -> Result<_> {
-            let mut target = TargetOptions::new(name);
-            target.features = self.features.clone();
-            target.subgroup_size = self.subgroup_size;
-            target.heap_size = self.heap_size.unwrap_or(target.heap_size);
-            target.libdevice =
-                self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
-            target.line_tables = self.line_tables;
-            Ok(target)
-        });
         Ok(Options {
-            target: target.transpose()?,
+            target: target.map(|name| self.target(name)).transpose()?,
             pipeline: self.pass_pipeline.clone().map(Passes::Text),
             kernels: self.kernel.clone(),
             overlays: self.overlay.iter().map(Input::read).collect::<Result<_>>()?,

@@ -9,7 +9,7 @@ use kopt_ir::{Body, Registry};
 
 use super::args::{self, CompileArgs};
 use super::console::Console;
-use super::supervise::{Activity, supervise};
+use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
 use super::{expected, graphs, output, reference, reproducer};
 use crate::input::Format;
@@ -39,6 +39,12 @@ struct Args {
     /// What to write [default: code with a target, else mlir]
     #[arg(long, value_enum, value_name = "KIND")]
     emit: Option<Kind>,
+    /// The name that standard input has in diagnostics
+    #[arg(long, value_name = "NAME")]
+    stdin_name: Option<String>,
+    /// Print the first input as it was read, before linking; a library's worker is asked this
+    #[arg(long, hide = true)]
+    import_only: bool,
     /// Treat the pieces between '// -----' lines as separate inputs
     #[arg(long, help_heading = "Testing")]
     split_input_file: bool,
@@ -86,6 +92,19 @@ enum Kind {
     CallGraph,
 }
 
+impl Kind {
+    fn code(self) -> Option<Emit> {
+        match self {
+            Self::Code => Some(Emit::Code),
+            Self::Asm => Some(Emit::Asm),
+            Self::Llvm => Some(Emit::Llvm),
+            Self::Bitcode => Some(Emit::Bitcode),
+            Self::Bundle => Some(Emit::Bundle),
+            Self::Mlir | Self::Cfg | Self::CallGraph => None,
+        }
+    }
+}
+
 /// Is `kopt`, with the dialects and passes of `registry`.
 pub fn opt_main(registry: Registry) -> ExitCode {
     match args::parse::<Args>(&registry) {
@@ -101,17 +120,24 @@ impl Args {
         }
         let paths = if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() };
         let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
-        let uses_llvm = self.kind() != Kind::Mlir || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
+        let uses_llvm =
+            self.kind().code().is_some() || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
         if uses_llvm && let Some(status) = supervise(&super::run::names(&paths)) {
             return status;
         }
-        let inputs = paths.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
+        let read = |path: &PathBuf| match &self.stdin_name {
+            Some(name) if path.as_os_str() == "-" => {
+                Input::read(path).map(|input| Input::new(name, input.bytes))
+            }
+            _ => Input::read(path),
+        };
+        let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
         let mut options = self.compile.options(self.target.as_deref())?;
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
         }
         let (compiler, watch) = (self.compile.compiler(registry), self.watch.start());
-        let mut compilation = compiler.start(options);
+        let mut compilation = compiler.start(options.clone());
         watch.attach(&mut compilation)?;
         let mut job = Job {
             args: self,
@@ -120,10 +146,15 @@ impl Args {
             compilation,
             shown: Vec::new(),
         };
-        let result = if self.split_input_file || self.verify_diagnostics {
-            job.pieces(inputs)
-        } else {
-            job.whole(inputs)
+        let is_watched = job.compilation.is_instrumented() || self.verify_roundtrip;
+        let result = match self.kind().code() {
+            _ if self.split_input_file || self.verify_diagnostics => job.pieces(inputs),
+            Some(emit) if self.compile.cache_dir.is_some() && self.target.is_some() && !is_watched => {
+                compiler
+                    .emit(&inputs, &options, emit)
+                    .and_then(|emitted| job.deliver(&emitted.bytes, emitted.messages))
+            }
+            _ => job.whole(inputs),
         };
         let finished =
             watch.finish(&paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
@@ -160,15 +191,22 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn whole(&mut self, inputs: Vec<Input>) -> Result<ExitCode> {
-        let module = self
-            .watch
-            .totals
-            .time("Parser", || Activity::Reading.during(|| self.compilation.read(inputs)))?;
-        let bytes = self.process(module)?;
-        self.shown = self.compilation.take_messages();
-        self.console.show(&self.shown);
-        self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), &bytes))?;
+    fn whole(&mut self, mut inputs: Vec<Input>) -> Result<ExitCode> {
+        let bytes = if self.args.import_only {
+            let module = self.compilation.read_one(inputs.swap_remove(0), &self.args.compile.kernel)?;
+            module.print(&self.args.watch.print_options()).into_bytes()
+        } else {
+            let module = self.watch.totals.time("Parser", || self.compilation.read(inputs))?;
+            self.process(module)?
+        };
+        let messages = self.compilation.take_messages();
+        self.deliver(&bytes, messages)
+    }
+
+    fn deliver(&mut self, bytes: &[u8], messages: Vec<Message>) -> Result<ExitCode> {
+        self.console.show(&messages);
+        self.shown = messages;
+        self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), bytes))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -215,24 +253,21 @@ impl Job<'_> {
             self.verify_roundtrip(&module)?;
         }
         self.compilation.run_passes(&mut module)?;
-        let emit = match self.args.kind() {
-            Kind::Mlir => {
-                let text =
-                    self.watch.totals.time("Printer", || module.print(&self.args.watch.print_options()));
-                std::mem::forget(module);
-                return Ok(text.into_bytes());
+        let (kind, totals) = (self.args.kind(), &self.watch.totals);
+        if let Some(emit) = kind.code() {
+            // Without --target, the module may come with a target of its own, and flags still apply to it.
+            if self.args.target.is_none() {
+                self.compilation.set_emission_options(self.args.compile.target("")?);
             }
-            Kind::Cfg => return Ok(graphs::control_flow(&module).into_bytes()),
-            Kind::CallGraph => return Ok(graphs::calls(&module).into_bytes()),
-            Kind::Code => Emit::Code,
-            Kind::Asm => Emit::Asm,
-            Kind::Llvm => Emit::Llvm,
-            Kind::Bitcode => Emit::Bitcode,
-            Kind::Bundle => Emit::Bundle,
-        };
-        self.watch
-            .totals
-            .time("Emission", || Activity::Emitting.during(|| self.compilation.emit(&module, emit)))
+            return totals.time("Emission", || self.compilation.emit(&module, emit));
+        }
+        let text = totals.time("Printer", || match kind {
+            Kind::Cfg => graphs::control_flow(&module),
+            Kind::CallGraph => graphs::calls(&module),
+            _ => module.print(&self.args.watch.print_options()),
+        });
+        std::mem::forget(module);
+        Ok(text.into_bytes())
     }
 
     fn verify_roundtrip(&mut self, module: &Body) -> Result<()> {

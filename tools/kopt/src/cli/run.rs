@@ -12,10 +12,11 @@ use kopt_launch::{Device, DeviceInfo, Dispatch, ErrorKind, LaunchFile, Outcome, 
 
 use super::args::{self, CompileArgs};
 use super::output;
-use super::supervise::{Activity, supervise};
+use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
+use crate::activity::Activity;
 use crate::input::Format;
-use crate::{Error, Input, Message, Result};
+use crate::{Compiled, Error, Input, Message, Result};
 
 const INTERPRETER: &str = "interp";
 
@@ -95,14 +96,14 @@ impl Args {
         let prepared = self.prepare(registry, &file, &watch);
         let finished = watch.finish(
             &self.inputs,
-            prepared.as_ref().map_or_else(|error| &error.messages, |(.., messages)| messages),
+            prepared.as_ref().map_or_else(|error| &error.messages, |prepared| &prepared.messages),
         );
-        let (runner, program, messages) = prepared?;
+        let Prepared { runner, programs, messages } = prepared?;
         self.compile.console().show(&messages);
         finished?;
         let options = RunOptions { timed_repeats: self.time.unwrap_or(0), ..RunOptions::default() };
         let run = |device: &mut dyn Device| {
-            kopt_launch::run(device, &program, &file, &options, &mut std::io::stdout())
+            kopt_launch::run(device, &programs[..], &file, &options, &mut std::io::stdout())
         };
         let outcome = match runner {
             Runner::Interpreter(module) => run(&mut Interpreter::new(&module, self.interpreter_options())),
@@ -128,12 +129,7 @@ impl Args {
         Ok(Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
     }
 
-    fn prepare(
-        &self,
-        registry: Registry,
-        file: &LaunchFile,
-        watch: &Watch,
-    ) -> Result<(Runner, Program, Vec<Message>)> {
+    fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<Prepared> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
@@ -150,18 +146,26 @@ impl Args {
             checker = checker.map(|checker| checker.with_heap_size(target.heap_size));
         }
         let (compiler, checker) = (self.compile.compiler(registry), checker.map(Arc::new));
-        let mut compilation = compiler.start(options);
+        let mut compilation = compiler.start(options.clone());
         watch.attach(&mut compilation)?;
         if let Some(checker) = &checker {
             compilation.instrument(checker.clone());
         }
-        let mut module = Activity::Reading.during(|| compilation.read(inputs))?;
         let (program, runner) = match device {
-            Some(device) => {
-                compilation.run_passes(&mut module).map_err(blame_device)?;
-                (Activity::Emitting.during(|| compilation.program(&module))?, Runner::Device(device))
+            Some(device) if self.compile.cache_dir.is_some() && !compilation.is_instrumented() => {
+                let Compiled { programs, messages } =
+                    compiler.compile(&inputs, &options).map_err(blame_device)?;
+                return Ok(Prepared { runner: Runner::Device(device), programs, messages });
             }
-            None => (compilation.prepare_to_interpret(&mut module)?, Runner::Interpreter(Box::new(module))),
+            Some(device) => {
+                let mut module = compilation.read(inputs)?;
+                let program = compilation.run_passes(&mut module).and_then(|()| compilation.program(&module));
+                (program.map_err(blame_device)?, Runner::Device(device))
+            }
+            None => {
+                let mut module = compilation.read(inputs)?;
+                (compilation.prepare_to_interpret(&mut module)?, Runner::Interpreter(Box::new(module)))
+            }
         };
         let mut messages = compilation.take_messages();
         messages.extend(
@@ -169,10 +173,10 @@ impl Args {
                 .and_then(|checker| checker.warning())
                 .map(|warning| Message::resolve(compilation.context(), &warning)),
         );
-        Ok((runner, program, messages))
+        Ok(Prepared { runner, programs: vec![program], messages })
     }
 
-    fn prepare_bundle(&self, bundle: &Input) -> Result<(Runner, Program, Vec<Message>)> {
+    fn prepare_bundle(&self, bundle: &Input) -> Result<Prepared> {
         let program = Program::from_bundle(&bundle.bytes)
             .map_err(|error| Error::refused(format!("{}: {error}", bundle.name)))?;
         if self.check_passes || self.device.as_deref() == Some(INTERPRETER) {
@@ -182,7 +186,11 @@ impl Args {
             )));
         }
         let kind = self.device.clone().unwrap_or_else(|| program.target.to_string());
-        Ok((Runner::Device(self.open(&kind)?), program, Vec::new()))
+        Ok(Prepared {
+            runner: Runner::Device(self.open(&kind)?),
+            programs: vec![program],
+            messages: Vec::new(),
+        })
     }
 
     fn present(&self, outcome: &Outcome) -> Result<()> {
@@ -197,6 +205,12 @@ impl Args {
         text.extend(outcome.median.map(|median| format!("median: {:.4} ms\n", median.as_secs_f64() * 1e3)));
         output::print(text.as_bytes())
     }
+}
+
+struct Prepared {
+    runner: Runner,
+    programs: Vec<Program>,
+    messages: Vec<Message>,
 }
 
 enum Runner {

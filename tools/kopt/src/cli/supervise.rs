@@ -10,11 +10,14 @@ use std::time::{Duration, Instant};
 use kopt_launch::ErrorKind;
 
 use super::console;
+use crate::activity::{Activity, LISTENER};
 use crate::{Error, Result};
 
 /// Set in the child. A debugger's user sets it to keep the work in one process.
 const SUPERVISED: &str = "KOPT_SUPERVISED";
 const MARK: &[u8] = b"\x01kopt:";
+/// Follows the mark when an activity ends; its number does when it starts.
+const END: u8 = b'.';
 
 /// How long LLVM may take for one request before it counts as hung, unless `KOPT_LLVM_TIMEOUT` gives seconds.
 const LLVM_TIMEOUT: Duration = Duration::from_secs(600);
@@ -22,32 +25,13 @@ const LLVM_TIMEOUT: Duration = Duration::from_secs(600);
 /// After this long, a terminal is told what the wait is for.
 const PROGRESS_DELAY: Duration = Duration::from_secs(2);
 
-/// What the child is doing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Activity {
-    Compiling,
-    Reading,
-    Emitting,
-    Driver,
-    Kernel,
+/// Tells the parent that the child starts or ends an activity.
+fn announce(activity: Activity, starts: bool) {
+    let code = if starts { b'0' + activity as u8 } else { END };
+    _ = std::io::stderr().write_all(&[MARK, &[code, b'\n']].concat());
 }
 
 impl Activity {
-    const ALL: [Self; 5] = [Self::Compiling, Self::Reading, Self::Emitting, Self::Driver, Self::Kernel];
-
-    pub fn during<R>(self, work: impl FnOnce() -> R) -> R {
-        self.announce();
-        let result = work();
-        Self::Compiling.announce();
-        result
-    }
-
-    fn announce(self) {
-        if std::env::var_os(SUPERVISED).is_some_and(|value| value == "child") {
-            _ = std::io::stderr().write_all(&[MARK, &[b'0' + self as u8, b'\n']].concat());
-        }
-    }
-
     fn describe(self) -> &'static str {
         [
             "running passes",
@@ -83,7 +67,10 @@ impl Activity {
 
 /// Does the tool's work in a child and gives its status; `None` if this process is to do the work.
 pub fn supervise(inputs: &str) -> Option<Result<ExitCode>> {
-    if std::env::var_os(SUPERVISED).is_some() {
+    if let Some(role) = std::env::var_os(SUPERVISED) {
+        if role == "child" {
+            LISTENER.get_or_init(|| announce);
+        }
         return None;
     }
     let mut command = Command::new(std::env::current_exe().ok()?);
@@ -102,15 +89,21 @@ fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
     });
     let seconds = std::env::var("KOPT_LLVM_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
     let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(LLVM_TIMEOUT);
-    let (mut activity, mut since, mut progress) = (Activity::Compiling, Instant::now(), Progress::new());
+    // Several threads may be generating code at once.
+    let (mut activities, mut since, mut progress) = (Vec::new(), Instant::now(), Progress::new());
     loop {
+        let activity = activities.last().copied().unwrap_or(Activity::Compiling);
         let line = lines.recv_timeout(limit.min(Duration::from_millis(500)));
         progress.clear();
         match line {
             Ok(line) => match line.len().checked_sub(MARK.len() + 1).map(|at| line.split_at(at)) {
-                Some((before, [mark @ .., digit @ b'0'..=b'4'])) if mark == MARK => {
+                Some((before, [mark @ .., code @ (END | b'0'..=b'4')])) if mark == MARK => {
                     _ = std::io::stderr().write_all(before);
-                    (activity, since) = (Activity::ALL[usize::from(digit - b'0')], Instant::now());
+                    match *code {
+                        END => _ = activities.pop(),
+                        digit => activities.push(Activity::ALL[usize::from(digit - b'0')]),
+                    }
+                    since = Instant::now();
                 }
                 _ => _ = std::io::stderr().write_all(&[&line[..], b"\n"].concat()),
             },
@@ -130,6 +123,7 @@ fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
     let status = child
         .wait()
         .map_err(|error| Error::refused(format!("cannot wait for the child process: {error}")))?;
+    let activity = activities.last().copied().unwrap_or(Activity::Compiling);
     match status.code() {
         // LLVM and drivers sometimes exit on their own, with any status.
         Some(code @ 0..=4) if activity == Activity::Compiling => Ok(ExitCode::from(code as u8)),

@@ -1,0 +1,34 @@
+//! What the process is busy with, for a parent that has to explain its death.
+
+use std::sync::OnceLock;
+
+/// Work that may crash or hang through no fault of kopt's, or none of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Compiling,
+    Reading,
+    Emitting,
+    Driver,
+    Kernel,
+}
+
+/// Set only by the tools, in their child process.
+pub(crate) static LISTENER: OnceLock<fn(Activity, bool)> = OnceLock::new();
+
+impl Activity {
+    pub const ALL: [Self; 5] = [Self::Compiling, Self::Reading, Self::Emitting, Self::Driver, Self::Kernel];
+
+    pub fn during<R>(self, work: impl FnOnce() -> R) -> R {
+        struct End(Activity, fn(Activity, bool));
+        impl Drop for End {
+            fn drop(&mut self) {
+                self.1(self.0, false);
+            }
+        }
+        let _end = LISTENER.get().map(|&listener| {
+            listener(self, true);
+            End(self, listener)
+        });
+        work()
+    }
+}
