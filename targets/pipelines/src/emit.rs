@@ -53,6 +53,7 @@ pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program
         Arch::Vulkan => kopt_launch::Target::Vulkan,
         Arch::Host => kopt_launch::Target::Host,
     };
+    crate::assumptions::read(module, &mut program.kernels)?;
     program.subgroup_size = target.subgroup_size;
     program.heap_size = module
         .attr(module.root(), launch::HEAP_SIZE)

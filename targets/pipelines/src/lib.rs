@@ -1,5 +1,6 @@
 //! The standard pipeline of each target, and the way from its result to code.
 
+mod assumptions;
 pub mod cache;
 mod emit;
 mod set_target;
@@ -7,10 +8,10 @@ mod specialize;
 mod standard;
 mod units;
 
+pub use assumptions::assume_launches;
 pub use emit::{Emit, emit, program, uses_llvm};
 use kopt_ir::Registry;
 pub use set_target::SetTarget;
-pub use specialize::specializations;
 pub use standard::{TargetOptions, interpreter_pipeline};
 pub use units::units;
 

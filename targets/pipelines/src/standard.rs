@@ -7,7 +7,7 @@ use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
 use kopt_lowering::{host, legalize, runtime, shader, structured};
-use kopt_passes::scalar;
+use kopt_passes::{scalar, tuning};
 
 use crate::SetTarget;
 use crate::cache::KeyBuilder;
@@ -81,11 +81,6 @@ impl TargetOptions {
         }
     }
 
-    /// The passes that take any input to what this target's emitter accepts.
-    pub fn pipeline(&self, cx: &Context) -> Result<Pipeline> {
-        Ok(self.gather(cx)?.then(self.compile(cx)?))
-    }
-
     /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
     /// cut into [units](crate::units).
     pub fn gather(&self, cx: &Context) -> Result<Pipeline> {
@@ -93,8 +88,9 @@ impl TargetOptions {
         Ok(Pipeline::default().pass(self.set_target()).then(stages(cx, &[structured::STAGE])?))
     }
 
-    /// The rest of the pipeline.
-    pub fn compile(&self, cx: &Context) -> Result<Pipeline> {
+    /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
+    /// it has more passes, which use what is known of the launches.
+    pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
         let arch = self.set_target().target()?.arch;
         let last = match arch {
             Arch::Host => host::STAGE,
@@ -102,11 +98,13 @@ impl TargetOptions {
             Arch::Vulkan => shader::VULKAN_STAGE,
             Arch::Cuda | Arch::Amdgpu => "",
         };
+        let tuning = if specialized { tuning::stage(arch != Arch::Host) } else { String::new() };
         let legalize = legalize::stage(self.libdevice.is_some() && arch == Arch::Cuda);
         stages(
             cx,
             &[
                 scalar::STAGE,
+                &tuning,
                 legalize::COLLECTIVES_STAGE,
                 &runtime::stage(self.heap_size),
                 &legalize,

@@ -140,13 +140,33 @@ impl<'a> Compilation<'a> {
         linked
     }
 
-    /// The whole pipeline: the user's passes, then the target's.
+    /// The whole pipeline: the user's passes, then the target's. When specializing, passes that depend on
+    /// the kernels join it on the way.
     pub fn pipeline(&mut self) -> Result<Pipeline> {
-        self.check(|this| {
-            let own = this.own_pipeline()?;
-            let Some(target) = &this.options.target else { return Ok(own) };
-            Ok(own.then(target.pipeline(&this.cx)?))
+        self.halves().map(|(gather, rest)| gather.then(rest))
+    }
+
+    /// The pipeline up to where the module is flat, and from there on.
+    fn halves(&mut self) -> Result<(Pipeline, Pipeline)> {
+        self.check(|this @ Self { cx, options, .. }| match &options.target {
+            Some(target) => Ok((
+                this.own_pipeline()?.then(target.gather(cx)?),
+                target.compile(cx, options.specialize.is_some())?,
+            )),
+            None => Ok((this.own_pipeline()?, Pipeline::default())),
         })
+    }
+
+    /// Runs the first half of the pipeline, and gives the second.
+    fn gather(&mut self, module: &mut Body) -> Result<Pipeline> {
+        let (gather, rest) = self.halves()?;
+        self.run(gather, module)?;
+        if let Some(file) = self.options.specialize.as_ref().filter(|_| self.options.target.is_some()) {
+            let promises = guarded(|| Ok(kopt_pipelines::assume_launches(module, file)))?;
+            let promises = promises.map_err(|error| self.fail(error))?;
+            self.run(promises, module)?;
+        }
+        Ok(rest)
     }
 
     fn own_pipeline(&self) -> kopt_ir::Result<Pipeline> {
@@ -160,8 +180,8 @@ impl<'a> Compilation<'a> {
 
     /// Runs [the pipeline](Self::pipeline) on `module`.
     pub fn run_passes(&mut self, module: &mut Body) -> Result<()> {
-        let pipeline = self.pipeline()?;
-        self.run(pipeline, module)
+        let rest = self.gather(module)?;
+        if rest.is_empty() { Ok(()) } else { self.run(rest, module) }
     }
 
     fn run(&mut self, pipeline: Pipeline, module: &mut Body) -> Result<()> {
@@ -195,10 +215,7 @@ impl<'a> Compilation<'a> {
     pub fn compile(&mut self, mut module: Body) -> Result<Vec<Program>> {
         let target =
             self.options.target.clone().ok_or_else(|| Error::refused("there is no target to compile for"))?;
-        let (gather, rest) = self.check(|this| {
-            Ok((this.own_pipeline()?.then(target.gather(&this.cx)?), target.compile(&this.cx)?))
-        })?;
-        self.run(gather, &mut module)?;
+        let rest = self.gather(&mut module)?;
         let compile = |unit| {
             self.compiler.cached_unit(unit, &target, |mut unit| {
                 let mut compilation = Self::new(self.compiler, self.cx.clone(), self.options.clone());
