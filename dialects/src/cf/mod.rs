@@ -5,7 +5,7 @@ mod patterns;
 use kopt_ir::accept::{I1, Int};
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax};
 use kopt_ir::{
-    ApInt, Attr, Body, Canonicalize, Dialect, Edge, Ident, Op, Result, Type, Verify, op, ops, props,
+    ApInt, Attr, Body, Canonicalize, Dialect, Edge, Ident, Op, Result, Type, Use, Verify, op, ops, props,
 };
 pub use patterns::{always_take, bypass, forwarding_edge};
 
@@ -154,4 +154,11 @@ pub fn taken_edge(ir: &Body, op: Op, selector: Attr) -> Option<Edge> {
     }
     let case = ir.cast::<Switch>(op)?.values(ir).iter().position(|value| value == selector);
     Some(ir.edges(op).at(case.map_or(0, |case| case + 1)))
+}
+
+/// The operand by which `edge` passes a value to the argument at `position`.
+pub fn passing_use(ir: &Body, edge: Edge, position: usize) -> Use {
+    let op = ir.edge_op(edge);
+    let earlier: usize = ir.edges(op).iter().take(ir.edge_position(edge)).map(|edge| ir.edge_args(edge).len()).sum();
+    ir.operand_uses(op).at(ir.own_operands(op).len() + earlier + position)
 }

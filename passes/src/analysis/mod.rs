@@ -1,10 +1,12 @@
 //! Facts about code that several passes want.
 
+mod alias;
 mod call_graph;
 pub mod dataflow;
 mod loops;
 mod post_dominance;
 
+pub use alias::Address;
 pub use call_graph::{CallGraph, callee_name};
 pub use loops::{LoopId, Loops};
 pub use post_dominance::PostDominance;

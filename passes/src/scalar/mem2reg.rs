@@ -79,7 +79,7 @@ fn content_type(ir: &Body, op: Op) -> Option<Type> {
 }
 
 /// Returns the number of promoted slots, and whether one of them held addresses.
-fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
+pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
     let mut is_open = IdMap::<Region, Option<bool>>::default();
     let mut slots: Vec<(Op, Type)> = Vec::new();
     for op in ir.walk().filter(|&op| ir.op_def(op).effects == kopt_ir::Effects::ALLOCATE) {

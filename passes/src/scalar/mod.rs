@@ -1,6 +1,8 @@
 //! Optimizations of values, stack slots, control flow and calls.
 
 mod canonicalize;
+mod clean_up;
+mod combine;
 mod cse;
 mod dead_code;
 mod inline;
@@ -9,11 +11,20 @@ mod mem2reg;
 mod merge_blocks;
 mod reconcile_unrealized_casts;
 mod sccp;
+mod simplify_cfg;
+mod sroa;
 pub mod ssa;
 mod strip_debuginfo;
 mod symbol_dce;
+mod thread_jumps;
+mod unroll_loops;
 
 pub use canonicalize::{Canonicalize, canonicalize, canonicalize_with};
+pub use clean_up::CleanUp;
+pub use combine::Combine;
+pub use simplify_cfg::SimplifyCfg;
+pub use sroa::Sroa;
+pub use unroll_loops::UnrollLoops;
 pub use cse::Cse;
 pub use dead_code::{erase_dead_code, erase_redundant_args};
 pub use inline::Inline;
@@ -26,21 +37,26 @@ pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::{SymbolDce, erase_dead_symbols};
 
 /// Inlines everything but recursion into middle-level kernels, and cleans up what front ends leave.
-pub const STAGE: &str = "mem2reg,inline{everything=true},symbol-dce,mem2reg,sccp,canonicalize,cse";
+pub const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
 
 /// Cleans up after a lowering, without inlining.
-pub const CLEAN_UP: &str = "mem2reg,canonicalize,cse";
+pub const CLEAN_UP: &str = "sroa,combine,cse";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<Canonicalize>()
+        .with_pass::<CleanUp>()
+        .with_pass::<Combine>()
         .with_pass::<Cse>()
         .with_pass::<Inline>()
         .with_pass::<LoopInvariantCodeMotion>()
         .with_pass::<Mem2Reg>()
         .with_pass::<ReconcileUnrealizedCasts>()
         .with_pass::<Sccp>()
+        .with_pass::<SimplifyCfg>()
+        .with_pass::<Sroa>()
         .with_pass::<StripDebugInfo>()
         .with_pass::<SymbolDce>()
+        .with_pass::<UnrollLoops>()
 }

@@ -1,0 +1,42 @@
+//! Our own peepholes, which `canonicalize` leaves out so as to match upstream MLIR.
+
+mod bits;
+mod integers;
+mod loads;
+mod pointers;
+
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Body, Result, pass};
+
+use super::canonicalize_with;
+
+/// Does what `canonicalize` does, and simplifies further what unoptimized front ends and lowerings leave.
+///
+/// It merges offsets and casts of pointers, decides comparisons from the objects that pointers are
+/// in and from the known bits of integers, undoes the packing of values into wider integers, and reads
+/// constant globals. A load gets the value that was last stored to or loaded from its address,
+/// unless a store that may overlap it, a barrier, an atomic op or a call comes between.
+#[pass("combine", on = Functions)]
+pub struct Combine {}
+
+impl Pass for Combine {
+    fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
+        combine(ir, cx);
+        Ok(())
+    }
+}
+
+pub(super) fn combine(ir: &mut Body, cx: &PassContext) {
+    apply_peepholes(ir, cx);
+    if loads::forward_loads(ir, &cx.analysis(ir)) {
+        apply_peepholes(ir, cx);
+    }
+}
+
+/// Everything but the forwarding of loads; says whether anything changed.
+pub(super) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
+    canonicalize_with(ir, |op, b| {
+        let simpler = integers::simplify(b, op).or_else(|| pointers::simplify(b, op)).or_else(|| loads::read_constant(b, op, cx));
+        simpler.map(|value| b.replace(op, &[value])).is_some() || integers::simplify_test(b, op)
+    })
+}
