@@ -159,6 +159,7 @@ pub fn taken_edge(ir: &Body, op: Op, selector: Attr) -> Option<Edge> {
 /// The operand by which `edge` passes a value to the argument at `position`.
 pub fn passing_use(ir: &Body, edge: Edge, position: usize) -> Use {
     let op = ir.edge_op(edge);
-    let earlier: usize = ir.edges(op).iter().take(ir.edge_position(edge)).map(|edge| ir.edge_args(edge).len()).sum();
+    let earlier: usize =
+        ir.edges(op).iter().take(ir.edge_position(edge)).map(|edge| ir.edge_args(edge).len()).sum();
     ir.operand_uses(op).at(ir.own_operands(op).len() + earlier + position)
 }

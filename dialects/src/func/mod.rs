@@ -61,6 +61,12 @@ impl Verify for Func {
             let error = ir.error(self, "symbol declaration cannot have public visibility");
             return Err(error.with_help("write 'func.func private'"));
         }
+        let inside = ir.body(*self).or((*self == ir.root()).then_some(ir));
+        let args = inside.and_then(|body| Some(body.args(body.entry()?).len()));
+        if args.zip(self.function_type(ir).as_function(ir)).is_some_and(|(args, ty)| args != ty.inputs.len())
+        {
+            return Err(ir.error(self, "entry block arguments must match the function signature"));
+        }
         Ok(())
     }
 }

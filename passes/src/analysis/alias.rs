@@ -22,9 +22,11 @@ pub struct Address {
 impl Address {
     /// Takes `ptr` apart.
     pub fn of(ir: &Body, ptr: Value) -> Self {
-        let mut this = Self { base: ptr, offset: 0, object: ptr, space: Space::of(ir, ptr).unwrap_or(Space::Generic) };
+        let mut this =
+            Self { base: ptr, offset: 0, object: ptr, space: Space::of(ir, ptr).unwrap_or(Space::Generic) };
         for _ in 0..MAX_STEPS {
-            let (inner, bytes) = match (ir.def::<mem::Offset>(this.object), ir.def::<mem::Cast>(this.object)) {
+            let (inner, bytes) = match (ir.def::<mem::Offset>(this.object), ir.def::<mem::Cast>(this.object))
+            {
                 (Some(offset), _) => (offset.ptr(ir), ir.const_i64(offset.bytes(ir))),
                 (_, Some(cast)) => (cast.ptr(ir), Some(0)),
                 _ => break,
@@ -45,7 +47,9 @@ impl Address {
 
     /// Whether it lies in a stack slot, a global or a managed object that is known by name.
     pub fn is_named(self, ir: &Body) -> bool {
-        ir.defining_op(self.object).is_some_and(|op| ir.is::<mem::Alloca>(op) || ir.is::<mem::AddressOf>(op) || ir.is::<mem::New>(op))
+        ir.defining_op(self.object).is_some_and(|op| {
+            ir.is::<mem::Alloca>(op) || ir.is::<mem::AddressOf>(op) || ir.is::<mem::New>(op)
+        })
     }
 
     /// Whether `size` bytes here may overlap `other_size` bytes at `other`. `None` is any size.
@@ -68,10 +72,12 @@ impl Address {
             _ => None,
         };
         let is_local = self.is_named(ir) && ir.constant(self.object).is_none();
-        let is_unaliased = parameter(self.object).is_some_and(|at| ir.arg_attr(ir.root(), at, mem::NO_ALIAS).is_some());
+        let is_unaliased =
+            parameter(self.object).is_some_and(|at| ir.arg_attr(ir.root(), at, mem::NO_ALIAS).is_some());
         // Globals in workgroup memory may all name the part whose size the launch chooses.
         let may_share = self.space == Space::Workgroup && other.space == Space::Workgroup;
-        let is_same = self.object == other.object || ir.constant(self.object).is_some_and(|it| Some(it) == ir.constant(other.object));
+        let is_same = self.object == other.object
+            || ir.constant(self.object).is_some_and(|it| Some(it) == ir.constant(other.object));
         !is_same
             && ((self.is_named(ir) && !may_share || is_unaliased) && other.is_named(ir)
                 || (is_local || is_unaliased) && parameter(other.object).is_some())

@@ -22,9 +22,6 @@ mod unroll_loops;
 pub use canonicalize::{Canonicalize, canonicalize, canonicalize_with};
 pub use clean_up::CleanUp;
 pub use combine::Combine;
-pub use simplify_cfg::SimplifyCfg;
-pub use sroa::Sroa;
-pub use unroll_loops::UnrollLoops;
 pub use cse::Cse;
 pub use dead_code::{erase_dead_code, erase_redundant_args};
 pub use inline::Inline;
@@ -33,8 +30,11 @@ pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use mem2reg::Mem2Reg;
 pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
 pub use sccp::Sccp;
+pub use simplify_cfg::SimplifyCfg;
+pub use sroa::Sroa;
 pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::{SymbolDce, erase_dead_symbols};
+pub use unroll_loops::UnrollLoops;
 
 /// Inlines everything but recursion into middle-level kernels, and cleans up what front ends leave.
 pub const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";

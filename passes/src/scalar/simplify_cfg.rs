@@ -3,7 +3,9 @@
 use kopt_dialects::arith::{Cast, CmpF, CmpI, FloatBinary, IntBinary, NegF, Select};
 use kopt_dialects::{Build, cf, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Block, Body, Builder, Dominance, Edge, IdMap, Op, Point, Result, Rewrite, Value, Values, pass};
+use kopt_ir::{
+    Attr, Block, Body, Builder, Dominance, Edge, IdMap, Op, Point, Result, Rewrite, Value, Values, pass,
+};
 
 use super::thread_jumps::thread_jumps;
 use super::{canonicalize, canonicalize_with};
@@ -40,8 +42,11 @@ impl SimplifyCfg {
             }
             canonicalize(ir);
         }
-        if self.selects && ir.find_all::<cf::CondBr>().into_iter().any(|branch| flatten(branch, ir).is_some()) {
-            canonicalize_with(ir, |op, b| b.cast::<cf::CondBr>(op).is_some_and(|branch| b.apply(branch, flatten)));
+        if self.selects && ir.find_all::<cf::CondBr>().into_iter().any(|branch| flatten(branch, ir).is_some())
+        {
+            canonicalize_with(ir, |op, b| {
+                b.cast::<cf::CondBr>(op).is_some_and(|branch| b.apply(branch, flatten))
+            });
         }
     }
 }
@@ -59,11 +64,16 @@ fn propagate_conditions(ir: &mut Body, dominance: &Dominance) -> bool {
         {
             known[branch.condition(ir)] = Some((block, edge == branch.on_true(ir)));
         }
-        let holds = |value| known[value].filter(|&(from, _)| dominance.dominates(from, block)).map(|(_, truth)| truth);
+        let holds = |value| {
+            known[value].filter(|&(from, _)| dominance.dominates(from, block)).map(|(_, truth)| truth)
+        };
         let operands = ir.ops(block).flat_map(|op| ir.operand_uses(op));
-        for (operand, truth) in operands.filter_map(|it| Some((it, holds(ir.used_value(it))?))).collect::<Vec<_>>() {
+        for (operand, truth) in
+            operands.filter_map(|it| Some((it, holds(ir.used_value(it))?))).collect::<Vec<_>>()
+        {
             let constant = Attr::bool(ir, truth);
-            let constant = kopt_dialects::arith::Constant::build(&mut Builder::before(ir, ir.user(operand)), constant);
+            let constant =
+                kopt_dialects::arith::Constant::build(&mut Builder::before(ir, ir.user(operand)), constant);
             ir.set_use(operand, constant);
         }
     }
@@ -79,7 +89,9 @@ fn is_cheap(ir: &Body, op: Op) -> bool {
     let is_simple = ir.family::<IntBinary>(op).is_some()
         || ir.family::<FloatBinary>(op).is_some()
         || ir.family::<Cast>(op).is_some()
-        || [CmpI::DEF, CmpF::DEF, Select::DEF, NegF::DEF, mem::Offset::DEF].iter().any(|&def| std::ptr::eq(def, ir.op_def(op)));
+        || [CmpI::DEF, CmpF::DEF, Select::DEF, NegF::DEF, mem::Offset::DEF]
+            .iter()
+            .any(|&def| std::ptr::eq(def, ir.op_def(op)));
     is_simple && !is_slow && ir.has(op, kopt_ir::Traits::PURE)
 }
 
@@ -87,16 +99,21 @@ fn is_cheap(ir: &Body, op: Op) -> bool {
 fn side(ir: &Body, edge: Edge) -> (Edge, Option<Block>) {
     let block = ir.edge_target(edge);
     let exit = ir.cast::<cf::Br>(ir.terminator(block)).filter(|&exit| ir.attrs(*exit).is_none());
-    let is_short = |exit: &cf::Br| ir.ops(block).enumerate().all(|(at, op)| op == **exit || at < MAX_SPECULATED && is_cheap(ir, op));
-    let exit = exit.filter(|_| ir.single_incoming(block).is_some() && ir.args(block).is_empty()).filter(is_short);
+    let is_short = |exit: &cf::Br| {
+        ir.ops(block).enumerate().all(|(at, op)| op == **exit || at < MAX_SPECULATED && is_cheap(ir, op))
+    };
+    let exit =
+        exit.filter(|_| ir.single_incoming(block).is_some() && ir.args(block).is_empty()).filter(is_short);
     exit.map_or((edge, None), |exit| (exit.dest(ir), Some(block)))
 }
 
 /// A branch whose two sides are short and meet again becomes selects.
 fn flatten(branch: cf::CondBr, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let [(on_true, first), (on_false, second)] = [branch.on_true(ir), branch.on_false(ir)].map(|edge| side(ir, edge));
+    let [(on_true, first), (on_false, second)] =
+        [branch.on_true(ir), branch.on_false(ir)].map(|edge| side(ir, edge));
     let join = Some(ir.edge_target(on_true)).filter(|&join| join == ir.edge_target(on_false))?;
-    let pairs: Vec<_> = ir.edge_args(on_true).iter().copied().zip(ir.edge_args(on_false).iter().copied()).collect();
+    let pairs: Vec<_> =
+        ir.edge_args(on_true).iter().copied().zip(ir.edge_args(on_false).iter().copied()).collect();
     (pairs.iter().filter(|(yes, no)| yes != no).count() <= MAX_SELECTS).then_some(move |b: &mut Builder| {
         for block in first.into_iter().chain(second) {
             while let Some(op) = b.first_op(block).filter(|&op| op != b.terminator(block)) {
@@ -104,7 +121,10 @@ fn flatten(branch: cf::CondBr, ir: &Body) -> Option<impl Rewrite + use<>> {
             }
         }
         let (condition, attrs) = (branch.condition(b), b.attrs(*branch));
-        let args: Values = pairs.into_iter().map(|(yes, no)| if yes == no { yes } else { b.select(condition, yes, no) }).collect();
+        let args: Values = pairs
+            .into_iter()
+            .map(|(yes, no)| if yes == no { yes } else { b.select(condition, yes, no) })
+            .collect();
         let jump = cf::Br::create(b, (join, &args));
         b.set_attrs(*jump, attrs);
         b.erase(branch);

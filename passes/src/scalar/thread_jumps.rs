@@ -58,7 +58,8 @@ pub(super) fn defined_values(ir: &Body, block: Block) -> impl Iterator<Item = Va
 
 fn plan(ir: &Body, dominance: &Dominance, block: Block) -> Option<Outcomes> {
     let branch = ir.terminator(block);
-    let can_copy = |op| ir.regions(op).is_empty() && !ir.is_convergent(op) && ir.own_effects(op) != Effects::ALLOCATE;
+    let can_copy =
+        |op| ir.regions(op).is_empty() && !ir.is_convergent(op) && ir.own_effects(op) != Effects::ALLOCATE;
     // Past a header, a loop would get a second entry; before a back edge, a second latch.
     if ir.args(block).is_empty()
         || ir.edges(branch).len() < 2
@@ -84,14 +85,20 @@ fn plan(ir: &Body, dominance: &Dominance, block: Block) -> Option<Outcomes> {
 fn outcome(ir: &Body, edge: Edge) -> Option<Edge> {
     let block = ir.edge_target(edge);
     let passed = ir.args(block).iter().zip(ir.edge_args(edge));
-    let mut known: FxHashMap<Value, Attr> = passed.filter_map(|(&arg, &value)| Some((arg, ir.constant(value)?))).collect();
+    let mut known: FxHashMap<Value, Attr> =
+        passed.filter_map(|(&arg, &value)| Some((arg, ir.constant(value)?))).collect();
     if known.is_empty() {
         return None;
     }
     let mut results = Vec::new();
     for op in ir.ops(block) {
         evaluate(ir, op, |value| known.get(&value).copied().or_else(|| ir.constant(value)), &mut results);
-        known.extend(ir.results(op).iter().zip(results.drain(..)).filter_map(|(result, constant)| Some((result, constant?))));
+        known.extend(
+            ir.results(op)
+                .iter()
+                .zip(results.drain(..))
+                .filter_map(|(result, constant)| Some((result, constant?))),
+        );
     }
     let branch = ir.terminator(block);
     cf::taken_edge(ir, branch, *known.get(ir.operands(branch).first()?)?)
@@ -106,7 +113,9 @@ fn keeps_convergence(ir: &Body, dominance: &Dominance, block: Block, outcomes: &
     let (mut between, mut done) = (vec![block], 0);
     while let Some(&later) = between.get(done) {
         for earlier in ir.predecessors(later).filter(|&earlier| Some(earlier) != dominance.parent(block)) {
-            if between.len() > MAX_SEARCHED || !between.contains(&earlier) && ir.ops(earlier).any(|op| ir.is_convergent(op)) {
+            if between.len() > MAX_SEARCHED
+                || !between.contains(&earlier) && ir.ops(earlier).any(|op| ir.is_convergent(op))
+            {
                 return false;
             }
             between.extend((!between.contains(&earlier)).then_some(earlier));

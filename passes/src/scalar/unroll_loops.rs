@@ -64,7 +64,9 @@ impl UnrollLoops {
     pub(super) fn unroll_once(&self, ir: &mut Body, cx: &PassContext, room: &mut u64) -> bool {
         let loops = cx.analysis::<Loops>(ir);
         let (mut plans, mut has_plan_inside) = (Vec::new(), FxHashSet::default());
-        for id in loops.iter().filter(|&id| ir.block_op(loops.header(id)) == Some(ir.root())).collect::<Vec<_>>() {
+        for id in
+            loops.iter().filter(|&id| ir.block_op(loops.header(id)) == Some(ir.root())).collect::<Vec<_>>()
+        {
             if !has_plan_inside.contains(&id) {
                 let blocks = loops.blocks(id);
                 let Some(rounds) = self.rounds(ir, cx, &loops, id, &blocks, room) else { continue };
@@ -82,13 +84,22 @@ impl UnrollLoops {
     }
 
     /// The number of copies to make of a loop, if it is to be unrolled.
-    fn rounds(&self, ir: &mut Body, cx: &PassContext, loops: &Loops, id: LoopId, blocks: &[Block], room: &mut u64) -> Option<u64> {
+    fn rounds(
+        &self,
+        ir: &mut Body,
+        cx: &PassContext,
+        loops: &Loops,
+        id: LoopId,
+        blocks: &[Block],
+        room: &mut u64,
+    ) -> Option<u64> {
         let latches: Vec<_> = loops.back_edges(ir, id).into_iter().map(|edge| ir.edge_op(edge)).collect();
         let hint = latches.iter().find_map(|&latch| ir.attr(latch, target::UNROLL)?.as_i64(ir));
         if hint == Some(1) || latches.iter().any(|&latch| ir.attr(latch, target::ITEM_LOOP).is_some()) {
             return None;
         }
-        let size = blocks.iter().flat_map(|&block| ir.ops(block)).flat_map(|op| ir.walk_op(op)).count() as u64;
+        let size =
+            blocks.iter().flat_map(|&block| ir.ops(block)).flat_map(|op| ir.walk_op(op)).count() as u64;
         let max_cost = if hint.is_some() { u64::MAX } else { self.threshold.max(self.slot_threshold) };
         let max_rounds = hint.filter(|&count| count > 1).map_or(u64::MAX, |count| count as u64 + 1);
         // Rounds that fold away cost nothing, but still take time to find and to copy.
@@ -96,14 +107,16 @@ impl UnrollLoops {
         let trial = match run_on_constants(ir, loops, id, blocks, max_rounds, max_cost) {
             Ok(trial) => trial,
             Err(Refusal::TooLarge) if hint == Some(0) => {
-                let message = format!("this loop is not unrolled: that would add more than {} ops", self.max_growth);
+                let message =
+                    format!("this loop is not unrolled: that would add more than {} ops", self.max_growth);
                 cx.emit(Diagnostic::warning(ir.loc(latches[0]), message).with_code("limit"));
                 latches.iter().for_each(|&latch| ir.set_attr(latch, target::UNROLL, None));
                 return None;
             }
             Err(_) => return None,
         };
-        let is_wanted = hint.is_some() || trial.cost <= if trial.is_valuable { self.slot_threshold } else { self.threshold };
+        let is_wanted = hint.is_some()
+            || trial.cost <= if trial.is_valuable { self.slot_threshold } else { self.threshold };
         *room -= if is_wanted { trial.rounds * size } else { 0 };
         is_wanted.then_some(trial.rounds)
     }
@@ -117,15 +130,24 @@ fn arrive(arrivals: &mut Arrivals, block: Block, constants: impl Iterator<Item =
     agreed.iter_mut().zip(constants).for_each(|(old, new)| *old = old.filter(|_| *old == new));
 }
 
-fn run_on_constants(ir: &Body, loops: &Loops, id: LoopId, blocks: &[Block], max_rounds: u64, max_cost: u64) -> Result<Trial, Refusal> {
+fn run_on_constants(
+    ir: &Body,
+    loops: &Loops,
+    id: LoopId,
+    blocks: &[Block],
+    max_rounds: u64,
+    max_cost: u64,
+) -> Result<Trial, Refusal> {
     let (header, mut arrivals, mut trial) = (blocks[0], Arrivals::default(), Trial::default());
     for edge in loops.entry_edges(ir, id) {
         arrive(&mut arrivals, header, ir.edge_args(edge).iter().map(|&value| ir.constant(value)));
     }
-    let is_convergent = blocks.iter().flat_map(|&block| ir.ops(block)).any(|op| ir.has(op, Traits::CONVERGENT));
+    let is_convergent =
+        blocks.iter().flat_map(|&block| ir.ops(block)).any(|op| ir.has(op, Traits::CONVERGENT));
     let position: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
     // Where an edge arrives late, from an inner cycle, the arguments are unknown.
-    let is_cycled = |block: &Block| ir.predecessors(*block).any(|from| position.get(&from) >= position.get(block));
+    let is_cycled =
+        |block: &Block| ir.predecessors(*block).any(|from| position.get(&from) >= position.get(block));
     let cycled: FxHashSet<Block> = blocks[1..].iter().copied().filter(is_cycled).collect();
     if cycled.iter().any(|&block| !loops.is_header(block)) {
         return Err(Refusal::Unbounded);
@@ -140,26 +162,43 @@ fn run_on_constants(ir: &Body, loops: &Loops, id: LoopId, blocks: &[Block], max_
             known.extend(args.filter_map(|(&arg, constant)| Some((arg, constant?))));
             for op in ir.ops(block) {
                 let constant = |value| known.get(&value).copied().or_else(|| ir.constant(value));
-                if let Some(offset) = ir.cast::<mem::Offset>(op).filter(|offset| known.contains_key(&offset.bytes(ir))) {
-                    trial.is_valuable |= ir.def::<mem::Alloca>(Address::of(ir, offset.ptr(ir)).object).is_some();
+                if let Some(offset) =
+                    ir.cast::<mem::Offset>(op).filter(|offset| known.contains_key(&offset.bytes(ir)))
+                {
+                    trial.is_valuable |=
+                        ir.def::<mem::Alloca>(Address::of(ir, offset.ptr(ir)).object).is_some();
                     continue;
                 }
                 if !ir.has(op, Traits::TERMINATOR) {
                     evaluate(ir, op, constant, &mut results);
-                    trial.cost += if results.first().is_some_and(Option::is_some) { 0 } else { ir.walk_op(op).count() as u64 };
-                    known.extend(ir.results(op).iter().zip(results.drain(..)).filter_map(|(result, it)| Some((result, it?))));
+                    trial.cost += if results.first().is_some_and(Option::is_some) {
+                        0
+                    } else {
+                        ir.walk_op(op).count() as u64
+                    };
+                    known.extend(
+                        ir.results(op)
+                            .iter()
+                            .zip(results.drain(..))
+                            .filter_map(|(result, it)| Some((result, it?))),
+                    );
                     continue;
                 }
                 let selector = ir.own_operands(op).first().and_then(|&selector| constant(selector));
                 let only = selector.and_then(|selector| cf::taken_edge(ir, op, selector));
                 let can_leave = ir.targets(op).iter().any(|target| !position.contains_key(target));
-                tests_constants |= only.is_some() && can_leave && !ir.targets(op).iter().any(|&target| throws(ir, target));
+                tests_constants |=
+                    only.is_some() && can_leave && !ir.targets(op).iter().any(|&target| throws(ir, target));
                 trial.is_valuable |= only.is_some() && !can_leave && is_convergent;
                 trial.cost += u64::from(only.is_none() && ir.edges(op).len() > 1);
                 for edge in ir.edges(op).iter().filter(|&edge| only.is_none_or(|only| only == edge)) {
                     let target = ir.edge_target(edge);
                     if target == header || position.get(&target) > position.get(&block) {
-                        arrive(&mut arrivals, target, ir.edge_args(edge).iter().map(|&value| constant(value)));
+                        arrive(
+                            &mut arrivals,
+                            target,
+                            ir.edge_args(edge).iter().map(|&value| constant(value)),
+                        );
                     }
                 }
             }
@@ -189,9 +228,11 @@ fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> 
         ir.insert(slot, ir.start_of(entry));
     }
     let inside: FxHashSet<Block> = blocks.iter().copied().collect();
-    let is_outside = |op| !ir.ancestors(op).filter_map(|op| ir.parent_block(op)).any(|block| inside.contains(&block));
+    let is_outside =
+        |op| !ir.ancestors(op).filter_map(|op| ir.parent_block(op)).any(|block| inside.contains(&block));
     let values = blocks.iter().flat_map(|&block| defined_values(ir, block));
-    let mut copied: Vec<_> = values.filter(|&value| ir.users(value).any(is_outside)).map(|value| (value, Values::new())).collect();
+    let mut copied: Vec<_> =
+        values.filter(|&value| ir.users(value).any(is_outside)).map(|value| (value, Values::new())).collect();
 
     let (mut copies, next) = (vec![blocks.to_vec()], blocks.last().and_then(|&last| ir.next_block(last)));
     for _ in 1..rounds {

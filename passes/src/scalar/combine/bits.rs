@@ -28,7 +28,9 @@ pub(super) fn width_of(ir: &Body, value: Value) -> Option<u32> {
 
 /// The constant amount of a shift of `value`'s type, if it is in range.
 fn amount(ir: &Body, value: Value) -> Option<u32> {
-    ir.const_u64(value).filter(|&amount| Some(amount) < width_of(ir, value).map(u64::from)).map(|amount| amount as u32)
+    ir.const_u64(value)
+        .filter(|&amount| Some(amount) < width_of(ir, value).map(u64::from))
+        .map(|amount| amount as u32)
 }
 
 impl KnownBits {
@@ -56,11 +58,21 @@ impl KnownBits {
         if let Some(kind) = ir.family::<IntBinary>(op) {
             let (lhs, rhs) = (|| operand(0), || operand(1));
             let (zeros, ones) = match kind {
-                IntBinary::AndI => [lhs(), rhs()].into_iter().fold((0, all), |sum, it| (sum.0 | it.zeros, sum.1 & it.ones)),
-                IntBinary::OrI => [lhs(), rhs()].into_iter().fold((all, 0), |sum, it| (sum.0 & it.zeros, sum.1 | it.ones)),
-                IntBinary::ShLI => amount(ir, operands[1]).map(|by| (lhs(), by)).map(|(it, by)| (it.zeros << by | mask(by), it.ones << by))?,
-                IntBinary::ShRUI => amount(ir, operands[1]).map(|by| (lhs(), by)).map(|(it, by)| (it.zeros >> by | !(all >> by), it.ones >> by))?,
-                IntBinary::MulI => (mask((lhs().zeros.trailing_ones() + rhs().zeros.trailing_ones()).min(128)), 0),
+                IntBinary::AndI => {
+                    [lhs(), rhs()].into_iter().fold((0, all), |sum, it| (sum.0 | it.zeros, sum.1 & it.ones))
+                }
+                IntBinary::OrI => {
+                    [lhs(), rhs()].into_iter().fold((all, 0), |sum, it| (sum.0 & it.zeros, sum.1 | it.ones))
+                }
+                IntBinary::ShLI => amount(ir, operands[1])
+                    .map(|by| (lhs(), by))
+                    .map(|(it, by)| (it.zeros << by | mask(by), it.ones << by))?,
+                IntBinary::ShRUI => amount(ir, operands[1])
+                    .map(|by| (lhs(), by))
+                    .map(|(it, by)| (it.zeros >> by | !(all >> by), it.ones >> by))?,
+                IntBinary::MulI => {
+                    (mask((lhs().zeros.trailing_ones() + rhs().zeros.trailing_ones()).min(128)), 0)
+                }
                 IntBinary::AddI | IntBinary::SubI => (mask((lhs().zeros & rhs().zeros).trailing_ones()), 0),
                 _ => return None,
             };
@@ -68,14 +80,19 @@ impl KnownBits {
         }
         match ir.family(op) {
             Some(Cast::TruncI) => Some(operand(0)),
-            Some(Cast::ExtUI) => Some(operand(0)).zip(width_of(ir, operands[0])).map(|(it, from)| Self { zeros: it.zeros | !mask(from), ..it }),
+            Some(Cast::ExtUI) => Some(operand(0))
+                .zip(width_of(ir, operands[0]))
+                .map(|(it, from)| Self { zeros: it.zeros | !mask(from), ..it }),
             _ if ir.is::<Select>(op) => {
                 let (first, second) = (operand(1), operand(2));
                 Some(Self { zeros: first.zeros & second.zeros, ones: first.ones & second.ones })
             }
             _ => {
                 let address = Address::of(ir, ir.cast::<mem::ToInt>(op)?.ptr(ir));
-                Some(Self::exactly(address.offset as u128, u128::from(ir.def::<mem::Alloca>(address.base)?.align(ir).checked_sub(1)?)))
+                Some(Self::exactly(
+                    address.offset as u128,
+                    u128::from(ir.def::<mem::Alloca>(address.base)?.align(ir).checked_sub(1)?),
+                ))
             }
         }
     }
@@ -94,7 +111,9 @@ pub(super) fn packed_value(ir: &Body, mut value: Value, mut low: u32, width: u32
         (value, low) = match (ir.family(op), ir.family(op)) {
             (Some(IntBinary::OrI), _) if is_clear(1) => (operands[0], low),
             (Some(IntBinary::OrI), _) if is_clear(0) => (operands[1], low),
-            (Some(IntBinary::AndI), _) if KnownBits::of(ir, operands[1]).ones & field == field => (operands[0], low),
+            (Some(IntBinary::AndI), _) if KnownBits::of(ir, operands[1]).ones & field == field => {
+                (operands[0], low)
+            }
             (Some(IntBinary::ShLI), _) => (operands[0], low.checked_sub(amount(ir, operands[1])?)?),
             (Some(IntBinary::ShRUI | IntBinary::ShRSI), _) => (operands[0], low + amount(ir, operands[1])?),
             (_, Some(Cast::ExtUI | Cast::ExtSI | Cast::TruncI)) => (operands[0], low),

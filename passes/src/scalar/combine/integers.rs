@@ -31,10 +31,14 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
             if (known.zeros | known.ones) & kept == kept {
                 return Some(b.bits(ty, ApInt::from_u128(width, known.ones & kept)));
             }
-            (known.zeros | kept == mask(width)).then_some(lhs).or_else(|| merge_constants(b, kind, lhs, &constant))
+            (known.zeros | kept == mask(width))
+                .then_some(lhs)
+                .or_else(|| merge_constants(b, kind, lhs, &constant))
         }
         IntBinary::XOrI if width == 1 => {
-            let test = b.def::<CmpF>(lhs).filter(|test| b.single_use(lhs).is_some() && test.fastmath(b) == FastMath::empty())?;
+            let test = b
+                .def::<CmpF>(lhs)
+                .filter(|test| b.single_use(lhs).is_some() && test.fastmath(b) == FastMath::empty())?;
             Some(b.cmpf(test.predicate(b).inverse(), test.lhs(b), test.rhs(b)))
         }
         IntBinary::OrI | IntBinary::XOrI => merge_constants(b, kind, lhs, &constant),
@@ -107,12 +111,16 @@ fn two_ways(b: &mut Builder, op: Op) -> Option<(Value, [kopt_ir::Edge; 2], Optio
     }
     let switch = b.cast::<cf::Switch>(op)?;
     let (flag, values) = (switch.flag(b), switch.values(b));
-    let edge_for = |value: ApInt| b.edges(op).at(values.iter().position(|case| *case == value).map_or(0, |case| case + 1));
+    let edge_for = |value: ApInt| {
+        b.edges(op).at(values.iter().position(|case| *case == value).map_or(0, |case| case + 1))
+    };
     if let Some((condition, both)) = two_values(b, flag) {
         return Some((condition, both.map(edge_for), None));
     }
     // A default that is never reached leaves the choice between two cases.
-    let is_never = b.first_op(b.edge_target(switch.default(b))).is_some_and(|op| b.is::<kopt_dialects::ub::Unreachable>(op));
+    let is_never = b
+        .first_op(b.edge_target(switch.default(b)))
+        .is_some_and(|op| b.is::<kopt_dialects::ub::Unreachable>(op));
     let other = match values.len() {
         1 => switch.default(b),
         2 if is_never => b.edges(op).at(2),

@@ -12,12 +12,16 @@ pub(super) fn read_constant(b: &mut Builder, op: Op, cx: &PassContext) -> Option
     let load = b.cast::<mem::Load>(op).filter(|_| b.own_effects(op) == Effects::READ)?;
     let (address, ty) = (Address::of(b, load.ptr(b)), b.ty(load.result(b)));
     let (module, global) = cx.lookup(b.def::<mem::AddressOf>(address.base)?.symbol(b))?;
-    let global = module.cast::<mem::Global>(global).filter(|it| it.read_only(module) && !it.external(module))?;
-    let (start, size) = (u64::try_from(address.offset).ok()?, mem::size_of(b, ty).filter(|&size| size <= 256)?);
+    let global =
+        module.cast::<mem::Global>(global).filter(|it| it.read_only(module) && !it.external(module))?;
+    let (start, size) =
+        (u64::try_from(address.offset).ok()?, mem::size_of(b, ty).filter(|&size| size <= 256)?);
     if start + size > global.size(module) {
         return None;
     }
-    if let Some(pointer) = global.pointers(module).into_iter().find(|it| it.at < start + size && start < it.at + 8) {
+    if let Some(pointer) =
+        global.pointers(module).into_iter().find(|it| it.at < start + size && start < it.at + 8)
+    {
         let target = module.cast::<mem::Global>(cx.lookup(pointer.target)?.1);
         let own_space = target.map_or(Space::Generic, |target| target.space(module));
         return (pointer.at == start && Space::of_type(b, ty) == Some(pointer.space)).then(|| {
@@ -26,13 +30,22 @@ pub(super) fn read_constant(b: &mut Builder, op: Op, cx: &PassContext) -> Option
             b.cast_ptr(ptr, pointer.space)
         });
     }
-    let mut bytes: Vec<u8> = global.bytes(module).unwrap_or_default().iter().copied().skip(start as usize).take(size as usize).collect();
+    let mut bytes: Vec<u8> = global
+        .bytes(module)
+        .unwrap_or_default()
+        .iter()
+        .copied()
+        .skip(start as usize)
+        .take(size as usize)
+        .collect();
     bytes.resize(size as usize, 0);
     let Some(width) = ty.scalar(b).scalar_width() else {
         return Some(mem::Constant::build(b, ApInt::from_le_bytes(64, &bytes).low_u64(), ty));
     };
-    let mut lanes = bytes.chunks(width.div_ceil(8).max(1) as usize).map(|lane| ApInt::from_le_bytes(width, lane));
-    let constant = if ty.lanes(b).is_some() { Attr::dense(b, ty, lanes) } else { Attr::from_bits(b, ty, lanes.next()?) };
+    let mut lanes =
+        bytes.chunks(width.div_ceil(8).max(1) as usize).map(|lane| ApInt::from_le_bytes(width, lane));
+    let constant =
+        if ty.lanes(b).is_some() { Attr::dense(b, ty, lanes) } else { Attr::from_bits(b, ty, lanes.next()?) };
     b.materialize(constant, ty)
 }
 
@@ -84,7 +97,11 @@ impl Contents {
         }
         self.forget_written(ir, op);
         if let Some(store) = ir.cast::<mem::Store>(op).filter(|_| effects == Effects::WRITE) {
-            self.remember(Entry { address: Address::of(ir, store.ptr(ir)), value: store.value(ir), never_changes: false });
+            self.remember(Entry {
+                address: Address::of(ir, store.ptr(ir)),
+                value: store.value(ir),
+                never_changes: false,
+            });
         }
     }
 
@@ -97,13 +114,15 @@ impl Contents {
 
     fn forget_written(&mut self, ir: &Body, op: Op) {
         let effects = ir.effects(op);
-        let only_checks = || ir.is::<debug::Assert>(op) || ir.is::<debug::Assume>(op) || ir.is::<cf::Assert>(op);
+        let only_checks =
+            || ir.is::<debug::Assert>(op) || ir.is::<debug::Assume>(op) || ir.is::<cf::Assert>(op);
         if (Effects::READ | Effects::ALLOCATE).contains(effects) || only_checks() {
             return;
         }
         let written = written_range(ir, op).filter(|_| !effects.contains(Effects::OTHER));
         self.0.retain(|entry| {
-            let is_apart = |(ptr, size)| !entry.address.may_overlap(ir, mem::size_of(ir, ir.ty(entry.value)), ptr, size);
+            let is_apart =
+                |(ptr, size)| !entry.address.may_overlap(ir, mem::size_of(ir, ir.ty(entry.value)), ptr, size);
             entry.never_changes || written.is_some_and(is_apart)
         });
     }
@@ -117,7 +136,9 @@ impl Contents {
                     continue;
                 }
                 for op in ir.ops(earlier).filter(|&op| !ir.has(op, Traits::CONSTANT)) {
-                    let Some(left) = budget.checked_sub(1) else { return self.0.retain(|entry| entry.never_changes) };
+                    let Some(left) = budget.checked_sub(1) else {
+                        return self.0.retain(|entry| entry.never_changes);
+                    };
                     budget = left;
                     self.forget_written(ir, op);
                 }
@@ -130,7 +151,8 @@ impl Contents {
 
 /// The one place that the store, copy or fill `op` writes, and its size if that is constant.
 fn written_range(ir: &Body, op: Op) -> Option<(Address, Option<u64>)> {
-    let stored = ir.cast::<mem::Store>(op).map(|store| (store.ptr(ir), mem::size_of(ir, ir.ty(store.value(ir)))));
+    let stored =
+        ir.cast::<mem::Store>(op).map(|store| (store.ptr(ir), mem::size_of(ir, ir.ty(store.value(ir)))));
     let copied = || ir.cast::<mem::Copy>(op).map(|copy| (copy.to(ir), ir.const_u64(copy.size(ir))));
     let filled = || ir.cast::<mem::Fill>(op).map(|fill| (fill.ptr(ir), ir.const_u64(fill.size(ir))));
     stored.or_else(copied).or_else(filled).map(|(ptr, size)| (Address::of(ir, ptr), size))

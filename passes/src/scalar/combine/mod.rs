@@ -36,7 +36,9 @@ pub(super) fn combine(ir: &mut Body, cx: &PassContext) {
 /// Everything but the forwarding of loads; says whether anything changed.
 pub(super) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
     canonicalize_with(ir, |op, b| {
-        let simpler = integers::simplify(b, op).or_else(|| pointers::simplify(b, op)).or_else(|| loads::read_constant(b, op, cx));
+        let simpler = integers::simplify(b, op)
+            .or_else(|| pointers::simplify(b, op))
+            .or_else(|| loads::read_constant(b, op, cx));
         simpler.map(|value| b.replace(op, &[value])).is_some() || integers::simplify_test(b, op)
     })
 }

@@ -54,11 +54,15 @@ fn source_of(ir: &Body, slot: &Slot) -> Option<(Address, u64)> {
         if *source.get_or_insert(start) != start {
             return None;
         }
-        (align, first, last) = (align.max(align_at(known, bytes.start)), first.min(bytes.start), last.max(bytes.end));
+        (align, first, last) =
+            (align.max(align_at(known, bytes.start)), first.min(bytes.start), last.max(bytes.end));
     }
-    let source = source.filter(|source| source.is_read_only() && first == 0 && last as u64 >= slot.op.size(ir))?;
+    let source =
+        source.filter(|source| source.is_read_only() && first == 0 && last as u64 >= slot.op.size(ir))?;
     let entry = ir.entry()?;
     let leading = || ir.ops(entry).take_while(|&op| ir.operands(op).is_empty());
-    let is_available = ir.defining_op(source.base).map_or(ir.defining_block(source.base) == Some(entry), |op| leading().any(|it| it == op));
+    let is_available = ir
+        .defining_op(source.base)
+        .map_or(ir.defining_block(source.base) == Some(entry), |op| leading().any(|it| it == op));
     is_available.then_some((source, align))
 }

@@ -1,8 +1,8 @@
 //! Turns the accesses of a small slot at run-time offsets into choices among constant ones.
 
+use kopt_dialects::Build;
 use kopt_dialects::arith::{Cast, IntBinary, IntPredicate, Overflow};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::Build;
 use kopt_ir::{Body, Builder, Type, Value};
 
 use super::uses::{Access, Slot, align_at, bytes_from_slot, offset_terms};
@@ -39,7 +39,8 @@ fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Ac
         }
         let limit = if access.is_write { max_choices / 4 } else { max_choices };
         let places: Vec<i64> = places(ir, slot, access)?.take(limit + 1).collect();
-        selects += places.len() * if access.ty.is_some() { 1 } else { (access.size / word_size(access)) as usize };
+        selects +=
+            places.len() * if access.ty.is_some() { 1 } else { (access.size / word_size(access)) as usize };
         if places.is_empty() || places.len() > limit || selects > max_choices * ACCESSES_PER_SLOT {
             return None;
         }
@@ -53,7 +54,8 @@ fn places(ir: &Body, slot: &Slot, access: &Access) -> Option<impl Iterator<Item 
     let terms = offset_terms(ir, access.pointer.value).map(|term| Residue::of(ir, term, 8));
     let known = terms.fold(Residue { step: 0, rest: 0 }, Residue::add);
     let align = access.align.min(slot.op.align(ir)) as i64;
-    let (step, rest) = if known.step >= align { (known.step, known.rest.rem_euclid(known.step)) } else { (align, 0) };
+    let (step, rest) =
+        if known.step >= align { (known.step, known.rest.rem_euclid(known.step)) } else { (align, 0) };
     let last = i64::try_from(slot.op.size(ir)).ok()? - access.size;
     Some((rest..=last).step_by(step.max(1) as usize))
 }
@@ -80,7 +82,9 @@ impl Residue {
         let operand = |position: usize| Self::of(ir, ir.operands(op)[position], depth - 1);
         let scaled = |factor: i64| {
             let Self { step, rest } = operand(0);
-            step.checked_mul(factor.abs()).zip(rest.checked_mul(factor)).map(|(step, rest)| Self { step, rest })
+            step.checked_mul(factor.abs())
+                .zip(rest.checked_mul(factor))
+                .map(|(step, rest)| Self { step, rest })
         };
         let exact = match (ir.family(op), ir.operands(op).get(1).and_then(|&rhs| small(rhs))) {
             (Some(IntBinary::AddI), _) => Some(operand(0).add(operand(1))),
@@ -127,7 +131,8 @@ fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
         return b.erase(op);
     }
     let Some(ty) = access.ty else { return };
-    let (offset, stored) = (bytes_from_slot(b, access.pointer.value), access.is_write.then(|| b.operands(op)[0]));
+    let (offset, stored) =
+        (bytes_from_slot(b, access.pointer.value), access.is_write.then(|| b.operands(op)[0]));
     let mut chosen = None;
     for &place in places {
         let (ptr, align) = (b.offset(slot.op.result(b), place), align_at(slot.op.align(b), place));

@@ -83,7 +83,11 @@ impl Hints {
         let mut free_from = i64::MAX;
         for (&(start, end), &ty) in self.0.iter().rev() {
             if rank(ir, ty) > 2 && end <= free_from {
-                cuts.range(start + 1..end).copied().collect::<Vec<_>>().iter().for_each(|cut| _ = cuts.remove(cut));
+                cuts.range(start + 1..end)
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|cut| _ = cuts.remove(cut));
                 free_from = start;
             }
         }
@@ -126,7 +130,8 @@ pub(super) fn choose_pieces(ir: &Body, slots: &[&Slot]) -> Vec<Option<Vec<Piece>
     for (index, slot) in slots.iter().enumerate() {
         for (access, bytes) in slot.accesses.iter().filter_map(|access| Some((access, access.range()?))) {
             if access.ty.is_none()
-                && let Some((other, theirs)) = first_sides.insert(ir.user(access.operand), (index, bytes.clone()))
+                && let Some((other, theirs)) =
+                    first_sides.insert(ir.user(access.operand), (index, bytes.clone()))
             {
                 let shift = theirs.start - bytes.start;
                 links[index].push(Link { bytes, other, shift });
@@ -134,7 +139,10 @@ pub(super) fn choose_pieces(ir: &Body, slots: &[&Slot]) -> Vec<Option<Vec<Piece>
             }
         }
     }
-    let all = hints.iter().enumerate().flat_map(|(index, hints)| hints.0.iter().map(move |(&key, &ty)| (index, key, ty)));
+    let all = hints
+        .iter()
+        .enumerate()
+        .flat_map(|(index, hints)| hints.0.iter().map(move |(&key, &ty)| (index, key, ty)));
     let mut pending: Vec<_> = all.collect();
     while let Some((index, (start, end), ty)) = pending.pop() {
         for link in links[index].iter().filter(|link| link.bytes.start <= start && end <= link.bytes.end) {
@@ -145,7 +153,12 @@ pub(super) fn choose_pieces(ir: &Body, slots: &[&Slot]) -> Vec<Option<Vec<Piece>
         }
     }
     let cut = |(slot, hints): (&&Slot, &Hints)| {
-        let mut read: Vec<_> = slot.accesses.iter().filter(|it| !it.is_write && it.size > 0).filter_map(|it| it.range()).collect();
+        let mut read: Vec<_> = slot
+            .accesses
+            .iter()
+            .filter(|it| !it.is_write && it.size > 0)
+            .filter_map(|it| it.range())
+            .collect();
         read.sort_by_key(|range| range.start);
         hints.cut(ir, &read, slot.op.align(ir))
     };

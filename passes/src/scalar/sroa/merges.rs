@@ -20,10 +20,15 @@ pub(super) fn separate(ir: &mut Body, slots: &[Slot]) -> bool {
         // An earlier slot may have changed the merges that the two share.
         let slot = Slot::of(ir, slot.op);
         let own: FxHashSet<Value> = slot.pointers.iter().map(|pointer| pointer.value).collect();
-        let merges: Vec<Value> = slot.pointers.iter().map(|it| it.value).filter(|&it| !inputs(ir, it).is_empty()).collect();
-        let is_foreign = |input: Use| !own.contains(&ir.used_value(input)) && !is_undefined(ir, ir.used_value(input));
+        let merges: Vec<Value> =
+            slot.pointers.iter().map(|it| it.value).filter(|&it| !inputs(ir, it).is_empty()).collect();
+        let is_foreign =
+            |input: Use| !own.contains(&ir.used_value(input)) && !is_undefined(ir, ir.used_value(input));
         let is_shared = merges.iter().any(|&merge| inputs(ir, merge).into_iter().any(is_foreign));
-        let is_flat = slot.pointers.iter().all(|it| ir.defining_block(it.value).and_then(|block| ir.block_op(block)) == Some(ir.root()));
+        let is_flat = slot
+            .pointers
+            .iter()
+            .all(|it| ir.defining_block(it.value).and_then(|block| ir.block_op(block)) == Some(ir.root()));
         if !is_flat || is_shared && !is_worth_guards(ir, &slot) {
             continue;
         }
@@ -50,7 +55,9 @@ fn builder_after(ir: &mut Body, value: Value) -> Builder<'_> {
 fn inputs(ir: &Body, value: Value) -> Vec<Use> {
     match ir.origin(value) {
         Def::Result(op, _) if ir.is::<arith::Select>(op) => ir.operand_uses(op).iter().skip(1).collect(),
-        Def::Arg(block, position) => ir.incoming(block).map(|edge| cf::passing_use(ir, edge, position)).collect(),
+        Def::Arg(block, position) => {
+            ir.incoming(block).map(|edge| cf::passing_use(ir, edge, position)).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -67,7 +74,9 @@ fn merged_uses(slot: &Slot) -> impl Iterator<Item = (Use, Pointer)> {
 fn is_worth_guards(ir: &Body, slot: &Slot) -> bool {
     let mut users = FxHashSet::default();
     // A pointer that moves at run time would leave the slot in memory after all.
-    let is_indexed = |pointer: &Pointer| ir.def::<mem::Offset>(pointer.value).is_some_and(|op| ir.constant(op.bytes(ir)).is_none());
+    let is_indexed = |pointer: &Pointer| {
+        ir.def::<mem::Offset>(pointer.value).is_some_and(|op| ir.constant(op.bytes(ir)).is_none())
+    };
     !slot.escapes
         && slot.op.size(ir) <= MAX_GUARDED_BYTES
         && !slot.pointers.iter().any(is_indexed)
@@ -142,7 +151,8 @@ fn guard_uses(ir: &mut Body, slot: &Slot, merges: &[Value], shadows: &Shadows) {
         let results = b.if_else(shadows.0[&pointer.value].0, &types, in_slot, |b| copy(b, pointer.value));
         b.replace(op, &results);
     }
-    let direct: FxHashSet<Value> = slot.pointers.iter().filter(|it| !it.is_merged).map(|it| it.value).collect();
+    let direct: FxHashSet<Value> =
+        slot.pointers.iter().filter(|it| !it.is_merged).map(|it| it.value).collect();
     for input in merges.iter().flat_map(|&merge| inputs(ir, merge)).collect::<Vec<_>>() {
         let value = ir.used_value(input);
         if direct.contains(&value) {

@@ -18,7 +18,8 @@ const MAX_VALUE_BYTES: i64 = 1024;
 pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
     let is_ready = |slot: &&Slot| {
         let is_written_only = slot.accesses.iter().all(|access| access.is_write);
-        let is_small = slot.accesses.iter().all(|access| access.ty.is_none() || access.size <= MAX_VALUE_BYTES);
+        let is_small =
+            slot.accesses.iter().all(|access| access.ty.is_none() || access.size <= MAX_VALUE_BYTES);
         slot.is_private() && is_small && (is_written_only || slot.indexed_accesses().next().is_none())
     };
     let ready: Vec<&Slot> = slots.iter().filter(is_ready).collect();
@@ -30,7 +31,8 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
             places[pointer.value] = Some((layouts.len(), pointer.offset.unwrap_or(0)));
             gone.extend(ir.defining_op(pointer.value));
         }
-        let declare = |piece: Piece| (variables.declare(piece.ty, ir.loc(*slot.op), Initial::Undefined), piece);
+        let declare =
+            |piece: Piece| (variables.declare(piece.ty, ir.loc(*slot.op), Initial::Undefined), piece);
         layouts.push(pieces.into_iter().map(declare).collect::<Vec<_>>());
     }
     if layouts.is_empty() {
@@ -39,7 +41,8 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
     cx.count("promoted slots", layouts.len());
     let place = |ptr: Value| places[ptr].map(|(slot, offset)| Place { pieces: &layouts[slot], offset });
     for op in ir.all_ops() {
-        if !ir.own_effects(op).is_empty() && ir.operands(op).iter().any(|&operand| places[operand].is_some()) {
+        if !ir.own_effects(op).is_empty() && ir.operands(op).iter().any(|&operand| places[operand].is_some())
+        {
             Rewriter { b: Builder::before(ir, op), variables: &mut variables }.access(op, &place);
             ir.erase(op);
         }
@@ -58,7 +61,10 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// The pieces that `bytes`, counted from here, overlap; each with its own range and the shared one.
-    fn overlaps(self, bytes: Range<i64>) -> impl Iterator<Item = (Variable, Type, Range<i64>, Range<i64>)> + 'a {
+    fn overlaps(
+        self,
+        bytes: Range<i64>,
+    ) -> impl Iterator<Item = (Variable, Type, Range<i64>, Range<i64>)> + 'a {
         let first = self.pieces.partition_point(|(_, piece)| piece.bytes.end - self.offset <= bytes.start);
         self.pieces[first..].iter().map_while(move |(variable, piece)| {
             let own = piece.bytes.start - self.offset..piece.bytes.end - self.offset;
@@ -69,7 +75,8 @@ impl<'a> Place<'a> {
 
     /// How the first `size` bytes are best moved.
     fn parts(self, size: i64) -> impl Iterator<Item = (Range<i64>, Type)> + 'a {
-        self.overlaps(0..size).map(|(_, ty, own, shared)| (shared.clone(), if own == shared { ty } else { int_of(&shared) }))
+        self.overlaps(0..size)
+            .map(|(_, ty, own, shared)| (shared.clone(), if own == shared { ty } else { int_of(&shared) }))
     }
 }
 
@@ -86,7 +93,8 @@ impl Rewriter<'_> {
             let ty = ir.ty(result);
             let parts: Values = lanes(ir, 0, ty).map(|(bytes, lane)| self.read(from, bytes, lane)).collect();
             let is_vector = ty.lanes(&self.b).is_some();
-            let value = if is_vector { vector::FromElements::build(&mut self.b, &parts, ty) } else { parts[0] };
+            let value =
+                if is_vector { vector::FromElements::build(&mut self.b, &parts, ty) } else { parts[0] };
             self.variables.substitute(result, value);
         } else if let Some(store) = ir.cast::<mem::Store>(op) {
             let (to, value) = (place(store.ptr(ir))?, store.value(ir));
@@ -99,7 +107,10 @@ impl Rewriter<'_> {
             let (to, byte) = (place(fill.ptr(ir))?, fill.byte(ir));
             for (bytes, _) in to.parts(ir.const_i64(fill.size(ir))?) {
                 let (ty, ones) = (int_of(&bytes), vec![1; (bytes.end - bytes.start) as usize]);
-                let (wide, ones) = (self.b.zext(byte, ty), self.b.bits(ty, ApInt::from_le_bytes(ones.len() as u32 * 8, &ones)));
+                let (wide, ones) = (
+                    self.b.zext(byte, ty),
+                    self.b.bits(ty, ApInt::from_le_bytes(ones.len() as u32 * 8, &ones)),
+                );
                 let value = self.b.muli(wide, ones);
                 self.write(to, bytes, value);
             }
@@ -166,7 +177,8 @@ impl Rewriter<'_> {
             if shared != own {
                 let (old, b) = (self.current(variable, ty), &mut self.b);
                 let width = |range: &Range<i64>| (range.end - range.start) as u32 * 8;
-                let mask = ApInt::all_ones(width(&shared)).zext(width(&own)).shl(width(&(own.start..shared.start)));
+                let mask =
+                    ApInt::all_ones(width(&shared)).zext(width(&own)).shl(width(&(own.start..shared.start)));
                 let (old, mask) = (convert(b, old, int_of(&own)), b.bits(int_of(&own), mask.not()));
                 let (kept, placed) = (b.andi(old, mask), spread(b, new, &shared, &own));
                 new = b.ori(kept, placed);
@@ -180,7 +192,8 @@ impl Rewriter<'_> {
 /// The bytes `part` of a `value` that covers `whole`, as an integer.
 fn extract(b: &mut Builder, value: Value, whole: &Range<i64>, part: &Range<i64>) -> Value {
     let bits = convert(b, value, int_of(whole));
-    let shifted = if part.start == whole.start { bits } else { b.shrui(bits, 8 * (part.start - whole.start)) };
+    let shifted =
+        if part.start == whole.start { bits } else { b.shrui(bits, 8 * (part.start - whole.start)) };
     b.zext(shifted, int_of(part))
 }
 

@@ -46,7 +46,9 @@ const MAX_BYTES: i64 = 1 << 40;
 /// Moves every slot to the top of the entry block, where it dominates all; says whether there are any.
 pub(super) fn gather_slots(ir: &mut Body) -> bool {
     let slots = ir.find_all::<mem::Alloca>();
-    let Some(entry) = ir.entry().filter(|_| !slots.is_empty() && takes_new_args(ir, ir.root_region())) else { return false };
+    let Some(entry) = ir.entry().filter(|_| !slots.is_empty() && takes_new_args(ir, ir.root_region())) else {
+        return false;
+    };
     let leading = ir.ops(entry).take_while(|&op| ir.is::<mem::Alloca>(op) || ir.has(op, Traits::CONSTANT));
     let in_place = leading.filter(|&op| ir.is::<mem::Alloca>(op)).count();
     for slot in slots[in_place..].iter().rev() {
@@ -63,7 +65,8 @@ impl Slot {
 
     pub fn of(ir: &Body, op: mem::Alloca) -> Self {
         let start = Pointer { value: op.result(ir), offset: Some(0), is_merged: false };
-        let mut this = Self { op, pointers: vec![start], accesses: Vec::new(), comparisons: Vec::new(), escapes: false };
+        let mut this =
+            Self { op, pointers: vec![start], accesses: Vec::new(), comparisons: Vec::new(), escapes: false };
         let (mut merges, mut done) = (FxHashSet::default(), 0);
         while let Some(&pointer) = this.pointers.get(done) {
             done += 1;
@@ -72,12 +75,18 @@ impl Slot {
                 this.escapes |= ir.parent_op(user) != Some(ir.root());
                 let selected = ir.cast::<arith::Select>(user).map(|select| select.result(ir));
                 if let Some(value) = selected.or_else(|| ir.receiving_arg(operand)) {
-                    this.pointers.extend(merges.insert(value).then_some(Pointer { value, offset: None, is_merged: true }));
+                    this.pointers.extend(merges.insert(value).then_some(Pointer {
+                        value,
+                        offset: None,
+                        is_merged: true,
+                    }));
                 } else if let Some(derived) = pointer.through(ir, user) {
                     this.pointers.push(derived);
                 } else if let Some(access) = Access::of(ir, operand, pointer) {
                     this.accesses.push(access);
-                } else if ir.is::<mem::Compare>(user) && ir.operands(user).iter().any(|&it| ir.constant(it).is_some()) {
+                } else if ir.is::<mem::Compare>(user)
+                    && ir.operands(user).iter().any(|&it| ir.constant(it).is_some())
+                {
                     this.comparisons.push((operand, pointer));
                 } else {
                     this.escapes = true;
@@ -105,7 +114,11 @@ impl Pointer {
             None => ir.cast::<mem::Cast>(user).map(|_| Some(0))?,
         };
         let offset = self.offset.zip(bytes).and_then(|(offset, bytes)| offset.checked_add(bytes));
-        Some(Self { value: ir.result(user), offset: offset.filter(|offset| (-MAX_BYTES..MAX_BYTES).contains(offset)), ..self })
+        Some(Self {
+            value: ir.result(user),
+            offset: offset.filter(|offset| (-MAX_BYTES..MAX_BYTES).contains(offset)),
+            ..self
+        })
     }
 }
 
@@ -125,7 +138,14 @@ impl Access {
             (ir.const_u64(fill.size(ir))?, fill.align(ir), fill.flags(ir), None, true)
         };
         let size = i64::try_from(size).ok().filter(|&size| size < MAX_BYTES)?;
-        (!flags.contains(mem::Access::VOLATILE)).then_some(Self { operand, pointer, size, align, ty, is_write })
+        (!flags.contains(mem::Access::VOLATILE)).then_some(Self {
+            operand,
+            pointer,
+            size,
+            align,
+            ty,
+            is_write,
+        })
     }
 
     /// The bytes that it touches, if its offset is constant.
