@@ -24,3 +24,32 @@ pub struct New {
     #[effects(allocate)]
     result: Output<GenericPtr>,
 }
+
+/// The literal addresses that a front end gives to objects of the host that compiled the kernel. No
+/// memory of a device is there, so they differ from the address of every `mem.new` and stack slot.
+pub mod host_objects {
+    use kopt_ir::{Attr, Body};
+
+    /// The distance from one to the next, which leaves room for the offsets of their first fields.
+    pub const SPACING: u64 = 64;
+    /// Those below are only names, such as types and singletons: correct code never reads them.
+    pub const FIRST_WITH_CONTENTS: u64 = 1 << 19;
+    /// All are below this.
+    pub const END: u64 = 1 << 20;
+
+    /// The attribute of a module that describes each object with contents, in the user's words.
+    const KEY: &str = "mem.host_objects";
+
+    /// Records what the objects from [`FIRST_WITH_CONTENTS`] on are.
+    pub fn describe_all(module: &mut Body, descriptions: &[String]) {
+        let list: Vec<_> = descriptions.iter().map(|text| Attr::string(module, text)).collect();
+        module.set_attr(module.root(), KEY, (!list.is_empty()).then(|| Attr::array(module, &list)));
+    }
+
+    /// What the object of the host is that `address` points into, if it is one with contents.
+    pub fn description(module: &Body, address: u64) -> Option<&str> {
+        // The tag of an object lies just before it.
+        let index = address.checked_add(16)?.checked_sub(FIRST_WITH_CONTENTS)? / SPACING;
+        module.attr(module.root(), KEY)?.as_array(module)?.get(usize::try_from(index).ok()?)?.as_str(module)
+    }
+}

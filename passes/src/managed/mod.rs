@@ -1,8 +1,35 @@
-//! Passes for the kernels of garbage-collected languages.
+//! Passes for the kernels of garbage-collected languages. They know `mem.new` and `debug.throw`, and
+//! no language.
 
-use kopt_ir::Registry;
+mod eliminate_allocations;
+mod escape;
+mod lifetime;
+mod merged_slots;
+mod prune_throw_paths;
+
+pub use eliminate_allocations::EliminateAllocations;
+use kopt_dialects::mem;
+use kopt_ir::{Body, Registry, Value};
+pub use prune_throw_paths::PruneThrowPaths;
+
+/// What follows raising, for the interpreter too: it leaves no code that only builds an exception.
+pub const EARLY_STAGE: &str = "prune-throw-paths";
+
+/// What follows inlining.
+pub const STAGE: &str = "prune-throw-paths,eliminate-allocations";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry
+    registry.with_pass::<PruneThrowPaths>().with_pass::<EliminateAllocations>()
+}
+
+/// The pointer that casts and offsets, constant or not, made `ptr` of.
+fn root_of(ir: &Body, mut ptr: Value) -> Value {
+    // A long chain must cost no more than a short one.
+    for _ in 0..8 {
+        ptr = mem::base_and_offset(ir, ptr).0;
+        let Some(step) = ir.def::<mem::Offset>(ptr) else { break };
+        ptr = step.ptr(ir);
+    }
+    ptr
 }

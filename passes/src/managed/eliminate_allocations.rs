@@ -1,0 +1,201 @@
+//! Objects that stay within one work-item's call need no heap.
+
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::mem::{self, Space, host_objects};
+use kopt_dialects::{Build, atomic, func, gpu};
+use kopt_ir::pass::{Pass, PassContext, Pipeline};
+use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Value, pass};
+use rustc_hash::FxHashMap;
+
+use super::escape::{Escapes, Reason, Summaries};
+use super::lifetime::Lifetimes;
+use super::{merged_slots, root_of};
+use crate::analysis::CallGraph;
+
+/// What makes registers of the new stack slots, and shows what was stored in them.
+const CLEAN_UP: &str = "mem2reg,sccp,canonicalize,cse";
+
+/// Each round sees through one more level of objects in objects.
+const MAX_ROUNDS: usize = 16;
+
+/// The most objects that the callers of one function make for it. Their callers would make them in turn.
+const MAX_HOISTED: usize = 16;
+
+/// Gives each `mem.new` whose object nothing can reach after the function returns a stack slot, and
+/// makes registers of the slots where it can: also of objects that hold each other, that are made in
+/// a loop, or that a select or a block argument merges.
+///
+/// An object may be passed to functions that do not keep it. One that a private function hands to
+/// its callers is made by them. Each object that is left gets a remark, and the reason in `escapes`.
+#[pass("eliminate-allocations", on = Module)]
+pub struct EliminateAllocations {
+    /// The size of the largest object that may go on the stack, in bytes.
+    #[option(default = 16384)]
+    max_size: u64,
+}
+
+/// An object that the callers of a function now make: its size, and where the function made it.
+type Hoisted = (i64, Loc);
+
+impl Pass for EliminateAllocations {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        if module.bodies().all(|(_, ir)| ir.walk().all(|op| !ir.is::<mem::New>(op))) {
+            return Ok(());
+        }
+        let (graph, clean_up) = (CallGraph::of(module), Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?);
+        let (mut summaries, mut hoisted) = (Summaries::default(), FxHashMap::default());
+        for function in graph.bottom_up().filter(|&function| module.is::<func::Func>(function) && !module.is_declaration(function)).collect::<Vec<_>>() {
+            let name = module.symbol_name(function).expect("a named function");
+            let knows_callers = module.is_private(function) && !graph.is_address_taken(function) && !graph.is_recursive(function);
+            let can_hoist = knows_callers && !gpu::is_kernel(module, function) && graph.callers(function).iter().all(|&caller| module.is::<func::Func>(caller));
+            let summary = module.edit_body(function, |ir, _| -> Result<_> {
+                make_for_callees(ir, &hoisted);
+                if ir.walk().any(|op| ir.is::<mem::New>(op)) {
+                    hoisted.insert(name, self.eliminate(ir, cx, &summaries, &clean_up, can_hoist)?);
+                }
+                Ok((!graph.callers(function).is_empty()).then(|| Escapes::of(ir, &summaries).summary()))
+            })?;
+            summaries.extend(summary.map(|summary| (name, summary)));
+        }
+        Ok(())
+    }
+}
+
+/// Where an object can live.
+enum Home {
+    Stack,
+    /// In memory that the caller gives; without one, on the heap for this reason.
+    Caller(Reason),
+    Heap(Reason),
+}
+
+impl EliminateAllocations {
+    fn eliminate(&self, ir: &mut Body, cx: &PassContext, summaries: &Summaries, clean_up: &Pipeline, can_hoist: bool) -> Result<Vec<Hoisted>> {
+        for _ in 0..MAX_ROUNDS {
+            let local: Vec<_> = self.homes(ir, summaries).into_iter().filter(|(_, home)| matches!(home, Home::Stack)).collect();
+            cx.count("allocations eliminated", local.len());
+            for &(new, _) in &local {
+                move_to_stack(ir, new);
+            }
+            let has_changed = simplify_uses(ir) | merged_slots::separate(ir);
+            if local.is_empty() && !has_changed {
+                break;
+            }
+            cx.run_pipeline(clean_up, ir)?;
+        }
+        let mut hoisted = Vec::new();
+        for (new, home) in self.homes(ir, summaries) {
+            match home {
+                Home::Stack => move_to_stack(ir, new),
+                Home::Caller(_) if can_hoist && hoisted.len() < MAX_HOISTED => hoisted.push(take_from_caller(ir, new)),
+                Home::Caller(reason) | Home::Heap(reason) => {
+                    let remark = Diagnostic::remark(ir.loc(*new), format!("this object stays on the device heap: it {}", reason.text));
+                    let remark = if reason.loc == Loc::UNKNOWN { remark } else { remark.with_note(reason.loc, "that happens here") };
+                    cx.emit(remark.with_code("escapes"));
+                    let place = reason.loc.frames(ir).first().map_or(String::new(), |frame| format!(" at {}:{}", frame.file, frame.line));
+                    new.set_escapes(ir, Some(Attr::string(ir, &format!("it {}{place}", reason.text))));
+                }
+            }
+        }
+        Ok(hoisted)
+    }
+
+    fn homes(&self, ir: &Body, summaries: &Summaries) -> Vec<(mem::New, Home)> {
+        let objects = ir.find_all::<mem::New>();
+        if objects.is_empty() {
+            return Vec::new();
+        }
+        let mut escapes = Escapes::of(ir, summaries);
+        let mut lifetimes = Lifetimes::new(ir, &mut escapes);
+        let because = |text: &str| Reason { text: text.to_owned(), loc: Loc::UNKNOWN };
+        let mut home = |new: mem::New| match (ir.const_u64(new.size(ir)), escapes.escape_of(new.result(ir))) {
+            (_, Some(reason)) => Home::Heap(reason),
+            (None, _) => Home::Heap(because("has a size that is known only at run time")),
+            (Some(size), _) if size > self.max_size => Home::Heap(because(&format!("is larger than {} bytes", self.max_size))),
+            _ if !lifetimes.can_reuse(new, &mut escapes) => Home::Heap(because("is made in a loop, and may still be in use when the next one is made")),
+            _ => escapes.outlives(new.result(ir)).map_or(Home::Stack, |how| Home::Caller(because(how))),
+        };
+        objects.into_iter().map(|new| (new, home(new))).collect()
+    }
+}
+
+fn move_to_stack(ir: &mut Body, new: mem::New) {
+    let size = ir.const_u64(new.size(ir)).expect("a constant size");
+    let (loc, entry) = (ir.loc(*new), ir.entry().expect("a function's body"));
+    let slot = mem::Alloca::build(&mut Builder::new(ir, ir.start_of(entry), loc), size.max(1), 16);
+    let b = &mut Builder::before(ir, new);
+    let object = b.cast_ptr(slot, Space::Generic);
+    b.replace(new, &[object]);
+}
+
+/// Replaces `new` with a new last parameter.
+fn take_from_caller(ir: &mut Body, new: mem::New) -> Hoisted {
+    let (root, loc, size) = (ir.root(), ir.loc(*new), ir.const_i64(new.size(ir)).expect("a constant size"));
+    let (mut signature, mut dicts, ty) = (ir.signature(root).clone(), ir.arg_dicts(root), Space::Generic.ptr(ir));
+    signature.inputs.push(ty);
+    dicts.push(None);
+    ir.set_signature(root, &signature.inputs, &signature.results);
+    ir.set_arg_dicts(root, &dicts);
+    let param = ir.add_arg(ir.entry().expect("a function's body"), ty, loc);
+    ir.replace_op(*new, &[param]);
+    (size, loc)
+}
+
+/// Passes each callee the objects that it now takes.
+fn make_for_callees(ir: &mut Body, hoisted: &FxHashMap<Ident, Vec<Hoisted>>) {
+    for call in ir.find_all::<func::Call>() {
+        let Some(objects) = hoisted.get(&call.callee(ir)).filter(|objects| !objects.is_empty()) else { continue };
+        let mut args = call.args(ir).to_vec();
+        for &(size, loc) in objects {
+            let loc = loc.inlined_at(ir, ir.loc(*call));
+            let b = &mut Builder::new(ir, kopt_ir::Point::Before(*call), loc);
+            let size = b.int(Type::I64, size);
+            args.push(mem::New::build(b, size));
+        }
+        ir.set_operand_group(*call, 0, &args);
+        call.set_arg_attrs(ir, None);
+    }
+}
+
+/// Makes the rewrites that need to know that a pointer is into an object; says whether there were any.
+fn simplify_uses(ir: &mut Body) -> bool {
+    let before = ir.version().any;
+    for op in ir.all_ops() {
+        let b = &mut Builder::before(ir, op);
+        if let Some(outcome) = b.cast(op).and_then(|compare| compared_with_literal(b, compare)) {
+            let outcome = b.bool(outcome);
+            b.replace(op, &[outcome]);
+        } else {
+            plain_stack_access(b, op);
+        }
+    }
+    ir.version().any != before
+}
+
+/// An object lies above null and the literals that stand for objects of the host.
+fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
+    let is_literal = |value| ir.const_u64(value).is_some_and(|address| address <= host_objects::END);
+    let is_object = |value: Value| {
+        let base = mem::base_and_offset(ir, value);
+        base.1 >= 0 && (ir.def::<mem::New>(base.0).is_some() || ir.def::<mem::Alloca>(base.0).is_some())
+    };
+    let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
+    let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
+    let predicate: IntPredicate = op.predicate(ir);
+    (order.is_ne() && Space::of(ir, lhs) == Some(Space::Generic) && !predicate.is_signed()).then(|| predicate.accepts(order))
+}
+
+/// No other work-item sees the stack, so an atomic load or store there is a plain one.
+fn plain_stack_access(b: &mut Builder, op: Op) {
+    let is_on_stack = |ptr| b.def::<mem::Alloca>(root_of(b, ptr)).is_some();
+    let align = |b: &Builder, value| 1 << mem::size_of(b, b.ty(value)).unwrap_or(1).trailing_zeros().min(4);
+    if let Some(load) = b.cast::<atomic::Load>(op).filter(|load| is_on_stack(load.ptr(b))) {
+        let (ptr, result) = (load.ptr(b), load.result(b));
+        let plain = b.load(ptr, b.ty(result), align(b, result));
+        b.replace(op, &[plain]);
+    } else if let Some(store) = b.cast::<atomic::Store>(op).filter(|store| is_on_stack(store.ptr(b))) {
+        let (ptr, value) = (store.ptr(b), store.value(b));
+        b.store(value, ptr, align(b, value));
+        b.erase(op);
+    }
+}
