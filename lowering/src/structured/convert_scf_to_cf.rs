@@ -4,6 +4,7 @@
 //! first, so an op moves to its final block once.
 
 use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::memref::Extent;
 use kopt_dialects::{Build, cf, scf};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
@@ -202,8 +203,14 @@ fn lower_while(b: &mut Builder, op: scf::While, tail: Block) -> Values {
 
 /// Replaces `op`, if it is a parallel loop, with a nest of `scf.for`. Returns what stands in its place.
 fn as_sequential_loop(ir: &mut Body, op: Op) -> Result<Op> {
-    let Some(parallel) = ir.cast::<scf::Parallel>(op) else { return Ok(op) };
     let b = &mut Builder::before(ir, op);
+    let parallel = match b.cast(op) {
+        Some(forall) => as_parallel(b, forall)?,
+        None if let Some(parallel) = b.cast::<scf::Parallel>(op) => parallel,
+        None => return Ok(op),
+    };
+    let op = *parallel;
+    b.point = Point::Before(op);
     let (mut totals, mut coordinates, mut nest) =
         (Values::from_slice(parallel.inits(b)), Values::new(), Vec::new());
     for at in 0..parallel.steps(b).len() {
@@ -222,4 +229,31 @@ fn as_sequential_loop(ir: &mut Body, op: Op) -> Result<Op> {
     }
     b.replace(op, &totals);
     Ok(*nest[0])
+}
+
+/// Replaces `op` with the `scf.parallel` that does the same.
+fn as_parallel(b: &mut Builder, op: scf::Forall) -> Result<scf::Parallel> {
+    if !op.results(b).is_empty() {
+        return Err(b.error(op, "has shared outputs, which are tensors: bufferize it first"));
+    }
+    let value = |b: &mut Builder, extent| match extent {
+        Extent::Static(number) => b.int(Type::INDEX, number),
+        Extent::Dynamic(value) => value,
+    };
+    let [mut lower, mut upper, mut steps] =
+        op.bounds(b).map(|list| list.into_iter().map(|bound| value(b, bound)).collect::<Values>());
+    let body = b.first_block(op.region(b)).expect("a verified loop");
+    if steps.is_empty() {
+        // With no dimension it has one round.
+        [lower, upper, steps] = [0, 1, 1].map(|bound| Values::from_slice(&[b.int(Type::INDEX, bound)]));
+        let loc = b.loc;
+        b.add_arg(body, Type::INDEX, loc);
+    }
+    let parallel = scf::Parallel::create(b, &lower, &upper, &steps, &[], &[]);
+    let region = parallel.region(b);
+    b.insert_block(body, region, None);
+    take_terminator(b, body);
+    scf::Reduce::build(&mut b.at(Point::End(body)), &[], 0);
+    b.erase(op);
+    Ok(parallel)
 }

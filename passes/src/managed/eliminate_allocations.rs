@@ -44,10 +44,18 @@ impl Pass for EliminateAllocations {
         }
         let (graph, clean_up) = (CallGraph::of(module), Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?);
         let (mut summaries, mut hoisted) = (Summaries::default(), FxHashMap::default());
-        for function in graph.bottom_up().filter(|&function| module.is::<func::Func>(function) && !module.is_declaration(function)).collect::<Vec<_>>() {
+        for function in graph
+            .bottom_up()
+            .filter(|&function| module.is::<func::Func>(function) && !module.is_declaration(function))
+            .collect::<Vec<_>>()
+        {
             let name = module.symbol_name(function).expect("a named function");
-            let knows_callers = module.is_private(function) && !graph.is_address_taken(function) && !graph.is_recursive(function);
-            let can_hoist = knows_callers && !gpu::is_kernel(module, function) && graph.callers(function).iter().all(|&caller| module.is::<func::Func>(caller));
+            let knows_callers = module.is_private(function)
+                && !graph.is_address_taken(function)
+                && !graph.is_recursive(function);
+            let can_hoist = knows_callers
+                && !gpu::is_kernel(module, function)
+                && graph.callers(function).iter().all(|&caller| module.is::<func::Func>(caller));
             let summary = module.edit_body(function, |ir, _| -> Result<_> {
                 make_for_callees(ir, &hoisted);
                 if ir.walk().any(|op| ir.is::<mem::New>(op)) {
@@ -70,9 +78,20 @@ enum Home {
 }
 
 impl EliminateAllocations {
-    fn eliminate(&self, ir: &mut Body, cx: &PassContext, summaries: &Summaries, clean_up: &Pipeline, can_hoist: bool) -> Result<Vec<Hoisted>> {
+    fn eliminate(
+        &self,
+        ir: &mut Body,
+        cx: &PassContext,
+        summaries: &Summaries,
+        clean_up: &Pipeline,
+        can_hoist: bool,
+    ) -> Result<Vec<Hoisted>> {
         for _ in 0..MAX_ROUNDS {
-            let local: Vec<_> = self.homes(ir, summaries).into_iter().filter(|(_, home)| matches!(home, Home::Stack)).collect();
+            let local: Vec<_> = self
+                .homes(ir, summaries)
+                .into_iter()
+                .filter(|(_, home)| matches!(home, Home::Stack))
+                .collect();
             cx.count("allocations eliminated", local.len());
             for &(new, _) in &local {
                 move_to_stack(ir, new);
@@ -87,12 +106,25 @@ impl EliminateAllocations {
         for (new, home) in self.homes(ir, summaries) {
             match home {
                 Home::Stack => move_to_stack(ir, new),
-                Home::Caller(_) if can_hoist && hoisted.len() < MAX_HOISTED => hoisted.push(take_from_caller(ir, new)),
+                Home::Caller(_) if can_hoist && hoisted.len() < MAX_HOISTED => {
+                    hoisted.push(take_from_caller(ir, new))
+                }
                 Home::Caller(reason) | Home::Heap(reason) => {
-                    let remark = Diagnostic::remark(ir.loc(*new), format!("this object stays on the device heap: it {}", reason.text));
-                    let remark = if reason.loc == Loc::UNKNOWN { remark } else { remark.with_note(reason.loc, "that happens here") };
+                    let remark = Diagnostic::remark(
+                        ir.loc(*new),
+                        format!("this object stays on the device heap: it {}", reason.text),
+                    );
+                    let remark = if reason.loc == Loc::UNKNOWN {
+                        remark
+                    } else {
+                        remark.with_note(reason.loc, "that happens here")
+                    };
                     cx.emit(remark.with_code("escapes"));
-                    let place = reason.loc.frames(ir).first().map_or(String::new(), |frame| format!(" at {}:{}", frame.file, frame.line));
+                    let place = reason
+                        .loc
+                        .frames(ir)
+                        .first()
+                        .map_or(String::new(), |frame| format!(" at {}:{}", frame.file, frame.line));
                     new.set_escapes(ir, Some(Attr::string(ir, &format!("it {}{place}", reason.text))));
                 }
             }
@@ -111,8 +143,12 @@ impl EliminateAllocations {
         let mut home = |new: mem::New| match (ir.const_u64(new.size(ir)), escapes.escape_of(new.result(ir))) {
             (_, Some(reason)) => Home::Heap(reason),
             (None, _) => Home::Heap(because("has a size that is known only at run time")),
-            (Some(size), _) if size > self.max_size => Home::Heap(because(&format!("is larger than {} bytes", self.max_size))),
-            _ if !lifetimes.can_reuse(new, &mut escapes) => Home::Heap(because("is made in a loop, and may still be in use when the next one is made")),
+            (Some(size), _) if size > self.max_size => {
+                Home::Heap(because(&format!("is larger than {} bytes", self.max_size)))
+            }
+            _ if !lifetimes.can_reuse(new, &mut escapes) => {
+                Home::Heap(because("is made in a loop, and may still be in use when the next one is made"))
+            }
             _ => escapes.outlives(new.result(ir)).map_or(Home::Stack, |how| Home::Caller(because(how))),
         };
         objects.into_iter().map(|new| (new, home(new))).collect()
@@ -131,7 +167,8 @@ fn move_to_stack(ir: &mut Body, new: mem::New) {
 /// Replaces `new` with a new last parameter.
 fn take_from_caller(ir: &mut Body, new: mem::New) -> Hoisted {
     let (root, loc, size) = (ir.root(), ir.loc(*new), ir.const_i64(new.size(ir)).expect("a constant size"));
-    let (mut signature, mut dicts, ty) = (ir.signature(root).clone(), ir.arg_dicts(root), Space::Generic.ptr(ir));
+    let (mut signature, mut dicts, ty) =
+        (ir.signature(root).clone(), ir.arg_dicts(root), Space::Generic.ptr(ir));
     signature.inputs.push(ty);
     dicts.push(None);
     ir.set_signature(root, &signature.inputs, &signature.results);
@@ -144,7 +181,9 @@ fn take_from_caller(ir: &mut Body, new: mem::New) -> Hoisted {
 /// Passes each callee the objects that it now takes.
 fn make_for_callees(ir: &mut Body, hoisted: &FxHashMap<Ident, Vec<Hoisted>>) {
     for call in ir.find_all::<func::Call>() {
-        let Some(objects) = hoisted.get(&call.callee(ir)).filter(|objects| !objects.is_empty()) else { continue };
+        let Some(objects) = hoisted.get(&call.callee(ir)).filter(|objects| !objects.is_empty()) else {
+            continue;
+        };
         let mut args = call.args(ir).to_vec();
         for &(size, loc) in objects {
             let loc = loc.inlined_at(ir, ir.loc(*call));
@@ -182,7 +221,8 @@ fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
     let predicate: IntPredicate = op.predicate(ir);
-    (order.is_ne() && Space::of(ir, lhs) == Some(Space::Generic) && !predicate.is_signed()).then(|| predicate.accepts(order))
+    (order.is_ne() && Space::of(ir, lhs) == Some(Space::Generic) && !predicate.is_signed())
+        .then(|| predicate.accepts(order))
 }
 
 /// No other work-item sees the stack, so an atomic load or store there is a plain one.

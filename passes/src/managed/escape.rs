@@ -61,7 +61,9 @@ fn is_reference(ir: &Body, value: Value) -> bool {
 
 /// Whether the results of `op` are its operands, moved or chosen among, as pointers or as numbers.
 pub(super) fn passes_on(ir: &Body, op: Op) -> bool {
-    ir.has(op, Traits::NO_EFFECT) && ir.regions(op).is_empty() && !ir.has(op, Traits::TERMINATOR)
+    ir.has(op, Traits::NO_EFFECT)
+        && ir.regions(op).is_empty()
+        && !ir.has(op, Traits::TERMINATOR)
         && !ir.is::<mem::Compare>(op)
         && !ir.is::<arith::CmpI>(op)
 }
@@ -71,7 +73,8 @@ impl<'a> Escapes<'a> {
         let (classes, stores, outliving) = Default::default();
         let mut this = Self { ir, nodes: Vec::new(), classes, results: Vec::new(), stores, outliving };
         let is_kept = |ty| matches!(Space::of_type(ir, ty), Some(Space::Generic | Space::Private));
-        this.results = ir.signature(ir.root()).results.iter().map(|&ty| is_kept(ty).then(|| this.fresh())).collect();
+        this.results =
+            ir.signature(ir.root()).results.iter().map(|&ty| is_kept(ty).then(|| this.fresh())).collect();
         this.follow_addresses();
         for op in ir.walk() {
             this.visit(op, summaries);
@@ -105,20 +108,30 @@ impl<'a> Escapes<'a> {
             if first == second {
                 break;
             }
-            let gone = std::mem::replace(&mut self.nodes[second.0 as usize], Node { parent: Some(first), ..Node::default() });
+            let gone = std::mem::replace(
+                &mut self.nodes[second.0 as usize],
+                Node { parent: Some(first), ..Node::default() },
+            );
             let kept = &mut self.nodes[first.0 as usize];
             next = kept.contents.zip(gone.contents);
-            (kept.contents, kept.escape) = (kept.contents.or(gone.contents), kept.escape.take().or(gone.escape));
+            (kept.contents, kept.escape) =
+                (kept.contents.or(gone.contents), kept.escape.take().or(gone.escape));
             kept.is_foreign |= gone.is_foreign;
         }
     }
 
     /// The class of a reference, or of a number that was made of one. A literal points at nothing.
     fn class(&mut self, value: Value) -> Option<Class> {
-        if self.classes[value].is_none() && is_reference(self.ir, value) && self.ir.constant(value).is_none_or(|known| known.as_symbol(self.ir).is_some()) {
+        if self.classes[value].is_none()
+            && is_reference(self.ir, value)
+            && self.ir.constant(value).is_none_or(|known| known.as_symbol(self.ir).is_some())
+        {
             let class = self.fresh();
             self.classes[value] = Some(class);
-            let is_handed_in = |block| self.ir.is_entry(block) && (self.ir.entry() != Some(block) || gpu::is_kernel(self.ir, self.ir.root()));
+            let is_handed_in = |block| {
+                self.ir.is_entry(block)
+                    && (self.ir.entry() != Some(block) || gpu::is_kernel(self.ir, self.ir.root()))
+            };
             self.node(class).is_foreign = match self.ir.origin(value) {
                 Def::Arg(block, _) => is_handed_in(block),
                 _ => self.ir.constant(value).is_some(),
@@ -156,13 +169,23 @@ impl<'a> Escapes<'a> {
     /// Gives a class to each number that is computed from an address.
     fn follow_addresses(&mut self) {
         let ir = self.ir;
-        let mut pending: Vec<_> = ir.find_all::<mem::ToInt>().into_iter().filter(|op| is_reference(ir, op.ptr(ir)) && ir.constant(op.ptr(ir)).is_none()).map(|op| op.result(ir)).collect();
+        let mut pending: Vec<_> = ir
+            .find_all::<mem::ToInt>()
+            .into_iter()
+            .filter(|op| is_reference(ir, op.ptr(ir)) && ir.constant(op.ptr(ir)).is_none())
+            .map(|op| op.result(ir))
+            .collect();
         while let Some(number) = pending.pop() {
             if self.classes[number].is_none() && Space::of(ir, number).is_none() {
                 self.classes[number] = Some(self.fresh());
                 for slot in ir.uses(number) {
                     pending.extend(ir.receiving_arg(slot));
-                    pending.extend(Some(ir.user(slot)).filter(|&user| passes_on(ir, user)).into_iter().flat_map(|user| ir.results(user)));
+                    pending.extend(
+                        Some(ir.user(slot))
+                            .filter(|&user| passes_on(ir, user))
+                            .into_iter()
+                            .flat_map(|user| ir.results(user)),
+                    );
                 }
             }
         }
@@ -235,8 +258,12 @@ impl<'a> Escapes<'a> {
         for result in ir.results(op) {
             for &operand in operands {
                 match (self.class(result), self.class(operand)) {
-                    (None, _) => self.escape(operand, op, || "is cast to an address space that the stack is not in".to_owned()),
-                    (_, None) if ir.is::<mem::Cast>(op) || ir.is::<mem::FromInt>(op) => self.make_foreign(result),
+                    (None, _) => self.escape(operand, op, || {
+                        "is cast to an address space that the stack is not in".to_owned()
+                    }),
+                    (_, None) if ir.is::<mem::Cast>(op) || ir.is::<mem::FromInt>(op) => {
+                        self.make_foreign(result)
+                    }
                     (result, operand) => self.merge(result, operand),
                 }
             }
@@ -281,7 +308,10 @@ impl<'a> Escapes<'a> {
             let first = self.nodes.len() as u32;
             let here = |class: Option<Class>| class.map(|class| Class(class.0 + first));
             let copy = |node: &Node| {
-                let escape = node.escape.as_ref().map(|reason| Reason { loc: reason.loc.inlined_at(ir, ir.loc(*call)), ..reason.clone() });
+                let escape = node
+                    .escape
+                    .as_ref()
+                    .map(|reason| Reason { loc: reason.loc.inlined_at(ir, ir.loc(*call)), ..reason.clone() });
                 Node { contents: here(node.contents), escape, ..*node }
             };
             self.nodes.extend(summary.nodes.iter().map(copy));
@@ -291,7 +321,9 @@ impl<'a> Escapes<'a> {
         };
         for (value, inside) in call.args(ir).iter().copied().chain(call.results(ir)).zip(interface) {
             match inside {
-                None => self.escape(value, *call, || format!("has its address passed to '{}' as a number", name.as_str(ir))),
+                None => self.escape(value, *call, || {
+                    format!("has its address passed to '{}' as a number", name.as_str(ir))
+                }),
                 _ => {
                     let class = self.class(value);
                     self.merge(class, inside);
@@ -314,10 +346,16 @@ impl<'a> Escapes<'a> {
         }
         for start in 0..self.nodes.len() {
             let mut holder = self.nodes[start].clone();
-            while let Some(contents) = holder.contents.filter(|_| holder.is_foreign || holder.escape.is_some()) {
+            while let Some(contents) =
+                holder.contents.filter(|_| holder.is_foreign || holder.escape.is_some())
+            {
                 let contents = self.find(contents);
                 let loc = stored_at.get(&contents).copied().unwrap_or(Loc::UNKNOWN);
-                let text = if holder.escape.is_some() { "is stored in an object that escapes" } else { "is stored in memory that others can see" };
+                let text = if holder.escape.is_some() {
+                    "is stored in an object that escapes"
+                } else {
+                    "is stored in memory that others can see"
+                };
                 let node = self.node(contents);
                 if node.escape.is_some() {
                     break;
@@ -328,9 +366,15 @@ impl<'a> Escapes<'a> {
         }
         let interface = self.interface();
         let (params, results) = interface.split_at(interface.len() - self.results.len());
-        let held: Vec<_> = params.iter().flatten().map(|&param| (self.node(param).contents, "is stored in memory of the caller")).collect();
+        let held: Vec<_> = params
+            .iter()
+            .flatten()
+            .map(|&param| (self.node(param).contents, "is stored in memory of the caller"))
+            .collect();
         for (mut next, how) in results.iter().map(|&result| (result, "is returned")).chain(held) {
-            while let Some(class) = next.map(|class| self.find(class)).filter(|class| !self.outliving.contains_key(class)) {
+            while let Some(class) =
+                next.map(|class| self.find(class)).filter(|class| !self.outliving.contains_key(class))
+            {
                 self.outliving.insert(class, how);
                 next = self.node(class).contents;
             }
@@ -372,7 +416,10 @@ impl<'a> Escapes<'a> {
                 }
                 summary.nodes.push(Node { contents: None, ..self.node(class).clone() });
                 // All that an escaping object holds escapes, so a caller needs no more of the chain.
-                (next, holder) = (self.node(class).contents.filter(|_| summary.nodes[fresh].escape.is_none()), Some(number));
+                (next, holder) = (
+                    self.node(class).contents.filter(|_| summary.nodes[fresh].escape.is_none()),
+                    Some(number),
+                );
             }
             summary.interface.push(start.map(|start| Class(numbers[&self.find(start)] as u32)));
         }

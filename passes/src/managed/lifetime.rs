@@ -6,6 +6,8 @@
 
 use kopt_dialects::mem;
 use kopt_ir::{Block, Body, Op, Traits, Value};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape::{Class, Escapes, passes_on};
@@ -19,14 +21,31 @@ pub(super) struct Lifetimes<'a> {
     members: FxHashMap<Class, Vec<Value>>,
     /// The classes whose objects may hold pointers of a class.
     holders: FxHashMap<Class, Vec<Class>>,
-    /// The blocks that are on a cycle, or may be.
+    /// The blocks that are on a cycle.
     repeated: FxHashSet<Block>,
     steps_left: usize,
 }
 
+/// Also those of cycles with several entries, which are no natural loops.
+fn blocks_on_cycles(ir: &Body) -> FxHashSet<Block> {
+    let mut graph = DiGraph::<Block, ()>::new();
+    let nodes: FxHashMap<_, _> =
+        ir.blocks(ir.root_region()).map(|block| (block, graph.add_node(block))).collect();
+    for block in ir.blocks(ir.root_region()) {
+        for next in ir.successors(block) {
+            graph.add_edge(nodes[&block], nodes[next], ());
+        }
+    }
+    let cycles = kosaraju_scc(&graph)
+        .into_iter()
+        .filter(|cycle| cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]));
+    cycles.flatten().map(|node| graph[node]).collect()
+}
+
 impl<'a> Lifetimes<'a> {
     pub fn new(ir: &'a Body, escapes: &mut Escapes) -> Self {
-        let (mut members, mut holders) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut members, mut holders) =
+            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         let args = ir.blocks(ir.root_region()).flat_map(|block| ir.args(block)).copied();
         let mut linked = FxHashSet::default();
         for value in args.chain(ir.walk().flat_map(|op| ir.results(op))) {
@@ -37,15 +56,7 @@ impl<'a> Lifetimes<'a> {
                 class = contents;
             }
         }
-        let mut graph = petgraph::graphmap::DiGraphMap::<usize, ()>::new();
-        let blocks: FxHashMap<usize, Block> = ir.blocks(ir.root_region()).map(|block| (kopt_ir::Id::index(block), block)).collect();
-        for block in ir.blocks(ir.root_region()) {
-            for &next in ir.successors(block) {
-                graph.add_edge(kopt_ir::Id::index(block), kopt_ir::Id::index(next), ());
-            }
-        }
-        let cycles = petgraph::algo::kosaraju_scc(&graph).into_iter().filter(|cycle| cycle.len() > 1 || graph.contains_edge(cycle[0], cycle[0]));
-        let repeated = cycles.flatten().map(|index| blocks[&index]).collect();
+        let repeated = blocks_on_cycles(ir);
         Self { ir, members, holders, repeated, steps_left: STEPS_PER_OP * ir.op_bound() }
     }
 
@@ -80,9 +91,19 @@ impl<'a> Lifetimes<'a> {
                 let user = ir.user(slot);
                 let is_call = ir.has(user, Traits::CALL);
                 let derived = ir.results(user).iter().filter(|_| is_call || passes_on(ir, user));
-                found.extend(ir.receiving_arg(slot).into_iter().chain(derived).filter(|&value| escapes.class_of(value).is_some() && seen.insert(value)));
-                let is_address = ir.op_def(user).operands.get(ir.use_position(slot)).is_some_and(|group| !group.effects.is_empty());
-                let is_stored = is_call || !is_address && ir.own_effects(user).contains(kopt_ir::Effects::WRITE);
+                found.extend(
+                    ir.receiving_arg(slot)
+                        .into_iter()
+                        .chain(derived)
+                        .filter(|&value| escapes.class_of(value).is_some() && seen.insert(value)),
+                );
+                let is_address = ir
+                    .op_def(user)
+                    .operands
+                    .get(ir.use_position(slot))
+                    .is_some_and(|group| !group.effects.is_empty());
+                let is_stored =
+                    is_call || !is_address && ir.own_effects(user).contains(kopt_ir::Effects::WRITE);
                 if is_stored && !std::mem::replace(&mut is_in_memory, true) {
                     let more = self.through_memory(escapes.class_of(object)?)?;
                     found.extend(more.into_iter().filter(|&value| seen.insert(value)));
@@ -95,9 +116,12 @@ impl<'a> Lifetimes<'a> {
     /// The pointers to memory that may lead to an object of `class`, and those read from it.
     fn through_memory(&mut self, class: Class) -> Option<Vec<Value>> {
         let (ir, mut pending) = (self.ir, self.holders.get(&class).cloned().unwrap_or_default());
-        let is_read = |&value: &Value| ir.defining_op(value).is_some_and(|op| ir.own_effects(op).contains(kopt_ir::Effects::READ));
+        let is_read = |&value: &Value| {
+            ir.defining_op(value).is_some_and(|op| ir.own_effects(op).contains(kopt_ir::Effects::READ))
+        };
         let read = self.members.get(&class).into_iter().flatten().copied().filter(is_read);
-        let (mut values, mut seen): (Vec<_>, _) = (if pending.is_empty() { Vec::new() } else { read.collect() }, FxHashSet::default());
+        let (mut values, mut seen): (Vec<_>, _) =
+            (if pending.is_empty() { Vec::new() } else { read.collect() }, FxHashSet::default());
         while let Some(holder) = pending.pop() {
             if seen.insert(holder) {
                 values.extend(self.members.get(&holder).into_iter().flatten());
@@ -114,9 +138,14 @@ impl<'a> Lifetimes<'a> {
         let (ir, mut points, mut others) = (self.ir, vec![new], Vec::new());
         for &value in carriers {
             let root = root_of(ir, value);
-            let is_nested = ir.defining_block(value).is_some_and(|block| ir.parent_region(block) != Some(ir.root_region()));
+            let is_nested = ir
+                .defining_block(value)
+                .is_some_and(|block| ir.parent_region(block) != Some(ir.root_region()));
             // A stack slot keeps its contents from round to round, and a parameter beyond the return.
-            if is_nested || ir.def::<mem::Alloca>(root).is_some() || ir.defining_op(root).is_none() && ir.defining_block(root) == ir.entry() {
+            if is_nested
+                || ir.def::<mem::Alloca>(root).is_some()
+                || ir.defining_op(root).is_none() && ir.defining_block(root) == ir.entry()
+            {
                 return Some(false);
             }
             match ir.def::<mem::New>(root) {
@@ -143,14 +172,20 @@ impl<'a> Lifetimes<'a> {
     fn is_live(&mut self, value: Value, point: Op) -> Option<bool> {
         let ir = self.ir;
         let outermost = |user| ir.ancestors(user).find(|&op| ir.parent_op(op) == Some(ir.root()));
-        self.leads_back(ir.users(value).filter_map(outermost).collect(), ir.defining_op(value), ir.defining_block(value)?, point)
+        self.leads_back(
+            ir.users(value).filter_map(outermost).collect(),
+            ir.defining_op(value),
+            ir.defining_block(value)?,
+            point,
+        )
     }
 
     /// Whether a path leads from `target` to one of `ends` without passing a definition: the op `def`,
     /// or else the start of `home`.
     fn leads_back(&mut self, ends: Vec<Op>, def: Option<Op>, home: Block, target: Op) -> Option<bool> {
         let ir = self.ir;
-        let (mut pending, mut seen): (Vec<_>, _) = (ends.into_iter().map(|end| (ir.block_of(end), Some(end))).collect(), FxHashSet::default());
+        let (mut pending, mut seen): (Vec<_>, _) =
+            (ends.into_iter().map(|end| (ir.block_of(end), Some(end))).collect(), FxHashSet::default());
         while let Some((block, end)) = pending.pop() {
             self.spend(1)?;
             let comes_first = |op| ir.block_of(op) == block && end.is_none_or(|end| ir.is_before(op, end));
@@ -159,7 +194,11 @@ impl<'a> Lifetimes<'a> {
                 return Some(true);
             }
             if !is_defined {
-                pending.extend(ir.predecessors(block).filter(|&earlier| seen.insert(earlier)).map(|earlier| (earlier, None)));
+                pending.extend(
+                    ir.predecessors(block)
+                        .filter(|&earlier| seen.insert(earlier))
+                        .map(|earlier| (earlier, None)),
+                );
             }
         }
         Some(false)

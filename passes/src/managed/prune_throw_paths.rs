@@ -6,7 +6,9 @@
 
 use kopt_dialects::{atomic, debug, func, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Builder, Def, Effects, IdMap, Ident, Loc, Op, Point, Result, Traits, Value, pass};
+use kopt_ir::{
+    Block, Body, Builder, Def, Effects, IdMap, Ident, Loc, Op, Point, Result, Traits, Value, pass,
+};
 use rustc_hash::FxHashMap;
 
 use super::root_of;
@@ -45,7 +47,11 @@ struct Throw {
 
 impl Throw {
     fn of(ir: &Body, op: Op) -> Option<Self> {
-        ir.cast::<debug::Throw>(op).map(|throw| Self { kind: throw.kind(ir), message: throw.message(ir), loc: ir.loc(op) })
+        ir.cast::<debug::Throw>(op).map(|throw| Self {
+            kind: throw.kind(ir),
+            message: throw.message(ir),
+            loc: ir.loc(op),
+        })
     }
 
     /// Ends the block of `op` with this throw. `op` and what follows it become unreachable.
@@ -83,13 +89,20 @@ impl Summaries {
     /// The pointers that `op` writes through, if it has no other effect than that, reading and allocating.
     fn written_by(&self, ir: &Body, op: Op) -> Option<Vec<Value>> {
         if ir.has(op, Traits::CALL) {
-            return Some(self.of_callee(ir, op)?.only_writes.as_ref()?.iter().map(|&at| ir.operands(op)[at]).collect());
+            return Some(
+                self.of_callee(ir, op)?.only_writes.as_ref()?.iter().map(|&at| ir.operands(op)[at]).collect(),
+            );
         }
         let effects = ir.own_effects(op) - Effects::READ - Effects::ALLOCATE;
         if effects.is_empty() || ir.is::<debug::Assume>(op) {
             return (!ir.has(op, Traits::CONVERGENT)).then(Vec::new);
         }
-        let groups = ir.op_def(op).operands.iter().enumerate().filter(|(_, group)| group.effects.contains(Effects::WRITE));
+        let groups = ir
+            .op_def(op)
+            .operands
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| group.effects.contains(Effects::WRITE));
         let written: Vec<_> = groups.flat_map(|(at, _)| ir.operand_group(op, at)).copied().collect();
         // That a store is volatile or atomic means nothing in memory that no one else sees.
         let is_store = effects == Effects::WRITE || ir.is::<mem::Store>(op) || ir.is::<atomic::Store>(op);
@@ -104,12 +117,17 @@ fn is_own_memory(ir: &Body, root: Value) -> bool {
 impl Summary {
     fn of(ir: &Body, summaries: &Summaries) -> Self {
         let Some(entry) = ir.entry() else {
-            return Self { cannot_run: !ir.symbol_name(ir.root()).is_some_and(|name| is_intrinsic(name.as_str(ir))), ..Self::default() };
+            return Self {
+                cannot_run: !ir.symbol_name(ir.root()).is_some_and(|name| is_intrinsic(name.as_str(ir))),
+                ..Self::default()
+            };
         };
         let only_writes = ir.walk().try_fold(Vec::new(), |mut params, op| {
             for root in summaries.written_by(ir, op)?.into_iter().map(|ptr| root_of(ir, ptr)) {
                 match ir.origin(root) {
-                    Def::Arg(block, at) if block == entry => params.extend(Some(at).filter(|at| !params.contains(at))),
+                    Def::Arg(block, at) if block == entry => {
+                        params.extend(Some(at).filter(|at| !params.contains(at)))
+                    }
                     _ if is_own_memory(ir, root) => {}
                     _ => return None,
                 }
@@ -133,14 +151,17 @@ fn prune(ir: &mut Body, summaries: &Summaries) {
     let mut has_changed = false;
     for call in ir.find_all::<func::Call>().into_iter().rev() {
         let is_in_blocks = ir.parent_op(*call) == Some(ir.root());
-        if let Some(throw) = summaries.of_callee(ir, *call).and_then(|callee| callee.only_throws).filter(|_| is_in_blocks) {
+        if let Some(throw) =
+            summaries.of_callee(ir, *call).and_then(|callee| callee.only_throws).filter(|_| is_in_blocks)
+        {
             Throw { loc: throw.loc.inlined_at(ir, ir.loc(*call)), ..throw }.cut_at(ir, *call);
             has_changed = true;
         }
     }
     let doomed = doomed_blocks(ir);
     for &(block, throw) in &doomed {
-        if let Some(op) = ir.ops(block).find(|&op| ir.walk_op(op).any(|op| summaries.cannot_run(ir, op))) {
+        let first = ir.ops(block).find(|&op| ir.walk_op(op).any(|op| summaries.cannot_run(ir, op)));
+        if let Some(op) = first {
             throw.cut_at(ir, op);
             has_changed = true;
         }
@@ -165,7 +186,9 @@ fn doomed_blocks(ir: &Body) -> Vec<(Block, Throw)> {
     let order = ir.reverse_post_order(region);
     let mut can_leave = IdMap::<Block, bool>::default();
     let is_exit = |&block: &Block| ends(block).is_none() && ir.successors(block).is_empty();
-    mark_ancestors(ir, order.iter().copied().filter(is_exit), |block| !std::mem::replace(&mut can_leave[block], true));
+    mark_ancestors(ir, order.iter().copied().filter(is_exit), |block| {
+        !std::mem::replace(&mut can_leave[block], true)
+    });
 
     let mut throws: Vec<_> = order.iter().rev().filter_map(|&block| Some((block, ends(block)?))).collect();
     throws.sort_by_cached_key(|(_, throw)| throw.loc.inlined_chain(ir).len());
@@ -180,9 +203,15 @@ fn doomed_blocks(ir: &Body) -> Vec<(Block, Throw)> {
         });
     }
     // A path into a loop that never ends is no path to a throw.
-    let endless: Vec<_> = order.iter().copied().filter(|&block| !can_leave[block] && meant[block].is_none()).collect();
+    let endless: Vec<_> =
+        order.iter().copied().filter(|&block| !can_leave[block] && meant[block].is_none()).collect();
     mark_ancestors(ir, endless, |block| !std::mem::replace(&mut can_leave[block], true));
-    order.into_iter().rev().filter(|&block| !can_leave[block]).filter_map(|block| Some((block, meant[block]?))).collect()
+    order
+        .into_iter()
+        .rev()
+        .filter(|&block| !can_leave[block])
+        .filter_map(|block| Some((block, meant[block]?)))
+        .collect()
 }
 
 /// Calls `mark` on `starts`, and on the predecessors of each block for which it says `true`.
@@ -203,7 +232,9 @@ fn erase_unseen_work(ir: &mut Body, summaries: &Summaries, doomed: &[(Block, Thr
         let mut cursor = ir.prev_op(ir.terminator(block));
         while let Some(op) = cursor {
             cursor = ir.prev_op(op);
-            let is_unseen = |written: Vec<Value>| written.iter().all(|&ptr| is_unread && is_own_memory(ir, root_of(ir, ptr)));
+            let is_unseen = |written: Vec<Value>| {
+                written.iter().all(|&ptr| is_unread && is_own_memory(ir, root_of(ir, ptr)))
+            };
             let is_used = ir.results(op).iter().any(|result| ir.is_used(result));
             if !is_used && ir.regions(op).is_empty() && summaries.written_by(ir, op).is_some_and(is_unseen) {
                 ir.erase(op);
@@ -216,9 +247,16 @@ fn erase_unseen_work(ir: &mut Body, summaries: &Summaries, doomed: &[(Block, Thr
     // A helper that only throws may do so after a jump.
     for &(block, _) in doomed {
         let (end, next) = (ir.terminator(block), ir.successors(block).first().copied());
-        let only_throw = |next: Block| Throw::of(ir, ir.first_op(next)?).filter(|_| ir.successors(block).iter().all(|&other| other == next));
+        let only_throw = |next: Block| {
+            Throw::of(ir, ir.first_op(next)?)
+                .filter(|_| ir.successors(block).iter().all(|&other| other == next))
+        };
         if let Some(throw) = next.and_then(only_throw) {
-            debug::Throw::build(&mut Builder::new(ir, Point::Before(end), throw.loc), throw.kind, throw.message);
+            debug::Throw::build(
+                &mut Builder::new(ir, Point::Before(end), throw.loc),
+                throw.kind,
+                throw.message,
+            );
             ir.erase(end);
         }
     }

@@ -3,9 +3,9 @@
 //! Julia loads the address of each from a global. Here each gets a literal in a range for its kind,
 //! so that code can compare it, store it and ask for its type without the host's memory.
 
+use kopt_dialects::Build;
 use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS, SPACING};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::Build;
 use kopt_ir::{Body, Builder, Diagnostic, Ident, Op, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -36,7 +36,10 @@ impl<'a> Kind<'a> {
     pub fn of(symbol: &'a str) -> Self {
         let name = symbol.rsplit_once('#').map_or(symbol, |(name, _)| name);
         let read = |prefix, kind: fn(&'a str) -> Self| name.strip_prefix(prefix).map(kind);
-        read("+", Self::Type).or(read("jl_sym#", Self::Symbol)).or(read("*", Self::Binding)).unwrap_or(Self::Other)
+        read("+", Self::Type)
+            .or(read("jl_sym#", Self::Symbol))
+            .or(read("*", Self::Binding))
+            .unwrap_or(Self::Other)
     }
 }
 
@@ -75,7 +78,11 @@ impl Constants {
     /// Numbers the objects of `module`, and makes its globals hold those numbers.
     pub fn number(module: &mut Body) -> Result<Self> {
         let (mut constants, mut known) = (Self::default(), FxHashMap::default());
-        let mut free = [(FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING, NOTHING), (FIRST_SYMBOL, FIRST_WITH_CONTENTS), (FIRST_WITH_CONTENTS, END)];
+        let mut free = [
+            (FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING, NOTHING),
+            (FIRST_SYMBOL, FIRST_WITH_CONTENTS),
+            (FIRST_WITH_CONTENTS, END),
+        ];
         for global in module.find_all::<mem::Global>() {
             let symbol = global.sym_name(module).as_str(module);
             let variable = runtime_name(symbol).filter(|_| global.external(module));
@@ -93,14 +100,23 @@ impl Constants {
                         (_, Some(address)) => Identity::Address(address.to_vec()),
                         (_, None) => Identity::Name(symbol.to_owned()),
                     };
-                    let (next, end) = &mut free[if let Kind::Type(_) = kind { 0 } else if let Kind::Symbol(_) = kind { 1 } else { 2 }];
+                    let (next, end) = &mut free[if let Kind::Type(_) = kind {
+                        0
+                    } else if let Kind::Symbol(_) = kind {
+                        1
+                    } else {
+                        2
+                    }];
                     let address = *known.entry(identity).or_insert(*next);
                     if address == *end {
-                        let message = format!("the module mentions too many of the host's objects: '{symbol}' is past the limit");
+                        let message = format!(
+                            "the module mentions too many of the host's objects: '{symbol}' is past the limit"
+                        );
                         return Err(Diagnostic::error(module.loc(*global), message).with_code("limit"));
                     } else if address == *next {
                         *next += SPACING;
-                        let binding = if let Kind::Binding(name) = kind { Some(name.to_owned()) } else { None };
+                        let binding =
+                            if let Kind::Binding(name) = kind { Some(name.to_owned()) } else { None };
                         constants.bindings.extend((address >= FIRST_WITH_CONTENTS).then_some(binding));
                     }
                     Contents::Literal(address)
@@ -109,7 +125,11 @@ impl Constants {
             constants.globals.insert(global.sym_name(module), contents);
             define(module, global, contents);
         }
-        let describe = |binding: &Option<String>| binding.as_ref().map_or("a constant object".to_owned(), |name| format!("the global variable `{name}`"));
+        let describe = |binding: &Option<String>| {
+            binding
+                .as_ref()
+                .map_or("a constant object".to_owned(), |name| format!("the global variable `{name}`"))
+        };
         let descriptions: Vec<_> = constants.bindings.iter().map(describe).collect();
         if !descriptions.is_empty() {
             host_objects::describe_all(module, &descriptions);
@@ -126,7 +146,11 @@ impl Constants {
             (base, offset) = (table, offset.wrapping_add(more));
         }
         let ty = b.ty(load.result(b));
-        let Some(&contents) = b.def::<mem::AddressOf>(base).and_then(|address| self.globals.get(&address.symbol(b))) else { return };
+        let Some(&contents) =
+            b.def::<mem::AddressOf>(base).and_then(|address| self.globals.get(&address.symbol(b)))
+        else {
+            return;
+        };
         if ty != Type::I64 && Space::of_type(b, ty) != Some(Space::Generic) {
             return;
         }
@@ -161,7 +185,9 @@ impl Constants {
     fn object_at(&self, ir: &Body, mut ptr: Value) -> Option<Option<&str>> {
         ptr = mem::base_and_offset(ir, ptr).0;
         let address = ir.def::<mem::Constant>(ptr)?.address(ir);
-        self.bindings.get(usize::try_from(address.checked_sub(FIRST_WITH_CONTENTS)? / SPACING).ok()?).map(Option::as_deref)
+        self.bindings
+            .get(usize::try_from(address.checked_sub(FIRST_WITH_CONTENTS)? / SPACING).ok()?)
+            .map(Option::as_deref)
     }
 
     /// Why the variable whose binding is `binding` cannot be used.
@@ -169,7 +195,10 @@ impl Constants {
         let name = binding.and_then(|binding| self.object_at(ir, binding)?);
         Refusal {
             cause: "global-variable",
-            message: format!("{} is {what}, so only the host has its value", name.map_or("a global variable".to_owned(), |name| format!("the global variable `{name}`"))),
+            message: format!(
+                "{} is {what}, so only the host has its value",
+                name.map_or("a global variable".to_owned(), |name| format!("the global variable `{name}`"))
+            ),
             help: "pass the value to the kernel as an argument, or define it as a `const` of a plain-bits type",
         }
     }
@@ -196,7 +225,9 @@ impl Constants {
 fn define(module: &mut Body, global: mem::Global, contents: Contents) {
     let words = match contents {
         Contents::Literal(address) => vec![address],
-        Contents::Object => vec![0, SmallTag::Bool.value(), global.sym_name(module).as_str(module).ends_with("true").into()],
+        Contents::Object => {
+            vec![0, SmallTag::Bool.value(), global.sym_name(module).as_str(module).ends_with("true").into()]
+        }
         Contents::SmallTypes | Contents::Boxes(_) => return,
     };
     let bytes: Vec<u8> = words.into_iter().flat_map(u64::to_le_bytes).collect();

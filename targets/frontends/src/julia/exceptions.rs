@@ -28,15 +28,24 @@ impl Exception {
         let stem = match &*self.type_name {
             "DivideError" => "Division",
             "UndefVarError" | "UndefRefError" => "Undefined",
-            name => ["Error", "Exception"].iter().find_map(|suffix| name.strip_suffix(suffix)).filter(|stem| !stem.is_empty()).unwrap_or(name),
+            name => ["Error", "Exception"]
+                .iter()
+                .find_map(|suffix| name.strip_suffix(suffix))
+                .filter(|stem| !stem.is_empty())
+                .unwrap_or(name),
         };
-        let words = stem.char_indices().flat_map(|(at, letter)| (at > 0 && letter.is_uppercase()).then_some('-').into_iter().chain(letter.to_lowercase()));
+        let words = stem.char_indices().flat_map(|(at, letter)| {
+            (at > 0 && letter.is_uppercase()).then_some('-').into_iter().chain(letter.to_lowercase())
+        });
         words.collect()
     }
 
     /// Ends the block with this exception where `op` stands. What followed becomes unreachable.
     pub fn raise_at(&self, b: &mut Builder, op: Op) {
-        let message = self.detail.as_ref().map_or(self.type_name.clone(), |detail| format!("{}: {detail}", self.type_name));
+        let message = self
+            .detail
+            .as_ref()
+            .map_or(self.type_name.clone(), |detail| format!("{}: {detail}", self.type_name));
         let (block, kind, message) = (b.block_of(op), b.ident(&self.kind()), b.ident(&message));
         b.split_block(kopt_ir::Point::Before(op));
         debug::Throw::build(&mut b.at(kopt_ir::Point::End(block)), kind, message);
@@ -77,15 +86,27 @@ impl<'a> Tracer<'a> {
         }
         let text = |at: usize| self.text_at(ir, *args.get(at)?);
         let (type_name, detail) = match runtime_name(callee.as_str(ir))? {
-            "throw" | "rethrow_other" | "f_throw" => (args.last().and_then(|&object| self.type_of(ir, object)).unwrap_or("Exception"), None),
+            "throw" | "rethrow_other" | "f_throw" => {
+                (args.last().and_then(|&object| self.type_of(ir, object)).unwrap_or("Exception"), None)
+            }
             "rethrow" => ("Exception", None),
             "error" | "errorf" => ("ErrorException", text(0)),
             "argument_error" => ("ArgumentError", text(0)),
             "atomic_error" => ("ConcurrencyViolationError", text(0)),
             "type_error" | "type_error_rt" => ("TypeError", text(0).map(|context| format!("in {context}"))),
             "undefined_var_error" => {
-                let name = args.first().and_then(|&name| constant_behind(ir, name)).map(|name| Kind::of(name.as_str(ir)));
-                ("UndefVarError", if let Some(Kind::Symbol(name)) = name { Some(format!("`{name}` is not defined")) } else { None })
+                let name = args
+                    .first()
+                    .and_then(|&name| constant_behind(ir, name))
+                    .map(|name| Kind::of(name.as_str(ir)));
+                (
+                    "UndefVarError",
+                    if let Some(Kind::Symbol(name)) = name {
+                        Some(format!("`{name}` is not defined"))
+                    } else {
+                        None
+                    },
+                )
             }
             "has_no_field_error" => ("FieldError", None),
             "throw_out_of_memory_error" => ("OutOfMemoryError", None),
@@ -103,7 +124,8 @@ impl<'a> Tracer<'a> {
 
     /// The C string that `ptr` is the address of.
     fn text_at(&self, ir: &Body, ptr: Value) -> Option<String> {
-        let bytes = self.module.cast::<mem::Global>(self.symbols.get(symbol_at(ir, ptr)?)?)?.bytes(self.module)?;
+        let bytes =
+            self.module.cast::<mem::Global>(self.symbols.get(symbol_at(ir, ptr)?)?)?.bytes(self.module)?;
         Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
     }
 
@@ -125,8 +147,13 @@ impl<'a> Tracer<'a> {
             };
             // A call of a type is its constructor.
             let (ty, function) = match callee.as_str(ir) {
-                "julia.call" | "julia.call2" => (args.iter().skip(1).take(2).find_map(|&arg| type_named(ir, arg)), symbol_at(ir, *args.first()?)?),
-                _ if self.body_of(callee).is_none() => (args.iter().rev().find_map(|&arg| type_named(ir, arg)), callee),
+                "julia.call" | "julia.call2" => (
+                    args.iter().skip(1).take(2).find_map(|&arg| type_named(ir, arg)),
+                    symbol_at(ir, *args.first()?)?,
+                ),
+                _ if self.body_of(callee).is_none() => {
+                    (args.iter().rev().find_map(|&arg| type_named(ir, arg)), callee)
+                }
                 _ => (None, callee),
             };
             let Some(inner) = self.body_of(function) else { return ty };
@@ -140,11 +167,18 @@ impl<'a> Tracer<'a> {
 fn source_of(ir: &Body, value: Value) -> Option<Value> {
     match ir.origin(value) {
         Def::Arg(block, at) => Some(ir.edge_args(ir.incoming(block).next()?)[at]),
-        Def::Result(op, _) if ir.is::<mem::Cast>(op) || ir.is::<mem::ToInt>(op) || ir.is::<mem::FromInt>(op) => Some(ir.operands(op)[0]),
+        Def::Result(op, _)
+            if ir.is::<mem::Cast>(op) || ir.is::<mem::ToInt>(op) || ir.is::<mem::FromInt>(op) =>
+        {
+            Some(ir.operands(op)[0])
+        }
         Def::Result(op, _) => {
             // With full debug info, each variable has a stack slot.
             let slot = ir.cast::<mem::Load>(op)?.ptr(ir);
-            let stores = ir.users(slot).filter_map(|user| ir.cast::<mem::Store>(user)).filter(|store| store.ptr(ir) == slot);
+            let stores = ir
+                .users(slot)
+                .filter_map(|user| ir.cast::<mem::Store>(user))
+                .filter(|store| store.ptr(ir) == slot);
             stores.map(|store| store.value(ir)).find(|&stored| ir.constant(stored).is_none())
         }
         _ => None,

@@ -23,7 +23,7 @@ use self::exceptions::Thrown;
 pub const STAGE: &str = "raise-julia";
 
 /// Adds the passes of this module.
-pub(crate) fn register(registry: Registry) -> Registry {
+pub fn register(registry: Registry) -> Registry {
     registry.with_pass::<RaiseJulia>()
 }
 
@@ -52,15 +52,20 @@ impl Pass for RaiseJulia {
         let symbols = SymbolTable::of(module);
         let is_julias = |(name, op): (Ident, Op)| {
             let name = name.as_str(module);
-            module.attr(op, constants::MARK).is_some() || name.starts_with("julia.") || runtime_name(name).is_some() && mem::linkage::is_declaration(module, op)
+            module.attr(op, constants::MARK).is_some()
+                || name.starts_with("julia.")
+                || runtime_name(name).is_some() && mem::linkage::is_declaration(module, op)
         };
         if !symbols.iter().any(is_julias) {
             return Ok(());
         }
         let mut functions = module.functions();
         functions.retain(|&function| !module.is_declaration(function));
-        let names = |wanted: &dyn Fn(Op) -> bool| functions.iter().filter(|&&op| wanted(op)).filter_map(|&op| module.symbol_name(op)).collect();
-        let (defined, boxed_convention) = (names(&|_| true), names(&|op| runtime::has_boxed_convention(module, op)));
+        let names = |wanted: &dyn Fn(Op) -> bool| {
+            functions.iter().filter(|&&op| wanted(op)).filter_map(|&op| module.symbol_name(op)).collect()
+        };
+        let (defined, boxed_convention) =
+            (names(&|_| true), names(&|op| runtime::has_boxed_convention(module, op)));
         let thrown = Thrown::find(module, &symbols);
         let program = Program { constants: Constants::number(module)?, thrown, defined, boxed_convention };
         cx.for_each_body(module, &functions, |ir, _| {
@@ -92,7 +97,9 @@ impl Program {
         task::remove(ir, &self.defined);
         ir.erase_unreachable_blocks();
         for op in ir.all_ops().into_iter().rev() {
-            if ir.is_dead(op) && (ir.is::<mem::AddressOf>(op) || ir.is::<mem::Cast>(op) || ir.is::<mem::Offset>(op)) {
+            if ir.is_dead(op)
+                && (ir.is::<mem::AddressOf>(op) || ir.is::<mem::Cast>(op) || ir.is::<mem::Offset>(op))
+            {
                 ir.erase(op);
             }
         }
@@ -120,7 +127,9 @@ fn plain_reference_access(ir: &mut Body, op: Op) {
             let plain = mem::Load::build(&mut Builder::before(ir, op), ptr, ty, 8);
             ir.replace_op(op, &[plain]);
         }
-    } else if let Some(store) = ir.cast::<atomic::Store>(op).filter(|store| is_generic(store.value(ir)) && is_generic(store.ptr(ir))) {
+    } else if let Some(store) =
+        ir.cast::<atomic::Store>(op).filter(|store| is_generic(store.value(ir)) && is_generic(store.ptr(ir)))
+    {
         let (value, ptr) = (store.value(ir), store.ptr(ir));
         mem::Store::build(&mut Builder::before(ir, op), value, ptr, 8);
         ir.erase(op);
@@ -137,7 +146,8 @@ struct Refusal {
 impl Refusal {
     /// Puts a `debug.unsupported` that takes `inputs` in the place of `op`.
     fn replace(self, b: &mut Builder, op: Op, inputs: &[Value]) {
-        let ([cause, message, help], types) = ([self.cause, &self.message, self.help].map(|text| b.ident(text)), b.result_types(op));
+        let ([cause, message, help], types) =
+            ([self.cause, &self.message, self.help].map(|text| b.ident(text)), b.result_types(op));
         let refusal = debug::Unsupported::create(b, cause, message, inputs, &types);
         refusal.set_help(b, Some(help));
         let results = refusal.results(b).to_vec();

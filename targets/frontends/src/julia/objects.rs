@@ -101,17 +101,23 @@ fn compare(b: &mut Builder, predicate: IntPredicate, object: Value, address: u64
 
 /// The tag of `object`, which may be a literal that has no header.
 pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
-    let (is_name, generic) = (compare(b, IntPredicate::Ult, object, FIRST_WITH_CONTENTS), Space::Generic.ptr(b));
+    let (is_name, generic) =
+        (compare(b, IntPredicate::Ult, object, FIRST_WITH_CONTENTS), Space::Generic.ptr(b));
     let of_name = |b: &mut Builder| {
         let nothing = built_in_tag("Core.Nothing").expect("a built-in type");
-        let [of_nothing, of_symbol, of_type] = [nothing, SmallTag::Symbol.value(), SmallTag::DataType.value()].map(|tag| literal(b, tag));
-        let (is_nothing, is_symbol) = (compare(b, IntPredicate::Eq, object, NOTHING), compare(b, IntPredicate::Uge, object, FIRST_SYMBOL));
+        let [of_nothing, of_symbol, of_type] =
+            [nothing, SmallTag::Symbol.value(), SmallTag::DataType.value()].map(|tag| literal(b, tag));
+        let (is_nothing, is_symbol) = (
+            compare(b, IntPredicate::Eq, object, NOTHING),
+            compare(b, IntPredicate::Uge, object, FIRST_SYMBOL),
+        );
         let other = b.select(is_symbol, of_symbol, of_type);
         smallvec![b.select(is_nothing, of_nothing, other)]
     };
     let of_object = |b: &mut Builder| {
         let is_here = compare(b, IntPredicate::Uge, object, END);
-        let [kind, message] = ["type", "the type of a constant object is known only to the host"].map(|text| b.ident(text));
+        let [kind, message] =
+            ["type", "the type of a constant object is known only to the host"].map(|text| b.ident(text));
         debug::Assert::build(b, is_here, kind, message);
         let place = b.offset(object, TAG_OFFSET);
         smallvec![b.load(place, generic, 8)]
@@ -122,11 +128,23 @@ pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
 /// Replaces `op` if it reads a header as lowered code does: to mask out the tag, or the bits that
 /// the collector keeps below it, which are always clear here.
 pub(super) fn raise_header_load(b: &mut Builder, op: Op) -> bool {
-    let Some(&ptr) = b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<kopt_dialects::atomic::Load>(op)) else { return false };
-    let Some(step) = b.def::<mem::Offset>(ptr).filter(|step| b.const_i64(step.bytes(b)) == Some(TAG_OFFSET)) else { return false };
+    let Some(&ptr) =
+        b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<kopt_dialects::atomic::Load>(op))
+    else {
+        return false;
+    };
+    let Some(step) = b.def::<mem::Offset>(ptr).filter(|step| b.const_i64(step.bytes(b)) == Some(TAG_OFFSET))
+    else {
+        return false;
+    };
     let (object, header) = (step.ptr(b), b.result(op));
-    let is_mask = |user| b.cast::<arith::AndI>(user).is_some_and(|mask| matches!(b.const_i64(mask.rhs(b)), Some(-16 | 1..=3)));
-    let is_header = Space::of(b, object) == Some(Space::Generic) && b.ty(header) == Type::I64 && b.is_used(header) && b.users(header).all(is_mask);
+    let is_mask = |user| {
+        b.cast::<arith::AndI>(user).is_some_and(|mask| matches!(b.const_i64(mask.rhs(b)), Some(-16 | 1..=3)))
+    };
+    let is_header = Space::of(b, object) == Some(Space::Generic)
+        && b.ty(header) == Type::I64
+        && b.is_used(header)
+        && b.users(header).all(is_mask);
     // Data of the user's, read through a raw pointer, looks the same. So only a name gets another answer.
     if is_header {
         let is_name = compare(b, IntPredicate::Ult, object, END);

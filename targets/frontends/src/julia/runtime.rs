@@ -25,7 +25,8 @@ impl Program {
             return true;
         }
         let Some((name, args)) = self.callee_of(b, op) else { return false };
-        let Some(results) = replacement(b, &name, &args, op).or_else(|| self.boxed_call(b, &name, &args)) else {
+        let Some(results) = replacement(b, &name, &args, op).or_else(|| self.boxed_call(b, &name, &args))
+        else {
             let is_indirect = matches!(&*name, "julia.call" | "julia.call2");
             let inner = args.first().filter(|_| is_indirect).and_then(|&function| symbol_at(b, function));
             let name = inner.map_or(name, |inner| inner.as_str(b).to_owned());
@@ -42,8 +43,10 @@ impl Program {
     fn callee_of(&self, ir: &Body, op: Op) -> Option<(String, Values)> {
         if let Some((callee, args)) = mem::named_call(ir, op) {
             let name = callee.as_str(ir);
-            let is_julias = name.starts_with("julia.") || name.starts_with("llvm.julia.") || runtime_name(name).is_some();
-            return (is_julias && !self.defined.contains(&callee) && !task::is_source(name)).then(|| (name.to_owned(), args.into()));
+            let is_julias =
+                name.starts_with("julia.") || name.starts_with("llvm.julia.") || runtime_name(name).is_some();
+            return (is_julias && !self.defined.contains(&callee) && !task::is_source(name))
+                .then(|| (name.to_owned(), args.into()));
         }
         // A `ccall` goes through a slot that is filled at its first use: `jlplt_<name>_<number>_got`.
         let call = ir.cast::<mem::CallIndirect>(op)?;
@@ -55,7 +58,8 @@ impl Program {
     /// `julia.call(f, callee, args...)` of a function of the module.
     fn boxed_call(&self, b: &mut Builder, name: &str, args: &[Value]) -> Option<Values> {
         let ("julia.call", &[function, callee, ref rest @ ..]) = (name, args) else { return None };
-        let function: Ident = symbol_at(b, function).filter(|function| self.boxed_convention.contains(function))?;
+        let function: Ident =
+            symbol_at(b, function).filter(|function| self.boxed_convention.contains(function))?;
         let reference = Space::Generic.ptr(b);
         if args[1..].iter().any(|&arg| b.ty(arg) != reference) {
             return None;
@@ -75,33 +79,69 @@ impl Program {
         let name = runtime_name(symbol).unwrap_or(symbol);
         let variable = |what| self.constants.variable_refusal(ir, args.first().copied(), what);
         let (cause, message, help) = match name {
-            "apply_generic" | "invoke" | "f_invoke" | "f_invokelatest" | "f__call_latest" | "f__apply_iterate" => {
-                ("dynamic-dispatch", "dynamic dispatch: which method this calls is known only at run time".to_owned(), STABLE)
-            }
-            "f_apply_type" => ("dynamic-type", "a type is made from values at run time, so calls on it need dynamic dispatch".to_owned(), STABLE),
+            "apply_generic" | "invoke" | "f_invoke" | "f_invokelatest" | "f__call_latest"
+            | "f__apply_iterate" => (
+                "dynamic-dispatch",
+                "dynamic dispatch: which method this calls is known only at run time".to_owned(),
+                STABLE,
+            ),
+            "f_apply_type" => (
+                "dynamic-type",
+                "a type is made from values at run time, so calls on it need dynamic dispatch".to_owned(),
+                STABLE,
+            ),
             "subtype" | "isa" | "f_isa" | "f_issubtype" | "f_typeassert" | "typeassert" => {
                 ("dynamic-type", "a dynamic test against an abstract type needs the host".to_owned(), STABLE)
             }
-            "f_getglobal" | "get_globalref_value" | "reresolve_binding_value_seqcst" => return variable("undefined or not constant"),
+            "f_getglobal" | "get_globalref_value" | "reresolve_binding_value_seqcst" => {
+                return variable("undefined or not constant");
+            }
             _ if name.starts_with("get_binding") => return variable("undefined or not constant"),
-            "checked_assignment" | "f_setglobal" | "check_binding_currently_writable" => return variable("assigned to"),
+            "checked_assignment" | "f_setglobal" | "check_binding_currently_writable" => {
+                return variable("assigned to");
+            }
             _ if name.contains("finalizer") => (
                 "finalizer",
                 "a finalizer is registered, but a device has no garbage collector to run it".to_owned(),
                 "call the clean-up code directly",
             ),
-            _ if ["genericmemory", "array", "memoryref", "memorynew"].iter().any(|word| name.contains(word)) => {
-                ("host-runtime", format!("an `Array` or `Memory` is made or resized by the host's runtime (`{symbol}`)"), NO_ARRAYS)
+            _ if ["genericmemory", "array", "memoryref", "memorynew"]
+                .iter()
+                .any(|word| name.contains(word)) =>
+            {
+                (
+                    "host-runtime",
+                    format!("an `Array` or `Memory` is made or resized by the host's runtime (`{symbol}`)"),
+                    NO_ARRAYS,
+                )
             }
-            _ if name.contains("string") => {
-                ("host-runtime", format!("a `String` is made by the host's runtime (`{symbol}`)"), "keep text out of the kernel, except in exceptions")
-            }
-            "enter_handler" | "excstack_state" | "pop_handler" | "pop_handler_noexcept" | "restore_excstack" | "julia.except_enter" => {
-                ("catch", "`try` needs the host's runtime: a kernel cannot catch an exception".to_owned(), "test for the condition instead")
-            }
-            _ if name.starts_with("f_") || name.starts_with("new_struct") || name.starts_with("get_nth_field") => {
+            _ if name.contains("string") => (
+                "host-runtime",
+                format!("a `String` is made by the host's runtime (`{symbol}`)"),
+                "keep text out of the kernel, except in exceptions",
+            ),
+            "enter_handler"
+            | "excstack_state"
+            | "pop_handler"
+            | "pop_handler_noexcept"
+            | "restore_excstack"
+            | "julia.except_enter" => (
+                "catch",
+                "`try` needs the host's runtime: a kernel cannot catch an exception".to_owned(),
+                "test for the condition instead",
+            ),
+            _ if name.starts_with("f_")
+                || name.starts_with("new_struct")
+                || name.starts_with("get_nth_field") =>
+            {
                 let builtin = name.strip_prefix("f_").unwrap_or(name);
-                ("dynamic-type", format!("`{builtin}` works on values of dynamic type here, which needs the host's runtime"), STABLE)
+                (
+                    "dynamic-type",
+                    format!(
+                        "`{builtin}` works on values of dynamic type here, which needs the host's runtime"
+                    ),
+                    STABLE,
+                )
             }
             _ => (
                 "host-runtime",
@@ -122,7 +162,9 @@ fn stack_words(b: &mut Builder, count: u64) -> Value {
 
 /// Julia puts a trap after a call that it knows to throw.
 fn explain_trap_after(b: &mut Builder, call: Op) {
-    let trap = b.next_op(call).filter(|&next| b.cast::<debug::Throw>(next).is_some_and(|throw| throw.kind(b).as_str(b) == "trap"));
+    let trap = b
+        .next_op(call)
+        .filter(|&next| b.cast::<debug::Throw>(next).is_some_and(|throw| throw.kind(b).as_str(b) == "trap"));
     if let Some(trap) = trap {
         let detail = Some("a call that always throws, as one does for which no method matches".to_owned());
         Exception { detail, ..Exception::of_type("Exception") }.raise_at(b, trap);
@@ -134,13 +176,25 @@ fn explain_trap_after(b: &mut Builder, call: Op) {
 fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<Values> {
     let (name, results) = (runtime_name(symbol).unwrap_or(symbol), b.result_types(op));
     let is_reference = |value: Value| Space::of(b, value) == Some(Space::Generic);
-    let (is_int, is_tag) = (|value: Value| b.ty(value).is_int(), |value: Value| is_reference(value) || b.ty(value).is_int());
+    let (is_int, is_tag) =
+        (|value: Value| b.ty(value).is_int(), |value: Value| is_reference(value) || b.ty(value).is_int());
     let for_collector = [
-        "julia.write_barrier", "julia.write_barrier_binding", "julia.queue_gc_root", "julia.push_gc_frame", "julia.pop_gc_frame",
-        "julia.safepoint", "julia.gcroot_flush", "julia.loopinfo_marker", "julia.ivdep", "gc_queue_root", "gc_queue_multiroot", "gc_safepoint",
+        "julia.write_barrier",
+        "julia.write_barrier_binding",
+        "julia.queue_gc_root",
+        "julia.push_gc_frame",
+        "julia.pop_gc_frame",
+        "julia.safepoint",
+        "julia.gcroot_flush",
+        "julia.loopinfo_marker",
+        "julia.ivdep",
+        "gc_queue_root",
+        "gc_queue_multiroot",
+        "gc_safepoint",
     ];
     if results.is_empty() {
-        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_")).then(Values::new);
+        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_"))
+            .then(Values::new);
     }
     if *results == [Type::I1] && name.starts_with("julia.cpu.have_fma") {
         return Some(smallvec![b.bool(true)]);
@@ -149,19 +203,27 @@ fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<
         return None;
     }
     Some(smallvec![match (name, args) {
-        ("julia.pointer_from_objref", &[object]) | ("julia.gc_loaded", &[_, object]) if is_reference(object) => object,
+        ("julia.pointer_from_objref", &[object]) | ("julia.gc_loaded", &[_, object])
+            if is_reference(object) =>
+            object,
         ("julia.typeof", &[object]) if is_reference(object) => objects::type_of(b, object),
-        ("julia.gc_alloc_obj" | "julia.gc_alloc_bytes" | "gc_alloc_typed", &[_, size, tag]) if is_int(size) && is_tag(tag) => {
+        ("julia.gc_alloc_obj" | "julia.gc_alloc_bytes" | "gc_alloc_typed", &[_, size, tag])
+            if is_int(size) && is_tag(tag) =>
+        {
             objects::allocate(b, size, Some(tag))
         }
         // These leave the tag to the code that follows. All but the first count it in the size.
         ("julia.gc_alloc_bytes", &[_, size])
         | ("gc_small_alloc" | "gc_pool_alloc" | "gc_pool_alloc_instrumented", &[_, _, size, ..])
-        | ("gc_big_alloc" | "gc_big_alloc_instrumented", &[_, size, ..]) if is_int(size) => objects::allocate(b, size, None),
-        ("alloc_genericmemory_unchecked", &[_, bytes, tag]) if b.ty(bytes) == Type::I64 && is_tag(tag) => objects::memory(b, bytes, tag),
+        | ("gc_big_alloc" | "gc_big_alloc_instrumented", &[_, size, ..])
+            if is_int(size) =>
+            objects::allocate(b, size, None),
+        ("alloc_genericmemory_unchecked", &[_, bytes, tag]) if b.ty(bytes) == Type::I64 && is_tag(tag) =>
+            objects::memory(b, bytes, tag),
         ("julia.new_gc_frame", &[roots]) => {
             let words = b.const_u64(roots).filter(|&roots| roots < 1 << 24)? + FRAME_HEADER as u64;
-            let (frame, zero, size) = (stack_words(b, words), b.int(Type::I8, 0), b.int(Type::I64, 8 * words as i64));
+            let (frame, zero, size) =
+                (stack_words(b, words), b.int(Type::I8, 0), b.int(Type::I64, 8 * words as i64));
             mem::Fill::build(b, frame, zero, size, 8);
             frame
         }
