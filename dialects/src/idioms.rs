@@ -2,7 +2,7 @@
 
 use kopt_ir::{ApInt, Builder, FloatKind, Type, Value, Values};
 
-use crate::arith::IntPredicate;
+use crate::arith::{FastMath, IntPredicate};
 use crate::math::{Binary, Unary};
 use crate::{Build, math, vector};
 
@@ -44,6 +44,16 @@ pub fn reinterpret(b: &mut Builder, value: Value, to: Type) -> Value {
     };
     let lanes: Values = (0..pieces.len() as u32 * old / new).map(lane).collect();
     join(b, to, &lanes)
+}
+
+/// `a * b + c`, rounded once or twice as suits the target.
+pub fn multiply_add(b: &mut Builder, [first, second, addend]: [Value; 3], flags: FastMath) -> Value {
+    let product = b.mulf(first, second);
+    let sum = b.addf(product, addend);
+    for op in [product, sum].map(|value| b.defining_op(value).expect("a result")) {
+        (flags | FastMath::CONTRACT).apply(b, op);
+    }
+    sum
 }
 
 /// The fraction and the whole part of a float, both with its sign, as C's `modf` gives them.

@@ -13,6 +13,8 @@ const WEAK: &str = "mem.weak";
 const FLAGS: &str = "mem.flags";
 /// The unit attribute of a declared function that only computes its results.
 pub const PURE: &str = "mem.pure";
+/// The attribute of a call of a declared function that holds the bits of its fast-math flags.
+pub const FAST_MATH: &str = "mem.fastmath";
 
 /// Whether the symbol `op` is a function or global that is defined elsewhere.
 pub fn is_declaration(ir: &Body, op: Op) -> bool {

@@ -1,3 +1,38 @@
 //! What kopt knows of each front end: raising its output to portable ops.
+//!
+//! Each family of intrinsics and library functions is a table from names to [`rule::Rule`]s, and a pass
+//! that applies it. Only functions that are declared and not defined are raised.
 
+mod amdgcn;
+mod c_library;
+mod conversions;
 pub mod julia;
+mod libdevice;
+mod math_library;
+mod nvvm;
+mod opencl;
+mod printf;
+mod raise;
+mod rule;
+mod rust;
+
+pub use amdgcn::RaiseAmdgcn;
+pub use c_library::RaiseCLibrary;
+use kopt_ir::Registry;
+pub use nvvm::RaiseNvvm;
+pub use opencl::RaiseOpencl;
+pub use rust::RaiseRust;
+
+/// Raises the intrinsics and libraries of every family. Run again after inlining, it also raises what
+/// needed that, such as a `printf` whose format was a parameter.
+pub const STAGE: &str = "raise-nvvm,raise-amdgcn,raise-opencl,raise-rust,raise-c-library";
+
+/// Adds every pass of this crate.
+pub fn register(registry: Registry) -> Registry {
+    registry
+        .with_pass::<RaiseAmdgcn>()
+        .with_pass::<RaiseCLibrary>()
+        .with_pass::<RaiseNvvm>()
+        .with_pass::<RaiseOpencl>()
+        .with_pass::<RaiseRust>()
+}

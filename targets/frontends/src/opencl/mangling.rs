@@ -4,8 +4,34 @@
 #[derive(PartialEq, Eq, Debug)]
 pub(super) struct Mangled<'a> {
     pub name: &'a str,
-    /// For each parameter: whether it, or its lanes or pointee, is a signed integer.
-    pub signed: Vec<bool>,
+    pub params: Vec<Param>,
+}
+
+/// A parameter's type, or what it points at.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) struct Param {
+    /// Whether it is made of signed integers.
+    pub signed: bool,
+    /// The bytes of one lane; 0 if it is no number.
+    pub lane_size: u8,
+    pub lanes: u8,
+    pub is_pointer: bool,
+}
+
+impl Param {
+    const OPAQUE: Self = Self { signed: false, lane_size: 0, lanes: 1, is_pointer: false };
+
+    /// The bytes that it takes in an array, where three lanes take the room of four.
+    pub fn size(self) -> u64 {
+        u64::from(self.lane_size) * u64::from(self.lanes).next_power_of_two()
+    }
+}
+
+/// What makes one type of another.
+enum Wrapper {
+    Pointer,
+    Vector(u8),
+    Qualifiers,
 }
 
 impl<'a> Mangled<'a> {
@@ -13,18 +39,18 @@ impl<'a> Mangled<'a> {
     pub fn parse(symbol: &'a str) -> Option<Self> {
         let mut reader = Reader { rest: symbol.strip_prefix("_Z")?, substitutions: Vec::new() };
         let name = reader.name()?;
-        let mut signed = Vec::new();
+        let mut params = Vec::new();
         while !reader.rest.is_empty() {
-            signed.push(reader.ty()?);
+            params.push(reader.ty()?);
         }
-        Some(Self { name, signed })
+        Some(Self { name, params })
     }
 }
 
 struct Reader<'a> {
     rest: &'a str,
-    /// The signedness of the compound types so far, which `S_`, `S0_`, ... repeat.
-    substitutions: Vec<bool>,
+    /// The compound types so far, which `S_`, `S0_`, ... repeat.
+    substitutions: Vec<Param>,
 }
 
 impl<'a> Reader<'a> {
@@ -46,43 +72,68 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads one type. Each wrapper around its core is a substitution; a run of qualifiers is one wrapper.
-    fn ty(&mut self) -> Option<bool> {
-        let (mut wrappers, mut in_qualifiers) = (0, false);
+    fn ty(&mut self) -> Option<Param> {
+        let (mut wrappers, mut in_qualifiers) = (Vec::new(), false);
         loop {
-            if self.eat("P") || self.eat("U7_Atomic") {
-                (wrappers, in_qualifiers) = (wrappers + 1, false);
+            let wrapper = if self.eat("P") {
+                Wrapper::Pointer
             } else if self.eat("Dv") {
-                self.number()?;
-                self.eat("_").then_some(())?;
-                (wrappers, in_qualifiers) = (wrappers + 1, false);
+                Wrapper::Vector(self.number()?.try_into().ok().filter(|_| self.eat("_"))?)
+            } else if self.eat("U7_Atomic") {
+                Wrapper::Qualifiers
             } else if self.eat("K")
                 || self.eat("V")
                 || self.eat("r")
                 || self.eat("U") && self.name().is_some()
             {
-                wrappers += usize::from(!in_qualifiers);
+                wrappers.extend((!in_qualifiers).then_some(Wrapper::Qualifiers));
                 in_qualifiers = true;
+                continue;
             } else {
                 break;
-            }
+            };
+            wrappers.push(wrapper);
+            in_qualifiers = false;
         }
-        let signed = if self.eat("S") {
+        let mut param = self.core()?;
+        for wrapper in wrappers.into_iter().rev() {
+            match wrapper {
+                Wrapper::Pointer => param.is_pointer = true,
+                Wrapper::Vector(lanes) => param.lanes = lanes,
+                Wrapper::Qualifiers => {}
+            }
+            self.substitutions.push(param);
+        }
+        Some(param)
+    }
+
+    fn core(&mut self) -> Option<Param> {
+        const NUMBERS: [(&str, u8); 14] = [
+            ("a", 1),
+            ("c", 1),
+            ("s", 2),
+            ("i", 4),
+            ("l", 8),
+            ("h", 1),
+            ("t", 2),
+            ("j", 4),
+            ("m", 8),
+            ("b", 1),
+            ("Dh", 2),
+            ("f", 4),
+            ("d", 8),
+            ("v", 0),
+        ];
+        if self.eat("S") {
             let index = self.number().map_or(0, |number| number.saturating_add(1));
-            self.eat("_").then_some(())?;
-            *self.substitutions.get(index)?
-        } else if self.rest.starts_with(|first: char| first.is_ascii_digit()) {
-            self.name()?;
-            wrappers += 1;
-            false
-        } else if self.eat("Dh") || self.eat("DF16_") {
-            false
+            self.eat("_").then(|| self.substitutions.get(index).copied())?
+        } else if self.name().is_some() {
+            self.substitutions.push(Param::OPAQUE);
+            Some(Param::OPAQUE)
         } else {
-            let (letter, rest) = self.rest.split_at_checked(1)?;
-            self.rest = rest;
-            "acsilx".contains(letter) || "vbhtjmyfdz".contains(letter).then_some(false)?
-        };
-        self.substitutions.extend(std::iter::repeat_n(signed, wrappers));
-        Some(signed)
+            let (code, lane_size) = NUMBERS.into_iter().find(|(code, _)| self.eat(code))?;
+            Some(Param { signed: "acsil".contains(code), lane_size, ..Param::OPAQUE })
+        }
     }
 }
 
@@ -92,7 +143,11 @@ mod tests {
 
     #[test]
     fn signedness_follows_vectors_pointers_and_substitutions() {
-        let parts = |symbol| Mangled::parse(symbol).map(|mangled| (mangled.name, mangled.signed));
+        let parts = |symbol| {
+            Mangled::parse(symbol).map(|mangled| {
+                (mangled.name, mangled.params.iter().map(|param| param.signed).collect::<Vec<_>>())
+            })
+        };
         assert_eq!(parts("_Z6selectDv4_jS_Dv4_i"), Some(("select", vec![false, false, true])));
         assert_eq!(parts("_Z10atomic_maxPU3AS1Vii"), Some(("atomic_max", vec![true, true])));
         assert_eq!(parts("_Z8upsampleDv2_cDv2_h"), Some(("upsample", vec![true, false])));

@@ -4,7 +4,7 @@
 //! with its callee, goes through the callee's address, with the arguments that it has.
 
 use kopt_dialects::{func, mem, target};
-use kopt_ir::Values;
+use kopt_ir::{Attr, Type, Values};
 
 use super::api::{Place, Val, ValKind};
 use super::function::Function;
@@ -45,6 +45,13 @@ impl Function<'_, '_> {
                 *mem::CallIndirect::create(&mut self.b, address, &args, &results)
             }
         };
+        if source.fast_math() != 0 && callee.kind() == ValKind::Function && callee.is_declaration() {
+            self.b.set_attr(
+                op,
+                mem::linkage::FAST_MATH,
+                Attr::int(module.cx, Type::I32, source.fast_math().into()),
+            );
+        }
         Ok(self.b.results(op).to_vec())
     }
 }

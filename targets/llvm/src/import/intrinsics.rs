@@ -247,12 +247,11 @@ impl Function<'_, '_> {
             }
             "fmuladd" => {
                 let args = self.arguments(call)?;
-                let product = self.b.mulf(args[0], args[1]);
-                let sum = self.b.addf(product, args[2]);
-                for op in [product, sum].map(|value| self.b.defining_op(value).expect("a result")) {
-                    (FastMath::from_bits_truncate(call.fast_math()) | FastMath::CONTRACT)
-                        .apply(&mut self.b, op);
-                }
+                let sum = idioms::multiply_add(
+                    &mut self.b,
+                    [args[0], args[1], args[2]],
+                    FastMath::from_bits_truncate(call.fast_math()),
+                );
                 return Ok(Values::from_elem(sum, 1));
             }
             "modf" => {

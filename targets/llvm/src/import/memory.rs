@@ -261,7 +261,9 @@ impl Function<'_, '_> {
     fn access_facts(&self, access: Val) -> (Access, Option<Attr>) {
         let (kinds, mut flags) = (&self.module.attachments, Access::empty());
         // A callee may call its caller's stack slot invariant, which is untrue once it is inlined.
-        let is_off_stack = matches!(access.operand(0).ty().address_space(), Some(1 | 2 | 4));
+        let is_off_stack = access.operand(0).ty().address_space().is_some_and(|number| {
+            matches!(self.module.types.pointer_space(number), mem::Space::Global | mem::Space::Constant)
+        });
         let is_load = access.opcode() == Opcode::Load;
         flags.set(Access::INVARIANT, is_load && is_off_stack && access.attachment(kinds.invariant).is_some());
         flags.set(Access::NONTEMPORAL, access.attachment(kinds.nontemporal).is_some());

@@ -1,0 +1,123 @@
+//! OpenCL C's built-in functions, by their mangled names.
+
+mod atomics;
+mod groups;
+mod mangling;
+mod memory;
+mod numbers;
+
+use kopt_dialects::Build;
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::gpu::{self, Dim, GridId};
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Body, Builder, Result, Type, Value, pass};
+use mangling::Mangled;
+
+use crate::raise::{Family, raise_calls};
+use crate::rule::{Rule, grid_value, rule};
+
+/// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for images, pipes and enqueuing.
+#[pass("raise-opencl", on = Module)]
+pub struct RaiseOpencl {}
+
+impl Pass for RaiseOpencl {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        groups::add_scratch(module);
+        raise_calls(module, cx, &Family { lookup: &lookup, intrinsics: None })
+    }
+}
+
+fn lookup(symbol: &str) -> Option<Rule> {
+    let builtin = Mangled::parse(symbol)?;
+    let signed = builtin.params.first()?.signed;
+    let raised = work_item_function(builtin.name)
+        .or_else(|| groups::lookup(builtin.name, signed))
+        .or_else(|| atomics::lookup(builtin.name, signed))
+        .or_else(|| memory::lookup(builtin.name, builtin.params[0]))
+        .or_else(|| numbers::lookup(builtin.name, &builtin.params))?;
+    let params = builtin.params;
+    // Some ABIs pass a short vector as an integer, which a rule would take for a scalar.
+    Some(raised.when(move |c| {
+        let lanes = c.args.iter().map(|&arg| c.ty(arg).lanes(c).unwrap_or(1));
+        lanes.zip(&params).all(|(lanes, param)| param.is_pointer || lanes == usize::from(param.lanes))
+    }))
+}
+
+/// The rule for a function that says where a work-item is.
+pub(crate) fn work_item_function(name: &str) -> Option<Rule> {
+    let id = |id: GridId, beyond| in_dimension(beyond, move |b, dim| grid_value(b, id, dim, Type::I64));
+    let of_subgroup = |id: gpu::SubgroupId| rule("", move |c, _| subgroup_value(c, id));
+    Some(match name.strip_prefix("get_")? {
+        "local_id" => id(GridId::ThreadId, 0),
+        "group_id" => id(GridId::BlockId, 0),
+        "global_id" => id(GridId::GlobalId, 0),
+        "local_size" | "enqueued_local_size" => id(GridId::BlockDim, 1),
+        "num_groups" => id(GridId::GridDim, 1),
+        "global_size" => in_dimension(1, global_size),
+        "global_offset" => in_dimension(0, |b, _| b.int(Type::I64, 0)),
+        "local_linear_id" => rule("", |c, _| local_position(c)[0]),
+        "global_linear_id" => rule("", |c, _| linear(c, GridId::GlobalId, global_size)[0]),
+        // A launch always has three dimensions; those at the end with one work-item do not count.
+        "work_dim" => rule("", |c, _| {
+            let one = c.int(Type::I64, 1);
+            [(Dim::Y, 2), (Dim::Z, 3)].into_iter().fold(one, |count, (dim, with_it)| {
+                let size = global_size(c, dim);
+                let is_used = c.cmpi(IntPredicate::Ugt, size, 1);
+                c.select(is_used, with_it, count)
+            })
+        }),
+        "sub_group_local_id" => of_subgroup(gpu::SubgroupId::LaneId),
+        "sub_group_id" => of_subgroup(gpu::SubgroupId::SubgroupIndex),
+        "max_sub_group_size" => of_subgroup(gpu::SubgroupId::SubgroupSize),
+        "num_sub_groups" | "enqueued_num_sub_groups" => of_subgroup(gpu::SubgroupId::NumSubgroups),
+        "sub_group_size" => rule("", |c, _| {
+            let [index, full] = [gpu::SubgroupId::SubgroupIndex, gpu::SubgroupId::SubgroupSize]
+                .map(|id| subgroup_value(c, id));
+            let (before, [_, all]) = (c.muli(index, full), local_position(c));
+            let left = c.subi(all, before);
+            c.minui(left, full)
+        }),
+        _ => return None,
+    })
+}
+
+/// The rule for a function of a dimension, which gives `beyond` for one that does not exist.
+fn in_dimension(beyond: i64, value: impl Fn(&mut Builder, Dim) -> Value + Sync + 'static) -> Rule {
+    rule("n", move |c, x| {
+        if let Some(&dim) = c.const_u64(x[0]).and_then(|dim| Dim::ALL.get(dim as usize)) {
+            return value(c, dim);
+        }
+        let beyond = c.int(Type::I64, beyond);
+        Dim::ALL.iter().fold(beyond, |others, &dim| {
+            let (is_asked, own) = (c.cmpi(IntPredicate::Eq, x[0], dim as i64), value(c, dim));
+            c.select(is_asked, own, others)
+        })
+    })
+}
+
+fn subgroup_value(b: &mut Builder, id: gpu::SubgroupId) -> Value {
+    let op = b.build_plain(id.def(), &[], &[Type::INDEX]);
+    let value = b.result(op);
+    b.zext(value, Type::I64)
+}
+
+fn global_size(b: &mut Builder, dim: Dim) -> Value {
+    let (size, count) =
+        (grid_value(b, GridId::BlockDim, dim, Type::I64), grid_value(b, GridId::GridDim, dim, Type::I64));
+    b.muli(size, count)
+}
+
+/// The number of `id` among all, x first, and how many there are.
+fn linear(b: &mut Builder, id: GridId, size: fn(&mut Builder, Dim) -> Value) -> [Value; 2] {
+    let first = [grid_value(b, id, Dim::X, Type::I64), size(b, Dim::X)];
+    [Dim::Y, Dim::Z].into_iter().fold(first, |[position, count], dim| {
+        let (own, size) = (grid_value(b, id, dim, Type::I64), size(b, dim));
+        let before = b.muli(own, count);
+        [b.addi(position, before), b.muli(count, size)]
+    })
+}
+
+/// The work-item's number in its workgroup, and how many that has.
+fn local_position(b: &mut Builder) -> [Value; 2] {
+    linear(b, GridId::ThreadId, |b, dim| grid_value(b, GridId::BlockDim, dim, Type::I64))
+}

@@ -1,0 +1,90 @@
+//! The three ways in which `printf` gets its arguments: listed, packed in a buffer, or sent piece by piece.
+
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::{Build, gpu};
+use kopt_ir::{Context, Type, Value, Values};
+
+use crate::rule::{Call, Rule, rule};
+
+/// `printf(format, ...)`
+pub(crate) fn listed() -> Rule {
+    rule("p*", |c, args| c.string_at(args[0]).map(|format| print(c, &format, &args[1..])))
+}
+
+/// CUDA's `vprintf(format, buffer)`, where each argument is aligned to its size.
+pub(crate) fn packed() -> Rule {
+    rule("pp", |c, args| {
+        let (format, mut end) = (c.string_at(args[0])?, 0_u64);
+        let types = argument_types(c, &format);
+        let load = |ty| {
+            let size = mem::size_of(c, ty).expect("a number or pointer");
+            let start = end.next_multiple_of(size);
+            end = start + size;
+            let address = c.offset(args[1], start as i64);
+            c.load(address, ty, size)
+        };
+        let values: Values = types.into_iter().map(load).collect();
+        print(c, &format, &values);
+        Some(c.int(Type::I32, values.len() as i64))
+    })
+}
+
+/// A piece of HIP's `printf`: `append_args(message, count, 7 words, is_last)` or
+/// `append_string_n(message, text, length, is_last)`. The last piece prints, and finds the others through
+/// `message`, so it has to be raised before them.
+pub(crate) fn hostcall() -> Rule {
+    rule("l___*", hostcall_piece)
+}
+
+fn hostcall_piece(c: &mut Call, args: &[Value]) -> Option<Value> {
+    if c.const_u64(*args.last()?)? == 0 {
+        return Some(args[0]);
+    }
+    let (mut words, mut piece) = (Vec::new(), args);
+    while let &[message, first, ref rest @ .., _] = piece {
+        match Space::of(c, first) {
+            Some(_) => words.push(first),
+            None => words.extend(rest.get(..c.const_u64(first)? as usize)?.iter().rev()),
+        }
+        piece = mem::named_call(c, c.defining_op(message)?)?.1;
+    }
+    let format = c.string_at(words.pop()?)?;
+    let types = argument_types(c, &format);
+    let value = |(word, ty): (Value, Type)| match c.ty(word) {
+        Type::I64 if ty == Type::F64 => c.bitcast(word, ty),
+        Type::I64 if ty == Type::I32 => c.zext(word, ty),
+        _ => word,
+    };
+    let values: Values = words.into_iter().rev().zip(types).map(value).collect();
+    Some(print(c, &format, &values))
+}
+
+/// Prints, and gives the 0 that stands for success.
+pub(crate) fn print(c: &mut Call, format: &[u8], args: &[Value]) -> Value {
+    gpu::Printf::build(c, format, args);
+    c.int(Type::I32, 0)
+}
+
+/// What C passes for each conversion of `format`.
+fn argument_types(cx: &Context, format: &[u8]) -> Vec<Type> {
+    let (mut types, mut bytes) = (Vec::new(), format.iter().copied());
+    while bytes.any(|byte| byte == b'%') {
+        let mut integer = Type::I32;
+        for byte in bytes.by_ref() {
+            match byte {
+                b'-' | b'+' | b' ' | b'#' | b'\'' | b'.' | b'0'..=b'9' | b'h' | b'L' => continue,
+                b'l' | b'z' | b'j' | b't' => integer = Type::I64,
+                b'*' => types.push(Type::I32),
+                b'd' | b'i' | b'o' | b'u' | b'x' | b'X' => types.push(integer),
+                b'c' => types.push(Type::I32),
+                b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => types.push(Type::F64),
+                b's' | b'p' => types.push(Space::Generic.ptr(cx)),
+                _ => {}
+            }
+            if !b"lzjt*".contains(&byte) {
+                break;
+            }
+        }
+    }
+    types
+}

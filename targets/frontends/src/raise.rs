@@ -1,0 +1,125 @@
+//! Applies a family's rules to a module, and to the modules in it.
+
+use kopt_dialects::arith::FastMath;
+use kopt_dialects::mem::{self, linkage};
+use kopt_dialects::target::{self, Arch};
+use kopt_dialects::{debug, func, ub};
+use kopt_ir::pass::PassContext;
+use kopt_ir::{Body, Builder, Ident, Op, Result, Scope, SymbolTable, Traits, Type, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::rule::{Call, Rule};
+
+/// A family of functions that front ends declare.
+pub(crate) struct Family<'a> {
+    /// The rule for a name.
+    pub lookup: &'a (dyn Fn(&str) -> Option<Rule> + Sync),
+    /// The prefix of its intrinsics, and the target that takes those that are not raised.
+    pub intrinsics: Option<(&'static str, Arch)>,
+}
+
+/// Replaces the calls of the declarations that `family` knows, and erases those that nothing else needs.
+pub(crate) fn raise_calls(module: &mut Body, cx: &PassContext, family: &Family) -> Result<()> {
+    for inner in module
+        .top_level()
+        .filter(|&op| module.has(op, Traits::SYMBOL_TABLE | Traits::ISOLATED))
+        .collect::<Vec<_>>()
+    {
+        module.edit_body(inner, |inner, _| raise_calls(inner, cx, family))?;
+    }
+    let (declared, defined): (Vec<_>, Vec<_>) =
+        module.functions().into_iter().partition(|&op| module.is_declaration(op));
+    let mut known = FxHashMap::default();
+    for &op in &declared {
+        let Some(name) = module.symbol_name(op) else { continue };
+        let arch =
+            family.intrinsics.filter(|(prefix, _)| name.as_str(cx).starts_with(prefix)).map(|(_, arch)| arch);
+        let rule = (family.lookup)(name.as_str(cx));
+        if rule.is_some() || arch.is_some() {
+            known.insert(name, Known { rule, arch, is_pure: module.attr(op, linkage::PURE).is_some() });
+        }
+    }
+    if known.is_empty() {
+        return Ok(());
+    }
+    cx.for_each_body(module, &defined, |body, cx| {
+        raise_in(body, cx.scope().expect("a function is in a module"), &known);
+        Ok(())
+    })?;
+    let needed: FxHashSet<_> = module.top_level().flat_map(|op| module.references(op)).collect();
+    for op in declared {
+        match module.symbol_name(op).filter(|name| known.contains_key(name)) {
+            Some(name) if needed.contains(&name) => define(module, op, name, &known),
+            Some(_) => module.erase(op),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+struct Known {
+    rule: Option<Rule>,
+    arch: Option<Arch>,
+    is_pure: bool,
+}
+
+/// Says whether every call was replaced. The last comes first, so splitting blocks takes linear time.
+fn raise_in(body: &mut Body, scope: &Scope, known: &FxHashMap<Ident, Known>) -> bool {
+    let mut is_complete = true;
+    for op in body.all_ops().into_iter().rev() {
+        let Some((name, args)) = mem::named_call(body, op).filter(|_| !body.is_erased(op)) else { continue };
+        let (Some(known), args) = (known.get(&name), Values::from_slice(args)) else { continue };
+        let is_raised = known.rule.as_ref().is_some_and(|rule| apply(body, op, &args, rule, scope));
+        match known.arch {
+            Some(arch) if !is_raised => {
+                let (results, b) = (body.result_types(op), &mut Builder::before(body, op));
+                let intrinsic = target::Intrinsic::create(b, arch, name, &args, &results, known.is_pure);
+                let values = b.results(*intrinsic).to_vec();
+                b.replace(op, &values);
+            }
+            _ => is_complete &= is_raised,
+        }
+    }
+    is_complete
+}
+
+/// Replaces `op` by what `rule` makes of `args`, if they fit.
+pub(crate) fn apply(body: &mut Body, op: Op, args: &[kopt_ir::Value], rule: &Rule, scope: &Scope) -> bool {
+    let (first_new, ty) = (body.op_bound(), body.result_types(op).first().copied().unwrap_or(Type::NONE));
+    let mut call = Call { b: Builder::before(body, op), op, args: args.into(), ty, scope };
+    let Some(values) = rule.apply(&mut call) else { return false };
+    let (callee, next) = (body.cast::<mem::CallIndirect>(op).map(|call| call.callee(body)), body.next_op(op));
+    if let Some(flags) = body.attr(op, linkage::FAST_MATH).and_then(|flags| flags.as_i64(body))
+        && body.op_bound() == first_new + 1
+        && let Some(only) = body.prev_op(op)
+    {
+        FastMath::from_bits_truncate(flags as u32).apply(body, only);
+    }
+    body.replace_op(op, &values);
+    if let Some(address) =
+        callee.and_then(|callee| body.defining_op(callee)).filter(|&address| body.is_dead(address))
+    {
+        body.erase(address);
+    }
+    if let Some(end) = next.filter(|&next| body.is::<ub::Unreachable>(next)) {
+        let b = &mut Builder::before(body, end);
+        b.erase(end);
+        debug::end_unreachable(b);
+    }
+    true
+}
+
+/// Gives a declaration whose address is taken a body, if that can be raised.
+fn define(module: &mut Body, op: Op, name: Ident, known: &FxHashMap<Ident, Known>) {
+    let Some(mut body) = module.body(op).filter(|_| module.is::<func::Func>(op)).cloned() else { return };
+    let (signature, loc) = (module.signature(op).clone(), module.loc(op));
+    let entry = body.append_block(body.root_region(), &signature.inputs);
+    let (args, b) = (body.args(entry).to_vec(), &mut Builder::at_end(&mut body, entry, loc));
+    let call = func::Call::create(b, name, &args, &signature.results);
+    let results = b.results(*call).to_vec();
+    func::Return::build(b, &results);
+    let scope = Scope { module, symbols: SymbolTable::default(), outer: None };
+    if raise_in(&mut body, &scope, known) {
+        module.put_body(op, Box::new(body));
+    }
+}
