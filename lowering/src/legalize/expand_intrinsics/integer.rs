@@ -32,6 +32,9 @@ pub(in crate::legalize) fn expand(b: &mut Builder, op: Op, features: Features) -
         Some(count) if lacks(Feature::BitCounts) => return count_bits(b, count, args[0]).map(one),
         _ => {}
     }
+    if b.is::<num::ByteSwap>(op) && b.ty(args[0]) == Type::I8 {
+        return Some(args);
+    }
     if b.is::<math::IPowI>(op) {
         return Some(one(power(b, args[0], args[1])));
     }
