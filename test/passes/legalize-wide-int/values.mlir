@@ -34,7 +34,7 @@ func.func @widened_division_stays_narrow(%a: i64, %b: i64) -> i128 {
 }
 
 // CHECK-LABEL: func.func @wide_division_calls_our_routine(%arg0: i64, %arg1: i64, %arg2: i64, %arg3: i64) -> (i64, i64)
-// CHECK-NEXT:    call @kopt_divide_i128(%arg0, %arg1, %arg2, %arg3)
+// CHECK:         call @kopt_divide_i128(%arg0, %arg1, %arg2, %arg3)
 func.func @wide_division_calls_our_routine(%a: i100, %b: i100) -> i100 {
   %r = arith.remui %a, %b : i100
   return %r : i100

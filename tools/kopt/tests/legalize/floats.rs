@@ -16,12 +16,26 @@ struct Format {
     decode: fn(u64) -> f64,
 }
 
-const F16: Format = Format { name: "f16", precision: 11, min_normal: 1.0 / 16384.0, decode: |bits| f16::from_bits(bits as u16).into() };
-const BF16: Format =
-    Format { name: "bf16", precision: 8, min_normal: f32::MIN_POSITIVE as f64, decode: |bits| bf16::from_bits(bits as u16).into() };
-const F32: Format =
-    Format { name: "f32", precision: 24, min_normal: f32::MIN_POSITIVE as f64, decode: |bits| f32::from_bits(bits as u32).into() };
-const F64: Format = Format { name: "f64", precision: 53, min_normal: f64::MIN_POSITIVE, decode: f64::from_bits };
+const F16: Format = Format {
+    name: "f16",
+    precision: 11,
+    min_normal: 1.0 / 16384.0,
+    decode: |bits| f16::from_bits(bits as u16).into(),
+};
+const BF16: Format = Format {
+    name: "bf16",
+    precision: 8,
+    min_normal: f32::MIN_POSITIVE as f64,
+    decode: |bits| bf16::from_bits(bits as u16).into(),
+};
+const F32: Format = Format {
+    name: "f32",
+    precision: 24,
+    min_normal: f32::MIN_POSITIVE as f64,
+    decode: |bits| f32::from_bits(bits as u32).into(),
+};
+const F64: Format =
+    Format { name: "f64", precision: 53, min_normal: f64::MIN_POSITIVE, decode: f64::from_bits };
 
 impl Format {
     fn ulp(self, x: f64) -> f64 {
@@ -66,11 +80,21 @@ const EXACT: &[Case] = &[
     ("%r = math.fma %x, %y, %z : T", 0.0, |[x, y, z]| x.mul_add(y, z)),
     ("%r = math.round %x : T", 0.0, |[x, ..]| x.round()),
     ("%r = math.floor %x : T", 0.0, |[x, ..]| x.floor()),
-    ("%s = math.isnan %x : T\n%r = arith.select %s, %y, %z : T", 0.0, |[x, y, z]| if x.is_nan() { y } else { z }),
+    (
+        "%s = math.isnan %x : T\n%r = arith.select %s, %y, %z : T",
+        0.0,
+        |[x, y, z]| if x.is_nan() { y } else { z },
+    ),
     ("%s = math.isfinite %x : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, ..]| x.is_finite().into()),
     ("%s = arith.cmpf olt, %x, %y : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, y, _]| (x < y).into()),
-    ("%s = num.to_int_sat signed %x : T to i32\n%r = arith.sitofp %s : i32 to T", 0.0, |[x, ..]| (x as i32).into()),
-    ("%s, %s_n = num.call frexp(%x) : (T) -> (T, i32)\n%r = num.call ldexp(%s, %s_n) : (T, i32) -> T", 0.0, |[x, ..]| x),
+    ("%s = num.to_int_sat signed %x : T to i32\n%r = arith.sitofp %s : i32 to T", 0.0, |[x, ..]| {
+        (x as i32).into()
+    }),
+    (
+        "%s, %s_n = num.call frexp(%x) : (T) -> (T, i32)\n%r = num.call ldexp(%s, %s_n) : (T, i32) -> T",
+        0.0,
+        |[x, ..]| x,
+    ),
 ];
 
 const FUNCTIONS: &[Case] = &[
@@ -104,16 +128,23 @@ fn check(format: Format, cases: &[Case]) {
     ["x", "y", "z"].into_iter().for_each(|name| kernel.operand(name, format.name));
     cases.iter().for_each(|(op, ..)| kernel.result(&op.replace('T', format.name), format.name));
     let operands = operands(format);
-    let records: Vec<_> = operands.iter().map(|item| item.map(|x| format.encode(x, f64::round).into()).to_vec()).collect();
+    let records: Vec<_> =
+        operands.iter().map(|item| item.map(|x| format.encode(x, f64::round).into()).to_vec()).collect();
     for place in EVERYWHERE {
         for (&item, results) in operands.iter().zip(kernel.run(place, &records).unwrap_or_default()) {
             for ((op, ulps, answer), result) in cases.iter().zip(results) {
                 let (result, exact) = ((format.decode)(result.to_u64().unwrap()), answer(item));
                 let is_subnormal = |x: &f64| *x != 0.0 && x.abs() < format.min_normal;
-                let may_flush = place == Place::Device("vulkan") && item.iter().chain([&exact]).any(is_subnormal);
-                let is_nearest = result.to_bits() == format.nearest(exact).to_bits() || (result.is_nan() && exact.is_nan());
+                let may_flush =
+                    place == Place::Device("vulkan") && item.iter().chain([&exact]).any(is_subnormal);
+                let is_nearest = result.to_bits() == format.nearest(exact).to_bits()
+                    || (result.is_nan() && exact.is_nan());
                 let is_close = (result - exact).abs() < ulps * format.ulp(exact);
-                assert!(is_nearest || is_close || may_flush, "{op} in {} of {item:?} on {place:?}: {result:?}, not {exact:?}", format.name);
+                assert!(
+                    is_nearest || is_close || may_flush,
+                    "{op} in {} of {item:?} on {place:?}: {result:?}, not {exact:?}",
+                    format.name
+                );
             }
         }
     }
@@ -131,12 +162,19 @@ fn functions_stay_within_their_bounds() {
 
 #[test]
 fn truncation_rounds_once_as_directed() {
-    let modes: [(&str, fn(f64) -> f64); 5] =
-        [("", f64::round_ties_even), ("upward", f64::ceil), ("downward", f64::floor), ("toward_zero", f64::trunc), ("to_nearest_away", f64::round)];
+    let modes: [(&str, fn(f64) -> f64); 5] = [
+        ("", f64::round_ties_even),
+        ("upward", f64::ceil),
+        ("downward", f64::floor),
+        ("toward_zero", f64::trunc),
+        ("to_nearest_away", f64::round),
+    ];
     let (mut kernel, mut rng, formats) = (Kernel::default(), SmallRng::seed_from_u64(1), [F16, BF16, F32]);
     kernel.operand("x", "f64");
     for Format { name, .. } in formats {
-        modes.iter().for_each(|(mode, _)| kernel.result(&format!("%r = arith.truncf %x {mode} : f64 to {name}"), name));
+        modes.iter().for_each(|(mode, _)| {
+            kernel.result(&format!("%r = arith.truncf %x {mode} : f64 to {name}"), name)
+        });
     }
     // Numbers at and beside the ties of each format.
     let near_tie = |item: usize| {
@@ -147,7 +185,8 @@ fn truncation_rounds_once_as_directed() {
     let records: Vec<_> = operands.iter().map(|x| vec![x.to_bits().into()]).collect();
     for place in EVERYWHERE {
         for (&x, results) in operands.iter().zip(kernel.run(place, &records).unwrap_or_default()) {
-            let expected: Vec<BigInt> = formats.iter().flat_map(|it| modes.map(|(_, round)| it.encode(x, round).into())).collect();
+            let expected: Vec<BigInt> =
+                formats.iter().flat_map(|it| modes.map(|(_, round)| it.encode(x, round).into())).collect();
             assert_eq!(results, expected, "{x:?} on {place:?}");
         }
     }

@@ -85,8 +85,11 @@ impl Kernel {
             bytes
         };
         let input: Vec<u8> = records.iter().flatten().flat_map(slot).collect();
-        let output = run(&self.text(), place, records.len(), &input, records.len() * self.results.len() * SLOT)?;
-        let read = |record: &[u8]| record.chunks(SLOT).map(|it| BigInt::from_bytes_le(num_bigint::Sign::Plus, it)).collect();
+        let output =
+            run(&self.text(), place, records.len(), &input, records.len() * self.results.len() * SLOT)?;
+        let read = |record: &[u8]| {
+            record.chunks(SLOT).map(|it| BigInt::from_bytes_le(num_bigint::Sign::Plus, it)).collect()
+        };
         Some(output.chunks(self.results.len() * SLOT).map(read).collect())
     }
 }
@@ -109,7 +112,8 @@ pub fn run(source: &str, place: Place, groups: usize, input: &[u8], output_size:
             "interp"
         }
     };
-    let args = ["test.mlir", "--launch=launch.toml", "--out-dir=.", "--verify-each=false", "--device", device];
+    let args =
+        ["test.mlir", "--launch=launch.toml", "--out-dir=.", "--verify-each=false", "--device", device];
     let ran = tool(env!("CARGO_BIN_EXE_kopt-run"), folder, &args);
     if ran.status.code() == Some(4) && !matches!(device, "interp" | "host") {
         return None;
@@ -125,11 +129,18 @@ fn tool(program: &str, folder: &Path, args: &[&str]) -> Output {
 
 /// Replaces `test.mlir` by its legal form, and checks that no illegal type is left in it.
 fn legalize(folder: &Path, place: Place) {
-    let is_lacking = |feature: &&Feature| place == Place::Bare && !matches!(feature, Feature::F64 | Feature::Atomic64);
-    let changes: Vec<_> = Feature::ALL.iter().filter(is_lacking).map(|it| format!("-{}", it.keyword())).collect();
-    let features = if changes.is_empty() { String::new() } else { format!(" features={}", changes.join(",")) };
-    let pipeline = format!("builtin.module(set-target{{name=cuda{features}}},{})", kopt_lowering::legalize::stage(false));
-    let ran = tool(env!("CARGO_BIN_EXE_kopt"), folder, &["test.mlir", "--verify-each=false", "-p", &pipeline]);
+    let is_lacking =
+        |feature: &&Feature| place == Place::Bare && !matches!(feature, Feature::F64 | Feature::Atomic64);
+    let changes: Vec<_> =
+        Feature::ALL.iter().filter(is_lacking).map(|it| format!("-{}", it.keyword())).collect();
+    let features =
+        if changes.is_empty() { String::new() } else { format!(" features={}", changes.join(",")) };
+    let pipeline = format!(
+        "builtin.module(set-target{{name=cuda{features}}},{})",
+        kopt_lowering::legalize::stage(false)
+    );
+    let ran =
+        tool(env!("CARGO_BIN_EXE_kopt"), folder, &["test.mlir", "--verify-each=false", "-p", &pipeline]);
     assert!(ran.status.success(), "{place:?}: {}", String::from_utf8_lossy(&ran.stderr));
     let text = String::from_utf8(ran.stdout).unwrap();
     for word in text.split([' ', '(', ')', ',', '\n']) {

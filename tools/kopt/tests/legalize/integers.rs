@@ -57,7 +57,14 @@ impl Operands {
     }
 
     fn record(&self) -> [BigInt; 6] {
-        [self.a.clone(), self.b.clone(), self.d.clone(), self.n.into(), self.f.to_bits().into(), self.g.to_bits().into()]
+        [
+            self.a.clone(),
+            self.b.clone(),
+            self.d.clone(),
+            self.n.into(),
+            self.f.to_bits().into(),
+            self.g.to_bits().into(),
+        ]
     }
 
     fn signed(&self, value: &BigInt) -> BigInt {
@@ -75,7 +82,8 @@ impl Operands {
     }
 
     fn reversed(&self, unit: u32) -> BigInt {
-        (0..self.width / unit).fold(BigInt::ZERO, |all, at| (all << unit) | wrap(&self.a >> (at * unit), unit))
+        (0..self.width / unit)
+            .fold(BigInt::ZERO, |all, at| (all << unit) | wrap(&self.a >> (at * unit), unit))
     }
 
     /// `a:b`, and the amount of a funnel shift by `d`.
@@ -124,7 +132,8 @@ fn cases(width: u32) -> Vec<Case> {
         let (narrower, known) = (width * 2 / 3, width * 5 / 7);
         case!("%r = arith.trunci %a : T to i{narrower}", format!("i{narrower}"), |x| x.a.clone());
         case!("%s = arith.constant {known} : T\n%r = arith.shli %a, %s : T", "T", |x| &x.a << known);
-        case!("%s = arith.constant {known} : T\n%r = arith.shrsi %a, %s : T", "T", |x| x.signed(&x.a) >> known);
+        case!("%s = arith.constant {known} : T\n%r = arith.shrsi %a, %s : T", "T", |x| x.signed(&x.a)
+            >> known);
     }
     for (s, is_signed) in [("u", false), ("s", true)] {
         macro_rules! binary {
@@ -146,12 +155,20 @@ fn cases(width: u32) -> Vec<Case> {
         binary!("%s, %r = arith.mul{s}i_extended %a, %b : T", "T", |_, a, b, _| (a * b) >> width);
         let equality = if is_signed { "ne" } else { "eq" };
         binary!("%r = arith.cmpi {equality}, %a, %b : T", "i1", |_, a, b, _| (a == b) != is_signed);
-        for (name, holds) in [("lt", [true, false, false]), ("le", [true, true, false]), ("gt", [false, false, true]), ("ge", [false, true, true])] {
-            binary!("%r = arith.cmpi {s}{name}, %a, %b : T", "i1", |_, a, b, _| holds[(a.cmp(&b) as i8 + 1) as usize]);
+        for (name, holds) in [
+            ("lt", [true, false, false]),
+            ("le", [true, true, false]),
+            ("gt", [false, false, true]),
+            ("ge", [false, true, true]),
+        ] {
+            binary!("%r = arith.cmpi {s}{name}, %a, %b : T", "i1", |_, a, b, _| holds
+                [(a.cmp(&b) as i8 + 1) as usize]);
         }
-        let operations: [(&str, fn(BigInt, BigInt) -> BigInt); 3] = [("add", |a, b| a + b), ("sub", |a, b| a - b), ("mul", |a, b| a * b)];
+        let operations: [(&str, fn(BigInt, BigInt) -> BigInt); 3] =
+            [("add", |a, b| a + b), ("sub", |a, b| a - b), ("mul", |a, b| a * b)];
         for (name, exact) in operations {
-            binary!("%r = num.saturating {name}{s} %a, %b : T", "T", |x, a, b, _| x.clamp(exact(a, b), is_signed));
+            binary!("%r = num.saturating {name}{s} %a, %b : T", "T", |x, a, b, _| x
+                .clamp(exact(a, b), is_signed));
             binary!("%s, %r = num.with_overflow {name}{s} %a, %b : T", "i1", |x, a, b, _| {
                 let exact = exact(a, b);
                 x.clamp(exact.clone(), is_signed) != exact
@@ -174,7 +191,8 @@ fn cases(width: u32) -> Vec<Case> {
         });
     }
     case!("%r = arith.fptosi %f : f64 to T", "T", |x| BigInt::from_f64(x.f).unwrap());
-    case!("%s = math.absf %f : f64\n%r = arith.fptoui %s : f64 to T", "T", |x| BigInt::from_f64(x.f.abs()).unwrap());
+    case!("%s = math.absf %f : f64\n%r = arith.fptoui %s : f64 to T", "T", |x| BigInt::from_f64(x.f.abs())
+        .unwrap());
     all
 }
 
@@ -186,19 +204,27 @@ fn check(widths: &[u32], places: &[Place], items: usize, is_wanted: impl Fn(u32,
         for name in names {
             kernel.operand(&format!("{name}{width}"), if matches!(name, "f" | "g") { "f64" } else { &ty });
         }
-        for (_, (op, result, answer)) in cases(width).into_iter().enumerate().filter(|&(number, _)| is_wanted(width, number)) {
-            let op = names.iter().fold(op.replace('T', &ty), |op, name| op.replace(&format!("%{name}"), &format!("%{name}{width}")));
+        for (_, (op, result, answer)) in
+            cases(width).into_iter().enumerate().filter(|&(number, _)| is_wanted(width, number))
+        {
+            let op = names.iter().fold(op.replace('T', &ty), |op, name| {
+                op.replace(&format!("%{name}"), &format!("%{name}{width}"))
+            });
             let result = result.replace('T', &ty);
             kernel.result(&op, &result);
             answers.push((position, result[1..].parse::<u32>().unwrap(), answer));
         }
     }
     let mut rng = SmallRng::seed_from_u64(widths[0].into());
-    let operands: Vec<Vec<_>> = (0..items).map(|_| widths.iter().map(|&width| Operands::random(&mut rng, width)).collect()).collect();
-    let records: Vec<_> = operands.iter().map(|item| item.iter().flat_map(Operands::record).collect()).collect();
+    let operands: Vec<Vec<_>> =
+        (0..items).map(|_| widths.iter().map(|&width| Operands::random(&mut rng, width)).collect()).collect();
+    let records: Vec<_> =
+        operands.iter().map(|item| item.iter().flat_map(Operands::record).collect()).collect();
     for &place in places {
         for (item, results) in operands.iter().zip(kernel.run(place, &records).unwrap_or_default()) {
-            for ((result, op), (position, width, answer)) in results.into_iter().zip(&kernel.results).zip(&answers) {
+            for ((result, op), (position, width, answer)) in
+                results.into_iter().zip(&kernel.results).zip(&answers)
+            {
                 let operands = &item[*position];
                 assert_eq!(result, wrap(answer(operands), *width), "{op} on {place:?} with {operands:?}");
             }

@@ -58,7 +58,10 @@ impl Script {
     }
 
     fn check(self) {
-        let source = format!("func.func @test(%in: {PTR}, %out: {PTR}) attributes {{gpu.kernel}} {{\n{}  return\n}}\n", self.body);
+        let source = format!(
+            "func.func @test(%in: {PTR}, %out: {PTR}) attributes {{gpu.kernel}} {{\n{}  return\n}}\n",
+            self.body
+        );
         for place in EVERYWHERE {
             let output = run(&source, place, 1, &self.input, self.expected.len());
             assert!(output.is_none_or(|output| output == self.expected), "on {place:?}:\n{source}");
@@ -70,15 +73,19 @@ impl Script {
 fn copies_and_fills_of_any_length_alignment_and_overlap() {
     let mut script = Script::new(24 * 192);
     for (case, start) in (0..24 * 192).step_by(192).enumerate() {
-        let (align, length) = (1 << (case % 4), script.rng.random_range(0..128) >> script.rng.random_range(0..3));
+        let (align, length) =
+            (1 << (case % 4), script.rng.random_range(0..128) >> script.rng.random_range(0..3));
         let [from, to] = [(); 2].map(|()| start + script.rng.random_range(0..64) / align * align);
-        let (source, destination, size) = (script.address("%out", from), script.address("%out", to), script.length(length));
+        let (source, destination, size) =
+            (script.address("%out", from), script.address("%out", to), script.length(length));
         if case % 3 == 0 {
             let byte = script.constant(0xa5, 8);
             script.line(format!("mem.fill {destination}, {byte}, {size} align {align} : {PTR}"));
             script.expected[to..to + length].fill(0xa5);
         } else {
-            script.line(format!("mem.copy may_overlap {source} to {destination}, {size} align {align} : {PTR} to {PTR}"));
+            script.line(format!(
+                "mem.copy may_overlap {source} to {destination}, {size} align {align} : {PTR} to {PTR}"
+            ));
             script.expected.copy_within(from..from + length, to);
         }
     }
@@ -108,17 +115,23 @@ fn atomics_of_every_size_change_their_own_bytes_only() {
     let mut script = Script::new(128 + 4 * 16 * 16);
     let mut start = 128;
     for size in [1, 2, 4, 8] {
-        let (width, read) = (8 * size, |bytes: &[u8]| bytes.iter().rev().fold(-i64::from(bytes[size - 1] >> 7), |all, &byte| all << 8 | i64::from(byte)));
+        let (width, read) = (8 * size, |bytes: &[u8]| {
+            bytes.iter().rev().fold(-i64::from(bytes[size - 1] >> 7), |all, &byte| all << 8 | i64::from(byte))
+        });
         for case in 0..16 {
             let at = start + script.rng.random_range(0..8) / size * size;
-            let (old, value) = (read(&script.expected[at..at + size]), script.rng.random::<i64>() >> (64 - width));
-            let (ptr, operand) = (script.address("%out", at), script.value(format!("arith.constant {value} : i{width}")));
+            let (old, value) =
+                (read(&script.expected[at..at + size]), script.rng.random::<i64>() >> (64 - width));
+            let (ptr, operand) =
+                (script.address("%out", at), script.value(format!("arith.constant {value} : i{width}")));
             let rest = format!("{} device : {PTR}, i{width}", ["relaxed", "acq_rel", "seq_cst"][case % 3]);
             let (seen, new) = if let Some((kind, combine)) = KINDS.get(case) {
                 (script.value(format!("atomic.rmw {kind} {ptr}, {operand} {rest}")), combine(old, value))
             } else {
                 let expected = script.value(format!("arith.constant {} : i{width}", old ^ (case as i64 & 1)));
-                script.line(format!("%old{start}, %won{start} = atomic.cas {ptr}, {expected}, {operand} {rest}"));
+                script.line(format!(
+                    "%old{start}, %won{start} = atomic.cas {ptr}, {expected}, {operand} {rest}"
+                ));
                 (format!("%old{start}"), if case & 1 == 0 { value } else { old })
             };
             let copy = script.address("%out", start + 8);
