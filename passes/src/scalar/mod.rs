@@ -10,6 +10,7 @@ mod loop_invariant_code_motion;
 mod mem2reg;
 mod merge_blocks;
 mod reconcile_unrealized_casts;
+mod remove_dead_values;
 mod sccp;
 mod simplify_cfg;
 mod sroa;
@@ -18,6 +19,7 @@ mod strip_debuginfo;
 mod symbol_dce;
 mod thread_jumps;
 mod unroll_loops;
+mod warn_divergent_barriers;
 
 pub use canonicalize::{Canonicalize, canonicalize, canonicalize_with};
 pub use clean_up::CleanUp;
@@ -29,6 +31,8 @@ use kopt_ir::Registry;
 pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use mem2reg::Mem2Reg;
 pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
+pub use remove_dead_values::RemoveDeadValues;
+pub use warn_divergent_barriers::WarnDivergentBarriers;
 pub use sccp::Sccp;
 pub use simplify_cfg::SimplifyCfg;
 pub use sroa::Sroa;
@@ -53,10 +57,12 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LoopInvariantCodeMotion>()
         .with_pass::<Mem2Reg>()
         .with_pass::<ReconcileUnrealizedCasts>()
+        .with_pass::<RemoveDeadValues>()
         .with_pass::<Sccp>()
         .with_pass::<SimplifyCfg>()
         .with_pass::<Sroa>()
         .with_pass::<StripDebugInfo>()
         .with_pass::<SymbolDce>()
         .with_pass::<UnrollLoops>()
+        .with_pass::<WarnDivergentBarriers>()
 }

@@ -1,0 +1,114 @@
+//! Removes the values that nothing needs, also across calls.
+
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Attr, Body, Builder, IdMap, Op, Result, Traits, Value, Values, pass};
+
+use super::{canonicalize, erase_dead_code};
+use crate::analysis::CallGraph;
+
+/// Erases the ops and block arguments that no effect depends on, and the parameters and results of
+/// private functions that are never used. Functions whose address is taken keep their signature.
+#[pass("remove-dead-values", on = Bodies)]
+pub struct RemoveDeadValues {
+    /// Also drop the dead results and arguments of ops with regions, such as `scf.for`.
+    #[option(default = true)]
+    pub canonicalize: bool,
+}
+
+impl Pass for RemoveDeadValues {
+    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
+        self.erase_within(ir);
+        if ir.has(ir.root(), Traits::SYMBOL_TABLE) {
+            while self.trim_signatures(ir) {}
+        }
+        Ok(())
+    }
+}
+
+impl RemoveDeadValues {
+    fn erase_within(&self, ir: &mut Body) {
+        erase_dead_code(ir);
+        if self.canonicalize && ir.walk().any(|op| !ir.regions(op).is_empty() && !ir.results(op).is_empty()) {
+            canonicalize(ir);
+        }
+    }
+
+    /// Results die from the callers down and parameters from the callees up, so one round follows a
+    /// chain of any length each way. Says whether anything went.
+    fn trim_signatures(&self, module: &mut Body) -> bool {
+        let (graph, mut changed) = (CallGraph::of(module), false);
+        let is_ours = |&function: &Op| {
+            module.is_private(function) && !module.is_declaration(function) && !graph.is_address_taken(function)
+        };
+        let functions: Vec<Op> = graph.bottom_up().filter(is_ours).collect();
+        let mut calls = IdMap::<Op, Vec<(Op, Op)>>::default();
+        for (caller, body) in graph.bottom_up().filter_map(|caller| Some((caller, module.body(caller)?))) {
+            body.walk().filter_map(|call| Some((call, graph.callee(body, call)?))).for_each(|(call, callee)| calls[callee].push((caller, call)));
+        }
+        let mut is_stale = IdMap::<Op, bool>::default();
+        for &function in functions.iter().rev().chain(&functions) {
+            let mut callers = graph.callers(function).to_vec();
+            callers.push(function);
+            for stale in callers.into_iter().filter(|&op| std::mem::take(&mut is_stale[op])).collect::<Vec<_>>() {
+                module.edit_body(stale, |body, _| erase_dead_code(body));
+            }
+            if trim(module, function, &mut calls[function]) {
+                graph.callers(function).iter().chain([&function]).for_each(|&op| is_stale[op] = true);
+                changed = true;
+            }
+        }
+        if changed {
+            graph.bottom_up().for_each(|function| module.edit_body(function, |body, _| self.erase_within(body)));
+        }
+        changed
+    }
+}
+
+fn kept<T: Copy>(items: &[T], keep: &[bool]) -> Vec<T> {
+    items.iter().zip(keep).filter_map(|(&item, &keep)| keep.then_some(item)).collect()
+}
+
+/// Drops the dictionaries of the parameters and results that go from the function or call `op`.
+fn trim_attrs(ir: &mut Body, op: Op, args: &[bool], results: &[bool]) {
+    for (name, keep) in [("arg_attrs", args), ("res_attrs", results)] {
+        let dicts = ir.named_attr(op, name).and_then(|list| list.as_array(ir)).map(|dicts| kept(dicts, keep));
+        let dicts = dicts.filter(|dicts| dicts.iter().any(|dict| dict.as_dict(ir) != Some(&[])));
+        ir.set_named_attr(op, name, dicts.map(|dicts| Attr::array(ir, &dicts)));
+    }
+}
+
+/// Removes the unused parameters and results of `function`, and updates `calls`, each with its caller.
+fn trim(module: &mut Body, function: Op, calls: &mut Vec<(Op, Op)>) -> bool {
+    calls.retain(|&(caller, call)| module.body(caller).is_some_and(|body| !body.is_erased(call)));
+    let signature = module.signature(function).clone();
+    let Some((body, entry)) = module.body(function).and_then(|body| Some((body, body.entry()?))) else { return false };
+    let params = body.args(entry);
+    let args: Vec<bool> = params.iter().map(|&arg| body.is_used(arg)).collect();
+    let is_read = |at, &(caller, call): &(Op, Op)| module.body(caller).is_some_and(|body| body.is_used(body.results(call).at(at)));
+    let results: Vec<bool> = (0..signature.results.len()).map(|at| calls.iter().any(|call| is_read(at, call))).collect();
+    let ends: Vec<Op> = body.blocks(body.root_region()).map(|block| body.terminator(block)).collect();
+    let is_plain = params.len() == signature.inputs.len() && !ends.iter().any(|&end| body.has(end, Traits::UNREGISTERED));
+    if !is_plain || !args.iter().chain(&results).any(|&keep| !keep) {
+        return false;
+    }
+    let (inputs, outputs) = (kept(&signature.inputs, &args), kept(&signature.results, &results));
+    module.edit_body(function, |body, _| {
+        body.set_args(entry, &kept(body.args(entry), &args));
+        for end in ends.into_iter().filter(|&end| body.has(end, Traits::RETURN)).collect::<Vec<_>>() {
+            body.set_operand_group(end, 0, &kept(body.operands(end), &results));
+        }
+        body.set_signature(body.root(), &inputs, &outputs);
+        trim_attrs(body, body.root(), &args, &results);
+    });
+    for (caller, call) in calls {
+        *call = module.edit_body(*caller, |body, _| {
+            let (operands, old): (Vec<Value>, Values) = (kept(body.operands(*call), &args), body.results(*call).to_vec());
+            let new = Builder::before(body, *call).rebuild(*call, &[&operands], &outputs);
+            trim_attrs(body, new, &args, &results);
+            kept(&old, &results).into_iter().zip(body.results(new)).for_each(|(old, new)| body.replace_uses(old, new));
+            body.erase(*call);
+            new
+        });
+    }
+    true
+}
