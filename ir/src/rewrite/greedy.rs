@@ -39,12 +39,19 @@ impl Greedy {
         let before = ir.version();
         // In unreachable code a value may be defined from itself, and patterns would chase it forever.
         ir.erase_unreachable_blocks();
-        let mut worklist = ir.all_ops();
+        // Constants are shared first, so that patterns can compare values, and no user is visited twice for it.
+        let (mut worklist, mut constants) = (ir.all_ops(), Constants::default());
         let mut budget = self.max_rewrites.unwrap_or((worklist.len() as u64 + 100) * REWRITES_PER_OP);
+        worklist.retain(|&op| {
+            if ir.has(op, Traits::CONSTANT) {
+                constants.share(ir, op);
+            }
+            !ir.is_erased(op)
+        });
         if self.top_down {
             worklist.reverse();
         }
-        let (mut queued, mut constants) = (IdMap::<Op, bool>::default(), Constants::default());
+        let mut queued = IdMap::<Op, bool>::default();
         worklist.iter().for_each(|&op| queued[op] = true);
 
         let outer_journal = ir.swap_journal(Some(Vec::new()));

@@ -32,7 +32,14 @@ impl Uniformity {
         let joins = PostDominance::ignoring(ir, |block| is_doomed[block]);
         let (may_differ, may_diverge, spreads) = Default::default();
         let mut this = Self { may_differ, may_diverge, spreads, joins, is_doomed };
-        Marker { ir, found: &mut this, values: Vec::new(), blocks: Vec::new(), marked_until: IdMap::default() }.run();
+        Marker {
+            ir,
+            found: &mut this,
+            values: Vec::new(),
+            blocks: Vec::new(),
+            marked_until: IdMap::default(),
+        }
+        .run();
         this.spreads = solve(ir, &Spreads(&this.may_differ)).facts;
         this
     }
@@ -72,9 +79,13 @@ impl Analysis for Uniformity {
 
 /// The blocks from which every path ends in a throw or in undefined behaviour.
 fn doomed_blocks(ir: &Body) -> IdMap<Block, bool> {
-    let (mut is_doomed, mut doomed_edges) = (IdMap::<Block, bool>::default(), IdMap::<Block, usize>::default());
-    let ends = |&block: &Block| ir.successors(block).is_empty() && !ir.last_op(block).is_none_or(|end| ir.has(end, Traits::RETURN));
-    let mut pending: Vec<Block> = ir.all_regions().into_iter().flat_map(|region| ir.blocks(region).skip(1)).filter(ends).collect();
+    let (mut is_doomed, mut doomed_edges) =
+        (IdMap::<Block, bool>::default(), IdMap::<Block, usize>::default());
+    let ends = |&block: &Block| {
+        ir.successors(block).is_empty() && !ir.last_op(block).is_none_or(|end| ir.has(end, Traits::RETURN))
+    };
+    let mut pending: Vec<Block> =
+        ir.all_regions().into_iter().flat_map(|region| ir.blocks(region).skip(1)).filter(ends).collect();
     while let Some(block) = pending.pop() {
         is_doomed[block] = true;
         for earlier in ir.predecessors(block) {
@@ -115,7 +126,9 @@ impl Marker<'_> {
             } else if let Some(block) = self.blocks.pop() {
                 // Work-items may be in different rounds of a loop here, so only pure ops stay uniform.
                 self.mark_all(ir.args(block).iter().copied());
-                ir.ops(block).filter(|&op| !ir.own_effects(op).is_empty() || !ir.regions(op).is_empty()).for_each(|op| self.mark_op(op));
+                ir.ops(block)
+                    .filter(|&op| !ir.own_effects(op).is_empty() || !ir.regions(op).is_empty())
+                    .for_each(|op| self.mark_op(op));
                 self.mark_branch(block);
             } else {
                 return;
@@ -148,7 +161,11 @@ impl Marker<'_> {
         if !ir.edges(op).is_empty() {
             return self.mark_branch(ir.block_of(op));
         }
-        let owner = if ir.has(op, Traits::TERMINATOR) { ir.parent_op(op).filter(|&op| op != ir.root()) } else { Some(op) };
+        let owner = if ir.has(op, Traits::TERMINATOR) {
+            ir.parent_op(op).filter(|&op| op != ir.root())
+        } else {
+            Some(op)
+        };
         let Some(owner) = owner else { return };
         let (value, ways) = (ir.operands(op)[position], ir.interface::<dyn RegionBranch>(owner));
         let ways = ways.map(|branch| branch.transfers(ir, op, &|_| None)).unwrap_or_default();
@@ -256,7 +273,10 @@ impl Spreads<'_> {
             _ => {}
         }
         let (lhs, rhs) = match (ir.operands(op), ir.family::<Cast>(op)) {
-            (&[input], Some(Cast::ExtUI | Cast::ExtSI | Cast::TruncI | Cast::IndexCast | Cast::IndexCastUI)) => return facts[input],
+            (
+                &[input],
+                Some(Cast::ExtUI | Cast::ExtSI | Cast::TruncI | Cast::IndexCast | Cast::IndexCastUI),
+            ) => return facts[input],
             (&[lhs, rhs], _) => (lhs, rhs),
             _ => return None,
         };
@@ -272,9 +292,15 @@ impl Spreads<'_> {
         }
         match (ir.family::<IntBinary>(op)?, constant) {
             (IntBinary::XOrI, Some(_)) if ir.ty(other) == Type::I1 => Some(spread),
-            (IntBinary::AddI | IntBinary::SubI, Some(1 | -1)) if spread == Spread::Local => Some(Spread::Local),
+            (IntBinary::AddI | IntBinary::SubI, Some(1 | -1)) if spread == Spread::Local => {
+                Some(Spread::Local)
+            }
             (IntBinary::AddI | IntBinary::SubI, None) => Some(Spread::Global),
-            (IntBinary::AddI | IntBinary::SubI, Some(_)) | (IntBinary::MulI, Some(1..)) if spread == Spread::Global => Some(spread),
+            (IntBinary::AddI | IntBinary::SubI, Some(_)) | (IntBinary::MulI, Some(1..))
+                if spread == Spread::Global =>
+            {
+                Some(spread)
+            }
             (IntBinary::AndI, Some(1)) => Some(Spread::Local),
             (IntBinary::RemUI | IntBinary::RemSI, Some(2..)) if is_first => Some(Spread::Local),
             _ => None,
@@ -288,5 +314,8 @@ fn splits(predicate: IntPredicate, bound: Option<i64>, spread: Spread) -> bool {
     let Some(bound) = bound else { return true };
     let last_below = if matches!(predicate, Slt | Ult | Sge | Uge) { bound.saturating_sub(1) } else { bound };
     let limit = if spread == Spread::Local { SMALL_WORKGROUP - 1 } else { i64::from(i32::MAX) - 1 };
-    (0..limit).contains(&last_below) && (matches!(predicate, Eq | Ne) || spread == Spread::Local || (last_below + 1) % SMALL_WORKGROUP != 0)
+    (0..limit).contains(&last_below)
+        && (matches!(predicate, Eq | Ne)
+            || spread == Spread::Local
+            || (last_below + 1) % SMALL_WORKGROUP != 0)
 }

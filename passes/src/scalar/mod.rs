@@ -32,13 +32,13 @@ pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use mem2reg::Mem2Reg;
 pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
 pub use remove_dead_values::RemoveDeadValues;
-pub use warn_divergent_barriers::WarnDivergentBarriers;
 pub use sccp::Sccp;
 pub use simplify_cfg::SimplifyCfg;
 pub use sroa::Sroa;
 pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::{SymbolDce, erase_dead_symbols};
 pub use unroll_loops::UnrollLoops;
+pub use warn_divergent_barriers::WarnDivergentBarriers;
 
 /// Inlines everything but recursion into middle-level kernels, and cleans up what front ends leave.
 pub const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";

@@ -38,18 +38,24 @@ impl RemoveDeadValues {
     fn trim_signatures(&self, module: &mut Body) -> bool {
         let (graph, mut changed) = (CallGraph::of(module), false);
         let is_ours = |&function: &Op| {
-            module.is_private(function) && !module.is_declaration(function) && !graph.is_address_taken(function)
+            module.is_private(function)
+                && !module.is_declaration(function)
+                && !graph.is_address_taken(function)
         };
         let functions: Vec<Op> = graph.bottom_up().filter(is_ours).collect();
         let mut calls = IdMap::<Op, Vec<(Op, Op)>>::default();
         for (caller, body) in graph.bottom_up().filter_map(|caller| Some((caller, module.body(caller)?))) {
-            body.walk().filter_map(|call| Some((call, graph.callee(body, call)?))).for_each(|(call, callee)| calls[callee].push((caller, call)));
+            body.walk()
+                .filter_map(|call| Some((call, graph.callee(body, call)?)))
+                .for_each(|(call, callee)| calls[callee].push((caller, call)));
         }
         let mut is_stale = IdMap::<Op, bool>::default();
         for &function in functions.iter().rev().chain(&functions) {
             let mut callers = graph.callers(function).to_vec();
             callers.push(function);
-            for stale in callers.into_iter().filter(|&op| std::mem::take(&mut is_stale[op])).collect::<Vec<_>>() {
+            for stale in
+                callers.into_iter().filter(|&op| std::mem::take(&mut is_stale[op])).collect::<Vec<_>>()
+            {
                 module.edit_body(stale, |body, _| erase_dead_code(body));
             }
             if trim(module, function, &mut calls[function]) {
@@ -58,7 +64,9 @@ impl RemoveDeadValues {
             }
         }
         if changed {
-            graph.bottom_up().for_each(|function| module.edit_body(function, |body, _| self.erase_within(body)));
+            graph
+                .bottom_up()
+                .for_each(|function| module.edit_body(function, |body, _| self.erase_within(body)));
         }
         changed
     }
@@ -81,13 +89,19 @@ fn trim_attrs(ir: &mut Body, op: Op, args: &[bool], results: &[bool]) {
 fn trim(module: &mut Body, function: Op, calls: &mut Vec<(Op, Op)>) -> bool {
     calls.retain(|&(caller, call)| module.body(caller).is_some_and(|body| !body.is_erased(call)));
     let signature = module.signature(function).clone();
-    let Some((body, entry)) = module.body(function).and_then(|body| Some((body, body.entry()?))) else { return false };
+    let Some((body, entry)) = module.body(function).and_then(|body| Some((body, body.entry()?))) else {
+        return false;
+    };
     let params = body.args(entry);
     let args: Vec<bool> = params.iter().map(|&arg| body.is_used(arg)).collect();
-    let is_read = |at, &(caller, call): &(Op, Op)| module.body(caller).is_some_and(|body| body.is_used(body.results(call).at(at)));
-    let results: Vec<bool> = (0..signature.results.len()).map(|at| calls.iter().any(|call| is_read(at, call))).collect();
+    let is_read = |at, &(caller, call): &(Op, Op)| {
+        module.body(caller).is_some_and(|body| body.is_used(body.results(call).at(at)))
+    };
+    let results: Vec<bool> =
+        (0..signature.results.len()).map(|at| calls.iter().any(|call| is_read(at, call))).collect();
     let ends: Vec<Op> = body.blocks(body.root_region()).map(|block| body.terminator(block)).collect();
-    let is_plain = params.len() == signature.inputs.len() && !ends.iter().any(|&end| body.has(end, Traits::UNREGISTERED));
+    let is_plain = params.len() == signature.inputs.len()
+        && !ends.iter().any(|&end| body.has(end, Traits::UNREGISTERED));
     if !is_plain || !args.iter().chain(&results).any(|&keep| !keep) {
         return false;
     }
@@ -102,10 +116,14 @@ fn trim(module: &mut Body, function: Op, calls: &mut Vec<(Op, Op)>) -> bool {
     });
     for (caller, call) in calls {
         *call = module.edit_body(*caller, |body, _| {
-            let (operands, old): (Vec<Value>, Values) = (kept(body.operands(*call), &args), body.results(*call).to_vec());
+            let (operands, old): (Vec<Value>, Values) =
+                (kept(body.operands(*call), &args), body.results(*call).to_vec());
             let new = Builder::before(body, *call).rebuild(*call, &[&operands], &outputs);
             trim_attrs(body, new, &args, &results);
-            kept(&old, &results).into_iter().zip(body.results(new)).for_each(|(old, new)| body.replace_uses(old, new));
+            kept(&old, &results)
+                .into_iter()
+                .zip(body.results(new))
+                .for_each(|(old, new)| body.replace_uses(old, new));
             body.erase(*call);
             new
         });

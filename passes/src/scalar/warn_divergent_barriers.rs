@@ -1,7 +1,7 @@
 //! Warns of the barriers that only some work-items of a workgroup reach.
 
-use kopt_dialects::{gpu, scf};
 use kopt_dialects::interfaces::RegionBranch;
+use kopt_dialects::{gpu, scf};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Diagnostic, IdMap, Op, Result, pass};
 use rustc_hash::FxHashSet;
@@ -28,10 +28,13 @@ impl Pass for WarnDivergentBarriers {
             let guard = ir.ancestors(*barrier).find_map(|op| guards[ir.parent_block(op)?]);
             // Unrolling leaves many copies of one barrier.
             if let Some(guard) = guard.filter(|_| warned.insert(ir.loc(*barrier))) {
-                let warning = Diagnostic::warning(ir.loc(*barrier), "only some work-items of a workgroup reach this barrier")
-                    .with_code("divergent-barrier")
-                    .with_note(ir.loc(guard), "this condition depends on the work-item's id")
-                    .with_help("let every work-item reach the barrier, and guard only the accesses around it");
+                let warning = Diagnostic::warning(
+                    ir.loc(*barrier),
+                    "only some work-items of a workgroup reach this barrier",
+                )
+                .with_code("divergent-barrier")
+                .with_note(ir.loc(guard), "this condition depends on the work-item's id")
+                .with_help("let every work-item reach the barrier, and guard only the accesses around it");
                 cx.emit(warning);
             }
         }
@@ -48,15 +51,23 @@ fn guards(ir: &Body, uniformity: &Uniformity) -> IdMap<Block, Option<Op>> {
             continue;
         }
         let block = ir.block_of(op);
-        let (mut pending, join): (Vec<Block>, _) = match ir.cast::<scf::Condition>(op).and_then(|_| ir.parent_op(op)) {
-            _ if !ir.edges(op).is_empty() => (uniformity.live_successors(ir, block).collect(), uniformity.join_after(block)),
-            owner => {
-                let owner = owner.or(Some(op).filter(|&op| !ir.is::<scf::While>(op)));
-                let regions = owner.filter(|&op| ir.interface::<dyn RegionBranch>(op).is_some()).map_or(&[][..], |op| ir.regions(op));
-                regions.iter().flat_map(|&region| ir.blocks(region)).for_each(|block| guards[block] = guards[block].or(Some(op)));
-                continue;
-            }
-        };
+        let (mut pending, join): (Vec<Block>, _) =
+            match ir.cast::<scf::Condition>(op).and_then(|_| ir.parent_op(op)) {
+                _ if !ir.edges(op).is_empty() => {
+                    (uniformity.live_successors(ir, block).collect(), uniformity.join_after(block))
+                }
+                owner => {
+                    let owner = owner.or(Some(op).filter(|&op| !ir.is::<scf::While>(op)));
+                    let regions = owner
+                        .filter(|&op| ir.interface::<dyn RegionBranch>(op).is_some())
+                        .map_or(&[][..], |op| ir.regions(op));
+                    regions
+                        .iter()
+                        .flat_map(|&region| ir.blocks(region))
+                        .for_each(|block| guards[block] = guards[block].or(Some(op)));
+                    continue;
+                }
+            };
         if pending.len() < 2 {
             continue;
         }
