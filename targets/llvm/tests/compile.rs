@@ -5,7 +5,8 @@ use kopt_llvm::{LlvmError, Machine, Output, compile};
 const KERNEL: &str = "define ptx_kernel void @k(ptr %p) {\n store i32 7, ptr %p\n ret void\n}";
 
 fn ptx(text: &str) -> Result<String, LlvmError> {
-    let machine = Machine { triple: "nvptx64-nvidia-cuda".into(), cpu: "sm_90".into(), features: "+ptx80".into() };
+    let machine =
+        Machine { triple: "nvptx64-nvidia-cuda".into(), cpu: "sm_90".into(), features: "+ptx80".into() };
     compile(text, &machine, None, Output::Assembly).map(|code| String::from_utf8(code).unwrap())
 }
 

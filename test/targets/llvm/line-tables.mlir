@@ -5,7 +5,7 @@
 // RUN: kopt %s --target=cuda -g | FileCheck %s --check-prefix=PTX
 // RUN: kopt %s --target=cuda | FileCheck %s --check-prefix=WITHOUT
 
-// CHECK:     store i32 {{.*}} !dbg ![[STORE:[0-9]+]]
+// CHECK:     store volatile i32 {{.*}} !dbg ![[STORE:[0-9]+]]
 // CHECK-DAG: ![[STORE]] = !DILocation(line: 3, column: 5, scope: !{{[0-9]+}}, inlinedAt: ![[CALL:[0-9]+]])
 // CHECK-DAG: ![[CALL]] = {{.*}}!DILocation(line: 12, column: 7
 // CHECK-DAG: !DIFile(filename: "odd \22name\22.h"
@@ -15,7 +15,7 @@
 // WITHOUT-NOT: .loc
 
 func.func private @put(%p: !mem.ptr<global>, %x: i32) {
-  mem.store %x, %p align 4 : i32, !mem.ptr<global> loc("odd \"name\".h":3:5)
+  mem.store %x, %p align 4 flags<volatile> : i32, !mem.ptr<global> loc("odd \"name\".h":3:5)
   return
 }
 

@@ -206,9 +206,19 @@ impl Function<'_, '_> {
             let Some(kind) = rmw_name(rmw.kind(ir)) else { return false };
             let operands = self.typed_list(ir.operands(op)).join(", ");
             // Without this promise, which clang makes too, most atomics on AMD's chips become loops.
-let is_on_device = arch == Arch::Amdgpu && rmw.scope(ir) != Scope::System;
-let promise = if is_on_device { ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}" } else { "" };
-self.define(op, format_args!("atomicrmw {kind} {operands} {}{promise}", order(rmw.scope(ir), rmw.ordering(ir))));
+            let is_on_device = arch == Arch::Amdgpu && rmw.scope(ir) != Scope::System;
+            let promise = if is_on_device {
+                ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}"
+            } else {
+                ""
+            };
+            self.define(
+                op,
+                format_args!(
+                    "atomicrmw {kind} {operands} {}{promise}",
+                    order(rmw.scope(ir), rmw.ordering(ir))
+                ),
+            );
         } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
             let (operands, ordering) = (self.typed_list(ir.operands(op)).join(", "), cas.ordering(ir));
             let on_failure = ordering_name(without_release(ordering));
