@@ -23,7 +23,7 @@ pub struct Options {
     /// Whether to report races, divergent barriers and uses of undefined values. An access out of bounds and a
     /// division by zero are faults either way.
     pub sanitize: bool,
-    /// How many instructions may run without any workgroup finishing.
+    /// How many steps may pass without any workgroup finishing. A simple op is one; a slow one counts for more.
     pub step_limit: u64,
     /// The lanes of a subgroup, from 1 to 64.
     pub subgroup_size: u32,

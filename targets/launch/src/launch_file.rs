@@ -66,8 +66,7 @@ impl LaunchFile {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let mut reader = Reader { text, path, line_starts, buffer_indices: FxHashMap::default() };
-        let root = DeTable::parse(text)
-            .map_err(|error| reader.error(error.span().unwrap_or_default(), error.message()))?;
+        let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?;
         let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
         let [buffer_table, launch_tables] = reader.fields(&root, "a launch file", ["buffers", "launch"])?;
 
@@ -364,6 +363,17 @@ impl Reader<'_> {
 
     fn string<'n>(&self, node: &'n Node<'_>, what: &str) -> Result<&'n str> {
         node.get_ref().as_str().ok_or_else(|| self.mismatch(node, what, "a string"))
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let span = error.span().unwrap_or_default();
+        let line =
+            self.text[self.line_starts[self.locate(span.start).0]..].lines().next().unwrap_or_default();
+        // These come with text that was pasted from a page, and look like what TOML wants.
+        let lookalike = line.chars().find(|c| !c.is_ascii() && (c.is_whitespace() || "‘’“”–−".contains(*c)));
+        let hint = lookalike
+            .map(|c| format!("; the line has U+{:04X} in place of a plain space, quote or minus", c as u32));
+        self.error(span, error.message().to_owned() + &hint.unwrap_or_default())
     }
 
     fn mismatch(&self, node: &Node<'_>, what: &str, wanted: &str) -> Error {

@@ -1,5 +1,6 @@
 //! Loads, stores and copies, with all their checks.
 
+use super::execute::SLOW;
 use super::memory::{Allocation, Shadow, UNINITIALIZED};
 use super::order::View;
 use super::race::{Access, Kind};
@@ -42,6 +43,7 @@ impl Running<'_, '_> {
     ) -> Outcome<(&mut Allocation, usize)> {
         let Span { size, align, .. } = span;
         let address = self.defined(span.address, "is used as an address")?;
+        self.charge(if mode == Mode::Plain { 4 } else { SLOW } + size / 16);
         let verb = if writes { "write" } else { "read" };
         let Some((allocation, offset)) = self.machine.memory.find(address) else {
             let pointer = if address < 1 << 16 { "a null pointer" } else { "a pointer into no allocation" };

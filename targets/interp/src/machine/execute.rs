@@ -20,12 +20,20 @@ const MAX_STACK_BYTES: u64 = 64 << 20;
 /// What a stack slot or a call costs besides its contents.
 const STACK_OVERHEAD: u64 = 64;
 
+/// The steps that a slow instruction counts for, so that the step limit bounds time and memory alike.
+pub(super) const SLOW: u64 = 64;
+
 impl Running<'_, '_> {
+    pub(super) fn charge(&mut self, steps: u64) {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
     /// Runs `item` until it waits, gives way or finishes. After a fault, its place is that of the fault.
     pub(super) fn take_turn(&mut self, item: &mut WorkItem, group: &Workgroup) -> Outcome<Status> {
         let mut cells = std::mem::take(&mut item.cells);
         let mut atomic_reads = 0;
         let status = loop {
+            self.charge(SLOW / 4);
             let registers = &mut cells[item.registers.clone()];
             match self.run_in_call(item, group, registers, &mut atomic_reads)? {
                 Inst::Call(call) => self.call(call, item, &mut cells)?,
@@ -127,6 +135,7 @@ impl Running<'_, '_> {
                 self.machine.label(label)
             ));
         };
+        self.charge(SLOW + size / 16);
         if let Some((allocation, _)) = self.machine.memory.find(address) {
             allocation.forget(self.detector.is_some());
         }
@@ -161,6 +170,7 @@ impl Running<'_, '_> {
     }
 
     fn evaluate(&mut self, evaluation: &Evaluation<'_>, cells: &mut [Cell], place: Place) -> Outcome {
+        self.charge(SLOW / 2);
         let Evaluation { inputs, outputs, moved, semantics } = evaluation;
         let gather = |run: Run, part: fn(&Cell) -> u64| {
             let bytes: smallvec::SmallVec<[u8; 16]> =
@@ -366,6 +376,7 @@ impl<'m, 'a> Running<'m, 'a> {
                     self.fill(cell!(to), cell!(byte), cell!(size), Accessor { view: &mut item.view, place })?
                 }
                 Inst::Fence { reach, acquires, releases } => {
+                    self.charge(SLOW);
                     if let Some(detector) = &mut self.detector {
                         detector.order.fence(&mut item.view, reach, acquires, releases);
                     }
@@ -423,6 +434,7 @@ impl<'m, 'a> Running<'m, 'a> {
                     if complete.is_none() {
                         return fault("`printf` has fewer arguments than its format needs");
                     }
+                    self.charge(SLOW + 16 * text.len() as u64);
                     self.machine.output.extend(text);
                 }
                 Inst::Stop(ref stop) => return Err(Box::new(Fault::Stop((**stop).clone()))),

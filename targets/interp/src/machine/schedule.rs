@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use kopt_launch::{Error, Result};
 
+use super::execute::SLOW;
 use super::order::View;
 use super::race::Detector;
 use super::report::{Fault, Outcome};
@@ -240,6 +241,7 @@ impl Scheduler<'_, '_> {
 
     /// Lets the `lanes` of `items` go on, or all that wait.
     fn meet(&mut self, items: &mut [WorkItem], lanes: Option<u64>) {
+        self.running.charge(SLOW);
         let (mut shown, mut members, mut all_order) = (Vec::new(), Vec::new(), true);
         for (index, item) in items.iter_mut().enumerate() {
             let awaited = self.awaited(item).filter(|_| lanes.is_none_or(|lanes| lanes >> index & 1 == 1));

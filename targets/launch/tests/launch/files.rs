@@ -65,6 +65,7 @@ fn mistakes_are_named_where_they_stand() {
         ("input = { type = 'i8', shape = [1] }", "{ buffer = 'inptu' }", "did you mean `input`?"),
         ("", "{ bufer = 'x' }", "l.toml:7:11: unknown kind of argument `bufer`; did you mean `buffer`?"),
         ("", "3", "a table with one key"),
+        ("x =\u{a0}{ type = 'i8', shape = [1] }", "", "the line has U+00A0"),
         ("x = {", "", "l.toml:"),
     ] {
         assert_fails(parse(&launch_text(buffers, args)), 1, message);
