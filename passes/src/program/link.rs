@@ -155,7 +155,7 @@ fn merge(mut inputs: Vec<Body>) -> Result<Body> {
     Ok(linked)
 }
 
-fn rename(module: &mut Body, table: &SymbolTable, renamed: &FxHashMap<Ident, Ident>) {
+pub(super) fn rename(module: &mut Body, table: &SymbolTable, renamed: &FxHashMap<Ident, Ident>) {
     if renamed.is_empty() {
         return;
     }

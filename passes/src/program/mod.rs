@@ -1,14 +1,47 @@
 //! Passes on the whole program: linking, debug info, address spaces and validation.
 
+mod devirtualize;
+mod infer_address_spaces;
+mod infer_convergent;
+mod internalize;
+mod legalize_names;
 mod link;
 mod overlay;
+mod repair_debug_info;
+mod validate_kernels;
 
+pub use devirtualize::Devirtualize;
+pub use infer_address_spaces::InferAddressSpaces;
+pub use infer_convergent::InferConvergent;
+pub use internalize::Internalize;
 use kopt_ir::{Body, Op, Registry, Type};
+pub use legalize_names::LegalizeNames;
 pub use link::{kernel_names, link, mark_kernels};
+pub use repair_debug_info::RepairDebugInfo;
+pub use validate_kernels::ValidateKernels;
+
+/// Closes a flat module. It precedes raising, so that code which no kernel needs has no say.
+pub const FIRST: &str = "internalize,repair-debug-info";
+
+/// Follows raising, and precedes inlining.
+pub const STAGE: &str = "infer-convergent";
+
+/// Follows inlining, and removes function pointers.
+pub const RESOLVE: &str = "devirtualize{optimize=true}";
+
+/// Ends the optimization of the middle level.
+pub const VALIDATE: &str = "validate-kernels,infer-address-spaces,legalize-names";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<Devirtualize>()
+        .with_pass::<InferAddressSpaces>()
+        .with_pass::<InferConvergent>()
+        .with_pass::<Internalize>()
+        .with_pass::<LegalizeNames>()
+        .with_pass::<RepairDebugInfo>()
+        .with_pass::<ValidateKernels>()
 }
 
 /// A symbol of C++ or Rust as its source spells it; any other as it is.

@@ -86,10 +86,15 @@ impl Function<'_, '_> {
     fn receive_params(&mut self, source: Val, passing: &[Passing]) -> Fits<()> {
         let mut args = self.b.args(self.prologue).to_vec().into_iter();
         for (param, &passing) in source.params().zip(passing) {
-            let count = if let Passing::Leaves = passing { self.module.types.count(param.ty()) } else { 1 };
+            let count = match passing {
+                Passing::Leaves => self.module.types.count(param.ty()),
+                Passing::Dropped => 0,
+                _ => 1,
+            };
             let given: Values = args.by_ref().take(count as usize).collect();
             let leaves = match passing {
                 Passing::Leaves => given,
+                Passing::Dropped => self.module.types.flatten([param.ty()])?.into_iter().map(|ty| self.b.zero(ty)).collect(),
                 Passing::InMemory => {
                     let align = self.module.types.layout.alignment(param.ty());
                     self.load_leaves(given[0], param.ty(), align.into(), |_, _| {})?

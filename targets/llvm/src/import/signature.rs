@@ -22,6 +22,8 @@ pub(super) enum Passing {
     Shared(ByValue),
     /// As [`Shared`](Self::Shared), but it is never written through.
     ReadOnly,
+    /// Not at all: it is the host's task, which Julia passes as `swiftself`, and stands for null.
+    Dropped,
 }
 
 struct Signature {
@@ -93,7 +95,9 @@ impl Importer<'_> {
         for (position, param) in function.params().enumerate() {
             let (passing, bytes) = self.passing(function, position, param.ty(), kernel);
             signature.passing.push(passing);
-            if let Some(bytes) = bytes.filter(|_| kernel.is_some()) {
+            if let Passing::Dropped = passing {
+                continue;
+            } else if let Some(bytes) = bytes.filter(|_| kernel.is_some()) {
                 signature.inputs.push(Space::Param.ptr(self.cx));
                 signature.dicts.push(Some(Attr::dict_with(
                     self.cx,
@@ -123,7 +127,9 @@ impl Importer<'_> {
         let bytes_of =
             |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
         let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));
-        if let Some(byval) = attribute("byval") {
+        if kernel.is_some() && attribute("swiftself").is_some() {
+            (Passing::Dropped, None)
+        } else if let Some(byval) = attribute("byval") {
             let bytes = bytes_of(byval.ty());
             let is_read_only = kernel.is_some() && attribute("readonly").or(attribute("readnone")).is_some();
             (if is_read_only { Passing::ReadOnly } else { Passing::Shared(bytes) }, Some(bytes))

@@ -1,0 +1,215 @@
+//! Says why a kernel cannot run, once for each cause.
+//!
+//! What is computed from an offending value is *tainted*, and its own offences are echoes that go
+//! unreported. Each function is looked at once, with the shortest chain of calls from a kernel.
+
+use std::collections::VecDeque;
+
+use kopt_dialects::mem::{self, host_objects, linkage};
+use kopt_dialects::target::{self, Arch, Feature, Target};
+use kopt_dialects::{arith, debug, gpu};
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Body, Diagnostic, Effects, IdMap, Ident, Loc, Op, Result, SymbolTable, Value, pass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::demangle;
+use crate::analysis::CallGraph;
+
+/// Below this, a literal address is null plus an offset, or stands for an empty slice or a function.
+const LEAST_HOST_ADDRESS: u64 = 1 << 16;
+
+/// Refuses kernels that hold `debug.unsupported`, use an undefined function or global, dereference a literal
+/// address, recurse where the target cannot, or hold another target's ops. It reports all causes in one run,
+/// each with the inlined and called frames from the kernel. It should follow optimization, so that dead code
+/// is no offence. Without a target, the checks that need one are skipped.
+#[pass("validate-kernels", on = Module)]
+pub struct ValidateKernels {}
+
+/// One reason for a refusal.
+pub(super) struct Offence<'a> {
+    pub code: &'a str,
+    pub message: String,
+    pub help: &'a str,
+    /// Whether it has one cause however many places show it.
+    is_shared: bool,
+}
+
+pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
+    let help = match symbol {
+        "printf" | "vprintf" => "give it a format that is a constant string",
+        _ if symbol.starts_with("__nv_") => "kopt does not raise this function of libdevice; add libdevice.10.bc as an input",
+        _ if ["ijl_", "jl_", "julia."].iter().any(|prefix| symbol.starts_with(prefix)) => "it is part of the host's runtime; avoid the code that calls it, or replace that with --overlay",
+        _ => "add an input that defines it for the device, or replace its caller with --overlay",
+    };
+    let message = format!("the kernel calls '{}', which is undefined", demangle(symbol));
+    Offence { code: "undefined-function", message, help, is_shared: true }
+}
+
+impl Pass for ValidateKernels {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        let (graph, target) = (CallGraph::of(module), Target::of(module, cx).ok());
+        let mut validator = Validator { module, cx, symbols: SymbolTable::of(module), graph: &graph, target, said: FxHashSet::default(), seen: FxHashSet::default() };
+        let mut roots = gpu::kernels(module);
+        if roots.is_empty() {
+            roots = module.functions().into_iter().filter(|&function| !module.is_private(function)).collect();
+            let warning = Diagnostic::warning(module.loc(module.root()), "the input has no kernel").with_code("no-kernel");
+            if !roots.is_empty() {
+                cx.emit(warning.with_help("name one with --kernel=NAME"));
+            }
+        }
+        let mut pending: VecDeque<_> = roots.iter().map(|&root| (root, Loc::UNKNOWN)).collect();
+        let mut reached: FxHashSet<_> = roots.into_iter().collect();
+        while let Some((function, stack)) = pending.pop_front() {
+            let Some(body) = module.body(function) else { continue };
+            validator.check(function, body, stack);
+            for (call, callee) in body.walk().filter_map(|op| Some((op, graph.callee(body, op)?))) {
+                if reached.insert(callee) {
+                    pending.push_back((callee, body.loc(call).inlined_at(cx, stack)));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Validator<'a> {
+    module: &'a Body,
+    cx: &'a PassContext<'a>,
+    symbols: SymbolTable,
+    graph: &'a CallGraph,
+    target: Option<Target>,
+    /// Each message so far, with its place unless it is shared.
+    said: FxHashSet<(String, Loc)>,
+    /// The globals whose pointers were followed.
+    seen: FxHashSet<Ident>,
+}
+
+impl<'a> Validator<'a> {
+    fn check(&mut self, function: Op, body: &'a Body, stack: Loc) {
+        let (mut tainted, literals) = (IdMap::<Value, bool>::default(), literal_accesses(body));
+        for op in body.ops_in_dominance_order() {
+            let Some(offence) = self.offence(function, body, op, &literals) else { continue };
+            let is_symbol = body.is::<mem::AddressOf>(op);
+            let is_echo = body.operands(op).iter().any(|&operand| tainted[operand]) && (body.is::<debug::Unsupported>(op) || literals.contains_key(&op));
+            // A constant has been moved and merged, but its users are where the source has them.
+            let place = body.results(op).iter().flat_map(|result| body.users(result)).filter(|_| is_symbol).last().unwrap_or(op);
+            let loc = Some(body.loc(place)).filter(|&loc| loc != Loc::UNKNOWN).unwrap_or(body.loc(body.root()));
+            let is_shared = offence.is_shared || offence.code == "undefined-function";
+            if !is_echo && self.said.insert((offence.message.clone(), if is_shared { Loc::UNKNOWN } else { loc })) {
+                let error = Diagnostic::error(loc.inlined_at(body, stack), offence.message).with_code(offence.code);
+                self.cx.emit(if offence.help.is_empty() { error } else { error.with_help(offence.help) });
+            }
+            taint(body, op, &mut tainted);
+        }
+    }
+
+    fn offence(&mut self, function: Op, body: &'a Body, op: Op, literals: &FxHashMap<Op, u64>) -> Option<Offence<'a>> {
+        if let Some(unsupported) = body.cast::<debug::Unsupported>(op) {
+            let (code, message) = (unsupported.cause(body).as_str(body), unsupported.message(body).as_str(body).to_owned());
+            let help = unsupported.help(body).map_or("", |help| help.as_str(body));
+            Some(Offence { code, message, help, is_shared: code == "missing-feature" })
+        } else if let Some((name, _)) = mem::named_call(body, op) {
+            let callee = self.symbols.get(name)?;
+            if linkage::is_declaration(self.module, callee) {
+                return Some(undefined_function(name.as_str(body)));
+            }
+            self.recursion(function, callee)
+        } else if let Some(address) = body.cast::<mem::AddressOf>(op).filter(|address| body.is_used(address.result(body))) {
+            self.undefined_global(address.symbol(body))
+        } else if let Some(&address) = literals.get(&op) {
+            let what = host_objects::description(self.module, address).map_or_else(|| format!("the literal address {address:#x}"), |what| what.to_owned());
+            let message = format!("the kernel accesses host memory: {what}");
+            Some(Offence { code: "host-address", message, help: "copy the data to the device, and pass it as an argument", is_shared: false })
+        } else {
+            self.foreign_op(body, op)
+        }
+    }
+
+    /// Reports a cycle at the calls of its first function, so that it is one cause.
+    fn recursion(&self, caller: Op, callee: Op) -> Option<Offence<'a>> {
+        let target = self.target.as_ref().filter(|target| !target.has(Feature::Recursion) && self.graph.is_recursive(callee))?;
+        let cycle = self.graph.components().iter().find(|cycle| cycle.contains(&callee)).filter(|cycle| cycle.contains(&caller))?;
+        let names = cycle.iter().filter_map(|&function| self.module.symbol_name(function));
+        let names: Vec<_> = names.map(|name| format!("'{}'", demangle(name.as_str(self.module)))).collect();
+        let message = format!("the kernel uses recursion, through {}, and the target {target} has none", names.join(" and "));
+        Some(Offence { code: "missing-feature", message, help: "use a loop with a stack of your own", is_shared: true })
+    }
+
+    /// The first undefined global that `name` is or points at.
+    fn undefined_global(&mut self, name: Ident) -> Option<Offence<'a>> {
+        let mut pending = vec![name];
+        while let Some(name) = pending.pop() {
+            let Some(global) = self.symbols.get(name).and_then(|op| self.module.cast::<mem::Global>(op)) else { continue };
+            if global.external(self.module) {
+                let message = format!("the kernel uses the global '{}', which is undefined", demangle(name.as_str(self.module)));
+                return Some(Offence { code: "undefined-global", message, help: "add an input that defines it, or pass its value as an argument", is_shared: true });
+            } else if self.seen.insert(name) {
+                pending.extend(global.pointers(self.module).into_iter().map(|pointer| pointer.target));
+            }
+        }
+        None
+    }
+
+    fn foreign_op(&self, body: &Body, op: Op) -> Option<Offence<'a>> {
+        let (arch, what, text): (Arch, _, _) = match body.cast::<target::Intrinsic>(op) {
+            Some(intrinsic) => (intrinsic.arch(body), "intrinsic", intrinsic.name(body)),
+            None => body.cast::<target::Asm>(op).map(|asm| (asm.arch(body), "inline assembly", asm.text(body)))?,
+        };
+        let target = self.target.as_ref().filter(|target| target.arch != arch)?;
+        let message = format!("the {what} '{}' is for {}, and cannot run on {target}", text.as_str(body), arch.keyword());
+        Some(Offence { code: "foreign-op", message, help: "replace the function that holds it with --overlay", is_shared: false })
+    }
+}
+
+/// The values that are computed from `value` by one op or edge.
+fn derived(ir: &Body, value: Value) -> impl Iterator<Item = (Op, Value)> + '_ {
+    ir.uses(value).flat_map(move |slot| {
+        let user = ir.user(slot);
+        ir.receiving_arg(slot).into_iter().chain(ir.results(user)).map(move |made| (user, made))
+    })
+}
+
+/// Taints the results of `op`, all that is computed from them, and the stack slots that they are stored in.
+fn taint(ir: &Body, op: Op, tainted: &mut IdMap<Value, bool>) {
+    let mut pending = ir.results(op).to_vec();
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut tainted[value], true) {
+            pending.extend(derived(ir, value).map(|(_, made)| made));
+            let stores = ir.users(value).filter_map(|user| ir.cast::<mem::Store>(user));
+            let bases = stores.map(|store| mem::base_and_offset(ir, store.ptr(ir)).0);
+            pending.extend(bases.filter(|&base| ir.def::<mem::Alloca>(base).is_some() || ir.def::<mem::New>(base).is_some()));
+        }
+    }
+}
+
+/// The ops that read or write through a pointer that may be made of a literal address, with that address.
+fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
+    let literal = |op: Op| match ir.cast::<mem::FromInt>(op) {
+        Some(made) => ir.const_u64(made.address(ir)).or_else(|| {
+            let sum = ir.def::<arith::AddI>(made.address(ir))?;
+            // No offset is this large, and no negative one is an address.
+            ir.const_u64(sum.rhs(ir)).filter(|address| (1 << 40..1 << 56).contains(address))
+        }),
+        None => ir.cast::<mem::Constant>(op).map(|constant| constant.address(ir)),
+    };
+    let is_host = |address: u64| match address < host_objects::END {
+        true => address >= host_objects::FIRST_WITH_CONTENTS.max(LEAST_HOST_ADDRESS),
+        false => address >= LEAST_HOST_ADDRESS,
+    };
+    let mut pending: Vec<_> = ir.walk().filter_map(|op| Some((literal(op).filter(|&address| is_host(address))?, ir.result(op)))).collect();
+    let (mut accesses, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    while let Some((address, value)) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        for slot in ir.uses(value) {
+            let operand = ir.op_def(ir.user(slot)).operands.get(ir.use_position(slot));
+            if operand.is_some_and(|operand| operand.effects.intersects(Effects::READ | Effects::WRITE)) {
+                accesses.entry(ir.user(slot)).or_insert(address);
+            }
+        }
+        let keeps_address = |&(user, made): &(Op, Value)| ir.own_effects(user).is_empty() && mem::Space::of(ir, made).is_some();
+        pending.extend(derived(ir, value).filter(keeps_address).map(|(_, made)| (address, made)));
+    }
+    accesses
+}
