@@ -36,7 +36,8 @@ impl Pass for Devirtualize {
             false => Ok(()),
         };
         for _ in 0..MOST_ROUNDS {
-            let changes = cx.for_each_body(module, &indirect_callers(module), |body, cx| Ok(make_direct(body, cx)))?;
+            let changes =
+                cx.for_each_body(module, &indirect_callers(module), |body, cx| Ok(make_direct(body, cx)))?;
             if !changes.contains(&true) {
                 break;
             }
@@ -59,7 +60,9 @@ impl Pass for Devirtualize {
 }
 
 fn indirect_callers(module: &Body) -> Vec<Op> {
-    let calls = |function: &Op| module.body(*function).is_some_and(|body| body.walk().any(|op| body.is::<mem::CallIndirect>(op)));
+    let calls = |function: &Op| {
+        module.body(*function).is_some_and(|body| body.walk().any(|op| body.is::<mem::CallIndirect>(op)))
+    };
     module.functions().into_iter().filter(calls).collect()
 }
 
@@ -71,17 +74,35 @@ fn fits(ir: &Body, call: mem::CallIndirect, signature: &FunctionType) -> bool {
 fn make_direct(body: &mut Body, cx: &PassContext) -> bool {
     let before = body.version();
     for call in body.find_all::<mem::CallIndirect>() {
-        let Some((name, args)) = mem::named_call(body, *call).map(|(name, args)| (name, args.to_vec())) else { continue };
-        let Some((module, callee)) = cx.lookup(name).filter(|&(module, callee)| module.has(callee, Traits::FUNCTION)) else { continue };
+        let Some((name, args)) = mem::named_call(body, *call).map(|(name, args)| (name, args.to_vec()))
+        else {
+            continue;
+        };
+        let Some((module, callee)) =
+            cx.lookup(name).filter(|&(module, callee)| module.has(callee, Traits::FUNCTION))
+        else {
+            continue;
+        };
         let (results, b) = (body.result_types(*call), &mut Builder::before(body, call));
         let values = if fits(b, call, module.signature(callee)) {
             func::Call::create(b, name, &args, &results).results(b).to_vec()
         } else if module.is_declaration(callee) {
             continue;
         } else {
-            let (called, has) = (Type::function(b, &b.types(&args), &results), signature_text(module, callee));
-            let message = format!("'{}' is called as '{}', but has the type {has}", demangle(name.as_str(cx)), called.display(cx));
-            debug::unsupported(b, "wrong-signature", &message, Some("make the declaration agree with the definition"), &results)
+            let (called, has) =
+                (Type::function(b, &b.types(&args), &results), signature_text(module, callee));
+            let message = format!(
+                "'{}' is called as '{}', but has the type {has}",
+                demangle(name.as_str(cx)),
+                called.display(cx)
+            );
+            debug::unsupported(
+                b,
+                "wrong-signature",
+                &message,
+                Some("make the declaration agree with the definition"),
+                &results,
+            )
         };
         b.replace(call, &values);
     }
@@ -89,11 +110,21 @@ fn make_direct(body: &mut Body, cx: &PassContext) -> bool {
 }
 
 fn address_taken(module: &Body) -> Candidates {
-    let in_code = module.bodies().flat_map(|(_, body)| body.walk().filter_map(|op| body.cast::<mem::AddressOf>(op)).map(|address| address.symbol(body)));
-    let in_data = module.find_all::<mem::Global>().into_iter().flat_map(|global| global.pointers(module)).map(|pointer| pointer.target);
+    let in_code = module.bodies().flat_map(|(_, body)| {
+        body.walk().filter_map(|op| body.cast::<mem::AddressOf>(op)).map(|address| address.symbol(body))
+    });
+    let in_data = module
+        .find_all::<mem::Global>()
+        .into_iter()
+        .flat_map(|global| global.pointers(module))
+        .map(|pointer| pointer.target);
     let taken: rustc_hash::FxHashSet<_> = in_code.chain(in_data).collect();
-    let named = module.functions().into_iter().filter_map(|function| Some((module.symbol_name(function)?, function)));
-    named.filter(|(name, _)| taken.contains(name)).map(|(name, function)| (name, module.signature(function).clone())).collect()
+    let named =
+        module.functions().into_iter().filter_map(|function| Some((module.symbol_name(function)?, function)));
+    named
+        .filter(|(name, _)| taken.contains(name))
+        .map(|(name, function)| (name, module.signature(function).clone()))
+        .collect()
 }
 
 fn number(candidates: &Candidates, name: Ident) -> Option<u64> {
@@ -114,7 +145,13 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
             }
             None if callees.is_empty() || !is_flat => {
                 let message = "the kernel calls a function pointer that can be no function of the program";
-                debug::unsupported(b, "indirect-call", message, Some("the host cannot pass a function; pass a number and switch on it"), &results)
+                debug::unsupported(
+                    b,
+                    "indirect-call",
+                    message,
+                    Some("the host cannot pass a function; pass a number and switch on it"),
+                    &results,
+                )
             }
             None => switch(b, call, &callees, candidates),
         };
@@ -130,7 +167,12 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
 }
 
 /// The last of `callees` is the default, since calling any other pointer is undefined.
-fn switch(b: &mut Builder, call: mem::CallIndirect, callees: &[Ident], candidates: &Candidates) -> kopt_ir::Values {
+fn switch(
+    b: &mut Builder,
+    call: mem::CallIndirect,
+    callees: &[Ident],
+    candidates: &Candidates,
+) -> kopt_ir::Values {
     let (pointer, args, results) = (call.callee(b), call.args(b).to_vec(), b.result_types(*call));
     let (flag, head, loc) = (mem::ToInt::build(b, pointer), b.block(), b.loc);
     let join = b.split_block(Point::Before(*call));
@@ -144,14 +186,19 @@ fn switch(b: &mut Builder, call: mem::CallIndirect, callees: &[Ident], candidate
         edges.push((block, &[][..]));
     }
     let default = edges.pop().expect("a callee");
-    let numbers: Vec<_> = callees[..edges.len()].iter().filter_map(|&name| number(candidates, name)).map(|number| ApInt::from_u64(64, number)).collect();
+    let numbers: Vec<_> = callees[..edges.len()]
+        .iter()
+        .filter_map(|&name| number(candidates, name))
+        .map(|number| ApInt::from_u64(64, number))
+        .collect();
     let numbers = cf::Switch::pack_values(b, &numbers);
     cf::Switch::build(&mut b.at(Point::End(head)), flag, numbers, default, &edges);
     values
 }
 
 fn number_relocations(module: &mut Body, global: mem::Global, candidates: &Candidates) {
-    let (of_functions, others): (Vec<Relocation>, Vec<_>) = global.pointers(module).into_iter().partition(|pointer| candidates.contains_key(&pointer.target));
+    let (of_functions, others): (Vec<Relocation>, Vec<_>) =
+        global.pointers(module).into_iter().partition(|pointer| candidates.contains_key(&pointer.target));
     if of_functions.is_empty() {
         return;
     }

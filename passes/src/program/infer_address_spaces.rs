@@ -34,7 +34,11 @@ impl Dataflow for Spaces {
     }
 
     fn join(&self, first: Fact, second: Fact) -> Fact {
-        first.zip(second).map(|(first, second)| if first == second { first } else { Space::Generic }).or(first).or(second)
+        first
+            .zip(second)
+            .map(|(first, second)| if first == second { first } else { Space::Generic })
+            .or(first)
+            .or(second)
     }
 
     fn transfer(&self, ir: &Body, op: Op, facts: &Facts<Fact>, results: &mut Vec<Fact>) {
@@ -47,23 +51,40 @@ impl Dataflow for Spaces {
             () if ir.is::<mem::Offset>(op) || ir.is::<mem::Cast>(op) => of(0),
             () if ir.is::<arith::Select>(op) => self.join(of(1), of(2)),
             () if ir.is::<ub::Poison>(op) || ir.is::<mem::Undef>(op) => None,
-            () if ir.is::<mem::Load>(op) => of(0).map(|space| if space == Space::Param { Space::Global } else { Space::Generic }),
-            () if is_null || ir.cast::<mem::FromInt>(op).is_some_and(|made| is_from_host(ir, made.address(ir))) => Some(Space::Global),
+            () if ir.is::<mem::Load>(op) => {
+                of(0).map(|space| if space == Space::Param { Space::Global } else { Space::Generic })
+            }
+            () if is_null
+                || ir.cast::<mem::FromInt>(op).is_some_and(|made| is_from_host(ir, made.address(ir))) =>
+            {
+                Some(Space::Global)
+            }
             () => Some(Space::Generic),
         });
     }
 }
 
 fn is_kernel_param(ir: &Body, value: Value) -> bool {
-    matches!(ir.origin(value), Def::Arg(block, _) if Some(block) == ir.entry()) && gpu::is_kernel(ir, ir.root())
+    matches!(ir.origin(value), Def::Arg(block, _) if Some(block) == ir.entry())
+        && gpu::is_kernel(ir, ir.root())
 }
 
 /// Whether `address` is a number that the launch passed, perhaps plus a constant or a scaled index.
 fn is_from_host(ir: &Body, address: Value) -> bool {
-    let is_passed = |value| is_kernel_param(ir, value) || ir.def::<mem::Load>(value).is_some_and(|load| Space::of(ir, load.ptr(ir)) == Some(Space::Param));
-    let is_offset = |value| ir.constant(value).is_some() || ir.def::<arith::MulI>(value).is_some() || ir.def::<arith::ShLI>(value).is_some();
+    let is_passed = |value| {
+        is_kernel_param(ir, value)
+            || ir
+                .def::<mem::Load>(value)
+                .is_some_and(|load| Space::of(ir, load.ptr(ir)) == Some(Space::Param))
+    };
+    let is_offset = |value| {
+        ir.constant(value).is_some()
+            || ir.def::<arith::MulI>(value).is_some()
+            || ir.def::<arith::ShLI>(value).is_some()
+    };
     let sum = ir.def::<arith::AddI>(address).map(|sum| [sum.lhs(ir), sum.rhs(ir)]);
-    is_passed(address) || sum.is_some_and(|[lhs, rhs]| is_passed(lhs) && is_offset(rhs) || is_passed(rhs) && is_offset(lhs))
+    is_passed(address)
+        || sum.is_some_and(|[lhs, rhs]| is_passed(lhs) && is_offset(rhs) || is_passed(rhs) && is_offset(lhs))
 }
 
 impl Pass for InferAddressSpaces {
@@ -76,10 +97,14 @@ impl Pass for InferAddressSpaces {
         let facts = solve(ir, &Spaces).facts;
         let space_of = |value: Value| facts[value].flatten().filter(|&space| space != Space::Generic);
         let blocks: Vec<_> = ir.all_regions().into_iter().flat_map(|region| ir.blocks(region)).collect();
-        let args = blocks.iter().filter(|&&block| !ir.is_entry(block)).flat_map(|&block| ir.args(block)).copied();
+        let args =
+            blocks.iter().filter(|&&block| !ir.is_entry(block)).flat_map(|&block| ir.args(block)).copied();
         let passes_on = |op: &Op| ir.is::<mem::Offset>(*op) || ir.is::<arith::Select>(*op);
         let values = args.chain(ir.walk().filter(passes_on).map(|op| ir.result(op)));
-        let inferred: Vec<_> = values.filter(|&value| is_generic(ir, value)).filter_map(|value| Some((value, space_of(value)?))).collect();
+        let inferred: Vec<_> = values
+            .filter(|&value| is_generic(ir, value))
+            .filter_map(|value| Some((value, space_of(value)?)))
+            .collect();
 
         // The slots that must take a pointer of some space: what each inferred value is made of, and addresses.
         let mut wanted: Vec<(Use, Space)> = Vec::new();
@@ -87,7 +112,10 @@ impl Pass for InferAddressSpaces {
         for op in ir.walk() {
             for slot in ir.operand_uses(op).iter().filter(|&slot| is_generic(ir, ir.used_value(slot))) {
                 let made = ir.receiving_arg(slot).or_else(|| passes_on(&op).then(|| ir.result(op)));
-                let space = made.map_or_else(|| space_of(ir.used_value(slot)).filter(|&space| may_narrow(ir, slot, space)), |made| spaces.get(&made).copied());
+                let space = made.map_or_else(
+                    || space_of(ir.used_value(slot)).filter(|&space| may_narrow(ir, slot, space)),
+                    |made| spaces.get(&made).copied(),
+                );
                 wanted.extend(space.map(|space| (slot, space)));
             }
         }
@@ -118,7 +146,8 @@ fn may_narrow(ir: &Body, slot: Use, space: Space) -> bool {
     let def = ir.op_def(ir.user(slot));
     let effects = def.operands.get(ir.use_position(slot)).map_or(Effects::empty(), |operand| operand.effects);
     let is_writable = !matches!(space, Space::Param | Space::Constant);
-    !def.traits.contains(Traits::CALL) && (effects == Effects::READ || effects.contains(Effects::WRITE) && is_writable)
+    !def.traits.contains(Traits::CALL)
+        && (effects == Effects::READ || effects.contains(Effects::WRITE) && is_writable)
 }
 
 fn cast_at_definition(ir: &mut Body, value: Value, space: Space) -> Value {

@@ -23,7 +23,9 @@ impl Pass for LegalizeNames {
             let base = legal(name.as_str(cx));
             if base != name.as_str(cx) {
                 let numbered = suffixes.by_ref().map(|suffix| cx.ident(&format!("{base}_{suffix}")));
-                let fresh = std::iter::once(cx.ident(&base)).chain(numbered).find(|&fresh| taken.get(fresh).is_none());
+                let fresh = std::iter::once(cx.ident(&base))
+                    .chain(numbered)
+                    .find(|&fresh| taken.get(fresh).is_none());
                 let fresh = fresh.expect("a free name");
                 taken.insert(fresh, op);
                 renamed.insert(name, fresh);
@@ -36,6 +38,7 @@ impl Pass for LegalizeNames {
 
 fn legal(name: &str) -> String {
     let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let needs_prefix = plain.chars().next().is_none_or(|first| first.is_ascii_digit()) || RESERVED.contains(&plain.as_str());
+    let needs_prefix =
+        plain.chars().next().is_none_or(|first| first.is_ascii_digit()) || RESERVED.contains(&plain.as_str());
     if needs_prefix { format!("k_{plain}") } else { plain }
 }

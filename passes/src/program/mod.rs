@@ -29,8 +29,11 @@ pub const STAGE: &str = "infer-convergent";
 /// Follows inlining, and removes function pointers.
 pub const RESOLVE: &str = "devirtualize{optimize=true}";
 
+/// Follows whatever leaves generic pointers in inlined code.
+pub const SPACES: &str = "infer-address-spaces";
+
 /// Ends the optimization of the middle level.
-pub const VALIDATE: &str = "validate-kernels,infer-address-spaces,legalize-names";
+pub const VALIDATE: &str = "validate-kernels,legalize-names";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

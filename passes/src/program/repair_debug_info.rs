@@ -49,22 +49,32 @@ fn remark(cx: &PassContext, loc: Loc, message: String) {
 fn repair(function: &mut Body, cx: &PassContext) -> bool {
     let root = function.root();
     let name = function.symbol_name(root).map_or("", |name| name.as_str(cx));
-    let Some(own) = Subprogram::of(cx, function.loc(root)).or_else(|| add_subprogram(function, cx, name)) else { return false };
+    let Some(own) = Subprogram::of(cx, function.loc(root)).or_else(|| add_subprogram(function, cx, name))
+    else {
+        return false;
+    };
     let (start, scope) = (function.loc(root), own.attr(cx));
     let (mut repaired, mut last) = (FxHashMap::default(), start);
     for op in function.all_ops() {
         let loc = function.loc(op);
         if loc != Loc::UNKNOWN {
-            last = *repaired.entry(loc).or_insert_with(|| match Subprogram::of(cx, outermost(function, loc)) {
-                Some(other) if other == own => loc,
-                Some(other) => {
-                    let (name, other) = (demangle(name), other.name.as_str(cx));
-                    remark(cx, loc, format!("a location of '{other}' stood in '{name}', and now counts as inlined there"));
-                    loc.inlined_at(cx, start)
-                }
-                None if outermost(function, loc) == loc => loc.in_scope(cx, scope),
-                None => loc.inlined_at(cx, start),
-            });
+            last =
+                *repaired.entry(loc).or_insert_with(|| match Subprogram::of(cx, outermost(function, loc)) {
+                    Some(other) if other == own => loc,
+                    Some(other) => {
+                        let (name, other) = (demangle(name), other.name.as_str(cx));
+                        remark(
+                            cx,
+                            loc,
+                            format!(
+                                "a location of '{other}' stood in '{name}', and now counts as inlined there"
+                            ),
+                        );
+                        loc.inlined_at(cx, start)
+                    }
+                    None if outermost(function, loc) == loc => loc.in_scope(cx, scope),
+                    None => loc.inlined_at(cx, start),
+                });
         } else if function.has(op, Traits::CALL) {
             remark(cx, last, format!("a call in '{}' had no location, and got this one", demangle(name)));
         } else {
@@ -78,7 +88,8 @@ fn repair(function: &mut Body, cx: &PassContext) -> bool {
 }
 
 fn add_subprogram(function: &mut Body, cx: &PassContext, name: &str) -> Option<Subprogram> {
-    let scoped = |op: Op| Some(outermost(function, function.loc(op))).filter(|&loc| Subprogram::of(cx, loc).is_some());
+    let scoped =
+        |op: Op| Some(outermost(function, function.loc(op))).filter(|&loc| Subprogram::of(cx, loc).is_some());
     let first = function.walk().find_map(scoped)?.frames(cx).pop()?;
     let (shown, file) = (demangle(name), cx.ident(&first.file));
     let subprogram = Subprogram { name: cx.ident(&shown), linkage: cx.ident(name), file, line: first.line };
@@ -96,14 +107,22 @@ fn repair_flags(module: &mut Body, cx: &PassContext) {
             flags.push(flag);
             continue;
         };
-        remark(cx, loc, format!("the module had the flag '{}' twice, and keeps the higher", flag.name.as_str(cx)));
+        remark(
+            cx,
+            loc,
+            format!("the module had the flag '{}' twice, and keeps the higher", flag.name.as_str(cx)),
+        );
         if flag.value.as_i64(cx) > first.value.as_i64(cx) {
             *first = flag;
         }
     }
     if !flags.iter().any(|flag| flag.name.as_str(cx) == VERSION) {
         remark(cx, loc, format!("the module had debug info but no flag '{VERSION}', and got one"));
-        flags.push(Flag { name: cx.ident(VERSION), merge: Merge::Warning, value: Attr::int(cx, Type::I64, 3) });
+        flags.push(Flag {
+            name: cx.ident(VERSION),
+            merge: Merge::Warning,
+            value: Attr::int(cx, Type::I64, 3),
+        });
     }
     linkage::set_flags(module, &flags);
 }

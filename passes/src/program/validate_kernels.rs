@@ -37,8 +37,12 @@ pub(super) struct Offence<'a> {
 pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
     let help = match symbol {
         "printf" | "vprintf" => "give it a format that is a constant string",
-        _ if symbol.starts_with("__nv_") => "kopt does not raise this function of libdevice; add libdevice.10.bc as an input",
-        _ if ["ijl_", "jl_", "julia."].iter().any(|prefix| symbol.starts_with(prefix)) => "it is part of the host's runtime; avoid the code that calls it, or replace that with --overlay",
+        _ if symbol.starts_with("__nv_") => {
+            "kopt does not raise this function of libdevice; add libdevice.10.bc as an input"
+        }
+        _ if ["ijl_", "jl_", "julia."].iter().any(|prefix| symbol.starts_with(prefix)) => {
+            "it is part of the host's runtime; avoid the code that calls it, or replace that with --overlay"
+        }
         _ => "add an input that defines it for the device, or replace its caller with --overlay",
     };
     let message = format!("the kernel calls '{}', which is undefined", demangle(symbol));
@@ -48,11 +52,20 @@ pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
 impl Pass for ValidateKernels {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let (graph, target) = (CallGraph::of(module), Target::of(module, cx).ok());
-        let mut validator = Validator { module, cx, symbols: SymbolTable::of(module), graph: &graph, target, said: FxHashSet::default(), seen: FxHashSet::default() };
+        let mut validator = Validator {
+            module,
+            cx,
+            symbols: SymbolTable::of(module),
+            graph: &graph,
+            target,
+            said: FxHashSet::default(),
+            seen: FxHashSet::default(),
+        };
         let mut roots = gpu::kernels(module);
         if roots.is_empty() {
             roots = module.functions().into_iter().filter(|&function| !module.is_private(function)).collect();
-            let warning = Diagnostic::warning(module.loc(module.root()), "the input has no kernel").with_code("no-kernel");
+            let warning = Diagnostic::warning(module.loc(module.root()), "the input has no kernel")
+                .with_code("no-kernel");
             if !roots.is_empty() {
                 cx.emit(warning.with_help("name one with --kernel=NAME"));
             }
@@ -90,22 +103,40 @@ impl<'a> Validator<'a> {
         for op in body.ops_in_dominance_order() {
             let Some(offence) = self.offence(function, body, op, &literals) else { continue };
             let is_symbol = body.is::<mem::AddressOf>(op);
-            let is_echo = body.operands(op).iter().any(|&operand| tainted[operand]) && (body.is::<debug::Unsupported>(op) || literals.contains_key(&op));
+            let is_echo = body.operands(op).iter().any(|&operand| tainted[operand])
+                && (body.is::<debug::Unsupported>(op) || literals.contains_key(&op));
             // A constant has been moved and merged, but its users are where the source has them.
-            let place = body.results(op).iter().flat_map(|result| body.users(result)).filter(|_| is_symbol).last().unwrap_or(op);
-            let loc = Some(body.loc(place)).filter(|&loc| loc != Loc::UNKNOWN).unwrap_or(body.loc(body.root()));
+            let place = body
+                .results(op)
+                .iter()
+                .flat_map(|result| body.users(result))
+                .filter(|_| is_symbol)
+                .last()
+                .unwrap_or(op);
+            let loc =
+                Some(body.loc(place)).filter(|&loc| loc != Loc::UNKNOWN).unwrap_or(body.loc(body.root()));
             let is_shared = offence.is_shared || offence.code == "undefined-function";
-            if !is_echo && self.said.insert((offence.message.clone(), if is_shared { Loc::UNKNOWN } else { loc })) {
-                let error = Diagnostic::error(loc.inlined_at(body, stack), offence.message).with_code(offence.code);
+            if !is_echo
+                && self.said.insert((offence.message.clone(), if is_shared { Loc::UNKNOWN } else { loc }))
+            {
+                let error =
+                    Diagnostic::error(loc.inlined_at(body, stack), offence.message).with_code(offence.code);
                 self.cx.emit(if offence.help.is_empty() { error } else { error.with_help(offence.help) });
             }
             taint(body, op, &mut tainted);
         }
     }
 
-    fn offence(&mut self, function: Op, body: &'a Body, op: Op, literals: &FxHashMap<Op, u64>) -> Option<Offence<'a>> {
+    fn offence(
+        &mut self,
+        function: Op,
+        body: &'a Body,
+        op: Op,
+        literals: &FxHashMap<Op, u64>,
+    ) -> Option<Offence<'a>> {
         if let Some(unsupported) = body.cast::<debug::Unsupported>(op) {
-            let (code, message) = (unsupported.cause(body).as_str(body), unsupported.message(body).as_str(body).to_owned());
+            let (code, message) =
+                (unsupported.cause(body).as_str(body), unsupported.message(body).as_str(body).to_owned());
             let help = unsupported.help(body).map_or("", |help| help.as_str(body));
             Some(Offence { code, message, help, is_shared: code == "missing-feature" })
         } else if let Some((name, _)) = mem::named_call(body, op) {
@@ -114,12 +145,20 @@ impl<'a> Validator<'a> {
                 return Some(undefined_function(name.as_str(body)));
             }
             self.recursion(function, callee)
-        } else if let Some(address) = body.cast::<mem::AddressOf>(op).filter(|address| body.is_used(address.result(body))) {
+        } else if let Some(address) =
+            body.cast::<mem::AddressOf>(op).filter(|address| body.is_used(address.result(body)))
+        {
             self.undefined_global(address.symbol(body))
         } else if let Some(&address) = literals.get(&op) {
-            let what = host_objects::description(self.module, address).map_or_else(|| format!("the literal address {address:#x}"), |what| what.to_owned());
+            let what = host_objects::description(self.module, address)
+                .map_or_else(|| format!("the literal address {address:#x}"), |what| what.to_owned());
             let message = format!("the kernel accesses host memory: {what}");
-            Some(Offence { code: "host-address", message, help: "copy the data to the device, and pass it as an argument", is_shared: false })
+            Some(Offence {
+                code: "host-address",
+                message,
+                help: "copy the data to the device, and pass it as an argument",
+                is_shared: false,
+            })
         } else {
             self.foreign_op(body, op)
         }
@@ -127,22 +166,49 @@ impl<'a> Validator<'a> {
 
     /// Reports a cycle at the calls of its first function, so that it is one cause.
     fn recursion(&self, caller: Op, callee: Op) -> Option<Offence<'a>> {
-        let target = self.target.as_ref().filter(|target| !target.has(Feature::Recursion) && self.graph.is_recursive(callee))?;
-        let cycle = self.graph.components().iter().find(|cycle| cycle.contains(&callee)).filter(|cycle| cycle.contains(&caller))?;
+        let target = self
+            .target
+            .as_ref()
+            .filter(|target| !target.has(Feature::Recursion) && self.graph.is_recursive(callee))?;
+        let cycle = self
+            .graph
+            .components()
+            .iter()
+            .find(|cycle| cycle.contains(&callee))
+            .filter(|cycle| cycle.contains(&caller))?;
         let names = cycle.iter().filter_map(|&function| self.module.symbol_name(function));
         let names: Vec<_> = names.map(|name| format!("'{}'", demangle(name.as_str(self.module)))).collect();
-        let message = format!("the kernel uses recursion, through {}, and the target {target} has none", names.join(" and "));
-        Some(Offence { code: "missing-feature", message, help: "use a loop with a stack of your own", is_shared: true })
+        let message = format!(
+            "the kernel uses recursion, through {}, and the target {target} has none",
+            names.join(" and ")
+        );
+        Some(Offence {
+            code: "missing-feature",
+            message,
+            help: "use a loop with a stack of your own",
+            is_shared: true,
+        })
     }
 
     /// The first undefined global that `name` is or points at.
     fn undefined_global(&mut self, name: Ident) -> Option<Offence<'a>> {
         let mut pending = vec![name];
         while let Some(name) = pending.pop() {
-            let Some(global) = self.symbols.get(name).and_then(|op| self.module.cast::<mem::Global>(op)) else { continue };
+            let Some(global) = self.symbols.get(name).and_then(|op| self.module.cast::<mem::Global>(op))
+            else {
+                continue;
+            };
             if global.external(self.module) {
-                let message = format!("the kernel uses the global '{}', which is undefined", demangle(name.as_str(self.module)));
-                return Some(Offence { code: "undefined-global", message, help: "add an input that defines it, or pass its value as an argument", is_shared: true });
+                let message = format!(
+                    "the kernel uses the global '{}', which is undefined",
+                    demangle(name.as_str(self.module))
+                );
+                return Some(Offence {
+                    code: "undefined-global",
+                    message,
+                    help: "add an input that defines it, or pass its value as an argument",
+                    is_shared: true,
+                });
             } else if self.seen.insert(name) {
                 pending.extend(global.pointers(self.module).into_iter().map(|pointer| pointer.target));
             }
@@ -153,11 +219,22 @@ impl<'a> Validator<'a> {
     fn foreign_op(&self, body: &Body, op: Op) -> Option<Offence<'a>> {
         let (arch, what, text): (Arch, _, _) = match body.cast::<target::Intrinsic>(op) {
             Some(intrinsic) => (intrinsic.arch(body), "intrinsic", intrinsic.name(body)),
-            None => body.cast::<target::Asm>(op).map(|asm| (asm.arch(body), "inline assembly", asm.text(body)))?,
+            None => {
+                body.cast::<target::Asm>(op).map(|asm| (asm.arch(body), "inline assembly", asm.text(body)))?
+            }
         };
         let target = self.target.as_ref().filter(|target| target.arch != arch)?;
-        let message = format!("the {what} '{}' is for {}, and cannot run on {target}", text.as_str(body), arch.keyword());
-        Some(Offence { code: "foreign-op", message, help: "replace the function that holds it with --overlay", is_shared: false })
+        let message = format!(
+            "the {what} '{}' is for {}, and cannot run on {target}",
+            text.as_str(body),
+            arch.keyword()
+        );
+        Some(Offence {
+            code: "foreign-op",
+            message,
+            help: "replace the function that holds it with --overlay",
+            is_shared: false,
+        })
     }
 }
 
@@ -177,7 +254,11 @@ fn taint(ir: &Body, op: Op, tainted: &mut IdMap<Value, bool>) {
             pending.extend(derived(ir, value).map(|(_, made)| made));
             let stores = ir.users(value).filter_map(|user| ir.cast::<mem::Store>(user));
             let bases = stores.map(|store| mem::base_and_offset(ir, store.ptr(ir)).0);
-            pending.extend(bases.filter(|&base| ir.def::<mem::Alloca>(base).is_some() || ir.def::<mem::New>(base).is_some()));
+            pending.extend(
+                bases.filter(|&base| {
+                    ir.def::<mem::Alloca>(base).is_some() || ir.def::<mem::New>(base).is_some()
+                }),
+            );
         }
     }
 }
@@ -196,7 +277,10 @@ fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
         true => address >= host_objects::FIRST_WITH_CONTENTS.max(LEAST_HOST_ADDRESS),
         false => address >= LEAST_HOST_ADDRESS,
     };
-    let mut pending: Vec<_> = ir.walk().filter_map(|op| Some((literal(op).filter(|&address| is_host(address))?, ir.result(op)))).collect();
+    let mut pending: Vec<_> = ir
+        .walk()
+        .filter_map(|op| Some((literal(op).filter(|&address| is_host(address))?, ir.result(op))))
+        .collect();
     let (mut accesses, mut seen) = (FxHashMap::default(), FxHashSet::default());
     while let Some((address, value)) = pending.pop() {
         if !seen.insert(value) {
@@ -208,7 +292,9 @@ fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
                 accesses.entry(ir.user(slot)).or_insert(address);
             }
         }
-        let keeps_address = |&(user, made): &(Op, Value)| ir.own_effects(user).is_empty() && mem::Space::of(ir, made).is_some();
+        let keeps_address = |&(user, made): &(Op, Value)| {
+            ir.own_effects(user).is_empty() && mem::Space::of(ir, made).is_some()
+        };
         pending.extend(derived(ir, value).filter(keeps_address).map(|(_, made)| (address, made)));
     }
     accesses

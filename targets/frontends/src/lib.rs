@@ -29,7 +29,7 @@ pub const STAGE: &str = "raise-nvvm,raise-amdgcn,raise-opencl,raise-rust,raise-c
 
 /// Adds every pass of this crate.
 pub fn register(registry: Registry) -> Registry {
-    registry
+    julia::register(registry)
         .with_pass::<RaiseAmdgcn>()
         .with_pass::<RaiseCLibrary>()
         .with_pass::<RaiseNvvm>()

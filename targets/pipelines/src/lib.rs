@@ -17,7 +17,8 @@ pub use units::units;
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {
-    let crates = [kopt_dialects::register, kopt_passes::register, kopt_lowering::register];
+    let crates =
+        [kopt_dialects::register, kopt_passes::register, kopt_lowering::register, kopt_frontends::register];
     crates
         .into_iter()
         .fold(Registry::default(), |registry, register| register(registry))

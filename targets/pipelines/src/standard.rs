@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use kopt_dialects::target::{Arch, Feature};
+use kopt_frontends::julia;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
 use kopt_lowering::{host, legalize, runtime, shader, structured};
-use kopt_passes::{scalar, tuning};
+use kopt_passes::{managed, program, scalar, tuning};
 
 use crate::SetTarget;
 use crate::cache::KeyBuilder;
@@ -85,7 +86,8 @@ impl TargetOptions {
     /// cut into [units](crate::units).
     pub fn gather(&self, cx: &Context) -> Result<Pipeline> {
         self.set_target().target()?;
-        Ok(Pipeline::default().pass(self.set_target()).then(stages(cx, &[structured::STAGE])?))
+        let flat = stages(cx, &[structured::STAGE])?.then(stages(cx, RAISING)?);
+        Ok(Pipeline::default().pass(self.set_target()).then(flat))
     }
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
@@ -103,8 +105,14 @@ impl TargetOptions {
         stages(
             cx,
             &[
+                program::STAGE,
                 scalar::STAGE,
+                program::RESOLVE,
+                kopt_frontends::STAGE,
+                managed::STAGE,
+                program::SPACES,
                 &tuning,
+                program::VALIDATE,
                 legalize::COLLECTIVES_STAGE,
                 &runtime::stage(self.heap_size),
                 &legalize,
@@ -116,6 +124,9 @@ impl TargetOptions {
     }
 }
 
+/// From what front ends emit to portable ops, without optimizing.
+const RAISING: &[&str] = &[program::FIRST, julia::STAGE, kopt_frontends::STAGE, managed::EARLY_STAGE];
+
 fn stages(cx: &Context, stages: &[&str]) -> Result<Pipeline> {
     let stages: Vec<_> = stages.iter().copied().filter(|stage| !stage.is_empty()).collect();
     Pipeline::parse_steps(cx, "builtin.module", &stages.join(","))
@@ -123,5 +134,5 @@ fn stages(cx: &Context, stages: &[&str]) -> Result<Pipeline> {
 
 /// The passes that take any input to what the interpreter runs, without optimizing it.
 pub fn interpreter_pipeline(cx: &Context) -> Result<Pipeline> {
-    stages(cx, &[])
+    stages(cx, RAISING)
 }

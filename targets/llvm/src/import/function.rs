@@ -94,7 +94,9 @@ impl Function<'_, '_> {
             let given: Values = args.by_ref().take(count as usize).collect();
             let leaves = match passing {
                 Passing::Leaves => given,
-                Passing::Dropped => self.module.types.flatten([param.ty()])?.into_iter().map(|ty| self.b.zero(ty)).collect(),
+                Passing::Dropped => {
+                    self.module.types.flatten([param.ty()])?.into_iter().map(|ty| self.b.zero(ty)).collect()
+                }
                 Passing::InMemory => {
                     let align = self.module.types.layout.alignment(param.ty());
                     self.load_leaves(given[0], param.ty(), align.into(), |_, _| {})?
