@@ -13,7 +13,7 @@ use super::{merged_slots, root_of};
 use crate::analysis::CallGraph;
 
 /// What makes registers of the new stack slots, and shows what was stored in them.
-const CLEAN_UP: &str = "mem2reg,sccp,canonicalize,cse";
+const CLEAN_UP: &str = "clean-up";
 
 /// Each round sees through one more level of objects in objects.
 const MAX_ROUNDS: usize = 16;
