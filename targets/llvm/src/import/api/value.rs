@@ -129,7 +129,7 @@ impl Val {
             10 => ValKind::Expression,
             11..=13 => ValKind::Aggregate,
             14 => ValKind::Undef,
-            15 | 20 => ValKind::Zero,
+            15 | 20 | 26 => ValKind::Zero,
             16 | 17 => ValKind::Data,
             18 | 19 => ValKind::Number,
             23 => ValKind::InlineAsm,

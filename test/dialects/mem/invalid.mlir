@@ -1,0 +1,23 @@
+// RUN: kopt %s --split-input-file --verify-diagnostics
+
+func.func @alignment() {
+  // expected-error @+1 {{alignment that is a power of two}}
+  %slot = mem.alloca 8 align 3
+  return
+}
+
+// -----
+// expected-error @+1 {{more initial bytes than its size}}
+mem.global @short global 1 align 1 = "ab"
+
+// -----
+// expected-error @+1 {{points at 'nowhere', which is no symbol}}
+mem.global @dangling global 8 align 8 {relocations = [#mem.relocation<at = 0, @nowhere, addend = 0, generic>]}
+
+// -----
+mem.global @tile workgroup 8 align 8
+func.func @space() {
+  // expected-error @+1 {{the space of its symbol, workgroup}}
+  %p = mem.address_of @tile : !mem.ptr<global>
+  return
+}
