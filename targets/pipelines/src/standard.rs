@@ -107,6 +107,7 @@ impl TargetOptions {
             &[
                 program::STAGE,
                 scalar::STAGE,
+                "warn-divergent-barriers",
                 program::RESOLVE,
                 kopt_frontends::STAGE,
                 managed::STAGE,

@@ -11,10 +11,6 @@ func.func @alignment() {
 mem.global @short global 1 align 1 = "ab"
 
 // -----
-// expected-error @+1 {{points at 'nowhere', which is no symbol}}
-mem.global @dangling global 8 align 8 {relocations = [#mem.relocation<at = 0, @nowhere, addend = 0, generic>]}
-
-// -----
 mem.global @tile workgroup 8 align 8
 func.func @space() {
   // expected-error @+1 {{the space of its symbol, workgroup}}

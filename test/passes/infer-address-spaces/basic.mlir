@@ -2,7 +2,7 @@
 !any = !mem.ptr<generic>
 
 // CHECK-LABEL: @round_a_loop
-// CHECK: ^bb1(%[[AT:.*]]: !mem.ptr<global>)
+// CHECK: ^bb1(%[[AT:[0-9]+]]: !mem.ptr<global>):
 // CHECK: atomic.rmw add %[[AT]]
 // CHECK: mem.offset %[[AT]], %arg2 : !mem.ptr<global>
 func.func @round_a_loop(%p: !any, %again: i1, %step: i64) attributes {gpu.kernel} {

@@ -40,6 +40,7 @@ pub unsafe extern "C" fn run(input: *const i32, output: *mut i32, n: i32) {
     mirror.reverse();
     let order = text.cmp(mirror) as i32 + 10 * i32::from(text == mirror);
     let rises = text.windows(2).filter(|pair| pair[0] < pair[1]).count() as i32;
-    let best = input.chunks(5).map(|chunk| chunk.iter().fold(0, |sum, &x| sum ^ x.rotate_left(i as u32))).max();
+    let best =
+        input.chunks(5).map(|chunk| chunk.iter().fold(0, |sum, &x| sum ^ x.rotate_left(i as u32))).max();
     unsafe { *output.add(i) = order + 100 * rises + best.expect("some input") % 7 * 1000 };
 }

@@ -37,6 +37,7 @@ pub unsafe extern "C" fn run(input: *const i32, output: *mut i32, n: i32) {
     let at = |k: usize| unsafe { *input.add((i + k) % n as usize) }.clamp(-9, 9) as f32;
     let matrix = Matrix::<3>(core::array::from_fn(|row| [at(row), at(row + 3).abs(), at(row + 6).max(-2.0)]));
     let power = (0..i % 3).fold(matrix, |power, _| power * matrix);
-    let sum = power.0.iter().flatten().fold(1u128, |sum, &x| sum.wrapping_mul(0x1_0000_0001_b3) ^ x as i8 as u128);
+    let sum =
+        power.0.iter().flatten().fold(1u128, |sum, &x| sum.wrapping_mul(0x1_0000_0001_b3) ^ x as i8 as u128);
     unsafe { *output.add(i) = (sum % 1_000_003) as i32 + sum.leading_zeros() as i32 };
 }

@@ -64,6 +64,13 @@ pub unsafe extern "C" fn run(input: *const i32, output: *mut i32, n: i32) {
     let x = unsafe { *input.add(i) };
     let scale = Scale(i as i16 * 1000);
     let last: &dyn Operator = if x % 3 == 0 { &Divide } else { &scale };
-    let steps = [Step::Push(x), Step::Push(n * 5000), Step::Swap, Step::Apply(&Divide), Step::Push(x), Step::Apply(last)];
+    let steps = [
+        Step::Push(x),
+        Step::Push(n * 5000),
+        Step::Swap,
+        Step::Apply(&Divide),
+        Step::Push(x),
+        Step::Apply(last),
+    ];
     unsafe { *output.add(i) = evaluate(&steps).unwrap_or_else(|position| -i32::from(position)) };
 }

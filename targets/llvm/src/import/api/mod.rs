@@ -75,8 +75,15 @@ impl Module {
             let stripped = session.parse(name, bytes).map_err(LlvmError::Refused)?;
             call!(LLVMStripModuleDebugInfo(stripped));
             // SAFETY: as above.
-            unsafe { session.verify(stripped) }
-                .map_err(|why| LlvmError::Refused(format!("invalid LLVM IR: {why}")))?;
+            let complaints = unsafe { session.verify(stripped) }.err().unwrap_or_default();
+            // A flag that is there twice is mended too. The line after that complaint names it.
+            let mut lines = complaints.lines().peekable();
+            while lines.next_if(|line| line.starts_with("module flag identifiers must be unique")).is_some() {
+                lines.next();
+            }
+            if lines.peek().is_some() {
+                return Err(LlvmError::Refused(format!("invalid LLVM IR: {complaints}")));
+            }
         }
         Ok(Self(module))
     }
