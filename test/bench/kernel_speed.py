@@ -68,8 +68,9 @@ def compile_for_gpu(kernel: Path, folder: Path, options: argparse.Namespace) -> 
     run(*kopt, "-o", folder / GPU_BUILDS["kopt"])
     run(*kopt, f"--specialize={kernel / 'launch.toml'}", "-o", folder / GPU_BUILDS["specialized"])
     # nvcc and kopt round square roots correctly; clang has to be asked to.
+    exact = ["-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"]
     libdevice = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", options.libdevice]
-    clang(kernel, options.chip, "-O3", "-fcuda-prec-sqrt", *libdevice, "-o", folder / "clang.ptx")
+    clang(kernel, options.chip, "-O3", *exact, *libdevice, "-o", folder / "clang.ptx")
 
 
 def agree(got: Any, wanted: Any) -> bool:

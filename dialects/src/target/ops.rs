@@ -10,6 +10,9 @@ pub(super) const OPS: &[&OpDef] = ops![Intrinsic, Asm];
 /// The integer attribute of a branch back to a loop's header that says how to unroll the loop: 0 as far
 /// as possible, 1 not at all, and otherwise so many times.
 pub const UNROLL: &str = "target.unroll";
+/// The integer attribute of such a branch that asks for so many rounds at once, all their loads first,
+/// where that changes no result.
+pub const INTERLEAVE: &str = "target.interleave";
 /// The unit attribute of the branch that repeats a loop over the work-items of a workgroup.
 pub const ITEM_LOOP: &str = "target.item_loop";
 /// The unit attribute of a load or store whose order does not matter between rounds of an [`ITEM_LOOP`].

@@ -1,38 +1,48 @@
-//! Makes kernels faster with what is known of their launches.
+//! Makes kernels faster, mostly with what is known of their launches.
 //!
 //! `specialize` notes the facts on a kernel, and the runner checks them before each launch. The other
 //! passes use them, and change no result.
 
+mod fold_float_bounds;
 mod fold_launch_facts;
+mod hint_unrolling;
 mod mark_distinct_buffers;
 mod narrow_index_arithmetic;
 mod ranges;
+mod relax_atomics;
+mod rounds;
 mod simplify_with_ranges;
 mod specialize;
 
 use kopt_ir::Registry;
 
+pub use fold_float_bounds::FoldFloatBounds;
 pub use fold_launch_facts::FoldLaunchFacts;
+pub use hint_unrolling::HintUnrolling;
 pub use mark_distinct_buffers::MarkDistinctBuffers;
 pub use narrow_index_arithmetic::NarrowIndexArithmetic;
+pub use relax_atomics::RelaxAtomics;
 pub use simplify_with_ranges::SimplifyWithRanges;
 pub use specialize::Specialize;
 
 use crate::scalar;
 
-/// The stage for [specialized](Specialize) kernels, once they are inlined and clean. `narrow` says
-/// whether the target is faster with 32 bits than with 64, as GPUs are.
-pub fn stage(narrow: bool) -> String {
+/// The stage for [specialized](Specialize) kernels, once they are inlined and clean. `for_gpu` adds
+/// what helps a GPU but would keep the host from vectorizing.
+pub fn stage(for_gpu: bool) -> String {
     // Unrolling makes more loads of by-value parameters constant, and those more conditions.
     let round = format!("fold-launch-facts,canonicalize,simplify-with-ranges,{}", scalar::STAGE);
-    let narrow = if narrow { "narrow-index-arithmetic," } else { "" };
-    format!("{round},{round},mark-distinct-buffers,{narrow}{}", scalar::CLEAN_UP)
+    let more = if for_gpu { "hint-unrolling,narrow-index-arithmetic," } else { "" };
+    format!("{round},{round},mark-distinct-buffers,{more}{}", scalar::CLEAN_UP)
 }
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<Specialize>()
+        .with_pass::<RelaxAtomics>()
+        .with_pass::<FoldFloatBounds>()
+        .with_pass::<HintUnrolling>()
         .with_pass::<FoldLaunchFacts>()
         .with_pass::<SimplifyWithRanges>()
         .with_pass::<MarkDistinctBuffers>()

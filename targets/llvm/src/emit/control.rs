@@ -157,6 +157,10 @@ impl Function<'_, '_> {
             Some(count) => properties.push(format!("!\"llvm.loop.unroll.count\", i32 {}", count as i32)),
             None => {}
         }
+        if let Some(count) = ir.attr(op, target::INTERLEAVE).and_then(|count| count.as_i64(ir)) {
+            properties.push("!\"llvm.loop.vectorize.width\", i32 1".to_owned());
+            properties.push(format!("!\"llvm.loop.interleave.count\", i32 {}", count as i32));
+        }
         if ir.attr(op, target::ITEM_LOOP).is_some() {
             // Workgroups are narrow: a loop that takes several vectors at a time might never be entered.
             properties.push("!\"llvm.loop.interleave.count\", i32 1".to_owned());
