@@ -85,7 +85,12 @@ fn failed_assertion(c: &mut Call, args: &[Value]) {
 /// `own` if debug info gave it, or else `told`, a place that the code itself names.
 pub(crate) fn unless_located(ir: &Body, own: Loc, told: Loc) -> Loc {
     let chain = own.inlined_chain(ir);
-    if chain.iter().any(|&frame| Subprogram::of(ir, frame).is_some()) { own } else { told }
+    match own.frames(ir).first() {
+        _ if chain.iter().all(|&frame| Subprogram::of(ir, frame).is_none()) => told,
+        // Line 0 is what is left of a call that an optimizer made of several.
+        Some(frame) if frame.line == 0 => told.inlined_at(ir, own),
+        _ => own,
+    }
 }
 
 fn byte_at(b: &mut Builder, ptr: Value, index: Value) -> Value {

@@ -1,21 +1,22 @@
 //! The three ways in which `printf` gets its arguments: listed, packed in a buffer, or sent piece by piece.
 
+use kopt_dialects::arith::{self, IntPredicate};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, gpu};
-use kopt_ir::{Context, Type, Value, Values};
+use kopt_ir::{Builder, Context, Def, Type, Value, Values};
 
 use crate::rule::{Call, Rule, rule};
 
 /// `printf(format, ...)`
 pub(crate) fn listed() -> Rule {
-    rule("p*", |c, args| c.string_at(args[0]).map(|format| print(c, &format, &args[1..])))
+    rule("p*", |c, args| for_each_format(c, args[0], |b, format| print(b, format, &args[1..])))
 }
 
 /// CUDA's `vprintf(format, buffer)`, where each argument is aligned to its size.
 pub(crate) fn packed() -> Rule {
     rule("pp", |c, args| {
-        let (format, mut end) = (c.string_at(args[0])?, 0_u64);
-        let types = argument_types(c, &format);
+        for_each_format(c, args[0], |c, format| {
+        let (types, mut end) = (argument_types(c, format), 0_u64);
         let load = |ty| {
             let size = mem::size_of(c, ty).expect("a number or pointer");
             let start = end.next_multiple_of(size);
@@ -24,9 +25,46 @@ pub(crate) fn packed() -> Rule {
             c.load(address, ty, size)
         };
         let values: Values = types.into_iter().map(load).collect();
-        print(c, &format, &values);
-        Some(c.int(Type::I32, values.len() as i64))
+        print(c, format, &values);
+ c.int(Type::I32, values.len() as i64)
+})
     })
+}
+
+/// Builds `print` for each constant string that `format` may be. An optimizer merges calls that differ only
+/// there, so it may be a choice among several.
+fn for_each_format(c: &mut Call, format: Value, print: impl Fn(&mut Builder, &[u8]) -> Value) -> Option<Value> {
+    let (mut choices, mut pending, mut seen) = (Vec::new(), vec![format], rustc_hash::FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let value = mem::without_cast(c, value);
+        if !seen.insert(value) {
+continue;
+}
+ if let Some(select) = c.def::<arith::Select>(value) {
+            pending.extend([select.true_value(c), select.false_value(c)]);
+        } else if let Def::Arg(block, position) = c.origin(value)
+            && !c.is_entry(block)
+        {
+            pending.extend(c.incoming(block).map(|edge| c.edge_args(edge)[position as usize]));
+        } else {
+            let (base, offset) = mem::base_and_offset(c, value);
+            choices.push((c.string_at(value)?, c.def::<mem::AddressOf>(base)?.symbol(c), c.ty(base), offset));
+        }
+    }
+    if let [(only, ..)] = &choices[..] {
+        return Some(print(c, only));
+    }
+    let (format, mut result) = (c.cast_ptr(format, Space::Generic), c.int(Type::I32, 0));
+    let mut printed = rustc_hash::FxHashSet::default();
+    for (text, symbol, ty, offset) in choices.into_iter().filter(|choice| printed.insert((choice.1, choice.3))) {
+        let base = mem::AddressOf::build(c, symbol, ty);
+        let address = c.offset(base, offset);
+        let address = c.cast_ptr(address, Space::Generic);
+        let is_chosen = mem::Compare::build(c, IntPredicate::Eq, format, address);
+        let one = |value| Values::from_elem(value, 1);
+        result = c.if_else(is_chosen, &[Type::I32], |b| one(print(b, &text)), |_| one(result))[0];
+    }
+    Some(result)
 }
 
 /// A piece of HIP's `printf`: `append_args(message, count, 7 words, is_last)` or
@@ -60,7 +98,7 @@ fn hostcall_piece(c: &mut Call, args: &[Value]) -> Option<Value> {
 }
 
 /// Prints, and gives the 0 that stands for success.
-pub(crate) fn print(c: &mut Call, format: &[u8], args: &[Value]) -> Value {
+pub(crate) fn print(c: &mut Builder, format: &[u8], args: &[Value]) -> Value {
     gpu::Printf::build(c, format, args);
     c.int(Type::I32, 0)
 }

@@ -5,7 +5,7 @@ use kopt_dialects::mem::{self, linkage};
 use kopt_dialects::target::{self, Arch};
 use kopt_dialects::{debug, func, ub};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Body, Builder, Ident, Op, Result, Scope, SymbolTable, Traits, Type, Values};
+use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable, Traits, Type, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rule::{Call, Rule};
@@ -43,6 +43,7 @@ pub(crate) fn raise_calls(module: &mut Body, cx: &PassContext, family: &Family) 
         return Ok(());
     }
     cx.for_each_body(module, &defined, |body, cx| {
+        separate_failures(body, |name| known.contains_key(&name));
         raise_in(body, cx.scope().expect("a function is in a module"), &known);
         Ok(())
     })?;
@@ -55,6 +56,32 @@ pub(crate) fn raise_calls(module: &mut Body, cx: &PassContext, family: &Family) 
         }
     }
     Ok(())
+}
+
+/// An optimizer merges the calls that report failures, and passes their places and messages as block
+/// arguments. This gives each way into such a block a copy of its own, where those are constants again.
+pub(crate) fn separate_failures(body: &mut Body, is_report: impl Fn(Ident) -> bool) {
+    /// More ops than this are not worth copying.
+    const MOST_OPS: usize = 16;
+    let region = body.root_region();
+    for block in body.blocks(region).skip(1).collect::<Vec<_>>() {
+        let end = body.last_op(block).filter(|&end| body.is::<ub::Unreachable>(end));
+        let call = end.and_then(|end| mem::named_call(body, body.prev_op(end)?)).filter(|&(name, _)| is_report(name));
+        let is_merged = call.is_some_and(|(_, args)| args.iter().any(|arg| body.args(block).contains(arg)));
+        if !is_merged || body.ops(block).nth(MOST_OPS).is_some() {
+            continue;
+        }
+        for edge in body.incoming(block).collect::<Vec<_>>() {
+            let (copy, mut map) = (body.block_after(block, &[]), Mapping::default());
+            map.values.extend(body.args(block).iter().copied().zip(body.edge_args(edge).iter().copied()));
+            for op in body.ops(block).collect::<Vec<_>>() {
+                body.clone_op(None, op, Point::End(copy), &mut map);
+            }
+            body.set_edge_args(edge, &[]);
+            body.set_edge_target(edge, copy);
+        }
+        body.erase_block(block);
+    }
 }
 
 struct Known {

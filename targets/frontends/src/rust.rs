@@ -6,7 +6,7 @@ use kopt_ir::{Body, Builder, Loc, Op, Result, Scope, Type, Value, Values, pass};
 use kopt_passes::program::demangle;
 
 use crate::c_library::unless_located;
-use crate::raise::{Family, raise_calls};
+use crate::raise::{Family, raise_calls, separate_failures};
 use crate::rule::{Call, Rule, constant_at, ignored, rule};
 
 /// Makes each call that starts a Rust panic an exception, of a kind such as `bounds`, `division` or
@@ -23,7 +23,8 @@ impl Pass for RaiseRust {
         };
         if module.functions().into_iter().any(is_raised) {
             cx.for_each_body(module, &module.functions(), |body, cx| {
-                locate_calls(body, cx.scope().expect("a function is in a module"));
+                separate_failures(body, |name| lookup(name.as_str(cx)).is_some());
+ locate_calls(body, cx.scope().expect("a function is in a module"));
                 Ok(())
             })?;
         }

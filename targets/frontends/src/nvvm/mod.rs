@@ -38,7 +38,8 @@ impl Pass for RaiseNvvm {
         };
         let lookup = |name: &str| match name.strip_prefix("llvm.nvvm.") {
             Some(name) => intrinsic(name),
-            None => libdevice::lookup(name.strip_prefix("__nv_")?),
+            None if name == "__nvvm_reflect" => lookup("reflect"),
+ None => libdevice::lookup(name.strip_prefix("__nv_")?),
         };
         raise_calls(module, cx, &Family { lookup: &lookup, intrinsics: Some(("llvm.nvvm.", Arch::Cuda)) })?;
         assembly::raise(module, cx, &intrinsic)?;
@@ -97,6 +98,15 @@ fn lookup(name: &str) -> Option<Rule> {
         ["exit"] => rule("", |c, _| {
             let (text, constraints) = (c.ident("exit;"), c.ident(""));
             target::Asm::create(c, Arch::Cuda, text, constraints, &[], &[], false);
+        }),
+        // libdevice asks how it is compiled: with exact division and roots, and without flushing to zero.
+        ["reflect"] => rule("p", |c, x| {
+            let answer = match &c.string_at(x[0])?[..] {
+                b"__CUDA_PREC_DIV" | b"__CUDA_PREC_SQRT" => 1,
+                b"__CUDA_ARCH" => 700,
+                _ => 0,
+            };
+            Some(c.int(Type::I32, answer))
         }),
         ["nanosleep"] | ["prefetch" | "prefetchu", ..] => ignored(),
 

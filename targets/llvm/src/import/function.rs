@@ -168,7 +168,8 @@ impl Function<'_, '_> {
 
     /// A variable in a stack slot becomes an attribute of the slot, where it is in no pass's way.
     fn import_variables(&mut self, instruction: Val) {
-        for record in instruction.variable_records() {
+        // Nothing may come between a call that does not return and the end of its block.
+        for record in instruction.variable_records().filter(|_| instruction.opcode() != Opcode::Unreachable) {
             let Some(&[value]) = self.values.get(&record.value).map(|leaves| &leaves[..]) else { continue };
             let Some(variable) = self.module.locations.variable(&record) else { continue };
             let (b, variable) = (&mut self.b, variable.attr(self.module.cx));
@@ -233,7 +234,7 @@ impl Function<'_, '_> {
                     self.all_leaves((source.operand_count() > 0 && !is_kernel).then(|| source.operand(0)))?;
                 func::Return::build(&mut self.b, &values);
             }
-            (Opcode::Unreachable, _) => debug::end_unreachable(&mut self.b),
+            (Opcode::Unreachable | Opcode::Invoke, _) => debug::end_unreachable(&mut self.b),
             (Opcode::IndirectBr | Opcode::CallBr, _) => return Err("a computed goto".into()),
             _ => return Err("exception handling".into()),
         }
@@ -277,9 +278,13 @@ fn successors(block: BasicBlock) -> impl Iterator<Item = BasicBlock> {
     let terminator = block.terminator();
     terminator.successors().take(match terminator.opcode() {
         Opcode::Br | Opcode::Switch => usize::MAX,
-        Opcode::Invoke => 1,
+        Opcode::Invoke if !terminator.successors().take(1).any(is_dead_end) => 1,
         _ => 0,
     })
+}
+
+fn is_dead_end(block: BasicBlock) -> bool {
+    block.instructions().next().is_some_and(|first| first.opcode() == Opcode::Unreachable)
 }
 
 fn reverse_post_order(first: BasicBlock) -> Vec<BasicBlock> {
