@@ -16,31 +16,35 @@ pub(crate) fn listed() -> Rule {
 pub(crate) fn packed() -> Rule {
     rule("pp", |c, args| {
         for_each_format(c, args[0], |c, format| {
-        let (types, mut end) = (argument_types(c, format), 0_u64);
-        let load = |ty| {
-            let size = mem::size_of(c, ty).expect("a number or pointer");
-            let start = end.next_multiple_of(size);
-            end = start + size;
-            let address = c.offset(args[1], start as i64);
-            c.load(address, ty, size)
-        };
-        let values: Values = types.into_iter().map(load).collect();
-        print(c, format, &values);
- c.int(Type::I32, values.len() as i64)
-})
+            let (types, mut end) = (argument_types(c, format), 0_u64);
+            let load = |ty| {
+                let size = mem::size_of(c, ty).expect("a number or pointer");
+                let start = end.next_multiple_of(size);
+                end = start + size;
+                let address = c.offset(args[1], start as i64);
+                c.load(address, ty, size)
+            };
+            let values: Values = types.into_iter().map(load).collect();
+            print(c, format, &values);
+            c.int(Type::I32, values.len() as i64)
+        })
     })
 }
 
 /// Builds `print` for each constant string that `format` may be. An optimizer merges calls that differ only
 /// there, so it may be a choice among several.
-fn for_each_format(c: &mut Call, format: Value, print: impl Fn(&mut Builder, &[u8]) -> Value) -> Option<Value> {
+fn for_each_format(
+    c: &mut Call,
+    format: Value,
+    print: impl Fn(&mut Builder, &[u8]) -> Value,
+) -> Option<Value> {
     let (mut choices, mut pending, mut seen) = (Vec::new(), vec![format], rustc_hash::FxHashSet::default());
     while let Some(value) = pending.pop() {
         let value = mem::without_cast(c, value);
         if !seen.insert(value) {
-continue;
-}
- if let Some(select) = c.def::<arith::Select>(value) {
+            continue;
+        }
+        if let Some(select) = c.def::<arith::Select>(value) {
             pending.extend([select.true_value(c), select.false_value(c)]);
         } else if let Def::Arg(block, position) = c.origin(value)
             && !c.is_entry(block)
@@ -56,7 +60,9 @@ continue;
     }
     let (format, mut result) = (c.cast_ptr(format, Space::Generic), c.int(Type::I32, 0));
     let mut printed = rustc_hash::FxHashSet::default();
-    for (text, symbol, ty, offset) in choices.into_iter().filter(|choice| printed.insert((choice.1, choice.3))) {
+    for (text, symbol, ty, offset) in
+        choices.into_iter().filter(|choice| printed.insert((choice.1, choice.3)))
+    {
         let base = mem::AddressOf::build(c, symbol, ty);
         let address = c.offset(base, offset);
         let address = c.cast_ptr(address, Space::Generic);

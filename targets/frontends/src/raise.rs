@@ -66,7 +66,9 @@ pub(crate) fn separate_failures(body: &mut Body, is_report: impl Fn(Ident) -> bo
     let region = body.root_region();
     for block in body.blocks(region).skip(1).collect::<Vec<_>>() {
         let end = body.last_op(block).filter(|&end| body.is::<ub::Unreachable>(end));
-        let call = end.and_then(|end| mem::named_call(body, body.prev_op(end)?)).filter(|&(name, _)| is_report(name));
+        let call = end
+            .and_then(|end| mem::named_call(body, body.prev_op(end)?))
+            .filter(|&(name, _)| is_report(name));
         let is_merged = call.is_some_and(|(_, args)| args.iter().any(|arg| body.args(block).contains(arg)));
         if !is_merged || body.ops(block).nth(MOST_OPS).is_some() {
             continue;

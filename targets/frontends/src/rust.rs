@@ -24,7 +24,7 @@ impl Pass for RaiseRust {
         if module.functions().into_iter().any(is_raised) {
             cx.for_each_body(module, &module.functions(), |body, cx| {
                 separate_failures(body, |name| lookup(name.as_str(cx)).is_some());
- locate_calls(body, cx.scope().expect("a function is in a module"));
+                locate_calls(body, cx.scope().expect("a function is in a module"));
                 Ok(())
             })?;
         }

@@ -11,6 +11,7 @@ define void @annotated(float addrspace(1)* %p) {
 }
 
 ; CHECK: func.func @named(%arg0: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 24, align = 8>}) attributes {gpu.kernel}
+; CHECK: mem.constant 0 {julia.task}
 ; CHECK: call @annotated.called.0
 define void @named({}*** swiftself %task, [3 x i64] addrspace(11)* align 8 dereferenceable(24) %array) {
   call void @annotated(float addrspace(1)* null)

@@ -39,7 +39,7 @@ impl Pass for RaiseNvvm {
         let lookup = |name: &str| match name.strip_prefix("llvm.nvvm.") {
             Some(name) => intrinsic(name),
             None if name == "__nvvm_reflect" => lookup("reflect"),
- None => libdevice::lookup(name.strip_prefix("__nv_")?),
+            None => libdevice::lookup(name.strip_prefix("__nv_")?),
         };
         raise_calls(module, cx, &Family { lookup: &lookup, intrinsics: Some(("llvm.nvvm.", Arch::Cuda)) })?;
         assembly::raise(module, cx, &intrinsic)?;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Val};
 use super::module::Importer;
-use super::signature::Passing;
+use super::signature::{JULIA_TASK, Passing};
 use super::{Fits, Unfit};
 
 pub(super) struct Function<'a, 'b> {
@@ -95,7 +95,9 @@ impl Function<'_, '_> {
             let leaves = match passing {
                 Passing::Leaves => given,
                 Passing::Dropped => {
-                    self.module.types.flatten([param.ty()])?.into_iter().map(|ty| self.b.zero(ty)).collect()
+                    let null = mem::Constant::create(&mut self.b, 0, self.module.types.leaf(param.ty())?);
+                    self.b.set_attr(*null, JULIA_TASK, Attr::unit(self.module.cx));
+                    Values::from_elem(null.result(&self.b), 1)
                 }
                 Passing::InMemory => {
                     let align = self.module.types.layout.alignment(param.ty());
