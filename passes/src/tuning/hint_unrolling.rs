@@ -13,7 +13,8 @@ use crate::analysis::Loops;
 /// One that loads from global memory and stores there is marked to be interleaved instead, which puts
 /// the loads of several rounds before their stores, so that more are under way at once.
 ///
-/// It expects `cf` control flow. It leaves loops that have a hint already, or a convergent op.
+/// It expects `cf` control flow. It leaves loops that have a hint already, and those with
+/// barriers, atomics or calls, across which no load would move.
 #[pass("hint-unrolling", on = Functions)]
 pub struct HintUnrolling {
     /// The most ops that the rounds of an unrolled loop may have together.
@@ -30,12 +31,15 @@ pub struct HintUnrolling {
 impl Pass for HintUnrolling {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
+        if loops.iter().next().is_none() {
+return Ok(());
+}
         let ranges = Ranges::new(ir, &dominance);
         for id in loops.iter().filter(|&id| loops.children(id).is_empty()) {
             let Some(counted) = count_rounds(ir, &ranges, &dominance, &loops, id) else { continue };
             let back = ir.edge_op(loops.back_edges(ir, id)[0]);
             let ops: Vec<Op> = loops.blocks(id).into_iter().flat_map(|block| ir.ops(block)).collect();
-            if ir.attr(back, target::UNROLL).is_some() || ops.iter().any(|&op| ir.is_convergent(op)) {
+            if ir.attr(back, target::UNROLL).is_some() || ops.iter().any(|&op| ir.own_effects(op).contains(Effects::OTHER)) {
                 continue;
             }
             // A test at the end of the round is passed once less than the round is run.
@@ -58,10 +62,9 @@ impl Pass for HintUnrolling {
     }
 }
 
-/// Whether `ops` load from global memory and store there, and have no other effect.
+/// Whether `ops` load from global memory and store there.
 fn is_stream(ir: &Body, ops: &[Op]) -> bool {
     let is_global = |pointer| Space::of(ir, pointer) == Some(Space::Global);
     ops.iter().any(|&op| ir.cast::<mem::Load>(op).is_some_and(|load| is_global(load.ptr(ir))))
         && ops.iter().any(|&op| ir.cast::<mem::Store>(op).is_some_and(|store| is_global(store.ptr(ir))))
-        && !ops.iter().any(|&op| ir.own_effects(op).contains(Effects::OTHER))
 }

@@ -3,6 +3,7 @@
 //! `specialize` notes the facts on a kernel, and the runner checks them before each launch. The other
 //! passes use them, and change no result.
 
+mod batch_loads;
 mod fold_float_bounds;
 mod fold_launch_facts;
 mod hint_unrolling;
@@ -16,6 +17,7 @@ mod specialize;
 
 use kopt_ir::Registry;
 
+pub use batch_loads::BatchLoads;
 pub use fold_float_bounds::FoldFloatBounds;
 pub use fold_launch_facts::FoldLaunchFacts;
 pub use hint_unrolling::HintUnrolling;
@@ -32,14 +34,14 @@ use crate::scalar;
 pub fn stage(for_gpu: bool) -> String {
     // Unrolling makes more loads of by-value parameters constant, and those more conditions.
     let round = format!("fold-launch-facts,canonicalize,simplify-with-ranges,{}", scalar::STAGE);
-    let more = if for_gpu { "hint-unrolling,narrow-index-arithmetic," } else { "" };
+    let more = if for_gpu { "batch-loads,hint-unrolling,narrow-index-arithmetic," } else { "" };
     format!("{round},{round},mark-distinct-buffers,{more}{}", scalar::CLEAN_UP)
 }
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
-        .with_pass::<Specialize>()
+        .with_pass::<Specialize>().with_pass::<BatchLoads>()
         .with_pass::<RelaxAtomics>()
         .with_pass::<FoldFloatBounds>()
         .with_pass::<HintUnrolling>()
