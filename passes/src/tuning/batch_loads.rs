@@ -32,9 +32,11 @@ impl Pass for BatchLoads {
         let suitable = |id| {
             let [header, body] = loops.children(id).is_empty().then(|| loops.blocks(id))?.try_into().ok()?;
             let counted = count_rounds(ir, &ranges, &dominance, &loops, id)?;
-            let only_tests = ir.ops(header).eq([*counted.test, ir.terminator(header)]) && ir.single_use(ir.result(*counted.test)).is_some();
+            let only_tests = ir.ops(header).eq([*counted.test, ir.terminator(header)])
+                && ir.single_use(ir.result(*counted.test)).is_some();
             let is_plain = only_tests && ir.args(body).is_empty() && ir.successors(body).len() == 1;
-            (is_plain && (counted.rounds as u32).is_multiple_of(self.rounds) && self.is_worthwhile(ir, body)).then_some((header, body))
+            (is_plain && (counted.rounds as u32).is_multiple_of(self.rounds) && self.is_worthwhile(ir, body))
+                .then_some((header, body))
         };
         for (header, body) in loops.iter().filter_map(suitable).collect::<Vec<_>>() {
             repeat(ir, header, body, self.rounds);
@@ -52,7 +54,12 @@ fn is_invariant_load(ir: &Body, op: Op) -> bool {
 impl BatchLoads {
     /// No op may end the loop early: the loads of the rounds after it would then be out of place.
     fn is_worthwhile(&self, ir: &Body, body: Block) -> bool {
-        let goes_on = |op| ir.has(op, Traits::NO_EFFECT) || ir.is::<mem::Load>(op) || ir.is::<mem::Store>(op) || ir.is::<atomic::Rmw>(op);
+        let goes_on = |op| {
+            ir.has(op, Traits::NO_EFFECT)
+                || ir.is::<mem::Load>(op)
+                || ir.is::<mem::Store>(op)
+                || ir.is::<atomic::Rmw>(op)
+        };
         ir.ops(body).count() <= self.threshold
             && ir.ops(body).all(goes_on)
             && ir.ops(body).any(|op| is_invariant_load(ir, op))
@@ -80,7 +87,9 @@ fn repeat(ir: &mut Body, header: Block, body: Block, rounds: u32) {
 fn hoist_loads(ir: &mut Body, body: Block) {
     let (mut is_late, mut is_needed) = (IdMap::<Op, bool>::default(), IdMap::<Op, bool>::default());
     let ops: Vec<Op> = ir.ops(body).collect();
-    let sources = |ir: &Body, op| ir.operands(op).iter().filter_map(|&operand| ir.defining_op(operand)).collect::<Vec<_>>();
+    let sources = |ir: &Body, op| {
+        ir.operands(op).iter().filter_map(|&operand| ir.defining_op(operand)).collect::<Vec<_>>()
+    };
     for &op in &ops {
         let is_free = ir.has(op, Traits::PURE) || is_invariant_load(ir, op);
         is_late[op] = !is_free || sources(ir, op).into_iter().any(|source| is_late[source]);

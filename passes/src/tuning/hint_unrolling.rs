@@ -32,14 +32,16 @@ impl Pass for HintUnrolling {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
         if loops.iter().next().is_none() {
-return Ok(());
-}
+            return Ok(());
+        }
         let ranges = Ranges::new(ir, &dominance);
         for id in loops.iter().filter(|&id| loops.children(id).is_empty()) {
             let Some(counted) = count_rounds(ir, &ranges, &dominance, &loops, id) else { continue };
             let back = ir.edge_op(loops.back_edges(ir, id)[0]);
             let ops: Vec<Op> = loops.blocks(id).into_iter().flat_map(|block| ir.ops(block)).collect();
-            if ir.attr(back, target::UNROLL).is_some() || ops.iter().any(|&op| ir.own_effects(op).contains(Effects::OTHER)) {
+            if ir.attr(back, target::UNROLL).is_some()
+                || ops.iter().any(|&op| ir.own_effects(op).contains(Effects::OTHER))
+            {
                 continue;
             }
             // A test at the end of the round is passed once less than the round is run.

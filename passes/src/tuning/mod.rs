@@ -41,7 +41,8 @@ pub fn stage(for_gpu: bool) -> String {
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
-        .with_pass::<Specialize>().with_pass::<BatchLoads>()
+        .with_pass::<Specialize>()
+        .with_pass::<BatchLoads>()
         .with_pass::<RelaxAtomics>()
         .with_pass::<FoldFloatBounds>()
         .with_pass::<HintUnrolling>()

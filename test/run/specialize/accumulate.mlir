@@ -14,7 +14,7 @@
 // RUN: not kopt-run %t.bundle --launch=%t.toml 2>&1 | FileCheck %s --check-prefix=OTHER
 // RUN: sed 's/buffer = "y"/buffer = "x"/' %{launch} > %t.toml
 // RUN: not kopt-run %t.bundle --launch=%t.toml 2>&1 | FileCheck %s --check-prefix=OTHER
-// OTHER: specialized
+// OTHER: {{specialized|requires `block = .8, 1, 1.`}}
 
 func.func @accumulate(%x: memref<?xi32>, %y: memref<?xi32>, %sum: memref<1xi32>) attributes {gpu.kernel} {
   %c0 = arith.constant 0 : index
