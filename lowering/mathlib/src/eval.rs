@@ -118,6 +118,9 @@ macro_rules! float {
                 Op::ApproxRcp => estimate(f64::recip, $rcp_ulps),
                 Op::ApproxRsqrt => estimate(|x| x.sqrt().recip(), $other_ulps),
                 Op::ApproxExp2 => estimate(f64::exp2, $other_ulps),
+                Op::ApproxLog2 => {
+                    estimate(f64::log2, $other_ulps) + noise(args[0], 4) as $float / 16_777_216.0
+                }
                 Op::Compare(relation) => return holds(relation, a, b).into(),
                 Op::FloatToInt => {
                     assert!(a.abs() < $int::MAX as $float, "converting {a} to an integer is poison");

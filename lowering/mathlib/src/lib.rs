@@ -31,7 +31,7 @@ use values::{Float, Int};
 pub struct Hardware {
     /// [`Op::Fma`] is available.
     pub fused_fma: bool,
-    /// [`Op::ApproxExp2`] is available.
+    /// [`Op::ApproxExp2`] and [`Op::ApproxLog2`] are available.
     pub exp2: bool,
 }
 

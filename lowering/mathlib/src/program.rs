@@ -86,6 +86,8 @@ pub enum Op {
     ApproxRsqrt,
     /// The hardware's `2^a` in f32: 2 ULP. It may flush subnormal numbers.
     ApproxExp2,
+    /// The hardware's `log2 a` in f32: 2 ULP, or 2^-22 near 1. It may flush subnormal numbers.
+    ApproxLog2,
     /// Bitwise and.
     And,
     /// Bitwise or.

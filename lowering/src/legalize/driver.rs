@@ -2,7 +2,7 @@
 
 use kopt_dialects::launch::{self, Source};
 use kopt_dialects::target::{Feature, Target};
-use kopt_dialects::{gpu, mem};
+use kopt_dialects::{debug, gpu, mem};
 use kopt_ir::rewrite::{Conversion, convert, rewrite_greedily};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Id, Op, Result, Traits, Type, Value, Values};
 
@@ -48,11 +48,10 @@ pub(super) fn find_type(ir: &Body, is_wanted: impl Fn(Type) -> bool) -> Option<(
         let signature = ir.signature(ir.root());
         Some((ir.root(), *signature.inputs.iter().chain(&signature.results).find(|&&ty| is_wanted(ty))?))
     };
-    ir.walk()
-        .filter(|&op| !ir.has(op, Traits::CONSTANT))
-        .find_map(in_op)
-        .or_else(|| ir.walk().find_map(in_op))
-        .or_else(in_signature)
+    // Most functions never had such a value, which is quicker to see than where one is.
+    let may_have_it = (0..ir.value_bound()).any(|index| is_wanted(ir.ty(Value::from_index(index))));
+    let in_ops = || ir.walk().filter(|&op| !ir.has(op, Traits::CONSTANT)).chain(ir.walk()).find_map(in_op);
+    may_have_it.then(in_ops).flatten().or_else(in_signature)
 }
 
 /// Converts the types of the function `ir`, if it has any to convert, and folds what that leaves.
@@ -61,10 +60,13 @@ pub(super) fn convert_function(ir: &mut Body, conversion: &mut impl Conversion) 
     if find_type(ir, is_converted).is_none() {
         return Ok(());
     }
-    let root = ir.root();
+    let is_stale = |&op: &Op| ir.is::<debug::Value>(op) && types_of(ir, op).any(is_converted);
+    let (root, descriptions): (_, Vec<Op>) = (ir.root(), ir.walk().filter(is_stale).collect());
     if gpu::is_kernel(ir, root) && ir.signature(root).inputs.iter().any(|&ty| is_converted(ty)) {
         launch::record_params(ir, root);
     }
+    // A source variable cannot be described by parts.
+    descriptions.into_iter().for_each(|op| ir.erase(op));
     convert(ir, conversion)?;
     rewrite_greedily(ir, |_, _| false);
     Ok(())

@@ -106,7 +106,7 @@ impl Conversion for KeepBits<'_> {
 
     fn convert_op(&mut self, op: Op, c: &mut Converter) -> Result<bool> {
         let is_converted = |ty| self.convert_type(c, ty).is_some();
-        if !types_of(c, op).any(is_converted) || c.has(op, Traits::TERMINATOR) {
+        if !types_of(c, op).any(is_converted) || c.has(op, Traits::TERMINATOR) || c.has(op, Traits::CALL) {
             return Ok(false);
         }
         if computes(c, op) {

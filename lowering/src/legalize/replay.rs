@@ -80,6 +80,7 @@ fn build(b: &mut Builder, op: Op, args: &[Value], ty: Type, routines: &mut Routi
         Op::ApproxRcp => Approx::build(b, Estimate::Rcp, args[0]),
         Op::ApproxRsqrt => Approx::build(b, Estimate::Rsqrt, args[0]),
         Op::ApproxExp2 => Approx::build(b, Estimate::Exp2, args[0]),
+        Op::ApproxLog2 => Approx::build(b, Estimate::Log2, args[0]),
         Op::And => b.andi(args[0], args[1]),
         Op::Or => b.ori(args[0], args[1]),
         Op::Xor => b.xori(args[0], args[1]),

@@ -1,7 +1,7 @@
 //! The pass `scalarize-vectors`.
 
 use kopt_dialects::arith::{self, IntPredicate};
-use kopt_dialects::target::{Feature, Target};
+use kopt_dialects::target::{self, Feature, Target};
 use kopt_dialects::{Build, math, mem, ub, vector};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::rewrite::{Conversion, Converter};
@@ -62,6 +62,8 @@ impl Conversion for Lanes {
         let is_lanewise = c.has(op, Traits::ELEMENTWISE) || c.is::<arith::Select>(op);
         let results = if is_lanewise || c.is::<ub::Poison>(op) || c.is::<mem::Undef>(op) {
             self.lanewise(c, op)
+        } else if c.is::<target::Intrinsic>(op) || c.is::<target::Asm>(op) {
+            self.on_whole_vectors(c, op)
         } else if let Some(store) = c.cast::<mem::Store>(op) {
             self.store(c, store);
             Vec::new()
@@ -121,6 +123,21 @@ impl Lanes {
             results.iter_mut().zip(values).for_each(|(lanes, value)| lanes.push(value));
         }
         results
+    }
+
+    /// Does `op`, whose types the target dictates, with its vectors put together again.
+    fn on_whole_vectors(&self, c: &mut Converter, op: Op) -> Vec<Values> {
+        let (old_args, types) = (Values::from_slice(c.operands(op)), c.result_types(op));
+        let whole = |arg: Value| match (c.ty(arg), c.parts(arg)) {
+            (ty, lanes) if self.convert_type(c, ty).is_some() => vector::FromElements::build(c, &lanes, ty),
+            _ => arg,
+        };
+        let args: Values = old_args.into_iter().map(whole).collect();
+        let results = rebuild_with(c, op, &args, &types);
+        results
+            .into_iter()
+            .map(|result| if c.ty(result).lanes(c).is_some() { c.lanes(result) } else { one(result) })
+            .collect()
     }
 
     /// The lanes of the one result of an op that makes, picks or moves lanes.

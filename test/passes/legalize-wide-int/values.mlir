@@ -72,3 +72,10 @@ func.func @only_vectors_of_illegal_lanes_are_split(%a: vector<2xi64>) -> vector<
   %r = arith.extui %a : vector<2xi64> to vector<2xi128>
   return %r : vector<2xi128>
 }
+
+// CHECK-LABEL: func.func @description_of_a_split_value_is_dropped
+// CHECK-NEXT:    return
+func.func @description_of_a_split_value_is_dropped(%a: i128) {
+  debug.value #debug.variable<"sum", line = 4> = %a : i128
+  return
+}

@@ -36,3 +36,12 @@ func.func @run_time_position(%v: vector<3xi32>, %at: index) -> i32 {
 func.func @kernel_parameter(%v: vector<2xi16>) attributes {gpu.kernel} {
   return
 }
+
+// CHECK-LABEL: func.func @intrinsic_keeps_its_vectors
+// CHECK-NEXT:    vector.from_elements %arg0, %arg1
+// CHECK-NEXT:    target.intrinsic
+// CHECK-COUNT-2: vector.extract
+func.func @intrinsic_keeps_its_vectors(%v: vector<2xf16>) -> vector<2xf16> {
+  %r = target.intrinsic cuda "llvm.nvvm.neg.f16x2"(%v) pure : (vector<2xf16>) -> vector<2xf16>
+  return %r : vector<2xf16>
+}

@@ -1,11 +1,12 @@
 //! The error function, its complement and inverse, and the normal distribution function.
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
-use super::exp::{exp_pair_parts, moderate_exp2};
+use super::exp::{exp_pair_parts, has_exp2, moderate_exp2};
 use super::log::log;
 use crate::arithmetic::Pair;
 use crate::coefficients::{ERF, ERFC_SCALED, ERFINV_CENTER, ERFINV_FAR_TAIL, ERFINV_TAIL, LOG2_ERFC};
+use crate::program::Op;
 use crate::record::if_else;
 use crate::values::Float;
 
@@ -41,7 +42,9 @@ pub(crate) fn normcdf(x: Float) -> Float {
 
 /// After Giles, `erfinv(x) / x` is nearly linear in `w = -ln(1 - x^2)` near zero, and in `sqrt w` beyond.
 pub(crate) fn erfinv(x: Float) -> Float {
-    let w = -log((-x).fma(x, 1.0));
+    let complement = (-x).fma(x, 1.0);
+    // Only the absolute error of w matters near zero.
+    let w = if has_exp2(x) { complement.unary(Op::ApproxLog2) * -LN_2 } else { -log(complement) };
     let tail = || {
         let root = w.quick_sqrt();
         let near = || (root - 3.25).polynomial(&ERFINV_TAIL);

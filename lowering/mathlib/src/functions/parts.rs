@@ -53,10 +53,15 @@ pub(crate) fn ldexp(x: Float, n: Int) -> Float {
 }
 
 pub(crate) fn frexp(x: Float) -> (Float, Int) {
-    let format = x.format();
-    let (mantissa, exponent) = unpack(x);
-    let fraction = (mantissa + ((format.bias() - 2) << format.fraction_bits())).as_float().copysign(x);
-    is_ordinary(x).select((fraction, exponent + format.precision()), (x, exponent.lit(0)))
+    let (format, is_subnormal) = (x.format(), x.abs().lt(x.format().min_normal()));
+    let bits = x.unless(is_subnormal, x * power_of_two(format.precision())).bits();
+    let field = bits & format.infinity_bits();
+    let fraction = ((bits ^ field) | ((format.bias() - 1) << format.fraction_bits())).as_float();
+    let exponent = (field >> format.fraction_bits()).resize(32) - (format.bias() - 1);
+    is_ordinary(x).select(
+        (fraction, exponent.unless(is_subnormal, exponent - format.precision())),
+        (x, exponent.lit(0)),
+    )
 }
 
 /// As in CUDA: the least integer for zero and NaN, and the greatest for infinity.

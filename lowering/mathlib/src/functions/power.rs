@@ -1,8 +1,8 @@
 //! Powers and roots.
 
-use super::exp::{assemble, exp_pair_parts};
+use super::exp::{assemble, exp_pair_parts, has_exp2};
 use super::log::log_pair;
-use super::parts::frexp;
+use super::parts::{frexp, is_ordinary};
 use crate::arithmetic::{Pair, exp2_int};
 use crate::coefficients::{INVERSE_CBRT, LOG2_E};
 use crate::format::power_of_two;
@@ -60,7 +60,20 @@ pub(crate) fn rsqrt(x: Float) -> Float {
     result.unless(is_subnormal, result * power_of_two(27))
 }
 
+/// `2^(log2 a / 3)` from the hardware, and one step of Newton's method.
+fn hardware_cbrt(x: Float) -> Float {
+    let is_subnormal = x.abs().lt(x.format().min_normal());
+    let a = x.abs().unless(is_subnormal, x.abs() * power_of_two(24));
+    let root = (a.unary(Op::ApproxLog2) * (1.0 / 3.0)).unary(Op::ApproxExp2);
+    let square = root * root;
+    let root = (-root).fma(square, a).mad(square.reciprocal() * (1.0 / 3.0), root);
+    root.unless(is_subnormal, root * power_of_two(-8)).copysign(x).unless((x + x).eq(x), x)
+}
+
 pub(crate) fn cbrt(x: Float) -> Float {
+    if has_exp2(x) {
+        return hardware_cbrt(x);
+    }
     let (mantissa, exponent) = frexp(x.abs());
     // Division by three, of a number made positive.
     let third = (((exponent + 1200) * 21846) >> 16) - 400;
@@ -76,7 +89,7 @@ pub(crate) fn cbrt(x: Float) -> Float {
     let square = Pair::product(root, root);
     let residual = (-root).mad(square.lo, (-root).fma(square.hi, a));
     let root = residual.mad(inverse * inverse * (1.0 / 3.0), root);
-    (x.is_finite() & x.ne(0.0)).select(root.add_to_exponent(third).copysign(x), x + x)
+    is_ordinary(x).select(root.add_to_exponent(third).copysign(x), x)
 }
 
 pub(crate) fn hypot(x: Float, y: Float) -> Float {

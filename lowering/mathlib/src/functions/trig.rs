@@ -56,7 +56,8 @@ fn reduce_half_turns(x: Float) -> (Float, Int) {
 fn sine(r: Float, quadrant: Int) -> Float {
     let square = r * r;
     let cosine = square.polynomial(&COS).mad(square, -0.5).mad(square, 1.0);
-    quadrant.is_odd().select(cosine, r.odd_series(&SIN)).negate_if((quadrant & 2).ne(0))
+    let (magnitude, width) = (quadrant.is_odd().select(cosine, r.odd_series(&SIN)), r.format().width());
+    (magnitude.bits() ^ ((quadrant >> 1).resize(width) << i64::from(width - 1))).as_float()
 }
 
 /// `tan(quadrant * pi/2 + r)`, but for `r = 0` in an odd quadrant.

@@ -6,7 +6,7 @@ use kopt_dialects::{Build, func};
 use kopt_ir::{Body, Builder, Loc, Type, Value, Values};
 use smallvec::smallvec;
 
-use crate::legalize::emit::Emit;
+use crate::legalize::emit::{Emit, width_of};
 
 /// Makes the empty function `ir` one that gives the unsigned quotient and remainder of two integers.
 pub(in crate::legalize) fn define_division(ir: &mut Body, width: u32) {
@@ -17,39 +17,47 @@ pub(in crate::legalize) fn define_division(ir: &mut Body, width: u32) {
     let b = &mut Builder::at_end(ir, entry, Loc::UNKNOWN);
     let both = b.ori(dividend, divisor);
     let upper = b.shrui(both, 64);
-    let are_small = b.is_zero(upper);
+    // A zero divisor does what it does in a native division, and so cannot make the loop endless.
+    let (are_small, is_undefined) = (b.is_zero(upper), b.is_zero(divisor));
+    let is_native = b.ori(are_small, is_undefined);
     let in_one_limb = |b: &mut Builder| {
         let [dividend, divisor] = [dividend, divisor].map(|value| b.zext(value, Type::I64));
         let quotient = b.divui(dividend, divisor);
         let product = b.muli(quotient, divisor);
         [quotient, b.subi(dividend, product)].into_iter().map(|value| b.zext(value, ty)).collect()
     };
-    let results = b.if_else(are_small, &[ty; 2], in_one_limb, |b| shift_and_subtract(b, dividend, divisor));
+    let results = b.if_else(is_native, &[ty; 2], in_one_limb, |b| by_estimates(b, dividend, divisor));
     func::Return::create(b, &results);
 }
 
-/// One round for each bit that the quotient can have.
-fn shift_and_subtract(b: &mut Builder, dividend: Value, divisor: Value) -> Values {
+/// The leading zeros of `value`, which is not zero, and its first 32 bits, each in an `i64`.
+fn leading_digit(b: &mut Builder, value: Value) -> (Value, Value) {
+    let zeros = IntUnary::Ctlz.build(b, value);
+    let normal = b.shli(value, zeros);
+    let digit = b.field(normal, u64::from(width_of(b, value) - 32), Type::I64);
+    (b.zext(zeros, Type::I64), digit)
+}
+
+/// Each round estimates the rest of the quotient from below, to some 29 bits, and takes that many divisors away.
+fn by_estimates(b: &mut Builder, dividend: Value, divisor: Value) -> Values {
     let ty = b.ty(dividend);
-    let [dividend_zeros, divisor_zeros] = [dividend, divisor].map(|value| {
-        let zeros = IntUnary::Ctlz.build(b, value);
-        b.zext(zeros, Type::I32)
-    });
-    let distance = b.subi(divisor_zeros, dividend_zeros);
-    let distance = b.maxsi(distance, 0);
-    let amount = b.zext(distance, ty);
-    let start = [b.zero(ty), dividend, b.shli(divisor, amount), distance];
-    let end = b.do_while(&start, |b, state| {
-        let [quotient, rest, aligned, remaining] = [0, 1, 2, 3].map(|index| state[index]);
-        let (fits, reduced) = (b.cmpi(IntPredicate::Uge, rest, aligned), b.subi(rest, aligned));
-        let (doubled, bit) = (b.shli(quotient, 1), b.zext(fits, ty));
-        let next = smallvec![
-            b.ori(doubled, bit),
-            b.select(fits, reduced, rest),
-            b.shrui(aligned, 1),
-            b.subi(remaining, 1)
-        ];
-        (b.is_nonzero(remaining), next)
-    });
-    end[..2].into()
+    let (divisor_zeros, divisor_digit) = leading_digit(b, divisor);
+    let above = b.addi(divisor_digit, 1);
+    let reciprocal = b.divui(i64::MIN, above);
+    let (zero, has_rounds) = (b.zero(ty), b.cmpi(IntPredicate::Uge, dividend, divisor));
+    let round = |b: &mut Builder, state: &[Value]| {
+        let (zeros, digit) = leading_digit(b, state[1]);
+        // The estimate is digit * reciprocal * 2^(distance - 63), and at least 1.
+        let (product, distance) = (b.muli(digit, reciprocal), b.subi(divisor_zeros, zeros));
+        let kept = b.minui(distance, 63);
+        let (down, up) = (b.subi(63, kept), b.subi(distance, kept));
+        let whole = b.shrui(product, down);
+        let whole = b.maxui(whole, 1);
+        let (whole, up) = (b.zext(whole, ty), b.zext(up, ty));
+        let multiple = b.muli(whole, divisor);
+        let (estimate, taken) = (b.shli(whole, up), b.shli(multiple, up));
+        let rest = b.subi(state[1], taken);
+        (b.cmpi(IntPredicate::Uge, rest, divisor), smallvec![b.addi(state[0], estimate), rest])
+    };
+    b.if_else(has_rounds, &[ty; 2], |b| b.do_while(&[zero, dividend], round), |_| smallvec![zero, dividend])
 }
