@@ -1,7 +1,7 @@
 //! Makes all work-items of a workgroup pass the same barriers, those that have finished included.
 //!
-//! In the IR, as on CUDA, a work-item may return while the others go on to a barrier, and work-items may reach
-//! a barrier in different rounds of a loop. In OpenCL and Vulkan both are undefined, and drivers do get them
+//! A work-item that throws returns while the others go on to a barrier, and CUDA allows that to any. Work-items
+//! may also reach a barrier in different rounds of a loop. In OpenCL and Vulkan both are undefined, and drivers do get them
 //! wrong: PoCL lets every work-item follow the first one, past a failed bounds check too.
 //!
 //! Where that can happen, the kernel becomes one loop around one barrier:
@@ -19,12 +19,12 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, cf, func, gpu, ub};
+use kopt_dialects::{Build, cf, func, gpu};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    ApInt, Block, Body, Builder, Dominance, IdMap, Ident, Op, Point, Result, SymbolTable, Type, Value, pass,
+    ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Type, Value, pass,
 };
-use kopt_passes::analysis::PostDominance;
+use kopt_passes::analysis::Uniformity;
 
 use super::slots::{Slot, carry_in_slots, hoist_constants};
 
@@ -63,33 +63,10 @@ impl Pass for GatherBarriers {
     }
 }
 
-/// Whether a barrier lies between a branch that may differ and the place where its paths meet.
 fn may_miss_barrier(ir: &Body) -> bool {
     let barriers = ir.find_all::<gpu::Barrier>();
-    if barriers.is_empty() {
-        return false;
-    }
-    let mut has_barrier = IdMap::<Block, bool>::default();
-    barriers.iter().for_each(|&barrier| has_barrier[ir.block_of(*barrier)] = true);
-    let meeting = PostDominance::ignoring(ir, |block| ir.is::<ub::Unreachable>(ir.terminator(block)));
-    // The last branch whose paths were found to lead through each block.
-    let mut reached_from = IdMap::<Block, Option<Block>>::default();
-    for branch in ir.reverse_post_order(ir.root_region()) {
-        // The paths of a branch that lies on those of another have been searched with them.
-        if ir.successors(branch).len() < 2 || reached_from[branch].is_some() {
-            continue;
-        }
-        let mut pending = ir.successors(branch).to_vec();
-        while let Some(block) = pending.pop() {
-            if Some(block) != meeting.parent(branch) && reached_from[block].replace(branch) != Some(branch) {
-                if has_barrier[block] {
-                    return true;
-                }
-                pending.extend(ir.successors(block));
-            }
-        }
-    }
-    false
+    let uniformity = (!barriers.is_empty()).then(|| Uniformity::new(ir));
+    uniformity.is_some_and(|it| barriers.iter().any(|&barrier| !it.is_uniform_block(ir.block_of(*barrier))))
 }
 
 fn gather(ir: &mut Body, alive: Ident) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The Vulkan loader, and the hook through which tests hear the validation layer.
 
 use std::ffi::{CStr, c_void};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use ash::ext::debug_utils;
 use ash::{Entry, vk};
@@ -16,15 +16,14 @@ const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// What the validation layer has said and nobody has been told.
 static COMPLAINTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-/// A Vulkan instance.
-pub(super) struct Instance {
-    pub api: ash::Instance,
-    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
-    _loader: Entry,
+/// The process's Vulkan instance. It is never destroyed: that unloads the drivers, whose threads and exit
+/// handlers may still be needed.
+pub(super) fn instance() -> Result<&'static ash::Instance> {
+    static INSTANCE: OnceLock<Result<(Entry, ash::Instance)>> = OnceLock::new();
+    INSTANCE.get_or_init(create).as_ref().map(|(_, instance)| instance).map_err(Error::clone)
 }
 
-impl Instance {
-    pub fn new() -> Result<Self> {
+fn create() -> Result<(Entry, ash::Instance)> {
         // SAFETY: the initializers of a Vulkan loader ask nothing of the process.
         let loader = unsafe { Entry::load() }.map_err(|error| {
             Error::unavailable(format!("no Vulkan loader: {error}; install `libvulkan1` and a driver"))
@@ -43,40 +42,21 @@ impl Instance {
                 Err(Error::unavailable("no Vulkan driver is installed"))
             }
             Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => Err(Error::unavailable(format!(
-                "{VALIDATE} is set, but Vulkan's validation layer is not installed"
+                "{VALIDATE} is set, but Vulkan's validation layer cannot be loaded"
             ))),
             created => check(created, "create an instance"),
         }?;
-        let utils = validate.then(|| debug_utils::Instance::new(&loader, &api));
-        let mut this = Self { api, messenger: None, _loader: loader };
-        if let Some(utils) = utils {
-            type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
-            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(Severity::WARNING | Severity::ERROR)
-                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
-                .pfn_user_callback(Some(note_complaint));
-            // SAFETY: the extension is enabled, and the callback needs no user data.
-            let messenger =
-                check(unsafe { utils.create_debug_utils_messenger(&info, None) }, "listen to validation")?;
-            this.messenger = Some((utils, messenger));
-        }
-        Ok(this)
+    if validate {
+        type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+            .pfn_user_callback(Some(note_complaint));
+        // SAFETY: the extension is enabled, and the callback needs no user data.
+        let listener = unsafe { debug_utils::Instance::new(&loader, &api).create_debug_utils_messenger(&info, None) };
+        check(listener, "listen to the validation layer")?;
     }
-}
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        // SAFETY: whatever was made from the instance holds it, and so has been dropped.
-        unsafe {
-            if let Some((utils, messenger)) = &self.messenger {
-                utils.destroy_debug_utils_messenger(*messenger, None);
-            }
-            self.api.destroy_instance(None);
-        }
-        if let Err(error) = validation_verdict() {
-            eprintln!("error: {error}");
-        }
-    }
+    Ok((loader, api))
 }
 
 /// Fails if the validation layer has said anything since the last call.

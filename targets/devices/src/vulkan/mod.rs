@@ -16,7 +16,7 @@ use ash::prelude::VkResult;
 use ash::vk;
 use kopt_launch::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Error, Program, Result};
 
-use instance::{Instance, validation_verdict};
+use instance::{instance, validation_verdict};
 use query::Candidate;
 use queue::{Buffer, Queue};
 
@@ -25,8 +25,8 @@ const PUSH_CONSTANT_BYTES: usize = 128;
 
 /// Opens one of the devices that can run kopt's code, counting GPUs first.
 pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
-    let instance = Instance::new()?;
-    let device = query::candidates(&instance.api)?.into_iter().nth(index);
+    let instance = instance()?;
+    let device = query::candidates(instance)?.into_iter().nth(index);
     let device = device.ok_or_else(|| Error::unavailable(format!("there is no Vulkan device {index}")))?;
     let queue = Queue::new(instance, &device)?;
     let pushed = [vk::PushConstantRange::default()

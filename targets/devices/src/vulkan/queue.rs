@@ -8,7 +8,7 @@ use ash::vk;
 use kopt_launch::{Error, Result};
 
 use super::check;
-use super::instance::{Instance, validation_verdict};
+use super::instance::validation_verdict;
 use super::query::Candidate;
 
 /// A buffer with memory of its own.
@@ -27,7 +27,6 @@ pub(super) struct Queue {
     timestamps: vk::QueryPool,
     clock: Option<Clock>,
     memory: vk::PhysicalDeviceMemoryProperties,
-    _instance: Instance,
 }
 
 /// How to read a queue's timestamps.
@@ -38,8 +37,8 @@ pub(super) struct Clock {
 }
 
 impl Queue {
-    pub fn new(instance: Instance, candidate: &Candidate) -> Result<Self> {
-        let api = candidate.create_device(&instance.api)?;
+    pub fn new(instance: &ash::Instance, candidate: &Candidate) -> Result<Self> {
+        let api = candidate.create_device(instance)?;
         // SAFETY: the device was made from the candidate, with one queue of this family.
         unsafe {
             let mut this = Self {
@@ -49,8 +48,8 @@ impl Queue {
                 commands: vk::CommandBuffer::null(),
                 timestamps: vk::QueryPool::null(),
                 clock: candidate.clock,
-                memory: instance.api.get_physical_device_memory_properties(candidate.handle),
-                _instance: instance,
+                memory: instance.get_physical_device_memory_properties(candidate.handle),
+                
             };
             let pool = vk::CommandPoolCreateInfo::default().queue_family_index(candidate.family);
             this.pool = check(this.api.create_command_pool(&pool, None), "create a command pool")?;
@@ -177,6 +176,9 @@ impl Drop for Queue {
             self.api.destroy_query_pool(self.timestamps, None);
             self.api.destroy_command_pool(self.pool, None);
             self.api.destroy_device(None);
+        }
+        if let Err(error) = validation_verdict() {
+            eprintln!("error: {error}");
         }
     }
 }
