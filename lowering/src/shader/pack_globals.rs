@@ -7,10 +7,11 @@ use kopt_dialects::launch::Part;
 use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Op, Result, Value, pass};
+use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Op, Result, pass};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::arguments::add_hidden_pointer;
+use super::reads::Reads;
 
 /// Packs the globals into `@kopt.data`, whose address becomes a last parameter of the kernels that use it.
 ///
@@ -57,6 +58,9 @@ type Layout = IndexMap<Ident, (mem::Global, u64), FxBuildHasher>;
 impl Pass for PackGlobals {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let (layout, size) = self.lay_out(module)?;
+        for kernel in gpu::kernels(module) {
+            module.edit_body(kernel, |ir, _| redirect(ir, &layout));
+        }
         let Some((_, &(first, _))) = layout.first() else { return Ok(()) };
         let (name, mut bytes, mut pointers) = (module.ident(DATA), Vec::new(), Vec::<Attr>::new());
         for &(global, start) in layout.values() {
@@ -79,9 +83,6 @@ impl Pass for PackGlobals {
             mem::Global::create(&mut Builder::before(module, first), name, Space::Global, size, MAX_ALIGN);
         data.set_bytes(module, (!bytes.is_empty()).then_some(&bytes));
         data.set_relocations(module, (!pointers.is_empty()).then_some(&pointers));
-        for kernel in gpu::kernels(module) {
-            module.edit_body(kernel, |ir, _| redirect(ir, &layout));
-        }
         layout.values().for_each(|&(global, _)| module.erase(*global));
         Ok(())
     }
@@ -101,7 +102,7 @@ impl PackGlobals {
                         .error(address, "stands outside a kernel")
                         .with_help("run 'flatten-kernels' first"));
                 }
-                if !is_only_read(ir, address.result(ir)) {
+                if Reads::of(ir, address.result(ir)).is_none() {
                     needs_address.insert(address.symbol(ir));
                 }
             }
@@ -141,24 +142,17 @@ impl PackGlobals {
     }
 }
 
-/// Whether `pointer` is only offset and loaded from.
-fn is_only_read(ir: &Body, pointer: Value) -> bool {
-    let mut pending = vec![pointer];
-    while let Some(pointer) = pending.pop() {
-        let users: Vec<Op> = ir.users(pointer).filter(|&user| !ir.is::<mem::Load>(user)).collect();
-        if !users.iter().all(|&user| ir.is::<mem::Offset>(user)) {
-            return false;
-        }
-        pending.extend(users.into_iter().map(|offset| ir.result(offset)));
-    }
-    true
-}
-
-/// Makes the kernel `ir` reach the packed globals through a new parameter.
+/// Makes the kernel `ir` reach the packed globals through a new parameter, and the tables directly.
 fn redirect(ir: &mut Body, layout: &Layout) {
     let mut data = None;
     for address in ir.find_all::<mem::AddressOf>() {
-        let Some(&(_, start)) = layout.get(&address.symbol(ir)) else { continue };
+        let Some(&(_, start)) = layout.get(&address.symbol(ir)) else {
+            let is_table = Space::of(ir, address.result(ir)) != Some(Space::Workgroup);
+            if let Some(reads) = is_table.then(|| Reads::of(ir, address.result(ir))).flatten() {
+                reads.make_direct(ir);
+            }
+            continue;
+        };
         let data = *data.get_or_insert_with(|| add_hidden_pointer(ir, Part::Data, Space::Global));
         let space = Space::of(ir, address.result(ir)).unwrap_or(Space::Global);
         let mut b = Builder::before(ir, address);

@@ -129,14 +129,10 @@ impl FunctionEmitter<'_, '_> {
         }
     }
 
-    /// The pointer that `pointer` is an offset from, and the offsets.
-    fn split(&self, mut pointer: Value) -> (Value, Vec<Value>) {
-        let mut offsets = Vec::new();
-        while let Some(offset) = self.ir.def::<mem::Offset>(pointer) {
-            offsets.push(offset.bytes(self.ir));
-            pointer = offset.ptr(self.ir);
-        }
-        (pointer, offsets)
+    /// The pointer that `pointer` is an offset from, and that offset.
+    fn split(&self, pointer: Value) -> (Value, Option<Value>) {
+        let offset = self.ir.def::<mem::Offset>(pointer);
+        offset.map_or((pointer, None), |offset| (offset.ptr(self.ir), Some(offset.bytes(self.ir))))
     }
 
     /// Whether `pointer` has no value of its own: each access goes to its variable.
@@ -153,10 +149,9 @@ impl FunctionEmitter<'_, '_> {
     fn load(&mut self, load: mem::Load) -> Result<Word> {
         let (ir, ty) = (self.ir, self.ir.ty(load.result(self.ir)));
         if Space::of(ir, load.ptr(ir)) == Some(Space::Param) && self.model == Model::Shader {
-            let (base, offsets) = self.split(load.ptr(ir));
-            let offsets: Option<Vec<i64>> = offsets.iter().map(|&offset| ir.const_i64(offset)).collect();
-            let start = self.arguments.by_value.get(&base).zip(offsets);
-            let at = start.map(|(&start, offsets)| offsets.into_iter().fold(start, u64::wrapping_add_signed));
+            let (base, offset) = self.split(load.ptr(ir));
+            let start = self.arguments.by_value.get(&base).zip(offset.map_or(Some(0), |offset| ir.const_i64(offset)));
+            let at = start.map(|(start, offset)| start.wrapping_add_signed(offset));
             return self.read_argument(at.ok_or_else(|| self.unsupported("this access to a parameter"))?, ty);
         }
         let (pointer, class) = self.typed_pointer(load.ptr(ir), ty)?;
@@ -208,15 +203,11 @@ impl FunctionEmitter<'_, '_> {
             return Ok((id, class));
         }
 
-        let (base, offsets) = self.split(pointer);
-        let root = self.root(base).ok_or_else(|| self.unsupported("this access to a parameter"))?;
+        let (base, offset) = self.split(pointer);
+        let root = self.root(base).ok_or_else(|| self.unsupported("this form of address"))?;
         let Variable { id, class, element, is_array } =
             self.variable(root, if self.model == Model::Shader { pointee } else { Type::I8 })?;
-        let (ty, offsets) = (self.w.pointer(class, pointee_type), self.values_of(&offsets)?);
-        let offset = offsets.into_iter().reduce(|sum, offset| {
-            let long = self.w.int(64);
-            self.w.apply(Code::IAdd, long, &[sum, offset])
-        });
+        let (ty, offset) = (self.w.pointer(class, pointee_type), offset.map(|offset| self.value(offset)).transpose()?);
         if self.model == Model::Kernel {
             let (bytes, offset) =
                 (self.byte_pointer(class), offset.unwrap_or_else(|| self.w.constant(64, 0)));

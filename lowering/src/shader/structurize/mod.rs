@@ -12,7 +12,7 @@ use std::ops::Range;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::{Build, cf, func, scf, ub};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Builder, IdMap, Op, Point, Region, Result, Type, Value, Values, pass};
+use kopt_ir::{Block, Body, Builder, Dominance, IdMap, Op, Point, Region, Result, Type, Value, Values, pass};
 
 use super::slots::{Slot, carry_in_slots, hoist_constants};
 use order::Graph;
@@ -23,17 +23,26 @@ use plan::{Item, Plan, ROOT};
 /// It takes any graph of `cf` branches, irreducible ones too. No block is copied, the code grows linearly, and
 /// work-items that part meet again before the first block that both paths reach. The new ops have no results.
 #[pass("structurize", on = Functions)]
-pub struct Structurize {}
+pub struct Structurize {
+    /// Leave functions alone in which every loop has one entry. OpenCL does not promise to run the others,
+    /// and PoCL 7.1 crashes on them.
+    pub only_irreducible: bool,
+}
 
 impl Pass for Structurize {
-    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
+    fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
         let (blocks, loc) = (ir.reverse_post_order(ir.root_region()), ir.loc(ir.root()));
-        if blocks.len() == 1 {
-            return Ok(());
-        }
         let mut numbers = IdMap::<Block, usize>::default();
         blocks.iter().enumerate().for_each(|(number, &block)| numbers[block] = number);
+        let is_reducible = || {
+            let dominance = cx.analysis::<Dominance>(ir);
+            let is_plain = |from, &to: &Block| numbers[to] > numbers[from] || dominance.dominates(to, from);
+            blocks.iter().all(|&from| ir.successors(from).iter().all(|to| is_plain(from, to)))
+        };
+        if blocks.len() == 1 || self.only_irreducible && is_reducible() {
+            return Ok(());
+        }
         let plan = Plan::new(&graph(ir, &blocks, &numbers)?);
 
         hoist_constants(ir);
