@@ -1,143 +1,206 @@
 //! Makes all work-items of a workgroup pass the same barriers, those that have finished included.
 //!
 //! A work-item that throws returns while the others go on to a barrier, and CUDA allows that to any. Work-items
-//! may also reach a barrier in different rounds of a loop. In OpenCL and Vulkan both are undefined, and drivers do get them
-//! wrong: PoCL lets every work-item follow the first one, past a failed bounds check too.
+//! may also reach a barrier in different rounds of a loop. In OpenCL and Vulkan both are undefined, and drivers
+//! do get them wrong: PoCL lets all work-items follow one of them, past a failed bounds check too. PoCL 7.1 also
+//! takes each subgroup op for a barrier of the workgroup, which breaks `if (subgroup == 0) reduce();`.
 //!
-//! Where that can happen, the kernel becomes one loop around one barrier:
+//! Where that can happen, the places to wait at are numbered, and the kernel becomes a loop around one barrier:
 //!
 //! ```text
-//! gather:  round += 1
-//!          if (resume != FINISHED) alive[round % 2] = round
-//!          barrier
-//!          if (alive[round % 2] != round) return
-//!          goto the code after barrier number `resume`, or if FINISHED to gather
+//! gather:  least[round] = min(least[round], own);  barrier;  turn = least[round]
+//!          if (turn == FINISHED) return
+//!          if (turn is a subgroup op) all run it, but only those with own == turn count
+//!          if (it is our turn) goto the code after place number `own`, else goto gather
 //! ```
 //!
-//! One word would not do for `alive`: a quick work-item would write the next round before a slow one has read.
+//! Subgroup ops come first, in program order, so that lanes which lag behind catch up. `least` has three words:
+//! while one is written, a slow work-item may still read the last, and the next is reset.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::atomic::{self, Ordering, Scope};
+use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Space};
+use kopt_dialects::subgroup::{self, VoteKind};
 use kopt_dialects::{Build, cf, func, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{
-    ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Type, Value, pass,
-};
+use kopt_ir::{ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Traits, Type, Value, Values, pass};
 use kopt_passes::analysis::Uniformity;
 
 use super::slots::{Slot, carry_in_slots, hoist_constants};
+use super::structurize::blocks_in_program_order;
 
 /// Rewrites each kernel in which a branch that may differ between work-items decides about a barrier, so that
 /// it has one barrier which all work-items reach together. Finished work-items keep taking part in it.
 ///
 /// Expects kernels of `cf` blocks without calls. Leaves stack slots for `mem2reg`.
 #[pass("gather-barriers", on = Module)]
-pub struct GatherBarriers {}
+pub struct GatherBarriers {
+    /// Let the whole workgroup run each subgroup op together, too.
+    pub subgroup_ops: bool,
+}
 
-/// The value of `resume` for a work-item that has returned.
+/// The number of the place where a work-item that has returned waits: the greatest there is.
 const FINISHED: i64 = -1;
-
-/// The two words of `alive`, and a third to which finished work-items write, to save a branch.
-const ALIVE_BYTES: u64 = 12;
+const LEAST_BYTES: i64 = 12;
 
 impl Pass for GatherBarriers {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let mut kernels = gpu::kernels(module);
-        kernels.retain(|&kernel| module.body(kernel).is_some_and(may_miss_barrier));
+        kernels.retain(|&kernel| module.body(kernel).is_some_and(|ir| self.may_be_missed(ir)));
         let mut symbols = SymbolTable::of(module);
         for kernel in kernels {
-            let name = symbols.fresh_name(module, "kopt.alive");
-            let global = mem::Global::create(
-                &mut Builder::before(module, kernel),
-                name,
-                Space::Workgroup,
-                ALIVE_BYTES,
-                4,
-            );
+            let name = symbols.fresh_name(module, "kopt.least");
+            let b = &mut Builder::before(module, kernel);
+            let global = mem::Global::create(b, name, Space::Workgroup, LEAST_BYTES as u64, 4);
             module.set_private(*global, true);
             symbols.insert(name, *global);
-            module.edit_body(kernel, |ir, _| gather(ir, name))?;
+            module.edit_body(kernel, |ir, _| self.gather(ir, name))?;
         }
         Ok(())
     }
 }
 
-fn may_miss_barrier(ir: &Body) -> bool {
-    let barriers = ir.find_all::<gpu::Barrier>();
-    let uniformity = (!barriers.is_empty()).then(|| Uniformity::new(ir));
-    uniformity.is_some_and(|it| barriers.iter().any(|&barrier| !it.is_uniform_block(ir.block_of(*barrier))))
+/// A place where work-items wait.
+struct Stop {
+    /// The barrier or subgroup op, which is in no block.
+    op: Op,
+    /// The code after it.
+    rest: Block,
 }
 
-fn gather(ir: &mut Body, alive: Ident) -> Result<()> {
-    let (region, loc) = (ir.root_region(), ir.loc(ir.root()));
-    ir.erase_unreachable_blocks();
-    hoist_constants(ir);
-    let in_own_blocks = |&op: &Op| ir.parent_region(ir.block_of(op)) == Some(region);
-    let barriers: Vec<Op> =
-        ir.find_all::<gpu::Barrier>().into_iter().map(Op::from).filter(in_own_blocks).collect();
-    let returns = ir.find_all::<func::Return>();
-    let start = ir.start_of(ir.entry().expect("a kernel with a barrier"));
-    let round = Slot::new(ir, Type::I32, loc)?;
-
-    // Workgroup memory may hold anything at first, a round's number too.
-    let mut b = Builder::new(ir, start, loc);
-    let (pointer, zero) = (Space::Workgroup.ptr(&b), b.int(Type::I32, 0));
-    let alive = mem::AddressOf::build(&mut b, alive, pointer);
-    round.store(&mut b, zero);
-    for word in [0, 4] {
-        let word = b.offset(alive, word);
-        atomic::Store::build(&mut b, zero, word, Ordering::Relaxed, Scope::Workgroup);
+impl GatherBarriers {
+    fn waits(&self, ir: &Body, op: Op) -> bool {
+        let is_subgroup_op = ir.has(op, Traits::CONVERGENT) && ir.op_def(op).dialect() == "subgroup";
+        ir.is::<gpu::Barrier>(op) || self.subgroup_ops && is_subgroup_op
     }
-    gpu::Barrier::build(&mut b);
 
-    let gather = ir.append_block(region, &[Type::I32]);
-    let leave_for = |ir: &mut Body, op: Op, resume: i64| {
-        let mut b = Builder::before(ir, op);
-        let resume = b.int(Type::I32, resume);
-        b.br(gather, &[resume]);
-        b.erase(op);
-    };
-    returns.into_iter().for_each(|op| leave_for(ir, *op, FINISHED));
-    let mut resumptions = Vec::new();
-    for (number, &barrier) in barriers.iter().enumerate().rev() {
-        resumptions.push(ir.split_block(ir.after(barrier)));
-        leave_for(ir, barrier, number as i64);
+    fn may_be_missed(&self, ir: &Body) -> bool {
+        let blocks: Vec<Block> = ir.walk().filter(|&op| self.waits(ir, op)).map(|op| ir.block_of(op)).collect();
+        let uniformity = (!blocks.is_empty()).then(|| Uniformity::new(ir));
+        uniformity.is_some_and(|it| blocks.iter().any(|&block| !it.is_uniform_block(block)))
     }
-    resumptions.reverse();
-    build_gather(&mut Builder::at_end(ir, gather, loc), alive, round, &resumptions);
 
-    let dominance = Dominance::new(ir);
-    carry_in_slots(ir, |ir, value, user| dominance.is_available(ir, value, user))
+    fn gather(&self, ir: &mut Body, least: Ident) -> Result<()> {
+        let (region, loc) = (ir.root_region(), ir.loc(ir.root()));
+        ir.erase_unreachable_blocks();
+        hoist_constants(ir);
+        let blocks = blocks_in_program_order(ir)?;
+        let waits: Vec<Op> = blocks.iter().flat_map(|&block| ir.ops(block)).filter(|&op| self.waits(ir, op)).collect();
+        let mut numbered: Vec<usize> = (0..waits.len()).collect();
+        numbered.sort_by_key(|&position| ir.is::<gpu::Barrier>(waits[position]));
+        let (start, round) = (ir.start_of(blocks[0]), Slot::new(ir, Type::I32, loc)?);
+        let least = reset(&mut Builder::new(ir, start, loc), least, round);
+
+        // Last first, since splitting a block costs the ops behind the split.
+        let mut rests: Vec<Block> = waits.iter().rev().map(|&op| ir.split_block(ir.after(op))).collect();
+        rests.reverse();
+        let stops: Vec<Stop> = numbered.into_iter().map(|at| Stop { op: waits[at], rest: rests[at] }).collect();
+        let gather = ir.append_block(region, &[Type::I32]);
+        let returns = ir.find_all::<func::Return>().into_iter().map(|op| (FINISHED, *op));
+        for (number, op) in (0..).zip(stops.iter().map(|stop| stop.op)).chain(returns) {
+            let b = &mut Builder::before(ir, op);
+            let number = b.int(Type::I32, number);
+            b.br(gather, &[number]);
+            if ir.is::<func::Return>(op) { ir.erase(op) } else { ir.detach(op) }
+        }
+        let b = &mut Builder::at_end(ir, gather, loc);
+        let turn = agree_on_turn(b, least, round);
+        dispatch(b, gather, turn, &stops);
+
+        let dominance = Dominance::new(ir);
+        carry_in_slots(ir, |ir, value, user| dominance.is_available(ir, value, user))
+    }
 }
 
-/// Fills the block that all work-items come to, with the number of their barrier as its argument.
-fn build_gather(b: &mut Builder, alive: Value, round: Slot, resumptions: &[Block]) {
-    let (gather, resume) = (b.block(), b.args(b.block())[0]);
-    let (end, dispatch) = (b.block_after(gather, &[]), b.block_after(gather, &[]));
-    let last = round.load(b);
-    let this = b.addi(last, 1);
-    round.store(b, this);
-    let parity = b.andi(this, 1);
-    let word = b.muli(parity, 4);
-    let is_finished = b.cmpi(IntPredicate::Eq, resume, FINISHED);
-    let written = b.select(is_finished, 8, word);
-    let [written, read] = [written, word].map(|offset| {
-        let offset = b.zext(offset, Type::I64);
-        b.offset(alive, offset)
-    });
-    atomic::Store::build(b, this, written, Ordering::Relaxed, Scope::Workgroup);
+/// Readies the first round, and gives the address of `least`.
+fn reset(b: &mut Builder, least: Ident, round: Slot) -> Value {
+    let (pointer, zero, greatest) = (Space::Workgroup.ptr(b), b.int(Type::I32, 0), b.int(Type::I32, FINISHED));
+    let least = mem::AddressOf::build(b, least, pointer);
+    round.store(b, zero);
+    atomic::Store::build(b, greatest, least, Ordering::Relaxed, Scope::Workgroup);
     gpu::Barrier::build(b);
-    let latest = atomic::Load::build(b, read, Type::I32, Ordering::Relaxed, Scope::Workgroup);
-    let is_any_alive = b.cmpi(IntPredicate::Eq, latest, this);
-    b.cond_br(is_any_alive, (dispatch, &[]), (end, &[]));
+    least
+}
 
-    b.point = Point::End(dispatch);
-    let numbers: Vec<ApInt> =
-        (0..resumptions.len() as u64).map(|number| ApInt::from_u64(32, number)).collect();
-    let cases: Vec<(Block, &[Value])> = resumptions.iter().map(|&block| (block, &[][..])).collect();
+/// Waits for the workgroup, and gives the least of the numbers that its work-items pass to the builder's block.
+/// `round` holds the offset of this round's word.
+fn agree_on_turn(b: &mut Builder, least: Value, round: Slot) -> Value {
+    let (own, this, greatest) = (b.args(b.block())[0], round.load(b), b.int(Type::I32, FINISHED));
+    let next = b.addi(this, 4);
+    let wraps = b.cmpi(IntPredicate::Eq, next, LEAST_BYTES);
+    let next = b.select(wraps, 0, next);
+    round.store(b, next);
+    let [this, next] = [this, next].map(|offset| {
+        let offset = b.zext(offset, Type::I64);
+        b.offset(least, offset)
+    });
+    atomic::Store::build(b, greatest, next, Ordering::Relaxed, Scope::Workgroup);
+    atomic::Rmw::build(b, RmwKind::MinU, this, own, Ordering::Relaxed, Scope::Workgroup);
+    gpu::Barrier::build(b);
+    atomic::Load::build(b, this, Type::I32, Ordering::Relaxed, Scope::Workgroup)
+}
+
+/// Lets those go on whose `turn` it is. When it is a barrier's, each work-item passes the one that it waits at.
+fn dispatch(b: &mut Builder, gather: Block, turn: Value, stops: &[Stop]) {
+    let own = b.args(gather)[0];
+    let (end, release) = (b.block_after(gather, &[]), b.block_after(gather, &[]));
+    func::Return::build(&mut b.at(Point::End(end)), &[]);
+    let (mut turns, mut barriers) = (vec![(FINISHED, end)], Vec::new());
+    for (number, &Stop { op, rest }) in (0..).zip(stops) {
+        if b.is::<gpu::Barrier>(op) {
+            barriers.push((number, rest));
+        } else {
+            let block = b.block_after(release, &[]);
+            turns.push((number, block));
+            let b = &mut b.at(Point::End(block));
+            b.loc = b.loc(op);
+            let takes_part = b.cmpi(IntPredicate::Eq, own, number);
+            let results = run_together(b, op, takes_part);
+            b.cond_br(takes_part, (rest, &results), (gather, &[own]));
+            for result in b.results(op) {
+                let (ty, loc) = (b.ty(result), b.loc);
+                let received = b.add_arg(rest, ty, loc);
+                b.replace_uses(result, received);
+            }
+        }
+    }
+    switch(b, turn, &turns, (release, &[]));
+    switch(&mut b.at(Point::End(release)), own, &barriers, (gather, &[own]));
+    stops.iter().for_each(|stop| b.erase(stop.op));
+}
+
+fn switch(b: &mut Builder, selector: Value, cases: &[(i64, Block)], default: (Block, &[Value])) {
+    let numbers: Vec<ApInt> = cases.iter().map(|&(number, _)| ApInt::from_i64(32, number)).collect();
+    let targets: Vec<(Block, &[Value])> = cases.iter().map(|&(_, block)| (block, &[][..])).collect();
     let numbers = cf::Switch::pack_values(b, &numbers);
-    cf::Switch::build(b, resume, numbers, (gather, &[resume]), &cases);
-    b.point = Point::End(end);
-    func::Return::build(b, &[]);
+    cf::Switch::build(b, selector, numbers, default, &targets);
+}
+
+/// Builds the subgroup op `op` for all lanes, so that only those count for which `takes_part` holds.
+fn run_together(b: &mut Builder, op: Op, takes_part: Value) -> Values {
+    let if_taking_part = |b: &mut Builder, value: Value| {
+        let zero = b.zero(b.ty(value));
+        b.select(takes_part, value, zero)
+    };
+    let ballot = |b: &mut Builder, condition: Value, members: Option<Value>| {
+        let condition = if_taking_part(b, condition);
+        let lanes = subgroup::Ballot::build(b, condition, None);
+        members.map_or(lanes, |members| b.andi(lanes, members))
+    };
+    let result = if let Some(shuffle) = b.cast::<subgroup::Shuffle>(op) {
+        let (mode, operands) = (shuffle.mode(b), [shuffle.value(b), shuffle.operand(b)]);
+        let [value, lane] = operands.map(|operand| if_taking_part(b, operand));
+        Some(subgroup::Shuffle::build(b, mode, value, lane, None))
+    } else if let Some(it) = b.cast::<subgroup::Ballot>(op) {
+        let (condition, members) = (it.condition(b), it.members(b));
+        Some(ballot(b, condition, members))
+    } else if let Some(vote) = b.cast::<subgroup::Vote>(op) {
+        let (condition, members, is_any) = (vote.condition(b), vote.members(b), vote.kind(b) == VoteKind::Any);
+        let decides = if is_any { condition } else { b.not(condition) };
+        let lanes = ballot(b, decides, members);
+        Some(b.cmpi(if is_any { IntPredicate::Ne } else { IntPredicate::Eq }, lanes, 0))
+    } else {
+        None
+    };
+    result.into_iter().collect()
 }

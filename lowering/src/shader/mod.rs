@@ -22,7 +22,8 @@ pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
 pub use structurize::Structurize;
 
 /// Takes legal IR to what the Kernel model can say. Nothing may run after it.
-pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers,mem2reg,pack-globals,pass-dynamic-workgroup,structurize{only-irreducible=true}";
+pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers{subgroup-ops=true},mem2reg,pack-globals,\
+    pass-dynamic-workgroup,structurize{only-irreducible=true}";
 
 /// Takes legal IR to what the Shader model can say. Nothing may run after it.
 pub const VULKAN_STAGE: &str =

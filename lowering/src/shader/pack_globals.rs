@@ -7,7 +7,7 @@ use kopt_dialects::launch::Part;
 use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Op, Result, pass};
+use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Result, pass};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::arguments::add_hidden_pointer;

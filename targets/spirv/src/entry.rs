@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use kopt_dialects::launch;
-use kopt_dialects::mem::{ByValue, Space};
+use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::target::Feature;
 use kopt_ir::{Op, Result, Type, Value};
 use kopt_lowering::shader::ArgumentBlock;
@@ -204,7 +204,13 @@ impl FunctionEmitter<'_, '_> {
                     vec![FunctionParameterAttribute::ByVal.into()],
                 );
                 self.define(arg, Code::Bitcast, &[parameter])?
-            } else if Space::of(ir, arg) == Some(Space::Generic) && ir.is_used(arg) {
+            } else if Space::of(ir, arg) == Some(Space::Generic) {
+                // A kernel whose spaces are all inferred needs no generic pointers, which not every device has.
+                let to_global = |&op: &Op| ir.is::<mem::Cast>(op) && Space::of(ir, ir.result(op)) == Some(Space::Global);
+                self.values.extend(ir.users(arg).filter(to_global).map(|cast| (ir.result(cast), parameter)));
+                if ir.users(arg).all(|op| to_global(&op)) {
+                    continue;
+                }
                 self.cast_pointer(parameter, StorageClass::CrossWorkgroup, StorageClass::Generic)
             } else {
                 parameter

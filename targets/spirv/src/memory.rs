@@ -65,7 +65,7 @@ impl FunctionEmitter<'_, '_> {
         let Some(result) = ir.results(op).iter().next() else { return Ok(false) };
         let Some(space) = Space::of(ir, result) else { return Ok(false) };
         let class = self.storage_class(space);
-        if self.is_direct(result) {
+        if self.is_direct(result) || self.values.contains_key(&result) {
             return Ok(true);
         }
         let id = if let Some(root) = self.root(result) {

@@ -33,8 +33,7 @@ impl Pass for Structurize {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
         let (blocks, loc) = (ir.reverse_post_order(ir.root_region()), ir.loc(ir.root()));
-        let mut numbers = IdMap::<Block, usize>::default();
-        blocks.iter().enumerate().for_each(|(number, &block)| numbers[block] = number);
+        let numbers = number(&blocks);
         let is_reducible = || {
             let dominance = cx.analysis::<Dominance>(ir);
             let is_plain = |from, &to: &Block| numbers[to] > numbers[from] || dominance.dominates(to, from);
@@ -66,6 +65,19 @@ impl Pass for Structurize {
         blocks[1..].iter().for_each(|&block| ir.erase_block(block));
         Ok(())
     }
+}
+
+/// The blocks of the function `ir` as its structured form has them: a loop's come before what follows it.
+pub(super) fn blocks_in_program_order(ir: &Body) -> Result<Vec<Block>> {
+    let blocks = ir.reverse_post_order(ir.root_region());
+    let order = order::order(&graph(ir, &blocks, &number(&blocks))?);
+    Ok(order.blocks.into_iter().filter_map(|number| blocks.get(number).copied()).collect())
+}
+
+fn number(blocks: &[Block]) -> IdMap<Block, usize> {
+    let mut numbers = IdMap::default();
+    blocks.iter().enumerate().for_each(|(number, &block)| numbers[block] = number);
+    numbers
 }
 
 /// The graph of `blocks`, with one more that stands for the function's end.

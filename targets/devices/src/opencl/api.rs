@@ -37,6 +37,10 @@ pub(super) const KERNEL_EXEC_INFO_SVM_PTRS: u32 = 0x11B6;
 pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
 pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
 
+/// How PoCL splits a kernel at its barriers. The default of 7.1 aborts on some valid loops of barriers, with
+/// "Could not find a dominating alternative variable"; its `cbs` method takes any control flow.
+const POCL_METHOD: &str = "POCL_WORK_GROUP_METHOD";
+
 const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
 
 macro_rules! entry_points {
@@ -93,6 +97,10 @@ impl Api {
     pub fn get() -> Result<&'static Self> {
         static API: OnceLock<Result<Api>> = OnceLock::new();
         let load = || {
+            if std::env::var_os(POCL_METHOD).is_none() {
+                // SAFETY: no driver has started a thread yet, and Rust's own accesses hold a lock.
+                unsafe { std::env::set_var(POCL_METHOD, "cbs") };
+            }
             // A conda prefix keeps its own loader beside the list of drivers that it is pointed at.
             let beside = std::env::var_os("OCL_ICD_VENDORS")
                 .map(|list| PathBuf::from(list).join("../../../lib").join(LOADERS[0]));

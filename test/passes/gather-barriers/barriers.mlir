@@ -1,0 +1,60 @@
+// RUN: kopt %s --gather-barriers | FileCheck %s
+// RUN: kopt %s --gather-barriers=subgroup-ops=true | FileCheck %s --check-prefix=LANES
+
+// CHECK:       mem.global @kopt.least workgroup 12
+// CHECK-LABEL: func.func @early_return
+// CHECK:         gpu.barrier
+// CHECK:         %[[FINISHED:.*]] = arith.constant -1 : i32
+// CHECK-NEXT:    cf.br ^[[GATHER:.*]](%[[FINISHED]] : i32)
+// CHECK-NOT:     gpu.barrier
+// CHECK:       ^[[GATHER]](%[[RESUME:.*]]: i32):
+// CHECK:         atomic.rmw minu
+// CHECK-NEXT:    gpu.barrier
+// CHECK-NEXT:    atomic.load
+// CHECK:         cf.switch %[[RESUME]]
+// CHECK-NEXT:      default: ^[[GATHER]]
+// CHECK-NEXT:      0:
+// CHECK-NEXT:      1:
+// CHECK-NOT:     gpu.barrier
+func.func @early_return(%count: index) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %past = arith.cmpi uge, %id, %count : index
+  cf.cond_br %past, ^leave, ^work
+^leave:
+  return
+^work:
+  gpu.barrier
+  gpu.barrier
+  return
+}
+
+// CHECK-LABEL: func.func @whole_workgroup_returns
+// CHECK-NOT:     atomic.
+func.func @whole_workgroup_returns(%count: index) attributes {gpu.kernel} {
+  %id = gpu.block_id x
+  %past = arith.cmpi uge, %id, %count : index
+  cf.cond_br %past, ^leave, ^work
+^leave:
+  return
+^work:
+  gpu.barrier
+  return
+}
+
+// CHECK-LABEL: func.func @some_lanes_vote
+// CHECK-NOT:     gpu.barrier
+// LANES-LABEL: func.func @some_lanes_vote
+// LANES:         %[[TURN:.*]] = atomic.load
+// LANES-NEXT:    cf.switch %[[TURN]]
+// LANES:         %[[COUNTS:.*]] = arith.select
+// LANES-NEXT:    subgroup.ballot %[[COUNTS]]
+func.func @some_lanes_vote(%count: index, %yes: i1) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %past = arith.cmpi uge, %id, %count : index
+  cf.cond_br %past, ^leave, ^work
+^leave:
+  return
+^work:
+  %any = subgroup.vote any %yes
+  return
+}

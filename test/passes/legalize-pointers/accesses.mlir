@@ -1,0 +1,98 @@
+// RUN: kopt %s --split-input-file --verify-diagnostics --legalize-pointers | FileCheck %s
+
+// CHECK-LABEL: func.func @aligned_buffer_access_stays_whole
+// CHECK:         %[[ADDRESS:.*]] = arith.addi
+// CHECK-NEXT:    %[[POINTER:.*]] = mem.from_int %[[ADDRESS]] : !mem.ptr<global>
+// CHECK-NEXT:    mem.store %{{.*}}, %[[POINTER]] align 4 : f32
+func.func @aligned_buffer_access_stays_whole(%out: !mem.ptr<generic>, %at: i64, %x: f32) attributes {gpu.kernel} {
+  %p = mem.offset %out, %at : !mem.ptr<generic>
+  mem.store %x, %p align 4 : f32, !mem.ptr<generic>
+  return
+}
+
+// CHECK-LABEL:   func.func @misaligned_access_is_split
+// CHECK-COUNT-2:   mem.store {{.*}} align 2 : i16
+func.func @misaligned_access_is_split(%out: !mem.ptr<global>, %x: f32) attributes {gpu.kernel} {
+  mem.store %x, %out align 2 : f32, !mem.ptr<global>
+  return
+}
+
+// CHECK-LABEL:   func.func @narrowest_access_is_the_word
+// CHECK-COUNT-4:   mem.store {{.*}} : i16, !mem.ptr<private>
+// CHECK:           mem.load {{.*}} !mem.ptr<private> -> i16
+func.func @narrowest_access_is_the_word(%out: !mem.ptr<global>, %x: f64) attributes {gpu.kernel} {
+  %slot = mem.alloca 8 align 8
+  mem.store %x, %slot align 8 : f64, !mem.ptr<private>
+  %low = mem.load %slot align 8 : !mem.ptr<private> -> i16
+  mem.store %low, %out align 2 : i16, !mem.ptr<global>
+  return
+}
+
+// -----
+
+mem.global @tile workgroup 16 align 4
+
+// CHECK-LABEL: func.func @byte_store_beside_atomics
+// CHECK:         atomic.rmw add
+// CHECK:         atomic.rmw and
+// CHECK-NEXT:    atomic.rmw or
+func.func @byte_store_beside_atomics(%x: i32, %byte: i8) attributes {gpu.kernel} {
+  %tile = mem.address_of @tile : !mem.ptr<workgroup>
+  %old = atomic.rmw add %tile, %x relaxed workgroup : !mem.ptr<workgroup>, i32
+  mem.store %byte, %tile align 1 : i8, !mem.ptr<workgroup>
+  return
+}
+
+// CHECK-LABEL: func.func @generic_pointer_tests_its_tag
+// CHECK:         cf.cond_br
+// CHECK:         mem.store {{.*}} !mem.ptr<global>
+// CHECK:         mem.store {{.*}} !mem.ptr<workgroup>
+// CHECK-NOT:     cf.cond_br
+func.func @generic_pointer_tests_its_tag(%out: !mem.ptr<generic>, %local: i1, %x: i32) attributes {gpu.kernel} {
+  %tile = mem.address_of @tile : !mem.ptr<workgroup>
+  %generic = mem.cast %tile : !mem.ptr<workgroup> to !mem.ptr<generic>
+  %either = arith.select %local, %generic, %out : !mem.ptr<generic>
+  mem.store %x, %either align 4 : i32, !mem.ptr<generic>
+  mem.store %x, %out align 4 : i32, !mem.ptr<generic>
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func.func @constant_offset_reads_push_constants
+// CHECK-NOT:     mem.alloca
+// CHECK:         mem.load {{.*}} !mem.ptr<param> -> i32
+func.func @constant_offset_reads_push_constants(%out: !mem.ptr<global>,
+    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>}) attributes {gpu.kernel} {
+  %four = arith.constant 4 : i64
+  %p = mem.offset %pair, %four : !mem.ptr<param>
+  %x = mem.load %p align 4 : !mem.ptr<param> -> i32
+  mem.store %x, %out align 4 : i32, !mem.ptr<global>
+  return
+}
+
+// CHECK-LABEL: func.func @run_time_offset_reads_a_copy
+// CHECK:         mem.alloca 8
+// CHECK:         mem.load {{.*}} !mem.ptr<private> -> i32
+func.func @run_time_offset_reads_a_copy(%out: !mem.ptr<global>, %at: i64,
+    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>}) attributes {gpu.kernel} {
+  %p = mem.offset %pair, %at : !mem.ptr<param>
+  %x = mem.load %p align 4 : !mem.ptr<param> -> i32
+  mem.store %x, %out align 4 : i32, !mem.ptr<global>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{a kernel's parameter cannot point into workgroup or private memory on vulkan}}
+func.func @workgroup_parameter(%tile: !mem.ptr<workgroup>) attributes {gpu.kernel} {
+  return
+}
+
+// -----
+
+func.func @not_legalized(%out: !mem.ptr<global>, %x: i128) attributes {gpu.kernel} {
+  // expected-error@+1 {{is not supported on vulkan in this form}}
+  mem.store %x, %out align 16 : i128, !mem.ptr<global>
+  return
+}
