@@ -23,7 +23,10 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::subgroup::{self, VoteKind};
 use kopt_dialects::{Build, cf, func, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Traits, Type, Value, Values, pass};
+use kopt_ir::{
+    ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Traits, Type, Value,
+    Values, pass,
+};
 use kopt_passes::analysis::Uniformity;
 
 use super::slots::{Slot, carry_in_slots, hoist_constants};
@@ -75,7 +78,8 @@ impl GatherBarriers {
     }
 
     fn may_be_missed(&self, ir: &Body) -> bool {
-        let blocks: Vec<Block> = ir.walk().filter(|&op| self.waits(ir, op)).map(|op| ir.block_of(op)).collect();
+        let blocks: Vec<Block> =
+            ir.walk().filter(|&op| self.waits(ir, op)).map(|op| ir.block_of(op)).collect();
         let uniformity = (!blocks.is_empty()).then(|| Uniformity::new(ir));
         uniformity.is_some_and(|it| blocks.iter().any(|&block| !it.is_uniform_block(block)))
     }
@@ -85,7 +89,14 @@ impl GatherBarriers {
         ir.erase_unreachable_blocks();
         hoist_constants(ir);
         let blocks = blocks_in_program_order(ir)?;
-        let waits: Vec<Op> = blocks.iter().flat_map(|&block| ir.ops(block)).filter(|&op| self.waits(ir, op)).collect();
+        // All start by gathering. Otherwise a loop of the kernel's own could lie around the new one, and those
+        // that go round it would part from those that wait.
+        if !ir.ops(blocks[0]).any(|op| self.waits(ir, op)) {
+            let branch = ir.terminator(blocks[0]);
+            gpu::Barrier::build(&mut Builder::before(ir, branch));
+        }
+        let waits: Vec<Op> =
+            blocks.iter().flat_map(|&block| ir.ops(block)).filter(|&op| self.waits(ir, op)).collect();
         let mut numbered: Vec<usize> = (0..waits.len()).collect();
         numbered.sort_by_key(|&position| ir.is::<gpu::Barrier>(waits[position]));
         let (start, round) = (ir.start_of(blocks[0]), Slot::new(ir, Type::I32, loc)?);
@@ -94,7 +105,8 @@ impl GatherBarriers {
         // Last first, since splitting a block costs the ops behind the split.
         let mut rests: Vec<Block> = waits.iter().rev().map(|&op| ir.split_block(ir.after(op))).collect();
         rests.reverse();
-        let stops: Vec<Stop> = numbered.into_iter().map(|at| Stop { op: waits[at], rest: rests[at] }).collect();
+        let stops: Vec<Stop> =
+            numbered.into_iter().map(|at| Stop { op: waits[at], rest: rests[at] }).collect();
         let gather = ir.append_block(region, &[Type::I32]);
         let returns = ir.find_all::<func::Return>().into_iter().map(|op| (FINISHED, *op));
         for (number, op) in (0..).zip(stops.iter().map(|stop| stop.op)).chain(returns) {
@@ -114,7 +126,8 @@ impl GatherBarriers {
 
 /// Readies the first round, and gives the address of `least`.
 fn reset(b: &mut Builder, least: Ident, round: Slot) -> Value {
-    let (pointer, zero, greatest) = (Space::Workgroup.ptr(b), b.int(Type::I32, 0), b.int(Type::I32, FINISHED));
+    let (pointer, zero, greatest) =
+        (Space::Workgroup.ptr(b), b.int(Type::I32, 0), b.int(Type::I32, FINISHED));
     let least = mem::AddressOf::build(b, least, pointer);
     round.store(b, zero);
     atomic::Store::build(b, greatest, least, Ordering::Relaxed, Scope::Workgroup);
@@ -195,7 +208,8 @@ fn run_together(b: &mut Builder, op: Op, takes_part: Value) -> Values {
         let (condition, members) = (it.condition(b), it.members(b));
         Some(ballot(b, condition, members))
     } else if let Some(vote) = b.cast::<subgroup::Vote>(op) {
-        let (condition, members, is_any) = (vote.condition(b), vote.members(b), vote.kind(b) == VoteKind::Any);
+        let (condition, members, is_any) =
+            (vote.condition(b), vote.members(b), vote.kind(b) == VoteKind::Any);
         let decides = if is_any { condition } else { b.not(condition) };
         let lanes = ballot(b, decides, members);
         Some(b.cmpi(if is_any { IntPredicate::Ne } else { IntPredicate::Eq }, lanes, 0))

@@ -206,7 +206,8 @@ impl FunctionEmitter<'_, '_> {
                 self.define(arg, Code::Bitcast, &[parameter])?
             } else if Space::of(ir, arg) == Some(Space::Generic) {
                 // A kernel whose spaces are all inferred needs no generic pointers, which not every device has.
-                let to_global = |&op: &Op| ir.is::<mem::Cast>(op) && Space::of(ir, ir.result(op)) == Some(Space::Global);
+                let to_global =
+                    |&op: &Op| ir.is::<mem::Cast>(op) && Space::of(ir, ir.result(op)) == Some(Space::Global);
                 self.values.extend(ir.users(arg).filter(to_global).map(|cast| (ir.result(cast), parameter)));
                 if ir.users(arg).all(|op| to_global(&op)) {
                     continue;

@@ -150,7 +150,8 @@ impl FunctionEmitter<'_, '_> {
         let (ir, ty) = (self.ir, self.ir.ty(load.result(self.ir)));
         if Space::of(ir, load.ptr(ir)) == Some(Space::Param) && self.model == Model::Shader {
             let (base, offset) = self.split(load.ptr(ir));
-            let start = self.arguments.by_value.get(&base).zip(offset.map_or(Some(0), |offset| ir.const_i64(offset)));
+            let start =
+                self.arguments.by_value.get(&base).zip(offset.map_or(Some(0), |offset| ir.const_i64(offset)));
             let at = start.map(|(start, offset)| start.wrapping_add_signed(offset));
             return self.read_argument(at.ok_or_else(|| self.unsupported("this access to a parameter"))?, ty);
         }
@@ -207,7 +208,8 @@ impl FunctionEmitter<'_, '_> {
         let root = self.root(base).ok_or_else(|| self.unsupported("this form of address"))?;
         let Variable { id, class, element, is_array } =
             self.variable(root, if self.model == Model::Shader { pointee } else { Type::I8 })?;
-        let (ty, offset) = (self.w.pointer(class, pointee_type), offset.map(|offset| self.value(offset)).transpose()?);
+        let (ty, offset) =
+            (self.w.pointer(class, pointee_type), offset.map(|offset| self.value(offset)).transpose()?);
         if self.model == Model::Kernel {
             let (bytes, offset) =
                 (self.byte_pointer(class), offset.unwrap_or_else(|| self.w.constant(64, 0)));

@@ -99,7 +99,8 @@ impl Generator {
                 self.line(format!("cf.cond_br {is_forward}, ^b{forward}, ^b{other}"));
             }
             _ => {
-                let cases: String = (1..).zip(others).map(|(case, target)| format!(", {case}: ^b{target}")).collect();
+                let cases: String =
+                    (1..).zip(others).map(|(case, target)| format!(", {case}: ^b{target}")).collect();
                 self.line(format!("cf.switch {choice} : i32, [default: ^b{forward}{cases}]"));
             }
         }
@@ -108,7 +109,9 @@ impl Generator {
     fn kernel(seed: u64, count: usize, with_barriers: bool) -> String {
         let mut this = Self { random: SmallRng::seed_from_u64(seed), text: PROLOGUE.to_owned(), values: 0 };
         let variables = (0..VARIABLES).map(|index| (format!("%x{index}"), "%id"));
-        for (slot, initial) in variables.chain([("%fuel".to_owned(), "%tank"), ("%shared".to_owned(), "%one")]) {
+        for (slot, initial) in
+            variables.chain([("%fuel".to_owned(), "%tank"), ("%shared".to_owned(), "%one")])
+        {
             this.line(format!("{slot} = mem.alloca 4 align 4"));
             this.line(format!("mem.store {initial}, {slot} align 4 : i32, !mem.ptr<private>"));
         }
@@ -147,7 +150,9 @@ gpu.barrier
 
 /// The kernel `text` after `passes`, which verify what they leave.
 fn compile(text: &str, target: &str, passes: &str) -> Body {
-    let cx = Context::new(kopt_lowering::register(kopt_passes::register(kopt_dialects::register(Registry::default()))));
+    let cx = Context::new(kopt_lowering::register(kopt_passes::register(kopt_dialects::register(
+        Registry::default(),
+    ))));
     let mut module = cx.parse("random.mlir", text).unwrap();
     Target::parse(target, &[], None).unwrap().attach(&mut module);
     PassManager::parse(&cx, &format!("builtin.module({passes})")).unwrap().run(&mut module).unwrap();
@@ -159,14 +164,23 @@ fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
     device.load(program).unwrap();
     let out = device.allocate(results.len() as u64, Contents::Buffer("out")).unwrap();
     let (kernel, slots) = (&program.kernels[0], vec![out.to_le_bytes().to_vec()]);
-    device.launch(&Dispatch { program: 0, kernel, grid: [1; 3], block: [WORK_ITEMS, 1, 1], shared_bytes: 0, slots }).unwrap();
+    device
+        .launch(&Dispatch {
+            program: 0,
+            kernel,
+            grid: [1; 3],
+            block: [WORK_ITEMS, 1, 1],
+            shared_bytes: 0,
+            slots,
+        })
+        .unwrap();
     device.read(out, &mut results).unwrap();
     results
 }
 
 /// With `sanitize`, a work-item that returns before the others' barrier is a fault.
 fn interpret(module: &Body, sanitize: bool) -> Vec<u8> {
- let options = kopt_interp::Options { sanitize, ..Default::default() };
+    let options = kopt_interp::Options { sanitize, ..Default::default() };
     run(&mut Interpreter::new(module, options), &kopt_interp::describe(module).unwrap())
 }
 
@@ -176,7 +190,8 @@ fn installed<T, E: std::fmt::Debug>(result: Result<T, E>) -> Option<T> {
 }
 
 fn assert_valid(code: &[u8], environment: &str, seed: u64) {
-    let validator = Command::new("spirv-val").args(["--target-env", environment, "-"]).stdin(Stdio::piped()).spawn();
+    let validator =
+        Command::new("spirv-val").args(["--target-env", environment, "-"]).stdin(Stdio::piped()).spawn();
     let Some(mut validator) = installed(validator) else { return };
     validator.stdin.take().unwrap().write_all(code).unwrap();
     assert!(validator.wait().unwrap().success(), "seed {seed} is not valid for {environment}");
@@ -186,12 +201,18 @@ fn assert_valid(code: &[u8], environment: &str, seed: u64) {
 fn structurizing_keeps_results_and_barriers() {
     for seed in 0..90 {
         // The largest graphs pass the limits on the depth of loops and of nesting.
-        let text = Generator::kernel(seed, if seed % 30 == 0 { 150 } else { 2 + seed as usize % 23 }, seed % 4 >= 2);
-        let (before, after) = (compile(&text, "vulkan", "mem2reg"), compile(&text, "vulkan", "mem2reg,structurize"));
+        let text =
+            Generator::kernel(seed, if seed % 30 == 0 { 150 } else { 2 + seed as usize % 23 }, seed % 4 >= 2);
+        let (before, after) =
+            (compile(&text, "vulkan", "mem2reg"), compile(&text, "vulkan", "mem2reg,structurize"));
         assert_eq!(interpret(&before, false), interpret(&after, false), "seed {seed}");
         let [before, after] = [before, after].map(|module| module.to_string());
         assert!(!after.contains(" cf."), "seed {seed}");
-        assert_eq!(before.matches("gpu.barrier").count(), after.matches("gpu.barrier").count(), "seed {seed}");
+        assert_eq!(
+            before.matches("gpu.barrier").count(),
+            after.matches("gpu.barrier").count(),
+            "seed {seed}"
+        );
         assert!(after.lines().count() < 8 * before.lines().count(), "seed {seed}");
     }
 }
@@ -199,15 +220,20 @@ fn structurizing_keeps_results_and_barriers() {
 #[test]
 fn both_targets_give_valid_code_with_the_same_results() {
     for seed in 0..24 {
-        let text = Generator::kernel(seed, if seed == 0 { 60 } else { 2 + seed as usize % 17 }, seed % 2 == 1);
+        let text =
+            Generator::kernel(seed, if seed == 0 { 60 } else { 2 + seed as usize % 17 }, seed % 2 == 1);
         let expected = interpret(&compile(&text, "vulkan", "mem2reg"), false);
-        for (target, stage, environment) in [("opencl", OPENCL_STAGE, "spv1.4"), ("vulkan", VULKAN_STAGE, "vulkan1.2")] {
+        for (target, stage, environment) in
+            [("opencl", OPENCL_STAGE, "spv1.4"), ("vulkan", VULKAN_STAGE, "vulkan1.2")]
+        {
             let module = compile(&text, target, &format!("mem2reg,{stage}"));
             assert_eq!(interpret(&module, true), expected, "seed {seed} for {target}");
             let code = kopt_spirv::emit(&module, Default::default()).unwrap().bytes();
             assert_valid(&code, environment, seed);
             // One process cannot hold two drivers that each bring their own LLVM.
-            if let Some(mut device) = (target == "vulkan").then(|| installed(kopt_devices::open(target, 0))).flatten() {
+            if let Some(mut device) =
+                (target == "vulkan").then(|| installed(kopt_devices::open(target, 0))).flatten()
+            {
                 let program = Program { code, ..kopt_interp::describe(&module).unwrap() };
                 assert_eq!(run(&mut *device, &program), expected, "seed {seed} on {target}");
             }

@@ -4,8 +4,10 @@
 // CHECK:       mem.global @kopt.least workgroup 12
 // CHECK-LABEL: func.func @early_return
 // CHECK:         gpu.barrier
+// CHECK-NOT:   {{^ *}}^bb
+// CHECK:         cf.br ^[[GATHER:.*]](%
 // CHECK:         %[[FINISHED:.*]] = arith.constant -1 : i32
-// CHECK-NEXT:    cf.br ^[[GATHER:.*]](%[[FINISHED]] : i32)
+// CHECK-NEXT:    cf.br ^[[GATHER]](%[[FINISHED]] : i32)
 // CHECK-NOT:     gpu.barrier
 // CHECK:       ^[[GATHER]](%[[RESUME:.*]]: i32):
 // CHECK:         atomic.rmw minu
@@ -15,6 +17,7 @@
 // CHECK-NEXT:      default: ^[[GATHER]]
 // CHECK-NEXT:      0:
 // CHECK-NEXT:      1:
+// CHECK-NEXT:      2:
 // CHECK-NOT:     gpu.barrier
 func.func @early_return(%count: index) attributes {gpu.kernel} {
   %id = gpu.thread_id x
@@ -46,7 +49,7 @@ func.func @whole_workgroup_returns(%count: index) attributes {gpu.kernel} {
 // LANES-LABEL: func.func @some_lanes_vote
 // LANES:         %[[TURN:.*]] = atomic.load
 // LANES-NEXT:    cf.switch %[[TURN]]
-// LANES:         %[[COUNTS:.*]] = arith.select
+// LANES:         %[[COUNTS:.*]] = arith.select %{{.*}}, %arg1
 // LANES-NEXT:    subgroup.ballot %[[COUNTS]]
 func.func @some_lanes_vote(%count: index, %yes: i1) attributes {gpu.kernel} {
   %id = gpu.thread_id x

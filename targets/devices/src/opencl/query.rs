@@ -99,8 +99,12 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
 
     // Only this extension lets a kernel choose, or even know, its subgroup size. A ballot has 64 bits.
     let sizes = has("cl_intel_required_subgroup_size").then(|| ask(api::DEVICE_SUB_GROUP_SIZES_INTEL));
-    let mut subgroup_sizes: Vec<u32> =
-        sizes.iter().flat_map(Answer::numbers).filter(|&size| size <= 64 && size.is_power_of_two()).map(|size| size as u32).collect();
+    let mut subgroup_sizes: Vec<u32> = sizes
+        .iter()
+        .flat_map(Answer::numbers)
+        .filter(|&size| size <= 64 && size.is_power_of_two())
+        .map(|size| size as u32)
+        .collect();
     subgroup_sizes.sort_by_key(|size| size.abs_diff(32));
 
     let clamp = |limit: u64| limit.min(u32::MAX.into()) as u32;

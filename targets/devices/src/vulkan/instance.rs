@@ -24,28 +24,28 @@ pub(super) fn instance() -> Result<&'static ash::Instance> {
 }
 
 fn create() -> Result<(Entry, ash::Instance)> {
-        // SAFETY: the initializers of a Vulkan loader ask nothing of the process.
-        let loader = unsafe { Entry::load() }.map_err(|error| {
-            Error::unavailable(format!("no Vulkan loader: {error}; install `libvulkan1` and a driver"))
-        })?;
-        let validate = std::env::var_os(VALIDATE).is_some();
-        let application =
-            vk::ApplicationInfo::default().application_name(c"kopt").api_version(vk::API_VERSION_1_3);
-        let (layers, extensions) = ([LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
-        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-        if validate {
-            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+    // SAFETY: the initializers of a Vulkan loader ask nothing of the process.
+    let loader = unsafe { Entry::load() }.map_err(|error| {
+        Error::unavailable(format!("no Vulkan loader: {error}; install `libvulkan1` and a driver"))
+    })?;
+    let validate = std::env::var_os(VALIDATE).is_some();
+    let application =
+        vk::ApplicationInfo::default().application_name(c"kopt").api_version(vk::API_VERSION_1_3);
+    let (layers, extensions) = ([LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    if validate {
+        info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+    }
+    // SAFETY: `info` borrows all that it points at.
+    let api = match unsafe { loader.create_instance(&info, None) } {
+        Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
+            Err(Error::unavailable("no Vulkan driver is installed"))
         }
-        // SAFETY: `info` borrows all that it points at.
-        let api = match unsafe { loader.create_instance(&info, None) } {
-            Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
-                Err(Error::unavailable("no Vulkan driver is installed"))
-            }
-            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => Err(Error::unavailable(format!(
-                "{VALIDATE} is set, but Vulkan's validation layer cannot be loaded"
-            ))),
-            created => check(created, "create an instance"),
-        }?;
+        Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => Err(Error::unavailable(format!(
+            "{VALIDATE} is set, but Vulkan's validation layer cannot be loaded"
+        ))),
+        created => check(created, "create an instance"),
+    }?;
     if validate {
         type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
@@ -53,7 +53,8 @@ fn create() -> Result<(Entry, ash::Instance)> {
             .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
             .pfn_user_callback(Some(note_complaint));
         // SAFETY: the extension is enabled, and the callback needs no user data.
-        let listener = unsafe { debug_utils::Instance::new(&loader, &api).create_debug_utils_messenger(&info, None) };
+        let listener =
+            unsafe { debug_utils::Instance::new(&loader, &api).create_debug_utils_messenger(&info, None) };
         check(listener, "listen to the validation layer")?;
     }
     Ok((loader, api))

@@ -49,7 +49,6 @@ impl Queue {
                 timestamps: vk::QueryPool::null(),
                 clock: candidate.clock,
                 memory: instance.get_physical_device_memory_properties(candidate.handle),
-                
             };
             let pool = vk::CommandPoolCreateInfo::default().queue_family_index(candidate.family);
             this.pool = check(this.api.create_command_pool(&pool, None), "create a command pool")?;
