@@ -93,7 +93,7 @@ fn math_library(name: &str) -> Option<Rule> {
         ));
     }
     match name {
-        "sincos" => Some(with_second(|b, x| math::SinCos::build(b, x))),
+        "sincos" => Some(with_second(math::SinCos::build)),
         "fract" => Some(with_second(split_floor)),
         "div_rte" => float_function("divide"),
         _ => name

@@ -49,7 +49,7 @@ fn for_each_format(
         } else if let Def::Arg(block, position) = c.origin(value)
             && !c.is_entry(block)
         {
-            pending.extend(c.incoming(block).map(|edge| c.edge_args(edge)[position as usize]));
+            pending.extend(c.incoming(block).map(|edge| c.edge_args(edge)[position]));
         } else {
             let (base, offset) = mem::base_and_offset(c, value);
             choices.push((c.string_at(value)?, c.def::<mem::AddressOf>(base)?.symbol(c), c.ty(base), offset));

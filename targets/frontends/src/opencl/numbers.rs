@@ -68,7 +68,7 @@ fn of_floats(name: &str) -> Option<Rule> {
         "max" => float_function("fmax")?,
         "maxmag" => by_magnitude(FloatPredicate::Ogt, FloatBinary::MaxNumF),
         "minmag" => by_magnitude(FloatPredicate::Olt, FloatBinary::MinNumF),
-        "sincos" => with_second(|b, x| math::SinCos::build(b, x)),
+        "sincos" => with_second(math::SinCos::build),
         "fract" => with_second(split_floor),
         "degrees" => scaled(180.0 / PI),
         "radians" => scaled(PI / 180.0),

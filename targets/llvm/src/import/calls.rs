@@ -1,7 +1,7 @@
 //! Calls and inline assembly.
 //!
-//! `func.call` must have its callee's type. So a call with variable arguments, or one that disagrees
-//! with its callee, goes through the callee's address, with the arguments that it has.
+//! `func.call` must have its callee's type. So a call of a declaration with variable arguments, or one that
+//! disagrees with its callee, goes through the callee's address, with the arguments that it has.
 
 use kopt_dialects::{func, mem, target};
 use kopt_ir::{Attr, Type, Values};
@@ -20,7 +20,9 @@ impl Function<'_, '_> {
             return self.intrinsic(source, &callee.name());
         }
         let (module, ty) = (self.module, source.called_type());
-        let (args, results) = (self.all_leaves(source.arguments())?, module.types.flatten([source.ty()])?);
+        let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
+        let args = if is_packed { self.pack_arguments(source, callee)? } else { self.all_leaves(source.arguments())? };
+        let results = module.types.flatten([source.ty()])?;
         let op = match callee.kind() {
             ValKind::InlineAsm => {
                 let (text, constraints, has_effects) = callee.assembly();
@@ -37,7 +39,7 @@ impl Function<'_, '_> {
                     is_pure,
                 )
             }
-            ValKind::Function if callee.value_type() == ty && !ty.is_variadic() => {
+            ValKind::Function if is_packed || callee.value_type() == ty && !ty.is_variadic() => {
                 *func::Call::create(&mut self.b, module.name(callee), &args, &results)
             }
             _ => {

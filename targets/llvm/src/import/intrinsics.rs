@@ -258,7 +258,7 @@ impl Function<'_, '_> {
                 let value = self.value(call.operand(0))?;
                 return Ok(idioms::split_whole(&mut self.b, value).into_iter().collect());
             }
-            "va_start" | "va_end" | "va_copy" => return Err("a variable number of arguments".into()),
+            "va_start" | "va_end" | "va_copy" => self.list_intrinsic(call, name)?,
             _ => return Err(format!("the intrinsic '{full_name}'").into()),
         }
         Ok(Values::new())

@@ -19,6 +19,7 @@ mod module;
 mod signature;
 mod types;
 mod values;
+mod varargs;
 
 use kopt_ir::{Body, Context, Diagnostic, Loc, Result};
 

@@ -113,6 +113,10 @@ impl Importer<'_> {
             signature.inputs.extend(self.types.flatten([param.ty()])?);
             signature.dicts.resize(signature.inputs.len(), promises);
         }
+        if kernel.is_none() && self.takes_packed_arguments(function) {
+            signature.inputs.push(Space::Generic.ptr(self.cx));
+            signature.dicts.push(None);
+        }
         Ok(signature)
     }
 
