@@ -1,6 +1,7 @@
 //! Passes on the whole program: linking, debug info, address spaces and validation.
 
 mod devirtualize;
+mod forward_by_value;
 mod infer_address_spaces;
 mod infer_convergent;
 mod internalize;
@@ -11,6 +12,7 @@ mod repair_debug_info;
 mod validate_kernels;
 
 pub use devirtualize::Devirtualize;
+pub use forward_by_value::ForwardByValue;
 pub use infer_address_spaces::InferAddressSpaces;
 pub use infer_convergent::InferConvergent;
 pub use internalize::Internalize;
@@ -30,7 +32,7 @@ pub const STAGE: &str = "infer-convergent";
 pub const RESOLVE: &str = "devirtualize{optimize=true}";
 
 /// Follows whatever leaves generic pointers in inlined code.
-pub const SPACES: &str = "infer-address-spaces";
+pub const SPACES: &str = "forward-by-value,infer-address-spaces";
 
 /// Ends the optimization of the middle level.
 pub const VALIDATE: &str = "validate-kernels,legalize-names";
@@ -39,6 +41,7 @@ pub const VALIDATE: &str = "validate-kernels,legalize-names";
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<Devirtualize>()
+        .with_pass::<ForwardByValue>()
         .with_pass::<InferAddressSpaces>()
         .with_pass::<InferConvergent>()
         .with_pass::<Internalize>()

@@ -21,7 +21,11 @@ impl Function<'_, '_> {
         }
         let (module, ty) = (self.module, source.called_type());
         let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
-        let args = if is_packed { self.pack_arguments(source, callee)? } else { self.all_leaves(source.arguments())? };
+        let args = if is_packed {
+            self.pack_arguments(source, callee)?
+        } else {
+            self.all_leaves(source.arguments())?
+        };
         let results = module.types.flatten([source.ty()])?;
         let op = match callee.kind() {
             ValKind::InlineAsm => {

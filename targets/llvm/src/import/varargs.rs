@@ -3,9 +3,9 @@
 //! Such a definition gets one more parameter: the address of a slot that the caller packs the extra arguments
 //! into. Clang reads them with ordinary loads, so they lie as the source's target wants them.
 
+use kopt_dialects::Build;
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::Arch;
-use kopt_dialects::Build;
 use kopt_ir::{Type, Values};
 
 use super::Fits;
@@ -31,7 +31,8 @@ impl Function<'_, '_> {
         let (module, fixed) = (self.module, callee.params().count());
         let (mut fields, mut end, mut most_aligned) = (Vec::new(), 0_u64, 1);
         for (position, argument) in call.arguments().enumerate().skip(fixed) {
-            let pointee = ["byval", "byref"].into_iter().find_map(|name| call.attribute(Place::Param(position), name));
+            let pointee =
+                ["byval", "byref"].into_iter().find_map(|name| call.attribute(Place::Param(position), name));
             let ty = pointee.map_or(argument.ty(), |attribute| attribute.ty());
             let (size, align) = (module.types.layout.size(ty), module.packed_alignment(ty));
             let start = end.checked_next_multiple_of(align).filter(|_| !module.types.is_narrow_pointer(ty));
@@ -64,7 +65,9 @@ impl Function<'_, '_> {
         }
         let (list, pointer) = (self.value(call.operand(0))?, Space::Generic.ptr(self.module.cx));
         let next = match name {
-            "va_start" => self.b.args(self.prologue).last().copied().ok_or("va_start without variable arguments")?,
+            "va_start" => {
+                self.b.args(self.prologue).last().copied().ok_or("va_start without variable arguments")?
+            }
             "va_copy" => {
                 let other = self.value(call.operand(1))?;
                 self.b.load(other, pointer, 8)
