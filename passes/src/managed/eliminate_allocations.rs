@@ -4,12 +4,12 @@ use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space, host_objects};
 use kopt_dialects::{Build, atomic, func, gpu};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Value, pass};
+use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Loc, Op, Result, Type, pass};
 use rustc_hash::FxHashMap;
 
 use super::escape::{Escapes, Reason, Summaries};
 use super::lifetime::Lifetimes;
-use super::{merged_slots, root_of};
+use super::{is_own_memory, root_of};
 use crate::analysis::CallGraph;
 
 /// What makes registers of the new stack slots, and shows what was stored in them.
@@ -96,7 +96,7 @@ impl EliminateAllocations {
             for &(new, _) in &local {
                 move_to_stack(ir, new);
             }
-            let has_changed = simplify_uses(ir) | merged_slots::separate(ir);
+            let has_changed = simplify_uses(ir);
             if local.is_empty() && !has_changed {
                 break;
             }
@@ -214,10 +214,7 @@ fn simplify_uses(ir: &mut Body) -> bool {
 /// An object lies above null and the literals that stand for objects of the host.
 fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
     let is_literal = |value| ir.const_u64(value).is_some_and(|address| address <= host_objects::END);
-    let is_object = |value: Value| {
-        let base = mem::base_and_offset(ir, value);
-        base.1 >= 0 && (ir.def::<mem::New>(base.0).is_some() || ir.def::<mem::Alloca>(base.0).is_some())
-    };
+    let is_object = |value| is_own_memory(ir, root_of(ir, value));
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
     let predicate: IntPredicate = op.predicate(ir);

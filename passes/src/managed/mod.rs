@@ -4,7 +4,6 @@
 mod eliminate_allocations;
 mod escape;
 mod lifetime;
-mod merged_slots;
 mod prune_throw_paths;
 
 pub use eliminate_allocations::EliminateAllocations;
@@ -32,4 +31,9 @@ fn root_of(ir: &Body, mut ptr: Value) -> Value {
         ptr = step.ptr(ir);
     }
     ptr
+}
+
+/// Whether `root` is the start of an object or a stack slot that its function makes.
+fn is_own_memory(ir: &Body, root: Value) -> bool {
+    ir.def::<mem::New>(root).is_some() || ir.def::<mem::Alloca>(root).is_some()
 }

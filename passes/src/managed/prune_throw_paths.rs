@@ -11,7 +11,7 @@ use kopt_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::root_of;
+use super::{is_own_memory, root_of};
 use crate::analysis::CallGraph;
 
 /// Removes the code that only builds an exception, so that it keeps no allocation, stack slot or call
@@ -108,10 +108,6 @@ impl Summaries {
         let is_store = effects == Effects::WRITE || ir.is::<mem::Store>(op) || ir.is::<atomic::Store>(op);
         (is_store && !written.is_empty()).then_some(written)
     }
-}
-
-fn is_own_memory(ir: &Body, root: Value) -> bool {
-    ir.def::<mem::New>(root).is_some() || ir.def::<mem::Alloca>(root).is_some()
 }
 
 impl Summary {

@@ -79,6 +79,7 @@ impl Pass for RaiseJulia {
 impl Program {
     fn raise(&self, ir: &mut Body) {
         for op in ir.all_ops() {
+            plain_stack_access(ir, op);
             plain_reference_access(ir, op);
         }
         for load in ir.find_all::<mem::Load>() {
@@ -133,6 +134,18 @@ fn plain_reference_access(ir: &mut Body, op: Op) {
         let (value, ptr) = (store.value(ir), store.ptr(ir));
         mem::Store::build(&mut Builder::before(ir, op), value, ptr, 8);
         ir.erase(op);
+    }
+}
+
+/// Julia makes accesses to the stack volatile for its collector, debuggers and `catch`.
+fn plain_stack_access(ir: &mut Body, op: Op) {
+    let is_on_stack = |ptr| ir.def::<mem::Alloca>(mem::base_and_offset(ir, ptr).0).is_some();
+    if let Some(load) = ir.cast::<mem::Load>(op).filter(|load| is_on_stack(load.ptr(ir))) {
+        load.set_flags(ir, mem::Access::empty());
+    } else if let Some(store) = ir.cast::<mem::Store>(op).filter(|store| is_on_stack(store.ptr(ir))) {
+        store.set_flags(ir, mem::Access::empty());
+    } else if let Some(fill) = ir.cast::<mem::Fill>(op).filter(|fill| is_on_stack(fill.ptr(ir))) {
+        fill.set_flags(ir, mem::Access::empty());
     }
 }
 

@@ -120,12 +120,7 @@ impl Program {
                 format!("a `String` is made by the host's runtime (`{symbol}`)"),
                 "keep text out of the kernel, except in exceptions",
             ),
-            "enter_handler"
-            | "excstack_state"
-            | "pop_handler"
-            | "pop_handler_noexcept"
-            | "restore_excstack"
-            | "julia.except_enter" => (
+            "enter_handler" | "excstack_state" | "julia.except_enter" => (
                 "catch",
                 "`try` needs the host's runtime: a kernel cannot catch an exception".to_owned(),
                 "test for the condition instead",
@@ -193,8 +188,9 @@ fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<
         "gc_safepoint",
     ];
     if results.is_empty() {
-        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_"))
-            .then(Values::new);
+        // A `try` is refused where it starts, and not again at each of its ends.
+        let ends_try = name.starts_with("pop_handler") || name == "restore_excstack";
+        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_") || ends_try).then(Values::new);
     }
     if *results == [Type::I1] && name.starts_with("julia.cpu.have_fma") {
         return Some(smallvec![b.bool(true)]);

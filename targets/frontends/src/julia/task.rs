@@ -5,7 +5,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, atomic};
-use kopt_ir::{Body, Builder, Ident, Op};
+use kopt_ir::{Body, Builder, Ident, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
@@ -15,35 +15,36 @@ pub(super) fn is_source(name: &str) -> bool {
     matches!(name, "julia.get_pgcstack" | "julia.get_pgcstack_or_new" | "julia.ptls_states")
 }
 
+/// The attribute of a parameter that is an address in the task, and of what stands for it in a kernel.
+const MARK: &str = "julia.task";
+
+/// The addresses in the task that `ir` starts from.
+fn sources(ir: &Body, defined: &FxHashSet<Ident>) -> Vec<Value> {
+    let asks = |op| mem::named_call(ir, op).is_some_and(|(name, _)| is_source(name.as_str(ir)) && !defined.contains(&name));
+    let params = ir.args(ir.entry().expect("a function's body")).iter().enumerate();
+    let params = params.filter(|&(at, _)| ir.arg_attr(ir.root(), at, MARK).is_some()).map(|(_, &param)| param);
+    params.chain(ir.walk().filter(|&op| asks(op) || ir.attr(op, MARK).is_some()).flat_map(|op| ir.results(op))).collect()
+}
+
+fn is_load(ir: &Body, op: Op) -> bool {
+    ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op)
+}
+
 /// Erases what only keeps the task's state up to date, and explains the reads that the program needs.
 pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
-    let is_start = |&op: &Op| {
-        mem::named_call(ir, op)
-            .is_some_and(|(name, _)| is_source(name.as_str(ir)) && !defined.contains(&name))
-    };
-    let is_load = |ir: &Body, op| ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op);
-    // Each op comes after the one that gives it its address.
-    let (mut derived, mut stores, mut next): (Vec<Op>, _, _) =
-        (ir.walk().filter(is_start).collect(), Vec::new(), 0);
-    while let Some(&op) = derived.get(next) {
+    // Each value comes after the one that it is made of.
+    let (mut derived, mut stores, mut next) = (sources(ir, defined), Vec::new(), 0);
+    let source_count = derived.len();
+    while let Some(&value) = derived.get(next) {
         next += 1;
-        for slot in ir
-            .results(op)
-            .iter()
-            .filter(|&result| Space::of(ir, result).is_some())
-            .flat_map(|result| ir.uses(result))
-        {
+        for slot in ir.uses(value).filter(|_| Space::of(ir, value).is_some()) {
             let (user, position) = (ir.user(slot), ir.use_position(slot));
-            if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user))
-            {
-                derived.push(user);
+            if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user)) {
+                derived.push(ir.result(user));
             } else if ir.is::<mem::Store>(user) || ir.is::<atomic::Store>(user) {
-                // A frame on the stack starts with the address of the previous one.
-                let is_link = || {
-                    ir.def::<mem::Alloca>(mem::base_and_offset(ir, ir.operands(user)[1]).0).is_some()
-                        && is_previous_frame(ir, op)
-                };
-                stores.extend((position == 1 || is_link()).then_some(user));
+                // A frame on the stack holds the address of the previous one, which is the first word of the state.
+                let is_previous_frame = ir.def::<mem::Load>(value).is_some_and(|load| derived[..source_count].contains(&load.ptr(ir)));
+                stores.extend((position == 1 || is_previous_frame).then_some(user));
             }
         }
     }
@@ -52,26 +53,20 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
             ir.erase(store);
         }
     }
-    for op in derived.into_iter().rev() {
+    for (value, op) in derived.into_iter().rev().filter_map(|value| Some((value, ir.defining_op(value)?))).collect::<Vec<_>>() {
+        if ir.is_erased(op) || ir.results(op).len() != 1 {
+            continue;
+        }
         let b = &mut Builder::before(ir, op);
-        if !b.results(op).iter().any(|result| b.is_used(result)) {
+        if !b.is_used(value) {
             b.erase(op);
         } else if is_load(b, op) {
-            let message =
-                "this reads the state of the host's current task, as `rand()` and `current_task()` do"
-                    .to_owned();
-            Refusal { cause: "host-runtime", message, help: "keep such state in a variable of the kernel" }
-                .replace(b, op, &[]);
-        } else if mem::named_call(b, op).is_some() {
-            // What is left hands it to functions, which ask for it anew.
-            let nothing: Vec<_> = b.result_types(op).into_iter().map(|ty| b.zero(ty)).collect();
-            b.replace(op, &nothing);
+            let message = "this reads the state of the host's current task, as `rand()` and `current_task()` do".to_owned();
+            Refusal { cause: "host-runtime", message, help: "keep such state in a variable of the kernel" }.replace(b, op, &[]);
+        } else if mem::named_call(b, op).is_some() || b.attr(op, MARK).is_some() {
+            // What is left hands it to functions, which are dealt with in the same way.
+            let null = b.zero(b.ty(value));
+            b.replace(op, &[null]);
         }
     }
-}
-
-/// Whether `op` reads the head of the task's list of frames.
-fn is_previous_frame(ir: &Body, op: Op) -> bool {
-    let head = ir.cast::<mem::Load>(op).and_then(|load| ir.defining_op(load.ptr(ir)));
-    head.is_some_and(|head| mem::named_call(ir, head).is_some())
 }
