@@ -9,6 +9,7 @@ use kopt_ir::{
 };
 
 use super::{expect_extents, shape_of, type_of};
+use crate::gpu::AddressSpace;
 use crate::interfaces::Slot;
 use crate::scf::{expect_block, expect_yielded, replace_with_region};
 
@@ -31,7 +32,7 @@ pub struct Alloc {
 }
 
 /// Allocates an uninitialized buffer on the stack, until the function, loop round or
-/// `memref.alloca_scope` around it ends.
+/// `memref.alloca_scope` around it ends. One in workgroup space is shared by the workgroup.
 ///
 /// ```mlir
 /// %scratch = memref.alloca() : memref<8xf32>
@@ -89,8 +90,9 @@ impl Verify for Alloca {
 impl Slot for Alloca {
     fn elements(&self, ir: &Body) -> Option<(Type, u64)> {
         let ty = type_of(ir, self.memref(ir));
+        let is_shared = |space| AddressSpace::of(ir, space) == Some(AddressSpace::Workgroup) || space.as_i64(ir) == Some(3);
         // Under another layout, two positions may be one element.
-        ty.layout.is_none().then_some((ty.element, ir.ty(self.memref(ir)).element_count(ir)?))
+        (ty.layout.is_none() && !ty.space.is_some_and(is_shared)).then_some((ty.element, ir.ty(self.memref(ir)).element_count(ir)?))
     }
 
     fn build_element(&self, b: &mut Builder) -> Value {

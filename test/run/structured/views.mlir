@@ -34,7 +34,7 @@ func.func @test(%out: memref<8xi32>) attributes {gpu.kernel} {
   %every_tenth = memref.reinterpret_cast %column to offset: [4], sizes: [%c2], strides: [10] : !row to memref<?xi32, strided<[10], offset: 4>>
   %reinterpreted = memref.load %every_tenth[%c1] : memref<?xi32, strided<[10], offset: 4>>
 
-  %turned = memref.transpose %flat (i, j) -> (j, i) : memref<6x4xi32> to memref<4x6xi32, strided<[1, 4]>>
+  %turned = memref.reinterpret_cast %flat to offset: [0], sizes: [4, 6], strides: [1, 4] : memref<6x4xi32> to memref<4x6xi32, strided<[1, 4]>>
   %copy = memref.alloca() : memref<4x6xi32>
   memref.copy %turned, %copy : memref<4x6xi32, strided<[1, 4]>> to memref<4x6xi32>
   %copied = memref.load %copy[%c1, %c2] : memref<4x6xi32>
