@@ -90,9 +90,12 @@ impl Verify for Alloca {
 impl Slot for Alloca {
     fn elements(&self, ir: &Body) -> Option<(Type, u64)> {
         let ty = type_of(ir, self.memref(ir));
-        let is_shared = |space| AddressSpace::of(ir, space) == Some(AddressSpace::Workgroup) || space.as_i64(ir) == Some(3);
+        let is_shared = |space| {
+            AddressSpace::of(ir, space) == Some(AddressSpace::Workgroup) || space.as_i64(ir) == Some(3)
+        };
         // Under another layout, two positions may be one element.
-        (ty.layout.is_none() && !ty.space.is_some_and(is_shared)).then_some((ty.element, ir.ty(self.memref(ir)).element_count(ir)?))
+        (ty.layout.is_none() && !ty.space.is_some_and(is_shared))
+            .then_some((ty.element, ir.ty(self.memref(ir)).element_count(ir)?))
     }
 
     fn build_element(&self, b: &mut Builder) -> Value {

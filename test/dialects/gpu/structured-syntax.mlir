@@ -1,5 +1,6 @@
 // The custom form of each op of the structured level is read, and printed as upstream prints it.
-// RUN: kopt %s --allow-unregistered-dialect --verify-roundtrip | FileCheck %s --match-full-lines
+// RUN: kopt %s --allow-unregistered-dialect | FileCheck %s --match-full-lines
+// RUN: kopt %s --allow-unregistered-dialect --mlir-print-op-generic | kopt --allow-unregistered-dialect | FileCheck %s --match-full-lines
 // RUN: %if mlir-opt %{ kopt %s --allow-unregistered-dialect > %t && mlir-opt %s --allow-unregistered-dialect | diff - %t %}
 // RUN: %if mlir-opt %{ kopt %s --allow-unregistered-dialect --mlir-print-op-generic | mlir-opt --allow-unregistered-dialect | diff - %t %}
 

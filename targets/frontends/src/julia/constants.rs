@@ -126,9 +126,11 @@ impl Constants {
             define(module, global, contents);
         }
         let describe = |binding: &Option<String>| {
-            binding
-                .as_ref()
-                .map_or("a constant object, such as an array, or a singleton of a `Union` other than `nothing`".to_owned(), |name| format!("the global variable `{name}`"))
+            binding.as_ref().map_or(
+                "a constant object, such as an array, or a singleton of a `Union` other than `nothing`"
+                    .to_owned(),
+                |name| format!("the global variable `{name}`"),
+            )
         };
         let descriptions: Vec<_> = constants.bindings.iter().map(describe).collect();
         if !descriptions.is_empty() {

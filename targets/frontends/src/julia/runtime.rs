@@ -190,7 +190,8 @@ fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<
     if results.is_empty() {
         // A `try` is refused where it starts, and not again at each of its ends.
         let ends_try = name.starts_with("pop_handler") || name == "restore_excstack";
-        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_") || ends_try).then(Values::new);
+        return (for_collector.contains(&name) || name.starts_with("llvm.julia.gc_preserve_") || ends_try)
+            .then(Values::new);
     }
     if *results == [Type::I1] && name.starts_with("julia.cpu.have_fma") {
         return Some(smallvec![b.bool(true)]);

@@ -20,10 +20,16 @@ const MARK: &str = "julia.task";
 
 /// The addresses in the task that `ir` starts from.
 fn sources(ir: &Body, defined: &FxHashSet<Ident>) -> Vec<Value> {
-    let asks = |op| mem::named_call(ir, op).is_some_and(|(name, _)| is_source(name.as_str(ir)) && !defined.contains(&name));
+    let asks = |op| {
+        mem::named_call(ir, op)
+            .is_some_and(|(name, _)| is_source(name.as_str(ir)) && !defined.contains(&name))
+    };
     let params = ir.args(ir.entry().expect("a function's body")).iter().enumerate();
-    let params = params.filter(|&(at, _)| ir.arg_attr(ir.root(), at, MARK).is_some()).map(|(_, &param)| param);
-    params.chain(ir.walk().filter(|&op| asks(op) || ir.attr(op, MARK).is_some()).flat_map(|op| ir.results(op))).collect()
+    let params =
+        params.filter(|&(at, _)| ir.arg_attr(ir.root(), at, MARK).is_some()).map(|(_, &param)| param);
+    params
+        .chain(ir.walk().filter(|&op| asks(op) || ir.attr(op, MARK).is_some()).flat_map(|op| ir.results(op)))
+        .collect()
 }
 
 fn is_load(ir: &Body, op: Op) -> bool {
@@ -39,11 +45,14 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
         next += 1;
         for slot in ir.uses(value).filter(|_| Space::of(ir, value).is_some()) {
             let (user, position) = (ir.user(slot), ir.use_position(slot));
-            if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user)) {
+            if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user))
+            {
                 derived.push(ir.result(user));
             } else if ir.is::<mem::Store>(user) || ir.is::<atomic::Store>(user) {
                 // A frame on the stack holds the address of the previous one, which is the first word of the state.
-                let is_previous_frame = ir.def::<mem::Load>(value).is_some_and(|load| derived[..source_count].contains(&load.ptr(ir)));
+                let is_previous_frame = ir
+                    .def::<mem::Load>(value)
+                    .is_some_and(|load| derived[..source_count].contains(&load.ptr(ir)));
                 stores.extend((position == 1 || is_previous_frame).then_some(user));
             }
         }
@@ -53,7 +62,12 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
             ir.erase(store);
         }
     }
-    for (value, op) in derived.into_iter().rev().filter_map(|value| Some((value, ir.defining_op(value)?))).collect::<Vec<_>>() {
+    for (value, op) in derived
+        .into_iter()
+        .rev()
+        .filter_map(|value| Some((value, ir.defining_op(value)?)))
+        .collect::<Vec<_>>()
+    {
         if ir.is_erased(op) || ir.results(op).len() != 1 {
             continue;
         }
@@ -61,8 +75,11 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
         if !b.is_used(value) {
             b.erase(op);
         } else if is_load(b, op) {
-            let message = "this reads the state of the host's current task, as `rand()` and `current_task()` do".to_owned();
-            Refusal { cause: "host-runtime", message, help: "keep such state in a variable of the kernel" }.replace(b, op, &[]);
+            let message =
+                "this reads the state of the host's current task, as `rand()` and `current_task()` do"
+                    .to_owned();
+            Refusal { cause: "host-runtime", message, help: "keep such state in a variable of the kernel" }
+                .replace(b, op, &[]);
         } else if mem::named_call(b, op).is_some() || b.attr(op, MARK).is_some() {
             // What is left hands it to functions, which are dealt with in the same way.
             let null = b.zero(b.ty(value));
