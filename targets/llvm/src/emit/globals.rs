@@ -15,7 +15,7 @@ use super::quoted;
 const CONSTANT_BANK_BYTES: u64 = 64 << 10;
 const NVPTX_CONSTANT: u32 = 4;
 /// Ends the name under which a global is known to those that point at it from earlier in the PTX.
-const FORWARD: &str = "$forward";
+pub(super) const FORWARD: &str = "$forward";
 
 /// Where a global lives.
 #[derive(Clone, Copy)]
@@ -150,34 +150,4 @@ fn relocation(
     let (ty, address) = (pointer_type(to), constant_cast(name, from, to));
     let value = format!("getelementptr (i8, {ty} {address}, i64 {})", pointer.addend);
     Ok((ty, value))
-}
-
-/// Gives each forward declaration in `ptx` the name of its global, and moves it before all globals.
-pub(super) fn join_forward_declarations(ptx: Vec<u8>) -> Vec<u8> {
-    let text = String::from_utf8_lossy(&ptx);
-    if !text.contains(FORWARD) {
-        return ptx;
-    }
-    let declared_name = |line: &str| {
-        Some(line.strip_prefix(".extern ")?.split_once(FORWARD)?.0.rsplit(' ').next()?.to_owned())
-    };
-    let names: FxHashSet<_> = text.lines().filter_map(declared_name).collect();
-    let is_variable = |line: &&str| {
-        let line = line.trim_start_matches(".visible ").trim_start_matches(".extern ");
-        line.starts_with(".global ") || line.starts_with(".const ")
-    };
-    // A declaration must have the type of its definition, which LLVM picks by the initializer.
-    let declare = |line: &str| {
-        let head = line.strip_prefix(".visible ")?.split([';', '=']).next()?.trim_end();
-        names.contains(head.rsplit(' ').next()?.split('[').next()?).then(|| format!(".extern {head};\n"))
-    };
-    let mut declarations: String = text.lines().filter(is_variable).filter_map(declare).collect();
-    let mut joined = String::new();
-    for line in text.lines().filter(|line| declared_name(line).is_none()) {
-        if is_variable(&line) {
-            joined += &std::mem::take(&mut declarations);
-        }
-        joined += &(line.replace(FORWARD, "") + "\n");
-    }
-    joined.into()
 }

@@ -13,6 +13,7 @@ mod machine;
 mod memory;
 mod metadata;
 mod module;
+mod ptx;
 
 use kopt_dialects::target::{self, Arch, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
@@ -38,7 +39,7 @@ pub fn emit(ir: &Body, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
     let is_ptx = target.arch == Arch::Cuda && matches!(options.output, Output::Assembly | Output::Object);
     let output = if is_ptx { Output::Assembly } else { options.output };
     let code = compile(&text, &machine, options.libdevice, output).map_err(|error| explain(ir, &error))?;
-    Ok(if is_ptx { globals::join_forward_declarations(code) } else { code })
+    Ok(if is_ptx { ptx::mend(&code) } else { code })
 }
 
 /// LLVM knows nothing of the user's source. What it can refuse of legal IR are the intrinsics and

@@ -1,0 +1,60 @@
+//! Changes to LLVM's PTX that cannot be asked for in its IR.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::globals::FORWARD;
+
+/// The prefix of LLVM's registers of each width.
+const REGISTERS: [(&str, u32); 3] = [("%rs", 16), ("%r", 32), ("%rd", 64)];
+
+pub(super) fn mend(ptx: &[u8]) -> Vec<u8> {
+    let text = String::from_utf8_lossy(ptx);
+    let lines = text
+        .split_inclusive('\n')
+        .map(|line| retype_truncating_store(line).map_or(Cow::Borrowed(line), Cow::Owned));
+    join_forward_declarations(lines.collect()).into()
+}
+
+/// Where a store takes the low bits of a register that a floating-point instruction wrote, ptxas 13.0
+/// (driver 580) converts the number to an integer instead; 13.2 does not. A move through a register of
+/// integer type prevents that, and costs nothing.
+fn retype_truncating_store(line: &str) -> Option<String> {
+    let (name, _) =
+        line.strip_prefix("\tst.")?.split_once(' ').filter(|(name, _)| !name.starts_with("param"))?;
+    let stored: u32 = name.rsplit_once('.')?.1.get(1..)?.parse().ok()?;
+    let (store, register) = line.trim().strip_suffix(';')?.rsplit_once("], ")?;
+    let class = register.trim_end_matches(|c: char| c.is_ascii_digit());
+    let &(_, width) = REGISTERS.iter().find(|&&(prefix, width)| prefix == class && width > stored)?;
+    Some(format!("\t{{ .reg .u{width} %bits; mov.b{width} %bits, {register}; {store}], %bits; }}\n"))
+}
+
+/// Gives each forward declaration the name of its global, and moves it before all globals.
+fn join_forward_declarations(text: String) -> String {
+    if !text.contains(FORWARD) {
+        return text;
+    }
+    let declared_name = |line: &str| {
+        Some(line.strip_prefix(".extern ")?.split_once(FORWARD)?.0.rsplit(' ').next()?.to_owned())
+    };
+    let names: FxHashSet<_> = text.lines().filter_map(declared_name).collect();
+    let is_variable = |line: &&str| {
+        let line = line.trim_start_matches(".visible ").trim_start_matches(".extern ");
+        line.starts_with(".global ") || line.starts_with(".const ")
+    };
+    // A declaration must have the type of its definition, which LLVM picks by the initializer.
+    let declare = |line: &str| {
+        let head = line.strip_prefix(".visible ")?.split([';', '=']).next()?.trim_end();
+        names.contains(head.rsplit(' ').next()?.split('[').next()?).then(|| format!(".extern {head};\n"))
+    };
+    let mut declarations: String = text.lines().filter(is_variable).filter_map(declare).collect();
+    let mut joined = String::new();
+    for line in text.lines().filter(|line| declared_name(line).is_none()) {
+        if is_variable(&line) {
+            joined += &std::mem::take(&mut declarations);
+        }
+        joined += &(line.replace(FORWARD, "") + "\n");
+    }
+    joined
+}
