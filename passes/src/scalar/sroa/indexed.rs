@@ -1,14 +1,18 @@
 //! Turns the accesses of a small slot at run-time offsets into choices among constant ones.
 
 use kopt_dialects::Build;
-use kopt_dialects::arith::{Cast, IntBinary, IntPredicate, Overflow};
+use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space};
-use kopt_ir::{Body, Builder, Type, Value};
+use kopt_ir::{Body, Builder, Type};
 
+use super::offsets::{Residue, combine, possible_values};
 use super::uses::{Access, Slot, align_at, bytes_from_slot, offset_terms};
 
 /// The most selects for all the accesses of one slot, as a multiple of those for one.
 const ACCESSES_PER_SLOT: usize = 16;
+
+/// How many ops back an offset is followed.
+const DEPTH: u32 = 6;
 
 /// Does that for each of `slots` whose every such access has few choices; says whether there were any.
 pub(super) fn choose_places(ir: &mut Body, slots: &[Slot], max_choices: usize) -> bool {
@@ -33,12 +37,18 @@ fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Ac
     let holds_pointers = slot.accesses.iter().any(is_pointer);
     let (mut plans, mut selects) = (Vec::new(), 0);
     for access in slot.indexed_accesses() {
-        // A pointer among the choices would have to pass through an integer.
-        if holds_pointers && !is_pointer(access) || ir.is::<mem::Fill>(ir.user(access.operand)) {
+        if ir.is::<mem::Fill>(ir.user(access.operand)) {
             return None;
         }
-        let limit = if access.is_write { max_choices / 4 } else { max_choices };
-        let places: Vec<i64> = places(ir, slot, access)?.take(limit + 1).collect();
+        let (places, limit) = match listed_places(ir, slot, access) {
+            Some(places) => (places, max_choices),
+            // A pointer among the choices would have to pass through an integer.
+            None if holds_pointers && !is_pointer(access) => return None,
+            None => {
+                let limit = if access.is_write { max_choices / 4 } else { max_choices };
+                (aligned_places(ir, slot, access)?.take(limit + 1).collect(), limit)
+            }
+        };
         selects +=
             places.len() * if access.ty.is_some() { 1 } else { (access.size / word_size(access)) as usize };
         if places.is_empty() || places.len() > limit || selects > max_choices * ACCESSES_PER_SLOT {
@@ -50,9 +60,9 @@ fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Ac
 }
 
 /// The offsets at which `access` would be aligned and within the slot.
-fn places(ir: &Body, slot: &Slot, access: &Access) -> Option<impl Iterator<Item = i64> + use<>> {
-    let terms = offset_terms(ir, access.pointer.value).map(|term| Residue::of(ir, term, 8));
-    let known = terms.fold(Residue { step: 0, rest: 0 }, Residue::add);
+fn aligned_places(ir: &Body, slot: &Slot, access: &Access) -> Option<impl Iterator<Item = i64> + use<>> {
+    let terms = offset_terms(ir, access.pointer.value).map(|term| Residue::of(ir, term, DEPTH));
+    let known = terms.fold(Residue::ZERO, Residue::add);
     let align = access.align.min(slot.op.align(ir)) as i64;
     let (step, rest) =
         if known.step >= align { (known.step, known.rest.rem_euclid(known.step)) } else { (align, 0) };
@@ -60,54 +70,13 @@ fn places(ir: &Body, slot: &Slot, access: &Access) -> Option<impl Iterator<Item 
     Some((rest..=last).step_by(step.max(1) as usize))
 }
 
-/// Says that a signed number is `rest` plus a multiple of `step`.
-#[derive(Clone, Copy)]
-struct Residue {
-    step: i64,
-    rest: i64,
-}
-
-impl Residue {
-    const UNKNOWN: Self = Self { step: 1, rest: 0 };
-
-    fn of(ir: &Body, value: Value, depth: u32) -> Self {
-        let small = |value| ir.const_i64(value).filter(|constant| constant.unsigned_abs() < 1 << 16);
-        if let Some(rest) = small(value) {
-            return Self { step: 0, rest };
-        }
-        if let Some(input) = Cast::ExtSI.input_of(ir, value).filter(|_| depth > 0) {
-            return Self::of(ir, input, depth - 1);
-        }
-        let Some(op) = ir.defining_op(value).filter(|_| depth > 0) else { return Self::UNKNOWN };
-        let operand = |position: usize| Self::of(ir, ir.operands(op)[position], depth - 1);
-        let scaled = |factor: i64| {
-            let Self { step, rest } = operand(0);
-            step.checked_mul(factor.abs())
-                .zip(rest.checked_mul(factor))
-                .map(|(step, rest)| Self { step, rest })
-        };
-        let exact = match (ir.family(op), ir.operands(op).get(1).and_then(|&rhs| small(rhs))) {
-            (Some(IntBinary::AddI), _) => Some(operand(0).add(operand(1))),
-            (Some(IntBinary::MulI), Some(factor)) => scaled(factor),
-            (Some(IntBinary::ShLI), Some(amount @ 0..16)) => scaled(1 << amount),
-            _ => None,
-        };
-        let bound = ir.ty(value).int_width().map_or(1, |width| 1i64 << width.saturating_sub(1).min(32));
-        match exact.filter(|it| it.step < 1 << 32 && it.rest.unsigned_abs() < 1 << 32) {
-            Some(exact) if Overflow::of(ir, op).contains(Overflow::NSW) => exact,
-            // What wraps around keeps only its low bits.
-            Some(exact) => exact.add(Self { step: bound, rest: 0 }),
-            None => Self::UNKNOWN,
-        }
-    }
-
-    fn add(self, other: Self) -> Self {
-        let (mut step, mut rest) = (self.step, other.step);
-        while rest != 0 {
-            (step, rest) = (rest, step % rest);
-        }
-        Self { step, rest: self.rest + other.rest }
-    }
+/// The offsets of `access`, if they are choices among constants.
+fn listed_places(ir: &Body, slot: &Slot, access: &Access) -> Option<Vec<i64>> {
+    let mut terms = offset_terms(ir, access.pointer.value);
+    let add = |sums: Vec<i64>, term| combine(&sums, &possible_values(ir, term, DEPTH)?, i64::checked_add);
+    let mut places = terms.try_fold(vec![0], add)?;
+    places.retain(|&place| place >= 0 && (place + access.size) as u64 <= slot.op.size(ir));
+    Some(places)
 }
 
 /// The bytes in each word that a copy is taken apart into.

@@ -91,13 +91,17 @@ impl Shadows {
         let entry = ir.block_of(*slot.op);
         let b = &mut Builder::new(ir, ir.start_of(entry), ir.loc(*slot.op));
         let (yes, no, zero) = (b.bool(true), b.bool(false), b.int(Type::I64, 0));
+        // Where the slot is not meant, any offset will do. One that is passed anyway may keep it constant.
+        let passed: FxHashSet<Value> = merges.iter().flat_map(|&merge| inputs(b, merge)).map(|it| b.used_value(it)).collect();
+        let filler = slot.pointers.iter().find_map(|pointer| pointer.offset.filter(|_| passed.contains(&pointer.value)));
+        let filler = b.int(Type::I64, filler.unwrap_or(0));
         let mut shadows = FxHashMap::from_iter([(slot.op.result(ir), (yes, zero))]);
         for value in slot.pointers[1..].iter().map(|pointer| pointer.value) {
             let b = &mut builder_after(ir, value);
             let shadow = match b.origin(value) {
                 Def::Arg(block, _) => {
                     for edge in b.incoming(block).collect::<Vec<_>>() {
-                        let args = [b.edge_args(edge), &[no, zero]].concat();
+                        let args = [b.edge_args(edge), &[no, filler]].concat();
                         b.set_edge_args(edge, &args);
                     }
                     let loc = b.loc;
@@ -105,13 +109,13 @@ impl Shadows {
                 }
                 Def::Result(op, _) if b.is::<arith::Select>(op) => {
                     let condition = b.operands(op)[0];
-                    (b.select(condition, no, no), b.select(condition, zero, zero))
+                    (b.select(condition, no, no), b.select(condition, filler, filler))
                 }
                 Def::Result(op, _) => {
                     let (is_ours, offset) = shadows[&b.operands(op)[0]];
                     (is_ours, b.operands(op).get(1).copied().map_or(offset, |bytes| b.addi(offset, bytes)))
                 }
-                Def::Detached => (no, zero),
+                Def::Detached => (no, filler),
             };
             shadows.insert(value, shadow);
         }

@@ -8,6 +8,7 @@ mod forward;
 mod indexed;
 mod layout;
 mod merges;
+mod offsets;
 mod pieces;
 mod uses;
 
