@@ -106,6 +106,13 @@ impl CallGraph {
         }
     }
 
+    /// Forgets the functions that `keep` rejects. None that stays may call one of them.
+    pub fn retain(&mut self, keep: impl Fn(Op) -> bool) {
+        self.components.retain(|members| keep(members[0]));
+        self.by_name.retain(|_, &mut at| keep(self.nodes[at].op));
+        self.nodes.iter_mut().for_each(|node| node.callers.retain(|&caller| keep(caller)));
+    }
+
     /// The function `name`.
     pub fn function(&self, name: Ident) -> Option<Op> {
         self.by_name.get(&name).map(|&at| self.nodes[at].op)

@@ -3,7 +3,7 @@
 use kopt_dialects::cf;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::rewrite::Greedy;
-use kopt_ir::{Block, Body, Builder, Context, Diagnostic, Dominance, Loc, Op, Result, pass};
+use kopt_ir::{Block, Body, Builder, Context, Diagnostic, Dominance, Id, IdMap, Loc, Op, Result, pass};
 
 use super::dead_code::{erase_dead_code, erase_redundant_args, has_known_edges};
 use super::merge_blocks::merge_identical_blocks;
@@ -33,6 +33,9 @@ pub struct Canonicalize {
     /// If given, the only ops whose patterns are applied.
     pub enable_patterns: Vec<String>,
 }
+
+/// How many users of a changed op get another look; all of them could cost their square.
+const MAX_USERS: usize = 16;
 
 const REGION_LEVELS: [&str; 3] = ["disabled", "normal", "aggressive"];
 
@@ -66,15 +69,32 @@ impl Canonicalize {
     fn iterate(&self, ir: &mut Body, mut patterns: impl FnMut(Op, &mut Builder) -> bool) -> bool {
         let driver = Greedy { top_down: self.top_down, max_rewrites: self.max_num_rewrites.try_into().ok() };
         (0..u64::try_from(self.max_iterations).unwrap_or(u64::MAX)).any(|_| {
-            let rewritten = driver.run(ir, &mut patterns);
-            !(self.simplify_regions(ir) || rewritten)
+            let (mut is_visited, mut unsettled) = (IdMap::<Op, bool>::default(), Vec::new());
+            let rewritten = driver.run(ir, |op, b| {
+                if std::mem::replace(&mut is_visited[op], true) {
+                    unsettled.extend(b.results(op).iter().flat_map(|result| b.users(result).take(MAX_USERS)));
+                } else if !b.regions(op).is_empty() || !b.edges(op).is_empty() {
+                    unsettled.push(op);
+                }
+                patterns(op, b)
+            });
+            // The driver follows up each change, except for the patterns that look into regions and
+            // blocks, or through an op that changed after its users were seen. Only those get another look.
+            let was_cut_short = driver.max_rewrites.is_some();
+            let finds_more = |op| {
+                !ir.is_erased(op) && {
+                    let b = &mut Builder::before(ir, op);
+                    b.is_dead(op) || b.fold(op).is_some() || patterns(op, b)
+                }
+            };
+            let is_settled = !rewritten || !(was_cut_short || unsettled.into_iter().any(finds_more));
+            !self.simplify_regions(ir) && is_settled
         })
     }
 
     fn simplify_regions(&self, ir: &mut Body) -> bool {
         // Without branches, the driver has already erased all that is dead.
-        let has_branches =
-            || ir.all_regions().iter().any(|&region| ir.first_block(region) != ir.last_block(region));
+        let has_branches = || (0..ir.block_bound()).any(|at| ir.next_block(Block::from_index(at)).is_some());
         if self.region_simplify == "disabled" || !has_branches() {
             return false;
         }

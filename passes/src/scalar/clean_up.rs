@@ -27,6 +27,7 @@ impl Pass for CleanUp {
         let mut room = unroller.max_growth;
         for _ in 0..MAX_ROUNDS {
             let before = ir.version();
+            cx.count("rounds", 1);
             if selects { Sroa::default() } else { Sroa { max_choices: 0 } }.promote(ir, cx);
             sccp::propagate_constants(ir);
             cse::eliminate(ir, &cx.analysis(ir));

@@ -93,7 +93,7 @@ impl Inline {
 
 /// Erases the private functions that nothing reaches, and returns the graph of the others.
 fn live_call_graph(module: &mut Body) -> CallGraph {
-    let graph = CallGraph::of(module);
+    let mut graph = CallGraph::of(module);
     let mut pending: Vec<Op> =
         graph.bottom_up().filter(|&function| !can_erase(module, &graph, function)).collect();
     let mut is_live = IdMap::<Op, bool>::default();
@@ -104,7 +104,8 @@ fn live_call_graph(module: &mut Body) -> CallGraph {
     }
     let dead: Vec<Op> = graph.bottom_up().filter(|&function| !is_live[function]).collect();
     dead.iter().for_each(|&function| module.erase(function));
-    if dead.is_empty() { graph } else { CallGraph::of(module) }
+    graph.retain(|function| is_live[function]);
+    graph
 }
 
 fn can_erase(module: &Body, graph: &CallGraph, function: Op) -> bool {

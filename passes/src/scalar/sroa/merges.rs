@@ -37,7 +37,7 @@ pub(super) fn separate(ir: &mut Body, slots: &[Slot]) -> bool {
             guard_uses(ir, &slot, &merges, &shadows);
         } else {
             for &merge in &merges {
-                let b = &mut builder_after(ir, shadows.0[&merge].1);
+                let b = &mut builder_after(ir, shadows.offsets[&merge].1);
                 let ptr = shadows.pointer(b, &slot, merge);
                 b.replace_uses(merge, ptr);
             }
@@ -84,7 +84,11 @@ fn is_worth_guards(ir: &Body, slot: &Slot) -> bool {
 }
 
 /// For each pointer that may be into the slot: whether it is, and at what offset.
-struct Shadows(FxHashMap<Value, (Value, Value)>);
+struct Shadows {
+    offsets: FxHashMap<Value, (Value, Value)>,
+    /// Whether all of them promise to stay within it.
+    inbounds: bool,
+}
 
 impl Shadows {
     fn build(ir: &mut Body, slot: &Slot, merges: &[Value]) -> Self {
@@ -92,8 +96,12 @@ impl Shadows {
         let b = &mut Builder::new(ir, ir.start_of(entry), ir.loc(*slot.op));
         let (yes, no, zero) = (b.bool(true), b.bool(false), b.int(Type::I64, 0));
         // Where the slot is not meant, any offset will do. One that is passed anyway may keep it constant.
-        let passed: FxHashSet<Value> = merges.iter().flat_map(|&merge| inputs(b, merge)).map(|it| b.used_value(it)).collect();
-        let filler = slot.pointers.iter().find_map(|pointer| pointer.offset.filter(|_| passed.contains(&pointer.value)));
+        let passed: FxHashSet<Value> =
+            merges.iter().flat_map(|&merge| inputs(b, merge)).map(|it| b.used_value(it)).collect();
+        let filler = slot
+            .pointers
+            .iter()
+            .find_map(|pointer| pointer.offset.filter(|_| passed.contains(&pointer.value)));
         let filler = b.int(Type::I64, filler.unwrap_or(0));
         let mut shadows = FxHashMap::from_iter([(slot.op.result(ir), (yes, zero))]);
         for value in slot.pointers[1..].iter().map(|pointer| pointer.value) {
@@ -128,12 +136,14 @@ impl Shadows {
                 }
             }
         }
-        Self(shadows)
+        let mut steps = slot.pointers.iter().filter_map(|pointer| ir.def::<mem::Offset>(pointer.value));
+        Self { offsets: shadows, inbounds: steps.all(|step| step.inbounds(ir)) }
     }
 
     /// What `value` is if it points into the slot.
     fn pointer(&self, b: &mut Builder, slot: &Slot, value: Value) -> Value {
-        let ptr = b.offset(slot.op.result(b), self.0[&value].1);
+        let (start, bytes) = (slot.op.result(b), self.offsets[&value].1);
+        let ptr = mem::Offset::build(b, start, bytes, self.inbounds);
         b.cast_ptr(ptr, Space::of(b, value).unwrap_or(Space::Private))
     }
 }
@@ -152,7 +162,8 @@ fn guard_uses(ir: &mut Body, slot: &Slot, merges: &[Value], shadows: &Shadows) {
             copy(b, ptr)
         };
         let b = &mut Builder::before(ir, op);
-        let results = b.if_else(shadows.0[&pointer.value].0, &types, in_slot, |b| copy(b, pointer.value));
+        let results =
+            b.if_else(shadows.offsets[&pointer.value].0, &types, in_slot, |b| copy(b, pointer.value));
         b.replace(op, &results);
     }
     let direct: FxHashSet<Value> =

@@ -40,13 +40,16 @@ pub(super) fn possible_values(ir: &Body, value: Value, depth: u32) -> Option<Vec
 
 /// What `op` gives for each pair from two lists, if that is defined and short.
 pub(super) fn combine(first: &[i64], second: &[i64], op: fn(i64, i64) -> Option<i64>) -> Option<Vec<i64>> {
-    shortlist(first.iter().flat_map(|&lhs| second.iter().map(move |&rhs| op(lhs, rhs))).collect::<Option<_>>()?)
+    shortlist(
+        first.iter().flat_map(|&lhs| second.iter().map(move |&rhs| op(lhs, rhs))).collect::<Option<_>>()?,
+    )
 }
 
 fn shortlist(mut values: Vec<i64>) -> Option<Vec<i64>> {
     values.sort_unstable();
     values.dedup();
-    (values.len() <= MAX_LISTED && values.iter().all(|value| value.unsigned_abs() < 1 << 32)).then_some(values)
+    (values.len() <= MAX_LISTED && values.iter().all(|value| value.unsigned_abs() < 1 << 32))
+        .then_some(values)
 }
 
 /// Says that a signed number is `rest` plus a multiple of `step`.
