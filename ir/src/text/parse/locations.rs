@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Parser;
-use crate::{Attr, AttrKind, Context, Ident, Loc, LocKind, Result};
+use crate::{Attr, AttrKind, Ident, Loc, LocKind, Result};
 
 impl Parser<'_> {
     /// `loc(...)`, if it is next.
@@ -36,7 +36,7 @@ impl Parser<'_> {
                 let metadata = if p.at("<") { Some(p.enclosed("<", ">", Self::attr)?) } else { None };
                 let mut parts = Vec::new();
                 p.list("[", "]", |p| p.location(base).map(|part| parts.push(part)))?;
-                return Ok(fuse(p.cx, &parts, metadata));
+                return p.fuse(&parts, metadata);
             } else if p.eat("unknown") {
                 LocKind::Unknown
             } else {
@@ -70,10 +70,10 @@ impl Parser<'_> {
         }
         Ok(LocKind::File { file, line, column, end })
     }
-}
 
 /// The fused location of `parts`, flattened and without repeated or unknown ones.
-fn fuse(cx: &Context, parts: &[Loc], metadata: Option<Attr>) -> Loc {
+fn fuse(&mut self, parts: &[Loc], metadata: Option<Attr>) -> Result<Loc> {
+    let cx = self.cx;
     let mut flat = IndexSet::new();
     for &part in parts {
         match &*part.kind(cx) {
@@ -82,10 +82,13 @@ fn fuse(cx: &Context, parts: &[Loc], metadata: Option<Attr>) -> Loc {
             _ => drop(flat.insert(part)),
         }
     }
-    match (flat.len(), metadata) {
+    // Through aliases, a short text can copy a long list many times.
+    self.reserve_constant(flat.len() * size_of::<LocKind>())?;
+    Ok(match (flat.len(), metadata) {
         (0, None) => Loc::UNKNOWN,
         (1, None) => flat[0],
         (0, Some(_)) => Loc::new(cx, LocKind::Fused(Box::new([Loc::UNKNOWN]), metadata)),
         _ => Loc::new(cx, LocKind::Fused(flat.into_iter().collect(), metadata)),
-    }
+    })
+}
 }

@@ -47,6 +47,8 @@ pub struct Printer<'a> {
     /// The names of the values and blocks of the innermost isolated op.
     names: Arc<Names>,
     default_dialect: &'static str,
+    /// Whether a module's ops may be shared out among threads. Only one level of modules tries.
+    may_fork: bool,
 }
 
 impl Body {
@@ -122,6 +124,7 @@ impl<'a> Printer<'a> {
             known_floats: FxHashMap::default(),
             names: Arc::default(),
             default_dialect: "builtin",
+            may_fork: true,
         }
     }
 

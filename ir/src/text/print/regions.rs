@@ -52,7 +52,7 @@ impl Printer<'_> {
             }
             self.indent += 2;
             let is_module = def.is_some_and(|def| def.traits.contains(Traits::SYMBOL_TABLE));
-            if !(is_module && hidden.is_none() && self.ops_in_parallel(ir, block)) {
+            if !(is_module && self.may_fork && hidden.is_none() && self.ops_in_parallel(ir, block)) {
                 self.ops(ir, ir.ops(block).filter(|&op| Some(op) != hidden));
             }
             self.indent -= 2;
@@ -89,12 +89,13 @@ impl Printer<'_> {
             let mut p = Printer::new(self.cx, self.options);
             (p.indent, p.default_dialect, p.aliases.mode) =
                 (self.indent, self.default_dialect, self.aliases.mode);
-            p.names = self.names.clone();
+            (p.names, p.may_fork) = (self.names.clone(), false);
             p.ops(ir, ops.into_iter());
             (p.aliases.met == 0).then_some(p.out)
         };
         let Some(pieces) = ir.map_parallel(tasks, total, print).into_iter().collect::<Option<Vec<_>>>()
         else {
+            self.may_fork = false;
             return false;
         };
         self.out.reserve(pieces.iter().map(String::len).sum::<usize>() + 64);
