@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use crate::text::lexer::{Lexer, continues_suffix};
-use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH};
+use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH, UNKNOWN_DIALECT};
 use crate::{
     Attr, AttrKind, Blob, Diagnostic, EnumAttr, Ident, Mention, Opaque, Param, ParamKind, ParametricDef,
     Params, Result, Type, TypeKind,
@@ -185,7 +185,7 @@ impl<'a> Parser<'a> {
             let known =
                 dialect.into_iter().flat_map(|dialect| if is_type { dialect.types } else { dialect.attrs });
             let hint = "pass --allow-unregistered-dialect to carry it through";
-            return Err(error.with_help(hint).with_nearest(name, known.map(|def| def.name)));
+            return Err(error.with_code(UNKNOWN_DIALECT).with_help(hint).with_nearest(name, known.map(|def| def.name)));
         }
         self.opaque(name, has_body).map(Symbol::Opaque)
     }
