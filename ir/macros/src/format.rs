@@ -185,7 +185,10 @@ impl<'a> Compiler<'a> {
         let printed = format!("{}{text}", if has_space { " " } else { "" });
         self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
         self.after_punctuation = !text.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
-        Some(quote!(Literal(#text, #printed)))
+        Some(match *text.as_bytes() {
+            [byte] if self.after_punctuation => quote!(Punctuation(#byte, #has_space)),
+            _ => quote!(Literal(#text, #printed)),
+        })
     }
 
     fn variable(&mut self, field: &'a Field, is_optional: bool, is_bare: bool) -> Checked<TokenStream> {

@@ -11,6 +11,7 @@ use std::fmt::Write;
 const ID_START: u8 = 1;
 const ID_REST: u8 = 2;
 const SUFFIX: u8 = 4;
+const DIGIT: u8 = 8;
 
 static CLASSES: [u8; 256] = {
     let mut table = [0; 256];
@@ -18,7 +19,8 @@ static CLASSES: [u8; 256] = {
     while byte < 128 {
         table[byte] = match byte as u8 {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => ID_START | ID_REST | SUFFIX,
-            b'0'..=b'9' | b'$' | b'.' => ID_REST | SUFFIX,
+            b'0'..=b'9' => DIGIT | ID_REST | SUFFIX,
+            b'$' | b'.' => ID_REST | SUFFIX,
             b'-' => SUFFIX,
             _ => 0,
         };
@@ -169,12 +171,9 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline]
-    fn scan(&self, mut pos: usize, accept: impl Fn(u8) -> bool) -> usize {
-        let bytes = self.text.as_bytes();
-        while pos < bytes.len() && accept(bytes[pos]) {
-            pos += 1;
-        }
-        pos
+    fn scan(&self, pos: usize, accept: impl Fn(u8) -> bool) -> usize {
+        let rest = self.text.as_bytes().get(pos..).unwrap_or_default();
+        pos + rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len())
     }
 
     #[inline]
@@ -194,7 +193,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Whether the punctuation or the whole keyword `token` is next.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, token: &str) -> bool {
         let token = token.as_bytes();
         match *token {
@@ -209,7 +208,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Consumes the punctuation or keyword `token`, if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.at(token);
         if found {
@@ -244,6 +243,17 @@ impl<'a> Lexer<'a> {
             _ => self.scan(start, continues_suffix),
         };
         (end > start).then(|| self.take(start, end))
+    }
+
+    /// The name after a `%` packed into a word, if it has up to eight bytes. It saves a second pass
+    /// over the commonest token.
+    #[inline]
+    pub fn short_value_name(&mut self) -> Option<u64> {
+        let [b'%', name @ ..] = self.text.as_bytes().get(self.pos..)?.first_chunk::<10>()? else { return None };
+        let class = if name[0].is_ascii_digit() { DIGIT } else { SUFFIX };
+        let length = name.iter().position(|&byte| !is(byte, class)).filter(|&length| length > 0)?;
+        self.advance_to(self.pos + 1 + length);
+        Some(u64::from_be_bytes(*name.first_chunk()?) >> (64 - 8 * length))
     }
 
     /// Decimal digits alone, so that `0x4` in a shape is a zero and a four.

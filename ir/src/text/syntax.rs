@@ -86,6 +86,8 @@ pub enum Inference {
 pub enum Directive {
     /// Punctuation or a keyword, and the same with the space that is printed before it.
     Literal(&'static str, &'static str),
+    /// The same for a single byte, which is faster; the flag is the space.
+    Punctuation(u8, bool),
     Space,
     Newline,
     Operands(usize),

@@ -36,6 +36,7 @@ impl ParsedOp {
     }
 
     /// The type of a field that holds one value or one attribute.
+    #[inline]
     fn type_of(&self, field: Field, p: &Parser) -> Option<Type> {
         if let Field::Property(index) = field {
             let attr = self.properties[index].attr()?;
@@ -88,7 +89,7 @@ impl Parser<'_> {
         let (operands, results) = groups.split_at(def.operands.len());
         for (slot, size) in operands.iter().zip(&mut op.segments) {
             let (names, types) = (&names[span(&slot.names)], &types[span(&slot.types)]);
-            if slot.inferred.is_none() {
+            if slot.inferred.is_none() && names.len() != types.len() {
                 self.check_count(names, types.len())?;
             }
             for (position, &name) in names.iter().enumerate() {
@@ -136,6 +137,11 @@ impl Parser<'_> {
         for directive in directives {
             match *directive {
                 Directive::Literal(token, _) => self.expect(token)?,
+                Directive::Punctuation(byte, _) => {
+                    if !self.lex.eat_byte(byte) {
+                        return Err(self.expected(&format!("'{}'", char::from(byte))));
+                    }
+                }
                 Directive::Space | Directive::Newline => {}
                 Directive::Operands(group) => self.operand_group(op, group)?,
                 Directive::Property(index) => self.property_at(op, index, true)?,
@@ -156,7 +162,9 @@ impl Parser<'_> {
                 Directive::AttrDict { keyword: true } => self.attr_dict_with_keyword(op)?,
                 Directive::Optional { then, otherwise, .. } => {
                     let chosen = if self.starts(op, then) { then } else { otherwise };
-                    self.directives(op, chosen)?;
+                    if !chosen.is_empty() {
+                        self.directives(op, chosen)?;
+                    }
                 }
                 Directive::AnyOrder(clauses) => self.clauses(op, clauses)?,
             }
@@ -190,16 +198,19 @@ impl Parser<'_> {
     }
 
     fn type_list(&mut self, op: &mut ParsedOp, typed: Typed) -> Result<()> {
-        let arity = match typed {
-            Typed::Operand(index) => op.def.operands[index].arity,
-            Typed::Result(index) => op.def.results[index].arity,
-            Typed::AllOperands | Typed::AllResults => Arity::Many,
+        let (arity, slot) = match typed {
+            Typed::Operand(index) => (op.def.operands[index].arity, index),
+            Typed::Result(index) => (op.def.results[index].arity, op.slot_of(Field::Result(index))),
+            Typed::AllOperands | Typed::AllResults => (Arity::Many, 0),
         };
         let types = &mut op.slots.types;
         let start = types.len();
         if arity == Arity::One {
             types.push(self.ty()?);
-        } else if let Some(first) = self.optional_type()? {
+            op.slots.groups[slot].types = start as u32..start as u32 + 1;
+            return Ok(());
+        }
+        if let Some(first) = self.optional_type()? {
             types.push(first);
             while arity == Arity::Many && self.eat(",") {
                 types.push(self.ty()?);
@@ -227,11 +238,13 @@ impl Parser<'_> {
     }
 
     /// Whether the next token starts an optional group.
+    #[inline]
     fn starts(&self, op: &ParsedOp, group: &[Directive]) -> bool {
         let first =
             group.iter().find(|directive| !matches!(directive, Directive::Space | Directive::Newline));
         match first {
             Some(Directive::Literal(token, _)) => self.at(token),
+            Some(&Directive::Punctuation(byte, _)) => self.lex.peek() == byte,
             Some(Directive::Operands(_)) => self.at_operand(),
             Some(Directive::Regions(_)) => self.at("{"),
             Some(Directive::Successors(_)) => self.at("^"),

@@ -9,10 +9,12 @@ impl Parser<'_> {
     /// `loc(...)`, if it is next.
     #[inline]
     pub fn optional_loc(&mut self) -> Result<Option<Loc>> {
-        if !self.eat("loc") {
-            return Ok(None);
-        }
-        self.enclosed("(", ")", |p| p.location(p.depth)).map(Some)
+        if self.eat("loc") { self.trailing_location().map(Some) } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn trailing_location(&mut self) -> Result<Loc> {
+        self.enclosed("(", ")", |p| p.location(p.depth))
     }
 
     /// What `loc(...)` holds. Nothing recurses on a location, so an alias of one counts as being

@@ -49,6 +49,8 @@ pub struct Parser<'a> {
     constant_bytes: usize,
     aliases: aliases::Aliases<'a>,
     known_types: FxHashMap<&'a [u8], Type>,
+    /// The one of them that was found last, and is likely to come again.
+    last_type: Option<(&'a [u8], Type)>,
     /// Whether an op is being read, whose location may use an alias that is defined later.
     is_in_op: bool,
     /// The innermost isolated op, and the names of its values.
@@ -114,6 +116,7 @@ impl<'a> Parser<'a> {
             constant_bytes: 0,
             aliases: Default::default(),
             known_types: Default::default(),
+            last_type: None,
             is_in_op: false,
             body: Box::new(body),
             values: Default::default(),

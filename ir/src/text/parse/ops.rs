@@ -61,7 +61,7 @@ impl ParsedOp {
         self.results.clear();
         self.operands.clear();
         self.segments.clear();
-        self.segments.resize(def.operands.len(), 0);
+        self.segments.extend(def.operands.iter().map(|_| 0));
         self.properties.clear();
         self.properties.extend(def.properties.iter().map(|property| property.default));
         self.attrs.clear();
@@ -243,7 +243,9 @@ impl Parser<'_> {
             body.set_loc(root, loc);
             return Ok(self.body.adopt_with(*body, &op.operands, &op.segments, &op.results));
         }
-        op.operands.extend_from_slice(&op.successor_args);
+        if !op.successor_args.is_empty() {
+            op.operands.extend_from_slice(&op.successor_args);
+        }
         let ParsedOp { def, results, operands, segments, properties, successors, regions, .. } = op;
         Ok(self.body.create(OpState {
             def,

@@ -13,6 +13,15 @@ impl Parser<'_> {
     /// A type.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
+        match self.lex.peek() {
+            b'i' if self.lex.eat("index") => Ok(Type::INDEX),
+            b'i' if self.lex.eat("i32") => Ok(Type::I32),
+            b'f' if self.lex.eat("f32") => Ok(Type::F32),
+            _ => self.uncommon_type(),
+        }
+    }
+
+    fn uncommon_type(&mut self) -> Result<Type> {
         match self.optional_type()? {
             Some(ty) => Ok(ty),
             None => Err(self.expected("non-function type")),
@@ -30,8 +39,6 @@ impl Parser<'_> {
         };
         let ty = match word {
             "index" => Type::INDEX,
-            "f32" => Type::F32,
-            "i32" => Type::I32,
             "none" => Type::NONE,
             "memref" | "vector" | "tensor" | "complex" | "tuple" => {
                 return self.remembered(Self::container_type).map(Some);
@@ -69,8 +76,14 @@ impl Parser<'_> {
     /// Runs `parse`, unless the same bytes were read as a type before.
     fn remembered(&mut self, parse: fn(&mut Self) -> Result<Type>) -> Result<Type> {
         let start = self.lex.pos();
-        let spelling = bracketed(&self.lex.text().as_bytes()[start..]);
+        let rest = &self.lex.text().as_bytes()[start..];
+        if let Some((spelling, ty)) = self.last_type.filter(|(spelling, _)| rest.starts_with(spelling)) {
+            self.lex.advance_to(start + spelling.len());
+            return Ok(ty);
+        }
+        let spelling = bracketed(rest);
         if let Some(&ty) = self.known_types.get(spelling) {
+            self.last_type = Some((spelling, ty));
             self.lex.advance_to(start + spelling.len());
             return Ok(ty);
         }

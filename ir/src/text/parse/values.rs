@@ -60,14 +60,21 @@ impl Parser<'_> {
     #[inline]
     pub fn value_name(&mut self) -> Result<ValueName> {
         let pos = self.lex.pos() as u32;
+        let key = match self.lex.short_value_name() {
+            Some(key) => key,
+            None => self.any_value_name()?,
+        };
+        Ok(ValueName { key, index: 0, pos })
+    }
+
+    fn any_value_name(&mut self) -> Result<Key> {
         let Some(name) = self.lex.prefixed(b'%') else { return Err(self.expected("SSA operand")) };
-        let key = if name.len() <= 8 {
+        Ok(if name.len() <= 8 {
             name.bytes().fold(0, |key, byte| key << 8 | Key::from(byte))
         } else {
             let next = 1 << 63 | self.long_names.len() as Key;
             *self.long_names.entry(name).or_insert(next)
-        };
-        Ok(ValueName { key, index: 0, pos })
+        })
     }
 
     /// Whether an operand is next, and not the result of the next op.

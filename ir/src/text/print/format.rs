@@ -11,6 +11,12 @@ impl Printer<'_> {
         for directive in directives {
             match *directive {
                 Directive::Literal(_, text) => self.text(text),
+                Directive::Punctuation(byte, has_space) => {
+                    if has_space {
+                        self.text(" ");
+                    }
+                    self.ascii(byte);
+                }
                 Directive::Space => self.text(" "),
                 Directive::Newline => self.newline(),
                 Directive::Operands(group) => self.values(ir.operand_group(op, group)),
@@ -39,12 +45,10 @@ impl Printer<'_> {
                     self.dict_of(ir, op, prefix, |index| format.placed_properties >> index & 1 == 0);
                 }
                 Directive::Optional { anchor, then, otherwise } => {
-                    self.directives(
-                        ir,
-                        op,
-                        format,
-                        if is_present(ir, op, anchor) { then } else { otherwise },
-                    );
+                    let chosen = if is_present(ir, op, anchor) { then } else { otherwise };
+                    if !chosen.is_empty() {
+                        self.directives(ir, op, format, chosen);
+                    }
                 }
                 Directive::AnyOrder(clauses) => self.directives(ir, op, format, clauses),
             }

@@ -37,9 +37,9 @@ impl Printer<'_> {
         self.aliases.current = outer;
     }
 
-    /// ` loc(...)` after an op, if locations are printed.
+    /// ` loc(...)` after an op.
     pub(super) fn op_loc(&mut self, loc: Loc) {
-        if !self.options.debug_info || self.aliases.mode == Mode::Recording {
+        if self.aliases.mode == Mode::Recording {
             return;
         }
         self.text(" ");

@@ -146,6 +146,12 @@ impl<'a> Printer<'a> {
         self.out.push_str(text);
     }
 
+    /// One ASCII character. The mask lets the compiler drop the code for wider ones.
+    #[inline]
+    fn ascii(&mut self, byte: u8) {
+        self.out.push(char::from(byte & 0x7F));
+    }
+
     /// Anything that can be formatted.
     pub fn display(&mut self, value: impl Display) {
         let _ = write!(self.out, "{value}");
@@ -154,7 +160,15 @@ impl<'a> Printer<'a> {
     /// A number in decimal.
     #[inline]
     pub fn integer(&mut self, value: i64) {
-        self.out.push_str(itoa::Buffer::new().format(value));
+        // Copying a few digits would cost more than making them.
+        let Ok(small @ 0..1000) = u16::try_from(value) else {
+            return self.out.push_str(itoa::Buffer::new().format(value));
+        };
+        for unit in [100, 10, 1] {
+            if small >= unit || unit == 1 {
+                self.ascii(b'0' + (small / unit % 10) as u8);
+            }
+        }
     }
 
     /// Starts a line at the current indentation.
@@ -165,9 +179,13 @@ impl<'a> Printer<'a> {
 
     #[inline]
     fn spaces(&mut self, count: usize) {
-        const SPACES: &str = "                                ";
-        (0..count / SPACES.len()).for_each(|_| self.text(SPACES));
-        self.text(&SPACES[..count % SPACES.len()]);
+        // A copy of a fixed size needs no call.
+        const SPACES: &str = "                ";
+        let end = self.out.len() + count;
+        while self.out.len() < end {
+            self.text(SPACES);
+        }
+        self.out.truncate(end);
     }
 
     /// Runs `print` one level of indentation deeper.

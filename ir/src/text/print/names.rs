@@ -266,7 +266,7 @@ impl Printer<'_> {
     /// Writes the name that `value` shares with its group, and returns its index there.
     #[inline]
     fn group_name(&mut self, value: Value) -> u32 {
-        let name = self.names.values.get(value.index()).unwrap_or(&Name::UNKNOWN);
+        let name = *self.names.values.get(value.index()).unwrap_or(&Name::UNKNOWN);
         self.out.push('%');
         if name.has_stem() {
             self.out.push_str(&self.names.stems[name.stem()]);
@@ -274,7 +274,7 @@ impl Printer<'_> {
             self.out.push_str("<<UNKNOWN SSA VALUE>>");
         }
         if name.number != NONE {
-            self.out.push_str(itoa::Buffer::new().format(name.number));
+            self.integer(name.number.into());
         }
         name.index
     }
@@ -304,7 +304,7 @@ impl Printer<'_> {
                 self.integer(count as i64);
             }
             at += count;
-            self.text(if at < results.end { ", " } else { " = " });
+            if at < results.end { self.text(", ") } else { self.text(" = ") }
         }
     }
 

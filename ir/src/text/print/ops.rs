@@ -33,7 +33,9 @@ impl Printer<'_> {
             // A custom form sees one body, and the operands and regions of this op are in two.
             self.generic_op(ir, op);
         }
-        self.op_loc(ir.loc(op));
+        if self.options.debug_info {
+            self.op_loc(ir.loc(op));
+        }
     }
 
     /// Runs `print` on the copy of `op` that has its regions.
@@ -47,7 +49,9 @@ impl Printer<'_> {
 
     fn custom_op(&mut self, ir: &Body, op: Op) {
         let def = ir.op_def(op);
-        let short = def.name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let dialect = self.default_dialect;
+        let may_be_short = def.name.as_bytes().get(dialect.len()) == Some(&b'.') && def.name.starts_with(dialect);
+        let short = may_be_short.then(|| &def.name[dialect.len() + 1..]);
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(def.name));
         match def.syntax.form {
             Form::Format(format) => self.directives(ir, op, format, format.directives),
@@ -124,7 +128,9 @@ impl Printer<'_> {
     /// and differ from their defaults; nothing if it would be empty.
     #[inline]
     pub(super) fn dict_of(&mut self, ir: &Body, op: Op, prefix: &str, wanted: impl Fn(usize) -> bool) {
-        self.dict_without(ir, op, prefix, wanted, &[]);
+        if ir.attrs(op).is_some() || (0..ir.op_def(op).properties.len()).any(&wanted) {
+            self.dict_without(ir, op, prefix, wanted, &[]);
+        }
     }
 
     fn dict_without(
