@@ -87,13 +87,17 @@ impl Body {
     }
 
     /// The declared group of operands number `group`.
-    #[inline]
+    #[inline(always)]
     pub fn operand_group(&self, op: Op, group: usize) -> &[Value] {
-        &self.operands(op)[self.operand_group_range(op, group)]
+        let (def, all) = (self.op_def(op), self.operands(op));
+        // At most one group varies, so with a value for each group it has one too.
+        if all.len() == def.operands.len() && !def.has_segments && def.successors.is_empty() {
+            return std::slice::from_ref(&all[group]);
+        }
+        &all[self.operand_group_range(op, group)]
     }
 
     /// The positions of the declared group of operands number `group`.
-    #[inline]
     pub fn operand_group_range(&self, op: Op, group: usize) -> Range<usize> {
         let def = self.op_def(op);
         if !def.has_segments {

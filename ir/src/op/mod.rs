@@ -208,6 +208,9 @@ pub struct Caster<I: ?Sized>(pub fn(Op) -> Box<I>);
 /// The positions of `group` among `total` values, where at most one group varies in size.
 #[inline]
 pub(crate) fn group_range(groups: &[ValueDef], group: usize, total: usize) -> Range<usize> {
+    if total == groups.len() {
+        return group..group + 1;
+    }
     let varying = (total + 1).saturating_sub(groups.len());
     match groups[..=group].iter().position(|def| def.arity != Arity::One) {
         None => group..group + 1,

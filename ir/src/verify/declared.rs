@@ -15,8 +15,13 @@ pub(super) fn verify(ir: &Body, op: Op) -> Result<()> {
     if op == ir.root() {
         return Ok(());
     }
-    verify_operand_count(ir, op)?;
-    verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
+    // One value for each group is always a right count, and the commonest.
+    if def.has_segments || ir.own_operands(op).len() != def.operands.len() {
+        verify_operand_count(ir, op)?;
+    }
+    if ir.results(op).len() != def.results.len() {
+        verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
+    }
     for (index, group) in def.operands.iter().enumerate() {
         ir.operand_group(op, index)
             .iter()
@@ -27,7 +32,10 @@ pub(super) fn verify(ir: &Body, op: Op) -> Result<()> {
             .iter()
             .try_for_each(|value| verify_type(ir, op, "result", group, value))?;
     }
-    if def.traits.contains(Traits::ELEMENTWISE) {
+    let is_scalar = |value| ir.ty(value).scalar_width().is_some();
+    if def.traits.contains(Traits::ELEMENTWISE)
+        && !(ir.operands(op).iter().copied().all(is_scalar) && ir.results(op).iter().all(is_scalar))
+    {
         verify_shapes(ir, op)?;
     }
     Ok(())

@@ -13,6 +13,7 @@ mod console;
 mod dump;
 mod expected;
 mod graphs;
+mod heap;
 mod opt;
 mod output;
 mod reference;

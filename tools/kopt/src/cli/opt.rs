@@ -132,6 +132,7 @@ impl Args {
             _ => Input::read(path),
         };
         let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
+        super::heap::prepare(&inputs);
         let mut options = self.compile.options(self.target.as_deref())?;
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
