@@ -249,7 +249,9 @@ impl<'a> Lexer<'a> {
     /// over the commonest token.
     #[inline]
     pub fn short_value_name(&mut self) -> Option<u64> {
-        let [b'%', name @ ..] = self.text.as_bytes().get(self.pos..)?.first_chunk::<10>()? else { return None };
+        let [b'%', name @ ..] = self.text.as_bytes().get(self.pos..)?.first_chunk::<10>()? else {
+            return None;
+        };
         let class = if name[0].is_ascii_digit() { DIGIT } else { SUFFIX };
         let length = name.iter().position(|&byte| !is(byte, class)).filter(|&length| length > 0)?;
         self.advance_to(self.pos + 1 + length);

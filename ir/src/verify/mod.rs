@@ -48,8 +48,15 @@ impl Body {
         let Some(scope) = own.as_ref().or(outer) else { return Ok(()) };
         let mut nested = Vec::new();
         for op in self.walk() {
-            let refers =
-                |kind| matches!(kind, PropertyKind::Symbol | PropertyKind::SymbolPath | PropertyKind::Attr);
+            let refers = |kind| {
+                matches!(
+                    kind,
+                    PropertyKind::Symbol
+                        | PropertyKind::SymbolPath
+                        | PropertyKind::Attr
+                        | PropertyKind::Array
+                )
+            };
             if self.op_def(op).properties.iter().any(|property| refers(property.kind))
                 && let Some(user) = self.interface::<dyn VerifySymbols>(op)
             {

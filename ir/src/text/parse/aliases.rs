@@ -185,7 +185,10 @@ impl<'a> Parser<'a> {
             let known =
                 dialect.into_iter().flat_map(|dialect| if is_type { dialect.types } else { dialect.attrs });
             let hint = "pass --allow-unregistered-dialect to carry it through";
-            return Err(error.with_code(UNKNOWN_DIALECT).with_help(hint).with_nearest(name, known.map(|def| def.name)));
+            return Err(error
+                .with_code(UNKNOWN_DIALECT)
+                .with_help(hint)
+                .with_nearest(name, known.map(|def| def.name)));
         }
         self.opaque(name, has_body).map(Symbol::Opaque)
     }

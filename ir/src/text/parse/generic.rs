@@ -55,7 +55,8 @@ impl Parser<'_> {
             }
         };
         if !self.options.allow_unregistered {
-            let error = Diagnostic::error(loc, format!("operation '{name}' is not registered")).with_code(UNKNOWN_DIALECT);
+            let error = Diagnostic::error(loc, format!("operation '{name}' is not registered"))
+                .with_code(UNKNOWN_DIALECT);
             let error = error.with_help("pass --allow-unregistered-dialect to carry it through");
             let is_known = name
                 .split_once('.')

@@ -73,24 +73,24 @@ impl Parser<'_> {
         Ok(LocKind::File { file, line, column, end })
     }
 
-/// The fused location of `parts`, flattened and without repeated or unknown ones.
-fn fuse(&mut self, parts: &[Loc], metadata: Option<Attr>) -> Result<Loc> {
-    let cx = self.cx;
-    let mut flat = IndexSet::new();
-    for &part in parts {
-        match &*part.kind(cx) {
-            LocKind::Fused(inner, same) if *same == metadata => flat.extend(inner.iter().copied()),
-            LocKind::Unknown => {}
-            _ => drop(flat.insert(part)),
+    /// The fused location of `parts`, flattened and without repeated or unknown ones.
+    fn fuse(&mut self, parts: &[Loc], metadata: Option<Attr>) -> Result<Loc> {
+        let cx = self.cx;
+        let mut flat = IndexSet::new();
+        for &part in parts {
+            match &*part.kind(cx) {
+                LocKind::Fused(inner, same) if *same == metadata => flat.extend(inner.iter().copied()),
+                LocKind::Unknown => {}
+                _ => drop(flat.insert(part)),
+            }
         }
+        // Through aliases, a short text can copy a long list many times.
+        self.reserve_constant(flat.len() * size_of::<LocKind>())?;
+        Ok(match (flat.len(), metadata) {
+            (0, None) => Loc::UNKNOWN,
+            (1, None) => flat[0],
+            (0, Some(_)) => Loc::new(cx, LocKind::Fused(Box::new([Loc::UNKNOWN]), metadata)),
+            _ => Loc::new(cx, LocKind::Fused(flat.into_iter().collect(), metadata)),
+        })
     }
-    // Through aliases, a short text can copy a long list many times.
-    self.reserve_constant(flat.len() * size_of::<LocKind>())?;
-    Ok(match (flat.len(), metadata) {
-        (0, None) => Loc::UNKNOWN,
-        (1, None) => flat[0],
-        (0, Some(_)) => Loc::new(cx, LocKind::Fused(Box::new([Loc::UNKNOWN]), metadata)),
-        _ => Loc::new(cx, LocKind::Fused(flat.into_iter().collect(), metadata)),
-    })
-}
 }

@@ -50,7 +50,8 @@ impl Printer<'_> {
     fn custom_op(&mut self, ir: &Body, op: Op) {
         let def = ir.op_def(op);
         let dialect = self.default_dialect;
-        let may_be_short = def.name.as_bytes().get(dialect.len()) == Some(&b'.') && def.name.starts_with(dialect);
+        let may_be_short =
+            def.name.as_bytes().get(dialect.len()) == Some(&b'.') && def.name.starts_with(dialect);
         let short = may_be_short.then(|| &def.name[dialect.len() + 1..]);
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(def.name));
         match def.syntax.form {

@@ -33,7 +33,11 @@ fn use_huge_pages(bytes: usize) {
         let block = libc::malloc(bytes + HUGE_PAGE);
         libc::mallopt(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
         if !block.is_null() {
-            libc::madvise(block.byte_add(block.addr().wrapping_neg() % HUGE_PAGE), bytes, libc::MADV_HUGEPAGE);
+            libc::madvise(
+                block.byte_add(block.addr().wrapping_neg() % HUGE_PAGE),
+                bytes,
+                libc::MADV_HUGEPAGE,
+            );
             libc::free(block);
         }
     }
