@@ -23,20 +23,24 @@ const MAX_ROUNDS: usize = 32;
 
 impl Pass for CleanUp {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let (unroller, mut selects) = (UnrollLoops::default(), false);
-        let mut room = unroller.max_growth;
+        let unroller = UnrollLoops::default();
+        let (mut room, mut selects, mut is_quiet) = (unroller.max_growth, false, false);
         for _ in 0..MAX_ROUNDS {
             let before = ir.version();
             cx.count("rounds", 1);
             if selects { Sroa::default() } else { Sroa { max_choices: 0 } }.promote(ir, cx);
-            sccp::propagate_constants(ir);
-            cse::eliminate(ir, &cx.analysis(ir));
-            combine(ir, cx);
+            // After a round without changes, only the steps that now make selects can find anything.
+            if !is_quiet {
+                sccp::propagate_constants(ir);
+                cse::eliminate(ir, &cx.analysis(ir));
+                combine(ir, cx);
+            }
             SimplifyCfg { selects }.simplify(ir, cx);
-            while self.unroll && unroller.unroll_once(ir, cx, &mut room) {
+            while self.unroll && !is_quiet && unroller.unroll_once(ir, cx, &mut room) {
                 apply_peepholes(ir, cx);
             }
-            if ir.version() == before && std::mem::replace(&mut selects, true) {
+            is_quiet = ir.version() == before;
+            if is_quiet && std::mem::replace(&mut selects, true) {
                 break;
             }
         }

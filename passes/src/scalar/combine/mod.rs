@@ -5,7 +5,9 @@ mod integers;
 mod loads;
 mod pointers;
 
-use kopt_ir::pass::{Pass, PassContext};
+use std::cell::Cell;
+
+use kopt_ir::pass::{Analysis, Pass, PassContext};
 use kopt_ir::{Body, Result, pass};
 
 use super::canonicalize_with;
@@ -33,12 +35,26 @@ pub(super) fn combine(ir: &mut Body, cx: &PassContext) {
     }
 }
 
+/// Whether the peepholes have nothing left to do. As an analysis, it is forgotten at the next change.
+struct Settled(Cell<bool>);
+
+impl Analysis for Settled {
+    fn compute(_: &Body, _: &PassContext) -> Self {
+        Self(Cell::new(false))
+    }
+}
+
 /// Everything but the forwarding of loads; says whether anything changed.
 pub(super) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
-    canonicalize_with(ir, |op, b| {
+    if cx.analysis::<Settled>(ir).0.get() {
+        return false;
+    }
+    let changed = canonicalize_with(ir, |op, b| {
         let simpler = integers::simplify(b, op)
             .or_else(|| pointers::simplify(b, op))
             .or_else(|| loads::read_constant(b, op, cx));
         simpler.map(|value| b.replace(op, &[value])).is_some() || integers::simplify_test(b, op)
-    })
+    });
+    cx.analysis::<Settled>(ir).0.set(true);
+    changed
 }

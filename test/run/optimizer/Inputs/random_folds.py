@@ -64,7 +64,9 @@ class Kernel:
             amount = self.number(rng.choice((0, width // 2, width - 1, rng.randrange(width))), width)
             return self.value(f"arith.{rng.choice(('shli', 'shrui', 'shrsi'))} {lhs}, {amount} : {ty}", ty)
         if roll < 0.6 and width > 4:
-            return self.value(f"arith.{rng.choice(DIVISIONS)} {lhs}, {self.number(rng.choice((1, 3, 8, -5)), width)} : {ty}", ty)
+            return self.value(
+                f"arith.{rng.choice(DIVISIONS)} {lhs}, {self.number(rng.choice((1, 3, 8, -5)), width)} : {ty}", ty
+            )
         if roll < 0.63:
             return self.value(f"math.{rng.choice(('absi', 'ctlz', 'cttz', 'ctpop'))} {lhs} : {ty}", ty)
         operands = [lhs, self.integer(width, rng.randrange(depth))]
@@ -87,13 +89,17 @@ class Kernel:
             return self.value(f"arith.constant {rng.choice(REALS)} : {ty}", ty)
         if roll < 0.45:
             width = rng.choice(WIDTHS)
-            return self.value(f"arith.{rng.choice(('sitofp', 'uitofp'))} {self.integer(width, depth - 1)} : i{width} to {ty}", ty)
+            return self.value(
+                f"arith.{rng.choice(('sitofp', 'uitofp'))} {self.integer(width, depth - 1)} : i{width} to {ty}", ty
+            )
         if roll < 0.6:
             other = rng.choice([other for other, width in FLOATS.items() if width != FLOATS[ty]])
             cast = "truncf" if FLOATS[other] > FLOATS[ty] else "extf"
             return self.value(f"arith.{cast} {self.real(other, depth - 1)} : {other} to {ty}", ty)
         if roll < 0.7:
-            name = rng.choice(("arith.negf", "math.absf", "math.floor", "math.round", "math.sqrt", "math.exp", "math.sin"))
+            name = rng.choice(
+                ("arith.negf", "math.absf", "math.floor", "math.round", "math.sqrt", "math.exp", "math.sin")
+            )
             return self.value(f"{name} {self.real(ty, depth - 1)} : {ty}", ty)
         name = rng.choice(("addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf"))
         return self.value(f"arith.{name} {self.real(ty, depth - 1)}, {self.real(ty, rng.randrange(depth))} : {ty}", ty)

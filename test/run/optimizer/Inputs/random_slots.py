@@ -29,7 +29,9 @@ class Kernel:
             self.lines.append(f"mem.copy %in to {slot}, {self.number(size)} align 8 : {GLOBAL} to {PRIVATE}")
         self.statements(2)
         for slot, size in self.slots.items():
-            self.lines.append(f"mem.copy {slot} to {self.output()}, {self.number(size)} align 8 : {PRIVATE} to {GLOBAL}")
+            self.lines.append(
+                f"mem.copy {slot} to {self.output()}, {self.number(size)} align 8 : {PRIVATE} to {GLOBAL}"
+            )
 
     def value(self, text: str) -> str:
         self.lines.append(f"%v{len(self.lines)} = {text}")
@@ -70,7 +72,9 @@ class Kernel:
             self.lines.append(f"mem.copy %holder to {field}, {self.number(8)} align 8 : {PRIVATE} to {PRIVATE}")
             return self.value(f"mem.load {field} align 8 : {PRIVATE} -> {GENERIC}")
         slot, room = self.rng.choice(list(self.slots.items()))
-        ptr = self.offset(slot, self.number(self.rng.randrange(0, room - size + 1, self.rng.choice((1, 4, 4)))), PRIVATE)
+        ptr = self.offset(
+            slot, self.number(self.rng.randrange(0, room - size + 1, self.rng.choice((1, 4, 4)))), PRIVATE
+        )
         if roll < 0.34 and size <= 8:
             index = self.rng.choice([*self.counters, self.data("i64")])
             bit = self.value(f"arith.andi {index}, {self.number(1)} : i64")
