@@ -14,10 +14,29 @@ from pathlib import Path
 ROUNDS = 512
 # The op, and the first and last argument.
 FUNCTIONS: dict[str, tuple[str, float, float]] = {
-    **{name: (f"math.{name} %x : T", -10, 10) for name in "exp exp2 expm1 sin cos tan atan sinh cosh asinh".split()},
-    **{name: (f"math.{name} %x : T", 1, 100) for name in "log log2 log10 log1p rsqrt cbrt acosh".split()},
-    **{name: (f"math.{name} %x : T", -0.99, 0.99) for name in "asin acos atanh".split()},
-    **{name: (f"math.{name} %x : T", -3, 3) for name in "tanh erf erfc".split()},
+    **{
+        name: (f"math.{name} %x : T", -10, 10)
+        for name in [
+            "exp",
+            "exp2",
+            "expm1",
+            "sin",
+            "cos",
+            "tan",
+            "atan",
+            "sinh",
+            "cosh",
+            "asinh",
+        ]
+    },
+    **{
+        name: (f"math.{name} %x : T", 1, 100)
+        for name in ["log", "log2", "log10", "log1p", "rsqrt", "cbrt", "acosh"]
+    },
+    **{
+        name: (f"math.{name} %x : T", -0.99, 0.99) for name in ["asin", "acos", "atanh"]
+    },
+    **{name: (f"math.{name} %x : T", -3, 3) for name in ["tanh", "erf", "erfc"]},
     "pow": ("math.powf %x, %y : T", 0.1, 10),
     "atan2": ("math.atan2 %x, %y : T", -10, 10),
     "fmod": ("arith.remf %x, %y : T", -100, 100),
@@ -73,40 +92,80 @@ def compile_all(folder: Path, libdevice: str) -> None:
         kernels = []
         for ty in TYPES:
             name = f"{function}_{ty}"
-            kernels.append(KERNEL.format(name=name, op=op, rounds=ROUNDS).replace("T", ty))
-            launch = LAUNCH.format(name=name, ty=ty, first=float(first), step=(last - first) / ROUNDS)
+            kernels.append(
+                KERNEL.format(name=name, op=op, rounds=ROUNDS).replace("T", ty)
+            )
+            launch = LAUNCH.format(
+                name=name, ty=ty, first=float(first), step=(last - first) / ROUNDS
+            )
             (folder / f"{name}.toml").write_text(launch)
         (folder / f"{function}.mlir").write_text("".join(kernels))
         for library, flags in zip(LIBRARIES, [[], [f"--libdevice={libdevice}"]]):
-            command = ["kopt", folder / f"{function}.mlir", "--target=cuda:sm_90", "--emit=bundle", *flags]
-            subprocess.run([*map(str, command), "-o", str(folder / f"{function}.{library}")], check=True)
+            command = [
+                "kopt",
+                folder / f"{function}.mlir",
+                "--target=cuda:sm_90",
+                "--emit=bundle",
+                *flags,
+            ]
+            subprocess.run(
+                [*map(str, command), "-o", str(folder / f"{function}.{library}")],
+                check=True,
+            )
 
 
 def milliseconds(bundle: Path, launch: Path) -> float:
-    command = ["kopt-run", str(bundle), f"--launch={launch}", "--device=cuda", "--time=5"]
-    return float(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[-2])
+    command = [
+        "kopt-run",
+        str(bundle),
+        f"--launch={launch}",
+        "--device=cuda",
+        "--time=5",
+    ]
+    return float(
+        subprocess.run(
+            command, check=True, capture_output=True, text=True
+        ).stdout.split()[-2]
+    )
 
 
 def run_all(folder: Path, functions: list[str]) -> None:
-    print("| function | f32 | f32, libdevice | f64 | f64, libdevice |\n|---|---|---|---|---|")
+    print(
+        "| function | f32 | f32, libdevice | f64 | f64, libdevice |\n|---|---|---|---|---|"
+    )
     rows = []
     for function in functions:
-        runs = [(f"{function}.{library}", f"{function}_{ty}.toml") for ty in TYPES for library in LIBRARIES]
-        rows.append([milliseconds(folder / bundle, folder / launch) for bundle, launch in runs])
-        print(f"| `{function}` | {' | '.join(f'{time:.2f}' for time in rows[-1])} |", flush=True)
+        runs = [
+            (f"{function}.{library}", f"{function}_{ty}.toml")
+            for ty in TYPES
+            for library in LIBRARIES
+        ]
+        rows.append(
+            [milliseconds(folder / bundle, folder / launch) for bundle, launch in runs]
+        )
+        print(
+            f"| `{function}` | {' | '.join(f'{time:.2f}' for time in rows[-1])} |",
+            flush=True,
+        )
     means = [math.prod(column) ** (1 / len(rows)) for column in zip(*rows)]
     print(f"| geometric mean | {' | '.join(f'{time:.2f}' for time in means)} |")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("step", choices=["compile", "run"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("functions", nargs="*", default=list(FUNCTIONS), help="the functions to run")
+    parser.add_argument(
+        "functions", nargs="*", default=list(FUNCTIONS), help="the functions to run"
+    )
     parser.add_argument("--libdevice", help="libdevice.10.bc of the CUDA toolkit")
     args = parser.parse_args()
     if args.step == "compile":
-        compile_all(args.folder, args.libdevice or parser.error("compile needs --libdevice"))
+        compile_all(
+            args.folder, args.libdevice or parser.error("compile needs --libdevice")
+        )
     else:
         run_all(args.folder, args.functions)
 

@@ -49,13 +49,22 @@ def solve(fit: Fit, precision: int) -> list[Real]:
     def complete(fixed: list[Real], count: int) -> list[Real]:
         free = range(len(fixed), count)
         matrix = mp.matrix([[moments[i + j] for j in free] for i in free])
-        rhs = [projections[i] - mp.fdot(fixed, moments[i : i + len(fixed)]) for i in free]
+        rhs = [
+            projections[i] - mp.fdot(fixed, moments[i : i + len(fixed)]) for i in free
+        ]
         return fixed + list(mp.lu_solve(matrix, rhs))
 
     def error(coefficients: list[Real]) -> Real:
-        return max(w * abs(mp.polyval(coefficients[::-1], x) - y) for x, y, w in zip(xs, ys, weights))
+        return max(
+            w * abs(mp.polyval(coefficients[::-1], x) - y)
+            for x, y, w in zip(xs, ys, weights)
+        )
 
-    count = next(n for n in range(1, 32) if error(complete([], n)) * 2**precision <= fit.tolerance)
+    count = next(
+        n
+        for n in range(1, 32)
+        if error(complete([], n)) * 2**precision <= fit.tolerance
+    )
     fixed: list[Real] = []
     while len(fixed) < count:
         fixed.append(rounded(complete(fixed, count)[len(fixed)], precision))
@@ -68,7 +77,9 @@ def odd_series(function: Curve, limit: Real, tolerance: float = 0.25) -> Fit:
     def ratio(z: Real) -> Real:
         return function(mp.sqrt(z)) / mp.sqrt(z)
 
-    return Fit(lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), 0, limit**2, tolerance)
+    return Fit(
+        lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), 0, limit**2, tolerance
+    )
 
 
 def relative(target: Curve, low: Real, high: Real, tolerance: float) -> Fit:
@@ -105,9 +116,20 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
     s_limit = 0.17158
     erfc_limit = 10.5 if single else 28
     if single:
-        log = Fit(lambda f: (mp.log1p(f) - f + f * f / 2) / f**3, lambda f: f**3 / mp.log1p(f), -0.293, 0.4143, 0.7)
+        log = Fit(
+            lambda f: (mp.log1p(f) - f + f * f / 2) / f**3,
+            lambda f: f**3 / mp.log1p(f),
+            -0.293,
+            0.4143,
+            0.7,
+        )
     else:
-        log = Fit(lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z, lambda z: z / 2, 0, s_limit**2)
+        log = Fit(
+            lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z,
+            lambda z: z / 2,
+            0,
+            s_limit**2,
+        )
     return {
         "EXP": (
             "e^r = 1 + r + r^2 P(r)",
@@ -117,10 +139,19 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
             "e^r - 1 = r + r^2 P(r)",
             Fit(expm1_tail, lambda r: r * r / mp.expm1(r), -0.41, 0.41),
         ),
-        "LOG": ("In f32, ln(1 + f) = f - f^2 / 2 + f^3 P(f); in f64, 2 atanh s = 2 s + s^3 P(s^2)", log),
+        "LOG": (
+            "In f32, ln(1 + f) = f - f^2 / 2 + f^3 P(f); in f64, 2 atanh s = 2 s + s^3 P(s^2)",
+            log,
+        ),
         "ATANH_TAIL": (
             "2 atanh(u / 2) = u + u^3 / 12 + u^5 P(u^2)",
-            Fit(atanh_tail, lambda z: z * z, 0, 4 * s_limit**2, 2**-8 if single else 2**-11),
+            Fit(
+                atanh_tail,
+                lambda z: z * z,
+                0,
+                4 * s_limit**2,
+                2**-8 if single else 2**-11,
+            ),
         ),
         "INVERSE_CBRT": (
             "1 / cbrt m = P(m), roughly",
@@ -129,7 +160,12 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
         "SIN": ("sin r = r + r^3 P(r^2)", odd_series(mp.sin, eighth_turn)),
         "COS": (
             "cos r = 1 - r^2 / 2 + r^4 P(r^2)",
-            Fit(lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2, lambda z: z * z, 0, eighth_turn**2),
+            Fit(
+                lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2,
+                lambda z: z * z,
+                0,
+                eighth_turn**2,
+            ),
         ),
         "TAN": ("tan r = r + r^3 P(r^2)", odd_series(mp.tan, eighth_turn, 0.6)),
         "ASIN": ("asin x = x + x^3 P(x^2)", odd_series(mp.asin, 0.57, 0.6)),
@@ -142,13 +178,28 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
         ),
         "LOG2_ERFC": (
             "log2 erfc(1 + t) = P(t)",
-            Fit(lambda t: mp.log(mp.erfc(1 + t), 2), lambda t: mp.erfc(1 + t), 0, 3 if single else 5, 0.4),
+            Fit(
+                lambda t: mp.log(mp.erfc(1 + t), 2),
+                lambda t: mp.erfc(1 + t),
+                0,
+                3 if single else 5,
+                0.4,
+            ),
         ),
         "ERFC_SCALED": (
             "(1 + 2a) e^(a^2) erfc a = 1 + (t + 1) P(t), with t = (a - 4) / (a + 4)",
-            Fit(scaled_erfc, lambda t: t + 1, -1, (erfc_limit - 4) / (erfc_limit + 4), 0.6),
+            Fit(
+                scaled_erfc,
+                lambda t: t + 1,
+                -1,
+                (erfc_limit - 4) / (erfc_limit + 4),
+                0.6,
+            ),
         ),
-        "ERFINV_CENTER": ("erfinv(x) / x = P(w), with w = -ln(1 - x^2)", relative(erfinv_ratio, 0, 6.25, 0.6)),
+        "ERFINV_CENTER": (
+            "erfinv(x) / x = P(w), with w = -ln(1 - x^2)",
+            relative(erfinv_ratio, 0, 6.25, 0.6),
+        ),
         "ERFINV_TAIL": (
             "erfinv(x) / x = P(sqrt w - 3.25)",
             relative(lambda t: erfinv_ratio((t + 3.25) ** 2), -0.75, 0.75, 0.6),
@@ -159,9 +210,17 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
         ),
         "RECIPROCAL_GAMMA": (
             "1 / gamma(1 + t) = 1 + t P(t)",
-            Fit(lambda t: (mp.rgamma(1 + t) - 1) / t, lambda t: t * mp.gamma(1 + t), -0.5, 0.5),
+            Fit(
+                lambda t: (mp.rgamma(1 + t) - 1) / t,
+                lambda t: t * mp.gamma(1 + t),
+                -0.5,
+                0.5,
+            ),
         ),
-        "LOG_GAMMA": ("ln gamma(2 + t) = t P(t)", relative(lambda t: mp.loggamma(2 + t) / t, -0.5, 0.5, 0.25)),
+        "LOG_GAMMA": (
+            "ln gamma(2 + t) = t P(t)",
+            relative(lambda t: mp.loggamma(2 + t) / t, -0.5, 0.5, 0.25),
+        ),
         "STIRLING": (
             "ln gamma x = (x - 1/2) ln x - x + ln(2 pi) / 2 + P(1 / x^2) / x",
             Fit(stirling_tail, mp.sqrt, 0, mp.mpf(1) / 144),
@@ -197,7 +256,9 @@ def rust_list(items: list[str]) -> str:
 
 
 def rust_terms(name: str, about: str, single: list[Real], double: list[Real]) -> str:
-    lists = [rust_list([repr(float(term)) for term in terms]) for terms in (single, double)]
+    lists = [
+        rust_list([repr(float(term)) for term in terms]) for terms in (single, double)
+    ]
     return (
         f"/// {about}.\npub(crate) const {name}: Terms = Terms {{\n"
         f"    single: {lists[0]},\n    double: {lists[1]},\n}};\n"
@@ -207,7 +268,10 @@ def rust_terms(name: str, about: str, single: list[Real], double: list[Real]) ->
 def rust_two_over_pi(width: int, count: int) -> str:
     with mp.workprec(width * count + 64):
         bits = int(mp.ldexp(2 / mp.pi, width * (count - 1)))
-    words = [f"{bits >> (width * i) & (2**width - 1):#0{width // 4 + 2}x}" for i in reversed(range(count))]
+    words = [
+        f"{bits >> (width * i) & (2**width - 1):#0{width // 4 + 2}x}"
+        for i in reversed(range(count))
+    ]
     return (
         f"/// A word of zeros, then the fraction of 2 / pi.\npub(crate) static TWO_OVER_PI_{width}: Table = Table {{\n"
         f'    name: "two_over_pi_{width}",\n    width: {width},\n    words: {rust_list(words)},\n}};\n'
@@ -216,18 +280,24 @@ def rust_two_over_pi(width: int, count: int) -> str:
 
 def main() -> None:
     items = [
-        "//! Generated by `scripts/coefficients.py`; change that and run it again.\n\n"
-        "#![allow(clippy::approx_constant)]\n\nuse crate::arithmetic::Terms;\nuse crate::program::Table;\n"
+        (
+            "//! Generated by `scripts/coefficients.py`; change that and run it again.\n\n"
+            "#![allow(clippy::approx_constant)]\n\nuse crate::arithmetic::Terms;\nuse crate::program::Table;\n"
+        )
     ]
     for name, (about, value) in constants().items():
-        items.append(rust_terms(name, about, expansion(value, 24), expansion(value, 53)))
+        items.append(
+            rust_terms(name, about, expansion(value, 24), expansion(value, 53))
+        )
     doubles = polynomials(single=False)
     for name, (about, fit) in polynomials(single=True).items():
         single, double = solve(fit, 24), solve(doubles[name][1], 53)
         print(f"{name}: {len(single)} and {len(double)} coefficients")
         items.append(rust_terms(name, about, single, double))
     items += [rust_two_over_pi(32, 8), rust_two_over_pi(64, 20)]
-    (Path(__file__).parent.parent / "src" / "coefficients.rs").write_text("\n".join(items))
+    (Path(__file__).parent.parent / "src" / "coefficients.rs").write_text(
+        "\n".join(items)
+    )
 
 
 if __name__ == "__main__":

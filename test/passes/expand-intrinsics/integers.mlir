@@ -44,3 +44,10 @@ func.func @signed_remainder(%a: i32, %b: i32) -> i32 {
   %r = arith.remsi %a, %b : i32
   return %r : i32
 }
+
+// CHECK-LABEL: func.func @wide_product_is_not_widened_further
+// CHECK-NEXT:    arith.mului_extended
+func.func @wide_product_is_not_widened_further(%a: i4096) -> i4096 {
+  %low, %high = arith.mului_extended %a, %a : i4096
+  return %high : i4096
+}

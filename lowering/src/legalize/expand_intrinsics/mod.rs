@@ -11,12 +11,14 @@ use kopt_ir::{Body, Builder, Op, Result, Traits, Values, pass};
 
 use super::driver::{expand_ops, types_of};
 use super::emit::format_of;
+use super::legalize_wide_int::is_illegal;
 use super::routines::{Routines, legalize_functions};
 
 /// Expresses the `arith`, `math` and `num` ops, copies and fills that the target lacks, or gets wrong, by those
 /// that it has. Math functions become calls to the portable library, whose routines are added to the module.
 ///
-/// It expects control flow as blocks, and leaves ops on vectors to `scalarize-vectors`. It approximates only
+/// It expects control flow as blocks, and leaves ops on vectors to `scalarize-vectors` and those on odd or wide
+/// integers to `legalize-wide-int`. It approximates only
 /// under an op's fast-math flags.
 #[pass("expand-intrinsics", on = Module, inexact)]
 pub struct ExpandIntrinsics {
@@ -39,7 +41,9 @@ impl ExpandIntrinsics {
             return memory::expand(b, op, features);
         }
         if types_of(b, op).all(|ty| ty.int_or_index_width().is_some()) {
-            return integer::expand(b, op, features);
+            // Other widths are left to `legalize-wide-int`, which expands them after it has checked their size.
+            let is_left = types_of(b, op).any(is_illegal);
+            return if is_left { None } else { integer::expand(b, op, features) };
         }
         // `legalize-floats` refuses the other formats.
         if !types_of(b, op).all(|ty| ty.is_int() || format_of(ty).is_some() || ty == kopt_ir::Type::INDEX) {

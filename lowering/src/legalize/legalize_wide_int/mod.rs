@@ -36,7 +36,7 @@ impl Pass for LegalizeWideInt {
 }
 
 /// Whether `ty` is an integer type that no target has.
-fn is_illegal(ty: Type) -> bool {
+pub(super) fn is_illegal(ty: Type) -> bool {
     ty.int_width().is_some_and(|width| width != 1 && !is_native_width(width))
 }
 
