@@ -181,7 +181,8 @@ impl FunctionEmitter<'_, '_> {
             Cast::ExtSI | Cast::IndexCast => self.resize(value, from, to, true),
             Cast::Bitcast if input == result => value,
             Cast::Bitcast => self.w.apply(Code::Bitcast, ty, &[value]),
-            Cast::ExtF | Cast::TruncF => self.w.apply(Code::FConvert, ty, &[value]),
+            // Unless they are marked, lavapipe folds a narrowing and a widening into nothing.
+            Cast::ExtF | Cast::TruncF => self.rounded(Code::FConvert, ty, &[value], FastMath::empty()),
             Cast::UIToFP | Cast::SIToFP => {
                 let signed = cast == Cast::SIToFP;
                 let value = self.resize(value, from, from.max(32), signed);

@@ -64,6 +64,15 @@ impl<'a> Emitter<'a> {
         Diagnostic::error(loc, format!("{what} is not supported on {}", self.target))
     }
 
+    /// Refuses the code at `loc`, which needs `feature`, if the target lacks that.
+    pub fn require(&self, feature: Feature, loc: Loc) -> Result<()> {
+        if self.target.has(feature) {
+            return Ok(());
+        }
+        let message = format!("this needs the feature '{}', which {} lacks", feature.keyword(), self.target);
+        Err(Diagnostic::error(loc, message).with_code("missing-feature"))
+    }
+
     /// The storage class of pointers into `space`. Constant memory is ordinary global memory, since SPIR-V's
     /// own has no generic pointers.
     pub fn storage_class(&self, space: Space) -> StorageClass {
@@ -87,6 +96,16 @@ impl<'a> Emitter<'a> {
     /// The SPIR-V type of values of type `ty`. In the Shader model a buffer's address is a number.
     pub fn type_id(&mut self, ty: Type, loc: Loc) -> Result<Word> {
         let cx = self.module;
+        let optional = [
+            (Type::I8, Feature::Int8),
+            (Type::I16, Feature::Int16),
+            (Type::F16, Feature::F16),
+            (Type::F64, Feature::F64),
+        ];
+        optional
+            .into_iter()
+            .filter(|&(of, _)| of == ty)
+            .try_for_each(|(_, feature)| self.require(feature, loc))?;
         let class = Space::of_type(cx, ty).map(|space| self.storage_class(space));
         Ok(match (ty, ty.int_or_index_width(), ty.lanes(cx), class) {
             (_, Some(width @ (1 | 8 | 16 | 32 | 64)), ..) => self.w.int(width),
@@ -128,11 +147,7 @@ impl<'a> Emitter<'a> {
         let needed = capabilities.iter().filter_map(|&capability| needs::feature(capability));
         let features: Vec<Feature> =
             needed.fold(self.relied_on, |all, it| all.with(it, true)).iter().collect();
-        if let Some(missing) = features.iter().find(|&&feature| !self.target.has(feature)) {
-            let message =
-                format!("the kernels need the feature '{}', which {} lacks", missing.keyword(), self.target);
-            return Err(Diagnostic::error(loc, message).with_code("missing-feature"));
-        }
+        features.iter().try_for_each(|&feature| self.require(feature, loc))?;
         Ok(Output { module, features, data: shader::program_data(self.module) })
     }
 }

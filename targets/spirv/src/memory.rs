@@ -2,9 +2,10 @@
 //!
 //! In the Kernel model a pointer points at bytes, and is cast at each access. In the Shader model a buffer's
 //! address is a number, and all other memory is arrays: an access names its array and an offset directly, and
-//! all accesses to one array have one type. Constant globals are reached that directly in both.
+//! all accesses to one array have one type. Tables are reached that directly in both.
 
 use kopt_dialects::mem::{self, Access, Space};
+use kopt_dialects::target::Feature;
 use kopt_ir::{Ident, Op, Result, Type, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, MemoryAccess, Op as Code, Scope, StorageClass, Word};
@@ -195,6 +196,11 @@ impl FunctionEmitter<'_, '_> {
         let pointee_type = self.ty(pointee)?;
         if !self.is_direct(pointer) {
             let class = self.storage_class(Space::of(self.ir, pointer).unwrap_or(Space::Generic));
+            match (self.model, pointee.scalar(self.ir).scalar_width()) {
+                (Model::Shader, Some(8)) => self.require(Feature::Storage8, self.loc)?,
+                (Model::Shader, Some(16)) => self.require(Feature::Storage16, self.loc)?,
+                _ => {}
+            }
             let (pointer, ty) = (self.value(pointer)?, self.w.pointer(class, pointee_type));
             let id = match self.model {
                 Model::Shader => self.w.apply(Code::ConvertUToPtr, ty, &[pointer]),

@@ -1,5 +1,5 @@
 // RUN: not kopt %s --target=vulkan --features=-storage-8 -o %t.spv 2>&1 | FileCheck %s
-// CHECK: the kernels need the feature 'storage-8', which vulkan lacks
+// CHECK: refusals.mlir:[[@LINE+6]]:3: error: this needs the feature 'storage-8', which vulkan lacks
 
 // RUN: not kopt %s --target=opencl:gfx90a 2>&1 | FileCheck %s --check-prefix=CHIP
 // CHIP: describe the device with --features
