@@ -17,9 +17,15 @@ const SEARCHED: [u32; 6] = [22, 23, 24, 25, 26, 27];
 const ADVICE: &str = "install LLVM 22 or 23 (Debian: libllvm22; conda-forge: libllvm22), or set KOPT_LLVM to \
                       the path of its libLLVM";
 
-/// Process-wide options. Without the first, one bad location strips all debug info, and invalid IR
-/// aborts the reader.
-const OPTIONS: [&CStr; 2] = [c"kopt", c"-disable-auto-upgrade-debug-info"];
+/// A program name, and then the process-wide options.
+const OPTIONS: [&CStr; 3] = [
+    c"kopt",
+    // Without it, one bad location strips all debug info, and invalid IR aborts the reader.
+    c"-disable-auto-upgrade-debug-info",
+    // Proofs that the rounds of a loop are independent may assume that an index does not wrap, and check
+    // that at run time. LLVM 22.1 can lose such a check (see `hide_wrapping`), so they may assume nothing.
+    c"-vectorize-scev-check-threshold=0",
+];
 
 /// An opaque handle of LLVM's C API.
 pub(crate) type Ref = *mut c_void;

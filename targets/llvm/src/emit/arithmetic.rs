@@ -107,8 +107,9 @@ impl Function<'_, '_> {
 
     /// Writes an instruction whose operands share one type.
     pub fn binary(&mut self, op: Op, name: &str) {
-        let operands = self.ir.operands(op);
-        let values: Vec<_> = operands.iter().map(|&value| self.value(value)).collect();
+        let (operands, hidden) = (self.ir.operands(op), self.hide_wrapping(op));
+        let mut values: Vec<_> = operands.iter().map(|&value| self.value(value)).collect();
+        values[0] = hidden.as_deref().unwrap_or(values[0]);
         self.define(op, format!("{name} {} {}", self.ty(operands[0]), values.join(", ")));
     }
 
@@ -149,7 +150,11 @@ impl Function<'_, '_> {
             Cast::FPToSI => "fptosi",
             Cast::Bitcast => "bitcast",
         };
-        self.define(op, format!("{name}{} {} to {}", self.flags(op), self.typed(input), self.ty(result)));
+        let value = self.hide_wrapping(op).unwrap_or_else(|| self.value(input).to_owned());
+        self.define(
+            op,
+            format!("{name}{} {} {value} to {}", self.flags(op), self.ty(input), self.ty(result)),
+        );
         let rounding = ir.cast::<arith::TruncF>(op).and_then(|it| it.rounding(ir));
         matches!(rounding, None | Some(arith::Rounding::NearestEven))
     }

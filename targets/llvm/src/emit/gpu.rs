@@ -50,7 +50,7 @@ impl Function<'_, '_> {
             (Arch::Amdgpu, GridId::ThreadId) => "amdgcn.workitem.id",
             (Arch::Amdgpu, GridId::BlockId) => "amdgcn.workgroup.id",
             (Arch::Amdgpu, _) => return self.amdgpu_size(id, dim),
-            _ => return self.host_grid_id(id, dim),
+            _ => return self.host_grid_id(id, dim, bound.map(|bound| bound + i64::from(is_size))),
         };
         self.compute(format_args!("call {}i32 @llvm.{name}.{}()", range.unwrap_or_default(), dim.keyword()))
     }

@@ -7,7 +7,9 @@
 
 use std::fmt::Write;
 
+use kopt_dialects::arith::{self, Cast, IntBinary};
 use kopt_dialects::gpu::{Dim, GridId};
+use kopt_dialects::launch;
 use kopt_dialects::mem::{self, ByValue};
 use kopt_dialects::target::Arch;
 use kopt_ir::{Diagnostic, Op, Result, Value};
@@ -19,6 +21,8 @@ const WORKGROUP_BYTES: u32 = 44;
 const GRID: u32 = 8;
 const BLOCK: u32 = 20;
 const ID: u32 = 32;
+/// A register that holds 0, unknown to LLVM.
+const ZERO: &str = "%zero";
 /// Half of the stack that the host device gives each thread.
 const MAX_FRAME_BYTES: u64 = 128 << 20;
 
@@ -54,19 +58,60 @@ impl Function<'_, '_> {
         self.define(op, "load ptr, ptr %workgroup, align 8");
     }
 
-    pub fn host_grid_id(&mut self, id: GridId, dim: Dim) -> String {
-        let (start, range) = match id {
-            GridId::GridDim => (GRID, "1, i32 -2147483648"),
-            GridId::BlockDim => (BLOCK, "1, i32 1025"),
-            GridId::BlockId => (ID, "0, i32 2147483647"),
-            GridId::ThreadId | GridId::GlobalId => return "0".into(),
+    /// An id or size, as an `i32`, that is below `end` if that is given.
+    pub fn host_grid_id(&mut self, id: GridId, dim: Dim, end: Option<i64>) -> String {
+        let block =
+            self.ir.attr(self.ir.root(), launch::BLOCK_SIZE).and_then(|size| size.as_dense_array(self.ir));
+        let (start, least, most) = match (id, block.and_then(|block| block.get(dim as usize))) {
+            (GridId::BlockDim, Some(size)) => return size.to_string(),
+            (GridId::BlockDim, None) => (BLOCK, 1, 1024),
+            (GridId::GridDim, _) => (GRID, 1, i32::MAX),
+            (GridId::BlockId, _) => (ID, 0, i32::MAX - 1),
+            (GridId::ThreadId | GridId::GlobalId, _) => return "0".into(),
         };
-        let range = self.module.metadata.node(format!("!{{i32 {range}}}"));
+        let end = end.map_or(most.wrapping_add(1), |end| end as i32);
+        let range = self.module.metadata.node(format!("!{{i32 {least}, i32 {end}}}"));
         let field = self.compute(format_args!(
             "getelementptr inbounds i8, ptr %workgroup, i64 {}",
             start + 4 * dim as u32
         ));
         self.compute(format_args!("load i32, ptr {field}, align 4, !range !{range}"))
+    }
+
+    /// The first operand of `op`, in a form whose value LLVM cannot follow, if `op` keeps only its low bits.
+    ///
+    /// The vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap.
+    /// LLVM 22.1 loses that check if the loop has another, such as one for `b[7 * i]`.
+    pub fn hide_wrapping(&mut self, op: Op) -> Option<String> {
+        let (ir, &counter) = (self.ir, self.ir.operands(op).first().filter(|_| self.arch == Arch::Host)?);
+        let wraps = match ir.family(op) {
+            Some(IntBinary::AndI | IntBinary::RemUI | IntBinary::RemSI) => {
+                ir.constant(ir.operands(op)[1]).is_some()
+            }
+            Some(IntBinary::ShRUI | IntBinary::ShRSI) => ir.def::<arith::ShLI>(counter).is_some(),
+            _ => {
+                ir.family::<Cast>(op).is_some()
+                    && ir.ty(ir.result(op)).int_width().is_some_and(|width| width < 32)
+            }
+        };
+        let width = ir.ty(counter).int_or_index_width().filter(|width| wraps && (2..=64).contains(width))?;
+        if ir.def::<mem::Load>(counter).is_some() || ir.def::<arith::Bitcast>(counter).is_some() {
+            return None;
+        }
+        if !self.slots.contains(ZERO) {
+            self.slots.insert_str(
+                0,
+                &format!(
+                    "  {ZERO} = call i64 asm \"movq $$0, $0\", \"=r\"() nounwind willreturn memory(none)\n"
+                ),
+            );
+        }
+        let zero = if width == 64 {
+            ZERO.into()
+        } else {
+            self.compute(format_args!("trunc i64 {ZERO} to i{width}"))
+        };
+        Some(self.compute(format!("xor {}, {zero}", self.typed(counter))))
     }
 
     /// Writes the entry of this kernel. The arguments are laid out as a C struct.
