@@ -8,8 +8,9 @@ use crate::Input;
 /// Below this much input, clearing a huge page costs more than it saves.
 const MIN_INPUT_BYTES: usize = 1 << 20;
 
-/// About how much heap a byte of input takes, with room to spare.
-const HEAP_PER_INPUT_BYTE: usize = 12;
+/// About how much IR a byte of input becomes. More would also take in the large vectors of passes,
+/// which leave holes in the heap as they grow.
+const HEAP_PER_INPUT_BYTE: usize = 4;
 
 /// Makes the heap ready for compiling `inputs`. It is only a hint, and changes no result.
 pub(super) fn prepare(inputs: &[Input]) {
