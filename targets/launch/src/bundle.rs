@@ -81,7 +81,8 @@ impl Kernel {
                         rank(param).is_some_and(|rank| (dim as usize) < rank)
                     }
                     Source::Offset { param } => rank(param).is_some(),
-                    Source::State | Source::Data | Source::DynamicWorkgroup => true,
+                    Source::State | Source::Data => slot.size == 8,
+Source::DynamicWorkgroup => true,
                 };
                 source_exists && slot.size.max(slot.align) <= MAX_PARAM_SIZE
             })

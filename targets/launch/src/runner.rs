@@ -259,7 +259,7 @@ fn check<'p>(
     let kernels: Vec<_> = owned.iter().map(|&(_, kernel)| kernel).collect();
     if let Some(kernel) = kernels.iter().find(|kernel| !kernel.is_consistent()) {
         return Err(Error::refused(format!(
-            "the parameters of kernel `{}` are too large to pass",
+            "the parameters of kernel `{}` are too large, or come from nowhere",
             kernel.name
         )));
     }

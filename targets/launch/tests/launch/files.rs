@@ -113,6 +113,8 @@ fn bundles_round_trip_and_notice_damage() {
         );
         assert_fails(Program::from_bundle(&bundle[..at]), 1, "bundle");
     }
+    let narrow_state = Program { kernels: vec![kernel(vec![], &[(4, Source::State)])], ..Program::default() };
+    assert_fails(Program::from_bundle(&narrow_state.to_bundle()), 1, "make no sense");
     program.kernels[0].params.clear();
     assert_fails(Program::from_bundle(&program.to_bundle()), 1, "make no sense");
 }
