@@ -98,6 +98,26 @@ func.func @conversions_round_once(%x: !global) attributes {gpu.kernel} {
   return
 }
 
+// RUN: sed s/KERNEL/transposed_and_resized/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=TRANSPOSED-AND-RESIZED
+// TRANSPOSED-AND-RESIZED: x: i32[8] = [5, 5, 5, 5, 5, 5, 5, 5]
+func.func @transposed_and_resized(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c5_i32 = arith.constant 5 : i32
+  %slot = memref.alloca() : memref<2x3xi32>
+  memref.store %c5_i32, %slot[%c0, %c2] : memref<2x3xi32>
+  %turned = memref.transpose %slot (i, j) -> (j, i) : memref<2x3xi32> to memref<3x2xi32, strided<[1, 3]>>
+  %five = memref.load %turned[%c2, %c0] : memref<3x2xi32, strided<[1, 3]>>
+  %small = memref.alloc() : memref<2xi32>
+  memref.store %five, %small[%c1] : memref<2xi32>
+  %large = memref.realloc %small : memref<2xi32> to memref<4xi32>
+  %kept = memref.load %large[%c1] : memref<4xi32>
+  memref.store %kept, %x[%id] : memref<8xi32>
+  return
+}
+
 // RUN: sed s/KERNEL/throws/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=THROWS
 // THROWS: before
 // THROWS: kernel `throws` raised an exception: bounds: too far

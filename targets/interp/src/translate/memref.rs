@@ -3,7 +3,7 @@
 //! A memref is a run of registers: an address, an offset, the sizes and then the strides.
 
 use kopt_dialects::gpu::AddressSpace;
-use kopt_dialects::memref::{self, SubView};
+use kopt_dialects::memref::{self, SubView, Transpose};
 use kopt_ir::{Context, DYNAMIC, Op, Type, Value};
 
 use super::vector::slice;
@@ -97,6 +97,15 @@ impl Translator<'_, '_> {
                 }
                 return self.define_dense(ir.result(op), address, &sizes);
             }
+            "memref.realloc" => {
+                let sizes = self.runs(&operands[1..])?;
+                self.allocate_memref(ir.result(op), &sizes, Memory::Global, "a heap buffer")?;
+                let (old, new) = (self.view(operands[0])?, self.view(ir.result(op))?);
+                let kept = self.out.combine("minu", None, old.sizes[0], new.sizes[0]).ok_or(Unsupported)?;
+                let size = self.out.int_by(IntOp::Mul, kept, element_size(ir, ir.ty(operands[0])).ok_or(Unsupported)? as i64).first;
+                self.out.push(Inst::Copy { to: new.address.first, from: old.address.first, size, may_overlap: false });
+                self.out.push(Inst::Free { address: old.address.first });
+            }
             "memref.prefetch" => {}
             _ => return self.derive_from_view(op, name),
         }
@@ -166,6 +175,11 @@ impl Translator<'_, '_> {
                     view.strides.push(self.out.int(IntOp::Mul, source.strides[dim], steps[dim]));
                 }
                 view
+            }
+            "memref.transpose" => {
+                let order = ir.cast::<Transpose>(op).and_then(|transpose| transpose.order(ir)).ok_or(Unsupported)?;
+                let permute = |numbers: &[Run]| order.iter().map(|&dim| numbers[dim]).collect();
+                View { sizes: permute(&source.sizes), strides: permute(&source.strides), ..source }
             }
             "memref.collapse_shape" => {
                 let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..source };
