@@ -82,7 +82,7 @@ impl Kernel {
                     }
                     Source::Offset { param } => rank(param).is_some(),
                     Source::State | Source::Data => slot.size == 8,
-Source::DynamicWorkgroup => true,
+                    Source::DynamicWorkgroup => true,
                 };
                 source_exists && slot.size.max(slot.align) <= MAX_PARAM_SIZE
             })

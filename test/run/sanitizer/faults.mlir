@@ -148,7 +148,7 @@ func.func @endless(%x: !global) attributes {gpu.kernel} {
   return
 }
 
-// RUN: sed s/KERNEL/endless_recursion/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=ENDLESS-RECURSION
+// RUN: sed s/KERNEL/endless_recursion/ %{launch} | not kopt-run %s --device=interp --launch=/dev/stdin 2>&1 | FileCheck %s --check-prefix=ENDLESS-RECURSION
 // ENDLESS-RECURSION: stack overflow
 func.func @endless_recursion(%x: !global) attributes {gpu.kernel} {
   func.call @descend() : () -> ()

@@ -102,8 +102,16 @@ impl Translator<'_, '_> {
                 self.allocate_memref(ir.result(op), &sizes, Memory::Global, "a heap buffer")?;
                 let (old, new) = (self.view(operands[0])?, self.view(ir.result(op))?);
                 let kept = self.out.combine("minu", None, old.sizes[0], new.sizes[0]).ok_or(Unsupported)?;
-                let size = self.out.int_by(IntOp::Mul, kept, element_size(ir, ir.ty(operands[0])).ok_or(Unsupported)? as i64).first;
-                self.out.push(Inst::Copy { to: new.address.first, from: old.address.first, size, may_overlap: false });
+                let size = self
+                    .out
+                    .int_by(IntOp::Mul, kept, element_size(ir, ir.ty(operands[0])).ok_or(Unsupported)? as i64)
+                    .first;
+                self.out.push(Inst::Copy {
+                    to: new.address.first,
+                    from: old.address.first,
+                    size,
+                    may_overlap: false,
+                });
                 self.out.push(Inst::Free { address: old.address.first });
             }
             "memref.prefetch" => {}
@@ -177,7 +185,8 @@ impl Translator<'_, '_> {
                 view
             }
             "memref.transpose" => {
-                let order = ir.cast::<Transpose>(op).and_then(|transpose| transpose.order(ir)).ok_or(Unsupported)?;
+                let order =
+                    ir.cast::<Transpose>(op).and_then(|transpose| transpose.order(ir)).ok_or(Unsupported)?;
                 let permute = |numbers: &[Run]| order.iter().map(|&dim| numbers[dim]).collect();
                 View { sizes: permute(&source.sizes), strides: permute(&source.strides), ..source }
             }
