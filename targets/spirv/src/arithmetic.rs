@@ -51,8 +51,10 @@ impl FunctionEmitter<'_, '_> {
         } else if let Some(kind) = ir.family::<IntBinary>(op) {
             let width = result.int_or_index_width().unwrap_or(64);
             if self.is_widened(width) {
-                let signed = matches!(kind, IntBinary::DivSI | IntBinary::ShRSI | IntBinary::MaxSI | IntBinary::MinSI);
-                let (wide, word) = ([0, 1].map(|side| self.resize(operands[side], width, 32, signed)), self.w.int(32));
+                let signed =
+                    matches!(kind, IntBinary::DivSI | IntBinary::ShRSI | IntBinary::MaxSI | IntBinary::MinSI);
+                let (wide, word) =
+                    ([0, 1].map(|side| self.resize(operands[side], width, 32, signed)), self.w.int(32));
                 self.int_binary(kind, Type::I32, word, &wide).map(|id| self.resize(id, 32, width, false))
             } else {
                 self.int_binary(kind, result, ty, &operands)
@@ -64,7 +66,8 @@ impl FunctionEmitter<'_, '_> {
         } else if ir.is::<arith::Select>(op) {
             match result.int_width().filter(|&width| self.is_widened(width)) {
                 Some(width) => {
-                    let ([a, b], word) = ([1, 2].map(|side| self.resize(operands[side], width, 32, false)), self.w.int(32));
+                    let ([a, b], word) =
+                        ([1, 2].map(|side| self.resize(operands[side], width, 32, false)), self.w.int(32));
                     let chosen = self.w.apply(Code::Select, word, &[operands[0], a, b]);
                     Some(self.resize(chosen, 32, width, false))
                 }

@@ -71,3 +71,21 @@ func.func @loop_is_minimal(%which: i8, %c: i1) {
 ^done:
   return
 }
+
+// An edge to `^done` passes the place where `^fail` goes, whichever of the two is placed first.
+// CHECK-LABEL: func.func @passed_block_is_guarded
+// CHECK:         %[[WANTED:.*]] = arith.cmpi eq
+// CHECK-NEXT:    scf.if %[[WANTED]]
+// CHECK-NEXT:      gpu.barrier
+func.func @passed_block_is_guarded(%a: i1, %b: i1, %c: i1) {
+  cf.cond_br %a, ^done, ^first
+^first:
+  cf.cond_br %b, ^fail, ^second
+^second:
+  cf.cond_br %c, ^done, ^fail
+^fail:
+  gpu.barrier
+  return
+^done:
+  return
+}

@@ -191,7 +191,8 @@ impl Planner {
         let common = sources.iter().copied().reduce(|a, b| self.common_scope(a, b));
         let scope =
             common.filter(|&scope| !at_top && self.plan.scopes[scope].depth < MAX_NESTING).unwrap_or(top);
-        sources.iter().for_each(|&source| self.count_pending(source, -1));
+        // Below `scope` they stay pending: they still pass whatever is appended to those scopes later.
+        self.count_pending(scope, -(sources.len() as isize));
         if self.pending[scope] == 0 {
             return scope;
         }
