@@ -43,7 +43,7 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
         let ident = &decl.ident;
         Ok(quote! { #table impl #ident { #accessors #builder } })
     };
-    expand().unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(expand())
 }
 
 /// Declares a pass: `#[pass("name", on = Module | Functions | Bodies)]` on a struct whose fields are
@@ -54,7 +54,33 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
     let (args, item) = (parse_macro_input!(args as pass::Args), parse_macro_input!(item as ItemStruct));
-    pass::expand(&args, item).unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(pass::expand(&args, item))
+}
+
+/// The expansions name the crate `kopt_ir`. A crate that depends on `kopt` alone knows it as `kopt::ir`.
+fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    use proc_macro_crate::{FoundCrate, crate_name};
+    let tokens = expansion.unwrap_or_else(syn::Error::into_compile_error);
+    let path = match (crate_name("kopt-ir"), crate_name("kopt")) {
+        (Ok(FoundCrate::Name(name)), _) if name != "kopt_ir" => name,
+        (Err(_), Ok(FoundCrate::Name(name))) => format!("{name}::ir"),
+        _ => return tokens.into(),
+    };
+    rename_crate(tokens, &path.parse().expect("a path")).into()
+}
+
+fn rename_crate(tokens: proc_macro2::TokenStream, path: &proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+    use proc_macro2::{Group, TokenTree};
+    let rename = |token| match token {
+        TokenTree::Ident(ident) if ident == "kopt_ir" => path.clone(),
+        TokenTree::Group(group) => {
+            let mut renamed = Group::new(group.delimiter(), rename_crate(group.stream(), path));
+            renamed.set_span(group.span());
+            TokenTree::Group(renamed).into()
+        }
+        other => other.into(),
+    };
+    tokens.into_iter().map(rename).collect()
 }
 
 /// The text of the doc comments among `attrs`, as an expression.

@@ -212,6 +212,13 @@ impl Body {
         self.first_block(*self.regions(self.root()).first()?)
     }
 
+    /// Becomes `other`, and counts that as a change. Plain assignment would reset the count.
+    pub fn replace_with(&mut self, other: Body) {
+        let version = self.version;
+        *self = Self { version, verified: Cached::default(), ..other };
+        self.control_flow_changed();
+    }
+
     /// How many changes there have been.
     pub fn version(&self) -> Version {
         self.version

@@ -1,4 +1,44 @@
 //! An MLIR-style IR and pass-pipeline framework for GPU kernels.
+//!
+//! A [`Compiler`] takes MLIR or LLVM IR to PTX, SPIR-V or native code, and [runs](Compiler::run) it. A
+//! [`Compilation`] does the same step by step, also on IR that you build. The library prints nothing and
+//! never exits: diagnostics come back as [`Message`]s, and a panic as an [`Error`].
+//!
+//! Your own pass, among kopt's:
+//!
+//! ```
+//! use kopt::dialects::arith::{FastMath, FloatBinary};
+//! use kopt::ir::pass::{Pass, PassContext, Pipeline};
+//! use kopt::ir::{Body, pass};
+//! use kopt::{Compiler, Input, Options, Passes, passes};
+//!
+//! /// Lets products and sums be fused.
+//! #[pass("allow-fusion", on = Functions, inexact)]
+//! struct AllowFusion {}
+//!
+//! impl Pass for AllowFusion {
+//!     fn run(&self, ir: &mut Body, _: &PassContext) -> kopt::ir::Result<()> {
+//!         for op in ir.all_ops() {
+//!             if ir.family::<FloatBinary>(op).is_some() {
+//!                 FastMath::CONTRACT.apply(ir, op);
+//!             }
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let mut options = Options::default();
+//! let pipeline = Pipeline::default().pass(passes::Cse::default()).pass(AllowFusion {});
+//! options.pipeline = Some(Passes::Typed(pipeline));
+//!
+//! let compiler = Compiler::default();
+//! let mut compilation = compiler.start(options);
+//! let source = "func.func @square(%x: f32) -> f32 { %y = arith.mulf %x, %x : f32  return %y : f32 }";
+//! let mut module = compilation.read(vec![Input::new("square.mlir", source)])?;
+//! compilation.run_passes(&mut module)?;
+//! assert!(module.to_string().contains("fastmath<contract>"));
+//! # Ok::<(), kopt::Error>(())
+//! ```
 
 mod activity;
 mod cached;
@@ -8,6 +48,8 @@ mod compiler;
 mod input;
 mod message;
 mod options;
+pub mod passes;
+mod run;
 mod worker;
 
 pub use compilation::Compilation;

@@ -55,7 +55,8 @@ impl Message {
         Self { quote: frames.first().and_then(|frame| quote(cx, frame)), frames, ..Self::new(severity, text) }
     }
 
-    pub(crate) fn new(severity: Severity, text: impl Into<String>) -> Self {
+    /// A message that has no place.
+    pub fn new(severity: Severity, text: impl Into<String>) -> Self {
         let (severity, message) = (severity.keyword().to_owned(), text.into());
         Self { severity, code: None, message, frames: Vec::new(), quote: None, notes: Vec::new(), help: None }
     }

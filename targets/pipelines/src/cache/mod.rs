@@ -16,9 +16,6 @@ pub use key::{Key, KeyBuilder};
 /// The default bound on the entries in memory, in bytes.
 const MEMORY_BYTES: usize = 32 << 20;
 
-/// The default bound on a cache folder, in bytes.
-pub const FOLDER_BYTES: u64 = 1 << 30;
-
 /// What an entry costs beyond its bytes.
 const ENTRY_OVERHEAD: usize = 128;
 
@@ -63,6 +60,9 @@ impl Default for Cache {
 }
 
 impl Cache {
+    /// The usual bound on a cache folder, in bytes.
+    pub const FOLDER_BYTES: u64 = 1 << 30;
+
     /// A cache that keeps at most `bytes` in memory and writes nothing. With 0 it keeps nothing.
     pub fn in_memory(bytes: usize) -> Self {
         Self { state: Mutex::default(), released: Condvar::new(), memory_limit: bytes, folder: None }
@@ -83,6 +83,7 @@ impl Cache {
     }
 
     /// Waits until no other thread is computing the entry of `key`, and keeps others from starting.
+    #[doc(hidden)]
     pub fn claim(&self, key: Key) -> Claim<'_> {
         let state = self.released.wait_while(self.state(), |state| state.claimed.contains(&key));
         state.unwrap_or_else(PoisonError::into_inner).claimed.insert(key);
@@ -90,6 +91,7 @@ impl Cache {
     }
 
     /// The entry of `key`.
+    #[doc(hidden)]
     pub fn get(&self, key: Key) -> Option<Arc<[u8]>> {
         let in_memory = self.state().touch(key);
         let entry = in_memory.or_else(|| {
@@ -102,6 +104,7 @@ impl Cache {
     }
 
     /// Stores the entry of `key`.
+    #[doc(hidden)]
     pub fn put(&self, key: Key, entry: Vec<u8>) {
         if let Some(folder) = &self.folder {
             folder.write(key, &entry);
@@ -110,6 +113,7 @@ impl Cache {
     }
 
     /// Notes that code was generated.
+    #[doc(hidden)]
     pub fn count_compile(&self) {
         self.state().statistics.compiles += 1;
     }
@@ -185,7 +189,7 @@ mod tests {
     #[test]
     fn a_folder_that_cannot_be_written_is_no_error() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let cache = Cache::default().with_folder(file.path(), FOLDER_BYTES);
+        let cache = Cache::default().with_folder(file.path(), Cache::FOLDER_BYTES);
         cache.put(key(1), vec![7]);
         assert_eq!(*cache.get(key(1)).unwrap(), [7]);
     }

@@ -45,7 +45,7 @@ pub struct CompileArgs {
     #[arg(long, value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
     /// Keep the cache folder under this size
-    #[arg(long, value_name = "BYTES", default_value_t = kopt_pipelines::cache::FOLDER_BYTES)]
+    #[arg(long, value_name = "BYTES", default_value_t = Cache::FOLDER_BYTES)]
     cache_size: u64,
     /// Accept unknown dialects in generic form
     #[arg(long)]

@@ -8,7 +8,7 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use kopt_interp::{CheckPasses, Interpreter};
 use kopt_ir::{Body, Registry, Severity};
-use kopt_launch::{Device, DeviceInfo, Dispatch, ErrorKind, LaunchFile, Outcome, Program, RunOptions};
+use kopt_launch::{Device, DeviceInfo, Dispatch, LaunchFile, Outcome, Program, RunOptions};
 
 use super::args::{self, CompileArgs};
 use super::output;
@@ -16,9 +16,8 @@ use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
 use crate::input::Format;
+use crate::run::{INTERPRETER, blame_device};
 use crate::{Compiled, Error, Input, Message, Result};
-
-const INTERPRETER: &str = "interp";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -216,15 +215,6 @@ struct Prepared {
 enum Runner {
     Interpreter(Box<Body>),
     Device(Box<dyn Device>),
-}
-
-/// The target was made from the device, so a feature that the target lacks is one that the device lacks.
-fn blame_device(mut error: Error) -> Error {
-    let mut errors = error.messages.iter().filter(|message| message.is(Severity::Error));
-    if errors.all(|message| message.code.as_deref() == Some("missing-feature")) {
-        error.kind = ErrorKind::Unavailable;
-    }
-    error
 }
 
 fn device_list() -> String {

@@ -1,0 +1,67 @@
+//! Passes that are written in C. They see the module as text.
+
+use std::ffi::{c_char, c_void};
+
+use kopt::ir::pass::{On, OptionValue, Pass, PassContext, PassInfo, PassOptions};
+use kopt::ir::text::{ParseOptions, PrintOptions};
+use kopt::ir::{Body, Diagnostic, Result};
+
+/// A pass of your own. It gets the module as `size` bytes of MLIR text and a zero, and may answer through `reply`.
+pub type KoptPass = Option<unsafe extern "C" fn(module: *const c_char, size: usize, reply: &mut KoptReply, user: *mut c_void)>;
+
+/// What a pass of your own has to say. Without an answer the module stays as it is.
+pub struct KoptReply(Option<Result<Vec<u8>, String>>);
+
+/// Replaces the module.
+///
+/// # Safety
+/// `text` points to `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *const c_char, size: usize) {
+    // SAFETY: the caller's promise.
+    reply.0 = Some(Ok(unsafe { crate::bytes(text.cast(), size) }));
+}
+
+/// Ends the compilation with an error.
+///
+/// # Safety
+/// `message` is a string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn kopt_reply_error(reply: &mut KoptReply, message: *const c_char) {
+    // SAFETY: the caller's promise.
+    reply.0 = Some(Err(unsafe { crate::string(message) }.unwrap_or_default()));
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Callback {
+    pub function: unsafe extern "C" fn(*const c_char, usize, &mut KoptReply, *mut c_void),
+    /// An address, as a pass may move between threads.
+    pub user: usize,
+}
+
+impl PassOptions for Callback {
+    fn info(&self) -> &'static PassInfo {
+        &PassInfo { name: "callback", type_name: "Callback", doc: "", on: On::Module, inexact: false, options: &[] }
+    }
+
+    fn options(&self) -> Vec<&dyn OptionValue> {
+        Vec::new()
+    }
+
+    fn options_mut(&mut self) -> Vec<&mut dyn OptionValue> {
+        Vec::new()
+    }
+}
+
+impl Pass for Callback {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        let (text, mut reply) = (module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0", KoptReply(None));
+        // SAFETY: whoever added the callback promised that it can be called so.
+        unsafe { (self.function)(text.as_ptr().cast(), text.len() - 1, &mut reply, std::ptr::with_exposed_provenance_mut(self.user)) };
+        let Some(answer) = reply.0 else { return Ok(()) };
+        let source = cx.load("<callback>", answer.map_err(|message| Diagnostic::error(module.loc(module.root()), message))?)?;
+        let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+        let new = cx.parse_range(source, 0..source.text().len(), &options)?;
+        new.verify().map(|()| module.replace_with(new))
+    }
+}

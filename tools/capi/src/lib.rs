@@ -1,0 +1,30 @@
+//! The C API of kopt. Its header, `include/kopt.h`, is generated from these declarations.
+
+#![allow(unsafe_code, reason = "this crate is the boundary to C")]
+
+mod callback;
+mod compiler;
+mod request;
+mod result;
+
+use std::ffi::{CStr, c_char};
+
+/// The version of kopt.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// # Safety
+/// `text` is null or ends in a zero.
+unsafe fn string(text: *const c_char) -> Option<String> {
+    // SAFETY: the caller's promise.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+}
+
+/// # Safety
+/// `data` is null or points to `size` bytes.
+unsafe fn bytes(data: *const std::ffi::c_void, size: usize) -> Vec<u8> {
+    // SAFETY: the caller's promise.
+    if data.is_null() { Vec::new() } else { unsafe { std::slice::from_raw_parts(data.cast(), size) }.to_vec() }
+}

@@ -1,0 +1,67 @@
+//! What a call gives back.
+
+use std::ffi::{CString, c_char, c_int};
+
+use kopt::Message;
+
+/// The status, data and diagnostics of one call.
+pub struct KoptResult {
+    status: c_int,
+    /// With a zero after it.
+    data: Vec<u8>,
+    text: CString,
+    json: CString,
+}
+
+impl KoptResult {
+    /// Runs `work`, which writes data and gives the messages of a success.
+    pub(crate) fn of(work: impl FnOnce(&mut Vec<u8>) -> kopt::Result<Vec<Message>>) -> Box<Self> {
+        let mut data = Vec::new();
+        let panicked = |panic| Err(kopt::launch::Error::refused(format!("internal error, a bug in kopt: {panic}")).into());
+        let (status, messages) = match kopt::ir::catch_panic(|| work(&mut data)).unwrap_or_else(panicked) {
+            Ok(messages) => (0, messages),
+            Err(error) => (error.exit_status().into(), error.messages),
+        };
+        data.push(0);
+        let text = messages.iter().map(|message| message.render(false)).collect();
+        let c_string = |text: String| CString::new(text).unwrap_or_default();
+        Box::new(Self { status, data, text: c_string(text), json: c_string(serde_json::to_string(&messages).unwrap_or_default()) })
+    }
+}
+
+/// 0 for success; 1 if the input was refused; 3 if a kernel raised an exception; 4 if the device is
+/// missing or lacks a feature.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_status(result: &KoptResult) -> c_int {
+    result.status
+}
+
+/// The code or IR that was asked for, or what the kernels printed. A zero follows it.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_data(result: &KoptResult) -> *const c_char {
+    result.data.as_ptr().cast()
+}
+
+/// The size of the data in bytes, without that zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_size(result: &KoptResult) -> usize {
+    result.data.len() - 1
+}
+
+/// The errors, warnings and remarks, as the tools print them.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_messages(result: &KoptResult) -> *const c_char {
+    result.text.as_ptr()
+}
+
+/// The same, as a JSON array.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_messages_json(result: &KoptResult) -> *const c_char {
+    result.json.as_ptr()
+}
+
+/// Frees a result, or does nothing with null.
+#[unsafe(no_mangle)]
+pub extern "C" fn kopt_result_free(result: Option<Box<KoptResult>>) {
+    drop(result);
+}

@@ -1,0 +1,142 @@
+use std::process::{Command, Stdio};
+
+use kopt::launch::LaunchFile;
+use kopt::{Cache, Compiler, Emit, Input, Options};
+use pretty_assertions::assert_eq;
+
+use crate::{eight_items, kernels};
+
+fn total(compiler: &Compiler, inputs: &[Input], device: &str, file: &LaunchFile) -> f32 {
+    let outcome = compiler.run(inputs, &Options::default(), device, file, &mut std::io::sink()).unwrap();
+    f32::from_le_bytes(outcome.buffers[0].bytes[..].try_into().unwrap())
+}
+
+fn on_disk(folder: &std::path::Path) -> Compiler {
+    Compiler::default().with_cache(Cache::in_memory(0).with_folder(folder, Cache::FOLDER_BYTES))
+}
+
+#[test]
+fn kernels_that_share_a_helper_each_declare_its_extension() {
+    let compiler = Compiler::default();
+    for target in ["opencl", "vulkan"] {
+        let compiled = compiler.compile(&kernels("1.0"), &Options::for_target(target)).unwrap();
+        let extension = b"SPV_EXT_shader_atomic_float_add";
+        let declares = |code: &[u8]| code.windows(extension.len()).any(|bytes| bytes == extension);
+        assert_eq!(compiled.programs.iter().map(|program| declares(&program.code)).collect::<Vec<_>>(), [true, true, false]);
+    }
+    let is_wanted = |device: &&str| std::env::var_os("CI").is_some() || kopt::devices::open(device, 0).is_ok();
+    for device in ["host", "opencl", "vulkan"].into_iter().filter(is_wanted) {
+        for kernel in ["first", "second"] {
+            assert_eq!(total(&compiler, &kernels("1.0"), device, &eight_items(kernel)), 9.0, "{kernel} on {device}");
+        }
+    }
+}
+
+#[test]
+fn a_redefined_callee_recompiles_only_the_kernels_that_reach_it() {
+    let compiler = Compiler::default();
+    assert_eq!(total(&compiler, &kernels("1.0"), "host", &eight_items("first")), 9.0);
+    assert_eq!(compiler.cache().statistics().compiles, 3);
+    // The new line moves all that follows it.
+    assert_eq!(total(&compiler, &kernels("\n2.0"), "host", &eight_items("first")), 17.0);
+    assert_eq!(compiler.cache().statistics().compiles, 5);
+    assert_eq!(total(&compiler, &kernels("1.0"), "host", &eight_items("second")), 9.0);
+    assert_eq!(compiler.cache().statistics().compiles, 5);
+}
+
+#[test]
+fn a_kernel_that_moved_reports_its_new_line() {
+    let compiler = Compiler::default();
+    for (blank_lines, line) in [(0, 2), (5, 7)] {
+        let text = "\n".repeat(blank_lines) + "func.func @k() attributes {gpu.kernel} {\n debug.throw \"domain\" \"\" }";
+        let compiled = compiler.compile(&[Input::new("k.mlir", text)], &Options::for_target("vulkan")).unwrap();
+        assert_eq!(compiled.programs[0].sites[0].frames[0].line, line);
+    }
+}
+
+#[test]
+fn kernels_that_share_a_mutable_global_are_one_unit() {
+    let text = "
+        memref.global \"private\" @saved : memref<f32> = dense<0.0>
+        func.func @save(%x: memref<f32>) attributes {gpu.kernel} {
+          %saved = memref.get_global @saved : memref<f32>
+          %five = arith.constant 5.0 : f32
+          memref.store %five, %saved[] : memref<f32>
+          return
+        }
+        func.func @restore(%x: memref<f32>) attributes {gpu.kernel} {
+          %saved = memref.get_global @saved : memref<f32>
+          memref.copy %saved, %x : memref<f32> to memref<f32>
+          return
+        }";
+    let mut file = eight_items("save");
+    file.launches.extend(eight_items("restore").launches);
+    assert_eq!(total(&Compiler::default(), &[Input::new("state.mlir", text)], "host", &file), 5.0);
+}
+
+#[test]
+fn output_is_the_same_cold_warm_and_in_any_order() {
+    for target in ["cuda", "vulkan"] {
+        let (options, folder) = (Options::for_target(target), tempfile::tempdir().unwrap());
+        let cold = Compiler::default().compile(&kernels("2.0"), &options).unwrap();
+        on_disk(folder.path()).compile(&kernels("1.0"), &options).unwrap();
+        assert_eq!(on_disk(folder.path()).compile(&kernels("2.0"), &options).unwrap(), cold);
+        let warm = on_disk(folder.path());
+        assert_eq!(warm.compile(&kernels("2.0"), &options).unwrap(), cold);
+        assert_eq!(warm.cache().statistics().compiles, 0);
+    }
+}
+
+#[test]
+fn sixteen_threads_compile_each_kernel_once() {
+    let (compiler, options) = (Compiler::default(), Options::for_target("cuda"));
+    let amounts = ["1.0", "2.0", "3.0", "4.0"];
+    let compile = |compiler: &Compiler, thread: usize| compiler.compile(&kernels(amounts[thread % 4]), &options).unwrap();
+    let results: Vec<_> = std::thread::scope(|scope| {
+        let (compiler, compile) = (&compiler, &compile);
+        let threads: Vec<_> = (0..16).map(|thread| scope.spawn(move || compile(compiler, thread))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    assert_eq!(compiler.cache().statistics().compiles, 2 * 4 + 1);
+    let alone = Compiler::default();
+    for (thread, result) in results.iter().enumerate() {
+        assert_eq!(*result, compile(&alone, thread));
+    }
+}
+
+#[test]
+fn a_damaged_entry_costs_a_recompile() {
+    let (options, folder) = (Options::for_target("vulkan"), tempfile::tempdir().unwrap());
+    let emit = |compiler: &Compiler| compiler.emit(&kernels("1.0"), &options, Emit::Code).unwrap();
+    let right = emit(&on_disk(folder.path()));
+    let entry = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+    let whole = std::fs::read(&entry).unwrap();
+    let mut flipped = whole.clone();
+    *flipped.last_mut().unwrap() ^= 1;
+    for damaged in [&[], &whole[..whole.len() / 2], &flipped[..]] {
+        std::fs::write(&entry, damaged).unwrap();
+        let compiler = on_disk(folder.path());
+        assert_eq!(emit(&compiler), right);
+        assert_eq!(compiler.cache().statistics().compiles, 1);
+    }
+}
+
+/// A limit on the size of files makes the system kill the writer in the middle of its entry.
+#[test]
+fn a_writer_that_is_killed_halfway_costs_a_recompile() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, cache) = (folder.path().join("kernels.mlir"), folder.path().join("cache"));
+    std::fs::write(&source, &kernels("1.0")[0].bytes).unwrap();
+    let kopt = |limit: &str| {
+        let script = format!("ulimit -f {limit}; exec \"$0\" \"$1\" --target=vulkan --emit=asm --cache-dir=\"$2\"");
+        let mut command = Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_kopt")]).args([&source, &cache]).stderr(Stdio::null());
+        command.output().unwrap()
+    };
+    assert!(!kopt("1").status.success());
+    let names = || std::fs::read_dir(&cache).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    assert!(names().all(|name| name.ends_with("partial")) && names().count() == 1);
+    let right = Compiler::default().emit(&kernels("1.0"), &Options::for_target("vulkan"), Emit::Asm).unwrap();
+    assert_eq!(kopt("unlimited").stdout, right.bytes);
+    assert_eq!(kopt("1").stdout, right.bytes, "a hit writes nothing");
+}
