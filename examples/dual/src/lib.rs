@@ -19,3 +19,8 @@ static DIALECT: Dialect = Dialect {
 pub fn registry() -> Registry {
     kopt::registry().with_dialect(&DIALECT).with_pass::<lower::LowerDual>()
 }
+
+/// The manual's Rust examples are run as this crate's: it depends on `kopt` alone, as their readers do.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;

@@ -7,7 +7,7 @@ use std::thread::available_parallelism;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
-use kopt_ir::{Body, Context, Diagnostic, Source};
+use kopt_ir::{Body, Context, Diagnostic, Loc, Source};
 use kopt_launch::{ErrorKind, Program};
 use kopt_passes::program;
 
@@ -93,7 +93,9 @@ impl<'a> Compilation<'a> {
                 self.parse(source, 0..source.text().len())
             }
             Format::Llvm => self.import(&input, kernels),
-            Format::MlirBytecode => Err(Error::refused(format!("{} is MLIR bytecode", input.name))),
+            Format::MlirBytecode => {
+                self.check(|this| kopt_mlir::read(&cx, &input.name, &input.bytes, this.options.allow_unregistered))
+            }
             Format::Bundle => Err(Error::refused(format!(
                 "{} is a bundle: compiled code, which only kopt-run takes, and alone",
                 input.name
@@ -116,13 +118,12 @@ impl<'a> Compilation<'a> {
 
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
         let Options { allow_unregistered, no_implicit_module, .. } = self.options;
-        self.check(|this| {
-            let module = this.cx.parse_range(
-                source,
-                range,
-                &ParseOptions { allow_unregistered, no_implicit_module },
-            )?;
-            module.verify().map(|()| module)
+        let (options, cx) = (ParseOptions { allow_unregistered, no_implicit_module }, self.cx.clone());
+        self.check(|_| match cx.parse_range(source, range.clone(), &options) {
+            Ok(module) => module.verify().map(|()| module),
+            Err(error) if error.code.as_deref() != Some("unknown-dialect") => Err(error),
+            Err(error) if !kopt_mlir::IS_LINKED => Err(error.with_note(Loc::UNKNOWN, kopt_mlir::ADVICE)),
+            Err(_) => kopt_mlir::read(&cx, source.name().as_str(&cx), &source.text()[range], allow_unregistered),
         })
     }
 

@@ -57,13 +57,24 @@ pub use compiler::{Compiled, Compiler, Emitted};
 pub use input::Input;
 pub use kopt_llvm::{LlvmInfo, llvm_info};
 pub use kopt_pipelines::cache::{Cache, Statistics as CacheStatistics};
-pub use kopt_pipelines::{Emit, TargetOptions, registry};
+pub use kopt_pipelines::{Emit, TargetOptions};
 pub use message::{Error, Message};
 pub use options::{Options, Passes};
 pub use {
     kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,
     kopt_launch as launch,
 };
+
+/// Modules to and from `melior`'s.
+#[cfg(feature = "mlir")]
+pub mod mlir {
+    pub use kopt_mlir::{from_melior, melior, to_melior};
+}
+
+/// Every dialect and pass of kopt. Add your own to it, and hand it to [`Compiler::new`] or to a [tool](cli).
+pub fn registry() -> ir::Registry {
+    kopt_pipelines::registry().with_pass::<kopt_mlir::RunUpstream>()
+}
 
 /// The version of kopt.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -127,8 +127,9 @@ impl CompileArgs {
             clap_complete::generate(shell, &mut command, name, &mut script);
             return Some(script);
         }
+        let bridge = if kopt_mlir::IS_LINKED { ", with upstream MLIR" } else { "" };
         let llvm = || crate::llvm_info().map_or_else(|error| error.to_string(), |info| info.to_string());
-        self.version.then(|| format!("kopt {}\n{}\n", crate::VERSION, llvm()).into_bytes())
+        self.version.then(|| format!("kopt {}{bridge}\n{}\n", crate::VERSION, llvm()).into_bytes())
     }
 }
 

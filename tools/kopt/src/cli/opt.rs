@@ -122,7 +122,7 @@ impl Args {
         let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
         let uses_llvm =
             self.kind().code().is_some() || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
-        if uses_llvm && let Some(status) = supervise(&super::run::names(&paths)) {
+        if (uses_llvm || kopt_mlir::IS_LINKED) && let Some(status) = supervise(&super::run::names(&paths)) {
             return status;
         }
         let read = |path: &PathBuf| match &self.stdin_name {
