@@ -272,15 +272,14 @@ impl Job<'_> {
     }
 
     fn verify_roundtrip(&mut self, module: &Body) -> Result<()> {
-        let form = |generic| PrintOptions { generic, debug_info: true, ..PrintOptions::default() };
-        let (cx, original) = (module.cx(), module.print(&form(true)));
-        for text in [original.clone(), module.print(&form(false))] {
-            let source =
-                cx.load("<round trip>", text.into_bytes()).map_err(|error| self.compilation.fail(error))?;
-            if self.compilation.parse(source, 0..source.text().len())?.print(&form(true)) != original {
-                return Err(self
-                    .compilation
-                    .fail(module.error(module.root(), "does not parse back to the same IR")));
+        let cx = module.cx();
+        for generic in [true, false] {
+            // A custom form has no place for some locations, such as those of implicit terminators.
+            let form = PrintOptions { generic, debug_info: generic, ..PrintOptions::default() };
+            let source = cx.load("<round trip>", module.print(&form).into_bytes()).map_err(|error| self.compilation.fail(error))?;
+            let (parsed, compared) = (self.compilation.parse(source, 0..source.text().len())?, PrintOptions { generic: true, ..form });
+            if parsed.print(&compared) != module.print(&compared) {
+                return Err(self.compilation.fail(module.error(module.root(), "does not parse back to the same IR")));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use kopt::launch::LaunchFile;
 use kopt::{Cache, Compiler, Emit, Input, Options};
 use pretty_assertions::assert_eq;
 
-use crate::{eight_items, kernels};
+use crate::{eight_items, kernels, launch_text};
 
 fn total(compiler: &Compiler, inputs: &[Input], device: &str, file: &LaunchFile) -> f32 {
     let outcome = compiler.run(inputs, &Options::default(), device, file, &mut std::io::sink()).unwrap();
@@ -24,10 +24,24 @@ fn kernels_that_share_a_helper_each_declare_its_extension() {
         let declares = |code: &[u8]| code.windows(extension.len()).any(|bytes| bytes == extension);
         assert_eq!(compiled.programs.iter().map(|program| declares(&program.code)).collect::<Vec<_>>(), [true, true, false]);
     }
-    let is_wanted = |device: &&str| std::env::var_os("CI").is_some() || kopt::devices::open(device, 0).is_ok();
-    for device in ["host", "opencl", "vulkan"].into_iter().filter(is_wanted) {
+}
+
+/// Each launch has a process of its own: PoCL and lavapipe bring different LLVMs, which crash in one.
+#[test]
+fn kernels_that_share_a_helper_both_run_through_one_cache() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("kernels.mlir"), &kernels("1.0")[0].bytes).unwrap();
+    for device in ["host", "opencl", "vulkan"] {
         for kernel in ["first", "second"] {
-            assert_eq!(total(&compiler, &kernels("1.0"), device, &eight_items(kernel)), 9.0, "{kernel} on {device}");
+            std::fs::write(folder.path().join("launch.toml"), launch_text(kernel)).unwrap();
+            let mut command = Command::new(env!("CARGO_BIN_EXE_kopt-run"));
+            command.args(["kernels.mlir", "--launch=launch.toml", "--cache-dir=cache", "--device", device]);
+            let done = command.current_dir(folder.path()).output().unwrap();
+            if done.status.code() == Some(4) && device != "host" && std::env::var_os("CI").is_none() {
+                continue;
+            }
+            let printed = String::from_utf8_lossy(&done.stdout);
+            assert!(printed.contains("= [9.0]"), "{kernel} on {device}: {done:?}");
         }
     }
 }

@@ -31,10 +31,13 @@ fn kernels(amount: &str) -> [Input; 1] {
 }
 
 /// Eight work-items of `kernel`, on a float that starts at 1.
-fn eight_items(kernel: &str) -> LaunchFile {
-    let text = format!(
+fn launch_text(kernel: &str) -> String {
+    format!(
         "buffers.total = {{ type = 'f32', shape = [], fill = 1.0 }}
          launch = [{{ kernel = '{kernel}', grid = [1], block = [8], args = [{{ buffer = 'total' }}] }}]"
-    );
-    LaunchFile::parse(&text, "launch.toml".as_ref()).unwrap()
+    )
+}
+
+fn eight_items(kernel: &str) -> LaunchFile {
+    LaunchFile::parse(&launch_text(kernel), "launch.toml".as_ref()).unwrap()
 }
