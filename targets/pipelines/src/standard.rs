@@ -83,11 +83,11 @@ impl TargetOptions {
     }
 
     /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
-    /// cut into [units](crate::units).
-    pub fn gather(&self, cx: &Context) -> Result<Pipeline> {
+    /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
+    pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
         self.set_target().target()?;
         let flat = stages(cx, &[structured::STAGE])?.then(stages(cx, RAISING)?);
-        Ok(Pipeline::default().pass(self.set_target()).then(flat))
+        Ok(Pipeline::default().pass(self.set_target()).then(own).then(flat))
     }
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
