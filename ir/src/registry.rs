@@ -20,8 +20,10 @@ pub struct Dialect {
     /// Its attributes that are keywords.
     pub enums: &'static [&'static EnumDef],
     /// Makes a constant of this value and type, if the dialect has an op for it.
-    pub constant: Option<fn(&mut Builder, Attr, Type) -> Option<Value>>,
+    pub constant: Option<MakeConstant>,
 }
+
+type MakeConstant = fn(&mut Builder, Attr, Type) -> Option<Value>;
 
 impl Dialect {
     /// A dialect that has only ops.

@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""Times whole compilations, as ratios of one run. Each time is the least of --runs.
+
+threads   wall time on two threads over that on one, for the workloads of many functions
+growth    time and memory for ten times the input, through the pipelines to PTX (without LLVM) and Vulkan
+llvm      `kopt --target=cuda` against `opt -O3 | llc`, on the LLVM files under --inputs that both accept
+"""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+from compile_speed import LAUNCHER, Sample
+from workloads import WORKLOADS, Writer
+
+MANY_FUNCTIONS = ("round-trip", "canon-many", "inline", "sccp-licm", "scf-to-cf")
+GROWTH_OPS = 5_000
+
+
+def measure(command: list[str], runs: int) -> Sample | None:
+    """The least wall time and memory of `command`, unless it fails."""
+    samples = []
+    for _ in range(runs):
+        launcher = [sys.executable, "-ISc", LAUNCHER, "600", *command]
+        done = subprocess.run(launcher, capture_output=True, errors="replace", check=True)
+        status, wall, _cpu, kibibytes = map(float, done.stdout.split())
+        if status:
+            return None
+        samples.append(Sample(wall, kibibytes / 1024))
+    return Sample(min(s.seconds for s in samples), min(s.mebibytes for s in samples))
+
+
+def require(command: list[str], runs: int) -> Sample:
+    return measure(command, runs) or sys.exit(f"this failed: {shlex.join(command)}")
+
+
+def threads(options: argparse.Namespace, folder: Path) -> bool:
+    source, one, two = (folder / name for name in ("input.mlir", "one", "two"))
+    passed = True
+    for workload in (workload for workload in WORKLOADS if workload.name in MANY_FUNCTIONS):
+        source.write_text(workload.generate(1, 1.0)[0])
+        command = [options.kopt, str(source), f"--pass-pipeline=builtin.module({workload.passes})"]
+        alone = require([*command, "-o", str(one), "--mlir-disable-threading"], options.runs).seconds
+        together = require([*command, "-o", str(two)], options.runs).seconds
+        same = one.read_bytes() == two.read_bytes()
+        print(f"{workload.name:<12}{alone * 1e3:8.1f} ms{together * 1e3:8.1f} ms{together / alone:6.2f}  same: {same}")
+        passed &= same and together <= 0.7 * alone
+    return passed
+
+
+def kernels(count: int, ops: int) -> str:
+    writer = Writer("growth")
+    with writer.region("gpu.module @device"):
+        for number in range(1, count + 1):
+            with writer.kernel(f"kernel_{number}", gpu=True):
+                writer.keep(writer.global_id(), "index")
+                while writer.ops < number * ops:
+                    writer.loop(lambda: writer.statements(3, 2))
+    return writer.text()
+
+
+def growth(options: argparse.Namespace, folder: Path) -> bool:
+    source, passed = folder / "input.mlir", True
+    shapes = {
+        "kernels": [kernels(count, GROWTH_OPS // 10) for count in (10, 100)],
+        "length": [kernels(1, ops) for ops in (GROWTH_OPS, 10 * GROWTH_OPS)],
+    }
+    for flags in (["--target=cuda", "--emit=mlir"], ["--target=vulkan"]):
+        for shape, texts in shapes.items():
+            samples = []
+            for text in texts:
+                source.write_text(text)
+                command = [options.kopt, str(source), *flags, "--mlir-disable-threading", "-o", str(folder / "out")]
+                samples.append(require(command, options.runs))
+            small, large = samples
+            # The generator overshoots a little, so the growth is scaled to exactly ten times the input.
+            scale = 10 * len(texts[0].splitlines()) / len(texts[1].splitlines())
+            time, memory = scale * large.seconds / small.seconds, scale * large.mebibytes / small.mebibytes
+            print(f"{flags[0]:<16}{shape:<8}{small.seconds * 1e3:8.1f} ms {time:5.1f}x time {memory:5.1f}x memory")
+            passed &= time <= 13 and memory <= 11
+    return passed
+
+
+def llvm(options: argparse.Namespace, folder: Path) -> bool:
+    output, ratios = str(folder / "out.ptx"), []
+    pipe = 'set -o pipefail; opt -O3 "$0" | llc -mcpu=sm_90 -o "$1"'
+    for path in sorted(options.inputs.rglob("*.ll")):
+        if 'triple = "nvptx' in path.read_text(errors="replace"):
+            theirs = measure(["/bin/bash", "-c", pipe, str(path), output], options.runs)
+            ours = theirs and measure([options.kopt, str(path), "--target=cuda:sm_90", "-o", output], options.runs)
+            if theirs and ours:
+                ratios.append(theirs.seconds / ours.seconds)
+    mean = geometric_mean(ratios)
+    print(f"{len(ratios)} files: kopt is {mean:.2f} times as fast, from {min(ratios):.2f} to {max(ratios):.2f}")
+    return mean >= 1
+
+
+def main() -> int:
+    parts = {"threads": threads, "growth": growth, "llvm": llvm}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--kopt", default="target/release/kopt")
+    parser.add_argument("--inputs", type=Path, default=Path("test"), metavar="DIR")
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="kopt-bench-") as folder:
+        return 0 if parts[options.part](options, Path(folder)) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
