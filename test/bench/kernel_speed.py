@@ -239,9 +239,7 @@ def print_table(rows: dict[str, Row]) -> None:
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("where", choices=["gpu", "cpu"])
     parser.add_argument("names", nargs="*", help="the kernels to time; all by default")
     parser.add_argument(

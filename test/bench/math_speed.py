@@ -29,13 +29,8 @@ FUNCTIONS: dict[str, tuple[str, float, float]] = {
             "asinh",
         ]
     },
-    **{
-        name: (f"math.{name} %x : T", 1, 100)
-        for name in ["log", "log2", "log10", "log1p", "rsqrt", "cbrt", "acosh"]
-    },
-    **{
-        name: (f"math.{name} %x : T", -0.99, 0.99) for name in ["asin", "acos", "atanh"]
-    },
+    **{name: (f"math.{name} %x : T", 1, 100) for name in ["log", "log2", "log10", "log1p", "rsqrt", "cbrt", "acosh"]},
+    **{name: (f"math.{name} %x : T", -0.99, 0.99) for name in ["asin", "acos", "atanh"]},
     **{name: (f"math.{name} %x : T", -3, 3) for name in ["tanh", "erf", "erfc"]},
     "pow": ("math.powf %x, %y : T", 0.1, 10),
     "atan2": ("math.atan2 %x, %y : T", -10, 10),
@@ -92,12 +87,8 @@ def compile_all(folder: Path, libdevice: str) -> None:
         kernels = []
         for ty in TYPES:
             name = f"{function}_{ty}"
-            kernels.append(
-                KERNEL.format(name=name, op=op, rounds=ROUNDS).replace("T", ty)
-            )
-            launch = LAUNCH.format(
-                name=name, ty=ty, first=float(first), step=(last - first) / ROUNDS
-            )
+            kernels.append(KERNEL.format(name=name, op=op, rounds=ROUNDS).replace("T", ty))
+            launch = LAUNCH.format(name=name, ty=ty, first=float(first), step=(last - first) / ROUNDS)
             (folder / f"{name}.toml").write_text(launch)
         (folder / f"{function}.mlir").write_text("".join(kernels))
         for library, flags in zip(LIBRARIES, [[], [f"--libdevice={libdevice}"]]):
@@ -122,27 +113,15 @@ def milliseconds(bundle: Path, launch: Path) -> float:
         "--device=cuda",
         "--time=5",
     ]
-    return float(
-        subprocess.run(
-            command, check=True, capture_output=True, text=True
-        ).stdout.split()[-2]
-    )
+    return float(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[-2])
 
 
 def run_all(folder: Path, functions: list[str]) -> None:
-    print(
-        "| function | f32 | f32, libdevice | f64 | f64, libdevice |\n|---|---|---|---|---|"
-    )
+    print("| function | f32 | f32, libdevice | f64 | f64, libdevice |\n|---|---|---|---|---|")
     rows = []
     for function in functions:
-        runs = [
-            (f"{function}.{library}", f"{function}_{ty}.toml")
-            for ty in TYPES
-            for library in LIBRARIES
-        ]
-        rows.append(
-            [milliseconds(folder / bundle, folder / launch) for bundle, launch in runs]
-        )
+        runs = [(f"{function}.{library}", f"{function}_{ty}.toml") for ty in TYPES for library in LIBRARIES]
+        rows.append([milliseconds(folder / bundle, folder / launch) for bundle, launch in runs])
         print(
             f"| `{function}` | {' | '.join(f'{time:.2f}' for time in rows[-1])} |",
             flush=True,
@@ -152,20 +131,14 @@ def run_all(folder: Path, functions: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("step", choices=["compile", "run"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "functions", nargs="*", default=list(FUNCTIONS), help="the functions to run"
-    )
+    parser.add_argument("functions", nargs="*", default=list(FUNCTIONS), help="the functions to run")
     parser.add_argument("--libdevice", help="libdevice.10.bc of the CUDA toolkit")
     args = parser.parse_args()
     if args.step == "compile":
-        compile_all(
-            args.folder, args.libdevice or parser.error("compile needs --libdevice")
-        )
+        compile_all(args.folder, args.libdevice or parser.error("compile needs --libdevice"))
     else:
         run_all(args.folder, args.functions)
 

@@ -54,7 +54,8 @@ def check_page(page: Path, root: Path, folder: Path) -> Iterator[str]:
         elif language == "console":
             yield from check_session(body, folder)
         elif language == "mlir" and page.name not in GENERATED:
-            if (done := run("kopt", folder, body)).returncode:
+            done = run("kopt", folder, body)
+            if done.returncode:
                 yield f"an example is refused:\n{done.stdout}"
 
 

@@ -236,14 +236,12 @@ impl Fold for Select {
     }
 }
 
+/// Computes one of two results from both operands.
+type Half<'a> = &'a dyn Fn(&ApInt, &ApInt) -> ApInt;
+
 /// Both results of an op with two, from one function for each.
-fn fold_pair(
-    ir: &Body,
-    op: Op,
-    constants: &[Option<Attr>],
-    halves: [&dyn Fn(&ApInt, &ApInt) -> ApInt; 2],
-) -> Option<Folded> {
-    let half = |(result, half): (Value, &dyn Fn(&ApInt, &ApInt) -> ApInt)| {
+fn fold_pair(ir: &Body, op: Op, constants: &[Option<Attr>], halves: [Half; 2]) -> Option<Folded> {
+    let half = |(result, half): (Value, Half)| {
         fold_lanes(ir, ir.ty(result), constants, |lanes| Some(half(&lanes[0], &lanes[1])))
     };
     ir.results(op).iter().zip(halves).map(half).collect()

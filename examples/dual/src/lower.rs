@@ -32,7 +32,9 @@ impl Conversion for Pairs {
 
     fn convert_op(&mut self, op: Op, c: &mut Converter) -> Result<bool> {
         let parts = if let Some(number) = c.cast::<Constant>(op).and_then(|constant| constant.number(c)) {
-            [number.value, number.slope].map(|part| float_attr(c, part)).map(|part| arith::Constant::build(c, part))
+            [number.value, number.slope]
+                .map(|part| float_attr(c, part))
+                .map(|part| arith::Constant::build(c, part))
         } else if let Some(make) = c.cast::<Make>(op) {
             [make.value(c), make.slope(c)]
         } else if let Some(add) = c.cast::<Add>(op) {

@@ -51,7 +51,10 @@ impl Dual {
 
     /// The interpreter lets a dialect lay its values out as it likes: here, the slope above the value.
     pub fn of_bits(bits: &ApInt) -> Self {
-        Self { value: f32::from_bits(bits.low_u64() as u32), slope: f32::from_bits((bits.low_u64() >> 32) as u32) }
+        Self {
+            value: f32::from_bits(bits.low_u64() as u32),
+            slope: f32::from_bits((bits.low_u64() >> 32) as u32),
+        }
     }
 
     pub fn bits(self) -> ApInt {

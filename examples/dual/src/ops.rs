@@ -33,7 +33,9 @@ pub fn materialize(b: &mut Builder, value: Attr, _: Type) -> Option<Value> {
 
 impl Syntax for Constant {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
-        let float = |p: &mut Parser| float_of(p.cx(), p.attr()?).ok_or_else(|| p.error("a dual number's parts are f32"));
+        let float = |p: &mut Parser| {
+            float_of(p.cx(), p.attr()?).ok_or_else(|| p.error("a dual number's parts are f32"))
+        };
         let value = float(p)?;
         p.expect("slope")?;
         let literal = Dual { value, slope: float(p)? }.attr(p.cx());
@@ -44,7 +46,11 @@ impl Syntax for Constant {
 
     fn print(self, ir: &Body, p: &mut Printer) {
         let Dual { value, slope } = self.number(ir).expect("a verified constant");
-        p.display(format_args!(" {} slope {}", float_attr(ir, value).display(ir), float_attr(ir, slope).display(ir)));
+        p.display(format_args!(
+            " {} slope {}",
+            float_attr(ir, value).display(ir),
+            float_attr(ir, slope).display(ir)
+        ));
         p.attr_dict(ir, *self, &["literal"]);
     }
 }
@@ -75,7 +81,9 @@ pub struct Make {
 
 impl Fold for Make {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        Some(Dual { value: float_of(ir, constants[0]?)?, slope: float_of(ir, constants[1]?)? }.attr(ir).into())
+        Some(
+            Dual { value: float_of(ir, constants[0]?)?, slope: float_of(ir, constants[1]?)? }.attr(ir).into(),
+        )
     }
 }
 

@@ -69,7 +69,10 @@ fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     rename_crate(tokens, &path.parse().expect("a path")).into()
 }
 
-fn rename_crate(tokens: proc_macro2::TokenStream, path: &proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+fn rename_crate(
+    tokens: proc_macro2::TokenStream,
+    path: &proc_macro2::TokenStream,
+) -> proc_macro2::TokenStream {
     use proc_macro2::{Group, TokenTree};
     let rename = |token| match token {
         TokenTree::Ident(ident) if ident == "kopt_ir" => path.clone(),

@@ -31,14 +31,10 @@ class Format:
         return int(struct.unpack(self.int_code, struct.pack(self.float_code, value))[0])
 
     def value(self, bits: int) -> float:
-        return float(
-            struct.unpack(self.float_code, struct.pack(self.int_code, bits))[0]
-        )
+        return float(struct.unpack(self.float_code, struct.pack(self.int_code, bits))[0])
 
     def ulps(self, result: float, exact: Real) -> float:
-        if abs(result) == mp.inf and exact / mp.sign(result) >= 2**self.bias * (
-            2 - mp.ldexp(1, -self.precision)
-        ):
+        if abs(result) == mp.inf and exact / mp.sign(result) >= 2**self.bias * (2 - mp.ldexp(1, -self.precision)):
             return 0.0
         if mp.isnan(result):
             return float("inf")
@@ -51,9 +47,7 @@ Sampler = Callable[[Format], float]
 
 
 def anywhere(fmt: Format) -> float:
-    return random.choice([-1, 1]) * math.pow(
-        2, random.uniform(2 - fmt.bias - fmt.precision, fmt.bias + 0.99)
-    )
+    return random.choice([-1, 1]) * math.pow(2, random.uniform(2 - fmt.bias - fmt.precision, fmt.bias + 0.99))
 
 
 def mixed(low: float, high: float) -> Sampler:
@@ -75,19 +69,13 @@ def mixed(low: float, high: float) -> Sampler:
                     high - small,
                 ]
             )
-            if (
-                low < x < high
-                and low < fmt.value(fmt.bits(x)) < high
-                and fmt.value(fmt.bits(x)) != 0
-            ):
+            if low < x < high and low < fmt.value(fmt.bits(x)) < high and fmt.value(fmt.bits(x)) != 0:
                 return fmt.value(fmt.bits(x))
 
     return sample
 
 
-def single(
-    low: float = -mp.inf, high: float = mp.inf
-) -> Callable[[Format], list[float]]:
+def single(low: float = -mp.inf, high: float = mp.inf) -> Callable[[Format], list[float]]:
     sampler = mixed(float(low), float(high))
     return lambda fmt: [sampler(fmt)]
 
@@ -112,9 +100,7 @@ def non_integer(low: float, high: float) -> Callable[[Format], list[float]]:
 
 
 # The reference, the arguments, and the bound of OpenCL's full profile.
-FUNCTIONS: dict[
-    str, tuple[Callable[..., Real], Callable[[Format], list[float]], str]
-] = {
+FUNCTIONS: dict[str, tuple[Callable[..., Real], Callable[[Format], list[float]], str]] = {
     "exp": (mp.exp, single(-800, 800), "3"),
     "exp2": (lambda x: 2**x, single(-1100, 1100), "3"),
     "exp10": (lambda x: 10**x, single(-400, 400), "3"),
@@ -157,13 +143,8 @@ def measure(evaluator: str, name: str, fmt: Format, samples: int) -> list[float]
     reference, arguments, _ = FUNCTIONS[name]
     random.seed(name)
     cases = [arguments(fmt) for _ in range(samples)]
-    request = "".join(
-        f"{name} {fmt.name} {' '.join(str(fmt.bits(x)) for x in case)}\n"
-        for case in cases
-    )
-    reply = subprocess.run(
-        [evaluator], input=request, capture_output=True, text=True, check=True
-    ).stdout
+    request = "".join(f"{name} {fmt.name} {' '.join(str(fmt.bits(x)) for x in case)}\n" for case in cases)
+    reply = subprocess.run([evaluator], input=request, capture_output=True, text=True, check=True).stdout
     errors = []
     for case, line in zip(cases, reply.splitlines(), strict=True):
         exact = reference(*map(mp.mpf, case))
@@ -173,9 +154,7 @@ def measure(evaluator: str, name: str, fmt: Format, samples: int) -> list[float]
 
 def main() -> None:
     evaluator, samples = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 5000
-    print(
-        "| function | bound | f32, with `2^x` | f32 | f32, unfused | f64 | f64, unfused |"
-    )
+    print("| function | bound | f32, with `2^x` | f32 | f32, unfused | f64 | f64, unfused |")
     print("|---|---|---|---|---|---|---|")
     for name in sys.argv[3:] or FUNCTIONS:
         singles, doubles = (measure(evaluator, name, fmt, samples) for fmt in FORMATS)

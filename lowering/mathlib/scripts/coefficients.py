@@ -49,22 +49,13 @@ def solve(fit: Fit, precision: int) -> list[Real]:
     def complete(fixed: list[Real], count: int) -> list[Real]:
         free = range(len(fixed), count)
         matrix = mp.matrix([[moments[i + j] for j in free] for i in free])
-        rhs = [
-            projections[i] - mp.fdot(fixed, moments[i : i + len(fixed)]) for i in free
-        ]
+        rhs = [projections[i] - mp.fdot(fixed, moments[i : i + len(fixed)]) for i in free]
         return fixed + list(mp.lu_solve(matrix, rhs))
 
     def error(coefficients: list[Real]) -> Real:
-        return max(
-            w * abs(mp.polyval(coefficients[::-1], x) - y)
-            for x, y, w in zip(xs, ys, weights)
-        )
+        return max(w * abs(mp.polyval(coefficients[::-1], x) - y) for x, y, w in zip(xs, ys, weights))
 
-    count = next(
-        n
-        for n in range(1, 32)
-        if error(complete([], n)) * 2**precision <= fit.tolerance
-    )
+    count = next(n for n in range(1, 32) if error(complete([], n)) * 2**precision <= fit.tolerance)
     fixed: list[Real] = []
     while len(fixed) < count:
         fixed.append(rounded(complete(fixed, count)[len(fixed)], precision))
@@ -77,9 +68,7 @@ def odd_series(function: Curve, limit: Real, tolerance: float = 0.25) -> Fit:
     def ratio(z: Real) -> Real:
         return function(mp.sqrt(z)) / mp.sqrt(z)
 
-    return Fit(
-        lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), 0, limit**2, tolerance
-    )
+    return Fit(lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), 0, limit**2, tolerance)
 
 
 def relative(target: Curve, low: Real, high: Real, tolerance: float) -> Fit:
@@ -256,9 +245,7 @@ def rust_list(items: list[str]) -> str:
 
 
 def rust_terms(name: str, about: str, single: list[Real], double: list[Real]) -> str:
-    lists = [
-        rust_list([repr(float(term)) for term in terms]) for terms in (single, double)
-    ]
+    lists = [rust_list([repr(float(term)) for term in terms]) for terms in (single, double)]
     return (
         f"/// {about}.\npub(crate) const {name}: Terms = Terms {{\n"
         f"    single: {lists[0]},\n    double: {lists[1]},\n}};\n"
@@ -268,10 +255,7 @@ def rust_terms(name: str, about: str, single: list[Real], double: list[Real]) ->
 def rust_two_over_pi(width: int, count: int) -> str:
     with mp.workprec(width * count + 64):
         bits = int(mp.ldexp(2 / mp.pi, width * (count - 1)))
-    words = [
-        f"{bits >> (width * i) & (2**width - 1):#0{width // 4 + 2}x}"
-        for i in reversed(range(count))
-    ]
+    words = [f"{bits >> (width * i) & (2**width - 1):#0{width // 4 + 2}x}" for i in reversed(range(count))]
     return (
         f"/// A word of zeros, then the fraction of 2 / pi.\npub(crate) static TWO_OVER_PI_{width}: Table = Table {{\n"
         f'    name: "two_over_pi_{width}",\n    width: {width},\n    words: {rust_list(words)},\n}};\n'
@@ -286,18 +270,14 @@ def main() -> None:
         )
     ]
     for name, (about, value) in constants().items():
-        items.append(
-            rust_terms(name, about, expansion(value, 24), expansion(value, 53))
-        )
+        items.append(rust_terms(name, about, expansion(value, 24), expansion(value, 53)))
     doubles = polynomials(single=False)
     for name, (about, fit) in polynomials(single=True).items():
         single, double = solve(fit, 24), solve(doubles[name][1], 53)
         print(f"{name}: {len(single)} and {len(double)} coefficients")
         items.append(rust_terms(name, about, single, double))
     items += [rust_two_over_pi(32, 8), rust_two_over_pi(64, 20)]
-    (Path(__file__).parent.parent / "src" / "coefficients.rs").write_text(
-        "\n".join(items)
-    )
+    (Path(__file__).parent.parent / "src" / "coefficients.rs").write_text("\n".join(items))
 
 
 if __name__ == "__main__":

@@ -71,7 +71,10 @@ fn explain(module: &Body, target: &Target, mut caller: Op, mut call: Op) -> Diag
         match next {
             Some(next) => (caller, call) = (callee, next),
             None => {
-                return Diagnostic::error(stack, format!("the function '{name}' has no definition to inline"));
+                return Diagnostic::error(
+                    stack,
+                    format!("the function '{name}' has no definition to inline"),
+                );
             }
         }
     }

@@ -157,7 +157,12 @@ fn pass_arguments(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> boo
         let agreed = passed.remove(&function).filter(|_| all_calls_seen).unwrap_or_default();
         module.edit_body(function, |ir, _| {
             if let Some((entry, first)) = ir.entry().and_then(|entry| Some((entry, ir.first_op(entry)?)))
-                && agreed.replace(ir, &mut Constants::default(), &ir.args(entry).to_vec(), first)
+                && agreed.replace(
+                    ir,
+                    &mut Constants::default(),
+                    &kopt_ir::Values::from_slice(ir.args(entry)),
+                    first,
+                )
             {
                 propagate_constants(ir);
                 changed = true;

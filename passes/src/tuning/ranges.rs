@@ -122,13 +122,16 @@ pub(super) fn width_of(ir: &Body, value: Value) -> Option<u32> {
 /// Says that the first value stands in a relation to the second.
 type Guard = (Value, IntPredicate, Value);
 
+/// A block, and how a value compares with another there.
+type Guard = (Block, IntPredicate, Value);
+
 /// The ranges of one function, whose blocks are all in its own region.
 pub(super) struct Ranges<'a> {
     dominance: &'a Dominance,
     /// `None` for a value that has not been reached.
     ranges: IdMap<Value, Option<Range>>,
     /// For each value, the guards that hold in a block and those that it dominates.
-    guards: IdMap<Value, SmallVec<[(Block, IntPredicate, Value); 1]>>,
+    guards: IdMap<Value, SmallVec<[Guard; 1]>>,
     growths: IdMap<Value, u8>,
 }
 

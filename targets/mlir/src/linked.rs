@@ -38,7 +38,9 @@ pub(crate) fn run(module: &Body, pipeline: &str, warn: &mut dyn FnMut(Diagnostic
     let context = context(true);
     let (mut copy, manager) = (to_melior(module, &context)?, pass::PassManager::new(&context));
     utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &format!("builtin.module({pipeline})"))
-        .map_err(|error| Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR: {}", error.to_string().trim())))?;
+        .map_err(|error| {
+            Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR: {}", error.to_string().trim()))
+        })?;
     listening(module, &context, UPSTREAM, warn, || manager.run(&mut copy).ok())?;
     from_melior(module, &copy)
 }
@@ -74,9 +76,15 @@ fn with_file_name(cx: &Context, text: &str, name: &str) -> String {
 fn import(cx: &Context, module: &Module, name: &str) -> Result<Body> {
     let flags = OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
     let text = module.as_operation().to_string_with_flags(flags);
-    let text = text.map_err(|error| Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR cannot print the module: {error}")))?;
+    let text = text.map_err(|error| {
+        Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR cannot print the module: {error}"))
+    })?;
     let source = cx.load(UPSTREAM, with_file_name(cx, &text, name).into_bytes())?;
-    let module = cx.parse_range(source, 0..source.text().len(), &ParseOptions { allow_unregistered: true, ..ParseOptions::default() })?;
+    let module = cx.parse_range(
+        source,
+        0..source.text().len(),
+        &ParseOptions { allow_unregistered: true, ..ParseOptions::default() },
+    )?;
     module.verify().map(|()| module)
 }
 
@@ -110,14 +118,19 @@ fn listening<T>(
     for said in heard.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         let (severity, loc, message) = &said[0];
         let diagnostic = Diagnostic::new(*severity, place(loc), message);
-        let diagnostic = said[1..].iter().fold(diagnostic, |diagnostic, (_, loc, note)| diagnostic.with_note(place(loc), note));
+        let diagnostic = said[1..]
+            .iter()
+            .fold(diagnostic, |diagnostic, (_, loc, note)| diagnostic.with_note(place(loc), note));
         if *severity == Severity::Error && result.is_none() && first_error.is_none() {
             first_error = Some(diagnostic);
         } else {
             report(diagnostic);
         }
     }
-    result.ok_or_else(|| first_error.unwrap_or_else(|| Diagnostic::error(Loc::UNKNOWN, "upstream MLIR failed without saying why")))
+    result.ok_or_else(|| {
+        first_error
+            .unwrap_or_else(|| Diagnostic::error(Loc::UNKNOWN, "upstream MLIR failed without saying why"))
+    })
 }
 
 fn describe(diagnostic: &melior::diagnostic::Diagnostic) -> Said {
@@ -136,7 +149,9 @@ mod tests {
     #[test]
     fn a_module_crosses_both_ways_with_its_locations() {
         let cx = Context::new(kopt_ir::Registry::default());
-        let module = cx.parse("outer.mlir", "module @outer {\n  module @inner attributes {test.a = [1]} {}\n}").unwrap();
+        let module = cx
+            .parse("outer.mlir", "module @outer {\n  module @inner attributes {test.a = [1]} {}\n}")
+            .unwrap();
         let context = context(true);
         let back = from_melior(&cx, &to_melior(&module, &context).unwrap()).unwrap();
         let options = PrintOptions { debug_info: true, ..PrintOptions::default() };

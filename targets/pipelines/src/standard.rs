@@ -71,7 +71,7 @@ impl TargetOptions {
     pub fn add_to_key(&self, key: KeyBuilder) -> KeyBuilder {
         let Self { name, features, subgroup_size, heap_size, libdevice, line_tables } = self;
         let settings = (name, features, subgroup_size, heap_size, libdevice.is_some(), line_tables);
-        key.add(format!("{settings:?}")).add(libdevice.as_deref().unwrap_or_default())
+        key.with(format!("{settings:?}")).with(libdevice.as_deref().unwrap_or_default())
     }
 
     fn set_target(&self) -> SetTarget {

@@ -7,7 +7,9 @@ use kopt::ir::text::{ParseOptions, PrintOptions};
 use kopt::ir::{Body, Diagnostic, Result};
 
 /// A pass of your own. It gets the module as `size` bytes of MLIR text and a zero, and may answer through `reply`.
-pub type KoptPass = Option<unsafe extern "C" fn(module: *const c_char, size: usize, reply: &mut KoptReply, user: *mut c_void)>;
+pub type KoptPass = Option<
+    unsafe extern "C" fn(module: *const c_char, size: usize, reply: &mut KoptReply, user: *mut c_void),
+>;
 
 /// What a pass of your own has to say. Without an answer the module stays as it is.
 pub struct KoptReply(Option<Result<Vec<u8>, String>>);
@@ -41,7 +43,14 @@ pub(crate) struct Callback {
 
 impl PassOptions for Callback {
     fn info(&self) -> &'static PassInfo {
-        &PassInfo { name: "callback", type_name: "Callback", doc: "", on: On::Module, inexact: false, options: &[] }
+        &PassInfo {
+            name: "callback",
+            type_name: "Callback",
+            doc: "",
+            on: On::Module,
+            inexact: false,
+            options: &[],
+        }
     }
 
     fn options(&self) -> Vec<&dyn OptionValue> {
@@ -55,11 +64,24 @@ impl PassOptions for Callback {
 
 impl Pass for Callback {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (text, mut reply) = (module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0", KoptReply(None));
+        let (text, mut reply) = (
+            module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0",
+            KoptReply(None),
+        );
         // SAFETY: whoever added the callback promised that it can be called so.
-        unsafe { (self.function)(text.as_ptr().cast(), text.len() - 1, &mut reply, std::ptr::with_exposed_provenance_mut(self.user)) };
+        unsafe {
+            (self.function)(
+                text.as_ptr().cast(),
+                text.len() - 1,
+                &mut reply,
+                std::ptr::with_exposed_provenance_mut(self.user),
+            )
+        };
         let Some(answer) = reply.0 else { return Ok(()) };
-        let source = cx.load("<callback>", answer.map_err(|message| Diagnostic::error(module.loc(module.root()), message))?)?;
+        let source = cx.load(
+            "<callback>",
+            answer.map_err(|message| Diagnostic::error(module.loc(module.root()), message))?,
+        )?;
         let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
         let new = cx.parse_range(source, 0..source.text().len(), &options)?;
         new.verify().map(|()| module.replace_with(new))

@@ -37,11 +37,18 @@ impl KoptCompiler {
 /// # Safety
 /// Each argument is a string or null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_compiler_new(cache_dir: *const c_char, worker: *const c_char) -> Box<KoptCompiler> {
+pub unsafe extern "C" fn kopt_compiler_new(
+    cache_dir: *const c_char,
+    worker: *const c_char,
+) -> Box<KoptCompiler> {
     // SAFETY: the caller's promise.
     let (folder, worker) = unsafe { (string(cache_dir), string(worker)) };
-    let cache = folder.into_iter().fold(Cache::default(), |cache, folder| cache.with_folder(folder, Cache::FOLDER_BYTES));
-    Box::new(KoptCompiler(worker.into_iter().fold(Compiler::default().with_cache(cache), Compiler::with_worker)))
+    let cache = folder
+        .into_iter()
+        .fold(Cache::default(), |cache, folder| cache.with_folder(folder, Cache::FOLDER_BYTES));
+    Box::new(KoptCompiler(
+        worker.into_iter().fold(Compiler::default().with_cache(cache), Compiler::with_worker),
+    ))
 }
 
 /// Frees a compiler, or does nothing with null.
@@ -55,7 +62,11 @@ pub extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>) {
 /// # Safety
 /// `kind` is a string.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_emit(compiler: &KoptCompiler, request: &KoptRequest, kind: *const c_char) -> Box<KoptResult> {
+pub unsafe extern "C" fn kopt_emit(
+    compiler: &KoptCompiler,
+    request: &KoptRequest,
+    kind: *const c_char,
+) -> Box<KoptResult> {
     // SAFETY: the caller's promise.
     let kind = unsafe { string(kind) }.unwrap_or_default();
     KoptResult::of(|data| {
@@ -73,7 +84,11 @@ pub unsafe extern "C" fn kopt_emit(compiler: &KoptCompiler, request: &KoptReques
                 *data = module.print(&PrintOptions::default()).into_bytes();
                 return Ok(compilation.take_messages());
             }
-            _ => return Err(refusal(format!("cannot emit '{kind}'; there are code, asm, llvm, bitcode, bundle and mlir"))),
+            _ => {
+                return Err(refusal(format!(
+                    "cannot emit '{kind}'; there are code, asm, llvm, bitcode, bundle and mlir"
+                )));
+            }
         };
         let emitted = compiler.0.emit(&request.inputs, &options, emit)?;
         *data = emitted.bytes;
@@ -96,28 +111,40 @@ pub unsafe extern "C" fn kopt_run(
     count: usize,
 ) -> Box<KoptResult> {
     // SAFETY: the caller's promise.
-    let (device, launches) = unsafe { (string(device).unwrap_or_default(), string(launches).unwrap_or_default()) };
+    let (device, launches) =
+        unsafe { (string(device).unwrap_or_default(), string(launches).unwrap_or_default()) };
     // SAFETY: the caller's promise.
     let buffers = if buffers.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(buffers, count) } };
     KoptResult::of(|printed| {
         let (mut file, mut positions) = (LaunchFile::parse(&launches, "<launches>".as_ref())?, Vec::new());
         for given in buffers {
             // SAFETY: the caller promised valid buffers.
-            let (name, contents) = unsafe { (string(given.name).unwrap_or_default(), bytes(given.data, given.size)) };
+            let (name, contents) =
+                unsafe { (string(given.name).unwrap_or_default(), bytes(given.data, given.size)) };
             let position = file.buffers.iter().position(|buffer| buffer.name == name);
-            let position = position.ok_or_else(|| refusal(format!("the launch file has no buffer '{name}'")))?;
+            let position =
+                position.ok_or_else(|| refusal(format!("the launch file has no buffer '{name}'")))?;
             let size = file.buffers[position].bytes.len();
             if contents.len() != size {
-                return Err(refusal(format!("the buffer '{name}' has {size} bytes, but {} were given", contents.len())));
+                return Err(refusal(format!(
+                    "the buffer '{name}' has {size} bytes, but {} were given",
+                    contents.len()
+                )));
             }
             file.buffers[position].bytes = contents;
             positions.push(position);
         }
-        let outcome = compiler.0.run(&request.inputs, &compiler.options(request, true)?, &device, &file, printed)?;
+        let outcome =
+            compiler.0.run(&request.inputs, &compiler.options(request, true)?, &device, &file, printed)?;
         for (given, position) in buffers.iter().zip(positions).filter(|(given, _)| !given.data.is_null()) {
             let result = &outcome.buffers[position].bytes;
             // SAFETY: `data` has the size of the buffer, as was checked above.
-            unsafe { given.data.cast::<u8>().copy_from_nonoverlapping(result.as_ptr(), result.len().min(given.size)) };
+            unsafe {
+                given
+                    .data
+                    .cast::<u8>()
+                    .copy_from_nonoverlapping(result.as_ptr(), result.len().min(given.size))
+            };
         }
         Ok(outcome.warnings.into_iter().map(|text| Message::new(kopt::ir::Severity::Warning, text)).collect())
     })

@@ -25,8 +25,16 @@ enum Step {
 }
 
 const OPTIONS: [&str; 10] = [
-    "target", "kernel", "features", "subgroup-size", "heap-size", "libdevice", "line-tables", "specialize",
-    "allow-unregistered-dialect", "mlir-disable-threading",
+    "target",
+    "kernel",
+    "features",
+    "subgroup-size",
+    "heap-size",
+    "libdevice",
+    "line-tables",
+    "specialize",
+    "allow-unregistered-dialect",
+    "mlir-disable-threading",
 ];
 
 pub(crate) fn refusal(message: String) -> Error {
@@ -51,7 +59,9 @@ impl KoptRequest {
                 "specialize" => options.specialize = Some(LaunchFile::parse(value, "<specialize>".as_ref())?),
                 "allow-unregistered-dialect" => options.allow_unregistered = flag()?,
                 "mlir-disable-threading" => options.single_thread = flag()?,
-                _ => return Err(refusal(format!("unknown option '{name}'; there are {}", OPTIONS.join(", ")))),
+                _ => {
+                    return Err(refusal(format!("unknown option '{name}'; there are {}", OPTIONS.join(", "))));
+                }
             }
         }
         options.target = (needs_target || !target.name.is_empty()).then_some(target);
@@ -61,13 +71,18 @@ impl KoptRequest {
     }
 
     fn passes(&self, cx: impl FnOnce() -> Context) -> kopt::Result<Option<Passes>> {
-        let texts = self.steps.iter().map(|step| if let Step::Text(text) = step { Some(text.as_str()) } else { None });
+        let texts = self
+            .steps
+            .iter()
+            .map(|step| if let Step::Text(text) = step { Some(text.as_str()) } else { None });
         if let Some(texts) = texts.collect::<Option<Vec<_>>>() {
             return Ok(Some(Passes::Text(format!("builtin.module({})", texts.join(",")))));
         }
         let cx = cx();
         let add = |pipeline: Pipeline, step: &Step| match step {
-            Step::Text(text) => Pipeline::parse_steps(&cx, "builtin.module", text).map(|steps| pipeline.then(steps)),
+            Step::Text(text) => {
+                Pipeline::parse_steps(&cx, "builtin.module", text).map(|steps| pipeline.then(steps))
+            }
             Step::Callback(callback) => Ok(pipeline.pass(*callback)),
         };
         let pipeline = self.steps.iter().try_fold(Pipeline::default(), add);
@@ -92,7 +107,12 @@ pub extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
 /// # Safety
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_input(request: &mut KoptRequest, name: *const c_char, data: *const c_void, size: usize) {
+pub unsafe extern "C" fn kopt_request_add_input(
+    request: &mut KoptRequest,
+    name: *const c_char,
+    data: *const c_void,
+    size: usize,
+) {
     // SAFETY: the caller's promise.
     request.inputs.push(unsafe { Input::new(string(name).unwrap_or_default(), bytes(data, size)) });
 }
@@ -102,7 +122,12 @@ pub unsafe extern "C" fn kopt_request_add_input(request: &mut KoptRequest, name:
 /// # Safety
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_overlay(request: &mut KoptRequest, name: *const c_char, data: *const c_void, size: usize) {
+pub unsafe extern "C" fn kopt_request_add_overlay(
+    request: &mut KoptRequest,
+    name: *const c_char,
+    data: *const c_void,
+    size: usize,
+) {
     // SAFETY: the caller's promise.
     request.overlays.push(unsafe { Input::new(string(name).unwrap_or_default(), bytes(data, size)) });
 }
@@ -114,7 +139,11 @@ pub unsafe extern "C" fn kopt_request_add_overlay(request: &mut KoptRequest, nam
 /// # Safety
 /// `name` and `value` are strings.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_set(request: &mut KoptRequest, name: *const c_char, value: *const c_char) {
+pub unsafe extern "C" fn kopt_request_set(
+    request: &mut KoptRequest,
+    name: *const c_char,
+    value: *const c_char,
+) {
     // SAFETY: the caller's promise.
     request.settings.push(unsafe { (string(name).unwrap_or_default(), string(value).unwrap_or_default()) });
 }
@@ -134,6 +163,12 @@ pub unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptRequest, pass
 /// # Safety
 /// `pass` may be called with `user` on each thread that uses the request, and does not unwind.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_callback(request: &mut KoptRequest, pass: KoptPass, user: *mut c_void) {
-    request.steps.extend(pass.map(|function| Step::Callback(Callback { function, user: user.expose_provenance() })));
+pub unsafe extern "C" fn kopt_request_add_callback(
+    request: &mut KoptRequest,
+    pass: KoptPass,
+    user: *mut c_void,
+) {
+    request
+        .steps
+        .extend(pass.map(|function| Step::Callback(Callback { function, user: user.expose_provenance() })));
 }

@@ -17,7 +17,9 @@ impl KoptResult {
     /// Runs `work`, which writes data and gives the messages of a success.
     pub(crate) fn of(work: impl FnOnce(&mut Vec<u8>) -> kopt::Result<Vec<Message>>) -> Box<Self> {
         let mut data = Vec::new();
-        let panicked = |panic| Err(kopt::launch::Error::refused(format!("internal error, a bug in kopt: {panic}")).into());
+        let panicked = |panic| {
+            Err(kopt::launch::Error::refused(format!("internal error, a bug in kopt: {panic}")).into())
+        };
         let (status, messages) = match kopt::ir::catch_panic(|| work(&mut data)).unwrap_or_else(panicked) {
             Ok(messages) => (0, messages),
             Err(error) => (error.exit_status().into(), error.messages),
@@ -25,7 +27,12 @@ impl KoptResult {
         data.push(0);
         let text = messages.iter().map(|message| message.render(false)).collect();
         let c_string = |text: String| CString::new(text).unwrap_or_default();
-        Box::new(Self { status, data, text: c_string(text), json: c_string(serde_json::to_string(&messages).unwrap_or_default()) })
+        Box::new(Self {
+            status,
+            data,
+            text: c_string(text),
+            json: c_string(serde_json::to_string(&messages).unwrap_or_default()),
+        })
     }
 }
 

@@ -6,7 +6,8 @@ use std::path::Path;
 fn the_header_is_up_to_date() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
-    let bindings = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate().unwrap();
+    let bindings =
+        cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate().unwrap();
     let (mut generated, path) = (Vec::new(), root.join("include/kopt.h"));
     bindings.write(&mut generated);
     if std::env::var_os("KOPT_BLESS").is_some() {

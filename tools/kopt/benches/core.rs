@@ -45,7 +45,9 @@ fn core(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("core");
     group.throughput(Throughput::Elements(FUNCTIONS * OPS_EACH));
     group.bench_function("parse", |bencher| bencher.iter_with_large_drop(unverified));
-    group.bench_function("verify", |bencher| bencher.iter_batched_ref(unverified, |module| module.verify(), BatchSize::LargeInput));
+    group.bench_function("verify", |bencher| {
+        bencher.iter_batched_ref(unverified, |module| module.verify(), BatchSize::LargeInput)
+    });
     group.bench_function("canonicalize,cse", |bencher| {
         bencher.iter_batched_ref(|| module.clone(), |module| clean_up.run(module), BatchSize::LargeInput);
     });

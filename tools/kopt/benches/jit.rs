@@ -55,7 +55,8 @@ fn main() -> ExitCode {
     // LLVM is given the module that it has already optimized, which if anything flatters it.
     let module = String::from_utf8(emit(0, Emit::Llvm)).unwrap();
     let module: String = module.split_inclusive('\n').filter(|line| !line.starts_with("target ")).collect();
-    let machine = Machine { triple: "nvptx64-nvidia-cuda".into(), cpu: "sm_90".into(), features: "+ptx80".into() };
+    let machine =
+        Machine { triple: "nvptx64-nvidia-cuda".into(), cpu: "sm_90".into(), features: "+ptx80".into() };
     let llvm = median(|_| drop(kopt_llvm::compile(&module, &machine, None, Output::Assembly).unwrap()));
     let (overhead, gain) = (miss.div_duration_f64(llvm), miss.div_duration_f64(hit));
     println!("warm compile {miss:.2?}, LLVM alone {llvm:.2?}: {overhead:.2} times (at most 2)");
@@ -68,6 +69,9 @@ fn main() -> ExitCode {
         resident_mebibytes().unwrap_or(f64::NAN)
     };
     let (early, late) = (resident_after(0..COMPILES / 10), resident_after(COMPILES / 10..COMPILES));
-    println!("resident after {} compiles {early:.1} MiB, after {COMPILES} {late:.1} MiB (at most 10% more)", COMPILES / 10);
+    println!(
+        "resident after {} compiles {early:.1} MiB, after {COMPILES} {late:.1} MiB (at most 10% more)",
+        COMPILES / 10
+    );
     if overhead <= 2.0 && gain >= 20.0 && late <= early * 1.1 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

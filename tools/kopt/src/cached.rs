@@ -73,7 +73,7 @@ impl Compiler {
         let base = self.target_key(KeyBuilder::new("unit"), Some(target), false);
         let key = |debug_info| {
             base.clone()
-                .add(unit.print(&PrintOptions { generic: true, debug_info, ..PrintOptions::default() }))
+                .with(unit.print(&PrintOptions { generic: true, debug_info, ..PrintOptions::default() }))
                 .finish()
         };
         let (anywhere, located) = (key(false), key(true));
@@ -125,8 +125,8 @@ impl Compiler {
             inputs.len(),
         );
         let files = || inputs.iter().chain(overlays);
-        let key = files().fold(KeyBuilder::new(kind).add(format!("{settings:?}")), |key, file| {
-            key.add(&file.name).add(&file.bytes)
+        let key = files().fold(KeyBuilder::new(kind).with(format!("{settings:?}")), |key, file| {
+            key.with(&file.name).with(&file.bytes)
         });
         Some(
             self.target_key(key, target.as_ref(), files().any(|file| file.format() == Format::Llvm)).finish(),
@@ -134,17 +134,17 @@ impl Compiler {
     }
 
     fn target_key(&self, key: KeyBuilder, target: Option<&TargetOptions>, reads_llvm: bool) -> KeyBuilder {
-        let key = self.registry.dialects().iter().fold(key, |key, dialect| key.add(dialect.name));
+        let key = self.registry.dialects().iter().fold(key, |key, dialect| key.with(dialect.name));
         let key = self
             .registry
             .passes()
             .iter()
-            .fold(key, |key, pass| key.add(pass.info.name).add(pass.info.type_name));
+            .fold(key, |key, pass| key.with(pass.info.name).with(pass.info.type_name));
         let arch = target.and_then(|target| Arch::from_keyword(target.name.split(':').next()?));
         let key = match &self.worker {
             _ if !reads_llvm && arch.is_some_and(|arch| !kopt_pipelines::uses_llvm(arch)) => key,
-            Some(worker) => key.add(worker.version()),
-            None => key.add(format!("{:?}", crate::llvm_info())),
+            Some(worker) => key.with(worker.version()),
+            None => key.with(format!("{:?}", crate::llvm_info())),
         };
         target.into_iter().fold(key, |key, target| target.add_to_key(key))
     }

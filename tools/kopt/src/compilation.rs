@@ -93,9 +93,9 @@ impl<'a> Compilation<'a> {
                 self.parse(source, 0..source.text().len())
             }
             Format::Llvm => self.import(&input, kernels),
-            Format::MlirBytecode => {
-                self.check(|this| kopt_mlir::read(&cx, &input.name, &input.bytes, this.options.allow_unregistered))
-            }
+            Format::MlirBytecode => self.check(|this| {
+                kopt_mlir::read(&cx, &input.name, &input.bytes, this.options.allow_unregistered)
+            }),
             Format::Bundle => Err(Error::refused(format!(
                 "{} is a bundle: compiled code, which only kopt-run takes, and alone",
                 input.name
@@ -123,7 +123,9 @@ impl<'a> Compilation<'a> {
             Ok(module) => module.verify().map(|()| module),
             Err(error) if error.code.as_deref() != Some("unknown-dialect") => Err(error),
             Err(error) if !kopt_mlir::IS_LINKED => Err(error.with_note(Loc::UNKNOWN, kopt_mlir::ADVICE)),
-            Err(_) => kopt_mlir::read(&cx, source.name().as_str(&cx), &source.text()[range], allow_unregistered),
+            Err(_) => {
+                kopt_mlir::read(&cx, source.name().as_str(&cx), &source.text()[range], allow_unregistered)
+            }
         })
     }
 

@@ -38,7 +38,14 @@ impl Compiler {
     /// assert_eq!(outcome.buffers[0].bytes, 42i32.to_le_bytes());
     /// # Ok::<(), kopt::Error>(())
     /// ```
-    pub fn run(&self, inputs: &[Input], options: &Options, device: &str, file: &LaunchFile, output: &mut dyn Write) -> Result<Outcome> {
+    pub fn run(
+        &self,
+        inputs: &[Input],
+        options: &Options,
+        device: &str,
+        file: &LaunchFile,
+        output: &mut dyn Write,
+    ) -> Result<Outcome> {
         let mut options = options.clone();
         guarded(|| {
             if device == INTERPRETER {
@@ -46,12 +53,19 @@ impl Compiler {
                 let mut module = compilation.read(inputs.to_vec())?;
                 let program = compilation.prepare_to_interpret(&mut module)?;
                 let mut interpreter = Interpreter::new(&module, kopt_interp::Options::default());
-                return Ok(kopt_launch::run(&mut interpreter, &program, file, &RunOptions::default(), output)?);
+                return Ok(kopt_launch::run(
+                    &mut interpreter,
+                    &program,
+                    file,
+                    &RunOptions::default(),
+                    output,
+                )?);
             }
             let mut opened = kopt_devices::open(device, 0)?;
             options.target.get_or_insert_with(|| TargetOptions::new(device)).fit(&opened.info())?;
             let compiled = self.compile(inputs, &options).map_err(blame_device)?;
-            let mut outcome = kopt_launch::run(&mut *opened, &compiled.programs, file, &RunOptions::default(), output)?;
+            let mut outcome =
+                kopt_launch::run(&mut *opened, &compiled.programs, file, &RunOptions::default(), output)?;
             let warnings = compiled.messages.iter().filter(|message| message.is(Severity::Warning));
             outcome.warnings.splice(..0, warnings.map(|warning| warning.render(false)));
             Ok(outcome)

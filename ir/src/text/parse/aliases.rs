@@ -66,7 +66,10 @@ impl<'a> Parser<'a> {
         let name = self.sigil_name()?;
         let what = if name.starts_with('#') { "attribute" } else { "type" };
         match self.aliases.defined.get(name) {
-            Some(alias) if alias.span.0 == start => return Ok(self.lex.advance_to(alias.span.1)),
+            Some(alias) if alias.span.0 == start => {
+                self.lex.advance_to(alias.span.1);
+                return Ok(());
+            }
             Some(_) => {
                 return Err(self.error(format!("redefinition of {what} alias id '{}'", &name[1..])).at(loc));
             }

@@ -125,8 +125,10 @@ impl Vulkan {
 
     fn copy(&self, to: (vk::Buffer, u64), from: (vk::Buffer, u64), size: u64) -> Result<()> {
         let region = vk::BufferCopy { src_offset: from.1, dst_offset: to.1, size };
-        // SAFETY: the runner stays within an allocation.
-        let record = |commands| unsafe { self.queue.api.cmd_copy_buffer(commands, from.0, to.0, &[region]) };
+        let record = |commands| {
+            // SAFETY: the runner stays within an allocation.
+            unsafe { self.queue.api.cmd_copy_buffer(commands, from.0, to.0, &[region]) }
+        };
         self.queue.run(record).map(drop)
     }
 }

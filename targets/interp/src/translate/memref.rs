@@ -410,6 +410,6 @@ pub(super) fn is_in_workgroup(cx: &Context, ty: Type) -> bool {
     ty.as_memref(cx).and_then(|memref| memref.space).is_some_and(|space| {
         AddressSpace::of(cx, space) == Some(AddressSpace::Workgroup)
             || space.as_i64(cx) == Some(3)
-            || space.display(cx).to_string() == "#spirv.storage_class<Workgroup>"
+            || space.display(cx).to_string().as_str() == "#spirv.storage_class<Workgroup>"
     })
 }

@@ -14,11 +14,11 @@ pub struct KeyBuilder(blake3::Hasher);
 impl KeyBuilder {
     /// Starts the key of an entry of this `kind`.
     pub fn new(kind: &str) -> Self {
-        Self(blake3::Hasher::new()).add(&*BUILD).add(kind)
+        Self(blake3::Hasher::new()).with(&*BUILD).with(kind)
     }
 
     /// Adds a part. Each is counted, so that no two lists of parts run together alike.
-    pub fn add(mut self, part: impl AsRef<[u8]>) -> Self {
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
         self.0.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
         self
     }

@@ -156,7 +156,7 @@ mod tests {
     use super::*;
 
     fn key(number: u8) -> Key {
-        KeyBuilder::new("test").add([number]).finish()
+        KeyBuilder::new("test").with([number]).finish()
     }
 
     #[test]

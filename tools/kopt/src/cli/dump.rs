@@ -60,7 +60,7 @@ impl DumpArgs {
             || self.named_passes().count() > 0;
         is_wanted.then(|| Dump {
             args: self.clone(),
-            options: options.clone(),
+            options: *options,
             count: 0.into(),
             step_changed: false.into(),
         })
@@ -80,7 +80,7 @@ impl Dump {
     fn dump(&self, when: &str, pass: &dyn Pass, ir: &Body, failed: bool) {
         let (info, root) = (pass.info(), ir.root());
         // A failed pass may leave ops that their own syntax cannot print.
-        let options = PrintOptions { generic: self.options.generic || failed, ..self.options.clone() };
+        let options = PrintOptions { generic: self.options.generic || failed, ..self.options };
         let title =
             format!("{when} {}{} ({})", info.type_name, if failed { " Failed" } else { "" }, info.name);
         let text = format!("// -----// IR Dump {title} //----- //\n{}\n", ir.print(&options));

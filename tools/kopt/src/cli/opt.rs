@@ -122,7 +122,9 @@ impl Args {
         let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
         let uses_llvm =
             self.kind().code().is_some() || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
-        if (uses_llvm || kopt_mlir::IS_LINKED) && let Some(status) = supervise(&super::run::names(&paths)) {
+        if (uses_llvm || kopt_mlir::IS_LINKED)
+            && let Some(status) = supervise(&super::run::names(&paths))
+        {
             return status;
         }
         let read = |path: &PathBuf| match &self.stdin_name {
@@ -276,10 +278,17 @@ impl Job<'_> {
         for generic in [true, false] {
             // A custom form has no place for some locations, such as those of implicit terminators.
             let form = PrintOptions { generic, debug_info: generic, ..PrintOptions::default() };
-            let source = cx.load("<round trip>", module.print(&form).into_bytes()).map_err(|error| self.compilation.fail(error))?;
-            let (parsed, compared) = (self.compilation.parse(source, 0..source.text().len())?, PrintOptions { generic: true, ..form });
+            let source = cx
+                .load("<round trip>", module.print(&form).into_bytes())
+                .map_err(|error| self.compilation.fail(error))?;
+            let (parsed, compared) = (
+                self.compilation.parse(source, 0..source.text().len())?,
+                PrintOptions { generic: true, ..form },
+            );
             if parsed.print(&compared) != module.print(&compared) {
-                return Err(self.compilation.fail(module.error(module.root(), "does not parse back to the same IR")));
+                return Err(self
+                    .compilation
+                    .fail(module.error(module.root(), "does not parse back to the same IR")));
             }
         }
         Ok(())

@@ -162,7 +162,8 @@ fn functions_stay_within_their_bounds() {
 
 #[test]
 fn truncation_rounds_once_as_directed() {
-    let modes: [(&str, fn(f64) -> f64); 5] = [
+    type Round = fn(f64) -> f64;
+    let modes: [(&str, Round); 5] = [
         ("", f64::round_ties_even),
         ("upward", f64::ceil),
         ("downward", f64::floor),

@@ -164,7 +164,8 @@ fn cases(width: u32) -> Vec<Case> {
             binary!("%r = arith.cmpi {s}{name}, %a, %b : T", "i1", |_, a, b, _| holds
                 [(a.cmp(&b) as i8 + 1) as usize]);
         }
-        let operations: [(&str, fn(BigInt, BigInt) -> BigInt); 3] =
+        type Exact = fn(BigInt, BigInt) -> BigInt;
+        let operations: [(&str, Exact); 3] =
             [("add", |a, b| a + b), ("sub", |a, b| a - b), ("mul", |a, b| a * b)];
         for (name, exact) in operations {
             binary!("%r = num.saturating {name}{s} %a, %b : T", "T", |x, a, b, _| x

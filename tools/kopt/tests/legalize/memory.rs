@@ -92,8 +92,10 @@ fn copies_and_fills_of_any_length_alignment_and_overlap() {
     script.check();
 }
 
+type Combine = fn(i64, i64) -> i64;
+
 /// What an `atomic.rmw` stores, of operands that are extended with their sign.
-const KINDS: [(&str, fn(i64, i64) -> i64); 14] = [
+const KINDS: [(&str, Combine); 14] = [
     ("xchg", |_, value| value),
     ("add", i64::wrapping_add),
     ("sub", i64::wrapping_sub),

@@ -22,7 +22,10 @@ fn kernels_that_share_a_helper_each_declare_its_extension() {
         let compiled = compiler.compile(&kernels("1.0"), &Options::for_target(target)).unwrap();
         let extension = b"SPV_EXT_shader_atomic_float_add";
         let declares = |code: &[u8]| code.windows(extension.len()).any(|bytes| bytes == extension);
-        assert_eq!(compiled.programs.iter().map(|program| declares(&program.code)).collect::<Vec<_>>(), [true, true, false]);
+        assert_eq!(
+            compiled.programs.iter().map(|program| declares(&program.code)).collect::<Vec<_>>(),
+            [true, true, false]
+        );
     }
 }
 
@@ -62,8 +65,10 @@ fn a_redefined_callee_recompiles_only_the_kernels_that_reach_it() {
 fn a_kernel_that_moved_reports_its_new_line() {
     let compiler = Compiler::default();
     for (blank_lines, line) in [(0, 2), (5, 7)] {
-        let text = "\n".repeat(blank_lines) + "func.func @k() attributes {gpu.kernel} {\n debug.throw \"domain\" \"\" }";
-        let compiled = compiler.compile(&[Input::new("k.mlir", text)], &Options::for_target("vulkan")).unwrap();
+        let text = "\n".repeat(blank_lines)
+            + "func.func @k() attributes {gpu.kernel} {\n debug.throw \"domain\" \"\" }";
+        let compiled =
+            compiler.compile(&[Input::new("k.mlir", text)], &Options::for_target("vulkan")).unwrap();
         assert_eq!(compiled.programs[0].sites[0].frames[0].line, line);
     }
 }
@@ -105,7 +110,9 @@ fn output_is_the_same_cold_warm_and_in_any_order() {
 fn sixteen_threads_compile_each_kernel_once() {
     let (compiler, options) = (Compiler::default(), Options::for_target("cuda"));
     let amounts = ["1.0", "2.0", "3.0", "4.0"];
-    let compile = |compiler: &Compiler, thread: usize| compiler.compile(&kernels(amounts[thread % 4]), &options).unwrap();
+    let compile = |compiler: &Compiler, thread: usize| {
+        compiler.compile(&kernels(amounts[thread % 4]), &options).unwrap()
+    };
     let results: Vec<_> = std::thread::scope(|scope| {
         let (compiler, compile) = (&compiler, &compile);
         let threads: Vec<_> = (0..16).map(|thread| scope.spawn(move || compile(compiler, thread))).collect();
@@ -142,13 +149,18 @@ fn a_writer_that_is_killed_halfway_costs_a_recompile() {
     let (source, cache) = (folder.path().join("kernels.mlir"), folder.path().join("cache"));
     std::fs::write(&source, &kernels("1.0")[0].bytes).unwrap();
     let kopt = |limit: &str| {
-        let script = format!("ulimit -f {limit}; exec \"$0\" \"$1\" --target=vulkan --emit=asm --cache-dir=\"$2\"");
+        let script =
+            format!("ulimit -f {limit}; exec \"$0\" \"$1\" --target=vulkan --emit=asm --cache-dir=\"$2\"");
         let mut command = Command::new("sh");
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_kopt")]).args([&source, &cache]).stderr(Stdio::null());
+        command
+            .args(["-c", &script, env!("CARGO_BIN_EXE_kopt")])
+            .args([&source, &cache])
+            .stderr(Stdio::null());
         command.output().unwrap()
     };
     assert!(!kopt("1").status.success());
-    let names = || std::fs::read_dir(&cache).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let names =
+        || std::fs::read_dir(&cache).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     assert!(names().all(|name| name.ends_with("partial")) && names().count() == 1);
     let right = Compiler::default().emit(&kernels("1.0"), &Options::for_target("vulkan"), Emit::Asm).unwrap();
     assert_eq!(kopt("unlimited").stdout, right.bytes);

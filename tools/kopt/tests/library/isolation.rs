@@ -11,7 +11,8 @@ fn with_worker() -> Compiler {
 #[test]
 fn a_worker_makes_the_same_code() {
     for inputs in [kernels("1.0"), [Input::new("k.ll", LLVM)]] {
-        let emit = |compiler: Compiler| compiler.emit(&inputs, &Options::for_target("cuda"), Emit::Code).unwrap();
+        let emit =
+            |compiler: Compiler| compiler.emit(&inputs, &Options::for_target("cuda"), Emit::Code).unwrap();
         assert_eq!(emit(with_worker()), emit(Compiler::default()));
     }
 }

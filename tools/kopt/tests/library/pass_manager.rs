@@ -41,13 +41,18 @@ fn a_panic_is_an_error_that_names_the_pass_and_the_function() {
 #[test]
 fn invalid_ir_is_blamed_on_the_pass_that_left_it() {
     let message = failure("break");
-    assert!(message.contains("the pass 'misbehave' left invalid IR") && message.contains("terminator"), "{message}");
+    assert!(
+        message.contains("the pass 'misbehave' left invalid IR") && message.contains("terminator"),
+        "{message}"
+    );
 }
 
 #[test]
 fn results_and_diagnostics_do_not_depend_on_threads() {
     let function = |number| {
-        let body = format!("%a = arith.constant {number} : i32\n %b = arith.muli %a, %a : i32\n %c = arith.addi %b, %x : i32");
+        let body = format!(
+            "%a = arith.constant {number} : i32\n %b = arith.muli %a, %a : i32\n %c = arith.addi %b, %x : i32"
+        );
         format!("func.func @f{number}(%x: i32) -> i32 {{\n {body}\n return %c : i32\n}}\n")
     };
     let text: String = (0..1000).map(function).collect();
@@ -55,8 +60,10 @@ fn results_and_diagnostics_do_not_depend_on_threads() {
         let cx = Context::new(kopt::registry().with_pass::<Misbehave>());
         cx.set_threading(threading);
         let mut module = cx.parse("many.mlir", &text).unwrap();
-        let manager = PassManager::parse(&cx, "builtin.module(func.func(canonicalize,misbehave{how=warn}))").unwrap();
-        let lines: Vec<_> = manager.run(&mut module).unwrap().iter().map(|warning| warning.loc.frames(&cx)[0].line).collect();
+        let manager =
+            PassManager::parse(&cx, "builtin.module(func.func(canonicalize,misbehave{how=warn}))").unwrap();
+        let lines: Vec<_> =
+            manager.run(&mut module).unwrap().iter().map(|warning| warning.loc.frames(&cx)[0].line).collect();
         (module.to_string(), lines)
     };
     let (text, lines) = run(true);
@@ -67,7 +74,8 @@ fn results_and_diagnostics_do_not_depend_on_threads() {
 #[test]
 fn a_pipeline_prints_as_text_that_parses_to_it() {
     let cx = Context::new(kopt::registry().with_pass::<Misbehave>());
-    let pipeline = Pipeline::default().nest(Pipeline::on("func.func").pass(Misbehave { how: "a \"b\" {c}, 'd'".into() }));
+    let pipeline = Pipeline::default()
+        .nest(Pipeline::on("func.func").pass(Misbehave { how: "a \"b\" {c}, 'd'".into() }));
     assert_eq!(pipeline.to_string(), r#"builtin.module(func.func(misbehave{how="a ""b"" {c}, 'd'"}))"#);
     assert_eq!(Pipeline::parse(&cx, &pipeline.to_string()).unwrap().to_string(), pipeline.to_string());
 }

@@ -191,7 +191,7 @@ impl Generator {
         self.store_result(0, &hash);
         for (index, Value { ty, name }) in (1..).zip(self.variables.clone()) {
             let value = typed!(self, ty, "load {ty}, ptr {name}, align 16");
-            let word = self.to_word(&value);
+            let word = self.fold_to_word(&value);
             self.store_result(index, &word);
         }
         emit!(self, "ret void");
@@ -210,7 +210,7 @@ impl Generator {
 
     /// Folds `value` into the function's hash.
     fn observe(&mut self, value: &Value) {
-        let word = self.to_word(value);
+        let word = self.fold_to_word(value);
         let old = named!(self, "load i64, ptr %hash");
         let turned = named!(self, "call i64 @llvm.fshl(i64 {old}, i64 {old}, i64 7)");
         let new = named!(self, "add i64 {turned}, {word}");

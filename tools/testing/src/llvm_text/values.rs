@@ -224,7 +224,7 @@ impl Generator {
     }
 
     /// The name of an `i64` that depends on every bit of `value`.
-    pub(super) fn to_word(&mut self, value: &Value) -> String {
+    pub(super) fn fold_to_word(&mut self, value: &Value) -> String {
         let bits = value.ty.bits * value.ty.lanes;
         let mut rest = value.clone();
         if value.ty != Type::int(bits) {
