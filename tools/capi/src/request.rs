@@ -60,7 +60,10 @@ impl KoptRequest {
                 "allow-unregistered-dialect" => options.allow_unregistered = flag()?,
                 "mlir-disable-threading" => options.single_thread = flag()?,
                 _ => {
-                    return Err(refusal(format!("unknown option '{name}'; there are {}", OPTIONS.join(", "))));
+                    return Err(refusal(format!(
+                        "unknown option '{name}'; there are {}",
+                        OPTIONS.join(", ")
+                    )));
                 }
             }
         }

@@ -4,8 +4,8 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::memref::{self, Extent, Extents, extents, shape_of, type_of};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::rewrite::Converter;
-use kopt_ir::{Attr, AttrKind, Body, Builder, Ident, Op, Result, Type};
-use rustc_hash::FxHashMap;
+use kopt_ir::{Attr, AttrKind, Body, Builder, Ident, Op, Result, Traits, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptor::{
     Descriptor, MAX_UNKNOWN_RANK, add, check_type, multiply, of_indices, size_and_align, space_of, value,
@@ -165,7 +165,16 @@ impl Lowering<'_> {
         let limited = |size: i64| {
             Some(size.max(0) as u64).filter(|&size| size <= MAX_STATIC_BYTES).ok_or_else(|| too_large(b, op))
         };
-        view.base = match (space_of(b, &ty).expect("a checked type"), bytes, b.is::<memref::Alloca>(op)) {
+        let space = space_of(b, &ty).expect("a checked type");
+        // A slot is the same in every round of a loop. A buffer that may be carried into the next round
+        // becomes an object, which `eliminate-allocations` makes a slot again where that is safe.
+        let is_slot = b.is::<memref::Alloca>(op) && !may_outlive_a_round(b, op);
+        view.base = match (space, bytes, is_slot) {
+            (Space::Private, ..) if may_outlive_a_round(b, op) => {
+                return Err(
+                    b.error(op, "makes private memory that may be carried into the next round of a loop")
+                );
+            }
             (Space::Workgroup, Extent::Static(size), _) => {
                 let (size, owner) = (limited(size)?, b.symbol_name(b.root()).expect("a function").as_str(b));
                 let name = self.symbols.fresh_name(b, &format!("{owner}_shared{}", self.shared.len()));
@@ -179,7 +188,7 @@ impl Lowering<'_> {
             }
             (Space::Generic | Space::Global, ..) => {
                 let bytes = value(b, bytes);
-                mem::New::build(b, bytes)
+                aligned_object(b, bytes, align)
             }
             (Space::Constant | Space::Param, ..) => {
                 return Err(b.error(op, "cannot allocate constant memory"));
@@ -190,6 +199,34 @@ impl Lowering<'_> {
         };
         Ok(view)
     }
+}
+
+/// Whether the buffer that `op` allocates outside the entry block, or a view of it, is passed to a terminator.
+fn may_outlive_a_round(ir: &Body, op: Op) -> bool {
+    let (mut pending, mut seen) = (vec![ir.result(op)], FxHashSet::default());
+    while let Some(buffer) = pending.pop().filter(|_| Some(ir.block_of(op)) != ir.entry()) {
+        for user in ir.users(buffer).filter(|&user| seen.insert(user)) {
+            if ir.has(user, Traits::TERMINATOR) {
+                return true;
+            }
+            pending.extend(ir.results(user).iter().filter(|&result| ir.ty(result).as_memref(ir).is_some()));
+        }
+    }
+    false
+}
+
+/// A new object of `bytes` at a multiple of `align`, which may be more than `mem.new` promises.
+fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
+    const PROMISED: u64 = 16;
+    if align <= PROMISED {
+        return mem::New::build(b, bytes);
+    }
+    let padded = b.addi(bytes, (align - PROMISED) as i64);
+    let object = mem::New::build(b, padded);
+    let address = mem::ToInt::build(b, object);
+    let negated = b.subi(0, address);
+    let gap = b.andi(negated, align as i64 - 1);
+    b.offset(object, gap)
 }
 
 /// A new buffer that starts with as many of the old elements as fit.
