@@ -139,7 +139,7 @@ def gpu_argument(spec: Table, buffers: Table) -> Any:
 
 def time_on_gpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
     """All builds are timed on the same buffers, in turns, so that they meet the same conditions."""
-    import cupy as cp  # type: ignore[import-not-found]
+    import cupy as cp
 
     plan = tomllib.loads((kernel / "launch.toml").read_text())
     buffers = {
