@@ -123,7 +123,7 @@ pub(super) fn width_of(ir: &Body, value: Value) -> Option<u32> {
 type Guard = (Value, IntPredicate, Value);
 
 /// A block, and how a value compares with another there.
-type Guard = (Block, IntPredicate, Value);
+type GuardIn = (Block, IntPredicate, Value);
 
 /// The ranges of one function, whose blocks are all in its own region.
 pub(super) struct Ranges<'a> {
@@ -131,7 +131,7 @@ pub(super) struct Ranges<'a> {
     /// `None` for a value that has not been reached.
     ranges: IdMap<Value, Option<Range>>,
     /// For each value, the guards that hold in a block and those that it dominates.
-    guards: IdMap<Value, SmallVec<[Guard; 1]>>,
+    guards: IdMap<Value, SmallVec<[GuardIn; 1]>>,
     growths: IdMap<Value, u8>,
 }
 

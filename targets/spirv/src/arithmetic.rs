@@ -49,30 +49,13 @@ impl FunctionEmitter<'_, '_> {
         } else if result.lanes(ir).is_some() {
             None
         } else if let Some(kind) = ir.family::<IntBinary>(op) {
-            let width = result.int_or_index_width().unwrap_or(64);
-            if self.is_widened(width) {
-                let signed =
-                    matches!(kind, IntBinary::DivSI | IntBinary::ShRSI | IntBinary::MaxSI | IntBinary::MinSI);
-                let (wide, word) =
-                    ([0, 1].map(|side| self.resize(operands[side], width, 32, signed)), self.w.int(32));
-                self.int_binary(kind, Type::I32, word, &wide).map(|id| self.resize(id, 32, width, false))
-            } else {
-                self.int_binary(kind, result, ty, &operands)
-            }
+            self.int_binary(kind, result, ty, &operands)
         } else if let Some(compare) = ir.cast::<arith::CmpI>(op) {
             Some(self.compare_ints(compare.predicate(ir), input, &operands))
         } else if let Some(compare) = ir.cast::<arith::CmpF>(op) {
             Some(self.compare_floats(compare.predicate(ir), &operands))
         } else if ir.is::<arith::Select>(op) {
-            match result.int_width().filter(|&width| self.is_widened(width)) {
-                Some(width) => {
-                    let ([a, b], word) =
-                        ([1, 2].map(|side| self.resize(operands[side], width, 32, false)), self.w.int(32));
-                    let chosen = self.w.apply(Code::Select, word, &[operands[0], a, b]);
-                    Some(self.resize(chosen, 32, width, false))
-                }
-                None => Some(self.w.apply(Code::Select, ty, &operands)),
-            }
+            Some(self.w.apply(Code::Select, ty, &operands))
         } else if let Some(cast) = ir.family::<Cast>(op) {
             Some(self.convert(cast, operands[0], input, result)?)
         } else if let Some(kind) = ir.family::<IntUnary>(op) {
@@ -82,12 +65,6 @@ impl FunctionEmitter<'_, '_> {
         };
         self.values.extend(id.map(|id| (ir.result(op), id)));
         Ok(id.is_some())
-    }
-
-    /// Whether integers of `width` bits are computed in 32. NVIDIA's Vulkan driver 580 fails to build some
-    /// kernels that saturate narrow ones.
-    fn is_widened(&self, width: u32) -> bool {
-        self.model == Model::Shader && matches!(width, 8 | 16)
     }
 
     fn int_binary(&mut self, kind: IntBinary, result: Type, ty: Word, operands: &[Word]) -> Option<Word> {
@@ -123,10 +100,6 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn compare_ints(&mut self, predicate: IntPredicate, input: Type, operands: &[Word]) -> Word {
-        if let Some(width) = input.int_width().filter(|&width| self.is_widened(width)) {
-            let wide = [0, 1].map(|side| self.resize(operands[side], width, 32, true));
-            return self.compare_ints(predicate, Type::I32, &wide);
-        }
         let code = match (predicate, input) {
             (IntPredicate::Eq, Type::I1) => Code::LogicalEqual,
             (IntPredicate::Ne, Type::I1) => Code::LogicalNotEqual,
