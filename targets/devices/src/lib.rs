@@ -28,8 +28,7 @@ pub fn open(kind: &str, index: usize) -> Result<Box<dyn Device>> {
     }
 }
 
-/// Describes every device of this machine. Those of one kind come in the order of their indices.
-pub fn list() -> Vec<DeviceInfo> {
-    let of_kind = |kind| (0..).map_while(move |index| Some(open(kind, index).ok()?.info()));
-    KINDS.into_iter().flat_map(of_kind).collect()
+/// Describes the devices of one of the [`KINDS`], in the order of their indices.
+pub fn list(kind: &str) -> Vec<DeviceInfo> {
+    (0..).map_while(|index| Some(open(kind, index).ok()?.info())).collect()
 }

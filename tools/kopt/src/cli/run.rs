@@ -1,7 +1,7 @@
 //! `kopt-run`: compiles kernels for a device, and makes the launches of a file.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use clap::Parser;
@@ -57,7 +57,7 @@ struct Args {
     /// Stop interpreting after N steps
     #[arg(long, value_name = "N", help_heading = "Checking")]
     step_limit: Option<u64>,
-    /// List this machine's devices
+    /// List this machine's devices, or those of the kind --device
     #[arg(long, help_heading = "Information")]
     list_devices: bool,
     #[command(flatten)]
@@ -85,11 +85,15 @@ impl Args {
         if let Some(text) = self.compile.information::<Self>() {
             return output::print(&text).map(|()| ExitCode::SUCCESS);
         }
+        if self.list_devices && self.device.is_none() {
+            return list_each_kind();
+        }
         if let Some(status) = supervise(&names(&self.inputs)) {
             return status;
         }
         let Some(launch) = self.launch.as_ref().filter(|_| !self.list_devices) else {
-            return output::print(device_list().as_bytes()).map(|()| ExitCode::SUCCESS);
+            return output::print(device_list(self.device.as_deref().unwrap_or_default()).as_bytes())
+                .map(|()| ExitCode::SUCCESS);
         };
         let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
         let prepared = self.prepare(registry, &file, &watch);
@@ -217,20 +221,31 @@ enum Runner {
     Device(Box<dyn Device>),
 }
 
-fn device_list() -> String {
-    let mut text = format!("{INTERPRETER} 0: the interpreter\n");
-    let devices = Activity::Driver.during(kopt_devices::list);
-    for same_kind in devices.chunk_by(|first, second| first.target == second.target) {
-        for (index, DeviceInfo { target, name, chip, features, subgroup_sizes, limits }) in
-            same_kind.iter().enumerate()
-        {
-            text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
-            text += &format!("  features: {}\n  subgroup sizes: {subgroup_sizes:?}\n", features.join(", "));
-            text += &format!(
-                "  workgroups: up to {} work-items and {} bytes\n",
-                limits.block_items, limits.workgroup_bytes
-            );
-        }
+/// Asks for each kind in a process of its own: two drivers that bring different LLVMs can crash each other.
+fn list_each_kind() -> Result<ExitCode> {
+    for kind in [INTERPRETER].into_iter().chain(kopt_devices::KINDS) {
+        let ask = |program| Command::new(program).args(["--list-devices", "--device", kind]).status();
+        // A driver that crashes has been reported by that process, and does not hide the others.
+        std::env::current_exe()
+            .and_then(ask)
+            .map_err(|error| Error::refused(format!("cannot list devices: {error}")))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn device_list(kind: &str) -> String {
+    if kind == INTERPRETER {
+        return format!("{INTERPRETER} 0: the interpreter\n");
+    }
+    let mut text = String::new();
+    for (index, device) in Activity::Driver.during(|| kopt_devices::list(kind)).into_iter().enumerate() {
+        let DeviceInfo { target, name, chip, features, subgroup_sizes, limits } = device;
+        text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
+        text += &format!("  features: {}\n  subgroup sizes: {subgroup_sizes:?}\n", features.join(", "));
+        text += &format!(
+            "  workgroups: up to {} work-items and {} bytes\n",
+            limits.block_items, limits.workgroup_bytes
+        );
     }
     text
 }
