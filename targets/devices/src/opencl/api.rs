@@ -38,7 +38,8 @@ pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
 pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
 
 /// How PoCL splits a kernel at its barriers. The default of 7.1 aborts on some valid loops of barriers, with
-/// "Could not find a dominating alternative variable"; its `cbs` method takes any control flow.
+/// "Could not find a dominating alternative variable". It also gives wrong results: a value loaded before a
+/// barrier can become what was stored there since. Its `cbs` method runs those kernels correctly.
 const POCL_METHOD: &str = "POCL_WORK_GROUP_METHOD";
 
 const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
