@@ -87,7 +87,12 @@ impl TargetOptions {
     pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
         self.set_target().target()?;
         let flat = stages(cx, &[structured::STAGE])?.then(stages(cx, RAISING)?);
-        Ok(Pipeline::default().pass(self.set_target()).then(own).then(flat))
+        let mut pipeline = Pipeline::default().pass(self.set_target());
+        if !own.is_empty() {
+            // They may set a target of their own, but this one has the last word.
+            pipeline = pipeline.then(own).pass(self.set_target());
+        }
+        Ok(pipeline.then(flat))
     }
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
