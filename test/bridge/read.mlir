@@ -1,7 +1,7 @@
 // REQUIRES: bridge, mlir-opt
 // RUN: kopt %s | FileCheck %s
 // RUN: mlir-opt %s --emit-bytecode -o %t.mlirbc && kopt %t.mlirbc | FileCheck %s
-// CHECK: "affine.apply"(%arg0) <{map = #map}>
+// CHECK: "affine.apply"(%arg0) <{map = affine_map<(d0) -> (d0 * 2)>}>
 
 // RUN: sed 's/affine.apply/affine.aply/' %s > %t.mlir && not kopt %t.mlir 2>&1 | FileCheck %s --check-prefix=ERROR
 // ERROR: .mlir:13:8: error: custom op 'affine.aply' is unknown
