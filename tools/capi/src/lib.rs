@@ -25,10 +25,9 @@ unsafe fn string(text: *const c_char) -> Option<String> {
 /// # Safety
 /// `data` is null or points to `size` bytes.
 unsafe fn bytes(data: *const std::ffi::c_void, size: usize) -> Vec<u8> {
-    // SAFETY: the caller's promise.
     if data.is_null() {
-        Vec::new()
-    } else {
-        unsafe { std::slice::from_raw_parts(data.cast(), size) }.to_vec()
+        return Vec::new();
     }
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts(data.cast(), size) }.to_vec()
 }
