@@ -41,9 +41,7 @@ TOLERANCE = 1e-4
 
 
 def run(*command: object) -> str:
-    done = subprocess.run(
-        [str(word) for word in command], stdout=subprocess.PIPE, check=False
-    )
+    done = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, check=False)
     if done.returncode:
         sys.exit(f"{command[0]} exited {done.returncode}")
     return done.stdout.decode()
@@ -116,9 +114,7 @@ def require_agreement(kernel: Path, outputs: dict[str, Table], reference: str) -
     for build, buffers in outputs.items():
         for name, wanted in outputs[reference].items():
             if not agree(buffers[name], wanted):
-                sys.exit(
-                    f"{kernel.name}: {build} and {reference} differ in buffer {name}"
-                )
+                sys.exit(f"{kernel.name}: {build} and {reference} differ in buffer {name}")
 
 
 def gpu_argument(spec: Table, buffers: Table) -> Any:
@@ -129,9 +125,7 @@ def gpu_argument(spec: Table, buffers: Table) -> Any:
     if kind != "struct":
         return np.array([value], TYPES[kind])
     fields = {f"f{i}": gpu_argument(field, buffers) for i, field in enumerate(value)}
-    struct = np.zeros(
-        1, np.dtype([(name, f.dtype) for name, f in fields.items()], align=True)
-    )
+    struct = np.zeros(1, np.dtype([(name, f.dtype) for name, f in fields.items()], align=True))
     for name, field in fields.items():
         struct[name] = field
     return struct
@@ -142,10 +136,7 @@ def time_on_gpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
     import cupy as cp
 
     plan = tomllib.loads((kernel / "launch.toml").read_text())
-    buffers = {
-        name: cp.zeros(b["shape"], TYPES[b["type"]])
-        for name, b in plan["buffers"].items()
-    }
+    buffers = {name: cp.zeros(b["shape"], TYPES[b["type"]]) for name, b in plan["buffers"].items()}
     nvcc = ["nvcc", "-O3", f"-arch={options.chip}", "-cubin", kernel / "source.cu"]
     run(*nvcc, "-o", folder / GPU_BUILDS["nvcc"])
 
@@ -155,22 +146,15 @@ def time_on_gpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
         for buffer in buffers.values():
             buffer.fill(0)
         for spec in plan["launch"]:
-            arguments = tuple(
-                gpu_argument(argument, buffers) for argument in spec["args"]
-            )
+            arguments = tuple(gpu_argument(argument, buffers) for argument in spec["args"])
             function = module.get_function(spec["kernel"])
-            last_launch[build] = partial(
-                function, (*spec["grid"],), (*spec["block"],), arguments
-            )
+            last_launch[build] = partial(function, (*spec["grid"],), (*spec["block"],), arguments)
             last_launch[build]()
         outputs[build] = {name: buffer.copy() for name, buffer in buffers.items()}
     require_agreement(kernel, outputs, "nvcc")
 
     def median(launch: Callable[[], None]) -> float:
-        events = [
-            (cp.cuda.Event(), cp.cuda.Event())
-            for _ in range(WARM_UP_LAUNCHES + options.time)
-        ]
+        events = [(cp.cuda.Event(), cp.cuda.Event()) for _ in range(WARM_UP_LAUNCHES + options.time)]
         for start, stop in events:
             start.record()
             launch()
@@ -179,12 +163,8 @@ def time_on_gpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
         times = [cp.cuda.get_elapsed_time(*pair) for pair in events[WARM_UP_LAUNCHES:]]
         return float(statistics.median(times))
 
-    rounds = [
-        {build: median(go) for build, go in last_launch.items()} for _ in range(ROUNDS)
-    ]
-    return {
-        build: statistics.median(row[build] for row in rounds) for build in GPU_BUILDS
-    }
+    rounds = [{build: median(go) for build, go in last_launch.items()} for _ in range(ROUNDS)]
+    return {build: statistics.median(row[build] for row in rounds) for build in GPU_BUILDS}
 
 
 def time_on_cpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
@@ -201,13 +181,9 @@ def time_on_cpu(kernel: Path, folder: Path, options: argparse.Namespace) -> Row:
     }
     outputs, row = {}, {}
     for build, flags in builds.items():
-        printed = run(
-            *kopt_run, *flags, f"--time={options.time}", f"--out-dir={folder / build}"
-        )
+        printed = run(*kopt_run, *flags, f"--time={options.time}", f"--out-dir={folder / build}")
         row[build] = float(printed.split()[-2])
-        outputs[build] = {
-            path.stem: np.load(path) for path in (folder / build).glob("*.npy")
-        }
+        outputs[build] = {path.stem: np.load(path) for path in (folder / build).glob("*.npy")}
     require_agreement(kernel, outputs, "opencl")
     return row
 
@@ -231,10 +207,7 @@ def print_table(rows: dict[str, Row]) -> None:
     for name, row in rows.items():
         times = [f"{row[build]:.4f}" for build in builds]
         line(name, times + [f"{speed_up(row, build):.3f}" for build in ours])
-    means = [
-        statistics.geometric_mean(speed_up(row, b) for row in rows.values())
-        for b in ours
-    ]
+    means = [statistics.geometric_mean(speed_up(row, b) for row in rows.values()) for b in ours]
     line("geometric mean", [""] * len(builds) + [f"{mean:.3f}" for mean in means])
 
 
@@ -242,16 +215,10 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("where", choices=["gpu", "cpu"])
     parser.add_argument("names", nargs="*", help="the kernels to time; all by default")
-    parser.add_argument(
-        "--tools", type=Path, default=HERE.parents[1] / "target/release"
-    )
-    parser.add_argument(
-        "--time", type=int, metavar="N", help="launches to time (200; cpu: 15)"
-    )
+    parser.add_argument("--tools", type=Path, default=HERE.parents[1] / "target/release")
+    parser.add_argument("--time", type=int, metavar="N", help="launches to time (200; cpu: 15)")
     parser.add_argument("--chip", default="sm_90")
-    parser.add_argument(
-        "--libdevice", default="/usr/local/cuda/nvvm/libdevice/libdevice.10.bc"
-    )
+    parser.add_argument("--libdevice", default="/usr/local/cuda/nvvm/libdevice/libdevice.10.bc")
     stage = parser.add_mutually_exclusive_group()
     stage.add_argument("--compile-to", type=Path, metavar="DIR")
     stage.add_argument("--compiled", type=Path, metavar="DIR")
@@ -268,9 +235,7 @@ def main() -> None:
         for kernel in kernels:
             if options.names and kernel.name not in options.names:
                 continue
-            folder = (
-                options.compile_to or options.compiled or Path(scratch)
-            ) / kernel.name
+            folder = (options.compile_to or options.compiled or Path(scratch)) / kernel.name
             if options.where == "cpu":
                 rows[kernel.name] = time_on_cpu(kernel, folder, options)
                 continue
