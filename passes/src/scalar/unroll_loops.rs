@@ -5,7 +5,9 @@
 
 use kopt_dialects::{cf, mem, target, ub};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Block, Body, Builder, Diagnostic, Mapping, Result, Traits, Value, Values, pass};
+use kopt_ir::{
+    Attr, Block, Body, Builder, Diagnostic, Dominance, Mapping, Result, Traits, Value, Values, pass,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::combine::apply_peepholes;
@@ -104,7 +106,8 @@ impl UnrollLoops {
         let max_rounds = hint.filter(|&count| count > 1).map_or(u64::MAX, |count| count as u64 + 1);
         // Rounds that fold away cost nothing, but still take time to find and to copy.
         let max_rounds = max_rounds.min((*room).min(max_cost.saturating_mul(8)) / size);
-        let trial = match run_on_constants(ir, loops, id, blocks, max_rounds, max_cost) {
+        let dominance = cx.analysis::<Dominance>(ir);
+        let trial = match run_on_constants(ir, loops, &dominance, id, blocks, max_rounds, max_cost) {
             Ok(trial) => trial,
             Err(Refusal::TooLarge) if hint == Some(0) => {
                 let message =
@@ -133,6 +136,7 @@ fn arrive(arrivals: &mut Arrivals, block: Block, constants: impl Iterator<Item =
 fn run_on_constants(
     ir: &Body,
     loops: &Loops,
+    dominance: &Dominance,
     id: LoopId,
     blocks: &[Block],
     max_rounds: u64,
@@ -149,7 +153,13 @@ fn run_on_constants(
     let is_cycled =
         |block: &Block| ir.predecessors(*block).any(|from| position.get(&from) >= position.get(block));
     let cycled: FxHashSet<Block> = blocks[1..].iter().copied().filter(is_cycled).collect();
-    if cycled.iter().any(|&block| !loops.is_header(block)) {
+    // The trial follows no late edge, which is sound only for one that returns to a block already passed.
+    // In a cycle with several entries, a late edge may be the only way on, even to the header of a loop.
+    let enters_late = |&block: &Block| {
+        let mut late = ir.predecessors(block).filter(|from| position.get(from) >= position.get(&block));
+        late.any(|from| !dominance.dominates(block, from))
+    };
+    if cycled.iter().any(enters_late) {
         return Err(Refusal::Unbounded);
     }
     let (mut known, mut results) = (FxHashMap::<Value, Attr>::default(), Vec::new());
