@@ -2,12 +2,13 @@
 
 use std::sync::Mutex;
 
+use kopt_describe::describe;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
 use kopt_launch::{Buffer, Element, Error, ErrorKind, LaunchFile, Program, RunOptions};
 
-use crate::{Interpreter, Options, describe};
+use crate::{Interpreter, Options};
 
 /// Watches a pipeline, and ends it at the first pass after which the launches give another result.
 ///

@@ -10,7 +10,6 @@ use kopt_launch::{
 };
 
 use crate::code::{Memory, Run};
-use crate::describe::{defined_kernels, modules, slots};
 use crate::machine::{AddressSpace, Argument, MAX_LIVE_BYTES, Machine, Tables};
 use crate::translate::{Linker, shape};
 
@@ -35,7 +34,7 @@ impl Default for Options {
     }
 }
 
-/// A device that runs the IR of a module as it stands. Its program is what [`describe`](crate::describe) gives.
+/// A device that runs the IR of a module as it stands. Its program is what [`kopt_describe::describe`] gives.
 pub struct Interpreter<'a> {
     module: &'a Body,
     options: Options,
@@ -135,7 +134,7 @@ impl<'a> Interpreter<'a> {
         let unfit = || Error::refused("the program does not describe the module that the interpreter holds");
         let mut arguments = Vec::new();
         for (position, &ty) in ir.signature(kernel).inputs.iter().enumerate() {
-            let count = slots(ir, kernel, position).ok_or_else(unfit)?.len();
+            let count = kopt_describe::slots(ir, kernel, position).ok_or_else(unfit)?.len();
             let bytes = given.split_off(..count).ok_or_else(unfit)?.concat();
             match Source::of(ir, kernel, position).part {
                 Part::DynamicWorkgroup => {
@@ -187,13 +186,10 @@ impl Device for Interpreter<'_> {
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
-        let places = modules(self.module)
-            .into_iter()
-            .flat_map(|module| defined_kernels(module).map(move |op| (module, op)));
         self.kernels = program
             .kernels
             .iter()
-            .zip(places)
+            .zip(kopt_describe::kernels(self.module))
             .map(|(kernel, (module, op))| (kernel.clone(), module, op))
             .collect();
         Ok(())

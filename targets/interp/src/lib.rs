@@ -1,12 +1,12 @@
 //! An interpreter for every level of the IR, which is also a sanitizer.
 //!
-//! [`describe`] says what a module's kernels take, and an [`Interpreter`] is a device that runs them:
+//! [`kopt_describe::describe`] says what a module's kernels take, and an [`Interpreter`] is a device that runs them:
 //!
 //! ```no_run
 //! # fn demo(module: &kopt_ir::Body, file: &kopt_launch::LaunchFile) {
-//! use kopt_interp::{Interpreter, Options, describe};
+//! use kopt_interp::{Interpreter, Options};
 //!
-//! let program = describe(module).unwrap();
+//! let program = kopt_describe::describe(module).unwrap();
 //! let mut device = Interpreter::new(module, Options::default());
 //! let outcome = kopt_launch::run(&mut device, &program, file, &Default::default(), &mut std::io::stdout());
 //! # }
@@ -14,7 +14,6 @@
 
 mod check_passes;
 mod code;
-mod describe;
 mod device;
 mod float;
 mod integer;
@@ -22,7 +21,6 @@ mod machine;
 mod translate;
 
 pub use check_passes::CheckPasses;
-pub use describe::describe;
 pub use device::{Interpreter, Options};
 use kopt_ir::{ApInt, Body};
 

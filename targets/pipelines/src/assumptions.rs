@@ -14,7 +14,7 @@ const KEY: &str = "launch.assumptions";
 /// Ties the kernels of the flat `module` to the launches of `file`, and gives the passes that tell the
 /// optimizer so. A kernel that the file does not launch may then not be launched at all.
 pub fn assume_launches(module: &mut Body, file: &LaunchFile) -> Result<Pipeline> {
-    let mut kernels = kopt_interp::describe(module)?.kernels;
+    let mut kernels = kopt_describe::describe(module)?.kernels;
     let assumptions =
         file.assumptions(&kernels).map_err(|error| Diagnostic::error(Loc::UNKNOWN, error.message))?;
     for ((kernel, assumptions), op) in kernels.iter_mut().zip(assumptions).zip(gpu::kernels(module)) {

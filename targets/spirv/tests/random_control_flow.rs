@@ -181,7 +181,7 @@ fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
 /// With `sanitize`, a work-item that returns before the others' barrier is a fault.
 fn interpret(module: &Body, sanitize: bool) -> Vec<u8> {
     let options = kopt_interp::Options { sanitize, ..Default::default() };
-    run(&mut Interpreter::new(module, options), &kopt_interp::describe(module).unwrap())
+    run(&mut Interpreter::new(module, options), &kopt_describe::describe(module).unwrap())
 }
 
 /// What an optional tool or device gave, if it is here.
@@ -234,7 +234,7 @@ fn both_targets_give_valid_code_with_the_same_results() {
             if let Some(mut device) =
                 (target == "vulkan").then(|| installed(kopt_devices::open(target, 0))).flatten()
             {
-                let program = Program { code, ..kopt_interp::describe(&module).unwrap() };
+                let program = Program { code, ..kopt_describe::describe(&module).unwrap() };
                 assert_eq!(run(&mut *device, &program), expected, "seed {seed} on {target}");
             }
         }

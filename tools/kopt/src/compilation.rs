@@ -247,7 +247,7 @@ impl<'a> Compilation<'a> {
         let pipeline = self
             .check(|this| Ok(this.own_pipeline()?.then(kopt_pipelines::interpreter_pipeline(&this.cx)?)))?;
         self.run(pipeline, module)?;
-        self.check(|_| kopt_interp::describe(module))
+        self.check(|_| kopt_describe::describe(module))
     }
 }
 

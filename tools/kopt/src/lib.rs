@@ -55,6 +55,7 @@ mod worker;
 pub use compilation::Compilation;
 pub use compiler::{Compiled, Compiler, Emitted};
 pub use input::Input;
+pub use kopt_describe::describe;
 pub use kopt_llvm::{LlvmInfo, llvm_info};
 pub use kopt_pipelines::cache::{Cache, Statistics as CacheStatistics};
 pub use kopt_pipelines::{Emit, TargetOptions};

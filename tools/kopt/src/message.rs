@@ -45,13 +45,7 @@ impl Message {
     }
 
     fn at(cx: &Context, severity: Severity, loc: Loc, text: &str) -> Self {
-        let frame = |kopt_ir::Frame { function, file, line, column }| Frame {
-            function: function.unwrap_or_default(),
-            file,
-            line,
-            column,
-        };
-        let frames: Vec<_> = loc.frames(cx).into_iter().map(frame).collect();
+        let frames = kopt_describe::frames(cx, loc);
         Self { quote: frames.first().and_then(|frame| quote(cx, frame)), frames, ..Self::new(severity, text) }
     }
 

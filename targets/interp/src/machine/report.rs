@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
+use kopt_describe::frames;
 use kopt_launch::{Error, ExceptionSite, Frame};
 
 use super::race::Access;
 use super::{Cause, Machine, Place, WorkItem, unflatten};
 use crate::code::{Stop, UNINITIALIZED};
-use crate::describe::frames;
 use crate::integer::Cell;
 
 /// The most frames of one stack that a message shows.

@@ -5,8 +5,8 @@ use kopt_dialects::{gpu, memref};
 use kopt_ir::{Body, Ident, Loc, Op, SymbolTable, Traits, Type};
 use rustc_hash::FxHashMap;
 
-use super::memref::is_in_workgroup;
-use super::{Translator, element_size};
+use super::Translator;
+use super::memref::{element_size, is_in_workgroup};
 use crate::code::{Code, Function, Global, Inst, Label, Memory, Mode, Party, Pc};
 use crate::machine::MAX_LIVE_BYTES;
 

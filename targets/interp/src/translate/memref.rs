@@ -401,7 +401,7 @@ impl Translator<'_, '_> {
 }
 
 /// The distance between neighbouring elements of the memref type `ty`.
-pub(crate) fn element_size(cx: &Context, ty: Type) -> Option<u64> {
+pub(super) fn element_size(cx: &Context, ty: Type) -> Option<u64> {
     memref::element_size(cx, ty.element(cx)?)
 }
 

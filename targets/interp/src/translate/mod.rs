@@ -19,7 +19,6 @@ use rustc_hash::FxHashMap;
 
 use self::emit::{Emitter, Label};
 pub(crate) use self::link::Linker;
-pub(crate) use self::memref::element_size;
 use crate::DIALECT_TYPE_BITS;
 use crate::code::{Inst, Memory, Padding, Run, Stop};
 use crate::float::Format;

@@ -1,74 +1,15 @@
-//! What a launch needs to know about a module, read from the IR at any level.
+//! One kernel: its parameters as written, and the slots that it has now.
 
 use kopt_dialects::launch::{self, Part};
 use kopt_dialects::mem::{self, ByValue, Space};
-use kopt_dialects::{gpu, memref};
+use kopt_dialects::memref;
 use kopt_ir::{
-    Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Loc, Op, Result, SymbolTable, Traits,
-    Type, TypeKind,
+    Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Op, Result, SymbolTable, Type, TypeKind,
 };
-use kopt_launch::{ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar, Slot, Source, Target};
+use kopt_launch::{Kernel, MemRef, Param, Scalar, Slot, Source};
 use rustc_hash::FxHashSet;
 
-/// The kernels of `module` and of the modules in it, its exception sites and its print formats, as a program
-/// for the [`Interpreter`](crate::Interpreter). An emitter can add its target and code.
-pub fn describe(module: &Body) -> Result<Program> {
-    let list =
-        |key| module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
-    let format =
-        |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
-    let mut kernels = Vec::new();
-    for inner in modules(module) {
-        let symbols = SymbolTable::of(inner);
-        for op in defined_kernels(inner) {
-            let is_nested = !std::ptr::eq(inner, module);
-            kernels.push(kernel(inner, is_nested, &symbols, op)?);
-        }
-    }
-    Ok(Program {
-        target: Target::Interp,
-        kernels,
-        sites: list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect(),
-        formats: list(launch::FORMATS).iter().map(format).collect(),
-        ..Program::default()
-    })
-}
-
-/// `module` and all the modules in it, outer ones first.
-pub(crate) fn modules(module: &Body) -> Vec<&Body> {
-    let (mut all, mut next) = (vec![module], 0);
-    while let Some(&outer) = all.get(next) {
-        all.extend(
-            outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner),
-        );
-        next += 1;
-    }
-    all
-}
-
-pub(crate) fn defined_kernels(module: &Body) -> impl Iterator<Item = Op> {
-    gpu::kernels(module).into_iter().filter(|&op| !module.is_declaration(op))
-}
-
-/// The source stack of `loc`, innermost first.
-pub(crate) fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
-    let convert = |kopt_ir::Frame { function, file, line, column }| Frame {
-        function: function.unwrap_or_default(),
-        file,
-        line,
-        column,
-    };
-    loc.frames(cx).into_iter().map(convert).collect()
-}
-
-fn site(cx: &Context, attr: Attr) -> Option<ExceptionSite> {
-    let &[kind, message, place] = attr.as_dialect(cx, &launch::SITE)? else { return None };
-    let &AttrKind::Loc(loc) = place.attr().kind(cx) else { return None };
-    let [kind, message] = [kind, message].map(|text| text.text().as_str(cx).to_owned());
-    Some(ExceptionSite { kind, message, frames: frames(cx, loc) })
-}
-
-fn kernel(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
+pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir).to_owned());
     let text = |key| ir.attr(op, key).and_then(|attr| attr.as_str(ir)).map(str::to_owned);
     let extent = |keys: [&str; 2]| {
@@ -148,7 +89,7 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
             let (element, layout) = (scalar(of.element.scalar(cx))?, memref::strided(cx, of)?);
             Some(Param::MemRef(MemRef {
                 element,
-                lanes: crate::translate::element_size(cx, ty)? / element.size(),
+                lanes: memref::element_size(cx, of.element)? / element.size(),
                 shape: of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect(),
                 strides: if of.layout.is_some() {
                     layout.strides.iter().map(known).collect()
@@ -175,7 +116,7 @@ fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
 }
 
 /// The slots of the current parameter at `position`: one, or for a memref one for each of its registers.
-pub(crate) fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
+pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
     let (ty, launch::Source { part, param, at }) =
         (ir.signature(kernel).inputs[position], launch::Source::of(ir, kernel, position));
     let source = match part {

@@ -1,0 +1,74 @@
+//! What a launch needs to know about a module, read from the IR at any level.
+//!
+//! `kopt-launch` knows no IR, and the IR knows no launch. This is the one place that knows both, so the
+//! interpreter and the compiled targets cannot disagree on what a kernel takes.
+
+mod kernel;
+
+use kopt_dialects::{gpu, launch};
+use kopt_ir::{Attr, AttrKind, Body, Context, Loc, Op, Result, SymbolTable, Traits};
+use kopt_launch::{ExceptionSite, Frame, Program, Target};
+
+pub use kernel::slots;
+
+/// The [kernels] of `module`, its exception sites and its print formats, as a program for the interpreter. An
+/// emitter can add its target and code.
+pub fn describe(module: &Body) -> Result<Program> {
+    let list =
+        |key| module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
+    let format =
+        |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
+    let mut kernels = Vec::new();
+    for inner in modules(module) {
+        let (symbols, is_nested) = (SymbolTable::of(inner), !std::ptr::eq(inner, module));
+        for op in defined_kernels(inner) {
+            kernels.push(kernel::describe(inner, is_nested, &symbols, op)?);
+        }
+    }
+    Ok(Program {
+        target: Target::Interp,
+        kernels,
+        sites: list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect(),
+        formats: list(launch::FORMATS).iter().map(format).collect(),
+        ..Program::default()
+    })
+}
+
+/// The kernels that `module` and the modules in it define, each with its module, in the order of [`describe`].
+pub fn kernels(module: &Body) -> impl Iterator<Item = (&Body, Op)> {
+    modules(module).into_iter().flat_map(|inner| defined_kernels(inner).map(move |op| (inner, op)))
+}
+
+/// The source stack of `loc`, innermost first.
+pub fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
+    let convert = |kopt_ir::Frame { function, file, line, column }| Frame {
+        function: function.unwrap_or_default(),
+        file,
+        line,
+        column,
+    };
+    loc.frames(cx).into_iter().map(convert).collect()
+}
+
+/// `module` and all the modules in it, outer ones first.
+fn modules(module: &Body) -> Vec<&Body> {
+    let (mut all, mut next) = (vec![module], 0);
+    while let Some(&outer) = all.get(next) {
+        all.extend(
+            outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner),
+        );
+        next += 1;
+    }
+    all
+}
+
+fn defined_kernels(module: &Body) -> impl Iterator<Item = Op> {
+    gpu::kernels(module).into_iter().filter(|&op| !module.is_declaration(op))
+}
+
+fn site(cx: &Context, attr: Attr) -> Option<ExceptionSite> {
+    let &[kind, message, place] = attr.as_dialect(cx, &launch::SITE)? else { return None };
+    let &AttrKind::Loc(loc) = place.attr().kind(cx) else { return None };
+    let [kind, message] = [kind, message].map(|text| text.text().as_str(cx).to_owned());
+    Some(ExceptionSite { kind, message, frames: frames(cx, loc) })
+}
