@@ -21,6 +21,8 @@ const VARIABLES: usize = 3;
 /// Writes a kernel that hashes the path that each work-item takes.
 struct Generator {
     random: SmallRng,
+    /// Without them all edges lead forward. Few such graphs come by chance, and no loop hides their joins.
+    with_cycles: bool,
     text: String,
     values: u32,
 }
@@ -91,7 +93,8 @@ impl Generator {
         let choice = self.pick(&hash, edges);
         let choice = self.value(format!("arith.select {has_fuel}, {choice}, %zero : i32"));
         let forward = self.random.random_range(number + 1..=count.min(number + 2));
-        let others: Vec<usize> = (1..edges).map(|_| self.random.random_range(0..count)).collect();
+        let targets = if self.with_cycles { 0..count } else { number + 1..count + 1 };
+        let others: Vec<usize> = (1..edges).map(|_| self.random.random_range(targets.clone())).collect();
         match others[..] {
             [] => self.line(format!("cf.br ^b{forward}")),
             [other] => {
@@ -106,8 +109,9 @@ impl Generator {
         }
     }
 
-    fn kernel(seed: u64, count: usize, with_barriers: bool) -> String {
-        let mut this = Self { random: SmallRng::seed_from_u64(seed), text: PROLOGUE.to_owned(), values: 0 };
+    fn kernel(seed: u64, count: usize, with_barriers: bool, with_cycles: bool) -> String {
+        let mut this =
+            Self { random: SmallRng::seed_from_u64(seed), with_cycles, text: PROLOGUE.to_owned(), values: 0 };
         let variables = (0..VARIABLES).map(|index| (format!("%x{index}"), "%id"));
         for (slot, initial) in
             variables.chain([("%fuel".to_owned(), "%tank"), ("%shared".to_owned(), "%one")])
@@ -199,10 +203,14 @@ fn assert_valid(code: &[u8], environment: &str, seed: u64) {
 
 #[test]
 fn structurizing_keeps_results_and_barriers() {
-    for seed in 0..90 {
+    for (seed, with_cycles) in (0..180).map(|seed| (seed, seed < 90)) {
         // The largest graphs pass the limits on the depth of loops and of nesting.
-        let text =
-            Generator::kernel(seed, if seed % 30 == 0 { 150 } else { 2 + seed as usize % 23 }, seed % 4 >= 2);
+        let text = Generator::kernel(
+            seed,
+            if seed % 30 == 0 { 150 } else { 2 + seed as usize % 23 },
+            seed % 4 >= 2,
+            with_cycles,
+        );
         let (before, after) =
             (compile(&text, "vulkan", "mem2reg"), compile(&text, "vulkan", "mem2reg,structurize"));
         assert_eq!(interpret(&before, false), interpret(&after, false), "seed {seed}");
@@ -219,9 +227,13 @@ fn structurizing_keeps_results_and_barriers() {
 
 #[test]
 fn both_targets_give_valid_code_with_the_same_results() {
-    for seed in 0..24 {
-        let text =
-            Generator::kernel(seed, if seed == 0 { 60 } else { 2 + seed as usize % 17 }, seed % 2 == 1);
+    for (seed, with_cycles) in (0..32).map(|seed| (seed, seed < 24)) {
+        let text = Generator::kernel(
+            seed,
+            if seed == 0 { 60 } else { 2 + seed as usize % 17 },
+            seed % 2 == 1,
+            with_cycles,
+        );
         let expected = interpret(&compile(&text, "vulkan", "mem2reg"), false);
         for (target, stage, environment) in
             [("opencl", OPENCL_STAGE, "spv1.4"), ("vulkan", VULKAN_STAGE, "vulkan1.2")]

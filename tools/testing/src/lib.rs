@@ -4,8 +4,10 @@ mod case;
 mod llvm_text;
 mod process;
 mod reference;
+mod runner;
 mod structured;
 mod writer;
 
 pub use case::{Case, Language, Shape};
-pub use process::{Finished, Runner, first_difference};
+pub use process::Finished;
+pub use runner::{Runner, first_difference};

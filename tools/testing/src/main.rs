@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use clap::error::ErrorKind;
@@ -41,6 +43,9 @@ struct Options {
     /// How many kernels at once
     #[arg(long, short, default_value_t = 1)]
     jobs: usize,
+    /// How often to say how far the run has come
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    progress: u64,
     #[command(flatten)]
     runner: Runner,
 }
@@ -52,22 +57,7 @@ fn main() -> ExitCode {
             .error(ErrorKind::ArgumentConflict, "LLVM alone runs only kernels in LLVM text")
             .exit();
     }
-    let next = AtomicU64::new(0);
-    let work = || {
-        let mut failed = 0;
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= options.count {
-                return Ok(failed);
-            }
-            failed += u64::from(!options.passes(options.seed.wrapping_add(index))?);
-        }
-    };
-    let failed: io::Result<u64> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..options.jobs.max(1)).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().map(|worker| worker.join().expect("a worker panicked")).sum()
-    });
-    match failed {
+    match options.run() {
         Ok(_) if options.write_only => ExitCode::SUCCESS,
         Ok(failed) => {
             let (count, devices) = (options.count, options.devices.join(", "));
@@ -81,7 +71,55 @@ fn main() -> ExitCode {
     }
 }
 
+/// How far a run has come.
+struct Progress {
+    start: Instant,
+    shown: Instant,
+    done: u64,
+    failed: u64,
+}
+
+impl Progress {
+    fn new() -> Self {
+        Self { start: Instant::now(), shown: Instant::now(), done: 0, failed: 0 }
+    }
+
+    /// Counts one kernel of `count`, and says so if it has been silent for `interval`.
+    fn count(&mut self, passed: bool, count: u64, interval: Duration) {
+        self.done += 1;
+        self.failed += u64::from(!passed);
+        if self.shown.elapsed() >= interval && self.done < count {
+            let Self { done, failed, .. } = *self;
+            let spent = self.start.elapsed().as_secs_f64();
+            let left = spent / done as f64 * (count - done) as f64;
+            eprintln!(
+                "{done} of {count} kernels after {spent:.0} s, {failed} failed; about {left:.0} s left"
+            );
+            self.shown = Instant::now();
+        }
+    }
+}
+
 impl Options {
+    /// How many kernels fail.
+    fn run(&self) -> io::Result<u64> {
+        let (next, progress) = (AtomicU64::new(0), Mutex::new(Progress::new()));
+        let work = || loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if index >= self.count {
+                return io::Result::Ok(());
+            }
+            let passed = self.passes(self.seed.wrapping_add(index))?;
+            let interval = Duration::from_secs(self.progress);
+            progress.lock().expect("no worker panics").count(passed, self.count, interval);
+        };
+        std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..self.jobs.max(1)).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().expect("no worker panics"))
+        })?;
+        Ok(progress.into_inner().expect("no worker panics").failed)
+    }
+
     fn passes(&self, seed: u64) -> io::Result<bool> {
         let denormals = !self.no_denormals && !self.devices.iter().any(|device| device == "vulkan");
         let case =
