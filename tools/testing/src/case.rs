@@ -9,6 +9,7 @@ pub(crate) const WORDS_PER_ITEM: usize = 16;
 /// The `u64` words of the input, of the shared counters, and of the by-value parameter.
 pub(crate) const TABLE_WORDS: usize = 8;
 pub(crate) const MAX_BLOCK: u32 = 16;
+pub(crate) const MAX_INT_BITS: u32 = 200;
 
 /// What a kernel is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -5,6 +5,7 @@ use std::fmt;
 use rand::prelude::*;
 
 use super::Generator;
+use crate::case::MAX_INT_BITS;
 use crate::writer::{Dice, named, typed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl Type {
                 0..3 => Self::int([1, 8, 8, 16, 16][rng.random_range(0..5_u32) as usize]),
                 3..5 => Self::int(rng.random_range(2..64)),
                 5 => Self::int(128),
-                6 => Self::int(rng.random_range(65..=200)),
+                6 => Self::int(rng.random_range(65..=MAX_INT_BITS)),
                 kind => Self { is_float: true, bits: [16, 32, 32, 64, 64][kind as usize - 7], lanes: 1 },
             });
         }
