@@ -134,15 +134,18 @@ pub(crate) enum Mode {
     Atomic {
         reach: Reach,
         orders: bool,
+        /// Whether it is half of a read-modify-write.
+        updates: bool,
     },
 }
 
 /// How much of a value may be undefined when it is stored to a launch buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Padding {
-    None,
-    /// It is a vector, or bytes on their way from one place to another.
-    Some,
+    /// Only what was loaded as [padding](crate::cell::Cell::may_be_padding).
+    AsLoaded,
+    /// It is a vector.
+    SomeLanes,
     /// It is a piece of an aggregate.
     All,
 }

@@ -6,53 +6,8 @@
 
 use kopt_ir::ApInt;
 
+use crate::cell::Cell;
 use crate::code::Undefined;
-
-/// What undefined bits read as. It is not zero, so that code which forgets to initialize gets a wrong answer.
-pub(crate) const GARBAGE: u64 = 0xcdcd_cdcd_cdcd_cdcd;
-
-/// The contents of a register. Bits above the width of its value are clear in both words.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cell {
-    pub bits: u64,
-    pub undefined: u64,
-    /// Where the undefined bits came from, if there are any.
-    pub origin: u32,
-}
-
-impl Cell {
-    #[inline(always)]
-    pub fn known(bits: u64) -> Self {
-        Self { bits, undefined: 0, origin: 0 }
-    }
-
-    /// A result of `a` and `b` with these undefined bits.
-    #[inline(always)]
-    pub fn derived(bits: u64, undefined: u64, a: Self, b: Self) -> Self {
-        Self { bits, undefined, origin: if a.undefined != 0 { a.origin } else { b.origin } }
-    }
-
-    /// A result that is all undefined if any bit of `a` or `b` is.
-    #[inline(always)]
-    pub fn mixed(bits: u64, width: u8, a: Self, b: Self) -> Self {
-        Self::derived(bits, if a.undefined | b.undefined == 0 { 0 } else { mask(width) }, a, b)
-    }
-
-    #[inline(always)]
-    pub fn resized(self, signed: bool, from: u8, to: u8) -> Self {
-        let resize = |word| if signed { extend(word, from) as u64 } else { word } & mask(to);
-        Self { bits: resize(self.bits), undefined: resize(self.undefined), origin: self.origin }
-    }
-
-    #[inline(always)]
-    pub fn select(self, yes: Self, no: Self) -> Self {
-        let chosen = if self.bits != 0 { yes } else { no };
-        if self.undefined == 0 {
-            return chosen;
-        }
-        Self { undefined: (yes.bits ^ no.bits) | yes.undefined | no.undefined, origin: self.origin, ..chosen }
-    }
-}
 
 /// The low `width` bits set.
 #[inline(always)]
@@ -97,8 +52,8 @@ const SIGNED_WRAP: &str = "a signed overflow in arithmetic marked `nsw`";
 const UNSIGNED_WRAP: &str = "an unsigned overflow in arithmetic marked `nuw`";
 const INEXACT: &str = "a remainder in arithmetic marked `exact`";
 const LONG_SHIFT: &str = "a shift by the width of the type or more";
-pub(crate) const ZERO_DIVISOR: &str = "division by zero";
-pub(crate) const DIVISION_OVERFLOW: &str = "overflow in the division of the least signed integer by -1";
+const ZERO_DIVISOR: &str = "division by zero";
+const DIVISION_OVERFLOW: &str = "overflow in the division of the least signed integer by -1";
 
 impl IntOp {
     #[inline(always)]
@@ -126,7 +81,11 @@ impl IntOp {
             _ if self.shifts() && b.undefined == 0 => self.bits(width, a.undefined, b.bits),
             _ => mask(width),
         };
-        Cell::derived(bits, undefined, a, b)
+        // Setting a bit field leaves the padding around it where it is.
+        let may_be_padding = matches!(self, Self::And | Self::Or)
+            && a.is_defined_but_for_padding()
+            && b.is_defined_but_for_padding();
+        Cell { may_be_padding, ..Cell::derived(bits, undefined, a, b) }
     }
 
     #[inline(always)]
@@ -163,7 +122,7 @@ impl IntOp {
             Self::DivU | Self::DivS | Self::RemU | Self::RemS => {
                 return match self {
                     _ if b == 0 => Err(Undefined::Fault(ZERO_DIVISOR)),
-                    Self::DivS if signed(b) == -1 && a == 1 << (width - 1) => {
+                    Self::DivS | Self::RemS if signed(b) == -1 && a == 1 << (width - 1) => {
                         Err(Undefined::Fault(DIVISION_OVERFLOW))
                     }
                     _ => kept(!promises.exact || result.wrapping_mul(b) & mask(width) == a, INEXACT),
@@ -196,10 +155,11 @@ impl IntOp {
             _ => a.ashr(amount),
         };
         if self.divides() {
-            if self == Self::DivS && b.is_all_ones() && *a == ApInt::signed_min(width) {
+            let is_signed = matches!(self, Self::DivS | Self::RemS);
+            if is_signed && b.is_all_ones() && *a == ApInt::signed_min(width) {
                 return Err(Undefined::Fault(DIVISION_OVERFLOW));
             }
-            let both = if matches!(self, Self::DivS | Self::RemS) { a.sdiv_rem(b) } else { a.udiv_rem(b) };
+            let both = if is_signed { a.sdiv_rem(b) } else { a.udiv_rem(b) };
             let (quotient, remainder) = both.ok_or(Undefined::Fault(ZERO_DIVISOR))?;
             kept(!promises.exact || remainder.is_zero(), INEXACT)?;
             return Ok(if matches!(self, Self::DivU | Self::DivS) { quotient } else { remainder });

@@ -12,6 +12,7 @@
 //! # }
 //! ```
 
+mod cell;
 mod check_passes;
 mod code;
 mod device;

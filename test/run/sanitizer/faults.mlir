@@ -154,3 +154,12 @@ func.func @endless_recursion(%x: !global) attributes {gpu.kernel} {
   func.call @descend() : () -> ()
   return
 }
+
+// RUN: sed s/KERNEL/remainder_overflow/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=REMAINDER-OVERFLOW
+// REMAINDER-OVERFLOW: overflow in the division of the least signed integer by -1
+func.func @remainder_overflow(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %least = arith.constant -2147483648 : i32
+  %minus_one = arith.constant -1 : i32
+  %rest = arith.remsi %least, %minus_one : i32
+  return
+}

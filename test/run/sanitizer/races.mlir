@@ -275,3 +275,118 @@ func.func @subgroup_barrier(%x: memref<8xi32>) attributes {gpu.kernel} {
   %v = memref.load %x[%next] : memref<8xi32>
   return
 }
+
+// The acquire sees the release only if the writer happens to run first.
+// RUN: sed s/KERNEL/flag_is_not_tested/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=FLAG-IS-NOT-TESTED
+// FLAG-IS-NOT-TESTED: data race on byte 0
+// FLAG-IS-NOT-TESTED-NEXT: a write by work-item [0, 0, 0] of workgroup [0, 0, 0]
+// FLAG-IS-NOT-TESTED: races with a read by work-item [3, 0, 0] of workgroup [1, 0, 0]
+func.func @flag_is_not_tested(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  scf.if %first {
+    mem.store %c1_i32, %x align 4 : i32, !global
+    atomic.store %c1_i32, %flag release device : i32, !global
+  }
+  scf.if %last {
+    %seen = atomic.load %flag acquire device : !global -> i32
+    %data = mem.load %x align 4 : !global -> i32
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/update_passes_release_on/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=UPDATE-PASSES-RELEASE-ON
+// UPDATE-PASSES-RELEASE-ON: x: i32[8] = [1, 2, 0
+func.func @update_passes_release_on(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  scf.if %first {
+    mem.store %c1_i32, %x align 4 : i32, !global
+    atomic.store %c1_i32, %flag release device : i32, !global
+  }
+  %c3 = arith.constant 3 : index
+  %c2_i32 = arith.constant 2 : i32
+  %between = arith.cmpi eq, %id, %c3 : index
+  scf.if %between {
+    %now = atomic.load %flag relaxed device : !global -> i32
+    %is_set = arith.cmpi eq, %now, %c1_i32 : i32
+    scf.if %is_set {
+      %old = atomic.rmw add %flag, %c1_i32 relaxed device : !global, i32
+    }
+  }
+  scf.if %last {
+    %seen = atomic.load %flag acquire device : !global -> i32
+    %ready = arith.cmpi eq, %seen, %c2_i32 : i32
+    scf.if %ready {
+      %data = mem.load %x align 4 : !global -> i32
+    }
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/store_ends_release/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=STORE-ENDS-RELEASE
+// STORE-ENDS-RELEASE: data race on byte 0
+func.func @store_ends_release(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c4_i64 = arith.constant 4 : i64
+  %flag = mem.offset %x, %c4_i64 : !global
+  %first = arith.cmpi eq, %id, %c0 : index
+  %last = arith.cmpi eq, %id, %c7 : index
+  scf.if %first {
+    mem.store %c1_i32, %x align 4 : i32, !global
+    atomic.store %c1_i32, %flag release device : i32, !global
+  }
+  %c3 = arith.constant 3 : index
+  %c2_i32 = arith.constant 2 : i32
+  %between = arith.cmpi eq, %id, %c3 : index
+  scf.if %between {
+    %now = atomic.load %flag relaxed device : !global -> i32
+    %is_set = arith.cmpi eq, %now, %c1_i32 : i32
+    scf.if %is_set {
+      atomic.store %c2_i32, %flag relaxed device : i32, !global
+    }
+  }
+  scf.if %last {
+    %seen = atomic.load %flag acquire device : !global -> i32
+    %ready = arith.cmpi eq, %seen, %c2_i32 : i32
+    scf.if %ready {
+      %data = mem.load %x align 4 : !global -> i32
+    }
+  }
+  return
+}
+
+memref.global "private" @_ZZ7reverseE4tile : memref<4xi32, #gpu.address_space<workgroup>> = uninitialized
+
+// A missing barrier is a race, although the first reader finds uninitialized memory.
+// RUN: sed s/KERNEL/reader_runs_first/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=READER-RUNS-FIRST
+// READER-RUNS-FIRST: data race on byte 8 of workgroup variable `reverse::tile`
+// READER-RUNS-FIRST-NEXT: a write by work-item [2, 0, 0]
+// READER-RUNS-FIRST: races with a read by work-item [1, 0, 0]
+func.func @reader_runs_first(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %item = gpu.thread_id x
+  %c3 = arith.constant 3 : index
+  %c1_i32 = arith.constant 1 : i32
+  %tile = memref.get_global @_ZZ7reverseE4tile : memref<4xi32, #gpu.address_space<workgroup>>
+  memref.store %c1_i32, %tile[%item] : memref<4xi32, #gpu.address_space<workgroup>>
+  %across = arith.subi %c3, %item : index
+  %theirs = memref.load %tile[%across] : memref<4xi32, #gpu.address_space<workgroup>>
+  memref.store %theirs, %x[%id] : memref<8xi32>
+  return
+}

@@ -141,3 +141,64 @@ func.func @absent_lane(%x: memref<8xi32>) attributes {gpu.kernel} {
   memref.store %moved, %x[%id] : memref<8xi32>
   return
 }
+
+// RUN: sed s/KERNEL/poison_lane_not_chosen/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=POISON-LANE-NOT-CHOSEN
+// POISON-LANE-NOT-CHOSEN: x: i32[8] = [1, 3, 1, 3, 1, 3, 1, 3]
+func.func @poison_lane_not_chosen(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1 = arith.constant 1 : index
+  %floats = arith.constant dense<[1.0e20, 3.0]> : vector<2xf32>
+  %fits = arith.constant dense<[false, true]> : vector<2xi1>
+  %ones = arith.constant dense<1> : vector<2xi32>
+  %whole = arith.fptoui %floats : vector<2xf32> to vector<2xi32>
+  %chosen = arith.select %fits, %whole, %ones : vector<2xi1>, vector<2xi32>
+  %at = arith.andi %id, %c1 : index
+  %lane = vector.extract %chosen[%at] : i32 from vector<2xi32>
+  memref.store %lane, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/padding_is_chosen_and_passed/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=PADDING-IS-CHOSEN-AND-PASSED
+// PADDING-IS-CHOSEN-AND-PASSED: x: i32[8] = [
+func.func @padding_is_chosen_and_passed(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c4 = arith.constant 4 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c6_i8 = arith.constant 6 : i8
+  %slot = mem.alloca 4 align 4
+  mem.store %c6_i8, %slot align 1 : i8, !private
+  %record = mem.load %slot align 4 : !private -> i32
+  %with_bit = arith.ori %record, %c1_i32 : i32
+  %early = arith.cmpi ult, %id, %c4 : index
+  %chosen = arith.select %early, %record, %with_bit : i32
+  cf.br ^store(%chosen : i32)
+^store(%passed: i32):
+  memref.store %passed, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/padding_is_computed_with/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=PADDING-IS-COMPUTED-WITH
+// PADDING-IS-COMPUTED-WITH: an uninitialized value is stored
+func.func @padding_is_computed_with(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c1_i32 = arith.constant 1 : i32
+  %c6_i8 = arith.constant 6 : i8
+  %slot = mem.alloca 4 align 4
+  mem.store %c6_i8, %slot align 1 : i8, !private
+  %record = mem.load %slot align 4 : !private -> i32
+  %sum = arith.addi %record, %c1_i32 : i32
+  memref.store %sum, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/masked_junk_is_no_padding/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=MASKED-JUNK-IS-NO-PADDING
+// MASKED-JUNK-IS-NO-PADDING: an uninitialized value is stored
+func.func @masked_junk_is_no_padding(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c255_i32 = arith.constant 255 : i32
+  %slot = mem.alloca 4 align 4
+  %junk = mem.load %slot align 4 : !private -> i32
+  %byte = arith.andi %junk, %c255_i32 : i32
+  memref.store %byte, %x[%id] : memref<8xi32>
+  return
+}

@@ -6,8 +6,9 @@ use super::order::View;
 use super::race::{Access, Kind};
 use super::report::{Fault, Outcome, fault};
 use super::{Cause, Place, Running};
+use crate::cell::Cell;
 use crate::code::{Memory, Mode, Padding, Reach, Run};
-use crate::integer::{Cell, mask};
+use crate::integer::mask;
 
 /// Who accesses memory, and from where.
 pub(super) struct Accessor<'v> {
@@ -74,11 +75,11 @@ impl Running<'_, '_> {
         if let Some(detector) =
             self.detector.as_mut().filter(|_| !matches!(kind, Memory::Stack | Memory::Constant))
         {
-            let (atomic, orders) = match mode {
-                Mode::Atomic { reach, orders } => (Some(reach), orders),
+            let (atomic, orders, updates) = match mode {
+                Mode::Atomic { reach, orders, updates } => (Some(reach), orders, updates),
                 // As in PTX. In workgroup memory `volatile` marks code that counts on lanes running in step.
-                Mode::Volatile if kind != Memory::Workgroup => (Some(Reach::Device), false),
-                _ => (None, false),
+                Mode::Volatile if kind != Memory::Workgroup => (Some(Reach::Device), false, false),
+                _ => (None, false, false),
             };
             if let Some(reach) = atomic.filter(|_| !writes) {
                 detector.order.atomic_read(who.view, address, reach, orders);
@@ -92,7 +93,7 @@ impl Running<'_, '_> {
                 return Err(Box::new(Fault::Race { label, offset, this, other }));
             }
             if let Some(reach) = atomic.filter(|_| writes) {
-                detector.order.atomic_write(who.view, address, reach, orders);
+                detector.order.atomic_write(who.view, address, reach, orders, updates);
             }
         }
         Ok((allocation, offset as usize))
@@ -109,7 +110,7 @@ impl Running<'_, '_> {
     ) -> Outcome {
         let (allocation, mut offset) =
             self.touch(Span { address, size: to.bytes(), align }, false, mode, &mut who)?;
-        let mut any_uninitialized = false;
+        let (mut any_uninitialized, mut any_defined) = (false, false);
         for (register, width) in to.words() {
             let size = usize::from(width.div_ceil(8));
             let mut word = [0; 8];
@@ -123,16 +124,20 @@ impl Running<'_, '_> {
                 cell.undefined &= mask(width);
                 any_uninitialized |= cell.undefined != 0 && cell.origin == 0;
             }
+            any_defined |= cell.undefined != mask(width);
             cells[register] = cell;
             offset += size;
         }
+        let registers = to.first as usize..to.registers().end as usize;
         if any_uninitialized {
             let cause = Cause::Uninitialized(allocation.label);
             let origin = self.machine.tables.origin(cause, who.place);
-            to.words().for_each(|(register, _)| {
-                cells[register].origin =
-                    Some(cells[register].origin).filter(|&known| known != 0).unwrap_or(origin)
-            });
+            for cell in cells[registers.clone()].iter_mut().filter(|cell| cell.origin == 0) {
+                cell.origin = origin;
+            }
+        }
+        if any_defined && to.lanes == 1 {
+            cells[registers].iter_mut().for_each(|cell| cell.may_be_padding = true);
         }
         Ok(())
     }
@@ -170,8 +175,12 @@ impl Running<'_, '_> {
         }
         let Some(cell) = undefined.filter(|_| allocation.kind == Memory::Buffer) else { return Ok(()) };
         let is_padding = match padding {
-            Padding::None => false,
-            Padding::Some => from.words().any(|(register, width)| cells[register].undefined != mask(width)),
+            Padding::AsLoaded => {
+                from.words().all(|(register, _)| cells[register].is_defined_but_for_padding())
+            }
+            Padding::SomeLanes => {
+                from.words().any(|(register, width)| cells[register].undefined != mask(width))
+            }
             Padding::All => true,
         };
         if is_padding {
@@ -237,25 +246,5 @@ impl Running<'_, '_> {
             shadow.fill(0);
         }
         Ok(())
-    }
-
-    /// The bytes from `address` up to a zero, or `limit` of them.
-    pub(super) fn read_string(
-        &mut self,
-        mut address: Cell,
-        limit: usize,
-        view: &mut View,
-        place: Place,
-    ) -> Outcome<Vec<u8>> {
-        let (mut text, mut byte) = (Vec::new(), [Cell::default()]);
-        while text.len() < limit {
-            self.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, Accessor { view, place })?;
-            match self.defined(byte[0], "is printed")? {
-                0 => break,
-                byte => text.push(byte as u8),
-            }
-            address.bits += 1;
-        }
-        Ok(text)
     }
 }

@@ -1,29 +1,19 @@
 //! One turn of one work-item: the loop over instructions.
 
-use kopt_ir::ApInt;
-use kopt_launch::printf;
-
 use super::access::Accessor;
-use super::order::View;
 use super::report::{Fault, Outcome, fault};
-use super::{Frame, Place, Running, Status, WorkItem, Workgroup};
-use crate::code::{
-    Builtin, Call, Callee, Evaluation, Inst, Memory, Mode, Numbers, Reg, Run, Stop, Undefined,
-};
+use super::{Running, Status, WorkItem, Workgroup};
+use crate::cell::Cell;
+use crate::code::{Builtin, Inst, Memory, Mode};
 use crate::float::OUT_OF_RANGE;
-use crate::integer::{Cell, mask};
 
 /// A work-item that has made this many atomic reads in one turn may be spinning, so it gives way.
 const ATOMIC_READS_PER_TURN: u32 = 1024;
-/// The most bytes of stack slots and registers that a work-item may hold.
-const MAX_STACK_BYTES: u64 = 64 << 20;
-/// What a stack slot or a call costs besides its contents.
-const STACK_OVERHEAD: u64 = 64;
 
 /// The steps that a slow instruction counts for, so that the step limit bounds time and memory alike.
 pub(super) const SLOW: u64 = 64;
 
-impl Running<'_, '_> {
+impl<'m, 'a> Running<'m, 'a> {
     pub(super) fn charge(&mut self, steps: u64) {
         self.steps_left = self.steps_left.saturating_sub(steps);
     }
@@ -52,96 +42,6 @@ impl Running<'_, '_> {
         Ok(status)
     }
 
-    fn call(&mut self, call: &Call, item: &mut WorkItem, cells: &mut Vec<Cell>) -> Outcome {
-        let caller = item.registers.clone();
-        let index = match call.callee {
-            Callee::Function(index) => index,
-            Callee::Pointer(register) => {
-                let address = self.defined(cells[caller.start + register as usize], "is called")?;
-                match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset))
-                {
-                    Some((Memory::Function(index), 0)) => index,
-                    _ => return fault(format!("call through a pointer to no function ({address:#x})")),
-                }
-            }
-        };
-        let function = &self.machine.code.functions[index as usize];
-        if function.arguments as usize != call.arguments.len() {
-            return fault(format!("call of `{}` with other arguments than it takes", function.name));
-        }
-        item.registers = caller.end..caller.end + function.registers as usize;
-        item.frames.push(Frame {
-            call: item.place,
-            registers: caller.clone(),
-            stack_slots: item.stack_slots.len(),
-        });
-        check_stack(item, 0)?;
-        cells.resize(cells.len().max(item.registers.end), Cell::default());
-        for (to, &from) in (caller.end..).zip(&call.arguments) {
-            cells[to] = cells[caller.start + from as usize];
-        }
-        let calls = self.machine.tables.calls.insert_full(item.place).0 as u32 + 1;
-        item.place = Place { calls, pc: function.entry };
-        Ok(())
-    }
-
-    fn return_from_call(&mut self, values: &[Reg], item: &mut WorkItem, cells: &mut [Cell]) -> Outcome {
-        let frame = item.frames.pop().expect("the caller has checked that there is a frame");
-        let Inst::Call(call) = &self.machine.code.insts[frame.call.pc as usize] else {
-            unreachable!("a frame is made by a call")
-        };
-        if values.len() != call.results.len() {
-            return fault("return of other results than the call expects");
-        }
-        for (&to, &from) in call.results.iter().zip(values) {
-            cells[frame.registers.start + to as usize] = cells[item.registers.start + from as usize];
-        }
-        self.free_stack(item, frame.stack_slots);
-        item.registers = frame.registers;
-        item.place = Place { pc: frame.call.pc + 1, ..frame.call };
-        Ok(())
-    }
-
-    fn free_stack(&mut self, item: &mut WorkItem, kept: usize) {
-        for (address, size) in item.stack_slots.drain(kept.min(item.stack_slots.len())..) {
-            self.machine.memory.free(address);
-            item.stack_bytes -= size;
-        }
-    }
-
-    fn allocate(&mut self, size: Cell, kind: Memory, label: u32, item: &mut WorkItem) -> Outcome<u64> {
-        let size = self.defined(size, "is the size of an allocation")?;
-        if kind == Memory::Stack {
-            check_stack(item, size)?;
-        }
-        let address = self.allocate_uninitialized(size, kind, label, item.view.item)?;
-        if kind == Memory::Stack {
-            item.stack_slots.push((address, size));
-            item.stack_bytes += size;
-        }
-        Ok(address)
-    }
-
-    pub(super) fn allocate_uninitialized(
-        &mut self,
-        size: u64,
-        kind: Memory,
-        label: u32,
-        owner: u32,
-    ) -> Outcome<u64> {
-        let Some(address) = self.machine.memory.allocate(size, kind, label, owner) else {
-            return fault(format!(
-                "the interpreter has no memory left for {} of {size} bytes",
-                self.machine.label(label)
-            ));
-        };
-        self.charge(SLOW + size / 16);
-        if let Some((allocation, _)) = self.machine.memory.find(address) {
-            allocation.forget(self.detector.is_some());
-        }
-        Ok(address)
-    }
-
     fn builtin(&self, which: Builtin, item: &WorkItem, group: &Workgroup) -> u64 {
         let machine = &self.machine;
         u64::from(match which {
@@ -156,63 +56,6 @@ impl Running<'_, '_> {
         })
     }
 
-    /// Makes `cell` poison, or faults, as `undefined` says. Its bits stay, as hardware would leave them.
-    #[cold]
-    fn spoil(&mut self, cell: &mut Cell, width: u8, undefined: &Undefined, place: Place) -> Outcome {
-        match undefined {
-            Undefined::Poison(why) => {
-                *cell = Cell { bits: cell.bits, ..self.machine.tables.poison(width, why, place) }
-            }
-            Undefined::Fault(what) => return fault(*what),
-            Undefined::Unknown(what) => return Err(Box::new(Fault::Stop(Stop::Unsupported(what.clone())))),
-        }
-        Ok(())
-    }
-
-    fn evaluate(&mut self, evaluation: &Evaluation<'_>, cells: &mut [Cell], place: Place) -> Outcome {
-        self.charge(SLOW / 2);
-        let Evaluation { inputs, outputs, moved, semantics } = evaluation;
-        let gather = |run: Run, part: fn(&Cell) -> u64| {
-            let bytes: smallvec::SmallVec<[u8; 16]> =
-                run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
-            ApInt::from_le_bytes(run.width, &bytes)
-        };
-        let first_undefined = |runs: &[Run]| {
-            runs.iter()
-                .flat_map(|&run| run.words())
-                .map(|(word, _)| cells[word])
-                .find(|cell| cell.undefined != 0)
-        };
-        let mut operands: Numbers = inputs.iter().map(|&run| gather(run, |cell| cell.bits)).collect();
-        let results = semantics(&operands);
-        let tainted = first_undefined(inputs);
-        let mut masks = None;
-        if tainted.is_some() && first_undefined(&inputs[*moved..]).is_none() {
-            (0..*moved).for_each(|index| operands[index] = gather(inputs[index], |cell| cell.undefined));
-            masks = semantics(&operands).ok();
-        }
-        for (index, &run) in outputs.iter().enumerate() {
-            for ((word, width), shift) in run.words().zip((0..).step_by(64)) {
-                let piece = |numbers: &Numbers| numbers[index].lshr(shift).low_u64();
-                let mut cell = Cell::known(results.as_ref().map_or(0, piece));
-                match (tainted, &results) {
-                    (None, Ok(_)) => {}
-                    (None, Err(undefined)) | (_, Err(undefined @ Undefined::Unknown(_))) => {
-                        self.spoil(&mut cell, width, undefined, place)?
-                    }
-                    (Some(source), _) => {
-                        (cell.undefined, cell.origin) =
-                            (masks.as_ref().map_or(mask(width), piece), source.origin)
-                    }
-                }
-                cells[word] = cell;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl<'m, 'a> Running<'m, 'a> {
     /// Runs instructions up to one that changes the call or ends the turn, and gives that one.
     fn run_in_call(
         &mut self,
@@ -415,65 +258,10 @@ impl<'m, 'a> Running<'m, 'a> {
                 }
                 Inst::Call(_) | Inst::Return(_) | Inst::Meet { .. } => return Ok(inst),
                 Inst::Print(ref print) => {
-                    let values = print
-                        .arguments
-                        .iter()
-                        .map(|&register| cell!(register))
-                        .collect::<Vec<_>>()
-                        .into_iter();
-                    let mut arguments = PrintArguments {
-                        running: self,
-                        values,
-                        view: &mut item.view,
-                        place,
-                        outcome: Ok(()),
-                    };
-                    let mut text = Vec::new();
-                    let complete = printf::render(&print.format, &mut arguments, &mut text);
-                    arguments.outcome?;
-                    if complete.is_none() {
-                        return fault("`printf` has fewer arguments than its format needs");
-                    }
-                    self.charge(SLOW + 16 * text.len() as u64);
-                    self.machine.output.extend(text);
+                    self.print(print, cells, Accessor { view: &mut item.view, place })?
                 }
                 Inst::Stop(ref stop) => return Err(Box::new(Fault::Stop((**stop).clone()))),
             }
         }
-    }
-}
-
-fn check_stack(item: &WorkItem, more: u64) -> Outcome {
-    let overhead = (item.frames.len() + item.stack_slots.len()) as u64 * STACK_OVERHEAD;
-    let used = item.stack_bytes + overhead + 8 * item.registers.end as u64;
-    if used.saturating_add(more) > MAX_STACK_BYTES {
-        let calls = item.frames.len();
-        return fault(format!(
-            "stack overflow: more than {MAX_STACK_BYTES} bytes, at a depth of {calls} calls"
-        ));
-    }
-    Ok(())
-}
-
-/// The arguments of a `printf`, whose strings are still in memory.
-struct PrintArguments<'r, 'm, 'a> {
-    running: &'r mut Running<'m, 'a>,
-    values: std::vec::IntoIter<Cell>,
-    view: &'r mut View,
-    place: Place,
-    outcome: Outcome,
-}
-
-impl printf::Arguments for PrintArguments<'_, '_, '_> {
-    fn word(&mut self) -> Option<u64> {
-        self.running
-            .defined(self.values.next()?, "is printed")
-            .map_err(|fault| self.outcome = Err(fault))
-            .ok()
-    }
-
-    fn string(&mut self, limit: usize) -> Option<Vec<u8>> {
-        let text = self.running.read_string(self.values.next()?, limit, self.view, self.place);
-        text.map_err(|fault| self.outcome = Err(fault)).ok()
     }
 }

@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 
 use super::race::Histories;
+use crate::cell::GARBAGE;
 use crate::code::Memory;
-use crate::integer::GARBAGE;
 
 const RANGE_BITS: u32 = 37;
 const MIDDLE: u64 = 1 << (RANGE_BITS - 1);
@@ -26,6 +26,7 @@ const OVERHEAD: u64 = 256;
 pub(super) type Shadow = u32;
 pub(super) const UNINITIALIZED: Shadow = 0xff;
 
+#[derive(Clone)]
 pub(crate) struct Allocation {
     pub kind: Memory,
     pub label: u32,
@@ -53,7 +54,7 @@ impl Allocation {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct AddressSpace {
     /// Allocation `n` is at index `n - 1`, so that null is in none.
     allocations: Vec<Allocation>,

@@ -3,9 +3,13 @@
 //! It runs one work-item at a time, on one thread, in an order that depends on the launch alone.
 
 mod access;
+mod calls;
+mod evaluate;
 mod execute;
+mod meet;
 mod memory;
 mod order;
+mod print;
 mod race;
 mod report;
 mod schedule;
@@ -21,8 +25,9 @@ use self::order::View;
 use self::race::Detector;
 pub(crate) use self::schedule::Argument;
 use crate::Options;
+use crate::cell::{Cell, GARBAGE};
 use crate::code::{Code, Pc};
-use crate::integer::{Cell, GARBAGE, mask};
+use crate::integer::mask;
 
 /// An instruction, and the calls that led to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -60,6 +65,7 @@ impl Tables {
             bits: GARBAGE & mask(width),
             undefined: mask(width),
             origin: self.origin(Cause::Poison(why), place),
+            may_be_padding: false,
         }
     }
 }

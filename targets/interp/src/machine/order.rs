@@ -49,6 +49,8 @@ pub(super) struct Order {
     nodes: Vec<(Party, [Event; 2])>,
     /// What has been released at an address: to one workgroup, or to all.
     published: FxHashMap<(u64, Option<u32>), Event>,
+    /// Whether a read has seen a release.
+    has_acquired: bool,
     search: Search,
 }
 
@@ -64,7 +66,13 @@ struct Search {
 impl Order {
     pub fn new(items_per_group: u32) -> Self {
         let nodes = vec![(Party::Nobody, [0, 0])];
-        Self { items_per_group, nodes, published: FxHashMap::default(), search: Search::default() }
+        Self {
+            items_per_group,
+            nodes,
+            published: FxHashMap::default(),
+            has_acquired: false,
+            search: Search::default(),
+        }
     }
 
     #[inline]
@@ -75,6 +83,11 @@ impl Order {
     #[inline]
     pub fn group_of(&self, item: u32) -> u32 {
         item / self.items_per_group
+    }
+
+    /// Whether atomics may have ordered two conflicting accesses. Then another schedule might not have.
+    pub fn depends_on_schedule(&self) -> bool {
+        self.has_acquired && self.search.start != 0
     }
 
     fn add(&mut self, party: Party, parents: [Event; 2]) -> Event {
@@ -143,14 +156,26 @@ impl Order {
             if let Some(&event) = self.published.get(&(address, key)) {
                 let known = if acquires { &mut view.head } else { &mut view.observed[level] };
                 *known = self.join(*known, event);
+                self.has_acquired = true;
             }
         }
     }
 
-    pub fn atomic_write(&mut self, view: &mut View, address: u64, reach: Reach, releases: bool) {
+    /// A write that `updates` passes on what earlier ones have released; any other ends their release sequences.
+    pub fn atomic_write(
+        &mut self,
+        view: &mut View,
+        address: u64,
+        reach: Reach,
+        releases: bool,
+        updates: bool,
+    ) {
         let own = releases.then(|| self.step(view));
         for (level, key) in audiences(view, reach) {
             let event = own.unwrap_or(view.released[level]);
+            if !updates {
+                self.published.remove(&(address, key));
+            }
             if event != 0 {
                 let all = self.join(self.published.get(&(address, key)).copied().unwrap_or(0), event);
                 self.published.insert((address, key), all);

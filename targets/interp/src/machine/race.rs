@@ -30,6 +30,7 @@ pub(super) struct Access {
 type History = SmallVec<[Access; 2]>;
 
 /// Bytes that have only been accessed together share a history.
+#[derive(Clone)]
 struct Page {
     /// The logarithm of the bytes that share one.
     shift: u32,
@@ -37,18 +38,20 @@ struct Page {
 }
 
 /// The histories of one allocation during one launch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Histories(Vec<Option<Page>>);
 
 pub(super) struct Detector {
     pub order: Order,
+    pub has_found_race: bool,
     /// How many unordered accesses of one kind a byte remembers.
     remembered: usize,
 }
 
 impl Detector {
     pub fn new(items_per_group: u32, has_fine_synchronization: bool) -> Self {
-        Self { order: Order::new(items_per_group), remembered: if has_fine_synchronization { 32 } else { 2 } }
+        let remembered = if has_fine_synchronization { 32 } else { 2 };
+        Self { order: Order::new(items_per_group), has_found_race: false, remembered }
     }
 
     /// Records `access` to `bytes` of an allocation of `size`, or gives the offset and access that it races with.
@@ -91,6 +94,7 @@ impl Detector {
             };
             let conflict = (other.kind.writes || access.kind.writes) && !both_atomic;
             if conflict && !order.before(other.item, other.time, view) {
+                self.has_found_race = true;
                 return Err(*other);
             }
         }

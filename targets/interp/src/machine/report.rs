@@ -7,8 +7,8 @@ use kopt_launch::{Error, ExceptionSite, Frame};
 
 use super::race::Access;
 use super::{Cause, Machine, Place, WorkItem, unflatten};
+use crate::cell::Cell;
 use crate::code::{Stop, UNINITIALIZED};
-use crate::integer::Cell;
 
 /// The most frames of one stack that a message shows.
 const MAX_FRAMES: usize = 64;
@@ -102,7 +102,8 @@ impl Machine<'_, '_> {
     /// Where an allocation was made, if that is known.
     fn birth(&self, label: u32) -> String {
         let frames = frames(self.cx, self.code.labels[label as usize].loc);
-        frames.first().map_or(String::new(), |frame| format!("\nthe memory was allocated\n  in {frame}"))
+        let known = frames.first().filter(|frame| frame.line != 0);
+        known.map_or(String::new(), |frame| format!("\nthe memory was allocated\n  in {frame}"))
     }
 
     pub(super) fn name_item(&self, item: u32) -> String {

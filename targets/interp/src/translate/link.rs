@@ -3,6 +3,7 @@
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{gpu, memref};
 use kopt_ir::{Body, Ident, Loc, Op, SymbolTable, Traits, Type};
+use kopt_passes::program::demangle;
 use rustc_hash::FxHashMap;
 
 use super::Translator;
@@ -58,7 +59,7 @@ impl<'a> Linker<'a> {
             Inst::Call(_) => calls_may_meet,
             _ => matches!(inst, Inst::Meet { party: Party::ActiveLanes, .. }),
         }));
-        let name = module.symbol_name(op).map_or("", |name| name.as_str(module)).to_owned();
+        let name = demangle(module.symbol_name(op).map_or("", |name| name.as_str(module)));
         self.code.functions[index as usize] = Function { name, entry, arguments, registers: out.registers };
         self.code.has_fine_synchronization |= out.insts.iter().any(|inst| match *inst {
             Inst::Store { mode: Mode::Atomic { orders, .. }, .. } => orders,
@@ -143,7 +144,7 @@ impl<'a> Linker<'a> {
         if let Some(&index) = self.globals.get(&(module as *const Body, op)) {
             return Some(index);
         }
-        let (name, loc) = (module.symbol_name(op)?.as_str(module), module.loc(op));
+        let (name, loc) = (demangle(module.symbol_name(op)?.as_str(module)), module.loc(op));
         let describe = |kind| match kind {
             Memory::Workgroup => format!("workgroup variable `{name}`"),
             _ => format!("global `{name}`"),

@@ -12,7 +12,7 @@ use crate::code::{Builtin, Inst, Memory, Mode, Padding, Reach, Run};
 use crate::integer::{IntOp, Relation};
 
 /// `memref`'s atomics are lowered with this ordering upstream, so kernels may rely on it.
-const ACQUIRE_RELEASE: Mode = Mode::Atomic { reach: Reach::Device, orders: true };
+const ACQUIRE_RELEASE: Mode = Mode::Atomic { reach: Reach::Device, orders: true, updates: true };
 
 #[derive(Clone)]
 pub(super) struct View {
@@ -377,7 +377,7 @@ impl Translator<'_, '_> {
                 address,
                 align,
                 mode: ACQUIRE_RELEASE,
-                padding: Padding::None,
+                padding: Padding::AsLoaded,
             });
             Ok(())
         });

@@ -106,24 +106,25 @@ impl Translator<'_, '_> {
         } else {
             Reach::Workgroup
         };
+        let updates = matches!(name, "atomic.rmw" | "atomic.cas");
         let align = |run: Run| (run.bytes() as u32).next_power_of_two();
         let load = |to, address: Run| Inst::Load {
             to,
             address: address.first,
             align: align(to),
-            mode: Mode::Atomic { reach, orders: acquires },
+            mode: Mode::Atomic { reach, orders: acquires, updates },
         };
-        let store = |from, address: Run, padding| Inst::Store {
+        let store = |from, address: Run| Inst::Store {
             from,
             address: address.first,
             align: align(from),
-            mode: Mode::Atomic { reach, orders: releases },
-            padding,
+            mode: Mode::Atomic { reach, orders: releases, updates },
+            padding: Padding::AsLoaded,
         };
         match (name, &operands[..]) {
             ("atomic.fence", _) => self.out.push(Inst::Fence { reach, acquires, releases }),
             ("atomic.load", &[address]) => self.out.push(load(results[0], address)),
-            ("atomic.store", &[value, address]) => self.out.push(store(value, address, Padding::None)),
+            ("atomic.store", &[value, address]) => self.out.push(store(value, address)),
             ("atomic.rmw", &[address, value]) => {
                 let (kind, format) =
                     (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(ir.result(op))));
@@ -132,7 +133,7 @@ impl Translator<'_, '_> {
                     .map(|lane| self.out.update(kind, format, results[0].lane(lane), value.lane(lane)))
                     .collect();
                 let new = self.out.gather(&lanes.ok_or(Unsupported)?);
-                self.out.push(store(new, address, Padding::None));
+                self.out.push(store(new, address));
             }
             ("atomic.cas", &[address, expected, desired]) => {
                 let out = &mut self.out;
@@ -142,7 +143,7 @@ impl Translator<'_, '_> {
                 let (success, failed) = (out.compare(Relation::Equal, old, expected), out.label());
                 out.assign(&[results[1]], &[success]);
                 out.unless(success, failed);
-                out.push(store(desired, address, Padding::None));
+                out.push(store(desired, address));
                 out.place(failed);
             }
             _ => return Err(Unsupported),

@@ -235,9 +235,8 @@ impl<'l, 'a> Translator<'l, 'a> {
         let (ir, ty) = (self.ir, self.ir.ty(value));
         match ir.defining_op(value).map(|op| ir.name(op)) {
             Some("mem.undef") => Padding::All,
-            Some("mem.load" | "memref.load") if ty.is_int() => Padding::Some,
-            _ if ty.as_vector(ir).is_some() => Padding::Some,
-            _ => Padding::None,
+            _ if ty.as_vector(ir).is_some() => Padding::SomeLanes,
+            _ => Padding::AsLoaded,
         }
     }
 

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use kopt_dialects::arith;
 use kopt_ir::{ApInt, Attr, Body, Known, Op, Traits, Type};
 use smallvec::{SmallVec, smallvec};
 
@@ -31,7 +32,8 @@ impl<'a> Translator<'_, 'a> {
             results.iter().map(|result| self.shape(ir.ty(result))).collect::<Result<_, _>>()?;
         let lanes = shapes.first().ok_or(Unsupported)?.0;
         let mut by_lane = Vec::new();
-        if ir.has(op, Traits::ELEMENTWISE) || operands.iter().all(|operand| operand.lanes == 1) {
+        let is_lanewise = ir.has(op, Traits::ELEMENTWISE) || ir.is::<arith::Select>(op);
+        if is_lanewise || operands.iter().all(|operand| operand.lanes == 1) {
             for lane in 0..lanes {
                 let inputs: SmallVec<[Run; 3]> = operands.iter().map(|operand| operand.lane(lane)).collect();
                 let Some(outputs) = self.scalar(op, &inputs, shapes[0].1) else { break };

@@ -1,0 +1,127 @@
+//! Calls and returns, and the memory that a work-item allocates.
+
+use super::execute::SLOW;
+use super::report::{Outcome, fault};
+use super::{Frame, Place, Running, WorkItem};
+use crate::cell::Cell;
+use crate::code::{Call, Callee, Inst, Memory, Reg};
+
+/// The most bytes of stack slots and registers that a work-item may hold.
+const MAX_STACK_BYTES: u64 = 64 << 20;
+/// What a stack slot or a call costs besides its contents.
+const STACK_OVERHEAD: u64 = 64;
+
+impl Running<'_, '_> {
+    pub(super) fn call(&mut self, call: &Call, item: &mut WorkItem, cells: &mut Vec<Cell>) -> Outcome {
+        let caller = item.registers.clone();
+        let index = match call.callee {
+            Callee::Function(index) => index,
+            Callee::Pointer(register) => {
+                let address = self.defined(cells[caller.start + register as usize], "is called")?;
+                match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset))
+                {
+                    Some((Memory::Function(index), 0)) => index,
+                    _ => return fault(format!("call through a pointer to no function ({address:#x})")),
+                }
+            }
+        };
+        let function = &self.machine.code.functions[index as usize];
+        if function.arguments as usize != call.arguments.len() {
+            return fault(format!("call of `{}` with other arguments than it takes", function.name));
+        }
+        item.registers = caller.end..caller.end + function.registers as usize;
+        item.frames.push(Frame {
+            call: item.place,
+            registers: caller.clone(),
+            stack_slots: item.stack_slots.len(),
+        });
+        check_stack(item, 0)?;
+        cells.resize(cells.len().max(item.registers.end), Cell::default());
+        for (to, &from) in (caller.end..).zip(&call.arguments) {
+            cells[to] = cells[caller.start + from as usize];
+        }
+        let calls = self.machine.tables.calls.insert_full(item.place).0 as u32 + 1;
+        item.place = Place { calls, pc: function.entry };
+        Ok(())
+    }
+
+    pub(super) fn return_from_call(
+        &mut self,
+        values: &[Reg],
+        item: &mut WorkItem,
+        cells: &mut [Cell],
+    ) -> Outcome {
+        let frame = item.frames.pop().expect("the caller has checked that there is a frame");
+        let Inst::Call(call) = &self.machine.code.insts[frame.call.pc as usize] else {
+            unreachable!("a frame is made by a call")
+        };
+        if values.len() != call.results.len() {
+            return fault("return of other results than the call expects");
+        }
+        for (&to, &from) in call.results.iter().zip(values) {
+            cells[frame.registers.start + to as usize] = cells[item.registers.start + from as usize];
+        }
+        self.free_stack(item, frame.stack_slots);
+        item.registers = frame.registers;
+        item.place = Place { pc: frame.call.pc + 1, ..frame.call };
+        Ok(())
+    }
+
+    pub(super) fn free_stack(&mut self, item: &mut WorkItem, kept: usize) {
+        for (address, size) in item.stack_slots.drain(kept.min(item.stack_slots.len())..) {
+            self.machine.memory.free(address);
+            item.stack_bytes -= size;
+        }
+    }
+
+    pub(super) fn allocate(
+        &mut self,
+        size: Cell,
+        kind: Memory,
+        label: u32,
+        item: &mut WorkItem,
+    ) -> Outcome<u64> {
+        let size = self.defined(size, "is the size of an allocation")?;
+        if kind == Memory::Stack {
+            check_stack(item, size)?;
+        }
+        let address = self.allocate_uninitialized(size, kind, label, item.view.item)?;
+        if kind == Memory::Stack {
+            item.stack_slots.push((address, size));
+            item.stack_bytes += size;
+        }
+        Ok(address)
+    }
+
+    pub(super) fn allocate_uninitialized(
+        &mut self,
+        size: u64,
+        kind: Memory,
+        label: u32,
+        owner: u32,
+    ) -> Outcome<u64> {
+        let Some(address) = self.machine.memory.allocate(size, kind, label, owner) else {
+            return fault(format!(
+                "the interpreter has no memory left for {} of {size} bytes",
+                self.machine.label(label)
+            ));
+        };
+        self.charge(SLOW + size / 16);
+        if let Some((allocation, _)) = self.machine.memory.find(address) {
+            allocation.forget(self.detector.is_some());
+        }
+        Ok(address)
+    }
+}
+
+fn check_stack(item: &WorkItem, more: u64) -> Outcome {
+    let overhead = (item.frames.len() + item.stack_slots.len()) as u64 * STACK_OVERHEAD;
+    let used = item.stack_bytes + overhead + 8 * item.registers.end as u64;
+    if used.saturating_add(more) > MAX_STACK_BYTES {
+        let calls = item.frames.len();
+        return fault(format!(
+            "stack overflow: more than {MAX_STACK_BYTES} bytes, at a depth of {calls} calls"
+        ));
+    }
+    Ok(())
+}

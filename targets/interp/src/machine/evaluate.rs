@@ -1,0 +1,78 @@
+//! Computing on numbers of any width, and the results that are undefined.
+
+use kopt_ir::ApInt;
+
+use super::execute::SLOW;
+use super::report::{Fault, Outcome, fault};
+use super::{Place, Running};
+use crate::cell::Cell;
+use crate::code::{Evaluation, Numbers, Run, Stop, Undefined};
+use crate::integer::mask;
+
+impl Running<'_, '_> {
+    /// Makes `cell` poison, or faults, as `undefined` says. Its bits stay, as hardware would leave them.
+    #[cold]
+    pub(super) fn spoil(
+        &mut self,
+        cell: &mut Cell,
+        width: u8,
+        undefined: &Undefined,
+        place: Place,
+    ) -> Outcome {
+        match undefined {
+            Undefined::Poison(why) => {
+                *cell = Cell { bits: cell.bits, ..self.machine.tables.poison(width, why, place) }
+            }
+            Undefined::Fault(what) => return fault(*what),
+            Undefined::Unknown(what) => return Err(Box::new(Fault::Stop(Stop::Unsupported(what.clone())))),
+        }
+        Ok(())
+    }
+
+    pub(super) fn evaluate(
+        &mut self,
+        evaluation: &Evaluation<'_>,
+        cells: &mut [Cell],
+        place: Place,
+    ) -> Outcome {
+        self.charge(SLOW / 2);
+        let Evaluation { inputs, outputs, moved, semantics } = evaluation;
+        let gather = |run: Run, part: fn(&Cell) -> u64| {
+            let bytes: smallvec::SmallVec<[u8; 16]> =
+                run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
+            ApInt::from_le_bytes(run.width, &bytes)
+        };
+        let first_undefined = |runs: &[Run]| {
+            runs.iter()
+                .flat_map(|&run| run.words())
+                .map(|(word, _)| cells[word])
+                .find(|cell| cell.undefined != 0)
+        };
+        let mut operands: Numbers = inputs.iter().map(|&run| gather(run, |cell| cell.bits)).collect();
+        let results = semantics(&operands);
+        let tainted = first_undefined(inputs);
+        let mut masks = None;
+        if tainted.is_some() && first_undefined(&inputs[*moved..]).is_none() {
+            (0..*moved).for_each(|index| operands[index] = gather(inputs[index], |cell| cell.undefined));
+            masks = semantics(&operands).ok();
+        }
+        for (index, &run) in outputs.iter().enumerate() {
+            for ((word, width), shift) in run.words().zip((0..).step_by(64)) {
+                let piece = |numbers: &Numbers| numbers[index].lshr(shift).low_u64();
+                let mut cell = Cell::known(results.as_ref().map_or(0, piece));
+                match (tainted, &results) {
+                    (None, Ok(_)) => {}
+                    (None, Err(undefined)) | (_, Err(undefined @ Undefined::Unknown(_))) => {
+                        self.spoil(&mut cell, width, undefined, place)?
+                    }
+                    (Some(source), _) => {
+                        (cell.undefined, cell.origin) =
+                            (masks.as_ref().map_or(mask(width), piece), source.origin)
+                    }
+                }
+                cells[word] = cell;
+            }
+        }
+        Ok(())
+    }
+}
