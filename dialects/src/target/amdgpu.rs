@@ -1,7 +1,7 @@
 //! The facts of the `amdgpu` target.
 
-use super::description::Chip;
-use super::{Feature, host};
+use super::Feature;
+use super::chip::{Chip, llvm_features};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "gfx90a";
@@ -22,7 +22,7 @@ pub(super) fn chip(name: &str) -> Result<Chip, String> {
         _ if WAVE32.contains(&name) => &[32],
         _ => return Err(format!("there are {}", [WAVE64, WAVE32].concat().join(", "))),
     };
-    let features = host::llvm_features(&[
+    let features = llvm_features(&[
         Feature::F16,
         Feature::FusedFma,
         Feature::ApproxTranscendentals,

@@ -1,7 +1,7 @@
 //! The facts of the `cuda` target.
 
-use super::description::Chip;
-use super::{Feature, host};
+use super::Feature;
+use super::chip::{Chip, llvm_features};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "sm_90";
@@ -21,7 +21,7 @@ pub(super) fn chip(name: &str) -> Result<Chip, String> {
     let number = number
         .ok_or_else(|| format!("there are {}", CHIPS.map(|number| format!("sm_{number}")).join(", ")))?;
     // Not `AtomicOrderings`: LLVM drops those of a read-modify-write.
-    let features = host::llvm_features(&[
+    let features = llvm_features(&[
         Feature::F16,
         Feature::FusedFma,
         Feature::ApproxTranscendentals,

@@ -3,6 +3,7 @@
 use kopt_ir::pass::PassContext;
 use kopt_ir::{Attr, Body, Diagnostic, Loc, Param, ParamDef, ParamKind, ParametricDef, Result, keyword_enum};
 
+use super::chip::Chip;
 use super::{Feature, Features, amdgpu, cuda, host, opencl, vulkan};
 
 keyword_enum! {
@@ -10,13 +11,6 @@ keyword_enum! {
     pub enum Arch("target.arch", Angled) {
         Cuda = "cuda", Amdgpu = "amdgpu", Opencl = "opencl", Vulkan = "vulkan", Host = "host",
     }
-}
-
-/// What a target's own file says about one chip.
-pub(super) struct Chip {
-    pub features: Features,
-    /// The subgroup sizes that it can give, its default first; empty if only the device knows.
-    pub subgroup_sizes: &'static [u32],
 }
 
 pub(super) static DESCRIPTION: ParametricDef = ParametricDef::new(
@@ -63,8 +57,8 @@ impl Target {
         let (default, describe): (_, fn(&str) -> _) = match arch {
             Arch::Cuda => (cuda::DEFAULT_CHIP, cuda::chip),
             Arch::Amdgpu => (amdgpu::DEFAULT_CHIP, amdgpu::chip),
-            Arch::Opencl => (opencl::DEFAULT_CHIP, opencl::chip),
-            Arch::Vulkan => (vulkan::DEFAULT_CHIP, vulkan::chip),
+            Arch::Opencl => ("", |name| Chip::unnamed(name, opencl::FEATURES)),
+            Arch::Vulkan => ("", |name| Chip::unnamed(name, vulkan::FEATURES)),
             Arch::Host => (host::DEFAULT_CHIP, host::chip),
         };
         let chip = chip.unwrap_or(default);

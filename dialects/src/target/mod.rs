@@ -1,6 +1,7 @@
 //! The description of a target, as plain data; and the ops that only one target understands.
 
 mod amdgpu;
+mod chip;
 mod cuda;
 mod description;
 mod features;
