@@ -25,6 +25,12 @@ impl Severity {
     }
 }
 
+impl std::fmt::Display for Severity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.keyword())
+    }
+}
+
 /// A message about a place in the input. It is boxed, so a `Result` stays small.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Diagnostic(Box<DiagnosticData>);

@@ -1,6 +1,6 @@
 //! What all ops with the trait [`FUNCTION`](Traits::FUNCTION) have in common.
 
-use crate::{Attr, Body, FunctionType, Op, Traits, Type};
+use crate::{Attr, Body, Def, FunctionType, Op, Traits, Type, Value};
 
 impl Body {
     /// The functions at the top level of this module, declarations included.
@@ -25,6 +25,14 @@ impl Body {
     pub fn is_declaration(&self, op: Op) -> bool {
         let inside = if op == self.root() { Some(self) } else { self.body(op) };
         inside.is_some_and(|body| body.entry().is_none())
+    }
+
+    /// Which argument of this function's entry block `value` is, if it is one.
+    pub fn entry_position(&self, value: Value) -> Option<usize> {
+        match self.origin(value) {
+            Def::Arg(block, position) if Some(block) == self.entry() => Some(position),
+            _ => None,
+        }
     }
 
     /// The dictionary of attributes of each parameter of the function `op`; `None` for an empty one.

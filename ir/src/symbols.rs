@@ -1,6 +1,6 @@
 //! Named ops, and the references to them.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::{Attr, AttrKind, Body, Ident, Op, Param, Parametric, Traits, Word};
@@ -34,6 +34,20 @@ impl SymbolTable {
     /// Every symbol.
     pub fn iter(&self) -> impl Iterator<Item = (Ident, Op)> + '_ {
         self.0.iter().map(|(&name, &op)| (name, op))
+    }
+
+    /// `roots`, which are ops of `module`, and then the symbols that they refer to at any depth.
+    pub fn reachable(
+        &self,
+        module: &Body,
+        roots: impl IntoIterator<Item = Op>,
+    ) -> IndexSet<Op, FxBuildHasher> {
+        let (mut reached, mut done) = (IndexSet::from_iter(roots), 0);
+        while let Some(&op) = reached.get_index(done) {
+            reached.extend(module.references(op).into_iter().filter_map(|name| self.get(name)));
+            done += 1;
+        }
+        reached
     }
 
     /// `base`, or else the first of `base_1`, `base_2`, ... that names no symbol.
@@ -76,6 +90,11 @@ impl<'a> Scope<'a> {
 }
 
 impl Body {
+    /// The modules at the top level of this one, such as `gpu.module`s.
+    pub fn nested_modules(&self) -> Vec<Op> {
+        self.top_level().filter(|&op| self.has(op, Traits::SYMBOL_TABLE | Traits::ISOLATED)).collect()
+    }
+
     /// The name that `op` defines.
     pub fn symbol_name(&self, op: Op) -> Option<Ident> {
         if !self.op_def(op).traits.intersects(Traits::SYMBOL | Traits::UNREGISTERED) {

@@ -19,8 +19,8 @@ use kopt_ir::{
 use kopt_passes::analysis::Loops;
 use rustc_hash::FxHashSet;
 
+use super::partition::{Partition, is_barrier, isolate_ends};
 use super::storage::{self, LANES, WORD_PER_SUBGROUP};
-use super::uniformity::{Uniformity, is_barrier, isolate_ends};
 
 /// The state of a work-item that has returned. It is above all others.
 const DONE: i64 = -1;
@@ -59,8 +59,8 @@ fn converge_in_place(ir: &mut Body) -> Result<bool> {
         return Err(Diagnostic::error(ir.loc(first), message).with_code("missing-feature"));
     }
     let exit = isolate_ends(ir);
-    let uniformity = Uniformity::new(ir, exit);
-    if barriers.iter().any(|&barrier| uniformity.is_divergent[ir.block_of(barrier)]) {
+    let partition = Partition::new(ir, exit);
+    if barriers.iter().any(|&barrier| partition.is_divergent[ir.block_of(barrier)]) {
         return Ok(false);
     }
     for barrier in ir.find_all::<subgroup::Barrier>() {

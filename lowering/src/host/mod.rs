@@ -6,11 +6,11 @@
 
 mod converge_barriers;
 mod expand_subgroup_ops;
+mod partition;
 mod plain_atomics;
 mod segments;
 mod split_at_barriers;
 mod storage;
-mod uniformity;
 
 use kopt_ir::Registry;
 

@@ -1,24 +1,13 @@
 //! One thread runs a whole workgroup, so nothing can come between a load and a store of its memory.
 
 use kopt_dialects::Build;
-use kopt_dialects::arith::{IntBinary, IntPredicate};
-use kopt_dialects::atomic::{self, RmwKind};
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::atomic;
 use kopt_dialects::mem::Space;
 use kopt_ir::{Body, Builder};
 
 use super::storage;
-
-const COMBINERS: [(RmwKind, IntBinary); 9] = [
-    (RmwKind::Add, IntBinary::AddI),
-    (RmwKind::Sub, IntBinary::SubI),
-    (RmwKind::And, IntBinary::AndI),
-    (RmwKind::Or, IntBinary::OrI),
-    (RmwKind::Xor, IntBinary::XOrI),
-    (RmwKind::MaxS, IntBinary::MaxSI),
-    (RmwKind::MinS, IntBinary::MinSI),
-    (RmwKind::MaxU, IntBinary::MaxUI),
-    (RmwKind::MinU, IntBinary::MinUI),
-];
+use crate::legalize::combine;
 
 /// Replaces the common atomic ops on workgroup memory by loads and stores, which need no locked instruction.
 pub(super) fn make_workgroup_atomics_plain(ir: &mut Body) {
@@ -33,12 +22,13 @@ pub(super) fn make_workgroup_atomics_plain(ir: &mut Body) {
             storage::save(&mut Builder::before(ir, op), value, pointer);
             ir.erase(op);
         } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op).filter(|it| in_workgroup(it.ptr(ir)))
-            && let Some(&(_, combine)) = COMBINERS.iter().find(|it| it.0 == rmw.kind(ir))
+            && ir.ty(rmw.value(ir)).is_int()
         {
-            let (pointer, value, mut b) = (rmw.ptr(ir), rmw.value(ir), Builder::before(ir, op));
+            let (kind, pointer, value, mut b) =
+                (rmw.kind(ir), rmw.ptr(ir), rmw.value(ir), Builder::before(ir, op));
             let ty = b.ty(value);
             let old = storage::restore(&mut b, pointer, ty);
-            let new = combine.build(&mut b, old, value);
+            let new = combine(&mut b, kind, old, value);
             storage::save(&mut b, new, pointer);
             b.replace(op, &[old]);
         } else if let Some(cas) =

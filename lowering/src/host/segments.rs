@@ -6,7 +6,7 @@
 use kopt_dialects::Build;
 use kopt_ir::{Block, Body, Builder, Diagnostic, Edge, IdMap, Op, Result, Values};
 
-use super::uniformity::{Uniformity, is_barrier};
+use super::partition::{Partition, is_barrier};
 
 /// One stretch of code.
 pub(super) struct Segment {
@@ -44,7 +44,7 @@ pub(super) fn end_blocks_at_barriers(ir: &mut Body) {
 
 impl Segments {
     /// Cuts a kernel whose [blocks end at barriers](end_blocks_at_barriers).
-    pub fn cut(ir: &mut Body, facts: &mut Uniformity) -> Result<Self> {
+    pub fn cut(ir: &mut Body, facts: &mut Partition) -> Result<Self> {
         if let Some(barrier) = ir.walk().find(|&op| is_barrier(ir, op) && facts.is_divergent[ir.block_of(op)])
         {
             let error =
@@ -69,7 +69,7 @@ impl Segments {
         self.list[last].blocks.push(block);
     }
 
-    fn grow(&mut self, ir: &mut Body, facts: &mut Uniformity, head: Block) {
+    fn grow(&mut self, ir: &mut Body, facts: &mut Partition, head: Block) {
         self.list.push(Segment { blocks: Vec::new() });
         let (own, mut block) = (Some(self.list.len() - 1), head);
         loop {
@@ -100,7 +100,7 @@ impl Segments {
     /// A varying argument of a segment's head lives in an array, which the segment before fills before
     /// its last branch is taken. If that branch has a choice, it may go where the old value is still
     /// wanted, so the copying gets a segment of its own. A loop of one segment is spared that if it can be.
-    fn separate_copies(&mut self, ir: &mut Body, facts: &mut Uniformity, segment: usize) {
+    fn separate_copies(&mut self, ir: &mut Body, facts: &mut Partition, segment: usize) {
         let (end, head) = (ir.terminator(self.list[segment].tail()), self.list[segment].head());
         let loops_once = ir.targets(end).iter().filter(|&&target| target == head).count() == 1;
         for edge in ir.edges(end).iter().filter(|_| ir.edges(end).len() > 1).collect::<Vec<_>>() {
@@ -123,7 +123,7 @@ impl Segments {
 }
 
 /// Leads `edges` to a new block that goes on to `join`, and returns it.
-fn gather(ir: &mut Body, facts: &mut Uniformity, edges: &[Edge], join: Block) -> Block {
+fn gather(ir: &mut Body, facts: &mut Partition, edges: &[Edge], join: Block) -> Block {
     let block = ir.append_block(ir.root_region(), &ir.types(ir.args(join)));
     ir.insert_block(block, ir.root_region(), Some(join));
     let (args, loc) = (Values::from_slice(ir.args(block)), ir.loc(ir.terminator(join)));

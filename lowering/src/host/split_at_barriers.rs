@@ -13,10 +13,10 @@ use kopt_ir::{
     Attr, Block, Body, Builder, IdMap, Ident, Mapping, Op, Point, Result, Traits, Type, Use, Value, pass,
 };
 
+use super::partition::{Partition, isolate_ends};
 use super::plain_atomics::make_workgroup_atomics_plain;
 use super::segments::{Segments, end_blocks_at_barriers};
 use super::storage;
-use super::uniformity::{Uniformity, isolate_ends};
 
 /// The most ops that are computed again in place of one load.
 const MAX_RECOMPUTED_OPS: u32 = 24;
@@ -51,7 +51,7 @@ impl Pass for SplitAtBarriers {
 fn split(ir: &mut Body, ids: Option<Ident>, cx: &PassContext) -> Result<()> {
     let exit = isolate_ends(ir);
     end_blocks_at_barriers(ir);
-    let mut facts = Uniformity::new(ir, exit);
+    let mut facts = Partition::new(ir, exit);
     let costs = recomputing_costs(ir, &facts);
     let segments = Segments::cut(ir, &mut facts)?;
     cx.count("num-segments", segments.list.len());
@@ -63,7 +63,7 @@ fn split(ir: &mut Body, ids: Option<Ident>, cx: &PassContext) -> Result<()> {
 }
 
 /// For each varying value that is cheap to compute from ids and uniform values, how many ops that takes.
-fn recomputing_costs(ir: &Body, facts: &Uniformity) -> IdMap<Value, Option<u32>> {
+fn recomputing_costs(ir: &Body, facts: &Partition) -> IdMap<Value, Option<u32>> {
     let mut costs = IdMap::<Value, Option<u32>>::default();
     for op in facts.order.iter().flat_map(|&block| ir.ops(block)) {
         let is_cheap = ir.family::<IntBinary>(op).is_some()
@@ -95,7 +95,7 @@ struct ItemLoop {
 
 struct Splitter<'a> {
     ir: &'a mut Body,
-    facts: Uniformity,
+    facts: Partition,
     segments: Segments,
     costs: IdMap<Value, Option<u32>>,
     /// Where callees find the ids of the work-item, if any asks.
@@ -117,7 +117,7 @@ struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     fn new(
         ir: &'a mut Body,
-        facts: Uniformity,
+        facts: Partition,
         segments: Segments,
         costs: IdMap<Value, Option<u32>>,
         ids: Option<Ident>,

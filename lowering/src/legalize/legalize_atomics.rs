@@ -331,7 +331,7 @@ fn memory_bits(b: &mut Builder, value: Value, ty: Type) -> Value {
 }
 
 /// What `atomic.rmw` stores.
-fn combine(b: &mut Builder, kind: RmwKind, old: Value, value: Value) -> Value {
+pub(crate) fn combine(b: &mut Builder, kind: RmwKind, old: Value, value: Value) -> Value {
     match kind {
         RmwKind::Exchange => value,
         RmwKind::Add => b.addi(old, value),

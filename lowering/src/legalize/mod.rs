@@ -16,6 +16,7 @@ mod scalarize_vectors;
 
 pub use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
+pub(crate) use legalize_atomics::combine;
 pub use legalize_atomics::{LegalizeAtomics, expand_to_cas_loop, widen_sub_word};
 pub use legalize_floats::LegalizeFloats;
 pub use legalize_wide_int::LegalizeWideInt;

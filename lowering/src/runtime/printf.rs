@@ -2,7 +2,7 @@
 
 use kopt_dialects::arith::{self, IntPredicate};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, gpu, launch, vector};
+use kopt_dialects::{Build, gpu, idioms, launch};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Result, Type, Value, Values, pass};
 use kopt_passes::analysis::CallGraph;
@@ -54,7 +54,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
         return Err(b.error(print, "is inside a structured op; run 'convert-scf-to-cf' first"));
     }
     let (state, mut fields) = (State::of(b), vec![Field::Word(b.int(Type::I64, format))]);
-    let (parameters, args) = (printf::parameters(print.format(b)), scalar_args(b, print));
+    let (parameters, args) = (printf::parameters(print.format(b)), Values::from_slice(print.args(b)));
+    let args: Values = args.into_iter().flat_map(|arg| idioms::split(b, arg)).collect();
     if args.len() < parameters.len() {
         let message = format!(
             "this printf's format takes {} arguments, but it is given {}",
@@ -105,18 +106,6 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
     Ok(())
 }
 
-/// The arguments, with each vector in its lanes.
-fn scalar_args(b: &mut Builder, print: gpu::Printf) -> Values {
-    let mut scalars = Values::new();
-    for arg in Values::from_slice(print.args(b)) {
-        match b.ty(arg).lanes(b) {
-            Some(lanes) => scalars.extend((0..lanes).map(|lane| vector::Extract::lane(b, arg, lane))),
-            None => scalars.push(arg),
-        }
-    }
-    scalars
-}
-
 fn field(b: &mut Builder, parameter: Parameter, arg: Value, previous: &Field) -> Option<Field> {
     let (ty, is_pointer) = (b.ty(arg), Space::of(b, arg).is_some());
     let word = match parameter {
@@ -129,9 +118,9 @@ fn field(b: &mut Builder, parameter: Parameter, arg: Value, previous: &Field) ->
             };
             return Some(Field::Text { ptr: arg, length: text_length(b, arg, limit) });
         }
-        Parameter::Int if is_pointer => mem::ToInt::build(b, arg),
-        Parameter::Int if ty == Type::I1 => b.zext(arg, Type::I64),
-        Parameter::Int if ty.is_int() || ty == Type::INDEX => b.sext(arg, Type::I64),
+        Parameter::Int | Parameter::Long if is_pointer => mem::ToInt::build(b, arg),
+        Parameter::Int | Parameter::Long if ty == Type::I1 => b.zext(arg, Type::I64),
+        Parameter::Int | Parameter::Long if ty.is_int() || ty == Type::INDEX => b.sext(arg, Type::I64),
         Parameter::Float if ty.is_float() && ty.scalar_width() <= Some(64) => {
             let wide = if ty == Type::F64 { arg } else { arith::ExtF::build(b, arg, Type::F64) };
             b.bitcast(wide, Type::I64)

@@ -4,10 +4,10 @@ use kopt_dialects::gpu::{self, AddressSpace, ClusterId, GridId};
 use kopt_dialects::{Build, func, launch, memref};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Ident, Mapping, MemRefType, Op, OpState, Point, PropertyValue, Result,
+    Attr, AttrKind, Body, Builder, Ident, Mapping, MemRefType, OpState, Point, PropertyValue, Result,
     SymbolTable, Traits, Type, TypeKind, Value, pass,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Moves the symbols of all nested modules to the top, and then drops whatever no kernel needs: that
 /// is host code. A module without nested ones keeps all of its symbols.
@@ -31,10 +31,7 @@ impl Pass for ExtractDeviceCode {
 
 /// Says whether there was a nested module. The parser bounds their depth.
 fn flatten(module: &mut Body) -> Result<bool> {
-    let nested: Vec<Op> = module
-        .top_level()
-        .filter(|&op| module.has(op, Traits::SYMBOL_TABLE) && module.body(op).is_some())
-        .collect();
+    let nested = module.nested_modules();
     if nested.is_empty() {
         return Ok(false);
     }
@@ -148,18 +145,7 @@ fn attribution_slot(b: &mut Builder, ty: Type, space: AddressSpace) -> Option<Va
 }
 
 fn drop_host_code(module: &mut Body) {
-    let symbols = SymbolTable::of(module);
-    let mut pending = gpu::kernels(module);
-    let mut needed: FxHashSet<Op> = pending.iter().copied().collect();
-    while let Some(op) = pending.pop() {
-        pending.extend(
-            module
-                .references(op)
-                .into_iter()
-                .filter_map(|name| symbols.get(name))
-                .filter(|&op| needed.insert(op)),
-        );
-    }
+    let needed = SymbolTable::of(module).reachable(module, gpu::kernels(module));
     for op in module.top_level().filter(|op| !needed.contains(op)).collect::<Vec<_>>() {
         module.erase(op);
     }

@@ -6,6 +6,8 @@ use kopt_dialects::{Build, index, launch};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, AttrKind, Body, Builder, Context, Dense, Op, Result, Type, Types, Value, pass};
 
+use super::values::all_args;
+
 /// Makes every `index` an `i64`, and every op of the `index` dialect one of `arith`. The id ops of
 /// `gpu` keep their type, and are followed by a cast.
 ///
@@ -50,13 +52,7 @@ fn lower_function(ir: &mut Body) -> Result<()> {
         .walk()
         .filter(|op| involves_index(op) || ir.is::<index::BoolConstant>(*op))
         .partition(|&op| is_id(ir, op));
-    let args = ir
-        .all_regions()
-        .into_iter()
-        .flat_map(|region| ir.blocks(region))
-        .flat_map(|block| ir.args(block))
-        .copied();
-    for value in args.chain(ops.iter().flat_map(|&op| ir.results(op))).collect::<Vec<_>>() {
+    for value in all_args(ir).chain(ops.iter().flat_map(|&op| ir.results(op))).collect::<Vec<_>>() {
         if has_index(ir, ir.ty(value)) {
             ir.set_type(value, lowered(ir, ir.ty(value)));
         }

@@ -13,6 +13,8 @@ use kopt_ir::{
     pass,
 };
 
+use super::values::all_types;
+
 /// The most lanes in a vector. Each op on one may become an op for each lane.
 pub(super) const MAX_LANES: u64 = 4096;
 
@@ -33,22 +35,15 @@ impl Pass for LowerVectors {
 
 fn lower_function(ir: &mut Body) -> Result<()> {
     let (root, signature) = (ir.root(), ir.signature(ir.root()).clone());
-    let args = ir
-        .all_regions()
-        .into_iter()
-        .flat_map(|region| ir.blocks(region))
-        .flat_map(|block| ir.args(block))
-        .copied();
-    let values = args.chain(ir.walk().flat_map(|op| ir.results(op))).map(|value| (ir.ty(value), Some(value)));
     let mut has_vectors = false;
-    for (ty, value) in signature.inputs.iter().chain(&signature.results).map(|&ty| (ty, None)).chain(values) {
+    for (ty, loc) in all_types(ir) {
         let Some(vector) = ty.as_vector(ir) else { continue };
         if vector.scalable != 0 || ty.element_count(ir).is_none_or(|lanes| lanes > MAX_LANES) {
             let message = format!(
                 "'{}' is not supported: a vector has a fixed size of at most {MAX_LANES} lanes",
                 ty.display(ir)
             );
-            return Err(Diagnostic::error(value.map_or(ir.loc(root), |value| ir.value_loc(value)), message));
+            return Err(Diagnostic::error(loc, message));
         }
         has_vectors = true;
     }

@@ -10,6 +10,7 @@ mod lower_assertions;
 mod lower_index;
 mod lower_memref;
 mod lower_vectors;
+mod values;
 
 pub use convert_scf_to_cf::ConvertScfToCf;
 pub use extract_device_code::ExtractDeviceCode;

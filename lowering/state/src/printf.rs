@@ -45,8 +45,10 @@ pub fn render(format: &[u8], arguments: &mut dyn Arguments, out: &mut Vec<u8>) -
 /// What a format takes from a print record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parameter {
-    /// A word that holds an integer, a character or an address.
+    /// A word that holds what C passes as an `int`.
     Int,
+    /// A word that holds an integer of 64 bits, or an address.
+    Long,
     /// A word that holds an `f64`.
     Float,
     /// A string, with the most bytes of it that are printed.
@@ -57,12 +59,17 @@ pub enum Parameter {
 pub fn parameters(format: &[u8]) -> Vec<Parameter> {
     let mut parameters = Vec::new();
     for piece in pieces(format) {
-        let Piece::Directive(Directive { width, precision, lanes, conversion, .. }) = piece else { continue };
+        let Piece::Directive(Directive { width, precision, lanes, integer_bits, conversion, .. }) = piece
+        else {
+            continue;
+        };
         let stars = [width, precision].into_iter().filter(|&count| count == Some(Count::FromArgument));
         parameters.extend(stars.map(|_| Parameter::Int));
         let parameter = match conversion.to_ascii_lowercase() {
             b's' => Parameter::Text(precision),
             b'f' | b'e' | b'g' | b'a' => Parameter::Float,
+            b'p' => Parameter::Long,
+            b'd' | b'i' | b'o' | b'u' | b'x' if integer_bits == 64 => Parameter::Long,
             _ => Parameter::Int,
         };
         parameters.extend(std::iter::repeat_n(parameter, lanes));

@@ -1,7 +1,7 @@
 //! Whether two accesses may touch the same byte, as far as their addresses alone tell.
 
 use kopt_dialects::mem::{self, Space};
-use kopt_ir::{Body, Def, Value};
+use kopt_ir::{Body, Value};
 
 /// A longer chain of offsets is not followed, which keeps each question cheap.
 const MAX_STEPS: usize = 32;
@@ -67,19 +67,16 @@ impl Address {
     }
 
     fn is_apart_from(self, ir: &Body, other: Self) -> bool {
-        let parameter = |value| match ir.origin(value) {
-            Def::Arg(block, position) if Some(block) == ir.entry() => Some(position),
-            _ => None,
-        };
         let is_local = self.is_named(ir) && ir.constant(self.object).is_none();
-        let is_unaliased =
-            parameter(self.object).is_some_and(|at| ir.arg_attr(ir.root(), at, mem::NO_ALIAS).is_some());
+        let is_unaliased = ir
+            .entry_position(self.object)
+            .is_some_and(|at| ir.arg_attr(ir.root(), at, mem::NO_ALIAS).is_some());
         // Globals in workgroup memory may all name the part whose size the launch chooses.
         let may_share = self.space == Space::Workgroup && other.space == Space::Workgroup;
         let is_same = self.object == other.object
             || ir.constant(self.object).is_some_and(|it| Some(it) == ir.constant(other.object));
         !is_same
             && ((self.is_named(ir) && !may_share || is_unaliased) && other.is_named(ir)
-                || (is_local || is_unaliased) && parameter(other.object).is_some())
+                || (is_local || is_unaliased) && ir.entry_position(other.object).is_some())
     }
 }

@@ -11,4 +11,4 @@ pub use alias::Address;
 pub use call_graph::{CallGraph, callee_name};
 pub use loops::{LoopId, Loops};
 pub use post_dominance::PostDominance;
-pub use uniformity::Uniformity;
+pub use uniformity::{Uniformity, is_own_id};

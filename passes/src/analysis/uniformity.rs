@@ -9,7 +9,7 @@ use kopt_dialects::gpu::{self, GridId, SubgroupId};
 use kopt_dialects::interfaces::RegionBranch;
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::pass::{Analysis, PassContext};
-use kopt_ir::{Block, Body, Def, Effects, IdMap, Op, Traits, Type, Value};
+use kopt_ir::{Block, Body, Effects, IdMap, Op, Traits, Type, Value};
 
 use super::dataflow::{Dataflow, Facts, solve};
 use super::{Address, PostDominance};
@@ -203,13 +203,16 @@ fn is_kernel(ir: &Body) -> bool {
     gpu::is_kernel(ir, ir.root())
 }
 
+/// Whether `op` reads an id that not all work-items of a workgroup share.
+pub fn is_own_id(ir: &Body, op: Op) -> bool {
+    matches!(ir.family(op), Some(GridId::ThreadId | GridId::GlobalId))
+        || matches!(ir.family(op), Some(SubgroupId::LaneId | SubgroupId::SubgroupIndex))
+}
+
 /// Whether the results of `op` may differ even if its operands do not.
 fn is_source(ir: &Body, op: Op) -> bool {
-    if let Some(id) = ir.family::<GridId>(op) {
-        return matches!(id, GridId::ThreadId | GridId::GlobalId);
-    }
-    if let Some(id) = ir.family::<SubgroupId>(op) {
-        return matches!(id, SubgroupId::LaneId | SubgroupId::SubgroupIndex);
+    if ir.family::<GridId>(op).is_some() || ir.family::<SubgroupId>(op).is_some() {
+        return is_own_id(ir, op);
     }
     if ir.own_effects(op) == Effects::READ {
         return !ir.operands(op).first().is_some_and(|&memory| is_shared_memory(ir, memory));
@@ -226,7 +229,8 @@ fn is_source(ir: &Body, op: Op) -> bool {
 /// Whether one address or memref means the same bytes to all work-items.
 fn is_shared_memory(ir: &Body, memory: Value) -> bool {
     let address = Address::of(ir, memory);
-    let is_parameter = matches!(ir.origin(address.object), Def::Arg(block, at) if Some(block) == ir.entry() && at < ir.signature(ir.root()).inputs.len());
+    let is_parameter =
+        ir.entry_position(address.object).is_some_and(|at| at < ir.signature(ir.root()).inputs.len());
     !matches!(address.space, Space::Generic | Space::Private) || is_parameter
 }
 

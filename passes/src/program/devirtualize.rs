@@ -9,7 +9,7 @@ use kopt_dialects::{Build, cf, debug, func};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::{ApInt, Attr, Body, Builder, FunctionType, Ident, Op, Point, Result, Traits, Type, pass};
 
-use super::{demangle, signature_text};
+use super::names::{demangle, signature_text};
 use crate::scalar;
 
 /// How often inlining may show another constant callee before the rest become switches.

@@ -69,8 +69,7 @@ impl Mirror {
             }
         }
         let (param, start) = source?;
-        let Def::Arg(block, position) = ir.origin(param) else { return None };
-        let bytes = (Some(block) == ir.entry()).then(|| ByValue::of(ir, ir.root(), position))??;
+        let bytes = ByValue::of(ir, ir.root(), ir.entry_position(param)?)?;
         let fits = u64::try_from(start).ok()?.checked_add(slot.size(ir))? <= bytes.size;
         let align = 1 << (bytes.align | start as u64 | slot.align(ir)).trailing_zeros();
         fits.then_some(Self { param, start, align, pointers, reads, writes })

@@ -8,7 +8,7 @@
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, arith, gpu, ub};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Def, Effects, Op, Result, Traits, Use, Value, pass};
+use kopt_ir::{Body, Builder, Effects, Op, Result, Traits, Use, Value, pass};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::dataflow::{Dataflow, Facts, solve};
@@ -65,8 +65,7 @@ impl Dataflow for Spaces {
 }
 
 fn is_kernel_param(ir: &Body, value: Value) -> bool {
-    matches!(ir.origin(value), Def::Arg(block, _) if Some(block) == ir.entry())
-        && gpu::is_kernel(ir, ir.root())
+    ir.entry_position(value).is_some() && gpu::is_kernel(ir, ir.root())
 }
 
 /// Whether `address` is a number that the launch passed, perhaps plus a constant or a scaled index.

@@ -5,7 +5,7 @@ use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Result, SymbolTable, pass};
 use rustc_hash::FxHashMap;
 
-use super::link::rename;
+use super::names::rename;
 
 /// Identifiers that PTX keeps for itself.
 const RESERVED: [&str; 4] = ["_", "WARP_SZ", "function_name", "inlined_at"];

@@ -5,9 +5,10 @@ mod forward_by_value;
 mod infer_address_spaces;
 mod infer_convergent;
 mod internalize;
+mod kernels;
 mod legalize_names;
 mod link;
-mod overlay;
+mod names;
 mod repair_debug_info;
 mod validate_kernels;
 
@@ -16,9 +17,11 @@ pub use forward_by_value::ForwardByValue;
 pub use infer_address_spaces::InferAddressSpaces;
 pub use infer_convergent::InferConvergent;
 pub use internalize::Internalize;
-use kopt_ir::{Body, Op, Registry, Type};
+pub use kernels::{kernel_names, mark_kernels};
+use kopt_ir::Registry;
 pub use legalize_names::LegalizeNames;
-pub use link::{kernel_names, link, mark_kernels};
+pub use link::link;
+pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
 pub use validate_kernels::ValidateKernels;
 
@@ -48,16 +51,4 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizeNames>()
         .with_pass::<RepairDebugInfo>()
         .with_pass::<ValidateKernels>()
-}
-
-/// A symbol of C++ or Rust as its source spells it; any other as it is.
-pub fn demangle(symbol: &str) -> String {
-    let as_rust = rustc_demangle::try_demangle(symbol).ok().map(|name| format!("{name:#}"));
-    let as_cpp = || cpp_demangle::Symbol::new(symbol).ok()?.demangle(&Default::default()).ok();
-    as_rust.or_else(|| symbol.starts_with("_Z").then(as_cpp)?).unwrap_or_else(|| symbol.to_owned())
-}
-
-fn signature_text(ir: &Body, function: Op) -> String {
-    let signature = ir.signature(function);
-    format!("'{}'", Type::function(ir, &signature.inputs, &signature.results).display(ir))
 }

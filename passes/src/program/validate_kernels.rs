@@ -66,9 +66,11 @@ impl Pass for ValidateKernels {
             roots = module.functions().into_iter().filter(|&function| !module.is_private(function)).collect();
             let warning = Diagnostic::warning(module.loc(module.root()), "the input has no kernel")
                 .with_code("no-kernel");
-            if !roots.is_empty() {
-                cx.emit(warning.with_help("name one with --kernel=NAME"));
-            }
+            cx.emit(if roots.is_empty() {
+                warning
+            } else {
+                warning.with_help("name one with --kernel=NAME")
+            });
         }
         let mut pending: VecDeque<_> = roots.iter().map(|&root| (root, Loc::UNKNOWN)).collect();
         let mut reached: FxHashSet<_> = roots.into_iter().collect();

@@ -4,6 +4,7 @@ use kopt_dialects::arith::{self, IntPredicate};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::{Builder, Context, Def, Type, Value, Values};
+use kopt_state::printf::{Parameter, parameters};
 
 use crate::rule::{Call, Rule, rule};
 
@@ -111,24 +112,11 @@ pub(crate) fn print(c: &mut Builder, format: &[u8], args: &[Value]) -> Value {
 
 /// What C passes for each conversion of `format`.
 fn argument_types(cx: &Context, format: &[u8]) -> Vec<Type> {
-    let (mut types, mut bytes) = (Vec::new(), format.iter().copied());
-    while bytes.any(|byte| byte == b'%') {
-        let mut integer = Type::I32;
-        for byte in bytes.by_ref() {
-            match byte {
-                b'-' | b'+' | b' ' | b'#' | b'\'' | b'.' | b'0'..=b'9' | b'h' | b'L' => continue,
-                b'l' | b'z' | b'j' | b't' => integer = Type::I64,
-                b'*' => types.push(Type::I32),
-                b'd' | b'i' | b'o' | b'u' | b'x' | b'X' => types.push(integer),
-                b'c' => types.push(Type::I32),
-                b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => types.push(Type::F64),
-                b's' | b'p' => types.push(Space::Generic.ptr(cx)),
-                _ => {}
-            }
-            if !b"lzjt*".contains(&byte) {
-                break;
-            }
-        }
-    }
-    types
+    let ty = |parameter| match parameter {
+        Parameter::Int => Type::I32,
+        Parameter::Long => Type::I64,
+        Parameter::Float => Type::F64,
+        Parameter::Text(_) => Space::Generic.ptr(cx),
+    };
+    parameters(format).into_iter().map(ty).collect()
 }

@@ -5,7 +5,7 @@ use kopt_dialects::mem::{self, linkage};
 use kopt_dialects::target::{self, Arch};
 use kopt_dialects::{debug, func, ub};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable, Traits, Type, Values};
+use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable, Type, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rule::{Call, Rule};
@@ -20,11 +20,7 @@ pub(crate) struct Family<'a> {
 
 /// Replaces the calls of the declarations that `family` knows, and erases those that nothing else needs.
 pub(crate) fn raise_calls(module: &mut Body, cx: &PassContext, family: &Family) -> Result<()> {
-    for inner in module
-        .top_level()
-        .filter(|&op| module.has(op, Traits::SYMBOL_TABLE | Traits::ISOLATED))
-        .collect::<Vec<_>>()
-    {
+    for inner in module.nested_modules() {
         module.edit_body(inner, |inner, _| raise_calls(inner, cx, family))?;
     }
     let (declared, defined): (Vec<_>, Vec<_>) =

@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %cuda -O0 -g %s -o %t.0.ll
 // RUN: %cuda -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [61148, 1049660, 1838, 64761, 40342, 1081444, 49062, 63778,
 // CHECK-SAME: 7546, 1056657, 62323, 65327, 45918, 64230, 1108421, 54726,
 // CHECK-SAME: 63324, 51969, 1049228, 60679, 95328, 65222, 1066646, 59696,

@@ -2,12 +2,7 @@
 //
 // RUN: %rustc -C opt-level=0 -g %s -o %t.0.ll
 // RUN: %rustc -C opt-level=3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [1199, 2099, 4101, 1010, 2101, 4199, 1099, 2099,
 // CHECK-SAME: 4001, 1001, 2099, 4010, 1199, 2099, 4101, 1099,
 // CHECK-SAME: 2001, 4101, 1010, 2101, 4399, 1010, 3101, 1099,

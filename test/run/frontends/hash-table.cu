@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %cuda -O0 -g %s -o %t.0.ll
 // RUN: %cuda -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [200, 501, 302, 200, 304, 105, 304, 501,
 // CHECK-SAME: 208, 304, 302, 501, 501, 302, 208, 501,
 // CHECK-SAME: 316, 317, 418, 319, 316, 316, 122, 418,

@@ -2,12 +2,7 @@
 //
 // RUN: %rustc -C opt-level=0 -g %s -o %t.0.ll
 // RUN: %rustc -C opt-level=3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [634964, 690527, 512581, 453971, 974352, 296896, 784995, 377650,
 // CHECK-SAME: 77808, 216881, 363248, 18119, 314853, 370985, 394022, 595387,
 // CHECK-SAME: 872599, 18119, 463515, 668059, 360755, 741522, 985637, 18119,

@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %cuda -O0 -g %s -o %t.0.ll
 // RUN: %cuda -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [-886, -795, -399, -91, 2, 8, 11, 210,
 // CHECK-SAME: 215, 303, 406, 513, 700, 707, 712, 904,
 // CHECK-SAME: -489, -198, -85, 6, 13, 101, 105, 110,

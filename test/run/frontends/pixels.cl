@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %opencl -O0 -g %s -o %t.0.ll
 // RUN: %opencl -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [2395, 912, 878, 1053, 26291, 18103, 4245, 2540,
 // CHECK-SAME: 611, 4474, 574, 17, 851, 1785, 9275, 3466,
 // CHECK-SAME: 3106, 1663, 927, 3191, 31793, 197, 37220, 1391,

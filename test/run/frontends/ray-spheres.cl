@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %opencl -O0 -g %s -o %t.0.ll
 // RUN: %opencl -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [-1050, 2098, -1050, 2094, 2097, 2091, 2094, 2091,
 // CHECK-SAME: 2096, 2091, 76, 71, 71, 67, 68, 66,
 // CHECK-SAME: 66, 68, 67, 68, 71, 71, 81, 1068,

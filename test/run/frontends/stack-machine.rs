@@ -2,12 +2,7 @@
 //
 // RUN: %rustc -C opt-level=0 -g %s -o %t.0.ll
 // RUN: %rustc -C opt-level=3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [17, -40000004, 1280250, 17777, 16, -6250128, 15000064, 159999007,
 // CHECK-SAME: 1281000, -46449031, 1111, -3, 24924077, 416000005, 0, 90,
 // CHECK-SAME: 320000008, 8738311, -1440000002, 159999019, 0, -5, -50270070, 159988023,

@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %opencl -O0 -g %s -o %t.0.ll
 // RUN: %opencl -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [8726, 11873, 8098, 10056, 8676, 9470, 9209, 19026,
 // CHECK-SAME: 8632, 10209, 8769, 9976, 8120, -1973, 10538, 8955,
 // CHECK-SAME: 77955, 74534, 74547, 598590, 74516, 73780, 74807, 75741,

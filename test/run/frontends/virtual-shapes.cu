@@ -3,12 +3,7 @@
 // REQUIRES: clang
 // RUN: %cuda -O0 -g %s -o %t.0.ll
 // RUN: %cuda -O3 %s -o %t.3.ll
-// RUN: kopt-run %t.0.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.0.ll %launch --device=host | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=interp | FileCheck %s
-// RUN: kopt-run %t.3.ll %launch --device=host | FileCheck %s
-// RUN: %if opencl %{ kopt-run %t.0.ll %launch --device=opencl | FileCheck %s %}
-// RUN: %if opencl %{ kopt-run %t.3.ll %launch --device=opencl | FileCheck %s %}
+// RUN: %check-both
 // CHECK: output: {{.*}} = [4, 50, 196428, 13, 400, 51492, 12873, 53,
 // CHECK-SAME: 3142857, -275, 452, 0, 928, 69, -13982, 5544,
 // CHECK-SAME: 201, 5291, 12, 365, 1310704, 25, 15400, 533,

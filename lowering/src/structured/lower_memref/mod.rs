@@ -15,6 +15,7 @@ use kopt_ir::{Attr, Body, Builder, Context, Op, Result, SymbolTable, Type, Types
 
 use self::descriptor::{Field, check_type, fields, space_of};
 use self::storage::Globals;
+use super::values::all_types;
 
 /// Replaces each memref with a pointer and the numbers that its type leaves open, also in calls and
 /// block arguments, and each op of `memref` with ops of `mem` and `atomic`; `vector.load` and
@@ -71,18 +72,8 @@ fn prepare(ir: &mut Body) -> Result<bool> {
         scope.dissolve(&mut Builder::before(ir, scope));
     }
     let (root, signature) = (ir.root(), ir.signature(ir.root()).clone());
-    let args = ir
-        .all_regions()
-        .into_iter()
-        .flat_map(|region| ir.blocks(region))
-        .flat_map(|block| ir.args(block))
-        .copied();
-    let values =
-        args.chain(ir.walk().flat_map(|op| ir.results(op))).map(|value| (ir.ty(value), ir.value_loc(value)));
     let mut has_work = false;
-    for (ty, loc) in
-        values.chain(signature.inputs.iter().chain(&signature.results).map(|&ty| (ty, ir.loc(root))))
-    {
+    for (ty, loc) in all_types(ir) {
         check_type(ir, ty, loc)?;
         has_work |= ty.as_memref(ir).is_some() || ty.as_function(ir).is_some();
     }

@@ -3,7 +3,7 @@ use crate::words;
 fn print(format: &str, args: &[u64]) -> String {
     let (record, mut out) = (words(args), Vec::new());
     let mut rest = &record[..];
-    kopt_launch::printf::render(format.as_bytes(), &mut rest, &mut out).unwrap();
+    kopt_state::printf::render(format.as_bytes(), &mut rest, &mut out).unwrap();
     assert!(rest.is_empty(), "{format} left arguments");
     String::from_utf8(out).unwrap()
 }
@@ -54,9 +54,9 @@ fn text_vectors_and_unknown_directives() {
 
 #[test]
 fn a_format_says_what_it_takes() {
-    use kopt_launch::printf::{Count, Parameter::*, parameters};
+    use kopt_state::printf::{Count, Parameter::*, parameters};
     assert_eq!(
-        parameters(b"%%d %*.*s %v2hlf %p %y"),
-        [Int, Int, Text(Some(Count::FromArgument)), Float, Float, Int]
+        parameters(b"%%d %*.*s %v2hlf %p %zu %lc %y"),
+        [Int, Int, Text(Some(Count::FromArgument)), Float, Float, Long, Long, Int]
     );
 }

@@ -1,15 +1,18 @@
-//! What is the same for all work-items of a workgroup, so that the host needs to do it only once.
+//! Divides a kernel into what the host does once for a workgroup, and what it does for each work-item.
 //!
 //! A block is *uniform* if the work-items can run it together, and otherwise *divergent*. The divergent
 //! blocks fall into [`Divergence`]s, each with one way in and one way out, so that a loop over the
 //! work-items can be put around it. That can make a block divergent whose own branch is uniform: in
 //! `if (n > 0 || id == 0) body;` the body is entered from both tests, so the region starts at the first.
+//!
+//! This is a schedule, and [`Uniformity`](kopt_passes::analysis::Uniformity) cannot stand in for it. There a
+//! load from a uniform address is uniform; here it is not once a store may come before it, as work-items
+//! take turns. And all that a region computes varies here, since it lies inside a loop.
 
-use kopt_dialects::gpu::{self, GridId, SubgroupId};
 use kopt_dialects::mem::{self, Access, Space};
-use kopt_dialects::{Build, atomic, debug, func, subgroup};
+use kopt_dialects::{Build, atomic, debug, func, gpu, subgroup};
 use kopt_ir::{Block, Body, Builder, Effects, IdMap, Op, Traits, Value};
-use kopt_passes::analysis::PostDominance;
+use kopt_passes::analysis::{PostDominance, is_own_id};
 
 /// After so many sweeps without a fixed point, everything counts as divergent.
 const MAX_SWEEPS: usize = 64;
@@ -25,8 +28,8 @@ pub(super) struct Divergence {
     pub join: Block,
 }
 
-/// The facts of one kernel.
-pub(super) struct Uniformity {
+/// The partition of one kernel.
+pub(super) struct Partition {
     /// The reachable blocks, each after its dominators.
     pub order: Vec<Block>,
     /// The values that may differ between work-items.
@@ -65,8 +68,8 @@ pub(super) fn isolate_ends(ir: &mut Body) -> Block {
     exit
 }
 
-impl Uniformity {
-    /// The facts of a kernel whose ends are [isolated](isolate_ends).
+impl Partition {
+    /// Divides a kernel whose ends are [isolated](isolate_ends).
     pub fn new(ir: &Body, exit: Block) -> Self {
         let (mut returns, mut pending) = (IdMap::<Block, bool>::default(), vec![exit]);
         while let Some(block) = pending.pop() {
@@ -220,9 +223,7 @@ fn can_share(ir: &Body, op: Op, written: u8) -> bool {
     } else if let Some(load) = ir.cast::<atomic::Load>(op) {
         return written == 0 && Space::of(ir, load.ptr(ir)) != Some(Space::Generic);
     }
-    let is_own_id = matches!(ir.family(op), Some(GridId::ThreadId | GridId::GlobalId))
-        || matches!(ir.family(op), Some(SubgroupId::LaneId | SubgroupId::SubgroupIndex));
-    ir.has(op, Traits::NO_EFFECT) && !is_own_id
+    ir.has(op, Traits::NO_EFFECT) && !is_own_id(ir, op)
 }
 
 /// The shared memory that `pointer` may point into and that can change.

@@ -9,8 +9,7 @@ use kopt_dialects::{func, gpu, launch};
 use kopt_ir::{Body, Builder, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::link::nested_modules;
-use super::{demangle, signature_text};
+use crate::program::names::{demangle, signature_text};
 
 /// Of several overlays that define a name, the last wins.
 pub(super) fn apply_overlays(inputs: &mut [Body], overlays: &mut [Body]) -> Result<()> {
@@ -29,7 +28,7 @@ pub(super) fn apply_overlays(inputs: &mut [Body], overlays: &mut [Body]) -> Resu
         }
         for input in inputs.iter_mut().chain(earlier) {
             make_way(input, overlay, &replacements)?;
-            for nested in nested_modules(input) {
+            for nested in input.nested_modules() {
                 input.edit_body(nested, |inner, _| make_way(inner, overlay, &replacements))?;
             }
         }
