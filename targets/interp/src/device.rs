@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use kopt_dialects::launch::{Part, Source};
 use kopt_dialects::mem::ByValue;
 use kopt_ir::{ApInt, Body, Loc, Op};
-use kopt_launch::{
-    Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Limits, Program, Result, Target, state,
-};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Limits, Program, Result, Target};
+use kopt_state as state;
 
 use crate::code::{Memory, Run};
 use crate::machine::{AddressSpace, Argument, MAX_LIVE_BYTES, Machine, Tables};

@@ -8,6 +8,7 @@ use crate::Scalar;
 
 /// The type of a buffer's elements, or of a number in a launch file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Element {
     /// One byte, 0 or 1.
     Bool,

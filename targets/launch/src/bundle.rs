@@ -37,7 +37,8 @@ impl Program {
         let version = little_endian(rest.get(..4).ok_or_else(cut_short)?);
         if version != VERSION {
             return Err(Error::refused(format!(
-                "the bundle has format version {version}, and this kopt reads version {VERSION}; compile it again"
+                "the bundle has format version {version}, and this kopt reads version {VERSION}; \
+                 run it with the kopt that made it, or compile it again"
             )));
         }
         let (hashed, hash) = file.split_last_chunk::<{ blake3::OUT_LEN }>().ok_or_else(cut_short)?;

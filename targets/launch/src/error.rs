@@ -7,6 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose problem an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// The input is wrong: a launch file, a bundle, or arguments that do not fit the kernel.
     Refused,
@@ -16,6 +17,17 @@ pub enum ErrorKind {
     Fault,
     /// There is no such device, or it lacks something that the kernel needs.
     Unavailable,
+}
+
+impl ErrorKind {
+    /// The exit status of a tool that stops with such an error.
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Refused => 1,
+            Self::Exception | Self::Fault => 3,
+            Self::Unavailable => 4,
+        }
+    }
 }
 
 /// A message for the user. It may span lines, and has no `error:` prefix.
@@ -41,15 +53,6 @@ impl Error {
     /// The device is missing, or lacks something.
     pub fn unavailable(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Unavailable, message: message.into() }
-    }
-
-    /// The exit status of a tool that stops with this error.
-    pub fn exit_status(&self) -> u8 {
-        match self.kind {
-            ErrorKind::Refused => 1,
-            ErrorKind::Exception | ErrorKind::Fault => 3,
-            ErrorKind::Unavailable => 4,
-        }
     }
 }
 

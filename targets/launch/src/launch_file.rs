@@ -9,14 +9,19 @@ use std::path::Path;
 use half::{bf16, f16};
 use rustc_hash::FxHashMap;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
+use crate::document::{Document, Node, decode, one_or_many};
 use crate::error::suggestion;
 use crate::npy::MAX_RANK;
 use crate::{Buffer, Element, Error, Result};
 
+/// The newest format, and that of a file which names none.
+const VERSION: i128 = 1;
+
 /// The contents of a launch file, with its `.npy` files loaded.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct LaunchFile {
     /// In the order of the file.
     pub buffers: Vec<Buffer>,
@@ -26,6 +31,7 @@ pub struct LaunchFile {
 
 /// One `[[launch]]` table.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Launch {
     /// The `file:line:column` that messages about it start with.
     pub place: String,
@@ -43,6 +49,7 @@ pub struct Launch {
 
 /// An argument as a launch file gives it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Arg {
     /// The address of the buffer with this index in [`LaunchFile::buffers`].
     Buffer(usize),
@@ -63,75 +70,69 @@ impl LaunchFile {
 
     /// Parses `text`. Messages name `path`, and data files are found beside it.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let mut reader = Reader { text, path, line_starts, buffer_indices: FxHashMap::default() };
-        let root = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?;
-        let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
-        let [buffer_table, launch_tables] = reader.fields(&root, "a launch file", ["buffers", "launch"])?;
+        let mut reader = Reader { toml: Document::new(text, path), buffer_indices: FxHashMap::default() };
+        let root = reader.toml.root()?;
+        // First, since a newer file may have keys that are unknown here.
+        reader.check_version(&root)?;
+        let [_, buffer_table, launch_tables] =
+            reader.toml.fields(&root, "a launch file", ["version", "buffers", "launch"])?;
 
         let mut buffers = Vec::new();
         for (name, value) in
-            buffer_table.map_or(Ok(Vec::new()), |table| reader.entries(table, "`buffers`"))?
+            buffer_table.map_or(Ok(Vec::new()), |table| reader.toml.entries(table, "`buffers`"))?
         {
             reader.buffer_indices.insert((*name.get_ref()).to_owned(), buffers.len());
             buffers.push(reader.buffer(&name, value)?);
         }
         let tables = match launch_tables {
             Some(one) if one.get_ref().is_table() => std::slice::from_ref(one),
-            Some(several) => reader.array(several, "`launch`")?,
+            Some(several) => reader.toml.array(several, "`launch`")?,
             None => &[],
         };
         if tables.is_empty() {
-            return Err(reader.error(0..0, "the file has no `[[launch]]` table"));
+            return Err(reader.toml.error(0..0, "the file has no `[[launch]]` table"));
         }
         let launches = tables.iter().map(|table| reader.launch(table, &buffers)).collect::<Result<_>>()?;
         Ok(Self { buffers, launches })
     }
 }
 
-/// UTF-8, or UTF-16 with a byte order mark, which is what PowerShell's `>` writes.
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map_err(|_| "it is not valid UTF-16; save it as UTF-8".to_owned())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = &bytes[..error.utf8_error().valid_up_to()];
-            format!(
-                "line {} is not UTF-8; save the file as UTF-8",
-                valid.split(|&byte| byte == b'\n').count()
-            )
-        }),
-    }
-}
-
-type Node<'i> = Spanned<DeValue<'i>>;
-
 struct Reader<'a> {
-    text: &'a str,
-    path: &'a Path,
-    line_starts: Vec<usize>,
+    toml: Document<'a>,
     buffer_indices: FxHashMap<String, usize>,
 }
 
 impl Reader<'_> {
+    fn check_version(&self, root: &Node<'_>) -> Result<()> {
+        let Some(node) = root.get_ref().get("version") else { return Ok(()) };
+        let version = self.toml.integer(node, "`version`", 1, i64::MAX.into())?;
+        if version > VERSION {
+            let why = format!(
+                "the launch file has format version {version}, and this kopt reads version {VERSION}; use a newer kopt"
+            );
+            return Err(self.toml.error(node.span(), why));
+        }
+        Ok(())
+    }
+
     fn buffer(&self, name: &Spanned<&str>, table: &Node<'_>) -> Result<Buffer> {
         let (name_span, name) = (name.span(), *name.get_ref());
         if name.is_empty() || name.contains(|c: char| c.is_control() || c == '/' || c == '\\') {
             let why = "a buffer's name becomes a file name, so it cannot be empty or hold a slash or a control character";
-            return Err(self.error(name_span, why));
+            return Err(self.toml.error(name_span, why));
         }
-        let [file, element, shape, fill, values] =
-            self.fields(table, &format!("buffer `{name}`"), ["file", "type", "shape", "fill", "values"])?;
+        let [file, element, shape, fill, values] = self.toml.fields(
+            table,
+            &format!("buffer `{name}`"),
+            ["file", "type", "shape", "fill", "values"],
+        )?;
         if let [_, second, ..] = [file, fill, values].into_iter().flatten().collect::<Vec<_>>()[..] {
-            return Err(self.error(second.span(), "a buffer takes only one of `file`, `fill` and `values`"));
+            return Err(self
+                .toml
+                .error(second.span(), "a buffer takes only one of `file`, `fill` and `values`"));
         }
         let element =
-            element.map(|node| self.element(self.string(node, "`type`")?, node.span())).transpose()?;
+            element.map(|node| self.element(self.toml.string(node, "`type`")?, node.span())).transpose()?;
         let shape = shape.map(|node| self.shape(node)).transpose()?;
         if let Some(file) = file {
             let buffer = self.data_file(name, file)?;
@@ -139,24 +140,25 @@ impl Reader<'_> {
                 || shape.is_some_and(|shape| shape != buffer.shape)
             {
                 let why = format!("the file holds {}, unlike the `type` or `shape` here", buffer.type_name());
-                return Err(self.error(file.span(), why));
+                return Err(self.toml.error(file.span(), why));
             }
             return Ok(buffer);
         }
 
-        let lacks = |key| self.error(table.span(), format!("buffer `{name}` needs a `file`, or a {key}"));
+        let lacks =
+            |key| self.toml.error(table.span(), format!("buffer `{name}` needs a `file`, or a {key}"));
         let element = element.ok_or_else(|| lacks("`type`"))?;
         let values = values.map(|node| self.nested_values(node)).transpose()?;
         let shape = shape.or_else(|| Some(values.as_ref()?.0.clone())).ok_or_else(|| lacks("`shape`"))?;
         let mut bytes = Vec::new();
         let size = Buffer::size_of(element, &shape).filter(|&size| bytes.try_reserve_exact(size).is_ok());
         let too_large = || format!("buffer `{name}` is {element}{shape:?}, which does not fit in memory");
-        let size = size.ok_or_else(|| self.error(table.span(), too_large()))?;
+        let size = size.ok_or_else(|| self.toml.error(table.span(), too_large()))?;
         if let Some((nesting, leaves)) = values {
             if leaves.len() * element.size() != size || (nesting.len() > 1 && nesting != shape) {
                 let why =
                     format!("buffer `{name}` has shape {shape:?}, but its `values` have shape {nesting:?}");
-                return Err(self.error(table.span(), why));
+                return Err(self.toml.error(table.span(), why));
             }
             for leaf in leaves {
                 bytes.extend_from_slice(&self.number(leaf, element)?.to_le_bytes()[..element.size()]);
@@ -172,8 +174,9 @@ impl Reader<'_> {
     }
 
     fn data_file(&self, name: &str, node: &Node<'_>) -> Result<Buffer> {
-        let path = self.path.parent().unwrap_or(Path::new("")).join(self.string(node, "`file`")?);
-        let refuse = |why: String| self.error(node.span(), format!("cannot read {}: {why}", path.display()));
+        let path = self.toml.path.parent().unwrap_or(Path::new("")).join(self.toml.string(node, "`file`")?);
+        let refuse =
+            |why: String| self.toml.error(node.span(), format!("cannot read {}: {why}", path.display()));
         // A device or a pipe may never end.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(refuse("it is not a regular file".to_owned()));
@@ -186,13 +189,13 @@ impl Reader<'_> {
     fn nested_values<'n, 'i>(&self, node: &'n Node<'i>) -> Result<(Vec<u64>, Vec<&'n Node<'i>>)> {
         let (mut shape, mut level) = (Vec::new(), vec![node]);
         while shape.is_empty() || level.first().is_some_and(|first| first.get_ref().is_array()) {
-            let length = self.array(level[0], "`values`")?.len();
+            let length = self.toml.array(level[0], "`values`")?.len();
             let mut next = Vec::new();
             for row in level {
-                let items = self.array(row, "a row of `values`")?;
+                let items = self.toml.array(row, "a row of `values`")?;
                 if items.len() != length {
                     let why = format!("this row has {} values, but the first has {length}", items.len());
-                    return Err(self.error(row.span(), why));
+                    return Err(self.toml.error(row.span(), why));
                 }
                 next.extend(items);
             }
@@ -205,22 +208,23 @@ impl Reader<'_> {
     fn shape(&self, node: &Node<'_>) -> Result<Vec<u64>> {
         let dims = one_or_many(node);
         if dims.len() > MAX_RANK {
-            return Err(self.error(node.span(), format!("a shape has at most {MAX_RANK} dimensions")));
+            return Err(self.toml.error(node.span(), format!("a shape has at most {MAX_RANK} dimensions")));
         }
         dims.iter()
-            .map(|dim| self.integer(dim, "a dimension", 0, i64::MAX.into()).map(|dim| dim as u64))
+            .map(|dim| self.toml.integer(dim, "a dimension", 0, i64::MAX.into()).map(|dim| dim as u64))
             .collect()
     }
 
     fn launch(&self, table: &Node<'_>, buffers: &[Buffer]) -> Result<Launch> {
         let [kernel, grid, block, shared_bytes, args] =
-            self.fields(table, "a launch", ["kernel", "grid", "block", "shared_bytes", "args"])?;
-        let lacks = |key| self.error(table.span(), format!("this launch has no `{key}`"));
-        let args = args.map_or(Ok(&[][..]), |args| self.array(args, "`args`"))?;
-        let shared_bytes = shared_bytes.map(|node| self.integer(node, "`shared_bytes`", 0, u32::MAX.into()));
+            self.toml.fields(table, "a launch", ["kernel", "grid", "block", "shared_bytes", "args"])?;
+        let lacks = |key| self.toml.error(table.span(), format!("this launch has no `{key}`"));
+        let args = args.map_or(Ok(&[][..]), |args| self.toml.array(args, "`args`"))?;
+        let shared_bytes =
+            shared_bytes.map(|node| self.toml.integer(node, "`shared_bytes`", 0, u32::MAX.into()));
         Ok(Launch {
-            place: self.place(table.span().start),
-            kernel: self.string(kernel.ok_or_else(|| lacks("kernel"))?, "`kernel`")?.to_owned(),
+            place: self.toml.place(table.span().start),
+            kernel: self.toml.string(kernel.ok_or_else(|| lacks("kernel"))?, "`kernel`")?.to_owned(),
             grid: self.extent(grid.ok_or_else(|| lacks("grid"))?, "`grid`")?,
             block: self.extent(block.ok_or_else(|| lacks("block"))?, "`block`")?,
             shared_bytes: shared_bytes.transpose()?.unwrap_or(0) as u64,
@@ -231,38 +235,40 @@ impl Reader<'_> {
     fn extent(&self, node: &Node<'_>, what: &str) -> Result<[u32; 3]> {
         let dims = one_or_many(node);
         if !(1..=3).contains(&dims.len()) {
-            return Err(self.error(node.span(), format!("{what} takes 1 to 3 numbers, not {}", dims.len())));
+            return Err(self
+                .toml
+                .error(node.span(), format!("{what} takes 1 to 3 numbers, not {}", dims.len())));
         }
         let mut extent = [1; 3];
         for (size, dim) in extent.iter_mut().zip(dims) {
-            *size = self.integer(dim, &format!("a dimension of {what}"), 1, u32::MAX.into())? as u32;
+            *size = self.toml.integer(dim, &format!("a dimension of {what}"), 1, u32::MAX.into())? as u32;
         }
         Ok(extent)
     }
 
     /// Recursion is bounded by the TOML parser's limit on nesting.
     fn arg(&self, node: &Node<'_>, buffers: &[Buffer]) -> Result<Arg> {
-        let entries = self.entries(node, "").unwrap_or_default();
+        let entries = self.toml.entries(node, "").unwrap_or_default();
         let [(key, value)] = &entries[..] else {
             let why = "an argument is a table with one key, such as `{ f32 = 2.0 }` or `{ buffer = \"x\" }`";
-            return Err(self.error(node.span(), why));
+            return Err(self.toml.error(node.span(), why));
         };
         match *key.get_ref() {
             "buffer" => {
-                let name = self.string(value, "`buffer`")?;
+                let name = self.toml.string(value, "`buffer`")?;
                 self.buffer_indices.get(name).map(|&index| Arg::Buffer(index)).ok_or_else(|| {
                     let hint = suggestion(name, buffers.iter().map(|buffer| &buffer.name));
-                    self.error(value.span(), format!("unknown buffer `{name}`{hint}"))
+                    self.toml.error(value.span(), format!("unknown buffer `{name}`{hint}"))
                 })
             }
             "struct" => {
-                let fields = self.array(value, "`struct`")?.iter().map(|field| self.arg(field, buffers));
+                let fields = self.toml.array(value, "`struct`")?.iter().map(|field| self.arg(field, buffers));
                 fields.collect::<Result<_>>().map(Arg::Struct)
             }
             name => {
                 let element = Element::named(name).ok_or_else(|| {
                     let known = ["buffer", "struct"].into_iter().chain(Element::NAMES.map(|(name, _)| name));
-                    self.error(
+                    self.toml.error(
                         key.span(),
                         format!("unknown kind of argument `{name}`{}", suggestion(name, known)),
                     )
@@ -276,7 +282,7 @@ impl Reader<'_> {
         Element::named(name).ok_or_else(|| {
             let short = name.replace("uint", "u").replace("int", "i").replace("float", "f");
             let hint = suggestion(&short, Element::NAMES.map(|(name, _)| name));
-            self.error(span, format!("unknown type `{name}`{hint}"))
+            self.toml.error(span, format!("unknown type `{name}`{hint}"))
         })
     }
 
@@ -284,17 +290,18 @@ impl Reader<'_> {
     fn number(&self, node: &Node<'_>, element: Element) -> Result<u64> {
         let what = format!("a value of type {element}");
         let bits = 8 * element.size() as u32;
-        let integer = |min, max| Ok(self.integer(node, &what, min, max)? as u64 & (u64::MAX >> (64 - bits)));
+        let integer =
+            |min, max| Ok(self.toml.integer(node, &what, min, max)? as u64 & (u64::MAX >> (64 - bits)));
         let digits = match (element, node.get_ref()) {
             (Element::Bool, DeValue::Boolean(truth)) => return Ok(u64::from(*truth)),
             (Element::Bool, _) => return integer(0, 1),
             (Element::Signed(_), _) => return integer(-(1 << (bits - 1)), (1 << (bits - 1)) - 1),
             (Element::Unsigned(_), _) => return integer(0, (1 << bits) - 1),
             (_, DeValue::Float(float)) => float.as_str().to_owned(),
-            (_, DeValue::Integer(_)) => self.integer(node, &what, i128::MIN, i128::MAX)?.to_string(),
-            _ => return Err(self.mismatch(node, &what, "a number")),
+            (_, DeValue::Integer(_)) => self.toml.integer(node, &what, i128::MIN, i128::MAX)?.to_string(),
+            _ => return Err(self.toml.mismatch(node, &what, "a number")),
         };
-        let malformed = |_| self.mismatch(node, &what, "a number");
+        let malformed = |_| self.toml.mismatch(node, &what, "a number");
         let wide: f64 = digits.parse().map_err(malformed)?;
         let bits = match element {
             Element::Float(2) => f16::from_f64(wide).to_bits().into(),
@@ -304,108 +311,8 @@ impl Reader<'_> {
             _ => wide.to_bits(),
         };
         if element.to_float(&bits.to_le_bytes()).is_some_and(f64::is_infinite) && !digits.ends_with("inf") {
-            return Err(self.error(node.span(), format!("{digits} is too large for {element}")));
+            return Err(self.toml.error(node.span(), format!("{digits} is too large for {element}")));
         }
         Ok(bits)
     }
-
-    fn integer(&self, node: &Node<'_>, what: &str, min: i128, max: i128) -> Result<i128> {
-        /// Past this, a float no longer tells neighbouring integers apart.
-        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-        let value = match node.get_ref() {
-            DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix()).ok(),
-            DeValue::Float(float) => match float.as_str().parse::<f64>() {
-                Ok(whole) if whole.fract() == 0.0 && whole.abs() < EXACT => Some(whole as i128),
-                _ => return Err(self.mismatch(node, what, "an integer")),
-            },
-            _ => return Err(self.mismatch(node, what, "an integer")),
-        };
-        value.filter(|value| (min..=max).contains(value)).ok_or_else(|| {
-            let written = self.text.get(node.span()).unwrap_or_default();
-            self.error(node.span(), format!("{written} is out of range: {what} is from {min} to {max}"))
-        })
-    }
-
-    /// The value of each of `keys` in a table that has no others.
-    fn fields<'n, 'i, const N: usize>(
-        &self,
-        node: &'n Node<'i>,
-        what: &str,
-        keys: [&str; N],
-    ) -> Result<[Option<&'n Node<'i>>; N]> {
-        let mut fields = [None; N];
-        for (key, value) in self.entries(node, what)? {
-            let name = *key.get_ref();
-            let index = keys.iter().position(|known| *known == name).ok_or_else(|| {
-                self.error(key.span(), format!("unknown key `{name}` in {what}{}", suggestion(name, keys)))
-            })?;
-            fields[index] = Some(value);
-        }
-        Ok(fields)
-    }
-
-    /// The keys and values of a table, in the order of the file.
-    fn entries<'n, 'i>(
-        &self,
-        node: &'n Node<'i>,
-        what: &str,
-    ) -> Result<Vec<(Spanned<&'n str>, &'n Node<'i>)>> {
-        let table = node.get_ref().as_table().ok_or_else(|| self.mismatch(node, what, "a table"))?;
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| (Spanned::new(key.span(), &**key.get_ref()), value)).collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
-        Ok(entries)
-    }
-
-    fn array<'n, 'i>(&self, node: &'n Node<'i>, what: &str) -> Result<&'n [Node<'i>]> {
-        node.get_ref().as_array().map(|array| &array[..]).ok_or_else(|| self.mismatch(node, what, "an array"))
-    }
-
-    fn string<'n>(&self, node: &'n Node<'_>, what: &str) -> Result<&'n str> {
-        node.get_ref().as_str().ok_or_else(|| self.mismatch(node, what, "a string"))
-    }
-
-    fn syntax_error(&self, error: &toml::de::Error) -> Error {
-        let span = error.span().unwrap_or_default();
-        let line =
-            self.text[self.line_starts[self.locate(span.start).0]..].lines().next().unwrap_or_default();
-        // These come with text that was pasted from a page, and look like what TOML wants.
-        let lookalike = line.chars().find(|c| !c.is_ascii() && (c.is_whitespace() || "‘’“”–−".contains(*c)));
-        let hint = lookalike
-            .map(|c| format!("; the line has U+{:04X} in place of a plain space, quote or minus", c as u32));
-        self.error(span, error.message().to_owned() + &hint.unwrap_or_default())
-    }
-
-    fn mismatch(&self, node: &Node<'_>, what: &str, wanted: &str) -> Error {
-        self.error(node.span(), format!("{what} must be {wanted}, not this {}", node.get_ref().type_str()))
-    }
-
-    /// The line of `offset`, from 0, and the text before it on that line.
-    fn locate(&self, offset: usize) -> (usize, &str) {
-        let offset = self.text.floor_char_boundary(offset);
-        let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
-        (line, &self.text[self.line_starts[line]..offset])
-    }
-
-    fn place(&self, offset: usize) -> String {
-        let (line, before) = self.locate(offset);
-        format!("{}:{}:{}", self.path.display(), line + 1, before.chars().count() + 1)
-    }
-
-    /// `message` at the start of `span`, with a caret under that part of the line.
-    fn error(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
-        const CONTEXT: usize = 80;
-        let (line, before) = self.locate(span.start);
-        let skipped = before.chars().count().saturating_sub(CONTEXT);
-        let source = self.text[self.line_starts[line]..].lines().next().unwrap_or_default();
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let source: String = source.chars().skip(skipped).take(2 * CONTEXT).map(printable).collect();
-        let indent = " ".repeat(before.chars().count() - skipped);
-        Error::refused(format!("{}: {}\n{source}\n{indent}^", self.place(span.start), message.as_ref()))
-    }
-}
-
-/// `256` stands for `[256]`.
-fn one_or_many<'n, 'i>(node: &'n Node<'i>) -> &'n [Node<'i>] {
-    node.get_ref().as_array().map_or(std::slice::from_ref(node), |array| &array[..])
 }

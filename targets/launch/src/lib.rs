@@ -5,18 +5,19 @@
 mod arguments;
 mod buffer;
 mod bundle;
+mod check;
 mod device;
+mod document;
 mod error;
 mod launch_file;
 mod npy;
 mod program;
 mod runner;
-pub mod state;
+mod state;
 
 pub use buffer::{Buffer, Element};
 pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limits};
 pub use error::{Error, ErrorKind, Result};
-pub use kopt_state::printf;
 pub use launch_file::{Arg, Launch, LaunchFile};
 pub use program::{
     Argument, Assumptions, BufferUse, Data, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 /// The kind of code in a [`Program`], and of the device that runs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Target {
     /// PTX text.
     Cuda,
@@ -58,7 +59,7 @@ pub struct Program {
     pub heap_size: u64,
     /// The entry points.
     pub kernels: Vec<Kernel>,
-    /// The places that throw, indexed by [`crate::state::SITE`] minus one.
+    /// The places that throw, indexed by the first word of the kernel state minus one.
     pub sites: Vec<ExceptionSite>,
     /// The `printf` formats, indexed by the first word of a print record.
     pub formats: Vec<String>,
@@ -124,6 +125,7 @@ impl Kernel {
 
 /// A number's type, as far as a launch cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Scalar {
     /// An integer of this many bits, of either sign. An `index` has 64.
     Int(u32),
@@ -155,6 +157,7 @@ impl fmt::Display for Scalar {
 
 /// A parameter as the user wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Param {
     /// Takes a buffer. Its bytes are the 8 of the address.
     Pointer,
@@ -202,6 +205,7 @@ pub struct Slot {
 /// Where the bytes of a [`Slot`] come from. A slot that is wider than its source is filled with zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]
+#[non_exhaustive]
 pub enum Source {
     /// The bytes of parameter `param`, from `offset` on.
     Bytes { param: u32, offset: u64 },
@@ -211,7 +215,7 @@ pub enum Source {
     Stride { param: u32, dim: u32 },
     /// The offset of memref parameter `param`, in elements.
     Offset { param: u32 },
-    /// The address of the [kernel state](crate::state).
+    /// The address of the kernel state.
     State,
     /// The address of the program's [`Data`].
     Data,
@@ -221,6 +225,7 @@ pub enum Source {
 
 /// What a specialized kernel takes for granted. The runner checks all of it before each launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Assumptions {
     /// A launch must be one of these.
     pub launches: Vec<SpecializedLaunch>,

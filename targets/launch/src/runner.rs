@@ -1,20 +1,19 @@
 //! Driving a device through a launch file.
-//!
-//! Every launch is checked against its kernel and the device before the first one runs.
 
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::arguments::{Bound, volume};
-use crate::state::{self, Report, State};
+use crate::check::{Checked, check};
+use crate::state::{Report, State};
 use crate::{
-    Buffer, Contents, Data, Device, DeviceInfo, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
+    Buffer, Contents, Data, Device, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
     SpecializedLaunch,
 };
 
 /// How to run a launch file.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RunOptions {
     /// How often to repeat the last launch for timing; 0 not to.
     pub timed_repeats: u32,
@@ -30,6 +29,7 @@ impl Default for RunOptions {
 
 /// What a run that ended well leaves.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Every buffer after the last launch. Timed repeats do not change it.
     pub buffers: Vec<Buffer>,
@@ -107,7 +107,7 @@ pub fn run(
         outcome.warnings.extend(warning);
         // Each timed repeat finds the heap as the last launch did.
         if remaining > 0 {
-            state.set(state::HEAP_CURSOR, report.heap_cursor);
+            state.set(kopt_state::HEAP_CURSOR, report.heap_cursor);
         }
     }
 
@@ -145,14 +145,6 @@ impl AsRef<[Program]> for Program {
     fn as_ref(&self) -> &[Program] {
         std::slice::from_ref(self)
     }
-}
-
-/// A launch that has passed all checks.
-struct Checked<'p> {
-    /// In the order of loading.
-    program: usize,
-    kernel: &'p Kernel,
-    bound: Bound,
 }
 
 struct Loaded<'p> {
@@ -244,113 +236,4 @@ fn print(output: &mut dyn Write, text: &[u8]) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// The programs that `file` needs, and its launches.
-fn check<'p>(
-    device: &DeviceInfo,
-    programs: &'p [Program],
-    file: &LaunchFile,
-) -> Result<(Vec<&'p Program>, Vec<Checked<'p>>)> {
-    let owned: Vec<_> = programs
-        .iter()
-        .flat_map(|program| program.kernels.iter().map(move |kernel| (program, kernel)))
-        .collect();
-    let kernels: Vec<_> = owned.iter().map(|&(_, kernel)| kernel).collect();
-    if let Some(kernel) = kernels.iter().find(|kernel| !kernel.is_consistent()) {
-        return Err(Error::refused(format!(
-            "the parameters of kernel `{}` are too large, or come from nowhere",
-            kernel.name
-        )));
-    }
-    let (mut needed, mut launches) = (Vec::<&Program>::new(), Vec::new());
-    for launch in &file.launches {
-        let bound = file.bind(launch, &kernels)?;
-        let (program, kernel) = owned[bound.kernel];
-        if let Some(difference) = broken_assumption(kernel, &bound) {
-            return Err(Error::refused(format!(
-                "{}: kernel `{}` was specialized for other launches: {difference}; \
-                 compile it again with `--specialize` for this file, or without",
-                launch.place, kernel.name
-            )));
-        }
-        let program = needed.iter().position(|&other| std::ptr::eq(other, program)).unwrap_or_else(|| {
-            needed.push(program);
-            needed.len() - 1
-        });
-        launches.push(Checked { program, kernel, bound });
-    }
-    needed.iter().try_for_each(|program| check_device(device, program))?;
-    for (Checked { kernel, bound, .. }, launch) in launches.iter().zip(&file.launches) {
-        if let Some(excess) = exceeded_limit(device, kernel, &bound.launch) {
-            return Err(Error::unavailable(format!(
-                "{}: {excess} on device `{}`",
-                launch.place, device.name
-            )));
-        }
-    }
-    Ok((needed, launches))
-}
-
-fn broken_assumption(kernel: &Kernel, bound: &Bound) -> Option<String> {
-    let assumed = kernel.assumptions.as_ref()?;
-    if assumed.distinct_buffers && !bound.has_distinct_buffers() {
-        return Some("it assumes that no buffer is passed twice".to_owned());
-    }
-    let given = &bound.launch;
-    if assumed.launches.contains(given) {
-        return None;
-    }
-    let same_sizes =
-        assumed.launches.iter().find(|other| (other.grid, other.block) == (given.grid, given.block));
-    let nearest = same_sizes.or(assumed.launches.first())?;
-    Some(if nearest.grid != given.grid {
-        format!("it assumes `grid = {:?}`", nearest.grid)
-    } else if nearest.block != given.block {
-        format!("it assumes `block = {:?}`", nearest.block)
-    } else if nearest.shared_bytes != given.shared_bytes {
-        format!("it assumes `shared_bytes = {}`", nearest.shared_bytes)
-    } else {
-        let same = nearest.args.iter().zip(&given.args).take_while(|(assumed, given)| assumed == given);
-        format!("argument {} has another value or size", same.count() + 1)
-    })
-}
-
-fn check_device(device: &DeviceInfo, program: &Program) -> Result<()> {
-    let name = &device.name;
-    if device.target != program.target {
-        return Err(Error::refused(format!(
-            "the program was compiled for `{}`, so it cannot run on a `{}` device",
-            program.target, device.target
-        )));
-    }
-    let missing: Vec<_> =
-        program.features.iter().filter(|&feature| !device.features.contains(feature)).cloned().collect();
-    if !missing.is_empty() {
-        let missing = missing.join("`, `");
-        return Err(Error::unavailable(format!("the kernels need `{missing}`, which device `{name}` lacks")));
-    }
-    let sizes = &device.subgroup_sizes;
-    match program.subgroup_size {
-        Some(size) if !sizes.is_empty() && !sizes.contains(&size) => Err(Error::unavailable(format!(
-            "the kernels need a subgroup size of {size}, and device `{name}` gives only {sizes:?}"
-        ))),
-        _ => Ok(()),
-    }
-}
-
-fn exceeded_limit(device: &DeviceInfo, kernel: &Kernel, launch: &SpecializedLaunch) -> Option<String> {
-    let limits = &device.limits;
-    for (what, given, most) in [("grid", launch.grid, limits.grid), ("block", launch.block, limits.block)] {
-        if given.iter().zip(most).any(|(&given, most)| given > most) {
-            return Some(format!("`{what} = {given:?}` exceeds the limit of {most:?}"));
-        }
-    }
-    let items = volume(launch.block);
-    if items > limits.block_items.into() {
-        return Some(format!("a block of {items} work-items exceeds the limit of {}", limits.block_items));
-    }
-    let bytes = kernel.workgroup_bytes.saturating_add(launch.shared_bytes);
-    (bytes > limits.workgroup_bytes)
-        .then(|| format!("{bytes} bytes of workgroup memory exceed the limit of {}", limits.workgroup_bytes))
 }

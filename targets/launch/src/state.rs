@@ -1,10 +1,13 @@
-//! Setting up and decoding the kernel state, whose layout the constants here give.
+//! Setting up and decoding the kernel state, whose layout [`kopt_state`] gives.
 
-pub use kopt_state::*;
+use kopt_state::printf::{self, Arguments};
+use kopt_state::{
+    HEADER_SIZE, HEAP_ADDRESS, HEAP_CAPACITY, HEAP_CURSOR, PRINT_ADDRESS, PRINT_CAPACITY, PRINT_CURSOR, SITE,
+    WORK_ITEM_ID, WORKGROUP_ID,
+};
 
 use crate::buffer::little_endian;
 use crate::{Contents, Device, Error, ErrorKind, ExceptionSite, Kernel, Program, Result};
-use kopt_state::printf::Arguments;
 
 /// A word that no record starts with. Unused parts of the print buffer hold it, so that decoding stops
 /// where a record did not fit.

@@ -1,7 +1,6 @@
 //! The standard pipeline of each target, and the way from its result to code.
 
 mod assumptions;
-pub mod cache;
 mod emit;
 mod set_target;
 mod specialize;

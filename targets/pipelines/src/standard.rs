@@ -11,7 +11,6 @@ use kopt_lowering::{host, legalize, runtime, shader, structured};
 use kopt_passes::{managed, program, scalar, tuning};
 
 use crate::SetTarget;
-use crate::cache::KeyBuilder;
 
 /// A target, and the choices that change the code for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,13 +64,6 @@ impl TargetOptions {
                 .splice(..0, Feature::KEYWORDS.iter().map(|feature| format!("{}{feature}", sign(feature))));
         }
         Ok(())
-    }
-
-    /// Adds these options to a key of the cache.
-    pub fn add_to_key(&self, key: KeyBuilder) -> KeyBuilder {
-        let Self { name, features, subgroup_size, heap_size, libdevice, line_tables } = self;
-        let settings = (name, features, subgroup_size, heap_size, libdevice.is_some(), line_tables);
-        key.with(format!("{settings:?}")).with(libdevice.as_deref().unwrap_or_default())
     }
 
     fn set_target(&self) -> SetTarget {

@@ -4,9 +4,9 @@ use std::ffi::{c_char, c_void};
 
 use kopt::ir::text::PrintOptions;
 use kopt::launch::LaunchFile;
-use kopt::{Cache, Compiler, Emit, Message, Options};
+use kopt::{Cache, Compiler, Emit, Error, Message, Options};
 
-use crate::request::{KoptRequest, refusal};
+use crate::request::KoptRequest;
 use crate::result::KoptResult;
 use crate::{bytes, string};
 
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn kopt_emit(
                 return Ok(compilation.take_messages());
             }
             _ => {
-                return Err(refusal(format!(
+                return Err(Error::refused(format!(
                     "cannot emit '{kind}'; there are code, asm, llvm, bitcode, bundle and mlir"
                 )));
             }
@@ -123,10 +123,10 @@ pub unsafe extern "C" fn kopt_run(
                 unsafe { (string(given.name).unwrap_or_default(), bytes(given.data, given.size)) };
             let position = file.buffers.iter().position(|buffer| buffer.name == name);
             let position =
-                position.ok_or_else(|| refusal(format!("the launch file has no buffer '{name}'")))?;
+                position.ok_or_else(|| Error::refused(format!("the launch file has no buffer '{name}'")))?;
             let size = file.buffers[position].bytes.len();
             if contents.len() != size {
-                return Err(refusal(format!(
+                return Err(Error::refused(format!(
                     "the buffer '{name}' has {size} bytes, but {} were given",
                     contents.len()
                 )));

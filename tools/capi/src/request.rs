@@ -37,16 +37,13 @@ const OPTIONS: [&str; 10] = [
     "mlir-disable-threading",
 ];
 
-pub(crate) fn refusal(message: String) -> Error {
-    kopt::launch::Error::refused(message).into()
-}
-
 impl KoptRequest {
     /// The options, with a target if the request names one or `needs_target`.
     pub(crate) fn options(&self, cx: impl FnOnce() -> Context, needs_target: bool) -> kopt::Result<Options> {
         let (mut options, mut target) = (Options::default(), TargetOptions::new(""));
         for (name, value) in &self.settings {
-            let wrong = |wanted: &str| refusal(format!("the option '{name}' takes {wanted}, not '{value}'"));
+            let wrong =
+                |wanted: &str| Error::refused(format!("the option '{name}' takes {wanted}, not '{value}'"));
             let flag = || value.parse().map_err(|_| wrong("true or false"));
             match name.as_str() {
                 "target" => target.name = value.clone(),
@@ -60,7 +57,7 @@ impl KoptRequest {
                 "allow-unregistered-dialect" => options.allow_unregistered = flag()?,
                 "mlir-disable-threading" => options.single_thread = flag()?,
                 _ => {
-                    return Err(refusal(format!(
+                    return Err(Error::refused(format!(
                         "unknown option '{name}'; there are {}",
                         OPTIONS.join(", ")
                     )));

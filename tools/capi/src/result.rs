@@ -17,9 +17,7 @@ impl KoptResult {
     /// Runs `work`, which writes data and gives the messages of a success.
     pub(crate) fn of(work: impl FnOnce(&mut Vec<u8>) -> kopt::Result<Vec<Message>>) -> Box<Self> {
         let mut data = Vec::new();
-        let panicked = |panic| {
-            Err(kopt::launch::Error::refused(format!("internal error, a bug in kopt: {panic}")).into())
-        };
+        let panicked = |panic| Err(kopt::Error::refused(format!("internal error, a bug in kopt: {panic}")));
         let (status, messages) = match kopt::ir::catch_panic(|| work(&mut data)).unwrap_or_else(panicked) {
             Ok(messages) => (0, messages),
             Err(error) => (error.exit_status().into(), error.messages),

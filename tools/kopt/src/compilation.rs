@@ -12,7 +12,7 @@ use kopt_launch::{ErrorKind, Program};
 use kopt_passes::program;
 
 use crate::activity::Activity;
-use crate::compiler::guarded;
+use crate::error::guarded;
 use crate::input::Format;
 use crate::{Compiler, Emit, Error, Input, Message, Options, Passes, Result, TargetOptions};
 
@@ -89,6 +89,7 @@ impl<'a> Compilation<'a> {
         let cx = self.cx.clone();
         match input.format() {
             Format::Mlir => {
+                input.check_is_mlir()?;
                 let source = self.check(|_| cx.load(&input.name, input.bytes))?;
                 self.parse(source, 0..source.text().len())
             }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use kopt_ir::{Context, Registry};
 use kopt_launch::Program;
 
-use crate::cached::Entry;
+use crate::cache::Entry;
 use crate::worker::Worker;
-use crate::{Cache, Compilation, Emit, Error, Input, Message, Options, Result};
+use crate::{Cache, Compilation, Emit, Input, Message, Options, Result};
 
 /// Compiles kernels. Many threads may share one, and it holds nothing that grows without bound.
 ///
@@ -102,10 +102,4 @@ impl Compiler {
         let programs = parts.iter().map(|bundle| Program::from_bundle(bundle)).collect::<Result<_, _>>()?;
         Ok(Compiled { programs, messages })
     }
-}
-
-/// Runs `work`, and turns a panic into an error.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    kopt_ir::catch_panic(work)
-        .unwrap_or_else(|panic| Err(Error::refused(format!("internal error, a bug in kopt: {panic}"))))
 }

@@ -4,6 +4,9 @@
 //! [`Compilation`] does the same step by step, also on IR that you build. The library prints nothing and
 //! never exits: diagnostics come back as [`Message`]s, and a panic as an [`Error`].
 //!
+//! Depend on this crate alone. What its documentation shows is kept stable; the `kopt-*` crates behind it
+//! may change in any release.
+//!
 //! Your own pass, among kopt's:
 //!
 //! ```
@@ -41,10 +44,11 @@
 //! ```
 
 mod activity;
-mod cached;
+mod cache;
 pub mod cli;
 mod compilation;
 mod compiler;
+mod error;
 mod input;
 mod message;
 mod options;
@@ -52,15 +56,17 @@ pub mod passes;
 mod run;
 mod worker;
 
+pub use cache::{Cache, CacheStatistics};
 pub use compilation::Compilation;
 pub use compiler::{Compiled, Compiler, Emitted};
+pub use error::{Error, Result};
 pub use input::Input;
 pub use kopt_describe::describe;
-pub use kopt_llvm::{LlvmInfo, llvm_info};
-pub use kopt_pipelines::cache::{Cache, Statistics as CacheStatistics};
+pub use kopt_llvm::{LlvmError, LlvmInfo, llvm_info};
 pub use kopt_pipelines::{Emit, TargetOptions};
-pub use message::{Error, Message};
+pub use message::Message;
 pub use options::{Options, Passes};
+#[doc(inline)]
 pub use {
     kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,
     kopt_launch as launch,
@@ -79,6 +85,3 @@ pub fn registry() -> ir::Registry {
 
 /// The version of kopt.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// The result of anything that can refuse its input.
-pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,9 +1,9 @@
 //! Diagnostics as plain data that outlives its context, and their text.
 
-use std::fmt::{self, Write as _};
+use std::fmt::Write as _;
 
 use kopt_ir::{Context, Diagnostic, Loc, Severity};
-use kopt_launch::{ErrorKind, Frame};
+use kopt_launch::Frame;
 use serde::{Deserialize, Serialize};
 
 /// The most characters of a source line that are quoted on either side of the caret.
@@ -16,8 +16,9 @@ const MAX_SHOWN_FRAMES: usize = 40;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Message {
-    /// `error`, `warning`, `remark` or `note`.
-    pub severity: String,
+    /// How much it matters.
+    #[serde(with = "SeverityText")]
+    pub severity: Severity,
     /// A stable name for the kind of problem, where there is one.
     pub code: Option<String>,
     /// The cause.
@@ -30,6 +31,15 @@ pub struct Message {
     pub notes: Vec<Message>,
     /// What to try.
     pub help: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Severity", rename_all = "lowercase")]
+enum SeverityText {
+    Error,
+    Warning,
+    Remark,
+    Note,
 }
 
 impl Message {
@@ -51,24 +61,19 @@ impl Message {
 
     /// A message that has no place.
     pub fn new(severity: Severity, text: impl Into<String>) -> Self {
-        let (severity, message) = (severity.keyword().to_owned(), text.into());
+        let message = text.into();
         Self { severity, code: None, message, frames: Vec::new(), quote: None, notes: Vec::new(), help: None }
-    }
-
-    /// Whether it has this severity.
-    pub fn is(&self, severity: Severity) -> bool {
-        self.severity == severity.keyword()
     }
 
     /// The text, with or without a terminal's colours. It ends with a newline.
     pub fn render(&self, colour: bool) -> String {
         let paint = |code: &str, text: &str| {
-            if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+            if colour && !text.is_empty() { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
         };
-        let shade = match self.severity.as_str() {
-            "error" => "1;31",
-            "warning" => "1;35",
-            _ => "1;36",
+        let shade = match self.severity {
+            Severity::Error => "1;31",
+            Severity::Warning => "1;35",
+            Severity::Remark | Severity::Note => "1;36",
         };
         let place = self
             .frames
@@ -117,45 +122,3 @@ fn quote(cx: &Context, frame: &Frame) -> Option<String> {
     let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
     Some(format!("{before}{after}\n{indent}^"))
 }
-
-/// Why a compilation or a run failed.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Error {
-    /// Whose problem it is.
-    pub kind: ErrorKind,
-    /// At least one error, with the warnings and remarks that came before it.
-    pub messages: Vec<Message>,
-}
-
-impl Error {
-    /// The input is refused for these reasons.
-    pub fn from_diagnostics<'a>(cx: &Context, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
-        let messages = diagnostics.into_iter().map(|diagnostic| Message::resolve(cx, diagnostic)).collect();
-        Self { kind: ErrorKind::Refused, messages }
-    }
-
-    pub(crate) fn refused(text: impl Into<String>) -> Self {
-        kopt_launch::Error::refused(text).into()
-    }
-
-    /// The exit status of a tool that stops with this error: 1, 3 or 4.
-    pub fn exit_status(&self) -> u8 {
-        kopt_launch::Error { kind: self.kind, message: String::new() }.exit_status()
-    }
-}
-
-impl From<kopt_launch::Error> for Error {
-    fn from(error: kopt_launch::Error) -> Self {
-        Self { kind: error.kind, messages: vec![Message::new(Severity::Error, error.message)] }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = self.messages.iter().filter(|message| !message.is(Severity::Remark));
-        f.write_str(shown.map(|message| message.render(false)).collect::<String>().trim_end())
-    }
-}
-
-impl std::error::Error for Error {}

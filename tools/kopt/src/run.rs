@@ -6,7 +6,7 @@ use kopt_interp::Interpreter;
 use kopt_ir::Severity;
 use kopt_launch::{ErrorKind, LaunchFile, Outcome, RunOptions};
 
-use crate::compiler::guarded;
+use crate::error::guarded;
 use crate::{Compiler, Error, Input, Options, Result, TargetOptions};
 
 /// The name of the device that is the interpreter.
@@ -18,6 +18,9 @@ impl Compiler {
     ///
     /// The device decides the target's name; the rest of [`Options::target`] still applies. A program that
     /// launches often keeps a [device](crate::devices::open) and the [compiled](Self::compile) programs instead.
+    ///
+    /// On `host`, and with any driver that runs on the processor, a kernel is native code in this process, and
+    /// one that strays out of its buffers can corrupt it. Only `interp` checks accesses.
     ///
     /// ```
     /// use kopt::launch::LaunchFile;
@@ -66,7 +69,7 @@ impl Compiler {
             let compiled = self.compile(inputs, &options).map_err(blame_device)?;
             let mut outcome =
                 kopt_launch::run(&mut *opened, &compiled.programs, file, &RunOptions::default(), output)?;
-            let warnings = compiled.messages.iter().filter(|message| message.is(Severity::Warning));
+            let warnings = compiled.messages.iter().filter(|message| message.severity == Severity::Warning);
             outcome.warnings.splice(..0, warnings.map(|warning| warning.render(false)));
             Ok(outcome)
         })
@@ -75,7 +78,7 @@ impl Compiler {
 
 /// The target was made from the device, so a feature that the target lacks is one that the device lacks.
 pub(crate) fn blame_device(mut error: Error) -> Error {
-    let mut errors = error.messages.iter().filter(|message| message.is(Severity::Error));
+    let mut errors = error.messages.iter().filter(|message| message.severity == Severity::Error);
     if errors.all(|message| message.code.as_deref() == Some("missing-feature")) {
         error.kind = ErrorKind::Unavailable;
     }

@@ -1,6 +1,6 @@
 //! `printf`, whose strings are read from the kernel's memory.
 
-use kopt_launch::printf;
+use kopt_state::printf;
 
 use super::Running;
 use super::access::Accessor;

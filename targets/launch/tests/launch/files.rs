@@ -30,6 +30,13 @@ fn buffers_are_filled_or_listed() {
 }
 
 #[test]
+fn a_newer_launch_file_is_refused_for_its_version() {
+    let text = launch_text("", "");
+    assert_eq!(parse(&format!("version = 1\n{text}")).unwrap().launches.len(), 1);
+    assert_fails(parse(&format!("streams = 2\nversion = 2\n{text}")), 1, "has format version 2");
+}
+
+#[test]
 fn windows_files_read_like_clean_ones() {
     let clean = launch_text("x = { type = 'f32', values = [1.5] }", "{ buffer = 'x' }");
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));

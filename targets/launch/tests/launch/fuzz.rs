@@ -5,6 +5,7 @@
 use std::time::{Duration, Instant};
 
 use kopt_launch::*;
+use kopt_state::printf;
 use rand::prelude::*;
 
 use crate::files::npy;

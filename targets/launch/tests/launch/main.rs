@@ -32,5 +32,5 @@ fn words(words: &[u64]) -> Vec<u8> {
 fn assert_fails<T: std::fmt::Debug>(result: kopt_launch::Result<T>, status: u8, text: &str) {
     let error = result.unwrap_err();
     assert!(error.message.contains(text), "no `{text}` in: {error}");
-    assert_eq!(error.exit_status(), status, "{error}");
+    assert_eq!(error.kind.exit_status(), status, "{error}");
 }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use kopt_launch::*;
+use kopt_state as state;
 
 use crate::{assert_fails, kernel, launch_text, parse, words};
 
@@ -139,7 +140,8 @@ fn prints_come_out_before_an_exception_is_reported() {
         memory[1][..16].copy_from_slice(&words(&[0, 7]));
     };
     let (mut mock, mut output) = (Mock { kernel: Some(kernel), ..Mock::default() }, Vec::new());
-    let options = RunOptions { print_buffer_size: 24, ..RunOptions::default() };
+    let mut options = RunOptions::default();
+    options.print_buffer_size = 24;
     let result = run(&mut mock, &program, &parse(&launch_text("", "")).unwrap(), &options, &mut output);
     let report =
         "bounds: too far\n  by work-item [3, 0, 0] of workgroup [0, 0, 0]\n  in f at a.jl:4\noutput was lost";
@@ -150,7 +152,8 @@ fn prints_come_out_before_an_exception_is_reported() {
 #[test]
 fn timing_leaves_the_results_of_one_launch() {
     let mut mock = Mock { kernel: Some(|memory| memory[1][0] += 1), ..Mock::default() };
-    let options = RunOptions { timed_repeats: 3, ..RunOptions::default() };
+    let mut options = RunOptions::default();
+    options.timed_repeats = 3;
     let file = parse(&launch_text(BUFFERS, "")).unwrap();
     let outcome = run(&mut mock, &program(kernel(vec![], &[])), &file, &options, &mut Vec::new()).unwrap();
     assert_eq!(outcome.buffers[1].bytes, [1]);

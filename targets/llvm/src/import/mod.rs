@@ -34,7 +34,7 @@ pub struct ImportOptions {
 }
 
 /// Whether `bytes` start as LLVM bitcode does, bare or wrapped.
-fn is_bitcode(bytes: &[u8]) -> bool {
+pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B")
 }
 

@@ -1,10 +1,8 @@
-//! The flags that `kopt` and `kopt-run` share, and the spellings that `mlir-opt` users bring.
+//! The flags that `kopt` and `kopt-run` share.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, FromArgMatches, ValueEnum};
+use clap::{Args, ValueEnum};
 use kopt_ir::Registry;
 use kopt_launch::LaunchFile;
 
@@ -29,8 +27,8 @@ pub struct CompileArgs {
     /// The subgroup size that the kernels rely on
     #[arg(long, value_name = "N")]
     pub subgroup_size: Option<u32>,
-    /// The size of the device heap; with 0, an allocation that escapes is refused [default: 8 MiB]
-    #[arg(long, value_name = "BYTES")]
+    /// The size of the device heap; with 0, an allocation that escapes is refused [default: 8M]
+    #[arg(long, value_parser = bytes, value_name = "BYTES")]
     heap_size: Option<u64>,
     /// Compile for the launches of this file only
     #[arg(long, value_name = "LAUNCH_FILE")]
@@ -44,9 +42,9 @@ pub struct CompileArgs {
     /// Keep and reuse compiled results in DIR
     #[arg(long, value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
-    /// Keep the cache folder under this size
-    #[arg(long, value_name = "BYTES", default_value_t = Cache::FOLDER_BYTES)]
-    cache_size: u64,
+    /// Keep the cache folder under this size [default: 1G]
+    #[arg(long, value_parser = bytes, value_name = "BYTES")]
+    cache_size: Option<u64>,
     /// Accept unknown dialects in generic form
     #[arg(long)]
     allow_unregistered_dialect: bool,
@@ -66,12 +64,6 @@ pub struct CompileArgs {
     /// Also print remarks: what was repaired, and why an allocation survived
     #[arg(long, help_heading = "Diagnostics")]
     remarks: bool,
-    /// Print a script that completes these flags in SHELL
-    #[arg(long, value_name = "SHELL", help_heading = "Information")]
-    completions: Option<clap_complete::Shell>,
-    /// Print the version of kopt, and which LLVM it finds
-    #[arg(long, short = 'V', help_heading = "Information")]
-    version: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -86,10 +78,15 @@ impl CompileArgs {
     }
 
     pub fn compiler(&self, registry: Registry) -> Compiler {
-        let cache = self
-            .cache_dir
-            .iter()
-            .fold(Cache::in_memory(0), |cache, folder| cache.with_folder(folder, self.cache_size));
+        let mut cache = Cache::in_memory(0);
+        if let Some(folder) = &self.cache_dir {
+            match std::fs::create_dir_all(folder) {
+                Ok(()) => cache = cache.with_folder(folder, self.cache_size.unwrap_or(Cache::FOLDER_BYTES)),
+                Err(error) => self
+                    .console()
+                    .warn(format!("nothing is cached: cannot make the folder {}: {error}", folder.display())),
+            }
+        }
         Compiler::new(registry).with_cache(cache)
     }
 
@@ -119,72 +116,24 @@ impl CompileArgs {
         })
     }
 
-    /// The answer to a flag that asks about the tool itself.
-    pub fn information<A: CommandFactory>(&self) -> Option<Vec<u8>> {
-        if let Some(shell) = self.completions {
-            let (mut script, mut command) = (Vec::new(), A::command());
-            let name = command.get_name().to_owned();
-            clap_complete::generate(shell, &mut command, name, &mut script);
-            return Some(script);
-        }
-        let bridge = if kopt_mlir::IS_LINKED { ", with upstream MLIR" } else { "" };
-        let llvm = || crate::llvm_info().map_or_else(|error| error.to_string(), |info| info.to_string());
-        self.version.then(|| format!("kopt {}{bridge}\n{}\n", crate::VERSION, llvm()).into_bytes())
+    /// The first of the flags that were given and mean nothing without a target.
+    pub fn needs_target(&self) -> Option<&'static str> {
+        let flags = [
+            ("--features", !self.features.is_empty()),
+            ("--subgroup-size", self.subgroup_size.is_some()),
+            ("--heap-size", self.heap_size.is_some()),
+            ("--specialize", self.specialize.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 }
 
-/// Parses the process's arguments. `-name` stands for `--name`, and passes given as flags become
-/// `--pass-pipeline`.
-pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry) -> Result<A, ExitCode> {
-    let mut command = A::command().args_override_self(true);
-    let (mut words, mut passes) = (Vec::<OsString>::new(), Vec::new());
-    let mut given = std::env::args_os();
-    words.extend(given.next());
-    while let Some(word) = given.next() {
-        let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')) else {
-            words.push(word);
-            continue;
-        };
-        if flag == "-" {
-            words.extend(std::iter::once(word).chain(given.by_ref()));
-            break;
-        }
-        let flag = flag.strip_prefix('-').unwrap_or(flag);
-        let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-        if name == "help" || command.get_arguments().any(|arg| arg.get_long() == Some(name)) {
-            words.push(format!("--{flag}").into());
-        } else if registry.passes().iter().any(|pass| pass.info.name == name) {
-            passes.push(value.map_or_else(|| name.to_owned(), |options| format!("{name}{{{options}}}")));
-        } else {
-            words.push(word);
-        }
-    }
-    let has_pipeline = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--pass-pipeline"));
-    let matches = if has_pipeline && !passes.is_empty() {
-        Err(command.error(
-            clap::error::ErrorKind::ArgumentConflict,
-            "--pass-pipeline cannot be used with passes given as flags",
-        ))
-    } else {
-        if !passes.is_empty() {
-            words.insert(1, format!("--pass-pipeline=any({})", passes.join(",")).into());
-        }
-        command.try_get_matches_from_mut(words)
-    };
-    matches.and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| usage_error(error, registry))
+/// A number of bytes, such as `4096` or `8M`.
+fn bytes(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::Config::new().with_binary().parse_size(text)
 }
 
-fn usage_error(mut error: clap::Error, registry: &Registry) -> ExitCode {
-    use clap::error::{ContextKind, ContextValue, ErrorKind};
-    if let (ErrorKind::UnknownArgument, Some(ContextValue::String(flag))) =
-        (error.kind(), error.get(ContextKind::InvalidArg))
-    {
-        let passes = registry.passes().iter().map(|pass| pass.info.name);
-        if let Some(pass) = kopt_ir::nearest(flag.trim_start_matches('-'), passes) {
-            error.insert(ContextKind::SuggestedArg, ContextValue::String(format!("--{pass}")));
-        }
-    }
-    // There is nobody left to tell if the help cannot be written.
-    _ = error.print();
-    ExitCode::from(error.exit_code() as u8)
+/// The inputs, as messages and titles name them.
+pub fn names(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
 }

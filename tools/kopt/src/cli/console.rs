@@ -32,7 +32,8 @@ impl Console {
     }
 
     pub fn show(self, messages: &[Message]) {
-        for message in messages.iter().filter(|message| self.remarks || !message.is(Severity::Remark)) {
+        for message in messages.iter().filter(|message| self.remarks || message.severity != Severity::Remark)
+        {
             match serde_json::to_string(message) {
                 Ok(line) if self.json => eprint(&(line + "\n")),
                 _ => eprint(&message.render(wants_colour())),
@@ -40,9 +41,13 @@ impl Console {
         }
     }
 
+    pub fn warn(self, text: String) {
+        self.show(&[Message::new(Severity::Warning, text)]);
+    }
+
     /// Runs the tool's work, shows its error or panic, and gives the exit status.
     pub fn finish(self, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
-        crate::compiler::guarded(work).unwrap_or_else(|error: Error| {
+        crate::error::guarded(work).unwrap_or_else(|error: Error| {
             self.show(&error.messages);
             ExitCode::from(error.exit_status())
         })

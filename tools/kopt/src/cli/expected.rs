@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use kopt_ir::{Context, Diagnostic, Source};
+use kopt_ir::{Context, Diagnostic, Severity, Source};
 use regex_lite::Regex;
 
 use crate::Message;
@@ -33,16 +33,16 @@ pub fn mismatches(cx: &Context, source: &Source, range: Range<usize>, messages: 
     for message in messages.iter().flat_map(|message| std::iter::once(message).chain(&message.notes)) {
         let line = message.frames.iter().find(|frame| frame.file == file).map(|frame| frame.line);
         let fits = |expected: &&mut Expectation| {
-            expected.severity == message.severity
+            expected.severity == message.severity.keyword()
                 && expected.line == line
                 && expected.pattern.is_match(&message.message)
         };
         let is_announced =
             expectations.iter_mut().filter(fits).map(|expected| expected.is_met = true).count() > 0;
         // Notes only add to another diagnostic, so a test need not list them.
-        if !is_announced && message.severity != "note" {
+        if !is_announced && message.severity != Severity::Note {
             let text = format!("unexpected {}: {}", message.severity, message.message);
-            errors.push(Message { severity: "error".to_owned(), message: text, ..message.clone() });
+            errors.push(Message { severity: Severity::Error, message: text, ..message.clone() });
         }
     }
     for Expectation { severity, text, offset, .. } in expectations.iter().filter(|expected| !expected.is_met)

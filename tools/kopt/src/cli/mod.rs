@@ -8,14 +8,17 @@
 //!
 //! Unlike the rest of the library, these print, and may start the program again as a child.
 
+mod about;
 mod args;
 mod console;
+mod devices;
 mod dump;
 mod expected;
 mod graphs;
 mod heap;
 mod opt;
 mod output;
+mod parse;
 mod reference;
 mod report;
 mod reproducer;

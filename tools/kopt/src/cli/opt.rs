@@ -7,8 +7,10 @@ use clap::{Parser, ValueEnum};
 use kopt_ir::text::{self, PrintOptions};
 use kopt_ir::{Body, Registry};
 
-use super::args::{self, CompileArgs};
+use super::about::AboutArgs;
+use super::args::CompileArgs;
 use super::console::Console;
+use super::parse::{Tips, parse};
 use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
 use super::{expected, graphs, output, reference, reproducer};
@@ -19,19 +21,26 @@ const EXAMPLES: &str = "\
 Any pass is also a flag, as in --canonicalize or --inline=max-iterations=2; --list-passes shows them.
 
 Examples:
+  kopt in.mlir --canonicalize --cse
   kopt in.mlir --pass-pipeline='builtin.module(inline,func.func(canonicalize,cse))'
   kopt kernel.ll --target=cuda:sm_90 -o kernel.ptx
   kopt kernel.mlir --target=vulkan --emit=bundle -o kernel.bundle";
 
+const TIPS: Tips = &[
+    ("--launch", "kopt only compiles; kopt-run makes launches"),
+    ("--device", "kopt compiles for a --target; kopt-run runs on a --device"),
+    ("-O", "there are no levels; with --target, kopt always optimizes"),
+];
+
 /// Optimizes and compiles GPU kernels that are given as MLIR or LLVM IR
 #[derive(Parser)]
-#[command(name = "kopt", after_help = EXAMPLES, disable_version_flag = true)]
+#[command(name = "kopt", after_help = EXAMPLES, disable_help_flag = true)]
 struct Args {
     /// MLIR text, LLVM text or LLVM bitcode, linked in order; - or none is standard input
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Where the result goes [default: standard output]
-    #[arg(short, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Compile for cuda[:sm_NN], amdgpu[:gfxNNN], opencl, vulkan or host
     #[arg(long)]
@@ -45,6 +54,10 @@ struct Args {
     /// Print the first input as it was read, before linking; a library's worker is asked this
     #[arg(long, hide = true)]
     import_only: bool,
+    #[command(flatten)]
+    compile: CompileArgs,
+    #[command(flatten)]
+    watch: WatchArgs,
     /// Treat the pieces between '// -----' lines as separate inputs
     #[arg(long, help_heading = "Testing")]
     split_input_file: bool,
@@ -67,9 +80,7 @@ struct Args {
     #[arg(long, value_parser = ["ops", "passes"], value_name = "TOPIC", help_heading = "Information")]
     reference: Option<String>,
     #[command(flatten)]
-    compile: CompileArgs,
-    #[command(flatten)]
-    watch: WatchArgs,
+    about: AboutArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -107,7 +118,7 @@ impl Kind {
 
 /// Is `kopt`, with the dialects and passes of `registry`.
 pub fn opt_main(registry: Registry) -> ExitCode {
-    match args::parse::<Args>(&registry) {
+    match parse::<Args>(&registry, TIPS) {
         Ok(args) => args.compile.console().finish(|| args.run(registry)),
         Err(status) => status,
     }
@@ -115,7 +126,7 @@ pub fn opt_main(registry: Registry) -> ExitCode {
 
 impl Args {
     fn run(&self, registry: Registry) -> Result<ExitCode> {
-        if let Some(text) = self.compile.information::<Self>().or_else(|| self.listing(&registry)) {
+        if let Some(text) = self.about.answer::<Self>(&registry).or_else(|| self.listing(&registry)) {
             return output::print(&text).map(|()| ExitCode::SUCCESS);
         }
         let paths = if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() };
@@ -123,10 +134,11 @@ impl Args {
         let uses_llvm =
             self.kind().code().is_some() || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
         if (uses_llvm || kopt_mlir::IS_LINKED)
-            && let Some(status) = supervise(&super::run::names(&paths))
+            && let Some(status) = supervise(&paths)
         {
             return status;
         }
+        self.check_flags(&paths)?;
         let read = |path: &PathBuf| match &self.stdin_name {
             Some(name) if path.as_os_str() == "-" => {
                 Input::read(path).map(|input| Input::new(name, input.bytes))
@@ -164,6 +176,26 @@ impl Args {
         // The process is about to end, which frees everything faster.
         std::mem::forget(job);
         result.and_then(|status| finished.map(|()| status))
+    }
+
+    /// Catches what the command line says and hardly means.
+    fn check_flags(&self, inputs: &[PathBuf]) -> Result<()> {
+        if let Some(flag) = self.compile.needs_target().filter(|_| self.target.is_none()) {
+            self.compile.console().warn(format!("{flag} has no effect without --target"));
+        }
+        // IR may be rewritten in place, but code would destroy its own source.
+        let output = self.output.as_ref().filter(|_| self.kind() != Kind::Mlir);
+        let output = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
+        match inputs
+            .iter()
+            .chain(&self.compile.overlay)
+            .find(|path| output.is_some() && path.canonicalize().ok() == output)
+        {
+            Some(path) => {
+                Err(Error::refused(format!("the output would replace the input {}", path.display())))
+            }
+            None => Ok(()),
+        }
     }
 
     fn kind(&self) -> Kind {

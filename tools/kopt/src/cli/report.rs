@@ -75,7 +75,7 @@ impl Report {
     }
 
     pub fn page(&self, inputs: &[PathBuf], messages: &[Message]) -> String {
-        let (record, title) = (self.record(), escape(&super::run::names(inputs)));
+        let (record, title) = (self.record(), escape(&super::args::names(inputs)));
         let total: Duration = record.steps.iter().map(|step| step.time).sum();
         let longest = record.steps.iter().map(|step| step.time).max().unwrap_or_default();
         let steps: String = record.steps.iter().map(|step| step.html(longest)).collect();

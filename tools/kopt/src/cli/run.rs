@@ -1,17 +1,20 @@
 //! `kopt-run`: compiles kernels for a device, and makes the launches of a file.
 
 use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use kopt_interp::{CheckPasses, Interpreter};
-use kopt_ir::{Body, Registry, Severity};
-use kopt_launch::{Device, DeviceInfo, Dispatch, LaunchFile, Outcome, Program, RunOptions};
+use kopt_ir::{Body, Registry};
+use kopt_launch::{Device, LaunchFile, Outcome, Program, RunOptions};
 
-use super::args::{self, CompileArgs};
+use super::about::AboutArgs;
+use super::args::CompileArgs;
+use super::devices::{self, Announced};
 use super::output;
+use super::parse::{Tips, parse};
 use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
@@ -26,9 +29,15 @@ Examples:
   kopt-run kernel.ll --launch=launch.toml --device=interp       # finds races and bad accesses
   kopt-run kernel.bundle --launch=launch.toml --device=vulkan   # needs no LLVM";
 
+const TIPS: Tips = &[
+    ("--target", "kopt-run compiles for its --device"),
+    ("--emit", "kopt-run keeps no code; kopt writes it"),
+    ("-o", "--out-dir=DIR writes the buffers"),
+];
+
 /// Compiles kernels for a device and runs them
 #[derive(Parser)]
-#[command(name = "kopt-run", after_help = EXAMPLES, disable_version_flag = true)]
+#[command(name = "kopt-run", after_help = EXAMPLES, disable_help_flag = true)]
 struct Args {
     /// MLIR text, LLVM text or LLVM bitcode, linked in order; or one bundle
     #[arg(value_name = "INPUT", required_unless_present_any = INFORMATION)]
@@ -36,7 +45,7 @@ struct Args {
     /// The buffers and the launches to make
     #[arg(long, value_name = "FILE", required_unless_present_any = INFORMATION)]
     launch: Option<PathBuf>,
-    /// The kind of device [default: host, or that of a bundle]
+    /// The kind of device; host is the processor [default: host, or that of a bundle]
     #[arg(long, value_parser = PossibleValuesParser::new([INTERPRETER].into_iter().chain(kopt_devices::KINDS)))]
     device: Option<String>,
     /// Which device of that kind, as --list-devices numbers them
@@ -57,42 +66,40 @@ struct Args {
     /// Stop interpreting after N steps
     #[arg(long, value_name = "N", help_heading = "Checking")]
     step_limit: Option<u64>,
-    /// List this machine's devices, or those of the kind --device
-    #[arg(long, help_heading = "Information")]
-    list_devices: bool,
     #[command(flatten)]
     compile: CompileArgs,
     #[command(flatten)]
     watch: WatchArgs,
+    /// List this machine's devices, or those of the kind --device
+    #[arg(long, help_heading = "Information")]
+    list_devices: bool,
+    #[command(flatten)]
+    about: AboutArgs,
 }
 
 const INFORMATION: [&str; 3] = ["list_devices", "version", "completions"];
 
 /// Is `kopt-run`, with the dialects and passes of `registry`.
 pub fn run_main(registry: Registry) -> ExitCode {
-    match args::parse::<Args>(&registry) {
+    match parse::<Args>(&registry, TIPS) {
         Ok(args) => args.compile.console().finish(|| args.run(registry)),
         Err(status) => status,
     }
 }
 
-pub(super) fn names(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
-}
-
 impl Args {
     fn run(&self, registry: Registry) -> Result<ExitCode> {
-        if let Some(text) = self.compile.information::<Self>() {
+        if let Some(text) = self.about.answer::<Self>(&registry) {
             return output::print(&text).map(|()| ExitCode::SUCCESS);
         }
         if self.list_devices && self.device.is_none() {
-            return list_each_kind();
+            return devices::list_each_kind();
         }
-        if let Some(status) = supervise(&names(&self.inputs)) {
+        if let Some(status) = supervise(&self.inputs) {
             return status;
         }
         let Some(launch) = self.launch.as_ref().filter(|_| !self.list_devices) else {
-            return output::print(device_list(self.device.as_deref().unwrap_or_default()).as_bytes())
+            return output::print(devices::describe(self.device.as_deref().unwrap_or_default()).as_bytes())
                 .map(|()| ExitCode::SUCCESS);
         };
         let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
@@ -104,7 +111,8 @@ impl Args {
         let Prepared { runner, programs, messages } = prepared?;
         self.compile.console().show(&messages);
         finished?;
-        let options = RunOptions { timed_repeats: self.time.unwrap_or(0), ..RunOptions::default() };
+        let mut options = RunOptions::default();
+        options.timed_repeats = self.time.unwrap_or(0);
         let run = |device: &mut dyn Device| {
             kopt_launch::run(device, &programs[..], &file, &options, &mut std::io::stdout())
         };
@@ -197,9 +205,7 @@ impl Args {
     }
 
     fn present(&self, outcome: &Outcome) -> Result<()> {
-        let warnings: Vec<_> =
-            outcome.warnings.iter().map(|text| Message::new(Severity::Warning, text)).collect();
-        self.compile.console().show(&warnings);
+        outcome.warnings.iter().for_each(|text| self.compile.console().warn(text.clone()));
         let mut text = String::new();
         match &self.out_dir {
             Some(folder) => outcome.write_buffers(folder)?,
@@ -219,66 +225,4 @@ struct Prepared {
 enum Runner {
     Interpreter(Box<Body>),
     Device(Box<dyn Device>),
-}
-
-/// Asks for each kind in a process of its own: two drivers that bring different LLVMs can crash each other.
-fn list_each_kind() -> Result<ExitCode> {
-    for kind in [INTERPRETER].into_iter().chain(kopt_devices::KINDS) {
-        let ask = |program| Command::new(program).args(["--list-devices", "--device", kind]).status();
-        // A driver that crashes has been reported by that process, and does not hide the others.
-        std::env::current_exe()
-            .and_then(ask)
-            .map_err(|error| Error::refused(format!("cannot list devices: {error}")))?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn device_list(kind: &str) -> String {
-    if kind == INTERPRETER {
-        return format!("{INTERPRETER} 0: the interpreter\n");
-    }
-    let mut text = String::new();
-    for (index, device) in Activity::Driver.during(|| kopt_devices::list(kind)).into_iter().enumerate() {
-        let DeviceInfo { target, name, chip, features, subgroup_sizes, limits } = device;
-        text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
-        text += &format!("  features: {}\n  subgroup sizes: {subgroup_sizes:?}\n", features.join(", "));
-        text += &format!(
-            "  workgroups: up to {} work-items and {} bytes\n",
-            limits.block_items, limits.workgroup_bytes
-        );
-    }
-    text
-}
-
-/// A device that tells the supervising process whether it is running the driver's code or the user's.
-struct Announced(Box<dyn Device>);
-
-impl Device for Announced {
-    fn info(&self) -> DeviceInfo {
-        self.0.info()
-    }
-
-    fn load(&mut self, program: &Program) -> kopt_launch::Result<()> {
-        Activity::Driver.during(|| self.0.load(program))
-    }
-
-    fn allocate(&mut self, size: u64, contents: kopt_launch::Contents<'_>) -> kopt_launch::Result<u64> {
-        Activity::Driver.during(|| self.0.allocate(size, contents))
-    }
-
-    fn write(&mut self, address: u64, bytes: &[u8]) -> kopt_launch::Result<()> {
-        Activity::Driver.during(|| self.0.write(address, bytes))
-    }
-
-    fn read(&mut self, address: u64, bytes: &mut [u8]) -> kopt_launch::Result<()> {
-        Activity::Driver.during(|| self.0.read(address, bytes))
-    }
-
-    fn launch(&mut self, dispatch: &Dispatch<'_>) -> kopt_launch::Result<std::time::Duration> {
-        Activity::Kernel.during(|| self.0.launch(dispatch))
-    }
-
-    fn take_output(&mut self) -> Vec<u8> {
-        self.0.take_output()
-    }
 }

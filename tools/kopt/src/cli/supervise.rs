@@ -3,6 +3,7 @@
 //! The child says what it is doing in marked lines on standard error, which the parent reads.
 
 use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -66,7 +67,7 @@ impl Activity {
 }
 
 /// Does the tool's work in a child and gives its status; `None` if this process is to do the work.
-pub fn supervise(inputs: &str) -> Option<Result<ExitCode>> {
+pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
     if let Some(role) = std::env::var_os(SUPERVISED) {
         if role == "child" {
             LISTENER.get_or_init(|| announce);
@@ -78,7 +79,7 @@ pub fn supervise(inputs: &str) -> Option<Result<ExitCode>> {
     if console::wants_colour() {
         command.env("CLICOLOR_FORCE", "1");
     }
-    Some(watch(command.spawn().ok()?, inputs))
+    Some(watch(command.spawn().ok()?, &super::args::names(inputs)))
 }
 
 fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {

@@ -1,17 +1,20 @@
 //! A store of compiled results, in memory and perhaps in a folder.
 //!
-//! A [`Key`] is a hash of all that a result depends on, so an entry is never stale: it is right, or
+//! A key is a hash of all that a result depends on, so an entry is never stale: it is right, or
 //! nobody asks for it. Trouble with the folder is never an error; it costs a recompile.
 
 mod disk;
 mod key;
+mod levels;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
-pub use key::{Key, KeyBuilder};
+
+use self::key::Key;
+pub(crate) use self::levels::Entry;
 
 /// The default bound on the entries in memory, in bytes.
 const MEMORY_BYTES: usize = 32 << 20;
@@ -34,13 +37,13 @@ struct State {
     bytes: usize,
     clock: u64,
     claimed: HashSet<Key>,
-    statistics: Statistics,
+    statistics: CacheStatistics,
 }
 
 /// What a cache has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Statistics {
+pub struct CacheStatistics {
     /// The lookups that found an entry.
     pub hits: u64,
     /// The times that code was generated: for a file, or for one kernel with all that it shares state with.
@@ -48,7 +51,7 @@ pub struct Statistics {
 }
 
 /// The right to compute the entry of a key. Other threads that want it wait until this is dropped.
-pub struct Claim<'a> {
+struct Claim<'a> {
     cache: &'a Cache,
     key: Key,
 }
@@ -74,7 +77,7 @@ impl Cache {
     }
 
     /// What it has done so far.
-    pub fn statistics(&self) -> Statistics {
+    pub fn statistics(&self) -> CacheStatistics {
         self.state().statistics
     }
 
@@ -83,16 +86,14 @@ impl Cache {
     }
 
     /// Waits until no other thread is computing the entry of `key`, and keeps others from starting.
-    #[doc(hidden)]
-    pub fn claim(&self, key: Key) -> Claim<'_> {
+    fn claim(&self, key: Key) -> Claim<'_> {
         let state = self.released.wait_while(self.state(), |state| state.claimed.contains(&key));
         state.unwrap_or_else(PoisonError::into_inner).claimed.insert(key);
         Claim { cache: self, key }
     }
 
     /// The entry of `key`.
-    #[doc(hidden)]
-    pub fn get(&self, key: Key) -> Option<Arc<[u8]>> {
+    fn get(&self, key: Key) -> Option<Arc<[u8]>> {
         let in_memory = self.state().touch(key);
         let entry = in_memory.or_else(|| {
             let entry: Arc<[u8]> = self.folder.as_ref()?.read(key)?.into();
@@ -104,8 +105,7 @@ impl Cache {
     }
 
     /// Stores the entry of `key`.
-    #[doc(hidden)]
-    pub fn put(&self, key: Key, entry: Vec<u8>) {
+    fn put(&self, key: Key, entry: Vec<u8>) {
         if let Some(folder) = &self.folder {
             folder.write(key, &entry);
         }
@@ -113,8 +113,7 @@ impl Cache {
     }
 
     /// Notes that code was generated.
-    #[doc(hidden)]
-    pub fn count_compile(&self) {
+    pub(crate) fn count_compile(&self) {
         self.state().statistics.compiles += 1;
     }
 }
@@ -153,6 +152,7 @@ impl Drop for Claim<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::key::KeyBuilder;
     use super::*;
 
     fn key(number: u8) -> Key {
@@ -184,6 +184,18 @@ mod tests {
             .map(|file| file.unwrap().metadata().unwrap().len())
             .sum();
         assert!((50_001..=70_000).contains(&total), "{total}");
+    }
+
+    #[test]
+    fn an_entry_of_another_version_is_not_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::in_memory(0).with_folder(folder.path(), Cache::FOLDER_BYTES);
+        cache.put(key(1), vec![7]);
+        assert!(cache.get(key(1)).is_some());
+        let path = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        let rest = std::fs::read(&path).unwrap().strip_prefix(b"kopt cache 1").unwrap().to_vec();
+        std::fs::write(&path, [&b"kopt cache 2"[..], &rest].concat()).unwrap();
+        assert!(cache.get(key(1)).is_none());
     }
 
     #[test]

@@ -7,9 +7,9 @@ use kopt_dialects::target::Arch;
 use kopt_ir::Body;
 use kopt_ir::text::PrintOptions;
 use kopt_launch::Program;
-use kopt_pipelines::cache::{Key, KeyBuilder};
 
-use crate::compiler::guarded;
+use super::key::{Key, KeyBuilder};
+use crate::error::guarded;
 use crate::input::Format;
 use crate::{Compilation, Compiler, Input, Message, Options, Passes, Result, TargetOptions};
 
@@ -146,6 +146,9 @@ impl Compiler {
             Some(worker) => key.with(worker.version()),
             None => key.with(format!("{:?}", crate::llvm_info())),
         };
-        target.into_iter().fold(key, |key, target| target.add_to_key(key))
+        let Some(mut target) = target.cloned() else { return key };
+        // The text names every option, also one that is added later.
+        let libdevice = target.libdevice.take();
+        key.with(format!("{target:?} {}", libdevice.is_some())).with(libdevice.unwrap_or_default())
     }
 }

@@ -1,0 +1,83 @@
+//! Reads the command line, with the spellings that `mlir-opt` users bring.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Command, CommandFactory, FromArgMatches};
+use kopt_ir::Registry;
+
+/// Flags that a tool lacks and that people try, each with what to say to them.
+pub type Tips = &'static [(&'static str, &'static str)];
+
+/// Parses the process's arguments, or says what is wrong with them.
+pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry, tips: Tips) -> Result<A, ExitCode> {
+    // Without arguments, nobody at a terminal means to type a module.
+    let command =
+        A::command().args_override_self(true).arg_required_else_help(std::io::stdin().is_terminal());
+    let parsed = matches(command, registry).and_then(|matches| A::from_arg_matches(&matches));
+    parsed.map_err(|mut error| {
+        if error.kind() == ErrorKind::UnknownArgument {
+            add_tip(&mut error, registry, tips);
+        }
+        // There is nobody left to tell if the help cannot be written.
+        _ = error.print();
+        ExitCode::from(error.exit_code() as u8)
+    })
+}
+
+pub fn has_flag(command: &Command, name: &str) -> bool {
+    command.get_arguments().any(|arg| arg.get_long() == Some(name))
+}
+
+/// `-name` stands for `--name`, and passes given as flags become `--pass-pipeline`.
+fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches, clap::Error> {
+    let (mut words, mut passes) = (Vec::<OsString>::new(), Vec::new());
+    let mut given = std::env::args_os();
+    words.extend(given.next());
+    while let Some(word) = given.next() {
+        let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')) else {
+            words.push(word);
+            continue;
+        };
+        if flag == "-" {
+            words.extend(std::iter::once(word).chain(given.by_ref()));
+            break;
+        }
+        let flag = flag.strip_prefix('-').unwrap_or(flag);
+        let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+        if has_flag(&command, name) {
+            words.push(format!("--{flag}").into());
+        } else if registry.passes().iter().any(|pass| pass.info.name == name) {
+            passes.push(value.map_or_else(|| name.to_owned(), |options| format!("{name}{{{options}}}")));
+        } else {
+            words.push(word);
+        }
+    }
+    let pipeline = format!("any({})", passes.join(","));
+    if !passes.is_empty() {
+        words.insert(1, format!("--pass-pipeline={pipeline}").into());
+    }
+    let matches = command.try_get_matches_from_mut(words)?;
+    // The last of several pipelines counts, so one that was spelled out would hide the flags.
+    if !passes.is_empty() && matches.get_one("pass_pipeline") != Some(&pipeline) {
+        let message = "--pass-pipeline cannot be used with passes given as flags";
+        return Err(command.error(ErrorKind::ArgumentConflict, message));
+    }
+    Ok(matches)
+}
+
+fn add_tip(error: &mut clap::Error, registry: &Registry, tips: Tips) {
+    let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg).cloned() else { return };
+    // This one says how to pass the flag as the name of a file.
+    error.remove(ContextKind::Suggested);
+    let passes = registry.passes().iter().map(|pass| pass.info.name);
+    if let Some(&(_, tip)) = tips.iter().find(|(tried, _)| *tried == flag) {
+        error.remove(ContextKind::SuggestedArg);
+        error.remove(ContextKind::Usage);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    } else if let Some(pass) = kopt_ir::nearest(flag.trim_start_matches('-'), passes) {
+        error.insert(ContextKind::SuggestedArg, ContextValue::String(format!("--{pass}")));
+    }
+}
