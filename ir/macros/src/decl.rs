@@ -1,4 +1,4 @@
-//! Reads an op declaration and checks it, so that its mistakes are reported in its own terms.
+//! Reads an op declaration, and reports what it cannot read in the declaration's own terms.
 
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -95,6 +95,9 @@ impl Decl {
         if !name.value().contains('.') {
             return Err(Error::new(name.span(), "an op's name is `dialect.op`"));
         }
+        if !item.generics.params.is_empty() {
+            return Err(Error::new(item.generics.span(), "an op has no generic parameters"));
+        }
         let mut decl = Self {
             name,
             ident: item.ident.clone(),
@@ -111,6 +114,9 @@ impl Decl {
         for attr in &item.attrs {
             match attr_name(attr).as_str() {
                 "doc" => decl.docs.push(attr.clone()),
+                "format" if decl.format.is_some() => {
+                    return Err(Error::new(attr.span(), "an op has only one format"));
+                }
                 "format" => decl.format = Some(attr.parse_args()?),
                 "traits" => decl.traits.extend(list::<Ident>(attr)?),
                 "effects" => decl.effects.extend(effects(attr)?),
@@ -130,34 +136,8 @@ impl Decl {
             field.index = decl.of_kind(field.kind).count();
             decl.fields.push(field);
         }
-        decl.check()?;
+        crate::check::check(&decl)?;
         Ok(decl)
-    }
-
-    fn check(&self) -> Result<()> {
-        if let Some(second) = self.of_kind(Kind::Result).filter(|field| field.arity != Arity::One).nth(1) {
-            return Err(Error::new(second.ident.span(), "only one group of results may vary in size"));
-        }
-        for field in &self.fields {
-            let is_last = field.index + 1 == self.of_kind(field.kind).count();
-            if matches!(field.kind, Kind::Region | Kind::Successor) && field.arity == Arity::Many && !is_last
-            {
-                return Err(Error::new(
-                    field.ident.span(),
-                    "a list of regions or successors must be the last of its kind",
-                ));
-            }
-            if let Rule::Same(other) | Rule::From(other, _) = &field.rule {
-                let source = self.field(other)?;
-                if source.arity != Arity::One || matches!(source.kind, Kind::Region | Kind::Successor) {
-                    return Err(Error::new(
-                        other.span(),
-                        "a type can come only from a single operand, result or property",
-                    ));
-                }
-            }
-        }
-        Ok(())
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Field> {
@@ -201,6 +181,9 @@ impl Field {
             },
             _ => None,
         };
+        if matches!(kind, Kind::Region | Kind::Successor) && param.is_some() {
+            return Err(Error::new(field.ty.span(), "a region or successor takes no parameter"));
+        }
         if kind == Kind::Property && param.is_none() {
             return Err(Error::new(field.ty.span(), "say what the property holds, as in `Property<i64>`"));
         }
@@ -218,6 +201,12 @@ impl Field {
             "doc" => self.docs.push(attr.clone()),
             "name" => self.name = attr.parse_args::<LitStr>()?.value(),
             "effects" if is_value => self.effects = effects(attr)?,
+            "fixed" | "same_type" | "type_from" if !matches!(self.rule, Rule::Free) => {
+                return Err(Error::new(
+                    attr.span(),
+                    "a field takes only one of same_type, type_from and fixed",
+                ));
+            }
             "fixed" if is_value => self.rule = Rule::Fixed,
             "same_type" if is_value => self.rule = Rule::Same(attr.parse_args()?),
             "type_from" if is_value => {

@@ -2,6 +2,7 @@
 
 mod accessors;
 mod builder;
+mod check;
 mod decl;
 mod format;
 mod pass;
@@ -47,7 +48,8 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Declares a pass: `#[pass("name", on = Module | Functions | Bodies)]` on a struct whose fields are
-/// its options. Add `inexact` if it may change rounding or the order of atomic operations.
+/// its options. Add `inexact` if it may change rounding or the order of atomic operations, and
+/// `title = "Name"` if dumps of the IR should not call it by the name of the struct.
 ///
 /// A field's text name has dashes for underscores; `#[option(default = value)]` gives its default.
 /// The struct then implements `Pass` to do the work.

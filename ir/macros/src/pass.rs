@@ -11,31 +11,39 @@ pub struct Args {
     name: LitStr,
     on: Ident,
     inexact: bool,
+    title: Option<LitStr>,
 }
 
 impl Parse for Args {
     fn parse(input: ParseStream) -> Result<Self> {
         let usage = |span| {
-            Error::new(span, "expected `\"name\", on = Module | Functions | Bodies`, and perhaps `, inexact`")
+            Error::new(
+                span,
+                "expected `\"name\", on = Module | Functions | Bodies`, and perhaps `inexact` or `title = \"Name\"`",
+            )
         };
-        let word = |wanted: &str| {
-            input.parse::<Token![,]>().map_err(|error| usage(error.span()))?;
-            input
-                .parse::<Ident>()
-                .and_then(|word| if word == wanted { Ok(()) } else { Err(usage(word.span())) })
-        };
-        let name = input.parse()?;
-        word("on")?;
-        input.parse::<Token![=]>()?;
-        let (on, inexact) = (input.parse()?, !input.is_empty());
-        if inexact {
-            word("inexact")?;
+        let (name, mut on, mut inexact, mut title): (LitStr, _, _, _) = (input.parse()?, None, false, None);
+        while !input.is_empty() {
+            let word: Ident = input
+                .parse::<Token![,]>()
+                .and_then(|_| input.parse())
+                .map_err(|error| usage(error.span()))?;
+            match (word.to_string().as_str(), input.parse::<Token![=]>().is_ok()) {
+                ("on", true) => on = Some(input.parse::<Ident>()?),
+                ("title", true) => title = Some(input.parse()?),
+                ("inexact", false) => inexact = true,
+                _ => return Err(usage(word.span())),
+            }
         }
-        Ok(Self { name, on, inexact })
+        let on = on.ok_or_else(|| usage(name.span()))?;
+        if !["Module", "Functions", "Bodies"].iter().any(|kind| on == kind) {
+            return Err(usage(on.span()));
+        }
+        Ok(Self { name, on, inexact, title })
     }
 }
 
-pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
+pub fn expand(Args { name, on, inexact, title }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
     let (mut fields, mut keys, mut docs, mut defaults) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for field in &mut item.fields {
         let ident =
@@ -58,6 +66,7 @@ pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result
         fields.push(ident);
     }
     let (ident, doc) = (&item.ident, doc_text(&item.attrs));
+    let title = title.as_ref().map_or_else(|| ident.to_string(), LitStr::value);
     Ok(quote! {
         #item
 
@@ -72,7 +81,7 @@ pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result
             fn info(&self) -> &'static ::kopt_ir::pass::PassInfo {
                 &::kopt_ir::pass::PassInfo {
                     name: #name,
-                    type_name: stringify!(#ident),
+                    type_name: #title,
                     doc: #doc,
                     on: ::kopt_ir::pass::On::#on,
                     inexact: #inexact,
@@ -89,4 +98,25 @@ pub fn expand(Args { name, on, inexact }: &Args, mut item: ItemStruct) -> Result
             }
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mistakes_are_named() {
+        for (args, item, message) in [
+            (r#""p""#, "struct P {}", "on = Module | Functions | Bodies"),
+            (r#""p", on = Function"#, "struct P {}", "on = Module | Functions | Bodies"),
+            (r#""p", on = Module, exact"#, "struct P {}", "perhaps `inexact`"),
+            (r#""p", on = Module"#, "struct P(u32);", "options have names"),
+            (r#""p", on = Module"#, "struct P { #[option(initial = 1)] a: u32 }", "`default = value`"),
+        ] {
+            let expansion =
+                syn::parse_str(args).and_then(|args| expand(&args, syn::parse_str(item).unwrap()));
+            let said = expansion.expect_err(args).to_string();
+            assert!(said.contains(message), "{args} {item}: {said}");
+        }
+    }
 }

@@ -13,6 +13,11 @@ pub struct TypeConstraint {
 }
 
 /// A marker for a set of types, as in `Operand<IntLike>`. Declare one with [`constraints!`](crate::constraints).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say which types an operand or result may have",
+    label = "not a constraint",
+    note = "use one from `accept`, such as `Any` or `IntLike`, or declare one with `constraints!`"
+)]
 pub trait Constraint {
     /// The set.
     const DEF: TypeConstraint;
