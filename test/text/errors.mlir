@@ -151,3 +151,23 @@ func.func private @f(memref<2xf32, strided<[1, 1]>>)
 
 // expected-error @+1 {{unknown escape in string literal}}
 "t.op"() {a = "\q"} : () -> ()
+
+// -----
+
+// expected-error @+1 {{invalid dialect namespace '0'}}
+"t.op"() {a = #0<name>} : () -> ()
+
+// -----
+
+// expected-error @+1 {{expected an unsigned 64-bit integer}}
+"t.op"() {a = distinct[-1]<>} : () -> ()
+
+// -----
+
+func.func @block_of_a_terminator_is_missing() {
+  scf.forall (%i) in (2) {
+    // expected-error @+1 {{expects one block, without arguments}}
+    "scf.forall.in_parallel"() ({}) : () -> ()
+  }
+  return
+}

@@ -56,7 +56,7 @@ fn print_object(p: &mut Printer, params: &[Param]) {
     p.attr(params[0].attr());
     for part in params[1..].chunks(2) {
         match part[0].int() as usize {
-            DEFAULT_FORMAT => p.text(", "),
+            DEFAULT_FORMAT if part[1].attr().as_bytes(p.cx()).is_some() => p.text(", "),
             label => p.display(format_args!(", {} = ", LABELS[label])),
         }
         p.attr(part[1].attr());

@@ -2,6 +2,8 @@
 //!
 //! Expressions are simplified as they are built, by the same rules as in upstream MLIR, because
 //! the simplified form is what gets printed and what decides whether two memref types are equal.
+//! Sums also lean to the left: `a + (b + c)` is printed without its parentheses, so it has to equal
+//! `(a + b) + c`.
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -37,6 +39,8 @@ pub enum AffineExpr {
 use AffineExpr::{Binary, Constant, Dim, Symbol};
 use AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
 
+const LEAST_NEGATABLE: i64 = -i64::MAX;
+
 impl AffineExpr {
     /// `lhs op rhs`, simplified.
     pub fn binary(op: AffineOp, lhs: &Self, rhs: &Self) -> Self {
@@ -47,6 +51,9 @@ impl AffineExpr {
             Mod => simplify_mod(lhs, rhs),
         };
         simplified.unwrap_or_else(|| {
+            if let (Add, Some((middle, last))) = (op, rhs.sides(Add)) {
+                return Self::binary(Add, &Self::binary(Add, lhs, middle), last);
+            }
             let swap = matches!(op, Add | Mul)
                 && match (lhs, rhs) {
                     (Dim(a), Dim(b)) | (Symbol(a), Symbol(b)) => a > b,
@@ -144,12 +151,15 @@ impl AffineExpr {
                 write!(f, "{lhs} - ")?;
                 term.write(f, term.sides(Add).is_some())
             }
-            (Some((term, factor @ ..-1)), _) => {
+            // A factor that overflowed beside this one might not without its sign.
+            (Some((term, factor @ LEAST_NEGATABLE..-1)), _)
+                if term.as_constant().is_none() && term.with_constant(Mul).is_none() =>
+            {
                 write!(f, "{lhs} - ")?;
                 term.write(f, true)?;
                 write!(f, " * {}", factor.unsigned_abs())
             }
-            (_, Constant(value @ ..0)) => write!(f, "{lhs} - {}", value.unsigned_abs()),
+            (_, Constant(value @ LEAST_NEGATABLE..0)) => write!(f, "{lhs} - {}", value.unsigned_abs()),
             _ => write!(f, "{lhs} + {rhs}"),
         }
     }

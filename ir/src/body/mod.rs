@@ -53,6 +53,8 @@ pub struct Body {
     verified: Cached,
     /// While a rewrite driver listens: the ops that are worth another look.
     journal: Option<Vec<Op>>,
+    /// What the text of a module held for other tools.
+    pub(crate) external_resources: Option<Box<crate::text::ExternalResources>>,
 }
 
 /// Counts the changes to a body, so that nobody has to report them.
@@ -184,6 +186,7 @@ impl Body {
             version: Version { any: 1, control_flow: 1 },
             verified: Cached::default(),
             journal: None,
+            external_resources: None,
         };
         let regions: SmallVec<[_; 2]> = root.def.regions.iter().map(|_| body.new_region()).collect();
         body.create(OpState { regions: &regions, ..root });

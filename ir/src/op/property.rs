@@ -59,6 +59,8 @@ pub enum PropertyKind {
     Type,
     /// `unit`, or absent.
     Unit,
+    /// `true`, or absent; `false` is read as absent.
+    Truth,
     /// An integer of this type.
     Int(Type),
     /// `array<type: ...>`
@@ -91,6 +93,7 @@ impl PropertyKind {
             Self::SymbolPath => (matches!(kind, AttrKind::Symbol(_)), "a symbol reference"),
             Self::Type => (matches!(kind, AttrKind::Type(_)), "a type"),
             Self::Unit => (matches!(kind, AttrKind::Unit), "a unit attribute"),
+            Self::Truth => (matches!(kind, AttrKind::Int(Type::I1, _)), "true or false"),
             Self::Int(ty) => {
                 (matches!(kind, AttrKind::Int(has, _) if *has == ty), "an integer of its declared type")
             }
@@ -104,6 +107,11 @@ impl PropertyKind {
 }
 
 /// What may stand in `Property<...>`.
+#[diagnostic::on_unimplemented(
+    message = "a property cannot hold a `{Self}`",
+    label = "not a kind of property",
+    note = "use `Attr`, `Type`, `Ident`, `bool`, `i64`, `u64`, `u32`, a marker from `props`, a `keyword_enum!` or `keyword_flags!`, or an `Option` of one"
+)]
 pub trait PropertyValue {
     /// What accessors return and builders take.
     type Value<'a>;
@@ -148,6 +156,20 @@ impl PropertyValue for bool {
     }
 }
 
+impl PropertyValue for props::Truth {
+    type Value<'a> = bool;
+    const KIND: PropertyKind = PropertyKind::Truth;
+    const OPTIONAL: bool = true;
+
+    fn pack(cx: &Context, value: bool) -> Word {
+        Word::of_attr(value.then(|| Attr::bool(cx, true)))
+    }
+
+    fn unpack(_: &Context, word: Word) -> bool {
+        word != Word::ABSENT
+    }
+}
+
 /// Markers for the properties that a plain Rust type does not name.
 pub mod props {
     /// A string of any bytes.
@@ -160,6 +182,8 @@ pub mod props {
     pub struct SymbolPath;
     /// `true` or `false`.
     pub struct Bool;
+    /// `true`, or else left out.
+    pub struct Truth;
     /// An integer of type `index`.
     pub struct IndexInt;
     /// `array<i32: ...>`

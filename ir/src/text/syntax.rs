@@ -142,6 +142,9 @@ pub(super) const CASE_SEGMENTS: &str = "case_operand_segments";
 /// The attribute of a module that only holds the file's one op, and is not printed.
 pub(super) const IMPLICIT_MODULE: &str = "builtin.implicit";
 
+/// The `external_resources` of a file: for each group, its keys and values. All are kept as they were written.
+pub(crate) type ExternalResources = indexmap::IndexMap<String, Vec<(String, String)>>;
+
 /// Whether the generic form of `def` has [`SEGMENTS`]. Each successor field counts as a group.
 pub(super) fn has_segments(def: &OpDef) -> bool {
     def.operands.iter().filter(|group| group.arity != crate::Arity::One).count() + def.successors.len() > 1

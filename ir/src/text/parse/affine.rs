@@ -109,6 +109,9 @@ impl<'a> Parser<'a> {
         match self.lex.peek() {
             b'(' => self.nested(|p| p.enclosed("(", ")", |p| p.affine_sum(inputs))),
             b'0'..=b'9' => self.integer().map(AffineExpr::Constant),
+            b'-' if self.lex.byte_at(self.lex.pos() + 1).is_ascii_digit() => {
+                self.integer().map(AffineExpr::Constant)
+            }
             _ if self.eat("-") => Ok(self.affine_operand(inputs)?.with(AffineOp::Mul, -1)),
             _ => {
                 let loc = self.loc();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
-use crate::text::lexer::{Lexer, continues_suffix};
+use crate::text::lexer::{Lexer, continues_suffix, is_identifier};
 use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH, UNKNOWN_DIALECT};
 use crate::{
     Attr, AttrKind, Blob, Diagnostic, EnumAttr, Ident, Mention, Opaque, Param, ParamKind, ParametricDef,
@@ -192,6 +192,10 @@ impl<'a> Parser<'a> {
                 .with_code(UNKNOWN_DIALECT)
                 .with_help(hint)
                 .with_nearest(name, known.map(|def| def.name)));
+        }
+        let dialect = name.split('.').next().unwrap_or(name);
+        if !is_identifier(dialect.as_bytes()) {
+            return Err(Diagnostic::error(loc, format!("invalid dialect namespace '{dialect}'")));
         }
         self.opaque(name, has_body).map(Symbol::Opaque)
     }

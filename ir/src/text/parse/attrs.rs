@@ -221,7 +221,13 @@ impl<'a> Parser<'a> {
     /// What follows the keyword in `distinct[id]<value>`.
     pub(super) fn distinct(&mut self) -> Result<(u64, Attr)> {
         let loc = self.loc();
-        let id = self.enclosed("[", "]", Self::integer)? as u64;
+        let number = |p: &mut Self| {
+            p.lex
+                .number()
+                .and_then(Number::to_u64)
+                .ok_or_else(|| p.error("expected an unsigned 64-bit integer").at(loc))
+        };
+        let id = self.enclosed("[", "]", number)?;
         let value = self.enclosed("<", ">", Self::optional_attr)?.unwrap_or_else(|| Attr::unit(self.cx));
         let distinct = Distinct { origin: self.origin, id };
         if *self.aliases.distinct.entry(id).or_insert(value) != value {

@@ -253,15 +253,26 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `{-# dialect_resources: { builtin: { name: "0x..." } } #-}`. Other resources are dropped.
+    /// `{-# dialect_resources: { builtin: { name: "0x..." } } #-}`. External resources are kept
+    /// as text, and those of other dialects are dropped.
     pub(super) fn file_metadata(&mut self) -> Result<()> {
         self.list("{-#", "#-}", |p| {
             let external = p.keyword_of(&["dialect_resources", "external_resources"])? == 1;
             p.expect(":")?;
             p.list("{", "}", |p| {
-                let is_builtin = *p.resource_key()? == *b"builtin" && !external;
+                let group = p.resource_text()?;
                 p.expect(":")?;
-                p.list("{", "}", |p| if is_builtin { p.builtin_resource() } else { p.other_resource() })
+                p.list("{", "}", |p| {
+                    if !external && group.trim_matches('"') == "builtin" {
+                        return p.builtin_resource();
+                    }
+                    let entry =
+                        (p.enclosed("", ":", Self::resource_text)?.to_owned(), p.resource_text()?.to_owned());
+                    if external {
+                        p.external_resources.entry(group.to_owned()).or_default().push(entry);
+                    }
+                    Ok(())
+                })
             })
         })
     }
@@ -282,9 +293,10 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn other_resource(&mut self) -> Result<()> {
+    /// A keyword or a string, as it is written.
+    fn resource_text(&mut self) -> Result<&'a str> {
+        let start = self.lex.pos();
         self.resource_key()?;
-        self.expect(":")?;
-        self.resource_key().map(drop)
+        Ok(&self.lex.text()[start..self.lex.last_end()])
     }
 }

@@ -23,7 +23,7 @@ pub use self::ops::ParsedOp;
 pub use self::regions::Argument;
 pub use self::values::{ValueName, ValueNames};
 use super::lexer::{LexError, Lexer, decode};
-use super::{IMPLICIT_MODULE, MAX_DEPTH};
+use super::{ExternalResources, IMPLICIT_MODULE, MAX_DEPTH};
 use crate::builtin::Module;
 use crate::{Attr, Body, Context, Diagnostic, Ident, Loc, MAX_SOURCE_BYTES, Result, Source, Type};
 
@@ -48,6 +48,7 @@ pub struct Parser<'a> {
     deepest: usize,
     constant_bytes: usize,
     aliases: aliases::Aliases<'a>,
+    external_resources: ExternalResources,
     known_types: FxHashMap<&'a [u8], Type>,
     /// The one of them that was found last, and is likely to come again.
     last_type: Option<(&'a [u8], Type)>,
@@ -74,6 +75,15 @@ impl Context {
         let module = self.parse_range(source, 0..source.text().len(), &ParseOptions::default())?;
         module.verify()?;
         Ok(module)
+    }
+
+    /// Reads a text that is one attribute, which may be of a dialect that is not registered.
+    pub fn parse_attr(&self, name: &str, text: &str) -> Result<Attr> {
+        let origin = self.load(name, text.into())?.loc(0);
+        let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+        let mut p = Parser::new(self, text, origin, options, Module::empty(self, origin));
+        let attr = p.attr()?;
+        if p.lex.at_end() { Ok(attr) } else { Err(p.expected("the end of the attribute")) }
     }
 
     /// Keeps MLIR text for [`parse_range`](Self::parse_range). It may have a byte-order mark, and
@@ -115,6 +125,7 @@ impl<'a> Parser<'a> {
             deepest: 0,
             constant_bytes: 0,
             aliases: Default::default(),
+            external_resources: Default::default(),
             known_types: Default::default(),
             last_type: None,
             is_in_op: false,
@@ -144,6 +155,16 @@ impl<'a> Parser<'a> {
         }
         self.check_labels()?;
         self.check_values()?;
+        let resources =
+            Some(std::mem::take(&mut self.external_resources)).filter(|groups| !groups.is_empty());
+        let mut top = self.top()?;
+        top.external_resources = resources.map(Box::new);
+        Ok(top)
+    }
+
+    /// The one op of the file, or else the module around its ops.
+    fn top(mut self) -> Result<Body> {
+        let block = self.body.entry().expect("a module has a block");
         let only = self.body.first_op(block).filter(|&op| self.body.next_op(op).is_none());
         if !self.options.no_implicit_module {
             let module = only.filter(|&op| self.body.is::<Module>(op)).and_then(|op| self.body.take_body(op));

@@ -216,7 +216,7 @@ impl Parser<'_> {
     }
 
     /// Where `name` is written.
-    pub fn name_loc(&self, name: ValueName) -> Loc {
+    pub(super) fn name_loc(&self, name: ValueName) -> Loc {
         self.loc_at(name.pos as usize)
     }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Printer;
 use super::attrs::Elide;
+use crate::text::ExternalResources;
 use crate::{Attr, AttrKind, Blob, Context, Loc, Opaque, Param, Resource, Type};
 
 /// Something that can have an alias.
@@ -267,21 +268,56 @@ impl Printer<'_> {
         self.text(">");
     }
 
-    /// The data of the resources that were used.
-    pub(super) fn resource_section(&mut self) {
+    /// The data of the resources that were used, and those that the file held for other tools.
+    pub(super) fn resource_section(&mut self, external: Option<&ExternalResources>) {
         let resources = std::mem::take(&mut self.aliases.resources);
-        let mut separator = "\n{-#\n  dialect_resources: {\n    builtin: {\n      ";
-        for (blob, name) in &resources {
-            let Some((alignment, data)) = blob.get() else { continue };
-            self.text(std::mem::replace(&mut separator, ",\n      "));
-            self.keyword_or_string(name);
-            self.text(": \"0x");
-            self.hex(&alignment.to_le_bytes());
-            self.hex(data);
-            self.text("\"");
+        let blobs: Vec<_> = resources.iter().filter_map(|(blob, name)| Some((name, blob.get()?))).collect();
+        if blobs.is_empty() && external.is_none() {
+            return;
         }
-        if separator.starts_with(',') {
-            self.text("\n    }\n  }\n#-}\n");
-        }
+        self.text("\n{-#");
+        self.indented(|p| {
+            if !blobs.is_empty() {
+                p.newline();
+                p.resource_group("dialect_resources", [&blobs], |p, blobs| {
+                    p.resource_group("builtin", blobs, |p, (name, (alignment, data))| {
+                        p.keyword_or_string(name);
+                        p.text(": \"0x");
+                        p.hex(&alignment.to_le_bytes());
+                        p.hex(data);
+                        p.text("\"");
+                    });
+                });
+            }
+            if let Some(groups) = external {
+                p.text(if blobs.is_empty() { "" } else { "," });
+                p.newline();
+                p.resource_group("external_resources", groups, |p, (name, entries)| {
+                    p.resource_group(name, entries, |p, (key, value)| {
+                        p.display(format_args!("{key}: {value}"))
+                    });
+                });
+            }
+        });
+        self.text("\n#-}\n");
+    }
+
+    /// `name: { ... }`, with each item on a line of its own.
+    fn resource_group<T>(
+        &mut self,
+        name: &str,
+        items: impl IntoIterator<Item = T>,
+        print: impl Fn(&mut Self, T),
+    ) {
+        self.out.extend([name, ": {"]);
+        self.indented(|p| {
+            for (index, item) in items.into_iter().enumerate() {
+                p.text(if index > 0 { "," } else { "" });
+                p.newline();
+                print(p, item);
+            }
+        });
+        self.newline();
+        self.text("}");
     }
 }

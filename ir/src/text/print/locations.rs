@@ -50,7 +50,7 @@ impl Printer<'_> {
     }
 
     /// ` loc(...)` after a block argument, if locations are printed.
-    pub fn argument_loc(&mut self, loc: Loc) {
+    pub(super) fn argument_loc(&mut self, loc: Loc) {
         match self.aliases.mode {
             _ if !self.options.debug_info => {}
             Mode::Recording => self.record_loc(loc, false),

@@ -20,7 +20,7 @@ pub use self::names::Hints;
 use self::names::Names;
 pub use self::regions::Show;
 use super::IMPLICIT_MODULE;
-use crate::{Attr, Body, Context, Loc, Op, Type};
+use crate::{Attr, Body, Context, Loc, Type};
 
 /// How to print.
 #[derive(Clone, Copy, Default, Debug)]
@@ -64,17 +64,9 @@ impl Body {
             p.alias_definitions(false);
         }
         if !options.local_scope {
-            p.resource_section();
+            p.resource_section(self.external_resources.as_deref());
             p.text("\n");
         }
-        p.out
-    }
-
-    /// The text of one op of this body, without aliases or a final newline.
-    pub fn print_op(&self, op: Op, options: &PrintOptions) -> String {
-        let mut p = Printer::new(self, *options);
-        p.names = Arc::new(Names::of(self, options.generic));
-        p.op(self, op);
         p.out
     }
 }

@@ -309,7 +309,7 @@ impl Printer<'_> {
     }
 
     /// `^bb1`
-    pub fn block_name(&mut self, block: Block) {
+    pub(super) fn block_name(&mut self, block: Block) {
         match self.names.block_number(block) {
             NONE => self.text("^INVALIDBLOCK"),
             number => {

@@ -127,7 +127,7 @@ impl Printer<'_> {
     }
 
     /// [`argument`](Self::argument), with a dictionary after the type unless that is empty.
-    pub fn argument_with(&mut self, ir: &Body, arg: Value, attrs: Option<Attr>) {
+    pub(super) fn argument_with(&mut self, ir: &Body, arg: Value, attrs: Option<Attr>) {
         self.value(arg);
         self.text(": ");
         self.ty(ir.ty(arg));

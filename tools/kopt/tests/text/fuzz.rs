@@ -1,5 +1,5 @@
 //! Mutation fuzzing of IR text and of pipelines. Any input gives a value or a message, never a
-//! panic, and whatever is accepted is printed as a text that reads back the same.
+//! panic. Whatever is accepted is printed as a text that reads back the same, and stays valid under the passes.
 //!
 //! `KOPT_FUZZ_SECONDS=600 cargo test --release -p kopt --test text fuzz` goes on for that long after
 //! the quick rounds. `KOPT_FUZZ_SEED` chooses other mutations, and `KOPT_FUZZ_INPUTS` another folder of
@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kopt_ir::pass::Pipeline;
+use kopt_ir::pass::{PassManager, Pipeline};
 use kopt_ir::text::{PrintOptions, SPLIT_MARKER};
 use kopt_ir::{Context, catch_panic};
 use rand::rngs::SmallRng;
@@ -89,7 +89,12 @@ fn mutate<'a>(tokens: &mut Vec<&'a str>, donor: &[&'a str], rng: &mut SmallRng) 
     // A token that starts like the old one often gets past the parser, and so reaches the verifier.
     let first = tokens.get(at).and_then(|token| token.bytes().next());
     let alike = |token: &&&str| token.bytes().next() == first;
-    let (range, new) = match rng.random_range(0..8) {
+    let line = |tokens: &[&str], at: usize| {
+        let is_break = |token: &&str| token.contains('\n');
+        tokens[..at].iter().rposition(is_break).unwrap_or(0)
+            ..tokens[at..].iter().position(is_break).map_or(tokens.len(), |length| at + length)
+    };
+    let (range, new) = match rng.random_range(0..10) {
         0 => (at..end(rng.random_range(1..8)), Vec::new()),
         1 => (at..at, tokens[at..end(rng.random_range(1..12))].to_vec()),
         2 => (
@@ -98,6 +103,8 @@ fn mutate<'a>(tokens: &mut Vec<&'a str>, donor: &[&'a str], rng: &mut SmallRng) 
         ),
         3 | 4 => (at..end(1), EXTREMES.choose(rng).copied().into_iter().collect()),
         5 => (at..end(1), donor[from..].iter().find(alike).copied().into_iter().collect()),
+        6 => (line(tokens, at), Vec::new()),
+        7 => (line(tokens, at), tokens[line(tokens, from.min(tokens.len()))].to_vec()),
         _ => (
             at..end(1),
             tokens.iter().cycle().skip(from).take(tokens.len()).find(alike).copied().into_iter().collect(),
@@ -152,18 +159,24 @@ fn lit_inputs(folder: &Path, pieces: &mut Vec<String>) {
     }
 }
 
-#[test]
-fn ir_text() {
+/// The short lit tests, as they are written and in generic form.
+fn ir_seeds() -> Vec<String> {
     let (mut seeds, cx) = (Vec::new(), crate::context());
     let generic = PrintOptions { generic: true, ..PrintOptions::default() };
-    let with_locations = PrintOptions { debug_info: true, ..PrintOptions::default() };
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test");
     lit_inputs(&std::env::var_os("KOPT_FUZZ_INPUTS").map_or(tests, Into::into), &mut seeds);
     seeds.retain(|seed| seed.len() < 6000);
     let generic_forms: Vec<_> =
         seeds.iter().filter_map(|seed| Some(parse(&cx, seed.as_str()).ok()?.print(&generic))).collect();
     seeds.extend(generic_forms);
-    fuzz(&seeds, |cx, input| {
+    seeds
+}
+
+#[test]
+fn ir_text() {
+    let generic = PrintOptions { generic: true, ..PrintOptions::default() };
+    let with_locations = PrintOptions { debug_info: true, ..PrintOptions::default() };
+    fuzz(&ir_seeds(), |cx, input| {
         let Ok(module) = parse(cx, input) else { return false };
         let custom = module.to_string();
         for (form, text) in [
@@ -174,14 +187,33 @@ fn ir_text() {
             let again = parse(cx, text)
                 .unwrap_or_else(|error| panic!("the {form} form is refused: {}", error.message))
                 .to_string();
-            // As in upstream MLIR, `a + (b + c)` prints without its parentheses, and may be reordered when read.
-            let differs = |(before, after): &(&str, &str)| before != after && !before.contains("affine_");
-            let changed = custom.lines().zip(again.lines()).find(differs);
-            let same_length = again.lines().count() == custom.lines().count();
-            assert!(
-                changed.is_none() && same_length,
-                "the {form} form reads back as another module: {changed:?}"
-            );
+            let changed = custom.lines().zip(again.lines()).find(|(before, after)| before != after);
+            assert!(again == custom, "the {form} form reads back as another module: {changed:?}");
+        }
+        true
+    });
+}
+
+#[test]
+fn passes() {
+    const STEPS: [&str; 9] = [
+        "canonicalize",
+        "canonicalize{region-simplify=aggressive top-down=false}",
+        "cse",
+        "sccp",
+        "inline,symbol-dce",
+        "sroa,mem2reg",
+        "remove-dead-values",
+        "loop-invariant-code-motion",
+        "reconcile-unrealized-casts,strip-debuginfo",
+    ];
+    fuzz(&ir_seeds(), |cx, input| {
+        let Ok(module) = parse(cx, input) else { return false };
+        for steps in STEPS {
+            let manager = PassManager::parse(cx, &format!("any({steps})")).expect("a pipeline");
+            if let Err(errors) = manager.run(&mut module.clone()) {
+                panic!("{steps} fails: {}", errors[0].message);
+            }
         }
         true
     });

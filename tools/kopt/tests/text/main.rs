@@ -5,6 +5,8 @@ mod limits;
 
 use kopt_ir::text::{ParseOptions, PrintOptions};
 use kopt_ir::{Body, Context, Result};
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 
 fn context() -> Context {
     Context::new(kopt::registry())
@@ -46,6 +48,42 @@ fn every_narrow_float_reads_back() {
         let module = parse(&cx, format!("module attributes {{t.a = [{}]}} {{}}", values.join(", "))).unwrap();
         let again = parse(&cx, module.to_string()).unwrap();
         assert_eq!(module.attrs(module.root()), again.attrs(again.root()), "{}", kind.keyword());
+    }
+}
+
+/// A random affine expression, with constants at which sums and products overflow.
+fn affine_expr(rng: &mut SmallRng, depth: u32, is_symbolic: bool) -> String {
+    const LEAVES: [&str; 12] = [
+        "d0",
+        "d1",
+        "d2",
+        "s0",
+        "s1",
+        "0",
+        "1",
+        "2",
+        "-1",
+        "-6",
+        "4611686018427387904",
+        "9223372036854775807",
+    ];
+    if depth == 0 || rng.random_ratio(1, 5) {
+        return LEAVES[rng.random_range(if is_symbolic { 3 } else { 0 }..LEAVES.len())].to_owned();
+    }
+    let op = ["+", "+", "+", "-", "-", "*", "*", "floordiv", "ceildiv", "mod"][rng.random_range(0..10)];
+    let (lhs, is_sum) = (affine_expr(rng, depth - 1, is_symbolic), "+-".contains(op));
+    let rhs_depth = if is_sum || rng.random_ratio(1, 4) { depth - 1 } else { 0 };
+    format!("({lhs} {op} {})", affine_expr(rng, rhs_depth, is_symbolic || !is_sum))
+}
+
+#[test]
+fn affine_expressions_read_back() {
+    let (cx, mut rng) = (context(), SmallRng::seed_from_u64(0));
+    let read = |text: String| cx.parse_attr("map", &text).unwrap();
+    for _ in 0..5000 {
+        let map = read(format!("affine_map<(d0, d1, d2)[s0, s1] -> ({})>", affine_expr(&mut rng, 4, false)));
+        let again = read(map.display(&cx));
+        assert!(map == again, "{} became {}", map.display(&cx), again.display(&cx));
     }
 }
 
