@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::ub;
 
 /// Wider integers are not computed with at compile time.
-pub const MAX_FOLD_WIDTH: u32 = 1 << 14;
+const MAX_FOLD_WIDTH: u32 = 1 << 14;
 
 /// The constant of type `ty` whose every lane is `lane` of the operands' lanes; poison if an operand is.
 /// There is none if an operand is not a constant, or if `lane` gives nothing for some lane.

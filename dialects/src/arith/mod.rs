@@ -20,7 +20,7 @@ pub use fold_int::negated;
 pub(crate) use hooks::family_hooks;
 pub use int::*;
 use kopt_ir::{Dialect, ops};
-pub use lanes::{MAX_FOLD_WIDTH, fold_lanes};
+pub use lanes::fold_lanes;
 pub use values::*;
 
 /// The `arith` dialect.

@@ -37,22 +37,31 @@ impl IntBinary {
     }
 }
 
-/// `value + constant`, or `constant - value`.
-struct Term {
+/// `value + constant`, `value - constant` or `constant - value`.
+struct Term<'a> {
     value: Value,
     is_negated: bool,
-    constant: ApInt,
+    constant: &'a ApInt,
+    is_taken: bool,
 }
 
-impl Term {
-    fn of(ir: &Body, sum: Value) -> Option<Self> {
+type Extend = fn(&ApInt, u32) -> ApInt;
+
+impl<'a> Term<'a> {
+    fn of(ir: &'a Body, sum: Value) -> Option<Self> {
+        let term = |value, is_negated, constant, is_taken| {
+            Some(Self { value, is_negated, constant: ir.const_int(constant)?, is_taken })
+        };
         if let Some([value, added]) = IntBinary::AddI.operands_of(ir, sum) {
-            return Some(Self { value, is_negated: false, constant: ir.const_int(added)?.clone() });
+            return term(value, false, added, false);
         }
         let [lhs, rhs] = IntBinary::SubI.operands_of(ir, sum)?;
-        let taken =
-            ir.const_int(rhs).map(|taken| Self { value: lhs, is_negated: false, constant: taken.neg() });
-        taken.or_else(|| Some(Self { value: rhs, is_negated: true, constant: ir.const_int(lhs)?.clone() }))
+        term(lhs, false, rhs, true).or_else(|| term(rhs, true, lhs, false))
+    }
+
+    /// What it adds, as an integer of `width` bits.
+    fn offset(&self, extend: Extend, width: u32) -> ApInt {
+        if self.is_taken { extend(self.constant, width).neg() } else { extend(self.constant, width) }
     }
 }
 
@@ -60,39 +69,31 @@ impl Term {
 fn merge_terms(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let outer = Term::of(ir, ir.result(op))?;
     let (inner, inner_op) = (Term::of(ir, outer.value)?, ir.defining_op(outer.value)?);
-    let total = if outer.is_negated {
-        outer.constant.sub(&inner.constant)
-    } else {
-        outer.constant.add(&inner.constant)
+    let (value, is_negated) = (inner.value, outer.is_negated != inner.is_negated);
+    let is_taken = outer.is_taken && inner.is_taken;
+    let combine = |extend: Extend, width| {
+        let (first, second) = (outer.offset(extend, width), inner.offset(extend, width));
+        let total = if outer.is_negated { first.sub(&second) } else { first.add(&second) };
+        if is_taken { total.neg() } else { total }
     };
-    let is_sum = |op| ir.family(op) == Some(IntBinary::AddI);
-    let both_subtract = !(is_sum(op) || is_sum(inner_op) || outer.is_negated || inner.is_negated);
-    let mut flags = Overflow::empty();
-    if is_sum(op) && is_sum(inner_op) {
-        flags = kept_flags(ir, [op, inner_op], IntBinary::AddI, &outer.constant, &inner.constant);
-    }
-    let (ty, is_negated) = (ir.ty(inner.value), outer.is_negated != inner.is_negated);
+    let total = combine(ApInt::zext, outer.constant.width());
+    let flags = kept_flags(ir, [op, inner_op], &total, combine);
     Some(replace_by(op, move |b| {
-        let constant = b.bits(ty, if both_subtract { total.neg() } else { total });
-        match (is_negated, both_subtract) {
-            (true, _) => b.subi(constant, inner.value),
-            (_, true) => b.subi(inner.value, constant),
-            _ => with_flags(b, IntBinary::AddI, inner.value, constant, flags),
+        let constant = b.bits(b.ty(value), total);
+        match (is_negated, is_taken) {
+            (true, _) => with_flags(b, IntBinary::SubI, constant, value, flags),
+            (_, true) => with_flags(b, IntBinary::SubI, value, constant, flags),
+            _ => with_flags(b, IntBinary::AddI, value, constant, flags),
         }
     }))
 }
 
-/// The promises of both `ops` that still hold once their constants are combined by `kind`.
-fn kept_flags(ir: &Body, ops: [Op; 2], kind: IntBinary, first: &ApInt, second: &ApInt) -> Overflow {
-    let mut flags = Overflow::of(ir, ops[0]) & Overflow::of(ir, ops[1]);
-    for (flag, extend) in
-        [(Overflow::NSW, ApInt::sext as fn(&ApInt, u32) -> ApInt), (Overflow::NUW, ApInt::zext)]
-    {
-        let wide = |int: &ApInt| extend(int, 2 * first.width());
-        if flags.contains(flag)
-            && kind.evaluate(first, second).map(|int| wide(&int))
-                != kind.evaluate(&wide(first), &wide(second))
-        {
+/// The promises of both `ops` that still hold once their constants are one `total`: those under which
+/// `combine` gives the same number in a type so wide that nothing wraps.
+fn kept_flags(ir: &Body, ops: [Op; 2], total: &ApInt, combine: impl Fn(Extend, u32) -> ApInt) -> Overflow {
+    let (mut flags, wide) = (Overflow::of(ir, ops[0]) & Overflow::of(ir, ops[1]), 2 * total.width() + 2);
+    for (flag, extend) in [(Overflow::NSW, ApInt::sext as Extend), (Overflow::NUW, ApInt::zext)] {
+        if flags.contains(flag) && extend(total, wide) != combine(extend, wide) {
             flags.remove(flag);
         }
     }
@@ -111,8 +112,9 @@ fn merge_factors(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let [value, inner] = IntBinary::MulI.operands_of(ir, product)?;
     let (inner, ty) = (ir.const_int(inner)?, ir.ty(value));
     width(ir, ty)?;
-    let (total, flags) =
-        (outer.mul(inner), kept_flags(ir, [op, ir.defining_op(product)?], IntBinary::MulI, outer, inner));
+    let (total, combine) =
+        (outer.mul(inner), |extend: Extend, width| extend(outer, width).mul(&extend(inner, width)));
+    let flags = kept_flags(ir, [op, ir.defining_op(product)?], &total, combine);
     Some(replace_by(op, move |b| {
         let constant = b.bits(ty, total);
         with_flags(b, IntBinary::MulI, value, constant, flags)

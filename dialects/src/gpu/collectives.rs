@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{Any, I1, I32};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{Body, Op, Result, Type, Verify, constraints, keyword_enum, op};
+use kopt_ir::{Body, Canonicalize, Fold, Op, Result, Type, Verify, constraints, keyword_enum, op};
 
 use crate::scf::expect_yielded;
 use crate::vector::CombiningKind;
@@ -47,7 +47,7 @@ impl ReduceKind {
     "($op^):(` `)? $value (`uniform` $uniform^)? $body attr-dict `:` functional-type(operands, results)"
 )]
 #[traits(CONVERGENT)]
-#[implements(Verify)]
+#[implements(Verify, Canonicalize)]
 pub struct AllReduce {
     value: Operand<Lanes>,
     #[name("op")]
@@ -99,7 +99,7 @@ pub struct Yield {
 #[op("gpu.subgroup_reduce")]
 #[traits(CONVERGENT)]
 #[effects(other)]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Fold, Canonicalize)]
 pub struct SubgroupReduce {
     value: Operand<Lanes>,
     #[name("op")]
@@ -253,7 +253,7 @@ keyword_enum! {
 #[format("$value `,` $broadcast_type ($lane^)? attr-dict `:` type($result)")]
 #[traits(CONVERGENT)]
 #[effects(other)]
-#[implements(Verify)]
+#[implements(Verify, Fold)]
 pub struct SubgroupBroadcast {
     value: Operand<Any>,
     lane: OptionalOperand<I32>,

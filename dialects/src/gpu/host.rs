@@ -7,7 +7,8 @@ use kopt_ir::accept::{Any, AnyMemRef, I32, Index, IntOrIndex, MemRef};
 use kopt_ir::props::{Array, SymbolName, SymbolPath};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax, ValueNames};
 use kopt_ir::{
-    Attr, Body, Op, OpDef, Result, Scope, Traits, Type, Value, Values, Verify, VerifySymbols, op, ops,
+    Attr, Body, Canonicalize, Op, OpDef, Result, Scope, Traits, Type, Value, Values, Verify, VerifySymbols,
+    op, ops,
 };
 
 use super::objects::default_handler;
@@ -252,7 +253,7 @@ fn typed_operand(p: &mut Parser) -> Result<Value> {
 
 /// Waits for earlier work or, with `async`, gives one token for all of it.
 #[op("gpu.wait")]
-#[implements(Syntax)]
+#[implements(Syntax, Canonicalize)]
 pub struct Wait {
     async_dependencies: Operands<AsyncToken>,
     async_token: OptionalOutput<AsyncToken>,
@@ -324,7 +325,7 @@ impl Syntax for Alloc {
 
 /// Frees a buffer from `gpu.alloc`.
 #[op("gpu.dealloc")]
-#[implements(Syntax)]
+#[implements(Syntax, Canonicalize)]
 pub struct Dealloc {
     async_dependencies: Operands<AsyncToken>,
     #[effects(free)]
@@ -334,7 +335,7 @@ pub struct Dealloc {
 
 /// Copies a buffer to, from or within a device.
 #[op("gpu.memcpy")]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Canonicalize)]
 pub struct Memcpy {
     async_dependencies: Operands<AsyncToken>,
     #[effects(write)]
@@ -360,7 +361,7 @@ impl Verify for Memcpy {
 
 /// Fills a buffer on a device with a value.
 #[op("gpu.memset")]
-#[implements(Syntax)]
+#[implements(Syntax, Canonicalize)]
 pub struct Memset {
     async_dependencies: Operands<AsyncToken>,
     #[effects(write)]

@@ -3,7 +3,7 @@
 use kopt_ir::accept::{I32, Index};
 use kopt_ir::props::Symbol;
 use kopt_ir::text::{Argument, ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{Body, ParametricDef, Result, Traits, Type, Value, Verify, constraints, op};
+use kopt_ir::{Body, Canonicalize, ParametricDef, Result, Traits, Type, Value, Verify, constraints, op};
 
 use super::func::{
     ATTRIBUTION_ATTRS, parse_attributions, print_attributions, split_attributions, verify_attributions,
@@ -29,8 +29,8 @@ constraints! {
 /// }
 /// ```
 #[op("gpu.launch")]
-#[traits(STACK_SCOPE)]
-#[implements(Syntax, Verify)]
+#[traits(NO_EFFECT, STACK_SCOPE)]
+#[implements(Syntax, Verify, Canonicalize)]
 pub struct Launch {
     async_dependencies: Operands<AsyncToken>,
     grid_x: Operand<Index>,

@@ -8,13 +8,14 @@ mod launch;
 mod mapping;
 mod mma;
 mod objects;
+mod patterns;
 
 pub use collectives::*;
 pub use func::*;
 pub use host::*;
 pub use ids::*;
 use kopt_ir::accept::Any;
-use kopt_ir::{Attr, Body, Dialect, Op, op, ops, props};
+use kopt_ir::{Attr, Body, Canonicalize, Dialect, Op, op, ops, props};
 pub use launch::*;
 pub use mma::*;
 
@@ -71,6 +72,7 @@ pub fn mark_kernel(ir: &mut Body, op: Op) {
 #[op("gpu.barrier")]
 #[format("attr-dict")]
 #[traits(CONVERGENT)]
+#[implements(Canonicalize)]
 pub struct Barrier {}
 
 /// Prints as C's `printf` does. The argument of `%s` is a pointer.

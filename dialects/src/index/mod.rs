@@ -1,11 +1,13 @@
 //! Arithmetic on `index`, as in upstream MLIR. Each op means what its namesake in `arith` does on 64 bits.
 
+mod patterns;
+
 use kopt_ir::accept::{I1, Index, IntOrIndex};
 use kopt_ir::props::{Bool, IndexInt};
 use kopt_ir::text::{Hints, NameHints};
 use kopt_ir::{
-    ApInt, Attr, Body, Builder, Dialect, Fold, Folded, Op, OpDef, Result, Type, Value, Verify, keyword_enum,
-    op, ops,
+    ApInt, Attr, Body, Builder, Canonicalize, Dialect, Fold, Folded, Op, OpDef, Result, Type, Value, Verify,
+    keyword_enum, op, ops,
 };
 
 use crate::arith::{IntBinary, IntPredicate};
@@ -53,7 +55,7 @@ macro_rules! binary_ops {
             #[format("$lhs `,` $rhs attr-dict")]
             #[traits($($traits),*)]
             #[family(Binary(IntBinary::$same))]
-            #[implements(Fold)]
+            #[implements(Fold, Canonicalize)]
             pub struct $op {
                 lhs: Operand<Index>,
                 rhs: Operand<Index>,
@@ -64,6 +66,12 @@ macro_rules! binary_ops {
             impl Fold for $op {
                 fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
                     fold_binary(ir, IntBinary::$same, self.lhs(ir), constants)
+                }
+            }
+
+            impl Canonicalize for $op {
+                fn canonicalize(self, b: &mut Builder) -> bool {
+                    b.apply(*self, patterns::merge_constants)
                 }
             }
         )*
@@ -115,7 +123,7 @@ impl From<Predicate> for IntPredicate {
 #[op("index.cmp")]
 #[format("`` $pred `(` $lhs `,` $rhs `)` attr-dict")]
 #[traits(PURE)]
-#[implements(Fold)]
+#[implements(Fold, Canonicalize)]
 pub struct Cmp {
     pred: Property<Predicate>,
     lhs: Operand<Index>,
@@ -130,7 +138,12 @@ impl Fold for Cmp {
         if self.lhs(ir) == self.rhs(ir) {
             return Some(Attr::bool(ir, predicate.accepts(std::cmp::Ordering::Equal)).into());
         }
-        Some(Attr::bool(ir, predicate.evaluate(constants[0]?.as_int(ir)?, constants[1]?.as_int(ir)?)).into())
+        let rhs = constants[1]?.as_int(ir)?;
+        let holds = match constants[0] {
+            Some(lhs) => predicate.evaluate(lhs.as_int(ir)?, rhs),
+            None => patterns::compare_bounded(ir, predicate, self.lhs(ir), rhs)?,
+        };
+        Some(Attr::bool(ir, holds).into())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading and writing elements.
 
 use kopt_ir::accept::{Any, AnyMemRef, Index, MemRef, Scalar};
-use kopt_ir::props::Bool;
+use kopt_ir::props::Truth;
 use kopt_ir::text::Syntax;
 use kopt_ir::{Body, Canonicalize, Context, Effects, Op, Result, Type, Value, Verify, keyword_enum, op};
 
@@ -46,7 +46,7 @@ pub struct Load {
     memref: Operand<MemRef>,
     indices: Operands<Index>,
     #[default]
-    nontemporal: Property<Option<Bool>>,
+    nontemporal: Property<Truth>,
     #[default]
     alignment: Property<Option<u64>>,
     #[type_from(memref, element_type)]
@@ -90,7 +90,7 @@ pub struct Store {
     memref: Operand<MemRef>,
     indices: Operands<Index>,
     #[default]
-    nontemporal: Property<Option<Bool>>,
+    nontemporal: Property<Truth>,
     #[default]
     alignment: Property<Option<u64>>,
 }

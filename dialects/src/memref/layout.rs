@@ -3,7 +3,7 @@
 use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{
     AffineExpr, AffineOp, AttrKind, Body, Context, DYNAMIC, MemRefType, Op, Result, Shape, Strided, Type,
-    Value,
+    Value, Values,
 };
 
 /// A number that an op holds either as an attribute or as an operand.
@@ -23,6 +23,21 @@ pub fn extents(numbers: &[i64], values: &[Value]) -> Extents {
     let mut values = values.iter().copied();
     let mut next = || Extent::Dynamic(values.next().expect("a value for each dynamic entry"));
     numbers.iter().map(|&number| if number == DYNAMIC { next() } else { Extent::Static(number) }).collect()
+}
+
+/// `list` split into its static and dynamic parts again, with the constants that `accept` takes made static.
+pub(crate) fn with_constants(ir: &Body, list: &[Extent], accept: fn(i64) -> bool) -> (Shape, Values) {
+    let mut values = Values::new();
+    let number = |extent: &Extent| match *extent {
+        Extent::Static(number) => number,
+        Extent::Dynamic(value) => {
+            ir.const_i64(value).filter(|&number| number != DYNAMIC && accept(number)).unwrap_or_else(|| {
+                values.push(value);
+                DYNAMIC
+            })
+        }
+    };
+    (list.iter().map(number).collect(), values)
 }
 
 /// Checks that `values` has one `what` for each [`DYNAMIC`] entry of `numbers`.

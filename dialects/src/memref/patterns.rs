@@ -2,19 +2,19 @@
 //! casts that only forget.
 
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Canonicalize, DYNAMIC, Effects, Fold, Folded, MemRefType, Op, Rewrite,
-    Shape, Strided, Type, TypeKind, Value, Values,
+    Attr, Body, Builder, Canonicalize, DYNAMIC, Effects, Fold, Folded, MemRefType, Op, Rewrite, Traits, Type,
+    TypeKind, Value,
 };
 
-use super::views::static_lists;
 use super::{
     Alloc, Alloca, AllocaScope, AssumeAlignment, AtomicRmw, Cast, Copy, Dealloc, Dim, Extent, Extents,
-    ExtractStridedMetadata, Load, MemorySpaceCast, Rank, ReinterpretCast, Store, SubView, View, extents,
-    offsets_sizes_strides, row_major, shape_of, strided, type_of,
+    ExtractStridedMetadata, Load, MemorySpaceCast, Prefetch, Rank, Reshape, Store, SubView, View, extents,
+    offsets_sizes_strides, shape_of, strided, type_of, with_constants,
 };
+use crate::{Build, gpu};
 
 /// The source of the cast that defines `value`, if it knows all that `value`'s type does.
-fn before_forgetting(ir: &Body, value: Value) -> Option<Value> {
+pub(super) fn before_forgetting(ir: &Body, value: Value) -> Option<Value> {
     let source = ir.def::<Cast>(value)?.source(ir);
     let (before, after) = (type_of(ir, source), type_of(ir, value));
     let numbers = |ty: &MemRefType| {
@@ -27,30 +27,68 @@ fn before_forgetting(ir: &Body, value: Value) -> Option<Value> {
         .then_some(source)
 }
 
-/// Makes `op` use a memref itself, not a cast of it. Its results must not depend on the memref's type.
-pub(crate) fn skip_cast(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+/// The source of the cast that defines `value`, if its rank is known.
+fn before_casting(ir: &Body, value: Value) -> Option<Value> {
+    Some(ir.def::<Cast>(value)?.source(ir)).filter(|&source| type_of(ir, source).shape.is_some())
+}
+
+/// Makes `op` use the memref that `source` finds behind an operand. Its results must not depend on the type.
+fn use_source(op: Op, ir: &Body, source: fn(&Body, Value) -> Option<Value>) -> Option<impl Rewrite + use<>> {
     let (slot, source) = ir.operand_uses(op).iter().find_map(|slot| {
         let is_stored = ir.is::<Store>(op) && ir.use_position(slot) == 0;
-        Some((slot, before_forgetting(ir, ir.used_value(slot)).filter(|_| !is_stored)?))
+        Some((slot, source(ir, ir.used_value(slot)).filter(|_| !is_stored)?))
     })?;
     Some(move |b: &mut Builder| b.set_use(slot, source))
 }
 
+/// Looks through any cast of a ranked memref.
+pub(crate) fn skip_cast(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    use_source(op, ir, before_casting)
+}
+
+/// Looks through a cast that only forgets, for an op that may need what the type says.
+pub(crate) fn skip_forgetting(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    use_source(op, ir, before_forgetting)
+}
+
+/// Implements `Canonicalize` by [`skip_cast`] alone.
 macro_rules! skips_casts {
     ($($op:ty),*) => {$(
         impl Canonicalize for $op {
             fn canonicalize(self, b: &mut Builder) -> bool {
-                b.apply(*self, skip_cast)
+                b.apply(*self, $crate::memref::skip_cast)
             }
         }
     )*};
 }
+pub(crate) use skips_casts;
 
-skips_casts!(Load, Store, AtomicRmw, Dealloc, Dim);
+skips_casts!(Load, Store, AtomicRmw, Dealloc, Prefetch);
+
+impl Canonicalize for Dim {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, skip_forgetting) || b.apply(self, size_of_reshaped)
+    }
+}
+
+/// A size of a `memref.reshape` is what its second operand held then.
+fn size_of_reshaped(op: Dim, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let (reshape, index) = (ir.def::<Reshape>(op.source(ir))?, op.index(ir));
+    // The load runs where the reshape does, so the index must be within bounds on every path.
+    let at = ir.const_i64(index).filter(|at| (0..shape_of(ir, op.source(ir)).len() as i64).contains(at))?;
+    Some(move |b: &mut Builder| {
+        let (sizes, after) = (reshape.shape(b), b.after(*reshape));
+        let mut there = b.at(after);
+        let index = there.int(Type::INDEX, at);
+        let size = Load::build(&mut there, sizes, &[index]);
+        let size = there.sext(size, Type::INDEX);
+        b.replace(op, &[size]);
+    })
+}
 
 impl Canonicalize for Copy {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, skip_cast) || b.apply(self, idle_copy)
+        b.apply(*self, skip_forgetting) || b.apply(self, idle_copy)
     }
 }
 
@@ -78,7 +116,14 @@ fn given_sizes(ir: &Body, memref: Value) -> Option<Extents> {
 
 /// Which group of operands of `op` holds the dynamic sizes of its result.
 fn size_group(ir: &Body, op: Op) -> Option<usize> {
-    if ir.is::<View>(op) { Some(2) } else { (ir.is::<Alloc>(op) || ir.is::<Alloca>(op)).then_some(0) }
+    let is_allocation = ir.is::<Alloc>(op) || ir.is::<Alloca>(op);
+    if ir.is::<View>(op) {
+        Some(2)
+    } else if ir.is::<gpu::Alloc>(op) {
+        Some(1)
+    } else {
+        is_allocation.then_some(0)
+    }
 }
 
 impl Fold for Dim {
@@ -127,6 +172,13 @@ impl Fold for MemorySpaceCast {
     }
 }
 
+impl Canonicalize for MemorySpaceCast {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        let first = b.def::<Self>(self.source(b)).filter(|&first| first != self).map(|first| first.source(b));
+        first.map(|source| b.set_operand(*self, 0, source)).is_some()
+    }
+}
+
 impl Canonicalize for Cast {
     fn canonicalize(self, b: &mut Builder) -> bool {
         b.apply(self, |op, ir| {
@@ -138,23 +190,8 @@ impl Canonicalize for Cast {
     }
 }
 
-/// `list` split into its static and dynamic parts again, with the constants that `accept` takes made static.
-fn with_constants(ir: &Body, list: &[Extent], accept: fn(i64) -> bool) -> (Shape, Values) {
-    let mut values = Values::new();
-    let number = |extent: &Extent| match *extent {
-        Extent::Static(number) => number,
-        Extent::Dynamic(value) => {
-            ir.const_i64(value).filter(|&number| number != DYNAMIC && accept(number)).unwrap_or_else(|| {
-                values.push(value);
-                DYNAMIC
-            })
-        }
-    };
-    (list.iter().map(number).collect(), values)
-}
-
 /// Gives the result of `op` the type `exact`; its users get a cast to the type that it had.
-fn sharpen_result(b: &mut Builder, op: Op, exact: MemRefType) {
+pub(super) fn sharpen_result(b: &mut Builder, op: Op, exact: MemRefType) {
     let (result, after) = (b.result(op), b.after(op));
     let (loose, exact) = (b.ty(result), Type::new(b, TypeKind::MemRef(exact)));
     if loose != exact {
@@ -199,16 +236,28 @@ impl Canonicalize for Alloca {
     }
 }
 
+impl Fold for View {
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        let is_same = ir.ty(self.source(ir)) == ir.ty(self.result(ir)) && self.sizes(ir).is_empty();
+        (is_same && constants[1]?.as_i64(ir)? == 0).then(|| self.source(ir).into())
+    }
+}
+
 impl Canonicalize for View {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, constant_sizes)
+        let allocated = |ir: &Body, bytes| {
+            before_forgetting(ir, bytes).filter(|&source| ir.def::<Alloc>(source).is_some())
+        };
+        b.apply(*self, constant_sizes) || b.apply(*self, |op, ir| use_source(op, ir, allocated))
     }
 }
 
 impl Canonicalize for AllocaScope {
-    /// A scope in which nothing can allocate has no purpose.
+    /// A scope has no purpose if nothing in it can allocate, or if the one around it ends with it.
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let is_idle = !b.effects(*self).contains(Effects::ALLOCATE);
+        let is_last = b.next_op(*self).is_some_and(|next| b.has(next, Traits::RETURN))
+            && b.parent_op(*self).is_some_and(|parent| b.has(parent, Traits::STACK_SCOPE));
+        let is_idle = is_last || !b.effects(*self).contains(Effects::ALLOCATE);
         if is_idle {
             self.dissolve(b);
         }
@@ -218,7 +267,7 @@ impl Canonicalize for AllocaScope {
 
 impl Canonicalize for ExtractStridedMetadata {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, skip_cast) || b.apply(self, static_metadata)
+        b.apply(*self, skip_forgetting) || b.apply(self, static_metadata)
     }
 }
 
@@ -230,105 +279,8 @@ fn static_metadata(op: ExtractStridedMetadata, ir: &Body) -> Option<impl Rewrite
     let known: Vec<_> = results.filter(|&(result, number)| number != DYNAMIC && ir.is_used(result)).collect();
     (!known.is_empty()).then_some(move |b: &mut Builder| {
         for (result, number) in known {
-            let constant = crate::arith::Constant::build(b, Attr::int(b, Type::INDEX, number));
+            let constant = b.int(Type::INDEX, number);
             b.replace_uses(result, constant);
         }
     })
-}
-
-/// The offsets, sizes and strides of `op`, with its constant operands made static.
-fn constant_lists(ir: &Body, op: Op) -> [(Shape, Values); 3] {
-    let lists = offsets_sizes_strides(ir, op);
-    std::array::from_fn(|at| {
-        with_constants(ir, &lists[at], if at == 2 { |_| true } else { |number| number >= 0 })
-    })
-}
-
-fn has_fewer_operands(ir: &Body, op: Op, lists: &[(Shape, Values); 3]) -> bool {
-    lists.iter().map(|(_, values)| values.len()).sum::<usize>() + 1 < ir.operands(op).len()
-}
-
-/// Gives `op` these lists, and a result of this shape and layout.
-fn set_lists(b: &mut Builder, op: Op, lists: [(Shape, Values); 3], shape: Shape, layout: Strided) {
-    for (at, (numbers, values)) in lists.into_iter().enumerate() {
-        let numbers = kopt_ir::Word::of_attr(Attr::dense_array(b, Type::I64, &numbers));
-        b.set_property(op, at, numbers);
-        b.set_operand_group(op, at + 1, &values);
-    }
-    let layout = Some(Attr::new(b, AttrKind::Strided(layout)));
-    sharpen_result(b, op, MemRefType { shape: Some(shape), layout, ..type_of(b, b.result(op)).clone() });
-}
-
-impl Fold for SubView {
-    /// A subview of everything.
-    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let (source, [offsets, sizes, strides]) = (self.source(ir), static_lists(ir, *self));
-        let is_whole = ir.ty(source) == ir.ty(self.result(ir))
-            && !sizes.contains(&DYNAMIC)
-            && offsets.iter().all(|&offset| offset == 0)
-            && strides.iter().all(|&stride| stride == 1);
-        is_whole.then(|| source.into())
-    }
-}
-
-impl Canonicalize for SubView {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, sharper_subview)
-    }
-}
-
-fn sharper_subview(op: SubView, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (lists, uncast) = (constant_lists(ir, *op), before_forgetting(ir, op.source(ir)));
-    let (source, statics) = (uncast.unwrap_or(op.source(ir)), [&*lists[0].0, &lists[1].0, &lists[2].0]);
-    if !(uncast.is_some() || has_fewer_operands(ir, *op, &lists))
-        || SubView::overrun(shape_of(ir, source), statics).is_some()
-    {
-        return None;
-    }
-    let (full, kept) =
-        (SubView::layout_of(&strided(ir, type_of(ir, source))?, statics[0], statics[2]), op.kept_dims(ir));
-    let reduced =
-        |list: &[i64]| list.iter().zip(&kept).filter_map(|(&number, &kept)| kept.then_some(number)).collect();
-    let (shape, layout) =
-        (reduced(statics[1]), Strided { offset: full.offset, strides: reduced(&full.strides) });
-    Some(move |b: &mut Builder| {
-        b.set_operand(*op, 0, source);
-        set_lists(b, *op, lists, shape, layout);
-    })
-}
-
-impl Fold for ReinterpretCast {
-    /// A cast to the static type that the source has already.
-    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let (source, ty) = (self.source(ir), type_of(ir, self.result(ir)));
-        let is_same =
-            ir.ty(source) == ir.ty(self.result(ir)) && ty.layout.is_none() && ir.operands(*self).len() == 1;
-        let sizes = self.static_sizes(ir);
-        (is_same && sizes == shape_of(ir, source) && *self.static_strides(ir) == *row_major(sizes))
-            .then(|| source.into())
-    }
-}
-
-impl Canonicalize for ReinterpretCast {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, same_base) || b.apply(self, sharper_reinterpretation)
-    }
-}
-
-/// Only the base of the source matters, which casts and subviews keep.
-fn same_base(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let view = ir.defining_op(op.source(ir)).filter(|&view| view != *op)?;
-    let keeps_base = ir.is::<Cast>(view) || ir.is::<ReinterpretCast>(view) || ir.is::<SubView>(view);
-    keeps_base.then_some(move |b: &mut Builder| {
-        let source = b.operands(view)[0];
-        b.set_operand(*op, 0, source);
-    })
-}
-
-fn sharper_reinterpretation(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let lists = constant_lists(ir, *op);
-    let (shape, layout) =
-        (lists[1].0.clone(), Strided { offset: lists[0].0[0], strides: lists[2].0.clone() });
-    has_fewer_operands(ir, *op, &lists)
-        .then_some(move |b: &mut Builder| set_lists(b, *op, lists, shape, layout))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use kopt_ir::accept::{Index, MemRef};
 use kopt_ir::props::{Array, I64Array};
 use kopt_ir::text::{NameHints, Syntax};
-use kopt_ir::{Attr, Body, DYNAMIC, Fold, Folded, Op, Result, Value, Verify, op};
+use kopt_ir::{Attr, Body, Canonicalize, DYNAMIC, Fold, Op, Result, Shape, Value, Verify, op};
 
 use super::views::expect_same_memory;
 use super::{expect_extents, may_equal, shape_of, strided, times, type_of};
@@ -18,7 +18,7 @@ use super::{expect_extents, may_equal, shape_of, strided, times, type_of};
 #[op("memref.collapse_shape")]
 #[format("$source $reassociation attr-dict `:` type($source) `into` type($result)")]
 #[traits(PURE)]
-#[implements(Verify, Fold, NameHints)]
+#[implements(Verify, Fold, Canonicalize, NameHints)]
 pub struct CollapseShape {
     source: Operand<MemRef>,
     reassociation: Property<Array>,
@@ -32,7 +32,7 @@ pub struct CollapseShape {
 /// ```
 #[op("memref.expand_shape")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, Fold, NameHints)]
+#[implements(Syntax, Verify, Fold, Canonicalize, NameHints)]
 pub struct ExpandShape {
     source: Operand<MemRef>,
     output_shape: Operands<Index>,
@@ -52,9 +52,16 @@ pub fn groups(ir: &Body, reassociation: &[Attr]) -> Vec<Range<usize>> {
     reassociation.iter().map(range).collect()
 }
 
-fn verify_reshape(ir: &Body, op: Op, reassociation: &[Attr], merged: Value, split: Value) -> Result<()> {
-    expect_same_memory(ir, op, merged, split)?;
-    let (few, many, ranges) = (shape_of(ir, merged), shape_of(ir, split), groups(ir, reassociation));
+/// The sizes that merging each of `groups` of `shape` gives.
+pub(super) fn merged(shape: &[i64], groups: &[Range<usize>]) -> Shape {
+    let product =
+        |sizes: &[i64]| if sizes.contains(&DYNAMIC) { DYNAMIC } else { sizes.iter().copied().fold(1, times) };
+    groups.iter().map(|group| product(&shape[group.clone()])).collect()
+}
+
+fn verify_reshape(ir: &Body, op: Op, reassociation: &[Attr], whole: Value, split: Value) -> Result<()> {
+    expect_same_memory(ir, op, whole, split)?;
+    let (few, many, ranges) = (shape_of(ir, whole), shape_of(ir, split), groups(ir, reassociation));
     let lists = |(group, range): (&Attr, &Range<usize>)| {
         let dims = group.as_array(ir).unwrap_or_default().iter().map(|dim| dim.as_i64(ir));
         !range.is_empty() && dims.eq(range.clone().map(|dim| Some(dim as i64)))
@@ -66,16 +73,14 @@ fn verify_reshape(ir: &Body, op: Op, reassociation: &[Attr], merged: Value, spli
             "expects one group for each merged dimension, which together list all dimensions in order",
         ));
     }
-    let (Some(outer), Some(inner)) = (strided(ir, type_of(ir, merged)), strided(ir, type_of(ir, split)))
+    let (Some(outer), Some(inner)) = (strided(ir, type_of(ir, whole)), strided(ir, type_of(ir, split)))
     else {
         return Err(ir.error(op, "needs memrefs with a strided layout"));
     };
     if !may_equal(outer.offset, inner.offset) {
         return Err(ir.error(op, "cannot change the offset"));
     }
-    for (at, range) in ranges.into_iter().enumerate() {
-        let sizes = &many[range.clone()];
-        let product = if sizes.contains(&DYNAMIC) { DYNAMIC } else { sizes.iter().copied().fold(1, times) };
+    for (at, (product, range)) in merged(many, &ranges).into_iter().zip(ranges).enumerate() {
         if few[at] != product {
             return Err(ir.error(op, format!("expects merged dimension {at} to be the product of its group")));
         }
@@ -107,38 +112,5 @@ impl Verify for ExpandShape {
         }
         expect_extents(ir, *self, "size", given, self.output_shape(ir))?;
         verify_reshape(ir, *self, self.reassociation(ir), self.source(ir), self.result(ir))
-    }
-}
-
-impl Fold for CollapseShape {
-    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let undone = ir
-            .def::<ExpandShape>(self.source(ir))
-            .filter(|split| split.reassociation(ir) == self.reassociation(ir));
-        let candidates = [Some(self.source(ir)), undone.map(|split| split.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
-    }
-}
-
-impl Fold for ExpandShape {
-    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        // With two dynamic sizes in a group, the split may differ from the one that was merged.
-        let is_forced = |range: &Range<usize>| {
-            shape_of(ir, self.result(ir))[range.clone()].iter().filter(|&&size| size == DYNAMIC).count() < 2
-        };
-        let undone = ir.def::<CollapseShape>(self.source(ir)).filter(|merge| {
-            merge.reassociation(ir) == self.reassociation(ir)
-                && groups(ir, self.reassociation(ir)).iter().all(is_forced)
-        });
-        let candidates = [Some(self.source(ir)), undone.map(|merge| merge.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
     }
 }

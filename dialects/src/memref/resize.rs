@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{AnyMemRef, Index, MemRef};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{AffineExpr, Attr, AttrKind, Body, DYNAMIC, OpDef, Result, Shape, Type, Verify, op, ops};
+use kopt_ir::{AffineExpr, Attr, AttrKind, Body, DYNAMIC, Fold, OpDef, Result, Shape, Type, Verify, op, ops};
 
 use super::{expect_extents, may_equal, shape_of, strided, type_of, verify_alignment};
 
@@ -16,7 +16,7 @@ pub(super) const OPS: &[&OpDef] = ops![Transpose, Reshape, Realloc];
 /// ```
 #[op("memref.transpose")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, NameHints)]
+#[implements(Syntax, Verify, Fold, NameHints)]
 pub struct Transpose {
     source: Operand<MemRef>,
     permutation: Property<Attr>,

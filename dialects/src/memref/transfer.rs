@@ -3,7 +3,7 @@
 use kopt_ir::accept::{Any, Index, MemRef};
 use kopt_ir::props::Bool;
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueName, ValueNames};
-use kopt_ir::{Body, OpDef, Result, Type, Value, Verify, op, ops};
+use kopt_ir::{Body, Canonicalize, OpDef, Result, Type, Value, Verify, op, ops};
 
 use super::shape_of;
 
@@ -43,7 +43,7 @@ fn print_element(p: &mut Printer, element: &[Value]) {
 /// memref.prefetch %buffer[%i], read, locality<3>, data : memref<?xf32>
 /// ```
 #[op("memref.prefetch")]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Canonicalize)]
 pub struct Prefetch {
     memref: Operand<MemRef>,
     indices: Operands<Index>,

@@ -173,7 +173,7 @@ impl Verify for Cast {
 #[op("memref.memory_space_cast")]
 #[format("$source attr-dict `:` type($source) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify, Fold, NameHints)]
+#[implements(Verify, Fold, Canonicalize, NameHints)]
 pub struct MemorySpaceCast {
     source: Operand<AnyMemRef>,
     result: Output<AnyMemRef>,
@@ -214,7 +214,7 @@ pub struct ReinterpretCast {
 /// ```
 #[op("memref.subview")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, Fold, Canonicalize, NameHints)]
+#[implements(Syntax, Verify, Canonicalize, NameHints)]
 pub struct SubView {
     source: Operand<MemRef>,
     offsets: Operands<Index>,
@@ -326,7 +326,7 @@ impl Verify for SubView {
 #[op("memref.view")]
 #[format("$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify, Canonicalize, NameHints)]
+#[implements(Verify, Fold, Canonicalize, NameHints)]
 pub struct View {
     source: Operand<MemRef>,
     byte_shift: Operand<Index>,

@@ -2,6 +2,7 @@
 
 use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{Block, Body, Builder, Canonicalize, Op, Point, Region, Rewrite, Traits, Use, Values};
+use rustc_hash::FxHashMap;
 
 use super::{
     ExecuteRegion, If, IndexSwitch, Yield, block_of, replace_with_region, retain_operands, retain_results,
@@ -18,6 +19,7 @@ impl Canonicalize for If {
             || b.apply(self, empty_else)
             || b.apply(self, condition_inside)
             || b.apply(self, outer_values_yielded)
+            || b.apply(*self, known_results)
             || b.apply(self, same_condition_before)
             || b.apply(self, nested_if)
     }
@@ -31,15 +33,36 @@ fn constant_condition(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
     })
 }
 
-/// `op` has regions of one block each, which yield its results.
+/// The ops that end `op` with its results.
+fn yields(ir: &Body, op: Op) -> SmallVec<[Op; 2]> {
+    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    blocks.map(|block| ir.terminator(block)).filter(|&end| ir.is::<Yield>(end)).collect()
+}
+
 fn unused_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let keep: SmallVec<[bool; 8]> = ir.results(op).iter().map(|result| ir.is_used(result)).collect();
     keep.contains(&false).then_some(move |b: &mut Builder| {
-        for arm in b.regions(op).to_vec() {
-            let end = b.terminator(block_of(b, arm));
-            retain_operands(b, end, 0, &keep);
-        }
+        yields(b, op).into_iter().for_each(|end| retain_operands(b, end, 0, &keep));
         retain_results(b, op, &keep);
+    })
+}
+
+/// Results that are one value from outside on every way, or that always equal an earlier result.
+fn known_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let (ends, mut first_of, mut stand_ins) = (yields(ir, op), FxHashMap::default(), Vec::new());
+    for (at, result) in ir.results(op).iter().enumerate() {
+        let values: Values = ends.iter().map(|&end| ir.operands(end)[at]).collect();
+        let (&first, others) = values.split_first()?;
+        if others.iter().all(|&value| value == first) && !ir.is_defined_in(first, op) {
+            stand_ins.push((result, first));
+        } else if ir.results(op).len() > 1 {
+            let earlier = *first_of.entry(values).or_insert(result);
+            stand_ins.extend((earlier != result).then_some((result, earlier)));
+        }
+    }
+    (!stand_ins.is_empty()).then_some(move |b: &mut Builder| {
+        stand_ins.into_iter().for_each(|(result, value)| b.replace_uses(result, value));
+        b.apply(op, unused_results);
     })
 }
 
@@ -168,7 +191,7 @@ fn nested_if(outer: If, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 impl Canonicalize for IndexSwitch {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, constant_case) || b.apply(*self, unused_results)
+        b.apply(self, constant_case) || b.apply(*self, unused_results) || b.apply(*self, known_results)
     }
 }
 
@@ -179,7 +202,12 @@ fn constant_case(op: IndexSwitch, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 impl Canonicalize for ExecuteRegion {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        !self.no_inline(b) && (b.apply(self, one_block) || b.apply(self, many_blocks))
+        let is_dissolved = !self.no_inline(b) && (b.apply(self, one_block) || b.apply(self, many_blocks));
+        // An unregistered terminator may hand on results too.
+        let ends_are_known = |ir: &Body| {
+            ir.blocks(self.region(ir)).all(|block| !ir.has(ir.terminator(block), Traits::UNREGISTERED))
+        };
+        is_dissolved || ends_are_known(b) && (b.apply(*self, unused_results) || b.apply(*self, known_results))
     }
 }
 

@@ -84,7 +84,7 @@ pub struct IndexSwitch {
 
 impl IndexSwitch {
     /// The region that runs when the argument is `value`.
-    pub fn region_for(self, ir: &Body, value: i64) -> Region {
+    pub(super) fn region_for(self, ir: &Body, value: i64) -> Region {
         let case = self.cases(ir).iter().position(|&case| case == value);
         case.map_or(self.default_region(ir), |case| self.case_regions(ir)[case])
     }

@@ -3,10 +3,11 @@
 use kopt_ir::accept::{Any, Index};
 use kopt_ir::props::{Array, I64Array};
 use kopt_ir::text::{Argument, ImplicitTerminator, ParsedOp, Parser, Printer, Show, Syntax};
-use kopt_ir::{Body, DYNAMIC, OpDef, Result, Shape, Type, Verify, op, ops};
+use kopt_ir::{Body, Canonicalize, DYNAMIC, OpDef, Result, Shape, Type, Verify, op, ops};
 
 use super::syntax::{parse_assignments, print_assignments};
 use super::{block_of, expect_block, print_arrow_list};
+use crate::interfaces::Loop;
 use crate::memref::{Extent, Extents, expect_extents, extents};
 
 /// The ops of this file.
@@ -24,7 +25,7 @@ pub(super) const OPS: &[&OpDef] = ops![Forall, InParallel];
 #[op("scf.forall")]
 #[traits(NO_EFFECT, SINGLE_BLOCK, STACK_SCOPE)]
 #[family(ImplicitTerminator(InParallel::DEF))]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, Canonicalize, Loop)]
 pub struct Forall {
     lower_bounds: Operands<Index>,
     upper_bounds: Operands<Index>,
@@ -60,6 +61,8 @@ impl Forall {
         std::array::from_fn(|list| extents(self.numbers(ir)[list], ir.operand_group(*self, list)))
     }
 }
+
+impl Loop for Forall {}
 
 impl Verify for Forall {
     fn verify(self, ir: &Body) -> Result<()> {
@@ -153,7 +156,15 @@ impl Syntax for Forall {
 #[op("scf.forall.in_parallel")]
 #[format("$region attr-dict")]
 #[traits(PURE, TERMINATOR, NO_TERMINATOR, SINGLE_BLOCK)]
+#[implements(Verify)]
 #[parent("scf.forall")]
 pub struct InParallel {
     region: Region,
+}
+
+impl Verify for InParallel {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let is_plain = ir.first_block(self.region(ir)).is_some_and(|block| ir.args(block).is_empty());
+        if is_plain { Ok(()) } else { Err(ir.error(self, "expects one block, without arguments")) }
+    }
 }

@@ -1,17 +1,16 @@
-//! What `canonicalize` does to loops.
+//! What `canonicalize` does to counted loops.
 
-use kopt_ir::smallvec::SmallVec;
-use kopt_ir::{Block, Body, Builder, Canonicalize, Point, Rewrite, Type, Value, Values};
+use kopt_ir::{ApInt, Body, Builder, Canonicalize, Def, Point, Rewrite, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::loops::count_trips;
 use super::{
-    For, Parallel, While, block_of, kept, replace_with_region, retain_operands, retain_results, yielded,
+    Flags, For, Forall, InParallel, Parallel, block_of, replace_with_region, retain_last_args,
+    retain_operands, retain_results, yielded,
 };
+use crate::Build;
 use crate::interfaces::Loop;
-use crate::{Build, arith};
-
-type Flags = SmallVec<[bool; 8]>;
+use crate::memref::{Extent, Extents, with_constants};
 
 impl Canonicalize for For {
     fn canonicalize(self, b: &mut Builder) -> bool {
@@ -36,6 +35,24 @@ fn trivial_for(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
     })
 }
 
+/// How many carried values are followed as they hand each other on.
+const MAX_ROTATION: usize = 16;
+
+/// Whether the carried value at `start` only ever gets its initial value, perhaps by way of others.
+fn stays_initial(ir: &Body, op: For, start: usize) -> bool {
+    let (inits, nexts, mut at) = (op.init_args(ir), yielded(ir, op.region(ir)), start);
+    for _ in 0..MAX_ROTATION {
+        match ir.origin(nexts[at]) {
+            Def::Arg(block, position @ 1..) if block == op.body(ir) => at = position - 1,
+            _ => return nexts[at] == inits[start],
+        }
+        if at == start || inits[at] != inits[start] {
+            return at == start;
+        }
+    }
+    false
+}
+
 /// Carried values that never change, that nobody reads, or that repeat another.
 fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
     let (inits, args, nexts) = (op.init_args(ir), op.iter_args(ir), yielded(ir, op.region(ir)));
@@ -43,7 +60,7 @@ fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
     let mut stand_ins = Vec::new();
     for (at, result) in op.results(ir).iter().enumerate() {
         let (init, arg, next) = (inits[at], args[at], nexts[at]);
-        if next == arg || next == init || !(ir.is_used(arg) || ir.is_used(result)) {
+        if stays_initial(ir, op, at) || !(ir.is_used(arg) || ir.is_used(result)) {
             stand_ins.push((at, init, init));
         } else if inits.len() > 1 {
             let first = *first_of.entry((init, next)).or_insert(at);
@@ -63,103 +80,6 @@ fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
         retain_operands(b, *op, 3, &keep);
         retain_last_args(b, body, &keep);
         retain_results(b, *op, &keep);
-    })
-}
-
-/// Drops those of the last arguments of `block` whose flag in `keep` is clear.
-fn retain_last_args(ir: &mut Body, block: Block, keep: &[bool]) {
-    let (first, last) = ir.args(block).split_at(ir.args(block).len() - keep.len());
-    let args: Values = first.iter().copied().chain(kept(last.iter().copied(), keep)).collect();
-    ir.set_args(block, &args);
-}
-
-impl Canonicalize for While {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, needless_before_args)
-            || b.apply(self, needless_results)
-            || b.apply(self, forwarded_condition)
-            || b.apply(self, repeated_comparison)
-    }
-}
-
-/// Arguments of the first region that are unused, or the same in every round.
-fn needless_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (before, after) = (block_of(ir, op.before(ir)), block_of(ir, op.after(ir)));
-    let source = |next: Value| match ir.origin(next) {
-        kopt_ir::Def::Arg(block, at) if block == after => op.condition(ir).args(ir)[at],
-        _ => next,
-    };
-    let rounds = ir.args(before).iter().zip(op.inits(ir)).zip(yielded(ir, op.after(ir)));
-    let keep: Flags = rounds
-        .map(|((&arg, &init), &next)| ir.is_used(arg) && ![arg, init].contains(&source(next)))
-        .collect();
-    keep.contains(&false).then_some(move |b: &mut Builder| {
-        for at in (0..keep.len()).filter(|&at| !keep[at]) {
-            let (arg, init) = (b.args(before)[at], op.inits(b)[at]);
-            b.replace_uses(arg, init);
-        }
-        let end = b.terminator(after);
-        retain_operands(b, end, 0, &keep);
-        retain_operands(b, *op, 0, &keep);
-        retain_last_args(b, before, &keep);
-    })
-}
-
-/// Values that the condition hands on although they are unused, come from outside, or repeat another.
-fn needless_results(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (after, results, passed) = (block_of(ir, op.after(ir)), op.results(ir), op.condition(ir).args(ir));
-    let mut first_of = FxHashMap::default();
-    let mut stand_ins = Vec::new();
-    for (at, &value) in passed.iter().enumerate() {
-        if !ir.is_defined_in(value, *op) || !(ir.is_used(ir.args(after)[at]) || ir.is_used(results.at(at))) {
-            stand_ins.push((at, value, value));
-        } else if passed.len() > 1 {
-            let first = *first_of.entry(value).or_insert(at);
-            stand_ins.extend((first != at).then(|| (at, ir.args(after)[first], results.at(first))));
-        }
-    }
-    (!stand_ins.is_empty()).then_some(move |b: &mut Builder| {
-        let mut keep = Flags::from_elem(true, results.len());
-        for (at, inside, outside) in stand_ins {
-            let arg = b.args(after)[at];
-            b.replace_uses(arg, inside);
-            b.replace_uses(results.at(at), outside);
-            keep[at] = false;
-        }
-        let end = *op.condition(b);
-        retain_operands(b, end, 1, &keep);
-        retain_last_args(b, after, &keep);
-        retain_results(b, *op, &keep);
-    })
-}
-
-/// The condition itself, when handed to the second region, is true there.
-fn forwarded_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let test = op.condition(ir);
-    let mut pairs = test.args(ir).iter().zip(ir.args(block_of(ir, op.after(ir))));
-    let (_, &arg) = pairs.find(|&(&passed, &arg)| passed == test.condition(ir) && ir.is_used(arg))?;
-    Some(move |b: &mut Builder| {
-        let truth = b.bool(true);
-        b.replace_uses(arg, truth);
-    })
-}
-
-/// The second region makes the comparison that the condition has just made, or its opposite.
-fn repeated_comparison(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let test = op.condition(ir);
-    let known = ir.def::<arith::CmpI>(test.condition(ir))?;
-    let pairs = test.args(ir).iter().zip(ir.args(block_of(ir, op.after(ir))));
-    let mut uses = pairs.flat_map(|(&passed, &arg)| ir.users(arg).map(move |user| (passed, arg, user)));
-    let (again, outcome) = uses.find_map(|(passed, arg, user)| {
-        let again = ir.cast::<arith::CmpI>(user)?;
-        let sides = [again.lhs(ir), again.rhs(ir)].map(|side| if side == arg { passed } else { side });
-        let is_same = again.predicate(ir) == known.predicate(ir);
-        let is_decided = is_same || again.predicate(ir) == known.predicate(ir).inverse();
-        (is_decided && sides == [known.lhs(ir), known.rhs(ir)]).then_some((again, is_same))
-    })?;
-    Some(move |b: &mut Builder| {
-        let outcome = b.bool(outcome);
-        b.replace(again, &[outcome]);
     })
 }
 
@@ -235,5 +155,72 @@ fn nested_parallel(outer: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
             (0..inner.steps(b).len()).map(|_| b.add_arg(body, Type::INDEX, loc)).collect();
         inner.inline_round(&mut b.at(Point::Before(*inner)), &coordinates, &[]);
         b.erase(inner);
+    })
+}
+
+impl Canonicalize for Forall {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(self, constant_bounds) || b.apply(self, trivial_grid)
+    }
+}
+
+/// Gives `op` these lower bounds, upper bounds and steps, with their constants made static.
+fn set_bounds(b: &mut Builder, op: Forall, bounds: &[Extents; 3]) {
+    let setters =
+        [Forall::set_static_lower_bounds, Forall::set_static_upper_bounds, Forall::set_static_steps];
+    for (group, (list, set_numbers)) in bounds.iter().zip(setters).enumerate() {
+        let (numbers, values) = with_constants(b, list, |_| true);
+        set_numbers(op, b, &numbers);
+        b.set_operand_group(*op, group, &values);
+    }
+}
+
+fn constant_bounds(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let bounds = op.bounds(ir);
+    let has_constants = |(group, list): (usize, &Extents)| {
+        with_constants(ir, list, |_| true).1.len() < ir.operand_group(*op, group).len()
+    };
+    bounds.iter().enumerate().any(has_constants).then_some(move |b: &mut Builder| set_bounds(b, op, &bounds))
+}
+
+/// Dimensions of no round, or of one. Those that are mapped to a part of the device stay.
+fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let (bounds, body) = (op.bounds(ir), block_of(ir, op.region(ir)));
+    let trips = |at: usize| {
+        let number = |list: usize| match bounds[list][at] {
+            Extent::Static(number) => Some(ApInt::from_i64(64, number)),
+            Extent::Dynamic(_) => None,
+        };
+        count_trips(&number(0)?, &number(1)?, number(2).as_ref(), false)
+    };
+    let (rank, is_mapped) = (bounds[0].len(), op.mapping(ir).is_some_and(|mapping| !mapping.is_empty()));
+    let is_empty = !is_mapped && (0..rank).any(|at| trips(at) == Some(0));
+    let keep: Flags = (0..rank).map(|at| trips(at) != Some(1)).collect();
+    let end = ir.cast::<InParallel>(ir.terminator(body))?;
+    let can_shrink =
+        !is_mapped && op.shared_outs(ir).is_empty() && ir.walk_region(end.region(ir)).next().is_none();
+    let matches = is_empty || (0..rank).any(|at| !keep[at] && (can_shrink || ir.is_used(ir.args(body)[at])));
+    matches.then_some(move |b: &mut Builder| {
+        if is_empty {
+            let outs: Values = op.shared_outs(b).into();
+            return b.replace(op, &outs);
+        }
+        for at in (0..rank).filter(|&at| !keep[at]) {
+            let (counter, lower) = (b.args(body)[at], op.static_lower_bounds(b)[at]);
+            let only = b.int(Type::INDEX, lower);
+            b.replace_uses(counter, only);
+        }
+        if !can_shrink {
+            return;
+        }
+        retain_last_args(b, body, &keep);
+        if keep.contains(&true) {
+            let kept = |list: Extents| {
+                list.into_iter().zip(&keep).filter_map(|(bound, &keep)| keep.then_some(bound)).collect()
+            };
+            return set_bounds(b, op, &bounds.map(kept));
+        }
+        let region = op.region(b);
+        replace_with_region(b, *op, region, &[]);
     })
 }

@@ -10,6 +10,7 @@ use kopt_ir::{
 };
 
 use super::{Yield, block_of, enter, expect_block, expect_yielded, leave};
+use crate::arith::{self, Overflow};
 use crate::interfaces::{Loop, RegionBranch, Transfers};
 
 /// Runs its body for each value from the lower bound, in positive steps, while below the upper bound.
@@ -82,7 +83,14 @@ impl For {
             return Some(0);
         }
         let int = |value| constant(value)?.as_int(ir);
-        count_trips(int(lower)?, int(upper)?, int(self.step(ir)), self.is_unsigned(ir))
+        let (step, is_unsigned) = (int(self.step(ir)), self.is_unsigned(ir));
+        if let Some((lower, upper)) = int(lower).zip(int(upper)) {
+            return count_trips(lower, upper, step, is_unsigned);
+        }
+        let sum = ir.def::<arith::AddI>(upper).filter(|sum| sum.lhs(ir) == lower)?;
+        let distance = ir.const_int(sum.rhs(ir))?;
+        let cannot_wrap = sum.overflow(ir).contains(if is_unsigned { Overflow::NUW } else { Overflow::NSW });
+        count_trips(&ApInt::zero(distance.width()), distance, step, is_unsigned).filter(|_| cannot_wrap)
     }
 }
 

@@ -7,10 +7,12 @@ mod loop_patterns;
 mod loops;
 mod parallel;
 mod syntax;
+mod while_patterns;
 
 pub use branches::*;
 pub use forall::*;
 use kopt_ir::accept::Any;
+use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{Block, Body, Builder, Dialect, Op, OpKind, Region, Result, Type, Value, Values, op, ops};
 pub use loops::*;
 pub use parallel::*;
@@ -103,6 +105,9 @@ pub(crate) fn replace_with_region(b: &mut Builder, op: Op, region: Region, args:
     b.replace(op, &results);
 }
 
+/// For each of some values, whether it stays.
+type Flags = SmallVec<[bool; 8]>;
+
 /// The `items` whose flag in `keep` is set.
 fn kept(items: impl IntoIterator<Item = Value>, keep: &[bool]) -> Values {
     items.into_iter().zip(keep).filter_map(|(item, &keep)| keep.then_some(item)).collect()
@@ -126,4 +131,11 @@ fn retain_results(b: &mut Builder, op: Op, keep: &[bool]) {
         b.replace_uses(old, new);
     }
     b.erase(op);
+}
+
+/// Drops those of the last arguments of `block` whose flag in `keep` is clear.
+fn retain_last_args(ir: &mut Body, block: Block, keep: &[bool]) {
+    let (first, last) = ir.args(block).split_at(ir.args(block).len() - keep.len());
+    let args: Values = first.iter().copied().chain(kept(last.iter().copied(), keep)).collect();
+    ir.set_args(block, &args);
 }

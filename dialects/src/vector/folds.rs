@@ -1,19 +1,18 @@
-//! Folds and patterns that follow lanes to where they come from.
+//! Folds that follow lanes to where they come from.
 
-use kopt_ir::{
-    ApInt, Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, Op, Rewrite, Type, Value, Values, Word,
-};
+use kopt_ir::{ApInt, Attr, Body, Fold, Folded, Value};
 
 use super::{
-    BitCast, Broadcast, Extract, FromElements, Insert, ShapeCast, Shuffle, ToElements, first_lane, shape_of,
+    BitCast, Broadcast, Extract, FromElements, Insert, POISON_LANE, ShapeCast, Shuffle, ToElements,
+    Transpose, first_lane, shape_of,
 };
-use crate::memref::Extent;
+use crate::ub;
 
 /// Constants are not spelled out lane by lane above this length.
-const MAX_FOLDED_LANES: u64 = 256;
+pub(super) const MAX_FOLDED_LANES: u64 = 256;
 
 /// How many insertions a lane is followed through. Each extraction from a long chain would walk all of it.
-const MAX_INSERTIONS: usize = 64;
+pub(super) const MAX_INSERTIONS: usize = 64;
 
 fn lane_bits(ir: &Body, constant: Attr, lane: usize) -> Option<ApInt> {
     constant.splat_bits(ir).or_else(|| constant.as_dense(ir)?.element(ir, lane))
@@ -27,8 +26,11 @@ fn constant_of(ir: &Body, result: Value, mut lane: impl FnMut(usize) -> Option<A
     Some(Attr::dense(ir, ty, (0..count as usize).map(lane).collect::<Option<Vec<_>>>()?).into())
 }
 
-/// The constant `result` that is filled with the same bits as `constant`.
+/// The constant `result` that is filled with the same bits as `constant`, or is poison as that is.
 fn splat_of(ir: &Body, result: Value, constant: Attr) -> Option<Folded> {
+    if ub::is_poison(ir, constant) {
+        return Some(constant.into());
+    }
     Some(Attr::splat(ir, ir.ty(result), constant.splat_bits(ir)?).into())
 }
 
@@ -48,11 +50,11 @@ fn lane_source(ir: &Body, mut vector: Value, lane: usize) -> Option<Value> {
     None
 }
 
-fn is_scalar(ir: &Body, value: Value) -> bool {
+pub(super) fn is_scalar(ir: &Body, value: Value) -> bool {
     ir.ty(value).as_vector(ir).is_none()
 }
 
-fn repeated_scalar(ir: &Body, vector: Value) -> Option<Value> {
+pub(super) fn repeated_scalar(ir: &Body, vector: Value) -> Option<Value> {
     Some(ir.def::<Broadcast>(vector)?.source(ir)).filter(|&source| is_scalar(ir, source))
 }
 
@@ -63,6 +65,9 @@ fn of_same_type(ir: &Body, result: Value, candidates: [Option<Value>; 2]) -> Opt
 
 impl Fold for Extract {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        if self.static_position(ir).contains(&POISON_LANE) {
+            return Some(ub::poison_attr(ir).into());
+        }
         let (source, result, position) = (self.source(ir), self.result(ir), self.position(ir));
         let first = first_lane(shape_of(ir, source), &position);
         if let Some(constant) = constants[0] {
@@ -78,6 +83,9 @@ impl Fold for Extract {
 
 impl Fold for Insert {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        if self.static_position(ir).contains(&POISON_LANE) {
+            return Some(ub::poison_attr(ir).into());
+        }
         let (value, result) = (self.value(ir), self.result(ir));
         of_same_type(ir, result, [Some(value), None]).or_else(|| {
             let (part, whole) = (constants[0]?, constants[1]?);
@@ -91,44 +99,6 @@ impl Fold for Insert {
                 }
             })
         })
-    }
-}
-
-/// Makes the constant coordinates in the operand `group` of `op` static.
-fn constant_position(
-    ir: &Body,
-    op: Op,
-    group: usize,
-    vector: Value,
-    position: &[Extent],
-) -> Option<impl Rewrite + use<>> {
-    let mut values = Values::new();
-    let number = |(at, &size): (&Extent, &i64)| match *at {
-        Extent::Static(at) => at,
-        Extent::Dynamic(value) => {
-            ir.const_i64(value).filter(|at| (0..size).contains(at)).unwrap_or_else(|| {
-                values.push(value);
-                DYNAMIC
-            })
-        }
-    };
-    let numbers: Vec<_> = position.iter().zip(shape_of(ir, vector)).map(number).collect();
-    (values.len() < ir.operand_group(op, group).len()).then_some(move |b: &mut Builder| {
-        let numbers = Word::of_attr(Attr::dense_array(b, Type::I64, &numbers));
-        b.set_property(op, 0, numbers);
-        b.set_operand_group(op, group, &values);
-    })
-}
-
-impl Canonicalize for Extract {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| constant_position(ir, *op, 1, op.source(ir), &op.position(ir)))
-    }
-}
-
-impl Canonicalize for Insert {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| constant_position(ir, *op, 2, op.dest(ir), &op.position(ir)))
     }
 }
 
@@ -150,19 +120,6 @@ impl Fold for FromElements {
     }
 }
 
-impl Canonicalize for FromElements {
-    /// One value in all lanes is a broadcast.
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| {
-            let (&first, rest) = op.elements(ir).split_first()?;
-            rest.iter().all(|&lane| lane == first).then_some(move |b: &mut Builder| {
-                let repeated = Broadcast::build(b, first, b.ty(op.result(b)));
-                b.replace(op, &[repeated]);
-            })
-        })
-    }
-}
-
 impl Fold for ToElements {
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
         (0..self.elements(ir).len()).map(|lane| lane_source(ir, self.source(ir), lane)).collect()
@@ -176,15 +133,6 @@ impl Fold for Broadcast {
     }
 }
 
-impl Canonicalize for Broadcast {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| {
-            let first = ir.def::<Broadcast>(op.source(ir)).filter(|&first| first != op)?.source(ir);
-            Some(move |b: &mut Builder| b.set_operand(*op, 0, first))
-        })
-    }
-}
-
 impl Fold for ShapeCast {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
         let (source, result) = (self.source(ir), self.result(ir));
@@ -195,13 +143,27 @@ impl Fold for ShapeCast {
 }
 
 impl Fold for BitCast {
-    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let source = self.source(ir);
-        of_same_type(
-            ir,
-            self.result(ir),
-            [Some(source), ir.def::<Self>(source).map(|first| first.source(ir))],
-        )
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        let (source, result) = (self.source(ir), self.result(ir));
+        of_same_type(ir, result, [Some(source), ir.def::<Self>(source).map(|first| first.source(ir))])
+            .or_else(|| {
+                let (lane, width) = (constants[0]?.splat_bits(ir)?, ir.ty(result).scalar(ir).scalar_width()?);
+                let copies = width
+                    .checked_div(lane.width())
+                    .filter(|&copies| copies * lane.width() == width && width <= 128)?;
+                let bits = (0..copies)
+                    .fold(ApInt::zero(width), |bits, at| bits.or(&lane.zext(width).shl(at * lane.width())));
+                Some(Attr::splat(ir, ir.ty(result), bits).into())
+            })
+    }
+}
+
+impl Fold for Transpose {
+    fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
+        if self.permutation(ir).is_sorted() {
+            return of_same_type(ir, self.result(ir), [Some(self.source(ir)), None]);
+        }
+        splat_of(ir, self.result(ir), constants[0]?)
     }
 }
 

@@ -236,7 +236,7 @@ impl Verify for Broadcast {
 #[op("vector.shape_cast")]
 #[format("$source attr-dict `:` type($source) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify, Fold)]
+#[implements(Verify, Fold, Canonicalize)]
 pub struct ShapeCast {
     source: Operand<Vector>,
     result: Output<Vector>,
@@ -259,7 +259,7 @@ impl Verify for ShapeCast {
 #[op("vector.transpose")]
 #[format("$source `,` $permutation attr-dict `:` type($source) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify)]
+#[implements(Verify, Fold, Canonicalize)]
 pub struct Transpose {
     source: Operand<Vector>,
     permutation: Property<I64Array>,
@@ -299,7 +299,7 @@ impl Verify for Transpose {
 /// ```
 #[op("vector.shuffle")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, Fold)]
+#[implements(Syntax, Verify, Fold, Canonicalize)]
 pub struct Shuffle {
     v1: Operand<Vector>,
     v2: Operand<Vector>,
@@ -333,7 +333,7 @@ impl Verify for Shuffle {
 #[op("vector.bitcast")]
 #[format("$source attr-dict `:` type($source) `to` type($result)")]
 #[traits(PURE)]
-#[implements(Verify, Fold)]
+#[implements(Verify, Fold, Canonicalize)]
 pub struct BitCast {
     source: Operand<Vector>,
     result: Output<Vector>,

@@ -1,7 +1,7 @@
 //! Arithmetic that only vectors have.
 
 use kopt_ir::accept::{Any, FloatLike, Vector};
-use kopt_ir::{Body, Builder, Result, Type, Value, Verify, keyword_enum, op};
+use kopt_ir::{Body, Builder, Canonicalize, Result, Type, Value, Verify, keyword_enum, op};
 
 use super::shape_of;
 use crate::arith::{FastMath, FloatBinary, IntBinary};
@@ -50,12 +50,12 @@ impl CombiningKind {
     }
 
     /// Whether it can combine values of the scalar type `ty`.
-    pub fn applies_to(self, ty: Type) -> bool {
+    pub(crate) fn applies_to(self, ty: Type) -> bool {
         let (int, float) = self.ops();
         int.is_some() && (ty.is_int() || ty == Type::INDEX) || float.is_some() && ty.is_float()
     }
 
-    /// Combines two scalars or vectors that it [applies to](Self::applies_to).
+    /// Combines two scalars or vectors of a type that it applies to.
     pub fn combine(self, b: &mut Builder, lhs: Value, rhs: Value) -> Value {
         match self.ops() {
             (_, Some(float)) if b.ty(lhs).scalar(b).is_float() => float.build(b, lhs, rhs),
@@ -74,7 +74,7 @@ impl CombiningKind {
     "` ` `<` $kind `>` `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($result)"
 )]
 #[traits(PURE)]
-#[implements(Verify)]
+#[implements(Verify, Canonicalize)]
 pub struct Reduction {
     kind: Property<CombiningKind>,
     vector: Operand<Vector>,

@@ -1,11 +1,11 @@
 //! Moving vectors to and from memrefs.
 
 use kopt_ir::accept::{Index, MemRef, Vector};
-use kopt_ir::props::Bool;
+use kopt_ir::props::Truth;
 use kopt_ir::{Body, Builder, Canonicalize, Op, Result, Value, Verify, op};
 
 use super::shape_of;
-use crate::memref::{self, skip_cast, verify_alignment, verify_indices};
+use crate::memref::{self, skip_forgetting, verify_alignment, verify_indices};
 
 /// Reads the box that starts at `indices`, along the last dimensions of the memref. From a memref
 /// of vectors it reads one element.
@@ -21,7 +21,7 @@ pub struct Load {
     base: Operand<MemRef>,
     indices: Operands<Index>,
     #[default]
-    nontemporal: Property<Option<Bool>>,
+    nontemporal: Property<Truth>,
     #[default]
     alignment: Property<Option<u64>>,
     result: Output<Vector>,
@@ -41,7 +41,7 @@ pub struct Store {
     base: Operand<MemRef>,
     indices: Operands<Index>,
     #[default]
-    nontemporal: Property<Option<Bool>>,
+    nontemporal: Property<Truth>,
     #[default]
     alignment: Property<Option<u64>>,
 }
@@ -82,12 +82,12 @@ impl Verify for Store {
 
 impl Canonicalize for Load {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, skip_cast)
+        b.apply(*self, skip_forgetting)
     }
 }
 
 impl Canonicalize for Store {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, skip_cast)
+        b.apply(*self, skip_forgetting)
     }
 }

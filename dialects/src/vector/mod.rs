@@ -7,6 +7,7 @@ mod folds;
 mod lanes;
 mod math;
 mod memory;
+mod patterns;
 mod syntax;
 
 use kopt_ir::{Body, Dialect, Value, ops};

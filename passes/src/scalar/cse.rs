@@ -4,14 +4,17 @@ use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Dominance, Effects, IdMap, Op, Result, Traits, pass};
-use rustc_hash::FxHasher;
+use kopt_ir::{
+    Attr, Block, Body, Dominance, Effects, IdMap, Op, OpDef, Result, Traits, Type, Value, Word, pass,
+};
+use rustc_hash::{FxHashMap, FxHasher};
 
 /// Replaces an op by an equal one that dominates it, and erases the unused ops that it meets.
 ///
 /// An op that reads memory is replaced only within its block, if nothing between the two writes.
-/// A convergent op is replaced only within its block. Ops with regions stay.
-#[pass("cse", on = Bodies)]
+/// A convergent op is replaced only within its block. An op with regions is replaced if they are small,
+/// and hold no branch and nothing that has an effect or is convergent.
+#[pass("cse", on = Bodies, title = "CSE")]
 pub struct Cse {}
 
 impl Pass for Cse {
@@ -28,6 +31,8 @@ enum Step {
     /// Visit this op and those after it in its block.
     From(Op),
     Leave(Block),
+    /// The regions of this op have been simplified, so it can be compared.
+    Finish(Op),
     /// The regions of an op that may be isolated have ended, and this scope holds again.
     Restore(u32),
 }
@@ -43,6 +48,8 @@ struct Eliminator {
     /// An entry whose block is no longer open dominates nothing that is still to come.
     seen: HashTable<Seen>,
     is_open: IdMap<Block, bool>,
+    /// The same for ops with regions, by scope and outline.
+    outlines: FxHashMap<(u32, Vec<Part>), Op>,
     /// Differs inside each unregistered op.
     scope: u32,
     /// How many ops that may write have been passed.
@@ -51,7 +58,13 @@ struct Eliminator {
 
 /// Does the work of the pass; returns how many ops it replaced and how many were unused.
 pub(super) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) {
-    let mut state = Eliminator { seen: HashTable::new(), is_open: IdMap::default(), scope: 0, writes: 0 };
+    let mut state = Eliminator {
+        seen: HashTable::new(),
+        is_open: IdMap::default(),
+        outlines: FxHashMap::default(),
+        scope: 0,
+        writes: 0,
+    };
     let (mut replaced, mut erased, mut scopes) = (0, 0, 0);
     let mut steps = Vec::new();
     push_regions(ir, ir.root(), &mut steps);
@@ -67,6 +80,12 @@ pub(super) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) 
             Step::From(op) => next = Some(op),
             Step::Leave(block) => state.is_open[block] = false,
             Step::Restore(scope) => state.scope = scope,
+            Step::Finish(op) => {
+                if let Some(earlier) = state.visit_regions(ir, op) {
+                    ir.replace_op(op, &ir.results(earlier).to_vec());
+                    replaced += 1;
+                }
+            }
         }
         while let Some(op) = next {
             next = ir.next_op(op);
@@ -81,6 +100,8 @@ pub(super) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) 
                 if ir.has(op, Traits::UNREGISTERED) {
                     scopes += 1;
                     steps.push(Step::Restore(std::mem::replace(&mut state.scope, scopes)));
+                } else if !ir.results(op).is_empty() {
+                    steps.push(Step::Finish(op));
                 }
                 push_regions(ir, op, &mut steps);
             }
@@ -98,15 +119,19 @@ impl Eliminator {
     fn visit(&mut self, ir: &Body, op: Op) -> Option<Op> {
         let effects = ir.own_effects(op);
         if !Effects::READ.contains(effects) {
-            self.writes += u32::from(effects != Effects::ALLOCATE);
+            self.writes += u32::from(!(Effects::ALLOCATE | Effects::FREE).contains(effects));
             return None;
         }
         if ir.results(op).is_empty() || !ir.regions(op).is_empty() || ir.has(op, Traits::ISOLATED) {
             return None;
         }
         let new = Seen { op, hash: hash(ir, op), scope: self.scope, writes: self.writes };
-        let same =
-            |seen: &Seen| seen.hash == new.hash && seen.scope == new.scope && are_equal(ir, seen.op, op);
+        let same = |seen: &Seen| {
+            seen.hash == new.hash
+                && seen.scope == new.scope
+                && !ir.is_erased(seen.op)
+                && are_equal(ir, seen.op, op)
+        };
         let Some(seen) = self.seen.find_mut(widen(new.hash), same) else {
             self.seen.insert_unique(widen(new.hash), new, |seen| widen(seen.hash));
             return None;
@@ -125,6 +150,64 @@ impl Eliminator {
         *seen = new;
         None
     }
+
+    /// The same for an op with regions.
+    fn visit_regions(&mut self, ir: &Body, op: Op) -> Option<Op> {
+        let earlier = self.outlines.entry((self.scope, outline(ir, op)?)).or_insert(op);
+        if ir.is_erased(*earlier) || !self.is_open[ir.block_of(*earlier)] {
+            *earlier = op;
+        }
+        Some(*earlier).filter(|&earlier| earlier != op)
+    }
+}
+
+/// Larger ops are not compared, or each level of a deep nest would walk all those inside it.
+const MAX_OUTLINED_OPS: usize = 128;
+
+/// One fact in the [`outline`] of an op.
+#[derive(PartialEq, Eq, Hash)]
+enum Part {
+    Op(*const OpDef, Option<Attr>),
+    Word(Word),
+    /// The number of ops in a region.
+    Region(usize),
+    /// The next value that the op defines.
+    Defined(Type),
+    Inner(usize),
+    Outer(Value),
+}
+
+/// A description of `op` that is equal for two ops if they compute the same; none if it has to stay.
+fn outline(ir: &Body, op: Op) -> Option<Vec<Part>> {
+    let is_plain = |(count, op): (usize, Op)| {
+        count < MAX_OUTLINED_OPS
+            && ir.own_effects(op).is_empty()
+            && ir.edges(op).is_empty()
+            && !ir.op_def(op).traits.intersects(Traits::CONVERGENT | Traits::ISOLATED)
+            && ir.regions(op).iter().all(|&region| ir.first_block(region) == ir.last_block(region))
+    };
+    ir.walk_op(op).enumerate().all(is_plain).then_some(())?;
+    let (mut parts, mut numbers) = (Vec::new(), FxHashMap::default());
+    for op in ir.walk_op(op) {
+        parts.push(Part::Op(ir.op_def(op), ir.attrs(op)));
+        parts.extend(ir.properties(op).iter().chain(ir.segments(op)).copied().map(Part::Word));
+        parts.extend(
+            ir.operands(op)
+                .iter()
+                .map(|value| numbers.get(value).map_or(Part::Outer(*value), |&at| Part::Inner(at))),
+        );
+        let mut define = |parts: &mut Vec<_>, value| {
+            numbers.insert(value, parts.len());
+            parts.push(Part::Defined(ir.ty(value)));
+        };
+        ir.results(op).iter().for_each(|result| define(&mut parts, result));
+        for &region in ir.regions(op) {
+            let block = ir.first_block(region);
+            parts.push(Part::Region(block.map_or(0, |block| ir.ops(block).count())));
+            block.iter().flat_map(|&block| ir.args(block)).for_each(|&arg| define(&mut parts, arg));
+        }
+    }
+    Some(parts)
 }
 
 /// The table takes its bucket from the low bits and its tag from the high ones.

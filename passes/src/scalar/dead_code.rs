@@ -61,7 +61,7 @@ impl Marker<'_> {
 }
 
 /// Whether `op` is needed whatever becomes of its results, if the op around it is.
-fn is_needed(ir: &Body, op: Op) -> bool {
+pub(super) fn is_needed(ir: &Body, op: Op) -> bool {
     !(Effects::READ | Effects::ALLOCATE).contains(ir.own_effects(op)) || ir.has(op, Traits::SYMBOL)
 }
 
@@ -102,7 +102,7 @@ fn joins(ir: &Body, ops: &[Op]) -> Vec<Block> {
 
 /// Replaces each block argument that is only ever passed one value, or itself, by that value.
 /// Every block must be reachable.
-pub fn erase_redundant_args(ir: &mut Body) -> bool {
+pub(super) fn erase_redundant_args(ir: &mut Body) -> bool {
     let blocks = ir.all_regions().into_iter().flat_map(|region| ir.blocks(region).skip(1));
     let blocks: Vec<_> =
         blocks.filter(|&block| !ir.args(block).is_empty() && has_known_edges(ir, block)).collect();

@@ -7,6 +7,7 @@
 use kopt_dialects::interfaces::Slot;
 use kopt_dialects::{cf, mem};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
+use kopt_ir::rewrite::Constants;
 use kopt_ir::{
     Block, Body, Builder, Context, Diagnostic, Id, IdMap, Loc, Mapping, Op, Point, Result, Traits, Values,
     pass,
@@ -20,13 +21,13 @@ use crate::analysis::CallGraph;
 /// Recursive functions and declarations are never inlined. Locations become inlined-at chains, and
 /// stack slots of a fixed size move to the entry block. A callee of several blocks is not inlined
 /// into a region that may have only one, such as that of an `scf.for`.
-#[pass("inline", on = Module)]
+#[pass("inline", on = Module, title = "Inliner")]
 pub struct Inline {
     /// The passes that simplify each function.
     #[option(default = "canonicalize")]
     pub default_pipeline: String,
-    /// Pipelines such as `func.func(cse)` that take the place of the default for one kind of function.
-    pub op_pipelines: Vec<String>,
+    /// Pipelines such as `func.func(cse),gpu.func(sccp)` that take the place of the default for one kind of function.
+    pub op_pipelines: Option<String>,
     /// How often to look again for calls that simplifying has made direct.
     #[option(default = 4)]
     pub max_iterations: u32,
@@ -80,11 +81,21 @@ type Pipelines<'a> = (Pipeline, Vec<(&'a str, Pipeline)>);
 impl Inline {
     /// `None` stands for `canonicalize` alone, which is run while each function is still in the cache.
     fn pipelines(&self, cx: &Context) -> Result<Option<Pipelines<'_>>> {
-        if self.default_pipeline == "canonicalize" && self.op_pipelines.is_empty() {
+        if self.default_pipeline == "canonicalize" && self.op_pipelines.is_none() {
             return Ok(None);
         }
-        let mut special = Vec::new();
-        for text in &self.op_pipelines {
+        let (mut special, mut depth) = (Vec::new(), 0);
+        let is_outer_comma = |c| {
+            depth += i64::from(c == '(') - i64::from(c == ')');
+            c == ',' && depth == 0
+        };
+        for text in self
+            .op_pipelines
+            .as_deref()
+            .unwrap_or_default()
+            .split(is_outer_comma)
+            .filter(|text| !text.is_empty())
+        {
             special.push((text.split('(').next().unwrap_or_default().trim(), Pipeline::parse(cx, text)?));
         }
         Ok(Some((Pipeline::parse_steps(cx, "any", &self.default_pipeline)?, special)))
@@ -167,6 +178,9 @@ impl<'a> Plan<'a> {
         let bodies: Vec<_> = functions.iter().filter_map(|&op| Some((op, module.take_body(op)?))).collect();
         let size = bodies.iter().map(|(_, body)| body.op_bound()).sum();
         let done = module.map_parallel(bodies, size, |(op, mut body)| {
+            if and_canonicalize && !self.options.everything {
+                gather_constants(&mut body);
+            }
             let count = self.inline_calls(&mut body, module);
             if and_canonicalize {
                 canonicalize(&mut body);
@@ -203,6 +217,14 @@ impl<'a> Plan<'a> {
         percent == u32::MAX
             || callee.walk().count() as u64 * 100 <= caller.walk().count() as u64 * u64::from(percent)
     }
+}
+
+/// Upstream simplifies a function before it inlines into it, which decides the order of the constants.
+/// This is the part of that which shows.
+fn gather_constants(ir: &mut Body) {
+    let (constants, mut pool) =
+        (ir.walk().filter(|&op| ir.has(op, Traits::CONSTANT)).collect::<Vec<_>>(), Constants::default());
+    constants.into_iter().for_each(|op| pool.share(ir, op));
 }
 
 fn too_large(module: &Body, function: Op, options: &Inline) -> Diagnostic {

@@ -75,7 +75,7 @@ fn content_type(ir: &Body, op: Op) -> Option<Type> {
             return None;
         }
     }
-    content.filter(|&ty| size.is_none_or(|size| mem::size_of(ir, ty) <= Some(size)))
+    content.filter(|&ty| ir.is_used(slot) && size.is_none_or(|size| mem::size_of(ir, ty) <= Some(size)))
 }
 
 /// Returns the number of promoted slots, and whether one of them held addresses.

@@ -3,6 +3,7 @@
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, IdMap, Op, Result, Traits, Value, Values, pass};
 
+use super::dead_transfers::poison_dead_transfers;
 use super::{canonicalize, erase_dead_code};
 use crate::analysis::CallGraph;
 
@@ -10,7 +11,8 @@ use crate::analysis::CallGraph;
 /// private functions that are never used. Functions whose address is taken keep their signature.
 #[pass("remove-dead-values", on = Bodies)]
 pub struct RemoveDeadValues {
-    /// Also drop the dead results and arguments of ops with regions, such as `scf.for`.
+    /// Also drop the dead results and arguments of ops with regions, such as `scf.for`. Without it they
+    /// are given poison.
     #[option(default = true)]
     pub canonicalize: bool,
 }
@@ -27,6 +29,7 @@ impl Pass for RemoveDeadValues {
 
 impl RemoveDeadValues {
     fn erase_within(&self, ir: &mut Body) {
+        poison_dead_transfers(ir);
         erase_dead_code(ir);
         if self.canonicalize && ir.walk().any(|op| !ir.regions(op).is_empty() && !ir.results(op).is_empty()) {
             canonicalize(ir);

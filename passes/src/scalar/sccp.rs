@@ -2,7 +2,7 @@
 
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::rewrite::Constants;
-use kopt_ir::{Attr, Body, Builder, Known, Op, Result, Traits, Value, pass};
+use kopt_ir::{Attr, Block, Body, Builder, Known, Op, Result, Traits, Value, pass};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,12 +13,12 @@ use crate::analysis::dataflow::{Dataflow, Facts, solve};
 /// erases the ops that this makes unused. The branches stay for `canonicalize` to fold.
 ///
 /// On a module it also passes constants into private functions and out of any function.
-#[pass("sccp", on = Bodies)]
+#[pass("sccp", on = Bodies, title = "SCCP")]
 pub struct Sccp {}
 
 impl Pass for Sccp {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        propagate_constants(ir);
+        rewrite(ir, &Constancy::default(), true);
         if ir.has(ir.root(), Traits::SYMBOL_TABLE) {
             propagate_through_calls(ir);
         }
@@ -27,13 +27,17 @@ impl Pass for Sccp {
 }
 
 /// The fact of a value is its constant, or `None` if it varies.
-struct Constancy;
+#[derive(Default)]
+struct Constancy {
+    /// The parameters and results of calls that other functions show to be constants.
+    given: FxHashMap<Value, Attr>,
+}
 
 impl Dataflow for Constancy {
     type Fact = Option<Attr>;
 
-    fn unknown(&self, _: &Body, _: Value) -> Option<Attr> {
-        None
+    fn unknown(&self, _: &Body, value: Value) -> Option<Attr> {
+        self.given.get(&value).copied()
     }
 
     fn join(&self, first: Option<Attr>, second: Option<Attr>) -> Option<Attr> {
@@ -72,43 +76,72 @@ pub(super) fn evaluate(
 
 /// Does the work of the pass within `ir`; says whether anything changed.
 pub(super) fn propagate_constants(ir: &mut Body) -> bool {
-    let before = ir.version();
-    let facts = solve(ir, &Constancy).facts;
-    let mut pool = Constants::default();
-    for op in ir.all_ops() {
-        if ir.is_erased(op) {
-            continue;
+    rewrite(ir, &Constancy::default(), false)
+}
+
+/// Each new constant goes before those that are there. With `renew`, so does each old one as it is met,
+/// and unused values get theirs too. That gives upstream's text, but counts as a change every time.
+fn rewrite(ir: &mut Body, problem: &Constancy, renew: bool) -> bool {
+    let (before, facts) = (ir.version(), solve(ir, problem).facts);
+    let (mut pool, mut pending) = (Constants::default(), Vec::new());
+    let wanted = |ir: &Body, value| facts[value].flatten().filter(|_| renew || ir.is_used(value));
+    let push_blocks = |pending: &mut Vec<Block>, ir: &Body, op| {
+        for &region in ir.regions(op) {
+            let start = pending.len();
+            pending.extend(ir.blocks(region));
+            pending[start..].reverse();
         }
-        if ir.has(op, Traits::CONSTANT) {
-            pool.share(ir, op);
-            continue;
-        }
-        if ir.prev_op(op).is_none() {
-            for position in 0..ir.args(ir.block_of(op)).len() {
-                let arg = ir.args(ir.block_of(op))[position];
-                replace(ir, &mut pool, arg, facts[arg].flatten(), op);
+    };
+    push_blocks(&mut pending, ir, ir.root());
+    while let Some(block) = pending.pop() {
+        let mut next = ir.first_op(block);
+        while let Some(op) = next {
+            next = ir.next_op(op);
+            if ir.has(op, Traits::CONSTANT) {
+                pool.share(ir, op);
+                if renew {
+                    move_first(ir, op);
+                }
+                continue;
+            }
+            let mut all_replaced = !ir.results(op).is_empty();
+            for result in ir.results(op) {
+                replace(ir, &mut pool, result, wanted(ir, result), op);
+                all_replaced &= facts[result].flatten().is_some();
+            }
+            if all_replaced && ir.is_dead(op) {
+                ir.erase(op);
+            } else {
+                push_blocks(&mut pending, ir, op);
             }
         }
-        let mut all_replaced = !ir.results(op).is_empty();
-        for result in ir.results(op) {
-            replace(ir, &mut pool, result, facts[result].flatten(), op);
-            all_replaced &= facts[result].flatten().is_some();
-        }
-        if all_replaced && ir.is_dead(op) {
-            ir.erase(op);
+        for position in 0..ir.args(block).len() {
+            if let Some(first) = ir.first_op(block) {
+                let arg = ir.args(block)[position];
+                replace(ir, &mut pool, arg, wanted(ir, arg), first);
+            }
         }
     }
     ir.version() != before
 }
 
+/// Moves `op` to the top of its block, unless an equal constant has taken its place.
+fn move_first(ir: &mut Body, op: Op) {
+    if !ir.is_erased(op) && ir.prev_op(op).is_some() {
+        ir.insert(op, ir.start_of(ir.block_of(op)));
+    }
+}
+
 /// Gives the users of `value` the constant, made before `place` and then shared.
-fn replace(ir: &mut Body, pool: &mut Constants, value: Value, constant: Option<Attr>, place: Op) -> bool {
-    let Some(constant) = constant.filter(|_| ir.is_used(value)) else { return false };
+fn replace(ir: &mut Body, pool: &mut Constants, value: Value, constant: Option<Attr>, place: Op) {
+    let Some(constant) = constant else { return };
     let (def, ty) = (ir.op_def(place), ir.ty(value));
-    let Some(new) = Builder::before(ir, place).materialize_for(def, constant, ty) else { return false };
+    let Some(new) = Builder::before(ir, place).materialize_for(def, constant, ty) else { return };
     ir.replace_uses(value, new);
-    ir.defining_op(new).into_iter().for_each(|op| pool.share(ir, op));
-    true
+    if let Some(op) = ir.defining_op(new) {
+        pool.share(ir, op);
+        move_first(ir, op);
+    }
 }
 
 /// The constant at each position of some lists of values, if all the lists agree on it.
@@ -120,15 +153,16 @@ impl Agreed {
         let constants = values.iter().map(|&value| ir.constant(value));
         match &mut self.0 {
             Some(known) => {
-                known.iter_mut().zip(constants).for_each(|(old, new)| *old = Constancy.join(*old, new))
+                known.iter_mut().zip(constants).for_each(|(old, new)| *old = old.filter(|_| *old == new))
             }
             None => self.0 = Some(constants.collect()),
         }
     }
 
-    fn replace(&self, ir: &mut Body, pool: &mut Constants, values: &[Value], place: Op) -> bool {
-        let pairs = values.iter().zip(self.0.iter().flatten());
-        pairs.fold(false, |changed, (&value, &constant)| changed | replace(ir, pool, value, constant, place))
+    /// Tells `problem` the constants of those `values` that are used.
+    fn give(&self, ir: &Body, values: &[Value], problem: &mut Constancy) {
+        let pairs = values.iter().zip(self.0.iter().flatten()).filter(|&(&value, _)| ir.is_used(value));
+        problem.given.extend(pairs.filter_map(|(&value, &constant)| Some((value, constant?))));
     }
 }
 
@@ -156,17 +190,9 @@ fn pass_arguments(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> boo
             module.is_private(function) && !graph.is_address_taken(function) && !graph.is_recursive(function);
         let agreed = passed.remove(&function).filter(|_| all_calls_seen).unwrap_or_default();
         module.edit_body(function, |ir, _| {
-            if let Some((entry, first)) = ir.entry().and_then(|entry| Some((entry, ir.first_op(entry)?)))
-                && agreed.replace(
-                    ir,
-                    &mut Constants::default(),
-                    &kopt_ir::Values::from_slice(ir.args(entry)),
-                    first,
-                )
-            {
-                propagate_constants(ir);
-                changed = true;
-            }
+            let mut problem = Constancy::default();
+            agreed.give(ir, ir.entry().map_or(&[], |entry| ir.args(entry)), &mut problem);
+            changed |= !problem.given.is_empty() && rewrite(ir, &problem, false);
             for (call, callee) in calls(ir, graph) {
                 passed.entry(callee).or_default().add(ir, ir.operands(call));
             }
@@ -179,16 +205,13 @@ fn pass_results(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> bool 
     let (mut returned, mut changed) = (FxHashMap::<Op, Agreed>::default(), false);
     for &function in bottom_up {
         module.edit_body(function, |ir, _| {
-            let (mut pool, before) = (Constants::default(), ir.version());
+            let mut problem = Constancy::default();
             for (call, callee) in calls(ir, graph) {
                 if let Some(agreed) = returned.get(&callee) {
-                    agreed.replace(ir, &mut pool, &ir.results(call).to_vec(), call);
+                    agreed.give(ir, &ir.results(call).to_vec(), &mut problem);
                 }
             }
-            if ir.version() != before {
-                propagate_constants(ir);
-                changed = true;
-            }
+            changed |= !problem.given.is_empty() && rewrite(ir, &problem, false);
             let ends = || ir.blocks(ir.root_region()).map(|block| ir.terminator(block));
             if ends().all(|end| !ir.has(end, Traits::UNREGISTERED)) {
                 let agreed = returned.entry(function).or_default();

@@ -5,7 +5,7 @@ use kopt_ir::{Body, IdMap, Op, Result, SymbolTable, Traits, pass};
 
 /// Erases the private symbols that no public symbol and no other op refers to, directly or not.
 /// It does the same inside each nested module.
-#[pass("symbol-dce", on = Module)]
+#[pass("symbol-dce", on = Module, title = "SymbolDCE")]
 pub struct SymbolDce {}
 
 impl Pass for SymbolDce {

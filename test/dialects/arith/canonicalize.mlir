@@ -101,3 +101,18 @@ func.func @converted_integer_is_compared_as_one(%x: i16) -> i1 {
   %1 = arith.cmpf olt, %0, %bound : f32
   return %1 : i1
 }
+
+// 100 + 100 wraps in i8, and x - 2 + 1 has no sum that keeps `nuw`.
+// CHECK-LABEL: func.func @flags_go_where_the_merged_constant_wraps
+// CHECK-DAG:     arith.subi %arg0, %c-56_i8 : i8
+// CHECK-DAG:     arith.addi %arg0, %c-1_i8 overflow<nsw> : i8
+func.func @flags_go_where_the_merged_constant_wraps(%x: i8) -> (i8, i8) {
+  %c1 = arith.constant 1 : i8
+  %c2 = arith.constant 2 : i8
+  %c100 = arith.constant 100 : i8
+  %0 = arith.subi %x, %c100 overflow<nsw> : i8
+  %1 = arith.subi %0, %c100 overflow<nsw> : i8
+  %2 = arith.subi %x, %c2 overflow<nsw, nuw> : i8
+  %3 = arith.addi %2, %c1 overflow<nsw, nuw> : i8
+  return %1, %3 : i8, i8
+}

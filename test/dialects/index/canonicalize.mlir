@@ -21,3 +21,25 @@ func.func @division_by_zero_stays() -> index {
   %undefined = index.divu %zero, %zero
   return %undefined : index
 }
+
+// CHECK-LABEL: func.func @constants_merge
+// CHECK:         %[[SUM:.*]] = index.add %arg0, %idx8
+// CHECK:         return %[[SUM]]
+func.func @constants_merge(%x: index) -> index {
+  %three = index.constant 3
+  %five = index.constant 5
+  %0 = index.add %three, %x
+  %1 = index.add %0, %five
+  return %1 : index
+}
+
+// CHECK-LABEL: func.func @only_equality_looks_through_a_difference
+// CHECK:         index.cmp eq(%arg0, %arg1)
+// CHECK:         index.cmp slt(%0, %idx0)
+func.func @only_equality_looks_through_a_difference(%x: index, %y: index) -> (i1, i1) {
+  %zero = index.constant 0
+  %difference = index.sub %x, %y
+  %0 = index.cmp eq(%difference, %zero)
+  %1 = index.cmp slt(%difference, %zero)
+  return %0, %1 : i1, i1
+}

@@ -23,12 +23,21 @@ func.func @load_skips_casts_that_forget(%m: memref<8xf32>, %i: index) -> f32 {
   return %x : f32
 }
 
-// CHECK-LABEL: func.func @cast_that_promises_stays
+// CHECK-LABEL: func.func @vector_load_keeps_the_cast_that_promises_its_stride
 // CHECK-NEXT:    memref.cast
-func.func @cast_that_promises_stays(%m: memref<?xf32>, %i: index) -> f32 {
-  %eight = memref.cast %m : memref<?xf32> to memref<8xf32>
-  %x = memref.load %eight[%i] : memref<8xf32>
-  return %x : f32
+func.func @vector_load_keeps_the_cast_that_promises_its_stride(%m: memref<8xf32, strided<[?]>>, %i: index) -> vector<4xf32> {
+  %dense = memref.cast %m : memref<8xf32, strided<[?]>> to memref<8xf32>
+  %x = vector.load %dense[%i] : memref<8xf32>, vector<4xf32>
+  return %x : vector<4xf32>
+}
+
+// CHECK-LABEL: func.func @reshapes_that_cross_stay_two
+// CHECK-NEXT:    memref.collapse_shape
+// CHECK-NEXT:    memref.expand_shape
+func.func @reshapes_that_cross_stay_two(%m: memref<2x3x4xf32>) -> memref<3x8xf32> {
+  %flat = memref.collapse_shape %m [[0, 1, 2]] : memref<2x3x4xf32> into memref<24xf32>
+  %rows = memref.expand_shape %flat [[0, 1]] output_shape [3, 8] : memref<24xf32> into memref<3x8xf32>
+  return %rows : memref<3x8xf32>
 }
 
 // CHECK-LABEL: func.func @buffer_is_never_read

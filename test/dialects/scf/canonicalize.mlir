@@ -121,3 +121,14 @@ func.func @region_joins_the_function(%c: i1, %x: i32, %y: i32) -> i32 {
   }
   return %r : i32
 }
+
+// CHECK-LABEL: func.func @bound_that_may_wrap_gives_no_trip_count
+// CHECK:         scf.for
+func.func @bound_that_may_wrap_gives_no_trip_count(%from: i8, %m: memref<i8>) {
+  %c4 = arith.constant 4 : i8
+  %to = arith.addi %from, %c4 overflow<nuw> : i8
+  scf.for %i = %from to %to step %c4 : i8 {
+    memref.store %i, %m[] : memref<i8>
+  }
+  return
+}

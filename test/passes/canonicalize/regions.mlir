@@ -6,9 +6,12 @@
 func.func private @test() -> i1
 
 // CHECK-LABEL: func.func @dead_counter_and_constant_argument_go
+// CHECK: ^bb1(%[[SAME:[0-9]+]]: i32):
 // CHECK-NOT: arith.addi
-// CHECK: ^bb1:
-// CHECK: return %arg0
+// CHECK: return %[[SAME]]
+// MERGE-LABEL: func.func @dead_counter_and_constant_argument_go
+// MERGE: ^bb1:
+// MERGE: return %arg0
 func.func @dead_counter_and_constant_argument_go(%x: i32) -> i32 {
   cf.br ^loop(%x, %x : i32, i32)
 ^loop(%count: i32, %same: i32):

@@ -1,0 +1,151 @@
+//! Folds and patterns of the views that merge or split dimensions. The patterns leave layouts alone:
+//! they match dense memrefs only.
+
+use std::ops::Range;
+
+use kopt_ir::{
+    Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape, Type, Value,
+};
+
+use super::patterns::{before_forgetting, sharpen_result};
+use super::{CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants};
+
+type Groups = Vec<Range<usize>>;
+
+impl Fold for CollapseShape {
+    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
+        let undone = ir
+            .def::<ExpandShape>(self.source(ir))
+            .filter(|split| split.reassociation(ir) == self.reassociation(ir));
+        let candidates = [Some(self.source(ir)), undone.map(|split| split.source(ir))];
+        candidates
+            .into_iter()
+            .flatten()
+            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
+            .map(Folded::from)
+    }
+}
+
+impl Fold for ExpandShape {
+    fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
+        // With two dynamic sizes in a group, the split may differ from the one that was merged.
+        let is_forced = |range: &Range<usize>| {
+            shape_of(ir, self.result(ir))[range.clone()].iter().filter(|&&size| size == DYNAMIC).count() < 2
+        };
+        let undone = ir.def::<CollapseShape>(self.source(ir)).filter(|merge| {
+            merge.reassociation(ir) == self.reassociation(ir)
+                && groups(ir, self.reassociation(ir)).iter().all(is_forced)
+        });
+        let candidates = [Some(self.source(ir)), undone.map(|merge| merge.source(ir))];
+        candidates
+            .into_iter()
+            .flatten()
+            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
+            .map(Folded::from)
+    }
+}
+
+impl Canonicalize for CollapseShape {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, two_reshapes) || b.apply(self, sharper_collapse)
+    }
+}
+
+impl Canonicalize for ExpandShape {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, two_reshapes) || b.apply(self, sharper_expansion)
+    }
+}
+
+fn is_dense(ir: &Body, memref: Value) -> bool {
+    type_of(ir, memref).layout.is_none()
+}
+
+/// The groups of `op`, if it merges or splits dimensions.
+fn groups_of(ir: &Body, op: Op) -> Option<Groups> {
+    let merged = ir.cast::<CollapseShape>(op).map(|op| op.reassociation(ir));
+    Some(groups(ir, merged.or_else(|| Some(ir.cast::<ExpandShape>(op)?.reassociation(ir)))?))
+}
+
+/// Groups of the static shape `many` whose products are `few`.
+fn find_groups(few: &[i64], many: &[i64]) -> Option<Groups> {
+    let (mut groups, mut start) = (Groups::new(), 0);
+    for (at, &size) in few.iter().enumerate() {
+        let mut products = many[start..].iter().scan(1, |product, &size| {
+            *product = times(*product, size);
+            Some(*product)
+        });
+        let end = if at + 1 == few.len() {
+            many.len()
+        } else {
+            start + 1 + products.position(|product| product == size)?
+        };
+        groups.push(std::mem::replace(&mut start, end)..end);
+    }
+    let fits = !many.contains(&DYNAMIC)
+        && groups.iter().all(|group| !group.is_empty())
+        && *merged(many, &groups) == *few;
+    (fits && !few.contains(&DYNAMIC)).then_some(groups)
+}
+
+/// Two reshapes in a row are one, if that only merges or only splits.
+fn two_reshapes(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let first = ir.defining_op(ir.operands(op)[0]).filter(|&first| first != op)?;
+    let (earlier, later) = (groups_of(ir, first)?, groups_of(ir, op)?);
+    let (source, result) = (ir.operands(first)[0], ir.result(op));
+    let (from, to) = (shape_of(ir, source), shape_of(ir, result));
+    let nest = |outer: Groups, inner: Groups| {
+        outer.into_iter().map(|group| inner[group.start].start..inner[group.end - 1].end).collect()
+    };
+    let groups: Groups = match (ir.is::<CollapseShape>(first), ir.is::<CollapseShape>(op)) {
+        _ if from.len() == to.len() || !is_dense(ir, source) || !is_dense(ir, result) => return None,
+        (true, true) => nest(later, earlier),
+        (false, false) => nest(earlier, later),
+        _ if from.len() > to.len() => find_groups(to, from)?,
+        _ => find_groups(from, to)?,
+    };
+    let (merges, ty) = (from.len() > to.len(), ir.ty(result));
+    let (sizes, values) = match ir.cast::<ExpandShape>(op) {
+        Some(split) => (Shape::from(split.static_output_shape(ir)), split.output_shape(ir).to_vec()),
+        None => (Shape::from(to), Vec::new()),
+    };
+    Some(move |b: &mut Builder| {
+        let list = |group: Range<usize>| {
+            Attr::array(b, &group.map(|dim| Attr::int(b, Type::I64, dim as i64)).collect::<Vec<_>>())
+        };
+        let groups: Vec<_> = groups.into_iter().map(list).collect();
+        let direct = if merges {
+            CollapseShape::build(b, source, &groups, ty)
+        } else {
+            ExpandShape::build(b, source, &values, &groups, &sizes, ty)
+        };
+        b.replace(op, &[direct]);
+    })
+}
+
+/// The dense memref that the source of `op` is a cast of, if the result is dense too.
+fn exact_source(ir: &Body, op: Op) -> Option<Value> {
+    before_forgetting(ir, ir.operands(op)[0])
+        .filter(|&source| is_dense(ir, source) && is_dense(ir, ir.result(op)))
+}
+
+fn sharpen(b: &mut Builder, op: Op, source: Value, shape: Shape) {
+    b.set_operand(op, 0, source);
+    sharpen_result(b, op, MemRefType { shape: Some(shape), ..type_of(b, b.result(op)).clone() });
+}
+
+fn sharper_collapse(op: CollapseShape, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let source = exact_source(ir, *op)?;
+    let shape = merged(shape_of(ir, source), &groups_of(ir, *op)?);
+    Some(move |b: &mut Builder| sharpen(b, *op, source, shape))
+}
+
+fn sharper_expansion(op: ExpandShape, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let (source, given) = (exact_source(ir, *op)?, extents(op.static_output_shape(ir), op.output_shape(ir)));
+    let (shape, values) = with_constants(ir, &given, |size| size >= 0);
+    (*merged(&shape, &groups_of(ir, *op)?) == *shape_of(ir, source)).then_some(move |b: &mut Builder| {
+        op.set_static_output_shape(b, &shape);
+        b.set_operand_group(*op, 1, &values);
+        sharpen(b, *op, source, shape);
+    })
+}
