@@ -33,8 +33,8 @@ parsed_options! {
 impl OptionValue for bool {
     fn set(&mut self, text: &str) -> Result<(), String> {
         *self = match text {
-            "" | "true" | "1" => true,
-            "false" | "0" => false,
+            "" | "true" | "True" | "TRUE" | "1" => true,
+            "false" | "False" | "FALSE" | "0" => false,
             _ => return Err("true or false".to_owned()),
         };
         Ok(())

@@ -12,11 +12,14 @@ use kopt_ir::{
 };
 
 /// Replaces every `scf` op with `cf` branches. Parallel loops become sequential ones.
-#[pass("convert-scf-to-cf", on = Functions)]
+#[pass("convert-scf-to-cf", on = Functions, title = "SCFToControlFlowPass")]
 pub struct ConvertScfToCf {
     /// Keeps a counter of fewer than 64 bits from wrapping around when its last step passes the
     /// greatest value of its type, which upstream does not.
     guard_overflow: bool,
+    /// Makes no difference, as a conversion never rolls back here; upstream's pipelines may name it.
+    #[option(default = true)]
+    allow_pattern_rollback: bool,
 }
 
 impl Pass for ConvertScfToCf {

@@ -12,12 +12,21 @@ use rustc_hash::FxHashMap;
 /// Replaces each `gpu.launch` with a `gpu.launch_func` of a new kernel, which takes the values that
 /// the region used from outside. The kernel is in a new `gpu.module`, with copies of the symbols that
 /// it refers to. Both are named `<function>_kernel` unless the launch names them.
-#[pass("gpu-kernel-outlining", on = Module)]
-pub struct GpuKernelOutlining {}
+#[pass("gpu-kernel-outlining", on = Module, title = "GpuKernelOutliningPass")]
+pub struct GpuKernelOutlining {
+    /// The `dlti.dl_spec` attribute for each new module. It is for upstream's tools; kopt does not read it.
+    data_layout_str: Option<String>,
+}
 
 impl Pass for GpuKernelOutlining {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
-        let mut outliner = Outliner { symbols: SymbolTable::of(module), suffixes: FxHashMap::default() };
+        let data_layout = self
+            .data_layout_str
+            .as_ref()
+            .map(|text| module.parse_attr("data-layout-str", text))
+            .transpose()?;
+        let mut outliner =
+            Outliner { symbols: SymbolTable::of(module), suffixes: FxHashMap::default(), data_layout };
         for function in module.functions() {
             let launches = module.body(function).map(Body::find_all::<gpu::Launch>).unwrap_or_default();
             let point = module.after(function);
@@ -34,6 +43,7 @@ struct Outliner {
     symbols: SymbolTable,
     /// How many suffixes each name has used up.
     suffixes: FxHashMap<Ident, usize>,
+    data_layout: Option<Attr>,
 }
 
 impl Outliner {
@@ -57,7 +67,10 @@ impl Outliner {
         let home = existing.unwrap_or_else(|| {
             let name = self.unused_name(module, wanted.unwrap_or(name));
             let home = *gpu::Module::create(&mut Builder::new(module, point, loc), name);
-            module.edit_body(home, |device, _| device.append_block(device.root_region(), &[]));
+            module.edit_body(home, |device, _| {
+                device.append_block(device.root_region(), &[]);
+                device.set_attr(device.root(), "dlti.dl_spec", self.data_layout);
+            });
             self.symbols.insert(name, home);
             home
         });

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use clap::Args;
 use kopt_ir::pass::{Instrumentation, Pass, PassOutcome, Pipeline, Schedule};
 use kopt_ir::text::PrintOptions;
-use kopt_ir::{Body, Result};
+use kopt_ir::{Body, Result, Traits};
 
 use super::{console, output};
 
@@ -79,8 +79,9 @@ impl DumpArgs {
 impl Dump {
     fn dump(&self, when: &str, pass: &dyn Pass, ir: &Body, failed: bool) {
         let (info, root) = (pass.info(), ir.root());
+        let local_scope = self.options.local_scope || !ir.has(root, Traits::SYMBOL_TABLE);
         // A failed pass may leave ops that their own syntax cannot print.
-        let options = PrintOptions { generic: self.options.generic || failed, ..self.options };
+        let options = PrintOptions { generic: self.options.generic || failed, local_scope, ..self.options };
         let title =
             format!("{when} {}{} ({})", info.type_name, if failed { " Failed" } else { "" }, info.name);
         let text = format!("// -----// IR Dump {title} //----- //\n{}\n", ir.print(&options));

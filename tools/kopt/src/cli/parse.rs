@@ -31,7 +31,8 @@ pub fn has_flag(command: &Command, name: &str) -> bool {
     command.get_arguments().any(|arg| arg.get_long() == Some(name))
 }
 
-/// `-name` stands for `--name`, and passes given as flags become `--pass-pipeline`.
+/// `-name` stands for `--name`, a switch may be given `=true` or `=false`, and passes given as flags
+/// become `--pass-pipeline`.
 fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches, clap::Error> {
     let (mut words, mut passes) = (Vec::<OsString>::new(), Vec::new());
     let mut given = std::env::args_os();
@@ -47,7 +48,12 @@ fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches
         }
         let flag = flag.strip_prefix('-').unwrap_or(flag);
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-        if has_flag(&command, name) {
+        let is_switch = command
+            .get_arguments()
+            .any(|arg| arg.get_long() == Some(name) && !arg.get_action().takes_values());
+        if is_switch && let Some(truth @ ("true" | "1" | "false" | "0")) = value {
+            words.extend(matches!(truth, "true" | "1").then(|| format!("--{name}").into()));
+        } else if has_flag(&command, name) || name.starts_with("mlir-") {
             words.push(format!("--{flag}").into());
         } else if registry.passes().iter().any(|pass| pass.info.name == name) {
             passes.push(value.map_or_else(|| name.to_owned(), |options| format!("{name}{{{options}}}")));
