@@ -1,0 +1,62 @@
+//! The lines that a pass changed.
+
+use std::hash::Hash;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, ChangeTag, DiffOp};
+
+use super::html::Lines;
+
+/// The lines shown on either side of a changed one.
+const CONTEXT: usize = 3;
+
+/// After so long, what is left of two texts counts as all changed.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct Diff {
+    pub inserted: usize,
+    pub deleted: usize,
+    pub html: String,
+}
+
+impl Diff {
+    pub fn new(before: &str, after: &str) -> Self {
+        let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
+        let functions: Vec<_> =
+            (0..).zip(&before).filter_map(|(at, line)| Some((at, function_name(line)?))).collect();
+        let (mut diff, mut lines) = (Self::default(), Lines::default());
+        for hunk in similar::group_diff_ops(align(&before, &after), CONTEXT) {
+            let first_change = hunk.iter().find(|op| !matches!(op, DiffOp::Equal { .. }));
+            let start = first_change.map_or(0, |op| op.old_range().start);
+            let around = functions[..functions.partition_point(|&(at, _)| at <= start)].last();
+            lines.push("b", around.map_or("⋯", |&(_, name)| name));
+            for change in hunk.iter().flat_map(|op| op.iter_changes(&before, &after)) {
+                diff.inserted += usize::from(change.tag() == ChangeTag::Insert);
+                diff.deleted += usize::from(change.tag() == ChangeTag::Delete);
+                let tag = match change.tag() {
+                    ChangeTag::Delete => "del",
+                    ChangeTag::Insert => "ins",
+                    ChangeTag::Equal => "span",
+                };
+                lines.push(tag, change.value());
+            }
+        }
+        Self { html: lines.finish(), ..diff }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.inserted + self.deleted == 0
+    }
+}
+
+/// The runs of lines that are kept, deleted, inserted and replaced.
+pub fn align<T: Hash + Ord>(before: &[T], after: &[T]) -> Vec<DiffOp> {
+    similar::capture_diff_slices_deadline(Algorithm::Patience, before, after, Some(Instant::now() + PATIENCE))
+}
+
+/// The symbol of the function that starts on this line of IR.
+pub fn function_name(line: &str) -> Option<&str> {
+    let (op, rest) = line.trim_start().split_once(' ')?;
+    op.ends_with(".func").then(|| rest[rest.find('@')?..].split('(').next())?
+}

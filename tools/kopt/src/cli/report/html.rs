@@ -1,0 +1,45 @@
+//! Text as HTML, cut to a size that a browser shows at once.
+
+use std::fmt::Write;
+
+/// The most lines of one listing or diff.
+const MAX_LINES: usize = 5000;
+
+/// The most characters of one line.
+const MAX_COLUMNS: usize = 1000;
+
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// [`escape`] for one line of code, which may be very long.
+pub fn escape_line(line: &str) -> String {
+    match line.char_indices().nth(MAX_COLUMNS) {
+        Some((end, _)) => escape(&line[..end]) + "…",
+        None => escape(line),
+    }
+}
+
+/// A block of code, with an element for each line.
+#[derive(Default)]
+pub struct Lines {
+    html: String,
+    count: usize,
+}
+
+impl Lines {
+    pub fn push(&mut self, tag: &str, line: &str) {
+        self.count += 1;
+        if self.count <= MAX_LINES {
+            _ = write!(self.html, "<{tag}>{}</{tag}>", escape_line(line));
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        if self.count > MAX_LINES {
+            let more = self.count - MAX_LINES;
+            _ = write!(self.html, "<b>{more} more lines; --mlir-print-ir-after=PASS prints all</b>");
+        }
+        format!("<pre class=lines>{}</pre>", self.html)
+    }
+}
