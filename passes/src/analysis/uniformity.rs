@@ -4,7 +4,7 @@
 //! can differ although its operands do not: after `if (id < 5) x = 1; else x = 2;` the argument for `x`
 //! is passed only constants.
 
-use kopt_dialects::arith::{Cast, CmpI, IntBinary, IntPredicate};
+use kopt_dialects::arith::{Cast, CmpI, IntBinary, IntPredicate, Select};
 use kopt_dialects::gpu::{self, GridId, SubgroupId};
 use kopt_dialects::interfaces::RegionBranch;
 use kopt_dialects::mem::{self, Space};
@@ -57,7 +57,7 @@ impl Uniformity {
     /// Whether `value` follows the work-item's id so closely that it differs within some workgroup,
     /// unless the launch's sizes happen to prevent that.
     pub fn surely_differs(&self, value: Value) -> bool {
-        matches!(self.spreads[value], Some(Spread::Local | Spread::Global))
+        matches!(self.spreads[value], Some(Spread::Local | Spread::Scaled | Spread::Global))
     }
 
     /// The first block after `block` where its ways meet again; `None` if only the end of its region is.
@@ -239,6 +239,8 @@ fn is_shared_memory(ir: &Body, memory: Value) -> bool {
 enum Spread {
     /// It differs, and is as small as the position in the workgroup.
     Local,
+    /// It is a multiple of one that is local, so no constant is known to lie among its values.
+    Scaled,
     /// It differs, and may be of any size.
     Global,
     Unknown,
@@ -260,6 +262,7 @@ impl Dataflow for Spreads<'_> {
         match (first, second) {
             (Spread::Unknown, _) | (_, Spread::Unknown) => Spread::Unknown,
             _ if first == second => first,
+            (Spread::Scaled, _) | (_, Spread::Scaled) => Spread::Scaled,
             _ => Spread::Global,
         }
     }
@@ -281,9 +284,18 @@ impl Spreads<'_> {
                 &[input],
                 Some(Cast::ExtUI | Cast::ExtSI | Cast::TruncI | Cast::IndexCast | Cast::IndexCastUI),
             ) => return facts[input],
+            // `a && b` or `a || b`, where `b` may be poison.
+            (&[a, b, other] | &[a, other, b], _)
+                if ir.is::<Select>(op) && ir.ty(b) == Type::I1 && ir.constant(other).is_some() =>
+            {
+                return both_split(facts[a]?, facts[b]?);
+            }
             (&[lhs, rhs], _) => (lhs, rhs),
             _ => return None,
         };
+        if ir.ty(lhs) == Type::I1 && matches!(ir.family(op), Some(IntBinary::AndI | IntBinary::OrI)) {
+            return both_split(facts[lhs]?, facts[rhs]?);
+        }
         let is_first = self.0[lhs];
         let (spread, other) = if is_first { (facts[lhs]?, rhs) } else { (facts[rhs]?, lhs) };
         if spread == Spread::Unknown || self.0[other] {
@@ -294,17 +306,19 @@ impl Spreads<'_> {
             let predicate = if is_first { test.predicate(ir) } else { test.predicate(ir).swapped() };
             return splits(predicate, constant, spread).then_some(Spread::Local);
         }
+        let scaled = if spread == Spread::Local { Spread::Scaled } else { spread };
         match (ir.family::<IntBinary>(op)?, constant) {
             (IntBinary::XOrI, Some(_)) if ir.ty(other) == Type::I1 => Some(spread),
             (IntBinary::AddI | IntBinary::SubI, Some(1 | -1)) if spread == Spread::Local => {
                 Some(Spread::Local)
             }
             (IntBinary::AddI | IntBinary::SubI, None) => Some(Spread::Global),
-            (IntBinary::AddI | IntBinary::SubI, Some(_)) | (IntBinary::MulI, Some(1..))
-                if spread == Spread::Global =>
-            {
-                Some(spread)
+            (IntBinary::OrI, None) if spread == Spread::Local && is_workgroup_start(ir, other) => {
+                Some(Spread::Global)
             }
+            (IntBinary::AddI | IntBinary::SubI, Some(_)) if spread != Spread::Local => Some(spread),
+            (IntBinary::MulI, Some(1..0x10000)) => Some(scaled),
+            (IntBinary::ShLI, Some(0..16)) if is_first => Some(scaled),
             (IntBinary::AndI, Some(1)) => Some(Spread::Local),
             (IntBinary::RemUI | IntBinary::RemSI, Some(2..)) if is_first => Some(Spread::Local),
             _ => None,
@@ -312,10 +326,24 @@ impl Spreads<'_> {
     }
 }
 
+/// Each test of a guard such as `x < width && y < height` cuts through some workgroup, so the whole does.
+fn both_split(first: Spread, second: Spread) -> Option<Spread> {
+    (first == Spread::Local && second == Spread::Local).then_some(Spread::Local)
+}
+
+/// Whether `value` is shifted so far that or-ing a position to it adds that. LLVM writes `group * 64 + id` so.
+fn is_workgroup_start(ir: &Body, value: Value) -> bool {
+    let amount = IntBinary::ShLI.operands_of(ir, value).and_then(|[_, amount]| ir.const_i64(amount));
+    amount.is_some_and(|amount| amount >= SMALL_WORKGROUP.ilog2().into())
+}
+
 /// Whether comparing a value of this spread with `bound`, a constant or not, gives both answers.
 fn splits(predicate: IntPredicate, bound: Option<i64>, spread: Spread) -> bool {
     use IntPredicate::{Eq, Ne, Sge, Slt, Uge, Ult};
     let Some(bound) = bound else { return true };
+    if spread == Spread::Scaled {
+        return false;
+    }
     let last_below = if matches!(predicate, Slt | Ult | Sge | Uge) { bound.saturating_sub(1) } else { bound };
     let limit = if spread == Spread::Local { SMALL_WORKGROUP - 1 } else { i64::from(i32::MAX) - 1 };
     (0..limit).contains(&last_below)

@@ -69,3 +69,52 @@ func.func @conditions_that_need_not_differ(%n: index, %m: memref<?xi1>) attribut
   }
   return
 }
+
+func.func @guard_in_two_dimensions(%width: index, %height: index) attributes {gpu.kernel} {
+  %false = arith.constant false
+  %x = gpu.global_id x
+  %y = gpu.global_id y
+  %in_row = arith.cmpi ult, %x, %width : index
+  %in_column = arith.cmpi ult, %y, %height : index
+  %inside = arith.andi %in_row, %in_column : i1
+  // expected-note @+1 {{this condition}}
+  scf.if %inside {
+    // expected-warning @+1 {{only some work-items}}
+    gpu.barrier
+  }
+  %lazily = arith.select %in_row, %in_column, %false : i1
+  // expected-note @+1 {{this condition}}
+  scf.if %lazily {
+    // expected-warning @+1 {{only some work-items}}
+    gpu.barrier
+  }
+  %wide = arith.cmpi ugt, %width, %height : index
+  %either = arith.ori %in_row, %wide : i1
+  scf.if %either {
+    gpu.barrier
+  }
+  return
+}
+
+func.func @index_made_of_shifts(%n: index) attributes {gpu.kernel} {
+  %c2 = arith.constant 2 : index
+  %c6 = arith.constant 6 : index
+  %c1000 = arith.constant 1000 : index
+  %thread = gpu.thread_id x
+  %block = gpu.block_id x
+  %start = arith.shli %block, %c6 : index
+  %id = arith.ori %start, %thread : index
+  %first = arith.shli %id, %c2 : index
+  %inside = arith.cmpi ult, %first, %n : index
+  // expected-note @+1 {{this condition}}
+  scf.if %inside {
+    // expected-warning @+1 {{only some work-items}}
+    gpu.barrier
+  }
+  %offset = arith.shli %thread, %c2 : index
+  %all_of_a_small_workgroup = arith.cmpi ult, %offset, %c1000 : index
+  scf.if %all_of_a_small_workgroup {
+    gpu.barrier
+  }
+  return
+}

@@ -3,6 +3,10 @@
 use kopt_dialects::gpu;
 use kopt_ir::text::PrintOptions;
 use kopt_ir::{Block, Body, Id, SymbolTable, Traits};
+use kopt_passes::program::demangle;
+
+/// The most characters of a line in a node. One long attribute would make its whole block as wide.
+const MAX_COLUMNS: usize = 100;
 
 /// `text` inside a label, left-aligned, with nothing in it that DOT reads as markup.
 fn label(text: &str) -> String {
@@ -21,7 +25,7 @@ fn all_bodies(module: &Body) -> Vec<&Body> {
 }
 
 fn name(ir: &Body, op: kopt_ir::Op) -> String {
-    label(ir.symbol_name(op).map_or("", |name| name.as_str(ir)))
+    label(&demangle(ir.symbol_name(op).map_or("", |name| name.as_str(ir))))
 }
 
 /// One cluster for each function, with a node for each block of its outermost region.
@@ -32,7 +36,7 @@ pub fn control_flow(module: &Body) -> String {
         .filter(|ir| ir.has(ir.root(), Traits::FUNCTION) && ir.entry().is_some());
     for (number, ir) in functions.enumerate() {
         let node = |block: Block| format!("f{number}b{}", block.index());
-        dot += &format!("  subgraph cluster_{number} {{\n    label=\"@{}\";\n", name(ir, ir.root()));
+        dot += &format!("  subgraph cluster_{number} {{\n    label=\"{}\";\n", name(ir, ir.root()));
         for (block, text) in ir.blocks(ir.root_region()).zip(block_texts(ir)) {
             dot += &format!("    {} [label=\"{}\"];\n", node(block), label(&text));
             dot.extend(
@@ -49,6 +53,10 @@ fn block_texts(function: &Body) -> Vec<String> {
     let text = function.print(&PrintOptions { local_scope: true, ..PrintOptions::default() });
     let mut blocks = Vec::<String>::new();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('}')) {
+        let line = line
+            .char_indices()
+            .nth(MAX_COLUMNS)
+            .map_or(line.to_owned(), |(end, _)| format!("{}...", &line[..end]));
         match blocks.last_mut() {
             Some(block) if !line.starts_with('^') || line.starts_with("^bb0") => {
                 *block += &format!("{line}\n")
