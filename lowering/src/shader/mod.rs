@@ -8,6 +8,7 @@ mod gather_barriers;
 mod legalize_pointers;
 mod pack_globals;
 mod pass_dynamic_workgroup;
+mod pin_stack_slots;
 mod reads;
 mod slots;
 mod structurize;
@@ -19,11 +20,12 @@ use kopt_ir::Registry;
 pub use legalize_pointers::LegalizePointers;
 pub use pack_globals::{PackGlobals, ProgramData, program_data};
 pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
+pub use pin_stack_slots::PinStackSlots;
 pub use structurize::Structurize;
 
 /// Takes legal IR to what the Kernel model can say. Nothing may run after it.
 pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers{subgroup-ops=true},mem2reg,pack-globals,\
-    pass-dynamic-workgroup,structurize{only-irreducible=true}";
+    pass-dynamic-workgroup,pin-stack-slots,structurize{only-irreducible=true}";
 
 /// Takes legal IR to what the Shader model can say. Nothing may run after it.
 pub const VULKAN_STAGE: &str =
@@ -37,5 +39,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizePointers>()
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
+        .with_pass::<PinStackSlots>()
         .with_pass::<Structurize>()
 }
