@@ -1,6 +1,6 @@
 //! What all ops with the trait [`FUNCTION`](Traits::FUNCTION) have in common.
 
-use crate::{Attr, Body, Def, FunctionType, Op, Traits, Type, Value};
+use crate::{Attr, Body, Def, FunctionType, Loc, Op, Traits, Type, Value};
 
 impl Body {
     /// The functions at the top level of this module, declarations included.
@@ -19,6 +19,17 @@ impl Body {
     pub fn set_signature(&mut self, op: Op, inputs: &[Type], results: &[Type]) {
         let ty = Type::function(self, inputs, results);
         self.set_named_attr(op, "function_type", Some(Attr::of_type(self, ty)));
+    }
+
+    /// Gives this function, which has a body, a last parameter with the attributes `dict`. Calls stay as they are.
+    pub fn append_param(&mut self, ty: Type, dict: Option<Attr>, loc: Loc) -> Value {
+        let root = self.root();
+        let (mut signature, mut dicts) = (self.signature(root).clone(), self.arg_dicts(root));
+        signature.inputs.push(ty);
+        dicts.push(dict);
+        self.set_signature(root, &signature.inputs, &signature.results);
+        self.set_arg_dicts(root, &dicts);
+        self.add_arg(self.entry().expect("a function with a body"), ty, loc)
     }
 
     /// Whether the function `op` has no blocks.

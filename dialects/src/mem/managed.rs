@@ -14,9 +14,12 @@ pub(super) const MANAGED_OPS: &[&OpDef] = ops![New];
 /// %object = mem.new %size
 /// ```
 #[op("mem.new")]
-#[format("$size attr-dict")]
+#[format("$size (`untyped` $untyped^)? attr-dict")]
 pub struct New {
     size: Operand<I64>,
+    /// Whether its address may pass through memory as a number, as one from C's `malloc` may.
+    #[default]
+    untyped: Property<bool>,
     /// A string that says why it could not be eliminated.
     #[default]
     escapes: Property<Option<Attr>>,

@@ -57,12 +57,7 @@ fn add_argument(ir: &mut Body) -> Value {
     if gpu::is_kernel(ir, root) {
         launch::record_params(ir, root);
     }
-    let (mut signature, mut dicts) = (ir.signature(root).clone(), ir.arg_dicts(root));
-    signature.inputs.push(ty);
-    dicts.push(Some(Source::hidden(Part::State).in_dict(ir, None)));
-    ir.set_signature(root, &signature.inputs, &signature.results);
-    ir.set_arg_dicts(root, &dicts);
-    ir.add_arg(ir.entry().expect("a function with a body"), ty, ir.loc(root))
+    ir.append_param(ty, Some(Source::hidden(Part::State).in_dict(ir, None)), ir.loc(root))
 }
 
 /// The state of one function, which [`provide`] has given it.

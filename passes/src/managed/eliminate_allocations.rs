@@ -34,8 +34,14 @@ pub struct EliminateAllocations {
     max_size: u64,
 }
 
-/// An object that the callers of a function now make: its size, and where the function made it.
-type Hoisted = (i64, Loc);
+/// An object that the callers of a function now make.
+#[derive(Clone, Copy)]
+struct Hoisted {
+    size: i64,
+    is_untyped: bool,
+    /// Where the function made it.
+    loc: Loc,
+}
 
 impl Pass for EliminateAllocations {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
@@ -166,16 +172,11 @@ fn move_to_stack(ir: &mut Body, new: mem::New) {
 
 /// Replaces `new` with a new last parameter.
 fn take_from_caller(ir: &mut Body, new: mem::New) -> Hoisted {
-    let (root, loc, size) = (ir.root(), ir.loc(*new), ir.const_i64(new.size(ir)).expect("a constant size"));
-    let (mut signature, mut dicts, ty) =
-        (ir.signature(root).clone(), ir.arg_dicts(root), Space::Generic.ptr(ir));
-    signature.inputs.push(ty);
-    dicts.push(None);
-    ir.set_signature(root, &signature.inputs, &signature.results);
-    ir.set_arg_dicts(root, &dicts);
-    let param = ir.add_arg(ir.entry().expect("a function's body"), ty, loc);
+    let (loc, size) = (ir.loc(*new), ir.const_i64(new.size(ir)).expect("a constant size"));
+    let is_untyped = new.untyped(ir);
+    let param = ir.append_param(Space::Generic.ptr(ir), None, loc);
     ir.replace_op(*new, &[param]);
-    (size, loc)
+    Hoisted { size, is_untyped, loc }
 }
 
 /// Passes each callee the objects that it now takes.
@@ -185,11 +186,13 @@ fn make_for_callees(ir: &mut Body, hoisted: &FxHashMap<Ident, Vec<Hoisted>>) {
             continue;
         };
         let mut args = call.args(ir).to_vec();
-        for &(size, loc) in objects {
+        for &Hoisted { size, is_untyped, loc } in objects {
             let loc = loc.inlined_at(ir, ir.loc(*call));
             let b = &mut Builder::new(ir, kopt_ir::Point::Before(*call), loc);
             let size = b.int(Type::I64, size);
-            args.push(mem::New::build(b, size));
+            let new = mem::New::create(b, size);
+            new.set_untyped(b, is_untyped);
+            args.push(new.result(b));
         }
         ir.set_operand_group(*call, 0, &args);
         call.set_arg_attrs(ir, None);

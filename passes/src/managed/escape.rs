@@ -5,6 +5,8 @@
 //! but each object that becomes registers takes its merges with it, and the next round sees further.
 //!
 //! A reference is stored and loaded as a pointer, or moved by `mem.copy`, as precise collectors demand.
+//! An `untyped` object makes no such promise: in `p[i] = malloc(4); *out = ((long *)p)[j]` it escapes.
+//! So in a function that makes one, whatever is stored beside numbers escapes too.
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{arith, atomic, debug, func, gpu};
@@ -31,6 +33,8 @@ struct Node {
     escape: Option<Reason>,
     /// They may also point into memory that such code sees.
     is_foreign: bool,
+    /// The memory that holds them is also accessed as numbers.
+    is_beside_numbers: bool,
 }
 
 /// The classes that a function's parameters and results reach, for its callers to copy.
@@ -117,6 +121,7 @@ impl<'a> Escapes<'a> {
             (kept.contents, kept.escape) =
                 (kept.contents.or(gone.contents), kept.escape.take().or(gone.escape));
             kept.is_foreign |= gone.is_foreign;
+            kept.is_beside_numbers |= gone.is_beside_numbers;
         }
     }
 
@@ -237,7 +242,11 @@ impl<'a> Escapes<'a> {
     /// Whether `op` neither keeps its operands nor gives pointers that come from elsewhere.
     fn only_looks(&self, op: Op) -> bool {
         let ir = self.ir;
-        ir.is::<mem::New>(op) || ir.is::<mem::Alloca>(op) || ir.is::<mem::Fill>(op) || ir.is::<mem::Compare>(op) || ir.is::<arith::CmpI>(op)
+        ir.is::<mem::New>(op)
+            || ir.is::<mem::Alloca>(op)
+            || ir.is::<mem::Fill>(op)
+            || ir.is::<mem::Compare>(op)
+            || ir.is::<arith::CmpI>(op)
             || ir.is::<gpu::Printf>(op)
             || !ir.edges(op).is_empty() && !ir.has(op, Traits::UNREGISTERED)
             // The kernel is refused for this op alone, not for the objects that it takes as well.
@@ -270,7 +279,17 @@ impl<'a> Escapes<'a> {
         }
     }
 
+    fn access_number(&mut self, ptr: Value) {
+        if self.class(ptr).is_some() {
+            let contents = self.contents(ptr);
+            self.node(contents).is_beside_numbers = true;
+        }
+    }
+
     fn load(&mut self, ptr: Value, result: Value) {
+        if !is_reference(self.ir, result) {
+            self.access_number(ptr);
+        }
         if let Some(class) = self.class(result) {
             let contents = self.contents(ptr);
             self.merge(Some(contents), Some(class));
@@ -279,6 +298,7 @@ impl<'a> Escapes<'a> {
 
     fn store(&mut self, op: Op, ptr: Value, value: Value) {
         if !is_reference(self.ir, value) {
+            self.access_number(ptr);
             return self.escape(value, op, || "has its address stored as a number".to_owned());
         }
         if let Some(class) = self.class(value) {
@@ -343,6 +363,15 @@ impl<'a> Escapes<'a> {
         let mut stored_at = FxHashMap::default();
         for (class, loc) in std::mem::take(&mut self.stores) {
             stored_at.entry(self.find(class)).or_insert(loc);
+        }
+        if self.ir.find_all::<mem::New>().into_iter().any(|new| new.untyped(self.ir)) {
+            for (class, node) in
+                (0..).map(Class).zip(&mut self.nodes).filter(|(_, node)| node.is_beside_numbers)
+            {
+                let text = "is stored in memory that is also accessed as numbers".to_owned();
+                let loc = stored_at.get(&class).copied().unwrap_or(Loc::UNKNOWN);
+                node.escape.get_or_insert(Reason { text, loc });
+            }
         }
         for start in 0..self.nodes.len() {
             let mut holder = self.nodes[start].clone();

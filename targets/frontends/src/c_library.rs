@@ -56,11 +56,11 @@ fn lookup(name: &str) -> Option<Rule> {
         "strcmp" => rule("pp", |c, x| compare(c, [x[0], x[1]], None, true)),
         "strlen" => rule("p", |c, x| length(c, x[0])),
         "abs" | "labs" | "llabs" => integer_function("abs", true)?,
-        "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| mem::New::build(c, x[0])),
+        "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| malloc(c, x[0])),
         "calloc" => rule("ll", |c, x| {
             let size =
                 kopt_dialects::num::Saturating::build(c, kopt_dialects::num::Checked::MulU, x[0], x[1]);
-            let (object, zero) = (mem::New::build(c, size), c.int(Type::I8, 0));
+            let (object, zero) = (malloc(c, size), c.int(Type::I8, 0));
             mem::Fill::build(c, object, zero, size, 16);
             object
         }),
@@ -70,6 +70,13 @@ fn lookup(name: &str) -> Option<Rule> {
             float_function(Some(name).filter(is_math).or_else(|| name.strip_suffix('f').filter(is_math))?)?
         }
     })
+}
+
+/// An object of a language without a collector, whose optimizer may move pointers as integers.
+pub(crate) fn malloc(b: &mut Builder, size: Value) -> Value {
+    let new = mem::New::create(b, size);
+    new.set_untyped(b, true);
+    new.result(b)
 }
 
 /// `(expression, file, line, ...)`

@@ -5,7 +5,7 @@ use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Loc, Op, Result, Scope, Type, Value, Values, pass};
 use kopt_passes::program::demangle;
 
-use crate::c_library::unless_located;
+use crate::c_library::{malloc, unless_located};
 use crate::raise::{Family, raise_calls, separate_failures};
 use crate::rule::{Call, Rule, constant_at, ignored, rule};
 
@@ -88,12 +88,12 @@ fn lookup(symbol: &str) -> Option<Rule> {
 /// `mem.new` aligns to 16 bytes, so a stricter object is placed inside a larger one.
 fn allocate(b: &mut Builder, size: Value, align: Value) -> Value {
     if b.const_u64(align).is_some_and(|align| align <= 16) {
-        return mem::New::build(b, size);
+        return malloc(b, size);
     }
     let slack = b.subi(align, 1);
     let slack = b.andi(slack, -16);
     let padded = b.addi(size, slack);
-    let object = mem::New::build(b, padded);
+    let object = malloc(b, padded);
     let address = mem::ToInt::build(b, object);
     let gap = b.subi(0, address);
     let gap = b.andi(gap, slack);

@@ -1,51 +1,22 @@
-//! Stack slots, addresses, and plain and atomic accesses.
+//! Stack slots, addresses, loads and stores.
 
-use kopt_dialects::arith::{IntPredicate, Overflow};
-use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
+use kopt_dialects::arith::Overflow;
+use kopt_dialects::idioms::reinterpret;
 use kopt_dialects::mem::{self, Access};
-use kopt_dialects::{Build, num};
+use kopt_dialects::{Build, atomic};
 use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
 
 use super::Fits;
 use super::api::{Metadata, Opcode, Ty, TyKind, Val, ValKind};
+use super::atomics::ordering;
 use super::function::Function;
 use super::module::Importer;
 use super::types::Leaf;
-use kopt_dialects::idioms::reinterpret;
 
 /// An aggregate with more leaves than this goes from a load to a store as bytes.
 const MOST_COPIED_LEAVES: u64 = 32;
 /// More ancestors than this of a type of `!tbaa` are not kept.
 const MOST_ALIAS_DEPTH: usize = 64;
-
-/// In the order of LLVM's numbers. The two that subtract conditionally have no counterpart.
-const RMW_KINDS: [Option<RmwKind>; 21] = {
-    use RmwKind::*;
-    [
-        Some(Exchange),
-        Some(Add),
-        Some(Sub),
-        Some(And),
-        Some(Nand),
-        Some(Or),
-        Some(Xor),
-        Some(MaxS),
-        Some(MinS),
-        Some(MaxU),
-        Some(MinU),
-        Some(AddF),
-        Some(SubF),
-        Some(MaxNumF),
-        Some(MinNumF),
-        Some(IncWrap),
-        Some(DecWrap),
-        None,
-        None,
-        Some(MaximumF),
-        Some(MinimumF),
-    ]
-};
-const SATURATING_SUB: u32 = 18;
 
 /// One part of what a `getelementptr` adds.
 pub(super) enum Step {
@@ -160,7 +131,7 @@ impl Function<'_, '_> {
     }
 
     /// A pointer to access through, in its own space where that is plain to see.
-    fn address(&mut self, source: Val) -> Fits<Value> {
+    pub fn address(&mut self, source: Val) -> Fits<Value> {
         self.value(source).map(|ptr| mem::without_cast(&self.b, ptr))
     }
 
@@ -269,60 +240,6 @@ impl Function<'_, '_> {
         flags.set(Access::NONTEMPORAL, access.attachment(kinds.nontemporal).is_some());
         flags.set(Access::VOLATILE, access.is_volatile());
         (flags, access.attachment(kinds.tbaa).and_then(|tag| self.module.alias_type(tag)))
-    }
-
-    fn scope(&self, access: Val) -> Scope {
-        self.module.scopes.get(&access.sync_scope()).copied().unwrap_or(Scope::System)
-    }
-
-    /// `fence`, `cmpxchg` or `atomicrmw`.
-    pub fn atomic(&mut self, source: Val) -> Fits<Values> {
-        let (scope, relaxed) = (self.scope(source), |number| ordering(number).unwrap_or(Ordering::Relaxed));
-        if source.opcode() == Opcode::Fence {
-            atomic::Fence::build(&mut self.b, relaxed(source.ordering()), scope);
-            return Ok(Values::new());
-        }
-        let (ptr, value) = (self.address(source.operand(0))?, self.value(source.operand(1))?);
-        if source.opcode() == Opcode::CmpXchg {
-            let ordering = match (relaxed(source.success_ordering()), relaxed(source.failure_ordering())) {
-                (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-                (success, failure) => success.max(failure),
-            };
-            let desired = self.value(source.operand(2))?;
-            return Ok(atomic::Cas::build(&mut self.b, ptr, value, desired, ordering, scope)
-                .into_iter()
-                .collect());
-        }
-        let (b, ordering, operation) = (&mut self.b, relaxed(source.ordering()), source.rmw_operation());
-        let old = match RMW_KINDS.get(operation as usize).ok_or("this atomic operation")? {
-            Some(kind) => atomic::Rmw::build(b, *kind, ptr, value, ordering, scope),
-            None => {
-                let ty = b.ty(value);
-                let first = atomic::Load::build(b, ptr, ty, Ordering::Relaxed, scope);
-                b.do_while(&[first], |b, old| {
-                    let (fits, less) = (
-                        b.cmpi(IntPredicate::Uge, old[0], value),
-                        num::Saturating::build(b, num::Checked::SubU, old[0], value),
-                    );
-                    let new = if operation == SATURATING_SUB { less } else { b.select(fits, less, old[0]) };
-                    let [seen, done] = atomic::Cas::build(b, ptr, old[0], new, ordering, scope);
-                    (b.not(done), Values::from_elem(seen, 1))
-                })[0]
-            }
-        };
-        Ok(Values::from_elem(old, 1))
-    }
-}
-
-/// The ordering of an atomic access. `unordered` asks only that a value is not torn, and none is.
-fn ordering(number: u32) -> Option<Ordering> {
-    match number {
-        2 => Some(Ordering::Relaxed),
-        4 => Some(Ordering::Acquire),
-        5 => Some(Ordering::Release),
-        6 => Some(Ordering::AcqRel),
-        7 => Some(Ordering::SeqCst),
-        _ => None,
     }
 }
 

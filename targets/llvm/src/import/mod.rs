@@ -7,6 +7,7 @@
 
 mod api;
 mod arithmetic;
+mod atomics;
 mod calls;
 mod function;
 mod globals;
