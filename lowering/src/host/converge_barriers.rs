@@ -162,8 +162,8 @@ fn schedule(b: &mut Builder, least_states: Ident, resumes: &[Block], first_barri
     let mut next = state;
     if let [in_workgroup, in_subgroup] = least[..] {
         let all_wait = b.cmpi(IntPredicate::Uge, in_workgroup, first_barrier);
-        let (is_first, is_free) =
-            (b.cmpi(IntPredicate::Eq, state, in_subgroup), b.cmpi(IntPredicate::Ult, state, first_barrier));
+        let is_first = b.cmpi(IntPredicate::Eq, state, in_subgroup);
+        let is_free = b.cmpi(IntPredicate::Ult, state, first_barrier);
         let has_turn = b.andi(is_first, is_free);
         let goes_on = b.ori(all_wait, has_turn);
         next = b.select(goes_on, state, DONE);

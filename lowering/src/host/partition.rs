@@ -157,7 +157,8 @@ impl Partition {
     /// Whether a barrier lies between the branch of `block` and where its paths meet.
     fn controls_barrier(&self, ir: &Body, block: Block) -> bool {
         let join = self.post_dominance.parent(block);
-        let (mut seen, mut pending) = (rustc_hash::FxHashSet::default(), ir.successors(block).to_vec());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending = ir.successors(block).to_vec();
         while let Some(block) = pending.pop() {
             if Some(block) != join && seen.insert(block) {
                 if ir.ops(block).any(|op| is_barrier(ir, op)) {

@@ -14,7 +14,9 @@ pub(super) fn make_workgroup_atomics_plain(ir: &mut Body) {
     for op in ir.all_ops() {
         let in_workgroup = |pointer| Space::of(ir, pointer) == Some(Space::Workgroup);
         if let Some(load) = ir.cast::<atomic::Load>(op).filter(|it| in_workgroup(it.ptr(ir))) {
-            let (pointer, ty, mut b) = (load.ptr(ir), ir.ty(load.result(ir)), Builder::before(ir, op));
+            let pointer = load.ptr(ir);
+            let ty = ir.ty(load.result(ir));
+            let mut b = Builder::before(ir, op);
             let value = storage::restore(&mut b, pointer, ty);
             b.replace(op, &[value]);
         } else if let Some(store) = ir.cast::<atomic::Store>(op).filter(|it| in_workgroup(it.ptr(ir))) {
@@ -24,8 +26,10 @@ pub(super) fn make_workgroup_atomics_plain(ir: &mut Body) {
         } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op).filter(|it| in_workgroup(it.ptr(ir)))
             && ir.ty(rmw.value(ir)).is_int()
         {
-            let (kind, pointer, value, mut b) =
-                (rmw.kind(ir), rmw.ptr(ir), rmw.value(ir), Builder::before(ir, op));
+            let kind = rmw.kind(ir);
+            let pointer = rmw.ptr(ir);
+            let value = rmw.value(ir);
+            let mut b = Builder::before(ir, op);
             let ty = b.ty(value);
             let old = storage::restore(&mut b, pointer, ty);
             let new = combine(&mut b, kind, old, value);
@@ -34,8 +38,10 @@ pub(super) fn make_workgroup_atomics_plain(ir: &mut Body) {
         } else if let Some(cas) =
             ir.cast::<atomic::Cas>(op).filter(|it| in_workgroup(it.ptr(ir)) && ir.ty(it.desired(ir)).is_int())
         {
-            let (pointer, expected, desired, mut b) =
-                (cas.ptr(ir), cas.expected(ir), cas.desired(ir), Builder::before(ir, op));
+            let pointer = cas.ptr(ir);
+            let expected = cas.expected(ir);
+            let desired = cas.desired(ir);
+            let mut b = Builder::before(ir, op);
             let ty = b.ty(desired);
             let old = storage::restore(&mut b, pointer, ty);
             let is_expected = b.cmpi(IntPredicate::Eq, old, expected);

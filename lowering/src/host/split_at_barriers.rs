@@ -219,9 +219,11 @@ impl<'a> Splitter<'a> {
     /// Puts a segment in its loop, and returns the number of the work-item there.
     fn wrap(&mut self, segment: usize) -> Value {
         let outgoing = self.outgoing(segment);
-        let (head, tail) = (self.segments.list[segment].head(), self.segments.list[segment].tail());
+        let head = self.segments.list[segment].head();
+        let tail = self.segments.list[segment].tail();
         let ir = &mut *self.ir;
-        let (end, after) = (ir.terminator(tail), ir.split_block(Point::Before(ir.terminator(tail))));
+        let end = ir.terminator(tail);
+        let after = ir.split_block(Point::Before(ir.terminator(tail)));
         let first_own = ir.ops(head).find(|&op| !self.facts.is_shared[op] || ir.has(op, Traits::TERMINATOR));
         let body = ir.split_block(first_own.map_or(Point::End(head), Point::Before));
         let latch = if tail == head { body } else { tail };
@@ -269,8 +271,9 @@ impl<'a> Splitter<'a> {
                 if self.arrays[value].is_none() {
                     self.wanted.push(value);
                 }
-                let (place, ty, loc) =
-                    (self.place(point, value, turn.number), self.ir.ty(value), self.ir.value_loc(value));
+                let place = self.place(point, value, turn.number);
+                let ty = self.ir.ty(value);
+                let loc = self.ir.value_loc(value);
                 let restored = storage::restore(&mut Builder::new(self.ir, point, loc), place, ty);
                 self.mark_accesses(place);
                 restored
@@ -299,7 +302,8 @@ impl<'a> Splitter<'a> {
         let size = storage::place_size(ir, ir.ty(owner));
         let (size, align) =
             ir.def::<mem::Alloca>(owner).map_or((size, size), |slot| (slot.size(ir), slot.align(ir).max(1)));
-        let (stride, loc) = (size.checked_next_multiple_of(align).unwrap_or(size), ir.value_loc(owner));
+        let stride = size.checked_next_multiple_of(align).unwrap_or(size);
+        let loc = ir.value_loc(owner);
         let array = *self.arrays[owner].get_or_insert_with(|| {
             let size = stride.saturating_mul(storage::most_items(ir)).saturating_add(ARRAY_PADDING);
             let start = ir.start_of(self.segments.list[0].head());
@@ -318,7 +322,8 @@ impl<'a> Splitter<'a> {
 fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Block, [Value; 3], Value) {
     let [width, height, depth] = [Dim::X, Dim::Y, Dim::Z].map(|dim| GridId::BlockDim.build(b, dim));
     let (zero, head) = (b.zero(Type::INDEX), b.block());
-    let (top, row) = (b.block_after(head, &[Type::INDEX]), b.block_after(head, &[Type::INDEX; 3]));
+    let top = b.block_after(head, &[Type::INDEX]);
+    let row = b.block_after(head, &[Type::INDEX; 3]);
     let (next_row, next_item) = (b.block_after(latch, &[]), b.block_after(latch, &[]));
     let (x, y, z, first) = (b.args(top)[0], b.args(row)[0], b.args(row)[1], b.args(row)[2]);
     b.br(row, &[zero; 3]);
@@ -337,7 +342,9 @@ fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Bloc
     b.set_attr(again, target::ITEM_LOOP, mark);
 
     b.point = Point::End(next_row);
-    let (y_next, z_next, first_next) = (b.addi(y, one), b.addi(z, one), add_without_wrap(b, first, width));
+    let y_next = b.addi(y, one);
+    let z_next = b.addi(z, one);
+    let first_next = add_without_wrap(b, first, width);
     let in_plane = b.cmpi(IntPredicate::Ult, y_next, height);
     let next = [b.select(in_plane, y_next, zero), b.select(in_plane, z, z_next), first_next];
     let plane = b.muli(width, height);

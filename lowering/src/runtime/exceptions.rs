@@ -87,7 +87,8 @@ impl<'a> Function<'a> {
                 ir.set_operand_group(*exit, 0, &[exit.values(ir), &[stopped]].concat());
             }
         }
-        let (raise, leave) = (ir.append_block(region, &[Type::I32]), ir.append_block(region, &[]));
+        let raise = ir.append_block(region, &[Type::I32]);
+        let leave = ir.append_block(region, &[]);
         let b = &mut Builder::at_end(ir, leave, ir.loc(root));
         let mut results: Values = signature.results.iter().map(|&ty| b.poison(ty)).collect();
         if reports {
@@ -151,7 +152,8 @@ impl<'a> Function<'a> {
     }
 
     fn check_call(&self, b: &mut Builder, op: Op) {
-        let (call, mut types) = (b.cast::<func::Call>(op).expect("a direct call"), b.result_types(op));
+        let call = b.cast::<func::Call>(op).expect("a direct call");
+        let mut types = b.result_types(op);
         types.push(Type::I1);
         let new = b.rebuild(op, &[&Values::from_slice(call.args(b))], &types);
         b.set_named_attr(new, "res_attrs", None);
@@ -188,7 +190,8 @@ fn record(b: &mut Builder, state: State, site: Value) {
         {
             for &dim in Dim::ALL {
                 let position = id.build(b, dim);
-                let (position, field) = (b.zext(position, Type::I32), state.field(b, start + 4 * dim as u64));
+                let position = b.zext(position, Type::I32);
+                let field = state.field(b, start + 4 * dim as u64);
                 b.store(position, field, 4);
             }
         }

@@ -54,7 +54,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
         return Err(b.error(print, "is inside a structured op; run 'convert-scf-to-cf' first"));
     }
     let (state, mut fields) = (State::of(b), vec![Field::Word(b.int(Type::I64, format))]);
-    let (parameters, args) = (printf::parameters(print.format(b)), Values::from_slice(print.args(b)));
+    let parameters = printf::parameters(print.format(b));
+    let args = Values::from_slice(print.args(b));
     let args: Values = args.into_iter().flat_map(|arg| idioms::split(b, arg)).collect();
     if args.len() < parameters.len() {
         let message = format!(

@@ -85,7 +85,8 @@ fn add_results(b: &mut Builder, op: Op, block: Block) -> Values {
 
 /// Moves the blocks of `region` before `next`, and returns the first; or `next` if it has none.
 fn splice(b: &mut Builder, region: Region, next: Block) -> Block {
-    let (entry, outer) = (b.first_block(region), b.parent_region(next).expect("a block in a region"));
+    let entry = b.first_block(region);
+    let outer = b.parent_region(next).expect("a block in a region");
     b.move_blocks(region, outer, Some(next));
     entry.unwrap_or(next)
 }
@@ -146,7 +147,9 @@ fn keep_loop_hints(ir: &mut Body, op: Op, latch: Block) {
 }
 
 fn lower_for(b: &mut Builder, op: scf::For, tail: Block, guard_overflow: bool) -> Values {
-    let (head, region, operands) = (b.block(), op.region(b), Values::from_slice(b.operands(*op)));
+    let head = b.block();
+    let region = op.region(b);
+    let operands = Values::from_slice(b.operands(*op));
     let (upper, step, body) = (operands[1], operands[2], splice(b, region, tail));
     let (header, args) = (b.block_after(head, &[]), Values::from_slice(b.args(body)));
     b.set_args(body, &[]);
@@ -184,7 +187,9 @@ fn may_wrap(ir: &Body, upper: Value, step: Value) -> bool {
 }
 
 fn lower_while(b: &mut Builder, op: scf::While, tail: Block) -> Values {
-    let (inits, before, after) = (Values::from_slice(op.inits(b)), op.before(b), op.after(b));
+    let inits = Values::from_slice(op.inits(b));
+    let before = op.before(b);
+    let after = op.after(b);
     let (before, after) = (splice(b, before, tail), splice(b, after, tail));
     b.br(before, &inits);
     let only_forwards =
@@ -214,8 +219,9 @@ fn as_sequential_loop(ir: &mut Body, op: Op) -> Result<Op> {
     };
     let op = *parallel;
     b.point = Point::Before(op);
-    let (mut totals, mut coordinates, mut nest) =
-        (Values::from_slice(parallel.inits(b)), Values::new(), Vec::new());
+    let mut totals = Values::from_slice(parallel.inits(b));
+    let mut coordinates = Values::new();
+    let mut nest = Vec::new();
     for at in 0..parallel.steps(b).len() {
         let bounds = [0, 1, 2].map(|group| b.operand_group(op, group)[at]);
         let level = scf::For::with_body(b, bounds, &totals, |_, _, carried| carried.into());

@@ -48,7 +48,9 @@ fn flatten(module: &mut Body) -> Result<bool> {
 /// Moves the symbols of `inner` to `point` in `module`, whose names are `symbols`.
 fn hoist(module: &mut Body, symbols: &mut SymbolTable, mut inner: Body, point: Point) -> Result<()> {
     let owner = inner.symbol_name(inner.root()).map_or("module", |name| name.as_str(&inner)).to_owned();
-    let (mut renamed, mut moved, own) = (FxHashMap::default(), Vec::new(), SymbolTable::of(&inner));
+    let mut renamed = FxHashMap::default();
+    let mut moved = Vec::new();
+    let own = SymbolTable::of(&inner);
     for (name, op) in own.iter() {
         let rival = symbols.get(name);
         let resolves =
@@ -110,7 +112,8 @@ fn as_plain_function(old: &Body, name: Ident) -> Result<Body> {
     for key in KNOWN_SIZES {
         new.set_attr(root, &format!("gpu.{key}"), old.named_attr(*source, key));
     }
-    let (mut map, blocks) = (Mapping::default(), old.blocks(old.root_region()).collect::<Vec<_>>());
+    let mut map = Mapping::default();
+    let blocks = old.blocks(old.root_region()).collect::<Vec<_>>();
     let entry = new.clone_blocks(Some(old), &blocks, new.root_region(), None, &mut map)[0];
     for end in new.find_all::<gpu::Return>() {
         let values = end.values(&new).to_vec();

@@ -58,8 +58,9 @@ impl Outliner {
                 host.symbol_name(host.root()).map_or("", |name| name.as_str(host))
             ))
         };
-        let (name, loc, wanted) =
-            (launch.function(host).unwrap_or_else(default), host.loc(*launch), launch.module(host));
+        let name = launch.function(host).unwrap_or_else(default);
+        let loc = host.loc(*launch);
+        let wanted = launch.module(host);
         let (kernel, captured) = kernel_of(host, launch, name);
 
         let existing =
@@ -93,8 +94,8 @@ impl Outliner {
 
     /// Adds `kernel` to `device` with the symbols of `module` that it needs, and returns its name there.
     fn add_kernel(&self, device: &mut Body, module: &Body, kernel: Body) -> Ident {
-        let (mut present, end) =
-            (SymbolTable::of(device), Point::End(device.entry().expect("a module's block")));
+        let mut present = SymbolTable::of(device);
+        let end = Point::End(device.entry().expect("a module's block"));
         let kernel = device.adopt(kernel);
         device.insert(kernel, end);
         let mut pending = vec![kernel];
@@ -172,8 +173,8 @@ fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident) -> (Body, Values) {
 fn call_instead(b: &mut Builder, launch: gpu::Launch, kernel: &[Ident], args: &[Value]) {
     let groups: Vec<Values> =
         (0..gpu::Launch::DEF.operands.len()).map(|group| b.operand_group(*launch, group).into()).collect();
-    let ([gx, gy, gz, bx, by, bz], token) =
-        (std::array::from_fn(|at| groups[1 + at][0]), launch.async_token(b).map(|token| b.ty(token)));
+    let [gx, gy, gz, bx, by, bz] = std::array::from_fn(|at| groups[1 + at][0]);
+    let token = launch.async_token(b).map(|token| b.ty(token));
     let [cx, cy, cz, bytes] = std::array::from_fn(|at| groups[7 + at].first().copied());
     let call = gpu::LaunchFunc::create(
         b, &groups[0], gx, gy, gz, bx, by, bz, cx, cy, cz, bytes, args, None, kernel, token,

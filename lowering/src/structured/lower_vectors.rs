@@ -130,7 +130,8 @@ fn is_kept(ir: &Body, op: Op) -> bool {
 
 /// What stands for the only result of the `vector` op `op`.
 fn lower(c: &mut Converter, op: Op) -> Option<Value> {
-    let (result, operands) = (c.results(op).iter().next()?, Values::from_slice(c.operands(op)));
+    let result = c.results(op).iter().next()?;
+    let operands = Values::from_slice(c.operands(op));
     let ty = flat(c, c.ty(result));
     Some(if let Some(op) = c.cast(op) {
         extract(c, op)
@@ -189,7 +190,8 @@ fn candidates(c: &mut Converter, vector: Value, position: &[Extent]) -> Vec<(usi
 
 fn extract(c: &mut Converter, op: vector::Extract) -> Value {
     let (source, result) = (op.source(c), op.result(c));
-    let (parts, length) = (candidates(c, source, &op.position(c)), lane_count(c, c.ty(result)));
+    let parts = candidates(c, source, &op.position(c));
+    let length = lane_count(c, c.ty(result));
     gather(c, result, |c, at| {
         let chosen = parts.iter().fold(None, |other: Option<Value>, &(part, condition)| {
             let value = lane(c, source, part * length + at);
@@ -206,7 +208,8 @@ fn poison_lane(c: &mut Converter, vector: Value) -> Value {
 
 fn insert(c: &mut Converter, op: vector::Insert) -> Value {
     let (value, dest) = (op.value(c), op.dest(c));
-    let (parts, length) = (candidates(c, dest, &op.position(c)), lane_count(c, c.ty(value)));
+    let parts = candidates(c, dest, &op.position(c));
+    let length = lane_count(c, c.ty(value));
     gather(c, dest, |c, at| {
         match parts.binary_search_by_key(&(at / length), |&(part, _)| part).map(|found| parts[found].1) {
             Err(_) => lane(c, dest, at),
@@ -221,7 +224,8 @@ fn insert(c: &mut Converter, op: vector::Insert) -> Value {
 
 fn shuffle(c: &mut Converter, op: vector::Shuffle) -> Value {
     let (first, second, result) = (op.v1(c), op.v2(c), op.result(c));
-    let (row, split) = (lane_count(c, c.ty(result)) / op.mask(c).len(), lane_count(c, c.ty(first)));
+    let row = lane_count(c, c.ty(result)) / op.mask(c).len();
+    let split = lane_count(c, c.ty(first));
     gather(c, result, |c, at| {
         match usize::try_from(op.mask(c)[at / row]).map(|entry| entry * row + at % row) {
             Ok(from) if from < split => lane(c, first, from),

@@ -269,7 +269,8 @@ fn general(value: f64, significant: usize, keep_zeros: bool) -> (String, String)
 
 fn hexadecimal(value: f64, precision: Option<usize>) -> (String, String) {
     const DIGITS: usize = 13;
-    let (biased, fraction) = ((value.to_bits() >> 52) as i32, value.to_bits() & ((1 << 52) - 1));
+    let biased = (value.to_bits() >> 52) as i32;
+    let fraction = value.to_bits() & ((1 << 52) - 1);
     let mut significand = fraction | u64::from(biased != 0) << 52;
     let exponent = if value == 0.0 { 0 } else { biased.max(1) - 1023 };
     let kept = precision.unwrap_or(DIGITS).min(DIGITS);

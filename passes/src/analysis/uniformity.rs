@@ -79,8 +79,8 @@ impl Analysis for Uniformity {
 
 /// The blocks from which every path ends in a throw or in undefined behaviour.
 fn doomed_blocks(ir: &Body) -> IdMap<Block, bool> {
-    let (mut is_doomed, mut doomed_edges) =
-        (IdMap::<Block, bool>::default(), IdMap::<Block, usize>::default());
+    let mut is_doomed = IdMap::<Block, bool>::default();
+    let mut doomed_edges = IdMap::<Block, usize>::default();
     let ends = |&block: &Block| {
         ir.successors(block).is_empty() && !ir.last_op(block).is_none_or(|end| ir.has(end, Traits::RETURN))
     };
@@ -167,7 +167,8 @@ impl Marker<'_> {
             Some(op)
         };
         let Some(owner) = owner else { return };
-        let (value, ways) = (ir.operands(op)[position], ir.interface::<dyn RegionBranch>(owner));
+        let value = ir.operands(op)[position];
+        let ways = ir.interface::<dyn RegionBranch>(owner);
         let ways = ways.map(|branch| branch.transfers(ir, op, &|_| None)).unwrap_or_default();
         let pairs = ways.iter().flat_map(|way| way.passed.iter().zip(&way.receivers));
         self.mark_all(pairs.filter(|&(&passed, _)| passed == value).map(|(_, &receiver)| receiver));

@@ -48,7 +48,8 @@ impl Pass for EliminateAllocations {
         if module.bodies().all(|(_, ir)| ir.walk().all(|op| !ir.is::<mem::New>(op))) {
             return Ok(());
         }
-        let (graph, clean_up) = (CallGraph::of(module), Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?);
+        let graph = CallGraph::of(module);
+        let clean_up = Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?;
         let (mut summaries, mut hoisted) = (Summaries::default(), FxHashMap::default());
         for function in graph
             .bottom_up()

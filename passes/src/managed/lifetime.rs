@@ -44,8 +44,8 @@ fn blocks_on_cycles(ir: &Body) -> FxHashSet<Block> {
 
 impl<'a> Lifetimes<'a> {
     pub fn new(ir: &'a Body, escapes: &mut Escapes) -> Self {
-        let (mut members, mut holders) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let mut members = FxHashMap::<_, Vec<_>>::default();
+        let mut holders = FxHashMap::<_, Vec<_>>::default();
         let args = ir.blocks(ir.root_region()).flat_map(|block| ir.args(block)).copied();
         let mut linked = FxHashSet::default();
         for value in args.chain(ir.walk().flat_map(|op| ir.results(op))) {
@@ -115,7 +115,8 @@ impl<'a> Lifetimes<'a> {
 
     /// The pointers to memory that may lead to an object of `class`, and those read from it.
     fn through_memory(&mut self, class: Class) -> Option<Vec<Value>> {
-        let (ir, mut pending) = (self.ir, self.holders.get(&class).cloned().unwrap_or_default());
+        let ir = self.ir;
+        let mut pending = self.holders.get(&class).cloned().unwrap_or_default();
         let is_read = |&value: &Value| {
             ir.defining_op(value).is_some_and(|op| ir.own_effects(op).contains(kopt_ir::Effects::READ))
         };

@@ -89,8 +89,8 @@ fn make_direct(body: &mut Body, cx: &PassContext) -> bool {
         } else if module.is_declaration(callee) {
             continue;
         } else {
-            let (called, has) =
-                (Type::function(b, &b.types(&args), &results), signature_text(module, callee));
+            let called = Type::function(b, &b.types(&args), &results);
+            let has = signature_text(module, callee);
             let message = format!(
                 "'{}' is called as '{}', but has the type {has}",
                 demangle(name.as_str(cx)),
@@ -135,7 +135,8 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
     for call in body.find_all::<mem::CallIndirect>().into_iter().rev() {
         let is_fit = |&(_, signature): &(&Ident, &FunctionType)| fits(body, call, signature);
         let callees: Vec<_> = candidates.iter().filter(is_fit).map(|(&name, _)| name).collect();
-        let (named, results) = (mem::named_call(body, *call).map(|(name, _)| name), body.result_types(*call));
+        let named = mem::named_call(body, *call).map(|(name, _)| name);
+        let results = body.result_types(*call);
         let is_flat = body.parent_op(*call) == Some(body.root());
         let b = &mut Builder::before(body, call);
         let values = match named {
@@ -173,7 +174,9 @@ fn switch(
     callees: &[Ident],
     candidates: &Candidates,
 ) -> kopt_ir::Values {
-    let (pointer, args, results) = (call.callee(b), call.args(b).to_vec(), b.result_types(*call));
+    let pointer = call.callee(b);
+    let args = call.args(b).to_vec();
+    let results = b.result_types(*call);
     let (flag, head, loc) = (mem::ToInt::build(b, pointer), b.block(), b.loc);
     let join = b.split_block(Point::Before(*call));
     let values = results.iter().map(|&ty| b.add_arg(join, ty, loc)).collect();
@@ -204,7 +207,8 @@ fn number_relocations(module: &mut Body, global: mem::Global, candidates: &Candi
     }
     let mut bytes = global.bytes(module).unwrap_or_default().to_vec();
     for Relocation { at, target, addend, .. } in of_functions {
-        let (at, number) = (at as usize, number(candidates, target).unwrap_or(0).wrapping_add_signed(addend));
+        let at = at as usize;
+        let number = number(candidates, target).unwrap_or(0).wrapping_add_signed(addend);
         bytes.resize(bytes.len().max(at + 8), 0);
         bytes[at..at + 8].copy_from_slice(&number.to_le_bytes());
     }

@@ -47,8 +47,9 @@ struct Mirror {
 
 impl Mirror {
     fn of(ir: &Body, slot: mem::Alloca) -> Option<Self> {
-        let (mut pointers, mut reads, mut writes) =
-            (IndexSet::from([slot.result(ir)]), Vec::new(), Vec::new());
+        let mut pointers = IndexSet::from([slot.result(ir)]);
+        let mut reads = Vec::new();
+        let mut writes = Vec::new();
         let (mut source, mut done) = (None, 0);
         while let Some(&pointer) = pointers.get_index(done) {
             done += 1;
@@ -59,10 +60,8 @@ impl Mirror {
                 } else if position == 0 && (ir.is::<mem::Load>(user) || ir.is::<mem::Copy>(user)) {
                     reads.push(user);
                 } else {
-                    let ((to, at), (from, offset)) = (
-                        mem::base_and_offset(ir, pointer),
-                        mem::base_and_offset(ir, copied_from(ir, user, position)?),
-                    );
+                    let (to, at) = mem::base_and_offset(ir, pointer);
+                    let (from, offset) = mem::base_and_offset(ir, copied_from(ir, user, position)?);
                     let start = (from, offset.checked_sub(at).filter(|_| to == slot.result(ir))?);
                     (*source.get_or_insert(start) == start).then(|| writes.push(user))?;
                 }

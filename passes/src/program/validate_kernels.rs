@@ -137,8 +137,8 @@ impl<'a> Validator<'a> {
         literals: &FxHashMap<Op, u64>,
     ) -> Option<Offence<'a>> {
         if let Some(unsupported) = body.cast::<debug::Unsupported>(op) {
-            let (code, message) =
-                (unsupported.cause(body).as_str(body), unsupported.message(body).as_str(body).to_owned());
+            let code = unsupported.cause(body).as_str(body);
+            let message = unsupported.message(body).as_str(body).to_owned();
             let help = unsupported.help(body).map_or("", |help| help.as_str(body));
             Some(Offence { code, message, help, is_shared: code == "missing-feature" })
         } else if let Some((name, _)) = mem::named_call(body, op) {

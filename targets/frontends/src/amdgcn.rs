@@ -72,8 +72,8 @@ fn intrinsic(name: &str) -> Option<Rule> {
         ["frexp", "mant", _] => rule("F", |c, x| split_exponent(c, x[0])[0]),
         ["frexp", "exp", ..] => rule("F", |c, x| split_exponent(c, x[0])[1]),
         ["fmed3", _] => rule("FFF", |c, x| {
-            let (low, high) =
-                (FloatBinary::MinNumF.build(c, x[0], x[1]), FloatBinary::MaxNumF.build(c, x[0], x[1]));
+            let low = FloatBinary::MinNumF.build(c, x[0], x[1]);
+            let high = FloatBinary::MaxNumF.build(c, x[0], x[1]);
             let capped = FloatBinary::MinNumF.build(c, high, x[2]);
             FloatBinary::MaxNumF.build(c, low, capped)
         }),
@@ -156,8 +156,9 @@ fn launch_record(
     size: i64,
     fields: impl Fn(&mut Builder, Dim) -> [(i64, Value); 2],
 ) -> Value {
-    let (slot, zero, bytes) =
-        (mem::Alloca::build(b, size as u64, 8), b.int(Type::I8, 0), b.int(Type::I64, size));
+    let slot = mem::Alloca::build(b, size as u64, 8);
+    let zero = b.int(Type::I8, 0);
+    let bytes = b.int(Type::I64, size);
     mem::Fill::build(b, slot, zero, bytes, 8);
     for (index, &dim) in (0..).zip(Dim::ALL) {
         for (start, value) in fields(b, dim) {
@@ -182,8 +183,8 @@ fn implicit_arguments(b: &mut Builder) -> Value {
 /// HSA's dispatch packet: workgroup sizes, then the grid's size in work-items.
 fn dispatch_packet(b: &mut Builder) -> Value {
     launch_record(b, 64, |b, dim| {
-        let (size, count) =
-            (grid_value(b, GridId::BlockDim, dim, Type::I32), grid_value(b, GridId::GridDim, dim, Type::I32));
+        let size = grid_value(b, GridId::BlockDim, dim, Type::I32);
+        let count = grid_value(b, GridId::GridDim, dim, Type::I32);
         [(4, b.zext(size, Type::I16)), (12, b.muli(size, count))]
     })
 }

@@ -82,7 +82,9 @@ pub(crate) fn malloc(b: &mut Builder, size: Value) -> Value {
 /// `(expression, file, line, ...)`
 fn failed_assertion(c: &mut Call, args: &[Value]) {
     let text = |ptr| c.string_at(ptr).map(|text| String::from_utf8_lossy(&text).into_owned());
-    let (message, file, line) = (text(args[0]).unwrap_or_default(), text(args[1]), c.const_u64(args[2]));
+    let message = text(args[0]).unwrap_or_default();
+    let file = text(args[1]);
+    let line = c.const_u64(args[2]);
     if let (Some(file), Some(line)) = (file, line) {
         c.loc = unless_located(c, c.loc, Loc::file(c, &file, line as u32, 0));
     }
@@ -117,14 +119,15 @@ fn length(b: &mut Builder, text: Value) -> Value {
 
 /// The difference of the first bytes that differ, within `limit` bytes and, in strings, up to a zero.
 fn compare(b: &mut Builder, sides: [Value; 2], limit: Option<Value>, are_strings: bool) -> Value {
-    let (start, equal, limit) =
-        (b.int(Type::I64, 0), b.int(Type::I32, 0), limit.unwrap_or_else(|| b.int(Type::I64, -1)));
+    let start = b.int(Type::I64, 0);
+    let equal = b.int(Type::I32, 0);
+    let limit = limit.unwrap_or_else(|| b.int(Type::I64, -1));
     let scan = |b: &mut Builder| {
         let last = b.do_while(&[start, equal], |b, state| {
             let [left, right] = sides.map(|side| byte_at(b, side, state[0]));
             let (next, difference) = (b.addi(state[0], 1), b.subi(left, right));
-            let (is_same, has_more) =
-                (b.cmpi(IntPredicate::Eq, difference, 0), b.cmpi(IntPredicate::Ult, next, limit));
+            let is_same = b.cmpi(IntPredicate::Eq, difference, 0);
+            let has_more = b.cmpi(IntPredicate::Ult, next, limit);
             let mut again = b.andi(is_same, has_more);
             if are_strings {
                 let is_inside = b.cmpi(IntPredicate::Ne, left, 0);

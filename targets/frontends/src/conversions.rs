@@ -71,12 +71,13 @@ pub(crate) fn convert(b: &mut Builder, value: Value, signed: bool, to: Number, r
         (false, true) => {
             let nearest = if signed { Cast::SIToFP } else { Cast::UIToFP }.build(b, value, ty);
             redirect(b, nearest, rounding, |b| {
-                let (ints, less) = (b.ty(value), if signed { IntPredicate::Slt } else { IntPredicate::Ult });
+                let ints = b.ty(value);
+                let less = if signed { IntPredicate::Slt } else { IntPredicate::Ult };
                 let back = num::ToIntSaturating::build(b, nearest, ints, signed);
                 let limit = 2_f64.powi(width(b, value) as i32 - i32::from(signed));
                 let limit = float(b, nearest, limit);
-                let (is_greater, is_saturated) =
-                    (b.cmpi(less, value, back), b.cmpf(FloatPredicate::Oge, nearest, limit));
+                let is_greater = b.cmpi(less, value, back);
+                let is_saturated = b.cmpf(FloatPredicate::Oge, nearest, limit);
                 [b.ori(is_greater, is_saturated), b.cmpi(less, back, value)]
             })
         }
@@ -97,8 +98,9 @@ fn redirect(
     let ([is_above, is_below], ty) = (compare(b), b.ty(nearest));
     let ints = ints_like(b, nearest, width(b, nearest));
     let bits = b.bitcast(nearest, ints);
-    let (is_negative, smaller, larger) =
-        (b.cmpi(IntPredicate::Slt, bits, 0), b.subi(bits, 1), b.addi(bits, 1));
+    let is_negative = b.cmpi(IntPredicate::Slt, bits, 0);
+    let smaller = b.subi(bits, 1);
+    let larger = b.addi(bits, 1);
     let (is_wrong, neighbour) = match rounding {
         Rounding::Downward => (is_above, b.select(is_negative, larger, smaller)),
         Rounding::Upward => (is_below, b.select(is_negative, smaller, larger)),
@@ -110,7 +112,9 @@ fn redirect(
 
 /// The integer of type `to` that is nearest to the integer `value`.
 pub(crate) fn saturate(b: &mut Builder, mut value: Value, signed: bool, to: Number) -> Value {
-    let (ty, from_width, to_width) = (b.ty(value), width(b, value), to.ty.int_width().expect("an integer"));
+    let ty = b.ty(value);
+    let from_width = width(b, value);
+    let to_width = to.ty.int_width().expect("an integer");
     if signed && !to.signed {
         value = b.maxsi(value, 0);
     } else if signed && to_width < from_width {

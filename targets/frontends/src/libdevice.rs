@@ -99,8 +99,9 @@ pub(crate) fn to_half_bits(b: &mut Builder, x: Value) -> Option<Value> {
 
 /// PTX's `prmt`: each nibble of `selector` picks one of eight bytes, or with its top bit, that byte's sign.
 pub(crate) fn permute_bytes(b: &mut Builder, low: Value, high: Value, selector: Value) -> Value {
-    let (bytes, selector, mut result) =
-        (join_words(b, low, high), b.zext(selector, Type::I64), b.int(Type::I32, 0));
+    let bytes = join_words(b, low, high);
+    let selector = b.zext(selector, Type::I64);
+    let mut result = b.int(Type::I32, 0);
     for position in 0..4 {
         let nibble = b.shrui(selector, 4 * position);
         let (index, wants_sign) = (b.andi(nibble, 7), b.shrui(nibble, 3));

@@ -13,7 +13,8 @@ use crate::rule::{Rule, broadcast, float, ints_like, rule, same_op, store_result
 
 /// The rule for a function of floats of any width. Tests give `i1`.
 pub(crate) fn float_function(name: &str) -> Option<Rule> {
-    let (unary, binary) = (|op: Unary| same_op("F", op.def()), |op: FloatBinary| same_op("FF", op.def()));
+    let unary = |op: Unary| same_op("F", op.def());
+    let binary = |op: FloatBinary| same_op("FF", op.def());
     let library = |pattern, function| rule(pattern, move |c, args| call(c, function, args));
     let test = |class: Classify| rule("F", move |c, x| classify(c, class, x[0]));
     let rounded =
@@ -65,8 +66,9 @@ pub(crate) fn float_function(name: &str) -> Option<Rule> {
         "signbit" => rule("F", |c, x| is_negative(c, x[0])),
         "saturate" => rule("F", |c, x| saturate(c, x[0])),
         "fdim" => rule("FF", |c, x| {
-            let (is_none, difference, zero) =
-                (c.cmpf(FloatPredicate::Ole, x[0], x[1]), c.subf(x[0], x[1]), float(c, x[0], 0.0));
+            let is_none = c.cmpf(FloatPredicate::Ole, x[0], x[1]);
+            let difference = c.subf(x[0], x[1]);
+            let zero = float(c, x[0], 0.0);
             c.select(is_none, zero, difference)
         }),
         "ilogb" => rule("F", |c, x| {
@@ -130,9 +132,10 @@ pub(crate) fn fast_function(name: &str) -> Option<Rule> {
 /// The rule for a function of integers of any width, which are `signed` or not.
 pub(crate) fn integer_function(name: &str, signed: bool) -> Option<Rule> {
     let by_sign = |if_signed: IntBinary, if_unsigned| if signed { if_signed } else { if_unsigned };
-    let (min, max) =
-        (by_sign(IntBinary::MinSI, IntBinary::MinUI), by_sign(IntBinary::MaxSI, IntBinary::MaxUI));
-    let (shift, count) = (by_sign(IntBinary::ShRSI, IntBinary::ShRUI), |op: IntUnary| same_op("I", op.def()));
+    let min = by_sign(IntBinary::MinSI, IntBinary::MinUI);
+    let max = by_sign(IntBinary::MaxSI, IntBinary::MaxUI);
+    let shift = by_sign(IntBinary::ShRSI, IntBinary::ShRUI);
+    let count = |op: IntUnary| same_op("I", op.def());
     let saturating = |kinds: [num::Checked; 2]| {
         rule("II", move |c, x| num::Saturating::build(c, kinds[usize::from(signed)], x[0], x[1]))
     };
@@ -171,7 +174,8 @@ pub(crate) fn integer_function(name: &str, signed: bool) -> Option<Rule> {
         "popc" | "popcount" => count(IntUnary::CtPop),
         "brev" => same_op("I", num::BitReverse::DEF),
         "ffs" => rule("I", |c, x| {
-            let (zeros, is_zero) = (IntUnary::Cttz.build(c, x[0]), c.cmpi(IntPredicate::Eq, x[0], 0));
+            let zeros = IntUnary::Cttz.build(c, x[0]);
+            let is_zero = c.cmpi(IntPredicate::Eq, x[0], 0);
             let position = c.addi(zeros, 1);
             c.select(is_zero, 0, position)
         }),
@@ -253,9 +257,12 @@ pub(crate) fn split_floor(b: &mut Builder, x: Value) -> [Value; 2] {
     let (fraction, ints, ty) = (b.subf(x, floor), ints_like(b, x, width(b, x)), b.ty(x));
     let bits = b.bitcast(one, ints);
     let below = b.subi(bits, 1);
-    let (below_one, is_whole) = (b.bitcast(below, ty), b.cmpf(FloatPredicate::Oge, fraction, one));
-    let (kept, signed_zero) = (b.select(is_whole, below_one, fraction), Binary::CopySign.build(b, zero, x));
-    let (is_infinite, is_zero) = (classify(b, Classify::IsInf, x), b.cmpf(FloatPredicate::Oeq, x, zero));
+    let below_one = b.bitcast(below, ty);
+    let is_whole = b.cmpf(FloatPredicate::Oge, fraction, one);
+    let kept = b.select(is_whole, below_one, fraction);
+    let signed_zero = Binary::CopySign.build(b, zero, x);
+    let is_infinite = classify(b, Classify::IsInf, x);
+    let is_zero = b.cmpf(FloatPredicate::Oeq, x, zero);
     let is_edge = b.ori(is_infinite, is_zero);
     [b.select(is_edge, signed_zero, kept), floor]
 }
@@ -285,20 +292,26 @@ fn exponent_for(b: &mut Builder, x: Value, exponent: Value) -> Option<Value> {
 /// Only an odd root of a negative number exists, and none of degree 0.
 fn root(b: &mut Builder, x: Value, degree: Value) -> Value {
     let (ty, bools) = (b.ty(x), ints_like(b, x, 1));
-    let (real_degree, magnitude, is_odd) =
-        (arith::Cast::SIToFP.build(b, degree, ty), Unary::AbsF.build(b, x), b.zext(degree, bools));
+    let real_degree = arith::Cast::SIToFP.build(b, degree, ty);
+    let magnitude = Unary::AbsF.build(b, x);
+    let is_odd = b.zext(degree, bools);
     let power = reciprocal(b, real_degree);
-    let (positive, zero, nan) =
-        (Binary::PowF.build(b, magnitude, power), float(b, x, 0.0), float(b, x, f64::NAN));
-    let (is_below, is_flat) = (b.cmpf(FloatPredicate::Olt, x, zero), b.cmpi(IntPredicate::Eq, degree, 0));
+    let positive = Binary::PowF.build(b, magnitude, power);
+    let zero = float(b, x, 0.0);
+    let nan = float(b, x, f64::NAN);
+    let is_below = b.cmpf(FloatPredicate::Olt, x, zero);
+    let is_flat = b.cmpi(IntPredicate::Eq, degree, 0);
     let is_undefined = b.ori(is_below, is_flat);
-    let (odd, even) = (Binary::CopySign.build(b, positive, x), b.select(is_undefined, nan, positive));
+    let odd = Binary::CopySign.build(b, positive, x);
+    let even = b.select(is_undefined, nan, positive);
     b.select(is_odd, odd, even)
 }
 
 /// Left of zero, the gamma function has the sign of `sin(pi x)`.
 fn gamma_sign(b: &mut Builder, x: Value) -> Value {
-    let (sine, zero, ints) = (call(b, Function::SinPi, &[x]), float(b, x, 0.0), ints_like(b, x, 32));
+    let sine = call(b, Function::SinPi, &[x]);
+    let zero = float(b, x, 0.0);
+    let ints = ints_like(b, x, 32);
     let (is_left, is_below) = (is_negative(b, x), b.cmpf(FloatPredicate::Olt, sine, zero));
     let (is_negative, one) = (b.andi(is_left, is_below), b.int(ints, 1));
     b.select(is_negative, -1, one)

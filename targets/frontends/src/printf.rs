@@ -39,7 +39,9 @@ fn for_each_format(
     format: Value,
     print: impl Fn(&mut Builder, &[u8]) -> Value,
 ) -> Option<Value> {
-    let (mut choices, mut pending, mut seen) = (Vec::new(), vec![format], rustc_hash::FxHashSet::default());
+    let mut choices = Vec::new();
+    let mut pending = vec![format];
+    let mut seen = rustc_hash::FxHashSet::default();
     while let Some(value) = pending.pop() {
         let value = mem::without_cast(c, value);
         if !seen.insert(value) {

@@ -110,10 +110,12 @@ fn raise_in(body: &mut Body, scope: &Scope, known: &FxHashMap<Ident, Known>) -> 
 
 /// Replaces `op` by what `rule` makes of `args`, if they fit.
 pub(crate) fn apply(body: &mut Body, op: Op, args: &[kopt_ir::Value], rule: &Rule, scope: &Scope) -> bool {
-    let (first_new, ty) = (body.op_bound(), body.result_types(op).first().copied().unwrap_or(Type::NONE));
+    let first_new = body.op_bound();
+    let ty = body.result_types(op).first().copied().unwrap_or(Type::NONE);
     let mut call = Call { b: Builder::before(body, op), op, args: args.into(), ty, scope };
     let Some(values) = rule.apply(&mut call) else { return false };
-    let (callee, next) = (body.cast::<mem::CallIndirect>(op).map(|call| call.callee(body)), body.next_op(op));
+    let callee = body.cast::<mem::CallIndirect>(op).map(|call| call.callee(body));
+    let next = body.next_op(op);
     if let Some(flags) = body.attr(op, linkage::FAST_MATH).and_then(|flags| flags.as_i64(body))
         && body.op_bound() == first_new + 1
         && let Some(only) = body.prev_op(op)
@@ -139,7 +141,8 @@ fn define(module: &mut Body, op: Op, name: Ident, known: &FxHashMap<Ident, Known
     let Some(mut body) = module.body(op).filter(|_| module.is::<func::Func>(op)).cloned() else { return };
     let (signature, loc) = (module.signature(op).clone(), module.loc(op));
     let entry = body.append_block(body.root_region(), &signature.inputs);
-    let (args, b) = (body.args(entry).to_vec(), &mut Builder::at_end(&mut body, entry, loc));
+    let args = body.args(entry).to_vec();
+    let b = &mut Builder::at_end(&mut body, entry, loc);
     let call = func::Call::create(b, name, &args, &signature.results);
     let results = b.results(*call).to_vec();
     func::Return::build(b, &results);

@@ -142,7 +142,8 @@ impl Rule {
 
     /// The arguments of `call` as the code takes them.
     fn fit(&self, call: &mut Call) -> Option<Values> {
-        let (letters, mut args) = (self.pattern.trim_end_matches('*').as_bytes(), call.args.clone());
+        let letters = self.pattern.trim_end_matches('*').as_bytes();
+        let mut args = call.args.clone();
         let types = call.types(&args);
         if args.len() < letters.len() || args.len() > letters.len() && !self.pattern.ends_with('*') {
             return None;

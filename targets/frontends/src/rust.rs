@@ -114,8 +114,8 @@ fn describe(name: &str) -> String {
 fn message(c: &Call, args: &[Value]) -> Option<String> {
     let (&[text, length, ..], module) = (args, c.scope.module) else { return None };
     let tagged = || c.def::<mem::Constant>(length).map(|length| length.address(c) / 2);
-    let (length, (global, start)) =
-        (c.const_u64(length).or_else(tagged)? as usize, constant_at(c, c.scope, text)?);
+    let length = c.const_u64(length).or_else(tagged)? as usize;
+    let (global, start) = constant_at(c, c.scope, text)?;
     let bytes = global.bytes(module)?.get(start..start.checked_add(length)?)?;
     String::from_utf8(bytes.to_vec()).ok().filter(|text| !text.is_empty())
 }

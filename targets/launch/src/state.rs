@@ -72,7 +72,8 @@ impl State {
         });
 
         // These come from our copy, which no kernel can have overwritten.
-        let (prints, capacity) = (long(&self.header, PRINT_ADDRESS), long(&self.header, PRINT_CAPACITY));
+        let prints = long(&self.header, PRINT_ADDRESS);
+        let capacity = long(&self.header, PRINT_CAPACITY);
         let asked = long(&header, PRINT_CURSOR);
         let mut records = vec![0; asked.min(capacity) as usize];
         let mut output = Vec::new();

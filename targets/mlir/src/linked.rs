@@ -36,7 +36,8 @@ pub fn from_melior(cx: &Context, module: &Module) -> Result<Body> {
 pub(crate) fn run(module: &Body, pipeline: &str, warn: &mut dyn FnMut(Diagnostic)) -> Result<Body> {
     utility::register_all_passes();
     let context = context(true);
-    let (mut copy, manager) = (to_melior(module, &context)?, pass::PassManager::new(&context));
+    let mut copy = to_melior(module, &context)?;
+    let manager = pass::PassManager::new(&context);
     utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &format!("builtin.module({pipeline})"))
         .map_err(|error| {
             Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR: {}", error.to_string().trim()))

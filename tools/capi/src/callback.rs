@@ -64,10 +64,8 @@ impl PassOptions for Callback {
 
 impl Pass for Callback {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (text, mut reply) = (
-            module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0",
-            KoptReply(None),
-        );
+        let text = module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0";
+        let mut reply = KoptReply(None);
         // SAFETY: whoever added the callback promised that it can be called so.
         unsafe {
             (self.function)(

@@ -116,7 +116,8 @@ pub unsafe extern "C" fn kopt_run(
     // SAFETY: the caller's promise.
     let buffers = if buffers.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(buffers, count) } };
     KoptResult::of(|printed| {
-        let (mut file, mut positions) = (LaunchFile::parse(&launches, "<launches>".as_ref())?, Vec::new());
+        let mut file = LaunchFile::parse(&launches, "<launches>".as_ref())?;
+        let mut positions = Vec::new();
         for given in buffers {
             // SAFETY: the caller promised valid buffers.
             let (name, contents) =

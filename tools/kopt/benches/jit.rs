@@ -68,7 +68,8 @@ fn main() -> ExitCode {
         numbers.for_each(|number| drop(compiler.compile(&kernel(number), &options).unwrap()));
         resident_mebibytes().unwrap_or(f64::NAN)
     };
-    let (early, late) = (resident_after(0..COMPILES / 10), resident_after(COMPILES / 10..COMPILES));
+    let early = resident_after(0..COMPILES / 10);
+    let late = resident_after(COMPILES / 10..COMPILES);
     println!(
         "resident after {} compiles {early:.1} MiB, after {COMPILES} {late:.1} MiB (at most 10% more)",
         COMPILES / 10

@@ -116,8 +116,8 @@ fn quote(cx: &Context, frame: &Frame) -> Option<String> {
     let (before, after) = line.split_at(line.len().min((frame.column as usize).checked_sub(1)?));
     let cut = before.len().saturating_sub(QUOTE_REACH);
     let text = |bytes| printable(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'));
-    let (before, rest) =
-        (format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..])), after.len() > QUOTE_REACH);
+    let before = format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..]));
+    let rest = after.len() > QUOTE_REACH;
     let after = format!("{}{}", text(&after[..after.len().min(QUOTE_REACH)]), if rest { "..." } else { "" });
     let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
     Some(format!("{before}{after}\n{indent}^"))

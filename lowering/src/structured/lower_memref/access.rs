@@ -21,7 +21,9 @@ pub(super) fn lower(c: &mut Converter, op: Op) -> Result<Option<Values>> {
         Place::of(c, op, 1).store(c, op, stored)?;
         Values::new()
     } else if let Some(rmw) = c.cast::<memref::AtomicRmw>(op) {
-        let (ptr, kind, value) = (Place::of(c, op, 1).address(c), rmw_kind(rmw.kind(c)), rmw.value(c));
+        let ptr = Place::of(c, op, 1).address(c);
+        let kind = rmw_kind(rmw.kind(c));
+        let value = rmw.value(c);
         smallvec![atomic::Rmw::build(c, kind, ptr, value, Ordering::AcqRel, Scope::Device)]
     } else if let Some(rmw) = c.cast(op) {
         smallvec![compare_exchange_loop(c, rmw)]
@@ -128,7 +130,8 @@ impl Place {
             mem::Store::create(b, stored, ptr, align).set_flags(b, flags);
             return Ok(());
         }
-        let (pieces, align) = (self.pieces(b, op, ty)?, align.min(size_and_align(b, ty.scalar(b)).1));
+        let pieces = self.pieces(b, op, ty)?;
+        let align = align.min(size_and_align(b, ty.scalar(b)).1);
         let types = vec![ty.scalar(b); ty.element_count(b).unwrap_or(1) as usize];
         let lanes = vector::ToElements::create(b, stored, &types).elements(b).to_vec();
         for (ptr, first, piece) in pieces {
@@ -187,13 +190,14 @@ fn copy(c: &mut Converter, op: memref::Copy) -> Result<()> {
     let sides = [op.source(c), op.target(c)];
     let rank = sides.iter().find_map(|&side| Some(type_of(c, side).shape.as_ref()?.len()));
     let rank = rank.ok_or_else(|| c.error(op, "needs one side of known rank"))?;
-    let (element, is_dense) = (
-        type_of(c, sides[0]).element,
-        sides.iter().all(|&side| type_of(c, side).layout.is_none() && type_of(c, side).shape.is_some()),
-    );
-    let ([from, to], (size, align)) = (sides.map(|side| Descriptor::of(c, side)), size_and_align(c, element));
+    let element = type_of(c, sides[0]).element;
+    let is_dense =
+        sides.iter().all(|&side| type_of(c, side).layout.is_none() && type_of(c, side).shape.is_some());
+    let [from, to] = sides.map(|side| Descriptor::of(c, side));
+    let (size, align) = size_and_align(c, element);
     // The last dimensions, as far as they are contiguous on both sides, move in one piece.
-    let (mut run, mut outer) = (Extent::Static(1), rank.min(from.sizes.len()).min(to.sizes.len()));
+    let mut run = Extent::Static(1);
+    let mut outer = rank.min(from.sizes.len()).min(to.sizes.len());
     while outer > 0 && (is_dense || [&from, &to].iter().all(|side| side.strides[outer - 1] == run)) {
         outer -= 1;
         run = multiply(c, run, from.sizes[outer]);
@@ -206,8 +210,9 @@ fn copy(c: &mut Converter, op: memref::Copy) -> Result<()> {
         b.point = b.start_of(level.body(b));
     }
     let bytes = multiply(b, run, Extent::Static(size as i64));
-    let (source, target, bytes) =
-        (from.address(b, element, &indices), to.address(b, element, &indices), value(b, bytes));
+    let source = from.address(b, element, &indices);
+    let target = to.address(b, element, &indices);
+    let bytes = value(b, bytes);
     mem::Copy::build(b, source, target, bytes, align, false);
     Ok(())
 }

@@ -151,8 +151,8 @@ impl Descriptor {
     pub fn of(c: &mut Converter, memref: Value) -> Self {
         let (ty, parts) = (memref::type_of(c, memref).clone(), c.parts(memref));
         let fixed = |numbers: &[i64]| numbers.iter().copied().map(Extent::Static).collect::<Extents>();
-        let (shape, layout) =
-            (ty.shape.as_deref().unwrap_or(&[0; MAX_UNKNOWN_RANK]), memref::strided(c, &ty));
+        let shape = ty.shape.as_deref().unwrap_or(&[0; MAX_UNKNOWN_RANK]);
+        let layout = memref::strided(c, &ty);
         let (offset, strides) =
             layout.map_or((0, fixed(shape)), |layout| (layout.offset, fixed(&layout.strides)));
         let rank = Extent::Static(shape.len() as i64);

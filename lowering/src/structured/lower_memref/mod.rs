@@ -153,8 +153,9 @@ impl Lowering<'_> {
         }
         let types = self.convert_type(c, c.ty(c.results(op).iter().next()?))?;
         let parts: Values = if let Some(select) = c.cast::<arith::Select>(op) {
-            let (condition, yes, no) =
-                (select.condition(c), c.parts(select.true_value(c)), c.parts(select.false_value(c)));
+            let condition = select.condition(c);
+            let yes = c.parts(select.true_value(c));
+            let no = c.parts(select.false_value(c));
             yes.into_iter().zip(no).map(|(yes, no): (Value, Value)| c.select(condition, yes, no)).collect()
         } else if let Some(function) = c.cast::<func::Constant>(op) {
             let name = function.value(c);

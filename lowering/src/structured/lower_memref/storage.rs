@@ -26,7 +26,9 @@ fn too_large(ir: &Body, op: Op) -> kopt_ir::Diagnostic {
 pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
     let mut globals = Globals::default();
     for op in module.find_all::<memref::Global>() {
-        let (name, ty, initial) = (op.sym_name(module), op.memref_type(module), op.initial_value(module));
+        let name = op.sym_name(module);
+        let ty = op.memref_type(module);
+        let initial = op.initial_value(module);
         check_type(module, ty, module.loc(*op))?;
         let memref = ty.as_memref(module).expect("a verified global");
         let (stride, align) = size_and_align(module, memref.element);
@@ -67,8 +69,8 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
 /// The bytes of a buffer of type `ty` that holds `data`, without the zeros at their end.
 fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
     let (element, count) = (ty.element(ir)?, ty.element_count(ir)? as usize);
-    let (stride, width) =
-        (size_and_align(ir, element).0 as usize, element.scalar_width()?.div_ceil(8) as usize);
+    let stride = size_and_align(ir, element).0 as usize;
+    let width = element.scalar_width()?.div_ceil(8) as usize;
     let mut bytes = vec![0; count * stride];
     let mut put = |position: usize, source: &[u8], at: usize| {
         let at = if source.len() == width { 0 } else { at };
@@ -83,7 +85,9 @@ fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
         AttrKind::Dense(dense) => (0..count).try_for_each(|at| put(at, &dense.data, at))?,
         AttrKind::Resource(resource) => (0..count).try_for_each(|at| put(at, resource.blob.get()?.1, at))?,
         AttrKind::Sparse { indices, values, .. } => {
-            let (indices, values, shape) = (indices.as_dense(ir)?, values.as_dense(ir)?, ty.shape(ir)?);
+            let indices = indices.as_dense(ir)?;
+            let values = values.as_dense(ir)?;
+            let shape = ty.shape(ir)?;
             for at in 0..values.ty.element_count(ir)? as usize {
                 let position = shape.iter().enumerate().try_fold(0, |position, (dim, &size)| {
                     Some(
@@ -138,8 +142,8 @@ impl Lowering<'_> {
     }
 
     fn allocate(&mut self, b: &mut Builder, op: Op) -> Result<Descriptor> {
-        let (ty, sizes) =
-            (type_of(b, b.result(op)).clone(), extents(shape_of(b, b.result(op)), b.operand_group(op, 0)));
+        let ty = type_of(b, b.result(op)).clone();
+        let sizes = extents(shape_of(b, b.result(op)), b.operand_group(op, 0));
         let (stride, align) = size_and_align(b, ty.element);
         let fits = |count: u64| count.checked_mul(stride).is_some_and(|bytes| i64::try_from(bytes).is_ok());
         if b.operand_group(op, 0).is_empty() && !b.ty(b.result(op)).element_count(b).is_some_and(fits) {
@@ -176,7 +180,8 @@ impl Lowering<'_> {
                 );
             }
             (Space::Workgroup, Extent::Static(size), _) => {
-                let (size, owner) = (limited(size)?, b.symbol_name(b.root()).expect("a function").as_str(b));
+                let size = limited(size)?;
+                let owner = b.symbol_name(b.root()).expect("a function").as_str(b);
                 let name = self.symbols.fresh_name(b, &format!("{owner}_shared{}", self.shared.len()));
                 self.shared.push(Shared { name, size, align });
                 let ty = Space::Workgroup.ptr(b);
@@ -232,8 +237,10 @@ fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
 /// A new buffer that starts with as many of the old elements as fit.
 fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
     let (source, result) = (op.source(c), op.result(c));
-    let (old, sizes) = (Descriptor::of(c, source), extents(shape_of(c, result), op.size(c).as_slice()));
-    let (sizes, (stride, align)) = (of_indices(c, sizes), size_and_align(c, type_of(c, result).element));
+    let old = Descriptor::of(c, source);
+    let sizes = extents(shape_of(c, result), op.size(c).as_slice());
+    let sizes = of_indices(c, sizes);
+    let (stride, align) = size_and_align(c, type_of(c, result).element);
     let [had, wanted] = [old.sizes[0], sizes[0]].map(|count| {
         let bytes = multiply(c, count, Extent::Static(stride as i64));
         value(c, bytes)
@@ -246,7 +253,8 @@ fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
 /// The offset and strides of the buffer that `op` allocates.
 fn given_layout(b: &mut Builder, op: Op) -> Result<(Extent, Extents)> {
     let ty = type_of(b, b.result(op));
-    let (layout, symbols) = (memref::strided(b, ty).expect("a checked type"), b.operand_group(op, 1));
+    let layout = memref::strided(b, ty).expect("a checked type");
+    let symbols = b.operand_group(op, 1);
     let numbers: Vec<i64> = [layout.offset].into_iter().chain(layout.strides).collect();
     let is_map = ty.layout.is_some_and(|layout| matches!(layout.kind(b), AttrKind::AffineMap(_)));
     if is_map && (!symbols.is_empty() || numbers.contains(&kopt_ir::DYNAMIC))

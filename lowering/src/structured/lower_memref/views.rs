@@ -27,7 +27,8 @@ pub(super) fn derived(c: &mut Converter, op: Op) -> Option<Descriptor> {
         let [offsets, sizes, strides] = offsets_sizes_strides(c, op).map(|list| of_indices(c, list));
         (view.offset, view.sizes, view.strides) = (offsets[0], sizes, strides);
     } else if let Some(typed) = c.cast::<memref::View>(op) {
-        let (shift, sizes) = (typed.byte_shift(c), extents(shape_of(c, typed.result(c)), typed.sizes(c)));
+        let shift = typed.byte_shift(c);
+        let sizes = extents(shape_of(c, typed.result(c)), typed.sizes(c));
         let shift = of_index(c, shift);
         let (base, sizes) = (view.address(c, Type::I8, &[shift]), of_indices(c, sizes));
         view = Descriptor::dense(c, base, sizes);
@@ -63,10 +64,8 @@ pub(super) fn derived(c: &mut Converter, op: Op) -> Option<Descriptor> {
 /// Entry `dim` of the memref `list`, as an `i64`.
 fn read_size(c: &mut Converter, list: Value, dim: usize) -> Value {
     let element = memref::type_of(c, list).element;
-    let (ptr, align) = (
-        Descriptor::of(c, list).address(c, element, &[Extent::Static(dim as i64)]),
-        size_and_align(c, element).1,
-    );
+    let ptr = Descriptor::of(c, list).address(c, element, &[Extent::Static(dim as i64)]);
+    let align = size_and_align(c, element).1;
     let size = c.load(ptr, element, align);
     c.zext(size, Type::I64)
 }
@@ -81,8 +80,9 @@ fn collapse(b: &mut Builder, sizes: &[Extent], strides: &[Extent]) -> (Extent, E
             Extent::Static(1) => chosen,
             Extent::Static(_) => stride,
             Extent::Dynamic(size) => {
-                let (is_unit, outer, inner) =
-                    (b.cmpi(IntPredicate::Eq, size, 1), value(b, chosen), value(b, stride));
+                let is_unit = b.cmpi(IntPredicate::Eq, size, 1);
+                let outer = value(b, chosen);
+                let inner = value(b, stride);
                 Extent::Dynamic(b.select(is_unit, outer, inner))
             }
         };
@@ -122,8 +122,9 @@ fn size(b: &mut Builder, sizes: &[Extent], op: memref::Dim) -> Extent {
         return sizes.get(dim as usize).copied().unwrap_or(Extent::Static(0));
     }
     sizes.iter().enumerate().fold(Extent::Static(0), |other, (dim, &size)| {
-        let (is_wanted, size, other) =
-            (b.cmpi(IntPredicate::Eq, index, dim as i64), value(b, size), value(b, other));
+        let is_wanted = b.cmpi(IntPredicate::Eq, index, dim as i64);
+        let size = value(b, size);
+        let other = value(b, other);
         Extent::Dynamic(b.select(is_wanted, size, other))
     })
 }

@@ -14,8 +14,8 @@ pub(super) fn merge_flags(inputs: &[Body], warnings: &mut Vec<Diagnostic>) -> Re
     {
         let old = merged.entry(new.name).or_insert(new);
         let name = new.name.as_str(input);
-        let (loc, [first, second]) =
-            (input.loc(input.root()), [old.value, new.value].map(|value| value.as_i64(input)));
+        let loc = input.loc(input.root());
+        let [first, second] = [old.value, new.value].map(|value| value.as_i64(input));
         let conflict = || {
             format!(
                 "the module flag '{name}' is {} here, but {} in an earlier input",

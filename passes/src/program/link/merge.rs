@@ -97,7 +97,8 @@ pub(super) fn merge(mut inputs: Vec<Body>) -> Result<Body> {
 }
 
 fn append(linked: &mut Body, mut input: Body) {
-    let (end, mut map) = (Point::End(linked.entry().expect("a module has a block")), Mapping::default());
+    let end = Point::End(linked.entry().expect("a module has a block"));
+    let mut map = Mapping::default();
     for op in input.top_level().collect::<Vec<_>>() {
         let is_plain = input.operands(op).is_empty() && input.results(op).is_empty();
         if let Some(body) = is_plain.then(|| input.take_body(op)).flatten() {

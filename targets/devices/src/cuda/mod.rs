@@ -203,8 +203,9 @@ impl Device for Cuda {
         // PTX has no parameters of size 0.
         let params: Vec<_> = dispatch.slots.iter().filter(|slot| !slot.is_empty()).map(Vec::as_ptr).collect();
         let (driver, [start, end], stream) = (self.driver, self.events, null_mut());
-        let ([gx, gy, gz], [bx, by, bz], shared) =
-            (dispatch.grid, dispatch.block, dispatch.shared_bytes as u32);
+        let [gx, gy, gz] = dispatch.grid;
+        let [bx, by, bz] = dispatch.block;
+        let shared = dispatch.shared_bytes as u32;
         let mut milliseconds = 0.0;
         // SAFETY: there is a pointer to enough bytes for each parameter of the kernel.
         unsafe {

@@ -65,8 +65,8 @@ impl Pass for RaiseJulia {
         let names = |wanted: &dyn Fn(Op) -> bool| {
             functions.iter().filter(|&&op| wanted(op)).filter_map(|&op| module.symbol_name(op)).collect()
         };
-        let (defined, boxed_convention) =
-            (names(&|_| true), names(&|op| runtime::has_boxed_convention(module, op)));
+        let defined = names(&|_| true);
+        let boxed_convention = names(&|op| runtime::has_boxed_convention(module, op));
         let thrown = Thrown::find(module, &symbols);
         let program = Program { constants: Constants::number(module)?, thrown, defined, boxed_convention };
         cx.for_each_body(module, &functions, |ir, _| {
@@ -160,8 +160,8 @@ struct Refusal {
 impl Refusal {
     /// Puts a `debug.unsupported` that takes `inputs` in the place of `op`.
     fn replace(self, b: &mut Builder, op: Op, inputs: &[Value]) {
-        let ([cause, message, help], types) =
-            ([self.cause, &self.message, self.help].map(|text| b.ident(text)), b.result_types(op));
+        let [cause, message, help] = [self.cause, &self.message, self.help].map(|text| b.ident(text));
+        let types = b.result_types(op);
         let refusal = debug::Unsupported::create(b, cause, message, inputs, &types);
         refusal.set_help(b, Some(help));
         let results = refusal.results(b).to_vec();

@@ -101,16 +101,14 @@ fn compare(b: &mut Builder, predicate: IntPredicate, object: Value, address: u64
 
 /// The tag of `object`, which may be a literal that has no header.
 pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
-    let (is_name, generic) =
-        (compare(b, IntPredicate::Ult, object, FIRST_WITH_CONTENTS), Space::Generic.ptr(b));
+    let is_name = compare(b, IntPredicate::Ult, object, FIRST_WITH_CONTENTS);
+    let generic = Space::Generic.ptr(b);
     let of_name = |b: &mut Builder| {
         let nothing = built_in_tag("Core.Nothing").expect("a built-in type");
         let [of_nothing, of_symbol, of_type] =
             [nothing, SmallTag::Symbol.value(), SmallTag::DataType.value()].map(|tag| literal(b, tag));
-        let (is_nothing, is_symbol) = (
-            compare(b, IntPredicate::Eq, object, NOTHING),
-            compare(b, IntPredicate::Uge, object, FIRST_SYMBOL),
-        );
+        let is_nothing = compare(b, IntPredicate::Eq, object, NOTHING);
+        let is_symbol = compare(b, IntPredicate::Uge, object, FIRST_SYMBOL);
         let other = b.select(is_symbol, of_symbol, of_type);
         smallvec![b.select(is_nothing, of_nothing, other)]
     };

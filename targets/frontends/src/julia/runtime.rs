@@ -171,8 +171,8 @@ fn explain_trap_after(b: &mut Builder, call: Op) {
 fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<Values> {
     let (name, results) = (runtime_name(symbol).unwrap_or(symbol), b.result_types(op));
     let is_reference = |value: Value| Space::of(b, value) == Some(Space::Generic);
-    let (is_int, is_tag) =
-        (|value: Value| b.ty(value).is_int(), |value: Value| is_reference(value) || b.ty(value).is_int());
+    let is_int = |value: Value| b.ty(value).is_int();
+    let is_tag = |value: Value| is_reference(value) || b.ty(value).is_int();
     let for_collector = [
         "julia.write_barrier",
         "julia.write_barrier_binding",
@@ -219,8 +219,9 @@ fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<
             objects::memory(b, bytes, tag),
         ("julia.new_gc_frame", &[roots]) => {
             let words = b.const_u64(roots).filter(|&roots| roots < 1 << 24)? + FRAME_HEADER as u64;
-            let (frame, zero, size) =
-                (stack_words(b, words), b.int(Type::I8, 0), b.int(Type::I64, 8 * words as i64));
+            let frame = stack_words(b, words);
+            let zero = b.int(Type::I8, 0);
+            let size = b.int(Type::I64, 8 * words as i64);
             mem::Fill::build(b, frame, zero, size, 8);
             frame
         }

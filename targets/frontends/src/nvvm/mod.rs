@@ -30,8 +30,8 @@ pub struct RaiseNvvm {}
 impl Pass for RaiseNvvm {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let target = Target::of(module, cx).ok();
-        let (size, uses_warps) =
-            (target.as_ref().and_then(|target| target.subgroup_size), AtomicBool::new(false));
+        let size = target.as_ref().and_then(|target| target.subgroup_size);
+        let uses_warps = AtomicBool::new(false);
         let intrinsic = |name: &str| {
             let of_warps = warps::lookup(name, size).inspect(|_| uses_warps.store(true, Relaxed));
             of_warps.or_else(|| lookup(name))
@@ -67,8 +67,8 @@ fn lookup(name: &str) -> Option<Rule> {
                 ("ctaid", GridId::BlockId),
                 ("nctaid", GridId::GridDim),
             ];
-            let ((_, id), dim) =
-                (ids.into_iter().find(|(name, _)| *name == register)?, Dim::from_keyword(dim)?);
+            let (_, id) = ids.into_iter().find(|(name, _)| *name == register)?;
+            let dim = Dim::from_keyword(dim)?;
             rule("", move |c, _| id.build(c, dim))
         }
         ["read", "ptx", "sreg", "warpsize"] => rule("", |c, _| c.int(Type::I32, warps::LANES.into())),

@@ -115,8 +115,8 @@ impl Warps {
     }
 
     fn read_lane(self, b: &mut Builder, mask: Value, value: Value, lane: Value) -> Value {
-        let (members, lane) =
-            (self.members(b, mask), self.start(b, Type::I32).map_or(lane, |start| b.ori(start, lane)));
+        let members = self.members(b, mask);
+        let lane = self.start(b, Type::I32).map_or(lane, |start| b.ori(start, lane));
         subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members))
     }
 

@@ -72,7 +72,9 @@ pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
         ["sub", "group", "ballot"] => rule("n", move |c, x| {
             let condition = holds(c, x[0]);
             let mask = subgroup::Ballot::build(c, condition, None);
-            let (high, zero, ty) = (c.shrui(mask, 32), c.int(Type::I32, 0), Type::vector(c, 4, Type::I32));
+            let high = c.shrui(mask, 32);
+            let zero = c.int(Type::I32, 0);
+            let ty = Type::vector(c, 4, Type::I32);
             let words = [c.zext(mask, Type::I32), c.zext(high, Type::I32), zero, zero];
             idioms::join(c, ty, &words)
         }),
@@ -158,7 +160,8 @@ fn scan(
 ) -> Value {
     let (one, nothing) = (b.int(Type::I64, 1), identity(b, kind, value));
     let before = |b: &mut Builder, value, distance| {
-        let (other, exists) = (read(b, value, distance), b.cmpi(IntPredicate::Uge, own, distance));
+        let other = read(b, value, distance);
+        let exists = b.cmpi(IntPredicate::Uge, own, distance);
         b.select(exists, other, nothing)
     };
     let inclusive = b.do_while(&[one, value], |b, state| {
@@ -180,8 +183,10 @@ fn subgroup_scan(b: &mut Builder, kind: ReduceKind, value: Value, is_inclusive: 
 fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: bool) -> Option<Value> {
     let (name, ty, pointer) = (c.ident(SCRATCH), c.ty(value), Space::Workgroup.ptr(c));
     c.scope.lookup(&[name])?;
-    let (scratch, [own, count]) = (mem::AddressOf::build(c, name, pointer), local_position(c));
-    let (fits, bounds) = (c.cmpi(IntPredicate::Ule, count, MOST_SCANNED), c.ident("bounds"));
+    let scratch = mem::AddressOf::build(c, name, pointer);
+    let [own, count] = local_position(c);
+    let fits = c.cmpi(IntPredicate::Ule, count, MOST_SCANNED);
+    let bounds = c.ident("bounds");
     let message = c.ident(&format!("a work-group scan takes at most {MOST_SCANNED} work-items"));
     debug::Assert::build(c, fits, bounds, message);
     let word = |b: &mut Builder, index| {

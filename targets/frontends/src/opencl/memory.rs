@@ -22,8 +22,8 @@ pub(super) fn lookup(name: &str, first: Param) -> Option<Rule> {
             x[3]
         })),
         "async_work_group_strided_copy" if first.size() > 0 => Some(rule("ppll_", move |c, x| {
-            let (one, is_gather) =
-                (c.int(Type::I64, 1), mem::Space::of(c, x[0]) == Some(mem::Space::Workgroup));
+            let one = c.int(Type::I64, 1);
+            let is_gather = mem::Space::of(c, x[0]) == Some(mem::Space::Workgroup);
             copy_together(c, first, [x[0], x[1]], x[2], if is_gather { [one, x[3]] } else { [x[3], one] });
             x[4]
         })),

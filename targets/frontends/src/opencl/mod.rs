@@ -102,8 +102,8 @@ fn subgroup_value(b: &mut Builder, id: gpu::SubgroupId) -> Value {
 }
 
 fn global_size(b: &mut Builder, dim: Dim) -> Value {
-    let (size, count) =
-        (grid_value(b, GridId::BlockDim, dim, Type::I64), grid_value(b, GridId::GridDim, dim, Type::I64));
+    let size = grid_value(b, GridId::BlockDim, dim, Type::I64);
+    let count = grid_value(b, GridId::GridDim, dim, Type::I64);
     b.muli(size, count)
 }
 

@@ -81,8 +81,9 @@ fn of_floats(name: &str) -> Option<Rule> {
             multiply_add(c, [span, x[2], x[0]], FastMath::empty())
         }),
         "step" => rule("FF", |c, x| {
-            let (is_below, zero, one) =
-                (c.cmpf(FloatPredicate::Olt, x[1], x[0]), float(c, x[0], 0.0), float(c, x[0], 1.0));
+            let is_below = c.cmpf(FloatPredicate::Olt, x[1], x[0]);
+            let zero = float(c, x[0], 0.0);
+            let one = float(c, x[0], 1.0);
             c.select(is_below, zero, one)
         }),
         "smoothstep" => rule("FFF", |c, x| {
@@ -95,7 +96,8 @@ fn of_floats(name: &str) -> Option<Rule> {
         }),
         "sign" => rule("F", |c, x| {
             let (zero, one) = (float(c, x[0], 0.0), float(c, x[0], 1.0));
-            let (has_sign, is_nan) = (c.cmpf(FloatPredicate::One, x[0], zero), math::IsNaN::build(c, x[0]));
+            let has_sign = c.cmpf(FloatPredicate::One, x[0], zero);
+            let is_nan = math::IsNaN::build(c, x[0]);
             let (unit, rest) = (Binary::CopySign.build(c, one, x[0]), c.select(is_nan, zero, x[0]));
             c.select(has_sign, unit, rest)
         }),
@@ -111,8 +113,9 @@ fn of_floats(name: &str) -> Option<Rule> {
 fn by_magnitude(wins: FloatPredicate, on_tie: FloatBinary) -> Rule {
     rule("FF", move |c, x| {
         let [first, second] = [x[0], x[1]].map(|value| Unary::AbsF.build(c, value));
-        let (first_wins, second_wins, tie) =
-            (c.cmpf(wins, first, second), c.cmpf(wins, second, first), on_tie.build(c, x[0], x[1]));
+        let first_wins = c.cmpf(wins, first, second);
+        let second_wins = c.cmpf(wins, second, first);
+        let tie = on_tie.build(c, x[0], x[1]);
         let other = c.select(second_wins, x[1], tie);
         c.select(first_wins, x[0], other)
     })
@@ -125,16 +128,15 @@ fn of_integers(name: &str, signed: bool) -> Option<Rule> {
     };
     match name {
         "upsample" => Some(rule("II", move |c, x| {
-            let (high, low, bits) =
-                (doubled(c, x[0], false), doubled(c, x[1], false), i64::from(width(c, x[0])));
+            let high = doubled(c, x[0], false);
+            let low = doubled(c, x[1], false);
+            let bits = i64::from(width(c, x[0]));
             let high = c.shli(high, bits);
             c.ori(high, low)
         })),
         "mad_sat" => Some(rule("III", move |c, x| {
-            let ([a, b, addend], to) = (
-                [x[0], x[1], x[2]].map(|value| doubled(c, value, signed)),
-                Number { ty: c.ty(x[0]).scalar(c), signed },
-            );
+            let [a, b, addend] = [x[0], x[1], x[2]].map(|value| doubled(c, value, signed));
+            let to = Number { ty: c.ty(x[0]).scalar(c), signed };
             let product = c.muli(a, b);
             let sum = c.addi(product, addend);
             saturate(c, sum, signed, to)
@@ -198,7 +200,8 @@ fn shuffle(c: &mut Call, args: &[Value]) -> Option<Value> {
         .then(|| c.andi(mask, lanes.len() as i64 - 1))?;
     let first = broadcast(c, lanes[0], shape);
     Some((1..).zip(&lanes[1..]).fold(first, |others, (position, &lane): (i64, _)| {
-        let (is_picked, lane) = (c.cmpi(IntPredicate::Eq, index, position), broadcast(c, lane, shape));
+        let is_picked = c.cmpi(IntPredicate::Eq, index, position);
+        let lane = broadcast(c, lane, shape);
         c.select(is_picked, lane, others)
     }))
 }

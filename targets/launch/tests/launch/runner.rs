@@ -139,7 +139,8 @@ fn prints_come_out_before_an_exception_is_reported() {
         memory[0][state::PRINT_CURSOR as usize] = 32;
         memory[1][..16].copy_from_slice(&words(&[0, 7]));
     };
-    let (mut mock, mut output) = (Mock { kernel: Some(kernel), ..Mock::default() }, Vec::new());
+    let mut mock = Mock { kernel: Some(kernel), ..Mock::default() };
+    let mut output = Vec::new();
     let mut options = RunOptions::default();
     options.print_buffer_size = 24;
     let result = run(&mut mock, &program, &parse(&launch_text("", "")).unwrap(), &options, &mut output);
@@ -170,7 +171,8 @@ fn only_the_programs_that_are_launched_matter() {
     let other = Kernel { name: "other".into(), ..Kernel::default() };
     let unfit = Program { features: vec!["f64".into()], ..program(other) };
     let programs = [unfit, program(kernel(vec![Param::Pointer], &[(8, FIRST)]))];
-    let (mut mock, file) = (Mock::default(), parse(&launch_text(BUFFERS, "{ buffer = 'y' }")).unwrap());
+    let mut mock = Mock::default();
+    let file = parse(&launch_text(BUFFERS, "{ buffer = 'y' }")).unwrap();
     run(&mut mock, &programs, &file, &RunOptions::default(), &mut Vec::new()).unwrap();
     assert_eq!(mock.launches, [words(&[512])]);
 }

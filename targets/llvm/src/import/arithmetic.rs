@@ -119,7 +119,8 @@ impl Function<'_, '_> {
     }
 
     fn select(&mut self, source: Val) -> Fits<Values> {
-        let (on_true, on_false) = (self.leaves(source.operand(1))?, self.leaves(source.operand(2))?);
+        let on_true = self.leaves(source.operand(1))?;
+        let on_false = self.leaves(source.operand(2))?;
         let is_per_pointer = matches!(source.operand(0).ty().kind(), TyKind::Vector(..))
             && source.ty().address_space().is_some();
         let conditions =
@@ -136,8 +137,8 @@ impl Function<'_, '_> {
         if opcode == Opcode::IntToPtr && self.module.types.is_narrow_pointer(source.ty()) {
             return Err("a pointer made from an integer in an address space that is not 64 bits wide".into());
         }
-        let (firsts, seconds) =
-            (self.lanes(source.operand(0))?, self.lanes(source.operand(source.operand_count() - 1))?);
+        let firsts = self.lanes(source.operand(0))?;
+        let seconds = self.lanes(source.operand(source.operand_count() - 1))?;
         let lane = |(first, second)| match opcode {
             Opcode::ICmp => mem::Compare::build(&mut self.b, int_predicate(source), first, second),
             Opcode::PtrToInt | Opcode::PtrToAddr => {

@@ -45,7 +45,8 @@ impl Function<'_, '_> {
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
     pub fn atomic(&mut self, source: Val) -> Fits<Values> {
-        let (scope, relaxed) = (self.scope(source), |number| ordering(number).unwrap_or(Ordering::Relaxed));
+        let scope = self.scope(source);
+        let relaxed = |number| ordering(number).unwrap_or(Ordering::Relaxed);
         if source.opcode() == Opcode::Fence {
             atomic::Fence::build(&mut self.b, relaxed(source.ordering()), scope);
             return Ok(Values::new());
@@ -61,17 +62,17 @@ impl Function<'_, '_> {
                 .into_iter()
                 .collect());
         }
-        let (b, ordering, operation) = (&mut self.b, relaxed(source.ordering()), source.rmw_operation());
+        let b = &mut self.b;
+        let ordering = relaxed(source.ordering());
+        let operation = source.rmw_operation();
         let old = match RMW_KINDS.get(operation as usize).ok_or("this atomic operation")? {
             Some(kind) => atomic::Rmw::build(b, *kind, ptr, value, ordering, scope),
             None => {
                 let ty = b.ty(value);
                 let first = atomic::Load::build(b, ptr, ty, Ordering::Relaxed, scope);
                 b.do_while(&[first], |b, old| {
-                    let (fits, less) = (
-                        b.cmpi(IntPredicate::Uge, old[0], value),
-                        num::Saturating::build(b, num::Checked::SubU, old[0], value),
-                    );
+                    let fits = b.cmpi(IntPredicate::Uge, old[0], value);
+                    let less = num::Saturating::build(b, num::Checked::SubU, old[0], value);
                     let new = if operation == SATURATING_SUB { less } else { b.select(fits, less, old[0]) };
                     let [seen, done] = atomic::Cas::build(b, ptr, old[0], new, ordering, scope);
                     (b.not(done), Values::from_elem(seen, 1))

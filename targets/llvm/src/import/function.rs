@@ -105,8 +105,8 @@ impl Function<'_, '_> {
                 }
                 Passing::ReadOnly => Values::from_elem(self.cast_to(given[0], param.ty()), 1),
                 Passing::Shared(bytes) => {
-                    let (slot, size) =
-                        (self.slot(bytes.size, bytes.align), self.b.int(Type::I64, bytes.size as i64));
+                    let slot = self.slot(bytes.size, bytes.align);
+                    let size = self.b.int(Type::I64, bytes.size as i64);
                     mem::Copy::build(&mut self.b, given[0], slot, size, bytes.align, false);
                     Values::from_elem(self.cast_to(slot, param.ty()), 1)
                 }

@@ -286,8 +286,8 @@ impl Function<'_, '_> {
     fn masked_access(&mut self, call: Val, name: &str) -> Fits<Values> {
         let is_store = name.ends_with("store") || name.ends_with("scatter");
         let (position, data) = if is_store { (1, call.operand(0)) } else { (0, call.operand(2)) };
-        let (pointers, mask) =
-            (self.leaves(call.operand(position))?, self.lanes(call.operand(position + 1))?);
+        let pointers = self.leaves(call.operand(position))?;
+        let mask = self.lanes(call.operand(position + 1))?;
         let size = self.module.types.layout.size(data.ty().scalar());
         let align = call
             .attribute(Place::Param(position as usize), "align")
@@ -337,10 +337,8 @@ impl Function<'_, '_> {
                 .into_iter()
                 .try_fold(table.operand(index), inside);
             let target = self.value(target.ok_or(unknown)?)?;
-            let (target, is_chosen) = (
-                self.cast_to(target, call.ty()),
-                self.b.cmpi(IntPredicate::Eq, offset, 4 * i64::from(index)),
-            );
+            let target = self.cast_to(target, call.ty());
+            let is_chosen = self.b.cmpi(IntPredicate::Eq, offset, 4 * i64::from(index));
             chosen = Some(chosen.map_or(target, |other: Value| self.b.select(is_chosen, target, other)));
         }
         Ok(chosen.ok_or(unknown)?)
@@ -356,7 +354,8 @@ fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
 }
 
 fn three_way(b: &mut Builder, args: &[Value], ty: Type, less: IntPredicate) -> Value {
-    let (is_less, is_greater) = (b.cmpi(less, args[0], args[1]), b.cmpi(less, args[1], args[0]));
+    let is_less = b.cmpi(less, args[0], args[1]);
+    let is_greater = b.cmpi(less, args[1], args[0]);
     let (is_less, is_greater) = (b.zext(is_less, ty), b.zext(is_greater, ty));
     b.subi(is_greater, is_less)
 }
@@ -366,7 +365,8 @@ fn shift_saturating(b: &mut Builder, args: &[Value], signed: bool) -> Value {
     let shifted = b.shli(value, amount);
     let (back, limit) = if signed {
         let width = ty.scalar(b).int_width().expect("an integer");
-        let (sign, most) = (b.shrsi(value, i64::from(width) - 1), b.bits(ty, ApInt::signed_max(width)));
+        let sign = b.shrsi(value, i64::from(width) - 1);
+        let most = b.bits(ty, ApInt::signed_max(width));
         (b.shrsi(shifted, amount), b.xori(sign, most))
     } else {
         (b.shrui(shifted, amount), b.int(ty, -1))

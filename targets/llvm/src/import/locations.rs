@@ -51,7 +51,9 @@ impl<'a> Locations<'a> {
     /// A `DILocation` with the calls that it was inlined at.
     pub fn get(&self, location: Metadata) -> Loc {
         let mut known = self.locations.borrow_mut();
-        let (mut chain, mut seen, mut next) = (Vec::new(), FxHashSet::default(), Some(location));
+        let mut chain = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut next = Some(location);
         while let Some(node) = next.filter(|node| !known.contains_key(node) && seen.insert(*node)) {
             chain.push(node);
             next = node.operand(operand::INLINED_AT).and_then(|outer| outer.only(MetadataKind::Location));

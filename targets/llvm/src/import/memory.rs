@@ -193,8 +193,8 @@ impl Function<'_, '_> {
             && stored.kind() == ValKind::Zero
             && !source.is_volatile()
         {
-            let (zero, size) =
-                (self.b.int(Type::I8, 0), self.b.int(Type::I64, self.module.types.layout.size(ty) as i64));
+            let zero = self.b.int(Type::I8, 0);
+            let size = self.b.int(Type::I64, self.module.types.layout.size(ty) as i64);
             mem::Fill::build(&mut self.b, ptr, zero, size, align);
         } else {
             let align = self.checked_alignment(source, source.operand(1), ty)?;

@@ -129,7 +129,8 @@ impl Importer<'_> {
         kernel: Option<Val>,
     ) -> (Passing, Option<ByValue>) {
         let attribute = |name| function.attribute(Place::Param(position), name);
-        let (layout, align) = (self.types.layout, attribute("align").map(|align| align.number()));
+        let layout = self.types.layout;
+        let align = attribute("align").map(|align| align.number());
         let bytes_of =
             |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
         let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));

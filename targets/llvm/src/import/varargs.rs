@@ -63,7 +63,8 @@ impl Function<'_, '_> {
         if !matches!(self.module.types.arch, Arch::Cuda | Arch::Amdgpu) {
             return Err("a variable number of arguments".into());
         }
-        let (list, pointer) = (self.value(call.operand(0))?, Space::Generic.ptr(self.module.cx));
+        let list = self.value(call.operand(0))?;
+        let pointer = Space::Generic.ptr(self.module.cx);
         let next = match name {
             "va_start" => {
                 self.b.args(self.prologue).last().copied().ok_or("va_start without variable arguments")?

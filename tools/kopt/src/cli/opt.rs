@@ -313,10 +313,8 @@ impl Job<'_> {
             let source = cx
                 .load("<round trip>", module.print(&form).into_bytes())
                 .map_err(|error| self.compilation.fail(error))?;
-            let (parsed, compared) = (
-                self.compilation.parse(source, 0..source.text().len())?,
-                PrintOptions { generic: true, ..form },
-            );
+            let parsed = self.compilation.parse(source, 0..source.text().len())?;
+            let compared = PrintOptions { generic: true, ..form };
             if parsed.print(&compared) != module.print(&compared) {
                 return Err(self
                     .compilation

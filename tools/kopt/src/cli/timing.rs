@@ -36,7 +36,8 @@ impl Totals {
     }
 
     pub fn timing_report(&self) -> String {
-        let (rows, total) = (self.rows.lock().unwrap_or_else(PoisonError::into_inner), self.start.elapsed());
+        let rows = self.rows.lock().unwrap_or_else(PoisonError::into_inner);
+        let total = self.start.elapsed();
         let mut times: Vec<_> = rows.iter().map(|(&name, row)| (name, row.time)).collect();
         times.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
         let rest = total.saturating_sub(times.iter().map(|&(_, time)| time).sum());

@@ -170,7 +170,9 @@ fn truncation_rounds_once_as_directed() {
         ("toward_zero", f64::trunc),
         ("to_nearest_away", f64::round),
     ];
-    let (mut kernel, mut rng, formats) = (Kernel::default(), SmallRng::seed_from_u64(1), [F16, BF16, F32]);
+    let mut kernel = Kernel::default();
+    let mut rng = SmallRng::seed_from_u64(1);
+    let formats = [F16, BF16, F32];
     kernel.operand("x", "f64");
     for Format { name, .. } in formats {
         modes.iter().for_each(|(mode, _)| {

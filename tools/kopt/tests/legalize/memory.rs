@@ -73,11 +73,12 @@ impl Script {
 fn copies_and_fills_of_any_length_alignment_and_overlap() {
     let mut script = Script::new(24 * 192);
     for (case, start) in (0..24 * 192).step_by(192).enumerate() {
-        let (align, length) =
-            (1 << (case % 4), script.rng.random_range(0..128) >> script.rng.random_range(0..3));
+        let align = 1 << (case % 4);
+        let length = script.rng.random_range(0..128) >> script.rng.random_range(0..3);
         let [from, to] = [(); 2].map(|()| start + script.rng.random_range(0..64) / align * align);
-        let (source, destination, size) =
-            (script.address("%out", from), script.address("%out", to), script.length(length));
+        let source = script.address("%out", from);
+        let destination = script.address("%out", to);
+        let size = script.length(length);
         if case % 3 == 0 {
             let byte = script.constant(0xa5, 8);
             script.line(format!("mem.fill {destination}, {byte}, {size} align {align} : {PTR}"));
@@ -117,15 +118,16 @@ fn atomics_of_every_size_change_their_own_bytes_only() {
     let mut script = Script::new(128 + 4 * 16 * 16);
     let mut start = 128;
     for size in [1, 2, 4, 8] {
-        let (width, read) = (8 * size, |bytes: &[u8]| {
+        let width = 8 * size;
+        let read = |bytes: &[u8]| {
             bytes.iter().rev().fold(-i64::from(bytes[size - 1] >> 7), |all, &byte| all << 8 | i64::from(byte))
-        });
+        };
         for case in 0..16 {
             let at = start + script.rng.random_range(0..8) / size * size;
-            let (old, value) =
-                (read(&script.expected[at..at + size]), script.rng.random::<i64>() >> (64 - width));
-            let (ptr, operand) =
-                (script.address("%out", at), script.value(format!("arith.constant {value} : i{width}")));
+            let old = read(&script.expected[at..at + size]);
+            let value = script.rng.random::<i64>() >> (64 - width);
+            let ptr = script.address("%out", at);
+            let operand = script.value(format!("arith.constant {value} : i{width}"));
             let rest = format!("{} device : {PTR}, i{width}", ["relaxed", "acq_rel", "seq_cst"][case % 3]);
             let (seen, new) = if let Some((kind, combine)) = KINDS.get(case) {
                 (script.value(format!("atomic.rmw {kind} {ptr}, {operand} {rest}")), combine(old, value))
