@@ -16,7 +16,7 @@ use super::storage::{LANES, MAX_ITEMS, WORD_PER_SUBGROUP, add_workgroup_global, 
 ///
 /// It expects shuffles of `i32`. Of the ids that differ within a workgroup, it leaves `gpu.thread_id`.
 #[pass("host-expand-subgroup-ops", on = Module)]
-pub struct ExpandSubgroupOps {}
+pub(super) struct ExpandSubgroupOps {}
 
 /// The workgroup memory that the expansions use.
 struct Exchange {

@@ -14,9 +14,9 @@ mod storage;
 
 use kopt_ir::Registry;
 
-pub use converge_barriers::ConvergeBarriers;
-pub use expand_subgroup_ops::ExpandSubgroupOps;
-pub use split_at_barriers::SplitAtBarriers;
+use converge_barriers::ConvergeBarriers;
+use expand_subgroup_ops::ExpandSubgroupOps;
+use split_at_barriers::SplitAtBarriers;
 
 /// The last stage of the host's pipeline. It expects legal IR.
 pub const STAGE: &str =

@@ -70,7 +70,7 @@ pub(super) fn isolate_ends(ir: &mut Body) -> Block {
 
 impl Partition {
     /// Divides a kernel whose ends are [isolated](isolate_ends).
-    pub fn new(ir: &Body, exit: Block) -> Self {
+    pub(super) fn new(ir: &Body, exit: Block) -> Self {
         let (mut returns, mut pending) = (IdMap::<Block, bool>::default(), vec![exit]);
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut returns[block], true) {

@@ -15,11 +15,11 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    pub fn head(&self) -> Block {
+    pub(super) fn head(&self) -> Block {
         self.blocks[0]
     }
 
-    pub fn tail(&self) -> Block {
+    pub(super) fn tail(&self) -> Block {
         self.blocks[self.blocks.len() - 1]
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn end_blocks_at_barriers(ir: &mut Body) {
 
 impl Segments {
     /// Cuts a kernel whose [blocks end at barriers](end_blocks_at_barriers).
-    pub fn cut(ir: &mut Body, facts: &mut Partition) -> Result<Self> {
+    pub(super) fn cut(ir: &mut Body, facts: &mut Partition) -> Result<Self> {
         if let Some(barrier) = ir.walk().find(|&op| is_barrier(ir, op) && facts.is_divergent[ir.block_of(op)])
         {
             let error =

@@ -8,10 +8,10 @@ mod heap;
 mod printf;
 mod state;
 
-pub use exceptions::LowerExceptions;
-pub use heap::LowerHeap;
+use exceptions::LowerExceptions;
+use heap::LowerHeap;
 use kopt_ir::Registry;
-pub use printf::LowerPrintf;
+use printf::LowerPrintf;
 
 /// The passes of this module, for a device heap of `heap_size` bytes.
 pub fn stage(heap_size: u64) -> String {

@@ -8,13 +8,13 @@ use kopt_ir::{Attr, Body, Builder, Diagnostic, Op, Result, Type, Value};
 use kopt_passes::analysis::CallGraph;
 
 /// The functions of `module` that hold an op which `wanted` picks.
-pub fn holders(module: &Body, wanted: impl Fn(&Body, Op) -> bool) -> IndexSet<Op> {
+pub(super) fn holders(module: &Body, wanted: impl Fn(&Body, Op) -> bool) -> IndexSet<Op> {
     let holds = |&function: &Op| module.body(function).is_some_and(|ir| ir.walk().any(|op| wanted(ir, op)));
     module.functions().into_iter().filter(holds).collect()
 }
 
 /// `start`, and all that `next` leads to from there.
-pub fn closure<'a>(mut start: IndexSet<Op>, next: impl Fn(Op) -> &'a [Op]) -> IndexSet<Op> {
+pub(super) fn closure<'a>(mut start: IndexSet<Op>, next: impl Fn(Op) -> &'a [Op]) -> IndexSet<Op> {
     let mut done = 0;
     while let Some(&function) = start.get_index(done) {
         start.extend(next(function));
@@ -30,7 +30,7 @@ fn argument(ir: &Body) -> Option<Value> {
 }
 
 /// Gives `users` and all their callers the state as a last parameter, unless they have it.
-pub fn provide(module: &mut Body, graph: &CallGraph, users: &IndexSet<Op>) -> Result<()> {
+pub(super) fn provide(module: &mut Body, graph: &CallGraph, users: &IndexSet<Op>) -> Result<()> {
     let needy = closure(users.clone(), |function| graph.callers(function));
     let lacks = |&function: &Op| module.body(function).is_some_and(|ir| argument(ir).is_none());
     let changed: IndexSet<Op> = needy.iter().copied().filter(lacks).collect();
@@ -62,27 +62,27 @@ fn add_argument(ir: &mut Body) -> Value {
 
 /// The state of one function, which [`provide`] has given it.
 #[derive(Clone, Copy)]
-pub struct State(Value);
+pub(super) struct State(Value);
 
 impl State {
-    pub fn of(ir: &Body) -> Self {
+    pub(super) fn of(ir: &Body) -> Self {
         Self(argument(ir).expect("a function that was given the state"))
     }
 
     /// The address of the field at `offset`.
-    pub fn field(self, b: &mut Builder, offset: u64) -> Value {
+    pub(super) fn field(self, b: &mut Builder, offset: u64) -> Value {
         b.offset(self.0, offset as i64)
     }
 
     /// A 64-bit field that only the runner writes.
-    pub fn setting(self, b: &mut Builder, offset: u64, ty: Type) -> Value {
+    pub(super) fn setting(self, b: &mut Builder, offset: u64, ty: Type) -> Value {
         let field = self.field(b, offset);
         b.load(field, ty, 8)
     }
 
     /// Takes `size` bytes from the arena whose cursor and capacity are at these offsets. Gives where
     /// they start in it, and whether they fit.
-    pub fn reserve(self, b: &mut Builder, cursor: u64, capacity: u64, size: Value) -> (Value, Value) {
+    pub(super) fn reserve(self, b: &mut Builder, cursor: u64, capacity: u64, size: Value) -> (Value, Value) {
         use kopt_dialects::arith::IntPredicate::Ule;
         use kopt_dialects::atomic::{Ordering, Rmw, RmwKind, Scope};
         let capacity = self.setting(b, capacity, Type::I64);
@@ -96,27 +96,27 @@ impl State {
 }
 
 /// A list in an attribute of the module, whose entries the code refers to by number.
-pub struct Table {
+pub(super) struct Table {
     key: &'static str,
     numbers: IndexMap<Attr, usize>,
     entries: Vec<Attr>,
 }
 
 impl Table {
-    pub fn read(module: &Body, key: &'static str) -> Self {
+    pub(super) fn read(module: &Body, key: &'static str) -> Self {
         let entries =
             module.attr(module.root(), key).and_then(|list| list.as_array(module)).unwrap_or_default();
         Self { key, numbers: entries.iter().copied().zip(0..).collect(), entries: entries.to_vec() }
     }
 
-    pub fn number(&mut self, entry: Attr) -> i64 {
+    pub(super) fn number(&mut self, entry: Attr) -> i64 {
         *self.numbers.entry(entry).or_insert_with(|| {
             self.entries.push(entry);
             self.entries.len() - 1
         }) as i64
     }
 
-    pub fn write(self, module: &mut Body) {
+    pub(super) fn write(self, module: &mut Body) {
         let list = (!self.entries.is_empty()).then(|| Attr::array(module, &self.entries));
         module.set_attr(module.root(), self.key, list);
     }

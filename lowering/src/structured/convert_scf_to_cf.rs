@@ -13,7 +13,7 @@ use kopt_ir::{
 
 /// Replaces every `scf` op with `cf` branches. Parallel loops become sequential ones.
 #[pass("convert-scf-to-cf", on = Functions, title = "SCFToControlFlowPass")]
-pub struct ConvertScfToCf {
+pub(super) struct ConvertScfToCf {
     /// Keeps a counter of fewer than 64 bits from wrapping around when its last step passes the
     /// greatest value of its type, which upstream does not.
     guard_overflow: bool,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 /// the region used from outside. The kernel is in a new `gpu.module`, with copies of the symbols that
 /// it refers to. Both are named `<function>_kernel` unless the launch names them.
 #[pass("gpu-kernel-outlining", on = Module, title = "GpuKernelOutliningPass")]
-pub struct GpuKernelOutlining {
+pub(super) struct GpuKernelOutlining {
     /// The `dlti.dl_spec` attribute for each new module. It is for upstream's tools; kopt does not read it.
     data_layout_str: Option<String>,
 }

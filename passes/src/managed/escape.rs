@@ -73,7 +73,7 @@ pub(super) fn passes_on(ir: &Body, op: Op) -> bool {
 }
 
 impl<'a> Escapes<'a> {
-    pub fn of(ir: &'a Body, summaries: &Summaries) -> Self {
+    pub(super) fn of(ir: &'a Body, summaries: &Summaries) -> Self {
         let (classes, stores, outliving) = Default::default();
         let mut this = Self { ir, nodes: Vec::new(), classes, results: Vec::new(), stores, outliving };
         let is_kept = |ty| matches!(Space::of_type(ir, ty), Some(Space::Generic | Space::Private));
@@ -411,26 +411,26 @@ impl<'a> Escapes<'a> {
     }
 
     /// The class of `value`, as the final answers name it.
-    pub fn class_of(&mut self, value: Value) -> Option<Class> {
+    pub(super) fn class_of(&mut self, value: Value) -> Option<Class> {
         self.classes[value].map(|class| self.find(class))
     }
 
     /// The class of the pointers that are stored in the objects of `class`.
-    pub fn contents_of(&mut self, class: Class) -> Option<Class> {
+    pub(super) fn contents_of(&mut self, class: Class) -> Option<Class> {
         self.node(class).contents.map(|contents| self.find(contents))
     }
 
     /// Why code that the analysis does not see may reach `object`.
-    pub fn escape_of(&mut self, object: Value) -> Option<Reason> {
+    pub(super) fn escape_of(&mut self, object: Value) -> Option<Reason> {
         self.class_of(object).and_then(|class| self.node(class).escape.clone())
     }
 
     /// How the caller can reach `object` after the return, to follow "it".
-    pub fn outlives(&mut self, object: Value) -> Option<&'static str> {
+    pub(super) fn outlives(&mut self, object: Value) -> Option<&'static str> {
         self.class_of(object).and_then(|class| self.outliving.get(&class).copied())
     }
 
-    pub fn summary(mut self) -> Summary {
+    pub(super) fn summary(mut self) -> Summary {
         let (mut summary, mut numbers) = (Summary::default(), FxHashMap::default());
         for start in self.interface() {
             let (mut next, mut holder): (_, Option<usize>) = (start, None);

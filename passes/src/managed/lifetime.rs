@@ -43,7 +43,7 @@ fn blocks_on_cycles(ir: &Body) -> FxHashSet<Block> {
 }
 
 impl<'a> Lifetimes<'a> {
-    pub fn new(ir: &'a Body, escapes: &mut Escapes) -> Self {
+    pub(super) fn new(ir: &'a Body, escapes: &mut Escapes) -> Self {
         let mut members = FxHashMap::<_, Vec<_>>::default();
         let mut holders = FxHashMap::<_, Vec<_>>::default();
         let args = ir.blocks(ir.root_region()).flat_map(|block| ir.args(block)).copied();
@@ -61,7 +61,7 @@ impl<'a> Lifetimes<'a> {
     }
 
     /// Whether an object of `new` is out of reach whenever `new` runs again.
-    pub fn can_reuse(&mut self, new: mem::New, escapes: &mut Escapes) -> bool {
+    pub(super) fn can_reuse(&mut self, new: mem::New, escapes: &mut Escapes) -> bool {
         let (ir, object) = (self.ir, new.result(self.ir));
         let is_nested = ir.parent_op(*new) != Some(ir.root());
         if !is_nested && !self.repeated.contains(&ir.block_of(*new)) {

@@ -6,10 +6,10 @@ mod escape;
 mod lifetime;
 mod prune_throw_paths;
 
-pub use eliminate_allocations::EliminateAllocations;
+use eliminate_allocations::EliminateAllocations;
 use kopt_dialects::mem;
 use kopt_ir::{Body, Registry, Value};
-pub use prune_throw_paths::PruneThrowPaths;
+use prune_throw_paths::PruneThrowPaths;
 
 /// What follows raising, for the interpreter too: it leaves no code that only builds an exception.
 pub const EARLY_STAGE: &str = "prune-throw-paths";

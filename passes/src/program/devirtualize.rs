@@ -21,7 +21,7 @@ const STEP: u64 = 16;
 /// `debug.unsupported`. Each other call becomes a switch over the functions of its type whose address is
 /// taken, and those addresses become small numbers. It expects a whole program.
 #[pass("devirtualize", on = Module)]
-pub struct Devirtualize {
+pub(super) struct Devirtualize {
     /// Whether to inline and clean up after each step, which may make more pointers constant.
     pub optimize: bool,
 }

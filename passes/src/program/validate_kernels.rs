@@ -23,7 +23,7 @@ const LEAST_HOST_ADDRESS: u64 = 1 << 16;
 /// each with the inlined and called frames from the kernel. It should follow optimization, so that dead code
 /// is no offence. Without a target, the checks that need one are skipped.
 #[pass("validate-kernels", on = Module)]
-pub struct ValidateKernels {}
+pub(super) struct ValidateKernels {}
 
 /// One reason for a refusal.
 pub(super) struct Offence<'a> {

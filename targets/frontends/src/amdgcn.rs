@@ -20,7 +20,7 @@ use crate::{opencl, printf};
 /// Raises AMDGCN intrinsics and the functions of AMD's device library. Other intrinsics become
 /// `target.intrinsic amdgpu`. A wavefront is a subgroup, of whatever size the target has.
 #[pass("raise-amdgcn", on = Module)]
-pub struct RaiseAmdgcn {}
+pub(crate) struct RaiseAmdgcn {}
 
 impl Pass for RaiseAmdgcn {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::rule::{Call, Rule, ignored, rule};
 /// Raises C's math, memory and string functions, `printf` and `vprintf`, failed assertions, `malloc` and
 /// `operator new`. A format has to be a constant.
 #[pass("raise-c-library", on = Module)]
-pub struct RaiseCLibrary {}
+pub(crate) struct RaiseCLibrary {}
 
 impl Pass for RaiseCLibrary {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -15,11 +15,11 @@ pub(crate) struct Number {
 }
 
 impl Number {
-    pub const fn signed(ty: Type) -> Self {
+    pub(crate) const fn signed(ty: Type) -> Self {
         Self { ty, signed: true }
     }
 
-    pub const fn unsigned(ty: Type) -> Self {
+    pub(crate) const fn unsigned(ty: Type) -> Self {
         Self { ty, signed: false }
     }
 }

@@ -16,12 +16,12 @@ mod raise;
 mod rule;
 mod rust;
 
-pub use amdgcn::RaiseAmdgcn;
-pub use c_library::RaiseCLibrary;
+use amdgcn::RaiseAmdgcn;
+use c_library::RaiseCLibrary;
 use kopt_ir::Registry;
-pub use nvvm::RaiseNvvm;
-pub use opencl::RaiseOpencl;
-pub use rust::RaiseRust;
+use nvvm::RaiseNvvm;
+use opencl::RaiseOpencl;
+use rust::RaiseRust;
 
 /// Raises the intrinsics and libraries of every family. Run again after inlining, it also raises what
 /// needed that, such as a `printf` whose format was a parameter.

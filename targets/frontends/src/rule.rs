@@ -36,7 +36,7 @@ impl DerefMut for Call<'_> {
 
 impl Call<'_> {
     /// The constant C string at `ptr`.
-    pub fn string_at(&self, ptr: Value) -> Option<Vec<u8>> {
+    pub(crate) fn string_at(&self, ptr: Value) -> Option<Vec<u8>> {
         let (global, offset) = constant_at(self, self.scope, ptr)?;
         let bytes = global.bytes(self.scope.module).unwrap_or_default();
         Some(bytes.iter().skip(offset).copied().take_while(|&byte| byte != 0).collect())
@@ -121,7 +121,7 @@ pub(crate) fn ignored() -> Rule {
 
 impl Rule {
     /// Builds what stands for `call`, if it fits. Integer results are resized, and pointers cast.
-    pub fn apply(&self, call: &mut Call) -> Option<Values> {
+    pub(crate) fn apply(&self, call: &mut Call) -> Option<Values> {
         let args = self.fit(call)?;
         let (values, wanted) = ((self.code)(call, &args)?, call.result_types(call.op));
         let adapt = |(&value, &ty): (&Value, &Type)| {
@@ -176,17 +176,17 @@ impl Rule {
     }
 
     /// This rule, or for calls that it leaves, `other`.
-    pub fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         rule("*", move |call, _| self.apply(call).or_else(|| other.apply(call)))
     }
 
     /// This rule, only for calls that pass `test`.
-    pub fn when(self, test: impl Fn(&Call) -> bool + Sync + 'static) -> Self {
+    pub(crate) fn when(self, test: impl Fn(&Call) -> bool + Sync + 'static) -> Self {
         rule(self.pattern, move |call, args| test(call).then(|| (self.code)(call, args)))
     }
 
     /// This rule, with `adjust` applied to its first result.
-    pub fn then(self, adjust: impl Fn(&mut Call, Value) -> Option<Value> + Sync + 'static) -> Self {
+    pub(crate) fn then(self, adjust: impl Fn(&mut Call, Value) -> Option<Value> + Sync + 'static) -> Self {
         rule(self.pattern, move |call, args| {
             let value = *(self.code)(call, args)?.first()?;
             adjust(call, value)

@@ -13,7 +13,7 @@ use crate::rule::{Call, Rule, constant_at, ignored, rule};
 /// `overflow`, and makes allocations `mem.new`. Without debug info, a call gets the place that it passes as
 /// its `core::panic::Location`.
 #[pass("raise-rust", on = Module)]
-pub struct RaiseRust {}
+pub(crate) struct RaiseRust {}
 
 impl Pass for RaiseRust {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -19,7 +19,7 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
-    pub fn has_distinct_buffers(&self) -> bool {
+    pub(crate) fn has_distinct_buffers(&self) -> bool {
         self.launch.args.iter().map(|arg| arg.buffers.len()).sum::<usize>() == self.buffers.len()
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct Report {
 }
 
 impl State {
-    pub fn new(device: &mut dyn Device, program: &Program, print_capacity: u64) -> Result<Self> {
+    pub(crate) fn new(device: &mut dyn Device, program: &Program, print_capacity: u64) -> Result<Self> {
         let address = device.allocate(HEADER_SIZE, Contents::State)?;
         let mut state = Self { address, header: [0; _] };
         if program.heap_size > 0 {
@@ -46,15 +46,15 @@ impl State {
         Ok(state)
     }
 
-    pub fn set(&mut self, field: u64, value: u64) {
+    pub(crate) fn set(&mut self, field: u64, value: u64) {
         self.header[field as usize..][..8].copy_from_slice(&value.to_le_bytes());
     }
 
-    pub fn before_launch(&self, device: &mut dyn Device) -> Result<()> {
+    pub(crate) fn before_launch(&self, device: &mut dyn Device) -> Result<()> {
         device.write(self.address, &self.header)
     }
 
-    pub fn after_launch(
+    pub(crate) fn after_launch(
         &self,
         device: &mut dyn Device,
         program: &Program,

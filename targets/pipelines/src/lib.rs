@@ -10,7 +10,7 @@ mod units;
 pub use assumptions::assume_launches;
 pub use emit::{Emit, emit, program, uses_llvm};
 use kopt_ir::Registry;
-pub use set_target::SetTarget;
+use set_target::SetTarget;
 pub use standard::{TargetOptions, interpreter_pipeline};
 pub use units::units;
 

@@ -6,7 +6,7 @@ use kopt_ir::{Body, Context, Result, pass};
 
 /// Attaches the description of a target to the module, where the passes that follow read it.
 #[pass("set-target", on = Module)]
-pub struct SetTarget {
+pub(crate) struct SetTarget {
     /// The target and its chip, such as `cuda:sm_90`.
     #[option(default = "host")]
     pub name: String,

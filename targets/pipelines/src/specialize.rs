@@ -5,7 +5,7 @@ use kopt_launch::{Assumptions, Kernel, Slot, Source, SpecializedLaunch};
 use kopt_passes::tuning::Specialize;
 
 /// The passes that promise each of `kernels` what all launches in its assumptions have in common.
-pub fn specializations(kernels: &[Kernel]) -> Pipeline {
+pub(crate) fn specializations(kernels: &[Kernel]) -> Pipeline {
     let passes =
         kernels.iter().filter_map(|kernel| Some(specialization(kernel, kernel.assumptions.as_ref()?)));
     passes.fold(Pipeline::default(), Pipeline::pass)

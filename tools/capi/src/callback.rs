@@ -7,19 +7,19 @@ use kopt::ir::text::{ParseOptions, PrintOptions};
 use kopt::ir::{Body, Diagnostic, Result};
 
 /// A pass of your own. It gets the module as `size` bytes of MLIR text and a zero, and may answer through `reply`.
-pub type KoptPass = Option<
+pub(crate) type KoptPass = Option<
     unsafe extern "C" fn(module: *const c_char, size: usize, reply: &mut KoptReply, user: *mut c_void),
 >;
 
 /// What a pass of your own has to say. Without an answer the module stays as it is.
-pub struct KoptReply(Option<Result<Vec<u8>, String>>);
+pub(crate) struct KoptReply(Option<Result<Vec<u8>, String>>);
 
 /// Replaces the module.
 ///
 /// # Safety
 /// `text` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *const c_char, size: usize) {
+pub(crate) unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *const c_char, size: usize) {
     // SAFETY: the caller's promise.
     reply.0 = Some(Ok(unsafe { crate::bytes(text.cast(), size) }));
 }
@@ -29,7 +29,7 @@ pub unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *const c
 /// # Safety
 /// `message` is a string.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_reply_error(reply: &mut KoptReply, message: *const c_char) {
+pub(crate) unsafe extern "C" fn kopt_reply_error(reply: &mut KoptReply, message: *const c_char) {
     // SAFETY: the caller's promise.
     reply.0 = Some(Err(unsafe { crate::string(message) }.unwrap_or_default()));
 }

@@ -11,12 +11,12 @@ use crate::result::KoptResult;
 use crate::{bytes, string};
 
 /// A compiler with its cache.
-pub struct KoptCompiler(Compiler);
+pub(crate) struct KoptCompiler(Compiler);
 
 /// Your memory in place of the contents of a launch file's buffer. It is read before the first launch,
 /// and written after the last if all succeed.
 #[repr(C)]
-pub struct KoptBuffer {
+pub(crate) struct KoptBuffer {
     /// The buffer's name in the launch file.
     pub name: *const c_char,
     /// Its elements.
@@ -37,7 +37,7 @@ impl KoptCompiler {
 /// # Safety
 /// Each argument is a string or null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_compiler_new(
+pub(crate) unsafe extern "C" fn kopt_compiler_new(
     cache_dir: *const c_char,
     worker: *const c_char,
 ) -> Box<KoptCompiler> {
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn kopt_compiler_new(
 
 /// Frees a compiler, or does nothing with null.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>) {
+pub(crate) extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>) {
     drop(compiler);
 }
 
@@ -62,7 +62,7 @@ pub extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>) {
 /// # Safety
 /// `kind` is a string.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_emit(
+pub(crate) unsafe extern "C" fn kopt_emit(
     compiler: &KoptCompiler,
     request: &KoptRequest,
     kind: *const c_char,
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn kopt_emit(
 /// # Safety
 /// `device` and `launches` are strings, and `buffers` points to `count` valid ones.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_run(
+pub(crate) unsafe extern "C" fn kopt_run(
     compiler: &KoptCompiler,
     request: &KoptRequest,
     device: *const c_char,

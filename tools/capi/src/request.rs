@@ -12,7 +12,7 @@ use crate::{bytes, string};
 
 /// What to compile, and how.
 #[derive(Default)]
-pub struct KoptRequest {
+pub(crate) struct KoptRequest {
     pub(crate) inputs: Vec<Input>,
     overlays: Vec<Input>,
     settings: Vec<(String, String)>,
@@ -92,13 +92,13 @@ impl KoptRequest {
 
 /// An empty request.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_request_new() -> Box<KoptRequest> {
+pub(crate) extern "C" fn kopt_request_new() -> Box<KoptRequest> {
     Box::default()
 }
 
 /// Frees a request, or does nothing with null.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
+pub(crate) extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
     drop(request);
 }
 
@@ -107,7 +107,7 @@ pub extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
 /// # Safety
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_input(
+pub(crate) unsafe extern "C" fn kopt_request_add_input(
     request: &mut KoptRequest,
     name: *const c_char,
     data: *const c_void,
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn kopt_request_add_input(
 /// # Safety
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_overlay(
+pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
     request: &mut KoptRequest,
     name: *const c_char,
     data: *const c_void,
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn kopt_request_add_overlay(
 /// # Safety
 /// `name` and `value` are strings.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_set(
+pub(crate) unsafe extern "C" fn kopt_request_set(
     request: &mut KoptRequest,
     name: *const c_char,
     value: *const c_char,
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn kopt_request_set(
 /// # Safety
 /// `passes` is a string.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptRequest, passes: *const c_char) {
+pub(crate) unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptRequest, passes: *const c_char) {
     // SAFETY: the caller's promise.
     request.steps.extend(unsafe { string(passes) }.filter(|text| !text.trim().is_empty()).map(Step::Text));
 }
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptRequest, pass
 /// # Safety
 /// `pass` may be called with `user` on each thread that uses the request, and does not unwind.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kopt_request_add_callback(
+pub(crate) unsafe extern "C" fn kopt_request_add_callback(
     request: &mut KoptRequest,
     pass: KoptPass,
     user: *mut c_void,

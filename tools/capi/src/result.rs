@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char, c_int};
 use kopt::Message;
 
 /// The status, data and diagnostics of one call.
-pub struct KoptResult {
+pub(crate) struct KoptResult {
     status: c_int,
     /// With a zero after it.
     data: Vec<u8>,
@@ -37,36 +37,36 @@ impl KoptResult {
 /// 0 for success; 1 if the input was refused; 3 if a kernel raised an exception; 4 if the device is
 /// missing or lacks a feature.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_status(result: &KoptResult) -> c_int {
+pub(crate) extern "C" fn kopt_result_status(result: &KoptResult) -> c_int {
     result.status
 }
 
 /// The code or IR that was asked for, or what the kernels printed. A zero follows it.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_data(result: &KoptResult) -> *const c_char {
+pub(crate) extern "C" fn kopt_result_data(result: &KoptResult) -> *const c_char {
     result.data.as_ptr().cast()
 }
 
 /// The size of the data in bytes, without that zero.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_size(result: &KoptResult) -> usize {
+pub(crate) extern "C" fn kopt_result_size(result: &KoptResult) -> usize {
     result.data.len() - 1
 }
 
 /// The errors, warnings and remarks, as the tools print them.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_messages(result: &KoptResult) -> *const c_char {
+pub(crate) extern "C" fn kopt_result_messages(result: &KoptResult) -> *const c_char {
     result.text.as_ptr()
 }
 
 /// The same, as a JSON array.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_messages_json(result: &KoptResult) -> *const c_char {
+pub(crate) extern "C" fn kopt_result_messages_json(result: &KoptResult) -> *const c_char {
     result.json.as_ptr()
 }
 
 /// Frees a result, or does nothing with null.
 #[unsafe(no_mangle)]
-pub extern "C" fn kopt_result_free(result: Option<Box<KoptResult>>) {
+pub(crate) extern "C" fn kopt_result_free(result: Option<Box<KoptResult>>) {
     drop(result);
 }

@@ -16,9 +16,10 @@ pub(crate) enum Activity {
 pub(crate) static LISTENER: OnceLock<fn(Activity, bool)> = OnceLock::new();
 
 impl Activity {
-    pub const ALL: [Self; 5] = [Self::Compiling, Self::Reading, Self::Emitting, Self::Driver, Self::Kernel];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Compiling, Self::Reading, Self::Emitting, Self::Driver, Self::Kernel];
 
-    pub fn during<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn during<R>(self, work: impl FnOnce() -> R) -> R {
         struct End(Activity, fn(Activity, bool));
         impl Drop for End {
             fn drop(&mut self) {

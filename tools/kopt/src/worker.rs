@@ -20,12 +20,12 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    pub fn new(program: PathBuf) -> Self {
+    pub(crate) fn new(program: PathBuf) -> Self {
         Self { program, version: OnceLock::new() }
     }
 
     /// What says which kopt and which LLVM the worker is.
-    pub fn version(&self) -> &[u8] {
+    pub(crate) fn version(&self) -> &[u8] {
         self.version.get_or_init(|| {
             let stamp = std::fs::metadata(&self.program).and_then(|file| file.modified()).ok();
             [self.run(&["--version".into()], &[]).unwrap_or_default(), format!("{stamp:?}").into_bytes()]
@@ -34,7 +34,7 @@ impl Worker {
     }
 
     /// The MLIR text of an LLVM input.
-    pub fn import(&self, input: &Input, kernels: &[String]) -> Result<Vec<u8>> {
+    pub(crate) fn import(&self, input: &Input, kernels: &[String]) -> Result<Vec<u8>> {
         let mut args = vec![
             format!("--stdin-name={}", input.name),
             "--import-only".into(),
@@ -44,7 +44,7 @@ impl Worker {
         self.run(&args, &input.bytes)
     }
 
-    pub fn emit(&self, module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Result<Vec<u8>> {
+    pub(crate) fn emit(&self, module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Result<Vec<u8>> {
         let mut args = vec![format!("--emit={}", format!("{emit:?}").to_lowercase())];
         args.extend(options.filter(|options| options.line_tables).map(|_| "-g".into()));
         let save = |bitcode: &[u8]| {

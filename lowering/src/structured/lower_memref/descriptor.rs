@@ -142,13 +142,13 @@ pub(super) struct Descriptor {
 
 impl Descriptor {
     /// A row-major buffer that starts at `base`.
-    pub fn dense(b: &mut Builder, base: Value, sizes: Extents) -> Self {
+    pub(super) fn dense(b: &mut Builder, base: Value, sizes: Extents) -> Self {
         let strides = dense_strides(b, &sizes, Extent::Static(1));
         Self { base, rank: Extent::Static(sizes.len() as i64), offset: Extent::Static(0), sizes, strides }
     }
 
     /// What the old value `memref` has become.
-    pub fn of(c: &mut Converter, memref: Value) -> Self {
+    pub(super) fn of(c: &mut Converter, memref: Value) -> Self {
         let (ty, parts) = (memref::type_of(c, memref).clone(), c.parts(memref));
         let fixed = |numbers: &[i64]| numbers.iter().copied().map(Extent::Static).collect::<Extents>();
         let shape = ty.shape.as_deref().unwrap_or(&[0; MAX_UNKNOWN_RANK]);
@@ -170,7 +170,7 @@ impl Descriptor {
     }
 
     /// The parts of this memref under the type `ty`.
-    pub fn pack(&self, b: &mut Builder, ty: Type) -> Values {
+    pub(super) fn pack(&self, b: &mut Builder, ty: Type) -> Values {
         let ty = ty.as_memref(b).expect("a memref").clone();
         let base = match space_of(b, &ty).expect("a checked type") {
             space if Space::of(b, self.base) == Some(space) => self.base,
@@ -191,7 +191,7 @@ impl Descriptor {
     }
 
     /// How many elements after the base the one at `indices` is.
-    pub fn position(&self, b: &mut Builder, indices: &[Extent]) -> Extent {
+    pub(super) fn position(&self, b: &mut Builder, indices: &[Extent]) -> Extent {
         indices.iter().zip(&self.strides).fold(self.offset, |position, (&index, &stride)| {
             let step = multiply(b, index, stride);
             add(b, position, step)
@@ -199,7 +199,7 @@ impl Descriptor {
     }
 
     /// The address of the element of type `element` at `indices`.
-    pub fn address(&self, b: &mut Builder, element: Type, indices: &[Extent]) -> Value {
+    pub(super) fn address(&self, b: &mut Builder, element: Type, indices: &[Extent]) -> Value {
         let (position, size) = (self.position(b, indices), size_and_align(b, element).0);
         match multiply(b, position, Extent::Static(size as i64)) {
             Extent::Static(0) => self.base,

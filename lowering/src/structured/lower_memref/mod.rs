@@ -29,7 +29,7 @@ use super::values::all_types;
 ///
 /// It expects a flat module, as `extract-device-code` leaves it.
 #[pass("lower-memref", on = Module)]
-pub struct LowerMemref {}
+pub(super) struct LowerMemref {}
 
 impl Pass for LowerMemref {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -95,7 +95,7 @@ entry_points! {
 
 impl Api {
     /// The loader. It stays loaded, since drivers leave threads running.
-    pub fn get() -> Result<&'static Self> {
+    pub(super) fn get() -> Result<&'static Self> {
         static API: OnceLock<Result<Api>> = OnceLock::new();
         let load = || {
             if std::env::var_os(POCL_METHOD).is_none() {
@@ -154,7 +154,7 @@ pub(super) fn create(action: &str, call: impl FnOnce(*mut i32) -> Handle) -> Res
 pub(super) struct Answer(Vec<u8>);
 
 impl Answer {
-    pub fn of(call: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Self {
+    pub(super) fn of(call: impl Fn(usize, *mut c_void, *mut usize) -> i32) -> Self {
         let mut size = 0;
         if call(0, null_mut(), &raw mut size) != 0 {
             return Self(Vec::new());
@@ -166,18 +166,18 @@ impl Answer {
         Self(bytes)
     }
 
-    pub fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         String::from_utf8_lossy(&self.0).trim_end_matches('\0').trim().to_owned()
     }
 
     /// An array of `size_t` or `cl_ulong`, or a single integer of any width.
-    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+    pub(super) fn numbers(&self) -> impl Iterator<Item = u64> {
         self.0
             .chunks(8)
             .map(|bytes| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
     }
 
-    pub fn number(&self) -> u64 {
+    pub(super) fn number(&self) -> u64 {
         self.numbers().next().unwrap_or(0)
     }
 }

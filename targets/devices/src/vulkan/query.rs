@@ -81,7 +81,7 @@ impl Support {
 
 impl Candidate {
     /// The logical device, with one queue and every feature that [`Self::info`] lists.
-    pub fn create_device(&self, instance: &ash::Instance) -> Result<ash::Device> {
+    pub(super) fn create_device(&self, instance: &ash::Instance) -> Result<ash::Device> {
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(self.family).queue_priorities(&[1.0])];
         let mut support = self.support;

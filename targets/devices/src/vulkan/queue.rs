@@ -37,7 +37,7 @@ pub(super) struct Clock {
 }
 
 impl Queue {
-    pub fn new(instance: &ash::Instance, candidate: &Candidate) -> Result<Self> {
+    pub(super) fn new(instance: &ash::Instance, candidate: &Candidate) -> Result<Self> {
         let api = candidate.create_device(instance)?;
         // SAFETY: the device was made from the candidate, with one queue of this family.
         unsafe {
@@ -64,7 +64,7 @@ impl Queue {
     }
 
     /// Runs the commands that `record` gives to their end, and says how long they took.
-    pub fn run(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<Duration> {
+    pub(super) fn run(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<Duration> {
         type Stage = vk::PipelineStageFlags;
         let (api, commands) = (&self.api, self.commands);
         let barrier = vk::MemoryBarrier::default()
@@ -111,7 +111,7 @@ impl Queue {
     }
 
     /// A buffer in the device's own memory, and its address.
-    pub fn device_buffer(&self, size: u64) -> Result<(Buffer, u64)> {
+    pub(super) fn device_buffer(&self, size: u64) -> Result<(Buffer, u64)> {
         let buffer = self.buffer(size, vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
         let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
         // SAFETY: the buffer was made for its address to be taken, and has memory.
@@ -119,7 +119,7 @@ impl Queue {
     }
 
     /// Lends `transfer` a buffer of `size` bytes that the host can reach, and the start of its memory.
-    pub fn with_staging(
+    pub(super) fn with_staging(
         &self,
         size: u64,
         transfer: impl FnOnce(vk::Buffer, *mut u8) -> Result<()>,
@@ -159,7 +159,7 @@ impl Queue {
         build().inspect_err(|_| self.destroy(buffer)).map(|()| buffer)
     }
 
-    pub fn destroy(&self, buffer: Buffer) {
+    pub(super) fn destroy(&self, buffer: Buffer) {
         // SAFETY: the queue is idle, and null handles are allowed.
         unsafe {
             self.api.destroy_buffer(buffer.handle, None);

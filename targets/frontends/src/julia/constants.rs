@@ -33,7 +33,7 @@ pub(super) enum Kind<'a> {
 
 impl<'a> Kind<'a> {
     /// Reads a name such as `+Core.Tuple#12`.
-    pub fn of(symbol: &'a str) -> Self {
+    pub(super) fn of(symbol: &'a str) -> Self {
         let name = symbol.rsplit_once('#').map_or(symbol, |(name, _)| name);
         let read = |prefix, kind: fn(&'a str) -> Self| name.strip_prefix(prefix).map(kind);
         read("+", Self::Type)
@@ -76,7 +76,7 @@ enum Identity {
 
 impl Constants {
     /// Numbers the objects of `module`, and makes its globals hold those numbers.
-    pub fn number(module: &mut Body) -> Result<Self> {
+    pub(super) fn number(module: &mut Body) -> Result<Self> {
         let (mut constants, mut known) = (Self::default(), FxHashMap::default());
         let mut free = [
             (FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING, NOTHING),
@@ -140,7 +140,7 @@ impl Constants {
     }
 
     /// Replaces `load` if it reads one of the globals.
-    pub fn replace_load(&self, b: &mut Builder, load: mem::Load) {
+    pub(super) fn replace_load(&self, b: &mut Builder, load: mem::Load) {
         let (mut base, mut offset) = mem::base_and_offset(b, load.ptr(b));
         let index = b.def::<mem::Offset>(base).map(|step| (step.ptr(b), step.bytes(b)));
         if let Some((table, _)) = index {
@@ -193,7 +193,7 @@ impl Constants {
     }
 
     /// Why the variable whose binding is `binding` cannot be used.
-    pub fn variable_refusal(&self, ir: &Body, binding: Option<Value>, what: &str) -> Refusal {
+    pub(super) fn variable_refusal(&self, ir: &Body, binding: Option<Value>, what: &str) -> Refusal {
         let name = binding.and_then(|binding| self.object_at(ir, binding)?);
         Refusal {
             cause: "global-variable",
@@ -206,7 +206,7 @@ impl Constants {
     }
 
     /// Replaces `op` with the reason why it cannot run, if it touches an object of the host.
-    pub fn explain_access(&self, b: &mut Builder, op: Op) {
+    pub(super) fn explain_access(&self, b: &mut Builder, op: Op) {
         let groups = b.op_def(op).operands.iter().enumerate().filter(|(_, group)| !group.effects.is_empty());
         let mut pointers = groups.flat_map(|(at, _)| b.operand_group(op, at)).copied();
         let refusal = match pointers.find_map(|ptr| Some((ptr, self.object_at(b, ptr)?))) {

@@ -19,7 +19,7 @@ pub(super) struct Exception {
 }
 
 impl Exception {
-    pub fn of_type(name: &str) -> Self {
+    pub(super) fn of_type(name: &str) -> Self {
         Self { type_name: name.to_owned(), detail: None }
     }
 
@@ -41,7 +41,7 @@ impl Exception {
     }
 
     /// Ends the block with this exception where `op` stands. What followed becomes unreachable.
-    pub fn raise_at(&self, b: &mut Builder, op: Op) {
+    pub(super) fn raise_at(&self, b: &mut Builder, op: Op) {
         let message = self
             .detail
             .as_ref()
@@ -56,7 +56,7 @@ impl Exception {
 pub(super) struct Thrown(FxHashMap<(Ident, Op), Exception>);
 
 impl Thrown {
-    pub fn find(module: &Body, symbols: &SymbolTable) -> Self {
+    pub(super) fn find(module: &Body, symbols: &SymbolTable) -> Self {
         let (tracer, mut thrown) = (Tracer { module, symbols }, FxHashMap::default());
         for (name, ir) in symbols.iter().filter_map(|(name, op)| Some((name, module.body(op)?))) {
             thrown.extend(ir.walk().filter_map(|op| Some(((name, op), tracer.thrown_by(ir, op)?))));
@@ -65,7 +65,7 @@ impl Thrown {
     }
 
     /// What the call `op` of the function `ir` throws.
-    pub fn get(&self, ir: &Body, op: Op) -> Option<&Exception> {
+    pub(super) fn get(&self, ir: &Body, op: Op) -> Option<&Exception> {
         self.0.get(&(ir.symbol_name(ir.root())?, op))
     }
 }

@@ -31,7 +31,7 @@ pub(super) enum SmallTag {
 }
 
 impl SmallTag {
-    pub fn value(self) -> u64 {
+    pub(super) fn value(self) -> u64 {
         (self as u64) << 4
     }
 }

@@ -25,7 +25,7 @@ use crate::rule::{Rule, ignored, rule, same_op};
 /// Code that uses warps gets 32 lanes: half of a subgroup of 64, or else a target whose subgroup size is
 /// set to 32.
 #[pass("raise-nvvm", on = Module)]
-pub struct RaiseNvvm {}
+pub(crate) struct RaiseNvvm {}
 
 impl Pass for RaiseNvvm {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

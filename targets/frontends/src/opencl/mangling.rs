@@ -22,7 +22,7 @@ impl Param {
     const OPAQUE: Self = Self { signed: false, lane_size: 0, lanes: 1, is_pointer: false };
 
     /// The bytes that it takes in an array, where three lanes take the room of four.
-    pub fn size(self) -> u64 {
+    pub(super) fn size(self) -> u64 {
         u64::from(self.lane_size) * u64::from(self.lanes).next_power_of_two()
     }
 }
@@ -36,7 +36,7 @@ enum Wrapper {
 
 impl<'a> Mangled<'a> {
     /// Reads `_Z<length><name><parameters>`.
-    pub fn parse(symbol: &'a str) -> Option<Self> {
+    pub(super) fn parse(symbol: &'a str) -> Option<Self> {
         let mut reader = Reader { rest: symbol.strip_prefix("_Z")?, substitutions: Vec::new() };
         let name = reader.name()?;
         let mut params = Vec::new();

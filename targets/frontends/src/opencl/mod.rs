@@ -18,7 +18,7 @@ use crate::rule::{Rule, grid_value, rule};
 
 /// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for images, pipes and enqueuing.
 #[pass("raise-opencl", on = Module)]
-pub struct RaiseOpencl {}
+pub(crate) struct RaiseOpencl {}
 
 impl Pass for RaiseOpencl {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

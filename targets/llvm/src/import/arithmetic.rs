@@ -64,7 +64,7 @@ fn plain(opcode: Opcode) -> Option<Plain> {
 }
 
 impl Function<'_, '_> {
-    pub fn arithmetic(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn arithmetic(&mut self, source: Val) -> Fits<Values> {
         let opcode = source.opcode();
         if opcode == Opcode::Select {
             return self.select(source);
@@ -97,7 +97,7 @@ impl Function<'_, '_> {
     }
 
     /// Gives the op that was just built for `result` the flags of `source`.
-    pub fn copy_flags(&mut self, source: Val, result: Value) {
+    pub(super) fn copy_flags(&mut self, source: Val, result: Value) {
         let Some(op) = self.b.defining_op(result).filter(|_| source.kind() == ValKind::Instruction) else {
             return;
         };

@@ -39,12 +39,12 @@ const RMW_KINDS: [Option<RmwKind>; 21] = {
 const SATURATING_SUB: u32 = 18;
 
 impl Function<'_, '_> {
-    pub fn scope(&self, access: Val) -> Scope {
+    pub(super) fn scope(&self, access: Val) -> Scope {
         self.module.scopes.get(&access.sync_scope()).copied().unwrap_or(Scope::System)
     }
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
-    pub fn atomic(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn atomic(&mut self, source: Val) -> Fits<Values> {
         let scope = self.scope(source);
         let relaxed = |number| ordering(number).unwrap_or(Ordering::Relaxed);
         if source.opcode() == Opcode::Fence {

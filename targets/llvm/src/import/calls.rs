@@ -11,7 +11,7 @@ use super::function::Function;
 use super::{Fits, intrinsics};
 
 impl Function<'_, '_> {
-    pub fn call(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn call(&mut self, source: Val) -> Fits<Values> {
         let mut callee = source.callee();
         while callee.kind() == ValKind::Alias {
             callee = callee.aliasee();

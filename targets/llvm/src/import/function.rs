@@ -185,7 +185,7 @@ impl Function<'_, '_> {
     }
 
     /// Imports an instruction that is neither a phi nor a branch, or a constant expression.
-    pub fn instruction(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn instruction(&mut self, source: Val) -> Fits<Values> {
         use Opcode::*;
         let one = |value| Values::from_elem(value, 1);
         match source.opcode() {
@@ -248,7 +248,7 @@ impl Function<'_, '_> {
     }
 
     /// Builds in the prologue, whose values every block can use.
-    pub fn in_prologue<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_prologue<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let saved = (self.b.point, self.b.loc);
         (self.b.point, self.b.loc) = (Point::End(self.prologue), self.b.loc(self.b.root()));
         let built = build(self);
@@ -257,19 +257,19 @@ impl Function<'_, '_> {
     }
 
     /// A new stack slot.
-    pub fn slot(&mut self, size: u64, align: u64) -> Value {
+    pub(super) fn slot(&mut self, size: u64, align: u64) -> Value {
         self.in_prologue(|function| mem::Alloca::build(&mut function.b, size, align))
     }
 
     /// `ptr` as a pointer of the source's type `ty`.
-    pub fn cast_to(&mut self, ptr: Value, ty: super::api::Ty) -> Value {
+    pub(super) fn cast_to(&mut self, ptr: Value, ty: super::api::Ty) -> Value {
         let space =
             ty.address_space().map_or(Space::Generic, |number| self.module.types.pointer_space(number));
         self.b.cast_ptr(ptr, space)
     }
 
     /// Whether the current block can run twice in one call.
-    pub fn is_in_loop(&self) -> bool {
+    pub(super) fn is_in_loop(&self) -> bool {
         let leads_back = |block| successors(block).any(|next| next == self.current);
         self.current != self.first && reverse_post_order(self.current).into_iter().any(leads_back)
     }

@@ -31,7 +31,7 @@ impl Contents {
 }
 
 impl Importer<'_> {
-    pub fn import_global(&self, b: &mut Builder, global: Val) -> Result<()> {
+    pub(super) fn import_global(&self, b: &mut Builder, global: Val) -> Result<()> {
         let (layout, name) = (self.types.layout, global.name());
         let size = layout.size(global.value_type());
         if name == "llvm.global_ctors" && size > 0 {
@@ -66,7 +66,7 @@ impl Importer<'_> {
     }
 
     /// Where a global variable or function lives.
-    pub fn space_of(&self, symbol: Val) -> Space {
+    pub(super) fn space_of(&self, symbol: Val) -> Space {
         match symbol.kind() {
             ValKind::Variable => self.types.variable_space(symbol.ty().address_space().unwrap_or(0)),
             _ => Space::Generic,
@@ -74,7 +74,7 @@ impl Importer<'_> {
     }
 
     /// Whether `global` is an `extern __shared__` array, whose size the launch chooses.
-    pub fn is_dynamic_workgroup(&self, global: Val) -> bool {
+    pub(super) fn is_dynamic_workgroup(&self, global: Val) -> bool {
         self.space_of(global) == Space::Workgroup && self.types.layout.size(global.value_type()) == 0
     }
 

@@ -175,7 +175,7 @@ fn base_name(name: &str) -> &str {
 }
 
 impl Function<'_, '_> {
-    pub fn intrinsic(&mut self, call: Val, full_name: &str) -> Fits<Values> {
+    pub(super) fn intrinsic(&mut self, call: Val, full_name: &str) -> Fits<Values> {
         let name = base_name(full_name);
         let Some(becomes) = lookup(name) else { return self.special_intrinsic(call, name, full_name) };
         if let Becomes::Nothing = becomes {

@@ -15,7 +15,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn of(cx: &Context, name: &str, bytes: &[u8]) -> Self {
+    pub(super) fn of(cx: &Context, name: &str, bytes: &[u8]) -> Self {
         let mut functions = FxHashMap::default();
         let text = if super::is_bitcode(bytes) { "".into() } else { String::from_utf8_lossy(bytes) };
         let mut lines = text.lines().map(str::trim).zip(1..);
@@ -34,7 +34,7 @@ impl Lines {
     }
 
     /// The locations of the function `name`, and then of each of its `count` instructions.
-    pub fn locations(&self, cx: &Context, name: &str, count: usize) -> Option<Vec<Loc>> {
+    pub(super) fn locations(&self, cx: &Context, name: &str, count: usize) -> Option<Vec<Loc>> {
         let (file, function) = (self.file?, cx.ident(name));
         let lines = self.functions.get(name).map_or(&[0][..], Vec::as_slice);
         let line = |index| lines[if lines.len() == count + 1 { index } else { 0 }];

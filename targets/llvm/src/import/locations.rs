@@ -13,14 +13,14 @@ use super::api::{Metadata, MetadataKind, Val, VariableRecord};
 
 /// The positions of the raw operands of debug nodes.
 mod operand {
-    pub const LOCATION_SCOPE: u32 = 0;
-    pub const INLINED_AT: u32 = 1;
-    pub const SCOPE_FILE: u32 = 0;
-    pub const SCOPE_PARENT: u32 = 1;
-    pub const SUBPROGRAM_NAME: u32 = 2;
-    pub const LINKAGE_NAME: u32 = 3;
-    pub const FILE_NAME: u32 = 0;
-    pub const VARIABLE_NAME: u32 = 1;
+    pub(super) const LOCATION_SCOPE: u32 = 0;
+    pub(super) const INLINED_AT: u32 = 1;
+    pub(super) const SCOPE_FILE: u32 = 0;
+    pub(super) const SCOPE_PARENT: u32 = 1;
+    pub(super) const SUBPROGRAM_NAME: u32 = 2;
+    pub(super) const LINKAGE_NAME: u32 = 3;
+    pub(super) const FILE_NAME: u32 = 0;
+    pub(super) const VARIABLE_NAME: u32 = 1;
 }
 
 /// More lexical blocks than this around a place are a cycle.
@@ -37,19 +37,19 @@ pub(super) struct Locations<'a> {
 }
 
 impl<'a> Locations<'a> {
-    pub fn new(cx: &'a Context, attachment: u32) -> Self {
+    pub(super) fn new(cx: &'a Context, attachment: u32) -> Self {
         let (locations, scopes, expressions) = Default::default();
         Self { cx, attachment, locations, scopes, expressions }
     }
 
     /// The location of a function that has a subprogram.
-    pub fn of_function(&self, function: Val) -> Option<Loc> {
+    pub(super) fn of_function(&self, function: Val) -> Option<Loc> {
         let subprogram = function.global_attachment(self.attachment)?.only(MetadataKind::Subprogram)?;
         Some(self.position(subprogram, subprogram.line(), 0))
     }
 
     /// A `DILocation` with the calls that it was inlined at.
-    pub fn get(&self, location: Metadata) -> Loc {
+    pub(super) fn get(&self, location: Metadata) -> Loc {
         let mut known = self.locations.borrow_mut();
         let mut chain = Vec::new();
         let mut seen = FxHashSet::default();
@@ -69,7 +69,7 @@ impl<'a> Locations<'a> {
     }
 
     /// The variable of `record`, unless the record holds a piece of it or something computed from it.
-    pub fn variable(&self, record: &VariableRecord) -> Option<Variable> {
+    pub(super) fn variable(&self, record: &VariableRecord) -> Option<Variable> {
         let is_whole =
             *self.expressions.borrow_mut().entry(record.expression()).or_insert_with(|| record.is_whole());
         let name = record.variable.operand(operand::VARIABLE_NAME)?.text().filter(|_| is_whole)?;

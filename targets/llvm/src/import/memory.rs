@@ -27,7 +27,7 @@ pub(super) enum Step {
 
 impl Importer<'_> {
     /// The steps of a `getelementptr`, with neighbouring constants added up.
-    pub fn steps(&self, gep: Val) -> Fits<Vec<Step>> {
+    pub(super) fn steps(&self, gep: Val) -> Fits<Vec<Step>> {
         let (layout, mut steps, mut ty) = (self.types.layout, Vec::new(), gep.source_type());
         if ty.kind() == TyKind::Other && layout.size(ty) == 0 {
             return Err(format!("the type {ty}").into());
@@ -82,7 +82,7 @@ impl Importer<'_> {
 }
 
 impl Function<'_, '_> {
-    pub fn alloca(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn alloca(&mut self, source: Val) -> Fits<Value> {
         let (types, ty) = (&self.module.types, source.allocated_type());
         let is_widened = self.is_pointer_slot(source);
         let (size, align) =
@@ -108,7 +108,7 @@ impl Function<'_, '_> {
             && self.module.types.is_narrow_pointer(source.allocated_type())
     }
 
-    pub fn element_pointer(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn element_pointer(&mut self, source: Val) -> Fits<Values> {
         let bases = self.leaves(source.operand(0))?;
         let count = self.module.types.leaves(source.ty())?.len();
         let mut pointers: Values =
@@ -131,11 +131,11 @@ impl Function<'_, '_> {
     }
 
     /// A pointer to access through, in its own space where that is plain to see.
-    pub fn address(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn address(&mut self, source: Val) -> Fits<Value> {
         self.value(source).map(|ptr| mem::without_cast(&self.b, ptr))
     }
 
-    pub fn load(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn load(&mut self, source: Val) -> Fits<Values> {
         let (ty, align) = (source.ty(), u64::from(source.alignment()));
         let ptr = self.address(source.operand(0))?;
         if let Some(ordering) = ordering(source.ordering()) {
@@ -163,7 +163,7 @@ impl Function<'_, '_> {
     }
 
     /// Loads each leaf of `ty`, and lets `annotate` see the op.
-    pub fn load_leaves(
+    pub(super) fn load_leaves(
         &mut self,
         ptr: Value,
         ty: Ty,
@@ -181,7 +181,7 @@ impl Function<'_, '_> {
         Ok(self.module.types.leaves(ty)?.iter().map(load).collect())
     }
 
-    pub fn store(&mut self, source: Val) -> Fits<()> {
+    pub(super) fn store(&mut self, source: Val) -> Fits<()> {
         let (stored, align) = (source.operand(0), u64::from(source.alignment()));
         let (ty, ptr) = (stored.ty(), self.address(source.operand(1))?);
         if let Some(ordering) = ordering(source.ordering()) {

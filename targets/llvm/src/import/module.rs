@@ -48,7 +48,7 @@ pub(super) struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(
+    pub(super) fn new(
         cx: &'a Context,
         module: Module,
         name: &str,
@@ -86,7 +86,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<Body> {
+    pub(super) fn run(mut self) -> Result<Body> {
         self.check_layout()?;
         self.name_symbols();
         let mut module = builtin::Module::empty(self.cx, self.loc);
@@ -129,16 +129,16 @@ impl<'a> Importer<'a> {
     }
 
     /// The symbol that references to a global or function name.
-    pub fn name(&self, symbol: Val) -> Ident {
+    pub(super) fn name(&self, symbol: Val) -> Ident {
         self.names[&symbol]
     }
 
-    pub fn error(&self, message: String) -> Diagnostic {
+    pub(super) fn error(&self, message: String) -> Diagnostic {
         Diagnostic::error(self.loc, message).with_code("unsupported-llvm")
     }
 
     /// Whether `--kernel` names `symbol`.
-    pub fn is_named_kernel(&self, symbol: Val) -> bool {
+    pub(super) fn is_named_kernel(&self, symbol: Val) -> bool {
         self.options.kernels.iter().any(|name| *name == symbol.name())
     }
 

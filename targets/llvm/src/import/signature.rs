@@ -37,7 +37,7 @@ struct Signature {
 
 impl Importer<'_> {
     /// Imports `function` as `name`: as a kernel, if the symbol that makes it one is given.
-    pub fn import_function(
+    pub(super) fn import_function(
         &self,
         b: &mut Builder,
         function: Val,

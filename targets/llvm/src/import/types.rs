@@ -33,7 +33,7 @@ pub(super) struct TypeMap<'a> {
 }
 
 impl<'a> TypeMap<'a> {
-    pub fn new(cx: &'a Context, layout: Layout, triple: &str) -> Self {
+    pub(super) fn new(cx: &'a Context, layout: Layout, triple: &str) -> Self {
         let arch = match triple {
             _ if triple.is_empty() || triple.starts_with("nvptx") => Arch::Cuda,
             _ if triple.starts_with("amdgcn") => Arch::Amdgpu,
@@ -44,7 +44,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The memory that a global variable in address space `number` lives in.
-    pub fn variable_space(&self, number: u32) -> Space {
+    pub(super) fn variable_space(&self, number: u32) -> Space {
         match (self.arch, number) {
             (_, 3) => Space::Workgroup,
             (Arch::Opencl, 2) | (Arch::Cuda | Arch::Amdgpu | Arch::Host, 4) => Space::Constant,
@@ -54,7 +54,7 @@ impl<'a> TypeMap<'a> {
 
     /// The space of pointers in address space `number`. Generic is always right, so it serves where a
     /// number has several uses: SPIR's 0 and AMD's 4, which also holds kernel arguments.
-    pub fn pointer_space(&self, number: u32) -> Space {
+    pub(super) fn pointer_space(&self, number: u32) -> Space {
         match (self.arch, number) {
             (_, 1) => Space::Global,
             (_, 3) => Space::Workgroup,
@@ -65,12 +65,12 @@ impl<'a> TypeMap<'a> {
     }
 
     /// Whether `ty` is a pointer that the source keeps in other than the 8 bytes that ours take.
-    pub fn is_narrow_pointer(&self, ty: Ty) -> bool {
+    pub(super) fn is_narrow_pointer(&self, ty: Ty) -> bool {
         ty.address_space().is_some_and(|space| self.layout.pointer_size(space) != 8)
     }
 
     /// The type of a number, a pointer or a vector of numbers.
-    pub fn leaf(&self, ty: Ty) -> Fits<Type> {
+    pub(super) fn leaf(&self, ty: Ty) -> Fits<Type> {
         Ok(match ty.kind() {
             TyKind::Half => Type::F16,
             TyKind::BFloat => Type::BF16,
@@ -88,7 +88,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The number of leaves of `ty`.
-    pub fn count(&self, ty: Ty) -> u64 {
+    pub(super) fn count(&self, ty: Ty) -> u64 {
         if let Some(&count) = self.counts.borrow().get(&ty) {
             return count;
         }
@@ -106,7 +106,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The leaves of `ty`. One of a type that has no counterpart is an `i64`, which can only be passed on.
-    pub fn leaves(&self, ty: Ty) -> Fits<Rc<[Leaf]>> {
+    pub(super) fn leaves(&self, ty: Ty) -> Fits<Rc<[Leaf]>> {
         if let Some(leaves) = self.leaves.borrow().get(&ty) {
             return Ok(leaves.clone());
         }
@@ -128,7 +128,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The types of the leaves of all of `types`.
-    pub fn flatten(&self, types: impl IntoIterator<Item = Ty>) -> Fits<Types> {
+    pub(super) fn flatten(&self, types: impl IntoIterator<Item = Ty>) -> Fits<Types> {
         let mut flat = Types::new();
         for ty in types {
             flat.extend(self.leaves(ty)?.iter().map(|leaf| leaf.ty));
@@ -137,7 +137,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The fields or elements of `ty` with their offsets, unless it is a leaf. It has few leaves.
-    pub fn parts(&self, ty: Ty) -> Option<Vec<(Ty, u64)>> {
+    pub(super) fn parts(&self, ty: Ty) -> Option<Vec<(Ty, u64)>> {
         let repeated =
             |element, length| (0..length).map(|at| (element, at * self.layout.size(element))).collect();
         match ty.kind() {
@@ -154,7 +154,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The positions, among the leaves of `ty`, of those of the part that `path` leads to.
-    pub fn range(&self, mut ty: Ty, path: &[u32]) -> std::ops::Range<usize> {
+    pub(super) fn range(&self, mut ty: Ty, path: &[u32]) -> std::ops::Range<usize> {
         let mut start = 0;
         for &index in path {
             (start, ty) = match ty.kind() {

@@ -8,7 +8,7 @@ use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
 use super::function::Function;
 
 impl Function<'_, '_> {
-    pub fn leaves(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn leaves(&mut self, source: Val) -> Fits<Values> {
         if let Some(leaves) = self.values.get(&source) {
             return Ok(leaves.clone());
         }
@@ -17,7 +17,7 @@ impl Function<'_, '_> {
         Ok(leaves)
     }
 
-    pub fn all_leaves(&mut self, sources: impl IntoIterator<Item = Val>) -> Fits<Values> {
+    pub(super) fn all_leaves(&mut self, sources: impl IntoIterator<Item = Val>) -> Fits<Values> {
         let mut all = Values::new();
         for source in sources {
             all.extend(self.leaves(source)?);
@@ -26,7 +26,7 @@ impl Function<'_, '_> {
     }
 
     /// A number, a pointer or a vector of numbers, to compute with.
-    pub fn value(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn value(&mut self, source: Val) -> Fits<Value> {
         self.module.types.leaf(source.ty())?;
         Ok(self.leaves(source)?[0])
     }

@@ -15,7 +15,7 @@ use super::module::Importer;
 
 impl Importer<'_> {
     /// Whether `function` is a definition that gets the extra parameter.
-    pub fn takes_packed_arguments(&self, function: Val) -> bool {
+    pub(super) fn takes_packed_arguments(&self, function: Val) -> bool {
         let is_variadic = function.kind() == ValKind::Function && function.value_type().is_variadic();
         is_variadic && !function.is_declaration() && matches!(self.types.arch, Arch::Cuda | Arch::Amdgpu)
     }
@@ -27,7 +27,7 @@ impl Importer<'_> {
 
 impl Function<'_, '_> {
     /// The arguments of `call` for a `callee` that takes them packed.
-    pub fn pack_arguments(&mut self, call: Val, callee: Val) -> Fits<Values> {
+    pub(super) fn pack_arguments(&mut self, call: Val, callee: Val) -> Fits<Values> {
         let (module, fixed) = (self.module, callee.params().count());
         let (mut fields, mut end, mut most_aligned) = (Vec::new(), 0_u64, 1);
         for (position, argument) in call.arguments().enumerate().skip(fixed) {
@@ -59,7 +59,7 @@ impl Function<'_, '_> {
     }
 
     /// `llvm.va_start`, `llvm.va_copy` or `llvm.va_end`.
-    pub fn list_intrinsic(&mut self, call: Val, name: &str) -> Fits<()> {
+    pub(super) fn list_intrinsic(&mut self, call: Val, name: &str) -> Fits<()> {
         if !matches!(self.module.types.arch, Arch::Cuda | Arch::Amdgpu) {
             return Err("a variable number of arguments".into());
         }

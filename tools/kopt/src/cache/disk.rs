@@ -30,7 +30,7 @@ fn checksum(key: Key, entry: &[u8]) -> blake3::Hash {
 }
 
 impl Folder {
-    pub fn new(path: PathBuf, limit: u64) -> Self {
+    pub(super) fn new(path: PathBuf, limit: u64) -> Self {
         Self { path, limit, allowance: 0.into() }
     }
 
@@ -38,7 +38,7 @@ impl Folder {
         self.path.join(format!("{}{ENTRY}", key.0))
     }
 
-    pub fn read(&self, key: Key) -> Option<Vec<u8>> {
+    pub(super) fn read(&self, key: Key) -> Option<Vec<u8>> {
         let bytes = fs::read(self.file(key)).ok()?;
         let (sum, entry) = bytes.strip_prefix(HEADER)?.split_first_chunk::<{ blake3::OUT_LEN }>()?;
         // The time says which entries to drop first; a folder that is read-only still serves.
@@ -46,7 +46,7 @@ impl Folder {
         (checksum(key, entry) == *sum).then(|| entry.to_vec())
     }
 
-    pub fn write(&self, key: Key, entry: &[u8]) {
+    pub(super) fn write(&self, key: Key, entry: &[u8]) {
         let is_allowed = self
             .allowance
             .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(entry.len() as u64 + 1))

@@ -5,26 +5,26 @@ use std::sync::LazyLock;
 
 /// A hash of all that a result depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub(super) blake3::Hash);
+pub(super) struct Key(pub(super) blake3::Hash);
 
 /// Gathers the parts of a [`Key`]. Which build of kopt is running is always one of them.
 #[derive(Clone)]
-pub struct KeyBuilder(blake3::Hasher);
+pub(super) struct KeyBuilder(blake3::Hasher);
 
 impl KeyBuilder {
     /// Starts the key of an entry of this `kind`.
-    pub fn new(kind: &str) -> Self {
+    pub(super) fn new(kind: &str) -> Self {
         Self(blake3::Hasher::new()).with(&*BUILD).with(kind)
     }
 
     /// Adds a part. Each is counted, so that no two lists of parts run together alike.
-    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+    pub(super) fn with(mut self, part: impl AsRef<[u8]>) -> Self {
         self.0.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
         self
     }
 
     /// The key.
-    pub fn finish(&self) -> Key {
+    pub(super) fn finish(&self) -> Key {
         Key(self.0.finalize())
     }
 }

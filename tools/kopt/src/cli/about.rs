@@ -5,7 +5,7 @@ use kopt_ir::Registry;
 
 #[derive(Args)]
 #[command(next_help_heading = "Information")]
-pub struct AboutArgs {
+pub(super) struct AboutArgs {
     /// Print a script that completes these flags in SHELL
     #[arg(long, value_name = "SHELL")]
     completions: Option<clap_complete::Shell>,
@@ -19,7 +19,7 @@ pub struct AboutArgs {
 
 impl AboutArgs {
     /// The answer, if one was asked of the tool whose flags are `A`.
-    pub fn answer<A: CommandFactory>(&self, registry: &Registry) -> Option<Vec<u8>> {
+    pub(super) fn answer<A: CommandFactory>(&self, registry: &Registry) -> Option<Vec<u8>> {
         if let Some(shell) = self.completions {
             let command = A::command();
             let passes = registry.passes().iter().map(|pass| pass.info.name);

@@ -11,7 +11,7 @@ use crate::{Cache, Compiler, Input, Options, Passes, Result, TargetOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Compiling")]
-pub struct CompileArgs {
+pub(super) struct CompileArgs {
     /// The passes to run before the target's own, as in 'builtin.module(func.func(cse))'
     #[arg(long, short = 'p', value_name = "PIPELINE")]
     pub pass_pipeline: Option<String>,
@@ -73,11 +73,11 @@ enum DiagnosticsFormat {
 }
 
 impl CompileArgs {
-    pub fn console(&self) -> Console {
+    pub(super) fn console(&self) -> Console {
         Console::new(self.diagnostics_format == DiagnosticsFormat::Json, self.remarks)
     }
 
-    pub fn compiler(&self, registry: Registry) -> Compiler {
+    pub(super) fn compiler(&self, registry: Registry) -> Compiler {
         let mut cache = Cache::in_memory(0);
         if let Some(folder) = &self.cache_dir {
             match std::fs::create_dir_all(folder) {
@@ -91,7 +91,7 @@ impl CompileArgs {
     }
 
     /// The options for the target `name`.
-    pub fn target(&self, name: &str) -> Result<TargetOptions> {
+    pub(super) fn target(&self, name: &str) -> Result<TargetOptions> {
         let mut target = TargetOptions::new(name);
         target.features = self.features.clone();
         target.subgroup_size = self.subgroup_size;
@@ -102,7 +102,7 @@ impl CompileArgs {
         Ok(target)
     }
 
-    pub fn options(&self, target: Option<&str>) -> Result<Options> {
+    pub(super) fn options(&self, target: Option<&str>) -> Result<Options> {
         Ok(Options {
             target: target.map(|name| self.target(name)).transpose()?,
             pipeline: self.pass_pipeline.clone().map(Passes::Text),
@@ -117,7 +117,7 @@ impl CompileArgs {
     }
 
     /// The first of the flags that were given and mean nothing without a target.
-    pub fn needs_target(&self) -> Option<&'static str> {
+    pub(super) fn needs_target(&self) -> Option<&'static str> {
         let flags = [
             ("--features", !self.features.is_empty()),
             ("--subgroup-size", self.subgroup_size.is_some()),
@@ -134,6 +134,6 @@ fn bytes(text: &str) -> Result<u64, parse_size::Error> {
 }
 
 /// The inputs, as messages and titles name them.
-pub fn names(paths: &[PathBuf]) -> String {
+pub(super) fn names(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
 }

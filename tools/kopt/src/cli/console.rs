@@ -8,13 +8,13 @@ use kopt_ir::Severity;
 use crate::{Error, Message, Result};
 
 #[derive(Clone, Copy)]
-pub struct Console {
+pub(super) struct Console {
     json: bool,
     remarks: bool,
 }
 
 /// Whether standard error takes colours, by the conventions `NO_COLOR` and `CLICOLOR_FORCE`.
-pub fn wants_colour() -> bool {
+pub(super) fn wants_colour() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_capable =
         || std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
@@ -22,16 +22,16 @@ pub fn wants_colour() -> bool {
 }
 
 /// Writes to standard error. If that fails there is nowhere to say so.
-pub fn eprint(text: &str) {
+pub(super) fn eprint(text: &str) {
     _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 impl Console {
-    pub fn new(json: bool, remarks: bool) -> Self {
+    pub(super) fn new(json: bool, remarks: bool) -> Self {
         Self { json, remarks }
     }
 
-    pub fn show(self, messages: &[Message]) {
+    pub(super) fn show(self, messages: &[Message]) {
         for message in messages.iter().filter(|message| self.remarks || message.severity != Severity::Remark)
         {
             match serde_json::to_string(message) {
@@ -41,12 +41,12 @@ impl Console {
         }
     }
 
-    pub fn warn(self, text: String) {
+    pub(super) fn warn(self, text: String) {
         self.show(&[Message::new(Severity::Warning, text)]);
     }
 
     /// Runs the tool's work, shows its error or panic, and gives the exit status.
-    pub fn finish(self, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
+    pub(super) fn finish(self, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
         crate::error::guarded(work).unwrap_or_else(|error: Error| {
             self.show(&error.messages);
             ExitCode::from(error.exit_status())

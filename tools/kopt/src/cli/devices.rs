@@ -9,7 +9,7 @@ use crate::run::INTERPRETER;
 use crate::{Error, Result};
 
 /// Asks for each kind in a process of its own: two drivers that bring different LLVMs can crash each other.
-pub fn list_each_kind() -> Result<ExitCode> {
+pub(super) fn list_each_kind() -> Result<ExitCode> {
     for kind in [INTERPRETER].into_iter().chain(kopt_devices::KINDS) {
         let ask = |program| Command::new(program).args(["--list-devices", "--device", kind]).status();
         // A driver that crashes has been reported by that process, and does not hide the others.
@@ -21,7 +21,7 @@ pub fn list_each_kind() -> Result<ExitCode> {
 }
 
 /// What `--list-devices` says of the devices of one kind.
-pub fn describe(kind: &str) -> String {
+pub(super) fn describe(kind: &str) -> String {
     if kind == INTERPRETER {
         return format!("{INTERPRETER} 0: the interpreter\n");
     }
@@ -44,7 +44,7 @@ pub fn describe(kind: &str) -> String {
 }
 
 /// A device that tells the supervising process whether it is running the driver's code or the user's.
-pub struct Announced(pub Box<dyn Device>);
+pub(super) struct Announced(pub Box<dyn Device>);
 
 impl Device for Announced {
     fn info(&self) -> DeviceInfo {

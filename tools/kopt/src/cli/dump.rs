@@ -12,7 +12,7 @@ use super::{console, output};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Watching passes")]
-pub struct DumpArgs {
+pub(super) struct DumpArgs {
     /// Print the IR before these passes
     #[arg(long = "mlir-print-ir-before", value_delimiter = ',', value_name = "PASSES")]
     before: Vec<String>,
@@ -39,7 +39,7 @@ pub struct DumpArgs {
     tree_dir: Option<PathBuf>,
 }
 
-pub struct Dump {
+pub(super) struct Dump {
     args: DumpArgs,
     options: PrintOptions,
     count: AtomicUsize,
@@ -48,11 +48,11 @@ pub struct Dump {
 
 impl DumpArgs {
     /// The passes that the flags name.
-    pub fn named_passes(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn named_passes(&self) -> impl Iterator<Item = &str> {
         self.before.iter().chain(&self.after).map(String::as_str)
     }
 
-    pub fn instrument(&self, options: &PrintOptions) -> Option<Dump> {
+    pub(super) fn instrument(&self, options: &PrintOptions) -> Option<Dump> {
         let is_wanted = self.before_all
             || self.after_all
             || self.after_change

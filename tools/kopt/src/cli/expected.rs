@@ -23,7 +23,12 @@ struct Expectation {
 
 /// An error for each of `messages` that the part `range` of `source` does not announce, and for each
 /// announcement that is not met.
-pub fn mismatches(cx: &Context, source: &Source, range: Range<usize>, messages: &[Message]) -> Vec<Message> {
+pub(super) fn mismatches(
+    cx: &Context,
+    source: &Source,
+    range: Range<usize>,
+    messages: &[Message],
+) -> Vec<Message> {
     let mut expectations = match read(source, range) {
         Ok(expectations) => expectations,
         Err(error) => return vec![Message::resolve(cx, &error)],

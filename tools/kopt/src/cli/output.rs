@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::{Error, Result};
 
 /// Writes to the file `path`, or to standard output for none or `-`.
-pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+pub(super) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path.filter(|path| *path != Path::new("-")) {
         Some(path) => replace(path, bytes)
             .map_err(|error| Error::refused(format!("cannot write {}: {error}", path.display()))),
@@ -15,7 +15,7 @@ pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 }
 
 /// Writes to standard output. A reader that has gone away is no error.
-pub fn print(bytes: &[u8]) -> Result<()> {
+pub(super) fn print(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
     if out.is_terminal() && (bytes.contains(&0) || str::from_utf8(bytes).is_err()) {
         return Err(Error::refused(

@@ -9,10 +9,13 @@ use clap::{Command, CommandFactory, FromArgMatches};
 use kopt_ir::Registry;
 
 /// Flags that a tool lacks and that people try, each with what to say to them.
-pub type Tips = &'static [(&'static str, &'static str)];
+pub(super) type Tips = &'static [(&'static str, &'static str)];
 
 /// Parses the process's arguments, or says what is wrong with them.
-pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry, tips: Tips) -> Result<A, ExitCode> {
+pub(super) fn parse<A: CommandFactory + FromArgMatches>(
+    registry: &Registry,
+    tips: Tips,
+) -> Result<A, ExitCode> {
     // Without arguments, nobody at a terminal means to type a module.
     let command =
         A::command().args_override_self(true).arg_required_else_help(std::io::stdin().is_terminal());
@@ -27,7 +30,7 @@ pub fn parse<A: CommandFactory + FromArgMatches>(registry: &Registry, tips: Tips
     })
 }
 
-pub fn has_flag(command: &Command, name: &str) -> bool {
+pub(super) fn has_flag(command: &Command, name: &str) -> bool {
     command.get_arguments().any(|arg| arg.get_long() == Some(name))
 }
 

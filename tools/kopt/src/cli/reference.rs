@@ -15,7 +15,7 @@ fn summary(doc: &str) -> String {
 }
 
 /// Each pass with its summary and options, for a terminal.
-pub fn pass_list(registry: &Registry) -> String {
+pub(super) fn pass_list(registry: &Registry) -> String {
     let mut text = String::new();
     for pass in sorted_passes(registry) {
         text += &format!("{:<32} {}\n", pass.info.name, summary(pass.info.doc));
@@ -41,7 +41,7 @@ fn cell(doc: &str) -> String {
 }
 
 /// The reference of the passes.
-pub fn passes(registry: &Registry) -> String {
+pub(super) fn passes(registry: &Registry) -> String {
     let mut text = "# Passes\n\nGenerated from their declarations by `kopt --reference=passes`.\n".to_owned();
     for pass in sorted_passes(registry) {
         let (info, defaults) = (pass.info, (pass.make)());
@@ -65,7 +65,7 @@ pub fn passes(registry: &Registry) -> String {
 }
 
 /// The reference of the dialects: their types, attributes and ops.
-pub fn ops(registry: &Registry) -> String {
+pub(super) fn ops(registry: &Registry) -> String {
     let mut dialects = registry.dialects().to_vec();
     dialects.sort_by_key(|dialect| dialect.name);
     let sections: String = dialects.into_iter().map(dialect).collect();

@@ -8,7 +8,7 @@ use kopt_ir::Body;
 use kopt_ir::pass::{Instrumentation, Pass, PassOutcome};
 
 /// Sums the time and the statistics of each pass, over all bodies and threads.
-pub struct Totals {
+pub(super) struct Totals {
     start: Instant,
     rows: Mutex<BTreeMap<&'static str, Row>>,
 }
@@ -27,7 +27,7 @@ impl Default for Totals {
 
 impl Totals {
     /// Does work that is not a pass, such as parsing, and lists its time under `name`.
-    pub fn time<R>(&self, name: &'static str, work: impl FnOnce() -> R) -> R {
+    pub(super) fn time<R>(&self, name: &'static str, work: impl FnOnce() -> R) -> R {
         let start = Instant::now();
         let result = work();
         self.rows.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default().time +=
@@ -35,7 +35,7 @@ impl Totals {
         result
     }
 
-    pub fn timing_report(&self) -> String {
+    pub(super) fn timing_report(&self) -> String {
         let rows = self.rows.lock().unwrap_or_else(PoisonError::into_inner);
         let total = self.start.elapsed();
         let mut times: Vec<_> = rows.iter().map(|(&name, row)| (name, row.time)).collect();
@@ -52,7 +52,7 @@ impl Totals {
         format!("{}{heading}\n{lines}", banner("Execution time report"))
     }
 
-    pub fn statistics_report(&self) -> String {
+    pub(super) fn statistics_report(&self) -> String {
         let mut report = banner("Pass statistics report");
         let rows = self.rows.lock().unwrap_or_else(PoisonError::into_inner);
         for (name, row) in rows.iter().filter(|(_, row)| !row.statistics.is_empty()) {

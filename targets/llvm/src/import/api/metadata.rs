@@ -7,13 +7,13 @@ use crate::library::Ref;
 
 /// A node, string or constant. The C API reaches operands only through the value that wraps a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Metadata {
+pub(crate) struct Metadata {
     node: Ref,
     context: Ref,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MetadataKind {
+pub(crate) enum MetadataKind {
     String,
     Constant,
     Tuple,
@@ -43,7 +43,7 @@ impl Metadata {
         call!(LLVMMetadataAsValue(self.context, self.node))
     }
 
-    pub fn kind(self) -> MetadataKind {
+    pub(crate) fn kind(self) -> MetadataKind {
         match call!(LLVMGetMetadataKind(self.node)) {
             0 => MetadataKind::String,
             1 => MetadataKind::Constant,
@@ -59,25 +59,25 @@ impl Metadata {
     }
 
     /// This node, if it is of `kind`.
-    pub fn only(self, kind: MetadataKind) -> Option<Self> {
+    pub(crate) fn only(self, kind: MetadataKind) -> Option<Self> {
         (self.kind() == kind).then_some(self)
     }
 
-    pub fn text<'a>(self) -> Option<Cow<'a, str>> {
+    pub(crate) fn text<'a>(self) -> Option<Cow<'a, str>> {
         let mut len = 0;
         let start = call!(LLVMGetMDString(self.only(MetadataKind::String)?.wrapper(), &mut len));
         Some(String::from_utf8_lossy(bytes(start, len as usize)))
     }
 
-    pub fn constant(self) -> Option<Val> {
+    pub(crate) fn constant(self) -> Option<Val> {
         Some(Val(self.only(MetadataKind::Constant)?.wrapper()).operand(0))
     }
 
-    pub fn number(self) -> Option<u64> {
+    pub(crate) fn number(self) -> Option<u64> {
         self.constant()?.as_u64()
     }
 
-    pub fn operand_count(self) -> u32 {
+    pub(crate) fn operand_count(self) -> u32 {
         match self.kind() {
             MetadataKind::String | MetadataKind::Constant | MetadataKind::Other => 0,
             _ => call!(LLVMGetMDNodeNumOperands(self.wrapper())),
@@ -85,7 +85,7 @@ impl Metadata {
     }
 
     /// A raw operand. Debug nodes keep their names, files and scopes there.
-    pub fn operand(self, index: u32) -> Option<Self> {
+    pub(crate) fn operand(self, index: u32) -> Option<Self> {
         if index < self.operand_count() {
             Self::of_value(call!(LLVMGetOperand(self.wrapper(), index)))
         } else {
@@ -93,12 +93,12 @@ impl Metadata {
         }
     }
 
-    pub fn operands(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn operands(self) -> impl Iterator<Item = Self> {
         (0..self.operand_count()).filter_map(move |index| self.operand(index))
     }
 
     /// The line of a location, subprogram or local variable.
-    pub fn line(self) -> u32 {
+    pub(crate) fn line(self) -> u32 {
         match self.kind() {
             MetadataKind::Location => call!(LLVMDILocationGetLine(self.node)),
             MetadataKind::Subprogram => call!(LLVMDISubprogramGetLine(self.node)),
@@ -107,7 +107,7 @@ impl Metadata {
         }
     }
 
-    pub fn column(self) -> u32 {
+    pub(crate) fn column(self) -> u32 {
         self.only(MetadataKind::Location).map_or(0, |location| call!(LLVMDILocationGetColumn(location.node)))
     }
 
@@ -118,7 +118,7 @@ impl Metadata {
 }
 
 /// A `#dbg_declare` or `#dbg_value`.
-pub struct VariableRecord {
+pub(crate) struct VariableRecord {
     /// Whether `value` is the variable's address.
     pub is_address: bool,
     pub value: Val,
@@ -129,30 +129,30 @@ pub struct VariableRecord {
 
 impl VariableRecord {
     /// What tells [`is_whole`](Self::is_whole), for a cache.
-    pub fn expression(&self) -> Metadata {
+    pub(crate) fn expression(&self) -> Metadata {
         self.expression
     }
 
     /// Whether the value is the whole variable as it is, with no expression applied. This is slow.
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.expression.is_empty_expression()
     }
 }
 
 impl Val {
     /// The `!dbg` of an instruction.
-    pub fn location(self) -> Option<Metadata> {
+    pub(crate) fn location(self) -> Option<Metadata> {
         Metadata::new(call!(LLVMInstructionGetDebugLoc(self.0)), self.ty().context())?
             .only(MetadataKind::Location)
     }
 
     /// An attachment of an instruction.
-    pub fn attachment(self, kind: u32) -> Option<Metadata> {
+    pub(crate) fn attachment(self, kind: u32) -> Option<Metadata> {
         Metadata::of_value(call!(LLVMGetMetadata(self.0, kind)))
     }
 
     /// An attachment of a global variable or function.
-    pub fn global_attachment(self, kind: u32) -> Option<Metadata> {
+    pub(crate) fn global_attachment(self, kind: u32) -> Option<Metadata> {
         let mut count = 0;
         let entries = call!(LLVMGlobalCopyAllMetadata(self.0, &mut count));
         let index =
@@ -163,7 +163,7 @@ impl Val {
     }
 
     /// The records of variables that stand before an instruction.
-    pub fn variable_records(self) -> impl Iterator<Item = VariableRecord> {
+    pub(crate) fn variable_records(self) -> impl Iterator<Item = VariableRecord> {
         const DECLARE: u32 = 1;
         const VALUE: u32 = 2;
         let records = list(call!(LLVMGetFirstDbgRecord(self.0)), |at| call!(LLVMGetNextDbgRecord(at)));

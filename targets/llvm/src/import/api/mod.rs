@@ -66,7 +66,7 @@ pub(super) struct Module(Ref);
 
 impl Module {
     /// Reads and verifies text or bitcode.
-    pub fn read(session: &Session, name: &str, bytes: &[u8]) -> Result<Self, LlvmError> {
+    pub(super) fn read(session: &Session, name: &str, bytes: &[u8]) -> Result<Self, LlvmError> {
         Api::get()?;
         let module = session.parse(name, bytes).map_err(LlvmError::Refused)?;
         // SAFETY: the session has just made the module.
@@ -88,30 +88,30 @@ impl Module {
         Ok(Self(module))
     }
 
-    pub fn triple(self) -> String {
+    pub(super) fn triple(self) -> String {
         let triple = call!(LLVMGetTarget(self.0));
         // SAFETY: LLVM returns a C string that the module owns.
         unsafe { CStr::from_ptr(triple) }.to_string_lossy().into_owned()
     }
 
-    pub fn layout(self) -> Layout {
+    pub(super) fn layout(self) -> Layout {
         Layout(call!(LLVMGetModuleDataLayout(self.0)))
     }
 
-    pub fn functions(self) -> impl Iterator<Item = Val> {
+    pub(super) fn functions(self) -> impl Iterator<Item = Val> {
         list(call!(LLVMGetFirstFunction(self.0)), |at| call!(LLVMGetNextFunction(at))).map(Val)
     }
 
-    pub fn globals(self) -> impl Iterator<Item = Val> {
+    pub(super) fn globals(self) -> impl Iterator<Item = Val> {
         list(call!(LLVMGetFirstGlobal(self.0)), |at| call!(LLVMGetNextGlobal(at))).map(Val)
     }
 
-    pub fn aliases(self) -> impl Iterator<Item = Val> {
+    pub(super) fn aliases(self) -> impl Iterator<Item = Val> {
         list(call!(LLVMGetFirstGlobalAlias(self.0)), |at| call!(LLVMGetNextGlobalAlias(at))).map(Val)
     }
 
     /// The nodes of `!name = !{...}`.
-    pub fn named_metadata(self, name: &CStr) -> Vec<Metadata> {
+    pub(super) fn named_metadata(self, name: &CStr) -> Vec<Metadata> {
         let count = call!(LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr()));
         let mut nodes = vec![std::ptr::null_mut(); count as usize];
         call!(LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr()));
@@ -119,12 +119,12 @@ impl Module {
     }
 
     /// The number by which attachments such as `!tbaa` are found.
-    pub fn attachment_kind(self, name: &str) -> u32 {
+    pub(super) fn attachment_kind(self, name: &str) -> u32 {
         call!(LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32))
     }
 
     /// The number of `syncscope("name")`.
-    pub fn sync_scope(self, name: &str) -> u32 {
+    pub(super) fn sync_scope(self, name: &str) -> u32 {
         call!(LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()))
     }
 

@@ -6,10 +6,10 @@ use super::{Val, call, take_text};
 use crate::library::Ref;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ty(pub(super) Ref);
+pub(crate) struct Ty(pub(super) Ref);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TyKind {
+pub(crate) enum TyKind {
     /// `void`, and the types of labels, metadata and tokens: no run-time value has one.
     Nothing,
     Half,
@@ -27,7 +27,7 @@ pub enum TyKind {
 }
 
 impl Ty {
-    pub fn kind(self) -> TyKind {
+    pub(crate) fn kind(self) -> TyKind {
         let element = || Self(call!(LLVMGetElementType(self.0)));
         match call!(LLVMGetTypeKind(self.0)) {
             0 | 7 | 14 | 16 => TyKind::Nothing,
@@ -44,32 +44,32 @@ impl Ty {
         }
     }
 
-    pub fn is_aggregate(self) -> bool {
+    pub(crate) fn is_aggregate(self) -> bool {
         matches!(self.kind(), TyKind::Struct(_) | TyKind::Array(..))
     }
 
     /// The lane of a vector, or else the type itself.
-    pub fn scalar(self) -> Self {
+    pub(crate) fn scalar(self) -> Self {
         if let TyKind::Vector(lane, _) = self.kind() { lane } else { self }
     }
 
     /// The number of the address space of a pointer or a vector of pointers.
-    pub fn address_space(self) -> Option<u32> {
+    pub(crate) fn address_space(self) -> Option<u32> {
         if let TyKind::Pointer(space) = self.scalar().kind() { Some(space) } else { None }
     }
 
     /// A field of a struct.
-    pub fn field(self, index: u32) -> Self {
+    pub(crate) fn field(self, index: u32) -> Self {
         Self(call!(LLVMStructGetTypeAtIndex(self.0, index)))
     }
 
     /// The result of a function type.
-    pub fn result(self) -> Self {
+    pub(crate) fn result(self) -> Self {
         Self(call!(LLVMGetReturnType(self.0)))
     }
 
     /// Whether a function type ends in `...`.
-    pub fn is_variadic(self) -> bool {
+    pub(crate) fn is_variadic(self) -> bool {
         call!(LLVMIsFunctionVarArg(self.0)) != 0
     }
 
@@ -86,28 +86,28 @@ impl fmt::Display for Ty {
 
 /// A module's data layout. A type without a size counts as empty.
 #[derive(Clone, Copy)]
-pub struct Layout(pub(super) Ref);
+pub(crate) struct Layout(pub(super) Ref);
 
 impl Layout {
-    pub fn is_little_endian(self) -> bool {
+    pub(crate) fn is_little_endian(self) -> bool {
         call!(LLVMByteOrder(self.0)) == 1
     }
 
-    pub fn pointer_size(self, space: u32) -> u32 {
+    pub(crate) fn pointer_size(self, space: u32) -> u32 {
         call!(LLVMPointerSizeForAS(self.0, space))
     }
 
     /// The distance in bytes between the elements of an array of `ty`.
-    pub fn size(self, ty: Ty) -> u64 {
+    pub(crate) fn size(self, ty: Ty) -> u64 {
         if has_fixed_size(ty) { call!(LLVMABISizeOfType(self.0, ty.0)) } else { 0 }
     }
 
-    pub fn alignment(self, ty: Ty) -> u32 {
+    pub(crate) fn alignment(self, ty: Ty) -> u32 {
         if has_fixed_size(ty) { call!(LLVMABIAlignmentOfType(self.0, ty.0)) } else { 1 }
     }
 
     /// The alignment that a global variable gets when it names none.
-    pub fn global_alignment(self, global: Val) -> u32 {
+    pub(crate) fn global_alignment(self, global: Val) -> u32 {
         if has_fixed_size(global.value_type()) {
             call!(LLVMPreferredAlignmentOfGlobal(self.0, global.0))
         } else {
@@ -116,7 +116,7 @@ impl Layout {
     }
 
     /// Where a field of a struct starts.
-    pub fn offset(self, ty: Ty, field: u32) -> u64 {
+    pub(crate) fn offset(self, ty: Ty, field: u32) -> u64 {
         if has_fixed_size(ty) { call!(LLVMOffsetOfElement(self.0, ty.0, field)) } else { 0 }
     }
 }

@@ -8,13 +8,13 @@ use super::{Ty, TyKind, bytes, call, list, take_text};
 use crate::library::Ref;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Val(pub(super) Ref);
+pub(crate) struct Val(pub(super) Ref);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct BasicBlock(Ref);
+pub(crate) struct BasicBlock(Ref);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ValKind {
+pub(crate) enum ValKind {
     Argument,
     Instruction,
     Function,
@@ -37,7 +37,7 @@ pub enum ValKind {
 macro_rules! opcodes {
     ($($name:ident = $number:literal,)*) => {
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-        pub enum Opcode { $($name,)* Other }
+        pub(crate) enum Opcode { $($name,)* Other }
 
         impl Opcode {
             fn new(number: u32) -> Self {
@@ -64,7 +64,7 @@ opcodes! {
 
 /// LLVM's linkages, by what a linker does with them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Linkage {
+pub(crate) enum Linkage {
     External,
     /// Another definition may replace it.
     Weak,
@@ -75,7 +75,7 @@ pub enum Linkage {
 
 /// Where in a function or call an attribute stands.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub(crate) enum Place {
     Function,
     Param(usize),
 }
@@ -90,37 +90,37 @@ impl Place {
 }
 
 #[derive(Clone, Copy)]
-pub struct Attribute(Ref);
+pub(crate) struct Attribute(Ref);
 
 impl Attribute {
     /// The number in `align(8)`.
-    pub fn number(self) -> u64 {
+    pub(crate) fn number(self) -> u64 {
         call!(LLVMGetEnumAttributeValue(self.0))
     }
 
     /// The type in `byval(T)`.
-    pub fn ty(self) -> Ty {
+    pub(crate) fn ty(self) -> Ty {
         Ty(call!(LLVMGetTypeAttributeValue(self.0)))
     }
 }
 
 impl BasicBlock {
-    pub fn instructions(self) -> impl Iterator<Item = Val> {
+    pub(crate) fn instructions(self) -> impl Iterator<Item = Val> {
         list(call!(LLVMGetFirstInstruction(self.0)), |at| call!(LLVMGetNextInstruction(at))).map(Val)
     }
 
-    pub fn phis(self) -> impl Iterator<Item = Val> {
+    pub(crate) fn phis(self) -> impl Iterator<Item = Val> {
         self.instructions().take_while(|instruction| instruction.opcode() == Opcode::Phi)
     }
 
-    pub fn terminator(self) -> Val {
+    pub(crate) fn terminator(self) -> Val {
         Val(call!(LLVMGetBasicBlockTerminator(self.0)))
     }
 }
 
 /// Any value.
 impl Val {
-    pub fn kind(self) -> ValKind {
+    pub(crate) fn kind(self) -> ValKind {
         match call!(LLVMGetValueKind(self.0)) {
             0 => ValKind::Argument,
             5 => ValKind::Function,
@@ -139,40 +139,40 @@ impl Val {
         }
     }
 
-    pub fn ty(self) -> Ty {
+    pub(crate) fn ty(self) -> Ty {
         Ty(call!(LLVMTypeOf(self.0)))
     }
 
-    pub fn name<'a>(self) -> Cow<'a, str> {
+    pub(crate) fn name<'a>(self) -> Cow<'a, str> {
         let mut len = 0;
         let start = call!(LLVMGetValueName2(self.0, &mut len));
         String::from_utf8_lossy(bytes(start, len))
     }
 
     /// Its text, as in a `.ll` file.
-    pub fn text(self) -> String {
+    pub(crate) fn text(self) -> String {
         take_text(call!(LLVMPrintValueToString(self.0))).trim().to_owned()
     }
 
     /// The user of each use of an instruction, argument or global.
-    pub fn users(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn users(self) -> impl Iterator<Item = Self> {
         let uses = list(call!(LLVMGetFirstUse(self.0)), |at| call!(LLVMGetNextUse(at)));
         uses.map(|slot| Self(call!(LLVMGetUser(slot))))
     }
 
     /// What an instruction or a constant expression does.
-    pub fn opcode(self) -> Opcode {
+    pub(crate) fn opcode(self) -> Opcode {
         Opcode::new(match self.kind() {
             ValKind::Expression => call!(LLVMGetConstOpcode(self.0)),
             _ => call!(LLVMGetInstructionOpcode(self.0)),
         })
     }
 
-    pub fn operand_count(self) -> u32 {
+    pub(crate) fn operand_count(self) -> u32 {
         call!(LLVMGetNumOperands(self.0)) as u32
     }
 
-    pub fn operand(self, index: u32) -> Self {
+    pub(crate) fn operand(self, index: u32) -> Self {
         Self(call!(LLVMGetOperand(self.0, index)))
     }
 }
@@ -180,7 +180,7 @@ impl Val {
 /// Constants.
 impl Val {
     /// The bits of a scalar integer or floating-point constant.
-    pub fn bits(self) -> Option<ApInt> {
+    pub(crate) fn bits(self) -> Option<ApInt> {
         if self.kind() != ValKind::Number {
             return None;
         }
@@ -202,25 +202,25 @@ impl Val {
     }
 
     /// The value of an integer constant, read as unsigned.
-    pub fn as_u64(self) -> Option<u64> {
+    pub(crate) fn as_u64(self) -> Option<u64> {
         self.bits()?.to_u64()
     }
 
     /// A field, element or lane of a constant that is no expression.
-    pub fn element(self, index: u32) -> Option<Self> {
+    pub(crate) fn element(self, index: u32) -> Option<Self> {
         let element = call!(LLVMGetAggregateElement(self.0, index));
         (!element.is_null()).then_some(Self(element))
     }
 
     /// The packed elements of [`ValKind::Data`].
-    pub fn data<'a>(self) -> &'a [u8] {
+    pub(crate) fn data<'a>(self) -> &'a [u8] {
         let mut len = 0;
         let start = call!(LLVMGetRawDataValues(self.0, &mut len));
         bytes(start, len)
     }
 
     /// The text, constraints and `sideeffect` of inline assembly.
-    pub fn assembly(self) -> (String, String, bool) {
+    pub(crate) fn assembly(self) -> (String, String, bool) {
         let (mut text_len, mut constraints_len) = (0, 0);
         let text = call!(LLVMGetInlineAsmAsmString(self.0, &mut text_len));
         let constraints = call!(LLVMGetInlineAsmConstraintString(self.0, &mut constraints_len));
@@ -236,11 +236,11 @@ impl Val {
 /// Global variables, aliases and functions.
 impl Val {
     /// The type of a variable's contents, or a function's signature.
-    pub fn value_type(self) -> Ty {
+    pub(crate) fn value_type(self) -> Ty {
         Ty(call!(LLVMGlobalGetValueType(self.0)))
     }
 
-    pub fn linkage(self) -> Linkage {
+    pub(crate) fn linkage(self) -> Linkage {
         match call!(LLVMGetLinkage(self.0)) {
             1..=6 | 14 => Linkage::Weak,
             7 => Linkage::Appending,
@@ -249,28 +249,28 @@ impl Val {
         }
     }
 
-    pub fn is_declaration(self) -> bool {
+    pub(crate) fn is_declaration(self) -> bool {
         call!(LLVMIsDeclaration(self.0)) != 0
     }
 
-    pub fn initializer(self) -> Option<Self> {
+    pub(crate) fn initializer(self) -> Option<Self> {
         (!self.is_declaration()).then(|| Self(call!(LLVMGetInitializer(self.0))))
     }
 
-    pub fn is_constant(self) -> bool {
+    pub(crate) fn is_constant(self) -> bool {
         call!(LLVMIsGlobalConstant(self.0)) != 0
     }
 
-    pub fn aliasee(self) -> Self {
+    pub(crate) fn aliasee(self) -> Self {
         Self(call!(LLVMAliasGetAliasee(self.0)))
     }
 
     /// The alignment of a variable, a stack slot or an access; 0 if it names none.
-    pub fn alignment(self) -> u32 {
+    pub(crate) fn alignment(self) -> u32 {
         call!(LLVMGetAlignment(self.0))
     }
 
-    pub fn has_kernel_convention(self) -> bool {
+    pub(crate) fn has_kernel_convention(self) -> bool {
         const PTX_KERNEL: u32 = 71;
         const SPIR_KERNEL: u32 = 76;
         const AMDGPU_KERNEL: u32 = 91;
@@ -278,20 +278,20 @@ impl Val {
     }
 
     /// Whether LLVM knows this function, and so has checked its signature.
-    pub fn is_intrinsic(self) -> bool {
+    pub(crate) fn is_intrinsic(self) -> bool {
         call!(LLVMGetIntrinsicID(self.0)) != 0
     }
 
-    pub fn params(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn params(self) -> impl Iterator<Item = Self> {
         (0..call!(LLVMCountParams(self.0))).map(move |index| Self(call!(LLVMGetParam(self.0, index))))
     }
 
-    pub fn blocks(self) -> impl Iterator<Item = BasicBlock> {
+    pub(crate) fn blocks(self) -> impl Iterator<Item = BasicBlock> {
         list(call!(LLVMGetFirstBasicBlock(self.0)), |at| call!(LLVMGetNextBasicBlock(at))).map(BasicBlock)
     }
 
     /// An attribute of a function or call, such as `noalias`.
-    pub fn attribute(self, place: Place, name: &str) -> Option<Attribute> {
+    pub(crate) fn attribute(self, place: Place, name: &str) -> Option<Attribute> {
         let kind = call!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()));
         let attribute = match self.kind() {
             _ if kind == 0 => return None,
@@ -302,7 +302,7 @@ impl Val {
     }
 
     /// The value in a function's `"key"="value"`.
-    pub fn text_attribute<'a>(self, key: &str) -> Option<&'a str> {
+    pub(crate) fn text_attribute<'a>(self, key: &str) -> Option<&'a str> {
         let index = Place::Function.index();
         let attribute =
             call!(LLVMGetStringAttributeAtIndex(self.0, index, key.as_ptr().cast(), key.len() as u32));
@@ -318,7 +318,7 @@ impl Val {
 macro_rules! getters {
     ($($(#[$doc:meta])* $name:ident: $function:ident -> $ty:ty = $convert:expr;)*) => {$(
         $(#[$doc])*
-        pub fn $name(self) -> $ty {
+        pub(crate) fn $name(self) -> $ty {
             $convert(call!($function(self.0)))
         }
     )*};
@@ -352,29 +352,29 @@ impl Val {
         called_type: LLVMGetCalledFunctionType -> Ty = Ty;
     }
 
-    pub fn is_inbounds(self) -> bool {
+    pub(crate) fn is_inbounds(self) -> bool {
         call!(LLVMGEPGetNoWrapFlags(self.0)) & 1 != 0
     }
 
     /// The fast-math flags, of which `reassoc` is the lowest bit.
-    pub fn fast_math(self) -> u32 {
+    pub(crate) fn fast_math(self) -> u32 {
         let can_have =
             self.kind() == ValKind::Instruction && call!(LLVMCanValueUseFastMathFlags(self.0)) != 0;
         if can_have { call!(LLVMGetFastMathFlags(self.0)) } else { 0 }
     }
 
-    pub fn successors(self) -> impl ExactSizeIterator<Item = BasicBlock> {
+    pub(crate) fn successors(self) -> impl ExactSizeIterator<Item = BasicBlock> {
         (0..call!(LLVMGetNumSuccessors(self.0)))
             .map(move |index| BasicBlock(call!(LLVMGetSuccessor(self.0, index))))
     }
 
     /// The value for which a switch takes `successor`; the first one is the default.
-    pub fn case_value(self, successor: u32) -> Self {
+    pub(crate) fn case_value(self, successor: u32) -> Self {
         Self(call!(LLVMGetSwitchCaseValue(self.0, successor)))
     }
 
     /// What a phi is for each predecessor.
-    pub fn incoming(self) -> impl Iterator<Item = (BasicBlock, Self)> {
+    pub(crate) fn incoming(self) -> impl Iterator<Item = (BasicBlock, Self)> {
         (0..call!(LLVMCountIncoming(self.0))).map(move |index| {
             (
                 BasicBlock(call!(LLVMGetIncomingBlock(self.0, index))),
@@ -384,20 +384,20 @@ impl Val {
     }
 
     /// The path of an `extractvalue` or `insertvalue`.
-    pub fn indices(self) -> Vec<u32> {
+    pub(crate) fn indices(self) -> Vec<u32> {
         let (start, len) = (call!(LLVMGetIndices(self.0)), call!(LLVMGetNumIndices(self.0)));
         // SAFETY: the instruction owns that many indices, and has at least one.
         unsafe { std::slice::from_raw_parts(start, len as usize) }.to_vec()
     }
 
     /// The lanes that a `shufflevector` picks; -1 is poison.
-    pub fn mask(self) -> Vec<i64> {
+    pub(crate) fn mask(self) -> Vec<i64> {
         (0..call!(LLVMGetNumMaskElements(self.0)))
             .map(|index| call!(LLVMGetMaskValue(self.0, index)).into())
             .collect()
     }
 
-    pub fn arguments(self) -> impl ExactSizeIterator<Item = Self> {
+    pub(crate) fn arguments(self) -> impl ExactSizeIterator<Item = Self> {
         (0..call!(LLVMGetNumArgOperands(self.0))).map(move |index| self.operand(index))
     }
 }
