@@ -1,9 +1,10 @@
 """Runs what the manual shows, from the root of the repository.
 
 - In a `console` block, each `$ command` is run and must print the lines below it; `...` stands for any lines.
+  A block that starts with clang is run only with `--clang`.
 - An `mlir` block must parse and verify, unless it is marked `mlir,ignore`.
 - A block after `<!-- from PATH -->` must be an excerpt of that file.
-- A relative link must lead to a file.
+- A relative link must lead to a file, and to a heading in it if it names one.
 
 Rust blocks are run by `cargo test`.
 """
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 BLOCK = re.compile(r"(?:<!-- from (\S+) -->\n)?^```([\w,]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\(([^)#:\s]+)(?:#[^)]*)?\)")
+LINK = re.compile(r"\]\(([^)#:\s]*)(?:#([^)]*))?\)")
 # Their examples are single ops, whose operands are not defined.
 GENERATED = {"ops.md", "passes.md"}
 
@@ -42,16 +43,22 @@ def check_session(session: str, folder: Path) -> Iterator[str]:
             yield f"`{command}` printed:\n{printed}"
 
 
+def anchors(page: Path) -> set[str]:
+    headings = re.findall(r"^#+ (.*)", page.read_text(), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def check_page(page: Path, root: Path, folder: Path) -> Iterator[str]:
     text = page.read_text()
-    for link in LINK.findall(BLOCK.sub("", text)):
-        if not (page.parent / link).exists():
-            yield f"the link to {link} is broken"
+    for link, anchor in LINK.findall(BLOCK.sub("", text)):
+        target = page.parent / link if link else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"the link to {link}#{anchor} is broken"
     for source, language, body in BLOCK.findall(text):
         if source:
             if body not in (root / source).read_text():
                 yield f"this is not in {source}:\n{body}"
-        elif language == "console":
+        elif language == "console" and ("--clang" in sys.argv or not body.startswith("$ clang")):
             yield from check_session(body, folder)
         elif language == "mlir" and page.name not in GENERATED:
             done = run("kopt", folder, body)

@@ -1,6 +1,6 @@
 //! What kopt knows of each front end: raising its output to portable ops.
 //!
-//! Each family of intrinsics and library functions is a table from names to [`rule::Rule`]s, and a pass
+//! Each family of intrinsics and library functions is a table from names to rules, and a pass
 //! that applies it. Only functions that are declared and not defined are raised.
 
 mod amdgcn;
