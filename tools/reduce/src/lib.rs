@@ -1,6 +1,6 @@
 //! Shrinking a module while it stays interesting.
 //!
-//! Each kind of [edit](edits) is tried on all the ops that it fits at once, then on halves, quarters and so
+//! Each kind of edit is tried on all the ops that it fits at once, then on halves, quarters and so
 //! on. A candidate is shown to the test only if it verifies and is smaller, so the search always ends.
 
 mod edits;
