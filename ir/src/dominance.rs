@@ -76,9 +76,7 @@ impl Dominance {
     /// Computes the trees of `ir`.
     pub fn new(ir: &Body) -> Self {
         let (mut this, mut position) = (Self::default(), IdMap::<Block, u32>::default());
-        for region in
-            ir.all_regions().into_iter().filter(|&region| ir.first_block(region) != ir.last_block(region))
-        {
+        for region in ir.branching_regions() {
             let blocks: Vec<Block> = ir.blocks(region).collect();
             (0..).zip(&blocks).for_each(|(index, &block)| position[block] = index);
             let targets = |&block: &Block| -> SmallVec<[u32; 4]> {
@@ -152,6 +150,15 @@ impl Dominance {
     /// Whether `user` may use `value`. In unreachable code and in graph regions, order does not matter.
     #[inline]
     pub fn is_available(&self, ir: &Body, value: Value, user: Op) -> bool {
+        let precedes = |op| {
+            ir.parent_block(user).is_some_and(|block| ir.parent_block(op) == Some(block))
+                && ir.is_before(op, user)
+        };
+        // The commonest case needs no search for the block. An erased op is in none, or has the last number.
+        ir.defining_op(value).is_some_and(precedes) || self.reaches(ir, value, user)
+    }
+
+    fn reaches(&self, ir: &Body, value: Value, user: Op) -> bool {
         let (home, definition) = match ir.origin(value) {
             Def::Result(op, _) => (ir.parent_block(op).filter(|_| !ir.is_erased(op)), Some(op)),
             Def::Arg(block, _) => (Some(block), None),

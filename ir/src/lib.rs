@@ -33,7 +33,7 @@ mod verify;
 
 pub use attrs::*;
 pub use body::{
-    Block, Body, Def, Edge, Id, IdMap, IdRange, Mapping, Op, OpState, Point, Region, Use, Value, Values,
+    Block, Body, Def, Edge, Id, IdMap, IdRange, Ids, Mapping, Op, OpState, Point, Region, Use, Value, Values,
     Version, Walk,
 };
 pub use builder::{Builder, Rewrite};

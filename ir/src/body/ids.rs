@@ -67,10 +67,12 @@ pub struct IdRange<I> {
 }
 
 impl<I: Id> IdRange<I> {
+    #[inline]
     pub(crate) fn new(range: std::ops::Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32, kind: PhantomData }
     }
 
+    #[inline]
     pub(crate) fn indices(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -100,7 +102,7 @@ impl<I: Id> IdRange<I> {
 
     /// The ids in order.
     #[inline]
-    pub fn iter(self) -> <Self as IntoIterator>::IntoIter {
+    pub fn iter(self) -> Ids<I> {
         self.into_iter()
     }
 
@@ -112,13 +114,45 @@ impl<I: Id> IdRange<I> {
 
 impl<I: Id> IntoIterator for IdRange<I> {
     type Item = I;
-    type IntoIter = std::iter::Map<std::ops::Range<usize>, fn(usize) -> I>;
+    type IntoIter = Ids<I>;
 
     #[inline]
-    fn into_iter(self) -> Self::IntoIter {
-        self.indices().map(I::from_index)
+    fn into_iter(self) -> Ids<I> {
+        Ids(self.indices(), PhantomData)
     }
 }
+
+/// The ids of an [`IdRange`], in order.
+#[derive(Clone, Debug)]
+pub struct Ids<I>(std::ops::Range<usize>, PhantomData<I>);
+
+impl<I: Id> Iterator for Ids<I> {
+    type Item = I;
+
+    #[inline]
+    fn next(&mut self) -> Option<I> {
+        self.0.next().map(I::from_index)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<I> {
+        self.0.nth(n).map(I::from_index)
+    }
+}
+
+impl<I: Id> DoubleEndedIterator for Ids<I> {
+    #[inline]
+    fn next_back(&mut self) -> Option<I> {
+        self.0.next_back().map(I::from_index)
+    }
+}
+
+impl<I: Id> ExactSizeIterator for Ids<I> {}
 
 /// A value for every id. It reads as `T::default()` until written, and grows as needed.
 #[derive(Clone, Debug)]

@@ -17,11 +17,12 @@ mod query;
 mod uses;
 mod walk;
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 pub use clone::Mapping;
 use ids::Table;
-pub use ids::{Block, Edge, Id, IdMap, IdRange, Op, Region, Use, Value, Values};
+pub use ids::{Block, Edge, Id, IdMap, IdRange, Ids, Op, Region, Use, Value, Values};
 pub use layout::Point;
 pub use ops::OpState;
 use smallvec::SmallVec;
@@ -49,8 +50,8 @@ pub struct Body {
     /// Whether any op ever had a body; most functions have none, and need not be searched.
     has_adopted: bool,
     version: Version,
-    /// The value of `version.any` when the verifier last accepted this body.
-    verified: Cached,
+    /// Boxed, so that the compiler may take what a `&Body` points at for constant.
+    verdict: Box<Verdict>,
     /// While a rewrite driver listens: the ops that are worth another look.
     journal: Option<Vec<Op>>,
     /// What the text of a module held for other tools.
@@ -64,6 +65,15 @@ pub struct Version {
     pub any: u32,
     /// Moves with every change to blocks, regions or the edges between them.
     pub control_flow: u32,
+}
+
+/// What the verifier found when it last accepted a body.
+#[derive(Clone, Default)]
+struct Verdict {
+    /// The value of `version.any` at the time.
+    version: Cached,
+    /// Not zero if an op refers to a symbol, or has a body in which one might.
+    uses_symbols: Cached,
 }
 
 #[derive(Clone)]
@@ -184,7 +194,7 @@ impl Body {
             extras: Vec::new(),
             has_adopted: false,
             version: Version { any: 1, control_flow: 1 },
-            verified: Cached::default(),
+            verdict: Box::default(),
             journal: None,
             external_resources: None,
         };
@@ -218,7 +228,7 @@ impl Body {
     /// Becomes `other`, and counts that as a change. Plain assignment would reset the count.
     pub fn replace_with(&mut self, other: Body) {
         let version = self.version;
-        *self = Self { version, verified: Cached::default(), ..other };
+        *self = Self { version, verdict: Box::default(), ..other };
         self.control_flow_changed();
     }
 
@@ -243,11 +253,16 @@ impl Body {
     }
 
     pub(crate) fn is_verified(&self) -> bool {
-        self.verified.get() == self.version.any
+        self.verdict.version.0.load(Acquire) == self.version.any
     }
 
-    pub(crate) fn mark_verified(&self) {
-        self.verified.set(self.version.any);
+    pub(crate) fn mark_verified(&self, uses_symbols: bool) {
+        self.verdict.uses_symbols.set(uses_symbols.into());
+        self.verdict.version.0.store(self.version.any, Release);
+    }
+
+    pub(crate) fn may_use_symbols(&self) -> bool {
+        !self.is_verified() || self.verdict.uses_symbols.get() != 0
     }
 
     /// Starts or ends the record of touched ops, and returns the one that was kept until now.

@@ -220,6 +220,12 @@ impl Body {
         self.set_attrs(op, Some(Attr::dict_with(self, self.attrs(op), key, value.into())));
     }
 
+    /// Whether `op` has no regions, successors or body, and is not the root.
+    #[inline]
+    pub(crate) fn is_leaf(&self, op: Op) -> bool {
+        self.ops[op].extra == u32::MAX && op != self.root()
+    }
+
     #[inline]
     pub(super) fn extra(&self, op: Op) -> Option<&Extra> {
         self.extras.get(self.ops[op].extra as usize)

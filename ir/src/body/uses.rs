@@ -83,7 +83,10 @@ impl Body {
     #[inline]
     pub fn own_operands(&self, op: Op) -> &[Value] {
         let all = self.operands(op);
-        self.edges(op).iter().next().map_or(all, |first| &all[..self.edges[first].first_arg as usize])
+        match self.extra(op).and_then(|extra| extra.edges.iter().next()) {
+            Some(first) => &all[..self.edges[first].first_arg as usize],
+            None => all,
+        }
     }
 
     /// The slots of all operands of `op`.

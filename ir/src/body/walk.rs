@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Body;
+use super::{Body, RegionData};
 use crate::{Block, Op, Region, Value};
 
 /// The ops under one op, each before those in its regions. It does not enter nested bodies.
@@ -17,13 +17,18 @@ pub struct Walk<'a> {
 
 impl Walk<'_> {
     fn first_from(&self, blocks: Option<Block>, regions: &[Region]) -> Option<Op> {
-        let rest = std::iter::successors(blocks, |&block| self.ir.next_block(block));
-        let later = regions.iter().flat_map(|&region| self.ir.blocks(region));
-        rest.chain(later).find_map(|block| self.ir.first_op(block))
+        let first = |blocks| {
+            std::iter::successors(blocks, |&block| self.ir.next_block(block))
+                .find_map(|block| self.ir.first_op(block))
+        };
+        first(blocks).or_else(|| regions.iter().find_map(|&region| first(self.ir.first_block(region))))
     }
 
-    fn after(&self, mut op: Op) -> Option<Op> {
+    fn in_or_after(&self, mut op: Op) -> Option<Op> {
         let ir = self.ir;
+        if let Some(first) = self.first_from(None, ir.regions(op)) {
+            return Some(first);
+        }
         while op != self.top {
             if let Some(next) = ir.next_op(op) {
                 return Some(next);
@@ -49,9 +54,9 @@ impl Iterator for Walk<'_> {
     #[inline]
     fn next(&mut self) -> Option<Op> {
         let op = self.next?;
-        self.next = match (self.ir.regions(op), self.ir.next_op(op)) {
-            ([], Some(next)) if op != self.top => Some(next),
-            (regions, _) => self.first_from(None, regions).or_else(|| self.after(op)),
+        self.next = match (self.ir.extra(op), self.ir.next_op(op)) {
+            (None, Some(next)) if op != self.top => Some(next),
+            _ => self.in_or_after(op),
         };
         Some(op)
     }
@@ -77,12 +82,29 @@ impl Body {
 
     /// Every op inside the root, as a list that stays put while the body changes.
     pub fn all_ops(&self) -> Vec<Op> {
-        self.walk().collect()
+        let mut ops = Vec::with_capacity(self.op_bound());
+        ops.extend(self.walk());
+        ops
     }
 
     /// Every region, outer ones first.
     pub fn all_regions(&self) -> Vec<Region> {
-        self.walk_op(self.root()).flat_map(|op| self.regions(op)).copied().collect()
+        let mut regions = Vec::new();
+        self.walk_op(self.root()).for_each(|op| regions.extend_from_slice(self.regions(op)));
+        regions
+    }
+
+    /// Every region of several blocks, outer ones first.
+    pub fn branching_regions(&self) -> Vec<Region> {
+        let branches = |data: &RegionData| data.first != data.last;
+        // Most bodies have none or only the root's, which the table shows without a walk.
+        let mut regions =
+            match self.regions.0.iter().all(|data| !branches(data) || data.op == Some(self.root())) {
+                true => self.regions(self.root()).to_vec(),
+                false => self.all_regions(),
+            };
+        regions.retain(|&region| branches(&self.regions[region]));
+        regions
     }
 
     /// The ops of the root's entry block: for a module, its symbols.
@@ -141,11 +163,12 @@ impl Body {
     /// Erases the blocks that no path from the entry of their region reaches; says if there were any.
     pub fn erase_unreachable_blocks(&mut self) -> bool {
         let before = self.version();
-        for region in self.all_regions() {
-            if self.first_block(region) == self.last_block(region) {
+        for region in self.branching_regions() {
+            let order = self.reverse_post_order(region);
+            if order.len() == self.blocks(region).count() {
                 continue;
             }
-            let reached: FxHashSet<_> = self.reverse_post_order(region).into_iter().collect();
+            let reached: FxHashSet<_> = order.into_iter().collect();
             for block in self.blocks(region).filter(|block| !reached.contains(block)).collect::<Vec<_>>() {
                 self.erase_block(block);
             }

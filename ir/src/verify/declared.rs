@@ -1,48 +1,49 @@
 //! Checks an op against the fields of its declaration.
 
-use crate::{Arity, Body, Field, Op, Result, Traits, Type, TypeKind, TypeRule, Value, ValueDef, Word};
+use std::fmt::Display;
 
-pub(super) fn verify(ir: &Body, op: Op) -> Result<()> {
-    let def = ir.op_def(op);
-    verify_properties(ir, op)?;
-    if !def.successors.is_empty() || !ir.edges(op).is_empty() {
-        verify_count(ir, op, "successor", def.successors.iter().map(|part| part.arity), ir.edges(op).len())?;
+use crate::{
+    Arity, Body, Diagnostic, Field, IdRange, Op, OpDef, Result, Traits, Type, TypeKind, TypeRule, Value,
+    ValueDef, Word,
+};
+
+#[inline]
+pub(super) fn verify(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
+    verify_properties(ir, op, def)?;
+    let (operands, results) = (ir.operands(op), ir.results(op));
+    // One value for each group is always a right count, and by far the commonest.
+    if ir.is_leaf(op)
+        && def.successors.is_empty()
+        && def.regions.is_empty()
+        && !def.has_segments
+        && (operands.len(), results.len()) == (def.operands.len(), def.results.len())
+    {
+        let (operands, results) =
+            (|index| std::slice::from_ref(&operands[index]), |index| results.slice(index..index + 1));
+        return Groups { ir, op, operands, results }.verify(def);
     }
+    verify_any(ir, op, def)
+}
+
+#[inline(never)]
+fn verify_any(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
+    verify_count(ir, op, "successor", def.successors.iter().map(|part| part.arity), ir.edges(op).len())?;
     // An isolated op has its regions in its own body, and its operands and results in the one around.
-    if (!def.regions.is_empty() || !ir.regions(op).is_empty()) && ir.body(op).is_none() {
+    if ir.body(op).is_none() {
         verify_count(ir, op, "region", def.regions.iter().map(|part| part.arity), ir.regions(op).len())?;
     }
     if op == ir.root() {
         return Ok(());
     }
-    // One value for each group is always a right count, and the commonest.
-    if def.has_segments || ir.own_operands(op).len() != def.operands.len() {
-        verify_operand_count(ir, op)?;
-    }
-    if ir.results(op).len() != def.results.len() {
-        verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
-    }
-    for (index, group) in def.operands.iter().enumerate() {
-        ir.operand_group(op, index)
-            .iter()
-            .try_for_each(|&value| verify_type(ir, op, "operand", group, value))?;
-    }
-    for (index, group) in def.results.iter().enumerate() {
-        ir.result_group(op, index)
-            .iter()
-            .try_for_each(|value| verify_type(ir, op, "result", group, value))?;
-    }
-    let is_scalar = |value| ir.ty(value).scalar_width().is_some();
-    if def.traits.contains(Traits::ELEMENTWISE)
-        && !(ir.operands(op).iter().copied().all(is_scalar) && ir.results(op).iter().all(is_scalar))
-    {
-        verify_shapes(ir, op)?;
-    }
-    Ok(())
+    verify_operand_count(ir, op)?;
+    verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
+    let (operands, results) = (|index| ir.operand_group(op, index), |index| ir.result_group(op, index));
+    Groups { ir, op, operands, results }.verify(def)
 }
 
-fn verify_properties(ir: &Body, op: Op) -> Result<()> {
-    for (def, &word) in ir.op_def(op).properties.iter().zip(ir.properties(op)) {
+#[inline]
+fn verify_properties(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
+    for (def, &word) in def.properties.iter().zip(ir.properties(op)) {
         if word == Word::ABSENT && !def.optional {
             return Err(ir.error(op, format_args!("requires attribute '{}'", def.name)));
         }
@@ -101,26 +102,72 @@ fn verify_operand_count(ir: &Body, op: Op) -> Result<()> {
     Ok(())
 }
 
-#[inline]
-fn verify_type(ir: &Body, op: Op, what: &str, group: &ValueDef, value: Value) -> Result<()> {
-    let ty = ir.ty(value);
-    let mismatch = |wanted: &dyn std::fmt::Display| {
-        Err(ir.error(
-            op,
-            format_args!("{what} '{}' must be {wanted}, but got '{}'", group.name, ty.display(ir)),
-        ))
-    };
-    if !(group.constraint.accepts)(ir, ty) {
-        return mismatch(&group.constraint.summary);
+/// An op, with the way to find the values of each of its groups.
+struct Groups<'a, O, R> {
+    ir: &'a Body,
+    op: Op,
+    operands: O,
+    results: R,
+}
+
+impl<'a, O: Fn(usize) -> &'a [Value], R: Fn(usize) -> IdRange<Value>> Groups<'a, O, R> {
+    /// Holds each operand and result against the constraint and the rule of its group.
+    #[inline(always)]
+    fn verify(&self, def: &OpDef) -> Result<()> {
+        let (ir, mut has_shapes) = (self.ir, false);
+        for (index, group) in def.operands.iter().enumerate() {
+            for &value in (self.operands)(index) {
+                has_shapes |= ir.ty(value).scalar_width().is_none();
+                self.verify_type("operand", group, ir.ty(value))?;
+            }
+        }
+        for (index, group) in def.results.iter().enumerate() {
+            for value in (self.results)(index) {
+                has_shapes |= ir.ty(value).scalar_width().is_none();
+                self.verify_type("result", group, ir.ty(value))?;
+            }
+        }
+        if has_shapes && def.traits.contains(Traits::ELEMENTWISE) {
+            verify_shapes(ir, self.op)
+        } else {
+            Ok(())
+        }
     }
-    let (source, wanted) = match group.rule {
-        TypeRule::Free => return Ok(()),
-        TypeRule::Same(source) => (source, field_type(ir, op, source)),
-        TypeRule::From(source, derive) => (source, field_type(ir, op, source).and_then(|ty| derive(ir, ty))),
-    };
-    if wanted == Some(ty) {
-        return Ok(());
+
+    #[inline(always)]
+    fn verify_type(&self, what: &str, group: &ValueDef, ty: Type) -> Result<()> {
+        let Self { ir, op, .. } = *self;
+        if !(group.constraint.accepts)(ir, ty) {
+            return Err(mismatch(ir, op, what, group, ty, &group.constraint.summary));
+        }
+        let (TypeRule::Same(source) | TypeRule::From(source, _)) = group.rule else { return Ok(()) };
+        let mut wanted = match source {
+            Field::Operand(index) => (self.operands)(index).first().map(|&value| ir.ty(value)),
+            Field::Result(index) => (self.results)(index).iter().next().map(|value| ir.ty(value)),
+            Field::Property(index) => ir.properties(op)[index].attr().and_then(|attr| attr.ty(ir)),
+        };
+        if let TypeRule::From(_, derive) = group.rule {
+            wanted = wanted.and_then(|ty| derive(ir, ty));
+        }
+        if wanted == Some(ty) { Ok(()) } else { Err(broken_rule(ir, op, what, group, ty, source, wanted)) }
     }
+}
+
+#[cold]
+fn mismatch(ir: &Body, op: Op, what: &str, group: &ValueDef, ty: Type, wanted: &dyn Display) -> Diagnostic {
+    ir.error(op, format_args!("{what} '{}' must be {wanted}, but got '{}'", group.name, ty.display(ir)))
+}
+
+#[cold]
+fn broken_rule(
+    ir: &Body,
+    op: Op,
+    what: &str,
+    group: &ValueDef,
+    ty: Type,
+    source: Field,
+    wanted: Option<Type>,
+) -> Diagnostic {
     let def = ir.op_def(op);
     let source = match source {
         Field::Operand(index) => def.operands[index].name,
@@ -128,19 +175,12 @@ fn verify_type(ir: &Body, op: Op, what: &str, group: &ValueDef, value: Value) ->
         Field::Property(index) => def.properties[index].name,
     };
     match wanted {
-        Some(wanted) => mismatch(&format_args!("'{}' to match '{source}'", wanted.display(ir))),
-        None => Err(
+        Some(wanted) => {
+            mismatch(ir, op, what, group, ty, &format_args!("'{}' to match '{source}'", wanted.display(ir)))
+        }
+        None => {
             ir.error(op, format_args!("'{source}' has no type from which that of '{}' follows", group.name))
-        ),
-    }
-}
-
-#[inline]
-fn field_type(ir: &Body, op: Op, field: Field) -> Option<Type> {
-    match field {
-        Field::Operand(index) => Some(ir.ty(*ir.operand_group(op, index).first()?)),
-        Field::Result(index) => Some(ir.ty(ir.result_group(op, index).iter().next()?)),
-        Field::Property(index) => ir.properties(op)[index].attr()?.ty(ir),
+        }
     }
 }
 

@@ -6,7 +6,8 @@
 mod declared;
 mod structure;
 
-use crate::{Body, Dominance, Op, PropertyKind, Result, Scope, SymbolTable, Traits, VerifySymbols};
+use crate::op::Caster;
+use crate::{Body, Dominance, Op, OpDef, PropertyKind, Result, Scope, SymbolTable, Traits, VerifySymbols};
 
 impl Body {
     /// Refuses a malformed body. Nested bodies that have not changed since they passed are not checked again.
@@ -20,22 +21,29 @@ impl Body {
         if self.is_verified() {
             return Ok(());
         }
-        let (dominance, mut with_hooks, mut nested) = (Dominance::new(self), Vec::new(), Vec::new());
+        let (dominance, mut uses_symbols) = (Dominance::new(self), false);
+        let (mut leaves, mut outer, mut nested) =
+            (Vec::with_capacity(self.op_bound()), Vec::new(), Vec::new());
         for op in self.walk_op(self.root()) {
-            declared::verify(self, op)?;
-            structure::verify(self, op, &dominance)?;
-            match self.body(op) {
-                Some(body) => nested.extend((!body.is_verified()).then_some(body)),
-                None => with_hooks.extend(self.op_def(op).verify.map(|hook| (op, hook))),
+            let def = self.op_def(op);
+            declared::verify(self, op, def)?;
+            structure::verify(self, op, def, &dominance)?;
+            uses_symbols |= is_symbol_user(def);
+            match (self.body(op), def.verify) {
+                (Some(body), _) => {
+                    nested.extend((!body.is_verified()).then_some(body));
+                    uses_symbols = true;
+                }
+                (None, Some(hook)) if self.regions(op).is_empty() => leaves.push((op, hook)),
+                (None, Some(hook)) => outer.push((op, hook)),
+                (None, None) => {}
             }
         }
         // An op's hook may look into its regions, and at the declared parts of any op.
-        let (outer, leaves): (Vec<_>, Vec<_>) =
-            with_hooks.into_iter().partition(|&(op, _)| !self.regions(op).is_empty());
         leaves.into_iter().chain(outer.into_iter().rev()).try_for_each(|(op, hook)| hook(op, self))?;
         let size = nested.iter().map(|body| body.op_bound()).sum();
         self.map_parallel(nested, size, Body::verify_ops).into_iter().collect::<Result<()>>()?;
-        self.mark_verified();
+        self.mark_verified(uses_symbols);
         Ok(())
     }
 
@@ -48,21 +56,15 @@ impl Body {
         let Some(scope) = own.as_ref().or(outer) else { return Ok(()) };
         let mut nested = Vec::new();
         for op in self.walk() {
-            let refers = |kind| {
-                matches!(
-                    kind,
-                    PropertyKind::Symbol
-                        | PropertyKind::SymbolPath
-                        | PropertyKind::Attr
-                        | PropertyKind::Array
-                )
-            };
-            if self.op_def(op).properties.iter().any(|property| refers(property.kind))
+            if is_symbol_user(self.op_def(op))
                 && let Some(user) = self.interface::<dyn VerifySymbols>(op)
             {
                 user.verify_symbols(self, scope)?;
             }
-            nested.extend(self.body(op));
+            nested.extend(
+                self.body(op)
+                    .filter(|body| body.may_use_symbols() || body.has(body.root(), Traits::SYMBOL_TABLE)),
+            );
         }
         let size = nested.iter().map(|body| body.op_bound()).sum();
         self.map_parallel(nested, size, |body| body.verify_symbols(Some(scope))).into_iter().collect()
@@ -80,4 +82,11 @@ impl Body {
         };
         self.top_level().find_map(clash).map_or(Ok(()), Err)
     }
+}
+
+#[inline]
+fn is_symbol_user(def: &OpDef) -> bool {
+    use PropertyKind::{Array, Attr, Symbol, SymbolPath};
+    def.properties.iter().any(|property| matches!(property.kind, Symbol | SymbolPath | Attr | Array))
+        && def.fact::<Caster<dyn VerifySymbols>>().is_some()
 }

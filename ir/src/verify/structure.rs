@@ -1,13 +1,20 @@
 //! Checks how an op sits among blocks, regions and the definitions of its operands.
 
-use crate::{Block, Body, Diagnostic, Dominance, Edge, Op, Result, Traits};
+use crate::{Block, Body, Diagnostic, Dominance, Edge, Op, OpDef, Result, Traits};
 
-pub(super) fn verify(ir: &Body, op: Op, dominance: &Dominance) -> Result<()> {
-    let def = ir.op_def(op);
+#[inline]
+pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, dominance: &Dominance) -> Result<()> {
     if let Some(position) = ir.operands(op).iter().position(|&value| !dominance.is_available(ir, value, op)) {
         let error = Diagnostic::error(ir.loc(op), format!("operand #{position} does not dominate this use"));
         return Err(error.with_note(ir.value_loc(ir.operands(op)[position]), "operand defined here"));
     }
+    let is_plain = !def.traits.intersects(Traits::TERMINATOR | Traits::SYMBOL | Traits::ISOLATED)
+        && def.parents.is_empty()
+        && ir.is_leaf(op);
+    if is_plain { Ok(()) } else { verify_place_and_parts(ir, op, def) }
+}
+
+fn verify_place_and_parts(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     if ir.next_op(op).is_some() && (def.traits.contains(Traits::TERMINATOR) || !ir.edges(op).is_empty()) {
         return Err(ir.error(op, "must be the last operation in the parent block"));
     }
