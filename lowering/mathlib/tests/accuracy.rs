@@ -162,6 +162,23 @@ fn fma_rounds_once() {
 }
 
 #[test]
+fn remainders_are_exact_beside_multiples() {
+    let mut rng = SmallRng::seed_from_u64(2);
+    for (format, hardware) in [F32, F64].into_iter().flat_map(|format| HARDWARE.map(|it| (format, it))) {
+        let [fmod, remainder] = [Function::Fmod, Function::Remainder].map(|it| it.program(format, hardware));
+        for _ in 0..3000 {
+            let y = round_to(format, rng.random_range(-64.0..64.0f64).exp2());
+            let halves = rng.random_range(0.0..format.precision() as f64).exp2().round();
+            let x = decode(format, encode(format, y * halves / 2.0) + rng.random_range(0..5) - 2);
+            for (program, exact) in [(&fmod, x % y), (&remainder, libm::remainder(x, y))] {
+                let result = decode(format, program.evaluate(&[x, y].map(|it| encode(format, it)))[0]);
+                assert!(is_within(format, result, exact, 0.0), "{x:e} by {y:e}: {result:e}, not {exact:e}");
+            }
+        }
+    }
+}
+
+#[test]
 fn nextafter() {
     check(Function::Nextafter, 0.0, |format, [x, y]| match format {
         F32 => libm::nextafterf(x as f32, y as f32).into(),

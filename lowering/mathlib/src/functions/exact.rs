@@ -7,7 +7,7 @@
 use super::parts::{is_ordinary, pack, unpack};
 use crate::arithmetic::exp2_int;
 use crate::format::{Format, power_of_two};
-use crate::record::{if_else, repeat_while};
+use crate::record::{hardware, if_else, repeat_while};
 use crate::values::{Bool, Float, Int};
 
 /// A mantissa from `unpack` as a float from 1 to 2.
@@ -92,6 +92,22 @@ pub(crate) fn fma(format: Format, [a, b, c]: [Float; 3], round: impl FnOnce(Floa
 
 /// `|x| mod |y|`, and whether the quotient is odd.
 fn reduce(x: Float, y: Float) -> (Float, Bool) {
+    if !hardware().fused_fma {
+        return reduce_any(x, y);
+    }
+    let (a, b, bits) = (x.abs(), y.abs(), x.format().precision());
+    let in_one_step = || {
+        // The bias outweighs the estimate's error, so the quotient is right or, just below a multiple, one too
+        // large. Either way the rest is a float, and a fused multiply-add gives it exactly.
+        let quotient = (a * (b.reciprocal() * (1.0 + power_of_two(4 - bits)))).trunc();
+        let rest = (-quotient).fma(b, a);
+        (rest.unless(rest.lt(0.0), rest + b), quotient.to_int().is_odd() ^ rest.lt(0.0))
+    };
+    let is_near = b.gt(power_of_two(-60)) & b.lt(power_of_two(60)) & a.lt(b * power_of_two(bits - 6));
+    if_else(is_near, in_one_step, || reduce_any(x, y))
+}
+
+fn reduce_any(x: Float, y: Float) -> (Float, Bool) {
     let format = x.format();
     let divide = || {
         let ((a, a_exponent), (b, b_exponent)) = (unpack(x), unpack(y));
