@@ -7,6 +7,7 @@ use kopt_dialects::target::Arch;
 use kopt_ir::{Diagnostic, Ident, Op, Result};
 use rustc_hash::FxHashSet;
 
+use super::batches::Batch;
 use super::machine::{address_space, constant_cast, is_narrow, pointer_type};
 use super::module::Module;
 use super::quoted;
@@ -26,10 +27,14 @@ pub(super) enum Placement {
     Workgroup(u64),
 }
 
-pub(super) fn write(module: &mut Module<'_>) -> Result<()> {
+pub(super) fn write(module: &mut Module<'_>, batch: &Batch) -> Result<()> {
     let ir = module.ir;
-    let globals: Vec<_> =
-        ir.top_level().filter_map(|op| ir.cast::<mem::Global>(op)).filter(|it| !it.external(ir)).collect();
+    let globals: Vec<_> = batch
+        .symbols
+        .iter()
+        .filter_map(|&op| ir.cast::<mem::Global>(op))
+        .filter(|it| !it.external(ir))
+        .collect();
     place(module, &globals);
     // LLVM aborts on NVPTX globals that point in a cycle. A pointer to a global that is not yet written
     // goes through a declaration instead, so LLVM sees no cycle.

@@ -4,6 +4,7 @@
 //! suffixes, which the parser adds, and the data layout comes from the target machine.
 
 mod arithmetic;
+mod batches;
 mod control;
 mod function;
 mod globals;
@@ -18,6 +19,7 @@ mod ptx;
 use kopt_dialects::target::{self, Arch, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
 
+use self::batches::Batch;
 use crate::{LlvmError, Output, compile};
 
 /// What [`emit`] makes.
@@ -35,11 +37,19 @@ pub struct EmitOptions<'a> {
 pub fn emit(ir: &Body, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
     let target = Target::of_module(ir)?;
     let machine = machine::machine(&target)?;
-    let text = module::write(ir, &target, options)?;
-    let is_ptx = target.arch == Arch::Cuda && matches!(options.output, Output::Assembly | Output::Object);
-    let output = if is_ptx { Output::Assembly } else { options.output };
-    let code = compile(&text, &machine, options.libdevice, output).map_err(|error| explain(ir, &error))?;
-    Ok(if is_ptx { ptx::mend(&code) } else { code })
+    let generate = |batch: &Batch, output| {
+        let text = module::write(ir, batch, &target, options)?;
+        compile(&text, &machine, options.libdevice, output).map_err(|error| explain(ir, &error))
+    };
+    if target.arch != Arch::Cuda || !matches!(options.output, Output::Assembly | Output::Object) {
+        return generate(&Batch::whole(ir), options.output);
+    }
+    // Line tables and what is linked from libdevice belong to a whole file.
+    let batches =
+        if options.debug || options.libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
+    // Any batch is worth a thread.
+    let parts = ir.map_parallel(batches, usize::MAX, |batch| generate(&batch, Output::Assembly));
+    Ok(ptx::mend(&ptx::join(parts.into_iter().collect::<Result<_>>()?)))
 }
 
 /// LLVM knows nothing of the user's source. What it can refuse of legal IR are the intrinsics and

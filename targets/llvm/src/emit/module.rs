@@ -6,6 +6,7 @@ use kopt_dialects::{func, gpu, mem};
 use kopt_ir::{Body, Diagnostic, Ident, Op, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::batches::Batch;
 use super::function::Function;
 use super::globals::{self, Placement};
 use super::metadata::Metadata;
@@ -27,20 +28,22 @@ pub(super) struct Module<'a> {
     pub text: String,
 }
 
-pub(super) fn write(ir: &Body, target: &Target, options: &EmitOptions<'_>) -> Result<String> {
+pub(super) fn write(ir: &Body, batch: &Batch, target: &Target, options: &EmitOptions<'_>) -> Result<String> {
     let mut module = Module {
         ir,
         target,
         has_libdevice: options.libdevice.is_some(),
-        names: symbol_names(ir)?,
+        names: symbol_names(ir, batch)?,
         placements: FxHashMap::default(),
         workgroup_layout: (0, 16),
         declarations: IndexMap::new(),
         metadata: Metadata::new(target.arch, options.debug),
         text: String::new(),
     };
-    globals::write(&mut module)?;
-    for function in ir.functions().into_iter().filter(|&op| !ir.is_declaration(op)) {
+    globals::write(&mut module, batch)?;
+    for function in
+        batch.symbols.iter().copied().filter(|&op| ir.is::<func::Func>(op) && !ir.is_declaration(op))
+    {
         Function::write(&mut module, function)?;
     }
     match target.arch {
@@ -56,11 +59,11 @@ pub(super) fn write(ir: &Body, target: &Target, options: &EmitOptions<'_>) -> Re
 
 /// Kernels keep their names. The others get a numbered one, which every assembler takes and which LLVM
 /// cannot mistake for a function of the C library.
-fn symbol_names(ir: &Body) -> Result<FxHashMap<Ident, String>> {
+fn symbol_names(ir: &Body, batch: &Batch) -> Result<FxHashMap<Ident, String>> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir));
     let kernels: FxHashSet<_> = gpu::kernels(ir).into_iter().filter_map(name_of).collect();
     let mut names = FxHashMap::default();
-    for (position, op) in ir.top_level().enumerate() {
+    for (position, &op) in (batch.first_number..).zip(&batch.symbols) {
         let (Some(symbol), true) = (ir.symbol_name(op), is_defined(ir, op)?) else { continue };
         let mut name = symbol.as_str(ir).to_owned();
         if !gpu::is_kernel(ir, op) {

@@ -9,8 +9,22 @@ use super::globals::FORWARD;
 /// The prefix of LLVM's registers of each width.
 const REGISTERS: [(&str, u32); 3] = [("%rs", 16), ("%r", 32), ("%rd", 64)];
 
-pub(super) fn mend(ptx: &[u8]) -> Vec<u8> {
-    let text = String::from_utf8_lossy(ptx);
+/// The last line of a file's header.
+const HEADER_END: &str = ".address_size 64\n";
+
+/// One file with the code of all `parts`, in which no symbol is defined twice.
+pub(super) fn join(parts: Vec<Vec<u8>>) -> String {
+    let mut joined = String::new();
+    for part in parts {
+        let text = String::from_utf8_lossy(&part);
+        let code =
+            text.split_once(HEADER_END).filter(|_| !joined.is_empty()).map_or(&*text, |(_, code)| code);
+        joined += code;
+    }
+    joined
+}
+
+pub(super) fn mend(text: &str) -> Vec<u8> {
     let lines = text
         .split_inclusive('\n')
         .map(|line| retype_truncating_store(line).map_or(Cow::Borrowed(line), Cow::Owned));
