@@ -44,7 +44,7 @@ pub use int::ApInt;
 pub use kopt_macros::{op, pass};
 pub use location::{Frame, Loc, LocKind};
 pub use op::*;
-pub use parallel::{STACK_BYTES, catch_panic};
+pub use parallel::{STACK_BYTES, catch_panic, on_each_thread};
 pub use parametric::*;
 pub use registry::{Dialect, Registry};
 pub use source::{MAX_SOURCE_BYTES, Source};

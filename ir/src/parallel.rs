@@ -50,6 +50,13 @@ impl Context {
     }
 }
 
+/// Runs `work` once on each of the threads that contexts share, and tells it how many those are.
+pub fn on_each_thread(work: impl Fn(usize) + Sync) {
+    if let Some(pool) = POOL.as_ref() {
+        pool.broadcast(|thread| work(thread.num_threads()));
+    }
+}
+
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
     static PANIC_PLACE: RefCell<String> = const { RefCell::new(String::new()) };

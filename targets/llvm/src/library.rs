@@ -70,7 +70,7 @@ impl fmt::Display for LlvmInfo {
 
 /// Loads libLLVM if need be, and says which one it is.
 pub fn llvm_info() -> Result<&'static LlvmInfo, LlvmError> {
-    Ok(&Library::get()?.info)
+    Ok(Library::get()?.info())
 }
 
 /// Declares a table of LLVM's C functions. `Table::get()` loads the library and looks them all up,
@@ -119,7 +119,10 @@ macro_rules! llvm_functions {
 /// The open libLLVM.
 pub(crate) struct Library {
     handle: libloading::Library,
-    info: LlvmInfo,
+    version: [u32; 3],
+    /// The name that it was opened by.
+    name: PathBuf,
+    info: OnceLock<LlvmInfo>,
 }
 
 impl Library {
@@ -143,7 +146,7 @@ impl Library {
         let symbol = unsafe { self.handle.get::<F>(name.as_bytes()) };
         symbol
             .map(|function| *function)
-            .map_err(|_| LlvmError::Unavailable(format!("{} lacks {name}; {ADVICE}", self.info)))
+            .map_err(|_| LlvmError::Unavailable(format!("{} lacks {name}; {ADVICE}", self.info())))
     }
 
     fn open(path: &Path) -> Result<Self, String> {
@@ -159,8 +162,17 @@ impl Library {
         if major < OLDEST {
             return Err(format!("{} is LLVM {major}.{minor}, which is too old", path.display()));
         }
-        let path = file_holding(get_version as *const c_void).unwrap_or_else(|| path.to_owned());
-        Ok(Self { handle, info: LlvmInfo { version: [major, minor, patch], path } })
+        Ok(Self { handle, version: [major, minor, patch], name: path.to_owned(), info: OnceLock::new() })
+    }
+
+    /// Finding the file means a search through all its symbols, so that waits until somebody asks.
+    fn info(&self) -> &LlvmInfo {
+        self.info.get_or_init(|| {
+            // SAFETY: the address is only compared.
+            let symbol = unsafe { self.handle.get::<*const c_void>(b"LLVMGetVersion") };
+            let path = symbol.ok().and_then(|address| file_holding(*address));
+            LlvmInfo { version: self.version, path: path.unwrap_or_else(|| self.name.clone()) }
+        })
     }
 
     fn configure(&self) -> Result<(), LlvmError> {

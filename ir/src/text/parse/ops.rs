@@ -241,6 +241,8 @@ impl Parser<'_> {
             op.properties.iter().enumerate().for_each(|(index, &word)| body.set_property(root, index, word));
             body.set_attrs(root, attrs);
             body.set_loc(root, loc);
+            // It is cheapest to check while it is in the cache. A fault is found again when the module is verified.
+            _ = body.verify_ops();
             return Ok(self.body.adopt_with(*body, &op.operands, &op.segments, &op.results));
         }
         if !op.successor_args.is_empty() {

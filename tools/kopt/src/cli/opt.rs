@@ -11,9 +11,9 @@ use super::about::AboutArgs;
 use super::args::CompileArgs;
 use super::console::Console;
 use super::parse::{Tips, parse};
-use super::supervise::supervise;
+use super::supervise::{leave, supervise};
 use super::watch::{Watch, WatchArgs};
-use super::{expected, graphs, output, reference, reproducer};
+use super::{expected, graphs, os, output, reference, reproducer};
 use crate::input::Format;
 use crate::{Compilation, Emit, Error, Input, Message, Passes, Result};
 
@@ -119,7 +119,7 @@ impl Kind {
 /// Is `kopt`, with the dialects and passes of `registry`.
 pub fn opt_main(registry: Registry) -> ExitCode {
     match parse::<Args>(&registry, TIPS) {
-        Ok(args) => args.compile.console().finish(|| args.run(registry)),
+        Ok(args) => leave(args.compile.console().finish(|| args.run(registry))),
         Err(status) => status,
     }
 }
@@ -145,9 +145,9 @@ impl Args {
             }
             _ => Input::read(path),
         };
-        let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
-        super::heap::prepare(&inputs);
         let mut options = self.compile.options(self.target.as_deref())?;
+        os::prepare_heaps(&paths, !options.single_thread);
+        let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
         }

@@ -1,9 +1,8 @@
-//! Huge pages for the heap of a large compilation.
-//!
-//! Touching fresh memory 4 KiB at a time is a fifth of the work of reading and printing a module.
-//! Most Linux systems give huge pages only on request, and glibc does not ask.
+//! What the tools ask of the C library and Linux, beyond the standard library. None of it changes a result.
 
-use crate::Input;
+#![allow(unsafe_code)]
+
+use std::path::PathBuf;
 
 /// Below this much input, clearing a huge page costs more than it saves.
 const MIN_INPUT_BYTES: usize = 1 << 20;
@@ -12,37 +11,68 @@ const MIN_INPUT_BYTES: usize = 1 << 20;
 /// which leave holes in the heap as they grow.
 const HEAP_PER_INPUT_BYTE: usize = 4;
 
-/// Makes the heap ready for compiling `inputs`. It is only a hint, and changes no result.
-pub(super) fn prepare(inputs: &[Input]) {
-    let size: usize = inputs.iter().map(|input| input.bytes.len()).sum();
+/// Gives huge pages to the heaps in which the `inputs` will be compiled: this thread's, and with `threads` the others'.
+///
+/// Touching fresh memory 4 KiB at a time is a fifth of the work of reading and printing a module, and threads
+/// wait for each other to do it. Most systems give huge pages only on request, and glibc does not ask.
+pub(super) fn prepare_heaps(inputs: &[PathBuf], threads: bool) {
+    let size: usize =
+        inputs.iter().filter_map(|path| usize::try_from(path.metadata().ok()?.len()).ok()).sum();
     if size >= MIN_INPUT_BYTES {
-        use_huge_pages(size.saturating_mul(HEAP_PER_INPUT_BYTE).min(1 << 30));
+        let bytes = size.saturating_mul(HEAP_PER_INPUT_BYTE).min(1 << 29);
+        without_own_mappings(|| {
+            reserve_huge_pages(size.min(bytes) + bytes);
+            if threads {
+                kopt_ir::on_each_thread(|count| reserve_huge_pages((2 * bytes / count).min(MAX_THREAD_HEAP)));
+            }
+        });
     }
 }
 
-/// Grows the heap by `bytes`, asks for huge pages there, and leaves it free. Untouched pages cost nothing.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[allow(unsafe_code)]
-fn use_huge_pages(bytes: usize) {
+/// glibc makes the heaps of other threads than the first in pieces of 64 MiB.
+const MAX_THREAD_HEAP: usize = 56 << 20;
+
+/// Runs `work` while even large blocks come from the heap, which from now on never shrinks.
+fn without_own_mappings(work: impl FnOnce()) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const DEFAULT_MMAP_MAX: i32 = 65536;
+        // SAFETY: `mallopt` takes any values.
+        let set = |option, value| unsafe { libc::mallopt(option, value) };
+        set(libc::M_TRIM_THRESHOLD, i32::MAX);
+        set(libc::M_MMAP_MAX, 0);
+        work();
+        set(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    drop(work);
+}
+
+/// Grows this thread's heap by `bytes`, asks for huge pages there, and leaves it free. Untouched pages cost nothing.
+fn reserve_huge_pages(bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
-    const DEFAULT_MMAP_MAX: i32 = 65536;
-    // SAFETY: `mallopt` takes any values. The advised range lies inside the block, which is longer
-    // than `HUGE_PAGE`, and the advice does not change its contents. The block is freed once.
-    unsafe {
-        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
-        libc::mallopt(libc::M_MMAP_MAX, 0);
-        let block = libc::malloc(bytes + HUGE_PAGE);
-        libc::mallopt(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
-        if !block.is_null() {
-            libc::madvise(
-                block.byte_add(block.addr().wrapping_neg() % HUGE_PAGE),
-                bytes,
-                libc::MADV_HUGEPAGE,
-            );
-            libc::free(block);
-        }
+    let mut block = Vec::<u8>::new();
+    if block.try_reserve_exact(bytes + HUGE_PAGE).is_ok() {
+        let start = block.as_mut_ptr();
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range lies inside the block, and the advice does not change its contents.
+        unsafe {
+            libc::madvise(start.add(start.align_offset(HUGE_PAGE)).cast(), bytes, libc::MADV_HUGEPAGE)
+        };
     }
 }
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn use_huge_pages(_bytes: usize) {}
+/// Has this process killed when its parent ends, so that a hung kernel does not outlive a killed tool.
+pub(super) fn end_with_parent() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this request takes a signal's number and nothing else.
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong)
+    };
+}
+
+/// Ends this process with success, without running the thousands of destructors of LLVM's globals.
+pub(super) fn exit_at_once() -> ! {
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(0) }
+}

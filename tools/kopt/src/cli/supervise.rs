@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use kopt_launch::ErrorKind;
 
-use super::console;
+use super::{console, os};
 use crate::activity::{Activity, LISTENER};
 use crate::{Error, Result};
 
@@ -70,6 +70,7 @@ impl Activity {
 pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
     if let Some(role) = std::env::var_os(SUPERVISED) {
         if role == "child" {
+            os::end_with_parent();
             LISTENER.get_or_init(|| announce);
         }
         return None;
@@ -80,6 +81,14 @@ pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
         command.env("CLICOLOR_FORCE", "1");
     }
     Some(watch(command.spawn().ok()?, &super::args::names(inputs)))
+}
+
+/// Gives `status` back, unless this is a child that has succeeded: that has nothing left to do, and ends here.
+pub fn leave(status: ExitCode) -> ExitCode {
+    if status == ExitCode::SUCCESS && LISTENER.get().is_some() {
+        os::exit_at_once();
+    }
+    status
 }
 
 fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
