@@ -24,7 +24,7 @@ pub(super) fn llvm_features(more: &[Feature]) -> Features {
     use Feature::*;
     let common: [&[Feature]; 5] = [
         &[F64, Int8, Int16, Storage8, Storage16, Recursion, MemoryIntrinsics, VectorMemory, Atomic64],
-        &[SignedRemainder, ExtendedArithmetic, BitCounts, IntegerIntrinsics],
+        &[SignedRemainder, Division64, ExtendedArithmetic, BitCounts, IntegerIntrinsics],
         &[FloatIntrinsics, NanMinMax, ExactDivision, FloatControls, DenormalsF16, DenormalsF32, DenormalsF64],
         &[
             Subgroups,

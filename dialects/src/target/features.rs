@@ -24,6 +24,8 @@ keyword_enum! {
 
         /// `arith.remsi` of negative numbers.
         SignedRemainder = "signed-remainder",
+        /// Division and remainder of `i64`.
+        Division64 = "division-64",
         /// `arith.mului_extended`, `arith.mulsi_extended` and `arith.addui_extended`.
         ExtendedArithmetic = "extended-arithmetic",
         /// `math.ctlz`, `math.cttz` and `math.ctpop` at every legal width. All targets have the first and the

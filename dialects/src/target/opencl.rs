@@ -10,6 +10,7 @@ pub(super) const FEATURES: &[Feature] = &[
     Feature::Storage8,
     Feature::Storage16,
     Feature::SignedRemainder,
+    Feature::Division64,
     Feature::BitCounts,
     Feature::FloatIntrinsics,
     Feature::FusedFma,

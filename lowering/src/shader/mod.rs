@@ -10,6 +10,7 @@ mod pack_globals;
 mod pass_dynamic_workgroup;
 mod pin_stack_slots;
 mod reads;
+mod respell_three_way;
 mod slots;
 mod structurize;
 
@@ -21,6 +22,7 @@ pub use legalize_pointers::LegalizePointers;
 pub use pack_globals::{PackGlobals, ProgramData, program_data};
 pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
 pub use pin_stack_slots::PinStackSlots;
+pub use respell_three_way::RespellThreeWay;
 pub use structurize::Structurize;
 
 /// Takes legal IR to what the Kernel model can say. Nothing may run after it.
@@ -29,7 +31,7 @@ pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers{subgroup-ops=tru
 
 /// Takes legal IR to what the Shader model can say. Nothing may run after it.
 pub const VULKAN_STAGE: &str =
-    "flatten-kernels,gather-barriers,mem2reg,pack-globals,legalize-pointers,structurize";
+    "flatten-kernels,gather-barriers,mem2reg,respell-three-way,pack-globals,legalize-pointers,structurize";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
@@ -40,5 +42,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
         .with_pass::<PinStackSlots>()
+        .with_pass::<RespellThreeWay>()
         .with_pass::<Structurize>()
 }

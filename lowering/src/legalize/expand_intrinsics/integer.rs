@@ -8,6 +8,7 @@ use kopt_dialects::target::{Feature, Features};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 use smallvec::smallvec;
 
+use super::division::divide;
 use crate::legalize::emit::{Emit, is_native_width, one, width_of};
 
 /// Expands `op`, which works on scalar integers, unless a target with `features` has it.
@@ -18,6 +19,9 @@ pub(in crate::legalize) fn expand(b: &mut Builder, op: Op, features: Features) -
         return match binary {
             IntBinary::CeilDivUI | IntBinary::CeilDivSI | IntBinary::FloorDivSI => {
                 Some(one(rounded_quotient(b, binary, args[0], args[1])))
+            }
+            _ if b.ty(args[0]) == Type::I64 && lacks(Feature::Division64) => {
+                divide(b, binary, args[0], args[1]).map(one)
             }
             IntBinary::RemSI if lacks(Feature::SignedRemainder) => {
                 Some(one(signed_remainder(b, args[0], args[1])))
@@ -68,6 +72,7 @@ fn intrinsic(b: &mut Builder, op: Op, args: &[Value]) -> Option<Values> {
             funnel(b, [IntBinary::ShRUI, IntBinary::ShLI], [args[1], args[0]], args[2])
         }
         _ if b.is::<num::ByteSwap>(op) => reverse(b, args[0], 8),
+        _ if b.is::<num::BitReverse>(op) && width_of(b, args[0]) <= 16 => reverse_by_table(b, args[0]),
         _ if b.is::<num::BitReverse>(op) => reverse(b, args[0], 1),
         _ => return None,
     };
@@ -103,6 +108,13 @@ fn count_bits(b: &mut Builder, count: IntUnary, value: Value) -> Option<Value> {
     let (ty, width) = (b.ty(value), width_of(b, value));
     if !is_native_width(width) || (ty == Type::I32 && count != IntUnary::Cttz) {
         return None;
+    }
+    if count == IntUnary::Cttz && width < 32 {
+        // NVIDIA's Vulkan driver 580 recognizes the spelling below, and in 16 bits it counts 64 zeros in zero.
+        let wide = b.zext(value, Type::I32);
+        let bounded = b.ori(wide, 1 << width);
+        let zeros = count.build(b, bounded);
+        return Some(b.zext(zeros, ty));
     }
     if count == IntUnary::Cttz {
         let (inverse, predecessor) = (b.not(value), b.subi(value, 1));
@@ -259,4 +271,22 @@ fn reverse(b: &mut Builder, value: Value, unit: u32) -> Value {
         step /= 2;
     }
     b.field(value, (padded - width).into(), ty)
+}
+
+/// Reverses a few bits, four at a time. NVIDIA's Vulkan driver 580 recognizes what [`reverse`] makes, and
+/// in 16 bits it gives zero.
+fn reverse_by_table(b: &mut Builder, value: Value) -> Value {
+    /// Digit `n`, counted from the lowest, is `n` reversed.
+    const REVERSED_DIGITS: u64 = 0xf7b3_d591_e6a2_c480;
+    let (ty, width) = (b.ty(value), width_of(b, value));
+    let (wide, mut reversed) = (b.zext(value, Type::I64), b.zero(Type::I64));
+    for at in (0..i64::from(width)).step_by(4) {
+        let digit = b.shrui(wide, at);
+        let digit = b.andi(digit, 15);
+        let place = b.shli(digit, 2);
+        let entry = b.shrui(REVERSED_DIGITS.cast_signed(), place);
+        let (earlier, entry) = (b.shli(reversed, 4), b.andi(entry, 15));
+        reversed = b.ori(earlier, entry);
+    }
+    b.field(reversed, (width.next_multiple_of(4) - width).into(), ty)
 }

@@ -1,6 +1,7 @@
 //! The pass `expand-intrinsics`. Each submodule knows one kind of op, and builds nothing for an op that the
 //! target has.
 
+mod division;
 pub(super) mod float;
 pub(super) mod integer;
 pub(super) mod library;

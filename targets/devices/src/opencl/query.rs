@@ -8,12 +8,13 @@ use kopt_launch::{DeviceInfo, Error, Limits, Result, Target};
 use super::api::{self, Answer, Api, Handle};
 
 /// What the full profile promises, and SPIR-V can say.
-const ALWAYS: [&str; 10] = [
+const ALWAYS: [&str; 11] = [
     "int8",
     "int16",
     "storage-8",
     "storage-16",
     "signed-remainder",
+    "division-64",
     "bit-counts",
     "float-intrinsics",
     "fused-fma",
