@@ -16,8 +16,8 @@ mod scalarize_vectors;
 
 pub use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
+pub use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::combine;
-pub use legalize_atomics::{LegalizeAtomics, expand_to_cas_loop, widen_sub_word};
 pub use legalize_floats::LegalizeFloats;
 pub use legalize_wide_int::LegalizeWideInt;
 pub use lower_collectives::LowerCollectives;

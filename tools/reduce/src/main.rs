@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use kopt::ir::Body;
@@ -12,6 +12,10 @@ use kopt::ir::text::PrintOptions;
 use kopt::{Compiler, Input};
 use kopt_reduce::{count_ops, reduce};
 use kopt_testing::{Finished, Runner, first_difference};
+
+/// A candidate may take this many times as long as the input did, and [`LEAST_LIMIT`] more.
+const PATIENCE: u32 = 10;
+const LEAST_LIMIT: Duration = Duration::from_secs(2);
 
 /// Shrinks MLIR or LLVM input while it still fails in the same way. The result is MLIR text.
 #[derive(Parser)]
@@ -73,27 +77,29 @@ impl Options {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<_, _>>()?;
         let module = Compiler::default().start(options).read(inputs)?;
         let folder = tempfile::tempdir()?;
-        let symptom_of = |module: &Body, print: &PrintOptions| {
+        let symptom_of = |module: &Body, print: &PrintOptions, runner: &Runner| {
             let path = folder.path().join("candidate.mlir");
             std::fs::write(&path, module.print(print))?;
-            self.symptom(&path)
+            self.symptom(&path, runner)
         };
 
         // Locations are clutter, unless the failure needs them.
-        let mut print = PrintOptions::default();
-        let mut symptom = symptom_of(&module, &print)?;
+        let (mut print, start) = (PrintOptions::default(), Instant::now());
+        let mut symptom = symptom_of(&module, &print, &self.runner)?;
         if symptom.is_err() {
             print.debug_info = true;
-            symptom = symptom_of(&module, &print)?;
+            symptom = symptom_of(&module, &print, &self.runner)?;
         }
         let symptom = symptom.map_err(|why| format!("there is nothing to reduce: {why}"))?;
 
-        let (start, ops) = (Instant::now(), count_ops(&module));
+        // Many candidates loop forever, and one that takes far longer than the input is no step forward.
+        let runner = self.runner.within(start.elapsed() * PATIENCE + LEAST_LIMIT);
+        let ops = count_ops(&module);
         self.save(&module, &print)?;
         eprintln!("{ops} ops at the start");
         let reduced = reduce(
             module,
-            &mut |candidate| Ok(symptom_of(candidate, &print)? == Ok(symptom)),
+            &mut |candidate| Ok(symptom_of(candidate, &print, &runner)? == Ok(symptom)),
             &mut |best, progress| {
                 eprintln!(
                     "{} ops after {} tests and {:.0?}: {}",
@@ -122,7 +128,7 @@ impl Options {
     }
 
     /// How `candidate` goes wrong, or else why it is of no interest.
-    fn symptom(&self, candidate: &Path) -> io::Result<Result<Symptom, String>> {
+    fn symptom(&self, candidate: &Path, runner: &Runner) -> io::Result<Result<Symptom, String>> {
         let Some(launch) = &self.launch else {
             let has_place = self.command.iter().any(|word| word.to_string_lossy().contains("{}"));
             let fill = |word: &OsString| {
@@ -131,13 +137,13 @@ impl Options {
             };
             let mut command = Command::new(&self.command[0]);
             command.args(self.command[1..].iter().map(fill)).args((!has_place).then_some(candidate));
-            return Ok(self.failure(&Finished::of(&mut command, self.runner.limit())?));
+            return Ok(self.failure(&Finished::of(&mut command, runner.limit())?));
         };
-        let (reference, expected) = self.runner.run(candidate, launch, &self.reference)?;
+        let (reference, expected) = runner.run(candidate, launch, &self.reference)?;
         if let Some(failure) = reference.failure() {
             return Ok(Err(format!("{} {failure}", self.reference)));
         }
-        let (suspect, actual) = self.runner.run(candidate, launch, &self.device)?;
+        let (suspect, actual) = runner.run(candidate, launch, &self.device)?;
         Ok(match suspect.failure() {
             Some(_) => self.failure(&suspect),
             None => first_difference(&expected, &actual)

@@ -29,6 +29,11 @@ impl Runner {
         Duration::from_secs(self.timeout)
     }
 
+    /// The same with a time limit of about `limit`, if that is shorter.
+    pub fn within(&self, limit: Duration) -> Self {
+        Self { timeout: self.timeout.min(limit.as_secs() + 1), ..self.clone() }
+    }
+
     /// Runs `input` on `device`, and gives the buffers that it wrote, by name.
     pub fn run(&self, input: &Path, launch: &Path, device: &str) -> io::Result<(Finished, Vec<Buffer>)> {
         let beside = || Ok::<_, io::Error>(std::env::current_exe()?.with_file_name("kopt-run"));

@@ -2,8 +2,7 @@
 //!
 //! The interpreter and the folder could share a mistake; this shares nothing with kopt.
 
-use crate::Case;
-use crate::case::{MAX_INT_BITS, TABLE_WORDS, WORDS_PER_ITEM};
+use crate::case::{Case, MAX_INT_BITS, TABLE_WORDS, WORDS_PER_ITEM};
 
 impl Case {
     /// For a kernel in LLVM text: a program that runs the launch with a thread for each work-item, and writes

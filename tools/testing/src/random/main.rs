@@ -1,5 +1,11 @@
 //! `kopt-random`: runs random kernels on several devices, and keeps those that they disagree on.
 
+mod case;
+mod llvm_text;
+mod reference;
+mod structured;
+mod writer;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::sync::Mutex;
@@ -10,7 +16,9 @@ use std::{fs, io};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use kopt_launch::Buffer;
-use kopt_testing::{Case, Finished, Language, Runner, Shape, first_difference};
+use kopt_testing::{Finished, Runner, first_difference};
+
+use self::case::{Case, Language, Shape};
 
 /// Runs random, well-defined kernels on `interp` and on other devices, and compares the results.
 #[derive(Parser)]

@@ -13,7 +13,7 @@ pub(crate) const MAX_INT_BITS: u32 = 200;
 
 /// What a kernel is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Language {
+pub(crate) enum Language {
     /// Unoptimized LLVM text
     Llvm,
     /// MLIR text at the structured level
@@ -22,7 +22,7 @@ pub enum Language {
 
 /// What a kernel may contain.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub(crate) struct Shape {
     /// What it is written in.
     pub language: Language,
     /// About how many statements it has.
@@ -34,13 +34,13 @@ pub struct Shape {
 /// A kernel named `random` and its launch. Its parameters are the input, the output, the counters and a
 /// table by value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Case {
-    pub(crate) language: Language,
-    pub(crate) definitions: String,
-    pub(crate) grid: u32,
-    pub(crate) block: u32,
-    pub(crate) input: [u64; TABLE_WORDS],
-    pub(crate) by_value: [u64; TABLE_WORDS],
+pub(crate) struct Case {
+    language: Language,
+    pub definitions: String,
+    pub grid: u32,
+    pub block: u32,
+    pub input: [u64; TABLE_WORDS],
+    pub by_value: [u64; TABLE_WORDS],
 }
 
 impl Case {
