@@ -39,20 +39,6 @@ impl Pass for LegalizeAtomics {
     }
 }
 
-/// Replaces `rmw` by a loop around an `atomic.cas` on integers.
-fn expand_to_cas_loop(ir: &mut Body, rmw: atomic::Rmw) {
-    let (access, b) = (Atomic::of(ir, *rmw).expect("an atomic access"), &mut Builder::before(ir, rmw));
-    let old = access.on_integers_in_loop(b, rmw.kind(b), rmw.value(b));
-    b.replace(rmw, &[old]);
-}
-
-/// Replaces the atomic access `op` of 8 or 16 bits by accesses to the aligned `i32` around it, which must exist.
-fn widen_sub_word(ir: &mut Body, op: Op) {
-    let (access, b) = (Atomic::of(ir, op).expect("an atomic access"), &mut Builder::before(ir, op));
-    let results = access.in_word(b);
-    b.replace(op, &results);
-}
-
 /// Makes sure that the word around each byte of a writable global belongs to it.
 fn pad_globals_to_words(module: &mut Body) {
     for global in module.find_all::<mem::Global>() {
