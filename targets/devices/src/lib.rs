@@ -32,3 +32,7 @@ pub fn open(kind: &str, index: usize) -> Result<Box<dyn Device>> {
 pub fn list(kind: &str) -> Vec<DeviceInfo> {
     (0..).map_while(|index| Some(open(kind, index).ok()?.info())).collect()
 }
+
+fn no_such_range(address: u64, len: usize) -> Error {
+    Error::refused(format!("the device has no allocation of {len} bytes at {address:#x}"))
+}

@@ -184,6 +184,10 @@ impl Device for Interpreter<'_> {
         }
     }
 
+    fn clear(&mut self) {
+        *self = Self::new(self.module, self.options.clone());
+    }
+
     fn load(&mut self, program: &Program) -> Result<()> {
         self.kernels = program
             .kernels

@@ -15,6 +15,9 @@ pub trait Device {
     /// What it is and what it can do.
     fn info(&self) -> DeviceInfo;
 
+    /// Frees all programs and allocations. A run starts with this, so a device can serve many.
+    fn clear(&mut self);
+
     /// Makes the kernels of `program` ready to launch. It comes once for each program, before any allocation.
     fn load(&mut self, program: &Program) -> Result<()>;
 

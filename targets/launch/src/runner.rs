@@ -71,6 +71,7 @@ pub fn run(
     output: &mut dyn Write,
 ) -> Result<Outcome> {
     let (programs, launches) = check(&device.info(), programs.as_ref(), file)?;
+    device.clear();
     programs.iter().try_for_each(|program| device.load(program))?;
     let mut addresses = Vec::new();
     for buffer in &file.buffers {

@@ -156,6 +156,22 @@ impl Device for Cuda {
         self.info.clone()
     }
 
+    fn clear(&mut self) {
+        if self.context.is_null() {
+            return;
+        }
+        // SAFETY: all these handles are ours, and are forgotten as they are freed.
+        unsafe {
+            let _ = self.driver.cuCtxSetCurrent(self.context);
+            for address in self.allocations.drain(..) {
+                let _ = self.driver.cuMemFree_v2(address);
+            }
+            for module in self.modules.drain(..) {
+                let _ = self.driver.cuModuleUnload(module);
+            }
+        }
+    }
+
     fn load(&mut self, program: &Program) -> Result<()> {
         if chip_number(&program.chip) > chip_number(&self.info.chip) {
             let DeviceInfo { name, chip, .. } = &self.info;
@@ -243,17 +259,11 @@ impl Drop for Cuda {
         if self.context.is_null() {
             return;
         }
-        // SAFETY: all these handles are ours. After a fault each call fails, and the release frees all.
+        self.clear();
+        // SAFETY: the events and the context are ours. After a fault each call fails, and the release frees all.
         unsafe {
-            let _ = self.driver.cuCtxSetCurrent(self.context);
-            for &address in &self.allocations {
-                let _ = self.driver.cuMemFree_v2(address);
-            }
             for event in self.events.into_iter().filter(|event| !event.is_null()) {
                 let _ = self.driver.cuEventDestroy_v2(event);
-            }
-            for &module in &self.modules {
-                let _ = self.driver.cuModuleUnload(module);
             }
             let _ = self.driver.cuDevicePrimaryCtxRelease_v2(self.device);
         }

@@ -74,7 +74,7 @@ struct Host {
 impl Host {
     fn buffer(&mut self, address: u64, len: usize) -> Result<&mut [u8]> {
         let bytes = self.buffers.get_mut(&address).and_then(|pages| pages.bytes().get_mut(..len));
-        bytes.ok_or_else(|| Error::refused(format!("the host device has no {len} bytes at {address:#x}")))
+        bytes.ok_or_else(|| crate::no_such_range(address, len))
     }
 }
 
@@ -93,6 +93,11 @@ impl Device for Host {
                 workgroup_bytes: 16 << 20,
             },
         }
+    }
+
+    fn clear(&mut self) {
+        self.images.clear();
+        self.buffers.clear();
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {

@@ -16,6 +16,8 @@ use kopt_launch::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Erro
 use api::{Answer, Api, Handle, check, create};
 use query::Candidate;
 
+use crate::no_such_range;
+
 /// Opens one of the devices that can run kopt's code, counting GPUs first.
 pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
     let api = Api::get()?;
@@ -35,6 +37,8 @@ struct OpenCl {
     /// By the index of their program and their symbol.
     kernels: HashMap<(usize, String), Handle>,
     buffers: Vec<*mut c_void>,
+    /// The size of each allocation, by the address that kernels know it by.
+    sizes: HashMap<u64, u64>,
 }
 
 impl OpenCl {
@@ -44,15 +48,19 @@ impl OpenCl {
         let context = create("create a context", |status| unsafe {
             (api.create_context)(null(), 1, &handle, null(), null_mut(), status)
         })?;
-        let (kernels, buffers) = (HashMap::new(), Vec::new());
-        let mut this =
-            Self { api, device, context, queue: null_mut(), programs: Vec::new(), kernels, buffers };
+        let (programs, kernels, buffers, sizes) = Default::default();
+        let mut this = Self { api, device, context, queue: null_mut(), programs, kernels, buffers, sizes };
         let properties = [api::QUEUE_PROPERTIES, api::QUEUE_PROFILING_ENABLE, 0];
         // SAFETY: the device is the context's, and the properties end in zero.
         this.queue = create("create a queue", |status| unsafe {
             (api.create_queue)(context, handle, properties.as_ptr(), status)
         })?;
         Ok(this)
+    }
+
+    fn check_range(&self, address: u64, len: usize) -> Result<()> {
+        let fits = self.sizes.get(&address).is_some_and(|&size| len as u64 <= size);
+        if fits { Ok(()) } else { Err(no_such_range(address, len)) }
     }
 
     /// Copies and waits.
@@ -101,6 +109,17 @@ impl Device for OpenCl {
         self.device.info.clone()
     }
 
+    fn clear(&mut self) {
+        let api = self.api;
+        // SAFETY: every command has finished, and each object is forgotten as it is released.
+        unsafe {
+            self.kernels.drain().for_each(|(_, kernel)| _ = (api.release_kernel)(kernel));
+            self.buffers.drain(..).for_each(|buffer| (api.svm_free)(self.context, buffer));
+            self.programs.drain(..).for_each(|program| _ = (api.release_program)(program));
+        }
+        self.sizes.clear();
+    }
+
     fn load(&mut self, program: &Program) -> Result<()> {
         let (api, device, code) = (self.api, self.device.handle, &program.code);
         // SAFETY: the driver copies the code during the call.
@@ -143,16 +162,20 @@ impl Device for OpenCl {
             )));
         }
         self.buffers.push(start);
-        Ok((start as u64).next_multiple_of(BUFFER_ALIGNMENT))
+        let address = (start as u64).next_multiple_of(BUFFER_ALIGNMENT);
+        self.sizes.insert(address, size);
+        Ok(address)
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: the runner names the start of an allocation and stays within it.
+        self.check_range(address, bytes.len())?;
+        // SAFETY: the range lies in an allocation, as was just checked.
         unsafe { self.copy(address as *mut c_void, bytes.as_ptr().cast(), bytes.len()) }
     }
 
     fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<()> {
-        // SAFETY: the runner names the start of an allocation and stays within it.
+        self.check_range(address, bytes.len())?;
+        // SAFETY: the range lies in an allocation, as was just checked.
         unsafe { self.copy(bytes.as_mut_ptr().cast(), address as *const c_void, bytes.len()) }
     }
 
@@ -194,11 +217,9 @@ impl Device for OpenCl {
 impl Drop for OpenCl {
     fn drop(&mut self) {
         let api = self.api;
-        // SAFETY: every command has finished, and each object is released once, before its context.
+        self.clear();
+        // SAFETY: nothing uses the queue or the context any more.
         unsafe {
-            self.kernels.values().for_each(|&kernel| _ = (api.release_kernel)(kernel));
-            self.buffers.iter().for_each(|&buffer| (api.svm_free)(self.context, buffer));
-            self.programs.iter().for_each(|&program| _ = (api.release_program)(program));
             if !self.queue.is_null() {
                 (api.release_queue)(self.queue);
             }

@@ -10,6 +10,7 @@ mod queue;
 
 use std::collections::HashMap;
 use std::ffi::CString;
+use std::ops::Range;
 use std::time::Duration;
 
 use ash::prelude::VkResult;
@@ -63,8 +64,8 @@ struct Vulkan {
     /// Each with the subgroup size that it relies on.
     programs: Vec<(vk::ShaderModule, Option<u32>)>,
     pipelines: HashMap<Variant, vk::Pipeline>,
-    /// By address: the buffer, and where in it that address is.
-    allocations: HashMap<u64, (Buffer, u64)>,
+    /// By address: the buffer, and which of its bytes were asked for.
+    allocations: HashMap<u64, (Buffer, Range<u64>)>,
     /// By size: the addresses of buffers for arguments that are too large to push.
     argument_buffers: HashMap<usize, u64>,
 }
@@ -118,15 +119,19 @@ impl Vulkan {
         Ok(bytes)
     }
 
-    fn allocation(&self, address: u64) -> Result<(vk::Buffer, u64)> {
-        let found = self.allocations.get(&address).map(|(buffer, offset)| (buffer.handle, *offset));
-        found.ok_or_else(|| Error::refused(format!("no buffer starts at {address:#x}")))
+    /// The buffer that holds the `size` bytes at `address`, and where they start in it.
+    fn allocation(&self, address: u64, size: usize) -> Result<(vk::Buffer, u64)> {
+        let found =
+            self.allocations.get(&address).filter(|(_, bytes)| size as u64 <= bytes.end - bytes.start);
+        found
+            .map(|(buffer, bytes)| (buffer.handle, bytes.start))
+            .ok_or_else(|| crate::no_such_range(address, size))
     }
 
     fn copy(&self, to: (vk::Buffer, u64), from: (vk::Buffer, u64), size: u64) -> Result<()> {
         let region = vk::BufferCopy { src_offset: from.1, dst_offset: to.1, size };
         let record = |commands| {
-            // SAFETY: the runner stays within an allocation.
+            // SAFETY: both ranges were checked against their buffers.
             unsafe { self.queue.api.cmd_copy_buffer(commands, from.0, to.0, &[region]) }
         };
         self.queue.run(record).map(drop)
@@ -136,6 +141,18 @@ impl Vulkan {
 impl Device for Vulkan {
     fn info(&self) -> DeviceInfo {
         self.device.info.clone()
+    }
+
+    fn clear(&mut self) {
+        self.allocations.drain().for_each(|(_, (buffer, _))| self.queue.destroy(buffer));
+        self.argument_buffers.clear();
+        // SAFETY: the queue is idle, and each object is forgotten as it is destroyed.
+        unsafe {
+            self.pipelines.drain().for_each(|(_, pipeline)| self.queue.api.destroy_pipeline(pipeline, None));
+            self.programs
+                .drain(..)
+                .for_each(|(module, _)| self.queue.api.destroy_shader_module(module, None));
+        }
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
@@ -153,12 +170,12 @@ impl Device for Vulkan {
         // Whole words, since a sub-word atomic works on the word around it, and room to align the start.
         let (buffer, start) = self.queue.device_buffer(size.max(1).next_multiple_of(8) + BUFFER_ALIGNMENT)?;
         let address = start.next_multiple_of(BUFFER_ALIGNMENT);
-        self.allocations.insert(address, (buffer, address - start));
+        self.allocations.insert(address, (buffer, address - start..address - start + size));
         Ok(address)
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        let (to, size) = (self.allocation(address)?, bytes.len() as u64);
+        let (to, size) = (self.allocation(address, bytes.len())?, bytes.len() as u64);
         if size == 0 {
             return Ok(());
         }
@@ -170,7 +187,7 @@ impl Device for Vulkan {
     }
 
     fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<()> {
-        let (from, size) = (self.allocation(address)?, bytes.len() as u64);
+        let (from, size) = (self.allocation(address, bytes.len())?, bytes.len() as u64);
         if size == 0 {
             return Ok(());
         }
@@ -197,12 +214,8 @@ impl Device for Vulkan {
 
 impl Drop for Vulkan {
     fn drop(&mut self) {
-        self.allocations.values().for_each(|&(buffer, _)| self.queue.destroy(buffer));
-        // SAFETY: the queue is idle, and each object is destroyed once.
-        unsafe {
-            self.pipelines.values().for_each(|&pipeline| self.queue.api.destroy_pipeline(pipeline, None));
-            self.queue.api.destroy_pipeline_layout(self.layout, None);
-            self.programs.iter().for_each(|&(module, _)| self.queue.api.destroy_shader_module(module, None));
-        }
+        self.clear();
+        // SAFETY: no pipeline has the layout any more.
+        unsafe { self.queue.api.destroy_pipeline_layout(self.layout, None) };
     }
 }

@@ -19,6 +19,10 @@ impl Device for Mock {
         DeviceInfo { name: "mock".into(), subgroup_sizes: vec![8], limits, ..DeviceInfo::default() }
     }
 
+    fn clear(&mut self) {
+        self.memory.clear();
+    }
+
     fn load(&mut self, _: &Program) -> Result<()> {
         Ok(())
     }

@@ -51,6 +51,10 @@ impl Device for Announced {
         self.0.info()
     }
 
+    fn clear(&mut self) {
+        Activity::Driver.during(|| self.0.clear());
+    }
+
     fn load(&mut self, program: &Program) -> kopt_launch::Result<()> {
         Activity::Driver.during(|| self.0.load(program))
     }

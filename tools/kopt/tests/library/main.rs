@@ -1,6 +1,7 @@
 //! The library as a language runtime uses it.
 
 mod cache;
+mod devices;
 mod isolation;
 mod pass_manager;
 
