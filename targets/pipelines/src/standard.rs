@@ -66,6 +66,11 @@ impl TargetOptions {
         Ok(())
     }
 
+    /// Whether LLVM generates this target's code.
+    pub fn uses_llvm(&self) -> bool {
+        self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
+    }
+
     fn set_target(&self) -> SetTarget {
         SetTarget {
             name: self.name.clone(),

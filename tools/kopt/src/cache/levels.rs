@@ -3,7 +3,6 @@
 //! There are two levels. The first is keyed by the bytes of the inputs, and answers a repeated request
 //! without parsing. The second is keyed by the IR of one unit, and answers when other parts changed.
 
-use kopt_dialects::target::Arch;
 use kopt_ir::Body;
 use kopt_ir::text::PrintOptions;
 use kopt_launch::Program;
@@ -140,9 +139,8 @@ impl Compiler {
             .passes()
             .iter()
             .fold(key, |key, pass| key.with(pass.info.name).with(pass.info.type_name));
-        let arch = target.and_then(|target| Arch::from_keyword(target.name.split(':').next()?));
         let key = match &self.worker {
-            _ if !reads_llvm && arch.is_some_and(|arch| !kopt_pipelines::uses_llvm(arch)) => key,
+            _ if !reads_llvm && target.is_some_and(|target| !target.uses_llvm()) => key,
             Some(worker) => key.with(worker.version()),
             None => key.with(format!("{:?}", crate::llvm_info())),
         };

@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use kopt_ir::Severity;
 
@@ -15,10 +16,11 @@ pub(super) struct Console {
 
 /// Whether standard error takes colours, by the conventions `NO_COLOR` and `CLICOLOR_FORCE`.
 pub(super) fn wants_colour() -> bool {
+    static ANSWER: OnceLock<bool> = OnceLock::new();
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_capable =
         || std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-    !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || is_capable())
+    *ANSWER.get_or_init(|| !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || is_capable()))
 }
 
 /// Writes to standard error. If that fails there is nowhere to say so.

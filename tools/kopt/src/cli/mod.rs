@@ -6,7 +6,8 @@
 //! }
 //! ```
 //!
-//! Unlike the rest of the library, these print, and may start the program again as a child.
+//! Unlike the rest of the library, these print, and they fork a child in which LLVM and drivers may crash. Call
+//! them before starting a thread: otherwise that work stays in the calling process.
 
 mod about;
 mod args;

@@ -15,7 +15,7 @@ use super::supervise::{leave, supervise};
 use super::watch::{Watch, WatchArgs};
 use super::{expected, graphs, os, output, reference, reproducer};
 use crate::input::Format;
-use crate::{Compilation, Emit, Error, Input, Message, Passes, Result};
+use crate::{Compilation, Emit, Error, Input, Message, Options, Passes, Result};
 
 const EXAMPLES: &str = "\
 Any pass is also a flag, as in --canonicalize or --inline=max-iterations=2; --list-passes shows them.
@@ -139,14 +139,26 @@ impl Args {
             return status;
         }
         self.check_flags(&paths)?;
+        let options = self.compile.options(self.target.as_deref())?;
+        let emits_through_llvm =
+            self.kind().code().is_some() && options.target.iter().any(|it| it.uses_llvm());
+        std::thread::scope(|scope| {
+            // Loading LLVM takes longer than all that is done to a small kernel before it is needed.
+            if emits_through_llvm && !options.single_thread && paths.iter().all(is_mlir) {
+                _ = std::thread::Builder::new().spawn_scoped(scope, crate::llvm_info);
+            }
+            self.compile(registry, &paths, options)
+        })
+    }
+
+    fn compile(&self, registry: Registry, paths: &[PathBuf], mut options: Options) -> Result<ExitCode> {
         let read = |path: &PathBuf| match &self.stdin_name {
             Some(name) if path.as_os_str() == "-" => {
                 Input::read(path).map(|input| Input::new(name, input.bytes))
             }
             _ => Input::read(path),
         };
-        let mut options = self.compile.options(self.target.as_deref())?;
-        os::prepare_heaps(&paths, !options.single_thread);
+        os::prepare_heaps(paths, !options.single_thread);
         let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
@@ -172,7 +184,7 @@ impl Args {
             _ => job.whole(inputs),
         };
         let finished =
-            watch.finish(&paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
+            watch.finish(paths, result.as_ref().map_or_else(|error| &error.messages, |_| &job.shown));
         // The process is about to end, which frees everything faster.
         std::mem::forget(job);
         result.and_then(|status| finished.map(|()| status))

@@ -1,8 +1,12 @@
-//! What the tools ask of the C library and Linux, beyond the standard library. None of it changes a result.
+//! What the tools ask of the C library and Linux, beyond the standard library.
 
 #![allow(unsafe_code)]
 
+use std::io::{self, PipeReader, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 
 /// Below this much input, clearing a huge page costs more than it saves.
 const MIN_INPUT_BYTES: usize = 1 << 20;
@@ -62,13 +66,58 @@ fn reserve_huge_pages(bytes: usize) {
     }
 }
 
-/// Has this process killed when its parent ends, so that a hung kernel does not outlive a killed tool.
-pub(super) fn end_with_parent() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: this request takes a signal's number and nothing else.
+/// Which of the two processes goes on after [`fork`].
+pub(super) enum Side {
+    /// With what the child writes to its standard error.
+    Parent(Child, PipeReader),
+    Child,
+}
+
+/// A process that [`fork`] made.
+pub(super) struct Child(libc::pid_t);
+
+/// Makes a copy of this process, which is killed if the original ends first. Starting the program again would
+/// add an eighth to a small compilation. It fails if there are other threads, which would be missing in the copy.
+pub(super) fn fork() -> io::Result<Side> {
+    if std::fs::read_dir("/proc/self/task")?.count() != 1 {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    // What is still buffered would be written by both.
+    io::stdout().flush()?;
+    let (reader, writer) = io::pipe()?;
+    // SAFETY: this is the only thread, so the copy finds no lock held. The other calls take plain numbers.
     unsafe {
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong)
-    };
+        match libc::fork() {
+            -1 => Err(io::Error::last_os_error()),
+            0 => {
+                #[cfg(target_os = "linux")]
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+                libc::dup2(writer.as_raw_fd(), libc::STDERR_FILENO);
+                Ok(Side::Child)
+            }
+            id => Ok(Side::Parent(Child(id), reader)),
+        }
+    }
+}
+
+impl Child {
+    pub fn kill(self) {
+        // SAFETY: the child has not been waited for, so the number is still its own.
+        unsafe { libc::kill(self.0, libc::SIGKILL) };
+        _ = self.wait();
+    }
+
+    pub fn wait(self) -> io::Result<ExitStatus> {
+        let mut status = 0;
+        // SAFETY: it writes one integer.
+        while unsafe { libc::waitpid(self.0, &mut status, 0) } == -1 {
+            let error = io::Error::last_os_error();
+            if error.kind() != io::ErrorKind::Interrupted {
+                return Err(error);
+            }
+        }
+        Ok(ExitStatus::from_raw(status))
+    }
 }
 
 /// Ends this process with success, without running the thousands of destructors of LLVM's globals.

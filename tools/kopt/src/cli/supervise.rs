@@ -1,20 +1,21 @@
-//! Runs the tool again as a child, so that a crash or hang in LLVM, a driver or a kernel becomes a message.
+//! Does the tool's work in a child process, so that a crash or hang in LLVM, a driver or a kernel becomes a message.
 //!
 //! The child says what it is doing in marked lines on standard error, which the parent reads.
 
-use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::io::{BufRead, BufReader, IsTerminal, PipeReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use kopt_launch::ErrorKind;
 
-use super::{console, os};
+use super::console;
+use super::os::{self, Child, Side};
 use crate::activity::{Activity, LISTENER};
 use crate::{Error, Result};
 
-/// Set in the child. A debugger's user sets it to keep the work in one process.
+/// A debugger's user sets it to 0, to keep the work in one process.
 const SUPERVISED: &str = "KOPT_SUPERVISED";
 const MARK: &[u8] = b"\x01kopt:";
 /// Follows the mark when an activity ends; its number does when it starts.
@@ -68,19 +69,18 @@ impl Activity {
 
 /// Does the tool's work in a child and gives its status; `None` if this process is to do the work.
 pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
-    if let Some(role) = std::env::var_os(SUPERVISED) {
-        if role == "child" {
-            os::end_with_parent();
-            LISTENER.get_or_init(|| announce);
-        }
+    if std::env::var_os(SUPERVISED).is_some_and(|value| value == "0") {
         return None;
     }
-    let mut command = Command::new(std::env::current_exe().ok()?);
-    command.args(std::env::args_os().skip(1)).env(SUPERVISED, "child").stderr(Stdio::piped());
-    if console::wants_colour() {
-        command.env("CLICOLOR_FORCE", "1");
+    // The child can no longer tell, since its standard error is a pipe.
+    console::wants_colour();
+    match os::fork().ok()? {
+        Side::Parent(child, stderr) => Some(watch(child, stderr, &super::args::names(inputs))),
+        Side::Child => {
+            LISTENER.get_or_init(|| announce);
+            None
+        }
     }
-    Some(watch(command.spawn().ok()?, &super::args::names(inputs)))
 }
 
 /// Gives `status` back, unless this is a child that has succeeded: that has nothing left to do, and ends here.
@@ -91,9 +91,9 @@ pub fn leave(status: ExitCode) -> ExitCode {
     status
 }
 
-fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
+fn watch(child: Child, stderr: PipeReader, inputs: &str) -> Result<ExitCode> {
     let (sender, lines) = mpsc::channel();
-    let stderr = BufReader::new(child.stderr.take().expect("a piped standard error"));
+    let stderr = BufReader::new(stderr);
     std::thread::spawn(move || {
         stderr.split(b'\n').map_while(std::io::Result::ok).try_for_each(|line| sender.send(line))
     });
@@ -121,7 +121,7 @@ fn watch(mut child: Child, inputs: &str) -> Result<ExitCode> {
             Err(_)
                 if matches!(activity, Activity::Reading | Activity::Emitting) && since.elapsed() >= limit =>
             {
-                _ = child.kill().and_then(|()| child.wait());
+                child.kill();
                 return Err(activity.death(
                     &format!("did not finish in {} s (KOPT_LLVM_TIMEOUT)", limit.as_secs_f64()),
                     inputs,
