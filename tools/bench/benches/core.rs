@@ -5,7 +5,6 @@
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use kopt::ir::Context;
 use kopt::ir::pass::PassManager;
-use kopt::ir::text::ParseOptions;
 
 const FUNCTIONS: u64 = 1000;
 const OPS_EACH: u64 = 13;
@@ -32,22 +31,17 @@ fn function(number: u64) -> String {
 fn core(criterion: &mut Criterion) {
     let registry = std::sync::Arc::new(kopt::registry());
     let text: String = (0..FUNCTIONS).map(function).collect();
-    let unverified = || {
+    let read = || {
         let cx = Context::new(registry.clone());
         cx.set_threading(false);
-        let source = cx.load("bench.mlir", text.clone().into_bytes()).unwrap();
-        cx.parse_range(source, 0..text.len(), &ParseOptions::default()).unwrap()
+        cx.parse("bench.mlir", &text).unwrap()
     };
-    let module = unverified();
-    module.verify().unwrap();
+    let module = read();
     let clean_up = PassManager::parse(&module, "builtin.module(func.func(canonicalize,cse))").unwrap();
 
     let mut group = criterion.benchmark_group("core");
     group.throughput(Throughput::Elements(FUNCTIONS * OPS_EACH));
-    group.bench_function("parse", |bencher| bencher.iter_with_large_drop(unverified));
-    group.bench_function("verify", |bencher| {
-        bencher.iter_batched_ref(unverified, |module| module.verify(), BatchSize::LargeInput)
-    });
+    group.bench_function("parse and verify", |bencher| bencher.iter_with_large_drop(read));
     group.bench_function("canonicalize,cse", |bencher| {
         bencher.iter_batched_ref(|| module.clone(), |module| clean_up.run(module), BatchSize::LargeInput);
     });
