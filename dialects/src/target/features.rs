@@ -35,7 +35,7 @@ keyword_enum! {
         /// subtraction.
         IntegerIntrinsics = "integer-intrinsics",
 
-        /// `arith.minnumf`, `arith.maxnumf` and `math.copysign`.
+        /// `arith.minnumf`, `arith.maxnumf`, `math.copysign`, and `math.roundeven` of `f64`.
         FloatIntrinsics = "float-intrinsics",
         /// `arith.minimumf` and `arith.maximumf`.
         NanMinMax = "nan-min-max",

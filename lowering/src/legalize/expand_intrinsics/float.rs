@@ -27,6 +27,8 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines) -> Option
         }
     } else if b.is::<math::CopySign>(op) && lacks(Feature::FloatIntrinsics) {
         copy_sign(b, args[0], args[1])
+    } else if b.is::<math::RoundEven>(op) && b.ty(args[0]) == Type::F64 && lacks(Feature::FloatIntrinsics) {
+        round_even(b, args[0])
     } else if b.is::<math::ClampF>(op) {
         let capped = FloatBinary::MinimumF.build(b, args[0], args[2]);
         FloatBinary::MaximumF.build(b, capped, args[1])
@@ -87,6 +89,22 @@ pub(in crate::legalize) fn copy_sign(b: &mut Builder, magnitude: Value, sign: Va
     let (magnitude, sign) = (b.andi(magnitude, !sign_bit), b.andi(sign, sign_bit));
     let bits = b.ori(magnitude, sign);
     b.bitcast(bits, ty)
+}
+
+/// In `f64`, lavapipe's own instruction rounds ties toward zero.
+fn round_even(b: &mut Builder, value: Value) -> Value {
+    let (ty, magnitude) = (b.ty(value), Unary::AbsF.build(b, value));
+    let [half, one] = [0.5, 1.0].map(|number| b.float(ty, number));
+    let whole = Unary::Trunc.build(b, magnitude);
+    let (fraction, pairs) = (b.subf(magnitude, whole), b.mulf(whole, half));
+    let whole_pairs = Unary::Trunc.build(b, pairs);
+    let is_odd = b.cmpf(FloatPredicate::Olt, whole_pairs, pairs);
+    let [is_beyond, is_tie] =
+        [FloatPredicate::Ogt, FloatPredicate::Oeq].map(|test| b.cmpf(test, fraction, half));
+    let is_odd_tie = b.andi(is_tie, is_odd);
+    let (goes_up, next) = (b.ori(is_beyond, is_odd_tie), b.addf(whole, one));
+    let rounded = b.select(goes_up, next, whole);
+    copy_sign(b, rounded, value)
 }
 
 fn classify(b: &mut Builder, class: Classify, value: Value) -> Value {

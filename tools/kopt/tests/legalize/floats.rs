@@ -1,5 +1,7 @@
 //! Expanded and emulated float ops, and the math library as it is replayed into IR, against Rust's own arithmetic.
 
+use std::cmp::Ordering;
+
 use half::{bf16, f16};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -65,6 +67,12 @@ fn maximum(x: f64, y: f64) -> f64 {
     if x.is_nan() || y.is_nan() { f64::NAN } else { std::cmp::max_by(x, y, f64::total_cmp) }
 }
 
+fn remainder(x: f64, y: f64) -> f64 {
+    let (rest, is_odd) = (x.abs() % y.abs(), x.abs() % (2.0 * y.abs()) >= y.abs());
+    let other = y.abs() - rest;
+    x.signum() * if rest > other || (rest == other && is_odd) { -other } else { rest }
+}
+
 const EXACT: &[Case] = &[
     ("%r = arith.addf %x, %y : T", 0.0, |[x, y, _]| x + y),
     ("%r = arith.mulf %x, %y : T", 0.0, |[x, y, _]| x * y),
@@ -77,9 +85,23 @@ const EXACT: &[Case] = &[
     ("%s = arith.minnumf %x, %y : T\n%r = math.absf %s : T", 0.0, |[x, y, _]| x.min(y).abs()),
     ("%r = math.copysign %x, %y : T", 0.0, |[x, y, _]| x.copysign(y)),
     ("%r = math.sqrt %x : T", 0.0, |[x, ..]| x.sqrt()),
-    ("%r = math.fma %x, %y, %z : T", 0.0, |[x, y, z]| x.mul_add(y, z)),
     ("%r = math.round %x : T", 0.0, |[x, ..]| x.round()),
     ("%r = math.floor %x : T", 0.0, |[x, ..]| x.floor()),
+    ("%r = math.ceil %x : T", 0.0, |[x, ..]| x.ceil()),
+    ("%r = math.trunc %x : T", 0.0, |[x, ..]| x.trunc()),
+    ("%r = math.roundeven %x : T", 0.0, |[x, ..]| x.round_ties_even()),
+    ("%r = arith.subf %x, %y : T", 0.0, |[x, y, _]| x - y),
+    ("%r = num.call remainder(%x, %y) : (T, T) -> T", 0.0, |[x, y, _]| remainder(x, y)),
+    ("%s = arith.cmpf one, %x, %y : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, y, _]| {
+        x.partial_cmp(&y).is_some_and(Ordering::is_ne).into()
+    }),
+    ("%s = arith.cmpf ule, %x, %y : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, y, _]| {
+        x.partial_cmp(&y).is_none_or(Ordering::is_le).into()
+    }),
+    ("%s = arith.cmpf ueq, %x, %y : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, y, _]| {
+        x.partial_cmp(&y).is_none_or(Ordering::is_eq).into()
+    }),
+    ("%s = arith.cmpf une, %x, %x : T\n%r = arith.uitofp %s : i1 to T", 0.0, |[x, ..]| x.is_nan().into()),
     (
         "%s = math.isnan %x : T\n%r = arith.select %s, %y, %z : T",
         0.0,
@@ -118,9 +140,15 @@ fn operands(format: Format) -> Vec<[f64; 3]> {
     let mut random = |kind| match kind % 4 {
         0 => [0.0, -0.0, 1.0, -2.5, f64::INFINITY, f64::NEG_INFINITY, f64::NAN][rng.random_range(0..7)],
         1 => Some((format.decode)(rng.random())).filter(|x| !x.is_nan()).unwrap_or(0.5),
+        // Ties and their neighbours, up to where there are no fractions.
+        2 => {
+            let tie = rng.random_range(-2.0..f64::from(format.precision)).exp2().floor() + 0.5;
+            let near = format.nearest(tie + format.ulp(tie) * f64::from(rng.random_range(-1..=1)));
+            if rng.random() { near } else { -near }
+        }
         _ => format.nearest(rng.random_range(-8.0..8.0)),
     };
-    (0..160).map(|item| [random(item), random(item / 2), random(item)]).collect()
+    (0..320).map(|item| [random(item), random(item / 2), random(item)]).collect()
 }
 
 fn check(format: Format, cases: &[Case]) {
@@ -153,6 +181,23 @@ fn check(format: Format, cases: &[Case]) {
 #[test]
 fn exact_ops_are_correctly_rounded() {
     [F16, BF16, F32, F64].into_iter().for_each(|format| check(format, EXACT));
+}
+
+#[test]
+fn fma_rounds_once() {
+    const FMA: &str = "%r = math.fma %x, %y, %z : T";
+    // Narrow products are exact in f64. An inexact sum is made odd, so that rounding it again does no harm.
+    let to_odd = |[x, y, z]: [f64; 3]| {
+        let (product, sum) = (x * y, x * y + z);
+        let error = (product - (sum - (sum - product))) + (z - (sum - product));
+        match sum.to_bits() % 2 {
+            0 if error > 0.0 => sum.next_up(),
+            0 if error < 0.0 => sum.next_down(),
+            _ => sum,
+        }
+    };
+    [F16, BF16, F32].into_iter().for_each(|format| check(format, &[(FMA, 0.0, to_odd)]));
+    check(F64, &[(FMA, 0.0, |[x, y, z]| x.mul_add(y, z))]);
 }
 
 #[test]
