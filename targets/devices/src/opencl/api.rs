@@ -37,10 +37,15 @@ pub(super) const KERNEL_EXEC_INFO_SVM_PTRS: u32 = 0x11B6;
 pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
 pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
 
-/// How PoCL splits a kernel at its barriers. The default of 7.1 aborts on some valid loops of barriers, with
-/// "Could not find a dominating alternative variable". It also gives wrong results: a value loaded before a
-/// barrier can become what was stored there since. Its `cbs` method runs those kernels correctly.
-const POCL_METHOD: &str = "POCL_WORK_GROUP_METHOD";
+/// Variables that steer PoCL 7.1 around faults of its defaults. Each can end in an abort with "Could not find a
+/// dominating alternative variable".
+const POCL_SETTINGS: [(&str, &str); 2] = [
+    // How it splits a kernel at its barriers. The default fails on some valid loops of barriers, and also gives
+    // wrong results: a value loaded before a barrier can become what was stored there since.
+    ("POCL_WORK_GROUP_METHOD", "cbs"),
+    // Whether it adds barriers of its own to the loops of a kernel that has none.
+    ("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
+];
 
 const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
 
@@ -98,9 +103,11 @@ impl Api {
     pub(super) fn get() -> Result<&'static Self> {
         static API: OnceLock<Result<Api>> = OnceLock::new();
         let load = || {
-            if std::env::var_os(POCL_METHOD).is_none() {
+            for (name, value) in
+                POCL_SETTINGS.into_iter().filter(|(name, _)| std::env::var_os(name).is_none())
+            {
                 // SAFETY: no driver has started a thread yet, and Rust's own accesses hold a lock.
-                unsafe { std::env::set_var(POCL_METHOD, "cbs") };
+                unsafe { std::env::set_var(name, value) };
             }
             // A conda prefix keeps its own loader beside the list of drivers that it is pointed at.
             let beside = std::env::var_os("OCL_ICD_VENDORS")
