@@ -139,14 +139,6 @@ impl Dominance {
         dominator == block || (outer.first..outer.end).contains(&inner.first)
     }
 
-    /// The nearest block that dominates both of two reachable blocks of one region.
-    pub fn common_dominator(&self, mut first: Block, second: Block) -> Block {
-        while let Some(parent) = self.parent(first).filter(|_| !self.dominates(first, second)) {
-            first = parent;
-        }
-        first
-    }
-
     /// Whether `user` may use `value`. In unreachable code and in graph regions, order does not matter.
     #[inline]
     pub fn is_available(&self, ir: &Body, value: Value, user: Op) -> bool {

@@ -25,12 +25,12 @@ impl<T> Default for Interner<T> {
 
 impl<T> Interner<T> {
     #[inline]
-    pub fn get(&self, id: u32) -> &T {
+    pub(crate) fn get(&self, id: u32) -> &T {
         &self.values[id as usize]
     }
 
     /// The id of the value equal to `key`; `own` runs only if there is none yet.
-    pub fn intern<K, Q>(&self, key: K, own: impl FnOnce(K) -> T) -> u32
+    pub(crate) fn intern<K, Q>(&self, key: K, own: impl FnOnce(K) -> T) -> u32
     where
         K: Borrow<Q>,
         T: Borrow<Q>,
@@ -52,7 +52,7 @@ impl<T> Interner<T> {
 }
 
 impl<T: Hash + Eq> Interner<T> {
-    pub fn intern_value(&self, value: T) -> u32 {
+    pub(crate) fn intern_value(&self, value: T) -> u32 {
         self.intern::<T, T>(value, |value| value)
     }
 }

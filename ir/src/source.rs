@@ -62,7 +62,7 @@ impl Source {
 
 impl Context {
     /// Keeps `text` under `name`, unless that would pass [`MAX_SOURCE_BYTES`].
-    pub fn add_source(&self, name: &str, text: impl Into<Arc<Vec<u8>>>) -> Option<&Source> {
+    pub(crate) fn add_source(&self, name: &str, text: impl Into<Arc<Vec<u8>>>) -> Option<&Source> {
         let (sources, text) = (&self.0.sources, text.into());
         let mut end = sources.end.lock().unwrap_or_else(PoisonError::into_inner);
         let start = *end;

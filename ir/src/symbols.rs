@@ -122,7 +122,7 @@ impl Body {
     }
 
     /// The attributes of `op`: the properties that are attributes, then the dictionary of the others.
-    pub fn all_attrs(&self, op: Op) -> impl Iterator<Item = Attr> + '_ {
+    pub(crate) fn all_attrs(&self, op: Op) -> impl Iterator<Item = Attr> + '_ {
         let properties = self.op_def(op).properties.iter().zip(self.properties(op));
         properties
             .filter(|(def, _)| def.kind.is_attr())

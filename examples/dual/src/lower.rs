@@ -10,7 +10,7 @@ use crate::ops::{Add, Constant, Make, Mul, Split};
 
 /// Replaces each dual number by its value and its slope, also in signatures, calls and loops.
 #[pass("lower-dual", on = Bodies)]
-pub struct LowerDual {}
+pub(crate) struct LowerDual {}
 
 impl Pass for LowerDual {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

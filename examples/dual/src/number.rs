@@ -2,10 +2,10 @@
 
 use kopt::ir::{ApInt, Attr, Context, Param, ParamDef, ParamKind, ParametricDef, Type, constraints};
 
-pub static TYPE: ParametricDef = ParametricDef::new("dual.number", "An `f32` and its slope.", &[]);
+pub(crate) static TYPE: ParametricDef = ParametricDef::new("dual.number", "An `f32` and its slope.", &[]);
 
 /// `#dual.literal<2.0 : f32, slope = 1.0 : f32>`
-pub static LITERAL: ParametricDef = ParametricDef::new(
+pub(crate) static LITERAL: ParametricDef = ParametricDef::new(
     "dual.literal",
     "A constant dual number.",
     &[ParamDef::bare(ParamKind::Attr), ParamDef::labelled("slope", ParamKind::Attr)],
@@ -22,11 +22,11 @@ pub struct Dual {
     pub slope: f32,
 }
 
-pub fn float_attr(cx: &Context, number: f32) -> Attr {
+pub(crate) fn float_attr(cx: &Context, number: f32) -> Attr {
     Attr::from_bits(cx, Type::F32, ApInt::from_u64(32, number.to_bits().into()))
 }
 
-pub fn float_of(cx: &Context, attr: Attr) -> Option<f32> {
+pub(crate) fn float_of(cx: &Context, attr: Attr) -> Option<f32> {
     let bits = attr.splat_bits(cx).filter(|_| attr.ty(cx) == Some(Type::F32))?;
     Some(f32::from_bits(bits.low_u64() as u32))
 }

@@ -27,7 +27,7 @@ impl Constant {
 }
 
 /// Lets folds of any op give dual numbers.
-pub fn materialize(b: &mut Builder, value: Attr, _: Type) -> Option<Value> {
+pub(crate) fn materialize(b: &mut Builder, value: Attr, _: Type) -> Option<Value> {
     Dual::of_attr(b, value).map(|_| Constant::build(b, value))
 }
 

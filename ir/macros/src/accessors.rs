@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use crate::decl::{Arity, Decl, Field, Kind};
 use crate::table::property_trait;
 
-pub fn expand(decl: &Decl) -> TokenStream {
+pub(crate) fn expand(decl: &Decl) -> TokenStream {
     let getters = decl.fields.iter().map(|field| getter(decl, field));
     let setters = decl.of_kind(Kind::Property).map(setter);
     quote!(#(#getters)* #(#setters)*)

@@ -6,7 +6,7 @@ use quote::quote;
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
 use crate::table::{constraint, default_word, property_trait};
 
-pub fn expand(decl: &Decl) -> TokenStream {
+pub(crate) fn expand(decl: &Decl) -> TokenStream {
     let (names, types): (Vec<_>, Vec<_>) =
         decl.fields.iter().filter_map(|field| Some((&field.ident, parameter_type(field)?))).unzip();
     let (operands, results) = (operands(decl), results(decl));

@@ -8,7 +8,7 @@ use crate::decl::{Arity, Decl, Field, Kind, Rule};
 /// The names that the generated methods and their variables take.
 const RESERVED: [&str; 3] = ["build", "builder", "create"];
 
-pub fn check(decl: &Decl) -> Result<()> {
+pub(crate) fn check(decl: &Decl) -> Result<()> {
     for (at, field) in decl.fields.iter().enumerate() {
         if let Some(problem) = field_problem(decl, field, &decl.fields[..at]) {
             return Err(Error::new(field.ident.span(), problem));

@@ -4,7 +4,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, ItemStruct, LitStr, Path, Result, Token, Type, Visibility};
 
-pub struct Decl {
+pub(crate) struct Decl {
     pub name: LitStr,
     pub ident: Ident,
     pub vis: Visibility,
@@ -19,7 +19,7 @@ pub struct Decl {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Operand,
     Result,
     Property,
@@ -28,13 +28,13 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arity {
+pub(crate) enum Arity {
     One,
     Optional,
     Many,
 }
 
-pub struct Field {
+pub(crate) struct Field {
     pub ident: Ident,
     /// The name in text.
     pub name: String,
@@ -51,7 +51,7 @@ pub struct Field {
     pub default: Option<Option<Expr>>,
 }
 
-pub enum Rule {
+pub(crate) enum Rule {
     Free,
     Fixed,
     Same(Ident),
@@ -91,7 +91,7 @@ fn attr_name(attr: &Attribute) -> String {
 }
 
 impl Decl {
-    pub fn parse(name: LitStr, item: &ItemStruct) -> Result<Self> {
+    pub(crate) fn parse(name: LitStr, item: &ItemStruct) -> Result<Self> {
         if !name.value().contains('.') {
             return Err(Error::new(name.span(), "an op's name is `dialect.op`"));
         }
@@ -140,24 +140,24 @@ impl Decl {
         Ok(decl)
     }
 
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Field> {
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.kind == kind)
     }
 
-    pub fn field(&self, ident: &Ident) -> Result<&Field> {
+    pub(crate) fn field(&self, ident: &Ident) -> Result<&Field> {
         let found = self.fields.iter().find(|field| field.ident == *ident);
         found.ok_or_else(|| Error::new(ident.span(), format!("`{}` has no field `{ident}`", self.ident)))
     }
 
-    pub fn has_trait(&self, name: &str) -> bool {
+    pub(crate) fn has_trait(&self, name: &str) -> bool {
         self.traits.iter().any(|ident| ident == name)
     }
 
-    pub fn implements(&self, name: &str) -> bool {
+    pub(crate) fn implements(&self, name: &str) -> bool {
         self.implements.iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
     }
 
-    pub fn has_segments(&self) -> bool {
+    pub(crate) fn has_segments(&self) -> bool {
         self.of_kind(Kind::Operand).filter(|field| field.arity != Arity::One).count() > 1
     }
 }

@@ -13,7 +13,7 @@ use self::elements::{Element, Typed};
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
 use crate::table::constraint;
 
-pub fn expand(decl: &Decl) -> Result<TokenStream> {
+pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
     let ident = &decl.ident;
     let path = |name: &str| {
         decl.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name))

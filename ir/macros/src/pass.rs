@@ -7,7 +7,7 @@ use syn::{Error, Expr, Ident, ItemStruct, LitStr, Result, Token};
 
 use crate::doc_text;
 
-pub struct Args {
+pub(crate) struct Args {
     name: LitStr,
     on: Ident,
     inexact: bool,
@@ -43,7 +43,7 @@ impl Parse for Args {
     }
 }
 
-pub fn expand(Args { name, on, inexact, title }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
+pub(crate) fn expand(Args { name, on, inexact, title }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
     let (mut fields, mut keys, mut docs, mut defaults) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for field in &mut item.fields {
         let ident =

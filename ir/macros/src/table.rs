@@ -10,7 +10,7 @@ use crate::{doc_text, format};
 /// The traits that have a slot of their own in an `OpDef`.
 const HOOKS: [&str; 4] = ["Verify", "Fold", "Canonicalize", "Syntax"];
 
-pub fn expand(decl: &Decl) -> Result<TokenStream> {
+pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
     let Decl { name, ident, vis, docs, traits, parents, families, .. } = decl;
     let doc = doc_text(docs);
     let values = |kind| decl.of_kind(kind).map(|field| value(decl, field)).collect::<Result<Vec<_>>>();
@@ -104,7 +104,7 @@ fn arity(field: &Field) -> TokenStream {
     }
 }
 
-pub fn constraint(field: &Field) -> TokenStream {
+pub(crate) fn constraint(field: &Field) -> TokenStream {
     let param = field.param.as_ref().map_or(quote!(::kopt_ir::accept::Any), |param| quote!(#param));
     quote!(<#param as ::kopt_ir::Constraint>::DEF)
 }
@@ -129,12 +129,12 @@ fn value(decl: &Decl, field: &Field) -> Result<TokenStream> {
     }))
 }
 
-pub fn property_trait(field: &Field) -> TokenStream {
+pub(crate) fn property_trait(field: &Field) -> TokenStream {
     let param = &field.param;
     quote!(<#param as ::kopt_ir::PropertyValue>)
 }
 
-pub fn default_word(field: &Field) -> TokenStream {
+pub(crate) fn default_word(field: &Field) -> TokenStream {
     let property = property_trait(field);
     match &field.default {
         Some(Some(variant)) => quote!(::kopt_ir::Word(#variant as u32)),

@@ -199,13 +199,13 @@ impl<I, T> Default for Table<I, T> {
 
 impl<I: Id, T> Table<I, T> {
     #[inline]
-    pub fn push(&mut self, value: T) -> I {
+    pub(super) fn push(&mut self, value: T) -> I {
         self.0.push(value);
         I::from_index(self.0.len() - 1)
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.0.len()
     }
 }

@@ -143,7 +143,7 @@ impl Body {
     }
 
     /// The block that `point` is in.
-    pub fn block_at(&self, point: Point) -> Block {
+    pub(crate) fn block_at(&self, point: Point) -> Block {
         match point {
             Point::Before(op) => self.block_of(op),
             Point::End(block) => block,
@@ -216,7 +216,7 @@ impl Body {
     }
 
     /// A block that is in no region yet.
-    pub fn new_block(&mut self) -> Block {
+    pub(crate) fn new_block(&mut self) -> Block {
         self.blocks.push(BlockData::default())
     }
 

@@ -20,7 +20,13 @@ impl Body {
     }
 
     /// [`adopt`](Self::adopt), for an isolated op that has operands or results.
-    pub fn adopt_with(&mut self, body: Body, operands: &[Value], segments: &[u32], results: &[Type]) -> Op {
+    pub(crate) fn adopt_with(
+        &mut self,
+        body: Body,
+        operands: &[Value],
+        segments: &[u32],
+        results: &[Type],
+    ) -> Op {
         let root = body.root();
         let (properties, attrs) = (body.properties(root), body.attrs(root));
         let state = OpState::new(body.op_def(root), body.loc(root));

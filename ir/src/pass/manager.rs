@@ -100,11 +100,11 @@ pub(super) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    pub fn unwatched(&self) -> Self {
+    pub(super) fn unwatched(&self) -> Self {
         Self { verify_each: false, instruments: &[], schedule: Schedule::Parallel, ..*self }
     }
 
-    pub fn run_steps(&self, steps: &[Step], ir: &mut Body, cx: &PassContext) -> Outcome {
+    pub(super) fn run_steps(&self, steps: &[Step], ir: &mut Body, cx: &PassContext) -> Outcome {
         // One body goes through a whole run of such passes while it is in the cache.
         let is_local = |step: &Step| matches!(step, Step::Pass(pass) if pass.info().on != On::Module);
         for run in steps.chunk_by(|first, second| is_local(first) && is_local(second)) {
@@ -135,7 +135,7 @@ impl Runner<'_> {
         self.on_bodies(cx, ir, &ops, |body, cx| self.run_steps(steps, body, cx)).into_iter().collect()
     }
 
-    pub fn on_bodies<R: Send>(
+    pub(super) fn on_bodies<R: Send>(
         &self,
         outer: &PassContext,
         ir: &mut Body,

@@ -54,7 +54,7 @@ pub(super) fn continues_suffix(byte: u8) -> bool {
 ///
 /// A byte that is not UTF-8 becomes the escape `\XX`. That is the same byte inside a string
 /// literal, harmless inside a comment, and a syntax error anywhere else.
-pub fn decode(mut bytes: Vec<u8>) -> String {
+pub(super) fn decode(mut bytes: Vec<u8>) -> String {
     if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes.drain(..3);
     }
@@ -80,7 +80,7 @@ pub(super) enum Number<'a> {
 }
 
 impl Number<'_> {
-    pub fn to_u64(self) -> Option<u64> {
+    pub(super) fn to_u64(self) -> Option<u64> {
         match self {
             Number::Decimal(digits) => digits.parse().ok(),
             Number::Hex(digits) => u64::from_str_radix(digits, 16).ok(),
@@ -101,51 +101,51 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, start: usize) -> Self {
+    pub(super) fn new(text: &'a str, start: usize) -> Self {
         let mut lexer = Lexer { text, pos: start, last_end: start };
         lexer.advance_to(start);
         lexer
     }
 
     #[inline]
-    pub fn text(&self) -> &'a str {
+    pub(super) fn text(&self) -> &'a str {
         self.text
     }
 
     #[inline]
-    pub fn pos(&self) -> usize {
+    pub(super) fn pos(&self) -> usize {
         self.pos
     }
 
     #[inline]
-    pub fn last_end(&self) -> usize {
+    pub(super) fn last_end(&self) -> usize {
         self.last_end
     }
 
-    pub fn at_end(&self) -> bool {
+    pub(super) fn at_end(&self) -> bool {
         self.pos >= self.text.len()
     }
 
     /// The byte at `pos`, or 0 past the end.
     #[inline]
-    pub fn byte_at(&self, pos: usize) -> u8 {
+    pub(super) fn byte_at(&self, pos: usize) -> u8 {
         self.text.as_bytes().get(pos).copied().unwrap_or(0)
     }
 
     /// The first byte of the next token, or 0 at the end.
     #[inline]
-    pub fn peek(&self) -> u8 {
+    pub(super) fn peek(&self) -> u8 {
         self.byte_at(self.pos)
     }
 
     /// Whether the next token follows the last one with no blank between.
-    pub fn is_adjacent(&self) -> bool {
+    pub(super) fn is_adjacent(&self) -> bool {
         self.pos == self.last_end
     }
 
     /// Consumes everything before `end`.
     #[inline]
-    pub fn advance_to(&mut self, end: usize) {
+    pub(super) fn advance_to(&mut self, end: usize) {
         self.last_end = end;
         let pos = end + usize::from(self.byte_at(end) == b' ');
         self.pos = pos;
@@ -184,7 +184,7 @@ impl<'a> Lexer<'a> {
 
     /// Consumes one byte of punctuation, if it is next.
     #[inline]
-    pub fn eat_byte(&mut self, byte: u8) -> bool {
+    pub(super) fn eat_byte(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
             self.advance_to(self.pos + 1);
@@ -194,7 +194,7 @@ impl<'a> Lexer<'a> {
 
     /// Whether the punctuation or the whole keyword `token` is next.
     #[inline(always)]
-    pub fn at(&self, token: &str) -> bool {
+    pub(super) fn at(&self, token: &str) -> bool {
         let token = token.as_bytes();
         match *token {
             [byte] if !is(byte, ID_START) => self.peek() == byte,
@@ -209,7 +209,7 @@ impl<'a> Lexer<'a> {
 
     /// Consumes the punctuation or keyword `token`, if it is next.
     #[inline(always)]
-    pub fn eat(&mut self, token: &str) -> bool {
+    pub(super) fn eat(&mut self, token: &str) -> bool {
         let found = self.at(token);
         if found {
             self.advance_to(self.pos + token.len());
@@ -219,13 +219,13 @@ impl<'a> Lexer<'a> {
 
     /// The bare identifier that is next, without consuming it.
     #[inline]
-    pub fn peek_identifier(&self) -> Option<&'a str> {
+    pub(super) fn peek_identifier(&self) -> Option<&'a str> {
         starts_identifier(self.peek())
             .then(|| &self.text[self.pos..self.scan(self.pos + 1, |byte| is(byte, ID_REST))])
     }
 
     #[inline]
-    pub fn identifier(&mut self) -> Option<&'a str> {
+    pub(super) fn identifier(&mut self) -> Option<&'a str> {
         let name = self.peek_identifier()?;
         self.advance_to(self.pos + name.len());
         Some(name)
@@ -233,7 +233,7 @@ impl<'a> Lexer<'a> {
 
     /// The name after `sigil`, as in `%0`, `^bb1`, `#map` and `!ptr`.
     #[inline]
-    pub fn prefixed(&mut self, sigil: u8) -> Option<&'a str> {
+    pub(super) fn prefixed(&mut self, sigil: u8) -> Option<&'a str> {
         if self.peek() != sigil {
             return None;
         }
@@ -248,7 +248,7 @@ impl<'a> Lexer<'a> {
     /// The name after a `%` packed into a word, if it has up to eight bytes. It saves a second pass
     /// over the commonest token.
     #[inline]
-    pub fn short_value_name(&mut self) -> Option<u64> {
+    pub(super) fn short_value_name(&mut self) -> Option<u64> {
         let [b'%', name @ ..] = self.text.as_bytes().get(self.pos..)?.first_chunk::<10>()? else {
             return None;
         };
@@ -259,13 +259,13 @@ impl<'a> Lexer<'a> {
     }
 
     /// Decimal digits alone, so that `0x4` in a shape is a zero and a four.
-    pub fn digits(&mut self) -> Option<&'a str> {
+    pub(super) fn digits(&mut self) -> Option<&'a str> {
         let end = self.scan(self.pos, |byte| byte.is_ascii_digit());
         (end > self.pos).then(|| self.take(self.pos, end))
     }
 
     #[inline]
-    pub fn number(&mut self) -> Option<Number<'a>> {
+    pub(super) fn number(&mut self) -> Option<Number<'a>> {
         let start = self.pos;
         let digits = |from| self.scan(from, |byte| byte.is_ascii_digit());
         let mut end = digits(start);
@@ -308,7 +308,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The bytes of the string literal that is next.
-    pub fn string(&mut self) -> Result<Cow<'a, [u8]>, LexError> {
+    pub(super) fn string(&mut self) -> Result<Cow<'a, [u8]>, LexError> {
         if self.peek() != b'"' {
             return Err((self.pos, "expected a string"));
         }
@@ -319,7 +319,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The text from the `<` that is next to the `>` that matches it, both included.
-    pub fn balanced(&mut self) -> Result<&'a str, LexError> {
+    pub(super) fn balanced(&mut self) -> Result<&'a str, LexError> {
         const UNBALANCED: &str = "unbalanced bracket in the body of a dialect type or attribute";
         let start = self.pos;
         let mut closers = vec![b'>'];

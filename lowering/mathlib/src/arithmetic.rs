@@ -17,13 +17,13 @@ pub(crate) struct Terms {
 
 impl Float {
     /// `self * b + c`, fused or not, whichever is quicker.
-    pub fn mad(self, b: impl Operand<Float>, c: impl Operand<Float>) -> Float {
+    pub(crate) fn mad(self, b: impl Operand<Float>, c: impl Operand<Float>) -> Float {
         if hardware().fused_fma { self.fma(b, c) } else { self * b + c }
     }
 
     /// `self * b + c` with an exact product, for finite terms. Where the hardware does not fuse, the sum may be
     /// rounded twice, which changes nothing when it is exact and little otherwise.
-    pub fn fma(self, b: impl Operand<Float>, c: impl Operand<Float>) -> Float {
+    pub(crate) fn fma(self, b: impl Operand<Float>, c: impl Operand<Float>) -> Float {
         let (b, c) = (b.beside(self), c.beside(self));
         if hardware().fused_fma {
             return Float(emit(Op::Fma, &[self.0, b.0, c.0], self.0.ty));
@@ -41,36 +41,36 @@ impl Float {
     }
 
     /// The terms for this value's format.
-    pub fn terms(self, terms: &Terms) -> &'static [f64] {
+    pub(crate) fn terms(self, terms: &Terms) -> &'static [f64] {
         self.pick(terms.single, terms.double)
     }
 
     /// The polynomial at this value, by Horner's rule.
-    pub fn polynomial(self, coefficients: &Terms) -> Float {
+    pub(crate) fn polynomial(self, coefficients: &Terms) -> Float {
         let (&highest, rest) = self.terms(coefficients).split_last().expect("a polynomial has a coefficient");
         rest.iter().rev().fold(self.lit(highest), |sum, &coefficient| sum.mad(self, coefficient))
     }
 
     /// `self + self^3 * P(self^2)`: an odd function that starts as the identity.
-    pub fn odd_series(self, coefficients: &Terms) -> Float {
+    pub(crate) fn odd_series(self, coefficients: &Terms) -> Float {
         let square = self * self;
         (square.polynomial(coefficients) * square).mad(self, self)
     }
 
     /// The product with a constant, whose own rounding error is made up for.
-    pub fn times(self, constant: &Terms) -> Float {
+    pub(crate) fn times(self, constant: &Terms) -> Float {
         let terms = self.terms(constant);
         self.fma(terms[0], self * terms[1])
     }
 
     /// `self - n * constant`, using the first `count` terms of the constant (Cody and Waite's reduction).
-    pub fn minus_multiple(self, n: Float, constant: &Terms, count: usize) -> Float {
+    pub(crate) fn minus_multiple(self, n: Float, constant: &Terms, count: usize) -> Float {
         self.terms(constant)[..count].iter().fold(self, |rest, &term| n.fma(-term, rest))
     }
 
     /// The integer nearest to `self * factor`, as a float and in 32 bits, if it is below 2^22 (2^31 in f64).
     /// Adding a large constant leaves it in the low bits, which is quicker than two conversions.
-    pub fn nearest_multiple(self, factor: f64) -> (Float, Int) {
+    pub(crate) fn nearest_multiple(self, factor: f64) -> (Float, Int) {
         let format = self.format();
         let shifter = 1.5 * power_of_two(format.fraction_bits());
         let shifted = self.mad(factor, shifter);
@@ -78,7 +78,7 @@ impl Float {
     }
 
     /// `1 / self` within 2.5 ULP.
-    pub fn reciprocal(self) -> Float {
+    pub(crate) fn reciprocal(self) -> Float {
         let estimate = self.unary(Op::ApproxRcp);
         if self.is_f32() {
             return estimate;
@@ -88,14 +88,14 @@ impl Float {
     }
 
     /// `self / divisor`, nearly always correctly rounded.
-    pub fn quick_div(self, divisor: Float) -> Float {
+    pub(crate) fn quick_div(self, divisor: Float) -> Float {
         let reciprocal = divisor.reciprocal();
         let quotient = self * reciprocal;
         (-divisor).fma(quotient, self).mad(reciprocal, quotient)
     }
 
     /// `1 / sqrt(self)` within 2 ULP.
-    pub fn reciprocal_sqrt(self) -> Float {
+    pub(crate) fn reciprocal_sqrt(self) -> Float {
         let estimate = self.unary(Op::ApproxRsqrt);
         if self.is_f32() {
             return estimate;
@@ -105,19 +105,19 @@ impl Float {
     }
 
     /// The square root of zero or of a normal number, nearly always correctly rounded.
-    pub fn quick_sqrt(self) -> Float {
+    pub(crate) fn quick_sqrt(self) -> Float {
         let inverse = self.reciprocal_sqrt();
         let root = self * inverse;
         (-root).fma(root, self).mad(inverse * 0.5, root).unless(self.eq(0.0), self)
     }
 
     /// `self * 2^n`, where the result is known to be normal.
-    pub fn add_to_exponent(self, n: Int) -> Float {
+    pub(crate) fn add_to_exponent(self, n: Int) -> Float {
         (self.bits() + exponent_field(self.format(), n)).as_float()
     }
 
     /// `self * 2^n` for a value near 1 and any `n`: it overflows, and underflows with one rounding.
-    pub fn scale(self, n: Int) -> Float {
+    pub(crate) fn scale(self, n: Int) -> Float {
         let format = self.format();
         let limit = 2 * format.bias() - 50;
         let n = n.min(limit).max(-limit);
@@ -143,31 +143,31 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
-    pub fn exact(hi: Float) -> Pair {
+    pub(crate) fn exact(hi: Float) -> Pair {
         Pair { hi, lo: hi.lit(0.0) }
     }
 
     /// A constant in the format of `like`.
-    pub fn constant(like: Float, constant: &Terms) -> Pair {
+    pub(crate) fn constant(like: Float, constant: &Terms) -> Pair {
         let terms = like.terms(constant);
         Pair { hi: like.lit(terms[0]), lo: like.lit(terms[1]) }
     }
 
     /// The exact sum (Knuth).
-    pub fn sum(a: Float, b: Float) -> Pair {
+    pub(crate) fn sum(a: Float, b: Float) -> Pair {
         let hi = a + b;
         let b_part = hi - a;
         Pair { hi, lo: (a - (hi - b_part)) + (b - b_part) }
     }
 
     /// The exact sum, where `large` is zero or has the greater magnitude (Dekker).
-    pub fn ordered_sum(large: Float, small: Float) -> Pair {
+    pub(crate) fn ordered_sum(large: Float, small: Float) -> Pair {
         let hi = large + small;
         Pair { hi, lo: (large - hi) + small }
     }
 
     /// The exact product (Dekker, where there is no fused multiply-add).
-    pub fn product(a: Float, b: Float) -> Pair {
+    pub(crate) fn product(a: Float, b: Float) -> Pair {
         let hi = a * b;
         if hardware().fused_fma {
             return Pair { hi, lo: a.fma(b, -hi) };
@@ -176,7 +176,7 @@ impl Pair {
         Pair { hi, lo: (a1 * b1 - hi) + a1 * b0 + a0 * b1 + a0 * b0 }
     }
 
-    pub fn rounded(self) -> Float {
+    pub(crate) fn rounded(self) -> Float {
         self.hi + self.lo
     }
 }

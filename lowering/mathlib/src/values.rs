@@ -85,38 +85,38 @@ macro_rules! number {
 
         impl $name {
             /// A constant of this value's type.
-            pub fn lit(self, value: $literal) -> Self {
+            pub(crate) fn lit(self, value: $literal) -> Self {
                 value.beside(self)
             }
             /// This value, but `other` where `condition` holds.
-            pub fn unless(self, condition: Bool, other: impl Operand<Self>) -> Self {
+            pub(crate) fn unless(self, condition: Bool, other: impl Operand<Self>) -> Self {
                 condition.select(other.beside(self), self)
             }
-            pub fn min(self, rhs: impl Operand<Self>) -> Self {
+            pub(crate) fn min(self, rhs: impl Operand<Self>) -> Self {
                 self.binary(Op::Min, rhs)
             }
-            pub fn max(self, rhs: impl Operand<Self>) -> Self {
+            pub(crate) fn max(self, rhs: impl Operand<Self>) -> Self {
                 self.binary(Op::Max, rhs)
             }
             fn compare(self, relation: Relation, rhs: impl Operand<Self>) -> Bool {
                 Bool(emit(Op::Compare(relation), &[self.0, rhs.beside(self).0], Ty::Int(1)))
             }
-            pub fn eq(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn eq(self, rhs: impl Operand<Self>) -> Bool {
                 self.compare(Relation::Eq, rhs)
             }
-            pub fn ne(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn ne(self, rhs: impl Operand<Self>) -> Bool {
                 self.compare(Relation::Ne, rhs)
             }
-            pub fn lt(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn lt(self, rhs: impl Operand<Self>) -> Bool {
                 self.compare(Relation::Lt, rhs)
             }
-            pub fn le(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn le(self, rhs: impl Operand<Self>) -> Bool {
                 self.compare(Relation::Le, rhs)
             }
-            pub fn gt(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn gt(self, rhs: impl Operand<Self>) -> Bool {
                 rhs.beside(self).lt(self)
             }
-            pub fn ge(self, rhs: impl Operand<Self>) -> Bool {
+            pub(crate) fn ge(self, rhs: impl Operand<Self>) -> Bool {
                 rhs.beside(self).le(self)
             }
         }
@@ -147,7 +147,7 @@ impl Not for Bool {
 }
 
 impl Bool {
-    pub fn select<T: Values>(self, then: T, otherwise: T) -> T {
+    pub(crate) fn select<T: Values>(self, then: T, otherwise: T) -> T {
         let pick = |(a, b): (Node, Node)| {
             assert_eq!(a.ty, b.ty);
             emit(Op::Select, &[self.0, a, b], a.ty)
@@ -157,130 +157,130 @@ impl Bool {
     }
 
     /// 0 or 1.
-    pub fn to_int(self, width: u32) -> Int {
+    pub(crate) fn to_int(self, width: u32) -> Int {
         Int(self.0).resize(width)
     }
 }
 
 impl Float {
-    pub fn constant(format: Format, value: f64) -> Float {
+    pub(crate) fn constant(format: Format, value: f64) -> Float {
         Float(emit(Op::Const(format.bits_of(value).into()), &[], format.ty()))
     }
 
-    pub fn format(self) -> Format {
+    pub(crate) fn format(self) -> Format {
         if self.0.ty == Ty::F64 { Format::F64 } else { Format::F32 }
     }
 
-    pub fn is_f32(self) -> bool {
+    pub(crate) fn is_f32(self) -> bool {
         self.format() == Format::F32
     }
 
     /// The first choice in an f32 routine and the second in an f64 routine.
-    pub fn pick<T>(self, single: T, double: T) -> T {
+    pub(crate) fn pick<T>(self, single: T, double: T) -> T {
         if self.is_f32() { single } else { double }
     }
 
-    pub fn unary(self, op: Op) -> Float {
+    pub(crate) fn unary(self, op: Op) -> Float {
         Float(emit(op, &[self.0], self.0.ty))
     }
 
-    pub fn abs(self) -> Float {
+    pub(crate) fn abs(self) -> Float {
         self.unary(Op::Abs)
     }
 
-    pub fn trunc(self) -> Float {
+    pub(crate) fn trunc(self) -> Float {
         self.unary(Op::Trunc)
     }
 
-    pub fn round_even(self) -> Float {
+    pub(crate) fn round_even(self) -> Float {
         self.unary(Op::RoundEven)
     }
 
-    pub fn copysign(self, sign: Float) -> Float {
+    pub(crate) fn copysign(self, sign: Float) -> Float {
         self.binary(Op::CopySign, sign)
     }
 
-    pub fn is_nan(self) -> Bool {
+    pub(crate) fn is_nan(self) -> Bool {
         self.ne(self)
     }
 
-    pub fn is_finite(self) -> Bool {
+    pub(crate) fn is_finite(self) -> Bool {
         self.abs().lt(f64::INFINITY)
     }
 
-    pub fn is_infinite(self) -> Bool {
+    pub(crate) fn is_infinite(self) -> Bool {
         self.abs().eq(f64::INFINITY)
     }
 
     /// Whether the sign bit is set.
-    pub fn is_negative(self) -> Bool {
+    pub(crate) fn is_negative(self) -> Bool {
         self.bits().lt(0)
     }
 
-    pub fn negate_if(self, condition: Bool) -> Float {
+    pub(crate) fn negate_if(self, condition: Bool) -> Float {
         self.unless(condition, -self)
     }
 
     /// The lesser of this value and `limit`; unlike `min`, it keeps a NaN.
-    pub fn at_most(self, limit: f64) -> Float {
+    pub(crate) fn at_most(self, limit: f64) -> Float {
         self.unless(self.gt(limit), limit)
     }
 
-    pub fn bits(self) -> Int {
+    pub(crate) fn bits(self) -> Int {
         Int(emit(Op::Bitcast, &[self.0], Ty::Int(self.0.ty.width())))
     }
 
     /// The integer part, as wide as the float.
-    pub fn to_int(self) -> Int {
+    pub(crate) fn to_int(self) -> Int {
         Int(emit(Op::FloatToInt, &[self.0], Ty::Int(self.0.ty.width())))
     }
 }
 
 impl Int {
-    pub fn constant(width: u32, value: i64) -> Int {
+    pub(crate) fn constant(width: u32, value: i64) -> Int {
         Int(emit(Op::Const(i128::from(value) as u128 & u128::MAX >> (128 - width)), &[], Ty::Int(width)))
     }
 
-    pub fn width(self) -> u32 {
+    pub(crate) fn width(self) -> u32 {
         self.0.ty.width()
     }
 
     /// Unsigned less-than.
-    pub fn below(self, rhs: impl Operand<Int>) -> Bool {
+    pub(crate) fn below(self, rhs: impl Operand<Int>) -> Bool {
         self.compare(Relation::Below, rhs)
     }
 
-    pub fn shr_signed(self, rhs: impl Operand<Int>) -> Int {
+    pub(crate) fn shr_signed(self, rhs: impl Operand<Int>) -> Int {
         self.binary(Op::ShrS, rhs)
     }
 
     /// The number of leading zeros, in 32 bits.
-    pub fn leading_zeros(self) -> Int {
+    pub(crate) fn leading_zeros(self) -> Int {
         Int(emit(Op::LeadingZeros, &[self.0], self.0.ty)).resize(32)
     }
 
-    pub fn is_odd(self) -> Bool {
+    pub(crate) fn is_odd(self) -> Bool {
         (self & 1).ne(0)
     }
 
     /// Truncates, or extends with zeros.
-    pub fn resize(self, width: u32) -> Int {
+    pub(crate) fn resize(self, width: u32) -> Int {
         let op = if width < self.width() { Op::Truncate } else { Op::ZeroExtend };
         if width == self.width() { self } else { Int(emit(op, &[self.0], Ty::Int(width))) }
     }
 
     /// The float with these bits.
-    pub fn as_float(self) -> Float {
+    pub(crate) fn as_float(self) -> Float {
         Float(emit(Op::Bitcast, &[self.0], if self.width() == 64 { Ty::F64 } else { Ty::F32 }))
     }
 
     /// The float nearest to this signed number.
-    pub fn to_float(self, format: Format) -> Float {
+    pub(crate) fn to_float(self, format: Format) -> Float {
         Float(emit(Op::IntToFloat, &[self.0], format.ty()))
     }
 
     /// The element of `table` at this index.
-    pub fn look_up(self, table: &'static Table) -> Int {
+    pub(crate) fn look_up(self, table: &'static Table) -> Int {
         Int(emit(Op::Lookup(table), &[self.0], Ty::Int(table.width)))
     }
 }

@@ -14,14 +14,14 @@ mod replay;
 mod routines;
 mod scalarize_vectors;
 
-pub use expand_intrinsics::ExpandIntrinsics;
+use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
-pub use legalize_atomics::LegalizeAtomics;
+use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::combine;
-pub use legalize_floats::LegalizeFloats;
-pub use legalize_wide_int::LegalizeWideInt;
-pub use lower_collectives::LowerCollectives;
-pub use scalarize_vectors::ScalarizeVectors;
+use legalize_floats::LegalizeFloats;
+use legalize_wide_int::LegalizeWideInt;
+use lower_collectives::LowerCollectives;
+use scalarize_vectors::ScalarizeVectors;
 
 /// The part of the standard pipeline that adds barriers, and so comes before exceptions are lowered.
 pub const COLLECTIVES_STAGE: &str = "lower-collectives";

@@ -53,7 +53,7 @@ pub(super) struct Routines<'a> {
 
 impl Routines<'_> {
     /// The symbol of `routine`, which will be in the module when the pass ends.
-    pub fn symbol(&mut self, routine: Routine) -> Ident {
+    pub(super) fn symbol(&mut self, routine: Routine) -> Ident {
         let (base, is_external) = (routine.name(), matches!(routine, Routine::External { .. }));
         let mut name = self.cx.ident(&base);
         for suffix in 1.. {
@@ -68,7 +68,13 @@ impl Routines<'_> {
     }
 
     /// Builds a call of `routine`.
-    pub fn call(&mut self, b: &mut Builder, routine: Routine, args: &[Value], results: &[Type]) -> Values {
+    pub(super) fn call(
+        &mut self,
+        b: &mut Builder,
+        routine: Routine,
+        args: &[Value],
+        results: &[Type],
+    ) -> Values {
         let call = func::Call::create(b, self.symbol(routine), args, results);
         b.mark_not_convergent(*call);
         call.results(b).to_vec()

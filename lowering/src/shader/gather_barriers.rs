@@ -37,7 +37,7 @@ use super::structurize::blocks_in_program_order;
 ///
 /// Expects kernels of `cf` blocks without calls. Leaves stack slots for `mem2reg`.
 #[pass("gather-barriers", on = Module)]
-pub struct GatherBarriers {
+pub(super) struct GatherBarriers {
     /// Let the whole workgroup run each subgroup op together, too.
     pub subgroup_ops: bool,
 }

@@ -15,15 +15,16 @@ mod slots;
 mod structurize;
 
 pub use arguments::ArgumentBlock;
-pub use flatten_kernels::FlattenKernels;
-pub use gather_barriers::GatherBarriers;
+use flatten_kernels::FlattenKernels;
+use gather_barriers::GatherBarriers;
 use kopt_ir::Registry;
-pub use legalize_pointers::LegalizePointers;
-pub use pack_globals::{PackGlobals, ProgramData, program_data};
-pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
-pub use pin_stack_slots::PinStackSlots;
-pub use respell_three_way::RespellThreeWay;
-pub use structurize::Structurize;
+use legalize_pointers::LegalizePointers;
+use pack_globals::PackGlobals;
+pub use pack_globals::{ProgramData, program_data};
+use pass_dynamic_workgroup::PassDynamicWorkgroup;
+use pin_stack_slots::PinStackSlots;
+use respell_three_way::RespellThreeWay;
+use structurize::Structurize;
 
 /// Takes legal IR to what the Kernel model can say. Nothing may run after it.
 pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers{subgroup-ops=true},mem2reg,pack-globals,\

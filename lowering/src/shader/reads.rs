@@ -13,7 +13,7 @@ pub(super) struct Reads {
 
 impl Reads {
     /// The reads through `start`, if it has no other use.
-    pub fn of(ir: &Body, start: Value) -> Option<Self> {
+    pub(super) fn of(ir: &Body, start: Value) -> Option<Self> {
         let (mut this, mut pending) = (Self { start, loads: Vec::new(), offsets: Vec::new() }, vec![start]);
         while let Some(pointer) = pending.pop() {
             for user in ir.users(pointer) {
@@ -28,12 +28,12 @@ impl Reads {
         Some(this)
     }
 
-    pub fn have_constant_offsets(&self, ir: &Body) -> bool {
+    pub(super) fn have_constant_offsets(&self, ir: &Body) -> bool {
         self.offsets.iter().all(|offset| ir.const_i64(offset.bytes(ir)).is_some())
     }
 
     /// Gives each load one offset from the start, just before it, so that no pointer passes between blocks.
-    pub fn make_direct(self, ir: &mut Body) {
+    pub(super) fn make_direct(self, ir: &mut Body) {
         let mut distances = IdMap::<Value, Option<Value>>::default();
         for &offset in &self.offsets {
             let (base, bytes, result) = (offset.ptr(ir), offset.bytes(ir), offset.result(ir));

@@ -13,7 +13,7 @@ pub(super) struct Slot {
 
 impl Slot {
     /// A new slot at the start of the function `ir`.
-    pub fn new(ir: &mut Body, ty: Type, loc: Loc) -> Result<Self> {
+    pub(super) fn new(ir: &mut Body, ty: Type, loc: Loc) -> Result<Self> {
         let size = mem::size_of(ir, ty).ok_or_else(|| {
             Diagnostic::error(loc, format!("a value of type '{}' cannot be kept in memory", ty.display(ir)))
         })?;
@@ -22,11 +22,11 @@ impl Slot {
         Ok(Self { pointer: mem::Alloca::build(&mut Builder::new(ir, start, loc), size, align), ty, align })
     }
 
-    pub fn load(self, b: &mut Builder) -> Value {
+    pub(super) fn load(self, b: &mut Builder) -> Value {
         b.load(self.pointer, self.ty, self.align)
     }
 
-    pub fn store(self, b: &mut Builder, value: Value) {
+    pub(super) fn store(self, b: &mut Builder, value: Value) {
         b.store(value, self.pointer, self.align);
     }
 }

@@ -158,12 +158,6 @@ impl Loops {
         ir.incoming(self.header(id)).filter(|&edge| !self.contains(id, ir.edge_source(edge))).collect()
     }
 
-    /// The edges that leave the loop.
-    pub fn exit_edges(&self, ir: &Body, id: LoopId) -> Vec<Edge> {
-        let edges = self.blocks(id).into_iter().flat_map(|block| ir.edges(ir.terminator(block)));
-        edges.filter(|&edge| !self.contains(id, ir.edge_target(edge))).collect()
-    }
-
     fn node(&self, id: LoopId) -> &Node {
         &self.loops[id.0 as usize]
     }

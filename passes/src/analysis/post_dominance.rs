@@ -67,11 +67,6 @@ impl PostDominance {
     pub fn parent(&self, block: Block) -> Option<Block> {
         self.parents[block]
     }
-
-    /// Whether every way out from `block` passes `later`. It costs the depth of `block` in the tree.
-    pub fn post_dominates(&self, later: Block, block: Block) -> bool {
-        std::iter::successors(Some(block), |&block| self.parent(block)).any(|block| block == later)
-    }
 }
 
 impl Analysis for PostDominance {

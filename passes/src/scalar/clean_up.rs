@@ -12,7 +12,7 @@ use super::{SimplifyCfg, Sroa, UnrollLoops, cse, sccp};
 /// constant, which frees an array. Selects take the place of branches and run-time indices only after
 /// that, as they would hide constants.
 #[pass("clean-up", on = Functions)]
-pub struct CleanUp {
+pub(super) struct CleanUp {
     /// Whether to unroll loops.
     #[option(default = true)]
     pub unroll: bool,

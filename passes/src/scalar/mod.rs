@@ -24,23 +24,23 @@ mod warn_divergent_barriers;
 
 pub use canonicalize::Canonicalize;
 use canonicalize::{canonicalize, canonicalize_with};
-pub use clean_up::CleanUp;
-pub use combine::Combine;
+use clean_up::CleanUp;
+use combine::Combine;
 pub use cse::Cse;
 pub use dead_code::erase_dead_code;
 pub use inline::Inline;
 use kopt_ir::Registry;
-pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
+use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use mem2reg::Mem2Reg;
-pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
-pub use remove_dead_values::RemoveDeadValues;
+use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
+use remove_dead_values::RemoveDeadValues;
 pub use sccp::Sccp;
-pub use simplify_cfg::SimplifyCfg;
-pub use sroa::Sroa;
-pub use strip_debuginfo::StripDebugInfo;
+use simplify_cfg::SimplifyCfg;
+use sroa::Sroa;
+use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::{SymbolDce, erase_dead_symbols};
-pub use unroll_loops::UnrollLoops;
-pub use warn_divergent_barriers::WarnDivergentBarriers;
+use unroll_loops::UnrollLoops;
+use warn_divergent_barriers::WarnDivergentBarriers;
 
 /// Inlines everything but recursion into middle-level kernels, and cleans up what front ends leave.
 pub const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";

@@ -16,7 +16,7 @@ use super::{canonicalize, canonicalize_with};
 /// block goes straight to the outcome. A branch around a few cheap ops becomes selects.
 /// No convergent op is copied, moved, or left to be reached by other work-items together.
 #[pass("simplify-cfg", on = Functions)]
-pub struct SimplifyCfg {
+pub(super) struct SimplifyCfg {
     /// Whether to replace short branches by selects.
     #[option(default = true)]
     pub selects: bool,

@@ -11,11 +11,11 @@ use super::dead_code::has_known_edges;
 
 /// One variable of a [`Variables`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Variable(u32);
+pub(super) struct Variable(u32);
 
 /// What a variable holds before its first write.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Initial {
+pub(super) enum Initial {
     /// Poison.
     Poison,
     /// Unknown bits, which can be part of a wider value without spoiling it. A pointer is poison.
@@ -27,7 +27,7 @@ pub enum Initial {
 /// The accesses of one variable in one block are reported together and in order. Nothing is
 /// replaced before [`finish`](Self::finish), so blocks may come in any order.
 #[derive(Default)]
-pub struct Variables {
+pub(super) struct Variables {
     variables: Vec<Accesses>,
     substitutes: IdMap<Value, Option<Value>>,
     substituted: Vec<Value>,
@@ -50,13 +50,13 @@ pub(crate) fn takes_new_args(ir: &Body, region: kopt_ir::Region) -> bool {
 
 impl Variables {
     /// A new variable. Its block arguments get the location `loc`.
-    pub fn declare(&mut self, ty: Type, loc: Loc, initial: Initial) -> Variable {
+    pub(super) fn declare(&mut self, ty: Type, loc: Loc, initial: Initial) -> Variable {
         self.variables.push(Accesses { ty, loc, initial, writes: SmallVec::new(), reads: SmallVec::new() });
         Variable(self.variables.len() as u32 - 1)
     }
 
     /// Records that `variable` now holds `value`.
-    pub fn write(&mut self, variable: Variable, block: Block, value: Value) {
+    pub(super) fn write(&mut self, variable: Variable, block: Block, value: Value) {
         let writes = &mut self.variables[variable.0 as usize].writes;
         match writes.last_mut() {
             Some(last) if last.0 == block => last.1 = value,
@@ -65,7 +65,7 @@ impl Variables {
     }
 
     /// Records that the uses of `stand_in` are to get what `variable` now holds.
-    pub fn read(&mut self, variable: Variable, block: Block, stand_in: Value) {
+    pub(super) fn read(&mut self, variable: Variable, block: Block, stand_in: Value) {
         let accesses = &mut self.variables[variable.0 as usize];
         match accesses.writes.last() {
             Some(&(written_in, value)) if written_in == block => self.substitute(stand_in, value),
@@ -74,13 +74,13 @@ impl Variables {
     }
 
     /// Records that the uses of `old`, and the writes of it, are to get `new`.
-    pub fn substitute(&mut self, old: Value, new: Value) {
+    pub(super) fn substitute(&mut self, old: Value, new: Value) {
         self.substitutes[old] = Some(new);
         self.substituted.push(old);
     }
 
     /// Adds the block arguments and replaces the stand-ins. Every access must be reachable.
-    pub fn finish(mut self, ir: &mut Body, dominance: &Dominance) {
+    pub(super) fn finish(mut self, ir: &mut Body, dominance: &Dominance) {
         let variables = std::mem::take(&mut self.variables);
         let mut passed = Passed::default();
         if variables.iter().any(|variable| !variable.reads.is_empty()) {
@@ -279,7 +279,7 @@ impl<'a> Placer<'a> {
 
 /// After blocks were copied: gives each use of an original value outside its block whichever of the
 /// value and its copies reaches it. Unreachable blocks are erased.
-pub fn merge_copies(ir: &mut Body, copied: &[(Value, Values)]) {
+pub(super) fn merge_copies(ir: &mut Body, copied: &[(Value, Values)]) {
     // An original may have become unreachable while its uses have not, so ask before erasing.
     let homes: Vec<_> =
         copied.iter().map(|&(value, _)| (ir.defining_block(value), ir.value_loc(value))).collect();

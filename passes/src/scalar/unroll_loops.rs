@@ -23,7 +23,7 @@ use crate::analysis::{Address, LoopId, Loops};
 /// unrolling, or a count of at least its rounds, only `max-growth` limits it, and past that it stays
 /// with a warning. A loop with any other hint stays for the back end.
 #[pass("unroll-loops", on = Functions)]
-pub struct UnrollLoops {
+pub(super) struct UnrollLoops {
     /// The most ops that any unrolled loop may leave.
     #[option(default = 64)]
     pub threshold: u64,

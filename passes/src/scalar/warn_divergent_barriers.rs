@@ -14,7 +14,7 @@ use crate::analysis::Uniformity;
 /// A condition that is merely not known to be uniform gets no warning, nor does a check that throws.
 /// Barriers in callees are seen once they are inlined.
 #[pass("warn-divergent-barriers", on = Functions)]
-pub struct WarnDivergentBarriers {}
+pub(super) struct WarnDivergentBarriers {}
 
 impl Pass for WarnDivergentBarriers {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -17,14 +17,14 @@ mod specialize;
 
 use kopt_ir::Registry;
 
-pub use batch_loads::BatchLoads;
-pub use fold_float_bounds::FoldFloatBounds;
-pub use fold_launch_facts::FoldLaunchFacts;
-pub use hint_unrolling::HintUnrolling;
-pub use mark_distinct_buffers::MarkDistinctBuffers;
-pub use narrow_index_arithmetic::NarrowIndexArithmetic;
-pub use relax_atomics::RelaxAtomics;
-pub use simplify_with_ranges::SimplifyWithRanges;
+use batch_loads::BatchLoads;
+use fold_float_bounds::FoldFloatBounds;
+use fold_launch_facts::FoldLaunchFacts;
+use hint_unrolling::HintUnrolling;
+use mark_distinct_buffers::MarkDistinctBuffers;
+use narrow_index_arithmetic::NarrowIndexArithmetic;
+use relax_atomics::RelaxAtomics;
+use simplify_with_ranges::SimplifyWithRanges;
 pub use specialize::Specialize;
 
 use crate::scalar;

@@ -24,7 +24,7 @@ pub(super) struct Range {
 }
 
 impl Range {
-    pub fn of_width(width: u32) -> Self {
+    pub(super) fn of_width(width: u32) -> Self {
         Self { min: -1 << (width - 1), max: (1 << (width - 1)) - 1 }
     }
 
@@ -36,7 +36,7 @@ impl Range {
         Self { min: 0, max }
     }
 
-    pub fn is_within(self, outer: Self) -> bool {
+    pub(super) fn is_within(self, outer: Self) -> bool {
         outer.min <= self.min && self.max <= outer.max
     }
 
@@ -60,7 +60,7 @@ impl Range {
     }
 
     /// The range of `kind` without wrapping, if there is a useful one.
-    pub fn apply(kind: IntBinary, a: Self, b: Self, width: u32) -> Option<Self> {
+    pub(super) fn apply(kind: IntBinary, a: Self, b: Self, width: u32) -> Option<Self> {
         use IntBinary::*;
         let (natural, is_shift) = (a.min >= 0 && b.min >= 0, b.is_within(Self::up_to(i128::from(width) - 1)));
         Some(match kind {
@@ -87,7 +87,7 @@ impl Range {
     }
 
     /// The answer of a comparison, if it is the same for all values.
-    pub fn compare(predicate: IntPredicate, a: Self, b: Self) -> Option<bool> {
+    pub(super) fn compare(predicate: IntPredicate, a: Self, b: Self) -> Option<bool> {
         use IntPredicate::*;
         let decide = |always: bool, never: bool| (always || never).then_some(always);
         match predicate {
@@ -136,7 +136,7 @@ pub(super) struct Ranges<'a> {
 }
 
 impl<'a> Ranges<'a> {
-    pub fn new(ir: &Body, dominance: &'a Dominance) -> Self {
+    pub(super) fn new(ir: &Body, dominance: &'a Dominance) -> Self {
         let mut this =
             Self { dominance, ranges: IdMap::default(), guards: IdMap::default(), growths: IdMap::default() };
         let order = ir.reverse_post_order(ir.root_region());
@@ -159,7 +159,7 @@ impl<'a> Ranges<'a> {
     }
 
     /// The range of `value` everywhere, if it is an integer.
-    pub fn of(&self, ir: &Body, value: Value) -> Option<Range> {
+    pub(super) fn of(&self, ir: &Body, value: Value) -> Option<Range> {
         let whole = Range::of_width(width_of(ir, value)?);
         Some(
             self.ranges[value]
@@ -169,7 +169,7 @@ impl<'a> Ranges<'a> {
     }
 
     /// The range of `value` in `block`, if it is an integer.
-    pub fn at(&self, ir: &Body, value: Value, block: Block) -> Option<Range> {
+    pub(super) fn at(&self, ir: &Body, value: Value, block: Block) -> Option<Range> {
         let guards = self.guards[value].iter().filter(|guard| self.dominance.dominates(guard.0, block));
         guards.fold(self.of(ir, value), |range, &(_, predicate, other)| {
             Some(range?.where_true(predicate, self.of(ir, other)?))
@@ -177,7 +177,7 @@ impl<'a> Ranges<'a> {
     }
 
     /// The range of the argument at `position` of `edge`.
-    pub fn along(&self, ir: &Body, edge: Edge, position: usize) -> Option<Range> {
+    pub(super) fn along(&self, ir: &Body, edge: Edge, position: usize) -> Option<Range> {
         let value = ir.edge_args(edge)[position];
         let guards = guards_of(ir, edge).into_iter().filter(|guard| guard.0 == value);
         let range = self.at(ir, value, ir.edge_source(edge));

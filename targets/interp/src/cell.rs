@@ -18,31 +18,31 @@ pub(crate) struct Cell {
 
 impl Cell {
     #[inline(always)]
-    pub fn known(bits: u64) -> Self {
+    pub(crate) fn known(bits: u64) -> Self {
         Self { bits, ..Self::default() }
     }
 
     /// A result of `a` and `b` with these undefined bits.
     #[inline(always)]
-    pub fn derived(bits: u64, undefined: u64, a: Self, b: Self) -> Self {
+    pub(crate) fn derived(bits: u64, undefined: u64, a: Self, b: Self) -> Self {
         let origin = if a.undefined != 0 { a.origin } else { b.origin };
         Self { bits, undefined, origin, may_be_padding: false }
     }
 
     /// A result that is all undefined if any bit of `a` or `b` is.
     #[inline(always)]
-    pub fn mixed(bits: u64, width: u8, a: Self, b: Self) -> Self {
+    pub(crate) fn mixed(bits: u64, width: u8, a: Self, b: Self) -> Self {
         Self::derived(bits, if a.undefined | b.undefined == 0 { 0 } else { mask(width) }, a, b)
     }
 
     #[inline(always)]
-    pub fn resized(self, signed: bool, from: u8, to: u8) -> Self {
+    pub(crate) fn resized(self, signed: bool, from: u8, to: u8) -> Self {
         let resize = |word| if signed { extend(word, from) as u64 } else { word } & mask(to);
         Self::derived(resize(self.bits), resize(self.undefined), self, self)
     }
 
     #[inline(always)]
-    pub fn select(self, yes: Self, no: Self) -> Self {
+    pub(crate) fn select(self, yes: Self, no: Self) -> Self {
         let chosen = if self.bits != 0 { yes } else { no };
         if self.undefined == 0 {
             return chosen;
@@ -51,7 +51,7 @@ impl Cell {
     }
 
     /// Whether all its undefined bits, if it has any, may be padding.
-    pub fn is_defined_but_for_padding(self) -> bool {
+    pub(crate) fn is_defined_but_for_padding(self) -> bool {
         self.undefined == 0 || self.may_be_padding
     }
 }

@@ -82,23 +82,23 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub const NOTHING: Self = Self { first: 0, lanes: 0, width: 0 };
+    pub(crate) const NOTHING: Self = Self { first: 0, lanes: 0, width: 0 };
 
-    pub fn scalar(first: Reg, width: u32) -> Self {
+    pub(crate) fn scalar(first: Reg, width: u32) -> Self {
         Self { first, lanes: 1, width }
     }
 
-    pub fn words_per_lane(self) -> u32 {
+    pub(crate) fn words_per_lane(self) -> u32 {
         self.width.div_ceil(64).max(1)
     }
 
-    pub fn registers(self) -> std::ops::Range<Reg> {
+    pub(crate) fn registers(self) -> std::ops::Range<Reg> {
         self.first..self.first + self.lanes * self.words_per_lane()
     }
 
     /// Each register, with the bits of it that are in use.
     #[inline(always)]
-    pub fn words(self) -> impl Iterator<Item = (usize, u8)> {
+    pub(crate) fn words(self) -> impl Iterator<Item = (usize, u8)> {
         let mut left = 0;
         self.registers().map(move |register| {
             left = if left <= 64 { self.width } else { left - 64 };
@@ -107,13 +107,13 @@ impl Run {
     }
 
     /// Lane `index`; a scalar stands for all its lanes.
-    pub fn lane(self, index: u32) -> Self {
+    pub(crate) fn lane(self, index: u32) -> Self {
         let index = if self.lanes == 1 { 0 } else { index };
         Self::scalar(self.first + index * self.words_per_lane(), self.width)
     }
 
     /// The bytes that it takes in memory, where each lane starts a new byte.
-    pub fn bytes(self) -> u64 {
+    pub(crate) fn bytes(self) -> u64 {
         u64::from(self.lanes) * u64::from(self.width.div_ceil(8))
     }
 }

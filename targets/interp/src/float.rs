@@ -20,7 +20,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub fn of(kind: FloatKind) -> Option<Self> {
+    pub(crate) fn of(kind: FloatKind) -> Option<Self> {
         match kind {
             FloatKind::F16 => Some(Self::F16),
             FloatKind::BF16 => Some(Self::BF16),
@@ -31,7 +31,7 @@ impl Format {
     }
 
     #[inline(always)]
-    pub fn width(self) -> u8 {
+    pub(crate) fn width(self) -> u8 {
         match self {
             Self::F16 | Self::BF16 => 16,
             Self::F32 => 32,
@@ -39,7 +39,7 @@ impl Format {
         }
     }
 
-    pub fn least_normal(self) -> f64 {
+    pub(crate) fn least_normal(self) -> f64 {
         match self {
             Self::F16 => half::f16::MIN_POSITIVE.to_f64(),
             Self::BF16 | Self::F32 => f32::MIN_POSITIVE.into(),
@@ -48,7 +48,7 @@ impl Format {
     }
 
     #[inline(always)]
-    pub fn decode(self, bits: u64) -> f64 {
+    pub(crate) fn decode(self, bits: u64) -> f64 {
         match self {
             Self::F16 => half::f16::from_bits(bits as u16).to_f64(),
             Self::BF16 => half::bf16::from_bits(bits as u16).to_f64(),
@@ -59,7 +59,7 @@ impl Format {
 
     /// Rounds to nearest, ties to even.
     #[inline(always)]
-    pub fn encode(self, value: f64) -> u64 {
+    pub(crate) fn encode(self, value: f64) -> u64 {
         // The `half` crate's own conversions from `f64` round twice.
         fn narrow<T: Float>(value: f64) -> u64
         where
@@ -76,14 +76,14 @@ impl Format {
     }
 
     #[inline(always)]
-    pub fn apply(self, function: fn(f64, f64) -> f64, a: u64, b: u64) -> u64 {
+    pub(crate) fn apply(self, function: fn(f64, f64) -> f64, a: u64, b: u64) -> u64 {
         let (a, b) = (self.decode(a), self.decode(b));
         let result = function(a, b);
         // The sign of a fresh NaN would otherwise depend on the host.
         self.encode(if result.is_nan() && !a.is_nan() && !b.is_nan() { f64::NAN } else { result })
     }
 
-    pub fn fma(self, a: u64, b: u64, c: u64) -> u64 {
+    pub(crate) fn fma(self, a: u64, b: u64, c: u64) -> u64 {
         fn soft<T: Float>(operands: [u64; 3]) -> u64 {
             let [a, b, c] = operands.map(|bits| T::from_bits(bits.into()));
             a.mul_add(b, c).value.to_bits() as u64
@@ -107,7 +107,7 @@ impl Format {
         self.encode(if negative { -value } else { value })
     }
 
-    pub fn of_wide(self, value: &ApInt, signed: bool) -> u64 {
+    pub(crate) fn of_wide(self, value: &ApInt, signed: bool) -> u64 {
         let negative = signed && value.is_negative();
         let magnitude = if negative { value.neg() } else { value.clone() };
         let scale = (magnitude.width() - magnitude.leading_zeros()).saturating_sub(64);
@@ -116,7 +116,7 @@ impl Format {
     }
 
     /// Rounds toward zero; `None` if the result does not fit.
-    pub fn to_wide(self, bits: u64, width: u32, signed: bool) -> Option<ApInt> {
+    pub(crate) fn to_wide(self, bits: u64, width: u32, signed: bool) -> Option<ApInt> {
         let value = whole_in_range(self.decode(bits), width, signed)?;
         let scale = (libm::frexp(value).1 - 64).max(0);
         let magnitude = ApInt::from_u64(width, libm::ldexp(value.abs(), -scale) as u64).shl(scale as u32);
@@ -138,7 +138,7 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    pub fn width(self) -> u8 {
+    pub(crate) fn width(self) -> u8 {
         match self {
             Self::Int { width, .. } => width,
             Self::Float(format) => format.width(),
@@ -146,7 +146,7 @@ impl Number {
     }
 
     /// `bits` of this type as a `target`; `None` if that cannot hold it.
-    pub fn convert(self, bits: u64, target: Self) -> Option<u64> {
+    pub(crate) fn convert(self, bits: u64, target: Self) -> Option<u64> {
         match (self, target) {
             (Self::Float(source), Self::Float(target)) => Some(target.encode(source.decode(bits))),
             (Self::Float(source), Self::Int { width, signed }) => {

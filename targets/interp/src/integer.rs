@@ -57,17 +57,17 @@ const DIVISION_OVERFLOW: &str = "overflow in the division of the least signed in
 
 impl IntOp {
     #[inline(always)]
-    pub fn divides(self) -> bool {
+    pub(crate) fn divides(self) -> bool {
         matches!(self, Self::DivU | Self::DivS | Self::RemU | Self::RemS)
     }
 
-    pub fn shifts(self) -> bool {
+    pub(crate) fn shifts(self) -> bool {
         matches!(self, Self::Shl | Self::ShrU | Self::ShrS)
     }
 
     /// The result for `width` bits, which is at most 64. A divisor of zero gives zero.
     #[inline(always)]
-    pub fn apply(self, width: u8, a: Cell, b: Cell) -> Cell {
+    pub(crate) fn apply(self, width: u8, a: Cell, b: Cell) -> Cell {
         let bits = self.bits(width, a.bits, b.bits);
         let either = a.undefined | b.undefined;
         if either == 0 {
@@ -111,7 +111,14 @@ impl IntOp {
 
     /// What is wrong with the operands, given the `result` that [`Self::apply`] made of them.
     #[inline(always)]
-    pub fn check(self, promises: Promises, width: u8, a: u64, b: u64, result: u64) -> Result<(), Undefined> {
+    pub(crate) fn check(
+        self,
+        promises: Promises,
+        width: u8,
+        a: u64,
+        b: u64,
+        result: u64,
+    ) -> Result<(), Undefined> {
         let signed = |bits| i128::from(extend(bits, width));
         let (whole_signed, whole_unsigned) = match self {
             Self::And | Self::Or | Self::Xor => return Ok(()),
@@ -139,7 +146,7 @@ impl IntOp {
     }
 
     /// [`Self::apply`] and [`Self::check`] for any width.
-    pub fn apply_wide(self, promises: Promises, a: &ApInt, b: &ApInt) -> Result<ApInt, Undefined> {
+    pub(crate) fn apply_wide(self, promises: Promises, a: &ApInt, b: &ApInt) -> Result<ApInt, Undefined> {
         let width = a.width();
         let amount = b.to_u64().filter(|&amount| amount < width.into()).map(|amount| amount as u32);
         let amount = if self.shifts() { amount.ok_or(Undefined::Poison(LONG_SHIFT))? } else { 0 };
@@ -190,12 +197,12 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
-    pub fn is_signed(self) -> bool {
+    pub(crate) fn is_signed(self) -> bool {
         matches!(self, Self::Less { signed: true } | Self::AtMost { signed: true })
     }
 
     #[inline(always)]
-    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+    pub(crate) fn holds(self, order: std::cmp::Ordering) -> bool {
         match self {
             Self::Equal => order.is_eq(),
             Self::Unequal => order.is_ne(),
@@ -205,7 +212,7 @@ impl Relation {
     }
 
     #[inline(always)]
-    pub fn apply(self, width: u8, a: Cell, b: Cell) -> Cell {
+    pub(crate) fn apply(self, width: u8, a: Cell, b: Cell) -> Cell {
         // Flipping the sign bit turns signed order into unsigned order.
         let flip = if self.is_signed() { mask(width) ^ mask(width) >> 1 } else { 0 };
         let (x, y) = (a.bits ^ flip, b.bits ^ flip);

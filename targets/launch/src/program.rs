@@ -103,7 +103,7 @@ pub struct Kernel {
 
 impl Kernel {
     /// `module::name`, or the name alone where there was no module.
-    pub fn qualified_name(&self) -> String {
+    pub(crate) fn qualified_name(&self) -> String {
         match &self.module {
             Some(module) => format!("{module}::{}", self.name),
             None => self.name.clone(),

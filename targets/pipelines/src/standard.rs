@@ -67,6 +67,7 @@ impl TargetOptions {
     }
 
     /// Whether LLVM generates this target's code.
+    #[doc(hidden)]
     pub fn uses_llvm(&self) -> bool {
         self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
     }
@@ -81,6 +82,7 @@ impl TargetOptions {
 
     /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
     /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
+    #[doc(hidden)]
     pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
         self.set_target().target()?;
         let flat = stages(cx, &[structured::STAGE])?.then(stages(cx, RAISING)?);
@@ -94,6 +96,7 @@ impl TargetOptions {
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
     /// it has more passes, which use what is known of the launches.
+    #[doc(hidden)]
     pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
         let arch = self.set_target().target()?.arch;
         let last = match arch {

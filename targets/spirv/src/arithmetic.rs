@@ -13,7 +13,7 @@ use crate::function::FunctionEmitter;
 use crate::writer::ids;
 
 impl FunctionEmitter<'_, '_> {
-    pub fn constant(&mut self, value: Attr, ty: Type) -> Result<Word> {
+    pub(crate) fn constant(&mut self, value: Attr, ty: Type) -> Result<Word> {
         let (ir, lane) = (self.ir, ty.scalar(self.ir));
         let (lane_type, width) = (self.ty(lane)?, lane.scalar_width().unwrap_or(64));
         let mut lanes = Vec::new();
@@ -31,7 +31,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// Writes `op` if it only computes, and says whether it did.
-    pub fn emit_arithmetic(&mut self, op: Op) -> Result<bool> {
+    pub(crate) fn emit_arithmetic(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
         let dialect = ir.op_def(op).dialect();
         if !matches!(dialect, "arith" | "math" | "num" | "vector") || ir.results(op).len() != 1 {
@@ -99,7 +99,7 @@ impl FunctionEmitter<'_, '_> {
         Some(self.w.apply(code, ty, operands))
     }
 
-    pub fn compare_ints(&mut self, predicate: IntPredicate, input: Type, operands: &[Word]) -> Word {
+    pub(crate) fn compare_ints(&mut self, predicate: IntPredicate, input: Type, operands: &[Word]) -> Word {
         let code = match (predicate, input) {
             (IntPredicate::Eq, Type::I1) => Code::LogicalEqual,
             (IntPredicate::Ne, Type::I1) => Code::LogicalNotEqual,
@@ -153,7 +153,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// An integer of `from` bits as one of `to` bits.
-    pub fn resize(&mut self, value: Word, from: u32, to: u32, signed: bool) -> Word {
+    pub(crate) fn resize(&mut self, value: Word, from: u32, to: u32, signed: bool) -> Word {
         let ty = self.w.int(to);
         match (from, to) {
             _ if from == to => value,

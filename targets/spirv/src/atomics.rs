@@ -12,7 +12,7 @@ use crate::writer::ids;
 
 impl FunctionEmitter<'_, '_> {
     /// Writes `op` if it is atomic or a workgroup's barrier, and says whether it did.
-    pub fn emit_atomic(&mut self, op: Op) -> Result<bool> {
+    pub(crate) fn emit_atomic(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
         if let Some(load) = ir.cast::<atomic::Load>(op) {
             let head = self.atomic_head(load.ptr(ir), load.result(ir), load.scope(ir))?;
@@ -54,7 +54,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// Waits for the work-items of `scope`, and orders their accesses.
-    pub fn barrier(&mut self, scope: Scope) {
+    pub(crate) fn barrier(&mut self, scope: Scope) {
         let (scope, semantics) =
             (self.w.constant(32, scope as u64), self.semantics(Ordering::SeqCst, true, true));
         self.w.statement(Code::ControlBarrier, ids(&[scope, scope, semantics]));

@@ -35,7 +35,7 @@ pub(crate) struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(module: &'a Body, target: Target, model: Model, options: Options) -> Self {
+    pub(crate) fn new(module: &'a Body, target: Target, model: Model, options: Options) -> Self {
         Self {
             module,
             symbols: SymbolTable::of(module),
@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<Output> {
+    pub(crate) fn run(mut self) -> Result<Output> {
         let module = self.module;
         let kernels = gpu::kernels(module).into_iter().filter(|&kernel| !module.is_declaration(kernel));
         let entry_points =
@@ -60,12 +60,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// The error for something that this target cannot do.
-    pub fn refusal(&self, loc: Loc, what: impl std::fmt::Display) -> Diagnostic {
+    pub(crate) fn refusal(&self, loc: Loc, what: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(loc, format!("{what} is not supported on {}", self.target))
     }
 
     /// Refuses the code at `loc`, which needs `feature`, if the target lacks that.
-    pub fn require(&self, feature: Feature, loc: Loc) -> Result<()> {
+    pub(crate) fn require(&self, feature: Feature, loc: Loc) -> Result<()> {
         if self.target.has(feature) {
             return Ok(());
         }
@@ -75,7 +75,7 @@ impl<'a> Emitter<'a> {
 
     /// The storage class of pointers into `space`. Constant memory is ordinary global memory, since SPIR-V's
     /// own has no generic pointers.
-    pub fn storage_class(&self, space: Space) -> StorageClass {
+    pub(crate) fn storage_class(&self, space: Space) -> StorageClass {
         match (space, self.model) {
             (Space::Global | Space::Constant, Model::Kernel) => StorageClass::CrossWorkgroup,
             (Space::Generic, Model::Kernel) => StorageClass::Generic,
@@ -88,13 +88,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// A pointer to bytes, which is what every pointer is in the Kernel model between accesses.
-    pub fn byte_pointer(&mut self, class: StorageClass) -> Word {
+    pub(crate) fn byte_pointer(&mut self, class: StorageClass) -> Word {
         let byte = self.w.int(8);
         self.w.pointer(class, byte)
     }
 
     /// The SPIR-V type of values of type `ty`. In the Shader model a buffer's address is a number.
-    pub fn type_id(&mut self, ty: Type, loc: Loc) -> Result<Word> {
+    pub(crate) fn type_id(&mut self, ty: Type, loc: Loc) -> Result<Word> {
         let cx = self.module;
         let optional = [
             (Type::I8, Feature::Int8),

@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
 
 impl Emitter<'_> {
     /// The specialization constant `id`.
-    pub fn launch_constant(&mut self, id: usize) -> Word {
+    pub(crate) fn launch_constant(&mut self, id: usize) -> Word {
         if let Some(constant) = self.launch_constants[id] {
             return constant;
         }
@@ -53,7 +53,7 @@ impl Emitter<'_> {
     }
 
     /// The elements of `stride` bytes that dynamic workgroup memory takes; at least one.
-    pub fn dynamic_workgroup_length(&mut self, stride: u64) -> Word {
+    pub(crate) fn dynamic_workgroup_length(&mut self, stride: u64) -> Word {
         let (bytes, word, boolean) =
             (self.launch_constant(DYNAMIC_WORKGROUP_BYTES), self.w.int(32), self.w.int(1));
         let [zero, one, rest, stride] = [0, 1, stride - 1, stride].map(|number| self.w.constant(32, number));
@@ -67,7 +67,7 @@ impl Emitter<'_> {
         compute(Code::Select, word, &[is_empty, one, length])
     }
 
-    pub fn write_entry_points(&mut self, entry_points: Vec<EntryPoint>) {
+    pub(crate) fn write_entry_points(&mut self, entry_points: Vec<EntryPoint>) {
         if self.model == Model::Shader && !entry_points.is_empty() {
             let (sizes, word) = ([0, 1, 2].map(|axis| self.launch_constant(axis)), self.w.int(32));
             let ty = self.w.vector(word, 3);
@@ -134,7 +134,7 @@ impl Emitter<'_> {
 
 impl FunctionEmitter<'_, '_> {
     /// Starts the kernel `id` and its first block, and gives its parameters their values.
-    pub fn begin_kernel(&mut self, id: Word, label: Word) -> Result<()> {
+    pub(crate) fn begin_kernel(&mut self, id: Word, label: Word) -> Result<()> {
         let ir = self.ir;
         let args = ir.entry().map_or(&[][..], |entry| ir.args(entry));
         if self.model == Model::Kernel {
@@ -238,7 +238,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// The value of type `ty` whose bytes start at `offset` of the push constants.
-    pub fn read_argument(&mut self, offset: u64, ty: Type) -> Result<Word> {
+    pub(crate) fn read_argument(&mut self, offset: u64, ty: Type) -> Result<Word> {
         let (result, lane) = (self.ty(ty)?, ty.scalar(self.ir));
         if let Some(lanes) = ty.lanes(self.ir) {
             let step = self.size_of(lane);

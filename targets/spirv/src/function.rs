@@ -47,7 +47,7 @@ enum Step {
 }
 
 impl<'e, 'a> FunctionEmitter<'e, 'a> {
-    pub fn emit(emitter: &'e mut Emitter<'a>, function: Op) -> Result<EntryPoint> {
+    pub(crate) fn emit(emitter: &'e mut Emitter<'a>, function: Op) -> Result<EntryPoint> {
         let module = emitter.module;
         let ir = module.body(function).expect("a function is isolated");
         let mut this = Self {
@@ -86,22 +86,22 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
         Ok(EntryPoint { kernel: function, id, interface: this.interface })
     }
 
-    pub fn begin(&mut self, label: Word) -> usize {
+    pub(crate) fn begin(&mut self, label: Word) -> usize {
         self.line = None;
         self.w.begin_block(label)
     }
 
     /// The error for something at the current op that the target cannot do.
-    pub fn unsupported(&self, what: impl std::fmt::Display) -> Diagnostic {
+    pub(crate) fn unsupported(&self, what: impl std::fmt::Display) -> Diagnostic {
         self.refusal(self.loc, what)
     }
 
-    pub fn ty(&mut self, ty: Type) -> Result<Word> {
+    pub(crate) fn ty(&mut self, ty: Type) -> Result<Word> {
         self.emitter.type_id(ty, self.loc)
     }
 
     /// The id of `value`. A constant is written when it is first used.
-    pub fn value(&mut self, value: Value) -> Result<Word> {
+    pub(crate) fn value(&mut self, value: Value) -> Result<Word> {
         if let Some(&id) = self.values.get(&value) {
             return Ok(id);
         }
@@ -114,12 +114,12 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
         }
     }
 
-    pub fn values_of(&mut self, values: &[Value]) -> Result<Vec<Word>> {
+    pub(crate) fn values_of(&mut self, values: &[Value]) -> Result<Vec<Word>> {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
     /// Makes `value` the result of a new instruction.
-    pub fn define(&mut self, value: Value, code: Code, operands: &[Word]) -> Result<Word> {
+    pub(crate) fn define(&mut self, value: Value, code: Code, operands: &[Word]) -> Result<Word> {
         let ty = self.ty(self.ir.ty(value))?;
         let id = self.w.apply(code, ty, operands);
         self.values.insert(value, id);

@@ -33,7 +33,7 @@ pub(crate) struct Variable {
 
 impl FunctionEmitter<'_, '_> {
     /// Writes `op` if it is of the `mem` dialect, and says whether it did.
-    pub fn emit_memory(&mut self, op: Op) -> Result<bool> {
+    pub(crate) fn emit_memory(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
         if let Some(load) = ir.cast::<mem::Load>(op) {
             let id = self.load(load)?;
@@ -100,7 +100,7 @@ impl FunctionEmitter<'_, '_> {
         Ok(true)
     }
 
-    pub fn cast_pointer(&mut self, mut pointer: Word, from: StorageClass, to: StorageClass) -> Word {
+    pub(crate) fn cast_pointer(&mut self, mut pointer: Word, from: StorageClass, to: StorageClass) -> Word {
         if from != to && from != StorageClass::Generic {
             let generic = self.byte_pointer(StorageClass::Generic);
             pointer = self.w.apply(Code::PtrCastToGeneric, generic, &[pointer]);
@@ -192,7 +192,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// `pointer` as a pointer to a `pointee`, and its storage class.
-    pub fn typed_pointer(&mut self, pointer: Value, pointee: Type) -> Result<(Word, StorageClass)> {
+    pub(crate) fn typed_pointer(&mut self, pointer: Value, pointee: Type) -> Result<(Word, StorageClass)> {
         let pointee_type = self.ty(pointee)?;
         if !self.is_direct(pointer) {
             let class = self.storage_class(Space::of(self.ir, pointer).unwrap_or(Space::Generic));
@@ -241,7 +241,7 @@ impl FunctionEmitter<'_, '_> {
         Ok((self.w.apply(Code::AccessChain, ty, &[id, index]), class))
     }
 
-    pub fn size_of(&self, ty: Type) -> u64 {
+    pub(crate) fn size_of(&self, ty: Type) -> u64 {
         mem::size_of(self.ir, ty).unwrap_or(1)
     }
 

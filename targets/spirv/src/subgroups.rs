@@ -12,7 +12,7 @@ use crate::function::FunctionEmitter;
 
 impl FunctionEmitter<'_, '_> {
     /// Writes `op` if it is an id or a subgroup op, and says whether it did.
-    pub fn emit_collective(&mut self, op: Op) -> Result<bool> {
+    pub(crate) fn emit_collective(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
         if let Some((id, axis)) = GridId::of(ir, op) {
             let value = self.grid_id(id, axis as u32);

@@ -27,25 +27,25 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub fn id(&mut self) -> Word {
+    pub(crate) fn id(&mut self) -> Word {
         self.last_id += 1;
         self.last_id
     }
 
     /// One more than the largest id.
-    pub fn bound(&self) -> Word {
+    pub(crate) fn bound(&self) -> Word {
         self.last_id + 1
     }
 
     /// A new type, constant or variable of the module.
-    pub fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub(crate) fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.id();
         self.module.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
         id
     }
 
     /// The one type or constant with these parts.
-    pub fn unique(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub(crate) fn unique(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let mut key = vec![op as Word, ty.unwrap_or(0)];
         operands.iter().for_each(|operand| operand.assemble_into(&mut key));
         if let Some(&id) = self.unique.get(&key) {
@@ -56,40 +56,40 @@ impl Writer {
         id
     }
 
-    pub fn void(&mut self) -> Word {
+    pub(crate) fn void(&mut self) -> Word {
         self.unique(Op::TypeVoid, None, Vec::new())
     }
 
     /// The unsigned integer type of `width` bits, or the boolean type for 1.
-    pub fn int(&mut self, width: u32) -> Word {
+    pub(crate) fn int(&mut self, width: u32) -> Word {
         match width {
             1 => self.unique(Op::TypeBool, None, Vec::new()),
             _ => self.unique(Op::TypeInt, None, vec![width.into(), 0_u32.into()]),
         }
     }
 
-    pub fn float(&mut self, width: u32) -> Word {
+    pub(crate) fn float(&mut self, width: u32) -> Word {
         self.unique(Op::TypeFloat, None, vec![width.into()])
     }
 
-    pub fn vector(&mut self, lane: Word, lanes: u32) -> Word {
+    pub(crate) fn vector(&mut self, lane: Word, lanes: u32) -> Word {
         self.unique(Op::TypeVector, None, vec![Operand::IdRef(lane), lanes.into()])
     }
 
-    pub fn array(&mut self, element: Word, length: Word) -> Word {
+    pub(crate) fn array(&mut self, element: Word, length: Word) -> Word {
         self.unique(Op::TypeArray, None, ids(&[element, length]))
     }
 
-    pub fn structure(&mut self, members: &[Word]) -> Word {
+    pub(crate) fn structure(&mut self, members: &[Word]) -> Word {
         self.unique(Op::TypeStruct, None, ids(members))
     }
 
-    pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
+    pub(crate) fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
         self.unique(Op::TypePointer, None, vec![class.into(), Operand::IdRef(pointee)])
     }
 
     /// The number of type `ty`, which has `width` bits, with these bits.
-    pub fn number(&mut self, ty: Word, width: u32, bits: u64) -> Word {
+    pub(crate) fn number(&mut self, ty: Word, width: u32, bits: u64) -> Word {
         let bits = bits & u64::MAX >> (64 - width);
         match width {
             1 => self.unique(
@@ -102,21 +102,21 @@ impl Writer {
         }
     }
 
-    pub fn constant(&mut self, width: u32, bits: u64) -> Word {
+    pub(crate) fn constant(&mut self, width: u32, bits: u64) -> Word {
         let ty = self.int(width);
         self.number(ty, width, bits)
     }
 
-    pub fn null(&mut self, ty: Word) -> Word {
+    pub(crate) fn null(&mut self, ty: Word) -> Word {
         self.unique(Op::ConstantNull, Some(ty), Vec::new())
     }
 
-    pub fn decorate(&mut self, id: Word, decoration: Decoration, mut operands: Vec<Operand>) {
+    pub(crate) fn decorate(&mut self, id: Word, decoration: Decoration, mut operands: Vec<Operand>) {
         operands.splice(0..0, [Operand::IdRef(id), decoration.into()]);
         self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
-    pub fn string(&mut self, text: &str) -> Word {
+    pub(crate) fn string(&mut self, text: &str) -> Word {
         if let Some(&id) = self.strings.get(text) {
             return id;
         }
@@ -132,7 +132,7 @@ impl Writer {
     }
 
     /// Starts the function `id`, and gives its parameters.
-    pub fn begin_function(&mut self, id: Word, result: Word, parameters: &[Word]) -> Vec<Word> {
+    pub(crate) fn begin_function(&mut self, id: Word, result: Word, parameters: &[Word]) -> Vec<Word> {
         let signature = self.unique(Op::TypeFunction, None, ids(&[&[result], parameters].concat()));
         let operands = vec![rspirv::spirv::FunctionControl::NONE.into(), Operand::IdRef(signature)];
         self.function.def = Some(Instruction::new(Op::Function, Some(result), Some(id), operands));
@@ -149,7 +149,7 @@ impl Writer {
         parameters.iter().map(parameter).collect()
     }
 
-    pub fn end_function(&mut self) {
+    pub(crate) fn end_function(&mut self) {
         let mut function = std::mem::take(&mut self.function);
         function.blocks[0].instructions.splice(0..0, self.variables.drain(..));
         function.end = Some(Instruction::new(Op::FunctionEnd, None, None, Vec::new()));
@@ -157,26 +157,26 @@ impl Writer {
     }
 
     /// Starts a block, and gives its index for [`Self::add_incoming`].
-    pub fn begin_block(&mut self, label: Word) -> usize {
+    pub(crate) fn begin_block(&mut self, label: Word) -> usize {
         let label = Some(Instruction::new(Op::Label, None, Some(label), Vec::new()));
         self.function.blocks.push(Block { label, instructions: Vec::new() });
         self.function.blocks.len() - 1
     }
 
     /// The label of the block that is being written.
-    pub fn current_block(&self) -> Word {
+    pub(crate) fn current_block(&self) -> Word {
         self.function.blocks.last().and_then(Block::label_id).expect("a block has begun")
     }
 
     /// Gives the phis at the top of a block their values for the edge from `from`.
-    pub fn add_incoming(&mut self, block: usize, from: Word, values: &[Word]) {
+    pub(crate) fn add_incoming(&mut self, block: usize, from: Word, values: &[Word]) {
         for (phi, &value) in self.function.blocks[block].instructions.iter_mut().zip(values) {
             phi.operands.extend(ids(&[value, from]));
         }
     }
 
     /// A variable of the current function.
-    pub fn local_variable(&mut self, pointee: Word) -> Word {
+    pub(crate) fn local_variable(&mut self, pointee: Word) -> Word {
         let (ty, id) = (self.pointer(StorageClass::Function, pointee), self.id());
         self.variables.push(Instruction::new(
             Op::Variable,
@@ -188,7 +188,12 @@ impl Writer {
     }
 
     /// A variable of the module.
-    pub fn global_variable(&mut self, class: StorageClass, pointee: Word, initializer: Option<Word>) -> Word {
+    pub(crate) fn global_variable(
+        &mut self,
+        class: StorageClass,
+        pointee: Word,
+        initializer: Option<Word>,
+    ) -> Word {
         let ty = self.pointer(class, pointee);
         self.declare(
             Op::Variable,
@@ -198,28 +203,28 @@ impl Writer {
     }
 
     /// Appends an instruction without a result.
-    pub fn statement(&mut self, op: Op, operands: Vec<Operand>) {
+    pub(crate) fn statement(&mut self, op: Op, operands: Vec<Operand>) {
         self.push(Instruction::new(op, None, None, operands));
     }
 
     /// Appends an instruction with a result.
-    pub fn instruction(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+    pub(crate) fn instruction(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
         let id = self.id();
         self.push(Instruction::new(op, Some(ty), Some(id), operands));
         id
     }
 
     /// Appends an instruction with a result, all of whose operands are ids.
-    pub fn apply(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+    pub(crate) fn apply(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
         self.instruction(op, ty, ids(operands))
     }
 
-    pub fn extract(&mut self, ty: Word, composite: Word, index: u32) -> Word {
+    pub(crate) fn extract(&mut self, ty: Word, composite: Word, index: u32) -> Word {
         self.instruction(Op::CompositeExtract, ty, vec![Operand::IdRef(composite), index.into()])
     }
 
     /// Appends the instruction `number` of the extended set `set`.
-    pub fn extended(&mut self, set: &str, number: u32, ty: Word, operands: &[Word]) -> Word {
+    pub(crate) fn extended(&mut self, set: &str, number: u32, ty: Word, operands: &[Word]) -> Word {
         let imports = &self.module.ext_inst_imports;
         let imported = imports.iter().find(|import| import.operands[0].unwrap_literal_string() == set);
         let set = imported.and_then(|import| import.result_id).unwrap_or_else(|| {

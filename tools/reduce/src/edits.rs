@@ -23,7 +23,7 @@ pub(crate) enum Edit {
 
 impl Edit {
     /// Those that remove most come first.
-    pub const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Erase,
         Self::TakeEdge(1),
         Self::TakeEdge(0),
@@ -38,7 +38,7 @@ impl Edit {
         Self::TakeEdge(2),
     ];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Erase => "erase ops",
             Self::TakeEdge(_) => "decide branches",
@@ -50,7 +50,7 @@ impl Edit {
         }
     }
 
-    pub fn fits(self, ir: &Body, op: Op) -> bool {
+    pub(crate) fn fits(self, ir: &Body, op: Op) -> bool {
         if ir.is_erased(op) {
             return false;
         }
@@ -69,7 +69,7 @@ impl Edit {
         }
     }
 
-    pub fn make(self, ir: &mut Body, op: Op) {
+    pub(crate) fn make(self, ir: &mut Body, op: Op) {
         match self {
             Self::Erase => ir.erase(op),
             Self::TakeEdge(edge) => {

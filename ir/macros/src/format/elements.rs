@@ -3,7 +3,7 @@
 use super::Checked;
 use crate::decl::{Decl, Field, Kind};
 
-pub enum Element<'a> {
+pub(super) enum Element<'a> {
     /// What stands between backquotes.
     Literal(String),
     Variable(&'a Field),
@@ -24,12 +24,12 @@ pub enum Element<'a> {
 
 /// The values whose types a directive stands for.
 #[derive(Clone, Copy)]
-pub enum Typed<'a> {
+pub(super) enum Typed<'a> {
     Field(&'a Field),
     All(Kind),
 }
 
-pub fn parse<'a>(decl: &'a Decl, format: &str) -> Checked<Vec<Element<'a>>> {
+pub(super) fn parse<'a>(decl: &'a Decl, format: &str) -> Checked<Vec<Element<'a>>> {
     let mut reader = Reader { decl, rest: format };
     match reader.sequence()? {
         (_, Some(_)) => Err("an anchor `^` can stand only in an optional group, `(...)?`".into()),

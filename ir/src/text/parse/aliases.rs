@@ -39,12 +39,12 @@ pub(super) struct Aliases<'a> {
 
 impl Aliases<'_> {
     /// The aliases so far, for another thread.
-    pub fn definitions(&self) -> Self {
+    pub(super) fn definitions(&self) -> Self {
         Self { defined: self.defined.clone(), ..Self::default() }
     }
 
     /// Whether a distinct attribute or a resource was read, which has to be the same in the whole file.
-    pub fn has_identities(&self) -> bool {
+    pub(super) fn has_identities(&self) -> bool {
         !self.distinct.is_empty() || !self.blobs.is_empty()
     }
 }

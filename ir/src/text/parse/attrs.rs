@@ -17,7 +17,7 @@ pub(super) struct Literal<'a> {
 }
 
 /// The entries of a dictionary, in the order of the text.
-pub type Entries = SmallVec<[(Ident, Attr); 4]>;
+pub(super) type Entries = SmallVec<[(Ident, Attr); 4]>;
 
 impl<'a> Parser<'a> {
     /// An attribute.

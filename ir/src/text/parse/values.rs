@@ -37,18 +37,18 @@ pub(super) struct ValueTable {
 
 impl ValueTable {
     /// What [`leave`](Self::leave) needs to forget the names that are defined from now on.
-    pub fn enter(&self) -> usize {
+    pub(super) fn enter(&self) -> usize {
         self.log.len()
     }
 
-    pub fn leave(&mut self, mark: usize) {
+    pub(super) fn leave(&mut self, mark: usize) {
         for key in self.log.drain(mark..) {
             self.defined.remove(&key);
         }
     }
 
     /// Forgets every name, and says whether the tables are small enough to clear often.
-    pub fn clear(&mut self) -> bool {
+    pub(super) fn clear(&mut self) -> bool {
         self.defined.clear();
         self.log.clear();
         self.defined.capacity() < 1 << 13

@@ -21,7 +21,7 @@ pub(super) enum Aliased {
 
 impl Aliased {
     /// A position from the parser and the same one written out share an alias.
-    pub fn loc(cx: &Context, loc: Loc) -> Self {
+    pub(super) fn loc(cx: &Context, loc: Loc) -> Self {
         match loc.kind(cx) {
             std::borrow::Cow::Owned(kind) => Self::Loc(Loc::new(cx, kind)),
             std::borrow::Cow::Borrowed(_) => Self::Loc(loc),
@@ -72,7 +72,12 @@ pub(super) struct Aliases {
 
 impl Aliases {
     /// Notes a use of `value`, and gives its index if that is the first.
-    pub fn record(&mut self, value: Aliased, stem: Option<&'static str>, may_be_late: bool) -> Option<usize> {
+    pub(super) fn record(
+        &mut self,
+        value: Aliased,
+        stem: Option<&'static str>,
+        may_be_late: bool,
+    ) -> Option<usize> {
         self.met += 1;
         let slot = self.entries.entry(value);
         let (index, count) = (slot.index(), self.order.len());
@@ -85,11 +90,11 @@ impl Aliases {
         (index == count).then(|| self.order.push(index)).map(|()| index)
     }
 
-    pub fn name(&self, value: Aliased) -> Option<&str> {
+    pub(super) fn name(&self, value: Aliased) -> Option<&str> {
         self.entries.get(&value).filter(|_| self.mode == Mode::Named)?.name.as_deref()
     }
 
-    pub fn distinct_id(&mut self, attr: Attr) -> u64 {
+    pub(super) fn distinct_id(&mut self, attr: Attr) -> u64 {
         self.met += 1;
         *self.distinct_ids.entry(attr).or_insert_with(|| {
             while self.reserved_ids.contains_key(&self.next_id) {
@@ -117,7 +122,7 @@ impl Aliases {
     }
 
     /// Ends the recording, and says whether the text has to be printed again.
-    pub fn assign_names(&mut self) -> bool {
+    pub(super) fn assign_names(&mut self) -> bool {
         self.order.retain(|&index| self.entries[index].stem.is_some() || self.entries[index].name.is_some());
         if self.order.is_empty() && self.reserved_ids.is_empty() {
             return false;

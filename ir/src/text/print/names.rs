@@ -111,12 +111,12 @@ struct Namer<'a> {
 }
 
 impl Names {
-    pub fn of(ir: &Body, is_generic: bool) -> Self {
+    pub(super) fn of(ir: &Body, is_generic: bool) -> Self {
         Namer::run(ir, is_generic, Start::default()).0
     }
 
     /// The names inside the isolated op `op`, whose body is `body`.
-    pub fn inside(&self, op: Op, body: &Body, is_generic: bool) -> Arc<Self> {
+    pub(super) fn inside(&self, op: Op, body: &Body, is_generic: bool) -> Arc<Self> {
         match self.inner.get(&op) {
             Some(Inner::Named(names)) => names.clone(),
             Some(Inner::Later(start)) => Arc::new(Namer::run(body, is_generic, start.clone()).0),
@@ -124,7 +124,7 @@ impl Names {
         }
     }
 
-    pub fn block_number(&self, block: Block) -> u32 {
+    pub(super) fn block_number(&self, block: Block) -> u32 {
         self.blocks.get(block.index()).copied().unwrap_or(NONE)
     }
 }

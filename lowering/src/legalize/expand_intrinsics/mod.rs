@@ -22,7 +22,7 @@ use super::routines::{Routines, legalize_functions};
 /// integers to `legalize-wide-int`. It approximates only
 /// under an op's fast-math flags.
 #[pass("expand-intrinsics", on = Module, inexact)]
-pub struct ExpandIntrinsics {
+pub(super) struct ExpandIntrinsics {
     /// Calls NVIDIA's `__nv_*` functions in place of the portable ones.
     libdevice: bool,
 }

@@ -32,7 +32,7 @@ pub(super) struct Wide {
 
 impl Wide {
     /// The integer in the low `width` bits of `limbs`.
-    pub fn wrapping(b: &mut Builder, limbs: Values, width: u32) -> Self {
+    pub(super) fn wrapping(b: &mut Builder, limbs: Values, width: u32) -> Self {
         let mut wide = Self { limbs, width };
         let (spare, top) = (wide.spare_bits(b), wide.limbs.len() - 1);
         if spare > 0 && !is_known_zero(b, wide.limbs[top]) {
@@ -42,13 +42,13 @@ impl Wide {
         wide
     }
 
-    pub fn constant(b: &mut Builder, bits: &ApInt) -> Self {
+    pub(super) fn constant(b: &mut Builder, bits: &ApInt) -> Self {
         let limb = |(ty, index): (Type, u32)| b.int(ty, bits.lshr(64 * index).low_u64() as i64);
         Self { limbs: limb_types(bits.width()).into_iter().zip(0..).map(limb).collect(), width: bits.width() }
     }
 
     /// An integer whose low limb is `low` and whose others are zero.
-    pub fn from_low(b: &mut Builder, low: Value, width: u32) -> Self {
+    pub(super) fn from_low(b: &mut Builder, low: Value, width: u32) -> Self {
         let limb = |(index, ty)| if index == 0 { low } else { b.int(ty, 0) };
         Self { limbs: limb_types(width).into_iter().enumerate().map(limb).collect(), width }
     }
@@ -58,7 +58,7 @@ impl Wide {
     }
 
     /// The limbs, with copies of the sign in the spare bits if `is_signed`.
-    pub fn extended(&self, b: &mut Builder, is_signed: bool) -> Values {
+    pub(super) fn extended(&self, b: &mut Builder, is_signed: bool) -> Values {
         let (mut limbs, spare, top) = (self.limbs.clone(), self.spare_bits(b), self.limbs.len() - 1);
         if is_signed && spare > 0 {
             let raised = b.shli(limbs[top], spare);
@@ -68,7 +68,7 @@ impl Wide {
     }
 
     /// Truncates, or extends with the sign or with zeros.
-    pub fn resize(&self, b: &mut Builder, width: u32, is_signed: bool) -> Self {
+    pub(super) fn resize(&self, b: &mut Builder, width: u32, is_signed: bool) -> Self {
         let (types, is_signed) = (limb_types(width), is_signed && width > self.width);
         let mut limbs = self.extended(b, is_signed);
         limbs[0] = b.resize(limbs[0], types[0], is_signed);
@@ -77,12 +77,12 @@ impl Wide {
         if is_signed || width < self.width { Self::wrapping(b, limbs, width) } else { Self { limbs, width } }
     }
 
-    pub fn bitwise(&self, b: &mut Builder, kind: IntBinary, rhs: &Self) -> Self {
+    pub(super) fn bitwise(&self, b: &mut Builder, kind: IntBinary, rhs: &Self) -> Self {
         let limbs = self.limbs.iter().zip(&rhs.limbs).map(|(&x, &y)| kind.build(b, x, y)).collect();
         Self { limbs, width: self.width }
     }
 
-    pub fn add(&self, b: &mut Builder, rhs: &Self) -> Self {
+    pub(super) fn add(&self, b: &mut Builder, rhs: &Self) -> Self {
         let mut limbs = self.limbs.clone();
         let mut carry = b.zero(b.ty(limbs[0]));
         for (limb, &addend) in limbs.iter_mut().zip(&rhs.limbs) {
@@ -92,7 +92,7 @@ impl Wide {
         Self::wrapping(b, limbs, self.width)
     }
 
-    pub fn sub(&self, b: &mut Builder, rhs: &Self) -> Self {
+    pub(super) fn sub(&self, b: &mut Builder, rhs: &Self) -> Self {
         let (mut limbs, mut borrow) = (self.limbs.clone(), None);
         for (limb, &subtrahend) in limbs.iter_mut().zip(&rhs.limbs) {
             let mut borrows = b.cmpi(IntPredicate::Ult, *limb, subtrahend);
@@ -108,7 +108,7 @@ impl Wide {
     }
 
     /// Long multiplication, without the limbs that are known to be zero.
-    pub fn mul(&self, b: &mut Builder, rhs: &Self) -> Self {
+    pub(super) fn mul(&self, b: &mut Builder, rhs: &Self) -> Self {
         let (count, zero) = (self.limbs.len(), b.zero(b.ty(self.limbs[0])));
         let mut limbs = Values::from_elem(zero, count);
         for (row, &x) in self.limbs.iter().enumerate() {
@@ -126,7 +126,7 @@ impl Wide {
     }
 
     /// Moves whole limbs, by one `select` a limb for each bit of their number, and then the bits within them.
-    pub fn shift(&self, b: &mut Builder, kind: IntBinary, amount: Value) -> Self {
+    pub(super) fn shift(&self, b: &mut Builder, kind: IntBinary, amount: Value) -> Self {
         let (is_left, is_signed) = (kind == IntBinary::ShLI, kind == IntBinary::ShRSI);
         let mut limbs = self.extended(b, is_signed);
         if limbs.len() == 1 {
@@ -169,7 +169,7 @@ impl Wide {
     }
 
     /// The highest limbs that differ decide; only the top ones have a sign.
-    pub fn compare(&self, b: &mut Builder, predicate: IntPredicate, rhs: &Self) -> Value {
+    pub(super) fn compare(&self, b: &mut Builder, predicate: IntPredicate, rhs: &Self) -> Value {
         let unsigned = match predicate {
             IntPredicate::Slt => IntPredicate::Ult,
             IntPredicate::Sle => IntPredicate::Ule,
@@ -190,7 +190,7 @@ impl Wide {
     }
 
     /// `ctlz`, `cttz` or `ctpop`.
-    pub fn count_bits(&self, b: &mut Builder, kind: IntUnary) -> Self {
+    pub(super) fn count_bits(&self, b: &mut Builder, kind: IntUnary) -> Self {
         let (mut limbs, spare) = (self.limbs.clone(), self.spare_bits(b));
         if kind == IntUnary::Cttz {
             // A bit just above the integer ends the count at its width. The limb that counts first comes last.

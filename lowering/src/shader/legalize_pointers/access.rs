@@ -36,7 +36,7 @@ pub(super) struct Access {
 }
 
 impl Access {
-    pub fn of(ir: &Body, op: Op) -> Option<Self> {
+    pub(super) fn of(ir: &Body, op: Op) -> Option<Self> {
         let (kind, value, plain, atomicity) = if let Some(it) = ir.cast::<mem::Load>(op) {
             (Kind::Load, it.result(ir), Some((it.align(ir), it.flags(ir))), None)
         } else if let Some(it) = ir.cast::<mem::Store>(op) {
@@ -57,16 +57,16 @@ impl Access {
         Some(Self { op, kind, pointer, ty, align, atomicity, flags, areas: Areas::empty(), class: 0 })
     }
 
-    pub fn is_atomic(&self) -> bool {
+    pub(super) fn is_atomic(&self) -> bool {
         self.atomicity.is_some()
     }
 
-    pub fn writes(&self) -> bool {
+    pub(super) fn writes(&self) -> bool {
         self.kind != Kind::Load
     }
 
     /// Whether it is of a kind and a type that legalization leaves.
-    pub fn is_legal(&self, ir: &Body) -> bool {
+    pub(super) fn is_legal(&self, ir: &Body) -> bool {
         let is_word = matches!(self.ty.scalar(ir).scalar_width(), Some(8 | 16 | 32 | 64));
         let is_known = match self.kind {
             Kind::Update(kind) => {
@@ -78,12 +78,18 @@ impl Access {
     }
 
     /// The bytes of the largest aligned pieces that its lanes consist of.
-    pub fn unit(&self, ir: &Body) -> u64 {
+    pub(super) fn unit(&self, ir: &Body) -> u64 {
         bytes(self.ty.scalar(ir)).min(self.align.max(1))
     }
 
     /// Builds the access to `address` in a buffer, or to that offset in `array`. `values` are its other operands.
-    pub fn build(&self, b: &mut Builder, array: Option<&Array>, address: Value, values: &[Value]) -> Values {
+    pub(super) fn build(
+        &self,
+        b: &mut Builder,
+        array: Option<&Array>,
+        address: Value,
+        values: &[Value],
+    ) -> Values {
         let place = Place { array, address, flags: self.flags };
         let is_direct = match array {
             None => self.unit(b) == bytes(self.ty.scalar(b)),

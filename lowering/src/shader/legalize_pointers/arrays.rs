@@ -34,7 +34,7 @@ pub(super) struct Array {
 }
 
 impl Array {
-    pub fn word_bytes(&self) -> u64 {
+    pub(super) fn word_bytes(&self) -> u64 {
         u64::from(self.element.scalar_width().unwrap_or(8) / 8)
     }
 
@@ -78,7 +78,7 @@ fn key(class: usize, area: Areas) -> (usize, Areas) {
 }
 
 impl Arrays {
-    pub fn new(
+    pub(super) fn new(
         ir: &Body,
         module: &Body,
         symbols: &SymbolTable,
@@ -133,12 +133,16 @@ impl Arrays {
         Ok(this)
     }
 
-    pub fn get(&self, class: usize, area: Areas) -> Option<&Array> {
+    pub(super) fn get(&self, class: usize, area: Areas) -> Option<&Array> {
         self.arrays.get(&key(class, area))
     }
 
     /// Builds the pointer to each array. Returns the globals that they need, named by `fresh_name`.
-    pub fn declare(&mut self, b: &mut Builder, mut fresh_name: impl FnMut() -> Ident) -> Vec<NewGlobal> {
+    pub(super) fn declare(
+        &mut self,
+        b: &mut Builder,
+        mut fresh_name: impl FnMut() -> Ident,
+    ) -> Vec<NewGlobal> {
         let mut globals = Vec::new();
         for array in self.arrays.values_mut() {
             b.loc = array.loc;

@@ -45,7 +45,7 @@ pub(super) enum Object {
 
 impl Object {
     /// The object whose address `op` gives.
-    pub fn of(ir: &Body, op: Op) -> Option<Self> {
+    pub(super) fn of(ir: &Body, op: Op) -> Option<Self> {
         if let Some(address) = ir.cast::<mem::AddressOf>(op) {
             Some(Self::Global(address.symbol(ir)))
         } else if ir.is::<mem::Alloca>(op) {
@@ -76,7 +76,7 @@ pub(super) struct Origins {
 }
 
 impl Origins {
-    pub fn new(ir: &Body) -> Self {
+    pub(super) fn new(ir: &Body) -> Self {
         let escaped = ir.value_bound();
         let mut this =
             Self { objects: IndexMap::new(), areas: IdMap::default(), classes: UnionFind::new(escaped + 1) };
@@ -115,11 +115,11 @@ impl Origins {
         this
     }
 
-    pub fn areas(&self, pointer: Value) -> Areas {
+    pub(super) fn areas(&self, pointer: Value) -> Areas {
         self.areas[pointer]
     }
 
-    pub fn class(&self, pointer: Value) -> usize {
+    pub(super) fn class(&self, pointer: Value) -> usize {
         self.classes.find(pointer.index())
     }
 

@@ -63,7 +63,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(graph: &Graph) -> Self {
+    pub(super) fn new(graph: &Graph) -> Self {
         let order = order(graph);
         let count = order.blocks.len();
         let mut labels = vec![0; count];
@@ -89,7 +89,7 @@ impl Plan {
     }
 
     /// Whether what `from` computes is in scope in `to`, and was computed on the way there.
-    pub fn is_visible(&self, from: usize, to: usize) -> bool {
+    pub(super) fn is_visible(&self, from: usize, to: usize) -> bool {
         let (outer, mut inner) = (self.homes[from], self.homes[to]);
         while self.scopes[inner].depth > self.scopes[outer].depth {
             inner = self.scopes[inner].parent;

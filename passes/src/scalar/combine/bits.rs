@@ -34,7 +34,7 @@ fn amount(ir: &Body, value: Value) -> Option<u32> {
 }
 
 impl KnownBits {
-    pub fn of(ir: &Body, value: Value) -> Self {
+    pub(super) fn of(ir: &Body, value: Value) -> Self {
         Self::within(ir, value, DEPTH)
     }
 

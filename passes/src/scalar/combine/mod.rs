@@ -19,7 +19,7 @@ use super::canonicalize_with;
 /// constant globals. A load gets the value that was last stored to or loaded from its address,
 /// unless a store that may overlap it, a barrier, an atomic op or a call comes between.
 #[pass("combine", on = Functions)]
-pub struct Combine {}
+pub(super) struct Combine {}
 
 impl Pass for Combine {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -60,10 +60,10 @@ pub(super) struct Residue {
 }
 
 impl Residue {
-    pub const ZERO: Self = Self { step: 0, rest: 0 };
+    pub(super) const ZERO: Self = Self { step: 0, rest: 0 };
     const UNKNOWN: Self = Self { step: 1, rest: 0 };
 
-    pub fn of(ir: &Body, value: Value, depth: u32) -> Self {
+    pub(super) fn of(ir: &Body, value: Value, depth: u32) -> Self {
         let small = |value| ir.const_i64(value).filter(|constant| constant.unsigned_abs() < 1 << 16);
         if let Some(rest) = small(value) {
             return Self { step: 0, rest };
@@ -94,7 +94,7 @@ impl Residue {
         }
     }
 
-    pub fn add(self, other: Self) -> Self {
+    pub(super) fn add(self, other: Self) -> Self {
         let (mut step, mut rest) = (self.step, other.step);
         while rest != 0 {
             (step, rest) = (rest, step % rest);

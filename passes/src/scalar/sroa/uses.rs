@@ -59,11 +59,11 @@ pub(super) fn gather_slots(ir: &mut Body) -> bool {
 }
 
 impl Slot {
-    pub fn all(ir: &Body) -> Vec<Self> {
+    pub(super) fn all(ir: &Body) -> Vec<Self> {
         ir.find_all::<mem::Alloca>().into_iter().map(|op| Self::of(ir, op)).collect()
     }
 
-    pub fn of(ir: &Body, op: mem::Alloca) -> Self {
+    pub(super) fn of(ir: &Body, op: mem::Alloca) -> Self {
         let start = Pointer { value: op.result(ir), offset: Some(0), is_merged: false };
         let mut this =
             Self { op, pointers: vec![start], accesses: Vec::new(), comparisons: Vec::new(), escapes: false };
@@ -97,12 +97,12 @@ impl Slot {
     }
 
     /// Whether its address is only offset, cast and accessed.
-    pub fn is_private(&self) -> bool {
+    pub(super) fn is_private(&self) -> bool {
         !self.escapes && self.comparisons.is_empty() && self.pointers.iter().all(|pointer| !pointer.is_merged)
     }
 
     /// The accesses whose offset is not constant.
-    pub fn indexed_accesses(&self) -> impl Iterator<Item = &Access> {
+    pub(super) fn indexed_accesses(&self) -> impl Iterator<Item = &Access> {
         self.accesses.iter().filter(|access| access.pointer.offset.is_none())
     }
 }
@@ -149,7 +149,7 @@ impl Access {
     }
 
     /// The bytes that it touches, if its offset is constant.
-    pub fn range(&self) -> Option<std::ops::Range<i64>> {
+    pub(super) fn range(&self) -> Option<std::ops::Range<i64>> {
         self.pointer.offset.map(|start| start..start + self.size)
     }
 }

@@ -11,7 +11,7 @@ pub(super) struct Observed {
 
 impl Observed {
     /// How `after` differs, apart from the `undefined` bits of each buffer.
-    pub fn difference(&self, after: &Self, undefined: &[Vec<u8>], is_inexact: bool) -> Option<String> {
+    pub(super) fn difference(&self, after: &Self, undefined: &[Vec<u8>], is_inexact: bool) -> Option<String> {
         let headline = |error: &Error| error.message.lines().next().unwrap_or_default().to_owned();
         let (old, new) = match (&self.result, &after.result) {
             (Ok(old), Ok(new)) => (old, new),

@@ -46,7 +46,7 @@ impl Allocation {
         &mut self.shadow
     }
 
-    pub fn forget(&mut self, track: bool) {
+    pub(crate) fn forget(&mut self, track: bool) {
         self.bytes.fill(GARBAGE as u8);
         if track {
             self.shadow_mut().fill(UNINITIALIZED);
@@ -64,7 +64,7 @@ pub(crate) struct AddressSpace {
 
 impl AddressSpace {
     /// The address of `size` new bytes of zeros; `None` if memory has run out.
-    pub fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
+    pub(crate) fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
         let live_bytes = self.live_bytes.saturating_add(size).saturating_add(OVERHEAD);
         if live_bytes > MAX_LIVE_BYTES || self.allocations.len() + 1 == MAX_ALLOCATIONS {
             return None;
@@ -81,7 +81,7 @@ impl AddressSpace {
         Some((index as u64 + 1) << RANGE_BITS | MIDDLE)
     }
 
-    pub fn free(&mut self, address: u64) {
+    pub(crate) fn free(&mut self, address: u64) {
         let Some((allocation, _)) = self.find(address).filter(|(allocation, _)| allocation.is_live) else {
             return;
         };
@@ -94,13 +94,13 @@ impl AddressSpace {
 
     /// The allocation that `address` is in or near, and the distance from its start.
     #[inline(always)]
-    pub fn find(&mut self, address: u64) -> Option<(&mut Allocation, i64)> {
+    pub(crate) fn find(&mut self, address: u64) -> Option<(&mut Allocation, i64)> {
         let allocation = self.allocations.get_mut(((address >> RANGE_BITS) as usize).wrapping_sub(1))?;
         Some((allocation, (address % (1 << RANGE_BITS)) as i64 - MIDDLE as i64))
     }
 
     /// The end of a launch orders all its accesses before those of the next.
-    pub fn forget_accesses(&mut self) {
+    pub(crate) fn forget_accesses(&mut self) {
         self.allocations.iter_mut().for_each(|allocation| allocation.histories = Histories::default());
     }
 }

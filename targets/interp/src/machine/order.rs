@@ -39,7 +39,7 @@ pub(super) struct View {
 }
 
 impl View {
-    pub fn new(item: u32, group: u32) -> Self {
+    pub(super) fn new(item: u32, group: u32) -> Self {
         Self { item, group, ..Self::default() }
     }
 }
@@ -64,7 +64,7 @@ struct Search {
 }
 
 impl Order {
-    pub fn new(items_per_group: u32) -> Self {
+    pub(super) fn new(items_per_group: u32) -> Self {
         let nodes = vec![(Party::Nobody, [0, 0])];
         Self {
             items_per_group,
@@ -76,17 +76,17 @@ impl Order {
     }
 
     #[inline]
-    pub fn now(&self) -> Event {
+    pub(super) fn now(&self) -> Event {
         self.nodes.len() as Event
     }
 
     #[inline]
-    pub fn group_of(&self, item: u32) -> u32 {
+    pub(super) fn group_of(&self, item: u32) -> u32 {
         item / self.items_per_group
     }
 
     /// Whether atomics may have ordered two conflicting accesses. Then another schedule might not have.
-    pub fn depends_on_schedule(&self) -> bool {
+    pub(super) fn depends_on_schedule(&self) -> bool {
         self.has_acquired && self.search.start != 0
     }
 
@@ -110,12 +110,12 @@ impl Order {
 
     /// Whether program order or a barrier puts an access by `item` at `time` before what `view` does now.
     #[inline]
-    pub fn plainly_before(&self, item: u32, time: Event, view: &View) -> bool {
+    pub(super) fn plainly_before(&self, item: u32, time: Event, view: &View) -> bool {
         item == view.item || (time <= view.barrier && self.group_of(item) == view.group)
     }
 
     /// Whether an access by `item` at `time` happened before what `view` does now.
-    pub fn before(&mut self, item: u32, time: Event, view: &View) -> bool {
+    pub(super) fn before(&mut self, item: u32, time: Event, view: &View) -> bool {
         if self.plainly_before(item, time, view) {
             return true;
         }
@@ -135,7 +135,7 @@ impl Order {
     }
 
     /// All of a workgroup have met.
-    pub fn workgroup_barrier(&mut self, views: &mut [&mut View]) {
+    pub(super) fn workgroup_barrier(&mut self, views: &mut [&mut View]) {
         let Some(&&mut View { group, barrier: previous, .. }) = views.first() else { return };
         let news = views.iter().map(|view| view.head).filter(|&head| head != previous);
         let all = news.fold(previous, |all, head| self.join(all, head));
@@ -146,12 +146,12 @@ impl Order {
     }
 
     /// Some lanes of a subgroup have met.
-    pub fn lane_barrier(&mut self, views: &mut [&mut View]) {
+    pub(super) fn lane_barrier(&mut self, views: &mut [&mut View]) {
         let all = views.iter().fold(0, |all, view| self.add(Party::Item(view.item), [all, view.head]));
         views.iter_mut().for_each(|view| view.head = all);
     }
 
-    pub fn atomic_read(&mut self, view: &mut View, address: u64, reach: Reach, acquires: bool) {
+    pub(super) fn atomic_read(&mut self, view: &mut View, address: u64, reach: Reach, acquires: bool) {
         for (level, key) in audiences(view, reach) {
             if let Some(&event) = self.published.get(&(address, key)) {
                 let known = if acquires { &mut view.head } else { &mut view.observed[level] };
@@ -162,7 +162,7 @@ impl Order {
     }
 
     /// A write that `updates` passes on what earlier ones have released; any other ends their release sequences.
-    pub fn atomic_write(
+    pub(super) fn atomic_write(
         &mut self,
         view: &mut View,
         address: u64,
@@ -183,7 +183,7 @@ impl Order {
         }
     }
 
-    pub fn fence(&mut self, view: &mut View, reach: Reach, acquires: bool, releases: bool) {
+    pub(super) fn fence(&mut self, view: &mut View, reach: Reach, acquires: bool, releases: bool) {
         let levels = ..=reach as usize;
         if acquires {
             view.head = view.observed[levels].iter().fold(view.head, |all, &event| self.join(all, event));

@@ -49,13 +49,13 @@ pub(super) struct Detector {
 }
 
 impl Detector {
-    pub fn new(items_per_group: u32, has_fine_synchronization: bool) -> Self {
+    pub(super) fn new(items_per_group: u32, has_fine_synchronization: bool) -> Self {
         let remembered = if has_fine_synchronization { 32 } else { 2 };
         Self { order: Order::new(items_per_group), has_found_race: false, remembered }
     }
 
     /// Records `access` to `bytes` of an allocation of `size`, or gives the offset and access that it races with.
-    pub fn record(
+    pub(super) fn record(
         &mut self,
         histories: &mut Histories,
         size: u64,

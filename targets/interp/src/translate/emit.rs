@@ -26,12 +26,12 @@ pub(super) struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(loc: Loc) -> Self {
+    pub(super) fn new(loc: Loc) -> Self {
         Self { insts: Vec::new(), locs: Vec::new(), loc, registers: 0, labels: Vec::new() }
     }
 
     /// Makes the jumps right for code that starts at `start`.
-    pub fn finish(&mut self, start: Pc) {
+    pub(super) fn finish(&mut self, start: Pc) {
         for inst in &mut self.insts {
             for_each_target(inst, |target| *target = start + self.labels[*target as usize]);
         }
@@ -40,7 +40,7 @@ impl<'a> Emitter<'a> {
     /// Makes the lanes of a subgroup wait for each other at the end of each round of a loop that holds an
     /// instruction that `needs_company`. Otherwise a lane that skips it in one round would meet there, in the
     /// next, those still in the first. It comes after [`Self::finish`], and gives the entries of `Code::ranks`.
-    pub fn rejoin_in_loops(
+    pub(super) fn rejoin_in_loops(
         &mut self,
         start: Pc,
         needs_company: impl Fn(&Inst<'_>) -> bool,
@@ -69,36 +69,36 @@ impl<'a> Emitter<'a> {
         loops.into_iter().map(|(head, end)| (stubs[&head], (end, Pc::MAX - head))).collect()
     }
 
-    pub fn push(&mut self, inst: Inst<'a>) {
+    pub(super) fn push(&mut self, inst: Inst<'a>) {
         self.insts.push(inst);
         self.locs.push(self.loc);
     }
 
-    pub fn label(&mut self) -> Label {
+    pub(super) fn label(&mut self) -> Label {
         self.labels.push(0);
         self.labels.len() as Label - 1
     }
 
-    pub fn place(&mut self, label: Label) {
+    pub(super) fn place(&mut self, label: Label) {
         self.labels[label as usize] = self.insts.len() as Pc;
     }
 
-    pub fn jump(&mut self, target: Label) {
+    pub(super) fn jump(&mut self, target: Label) {
         self.push(Inst::Jump(target));
     }
 
     /// Goes to `target` unless `condition` holds.
-    pub fn unless(&mut self, condition: Run, target: Label) {
+    pub(super) fn unless(&mut self, condition: Run, target: Label) {
         let next = self.label();
         self.push(Inst::Branch { condition: condition.first, yes: next, no: target });
         self.place(next);
     }
 
-    pub fn stop(&mut self, stop: Stop) {
+    pub(super) fn stop(&mut self, stop: Stop) {
         self.push(Inst::Stop(Box::new(stop)));
     }
 
-    pub fn stop_unless(&mut self, condition: Run, stop: Stop) {
+    pub(super) fn stop_unless(&mut self, condition: Run, stop: Stop) {
         let (fine, failed) = (self.label(), self.label());
         self.push(Inst::Branch { condition: condition.first, yes: fine, no: failed });
         self.place(failed);
@@ -106,21 +106,21 @@ impl<'a> Emitter<'a> {
         self.place(fine);
     }
 
-    pub fn fresh(&mut self, lanes: u32, width: u32) -> Run {
+    pub(super) fn fresh(&mut self, lanes: u32, width: u32) -> Run {
         let run = Run { first: self.registers, lanes, width };
         self.registers = run.registers().end;
         run
     }
 
     /// The result of the instruction that `make` builds for a new register.
-    pub fn compute(&mut self, width: u32, make: impl FnOnce(Reg) -> Inst<'a>) -> Run {
+    pub(super) fn compute(&mut self, width: u32, make: impl FnOnce(Reg) -> Inst<'a>) -> Run {
         let to = self.fresh(1, width);
         self.push(make(to.first));
         to
     }
 
     /// Copies the registers of `from` to those of `to`, all at once.
-    pub fn assign(&mut self, to: &[Run], from: &[Run]) {
+    pub(super) fn assign(&mut self, to: &[Run], from: &[Run]) {
         let pairs = registers(to).into_iter().zip(registers(from)).filter(|(to, from)| to != from);
         match pairs.collect::<Vec<_>>()[..] {
             [] => {}
@@ -130,14 +130,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// A copy that may be assigned to.
-    pub fn variable(&mut self, initial: Run) -> Run {
+    pub(super) fn variable(&mut self, initial: Run) -> Run {
         let variable = self.fresh(initial.lanes, initial.width);
         self.assign(&[variable], &[initial]);
         variable
     }
 
     /// The lanes of `parts`, which have one width, as one run.
-    pub fn gather(&mut self, parts: &[Run]) -> Run {
+    pub(super) fn gather(&mut self, parts: &[Run]) -> Run {
         if let [only] = parts {
             return *only;
         }
@@ -147,7 +147,7 @@ impl<'a> Emitter<'a> {
         all
     }
 
-    pub fn constant(&mut self, value: &ApInt) -> Run {
+    pub(super) fn constant(&mut self, value: &ApInt) -> Run {
         let to = self.fresh(1, value.width());
         for (to, shift) in to.registers().zip((0..).step_by(64)) {
             self.push(Inst::Constant { to, bits: value.lshr(shift).low_u64() });
@@ -155,27 +155,27 @@ impl<'a> Emitter<'a> {
         to
     }
 
-    pub fn number(&mut self, width: u32, value: i64) -> Run {
+    pub(super) fn number(&mut self, width: u32, value: i64) -> Run {
         self.constant(&ApInt::from_i64(width, value))
     }
 
-    pub fn poison(&mut self, lanes: u32, width: u32, why: &'static str) -> Run {
+    pub(super) fn poison(&mut self, lanes: u32, width: u32, why: &'static str) -> Run {
         let run = self.fresh(lanes, width);
         run.words().for_each(|(to, width)| self.push(Inst::Poison { to: to as Reg, width, why }));
         run
     }
 
-    pub fn freeze(&mut self, value: Run) -> Run {
+    pub(super) fn freeze(&mut self, value: Run) -> Run {
         let to = self.fresh(value.lanes, value.width);
         to.registers().zip(value.registers()).for_each(|(to, from)| self.push(Inst::Freeze { to, from }));
         to
     }
 
-    pub fn builtin(&mut self, which: Builtin) -> Run {
+    pub(super) fn builtin(&mut self, which: Builtin) -> Run {
         self.compute(64, |to| Inst::Builtin { to, which })
     }
 
-    pub fn evaluate(
+    pub(super) fn evaluate(
         &mut self,
         inputs: &[Run],
         widths: &[u32],
@@ -189,7 +189,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// [`Self::evaluate`] with one result.
-    pub fn function(
+    pub(super) fn function(
         &mut self,
         inputs: &[Run],
         width: u32,
@@ -201,17 +201,17 @@ impl<'a> Emitter<'a> {
         self.evaluate(inputs, &[width], moved, Rc::new(semantics))[0]
     }
 
-    pub fn int(&mut self, op: IntOp, a: Run, b: Run) -> Run {
+    pub(super) fn int(&mut self, op: IntOp, a: Run, b: Run) -> Run {
         self.promising(op, Promises::default(), a, b)
     }
 
     /// `a op b` for a constant `b`.
-    pub fn int_by(&mut self, op: IntOp, a: Run, b: i64) -> Run {
+    pub(super) fn int_by(&mut self, op: IntOp, a: Run, b: i64) -> Run {
         let b = self.number(a.width, b);
         self.int(op, a, b)
     }
 
-    pub fn promising(&mut self, op: IntOp, promises: Promises, a: Run, b: Run) -> Run {
+    pub(super) fn promising(&mut self, op: IntOp, promises: Promises, a: Run, b: Run) -> Run {
         if a.width > 64 && !matches!(op, IntOp::And | IntOp::Or | IntOp::Xor) {
             if op.divides() {
                 // Only for its checks of the divisor.
@@ -236,7 +236,7 @@ impl<'a> Emitter<'a> {
         result
     }
 
-    pub fn compare(&mut self, relation: Relation, a: Run, b: Run) -> Run {
+    pub(super) fn compare(&mut self, relation: Relation, a: Run, b: Run) -> Run {
         if a.width <= 64 {
             return self.compute(1, |to| Inst::Compare {
                 relation,
@@ -253,13 +253,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// `a` in `relation` to a constant.
-    pub fn compare_to(&mut self, relation: Relation, a: Run, b: i64) -> Run {
+    pub(super) fn compare_to(&mut self, relation: Relation, a: Run, b: i64) -> Run {
         let b = self.number(a.width, b);
         self.compare(relation, a, b)
     }
 
     /// `yes` and `no` may have several lanes.
-    pub fn select(&mut self, condition: Run, yes: Run, no: Run) -> Run {
+    pub(super) fn select(&mut self, condition: Run, yes: Run, no: Run) -> Run {
         let result = self.fresh(yes.lanes, yes.width);
         for (index, to) in (0..).zip(result.registers()) {
             self.push(Inst::Select {
@@ -273,7 +273,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// `value`, or poison unless `condition` holds.
-    pub fn poison_unless(&mut self, condition: Run, value: Run, why: &'static str) -> Run {
+    pub(super) fn poison_unless(&mut self, condition: Run, value: Run, why: &'static str) -> Run {
         // Zero bits that are undefined, so that the bits of the value stay as hardware would leave them.
         let spoiler = self.function(&[condition], value.width, 0, move |x| match x[0].is_zero() {
             true => Err(Undefined::Poison(why)),
@@ -282,7 +282,7 @@ impl<'a> Emitter<'a> {
         self.int(IntOp::Xor, value, spoiler)
     }
 
-    pub fn resize(&mut self, value: Run, width: u32, signed: bool) -> Run {
+    pub(super) fn resize(&mut self, value: Run, width: u32, signed: bool) -> Run {
         if value.width == width {
             return value;
         }
@@ -301,7 +301,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The same bits, cut into lanes of `width`.
-    pub fn regroup(&mut self, value: Run, width: u32) -> Run {
+    pub(super) fn regroup(&mut self, value: Run, width: u32) -> Run {
         if value.width == width {
             return value;
         }
@@ -319,23 +319,23 @@ impl<'a> Emitter<'a> {
         Run { lanes: total / width, ..outputs[0] }
     }
 
-    pub fn float(&mut self, format: Format, apply: fn(f64, f64) -> f64, a: Run, b: Run) -> Run {
+    pub(super) fn float(&mut self, format: Format, apply: fn(f64, f64) -> f64, a: Run, b: Run) -> Run {
         self.compute(a.width, |to| Inst::Float { apply, format, to, a: a.first, b: b.first })
     }
 
-    pub fn float_compare(&mut self, format: Format, outcomes: u8, a: Run, b: Run) -> Run {
+    pub(super) fn float_compare(&mut self, format: Format, outcomes: u8, a: Run, b: Run) -> Run {
         self.compute(1, |to| Inst::FloatCompare { outcomes, format, to, a: a.first, b: b.first })
     }
 
-    pub fn fma(&mut self, format: Format, a: Run, b: Run, c: Run) -> Run {
+    pub(super) fn fma(&mut self, format: Format, a: Run, b: Run, c: Run) -> Run {
         self.compute(a.width, |to| Inst::Fma { format, to, a: a.first, b: b.first, c: c.first })
     }
 
-    pub fn convert(&mut self, value: Run, source: Number, target: Number) -> Run {
+    pub(super) fn convert(&mut self, value: Run, source: Number, target: Number) -> Run {
         self.compute(target.width().into(), |to| Inst::Convert { source, target, to, from: value.first })
     }
 
-    pub fn int_to_float(&mut self, value: Run, signed: bool, format: Format) -> Run {
+    pub(super) fn int_to_float(&mut self, value: Run, signed: bool, format: Format) -> Run {
         if value.width <= 64 {
             return self.convert(
                 value,
@@ -347,7 +347,7 @@ impl<'a> Emitter<'a> {
         self.function(&[value], width, 0, move |x| Ok(ApInt::from_u64(width, format.of_wide(&x[0], signed))))
     }
 
-    pub fn float_to_int(&mut self, value: Run, format: Format, width: u32, signed: bool) -> Run {
+    pub(super) fn float_to_int(&mut self, value: Run, format: Format, width: u32, signed: bool) -> Run {
         if width <= 64 {
             return self.convert(value, Number::Float(format), Number::Int { width: width as u8, signed });
         }
@@ -358,7 +358,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Starts a loop that counts from `start` by `step` while below `end`.
-    pub fn open_loop(&mut self, [start, end, step]: [Run; 3], signed: bool) -> Loop {
+    pub(super) fn open_loop(&mut self, [start, end, step]: [Run; 3], signed: bool) -> Loop {
         let (counter, head, done) = (self.variable(start), self.label(), self.label());
         let enters = self.compare(Relation::Less { signed }, start, end);
         self.unless(enters, done);
@@ -367,7 +367,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The loop ends where the next count would reach its end, also if that count would wrap.
-    pub fn close_loop(&mut self, Loop { counter, end, step, head, done }: Loop) {
+    pub(super) fn close_loop(&mut self, Loop { counter, end, step, head, done }: Loop) {
         let left = self.int(IntOp::Sub, end, counter);
         let again = self.compare(Relation::Less { signed: false }, step, left);
         let next = self.int(IntOp::Add, counter, step);
@@ -377,7 +377,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Starts a loop over `0..end`.
-    pub fn open_count(&mut self, end: Run) -> Loop {
+    pub(super) fn open_count(&mut self, end: Run) -> Loop {
         let (zero, one) = (self.number(end.width, 0), self.number(end.width, 1));
         self.open_loop([zero, end, one], false)
     }

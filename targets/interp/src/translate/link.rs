@@ -30,7 +30,7 @@ pub(crate) struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     /// Translates all that has been asked for, and all that it reaches.
-    pub fn link(&mut self) {
+    pub(crate) fn link(&mut self) {
         loop {
             if let Some((index, module, op)) = self.pending_functions.pop() {
                 self.translate(index, module, op);
@@ -71,7 +71,7 @@ impl<'a> Linker<'a> {
         self.code.locs.extend(out.locs);
     }
 
-    pub fn lookup(&mut self, module: &'a Body, path: &[Ident]) -> Option<(&'a Body, Op)> {
+    pub(crate) fn lookup(&mut self, module: &'a Body, path: &[Ident]) -> Option<(&'a Body, Op)> {
         let mut find = |module: &'a Body, name| {
             self.symbols.entry(module).or_insert_with(|| SymbolTable::of(module)).get(name)
         };
@@ -80,7 +80,7 @@ impl<'a> Linker<'a> {
         Some((module, find(module, name)?))
     }
 
-    pub fn function(&mut self, module: &'a Body, op: Op) -> u32 {
+    pub(crate) fn function(&mut self, module: &'a Body, op: Op) -> u32 {
         *self.functions.entry((module, op)).or_insert_with(|| {
             let index = self.code.functions.len() as u32;
             self.code.functions.push(Function::default());
@@ -89,7 +89,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    pub fn label(&mut self, text: String, loc: Loc) -> u32 {
+    pub(crate) fn label(&mut self, text: String, loc: Loc) -> u32 {
         self.code.labels.push(Label { text, loc });
         self.code.labels.len() as u32 - 1
     }
@@ -107,7 +107,7 @@ impl<'a> Linker<'a> {
         self.code.globals.len() as u32 - 1
     }
 
-    pub fn dynamic_workgroup_memory(&mut self) -> u32 {
+    pub(crate) fn dynamic_workgroup_memory(&mut self) -> u32 {
         let known = self.dynamic_workgroup;
         let index = known.unwrap_or_else(|| {
             self.add_global(
@@ -140,7 +140,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The number of the global or function `op`.
-    pub fn global(&mut self, module: &'a Body, op: Op) -> Option<u32> {
+    pub(crate) fn global(&mut self, module: &'a Body, op: Op) -> Option<u32> {
         if let Some(&index) = self.globals.get(&(module as *const Body, op)) {
             return Some(index);
         }

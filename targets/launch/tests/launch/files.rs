@@ -2,7 +2,7 @@ use kopt_launch::{Arg, Buffer, Element, LaunchFile, Param, Program, Source};
 
 use crate::{assert_fails, kernel, launch_text, parse};
 
-pub fn npy(version: u8, header: &str, data: &[u8]) -> Vec<u8> {
+pub(crate) fn npy(version: u8, header: &str, data: &[u8]) -> Vec<u8> {
     let length = (header.len() as u32).to_le_bytes();
     [b"\x93NUMPY", &[version, 0][..], &length[..if version == 1 { 2 } else { 4 }], header.as_bytes(), data]
         .concat()

@@ -7,7 +7,7 @@ use crate::{assert_fails, kernel, launch_text, parse, words};
 
 /// Records its launches, and lets a closure stand in for the kernel. Allocation `n` is at `256 * (n + 1)`.
 #[derive(Default)]
-pub struct Mock {
+pub(crate) struct Mock {
     memory: Vec<Vec<u8>>,
     launches: Vec<Vec<u8>>,
     kernel: Option<fn(&mut [Vec<u8>])>,
@@ -52,7 +52,7 @@ impl Device for Mock {
     }
 }
 
-pub const BUFFERS: &str = "x = { type = 'f32', shape = [2, 3] }\ny = { type = 'u8', shape = [1] }";
+pub(crate) const BUFFERS: &str = "x = { type = 'f32', shape = [2, 3] }\ny = { type = 'u8', shape = [1] }";
 const FIRST: Source = Source::Bytes { param: 0, offset: 0 };
 
 fn program(kernel: Kernel) -> Program {
@@ -66,7 +66,7 @@ fn launch(program: &Program, args: &str) -> Result<Vec<u8>> {
     Ok(mock.launches.remove(0))
 }
 
-pub fn memref(shape: [Option<u64>; 2], strides: &[Option<i64>]) -> Param {
+pub(crate) fn memref(shape: [Option<u64>; 2], strides: &[Option<i64>]) -> Param {
     let (shape, strides) = (shape.to_vec(), strides.to_vec());
     Param::MemRef(MemRef { element: Scalar::Float(32), lanes: 1, shape, strides, offset: Some(0) })
 }

@@ -19,7 +19,7 @@ enum Direct {
 
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
-    pub fn arithmetic(&mut self, op: Op) -> bool {
+    pub(super) fn arithmetic(&mut self, op: Op) -> bool {
         let ir = self.ir;
         if let Some(constant) = self.constant(op) {
             self.set(ir.result(op), constant);
@@ -106,7 +106,7 @@ impl Function<'_, '_> {
     }
 
     /// Writes an instruction whose operands share one type.
-    pub fn binary(&mut self, op: Op, name: &str) {
+    pub(super) fn binary(&mut self, op: Op, name: &str) {
         let (operands, hidden) = (self.ir.operands(op), self.hide_wrapping(op));
         let mut values: Vec<_> = operands.iter().map(|&value| self.value(value)).collect();
         values[0] = hidden.as_deref().unwrap_or(values[0]);

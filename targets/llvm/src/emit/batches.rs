@@ -20,13 +20,13 @@ pub(super) struct Batch {
 
 impl Batch {
     /// All of `ir`.
-    pub fn whole(ir: &Body) -> Self {
+    pub(super) fn whole(ir: &Body) -> Self {
         Self { symbols: ir.top_level().collect(), first_number: 0 }
     }
 
     /// The first batch has all that may be shared. The others have kernels that need only workgroup memory
     /// besides themselves, of which each kernel has its own anyway.
-    pub fn split(ir: &Body) -> Vec<Self> {
+    pub(super) fn split(ir: &Body) -> Vec<Self> {
         let table = SymbolTable::of(ir);
         let is_workgroup =
             |op: &Op| ir.cast(*op).is_some_and(|it: mem::Global| it.space(ir) == Space::Workgroup);

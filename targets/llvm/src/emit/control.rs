@@ -12,7 +12,7 @@ use super::quoted;
 
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
-    pub fn control(&mut self, op: Op) -> Result<bool> {
+    pub(super) fn control(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
         if !ir.edges(op).is_empty() {
             return Ok(self.branch(op));

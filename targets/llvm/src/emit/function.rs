@@ -35,7 +35,7 @@ pub(super) struct Function<'a, 'm> {
 }
 
 impl<'a, 'm> Function<'a, 'm> {
-    pub fn write(module: &'a mut Module<'m>, op: Op) -> Result<()> {
+    pub(super) fn write(module: &'a mut Module<'m>, op: Op) -> Result<()> {
         let Some(ir) = module.ir.body(op) else { return Ok(()) };
         let Some(symbol) = ir.symbol_name(ir.root()) else { return Ok(()) };
         let place = |op| ir.loc(op).frames(ir).pop();
@@ -221,16 +221,16 @@ impl<'a, 'm> Function<'a, 'm> {
     }
 
     /// LLVM's name for `ty`, which [`check_types`](Self::check_types) has seen.
-    pub fn type_name(&self, ty: Type) -> String {
+    pub(super) fn type_name(&self, ty: Type) -> String {
         type_name(self.ir, self.arch, ty).unwrap_or_default()
     }
 
-    pub fn ty(&self, value: Value) -> String {
+    pub(super) fn ty(&self, value: Value) -> String {
         self.type_name(self.ir.ty(value))
     }
 
     /// What a function with these results returns: nothing, the one, or a struct.
-    pub fn result_type(&self, results: &[Type]) -> String {
+    pub(super) fn result_type(&self, results: &[Type]) -> String {
         let names: Vec<_> = results.iter().map(|&ty| self.type_name(ty)).collect();
         match &names[..] {
             [] => "void".into(),
@@ -239,43 +239,43 @@ impl<'a, 'm> Function<'a, 'm> {
         }
     }
 
-    pub fn value(&self, value: Value) -> &str {
+    pub(super) fn value(&self, value: Value) -> &str {
         &self.operands[value]
     }
 
     /// A value with its type before it.
-    pub fn typed(&self, value: Value) -> String {
+    pub(super) fn typed(&self, value: Value) -> String {
         format!("{} {}", self.ty(value), self.value(value))
     }
 
-    pub fn typed_list(&self, values: &[Value]) -> Vec<String> {
+    pub(super) fn typed_list(&self, values: &[Value]) -> Vec<String> {
         values.iter().map(|&value| self.typed(value)).collect()
     }
 
     /// Says how `value` is written from now on.
-    pub fn set(&mut self, value: Value, text: impl Into<String>) {
+    pub(super) fn set(&mut self, value: Value, text: impl Into<String>) {
         self.operands[value] = text.into();
     }
 
-    pub fn register(&mut self) -> String {
+    pub(super) fn register(&mut self) -> String {
         self.registers += 1;
         format!("%v{}", self.registers)
     }
 
     /// Writes an instruction that has no result.
-    pub fn run(&mut self, instruction: impl Display) {
+    pub(super) fn run(&mut self, instruction: impl Display) {
         let _ = writeln!(self.text, "  {instruction}{}", self.location);
     }
 
     /// Writes an instruction, and gives the register of its result.
-    pub fn compute(&mut self, instruction: impl Display) -> String {
+    pub(super) fn compute(&mut self, instruction: impl Display) -> String {
         let register = self.register();
         self.run(format_args!("{register} = {instruction}"));
         register
     }
 
     /// Writes the instruction that computes the results of `op`: none, one, or a struct of them.
-    pub fn define(&mut self, op: Op, instruction: impl Display) {
+    pub(super) fn define(&mut self, op: Op, instruction: impl Display) {
         let results = self.ir.results(op);
         if results.is_empty() {
             return self.run(instruction);

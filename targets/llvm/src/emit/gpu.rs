@@ -10,7 +10,7 @@ use super::machine::sync_scope;
 
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
-    pub fn gpu(&mut self, op: Op) -> bool {
+    pub(super) fn gpu(&mut self, op: Op) -> bool {
         let ir = self.ir;
         let bound = ir.named_attr(op, "upper_bound").and_then(|bound| bound.as_i64(ir));
         if let Some((GridId::GlobalId, dim)) = GridId::of(ir, op) {

@@ -32,7 +32,7 @@ pub(super) fn body_name(name: &str) -> String {
 }
 
 impl Function<'_, '_> {
-    pub fn hidden_params(&self) -> Vec<String> {
+    pub(super) fn hidden_params(&self) -> Vec<String> {
         if self.arch != Arch::Host {
             return Vec::new();
         }
@@ -45,21 +45,21 @@ impl Function<'_, '_> {
         ]
     }
 
-    pub fn with_hidden_args(&self, args: &[Value]) -> Vec<String> {
+    pub(super) fn with_hidden_args(&self, args: &[Value]) -> Vec<String> {
         let hidden = ["ptr %workgroup", "ptr %shared"].into_iter().filter(|_| self.arch == Arch::Host);
         hidden.map(String::from).chain(self.typed_list(args)).collect()
     }
 
-    pub fn host_workgroup_global(&mut self, op: Op, offset: u64) {
+    pub(super) fn host_workgroup_global(&mut self, op: Op, offset: u64) {
         self.define(op, format_args!("getelementptr inbounds i8, ptr %shared, i64 {offset}"));
     }
 
-    pub fn host_dynamic_workgroup(&mut self, op: Op) {
+    pub(super) fn host_dynamic_workgroup(&mut self, op: Op) {
         self.define(op, "load ptr, ptr %workgroup, align 8");
     }
 
     /// An id or size, as an `i32`, that is below `end` if that is given.
-    pub fn host_grid_id(&mut self, id: GridId, dim: Dim, end: Option<i64>) -> String {
+    pub(super) fn host_grid_id(&mut self, id: GridId, dim: Dim, end: Option<i64>) -> String {
         let block =
             self.ir.attr(self.ir.root(), launch::BLOCK_SIZE).and_then(|size| size.as_dense_array(self.ir));
         let (start, least, most) = match (id, block.and_then(|block| block.get(dim as usize))) {
@@ -82,7 +82,7 @@ impl Function<'_, '_> {
     ///
     /// The vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap.
     /// LLVM 22.1 loses that check if the loop has another, such as one for `b[7 * i]`.
-    pub fn hide_wrapping(&mut self, op: Op) -> Option<String> {
+    pub(super) fn hide_wrapping(&mut self, op: Op) -> Option<String> {
         let (ir, &counter) = (self.ir, self.ir.operands(op).first().filter(|_| self.arch == Arch::Host)?);
         let wraps = match ir.family(op) {
             Some(IntBinary::AndI | IntBinary::RemUI | IntBinary::RemSI) => {
@@ -115,7 +115,7 @@ impl Function<'_, '_> {
     }
 
     /// Writes the entry of this kernel. The arguments are laid out as a C struct.
-    pub fn host_entry(&mut self, name: &str) -> Result<()> {
+    pub(super) fn host_entry(&mut self, name: &str) -> Result<()> {
         let ir = self.ir;
         let (size, align) = self.module.workgroup_layout;
         let frame =

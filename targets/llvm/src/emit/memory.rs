@@ -13,7 +13,7 @@ use super::machine::{address_space, constant_cast, is_narrow, pointer_type, sync
 
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
-    pub fn memory(&mut self, op: Op) -> Result<bool> {
+    pub(super) fn memory(&mut self, op: Op) -> Result<bool> {
         Ok(self.address(op)? || self.access(op) || self.atomic(op))
     }
 

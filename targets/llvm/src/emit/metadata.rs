@@ -34,35 +34,35 @@ pub(super) struct Metadata {
 }
 
 impl Metadata {
-    pub fn new(arch: Arch, debug: bool) -> Self {
+    pub(super) fn new(arch: Arch, debug: bool) -> Self {
         // Anything more than directives makes ptxas stop optimizing.
         let kind = if arch == Arch::Cuda { "DebugDirectivesOnly" } else { "LineTablesOnly" };
         let (nodes, flags, alias_tags) = Default::default();
         Self { nodes, flags, emission: debug.then_some(kind), unit: None, alias_tags }
     }
 
-    pub fn node(&mut self, text: impl Into<String>) -> Node {
+    pub(super) fn node(&mut self, text: impl Into<String>) -> Node {
         self.nodes.insert_full(text.into()).0
     }
 
-    pub fn add_flag(&mut self, name: &str, value: u32) {
+    pub(super) fn add_flag(&mut self, name: &str, value: u32) {
         let flag = self.node(format!("!{{i32 7, !\"{name}\", i32 {value}}}"));
         self.flags.push(flag);
     }
 
     /// The id of a loop with these properties, each the inside of a tuple.
-    pub fn loop_id(&mut self, properties: &[String]) -> Node {
+    pub(super) fn loop_id(&mut self, properties: &[String]) -> Node {
         let properties: String = properties.iter().map(|text| format!(", !{{{text}}}")).collect();
         self.node(format!("distinct !{{!{}{properties}}}", self.nodes.len()))
     }
 
     /// The group of the accesses that work-items make independently of each other.
-    pub fn access_group(&mut self) -> Node {
+    pub(super) fn access_group(&mut self) -> Node {
         self.node("distinct !{}")
     }
 
     /// The tag of an access of the `#mem.alias_type` `ty`.
-    pub fn alias_tag(&mut self, cx: &Context, ty: Attr) -> Node {
+    pub(super) fn alias_tag(&mut self, cx: &Context, ty: Attr) -> Node {
         if let Some(&tag) = self.alias_tags.get(&ty) {
             return tag;
         }
@@ -81,7 +81,11 @@ impl Metadata {
     }
 
     /// The scope of the function `symbol` whose place in the source is `home`, if line tables are wanted.
-    pub fn subprogram(&mut self, symbol: &str, home: impl FnOnce() -> Option<Frame>) -> Option<Subprogram> {
+    pub(super) fn subprogram(
+        &mut self,
+        symbol: &str,
+        home: impl FnOnce() -> Option<Frame>,
+    ) -> Option<Subprogram> {
         let emission = self.emission?;
         let home = home().unwrap_or(Frame { function: None, file: "<unknown>".into(), line: 0, column: 0 });
         if self.unit.is_none() {
@@ -110,7 +114,7 @@ impl Metadata {
     }
 
     /// The location of an instruction of `function`, with the calls that it was inlined through.
-    pub fn location(&mut self, cx: &Context, function: &mut Subprogram, loc: Loc) -> Node {
+    pub(super) fn location(&mut self, cx: &Context, function: &mut Subprogram, loc: Loc) -> Node {
         if let Some(&node) = function.locations.get(&loc) {
             return node;
         }
@@ -135,7 +139,7 @@ impl Metadata {
         node
     }
 
-    pub fn finish(self) -> String {
+    pub(super) fn finish(self) -> String {
         let mut text = String::new();
         for (name, list) in [("llvm.module.flags", &self.flags[..]), ("llvm.dbg.cu", self.unit.as_slice())] {
             if !list.is_empty() {

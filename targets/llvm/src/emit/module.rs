@@ -93,7 +93,7 @@ pub(super) fn not_legal(ir: &Body, op: Op) -> Diagnostic {
 
 impl Module<'_> {
     /// LLVM's name for the symbol that `user` refers to.
-    pub fn name(&self, symbol: Ident, ir: &Body, user: Op) -> Result<String> {
+    pub(super) fn name(&self, symbol: Ident, ir: &Body, user: Op) -> Result<String> {
         let undefined = || Diagnostic::error(ir.loc(user), format!("'{}' is not defined", symbol.as_str(ir)));
         self.names.get(&symbol).cloned().ok_or_else(undefined)
     }

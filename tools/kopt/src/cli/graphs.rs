@@ -29,7 +29,7 @@ fn name(ir: &Body, op: kopt_ir::Op) -> String {
 }
 
 /// One cluster for each function, with a node for each block of its outermost region.
-pub fn control_flow(module: &Body) -> String {
+pub(super) fn control_flow(module: &Body) -> String {
     let mut dot = "digraph cfg {\n  node [shape=box, fontname=monospace];\n".to_owned();
     let functions = all_bodies(module)
         .into_iter()
@@ -68,7 +68,7 @@ fn block_texts(function: &Body) -> Vec<String> {
 }
 
 /// A node for each function: bold for a kernel, dashed for a declaration. An edge is a call or a reference.
-pub fn calls(module: &Body) -> String {
+pub(super) fn calls(module: &Body) -> String {
     let mut dot = "digraph calls {\n  node [shape=box, fontname=monospace];\n".to_owned();
     for (number, ir) in
         all_bodies(module).into_iter().filter(|ir| ir.has(ir.root(), Traits::SYMBOL_TABLE)).enumerate()

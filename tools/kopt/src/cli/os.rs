@@ -101,13 +101,13 @@ pub(super) fn fork() -> io::Result<Side> {
 }
 
 impl Child {
-    pub fn kill(self) {
+    pub(super) fn kill(self) {
         // SAFETY: the child has not been waited for, so the number is still its own.
         unsafe { libc::kill(self.0, libc::SIGKILL) };
         _ = self.wait();
     }
 
-    pub fn wait(self) -> io::Result<ExitStatus> {
+    pub(super) fn wait(self) -> io::Result<ExitStatus> {
         let mut status = 0;
         // SAFETY: it writes one integer.
         while unsafe { libc::waitpid(self.0, &mut status, 0) } == -1 {

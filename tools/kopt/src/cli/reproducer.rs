@@ -15,11 +15,11 @@ const VERSION: &str = "1";
 
 /// Keeps the step that is running, and the module that it started from.
 #[derive(Default)]
-pub struct Reproducer(Mutex<Option<(String, Body)>>);
+pub(super) struct Reproducer(Mutex<Option<(String, Body)>>);
 
 impl Reproducer {
     /// The file's text, if a step started and did not end.
-    pub fn text(&self) -> Option<String> {
+    pub(super) fn text(&self) -> Option<String> {
         let (pipeline, module) = self.0.lock().unwrap_or_else(PoisonError::into_inner).take()?;
         let text = module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() });
         Some(format!("{MARK}{VERSION}: {}\n{text}", serde_json::Value::from(pipeline)))
@@ -43,7 +43,7 @@ impl Instrumentation for Reproducer {
 }
 
 /// The pipeline that the reproducer `input` holds.
-pub fn pipeline(input: &Input) -> crate::Result<String> {
+pub(super) fn pipeline(input: &Input) -> crate::Result<String> {
     let text = String::from_utf8_lossy(&input.bytes);
     let header = text
         .trim_start_matches('\u{feff}')

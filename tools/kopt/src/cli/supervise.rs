@@ -68,7 +68,7 @@ impl Activity {
 }
 
 /// Does the tool's work in a child and gives its status; `None` if this process is to do the work.
-pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
+pub(super) fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
     if std::env::var_os(SUPERVISED).is_some_and(|value| value == "0") {
         return None;
     }
@@ -84,7 +84,7 @@ pub fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
 }
 
 /// Gives `status` back, unless this is a child that has succeeded: that has nothing left to do, and ends here.
-pub fn leave(status: ExitCode) -> ExitCode {
+pub(super) fn leave(status: ExitCode) -> ExitCode {
     if status == ExitCode::SUCCESS && LISTENER.get().is_some() {
         os::exit_at_once();
     }

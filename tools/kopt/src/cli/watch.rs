@@ -15,7 +15,7 @@ use super::{console, output};
 use crate::{Compilation, Message, Result};
 
 #[derive(Args)]
-pub struct WatchArgs {
+pub(super) struct WatchArgs {
     #[command(flatten)]
     dump: DumpArgs,
     /// Print the time that each pass took
@@ -52,7 +52,7 @@ pub struct WatchArgs {
 }
 
 /// The instruments of one run of a tool.
-pub struct Watch<'a> {
+pub(super) struct Watch<'a> {
     args: &'a WatchArgs,
     pub totals: Arc<Totals>,
     reproducer: Arc<Reproducer>,
@@ -60,7 +60,7 @@ pub struct Watch<'a> {
 }
 
 impl WatchArgs {
-    pub fn print_options(&self) -> PrintOptions {
+    pub(super) fn print_options(&self) -> PrintOptions {
         PrintOptions {
             generic: self.mlir_print_op_generic,
             debug_info: self.mlir_print_debuginfo,
@@ -69,13 +69,13 @@ impl WatchArgs {
         }
     }
 
-    pub fn start(&self) -> Watch<'_> {
+    pub(super) fn start(&self) -> Watch<'_> {
         Watch { args: self, totals: Arc::default(), reproducer: Arc::default(), report: Arc::default() }
     }
 }
 
 impl Watch<'_> {
-    pub fn attach(&self, compilation: &mut Compilation) -> Result<()> {
+    pub(super) fn attach(&self, compilation: &mut Compilation) -> Result<()> {
         let (args, registry) = (self.args, compilation.context().registry().clone());
         let names = || registry.passes().iter().map(|pass| pass.info.name);
         if let Some(unknown) = args.dump.named_passes().find(|name| !names().any(|known| known == *name)) {
@@ -101,7 +101,7 @@ impl Watch<'_> {
     }
 
     /// Writes what was gathered, whether the compilation succeeded or not.
-    pub fn finish(&self, inputs: &[PathBuf], messages: &[Message]) -> Result<()> {
+    pub(super) fn finish(&self, inputs: &[PathBuf], messages: &[Message]) -> Result<()> {
         if let Some(path) = &self.args.report {
             output::write(Some(path), self.report.page(inputs, messages).as_bytes())?;
         }

@@ -12,7 +12,7 @@ const SLOT: usize = 32;
 
 /// Where legalized code runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
+pub(crate) enum Place {
     /// On the interpreter, legalized for a target that lacks all that it may lack.
     Bare,
     /// On the interpreter, legalized for CUDA.
@@ -21,12 +21,12 @@ pub enum Place {
     Device(&'static str),
 }
 
-pub const EVERYWHERE: [Place; 5] =
+pub(crate) const EVERYWHERE: [Place; 5] =
     [Place::Bare, Place::Rich, Place::Device("host"), Place::Device("opencl"), Place::Device("vulkan")];
 
 /// A kernel under construction.
 #[derive(Default)]
-pub struct Kernel {
+pub(crate) struct Kernel {
     body: String,
     operands: usize,
     /// The line that defines each result.
@@ -35,14 +35,14 @@ pub struct Kernel {
 
 impl Kernel {
     /// Reads the next operand of the record into `%name`.
-    pub fn operand(&mut self, name: &str, ty: &str) {
+    pub(crate) fn operand(&mut self, name: &str, ty: &str) {
         let address = self.address("in", self.operands);
         self.line(&format!("%{name} = mem.load {address} align 8 : !mem.ptr<global> -> {ty}"));
         self.operands += 1;
     }
 
     /// Adds an op; `%r` names the value of type `ty` that goes into the record, and `%s` any other.
-    pub fn result(&mut self, op: &str, ty: &str) {
+    pub(crate) fn result(&mut self, op: &str, ty: &str) {
         let number = self.results.len();
         let address = self.address("out", number);
         self.line(&op.replace("%r", &format!("%r{number}")).replace("%s", &format!("%s{number}")));
@@ -78,7 +78,7 @@ impl Kernel {
     }
 
     /// The bits of the results for each record of operands; `None` if the device is not here.
-    pub fn run(&self, place: Place, records: &[Vec<BigInt>]) -> Option<Vec<Vec<BigInt>>> {
+    pub(crate) fn run(&self, place: Place, records: &[Vec<BigInt>]) -> Option<Vec<Vec<BigInt>>> {
         let slot = |value: &BigInt| {
             let mut bytes = value.to_signed_bytes_le();
             bytes.resize(SLOT, if *value < BigInt::ZERO { 0xff } else { 0 });
@@ -95,7 +95,13 @@ impl Kernel {
 }
 
 /// Runs `@test(input, output)` of `source` in `groups` workgroups of one work-item, and returns the output.
-pub fn run(source: &str, place: Place, groups: usize, input: &[u8], output_size: usize) -> Option<Vec<u8>> {
+pub(crate) fn run(
+    source: &str,
+    place: Place,
+    groups: usize,
+    input: &[u8],
+    output_size: usize,
+) -> Option<Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let launch = format!(

@@ -45,7 +45,7 @@ pub(crate) struct Case {
 
 impl Case {
     /// The case for `seed`, which is the same on every 64-bit machine.
-    pub fn generate(seed: u64, shape: Shape) -> Self {
+    pub(crate) fn generate(seed: u64, shape: Shape) -> Self {
         let mut rng = SmallRng::seed_from_u64(seed);
         let (grid, block) = (rng.random_range(1..=3), rng.random_range(1..=MAX_BLOCK));
         let (input, by_value) = (rng.random(), rng.random());
@@ -57,7 +57,7 @@ impl Case {
     }
 
     /// The name and the text of the input for `kopt`.
-    pub fn kernel_file(&self) -> (&'static str, String) {
+    pub(crate) fn kernel_file(&self) -> (&'static str, String) {
         if self.language == Language::Mlir {
             return ("kernel.mlir", self.definitions.clone());
         }
@@ -72,7 +72,7 @@ impl Case {
     }
 
     /// The launch file. Its buffers `out` and `counters` hold the result.
-    pub fn launch_text(&self) -> String {
+    pub(crate) fn launch_text(&self) -> String {
         let Self { grid, block, input, .. } = self;
         let fields = self.by_value.map(|word| format!("{{ i64 = {} }}", word as i64)).join(", ");
         format!(

@@ -7,7 +7,7 @@ use crate::case::{Case, MAX_INT_BITS, TABLE_WORDS, WORDS_PER_ITEM};
 impl Case {
     /// For a kernel in LLVM text: a program that runs the launch with a thread for each work-item, and writes
     /// the bytes of `out` and then of `counters` to standard output.
-    pub fn reference_text(&self) -> String {
+    pub(crate) fn reference_text(&self) -> String {
         let definitions = self.definitions.replace("ptx_kernel ", "").replace("@llvm.nvvm.", "@reference.");
         let definitions = spell_wide_funnel_shifts(definitions);
         let table = |words: [u64; TABLE_WORDS]| words.map(|word| format!("i64 {}", word as i64)).join(", ");

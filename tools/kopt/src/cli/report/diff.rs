@@ -14,14 +14,14 @@ const CONTEXT: usize = 3;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
-pub struct Diff {
+pub(super) struct Diff {
     pub inserted: usize,
     pub deleted: usize,
     pub html: String,
 }
 
 impl Diff {
-    pub fn new(before: &str, after: &str) -> Self {
+    pub(super) fn new(before: &str, after: &str) -> Self {
         let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
         let functions: Vec<_> =
             (0..).zip(&before).filter_map(|(at, line)| Some((at, function_name(line)?))).collect();
@@ -45,18 +45,18 @@ impl Diff {
         Self { html: lines.finish(), ..diff }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.inserted + self.deleted == 0
     }
 }
 
 /// The runs of lines that are kept, deleted, inserted and replaced.
-pub fn align<T: Hash + Ord>(before: &[T], after: &[T]) -> Vec<DiffOp> {
+pub(super) fn align<T: Hash + Ord>(before: &[T], after: &[T]) -> Vec<DiffOp> {
     similar::capture_diff_slices_deadline(Algorithm::Patience, before, after, Some(Instant::now() + PATIENCE))
 }
 
 /// The symbol of the function that starts on this line of IR.
-pub fn function_name(line: &str) -> Option<&str> {
+pub(super) fn function_name(line: &str) -> Option<&str> {
     let (op, rest) = line.trim_start().split_once(' ')?;
     op.ends_with(".func").then(|| rest[rest.find('@')?..].split('(').next())?
 }

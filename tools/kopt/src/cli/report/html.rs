@@ -8,12 +8,12 @@ const MAX_LINES: usize = 5000;
 /// The most characters of one line.
 const MAX_COLUMNS: usize = 1000;
 
-pub fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// [`escape`] for one line of code, which may be very long.
-pub fn escape_line(line: &str) -> String {
+pub(super) fn escape_line(line: &str) -> String {
     match line.char_indices().nth(MAX_COLUMNS) {
         Some((end, _)) => escape(&line[..end]) + "…",
         None => escape(line),
@@ -22,20 +22,20 @@ pub fn escape_line(line: &str) -> String {
 
 /// A block of code, with an element for each line.
 #[derive(Default)]
-pub struct Lines {
+pub(super) struct Lines {
     html: String,
     count: usize,
 }
 
 impl Lines {
-    pub fn push(&mut self, tag: &str, line: &str) {
+    pub(super) fn push(&mut self, tag: &str, line: &str) {
         self.count += 1;
         if self.count <= MAX_LINES {
             _ = write!(self.html, "<{tag}>{}</{tag}>", escape_line(line));
         }
     }
 
-    pub fn finish(mut self) -> String {
+    pub(super) fn finish(mut self) -> String {
         if self.count > MAX_LINES {
             let more = self.count - MAX_LINES;
             _ = write!(self.html, "<b>{more} more lines; --mlir-print-ir-after=PASS prints all</b>");

@@ -12,7 +12,7 @@ use similar::DiffOp;
 use super::diff::{align, function_name};
 
 #[derive(Default)]
-pub struct Listing {
+pub(super) struct Listing {
     text: String,
     /// Each line without the numbers of its names.
     shapes: Vec<String>,
@@ -23,12 +23,12 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         &self.text
     }
 
     /// The listing of the `printed` module, with the names of this one where they fit.
-    pub fn followed_by(&self, printed: &str) -> Self {
+    pub(super) fn followed_by(&self, printed: &str) -> Self {
         let lines: Vec<_> = printed.lines().map(Line::new).collect();
         let shapes: Vec<_> = lines.iter().map(|line| line.spell(|_, _| ())).collect();
         let earlier = self.earlier_numbers(&shapes);

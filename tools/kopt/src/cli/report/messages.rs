@@ -17,7 +17,7 @@ const CONTEXT: usize = 3;
 const MAX_OPEN_REMARKS: usize = 10;
 
 /// The sections for `messages` and their sources. Errors come first and remarks last.
-pub fn html(inputs: &[PathBuf], messages: &[Message]) -> String {
+pub(super) fn html(inputs: &[PathBuf], messages: &[Message]) -> String {
     let mut sources = Sources { inputs, files: Vec::new() };
     let [errors, warnings, remarks] =
         [Severity::Error, Severity::Warning, Severity::Remark].map(|severity| {

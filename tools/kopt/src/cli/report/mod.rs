@@ -20,7 +20,7 @@ use crate::Message;
 
 /// Records the passes as they run.
 #[derive(Default)]
-pub struct Report(Mutex<Record>);
+pub(super) struct Report(Mutex<Record>);
 
 #[derive(Default)]
 struct Record {
@@ -49,7 +49,7 @@ impl Report {
     }
 
     /// The page for a compilation of `inputs` that gave `messages`.
-    pub fn page(&self, inputs: &[PathBuf], messages: &[Message]) -> String {
+    pub(super) fn page(&self, inputs: &[PathBuf], messages: &[Message]) -> String {
         let title = escape(&super::args::names(inputs));
         format!(
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\

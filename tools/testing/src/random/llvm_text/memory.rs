@@ -24,7 +24,7 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn writable(name: &str, space: u32) -> Self {
+    pub(super) fn writable(name: &str, space: u32) -> Self {
         Self { name: name.to_owned(), space, is_writable: true }
     }
 

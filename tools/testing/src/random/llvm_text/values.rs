@@ -17,16 +17,16 @@ pub(super) struct Type {
 }
 
 impl Type {
-    pub const I1: Self = Self::int(1);
-    pub const I32: Self = Self::int(32);
-    pub const I64: Self = Self::int(64);
+    pub(super) const I1: Self = Self::int(1);
+    pub(super) const I32: Self = Self::int(32);
+    pub(super) const I64: Self = Self::int(64);
 
-    pub const fn int(bits: u32) -> Self {
+    pub(super) const fn int(bits: u32) -> Self {
         Self { is_float: false, bits, lanes: 1 }
     }
 
     /// Integers of the same number of lanes.
-    pub fn with_bits(self, bits: u32) -> Self {
+    pub(super) fn with_bits(self, bits: u32) -> Self {
         Self { is_float: false, bits, ..self }
     }
 
@@ -34,7 +34,7 @@ impl Type {
         Self { lanes: 1, ..self }
     }
 
-    pub fn palette(rng: &mut impl Rng) -> Vec<Self> {
+    pub(super) fn palette(rng: &mut impl Rng) -> Vec<Self> {
         let mut palette = vec![Self::I32, Self::I64];
         for _ in 0..rng.random_range(2..5) {
             palette.push(match rng.random_range(0..12_u32) {
@@ -78,7 +78,7 @@ impl Value {
     }
 
     /// `number`, wrapped to the width of `ty`.
-    pub fn int(ty: Type, number: i128) -> Self {
+    pub(super) fn int(ty: Type, number: i128) -> Self {
         let unused = 128_u32.saturating_sub(ty.bits);
         Self::splat(ty, number << unused >> unused)
     }

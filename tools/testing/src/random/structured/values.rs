@@ -16,14 +16,14 @@ pub(super) struct Type {
 }
 
 impl Type {
-    pub const INDEX: Self = Self::int(0);
-    pub const I64: Self = Self::int(64);
+    pub(super) const INDEX: Self = Self::int(0);
+    pub(super) const I64: Self = Self::int(64);
 
-    pub const fn int(bits: u32) -> Self {
+    pub(super) const fn int(bits: u32) -> Self {
         Self { bits, lanes: 1 }
     }
 
-    pub fn scalar(self) -> Self {
+    pub(super) fn scalar(self) -> Self {
         Self::int(self.bits)
     }
 
@@ -31,7 +31,7 @@ impl Type {
         if self.bits == 0 { 64 } else { self.bits }
     }
 
-    pub fn palette(rng: &mut SmallRng) -> Vec<Self> {
+    pub(super) fn palette(rng: &mut SmallRng) -> Vec<Self> {
         let [a, b] = [(); 2].map(|()| *[1, 5, 8, 8, 16, 24, 32, 32, 64, 128].choose(rng).unwrap_or(&32));
         [0, 32, a, b].map(Self::int).into()
     }
