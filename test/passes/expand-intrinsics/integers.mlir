@@ -70,3 +70,14 @@ func.func @a_few_bits_are_reversed_by_table(%a: i16) -> i16 {
   %r = num.bitreverse %a : i16
   return %r : i16
 }
+
+// CHECK-LABEL: func.func @two_bytes_are_swapped_by_a_product
+// LACKS-NOT:     arith.shli
+// LACKS-COUNT-2: arith.muli
+// LACKS-NOT:     arith.shli
+func.func @two_bytes_are_swapped_by_a_product(%a: i16) -> (i16, i16) {
+  %eight = arith.constant 8 : i16
+  %swapped = num.bswap %a : i16
+  %rotated = num.fshl %a, %a, %eight : i16
+  return %swapped, %rotated : i16, i16
+}

@@ -71,6 +71,7 @@ fn intrinsic(b: &mut Builder, op: Op, args: &[Value]) -> Option<Values> {
         _ if b.is::<num::FunnelRight>(op) => {
             funnel(b, [IntBinary::ShRUI, IntBinary::ShLI], [args[1], args[0]], args[2])
         }
+        _ if b.is::<num::ByteSwap>(op) && b.ty(args[0]) == Type::I16 => swap_two_bytes(b, args[0]),
         _ if b.is::<num::ByteSwap>(op) => reverse(b, args[0], 8),
         _ if b.is::<num::BitReverse>(op) && width_of(b, args[0]) <= 16 => reverse_by_table(b, args[0]),
         _ if b.is::<num::BitReverse>(op) => reverse(b, args[0], 1),
@@ -218,6 +219,14 @@ fn with_overflow(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Valu
 
 fn saturate(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Value {
     let (ty, width) = (b.ty(lhs), width_of(b, lhs));
+    if width == 1 && !matches!(kind, Checked::MulS | Checked::MulU) {
+        let cleared = b.not(rhs);
+        return if matches!(kind, Checked::AddS | Checked::AddU) {
+            b.ori(lhs, rhs)
+        } else {
+            b.andi(lhs, cleared)
+        };
+    }
     let [wrapped, overflows] = num::WithOverflow::build(b, kind, lhs, rhs);
     let bound = if kind.is_signed() {
         let signs = if kind == Checked::MulS { b.xori(lhs, rhs) } else { lhs };
@@ -243,6 +252,7 @@ fn funnel(
     let known = b.const_u64(amount).map(|amount| (amount % width as u64) as i64);
     let (amount, filler, rest) = match known {
         Some(0) => return kept,
+        Some(8) if width == 16 && kept == filler => return swap_two_bytes(b, kept),
         Some(amount) => (b.int(ty, amount), filler, b.int(ty, width - amount)),
         None => {
             // Two steps, since one by the whole width would be poison.
@@ -273,8 +283,15 @@ fn reverse(b: &mut Builder, value: Value, unit: u32) -> Value {
     b.field(value, (padded - width).into(), ty)
 }
 
-/// Reverses a few bits, four at a time. NVIDIA's Vulkan driver 580 recognizes what [`reverse`] makes, and
-/// in 16 bits it gives zero.
+/// Takes the middle of two copies. NVIDIA's Vulkan driver 580 recognizes what [`reverse`] makes, and in 16 bits
+/// it gives zero.
+fn swap_two_bytes(b: &mut Builder, value: Value) -> Value {
+    let wide = b.zext(value, Type::I32);
+    let twice = b.muli(wide, 0x1_0001);
+    b.field(twice, 8, Type::I16)
+}
+
+/// Reverses a few bits, four at a time, for the same reason as [`swap_two_bytes`].
 fn reverse_by_table(b: &mut Builder, value: Value) -> Value {
     /// Digit `n`, counted from the lowest, is `n` reversed.
     const REVERSED_DIGITS: u64 = 0xf7b3_d591_e6a2_c480;
