@@ -69,7 +69,7 @@ fn evaluate(ir: &Body, op: Op, known: &IdMap<Value, Option<Ordered>>) -> Option<
         operands.push(whole.join(ir, known[operand]?)?);
     }
     let from_bool = ir.operands(op).first().is_some_and(|&operand| ir.ty(operand) == Type::I1);
-    for case in 0..3 {
+    for (case, result) in whole.cases.iter_mut().enumerate() {
         let operand = |index: usize| operands[index][case];
         let value = match (ir.family::<IntBinary>(op), ir.family::<Cast>(op)) {
             (Some(IntBinary::AddI), _) => operand(0).wrapping_add(operand(1)),
@@ -81,7 +81,7 @@ fn evaluate(ir: &Body, op: Op, known: &IdMap<Value, Option<Ordered>>) -> Option<
             _ if ir.is::<arith::Select>(op) => operand(if operand(0) == 0 { 2 } else { 1 }),
             _ => return None,
         };
-        whole.cases[case] = value << (64 - width) >> (64 - width);
+        *result = value << (64 - width) >> (64 - width);
     }
     Some(whole)
 }
