@@ -94,7 +94,9 @@ class Kernel:
             mask = rng.choices(range(3), k=shape[0])
             return self.value(f"vector.shuffle {both} {mask} : {vector(first)}, {vector(second)}")
         if kind == "elements":
-            return self.value(f"vector.from_elements {', '.join(self.lanes((), 0) for _ in range(math.prod(shape)))} : {ty}")
+            return self.value(
+                f"vector.from_elements {', '.join(self.lanes((), 0) for _ in range(math.prod(shape)))} : {ty}"
+            )
         source = self.factors(math.prod(shape))
         return self.value(f"vector.shape_cast {self.lanes(source, depth - 1)} : {vector(source)} to {ty}")
 
