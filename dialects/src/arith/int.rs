@@ -84,7 +84,7 @@ int_binary! {
     FloorDivSI "arith.floordivsi" [NO_EFFECT] Speculation;
     /// The unsigned remainder; undefined for a divisor of zero.
     RemUI "arith.remui" [NO_EFFECT] Speculation;
-    /// The remainder with the sign of `lhs`; undefined for a divisor of zero.
+    /// The remainder with the sign of `lhs`; undefined for a divisor of zero, and where the quotient overflows.
     RemSI "arith.remsi" [NO_EFFECT] Speculation;
     /// The bits set in both.
     AndI "arith.andi" [PURE, COMMUTATIVE];

@@ -41,7 +41,8 @@ impl Greedy {
         ir.erase_unreachable_blocks();
         // Constants are shared first, so that patterns can compare values, and no user is visited twice for it.
         let (mut worklist, mut constants) = (ir.all_ops(), Constants::default());
-        let mut budget = self.max_rewrites.unwrap_or((worklist.len() as u64 + 100) * REWRITES_PER_OP);
+        let size = worklist.len() as u64 + 100;
+        let (budget, mut rewrites) = (self.max_rewrites.unwrap_or(size * REWRITES_PER_OP), 0);
         worklist.retain(|&op| {
             if ir.has(op, Traits::CONSTANT) {
                 constants.share(ir, op);
@@ -55,7 +56,7 @@ impl Greedy {
         worklist.iter().for_each(|&op| queued[op] = true);
 
         let outer_journal = ir.swap_journal(Some(Vec::new()));
-        while let Some(op) = worklist.pop().filter(|_| budget > 0) {
+        while let Some(op) = worklist.pop().filter(|_| rewrites < budget) {
             queued[op] = false;
             if ir.is_erased(op) || ir.parent_block(op).is_none() {
                 continue;
@@ -71,7 +72,13 @@ impl Greedy {
                 constants.share(ir, op);
             } else {
                 let mut b = Builder::before(ir, op);
-                budget -= u64::from(fold(&mut b, op) || patterns(op, &mut b));
+                if fold(&mut b, op) || patterns(op, &mut b) {
+                    rewrites += 1;
+                    // Patterns cut off more such code. Looking for it this rarely keeps the work linear.
+                    if rewrites % size == 0 {
+                        ir.erase_unreachable_blocks();
+                    }
+                }
             }
             if ir.version() != version {
                 let mut touched = ir.swap_journal(None).unwrap_or_default();
