@@ -10,7 +10,7 @@ mod memory;
 mod patterns;
 mod syntax;
 
-use kopt_ir::{Body, Dialect, Value, ops};
+use kopt_ir::{Body, Dialect, Op, Value, ops};
 pub use lanes::*;
 pub use math::*;
 pub use memory::*;
@@ -42,4 +42,14 @@ pub static DIALECT: Dialect = Dialect {
 /// The sizes of the vector `value`; none for a scalar.
 pub fn shape_of(ir: &Body, value: Value) -> &[i64] {
     ir.ty(value).as_vector(ir).map_or(&[], |vector| &vector.shape)
+}
+
+/// The value of each lane, if `op` makes a vector of one dimension out of scalars.
+pub fn scalar_lanes(ir: &Body, op: Op) -> Option<Vec<Value>> {
+    if !ir.is::<FromElements>(op) && !ir.is::<Broadcast>(op) {
+        return None;
+    }
+    let (operands, lanes) = (ir.operands(op), ir.ty(ir.result(op)).lanes(ir)?);
+    let are_scalars = operands.iter().all(|&operand| ir.ty(operand).as_vector(ir).is_none());
+    are_scalars.then(|| operands.iter().copied().cycle().take(lanes).collect())
 }

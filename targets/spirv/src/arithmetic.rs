@@ -41,8 +41,9 @@ impl FunctionEmitter<'_, '_> {
         let (ty, input) = (self.ty(result)?, ir.operands(op).first().map_or(result, |&value| ir.ty(value)));
         let id = if ir.is::<num::Freeze>(op) {
             Some(operands[0])
-        } else if ir.is::<vector::FromElements>(op) {
-            Some(self.w.apply(Code::CompositeConstruct, ty, &operands))
+        } else if let Some(lanes) = vector::scalar_lanes(ir, op) {
+            let lanes = self.values_of(&lanes)?;
+            Some(self.w.apply(Code::CompositeConstruct, ty, &lanes))
         } else if let Some(extract) = ir.cast::<vector::Extract>(op) {
             let lane = extract.static_position(ir).first().and_then(|&lane| u32::try_from(lane).ok());
             lane.map(|lane| self.w.extract(ty, operands[0], lane))

@@ -212,9 +212,9 @@ impl Function<'_, '_> {
             && let (&[lane], []) = (extract.static_position(ir), extract.dynamic_position(ir))
         {
             self.define(op, format!("extractelement {}, i64 {lane}", self.typed(extract.source(ir))));
-        } else if ir.is::<vector::FromElements>(op) {
+        } else if let Some(lanes) = vector::scalar_lanes(ir, op) {
             let (ty, mut vector) = (self.ty(ir.result(op)), "poison".to_owned());
-            for (lane, element) in self.typed_list(ir.operands(op)).iter().enumerate() {
+            for (lane, element) in self.typed_list(&lanes).iter().enumerate() {
                 vector = self.compute(format_args!("insertelement {ty} {vector}, {element}, i64 {lane}"));
             }
             self.set(ir.result(op), vector);
