@@ -18,13 +18,16 @@ const ADVICE: &str = "install LLVM 22 or 23 (Debian: libllvm22; conda-forge: lib
                       the path of its libLLVM";
 
 /// A program name, and then the process-wide options.
-const OPTIONS: [&CStr; 3] = [
+const OPTIONS: [&CStr; 4] = [
     c"kopt",
     // Without it, one bad location strips all debug info, and invalid IR aborts the reader.
     c"-disable-auto-upgrade-debug-info",
     // Proofs that the rounds of a loop are independent may assume that an index does not wrap, and check
     // that at run time. LLVM 22.1 can lose such a check (see `hide_wrapping`), so they may assume nothing.
     c"-vectorize-scev-check-threshold=0",
+    // Told that the rounds of a loop are independent, LLVM 22.1 also forgets the dependences within one round,
+    // and moves a store past a load of the same address to join it with its neighbours.
+    c"-enable-interleaved-mem-accesses=false",
 ];
 
 /// An opaque handle of LLVM's C API.
