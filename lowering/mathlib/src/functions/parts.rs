@@ -85,10 +85,11 @@ pub(crate) fn next_bits(x: Float, y: Float, x_bits: Int, y_bits: Int) -> Int {
         .unless(x.is_nan(), x_bits)
 }
 
-/// Rounds to the nearest integer, ties away from zero. Adding 1/2 itself would round its predecessor up.
+/// Rounds to the nearest integer, ties away from zero. Adding nearly 1/2 first is shorter, but lavapipe then
+/// takes the sum for an integer if `x` is one.
 pub(crate) fn round(x: Float) -> Float {
-    let below_half = 0.5 - power_of_two(-x.format().precision() - 1);
-    (x + x.lit(below_half).copysign(x)).trunc()
+    let whole = x.trunc();
+    whole.unless((x - whole).abs().ge(0.5), whole + x.lit(1.0).copysign(x))
 }
 
 /// The f32 equal to the 16-bit float with these bits.

@@ -86,6 +86,11 @@ const EXACT: &[Case] = &[
     ("%r = math.copysign %x, %y : T", 0.0, |[x, y, _]| x.copysign(y)),
     ("%r = math.sqrt %x : T", 0.0, |[x, ..]| x.sqrt()),
     ("%r = math.round %x : T", 0.0, |[x, ..]| x.round()),
+    (
+        "%s = num.to_int_sat signed %x : T to i8\n%s_f = arith.sitofp %s : i8 to T\n%r = math.round %s_f : T",
+        0.0,
+        |[x, ..]| (x as i8).into(),
+    ),
     ("%r = math.floor %x : T", 0.0, |[x, ..]| x.floor()),
     ("%r = math.ceil %x : T", 0.0, |[x, ..]| x.ceil()),
     ("%r = math.trunc %x : T", 0.0, |[x, ..]| x.trunc()),
