@@ -4,7 +4,7 @@
 
 // CHECK-LABEL: func.func @dead_cycle
 // CHECK-NEXT:    return %arg0
-func.func @dead_cycle(%x: i64, %out: memref<i64>) -> i64 {
+func.func @dead_cycle(%x: i64, %more: i1, %out: memref<i64>) -> i64 {
   %false = arith.constant false
   %c0 = arith.constant 0 : i64
   %c1 = arith.constant 1 : i64
@@ -12,12 +12,10 @@ func.func @dead_cycle(%x: i64, %out: memref<i64>) -> i64 {
 ^head(%i: i64):
   %a = arith.addi %i, %c1 : i64
   memref.store %a, %out[] : memref<i64>
-  cf.br ^latch
+  cf.cond_br %more, ^latch, ^exit
 ^latch:
-  %b = arith.addi %a, %c1 : i64
-  %c = arith.addi %b, %c1 : i64
-  memref.store %c, %out[] : memref<i64>
-  cf.br ^head(%c : i64)
+  %b = arith.addi %i, %c1 : i64
+  cf.br ^head(%b : i64)
 ^exit:
   %same = arith.addi %x, %c0 : i64
   return %same : i64
