@@ -27,6 +27,9 @@ def measure(command: list[str], runs: int) -> Sample | None:
     """The least wall time and memory of `command`, unless it fails."""
     samples = []
     for _ in range(runs):
+        # Replacing a file makes some file systems write the new one out at once.
+        if "-o" in command:
+            Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
         launcher = [sys.executable, "-ISc", LAUNCHER, "600", *command]
         done = subprocess.run(launcher, capture_output=True, errors="replace", check=True)
         status, wall, _cpu, kibibytes = map(float, done.stdout.split())
