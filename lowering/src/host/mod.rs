@@ -18,10 +18,6 @@ use converge_barriers::ConvergeBarriers;
 use expand_subgroup_ops::ExpandSubgroupOps;
 use split_at_barriers::SplitAtBarriers;
 
-/// The last stage of the host's pipeline. It expects legal IR.
-pub const STAGE: &str =
-    "inline{everything=true},host-expand-subgroup-ops,cse,host-converge-barriers,host-split-at-barriers";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry.with_pass::<ExpandSubgroupOps>().with_pass::<ConvergeBarriers>().with_pass::<SplitAtBarriers>()

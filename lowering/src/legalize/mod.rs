@@ -23,18 +23,6 @@ use legalize_wide_int::LegalizeWideInt;
 use lower_collectives::LowerCollectives;
 use scalarize_vectors::ScalarizeVectors;
 
-/// The part of the standard pipeline that adds barriers, and so comes before exceptions are lowered.
-pub const COLLECTIVES_STAGE: &str = "lower-collectives";
-
-/// The rest of this module's stage of the standard pipeline. With `libdevice`, math functions become calls to it.
-///
-/// `expand-intrinsics` runs twice because the math library uses wide integers, and wide integers become
-/// carries and bit counts that a target may lack.
-pub fn stage(libdevice: bool) -> String {
-    let expand = if libdevice { "expand-intrinsics{libdevice=true}" } else { "expand-intrinsics" };
-    format!("legalize-atomics,scalarize-vectors,{expand},legalize-floats,legalize-wide-int,{expand}")
-}
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry

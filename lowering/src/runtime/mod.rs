@@ -13,11 +13,6 @@ use heap::LowerHeap;
 use kopt_ir::Registry;
 use printf::LowerPrintf;
 
-/// The passes of this module, for a device heap of `heap_size` bytes.
-pub fn stage(heap_size: u64) -> String {
-    format!("lower-heap{{size={heap_size}}},lower-printf,lower-exceptions")
-}
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry.with_pass::<LowerHeap>().with_pass::<LowerPrintf>().with_pass::<LowerExceptions>()

@@ -26,14 +26,6 @@ use pin_stack_slots::PinStackSlots;
 use respell_three_way::RespellThreeWay;
 use structurize::Structurize;
 
-/// Takes legal IR to what the Kernel model can say. Nothing may run after it.
-pub const OPENCL_STAGE: &str = "flatten-kernels,gather-barriers{subgroup-ops=true},mem2reg,pack-globals,\
-    pass-dynamic-workgroup,pin-stack-slots,structurize{only-irreducible=true}";
-
-/// Takes legal IR to what the Shader model can say. Nothing may run after it.
-pub const VULKAN_STAGE: &str =
-    "flatten-kernels,gather-barriers,mem2reg,respell-three-way,pack-globals,legalize-pointers,structurize";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry

@@ -21,10 +21,6 @@ use lower_index::LowerIndex;
 use lower_memref::LowerMemref;
 use lower_vectors::LowerVectors;
 
-/// This part of the standard pipelines. `lower-memref` comes early because it builds `scf` loops.
-pub const STAGE: &str = "gpu-kernel-outlining,extract-device-code,lower-memref,convert-scf-to-cf{guard-overflow=true},\
-                         lower-vectors,lower-index,lower-assertions";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry

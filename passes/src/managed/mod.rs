@@ -11,12 +11,6 @@ use kopt_dialects::mem;
 use kopt_ir::{Body, Registry, Value};
 use prune_throw_paths::PruneThrowPaths;
 
-/// What follows raising, for the interpreter too: it leaves no code that only builds an exception.
-pub const EARLY_STAGE: &str = "prune-throw-paths";
-
-/// What follows inlining.
-pub const STAGE: &str = "prune-throw-paths,eliminate-allocations";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry.with_pass::<PruneThrowPaths>().with_pass::<EliminateAllocations>()

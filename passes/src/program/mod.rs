@@ -25,21 +25,6 @@ pub use names::demangle;
 use repair_debug_info::RepairDebugInfo;
 use validate_kernels::ValidateKernels;
 
-/// Closes a flat module. It precedes raising, so that code which no kernel needs has no say.
-pub const FIRST: &str = "internalize,repair-debug-info";
-
-/// Follows raising, and precedes inlining.
-pub const STAGE: &str = "infer-convergent";
-
-/// Follows inlining, and removes function pointers.
-pub const RESOLVE: &str = "devirtualize{optimize=true}";
-
-/// Follows whatever leaves generic pointers in inlined code.
-pub const SPACES: &str = "forward-by-value,infer-address-spaces";
-
-/// Ends the optimization of the middle level.
-pub const VALIDATE: &str = "validate-kernels,legalize-names";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry

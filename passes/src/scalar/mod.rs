@@ -42,11 +42,8 @@ pub use symbol_dce::{SymbolDce, erase_dead_symbols};
 use unroll_loops::UnrollLoops;
 use warn_divergent_barriers::WarnDivergentBarriers;
 
-/// Inlines everything but recursion into middle-level kernels, and cleans up what front ends leave.
-pub const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
-
-/// Cleans up after a lowering, without inlining.
-pub const CLEAN_UP: &str = "sroa,combine,cse";
+/// What `devirtualize{optimize=true}` runs between its steps, to make more callees constant.
+pub(crate) const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -27,17 +27,6 @@ use relax_atomics::RelaxAtomics;
 use simplify_with_ranges::SimplifyWithRanges;
 pub use specialize::Specialize;
 
-use crate::scalar;
-
-/// The stage for [specialized](Specialize) kernels, once they are inlined and clean. `for_gpu` adds
-/// what helps a GPU but would keep the host from vectorizing.
-pub fn stage(for_gpu: bool) -> String {
-    // Unrolling makes more loads of by-value parameters constant, and those more conditions.
-    let round = format!("fold-launch-facts,canonicalize,simplify-with-ranges,{}", scalar::STAGE);
-    let more = if for_gpu { "batch-loads,hint-unrolling,narrow-index-arithmetic," } else { "" };
-    format!("{round},{round},mark-distinct-buffers,{more}{}", scalar::CLEAN_UP)
-}
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry

@@ -6,7 +6,7 @@
 mod amdgcn;
 mod c_library;
 mod conversions;
-pub mod julia;
+mod julia;
 mod libdevice;
 mod math_library;
 mod nvvm;
@@ -18,18 +18,16 @@ mod rust;
 
 use amdgcn::RaiseAmdgcn;
 use c_library::RaiseCLibrary;
+use julia::RaiseJulia;
 use kopt_ir::Registry;
 use nvvm::RaiseNvvm;
 use opencl::RaiseOpencl;
 use rust::RaiseRust;
 
-/// Raises the intrinsics and libraries of every family. Run again after inlining, it also raises what
-/// needed that, such as a `printf` whose format was a parameter.
-pub const STAGE: &str = "raise-nvvm,raise-amdgcn,raise-opencl,raise-rust,raise-c-library";
-
 /// Adds every pass of this crate.
 pub fn register(registry: Registry) -> Registry {
-    julia::register(registry)
+    registry
+        .with_pass::<RaiseJulia>()
         .with_pass::<RaiseAmdgcn>()
         .with_pass::<RaiseCLibrary>()
         .with_pass::<RaiseNvvm>()

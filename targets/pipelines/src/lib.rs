@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod emit;
+mod options;
 mod set_target;
 mod specialize;
 mod standard;
@@ -10,8 +11,9 @@ mod units;
 pub use assumptions::assume_launches;
 pub use emit::{Emit, emit, program, uses_llvm};
 use kopt_ir::Registry;
+pub use options::TargetOptions;
 use set_target::SetTarget;
-pub use standard::{TargetOptions, interpreter_pipeline};
+pub use standard::{interpreter_pipeline, last_passes, legalizing_passes};
 pub use units::units;
 
 /// Every dialect and pass of kopt.

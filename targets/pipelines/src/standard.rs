@@ -1,146 +1,134 @@
-//! What `--target` stands for: a description and a list of passes.
+//! The passes of every target, in their order. `--dump-pass-pipeline` prints the result.
+//!
+//! Passes ask the target's description what it can do, so the targets differ only where this file
+//! names one.
 
-use std::sync::Arc;
-
-use kopt_dialects::target::{Arch, Feature};
-use kopt_frontends::julia;
+use kopt_dialects::target::Arch;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
-use kopt_launch::{DeviceInfo, Error};
-use kopt_lowering::{host, legalize, runtime, shader, structured};
-use kopt_passes::{managed, program, scalar, tuning};
 
-use crate::SetTarget;
+use crate::TargetOptions;
 
-/// A target, and the choices that change the code for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TargetOptions {
-    /// `cuda`, `amdgpu`, `opencl`, `vulkan` or `host`, perhaps with a chip, as in `cuda:sm_90`.
-    pub name: String,
-    /// Changes to its default features, such as `+f16` and `-f64`; later ones win.
-    pub features: Vec<String>,
-    /// The subgroup size that the kernels rely on.
-    pub subgroup_size: Option<u32>,
-    /// The bytes of device heap. With none, an allocation that escapes is refused.
-    pub heap_size: u64,
-    /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
-    pub libdevice: Option<Arc<[u8]>>,
-    /// Whether the code gets line tables.
-    pub line_tables: bool,
-}
-
-impl TargetOptions {
-    /// The defaults for the target `name`.
-    pub fn new(name: &str) -> Self {
-        let name = name.to_owned();
-        Self {
-            name,
-            features: Vec::new(),
-            subgroup_size: None,
-            heap_size: 8 << 20,
-            libdevice: None,
-            line_tables: false,
-        }
-    }
-
-    /// Makes this the target of `device`, with the features that it has. Features that were already
-    /// named here still have the last word.
-    pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
-        let DeviceInfo { target, name, chip, subgroup_sizes, .. } = device;
-        self.name = if chip.is_empty() { target.to_string() } else { format!("{target}:{chip}") };
-        if let Some(size) =
-            self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size))
-        {
-            return Err(Error::unavailable(format!(
-                "{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}"
-            )));
-        }
-        // An LLVM target's chip says what it can do; a SPIR-V device has no chip, and lists its features.
-        if chip.is_empty() {
-            let sign =
-                |feature: &str| if device.features.iter().any(|has| has == feature) { '+' } else { '-' };
-            self.features
-                .splice(..0, Feature::KEYWORDS.iter().map(|feature| format!("{}{feature}", sign(feature))));
-        }
-        Ok(())
-    }
-
-    /// Whether LLVM generates this target's code.
-    #[doc(hidden)]
-    pub fn uses_llvm(&self) -> bool {
-        self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
-    }
-
-    fn set_target(&self) -> SetTarget {
-        SetTarget {
-            name: self.name.clone(),
-            features: self.features.clone(),
-            subgroup_size: self.subgroup_size,
-        }
-    }
-
-    /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
-    /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
-    #[doc(hidden)]
-    pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
-        self.set_target().target()?;
-        let flat = stages(cx, &[structured::STAGE])?.then(stages(cx, RAISING)?);
-        let mut pipeline = Pipeline::default().pass(self.set_target());
-        if !own.is_empty() {
-            // They may set a target of their own, but this one has the last word.
-            pipeline = pipeline.then(own).pass(self.set_target());
-        }
-        Ok(pipeline.then(flat))
-    }
-
-    /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
-    /// it has more passes, which use what is known of the launches.
-    #[doc(hidden)]
-    pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
-        let arch = self.set_target().target()?.arch;
-        let last = match arch {
-            Arch::Host => host::STAGE,
-            Arch::Opencl => shader::OPENCL_STAGE,
-            Arch::Vulkan => shader::VULKAN_STAGE,
-            Arch::Cuda | Arch::Amdgpu => "",
-        };
-        let tuning = if specialized { tuning::stage(arch != Arch::Host) } else { String::new() };
-        let legalize = legalize::stage(self.libdevice.is_some() && arch == Arch::Cuda);
-        stages(
-            cx,
-            &[
-                program::STAGE,
-                scalar::STAGE,
-                "warn-divergent-barriers",
-                program::RESOLVE,
-                kopt_frontends::STAGE,
-                managed::STAGE,
-                program::SPACES,
-                &tuning,
-                if matches!(arch, Arch::Cuda | Arch::Amdgpu) { "hint-unrolling{threshold=256}" } else { "" },
-                "relax-atomics",
-                program::VALIDATE,
-                legalize::COLLECTIVES_STAGE,
-                &runtime::stage(self.heap_size),
-                &legalize,
-                "inline{everything=true},symbol-dce,fold-float-bounds",
-                scalar::CLEAN_UP,
-                last,
-            ],
-        )
-    }
-}
+/// From the structured level to one flat module. `lower-memref` comes early because it builds `scf` loops.
+const LOWER_STRUCTURED: &[&str] = &[
+    "gpu-kernel-outlining,extract-device-code",
+    "lower-memref,convert-scf-to-cf{guard-overflow=true},lower-vectors,lower-index,lower-assertions",
+];
 
 /// From what front ends emit to portable ops, without optimizing.
-const RAISING: &[&str] = &[program::FIRST, julia::STAGE, kopt_frontends::STAGE, managed::EARLY_STAGE];
+const RAISE: &[&str] = &[
+    // First, so that code which no kernel needs has no say.
+    "internalize,repair-debug-info",
+    "raise-julia",
+    RAISE_LIBRARIES,
+    // The interpreter cannot run the code that only builds an exception either.
+    "prune-throw-paths",
+];
 
-fn stages(cx: &Context, stages: &[&str]) -> Result<Pipeline> {
-    let stages: Vec<_> = stages.iter().copied().filter(|stage| !stage.is_empty()).collect();
-    Pipeline::parse_steps(cx, "builtin.module", &stages.join(","))
-}
+const RAISE_LIBRARIES: &str = "raise-nvvm,raise-amdgcn,raise-opencl,raise-rust,raise-c-library";
+
+/// Inlines everything but recursion, and cleans up what front ends leave.
+const OPTIMIZE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
+
+/// Cleans up after a lowering.
+const TIDY: &str = "sroa,combine,cse";
 
 /// The passes that take any input to what the interpreter runs, without optimizing it.
 pub fn interpreter_pipeline(cx: &Context) -> Result<Pipeline> {
-    stages(cx, RAISING)
+    parse(cx, &join(RAISE))
+}
+
+/// The first half of a target's pipeline, which needs the whole program.
+pub(crate) fn gather(cx: &Context) -> Result<Pipeline> {
+    parse(cx, &join(&[LOWER_STRUCTURED, RAISE].concat()))
+}
+
+/// The second half, which can run on each [unit](crate::units) alone.
+pub(crate) fn compile(
+    cx: &Context,
+    arch: Arch,
+    options: &TargetOptions,
+    specialized: bool,
+) -> Result<Pipeline> {
+    let passes = join(&[
+        "infer-convergent",
+        OPTIMIZE,
+        "warn-divergent-barriers",
+        "devirtualize{optimize=true}",
+        // Again, for what needed inlining, such as a `printf` whose format was a parameter.
+        RAISE_LIBRARIES,
+        "prune-throw-paths,eliminate-allocations",
+        // After whatever leaves generic pointers in inlined code.
+        "forward-by-value,infer-address-spaces",
+        only_if(specialized, &use_launch_facts(arch)),
+        only_if(matches!(arch, Arch::Cuda | Arch::Amdgpu), "hint-unrolling{threshold=256}"),
+        "relax-atomics",
+        // After optimizing, so that dead code is no offence.
+        "validate-kernels,legalize-names",
+        // It adds barriers, so it comes before exceptions are lowered.
+        "lower-collectives",
+        &format!("lower-heap{{size={}}},lower-printf,lower-exceptions", options.heap_size),
+        &legalizing_passes(arch == Arch::Cuda && options.libdevice.is_some()),
+        // Legalization calls the math library, whose tests for subnormals can be decided once it is inlined.
+        "inline{everything=true},symbol-dce,fold-float-bounds",
+        TIDY,
+        last_passes(arch),
+    ]);
+    parse(cx, &passes)
+}
+
+/// For specialized kernels, once they are inlined and clean.
+fn use_launch_facts(arch: Arch) -> String {
+    let fold = "fold-launch-facts,canonicalize,simplify-with-ranges";
+    join(&[
+        fold,
+        OPTIMIZE,
+        // Unrolling has made more loads of by-value parameters constant, and those more conditions.
+        fold,
+        OPTIMIZE,
+        "mark-distinct-buffers",
+        // These help a GPU, but would keep the host from vectorizing.
+        only_if(arch != Arch::Host, "batch-loads,hint-unrolling,narrow-index-arithmetic"),
+        TIDY,
+    ])
+}
+
+/// The passes that replace the types and ops that a target lacks. With `libdevice`, math functions become
+/// calls of it.
+pub fn legalizing_passes(libdevice: bool) -> String {
+    let expand = if libdevice { "expand-intrinsics{libdevice=true}" } else { "expand-intrinsics" };
+    // Twice, because the math library uses wide integers, and those become carries and bit counts that a
+    // target may lack.
+    join(&["legalize-atomics,scalarize-vectors", expand, "legalize-floats,legalize-wide-int", expand])
+}
+
+/// The passes from legal IR to what the emitter of `arch` takes. Nothing may run after them.
+pub fn last_passes(arch: Arch) -> &'static str {
+    match arch {
+        Arch::Cuda | Arch::Amdgpu => "",
+        Arch::Host => {
+            "inline{everything=true},host-expand-subgroup-ops,cse,host-converge-barriers,\
+             host-split-at-barriers"
+        }
+        Arch::Opencl => {
+            "flatten-kernels,gather-barriers{subgroup-ops=true},mem2reg,pack-globals,\
+             pass-dynamic-workgroup,pin-stack-slots,structurize{only-irreducible=true}"
+        }
+        Arch::Vulkan => {
+            "flatten-kernels,gather-barriers,mem2reg,respell-three-way,pack-globals,legalize-pointers,\
+             structurize"
+        }
+    }
+}
+
+fn only_if(is_wanted: bool, passes: &str) -> &str {
+    if is_wanted { passes } else { "" }
+}
+
+fn join(lists: &[&str]) -> String {
+    lists.iter().copied().filter(|list| !list.is_empty()).collect::<Vec<_>>().join(",")
+}
+
+fn parse(cx: &Context, passes: &str) -> Result<Pipeline> {
+    Pipeline::parse_steps(cx, "builtin.module", passes)
 }

@@ -14,19 +14,11 @@ mod task;
 
 use kopt_dialects::{atomic, debug, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Ident, Op, Registry, Result, SymbolTable, Value, pass};
+use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Value, pass};
 use rustc_hash::FxHashSet;
 
 use self::constants::Constants;
 use self::exceptions::Thrown;
-
-/// This part of the standard pipelines.
-pub const STAGE: &str = "raise-julia";
-
-/// Adds the passes of this module.
-pub fn register(registry: Registry) -> Registry {
-    registry.with_pass::<RaiseJulia>()
-}
 
 /// Replaces what Julia's code generator asks of its runtime, before or after its own lowering of
 /// garbage collection.
@@ -36,7 +28,7 @@ pub fn register(registry: Registry) -> Registry {
 /// dispatch or a global variable, becomes `debug.unsupported`. A module of another language stays
 /// as it is.
 #[pass("raise-julia", on = Module)]
-pub struct RaiseJulia {}
+pub(crate) struct RaiseJulia {}
 
 /// What the work on each function needs to know of the module.
 struct Program {

@@ -6,12 +6,12 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::{Command, Stdio};
 
-use kopt_dialects::target::Target;
+use kopt_dialects::target::{Arch, Target};
 use kopt_interp::Interpreter;
 use kopt_ir::pass::PassManager;
-use kopt_ir::{Body, Context, Registry};
+use kopt_ir::{Body, Context};
 use kopt_launch::{Contents, Device, Dispatch, Program};
-use kopt_lowering::shader::{OPENCL_STAGE, VULKAN_STAGE};
+use kopt_pipelines::last_passes;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
@@ -154,9 +154,7 @@ gpu.barrier
 
 /// The kernel `text` after `passes`, which verify what they leave.
 fn compile(text: &str, target: &str, passes: &str) -> Body {
-    let cx = Context::new(kopt_lowering::register(kopt_passes::register(kopt_dialects::register(
-        Registry::default(),
-    ))));
+    let cx = Context::new(kopt_pipelines::registry());
     let mut module = cx.parse("random.mlir", text).unwrap();
     Target::parse(target, &[], None).unwrap().attach(&mut module);
     PassManager::parse(&cx, &format!("builtin.module({passes})")).unwrap().run(&mut module).unwrap();
@@ -235,10 +233,9 @@ fn both_targets_give_valid_code_with_the_same_results() {
             with_cycles,
         );
         let expected = interpret(&compile(&text, "vulkan", "mem2reg"), false);
-        for (target, stage, environment) in
-            [("opencl", OPENCL_STAGE, "spv1.4"), ("vulkan", VULKAN_STAGE, "vulkan1.2")]
-        {
-            let module = compile(&text, target, &format!("mem2reg,{stage}"));
+        for (arch, environment) in [(Arch::Opencl, "spv1.4"), (Arch::Vulkan, "vulkan1.2")] {
+            let target = arch.keyword();
+            let module = compile(&text, target, &format!("mem2reg,{}", last_passes(arch)));
             assert_eq!(interpret(&module, true), expected, "seed {seed} for {target}");
             let code = kopt_spirv::emit(&module, Default::default()).unwrap().bytes();
             assert_valid(&code, environment, seed);

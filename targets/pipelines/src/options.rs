@@ -1,0 +1,99 @@
+//! What `--target` and the options beside it stand for.
+
+use std::sync::Arc;
+
+use kopt_dialects::target::{Arch, Feature};
+use kopt_ir::pass::Pipeline;
+use kopt_ir::{Context, Result};
+use kopt_launch::{DeviceInfo, Error};
+
+use crate::{SetTarget, standard};
+
+/// A target, and the choices that change the code for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TargetOptions {
+    /// `cuda`, `amdgpu`, `opencl`, `vulkan` or `host`, perhaps with a chip, as in `cuda:sm_90`.
+    pub name: String,
+    /// Changes to its default features, such as `+f16` and `-f64`; later ones win.
+    pub features: Vec<String>,
+    /// The subgroup size that the kernels rely on.
+    pub subgroup_size: Option<u32>,
+    /// The bytes of device heap. With none, an allocation that escapes is refused.
+    pub heap_size: u64,
+    /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
+    pub libdevice: Option<Arc<[u8]>>,
+    /// Whether the code gets line tables.
+    pub line_tables: bool,
+}
+
+impl TargetOptions {
+    /// The defaults for the target `name`.
+    pub fn new(name: &str) -> Self {
+        let name = name.to_owned();
+        Self {
+            name,
+            features: Vec::new(),
+            subgroup_size: None,
+            heap_size: 8 << 20,
+            libdevice: None,
+            line_tables: false,
+        }
+    }
+
+    /// Makes this the target of `device`, with the features that it has. Features that were already
+    /// named here still have the last word.
+    pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
+        let DeviceInfo { target, name, chip, subgroup_sizes, .. } = device;
+        self.name = if chip.is_empty() { target.to_string() } else { format!("{target}:{chip}") };
+        if let Some(size) =
+            self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size))
+        {
+            return Err(Error::unavailable(format!(
+                "{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}"
+            )));
+        }
+        // An LLVM target's chip says what it can do; a SPIR-V device has no chip, and lists its features.
+        if chip.is_empty() {
+            let sign =
+                |feature: &str| if device.features.iter().any(|has| has == feature) { '+' } else { '-' };
+            self.features
+                .splice(..0, Feature::KEYWORDS.iter().map(|feature| format!("{}{feature}", sign(feature))));
+        }
+        Ok(())
+    }
+
+    /// Whether LLVM generates this target's code.
+    #[doc(hidden)]
+    pub fn uses_llvm(&self) -> bool {
+        self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
+    }
+
+    fn set_target(&self) -> SetTarget {
+        SetTarget {
+            name: self.name.clone(),
+            features: self.features.clone(),
+            subgroup_size: self.subgroup_size,
+        }
+    }
+
+    /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
+    /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
+    #[doc(hidden)]
+    pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
+        self.set_target().target()?;
+        let mut pipeline = Pipeline::default().pass(self.set_target());
+        if !own.is_empty() {
+            // They may set a target of their own, but this one has the last word.
+            pipeline = pipeline.then(own).pass(self.set_target());
+        }
+        Ok(pipeline.then(standard::gather(cx)?))
+    }
+
+    /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels
+    /// it has more passes, which use what is known of the launches.
+    #[doc(hidden)]
+    pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
+        standard::compile(cx, self.set_target().target()?.arch, self, specialized)
+    }
+}
