@@ -7,7 +7,6 @@ use kopt_ir::{
     Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Op, Result, SymbolTable, Type, TypeKind,
 };
 use kopt_launch::{Kernel, MemRef, Param, Scalar, Slot, Source};
-use rustc_hash::FxHashSet;
 
 pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir).to_owned());
@@ -50,20 +49,10 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
 
 /// The size of the workgroup globals that `kernel` can reach.
 fn workgroup_bytes(ir: &Body, symbols: &SymbolTable, kernel: Op) -> u64 {
-    let (mut seen, mut pending, mut bytes) = (FxHashSet::default(), vec![kernel], 0_u64);
-    while let Some(op) = pending.pop() {
-        if let Some(global) = ir.cast::<mem::Global>(op).filter(|global| global.space(ir) == Space::Workgroup)
-        {
-            bytes = bytes.saturating_add(global.size(ir));
-        }
-        pending.extend(
-            ir.references(op)
-                .into_iter()
-                .filter(|&name| seen.insert(name))
-                .filter_map(|name| symbols.get(name)),
-        );
-    }
-    bytes
+    let globals = symbols.reachable(ir, [kernel]).into_iter().filter_map(|op| ir.cast::<mem::Global>(op));
+    globals
+        .filter(|global| global.space(ir) == Space::Workgroup)
+        .fold(0, |bytes, global| bytes.saturating_add(global.size(ir)))
 }
 
 fn scalar(ty: Type) -> Option<Scalar> {

@@ -13,17 +13,7 @@ use rustc_hash::FxHashMap;
 /// The units of a middle-level module, in the order of their first kernels.
 pub fn units(module: &Body) -> Vec<Body> {
     let (symbols, kernels) = (SymbolTable::of(module), gpu::kernels(module));
-    let resolve = |op| module.references(op).into_iter().filter_map(|name| symbols.get(name)).collect();
-    let references: FxHashMap<Op, IndexSet<Op>> = symbols.iter().map(|(_, op)| (op, resolve(op))).collect();
-    let reach = |&kernel: &Op| {
-        let (mut reached, mut done) = (IndexSet::from([kernel]), 0);
-        while let Some(op) = reached.get_index(done) {
-            reached.extend(&references[op]);
-            done += 1;
-        }
-        reached
-    };
-    let reached: Vec<IndexSet<Op>> = kernels.iter().map(reach).collect();
+    let reached: Vec<_> = kernels.iter().map(|&kernel| symbols.reachable(module, [kernel])).collect();
 
     let (mut groups, mut first_user) = (UnionFind::new(kernels.len()), FxHashMap::default());
     for (kernel, reached) in reached.iter().enumerate() {
