@@ -1,5 +1,5 @@
-//! Julia: its runtime, raised to `mem` and `debug` ops. Elsewhere, only the importer knows the
-//! language, and only its calling convention and marks.
+//! Julia: its runtime, raised to `mem` and `debug` ops. Elsewhere, only `import/julia.rs` of
+//! `kopt-llvm` knows the language: its calling convention, and the marks that it leaves for this pass.
 //!
 //! An object is the bytes of a `mem.new` from offset 16 on, with its type tag just before it, where
 //! Julia keeps it. Objects of the host, types among them, become small

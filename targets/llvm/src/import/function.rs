@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Val};
 use super::module::Importer;
-use super::signature::{JULIA_TASK, Passing};
-use super::{Fits, Unfit};
+use super::signature::Passing;
+use super::{Fits, Unfit, julia};
 
 pub(super) struct Function<'a, 'b> {
     pub module: &'a Importer<'a>,
@@ -96,7 +96,7 @@ impl Function<'_, '_> {
                 Passing::Leaves => given,
                 Passing::Dropped => {
                     let null = mem::Constant::create(&mut self.b, 0, self.module.types.leaf(param.ty())?);
-                    self.b.set_attr(*null, JULIA_TASK, Attr::unit(self.module.cx));
+                    self.b.set_attr(*null, julia::TASK, Attr::unit(self.module.cx));
                     Values::from_elem(null.result(&self.b), 1)
                 }
                 Passing::InMemory => {

@@ -4,13 +4,12 @@ use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_ir::{Attr, Builder, Ident, Result};
 
 use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
+use super::julia;
 use super::memory::Step;
 use super::module::{Importer, set_linkage};
 
 /// How far into a global a byte other than zero may be.
 const MOST_INITIAL_BYTES: u64 = 1 << 30;
-/// The attachment, and the attribute, of a global that holds the address of one of Julia's objects.
-const JULIA_CONSTANT: &str = "julia.constgv";
 
 #[derive(Default)]
 struct Contents {
@@ -46,9 +45,9 @@ impl Importer<'_> {
         let op = mem::Global::create(b, self.name(global), space, size, align.into());
         op.set_read_only(b, space != Space::Workgroup && (global.is_constant() || space == Space::Constant));
         set_linkage(b, *op, global);
-        if global.global_attachment(self.module.attachment_kind(JULIA_CONSTANT)).is_some() {
+        if global.global_attachment(self.module.attachment_kind(julia::CONSTANT)).is_some() {
             let mark = Attr::unit(b);
-            b.set_attr(*op, JULIA_CONSTANT, mark);
+            b.set_attr(*op, julia::CONSTANT, mark);
         }
         if space == Space::Workgroup && !global.is_declaration() {
             return Ok(());

@@ -10,6 +10,7 @@ use kopt_ir::{Attr, Context, Ident, Loc, LocKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{Metadata, MetadataKind, Val, VariableRecord};
+use super::julia;
 
 /// The positions of the raw operands of debug nodes.
 mod operand {
@@ -90,8 +91,7 @@ impl<'a> Locations<'a> {
         let subprogram = scopes().find_map(|scope| scope.only(MetadataKind::Subprogram)).map(|node| {
             let text = |index| node.operand(index).and_then(Metadata::text).unwrap_or_default();
             let (name, linkage) = (text(operand::SUBPROGRAM_NAME), text(operand::LINKAGE_NAME));
-            // Julia ends the name of an inlined function with a semicolon.
-            let name = self.cx.ident(if name.is_empty() { &linkage } else { name.trim_end_matches(';') });
+            let name = self.cx.ident(if name.is_empty() { &linkage } else { julia::function_name(&name) });
             let file = self.file(node).unwrap_or(file);
             Subprogram { name, linkage: self.cx.ident(&linkage), file, line: node.line() }.attr(self.cx)
         });

@@ -6,12 +6,12 @@ use kopt_dialects::mem::{self, Access};
 use kopt_dialects::{Build, atomic};
 use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
 
-use super::Fits;
 use super::api::{Metadata, Opcode, Ty, TyKind, Val, ValKind};
 use super::atomics::ordering;
 use super::function::Function;
 use super::module::Importer;
 use super::types::Leaf;
+use super::{Fits, julia};
 
 /// An aggregate with more leaves than this goes from a load to a store as bytes.
 const MOST_COPIED_LEAVES: u64 = 32;
@@ -67,8 +67,8 @@ impl Importer<'_> {
             let parent = |node: &Metadata| node.operand(1).filter(|parent| parent.operand_count() > 0);
             let path = std::iter::successors(tag.operand(1), parent).take(MOST_ALIAS_DEPTH);
             let mut names = path.map(|node| node.operand(0)?.text()).collect::<Option<Vec<_>>>()?;
-            // Julia tags one stack slot differently in a caller and its callee, which inlining would expose.
-            let is_sound = names.len() < MOST_ALIAS_DEPTH && !names.iter().any(|name| name == "jtbaa");
+            let is_sound =
+                names.len() < MOST_ALIAS_DEPTH && !names.iter().any(|name| name == julia::ALIAS_ROOT);
             let root = Attr::string(self.cx, &names.pop().filter(|_| is_sound && !names.is_empty())?);
             Some(names.iter().rev().fold(root, |parent, name| {
                 Attr::dialect(

@@ -1,7 +1,7 @@
 //! Reads LLVM text or bitcode into a middle-level module.
 //!
-//! The translation is literal, one instruction at a time, and knows only LLVM itself: calls of a
-//! vendor's intrinsics and libraries stay calls of declarations, for a raising pass to replace.
+//! The translation is literal, one instruction at a time: calls of a vendor's intrinsics and libraries
+//! stay calls of declarations, for a raising pass to replace. Only [`julia`] knows a language.
 //! Aggregates become several values, and memory becomes bytes by the source's data layout. Code that
 //! has no counterpart becomes `debug.unsupported`, so it is an offence only if a kernel needs it.
 
@@ -12,6 +12,7 @@ mod calls;
 mod function;
 mod globals;
 mod intrinsics;
+mod julia;
 mod lanes;
 mod lines;
 mod locations;

@@ -6,12 +6,7 @@ use kopt_ir::{Attr, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
 use super::api::{Place, Ty, TyKind, Val};
 use super::module::Importer;
-use super::{Fits, Unfit, function};
-
-/// The address space in which Julia passes an aggregate.
-const JULIA_DERIVED: u32 = 11;
-/// The attribute of a parameter, or of the null that stands for it, that Julia passes its task in.
-pub(super) const JULIA_TASK: &str = "julia.task";
+use super::{Fits, Unfit, function, julia};
 
 /// How a parameter of the source arrives.
 #[derive(Clone, Copy)]
@@ -24,7 +19,7 @@ pub(super) enum Passing {
     Shared(ByValue),
     /// As [`Shared`](Self::Shared), but it is never written through.
     ReadOnly,
-    /// Not at all: it is the host's task, which Julia passes as `swiftself`, and stands for null.
+    /// Not at all: it is [Julia's task](julia::is_task), and null stands for it.
     Dropped,
 }
 
@@ -134,22 +129,16 @@ impl Importer<'_> {
         let bytes_of =
             |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
         let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));
-        // Julia's optimized output has no address spaces left, but its task parameter gives it away.
-        let has_task = || function.attribute(Place::Param(0), "swiftself").is_some();
-        let is_julia_aggregate = || match ty.address_space() {
-            Some(0) => has_task() && attribute("readonly").or(attribute("readnone")).is_some(),
-            space => space == Some(JULIA_DERIVED),
-        };
-        if kernel.is_some() && attribute("swiftself").is_some() {
+        if kernel.is_some() && julia::is_task(function, position) {
             (Passing::Dropped, None)
         } else if let Some(byval) = attribute("byval") {
             let bytes = bytes_of(byval.ty());
-            let is_read_only = kernel.is_some() && attribute("readonly").or(attribute("readnone")).is_some();
+            let is_read_only = kernel.is_some() && function.is_only_read(position);
             (if is_read_only { Passing::ReadOnly } else { Passing::Shared(bytes) }, Some(bytes))
         } else if let Some(byref) = attribute("byref").filter(|_| kernel.is_some()) {
             (Passing::ReadOnly, Some(bytes_of(byref.ty())))
-        } else if let Some(size) = attribute("dereferenceable").filter(|_| is_named && is_julia_aggregate()) {
-            (Passing::ReadOnly, Some(ByValue { size: size.number(), align: align.unwrap_or(1) }))
+        } else if is_named && let Some(bytes) = julia::aggregate(function, position, ty) {
+            (Passing::ReadOnly, Some(bytes))
         } else if kernel.is_some() && (ty.is_aggregate() || matches!(ty.kind(), TyKind::Vector(..))) {
             (Passing::InMemory, Some(bytes_of(ty)))
         } else {
@@ -163,7 +152,7 @@ impl Importer<'_> {
         }
         let attribute = |name| function.attribute(Place::Param(position), name);
         let promises = [
-            (JULIA_TASK, attribute("swiftself").map(|_| Attr::unit(self.cx))),
+            (julia::TASK, julia::is_task(function, position).then(|| Attr::unit(self.cx))),
             (mem::NO_ALIAS, attribute("noalias").map(|_| Attr::unit(self.cx))),
             (mem::READ_ONLY, attribute("readonly").map(|_| Attr::unit(self.cx))),
             (

@@ -301,6 +301,13 @@ impl Val {
         (!attribute.is_null()).then_some(Attribute(attribute))
     }
 
+    /// Whether a function promises not to write through its parameter at `position`.
+    pub(crate) fn is_only_read(self, position: usize) -> bool {
+        ["readonly", "readnone"]
+            .into_iter()
+            .any(|name| self.attribute(Place::Param(position), name).is_some())
+    }
+
     /// The value in a function's `"key"="value"`.
     pub(crate) fn text_attribute<'a>(self, key: &str) -> Option<&'a str> {
         let index = Place::Function.index();

@@ -1,0 +1,41 @@
+//! What the importer knows of Julia: the facts that `raise-julia` would come too late for.
+//!
+//! They rest on what the import drops, such as the numbers of address spaces and `dereferenceable`. And a
+//! kernel's parameters must be right before any pass runs, because linking compares them.
+
+use kopt_dialects::mem::ByValue;
+
+use super::api::{Place, Ty, Val};
+
+/// Tells `raise-julia` of a parameter that holds the host's task, or of the null that stands for one.
+pub(super) const TASK: &str = "julia.task";
+/// The attachment, and the attribute, of a global that holds the address of an object of the host.
+pub(super) const CONSTANT: &str = "julia.constgv";
+/// The root of the types of `!tbaa`. Julia tags one stack slot differently in a caller and its callee,
+/// which inlining would expose, so these are not kept.
+pub(super) const ALIAS_ROOT: &str = "jtbaa";
+
+/// The address space in which an aggregate is passed.
+const DERIVED: u32 = 11;
+
+/// Whether the parameter of `function` at `position` holds the host's task.
+pub(super) fn is_task(function: Val, position: usize) -> bool {
+    function.attribute(Place::Param(position), "swiftself").is_some()
+}
+
+/// The layout of the aggregate whose address the parameter at `position`, of type `ty`, is.
+pub(super) fn aggregate(function: Val, position: usize, ty: Ty) -> Option<ByValue> {
+    let number = |name| function.attribute(Place::Param(position), name).map(|it| it.number());
+    let size = number("dereferenceable")?;
+    let is_aggregate = match ty.address_space()? {
+        // Optimized output has no address spaces left, but the task parameter gives it away.
+        0 => is_task(function, 0) && function.is_only_read(position),
+        space => space == DERIVED,
+    };
+    is_aggregate.then(|| ByValue { size, align: number("align").unwrap_or(1) })
+}
+
+/// The name of a subprogram, without the semicolon that ends that of an inlined function.
+pub(super) fn function_name(name: &str) -> &str {
+    name.trim_end_matches(';')
+}
