@@ -14,7 +14,8 @@ use crate::math_library::{
     fast_function, float_function, integer_function, split_exponent, split_floor, with_second,
 };
 use crate::raise::{Family, raise_calls};
-use crate::rule::{Rule, grid_value, ignored, rule};
+use crate::rule::{Rule, ignored, rule};
+use crate::values::grid_value;
 use crate::{opencl, printf};
 
 /// Raises AMDGCN intrinsics and the functions of AMD's device library. Other intrinsics become

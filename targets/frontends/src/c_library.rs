@@ -2,7 +2,7 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::debug::{self, Subprogram};
-use kopt_dialects::{Build, mem};
+use kopt_dialects::{Build, mem, num};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Loc, Result, Type, Value, Values, pass};
 
@@ -58,8 +58,7 @@ fn lookup(name: &str) -> Option<Rule> {
         "abs" | "labs" | "llabs" => integer_function("abs", true)?,
         "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| malloc(c, x[0])),
         "calloc" => rule("ll", |c, x| {
-            let size =
-                kopt_dialects::num::Saturating::build(c, kopt_dialects::num::Checked::MulU, x[0], x[1]);
+            let size = num::Saturating::build(c, num::Checked::MulU, x[0], x[1]);
             let (object, zero) = (malloc(c, size), c.int(Type::I8, 0));
             mem::Fill::build(c, object, zero, size, 16);
             object

@@ -5,7 +5,8 @@ use kopt_dialects::math::Unary;
 use kopt_dialects::{Build, num};
 use kopt_ir::{ApInt, Builder, Type, Value};
 
-use crate::rule::{Rule, float, ints_like, rule, width};
+use crate::rule::{Rule, rule};
+use crate::values::{float, ints_like, width};
 
 /// A number type, with the signedness that the IR's types lack.
 #[derive(Clone, Copy)]

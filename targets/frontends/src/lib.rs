@@ -15,6 +15,7 @@ mod printf;
 mod raise;
 mod rule;
 mod rust;
+mod values;
 
 use amdgcn::RaiseAmdgcn;
 use c_library::RaiseCLibrary;

@@ -9,7 +9,8 @@ use kopt_dialects::{Build, idioms};
 use kopt_ir::{Builder, Type, Value};
 
 use crate::conversions::{Number, convert};
-use crate::rule::{Rule, broadcast, float, ints_like, rule, same_op, store_result, width};
+use crate::rule::{Rule, rule, same_op};
+use crate::values::{broadcast, float, ints_like, store_result, width};
 
 /// The rule for a function of floats of any width. Tests give `i1`.
 pub(crate) fn float_function(name: &str) -> Option<Rule> {

@@ -5,6 +5,7 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::{Builder, Context, Def, Type, Value, Values};
 use kopt_state::printf::{Parameter, parameters};
+use rustc_hash::FxHashSet;
 
 use crate::rule::{Call, Rule, rule};
 
@@ -41,7 +42,7 @@ fn for_each_format(
 ) -> Option<Value> {
     let mut choices = Vec::new();
     let mut pending = vec![format];
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop() {
         let value = mem::without_cast(c, value);
         if !seen.insert(value) {
@@ -62,7 +63,7 @@ fn for_each_format(
         return Some(print(c, only));
     }
     let (format, mut result) = (c.cast_ptr(format, Space::Generic), c.int(Type::I32, 0));
-    let mut printed = rustc_hash::FxHashSet::default();
+    let mut printed = FxHashSet::default();
     for (text, symbol, ty, offset) in
         choices.into_iter().filter(|choice| printed.insert((choice.1, choice.3)))
     {

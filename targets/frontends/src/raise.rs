@@ -5,7 +5,7 @@ use kopt_dialects::mem::{self, linkage};
 use kopt_dialects::target::{self, Arch};
 use kopt_dialects::{debug, func, ub};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable, Type, Values};
+use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rule::{Call, Rule};
@@ -109,7 +109,7 @@ fn raise_in(body: &mut Body, scope: &Scope, known: &FxHashMap<Ident, Known>) -> 
 }
 
 /// Replaces `op` by what `rule` makes of `args`, if they fit.
-pub(crate) fn apply(body: &mut Body, op: Op, args: &[kopt_ir::Value], rule: &Rule, scope: &Scope) -> bool {
+pub(crate) fn apply(body: &mut Body, op: Op, args: &[Value], rule: &Rule, scope: &Scope) -> bool {
     let first_new = body.op_bound();
     let ty = body.result_types(op).first().copied().unwrap_or(Type::NONE);
     let mut call = Call { b: Builder::before(body, op), op, args: args.into(), ty, scope };

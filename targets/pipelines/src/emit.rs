@@ -28,23 +28,23 @@ pub enum Emit {
 /// `options` only add what concerns emission.
 pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Result<Vec<u8>> {
     let target = Target::of_module(module).map_err(|error| error.with_help("choose one with --target"))?;
-    match (emit, target.arch) {
+    match (emit, uses_llvm(target.arch)) {
         (Emit::Bundle, _) => Ok(program(module, options)?.to_bundle()),
-        (Emit::Llvm | Emit::Bitcode, Arch::Opencl | Arch::Vulkan) => Err(Diagnostic::error(
+        (Emit::Code, true) => through_llvm(module, options, Output::Object),
+        (Emit::Asm, true) => through_llvm(module, options, Output::Assembly),
+        (Emit::Llvm, true) => through_llvm(module, options, Output::Text),
+        (Emit::Bitcode, true) => through_llvm(module, options, Output::Bitcode),
+        (Emit::Code, false) => Ok(spirv(module, options)?.bytes()),
+        (Emit::Asm, false) => Ok(spirv(module, options)?.assembly().into_bytes()),
+        (Emit::Llvm | Emit::Bitcode, false) => Err(Diagnostic::error(
             Loc::UNKNOWN,
             format!("the target {target} does not go through LLVM, so there is no LLVM module"),
         )),
-        (Emit::Code, Arch::Opencl | Arch::Vulkan) => Ok(spirv(module, options)?.bytes()),
-        (Emit::Asm, Arch::Opencl | Arch::Vulkan) => Ok(spirv(module, options)?.assembly().into_bytes()),
-        (Emit::Code, _) => through_llvm(module, options, Output::Object),
-        (Emit::Asm, _) => through_llvm(module, options, Output::Assembly),
-        (Emit::Llvm, _) => through_llvm(module, options, Output::Text),
-        (Emit::Bitcode, _) => through_llvm(module, options, Output::Bitcode),
     }
 }
 
 /// As [`emit`], ready for a device.
-pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
+fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
     let (target, mut program) = (Target::of_module(module)?, kopt_describe::describe(module)?);
     program.target = match target.arch {
         Arch::Cuda => kopt_launch::Target::Cuda,

@@ -9,7 +9,7 @@ mod standard;
 mod units;
 
 pub use assumptions::assume_launches;
-pub use emit::{Emit, emit, program, uses_llvm};
+pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;
 use set_target::SetTarget;

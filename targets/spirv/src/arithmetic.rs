@@ -30,11 +30,11 @@ impl FunctionEmitter<'_, '_> {
         })
     }
 
-    /// Writes `op` if it only computes, and says whether it did.
+    /// Writes `op` if it only computes, and says whether it did. It comes after the other emitters,
+    /// because it asks for the operands first, and the pointers that those take may have no value.
     pub(crate) fn emit_arithmetic(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
-        let dialect = ir.op_def(op).dialect();
-        if !matches!(dialect, "arith" | "math" | "num" | "vector") || ir.results(op).len() != 1 {
+        if !ir.is_removable(op) || ir.results(op).len() != 1 {
             return Ok(false);
         }
         let (operands, result) = (self.values_of(ir.operands(op))?, ir.ty(ir.result(op)));

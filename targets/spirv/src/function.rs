@@ -8,8 +8,9 @@ use rspirv::spirv::{LoopControl, Op as Code, SelectionControl, Word};
 use rustc_hash::FxHashMap;
 
 use crate::Model;
+use crate::arguments::Arguments;
 use crate::emitter::Emitter;
-use crate::entry::{Arguments, EntryPoint};
+use crate::entry::EntryPoint;
 use crate::memory::{Root, Variable};
 use crate::writer::ids;
 
@@ -175,11 +176,12 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
             || ir.is::<debug::Assume>(op)
             || ir.is::<debug::Value>(op);
         let done = is_silent
-            || self.emit_arithmetic(op)?
             || self.emit_memory(op)?
             || self.emit_control(op)?
             || self.emit_atomic(op)?
-            || self.emit_collective(op)?;
+            || self.emit_id(op)
+            || self.emit_collective(op)?
+            || self.emit_arithmetic(op)?;
         if done { Ok(()) } else { Err(self.unsupported(format_args!("'{}'", ir.name(op)))) }
     }
 

@@ -3,8 +3,10 @@
 //! It translates one op at a time and refuses what [`kopt_lowering::shader`] and legalization should have
 //! removed. The calling conventions are in `docs/targets-spirv.md`.
 
+mod arguments;
 mod arithmetic;
 mod atomics;
+mod built_ins;
 mod emitter;
 mod entry;
 mod function;

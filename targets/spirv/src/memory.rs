@@ -6,7 +6,8 @@
 
 use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target::Feature;
-use kopt_ir::{Ident, Op, Result, Type, Value};
+use kopt_dialects::ub;
+use kopt_ir::{Diagnostic, Ident, Op, Result, Type, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, MemoryAccess, Op as Code, Scope, StorageClass, Word};
 
@@ -141,7 +142,7 @@ impl FunctionEmitter<'_, '_> {
         let ir = self.ir;
         if let Some(offset) = ir.def::<mem::Offset>(pointer) {
             let base = offset.ptr(ir);
-            return !self.values.contains_key(&base) && ir.def::<kopt_dialects::ub::Poison>(base).is_none();
+            return !self.values.contains_key(&base) && ir.def::<ub::Poison>(base).is_none();
         }
         let is_table = matches!(Space::of(ir, pointer), Some(Space::Constant | Space::Global));
         self.root(pointer).is_some() && (self.model == Model::Shader || is_table)
@@ -331,7 +332,7 @@ impl FunctionEmitter<'_, '_> {
         Ok(Variable { id, class, element, is_array })
     }
 
-    fn unpacked(&self, name: Ident) -> kopt_ir::Diagnostic {
+    fn unpacked(&self, name: Ident) -> Diagnostic {
         self.unsupported(format_args!("the global '{}'", name.as_str(self.ir)))
             .with_help("run 'pack-globals' first")
     }

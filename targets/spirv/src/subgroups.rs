@@ -1,36 +1,18 @@
-//! A work-item's ids, and what the lanes of a subgroup do together.
+//! What the lanes of a subgroup do together.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::gpu::{GridId, SubgroupId};
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::target::Feature;
 use kopt_ir::{Op, Result, Type, Value};
-use rspirv::spirv::{BuiltIn, Decoration, Op as Code, Scope, StorageClass, Word};
+use rspirv::spirv::{Op as Code, Scope, Word};
 
-use crate::Model;
 use crate::function::FunctionEmitter;
 
 impl FunctionEmitter<'_, '_> {
-    /// Writes `op` if it is an id or a subgroup op, and says whether it did.
+    /// Writes `op` if it is a subgroup op, and says whether it did.
     pub(crate) fn emit_collective(&mut self, op: Op) -> Result<bool> {
         let ir = self.ir;
-        if let Some((id, axis)) = GridId::of(ir, op) {
-            let value = self.grid_id(id, axis as u32);
-            self.values.insert(ir.result(op), value);
-            return Ok(true);
-        }
-        let value = if let Some(id) = ir.family::<SubgroupId>(op) {
-            let built_in = match (id, self.model) {
-                (SubgroupId::LaneId, _) => BuiltIn::SubgroupLocalInvocationId,
-                (SubgroupId::SubgroupIndex, _) => BuiltIn::SubgroupId,
-                (SubgroupId::NumSubgroups, _) => BuiltIn::NumSubgroups,
-                (SubgroupId::SubgroupSize, Model::Kernel) => BuiltIn::SubgroupMaxSize,
-                (SubgroupId::SubgroupSize, Model::Shader) => BuiltIn::SubgroupSize,
-            };
-            let word = self.w.int(32);
-            let value = self.built_in(built_in, word);
-            Some(self.resize(value, 32, 64, false))
-        } else if let Some(shuffle) = ir.cast::<subgroup::Shuffle>(op) {
+        let value = if let Some(shuffle) = ir.cast::<subgroup::Shuffle>(op) {
             let code = match shuffle.mode(ir) {
                 ShuffleMode::Index => Code::GroupNonUniformShuffle,
                 ShuffleMode::Xor => Code::GroupNonUniformShuffleXor,
@@ -58,46 +40,6 @@ impl FunctionEmitter<'_, '_> {
 
     fn subgroup(&mut self) -> Word {
         self.w.constant(32, Scope::Subgroup as u64)
-    }
-
-    fn grid_id(&mut self, id: GridId, axis: u32) -> Word {
-        let built_in = match (id, self.model) {
-            (GridId::BlockDim, Model::Shader) => {
-                let size = self.launch_constant(axis as usize);
-                return self.resize(size, 32, 64, false);
-            }
-            // Vulkan's own has only 32 bits.
-            (GridId::GlobalId, Model::Shader) => {
-                let [block, size, thread] = [GridId::BlockId, GridId::BlockDim, GridId::ThreadId]
-                    .map(|part| self.grid_id(part, axis));
-                let long = self.w.int(64);
-                let first = self.w.apply(Code::IMul, long, &[block, size]);
-                return self.w.apply(Code::IAdd, long, &[first, thread]);
-            }
-            (GridId::BlockDim, Model::Kernel) => BuiltIn::WorkgroupSize,
-            (GridId::GlobalId, Model::Kernel) => BuiltIn::GlobalInvocationId,
-            (GridId::ThreadId, _) => BuiltIn::LocalInvocationId,
-            (GridId::BlockId, _) => BuiltIn::WorkgroupId,
-            (GridId::GridDim, _) => BuiltIn::NumWorkgroups,
-        };
-        let width = if self.model == Model::Kernel { 64 } else { 32 };
-        let lane = self.w.int(width);
-        let ty = self.w.vector(lane, 3);
-        let all = self.built_in(built_in, ty);
-        let value = self.w.extract(lane, all, axis);
-        self.resize(value, width, 64, false)
-    }
-
-    /// Loads a built-in variable of type `ty`.
-    fn built_in(&mut self, built_in: BuiltIn, ty: Word) -> Word {
-        let variable = self.built_ins.get(&built_in).copied().unwrap_or_else(|| {
-            let variable = self.w.global_variable(StorageClass::Input, ty, None);
-            self.w.decorate(variable, Decoration::BuiltIn, vec![built_in.into()]);
-            variable
-        });
-        self.built_ins.insert(built_in, variable);
-        self.interface.insert(variable);
-        self.w.apply(Code::Load, ty, &[variable])
     }
 
     /// The low 64 bits of a ballot, of the lanes in `members` only.

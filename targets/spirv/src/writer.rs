@@ -2,11 +2,10 @@
 //!
 //! Types and constants are made once, when they are first asked for, so the module holds none that is unused.
 
-use rspirv::dr::{Block, Function, Instruction, Module, Operand};
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use rustc_hash::FxHashMap;
-
 use rspirv::binary::Assemble;
+use rspirv::dr::{Block, Function, Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, FunctionControl, Op, StorageClass, Word};
+use rustc_hash::FxHashMap;
 
 /// The operands that name `ids`.
 pub(crate) fn ids(ids: &[Word]) -> Vec<Operand> {
@@ -134,7 +133,7 @@ impl Writer {
     /// Starts the function `id`, and gives its parameters.
     pub(crate) fn begin_function(&mut self, id: Word, result: Word, parameters: &[Word]) -> Vec<Word> {
         let signature = self.unique(Op::TypeFunction, None, ids(&[&[result], parameters].concat()));
-        let operands = vec![rspirv::spirv::FunctionControl::NONE.into(), Operand::IdRef(signature)];
+        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
         self.function.def = Some(Instruction::new(Op::Function, Some(result), Some(id), operands));
         let parameter = |&ty: &Word| {
             let id = self.id();

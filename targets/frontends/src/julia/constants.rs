@@ -78,11 +78,10 @@ impl Constants {
     /// Numbers the objects of `module`, and makes its globals hold those numbers.
     pub(super) fn number(module: &mut Body) -> Result<Self> {
         let (mut constants, mut known) = (Self::default(), FxHashMap::default());
-        let mut free = [
-            (FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING, NOTHING),
-            (FIRST_SYMBOL, FIRST_WITH_CONTENTS),
-            (FIRST_WITH_CONTENTS, END),
-        ];
+        // The addresses that are still free, for each kind of object.
+        let mut types = FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING..NOTHING;
+        let mut symbols = FIRST_SYMBOL..FIRST_WITH_CONTENTS;
+        let mut others = FIRST_WITH_CONTENTS..END;
         for global in module.find_all::<mem::Global>() {
             let symbol = global.sym_name(module).as_str(module);
             let variable = runtime_name(symbol).filter(|_| global.external(module));
@@ -100,21 +99,19 @@ impl Constants {
                         (_, Some(address)) => Identity::Address(address.to_vec()),
                         (_, None) => Identity::Name(symbol.to_owned()),
                     };
-                    let (next, end) = &mut free[if let Kind::Type(_) = kind {
-                        0
-                    } else if let Kind::Symbol(_) = kind {
-                        1
-                    } else {
-                        2
-                    }];
-                    let address = *known.entry(identity).or_insert(*next);
-                    if address == *end {
+                    let free = match kind {
+                        Kind::Type(_) => &mut types,
+                        Kind::Symbol(_) => &mut symbols,
+                        Kind::Binding(_) | Kind::Other => &mut others,
+                    };
+                    let address = *known.entry(identity).or_insert(free.start);
+                    if address == free.end {
                         let message = format!(
                             "the module mentions too many of the host's objects: '{symbol}' is past the limit"
                         );
                         return Err(Diagnostic::error(module.loc(*global), message).with_code("limit"));
-                    } else if address == *next {
-                        *next += SPACING;
+                    } else if address == free.start {
+                        free.start += SPACING;
                         let binding =
                             if let Kind::Binding(name) = kind { Some(name.to_owned()) } else { None };
                         constants.bindings.extend((address >= FIRST_WITH_CONTENTS).then_some(binding));

@@ -2,7 +2,7 @@
 //! the code that would.
 
 use kopt_dialects::{debug, func, mem};
-use kopt_ir::{Body, Builder, Def, Ident, Op, SymbolTable, Value};
+use kopt_ir::{Body, Builder, Def, Ident, Op, Point, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
 use super::constants::Kind;
@@ -47,8 +47,8 @@ impl Exception {
             .as_ref()
             .map_or(self.type_name.clone(), |detail| format!("{}: {detail}", self.type_name));
         let (block, kind, message) = (b.block_of(op), b.ident(&self.kind()), b.ident(&message));
-        b.split_block(kopt_ir::Point::Before(op));
-        debug::Throw::build(&mut b.at(kopt_ir::Point::End(block)), kind, message);
+        b.split_block(Point::Before(op));
+        debug::Throw::build(&mut b.at(Point::End(block)), kind, message);
     }
 }
 

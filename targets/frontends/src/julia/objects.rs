@@ -3,7 +3,7 @@
 use kopt_dialects::arith::{self, IntPredicate};
 use kopt_dialects::mem::host_objects::{END, FIRST_WITH_CONTENTS};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, debug};
+use kopt_dialects::{Build, atomic, debug};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Builder, Op, Type, Value};
 
@@ -126,8 +126,7 @@ pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
 /// Replaces `op` if it reads a header as lowered code does: to mask out the tag, or the bits that
 /// the collector keeps below it, which are always clear here.
 pub(super) fn raise_header_load(b: &mut Builder, op: Op) -> bool {
-    let Some(&ptr) =
-        b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<kopt_dialects::atomic::Load>(op))
+    let Some(&ptr) = b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<atomic::Load>(op))
     else {
         return false;
     };

@@ -11,7 +11,7 @@ use kopt_dialects::gpu::{self, Dim, GridId, ReduceKind};
 use kopt_dialects::target::{self, Arch, Target};
 use kopt_dialects::{Build, idioms, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Result, Type, Values, pass};
+use kopt_ir::{Body, Builder, Result, Type, Values, pass};
 
 use crate::conversions::{Number, conversion, rounding};
 use crate::libdevice::{self, half_of_double, join_double, permute_bytes, to_half_bits};
@@ -190,12 +190,12 @@ fn scoped_atomic(operation: &str, operand: &str, scope: Scope) -> Option<Rule> {
 }
 
 /// The sum of the third argument and of the products of the bytes of the first two.
-pub(crate) fn dot_of_bytes(signed: [bool; 2]) -> Rule {
+fn dot_of_bytes(signed: [bool; 2]) -> Rule {
     rule("www", move |c, x| {
         let bytes = Type::vector(c, 4, Type::I8);
         let [lhs, rhs] = [0, 1].map(|side| -> Values {
             let bytes = idioms::reinterpret(c, x[side], bytes);
-            let widen = |c: &mut kopt_ir::Builder, byte| {
+            let widen = |c: &mut Builder, byte| {
                 if signed[side] { c.sext(byte, Type::I32) } else { c.zext(byte, Type::I32) }
             };
             idioms::split(c, bytes).into_iter().map(|byte| widen(c, byte)).collect()

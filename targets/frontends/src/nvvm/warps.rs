@@ -2,6 +2,7 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::gpu::{self, ReduceKind};
+use kopt_dialects::math::IntUnary;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::{Build, debug};
 use kopt_ir::{Builder, Type, Value, Values};
@@ -164,7 +165,7 @@ impl Warps {
         let always = b.bool(true);
         let present = self.ballot(b, always, Some(mask));
         b.do_while(&[present, initial], |b, state| {
-            let lane = kopt_dialects::math::IntUnary::Cttz.build(b, state[0]);
+            let lane = IntUnary::Cttz.build(b, state[0]);
             let (other, below) = (self.read_lane(b, mask, value, lane), b.subi(state[0], 1));
             let (rest, next) = (b.andi(state[0], below), step(b, [state[1], lane, other]));
             (b.cmpi(IntPredicate::Ne, rest, 0), Values::from_slice(&[rest, next]))

@@ -3,7 +3,7 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::{Build, mem};
-use kopt_ir::{Body, Type, Value};
+use kopt_ir::{Body, Builder, Type, Value};
 
 use crate::rule::{Rule, rule};
 
@@ -94,7 +94,7 @@ fn kinds(operation: &str, signed: bool) -> Option<[Option<RmwKind>; 2]> {
     })
 }
 
-fn store(b: &mut kopt_ir::Builder, ptr: Value, value: Value, choices: &[Value]) {
+fn store(b: &mut Builder, ptr: Value, value: Value, choices: &[Value]) {
     let (ordering, scope) = model(b, choices);
     atomic::Store::build(b, value, ptr, if ordering.acquires() { Ordering::SeqCst } else { ordering }, scope);
 }

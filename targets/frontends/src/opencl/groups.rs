@@ -8,7 +8,8 @@ use kopt_dialects::{Build, debug, idioms};
 use kopt_ir::{ApInt, Body, Builder, SymbolTable, Type, Value, Values};
 
 use super::{local_position, subgroup_value};
-use crate::rule::{Call, Rule, float, grid_value, rule, width};
+use crate::rule::{Call, Rule, rule};
+use crate::values::{float, grid_value, width};
 
 /// The workgroup memory through which a scan passes its values, one word for each work-item.
 const SCRATCH: &str = "opencl.scan";
@@ -39,7 +40,9 @@ pub(super) fn add_scratch(module: &mut Body) {
 pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
     let shuffle = |mode| rule("Tw", move |c, x| subgroup::Shuffle::build(c, mode, x[0], x[1], None));
     let holds = |b: &mut Builder, value| b.cmpi(IntPredicate::Ne, value, 0);
-    Some(match name.replace("non_uniform_a", "a").split('_').collect::<Vec<_>>()[..] {
+    // Votes count only the lanes that take part anyway, so `sub_group_non_uniform_any` and `_all` are the same.
+    let name = name.replace("non_uniform_a", "a");
+    Some(match name.split('_').collect::<Vec<_>>()[..] {
         ["barrier"] | ["work", "group", "barrier"] => rule("n*", |c, _| {
             gpu::Barrier::build(c);
         }),
@@ -122,7 +125,7 @@ fn combining(
     }))
 }
 
-/// What combining by `kind` leaves a value like `like` as it is with.
+/// The identity of `kind`, in the type of `like`.
 fn identity(b: &mut Builder, kind: ReduceKind, like: Value) -> Value {
     let (ty, width) = (b.ty(like), width(b, like));
     match kind {

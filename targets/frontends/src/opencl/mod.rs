@@ -14,7 +14,8 @@ use kopt_ir::{Body, Builder, Result, Type, Value, pass};
 use mangling::Mangled;
 
 use crate::raise::{Family, raise_calls};
-use crate::rule::{Rule, grid_value, rule};
+use crate::rule::{Rule, rule};
+use crate::values::grid_value;
 
 /// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for images, pipes and enqueuing.
 #[pass("raise-opencl", on = Module)]

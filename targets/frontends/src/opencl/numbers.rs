@@ -11,7 +11,8 @@ use kopt_ir::{Builder, Type, Value, Values};
 use super::mangling::Param;
 use crate::conversions::{Number, convert, rounding, saturate};
 use crate::math_library::{self, fast_function, float_function, integer_function, split_floor, with_second};
-use crate::rule::{Call, Rule, broadcast, float, ints_like, rule, width};
+use crate::rule::{Call, Rule, rule};
+use crate::values::{broadcast, float, ints_like, width};
 
 pub(super) fn lookup(name: &str, params: &[Param]) -> Option<Rule> {
     let signed = params[0].signed;

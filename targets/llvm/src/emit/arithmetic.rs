@@ -226,7 +226,7 @@ impl Function<'_, '_> {
 }
 
 /// A constant of a scalar type. Floats are written as their bits, which keeps every NaN as it is.
-pub(super) fn number(ty: Type, bits: &ApInt) -> String {
+fn number(ty: Type, bits: &ApInt) -> String {
     match ty {
         Type::F16 => format!("0xH{:04X}", bits.low_u64()),
         Type::BF16 => format!("0xR{:04X}", bits.low_u64()),

@@ -134,7 +134,7 @@ impl<'a, 'm> Function<'a, 'm> {
                 let _ = write!(text, " readonly byval([{size} x i8]) align {align} \"nvvm.grid_constant\"");
             }
             (Some(ByValue { size, align }), Arch::Amdgpu) => {
-                _ = write!(text, " byref([{size} x i8]) align {align}")
+                let _ = write!(text, " byref([{size} x i8]) align {align}");
             }
             (Some(ByValue { size, align }), _) => {
                 let _ = write!(text, " noalias readonly dereferenceable({}) align {align}", size.max(1));
@@ -210,7 +210,8 @@ impl<'a, 'm> Function<'a, 'm> {
 
     fn op(&mut self, op: Op) -> Result<()> {
         self.locate(self.ir.loc(op));
-        let is_written = self.arithmetic(op) || self.memory(op)? || self.control(op)? || self.gpu(op);
+        let is_written =
+            self.arithmetic(op) || self.memory(op)? || self.atomic(op) || self.control(op)? || self.gpu(op);
         if is_written { Ok(()) } else { Err(not_legal(self.ir, op)) }
     }
 

@@ -8,7 +8,7 @@ use kopt_ir::{Diagnostic, Ident, Op, Result};
 use rustc_hash::FxHashSet;
 
 use super::batches::Batch;
-use super::machine::{address_space, constant_cast, is_narrow, pointer_type};
+use super::machine::{WORKGROUP, address_space, constant_cast, is_narrow, pointer_type};
 use super::module::Module;
 use super::quoted;
 
@@ -138,7 +138,7 @@ fn relocation(
     let (ir, arch) = (module.ir, module.target.arch);
     let from = match module.placements.get(&pointer.target) {
         None => 0,
-        Some(&Placement::Variable(space)) if space != 3 => space,
+        Some(&Placement::Variable(space)) if space != WORKGROUP => space,
         Some(_) => {
             let name = pointer.target.as_str(ir);
             let message = format!(

@@ -1,5 +1,6 @@
 //! Ids, barriers and subgroup ops. On the host, only the ids of the workgroup are left of these.
 
+use kopt_dialects::atomic::Scope;
 use kopt_dialects::gpu::{self, Dim, GridId, SubgroupId};
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::target::Arch;
@@ -12,7 +13,6 @@ impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
     pub(super) fn gpu(&mut self, op: Op) -> bool {
         let ir = self.ir;
-        let bound = ir.named_attr(op, "upper_bound").and_then(|bound| bound.as_i64(ir));
         if let Some((GridId::GlobalId, dim)) = GridId::of(ir, op) {
             let [group, size, item] = [GridId::BlockId, GridId::BlockDim, GridId::ThreadId].map(|id| {
                 let narrow = self.grid_id(id, dim, None);
@@ -21,6 +21,7 @@ impl Function<'_, '_> {
             let first = self.compute(format_args!("mul nuw nsw i64 {group}, {size}"));
             self.define(op, format_args!("add nuw nsw i64 {first}, {item}"));
         } else if let Some((id, dim)) = GridId::of(ir, op) {
+            let bound = ir.named_attr(op, "upper_bound").and_then(|bound| bound.as_i64(ir));
             let narrow = self.grid_id(id, dim, bound);
             self.define(op, format_args!("zext nneg i32 {narrow} to i64"));
         } else if self.arch == Arch::Host {
@@ -154,7 +155,6 @@ impl Function<'_, '_> {
     }
 
     fn amdgpu_collective(&mut self, op: Op) -> bool {
-        use kopt_dialects::atomic::Scope;
         let ir = self.ir;
         if ir.is::<gpu::Barrier>(op) {
             self.amdgpu_barrier("s.barrier", sync_scope(self.arch, Scope::Workgroup));

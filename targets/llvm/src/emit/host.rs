@@ -7,8 +7,7 @@
 
 use std::fmt::Write;
 
-use kopt_dialects::arith::{self, Cast, IntBinary};
-use kopt_dialects::gpu::{Dim, GridId};
+use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::launch;
 use kopt_dialects::mem::{self, ByValue};
 use kopt_dialects::target::Arch;
@@ -21,8 +20,6 @@ const WORKGROUP_BYTES: u32 = 44;
 const GRID: u32 = 8;
 const BLOCK: u32 = 20;
 const ID: u32 = 32;
-/// A register that holds 0, unknown to LLVM.
-const ZERO: &str = "%zero";
 /// Half of the stack that the host device gives each thread.
 const MAX_FRAME_BYTES: u64 = 128 << 20;
 
@@ -38,7 +35,7 @@ impl Function<'_, '_> {
         }
         let (size, align) = self.module.workgroup_layout;
         // Only the kernel gets the memory before any other pointer into it can exist.
-        let alone = if kopt_dialects::gpu::is_kernel(self.ir, self.ir.root()) { "noalias " } else { "" };
+        let alone = if gpu::is_kernel(self.ir, self.ir.root()) { "noalias " } else { "" };
         vec![
             format!("ptr noalias readonly dereferenceable({WORKGROUP_BYTES}) align 8 %workgroup"),
             format!("ptr {alone}dereferenceable({}) align {align} %shared", size.max(1)),
@@ -76,42 +73,6 @@ impl Function<'_, '_> {
             start + 4 * dim as u32
         ));
         self.compute(format_args!("load i32, ptr {field}, align 4, !range !{range}"))
-    }
-
-    /// The first operand of `op`, in a form whose value LLVM cannot follow, if `op` keeps only its low bits.
-    ///
-    /// The vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap.
-    /// LLVM 22.1 loses that check if the loop has another, such as one for `b[7 * i]`.
-    pub(super) fn hide_wrapping(&mut self, op: Op) -> Option<String> {
-        let (ir, &counter) = (self.ir, self.ir.operands(op).first().filter(|_| self.arch == Arch::Host)?);
-        let wraps = match ir.family(op) {
-            Some(IntBinary::AndI | IntBinary::RemUI | IntBinary::RemSI) => {
-                ir.constant(ir.operands(op)[1]).is_some()
-            }
-            Some(IntBinary::ShRUI | IntBinary::ShRSI) => ir.def::<arith::ShLI>(counter).is_some(),
-            _ => {
-                ir.family::<Cast>(op).is_some()
-                    && ir.ty(ir.result(op)).int_width().is_some_and(|width| width < 32)
-            }
-        };
-        let width = ir.ty(counter).int_or_index_width().filter(|width| wraps && (2..=64).contains(width))?;
-        if ir.def::<mem::Load>(counter).is_some() || ir.def::<arith::Bitcast>(counter).is_some() {
-            return None;
-        }
-        if !self.slots.contains(ZERO) {
-            self.slots.insert_str(
-                0,
-                &format!(
-                    "  {ZERO} = call i64 asm \"movq $$0, $0\", \"=r\"() nounwind willreturn memory(none)\n"
-                ),
-            );
-        }
-        let zero = if width == 64 {
-            ZERO.into()
-        } else {
-            self.compute(format_args!("trunc i64 {ZERO} to i{width}"))
-        };
-        Some(self.compute(format!("xor {}, {zero}", self.typed(counter))))
     }
 
     /// Writes the entry of this kernel. The arguments are laid out as a C struct.

@@ -12,6 +12,9 @@ use crate::Machine;
 const PTX_VERSIONS: [(u32, u32); 9] =
     [(70, 77), (88, 90), (89, 78), (90, 80), (100, 86), (103, 88), (110, 90), (120, 87), (121, 88)];
 
+/// The address space of workgroup memory on both GPUs.
+pub(super) const WORKGROUP: u32 = 3;
+
 pub(super) fn machine(target: &Target) -> Result<Machine> {
     let mut cpu = target.chip.clone();
     let (triple, features) = match target.arch {
@@ -46,7 +49,7 @@ pub(super) fn machine(target: &Target) -> Result<Machine> {
 pub(super) fn address_space(arch: Arch, space: Space) -> u32 {
     match (arch, space) {
         (Arch::Cuda | Arch::Amdgpu, Space::Global) => 1,
-        (Arch::Cuda | Arch::Amdgpu, Space::Workgroup) => 3,
+        (Arch::Cuda | Arch::Amdgpu, Space::Workgroup) => WORKGROUP,
         (Arch::Amdgpu, Space::Constant | Space::Param) => 4,
         (Arch::Amdgpu, Space::Private) => 5,
         _ => 0,

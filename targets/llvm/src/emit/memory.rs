@@ -1,20 +1,19 @@
-//! Addresses, and plain and atomic accesses.
+//! Addresses, and plain accesses.
 
 use std::fmt::Write;
 
-use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target::{self, Arch};
 use kopt_ir::{Attr, Op, Result, Value};
 
 use super::function::Function;
 use super::globals::Placement;
-use super::machine::{address_space, constant_cast, is_narrow, pointer_type, sync_scope};
+use super::machine::{WORKGROUP, address_space, constant_cast, is_narrow, pointer_type};
 
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
     pub(super) fn memory(&mut self, op: Op) -> Result<bool> {
-        Ok(self.address(op)? || self.access(op) || self.atomic(op))
+        Ok(self.address(op)? || self.access(op))
     }
 
     fn space(&self, pointer: Value) -> u32 {
@@ -30,7 +29,7 @@ impl Function<'_, '_> {
         }
     }
 
-    fn stored_type(&self, value: Value) -> String {
+    pub(super) fn stored_type(&self, value: Value) -> String {
         if Space::of(self.ir, value).is_some() {
             pointer_type(self.stored_space(value))
         } else {
@@ -39,13 +38,13 @@ impl Function<'_, '_> {
     }
 
     /// `value` as it is stored, with its type.
-    fn stored(&mut self, value: Value) -> String {
+    pub(super) fn stored(&mut self, value: Value) -> String {
         let stored = self.convert(self.value(value).into(), self.space(value), self.stored_space(value));
         format!("{} {stored}", self.stored_type(value))
     }
 
     /// Makes `value` what the instruction gives in stored form.
-    fn define_stored(&mut self, value: Value, instruction: String) {
+    pub(super) fn define_stored(&mut self, value: Value, instruction: String) {
         let stored = self.compute(instruction);
         let loaded = self.convert(stored, self.stored_space(value), self.space(value));
         self.set(value, loaded);
@@ -121,9 +120,10 @@ impl Function<'_, '_> {
         if self.arch == Arch::Host {
             return self.host_dynamic_workgroup(op);
         }
-        self.module
-            .declarations
-            .insert(NAME.into(), format!("{NAME} = external addrspace(3) global [0 x i8], align 16\n"));
+        self.module.declarations.insert(
+            NAME.into(),
+            format!("{NAME} = external addrspace({WORKGROUP}) global [0 x i8], align 16\n"),
+        );
         self.set(self.ir.result(op), NAME);
     }
 
@@ -180,94 +180,4 @@ impl Function<'_, '_> {
         ];
         tags.into_iter().filter_map(|(name, node)| Some(format!(", !{name} !{}", node?))).collect()
     }
-
-    fn atomic(&mut self, op: Op) -> bool {
-        let (ir, arch) = (self.ir, self.arch);
-        let order =
-            |scope: Scope, ordering| format!("{}{}", sync_scope(arch, scope), ordering_name(ordering));
-        let align = |value| mem::size_of(ir, ir.ty(value)).unwrap_or(1);
-        if let Some(load) = ir.cast::<atomic::Load>(op) {
-            let (result, order) =
-                (load.result(ir), order(load.scope(ir), without_release(load.ordering(ir))));
-            let (ty, pointer) = (self.stored_type(result), self.typed(load.ptr(ir)));
-            self.define_stored(
-                result,
-                format!("load atomic {ty}, {pointer} {order}, align {}", align(result)),
-            );
-        } else if let Some(store) = ir.cast::<atomic::Store>(op) {
-            let (value, order) =
-                (self.stored(store.value(ir)), order(store.scope(ir), without_acquire(store.ordering(ir))));
-            self.run(format!(
-                "store atomic {value}, {} {order}, align {}",
-                self.typed(store.ptr(ir)),
-                align(store.value(ir))
-            ));
-        } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op) {
-            let Some(kind) = rmw_name(rmw.kind(ir)) else { return false };
-            let operands = self.typed_list(ir.operands(op)).join(", ");
-            // Without this promise, which clang makes too, most atomics on AMD's chips become loops.
-            let is_on_device = arch == Arch::Amdgpu && rmw.scope(ir) != Scope::System;
-            let promise = if is_on_device {
-                ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}"
-            } else {
-                ""
-            };
-            self.define(
-                op,
-                format_args!(
-                    "atomicrmw {kind} {operands} {}{promise}",
-                    order(rmw.scope(ir), rmw.ordering(ir))
-                ),
-            );
-        } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
-            let (operands, ordering) = (self.typed_list(ir.operands(op)).join(", "), cas.ordering(ir));
-            let on_failure = ordering_name(without_release(ordering));
-            self.define(
-                op,
-                format_args!("cmpxchg {operands} {} {on_failure}", order(cas.scope(ir), ordering)),
-            );
-        } else if let Some(fence) = ir.cast::<atomic::Fence>(op) {
-            if fence.ordering(ir) != Ordering::Relaxed {
-                self.run(format_args!("fence {}", order(fence.scope(ir), fence.ordering(ir))));
-            }
-        } else {
-            return false;
-        }
-        true
-    }
-}
-
-fn without_release(ordering: Ordering) -> Ordering {
-    match ordering {
-        Ordering::Release => Ordering::Relaxed,
-        Ordering::AcqRel => Ordering::Acquire,
-        _ => ordering,
-    }
-}
-
-fn without_acquire(ordering: Ordering) -> Ordering {
-    match ordering {
-        Ordering::Acquire => Ordering::Relaxed,
-        Ordering::AcqRel => Ordering::Release,
-        _ => ordering,
-    }
-}
-
-fn ordering_name(ordering: Ordering) -> &'static str {
-    if ordering == Ordering::Relaxed { "monotonic" } else { ordering.keyword() }
-}
-
-fn rmw_name(kind: RmwKind) -> Option<&'static str> {
-    use RmwKind::*;
-    Some(match kind {
-        Exchange | Add | Sub | And | Or | Xor | Nand => kind.keyword(),
-        MaxS => "max",
-        MinS => "min",
-        MaxU => "umax",
-        MinU => "umin",
-        IncWrap => "uinc_wrap",
-        DecWrap => "udec_wrap",
-        AddF => "fadd",
-        Mul | SubF | MulF | MaxNumF | MinNumF | MaximumF | MinimumF => return None,
-    })
 }

@@ -4,6 +4,7 @@
 //! suffixes, which the parser adds, and the data layout comes from the target machine.
 
 mod arithmetic;
+mod atomics;
 mod batches;
 mod control;
 mod function;
@@ -15,6 +16,7 @@ mod memory;
 mod metadata;
 mod module;
 mod ptx;
+mod wrapping;
 
 use kopt_dialects::target::{self, Arch, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};

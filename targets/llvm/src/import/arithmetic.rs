@@ -3,13 +3,13 @@
 use kopt_dialects::arith::{
     self, Cast, FastMath, FloatBinary, FloatPredicate, IntBinary, IntPredicate, Overflow,
 };
+use kopt_dialects::idioms::reinterpret;
 use kopt_dialects::{Build, mem, num};
 use kopt_ir::{Attr, Type, Value, Values};
 
 use super::Fits;
 use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
-use kopt_dialects::idioms::reinterpret;
 
 /// In the order of LLVM's numbers, from 32.
 const INT_PREDICATES: [IntPredicate; 10] = {
@@ -97,7 +97,7 @@ impl Function<'_, '_> {
     }
 
     /// Gives the op that was just built for `result` the flags of `source`.
-    pub(super) fn copy_flags(&mut self, source: Val, result: Value) {
+    fn copy_flags(&mut self, source: Val, result: Value) {
         let Some(op) = self.b.defining_op(result).filter(|_| source.kind() == ValKind::Instruction) else {
             return;
         };

@@ -7,7 +7,7 @@ use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
 use kopt_ir::{Attr, Block, Body, Builder, Loc, Point, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::api::{BasicBlock, Metadata, Opcode, Val};
+use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
 use super::module::Importer;
 use super::signature::Passing;
 use super::{Fits, Unfit, julia};
@@ -262,7 +262,7 @@ impl Function<'_, '_> {
     }
 
     /// `ptr` as a pointer of the source's type `ty`.
-    pub(super) fn cast_to(&mut self, ptr: Value, ty: super::api::Ty) -> Value {
+    pub(super) fn cast_to(&mut self, ptr: Value, ty: Ty) -> Value {
         let space =
             ty.address_space().map_or(Space::Generic, |number| self.module.types.pointer_space(number));
         self.b.cast_ptr(ptr, space)

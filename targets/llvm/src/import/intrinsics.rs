@@ -3,13 +3,12 @@
 use kopt_dialects::arith::{FastMath, FloatBinary, IntBinary, IntPredicate};
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::math::{self, Binary, IntUnary, Unary};
-use kopt_dialects::mem::{self, Access};
 use kopt_dialects::num::{self, Checked, Function as Library};
-use kopt_dialects::{Build, debug, idioms};
+use kopt_dialects::{Build, debug, idioms, mem};
 use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
 
 use super::Fits;
-use super::api::{Opcode, Place, Val, ValKind};
+use super::api::Val;
 use super::function::Function;
 
 /// The prefixes, after `llvm.`, of intrinsics that a raising pass or a target knows better.
@@ -181,6 +180,7 @@ impl Function<'_, '_> {
         if let Becomes::Nothing = becomes {
             return Ok(Values::new());
         }
+        // A result whose type has no counterpart could only be passed on, not computed.
         for leaf in self.module.types.leaves(call.ty())?.iter() {
             self.module.types.leaf(leaf.source)?;
         }
@@ -196,12 +196,9 @@ impl Function<'_, '_> {
             Becomes::Zero => b.zero(types[0]),
             Becomes::Op(def, count) => return Ok(plain(b, def, &args[..count], &types)),
             Becomes::Library(function) => {
-                if args
-                    .iter()
-                    .map(|&arg| b.ty(arg))
-                    .chain(types.iter().copied())
-                    .any(|ty| ty.scalar(b).int_width().is_some_and(|width| width != 32))
-                {
+                // The math library's exponents have 32 bits.
+                let is_unfit = |ty: &Type| ty.scalar(b).int_width().is_some_and(|width| width != 32);
+                if b.types(&args).iter().chain(&types).any(is_unfit) {
                     return Err(format!("the intrinsic '{full_name}'").into());
                 }
                 let op = num::Call::create(b, function, &args, &types);
@@ -224,7 +221,7 @@ impl Function<'_, '_> {
         Ok(Values::from_elem(result, 1))
     }
 
-    fn arguments(&mut self, call: Val) -> Fits<Values> {
+    pub(super) fn arguments(&mut self, call: Val) -> Fits<Values> {
         call.arguments().map(|argument| self.value(argument)).collect()
     }
 
@@ -262,86 +259,6 @@ impl Function<'_, '_> {
             _ => return Err(format!("the intrinsic '{full_name}'").into()),
         }
         Ok(Values::new())
-    }
-
-    fn transfer(&mut self, call: Val, name: &str) -> Fits<()> {
-        let align =
-            |position| call.attribute(Place::Param(position), "align").map_or(1, |align| align.number());
-        let args: Values =
-            self.arguments(call)?.into_iter().map(|arg| mem::without_cast(&self.b, arg)).collect();
-        let b = &mut self.b;
-        let size = b.zext(args[2], Type::I64);
-        let size = b.folded(size);
-        let flags = if call.operand(3).as_u64() == Some(1) { Access::VOLATILE } else { Access::empty() };
-        if name.starts_with("memset") {
-            mem::Fill::create(b, args[0], args[1], size, align(0)).set_flags(b, flags);
-        } else {
-            mem::Copy::create(b, args[1], args[0], size, align(0).min(align(1)), name == "memmove")
-                .set_flags(b, flags);
-        }
-        Ok(())
-    }
-
-    /// `load(pointer, mask, others)` or `store(values, pointer, mask)`, with one pointer or one for each lane.
-    fn masked_access(&mut self, call: Val, name: &str) -> Fits<Values> {
-        let is_store = name.ends_with("store") || name.ends_with("scatter");
-        let (position, data) = if is_store { (1, call.operand(0)) } else { (0, call.operand(2)) };
-        let pointers = self.leaves(call.operand(position))?;
-        let mask = self.lanes(call.operand(position + 1))?;
-        let size = self.module.types.layout.size(data.ty().scalar());
-        let align = call
-            .attribute(Place::Param(position as usize), "align")
-            .map_or(1, |align| align.number())
-            .min(size);
-        let mut lanes = self.lanes(data)?;
-        let b = &mut self.b;
-        if mem::size_of(b, b.ty(lanes[0])) != Some(size) || b.ty(lanes[0]) == Type::I1 {
-            return Err(format!("a masked access of the type {}", data.ty()).into());
-        }
-        for (index, (lane, is_on)) in lanes.iter_mut().zip(mask).enumerate() {
-            let address = |b: &mut Builder| {
-                pointers
-                    .get(index)
-                    .copied()
-                    .unwrap_or_else(|| b.offset(pointers[0], index as i64 * size as i64))
-            };
-            let (value, ty) = (*lane, b.ty(*lane));
-            let access = |b: &mut Builder| {
-                let address = address(b);
-                if is_store {
-                    b.store(value, address, align);
-                }
-                Values::from_elem(if is_store { value } else { b.load(address, ty, align) }, 1)
-            };
-            *lane = b.if_else(is_on, &[ty], access, |_| Values::from_elem(value, 1))[0];
-        }
-        if is_store { Ok(Values::new()) } else { self.join_lanes(call.ty(), &lanes) }
-    }
-
-    /// An entry of a table of `trunc(sub(ptrtoint target, ptrtoint table))`, which optimizing for
-    /// position-independent code makes of a table of pointers.
-    fn relative_entry(&mut self, call: Val) -> Fits<Value> {
-        let unknown = "a table of relative pointers that is not constant";
-        let table =
-            Some(call.operand(0)).filter(|table| table.kind() == ValKind::Variable && table.is_constant());
-        let table = table
-            .and_then(Val::initializer)
-            .filter(|table| table.kind() == ValKind::Aggregate)
-            .ok_or(unknown)?;
-        let inside = |outer: Val, opcode| {
-            (outer.kind() == ValKind::Expression && outer.opcode() == opcode).then(|| outer.operand(0))
-        };
-        let (offset, mut chosen) = (self.value(call.operand(1))?, None);
-        for index in 0..table.operand_count() {
-            let target = [Opcode::Trunc, Opcode::Sub, Opcode::PtrToInt]
-                .into_iter()
-                .try_fold(table.operand(index), inside);
-            let target = self.value(target.ok_or(unknown)?)?;
-            let target = self.cast_to(target, call.ty());
-            let is_chosen = self.b.cmpi(IntPredicate::Eq, offset, 4 * i64::from(index));
-            chosen = Some(chosen.map_or(target, |other: Value| self.b.select(is_chosen, target, other)));
-        }
-        Ok(chosen.ok_or(unknown)?)
     }
 }
 

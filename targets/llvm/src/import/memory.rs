@@ -89,11 +89,11 @@ impl Function<'_, '_> {
             if is_widened { (8, 8) } else { (types.layout.size(ty), source.alignment().max(1).into()) };
         let size = source.operand(0).as_u64().and_then(|count| count.checked_mul(size));
         let size = size.ok_or("a stack allocation whose size is not constant")?;
-        if !self.is_in_loop() {
-            let slot = self.slot(size, align);
-            return Ok(self.in_prologue(|function| function.cast_to(slot, source.ty())));
+        if self.is_in_loop() {
+            return Err("a stack allocation inside a loop".into());
         }
-        Err("a stack allocation inside a loop".into())
+        let slot = self.slot(size, align);
+        Ok(self.in_prologue(|function| function.cast_to(slot, source.ty())))
     }
 
     /// Whether `source` is the slot of one narrow pointer, which can grow to hold ours.
@@ -223,6 +223,7 @@ impl Function<'_, '_> {
             if types.is_narrow_pointer(leaf.source) && !self.is_pointer_slot(ptr) {
                 return Err("a pointer in memory whose address space is not 64 bits wide".into());
             } else if types.layout.size(leaf.source) != 8 {
+                // A type that has no counterpart travels as an `i64`, which must be all of it.
                 types.leaf(leaf.source)?;
             }
         }

@@ -17,6 +17,7 @@ mod lanes;
 mod lines;
 mod locations;
 mod memory;
+mod memory_intrinsics;
 mod module;
 mod signature;
 mod types;
