@@ -9,7 +9,7 @@ use kopt_dialects::{Build, idioms};
 use kopt_ir::{Builder, Type, Value};
 
 use crate::conversions::{Number, convert};
-use crate::rule::{Rule, rule, same_op};
+use crate::rule::{Call, Rule, rule, same_op};
 use crate::values::{broadcast, float, ints_like, store_result, width};
 
 /// The rule for a function of floats of any width. Tests give `i1`.
@@ -120,14 +120,23 @@ pub(crate) fn fast_function(name: &str) -> Option<Rule> {
             32 => num::Approx::build(c, Estimate::Rcp, x[0]),
             _ => reciprocal(c, x[0]),
         })),
-        _ => float_function(name).map(|exact| {
-            exact.then(|c, value| {
-                let op = c.defining_op(value)?;
-                (arith::FastMath::AFN | arith::FastMath::ARCP).apply(c, op);
-                Some(value)
-            })
-        }),
+        "sincos" => Some(rule("Fpp", |c, x| -> Option<()> {
+            for (function, ptr) in [(Unary::Sin, x[1]), (Unary::Cos, x[2])] {
+                let value = function.build(c, x[0]);
+                allow_estimate(c, value)?;
+                store_result(c, value, ptr);
+            }
+            Some(())
+        })),
+        _ => float_function(name).map(|exact| exact.then(allow_estimate)),
     }
+}
+
+/// Lets the op that was just built for `value` be inexact.
+fn allow_estimate(c: &mut Call, value: Value) -> Option<Value> {
+    let op = c.defining_op(value)?;
+    (arith::FastMath::AFN | arith::FastMath::ARCP).apply(c, op);
+    Some(value)
 }
 
 /// The rule for a function of integers of any width, which are `signed` or not.
