@@ -4,7 +4,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
-use kopt_ir::{Attr, Block, Body, Builder, Loc, Point, Type, Value, Values};
+use kopt_ir::{Attr, Block, Body, Builder, Dominance, Loc, Point, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
@@ -75,6 +75,7 @@ impl Function<'_, '_> {
             self.import_block(block, lines.map(|lines| &lines[first_lines[&block]..]))?;
         }
         self.b.inline_block(self.blocks[&self.first], Point::End(self.prologue), &[]);
+        erase_misplaced_variables(&mut self.b);
         for cast in self.b.find_all::<mem::Cast>().into_iter().rev() {
             if self.b.is_dead(*cast) {
                 self.b.erase(cast);
@@ -272,6 +273,20 @@ impl Function<'_, '_> {
     pub(super) fn is_in_loop(&self) -> bool {
         let leads_back = |block| successors(block).any(|next| next == self.current);
         self.current != self.first && reverse_post_order(self.current).into_iter().any(leads_back)
+    }
+}
+
+/// LLVM lets a `#dbg_value` name a value that not every path to it has computed. Ours is an ordinary use.
+fn erase_misplaced_variables(ir: &mut Body) {
+    let variables = ir.find_all::<debug::Value>();
+    if variables.is_empty() {
+        return;
+    }
+    let dominance = Dominance::new(ir);
+    for variable in variables {
+        if !dominance.is_available(ir, variable.value(ir), *variable) {
+            ir.erase(*variable);
+        }
     }
 }
 
