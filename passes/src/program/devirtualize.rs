@@ -10,8 +10,9 @@ use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::{ApInt, Attr, Body, Builder, FunctionType, Ident, Op, Point, Result, Traits, Type, pass};
 
 use super::names::{demangle, signature_text};
-use crate::scalar;
 
+/// What runs between the steps, to make more callees constant.
+const OPTIMIZE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
 /// How often inlining may show another constant callee before the rest become switches.
 const MOST_ROUNDS: usize = 8;
 /// The distance between the numbers of functions. C++ keeps a flag in the lowest bit of a member pointer.
@@ -32,7 +33,7 @@ type Candidates = IndexMap<Ident, FunctionType>;
 impl Pass for Devirtualize {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let optimize = |module: &mut Body| match self.optimize {
-            true => cx.run_pipeline(&Pipeline::parse_steps(cx, "builtin.module", scalar::STAGE)?, module),
+            true => cx.run_pipeline(&Pipeline::parse_steps(cx, "builtin.module", OPTIMIZE)?, module),
             false => Ok(()),
         };
         for _ in 0..MOST_ROUNDS {

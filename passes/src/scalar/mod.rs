@@ -42,9 +42,6 @@ pub use symbol_dce::{SymbolDce, erase_dead_symbols};
 use unroll_loops::UnrollLoops;
 use warn_divergent_barriers::WarnDivergentBarriers;
 
-/// What `devirtualize{optimize=true}` runs between its steps, to make more callees constant.
-pub(crate) const STAGE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
-
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
