@@ -7,13 +7,11 @@ use kopt_dialects::Build;
 use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS, SPACING};
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::{Body, Builder, Diagnostic, Ident, Op, Result, Type, Value};
+use kopt_llvm::julia::CONSTANT;
 use rustc_hash::FxHashMap;
 
 use super::objects::{self, HEADER, SmallTag};
 use super::{Refusal, runtime_name};
-
-/// The attribute of a global that holds the address of an object of the host.
-pub(super) const MARK: &str = "julia.constgv";
 
 /// Julia's own small tags lie below.
 const FIRST_TYPE: u64 = 1024;
@@ -86,7 +84,7 @@ impl Constants {
             let symbol = global.sym_name(module).as_str(module);
             let variable = runtime_name(symbol).filter(|_| global.external(module));
             let contents = match (variable, Kind::of(symbol)) {
-                (None, _) if module.attr(*global, MARK).is_none() => continue,
+                (None, _) if module.attr(*global, CONSTANT).is_none() => continue,
                 (Some("nothing"), _) => Contents::Literal(NOTHING),
                 (Some("true" | "false"), _) => Contents::Object,
                 (Some("small_typeof"), _) => Contents::SmallTypes,
@@ -237,7 +235,7 @@ fn define(module: &mut Body, global: mem::Global, contents: Contents) {
     global.set_external(module, false);
     global.set_read_only(module, true);
     module.set_private(*global, true);
-    module.set_attr(*global, MARK, None);
+    module.set_attr(*global, CONSTANT, None);
 }
 
 /// The reference with this literal address.

@@ -1,7 +1,7 @@
 //! Which exception a throw raises. A device never builds the object, so its type is found here, from
 //! the code that would.
 
-use kopt_dialects::{debug, func, mem};
+use kopt_dialects::{debug, func, mem, ub};
 use kopt_ir::{Body, Builder, Def, Ident, Op, Point, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,19 @@ pub(super) struct Exception {
 impl Exception {
     pub(super) fn of_type(name: &str) -> Self {
         Self { type_name: name.to_owned(), detail: None }
+    }
+
+    /// What the method `symbol` throws, which the module does not define. Base names its helpers for their
+    /// exceptions, as in `j_throw_boundserror_42`.
+    fn of_method(symbol: &str) -> Option<Self> {
+        let (method, _number) = symbol.strip_prefix("j_")?.rsplit_once('_')?;
+        let is_named = |name: &&str| method.contains(&name.replace("Error", "Err").to_lowercase());
+        let type_name =
+            ["BoundsError", "DomainError", "InexactError", "OverflowError"].into_iter().find(is_named);
+        Some(Self {
+            detail: Some(format!("thrown by `{method}`")),
+            ..Self::of_type(type_name.unwrap_or("Exception"))
+        })
     }
 
     /// `DomainError` is of the kind `domain`, and `MyOwnError` of the kind `my-own`.
@@ -52,7 +65,7 @@ impl Exception {
     }
 }
 
-/// The exception of each call of the runtime that throws, by its function's name.
+/// The exception of each call of the host that throws, by its function's name.
 pub(super) struct Thrown(FxHashMap<(Ident, Op), Exception>);
 
 impl Thrown {
@@ -83,6 +96,11 @@ impl<'a> Tracer<'a> {
         }
         if self.body_of(callee).is_some() {
             return None;
+        }
+        let never_returns =
+            ir.next_op(op).is_some_and(|next| ir.is::<ub::Unreachable>(next) || is_trap(ir, next));
+        if never_returns && let Some(exception) = Exception::of_method(callee.as_str(ir)) {
+            return Some(exception);
         }
         let text = |at: usize| self.text_at(ir, *args.get(at)?);
         let (type_name, detail) = match runtime_name(callee.as_str(ir))? {
@@ -161,6 +179,11 @@ impl<'a> Tracer<'a> {
         }
         None
     }
+}
+
+/// Whether `op` is the trap that Julia puts after a call that it knows to throw.
+pub(super) fn is_trap(ir: &Body, op: Op) -> bool {
+    ir.cast::<debug::Throw>(op).is_some_and(|throw| throw.kind(ir).as_str(ir) == "trap")
 }
 
 /// The value that `value` is a copy of, or one of those that it may be.

@@ -15,6 +15,7 @@ mod task;
 use kopt_dialects::{atomic, debug, mem};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Value, pass};
+use kopt_llvm::julia::CONSTANT;
 use rustc_hash::FxHashSet;
 
 use self::constants::Constants;
@@ -45,7 +46,8 @@ impl Pass for RaiseJulia {
         let symbols = SymbolTable::of(module);
         let is_julias = |(name, op): (Ident, Op)| {
             let name = name.as_str(module);
-            module.attr(op, constants::MARK).is_some()
+            module.attr(op, CONSTANT).is_some()
+                || module.body(op).is_some_and(task::was_parameter)
                 || name.starts_with("julia.")
                 || runtime_name(name).is_some() && mem::linkage::is_declaration(module, op)
         };

@@ -1,11 +1,11 @@
 //! The calls of Julia's intrinsics and of its runtime: each is replaced, removed or explained.
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, debug, func};
+use kopt_dialects::{Build, func};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Body, Builder, Ident, Op, Type, Value, Values};
 
-use super::exceptions::Exception;
+use super::exceptions::{Exception, is_trap};
 use super::{Program, Refusal, objects, runtime_name, symbol_at, task};
 
 /// The words before the roots in a frame of the collector.
@@ -25,6 +25,9 @@ impl Program {
             return true;
         }
         let Some((name, args)) = self.callee_of(b, op) else { return false };
+        if name == "julia.safepoint" {
+            task::erase_fences_around(b, op);
+        }
         let Some(results) = replacement(b, &name, &args, op).or_else(|| self.boxed_call(b, &name, &args))
         else {
             let is_indirect = matches!(&*name, "julia.call" | "julia.call2");
@@ -155,12 +158,9 @@ fn stack_words(b: &mut Builder, count: u64) -> Value {
     b.cast_ptr(slot, Space::Generic)
 }
 
-/// Julia puts a trap after a call that it knows to throw.
+/// Gives the trap after a call that always throws a message of its own.
 fn explain_trap_after(b: &mut Builder, call: Op) {
-    let trap = b
-        .next_op(call)
-        .filter(|&next| b.cast::<debug::Throw>(next).is_some_and(|throw| throw.kind(b).as_str(b) == "trap"));
-    if let Some(trap) = trap {
+    if let Some(trap) = b.next_op(call).filter(|&next| is_trap(b, next)) {
         let detail = Some("a call that always throws, as one does for which no method matches".to_owned());
         Exception { detail, ..Exception::of_type("Exception") }.raise_at(b, trap);
     }

@@ -6,6 +6,7 @@
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, atomic};
 use kopt_ir::{Body, Builder, Ident, Op, Value};
+use kopt_llvm::julia::TASK;
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
@@ -15,8 +16,10 @@ pub(super) fn is_source(name: &str) -> bool {
     matches!(name, "julia.get_pgcstack" | "julia.get_pgcstack_or_new" | "julia.ptls_states")
 }
 
-/// The attribute of a parameter that is an address in the task, and of what stands for it in a kernel.
-const MARK: &str = "julia.task";
+/// Whether the function `ir` is a kernel that took the task. Once optimized, it may show no other sign of Julia.
+pub(super) fn was_parameter(ir: &Body) -> bool {
+    ir.entry().is_some_and(|entry| ir.ops(entry).any(|op| ir.attr(op, TASK).is_some()))
+}
 
 /// The addresses in the task that `ir` starts from.
 fn sources(ir: &Body, defined: &FxHashSet<Ident>) -> Vec<Value> {
@@ -26,14 +29,24 @@ fn sources(ir: &Body, defined: &FxHashSet<Ident>) -> Vec<Value> {
     };
     let params = ir.args(ir.entry().expect("a function's body")).iter().enumerate();
     let params =
-        params.filter(|&(at, _)| ir.arg_attr(ir.root(), at, MARK).is_some()).map(|(_, &param)| param);
+        params.filter(|&(at, _)| ir.arg_attr(ir.root(), at, TASK).is_some()).map(|(_, &param)| param);
     params
-        .chain(ir.walk().filter(|&op| asks(op) || ir.attr(op, MARK).is_some()).flat_map(|op| ir.results(op)))
+        .chain(ir.walk().filter(|&op| asks(op) || ir.attr(op, TASK).is_some()).flat_map(|op| ir.results(op)))
         .collect()
 }
 
 fn is_load(ir: &Body, op: Op) -> bool {
     ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op)
+}
+
+/// Erases the two fences that keep a poll for a safepoint in its place, if `op` stands between such.
+pub(super) fn erase_fences_around(ir: &mut Body, op: Op) {
+    let is_own_fence =
+        |&op: &Op| ir.cast(op).is_some_and(|fence: atomic::Fence| fence.scope(ir) == atomic::Scope::WorkItem);
+    if let [Some(before), Some(after)] = [ir.prev_op(op), ir.next_op(op)].map(|op| op.filter(is_own_fence)) {
+        ir.erase(before);
+        ir.erase(after);
+    }
 }
 
 /// Erases what only keeps the task's state up to date, and explains the reads that the program needs.
@@ -73,6 +86,7 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
         }
         let b = &mut Builder::before(ir, op);
         if !b.is_used(value) {
+            erase_fences_around(b, op);
             b.erase(op);
         } else if is_load(b, op) {
             let message =
@@ -80,7 +94,7 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
                     .to_owned();
             Refusal { cause: "host-runtime", message, help: "keep such state in a variable of the kernel" }
                 .replace(b, op, &[]);
-        } else if mem::named_call(b, op).is_some() || b.attr(op, MARK).is_some() {
+        } else if mem::named_call(b, op).is_some() || b.attr(op, TASK).is_some() {
             // What is left hands it to functions, which are dealt with in the same way.
             let null = b.zero(b.ty(value));
             b.replace(op, &[null]);

@@ -8,9 +8,9 @@ use kopt_dialects::mem::ByValue;
 use super::api::{Place, Ty, Val};
 
 /// Tells `raise-julia` of a parameter that holds the host's task, or of the null that stands for one.
-pub(super) const TASK: &str = "julia.task";
+pub const TASK: &str = "julia.task";
 /// The attachment, and the attribute, of a global that holds the address of an object of the host.
-pub(super) const CONSTANT: &str = "julia.constgv";
+pub const CONSTANT: &str = "julia.constgv";
 /// The root of the types of `!tbaa`. Julia tags one stack slot differently in a caller and its callee,
 /// which inlining would expose, so these are not kept.
 pub(super) const ALIAS_ROOT: &str = "jtbaa";

@@ -12,7 +12,7 @@ mod calls;
 mod function;
 mod globals;
 mod intrinsics;
-mod julia;
+pub mod julia;
 mod lanes;
 mod lines;
 mod locations;
