@@ -41,7 +41,8 @@ impl FunctionEmitter<'_, '_> {
             let stored = self.compare_ints(IntPredicate::Eq, ir.ty(cas.old(ir)), &[old, expected]);
             self.values.insert(cas.success(ir), stored);
         } else if let Some(fence) = ir.cast::<atomic::Fence>(op) {
-            if fence.ordering(ir) != Ordering::Relaxed && fence.scope(ir) != atomic::Scope::WorkItem {
+            // Even a work-item's own fence is written, since nothing else keeps a driver from moving accesses.
+            if fence.ordering(ir) != Ordering::Relaxed {
                 let operands = [self.scope(fence.scope(ir)), self.semantics(fence.ordering(ir), true, true)];
                 self.w.statement(Code::MemoryBarrier, ids(&operands));
             }

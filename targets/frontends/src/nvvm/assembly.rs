@@ -1,6 +1,7 @@
 //! Inline assembly that is empty, or one PTX instruction whose operands are `$0, $1, ...` in order.
 
 use kopt_dialects::arith::FloatBinary;
+use kopt_dialects::atomic::{Fence, Ordering, Scope};
 use kopt_dialects::target::{Arch, Asm};
 use kopt_dialects::{Build, debug, func, gpu};
 use kopt_ir::pass::PassContext;
@@ -22,8 +23,9 @@ pub(super) fn raise(module: &mut Body, cx: &PassContext, intrinsics: Intrinsics)
             let text =
                 asm.text(body).as_str(cx).trim_matches(|c: char| c.is_whitespace() || "{};".contains(c));
             let (args, is_ptx) = (Values::from_slice(asm.args(body)), asm.arch(body) == Arch::Cuda);
+            let constraints = asm.constraints(body).as_str(cx);
             let rule = match text {
-                "" => Some(empty(asm.constraints(body).as_str(cx))),
+                "" => Some(empty(constraints)),
                 "exit" if is_ptx => {
                     exit(body, asm);
                     continue;
@@ -31,6 +33,7 @@ pub(super) fn raise(module: &mut Body, cx: &PassContext, intrinsics: Intrinsics)
                 _ => instruction(text, intrinsics).filter(|_| is_ptx),
             };
             if let Some(rule) = rule {
+                let rule = if touches_memory(constraints) { with_fence(rule) } else { rule };
                 apply(body, *asm, &args, &rule, cx.scope().expect("a function is in a module"));
             }
         }
@@ -39,18 +42,37 @@ pub(super) fn raise(module: &mut Body, cx: &PassContext, intrinsics: Intrinsics)
     Ok(())
 }
 
+/// Whether `constraints` clobber memory, or have an operand that is in it.
+fn touches_memory(constraints: &str) -> bool {
+    constraints.contains("~{memory}") || constraints.contains('*')
+}
+
+/// No access may move across assembly that touches memory, whatever its text: that is what makes
+/// `while (!*flag) asm volatile("" ::: "memory");` read the flag again.
+fn with_fence(instruction: Rule) -> Rule {
+    rule("*", move |c, _| -> Option<Values> {
+        let results = instruction.apply(c)?;
+        let is_fenced = c.prev_op(c.op).is_some_and(|last| {
+            c.is::<gpu::Barrier>(last)
+                || c.cast::<Fence>(last).is_some_and(|it| it.ordering(c) >= Ordering::AcqRel)
+        });
+        if !is_fenced {
+            Fence::build(c, Ordering::AcqRel, Scope::WorkItem);
+        }
+        Some(results)
+    })
+}
+
 /// Empty assembly hides values from the optimizer: each result is the input that is tied to it.
 fn empty(constraints: &str) -> Rule {
-    let inputs: Vec<String> = constraints
-        .split(',')
-        .filter(|part| !part.starts_with(['=', '~']) || part.starts_with("=*"))
-        .map(String::from)
-        .collect();
-    rule("*", move |c, args| -> Option<Values> {
-        let tied =
-            |result: usize| args.get(inputs.iter().position(|input| *input == result.to_string())?).copied();
-        (0..c.results(c.op).len()).map(tied).collect()
-    })
+    // An output in memory is an argument, its address, but counts in the numbers that tie inputs to outputs.
+    let is_result = |part: &str| part.starts_with('=') && !part.starts_with("=*");
+    let operands = constraints.split(',').filter(|part| !part.starts_with('~'));
+    let arguments = operands.clone().filter(|part| !is_result(part));
+    let results = operands.enumerate().filter(|(_, part)| is_result(part));
+    let tied: Vec<_> =
+        results.map(|(number, _)| arguments.clone().position(|part| part.parse() == Ok(number))).collect();
+    rule("*", move |_, args| -> Option<Values> { tied.iter().map(|&at| args.get(at?).copied()).collect() })
 }
 
 /// In a kernel, `exit` returns. Elsewhere it waits to be inlined into one.
