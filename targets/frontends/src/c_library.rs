@@ -40,7 +40,10 @@ fn lookup(name: &str) -> Option<Rule> {
         "printf" => printf::listed(),
         "vprintf" => printf::packed(),
         "puts" => rule("p", |c, x| printf::print(c, b"%s\n", x)),
-        "putchar" => rule("w", |c, x| printf::print(c, b"%c", x)),
+        "putchar" => rule("w", |c, x| {
+            printf::print(c, b"%c", x);
+            c.andi(x[0], 0xff)
+        }),
         "__assertfail" | "__assert_fail" => rule("ppn*", failed_assertion),
         "abort" => trap("abort was called"),
         "__cxa_pure_virtual" | "__cxa_deleted_virtual" => trap("a pure virtual function was called"),
