@@ -7,12 +7,12 @@ use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Loc, Result, Type, Value, Values, pass};
 
 use crate::math_library::{float_function, integer_function};
-use crate::printf;
 use crate::raise::{Family, raise_calls};
 use crate::rule::{Call, Rule, ignored, rule};
+use crate::{complex, printf};
 
-/// Raises C's math, memory and string functions, `printf` and `vprintf`, failed assertions, `malloc` and
-/// `operator new`. A format has to be a constant.
+/// Raises C's math, memory and string functions, complex products and quotients, `printf` and `vprintf`,
+/// failed assertions, `malloc` and `operator new`. A format has to be a constant.
 #[pass("raise-c-library", on = Module)]
 pub(crate) struct RaiseCLibrary {}
 
@@ -59,6 +59,8 @@ fn lookup(name: &str) -> Option<Rule> {
         "strcmp" => rule("pp", |c, x| compare(c, [x[0], x[1]], None, true)),
         "strlen" => rule("p", |c, x| length(c, x[0])),
         "abs" | "labs" | "llabs" => integer_function("abs", true)?,
+        "__mulsc3" | "__muldc3" => complex::multiplication(),
+        "__divsc3" | "__divdc3" => complex::division(),
         "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| malloc(c, x[0])),
         "calloc" => rule("ll", |c, x| {
             let size = num::Saturating::build(c, num::Checked::MulU, x[0], x[1]);

@@ -5,6 +5,7 @@
 
 mod amdgcn;
 mod c_library;
+mod complex;
 mod conversions;
 mod julia;
 mod libdevice;
