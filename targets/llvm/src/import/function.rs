@@ -4,7 +4,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
-use kopt_ir::{Attr, Block, Body, Builder, Dominance, Loc, Point, Type, Value, Values};
+use kopt_ir::{ApInt, Attr, Block, Body, Builder, Dominance, Loc, Point, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
@@ -231,14 +231,25 @@ impl Function<'_, '_> {
                 let values = cf::Switch::pack_values(&self.b, &values);
                 cf::Switch::build(&mut self.b, flag, values, *default, cases);
             }
+            // Going anywhere else is undefined, so any of the targets can be the default.
+            (Opcode::IndirectBr, [default, cases @ ..]) => {
+                let address = self.value(source.operand(0))?;
+                let flag = mem::ToInt::build(&mut self.b, address);
+                let label = |target| ApInt::from_u64(64, self.module.label(target));
+                let labels: Vec<_> = successors(self.current).skip(1).map(label).collect();
+                let labels = cf::Switch::pack_values(&self.b, &labels);
+                cf::Switch::build(&mut self.b, flag, labels, *default, cases);
+            }
             (Opcode::Ret, _) => {
                 let is_kernel = gpu::is_kernel(&self.b, self.b.root());
                 let values =
                     self.all_leaves((source.operand_count() > 0 && !is_kernel).then(|| source.operand(0)))?;
                 func::Return::build(&mut self.b, &values);
             }
-            (Opcode::Unreachable | Opcode::Invoke, _) => debug::end_unreachable(&mut self.b),
-            (Opcode::IndirectBr | Opcode::CallBr, _) => return Err("a computed goto".into()),
+            (Opcode::Unreachable | Opcode::Invoke | Opcode::IndirectBr, _) => {
+                debug::end_unreachable(&mut self.b)
+            }
+            (Opcode::CallBr, _) => return Err("inline assembly that jumps".into()),
             _ => return Err("exception handling".into()),
         }
         if let Some(count) = source.attachment(self.module.attachments.loop_hints).and_then(unroll_count) {
@@ -293,8 +304,11 @@ fn erase_misplaced_variables(ir: &mut Body) {
 /// The blocks that control can go to from `block`.
 fn successors(block: BasicBlock) -> impl Iterator<Item = BasicBlock> {
     let terminator = block.terminator();
-    terminator.successors().take(match terminator.opcode() {
-        Opcode::Br | Opcode::Switch => usize::MAX,
+    // A computed goto may list a block twice, but has one address for it.
+    let (is_computed, mut seen) = (terminator.opcode() == Opcode::IndirectBr, FxHashSet::default());
+    let targets = terminator.successors().filter(move |&target| !is_computed || seen.insert(target));
+    targets.take(match terminator.opcode() {
+        Opcode::Br | Opcode::Switch | Opcode::IndirectBr => usize::MAX,
         Opcode::Invoke if !terminator.successors().take(1).any(is_dead_end) => 1,
         _ => 0,
     })

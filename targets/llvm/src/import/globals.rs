@@ -108,6 +108,11 @@ impl Importer<'_> {
                     }
                 }
                 (ValKind::Number, _) => contents.write(at, &constant.bits()?.to_le_bytes())?,
+                (ValKind::Expression, TyKind::Int(..=64))
+                    if matches!(constant.opcode(), Opcode::Sub | Opcode::Trunc) =>
+                {
+                    contents.write(at, &self.distance(constant)?.to_le_bytes()[..layout.size(ty) as usize])?
+                }
                 _ if layout.size(ty) != 8 => return None,
                 _ => match self.address(constant)? {
                     (None, number) => contents.write(at, &number.to_le_bytes())?,
@@ -128,6 +133,9 @@ impl Importer<'_> {
             match constant.kind() {
                 ValKind::Zero => return Some((None, addend)),
                 ValKind::Number => return Some((None, addend.wrapping_add(constant.as_u64()? as i64))),
+                ValKind::Label => {
+                    return Some((None, addend.wrapping_add_unsigned(self.label(constant.labeled_block()))));
+                }
                 ValKind::Variable
                     if self.is_dynamic_workgroup(constant) || constant.linkage() == Linkage::Appending =>
                 {
@@ -143,6 +151,18 @@ impl Importer<'_> {
                 }
                 _ => return None,
             }
+        }
+    }
+
+    /// The difference of two addresses with one base, as in a table of `&&label - &&first`.
+    fn distance(&self, constant: Val) -> Option<i64> {
+        match (constant.kind() == ValKind::Expression).then(|| constant.opcode())? {
+            Opcode::Trunc => self.distance(constant.operand(0)),
+            Opcode::Sub => {
+                let (to, from) = (self.address(constant.operand(0))?, self.address(constant.operand(1))?);
+                (to.0 == from.0).then(|| to.1.wrapping_sub(from.1))
+            }
+            _ => None,
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 
+use indexmap::IndexSet;
 use kopt_dialects::atomic::Scope;
 use kopt_dialects::mem::linkage::{self, Flag, Merge};
 use kopt_ir::{Attr, Body, Builder, Context, Diagnostic, Ident, Loc, Op, Result, Type, builtin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ImportOptions;
-use super::api::{Linkage, Metadata, Module, Opcode, Val, ValKind};
+use super::api::{BasicBlock, Linkage, Metadata, Module, Opcode, Val, ValKind};
 use super::lines::Lines;
 use super::locations::Locations;
 use super::types::TypeMap;
@@ -45,6 +46,8 @@ pub(super) struct Importer<'a> {
     /// What references to each global and function say. For a kernel that is its plain twin.
     names: FxHashMap<Val, Ident>,
     taken: FxHashSet<Ident>,
+    /// The blocks whose address was asked for, in that order.
+    labels: RefCell<IndexSet<BasicBlock>>,
 }
 
 impl<'a> Importer<'a> {
@@ -83,6 +86,7 @@ impl<'a> Importer<'a> {
                 .collect(),
             names: FxHashMap::default(),
             taken: FxHashSet::default(),
+            labels: RefCell::default(),
         }
     }
 
@@ -131,6 +135,11 @@ impl<'a> Importer<'a> {
     /// The symbol that references to a global or function name.
     pub(super) fn name(&self, symbol: Val) -> Ident {
         self.names[&symbol]
+    }
+
+    /// The number that stands for the address of `block`, so that a computed goto is a switch. None is null.
+    pub(super) fn label(&self, block: BasicBlock) -> u64 {
+        self.labels.borrow_mut().insert_full(block).0 as u64 + 1
     }
 
     pub(super) fn error(&self, message: String) -> Diagnostic {

@@ -42,6 +42,9 @@ impl Function<'_, '_> {
             ValKind::Undef => return Ok(each.map(|ty| mem::Undef::build(b, ty)).collect()),
             ValKind::Alias => return self.leaves(source.aliasee()),
             ValKind::Variable | ValKind::Function => self.address_of(source)?,
+            ValKind::Label => {
+                mem::Constant::build(b, self.module.label(source.labeled_block()), leaves[0].ty)
+            }
             ValKind::Expression => match source.operand(0).as_u64() {
                 Some(address) if source.opcode() == Opcode::IntToPtr => {
                     mem::Constant::build(b, address, leaves[0].ty)

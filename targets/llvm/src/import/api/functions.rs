@@ -57,6 +57,7 @@ llvm_functions! {
         fn LLVMGetAggregateElement(value: Ref, index: u32) -> Ref;
         fn LLVMGetRawDataValues(value: Ref, len: *mut usize) -> *const c_char;
         fn LLVMGetConstOpcode(value: Ref) -> u32;
+        fn LLVMGetBlockAddressBasicBlock(address: Ref) -> Ref;
 
         fn LLVMGlobalGetValueType(global: Ref) -> Ref;
         fn LLVMGetLinkage(global: Ref) -> u32;

@@ -20,6 +20,8 @@ pub(crate) enum ValKind {
     Function,
     Alias,
     Variable,
+    /// The address of a block, for a computed goto.
+    Label,
     Expression,
     /// An array, struct or vector of other constants.
     Aggregate,
@@ -126,6 +128,7 @@ impl Val {
             5 => ValKind::Function,
             6 => ValKind::Alias,
             8 => ValKind::Variable,
+            9 => ValKind::Label,
             10 => ValKind::Expression,
             11..=13 => ValKind::Aggregate,
             14 => ValKind::Undef,
@@ -217,6 +220,11 @@ impl Val {
         let mut len = 0;
         let start = call!(LLVMGetRawDataValues(self.0, &mut len));
         bytes(start, len)
+    }
+
+    /// The block of a [`ValKind::Label`].
+    pub(crate) fn labeled_block(self) -> BasicBlock {
+        BasicBlock(call!(LLVMGetBlockAddressBasicBlock(self.0)))
     }
 
     /// The text, constraints and `sideeffect` of inline assembly.
