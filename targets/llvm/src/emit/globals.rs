@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_dialects::target::Arch;
-use kopt_ir::{Diagnostic, Ident, Op, Result};
-use rustc_hash::FxHashSet;
+use kopt_ir::{Body, Diagnostic, Ident, Op, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batches::Batch;
 use super::machine::{WORKGROUP, address_space, constant_cast, is_narrow, pointer_type};
@@ -37,7 +37,9 @@ pub(super) fn write(module: &mut Module<'_>, batch: &Batch) -> Result<()> {
         .collect();
     place(module, &globals);
     // LLVM aborts on NVPTX globals that point in a cycle. A pointer to a global that is not yet written
-    // goes through a declaration instead, so LLVM sees no cycle.
+    // goes through a declaration instead, so LLVM sees no cycle. ptxas warns of each such declaration,
+    // so the order is one that leaves only those of cycles.
+    let globals = pointees_first(ir, &globals);
     let (mut written, mut forward) = (FxHashSet::default(), FxHashSet::default());
     for &global in &globals {
         written.insert(global.sym_name(ir));
@@ -48,6 +50,28 @@ pub(super) fn write(module: &mut Module<'_>, batch: &Batch) -> Result<()> {
         }));
     }
     globals.iter().try_for_each(|&global| define(module, global, &forward))
+}
+
+/// `globals`, each after those that it points at unless they point back.
+fn pointees_first(ir: &Body, globals: &[mem::Global]) -> Vec<mem::Global> {
+    enum Step {
+        Visit(Ident),
+        Write(mem::Global),
+    }
+    let mut unvisited: FxHashMap<_, _> = globals.iter().map(|&it| (it.sym_name(ir), it)).collect();
+    let mut pending: Vec<_> = globals.iter().rev().map(|it| Step::Visit(it.sym_name(ir))).collect();
+    let mut order = Vec::new();
+    while let Some(step) = pending.pop() {
+        match step {
+            Step::Visit(name) => {
+                let Some(global) = unvisited.remove(&name) else { continue };
+                pending.push(Step::Write(global));
+                pending.extend(global.pointers(ir).iter().rev().map(|pointer| Step::Visit(pointer.target)));
+            }
+            Step::Write(global) => order.push(global),
+        }
+    }
+    order
 }
 
 fn place(module: &mut Module<'_>, globals: &[mem::Global]) {
