@@ -182,19 +182,20 @@ impl FunctionEmitter<'_, '_> {
             Cast::ExtSI | Cast::IndexCast => self.resize(value, from, to, true),
             Cast::Bitcast if input == result => value,
             Cast::Bitcast => self.w.apply(Code::Bitcast, ty, &[value]),
-            // Unless they are marked, lavapipe folds a narrowing and a widening into nothing.
+            // Unless they are marked, lavapipe folds a conversion and the one back into nothing.
             Cast::ExtF | Cast::TruncF => self.rounded(Code::FConvert, ty, &[value], FastMath::empty()),
             Cast::UIToFP | Cast::SIToFP => {
                 let signed = cast == Cast::SIToFP;
                 let value = self.resize(value, from, from.max(32), signed);
-                self.w.apply(if signed { Code::ConvertSToF } else { Code::ConvertUToF }, ty, &[value])
+                let code = if signed { Code::ConvertSToF } else { Code::ConvertUToF };
+                self.rounded(code, ty, &[value], FastMath::empty())
             }
             Cast::FPToUI | Cast::FPToSI => {
                 let (code, wide) = (
                     if cast == Cast::FPToSI { Code::ConvertFToS } else { Code::ConvertFToU },
                     self.w.int(to.max(32)),
                 );
-                let value = self.w.apply(code, wide, &[value]);
+                let value = self.rounded(code, wide, &[value], FastMath::empty());
                 self.resize(value, to.max(32), to, false)
             }
         })
