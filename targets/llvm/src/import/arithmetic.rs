@@ -111,6 +111,10 @@ impl Function<'_, '_> {
             Opcode::UDiv | Opcode::SDiv | Opcode::LShr | Opcode::AShr if source.is_exact() => {
                 self.b.set_named_attr(op, "isExact", Some(Attr::unit(self.module.cx)));
             }
+            // `contract` is CUDA's default. Unlike LLVM's, ours would let `(float)(half)x` skip its rounding.
+            Opcode::FPTrunc => {
+                (FastMath::from_bits_truncate(source.fast_math()) - FastMath::CONTRACT).apply(&mut self.b, op)
+            }
             _ if source.fast_math() != 0 => {
                 FastMath::from_bits_truncate(source.fast_math()).apply(&mut self.b, op)
             }
