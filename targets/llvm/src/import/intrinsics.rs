@@ -16,7 +16,8 @@ const VENDORS: [&str; 6] = ["nvvm.", "amdgcn.", "spv.", "x86.", "aarch64.", "ptx
 
 /// Whether the importer replaces every call of `function`.
 pub(super) fn is_translated(function: Val) -> bool {
-    let is_ours = |name: &str| !VENDORS.iter().any(|vendor| name.starts_with(vendor));
+    let is_ours =
+        |name: &str| !VENDORS.iter().any(|vendor| name.starts_with(vendor)) || lookup(name).is_some();
     function.is_intrinsic() && function.name().strip_prefix("llvm.").is_some_and(is_ours)
 }
 
@@ -58,6 +59,8 @@ fn lookup(name: &str) -> Option<Becomes> {
         | "experimental.convergence.entry"
         | "experimental.convergence.loop"
         | "experimental.convergence.anchor" => Nothing,
+        // What a processor does in a loop that waits, as in Rust's `spin_loop`.
+        "x86.sse2.pause" | "aarch64.isb" => Nothing,
         "expect"
         | "expect.with.probability"
         | "annotation"
