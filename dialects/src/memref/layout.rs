@@ -19,6 +19,7 @@ pub enum Extent {
 pub type Extents = SmallVec<[Extent; 4]>;
 
 /// The list `numbers`, with the next of `values` for each that is [`DYNAMIC`].
+#[doc(hidden)]
 pub fn extents(numbers: &[i64], values: &[Value]) -> Extents {
     let mut values = values.iter().copied();
     let mut next = || Extent::Dynamic(values.next().expect("a value for each dynamic entry"));

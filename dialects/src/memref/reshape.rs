@@ -42,6 +42,7 @@ pub struct ExpandShape {
 }
 
 /// The groups of dimensions in the property `reassociation` of a verified op.
+#[doc(hidden)]
 pub fn groups(ir: &Body, reassociation: &[Attr]) -> Vec<Range<usize>> {
     let mut end = 0;
     let range = |group: &Attr| {

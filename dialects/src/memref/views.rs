@@ -234,6 +234,7 @@ pub(super) fn static_lists(ir: &Body, op: Op) -> [&[i64]; 3] {
 }
 
 /// The offsets, sizes and strides of `op`, which is a [`SubView`] or a [`ReinterpretCast`].
+#[doc(hidden)]
 pub fn offsets_sizes_strides(ir: &Body, op: Op) -> [Extents; 3] {
     let lists = static_lists(ir, op);
     std::array::from_fn(|at| extents(lists[at], ir.operand_group(op, at + 1)))

@@ -4,6 +4,7 @@ use kopt_ir::keyword_enum;
 
 keyword_enum! {
     /// One thing that a target can do directly and correctly.
+    #[non_exhaustive]
     pub enum Feature("target.feature", Angled) {
         /// Values of type `f16`, with arithmetic and conversions from and to `f32`.
         F16 = "f16",

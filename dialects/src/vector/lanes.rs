@@ -129,7 +129,7 @@ impl Verify for Insert {
 }
 
 /// The first lane of the part of a vector of `shape` at `position`, if that is static and within bounds.
-pub fn first_lane(shape: &[i64], position: &[Extent]) -> Option<usize> {
+pub(super) fn first_lane(shape: &[i64], position: &[Extent]) -> Option<usize> {
     let coordinates = position.iter().copied().chain(std::iter::repeat(Extent::Static(0)));
     shape.iter().zip(coordinates).try_fold(0usize, |lane, (&size, at)| match at {
         Extent::Static(at) if (0..size).contains(&at) => {
@@ -199,6 +199,7 @@ pub struct Broadcast {
 }
 
 /// The coordinates of `lane` in a vector of `shape`.
+#[doc(hidden)]
 pub fn coordinates(shape: &[i64], mut lane: usize) -> Vec<usize> {
     let mut all = vec![0; shape.len()];
     for (at, &size) in all.iter_mut().zip(shape).rev() {

@@ -45,6 +45,7 @@ pub fn shape_of(ir: &Body, value: Value) -> &[i64] {
 }
 
 /// The value of each lane, if `op` makes a vector of one dimension out of scalars.
+#[doc(hidden)]
 pub fn scalar_lanes(ir: &Body, op: Op) -> Option<Vec<Value>> {
     if !ir.is::<FromElements>(op) && !ir.is::<Broadcast>(op) {
         return None;

@@ -32,20 +32,15 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     for position in 0..ir.signature(op).inputs.len() {
         all_slots.extend(slots(ir, op, position).ok_or_else(|| refuse(position))?);
     }
-    Ok(Kernel {
-        module: text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested)),
-        name,
-        symbol,
-        params,
-        slots: all_slots,
-        workgroup_bytes: workgroup_bytes(ir, symbols, op),
-        required_block: extent([launch::BLOCK_SIZE, "known_block_size"]),
-        required_grid: extent([launch::GRID_SIZE, "known_grid_size"]),
-        max_block_items: ir
-            .attr(op, launch::MAX_BLOCK_ITEMS)
-            .and_then(|most| most.as_i64(ir)?.try_into().ok()),
-        assumptions: None,
-    })
+    let mut kernel = Kernel::new(name, params, all_slots);
+    kernel.module = text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested));
+    kernel.symbol = symbol;
+    kernel.workgroup_bytes = workgroup_bytes(ir, symbols, op);
+    kernel.required_block = extent([launch::BLOCK_SIZE, "known_block_size"]);
+    kernel.required_grid = extent([launch::GRID_SIZE, "known_grid_size"]);
+    kernel.max_block_items =
+        ir.attr(op, launch::MAX_BLOCK_ITEMS).and_then(|most| most.as_i64(ir)?.try_into().ok());
+    Ok(kernel)
 }
 
 /// The size of the workgroup globals that `kernel` can reach.
@@ -87,17 +82,14 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
         TypeKind::MemRef(of) => {
             let known = |&number: &i64| (number != DYNAMIC).then_some(number);
             let (element, layout) = (scalar(of.element.scalar(cx))?, memref::strided(cx, of)?);
-            Some(Param::MemRef(MemRef {
-                element,
-                lanes: memref::element_size(cx, of.element)? / element.size(),
-                shape: of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect(),
-                strides: if of.layout.is_some() {
-                    layout.strides.iter().map(known).collect()
-                } else {
-                    Vec::new()
-                },
-                offset: known(&layout.offset),
-            }))
+            let shape = of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect();
+            let mut memref = MemRef::new(element, shape);
+            memref.lanes = memref::element_size(cx, of.element)? / element.size();
+            memref.offset = known(&layout.offset);
+            if of.layout.is_some() {
+                memref.strides = layout.strides.iter().map(known).collect();
+            }
+            Some(Param::MemRef(memref))
         }
         TypeKind::Vector(_) => layout(cx, ty).map(|ByValue { size, align }| Param::ByValue { size, align }),
         _ if Space::of_type(cx, ty).is_some() => Some(Param::Pointer),
@@ -134,7 +126,7 @@ pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
             .clone()
             .map(|dim| Source::Dim { param, dim })
             .chain(dims.map(|dim| Source::Stride { param, dim }));
-        let word = |part| Slot { size: 8, align: 8, is_pointer: part == source, source: part };
+        let word = |part| slot(ByValue { size: 8, align: 8 }, part == source, part);
         return Some(
             [source, Source::Offset { param }].into_iter().chain(sizes_and_strides).map(word).collect(),
         );
@@ -142,6 +134,11 @@ pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
     let by_value = ByValue::of(ir, kernel, position);
     let is_pointer =
         by_value.is_none() && Space::of_type(ir, ty).is_some_and(|space| space != Space::Workgroup);
-    let ByValue { size, align } = by_value.or_else(|| layout(ir, ty))?;
-    Some(vec![Slot { size, align, is_pointer, source }])
+    Some(vec![slot(by_value.or_else(|| layout(ir, ty))?, is_pointer, source)])
+}
+
+fn slot(ByValue { size, align }: ByValue, is_pointer: bool, source: Source) -> Slot {
+    let mut slot = Slot::new(size, align, source);
+    slot.is_pointer = is_pointer;
+    slot
 }

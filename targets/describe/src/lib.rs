@@ -25,13 +25,12 @@ pub fn describe(module: &Body) -> Result<Program> {
             kernels.push(kernel::describe(inner, is_nested, &symbols, op)?);
         }
     }
-    Ok(Program {
-        target: Target::Interp,
-        kernels,
-        sites: list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect(),
-        formats: list(launch::FORMATS).iter().map(format).collect(),
-        ..Program::default()
-    })
+    let mut program = Program::default();
+    program.target = Target::Interp;
+    program.kernels = kernels;
+    program.sites = list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect();
+    program.formats = list(launch::FORMATS).iter().map(format).collect();
+    Ok(program)
 }
 
 /// The kernels that `module` and the modules in it define, each with its module, in the order of [`describe`].
@@ -41,11 +40,8 @@ pub fn kernels(module: &Body) -> impl Iterator<Item = (&Body, Op)> {
 
 /// The source stack of `loc`, innermost first.
 pub fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
-    let convert = |kopt_ir::Frame { function, file, line, column }| Frame {
-        function: function.unwrap_or_default(),
-        file,
-        line,
-        column,
+    let convert = |kopt_ir::Frame { function, file, line, column }| {
+        Frame::new(function.unwrap_or_default(), file, line, column)
     };
     loc.frames(cx).into_iter().map(convert).collect()
 }
@@ -70,5 +66,5 @@ fn site(cx: &Context, attr: Attr) -> Option<ExceptionSite> {
     let &[kind, message, place] = attr.as_dialect(cx, &launch::SITE)? else { return None };
     let &AttrKind::Loc(loc) = place.attr().kind(cx) else { return None };
     let [kind, message] = [kind, message].map(|text| text.text().as_str(cx).to_owned());
-    Some(ExceptionSite { kind, message, frames: frames(cx, loc) })
+    Some(ExceptionSite::new(kind, message, frames(cx, loc)))
 }

@@ -12,7 +12,7 @@ mod vulkan;
 use kopt_launch::{Device, DeviceInfo, Error, Result};
 
 /// The kinds of device that [`open`] knows.
-pub const KINDS: [&str; 4] = ["host", "cuda", "opencl", "vulkan"];
+pub const KINDS: &[&str] = &["host", "cuda", "opencl", "vulkan"];
 
 /// Opens a device of one of the [`KINDS`]. `index` counts the devices of that kind from 0.
 pub fn open(kind: &str, index: usize) -> Result<Box<dyn Device>> {

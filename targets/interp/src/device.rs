@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use kopt_dialects::launch::{Part, Source};
 use kopt_dialects::mem::ByValue;
 use kopt_ir::{ApInt, Body, Loc, Op};
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Limits, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Program, Result, Target};
 use kopt_state as state;
 
 use crate::code::{Memory, Run};
@@ -17,6 +17,7 @@ const DATA: &str = "kopt.data";
 
 /// How to interpret.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// Whether to report races, divergent barriers and uses of undefined values. An access out of bounds and a
     /// division by zero are faults either way.
@@ -175,13 +176,10 @@ impl<'a> Interpreter<'a> {
 
 impl Device for Interpreter<'_> {
     fn info(&self) -> DeviceInfo {
-        DeviceInfo {
-            target: Target::Interp,
-            name: "interp".to_owned(),
-            subgroup_sizes: vec![self.options.subgroup_size],
-            limits: Limits { block_items: 1 << 16, ..Limits::default() },
-            ..DeviceInfo::default()
-        }
+        let mut info = DeviceInfo::new(Target::Interp, "interp");
+        info.subgroup_sizes = vec![self.options.subgroup_size];
+        info.limits.block_items = 1 << 16;
+        info
     }
 
     fn clear(&mut self) {
@@ -205,6 +203,7 @@ impl Device for Interpreter<'_> {
             Contents::Prints => (Memory::Global, "the print buffer".to_owned()),
             Contents::Heap => (Memory::Global, "the device heap".to_owned()),
             Contents::Data => (Memory::Global, "the program's data".to_owned()),
+            _ => (Memory::Global, "the runner's memory".to_owned()),
         };
         let label = self.linker.label(text, Loc::UNKNOWN);
         let address = self.reserve(size, kind, label)?;

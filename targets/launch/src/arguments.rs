@@ -289,29 +289,3 @@ impl SpecializedLaunch {
         bytes
     }
 }
-
-impl std::fmt::Display for Param {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Pointer => f.write_str("a buffer"),
-            Self::Scalar(scalar) => write!(f, "a number of type {scalar}"),
-            Self::ByValue { size, .. } => write!(f, "a struct of {size} bytes"),
-            Self::MemRef(MemRef { element, lanes, shape, strides, offset }) => {
-                fn spell<T: ToString>(number: &Option<T>) -> String {
-                    number.as_ref().map_or("?".to_owned(), T::to_string)
-                }
-                f.write_str("a buffer for memref<")?;
-                shape.iter().try_for_each(|dim| write!(f, "{}x", spell(dim)))?;
-                match lanes {
-                    1 => write!(f, "{element}")?,
-                    _ => write!(f, "vector<{lanes}x{element}>")?,
-                }
-                if !strides.is_empty() {
-                    let strides: Vec<_> = strides.iter().map(spell).collect();
-                    write!(f, ", strided<[{}], offset: {}>", strides.join(", "), spell(offset))?;
-                }
-                f.write_str(">")
-            }
-        }
-    }
-}

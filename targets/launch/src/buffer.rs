@@ -117,6 +117,7 @@ pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
 
 /// A named array, little-endian and in row-major order.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Buffer {
     /// Its key in the launch file.
     pub name: String,
@@ -129,6 +130,11 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    /// A buffer of these `bytes`. A run refuses it if they are not as many as its type and shape take.
+    pub fn new(name: impl Into<String>, element: Element, shape: Vec<u64>, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), element, shape, bytes }
+    }
+
     /// The bytes of an array of this type and shape, unless that overflows.
     pub(crate) fn size_of(element: Element, shape: &[u64]) -> Option<usize> {
         shape.iter().try_fold(element.size(), |size, &dim| size.checked_mul(usize::try_from(dim).ok()?))

@@ -41,6 +41,7 @@ pub trait Device {
 
 /// What an allocation is for. Only a device that reports on memory accesses cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Contents<'a> {
     /// The buffer of this name in the launch file.
     Buffer(&'a str),
@@ -56,6 +57,7 @@ pub enum Contents<'a> {
 
 /// A description of a device, to compile for and to list.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct DeviceInfo {
     /// The code that it runs.
     pub target: Target,
@@ -71,8 +73,16 @@ pub struct DeviceInfo {
     pub limits: Limits,
 }
 
+impl DeviceInfo {
+    /// A device without optional features or limits.
+    pub fn new(target: Target, name: impl Into<String>) -> Self {
+        Self { target, name: name.into(), ..Self::default() }
+    }
+}
+
 /// The largest launch that a device takes. The default is no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// Workgroups in each dimension.
     pub grid: [u32; 3],
@@ -92,6 +102,7 @@ impl Default for Limits {
 
 /// One launch, ready for a device.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Dispatch<'a> {
     /// Which program, counting from 0 in the order of loading.
     pub program: usize,
@@ -107,7 +118,12 @@ pub struct Dispatch<'a> {
     pub slots: Vec<Vec<u8>>,
 }
 
-impl Dispatch<'_> {
+impl<'a> Dispatch<'a> {
+    /// A launch of a kernel of the first program, without dynamic workgroup memory.
+    pub fn new(kernel: &'a Kernel, grid: [u32; 3], block: [u32; 3], slots: Vec<Vec<u8>>) -> Self {
+        Self { program: 0, kernel, grid, block, shared_bytes: 0, slots }
+    }
+
     /// The slots as one C struct, laid out as [`Kernel::slot_offsets`] says.
     pub fn packed(&self) -> Vec<u8> {
         let (offsets, size) = self.kernel.slot_offsets();

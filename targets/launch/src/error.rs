@@ -32,6 +32,7 @@ impl ErrorKind {
 
 /// A message for the user. It may span lines, and has no `error:` prefix.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Error {
     /// Whose problem it is.
     pub kind: ErrorKind,
@@ -40,19 +41,24 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error of this kind.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
     /// The input is wrong.
     pub fn refused(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Refused, message: message.into() }
+        Self::new(ErrorKind::Refused, message)
     }
 
     /// The kernel did something that has no meaning, or crashed.
     pub fn fault(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Fault, message: message.into() }
+        Self::new(ErrorKind::Fault, message)
     }
 
     /// The device is missing, or lacks something.
     pub fn unavailable(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Unavailable, message: message.into() }
+        Self::new(ErrorKind::Unavailable, message)
     }
 }
 

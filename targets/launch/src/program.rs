@@ -43,6 +43,7 @@ impl fmt::Display for Target {
 
 /// What a bundle holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Program {
     /// The kind of code.
     pub target: Target,
@@ -69,6 +70,7 @@ pub struct Program {
 
 /// Memory that the runner sets up once, and passes to the slots of [`Source::Data`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Data {
     /// The initial contents.
     pub bytes: Vec<u8>,
@@ -76,8 +78,16 @@ pub struct Data {
     pub relocations: Vec<u64>,
 }
 
+impl Data {
+    /// Data with these contents and relocations.
+    pub fn new(bytes: Vec<u8>, relocations: Vec<u64>) -> Self {
+        Self { bytes, relocations }
+    }
+}
+
 /// An entry point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Kernel {
     /// Its name in the source, which launch files use.
     pub name: String,
@@ -102,6 +112,12 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// A kernel that has this name in the source and in the code, and asks nothing more of a launch.
+    pub fn new(name: impl Into<String>, params: Vec<Param>, slots: Vec<Slot>) -> Self {
+        let name = name.into();
+        Self { symbol: name.clone(), name, params, slots, ..Self::default() }
+    }
+
     /// `module::name`, or the name alone where there was no module.
     pub(crate) fn qualified_name(&self) -> String {
         match &self.module {
@@ -174,8 +190,35 @@ pub enum Param {
     },
 }
 
+impl fmt::Display for Param {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pointer => f.write_str("a buffer"),
+            Self::Scalar(scalar) => write!(f, "a number of type {scalar}"),
+            Self::ByValue { size, .. } => write!(f, "a struct of {size} bytes"),
+            Self::MemRef(MemRef { element, lanes, shape, strides, offset }) => {
+                fn spell<T: ToString>(number: &Option<T>) -> String {
+                    number.as_ref().map_or("?".to_owned(), T::to_string)
+                }
+                f.write_str("a buffer for memref<")?;
+                shape.iter().try_for_each(|dim| write!(f, "{}x", spell(dim)))?;
+                match lanes {
+                    1 => write!(f, "{element}")?,
+                    _ => write!(f, "vector<{lanes}x{element}>")?,
+                }
+                if !strides.is_empty() {
+                    let strides: Vec<_> = strides.iter().map(spell).collect();
+                    write!(f, ", strided<[{}], offset: {}>", strides.join(", "), spell(offset))?;
+                }
+                f.write_str(">")
+            }
+        }
+    }
+}
+
 /// The type of a memref parameter. `None` is a number that is known only at run time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct MemRef {
     /// The element type, or that of a lane where the elements are vectors.
     pub element: Scalar,
@@ -189,8 +232,16 @@ pub struct MemRef {
     pub offset: Option<i64>,
 }
 
+impl MemRef {
+    /// A memref of scalars in row-major order.
+    pub fn new(element: Scalar, shape: Vec<Option<u64>>) -> Self {
+        Self { element, lanes: 1, shape, strides: Vec::new(), offset: Some(0) }
+    }
+}
+
 /// A parameter as compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Slot {
     /// In bytes.
     pub size: u64,
@@ -200,6 +251,13 @@ pub struct Slot {
     pub is_pointer: bool,
     /// Where its bytes come from.
     pub source: Source,
+}
+
+impl Slot {
+    /// A slot that is not a pointer.
+    pub fn new(size: u64, align: u64, source: Source) -> Self {
+        Self { size, align, is_pointer: false, source }
+    }
 }
 
 /// Where the bytes of a [`Slot`] come from. A slot that is wider than its source is filled with zeros.
@@ -237,6 +295,7 @@ pub struct Assumptions {
 
 /// A launch without its data: all that is known of it before any buffer has an address.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct SpecializedLaunch {
     /// Workgroups.
     pub grid: [u32; 3],
@@ -250,6 +309,7 @@ pub struct SpecializedLaunch {
 
 /// The value of one parameter.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Argument {
     /// Its bytes in C layout, with zeros in place of buffer addresses.
     pub bytes: Vec<u8>,
@@ -260,7 +320,8 @@ pub struct Argument {
 }
 
 /// A buffer's address within an [`Argument`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct BufferUse {
     /// Where the address goes in the argument's bytes.
     pub offset: u64,
@@ -272,6 +333,7 @@ pub struct BufferUse {
 
 /// A place in the code that throws.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ExceptionSite {
     /// The class of exception, such as `bounds`.
     pub kind: String,
@@ -281,8 +343,16 @@ pub struct ExceptionSite {
     pub frames: Vec<Frame>,
 }
 
+impl ExceptionSite {
+    /// The site of an exception of this kind.
+    pub fn new(kind: impl Into<String>, message: impl Into<String>, frames: Vec<Frame>) -> Self {
+        Self { kind: kind.into(), message: message.into(), frames }
+    }
+}
+
 /// One level of a source stack.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Frame {
     /// May be empty.
     pub function: String,
@@ -292,6 +362,13 @@ pub struct Frame {
     pub line: u32,
     /// From 1; 0 if unknown.
     pub column: u32,
+}
+
+impl Frame {
+    /// A place in `function`.
+    pub fn new(function: impl Into<String>, file: impl Into<String>, line: u32, column: u32) -> Self {
+        Self { function: function.into(), file: file.into(), line, column }
+    }
 }
 
 impl fmt::Display for Frame {

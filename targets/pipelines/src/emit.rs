@@ -65,7 +65,7 @@ pub fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program
         let output = spirv(module, options)?;
         program.code = output.bytes();
         program.features = output.features.iter().map(|feature| feature.keyword().to_owned()).collect();
-        program.data = output.data.map(|data| Data { bytes: data.bytes, relocations: data.relocations });
+        program.data = output.data.map(|data| Data::new(data.bytes, data.relocations));
     }
     program.chip = target.chip;
     Ok(program)

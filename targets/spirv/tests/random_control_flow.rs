@@ -168,23 +168,15 @@ fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
     device.load(program).unwrap();
     let out = device.allocate(results.len() as u64, Contents::Buffer("out")).unwrap();
     let (kernel, slots) = (&program.kernels[0], vec![out.to_le_bytes().to_vec()]);
-    device
-        .launch(&Dispatch {
-            program: 0,
-            kernel,
-            grid: [1; 3],
-            block: [WORK_ITEMS, 1, 1],
-            shared_bytes: 0,
-            slots,
-        })
-        .unwrap();
+    device.launch(&Dispatch::new(kernel, [1; 3], [WORK_ITEMS, 1, 1], slots)).unwrap();
     device.read(out, &mut results).unwrap();
     results
 }
 
 /// With `sanitize`, a work-item that returns before the others' barrier is a fault.
 fn interpret(module: &Body, sanitize: bool) -> Vec<u8> {
-    let options = kopt_interp::Options { sanitize, ..Default::default() };
+    let mut options = kopt_interp::Options::default();
+    options.sanitize = sanitize;
     run(&mut Interpreter::new(module, options), &kopt_describe::describe(module).unwrap())
 }
 
@@ -246,7 +238,8 @@ fn both_targets_give_valid_code_with_the_same_results() {
             if let Some(mut device) =
                 (target == "vulkan").then(|| installed(kopt_devices::open(target, 0))).flatten()
             {
-                let program = Program { code, ..kopt_describe::describe(&module).unwrap() };
+                let mut program = kopt_describe::describe(&module).unwrap();
+                program.code = code;
                 assert_eq!(run(&mut *device, &program), expected, "seed {seed} on {target}");
             }
         }

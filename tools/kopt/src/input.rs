@@ -12,6 +12,7 @@ const TEXT_VERSION: u64 = 1;
 
 /// MLIR text, LLVM text or LLVM bitcode, with the name that diagnostics give it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Input {
     /// The file's name. Its ending says what it holds; without a known one, the contents do.
     pub name: String,

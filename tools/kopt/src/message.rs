@@ -65,6 +65,12 @@ impl Message {
         Self { severity, code: None, message, frames: Vec::new(), quote: None, notes: Vec::new(), help: None }
     }
 
+    /// `file:line:column: `, or nothing if it has no place.
+    fn place(&self) -> String {
+        let show = |frame: &Frame| format!("{}: ", Frame::new("", &frame.file, frame.line, frame.column));
+        self.frames.first().map(show).unwrap_or_default()
+    }
+
     /// The text, with or without a terminal's colours. It ends with a newline.
     pub fn render(&self, colour: bool) -> String {
         let paint = |code: &str, text: &str| {
@@ -75,11 +81,7 @@ impl Message {
             Severity::Warning => "1;35",
             Severity::Remark | Severity::Note => "1;36",
         };
-        let place = self
-            .frames
-            .first()
-            .map(|frame| format!("{}: ", Frame { function: String::new(), ..frame.clone() }));
-        let (place, text) = (printable(&place.unwrap_or_default()), printable(&self.message));
+        let (place, text) = (printable(&self.place()), printable(&self.message));
         let mut out = format!(
             "{}{} {}\n",
             paint("1", &place),

@@ -31,6 +31,7 @@ pub struct Options {
 
 /// The passes of [`Options::pipeline`].
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Passes {
     /// The text of a pipeline, such as `builtin.module(cse)`. The text is part of the cache's key.
     Text(String),

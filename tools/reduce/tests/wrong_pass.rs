@@ -82,7 +82,8 @@ fn check(module: &Body, passes: &str, buffer: &str) -> Option<Diagnostic> {
         "buffers.x = {buffer}\n[[launch]]\nkernel = 'k'\ngrid = 1\nblock = 2\nargs = [{{ buffer = 'x' }}]"
     );
     let file = LaunchFile::parse(&text, "launch.toml".as_ref()).unwrap();
-    let options = kopt::interp::Options { step_limit: 100_000, ..Default::default() };
+    let mut options = kopt::interp::Options::default();
+    options.step_limit = 100_000;
     let manager = PassManager::parse(module, &format!("builtin.module({passes})")).unwrap();
     manager
         .instrument(Arc::new(CheckPasses::new(file, options)))

@@ -10,7 +10,7 @@ use std::ptr::null_mut;
 use std::time::Duration;
 
 use driver::{Driver, Handle};
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Limits, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Target};
 
 /// Volta, which brought the memory model and the subgroup instructions that our PTX uses.
 const OLDEST_CHIP: u32 = 70;
@@ -53,19 +53,14 @@ fn describe(driver: &Driver, device: c_int) -> Result<DeviceInfo> {
             "the cuda device {name} is sm_{chip}; kopt needs sm_{OLDEST_CHIP}"
         )));
     }
-    Ok(DeviceInfo {
-        target: Target::Cuda,
-        name,
-        chip: format!("sm_{chip}"),
-        features: Vec::new(),
-        subgroup_sizes: vec![32],
-        limits: Limits {
-            grid: three(driver::MAX_GRID_DIM_X)?,
-            block: three(driver::MAX_BLOCK_DIM_X)?,
-            block_items: attribute(driver::MAX_THREADS_PER_BLOCK)?,
-            workgroup_bytes: attribute(driver::MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?.into(),
-        },
-    })
+    let mut info = DeviceInfo::new(Target::Cuda, name);
+    info.chip = format!("sm_{chip}");
+    info.subgroup_sizes = vec![32];
+    info.limits.grid = three(driver::MAX_GRID_DIM_X)?;
+    info.limits.block = three(driver::MAX_BLOCK_DIM_X)?;
+    info.limits.block_items = attribute(driver::MAX_THREADS_PER_BLOCK)?;
+    info.limits.workgroup_bytes = attribute(driver::MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?.into();
+    Ok(info)
 }
 
 fn text_before_nul(bytes: &[u8]) -> String {
@@ -117,7 +112,7 @@ impl Cuda {
         };
         loaded.map(|()| module).map_err(|error| {
             let message = format!("{error}\n{}", text_before_nul(&log)).trim_end().to_owned();
-            Error { message, ..error }
+            Error::new(error.kind, message)
         })
     }
 

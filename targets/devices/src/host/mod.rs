@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use image::Image;
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Limits, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Target};
 use pages::Pages;
 
 /// The compiler sizes its per-work-item arrays for this many.
@@ -80,19 +80,15 @@ impl Host {
 
 impl Device for Host {
     fn info(&self) -> DeviceInfo {
-        DeviceInfo {
-            target: Target::Host,
-            name: format!("this processor, {} threads", self.cores.current_num_threads()),
-            chip: LEVELS[self.level].into(),
-            features: Vec::new(),
-            subgroup_sizes: vec![32],
-            limits: Limits {
-                grid: [i32::MAX as u32; 3],
-                block: [MAX_BLOCK_ITEMS; 3],
-                block_items: MAX_BLOCK_ITEMS,
-                workgroup_bytes: 16 << 20,
-            },
-        }
+        let name = format!("this processor, {} threads", self.cores.current_num_threads());
+        let mut info = DeviceInfo::new(Target::Host, name);
+        info.chip = LEVELS[self.level].into();
+        info.subgroup_sizes = vec![32];
+        info.limits.grid = [i32::MAX as u32; 3];
+        info.limits.block = [MAX_BLOCK_ITEMS; 3];
+        info.limits.block_items = MAX_BLOCK_ITEMS;
+        info.limits.workgroup_bytes = 16 << 20;
+        info
     }
 
     fn clear(&mut self) {

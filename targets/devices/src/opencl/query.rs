@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::ptr::null_mut;
 
-use kopt_launch::{DeviceInfo, Error, Limits, Result, Target};
+use kopt_launch::{DeviceInfo, Error, Result, Target};
 
 use super::api::{self, Answer, Api, Handle};
 
@@ -110,23 +110,15 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
 
     let clamp = |limit: u64| limit.min(u32::MAX.into()) as u32;
     let block: Vec<u32> = ask(api::DEVICE_MAX_WORK_ITEM_SIZES).numbers().map(clamp).collect();
-    let limits = Limits {
-        block: [0, 1, 2].map(|axis| block.get(axis).copied().unwrap_or(1)),
-        block_items: clamp(ask(api::DEVICE_MAX_WORK_GROUP_SIZE).number()),
-        workgroup_bytes: ask(api::DEVICE_LOCAL_MEM_SIZE).number(),
-        ..Limits::default()
-    };
-    let features = ALWAYS.into_iter().chain(present).map(str::to_owned).collect();
+    let mut info = DeviceInfo::new(Target::Opencl, name);
+    info.features = ALWAYS.into_iter().chain(present).map(str::to_owned).collect();
+    info.subgroup_sizes = subgroup_sizes;
+    info.limits.block = [0, 1, 2].map(|axis| block.get(axis).copied().unwrap_or(1));
+    info.limits.block_items = clamp(ask(api::DEVICE_MAX_WORK_GROUP_SIZE).number());
+    info.limits.workgroup_bytes = ask(api::DEVICE_LOCAL_MEM_SIZE).number();
     Ok(Candidate {
         handle,
-        info: DeviceInfo {
-            target: Target::Opencl,
-            name,
-            chip: String::new(),
-            features,
-            subgroup_sizes,
-            limits,
-        },
+        info,
         build_options: if exact_division { c"-cl-fp32-correctly-rounded-divide-sqrt" } else { c"" },
         is_gpu: ask(api::DEVICE_TYPE).number() & api::DEVICE_TYPE_GPU != 0,
     })

@@ -2,7 +2,7 @@
 
 use ash::ext::shader_atomic_float;
 use ash::vk;
-use kopt_launch::{DeviceInfo, Error, Limits, Result, Target};
+use kopt_launch::{DeviceInfo, Error, Result, Target};
 
 use super::check;
 use super::queue::Clock;
@@ -175,27 +175,20 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         };
         subgroup_sizes.extend((0..=6).map(|power| 1 << power).filter(is_other));
     }
-    let limits = Limits {
-        grid: basics.limits.max_compute_work_group_count,
-        block: basics.limits.max_compute_work_group_size,
-        block_items: basics.limits.max_compute_work_group_invocations,
-        workgroup_bytes: basics.limits.max_compute_shared_memory_size.into(),
-    };
-    let features = features(&support, &v11, &v12);
+    let mut info = DeviceInfo::new(Target::Vulkan, name);
+    info.features = features(&support, &v11, &v12);
+    info.subgroup_sizes = subgroup_sizes;
+    info.limits.grid = basics.limits.max_compute_work_group_count;
+    info.limits.block = basics.limits.max_compute_work_group_size;
+    info.limits.block_items = basics.limits.max_compute_work_group_invocations;
+    info.limits.workgroup_bytes = basics.limits.max_compute_shared_memory_size.into();
     let clock = Clock {
         valid_bits: families[family].timestamp_valid_bits,
         tick_nanoseconds: basics.limits.timestamp_period,
     };
     Ok(Candidate {
         handle,
-        info: DeviceInfo {
-            target: Target::Vulkan,
-            name,
-            chip: String::new(),
-            features,
-            subgroup_sizes,
-            limits,
-        },
+        info,
         family: family as u32,
         clock: (clock.valid_bits != 0).then_some(clock),
         kind: basics.device_type,

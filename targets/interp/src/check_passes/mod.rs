@@ -8,7 +8,7 @@ use kopt_describe::describe;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
-use kopt_launch::{Error, ErrorKind, LaunchFile, Program, RunOptions};
+use kopt_launch::{Error, ErrorKind, LaunchFile, RunOptions};
 
 use self::observed::Observed;
 use crate::{Interpreter, Options};
@@ -67,11 +67,12 @@ impl CheckPasses {
         let sanitize = self.options.sanitize && progress.baseline.is_none();
         let mut device = Interpreter::new(module, Options { sanitize, subgroup_size, ..self.options });
         let mut output = Vec::new();
-        let result = describe(module).map_err(|error| Error::refused(&error.message)).and_then(|program| {
-            let program = Program { heap_size: self.heap_size, ..program };
-            Ok(kopt_launch::run(&mut device, &program, &self.file, &RunOptions::default(), &mut output)?
-                .buffers)
-        });
+        let result =
+            describe(module).map_err(|error| Error::refused(&error.message)).and_then(|mut program| {
+                program.heap_size = self.heap_size;
+                Ok(kopt_launch::run(&mut device, &program, &self.file, &RunOptions::default(), &mut output)?
+                    .buffers)
+            });
 
         let mut suspects = progress.unchecked.take().map_or(Vec::new(), |(passes, _)| passes);
         suspects.extend(pass.map(|pass| pass.info().name));

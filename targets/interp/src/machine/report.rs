@@ -51,7 +51,7 @@ impl Machine<'_, '_> {
             Fault::Stop(Stop::Fault(text)) => format!("{start}: {text}\n  by {who}{stack}"),
             Fault::Stop(Stop::Unsupported(text)) => return Error::refused(format!("{text}{stack}")),
             Fault::Stop(Stop::Throw { kind, message }) => {
-                let site = ExceptionSite { kind, message, frames: self.frames(item.place) };
+                let site = ExceptionSite::new(kind, message, self.frames(item.place));
                 let group = unflatten(item.view.group, self.grid);
                 return site.raised(self.kernel, group, item.id);
             }

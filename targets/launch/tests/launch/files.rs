@@ -1,6 +1,6 @@
 use kopt_launch::{Arg, Buffer, Element, LaunchFile, Param, Program, Source};
 
-use crate::{assert_fails, kernel, launch_text, parse};
+use crate::{assert_fails, kernel, launch_text, parse, program};
 
 pub(crate) fn npy(version: u8, header: &str, data: &[u8]) -> Vec<u8> {
     let length = (header.len() as u32).to_le_bytes();
@@ -86,7 +86,7 @@ fn mistakes_are_named_where_they_stand() {
 #[test]
 fn npy_orders_and_versions_give_the_same_array() {
     let bytes = vec![1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0];
-    let clean = Buffer { name: "x".into(), element: Element::Signed(2), shape: vec![2, 3], bytes };
+    let clean = Buffer::new("x", Element::Signed(2), vec![2, 3], bytes);
     assert_eq!(Buffer::from_npy("x", &clean.to_npy()).unwrap(), clean);
     let header = "{\"shape\": (2L, 3L), \"fortran_order\": True, \"descr\": \">i2\"}\n";
     for version in 1..=3 {
@@ -106,8 +106,9 @@ fn bad_npy_files_say_why() {
 
 #[test]
 fn bundles_round_trip_and_notice_damage() {
-    let kernels = vec![kernel(vec![Param::Pointer], &[(8, Source::Bytes { param: 0, offset: 0 })])];
-    let mut program = Program { code: vec![0, 255, 7], kernels, ..Program::default() };
+    let narrow_state = program(kernel(vec![], &[(4, Source::State)]));
+    let mut program = program(kernel(vec![Param::Pointer], &[(8, Source::Bytes { param: 0, offset: 0 })]));
+    program.code = vec![0, 255, 7];
     let bundle = program.to_bundle();
     assert_eq!(Program::from_bundle(&bundle).unwrap(), program);
     for at in 0..bundle.len() {
@@ -120,7 +121,6 @@ fn bundles_round_trip_and_notice_damage() {
         );
         assert_fails(Program::from_bundle(&bundle[..at]), 1, "bundle");
     }
-    let narrow_state = Program { kernels: vec![kernel(vec![], &[(4, Source::State)])], ..Program::default() };
     assert_fails(Program::from_bundle(&narrow_state.to_bundle()), 1, "make no sense");
     program.kernels[0].params.clear();
     assert_fails(Program::from_bundle(&program.to_bundle()), 1, "make no sense");

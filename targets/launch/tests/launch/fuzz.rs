@@ -88,9 +88,9 @@ fn sample() -> (Program, String) {
         (8, Source::Bytes { param: 1, offset: 8 }),
         (8, Source::State),
     ];
-    let data = Some(Data { bytes: vec![0; 8], relocations: vec![0] });
-    let mut program =
-        Program { kernels: vec![kernel(params, &slots)], heap_size: 8, data, ..Program::default() };
+    let mut program = crate::program(kernel(params, &slots));
+    program.heap_size = 8;
+    program.data = Some(Data::new(vec![0; 8], vec![0]));
     let buffers = format!("{BUFFERS}\nz = {{ type = 'f16', values = [[1, 2.5], [3, 4]] }}");
     let text = launch_text(&buffers, "{ buffer = 'x' }, { struct = [{ f32 = 1.5 }, { buffer = 'y' }] }");
     program.kernels[0].assumptions = parse(&text).unwrap().assumptions(&program.kernels).unwrap().remove(0);

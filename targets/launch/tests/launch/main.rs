@@ -7,7 +7,7 @@ mod runner;
 
 use std::path::Path;
 
-use kopt_launch::{Kernel, LaunchFile, Param, Slot, Source};
+use kopt_launch::{Kernel, LaunchFile, Param, Program, Slot, Source};
 
 fn parse(text: &str) -> kopt_launch::Result<LaunchFile> {
     LaunchFile::parse(text, Path::new("l.toml"))
@@ -19,9 +19,14 @@ fn launch_text(buffers: &str, args: &str) -> String {
 }
 
 fn kernel(params: Vec<Param>, slots: &[(u64, Source)]) -> Kernel {
-    let slots =
-        slots.iter().map(|&(size, source)| Slot { size, align: size, is_pointer: false, source }).collect();
-    Kernel { name: "k".into(), symbol: "k".into(), params, slots, ..Kernel::default() }
+    let slots = slots.iter().map(|&(size, source)| Slot::new(size, size, source)).collect();
+    Kernel::new("k", params, slots)
+}
+
+fn program(kernel: Kernel) -> Program {
+    let mut program = Program::default();
+    program.kernels.push(kernel);
+    program
 }
 
 fn words(words: &[u64]) -> Vec<u8> {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use kopt_launch::*;
 use kopt_state as state;
 
-use crate::{assert_fails, kernel, launch_text, parse, words};
+use crate::{assert_fails, kernel, launch_text, parse, program, words};
 
 /// Records its launches, and lets a closure stand in for the kernel. Allocation `n` is at `256 * (n + 1)`.
 #[derive(Default)]
@@ -15,8 +15,10 @@ pub(crate) struct Mock {
 
 impl Device for Mock {
     fn info(&self) -> DeviceInfo {
-        let limits = Limits { block_items: 8, ..Limits::default() };
-        DeviceInfo { name: "mock".into(), subgroup_sizes: vec![8], limits, ..DeviceInfo::default() }
+        let mut info = DeviceInfo::new(Target::Host, "mock");
+        info.subgroup_sizes = vec![8];
+        info.limits.block_items = 8;
+        info
     }
 
     fn clear(&mut self) {
@@ -55,10 +57,6 @@ impl Device for Mock {
 pub(crate) const BUFFERS: &str = "x = { type = 'f32', shape = [2, 3] }\ny = { type = 'u8', shape = [1] }";
 const FIRST: Source = Source::Bytes { param: 0, offset: 0 };
 
-fn program(kernel: Kernel) -> Program {
-    Program { kernels: vec![kernel], ..Program::default() }
-}
-
 /// The packed slots that the device got.
 fn launch(program: &Program, args: &str) -> Result<Vec<u8>> {
     let mut mock = Mock::default();
@@ -67,8 +65,9 @@ fn launch(program: &Program, args: &str) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn memref(shape: [Option<u64>; 2], strides: &[Option<i64>]) -> Param {
-    let (shape, strides) = (shape.to_vec(), strides.to_vec());
-    Param::MemRef(MemRef { element: Scalar::Float(32), lanes: 1, shape, strides, offset: Some(0) })
+    let mut memref = MemRef::new(Scalar::Float(32), shape.to_vec());
+    memref.strides = strides.to_vec();
+    Param::MemRef(memref)
 }
 
 #[test]
@@ -111,10 +110,14 @@ fn numbers_must_fit() {
 
 #[test]
 fn what_the_device_lacks_is_status_4() {
-    let plain = program(kernel(vec![], &[]));
-    assert_fails(launch(&Program { features: vec!["f64".into()], ..plain.clone() }, ""), 4, "`f64`");
-    assert_fails(launch(&Program { subgroup_size: Some(32), ..plain.clone() }, ""), 4, "subgroup size of 32");
-    assert_fails(launch(&Program { target: Target::Cuda, ..plain }, ""), 1, "compiled for `cuda`");
+    let with = |change: fn(&mut Program)| {
+        let mut program = program(kernel(vec![], &[]));
+        change(&mut program);
+        launch(&program, "")
+    };
+    assert_fails(with(|program| program.features.push("f64".into())), 4, "`f64`");
+    assert_fails(with(|program| program.subgroup_size = Some(32)), 4, "subgroup size of 32");
+    assert_fails(with(|program| program.target = Target::Cuda), 1, "compiled for `cuda`");
 }
 
 #[test]
@@ -131,12 +134,9 @@ fn a_specialized_kernel_refuses_other_launches() {
 
 #[test]
 fn prints_come_out_before_an_exception_is_reported() {
-    let frames = vec![Frame { function: "f".into(), file: "a.jl".into(), line: 4, column: 0 }];
-    let program = Program {
-        sites: vec![ExceptionSite { kind: "bounds".into(), message: "too far".into(), frames }],
-        formats: vec!["n=%d\n".into()],
-        ..program(kernel(vec![], &[(8, Source::State)]))
-    };
+    let mut program = program(kernel(vec![], &[(8, Source::State)]));
+    program.sites.push(ExceptionSite::new("bounds", "too far", vec![Frame::new("f", "a.jl", 4, 0)]));
+    program.formats.push("n=%d\n".into());
     let kernel = |memory: &mut [Vec<u8>]| {
         memory[0][state::SITE as usize] = 1;
         memory[0][state::WORK_ITEM_ID as usize] = 3;
@@ -172,8 +172,8 @@ fn timing_leaves_the_results_of_one_launch() {
 
 #[test]
 fn only_the_programs_that_are_launched_matter() {
-    let other = Kernel { name: "other".into(), ..Kernel::default() };
-    let unfit = Program { features: vec!["f64".into()], ..program(other) };
+    let mut unfit = program(Kernel::new("other", vec![], vec![]));
+    unfit.features.push("f64".into());
     let programs = [unfit, program(kernel(vec![Param::Pointer], &[(8, FIRST)]))];
     let mut mock = Mock::default();
     let file = parse(&launch_text(BUFFERS, "{ buffer = 'y' }")).unwrap();

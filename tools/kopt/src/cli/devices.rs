@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// Asks for each kind in a process of its own: two drivers that bring different LLVMs can crash each other.
 pub(super) fn list_each_kind() -> Result<ExitCode> {
-    for kind in [INTERPRETER].into_iter().chain(kopt_devices::KINDS) {
+    for kind in [INTERPRETER].iter().chain(kopt_devices::KINDS).copied() {
         let ask = |program| Command::new(program).args(["--list-devices", "--device", kind]).status();
         // A driver that crashes has been reported by that process, and does not hide the others.
         std::env::current_exe()
@@ -27,7 +27,7 @@ pub(super) fn describe(kind: &str) -> String {
     }
     let mut text = String::new();
     for (index, device) in Activity::Driver.during(|| kopt_devices::list(kind)).into_iter().enumerate() {
-        let DeviceInfo { target, name, chip, features, subgroup_sizes, limits } = device;
+        let DeviceInfo { target, name, chip, features, subgroup_sizes, limits, .. } = device;
         text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
         if !features.is_empty() {
             text += &format!("  features: {}\n", features.join(", "));

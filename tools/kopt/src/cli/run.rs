@@ -46,7 +46,7 @@ struct Args {
     #[arg(long, value_name = "FILE", required_unless_present_any = INFORMATION)]
     launch: Option<PathBuf>,
     /// The kind of device; host is the processor [default: host, or that of a bundle]
-    #[arg(long, value_parser = PossibleValuesParser::new([INTERPRETER].into_iter().chain(kopt_devices::KINDS)))]
+    #[arg(long, value_parser = PossibleValuesParser::new([INTERPRETER].iter().chain(kopt_devices::KINDS).copied()))]
     device: Option<String>,
     /// Which device of that kind, as --list-devices numbers them
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -63,7 +63,7 @@ impl Activity {
                 ),
             ),
         };
-        kopt_launch::Error { kind, message }.into()
+        kopt_launch::Error::new(kind, message).into()
     }
 }
 
