@@ -19,7 +19,12 @@ pub(crate) struct KoptReply(Option<Result<Vec<u8>, String>>);
 /// # Safety
 /// `text` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub(crate) unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *const c_char, size: usize) {
+pub(crate) unsafe extern "C" fn kopt_reply_module(
+    reply: Option<&mut KoptReply>,
+    text: *const c_char,
+    size: usize,
+) {
+    let Some(reply) = reply else { return };
     // SAFETY: the caller's promise.
     reply.0 = Some(Ok(unsafe { crate::bytes(text.cast(), size) }));
 }
@@ -29,9 +34,10 @@ pub(crate) unsafe extern "C" fn kopt_reply_module(reply: &mut KoptReply, text: *
 /// # Safety
 /// `message` is a string.
 #[unsafe(no_mangle)]
-pub(crate) unsafe extern "C" fn kopt_reply_error(reply: &mut KoptReply, message: *const c_char) {
+pub(crate) unsafe extern "C" fn kopt_reply_error(reply: Option<&mut KoptReply>, message: *const c_char) {
+    let Some(reply) = reply else { return };
     // SAFETY: the caller's promise.
-    reply.0 = Some(Err(unsafe { crate::string(message) }.unwrap_or_default()));
+    reply.0 = Some(Err(unsafe { crate::string(message) }));
 }
 
 #[derive(Clone, Copy)]

@@ -31,11 +31,15 @@ impl KoptCompiler {
     }
 }
 
-/// A compiler with a cache in memory. Unless null, `cache_dir` is a folder for it too, and `worker` is a
+fn required<T>(argument: Option<T>, what: &str) -> kopt::Result<T> {
+    argument.ok_or_else(|| Error::refused(format!("the {what} is null")))
+}
+
+/// A compiler with a cache in memory. Unless null or empty, `cache_dir` is a folder for it too, and `worker` is a
 /// `kopt` binary in which LLVM runs, so that a crash in LLVM cannot reach this process.
 ///
 /// # Safety
-/// Each argument is a string or null.
+/// Each argument is a string.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_compiler_new(
     cache_dir: *const c_char,
@@ -43,15 +47,17 @@ pub(crate) unsafe extern "C" fn kopt_compiler_new(
 ) -> Box<KoptCompiler> {
     // SAFETY: the caller's promise.
     let (folder, worker) = unsafe { (string(cache_dir), string(worker)) };
-    let cache = folder
-        .into_iter()
-        .fold(Cache::default(), |cache, folder| cache.with_folder(folder, Cache::FOLDER_BYTES));
-    Box::new(KoptCompiler(
-        worker.into_iter().fold(Compiler::default().with_cache(cache), Compiler::with_worker),
-    ))
+    let mut compiler = Compiler::default();
+    if !folder.is_empty() {
+        compiler = compiler.with_cache(Cache::default().with_folder(folder, Cache::FOLDER_BYTES));
+    }
+    if !worker.is_empty() {
+        compiler = compiler.with_worker(worker);
+    }
+    Box::new(KoptCompiler(compiler))
 }
 
-/// Frees a compiler, or does nothing with null.
+/// Frees a compiler.
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>) {
     drop(compiler);
@@ -63,13 +69,14 @@ pub(crate) extern "C" fn kopt_compiler_free(compiler: Option<Box<KoptCompiler>>)
 /// `kind` is a string.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_emit(
-    compiler: &KoptCompiler,
-    request: &KoptRequest,
+    compiler: Option<&KoptCompiler>,
+    request: Option<&KoptRequest>,
     kind: *const c_char,
 ) -> Box<KoptResult> {
     // SAFETY: the caller's promise.
-    let kind = unsafe { string(kind) }.unwrap_or_default();
+    let kind = unsafe { string(kind) };
     KoptResult::of(|data| {
+        let (compiler, request) = (required(compiler, "compiler")?, required(request, "request")?);
         let options = compiler.options(request, false)?;
         let emit = match kind.as_str() {
             "code" => Emit::Code,
@@ -103,25 +110,25 @@ pub(crate) unsafe extern "C" fn kopt_emit(
 /// `device` and `launches` are strings, and `buffers` points to `count` valid ones.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_run(
-    compiler: &KoptCompiler,
-    request: &KoptRequest,
+    compiler: Option<&KoptCompiler>,
+    request: Option<&KoptRequest>,
     device: *const c_char,
     launches: *const c_char,
     buffers: *const KoptBuffer,
     count: usize,
 ) -> Box<KoptResult> {
     // SAFETY: the caller's promise.
-    let (device, launches) =
-        unsafe { (string(device).unwrap_or_default(), string(launches).unwrap_or_default()) };
+    let (device, launches) = unsafe { (string(device), string(launches)) };
     // SAFETY: the caller's promise.
-    let buffers = if buffers.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(buffers, count) } };
+    let buffers = (!buffers.is_null()).then(|| unsafe { std::slice::from_raw_parts(buffers, count) });
     KoptResult::of(|printed| {
+        let (compiler, request) = (required(compiler, "compiler")?, required(request, "request")?);
+        let buffers = if count == 0 { &[] } else { required(buffers, "list of buffers")? };
         let mut file = LaunchFile::parse(&launches, "<launches>".as_ref())?;
         let mut positions = Vec::new();
         for given in buffers {
             // SAFETY: the caller promised valid buffers.
-            let (name, contents) =
-                unsafe { (string(given.name).unwrap_or_default(), bytes(given.data, given.size)) };
+            let (name, contents) = unsafe { (string(given.name), bytes(given.data, given.size)) };
             let position = file.buffers.iter().position(|buffer| buffer.name == name);
             let position =
                 position.ok_or_else(|| Error::refused(format!("the launch file has no buffer '{name}'")))?;

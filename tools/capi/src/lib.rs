@@ -17,9 +17,12 @@ pub extern "C" fn kopt_version() -> *const c_char {
 
 /// # Safety
 /// `text` is null or ends in a zero.
-unsafe fn string(text: *const c_char) -> Option<String> {
+unsafe fn string(text: *const c_char) -> String {
+    if text.is_null() {
+        return String::new();
+    }
     // SAFETY: the caller's promise.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
 }
 
 /// # Safety

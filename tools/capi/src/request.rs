@@ -96,7 +96,7 @@ pub(crate) extern "C" fn kopt_request_new() -> Box<KoptRequest> {
     Box::default()
 }
 
-/// Frees a request, or does nothing with null.
+/// Frees a request.
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
     drop(request);
@@ -108,13 +108,14 @@ pub(crate) extern "C" fn kopt_request_free(request: Option<Box<KoptRequest>>) {
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_request_add_input(
-    request: &mut KoptRequest,
+    request: Option<&mut KoptRequest>,
     name: *const c_char,
     data: *const c_void,
     size: usize,
 ) {
+    let Some(request) = request else { return };
     // SAFETY: the caller's promise.
-    request.inputs.push(unsafe { Input::new(string(name).unwrap_or_default(), bytes(data, size)) });
+    request.inputs.push(unsafe { Input::new(string(name), bytes(data, size)) });
 }
 
 /// Adds an input whose functions replace those of the same names in the others.
@@ -123,13 +124,14 @@ pub(crate) unsafe extern "C" fn kopt_request_add_input(
 /// `name` is a string, and `data` points to `size` bytes.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
-    request: &mut KoptRequest,
+    request: Option<&mut KoptRequest>,
     name: *const c_char,
     data: *const c_void,
     size: usize,
 ) {
+    let Some(request) = request else { return };
     // SAFETY: the caller's promise.
-    request.overlays.push(unsafe { Input::new(string(name).unwrap_or_default(), bytes(data, size)) });
+    request.overlays.push(unsafe { Input::new(string(name), bytes(data, size)) });
 }
 
 /// Sets an option, named as the flag of `kopt`: `target`, `kernel` (repeatable), `features`,
@@ -140,12 +142,13 @@ pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
 /// `name` and `value` are strings.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_request_set(
-    request: &mut KoptRequest,
+    request: Option<&mut KoptRequest>,
     name: *const c_char,
     value: *const c_char,
 ) {
+    let Some(request) = request else { return };
     // SAFETY: the caller's promise.
-    request.settings.push(unsafe { (string(name).unwrap_or_default(), string(value).unwrap_or_default()) });
+    request.settings.push(unsafe { (string(name), string(value)) });
 }
 
 /// Appends passes that run on the module before the target's own, such as `inline,func.func(cse)`.
@@ -153,9 +156,16 @@ pub(crate) unsafe extern "C" fn kopt_request_set(
 /// # Safety
 /// `passes` is a string.
 #[unsafe(no_mangle)]
-pub(crate) unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptRequest, passes: *const c_char) {
+pub(crate) unsafe extern "C" fn kopt_request_add_passes(
+    request: Option<&mut KoptRequest>,
+    passes: *const c_char,
+) {
+    let Some(request) = request else { return };
     // SAFETY: the caller's promise.
-    request.steps.extend(unsafe { string(passes) }.filter(|text| !text.trim().is_empty()).map(Step::Text));
+    let passes = unsafe { string(passes) };
+    if !passes.trim().is_empty() {
+        request.steps.push(Step::Text(passes));
+    }
 }
 
 /// Appends a pass of your own.
@@ -164,10 +174,11 @@ pub(crate) unsafe extern "C" fn kopt_request_add_passes(request: &mut KoptReques
 /// `pass` may be called with `user` on each thread that uses the request, and does not unwind.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn kopt_request_add_callback(
-    request: &mut KoptRequest,
+    request: Option<&mut KoptRequest>,
     pass: KoptPass,
     user: *mut c_void,
 ) {
+    let Some(request) = request else { return };
     request
         .steps
         .extend(pass.map(|function| Step::Callback(Callback { function, user: user.expose_provenance() })));

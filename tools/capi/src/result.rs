@@ -37,35 +37,35 @@ impl KoptResult {
 /// 0 for success; 1 if the input was refused; 3 if a kernel raised an exception; 4 if the device is
 /// missing or lacks a feature.
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn kopt_result_status(result: &KoptResult) -> c_int {
-    result.status
+pub(crate) extern "C" fn kopt_result_status(result: Option<&KoptResult>) -> c_int {
+    result.map_or(1, |result| result.status)
 }
 
 /// The code or IR that was asked for, or what the kernels printed. A zero follows it.
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn kopt_result_data(result: &KoptResult) -> *const c_char {
-    result.data.as_ptr().cast()
+pub(crate) extern "C" fn kopt_result_data(result: Option<&KoptResult>) -> *const c_char {
+    result.map_or(c"".as_ptr(), |result| result.data.as_ptr().cast())
 }
 
 /// The size of the data in bytes, without that zero.
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn kopt_result_size(result: &KoptResult) -> usize {
-    result.data.len() - 1
+pub(crate) extern "C" fn kopt_result_size(result: Option<&KoptResult>) -> usize {
+    result.map_or(0, |result| result.data.len() - 1)
 }
 
 /// The errors, warnings and remarks, as the tools print them.
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn kopt_result_messages(result: &KoptResult) -> *const c_char {
-    result.text.as_ptr()
+pub(crate) extern "C" fn kopt_result_messages(result: Option<&KoptResult>) -> *const c_char {
+    result.map_or(c"", |result| &result.text).as_ptr()
 }
 
 /// The same, as a JSON array.
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn kopt_result_messages_json(result: &KoptResult) -> *const c_char {
-    result.json.as_ptr()
+pub(crate) extern "C" fn kopt_result_messages_json(result: Option<&KoptResult>) -> *const c_char {
+    result.map_or(c"[]", |result| &result.json).as_ptr()
 }
 
-/// Frees a result, or does nothing with null.
+/// Frees a result.
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn kopt_result_free(result: Option<Box<KoptResult>>) {
     drop(result);
