@@ -10,6 +10,7 @@ mod opencl;
 mod vulkan;
 
 use kopt_launch::{Device, DeviceInfo, Error, Result};
+pub use opencl::ENVIRONMENT;
 
 /// The kinds of device that [`open`] knows.
 pub const KINDS: &[&str] = &["host", "cuda", "opencl", "vulkan"];

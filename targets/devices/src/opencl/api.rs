@@ -20,6 +20,7 @@ pub(super) const DEVICE_ADDRESS_BITS: u32 = 0x100D;
 pub(super) const DEVICE_SINGLE_FP_CONFIG: u32 = 0x101B;
 pub(super) const DEVICE_LOCAL_MEM_SIZE: u32 = 0x1023;
 pub(super) const DEVICE_NAME: u32 = 0x102B;
+pub(super) const DEVICE_VERSION: u32 = 0x102F;
 pub(super) const DEVICE_EXTENSIONS: u32 = 0x1030;
 pub(super) const DEVICE_SVM_CAPABILITIES: u32 = 0x1053;
 pub(super) const DEVICE_IL_VERSION: u32 = 0x105B;
@@ -36,16 +37,6 @@ pub(super) const KERNEL_WORK_GROUP_SIZE: u32 = 0x11B0;
 pub(super) const KERNEL_EXEC_INFO_SVM_PTRS: u32 = 0x11B6;
 pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
 pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
-
-/// Variables that steer PoCL 7.1 around faults of its defaults. Each can end in an abort with "Could not find a
-/// dominating alternative variable".
-const POCL_SETTINGS: [(&str, &str); 2] = [
-    // How it splits a kernel at its barriers. The default fails on some valid loops of barriers, and also gives
-    // wrong results: a value loaded before a barrier can become what was stored there since.
-    ("POCL_WORK_GROUP_METHOD", "cbs"),
-    // Whether it adds barriers of its own to the loops of a kernel that has none.
-    ("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
-];
 
 const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
 
@@ -103,12 +94,6 @@ impl Api {
     pub(super) fn get() -> Result<&'static Self> {
         static API: OnceLock<Result<Api>> = OnceLock::new();
         let load = || {
-            for (name, value) in
-                POCL_SETTINGS.into_iter().filter(|(name, _)| std::env::var_os(name).is_none())
-            {
-                // SAFETY: no driver has started a thread yet, and Rust's own accesses hold a lock.
-                unsafe { std::env::set_var(name, value) };
-            }
             // A conda prefix keeps its own loader beside the list of drivers that it is pointed at.
             let beside = std::env::var_os("OCL_ICD_VENDORS")
                 .map(|list| PathBuf::from(list).join("../../../lib").join(LOADERS[0]));

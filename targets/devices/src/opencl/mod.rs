@@ -4,6 +4,7 @@
 //! struct or another buffer.
 
 mod api;
+mod pocl;
 mod query;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use kopt_launch::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Source};
 
 use api::{Answer, Api, Handle, check, create};
+pub use pocl::ENVIRONMENT;
 use query::Candidate;
 
 use crate::no_such_range;
@@ -121,6 +123,9 @@ impl Device for OpenCl {
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
+        if self.device.is_pocl && !self.device.is_gpu {
+            pocl::check_environment()?;
+        }
         let (api, device, code) = (self.api, self.device.handle, &program.code);
         // SAFETY: the driver copies the code during the call.
         let built = create("read the SPIR-V module", |status| unsafe {

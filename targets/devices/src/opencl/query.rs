@@ -27,7 +27,8 @@ pub(super) struct Candidate {
     pub handle: Handle,
     pub info: DeviceInfo,
     pub build_options: &'static CStr,
-    is_gpu: bool,
+    pub is_gpu: bool,
+    pub is_pocl: bool,
 }
 
 /// The usable devices, GPUs first. It is an error if there are none.
@@ -121,5 +122,6 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
         info,
         build_options: if exact_division { c"-cl-fp32-correctly-rounded-divide-sqrt" } else { c"" },
         is_gpu: ask(api::DEVICE_TYPE).number() & api::DEVICE_TYPE_GPU != 0,
+        is_pocl: ask(api::DEVICE_VERSION).text().to_lowercase().contains("pocl"),
     })
 }

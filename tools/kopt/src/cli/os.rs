@@ -66,6 +66,20 @@ fn reserve_huge_pages(bytes: usize) {
     }
 }
 
+fn is_only_thread() -> bool {
+    std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)
+}
+
+/// Gives each of `variables` its value unless it has one. It does nothing if other threads could be reading them.
+pub(super) fn set_default_variables(variables: &[(&str, &str)]) {
+    if is_only_thread() {
+        for (name, value) in variables.iter().filter(|(name, _)| std::env::var_os(name).is_none()) {
+            // SAFETY: this is the only thread.
+            unsafe { std::env::set_var(name, value) };
+        }
+    }
+}
+
 /// Which of the two processes goes on after [`fork`].
 pub(super) enum Side {
     /// With what the child writes to its standard error.
@@ -79,7 +93,7 @@ pub(super) struct Child(libc::pid_t);
 /// Makes a copy of this process, which is killed if the original ends first. Starting the program again would
 /// add an eighth to a small compilation. It fails if there are other threads, which would be missing in the copy.
 pub(super) fn fork() -> io::Result<Side> {
-    if std::fs::read_dir("/proc/self/task")?.count() != 1 {
+    if !is_only_thread() {
         return Err(io::ErrorKind::Unsupported.into());
     }
     // What is still buffered would be written by both.
