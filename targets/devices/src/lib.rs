@@ -9,7 +9,7 @@ mod host;
 mod opencl;
 mod vulkan;
 
-use kopt_launch::{Device, DeviceInfo, Error, Result};
+use kopt_launch::{BUFFER_ALIGNMENT, Device, DeviceInfo, Error, Result};
 pub use opencl::ENVIRONMENT;
 
 /// The kinds of device that [`open`] knows.
@@ -32,6 +32,13 @@ pub fn open(kind: &str, index: usize) -> Result<Box<dyn Device>> {
 /// Describes the devices of one of the [`KINDS`], in the order of their indices.
 pub fn list(kind: &str) -> Vec<DeviceInfo> {
     (0..).map_while(|index| Some(open(kind, index).ok()?.info())).collect()
+}
+
+/// What to ask a driver for to hold `size` bytes: whole words, since a sub-word atomic works on the word around it,
+/// and room to align the start, which drivers need not do past 128 bytes.
+fn padded_size(size: u64) -> Result<u64> {
+    let padded = size.max(1).checked_next_multiple_of(8).and_then(|size| size.checked_add(BUFFER_ALIGNMENT));
+    padded.ok_or_else(|| Error::unavailable(format!("the device has no memory for a buffer of {size} bytes")))
 }
 
 fn no_such_range(address: u64, len: usize) -> Error {

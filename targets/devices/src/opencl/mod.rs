@@ -18,7 +18,7 @@ use api::{Answer, Api, Handle, check, create};
 pub use pocl::ENVIRONMENT;
 use query::Candidate;
 
-use crate::no_such_range;
+use crate::{no_such_range, padded_size};
 
 /// Opens one of the devices that can run kopt's code, counting GPUs first.
 pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
@@ -155,12 +155,9 @@ impl Device for OpenCl {
     }
 
     fn allocate(&mut self, size: u64, _: Contents<'_>) -> Result<u64> {
-        // Whole words, since a sub-word atomic works on the word around it.
-        let padded = size.max(1).next_multiple_of(8) as usize;
-        // SAFETY: a valid context. Drivers need not align past 128 bytes, so this rounds up by itself.
-        let start = unsafe {
-            (self.api.svm_alloc)(self.context, api::MEM_READ_WRITE, padded + BUFFER_ALIGNMENT as usize, 0)
-        };
+        let padded = padded_size(size)? as usize;
+        // SAFETY: a valid context.
+        let start = unsafe { (self.api.svm_alloc)(self.context, api::MEM_READ_WRITE, padded, 0) };
         if start.is_null() {
             return Err(Error::unavailable(format!(
                 "the OpenCL device has no memory for a buffer of {size} bytes"

@@ -167,8 +167,7 @@ impl Device for Vulkan {
     }
 
     fn allocate(&mut self, size: u64, _: Contents<'_>) -> Result<u64> {
-        // Whole words, since a sub-word atomic works on the word around it, and room to align the start.
-        let (buffer, start) = self.queue.device_buffer(size.max(1).next_multiple_of(8) + BUFFER_ALIGNMENT)?;
+        let (buffer, start) = self.queue.device_buffer(crate::padded_size(size)?)?;
         let address = start.next_multiple_of(BUFFER_ALIGNMENT);
         self.allocations.insert(address, (buffer, address - start..address - start + size));
         Ok(address)

@@ -36,3 +36,11 @@ fn a_device_copies_only_within_its_allocations() {
         assert!(device.read(address, &mut [0]).is_err());
     }
 }
+
+#[test]
+fn a_size_that_overflows_when_it_is_padded_is_refused() {
+    for mut device in devices() {
+        assert!(device.allocate(u64::MAX, Contents::Heap).is_err());
+        assert!(device.allocate(u64::MAX - 64, Contents::Heap).is_err());
+    }
+}
