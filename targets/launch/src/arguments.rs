@@ -28,6 +28,7 @@ impl LaunchFile {
     /// What each of `kernels` may assume if it runs only as this file says; `None` for one that it does not
     /// launch. Only the names, the parameters as written and the required sizes of the kernels are read.
     pub fn assumptions(&self, kernels: &[Kernel]) -> Result<Vec<Option<Assumptions>>> {
+        self.validate()?;
         let mut all = vec![None; kernels.len()];
         let kernels: Vec<_> = kernels.iter().collect();
         for launch in &self.launches {

@@ -17,6 +17,7 @@ pub(crate) fn check<'p>(
     programs: &'p [Program],
     file: &LaunchFile,
 ) -> Result<(Vec<&'p Program>, Vec<Checked<'p>>)> {
+    file.validate()?;
     let owned: Vec<_> = programs
         .iter()
         .flat_map(|program| program.kernels.iter().map(move |kernel| (program, kernel)))

@@ -14,6 +14,7 @@ mod npy;
 mod program;
 mod runner;
 mod state;
+mod validate;
 
 pub use buffer::{Buffer, Element};
 pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limits};

@@ -180,3 +180,23 @@ fn only_the_programs_that_are_launched_matter() {
     run(&mut mock, &programs, &file, &RunOptions::default(), &mut Vec::new()).unwrap();
     assert_eq!(mock.launches, [words(&[512])]);
 }
+
+#[test]
+fn a_file_that_a_program_has_changed_is_checked_again() {
+    let program = program(kernel(vec![Param::Pointer], &[(8, FIRST)]));
+    let with = |change: fn(&mut LaunchFile)| {
+        let mut file = parse(&launch_text(BUFFERS, "{ buffer = 'x' }")).unwrap();
+        change(&mut file);
+        assert!(file.assumptions(&program.kernels).is_err());
+        run(&mut Mock::default(), &program, &file, &RunOptions::default(), &mut Vec::new())
+    };
+    assert_fails(with(|file| file.buffers[0].bytes.truncate(4)), 1, "f32[2, 3], but it has 4 bytes");
+    assert_fails(with(|file| file.buffers[0].element = Element::Signed(0)), 1, "unknown type");
+    assert_fails(with(|file| file.launches[0].block[1] = 0), 1, "`block` is 0");
+    assert_fails(with(|file| file.launches[0].args[0] = Arg::Struct(vec![Arg::Buffer(2)])), 1, "no buffer 2");
+    assert_fails(
+        with(|file| file.launches[0].args[0] = Arg::Number(Element::Float(0), 0)),
+        1,
+        "cannot be of type",
+    );
+}
