@@ -35,7 +35,7 @@ pub struct Outcome {
     pub buffers: Vec<Buffer>,
     /// The median time of the repeats, if any were asked for.
     pub median: Option<Duration>,
-    /// For standard error.
+    /// What the user should be told, without a `warning:` prefix.
     pub warnings: Vec<String>,
 }
 

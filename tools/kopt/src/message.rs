@@ -71,6 +71,11 @@ impl Message {
         self.frames.first().map(show).unwrap_or_default()
     }
 
+    /// The place and the cause, without the severity.
+    pub(crate) fn summary(&self) -> String {
+        printable(&(self.place() + &self.message))
+    }
+
     /// The text, with or without a terminal's colours. It ends with a newline.
     pub fn render(&self, colour: bool) -> String {
         let paint = |code: &str, text: &str| {

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use kopt_interp::Interpreter;
 use kopt_ir::Severity;
-use kopt_launch::{ErrorKind, LaunchFile, Outcome, RunOptions};
+use kopt_launch::{Device, ErrorKind, LaunchFile, Outcome, Program, RunOptions};
 
 use crate::error::guarded;
-use crate::{Compiler, Error, Input, Options, Result, TargetOptions};
+use crate::{Compiler, Error, Input, Message, Options, Result, TargetOptions};
 
 /// The name of the device that is the interpreter.
 pub(crate) const INTERPRETER: &str = "interp";
@@ -50,28 +50,24 @@ impl Compiler {
         output: &mut dyn Write,
     ) -> Result<Outcome> {
         let mut options = options.clone();
+        let mut launch = |device: &mut dyn Device, programs: &[Program], messages: &[Message]| {
+            let mut outcome = kopt_launch::run(device, programs, file, &RunOptions::default(), output)?;
+            let warnings = messages.iter().filter(|message| message.severity == Severity::Warning);
+            outcome.warnings.splice(..0, warnings.map(Message::summary));
+            Ok(outcome)
+        };
         guarded(|| {
             if device == INTERPRETER {
                 let mut compilation = self.start(options);
                 let mut module = compilation.read(inputs.to_vec())?;
                 let program = compilation.prepare_to_interpret(&mut module)?;
                 let mut interpreter = Interpreter::new(&module, kopt_interp::Options::default());
-                return Ok(kopt_launch::run(
-                    &mut interpreter,
-                    &program,
-                    file,
-                    &RunOptions::default(),
-                    output,
-                )?);
+                return launch(&mut interpreter, &[program], &compilation.take_messages());
             }
             let mut opened = kopt_devices::open(device, 0)?;
             options.target.get_or_insert_with(|| TargetOptions::new(device)).fit(&opened.info())?;
             let compiled = self.compile(inputs, &options).map_err(blame_device)?;
-            let mut outcome =
-                kopt_launch::run(&mut *opened, &compiled.programs, file, &RunOptions::default(), output)?;
-            let warnings = compiled.messages.iter().filter(|message| message.severity == Severity::Warning);
-            outcome.warnings.splice(..0, warnings.map(|warning| warning.render(false)));
-            Ok(outcome)
+            launch(&mut *opened, &compiled.programs, &compiled.messages)
         })
     }
 }

@@ -39,6 +39,18 @@ fn a_panic_is_an_error_that_names_the_pass_and_the_function() {
 }
 
 #[test]
+fn a_run_gives_the_warnings_of_its_passes_on_every_device() {
+    let mut options = Options::default();
+    options.pipeline = Some(Passes::Typed(Pipeline::default().pass(Misbehave { how: "warn".into() })));
+    let inputs = [Input::new("k.mlir", "func.func @k(%x: memref<f32>) attributes {gpu.kernel} {\nreturn }")];
+    for device in ["interp", "host"] {
+        let (file, output) = (crate::eight_items("k"), &mut std::io::sink());
+        let outcome = Compiler::default().run(&inputs, &options, device, &file, output).unwrap();
+        assert_eq!(outcome.warnings, ["k.mlir:2:1: beware"], "{device}");
+    }
+}
+
+#[test]
 fn invalid_ir_is_blamed_on_the_pass_that_left_it() {
     let message = failure("break");
     assert!(
