@@ -1,6 +1,7 @@
 //! The passes that take kopt's IR from one level to the next.
 
 pub mod host;
+mod idioms;
 pub mod legalize;
 pub mod runtime;
 pub mod shader;

@@ -10,10 +10,10 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
-use kopt_dialects::{Build, cf, func, gpu, mem, subgroup};
+use kopt_dialects::{Build, func, gpu, mem, subgroup};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    ApInt, Block, Body, Builder, Diagnostic, Dominance, IdMap, Ident, Op, Point, Result, Traits, Type, Value,
+    Block, Body, Builder, Diagnostic, Dominance, IdMap, Ident, Op, Point, Result, Traits, Type, Value,
     Values, pass,
 };
 use kopt_passes::analysis::Loops;
@@ -21,6 +21,7 @@ use rustc_hash::FxHashSet;
 
 use super::partition::{Partition, is_barrier, isolate_ends};
 use super::storage::{self, LANES, WORD_PER_SUBGROUP};
+use crate::idioms::switch;
 
 /// The state of a work-item that has returned. It is above all others.
 const DONE: i64 = -1;
@@ -168,9 +169,8 @@ fn schedule(b: &mut Builder, least_states: Ident, resumes: &[Block], first_barri
         let goes_on = b.ori(all_wait, has_turn);
         next = b.select(goes_on, state, DONE);
     }
-    let values: Vec<_> = (0..resumes.len() as u64).map(|state| ApInt::from_u64(32, state)).collect();
-    let cases: Vec<_> = resumes.iter().map(|&resume| (resume, &[][..])).collect();
-    cf::Switch::build(b, next, cf::Switch::pack_values(b, &values), (round, &[state]), &cases);
+    let cases: Vec<_> = (0..).zip(resumes.iter().copied()).collect();
+    switch(b, next, &cases, (round, &[state]));
 }
 
 /// For each of `words`, the least `state` of the work-items that share it.
@@ -203,7 +203,8 @@ fn keep_values_in_slots(ir: &mut Body, entry: Block) {
             |op: &Op| ir.operands(*op).is_empty() && (ir.has(*op, Traits::PURE) || ir.is::<mem::Alloca>(*op));
         if uses.is_empty() {
             continue;
-        } else if let Some(op) = ir.defining_op(value).filter(is_fixed) {
+        }
+        if let Some(op) = ir.defining_op(value).filter(is_fixed) {
             ir.insert(op, ir.start_of(entry));
             continue;
         }

@@ -1,15 +1,15 @@
 //! Subgroup ops as accesses to workgroup memory between subgroup barriers.
 
 use kopt_dialects::Build;
-use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::gpu::{Dim, GridId, SubgroupId};
 use kopt_dialects::num;
-use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
+use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Ident, Op, Result, Type, Value, pass};
 
 use super::storage::{LANES, MAX_ITEMS, WORD_PER_SUBGROUP, add_workgroup_global, item_number, word_of};
+use crate::idioms::vote_by_ballot;
 
 /// Turns shuffles, ballots and votes into accesses to workgroup memory between subgroup barriers, for
 /// subgroups of 32.
@@ -62,11 +62,7 @@ impl Exchange {
         } else if let Some(ballot) = b.cast::<subgroup::Ballot>(op) {
             self.ballot(b, ballot.condition(b), ballot.members(b))
         } else if let Some(vote) = b.cast::<subgroup::Vote>(op) {
-            // All agree where none disagrees.
-            let is_all = vote.kind(b) == VoteKind::All;
-            let counts = if is_all { b.not(vote.condition(b)) } else { vote.condition(b) };
-            let mask = self.ballot(b, counts, vote.members(b));
-            b.cmpi(if is_all { IntPredicate::Eq } else { IntPredicate::Ne }, mask, 0)
+            vote_by_ballot(b, vote, |b, condition, members| self.ballot(b, condition, members))
         } else {
             return Ok(());
         };

@@ -7,7 +7,6 @@
 mod converge_barriers;
 mod expand_subgroup_ops;
 mod partition;
-mod plain_atomics;
 mod segments;
 mod split_at_barriers;
 mod storage;

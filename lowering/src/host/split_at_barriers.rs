@@ -14,9 +14,9 @@ use kopt_ir::{
 };
 
 use super::partition::{Partition, isolate_ends};
-use super::plain_atomics::make_workgroup_atomics_plain;
 use super::segments::{Segments, end_blocks_at_barriers};
 use super::storage;
+use crate::legalize::make_atomics_plain;
 
 /// The most ops that are computed again in place of one load.
 const MAX_RECOMPUTED_OPS: u32 = 24;
@@ -60,6 +60,11 @@ fn split(ir: &mut Body, ids: Option<Ident>, cx: &PassContext) -> Result<()> {
     ir.erase_unreachable_blocks();
     leave_to_first_item(ir);
     Ok(())
+}
+
+/// One thread runs a whole workgroup, so nothing can come between a load and a store of its memory.
+fn make_workgroup_atomics_plain(ir: &mut Body) {
+    make_atomics_plain(ir, Space::Workgroup);
 }
 
 /// For each varying value that is cheap to compute from ids and uniform values, how many ops that takes.

@@ -49,6 +49,16 @@ fn pad_globals_to_words(module: &mut Body) {
     }
 }
 
+/// Replaces the atomic accesses to `space` by loads and stores.
+pub(crate) fn make_atomics_plain(ir: &mut Body, space: Space) {
+    for op in ir.all_ops() {
+        if let Some(access) = Atomic::of(ir, op).filter(|access| Space::of(ir, access.ptr) == Some(space)) {
+            let results = access.unshared(&mut Builder::before(ir, op));
+            ir.replace_op(op, &results);
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Action {
     Load,

@@ -17,7 +17,7 @@ mod scalarize_vectors;
 use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
 use legalize_atomics::LegalizeAtomics;
-pub(crate) use legalize_atomics::combine;
+pub(crate) use legalize_atomics::{combine, make_atomics_plain};
 use legalize_floats::LegalizeFloats;
 use legalize_wide_int::LegalizeWideInt;
 use lower_collectives::LowerCollectives;

@@ -1,6 +1,8 @@
 //! Hands the kernel state to the functions that need it, and to no others.
 
 use indexmap::{IndexMap, IndexSet};
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::atomic::{Ordering, Rmw, RmwKind, Scope};
 use kopt_dialects::launch::{self, Part, Source};
 use kopt_dialects::mem::Space;
 use kopt_dialects::{Build, func, gpu};
@@ -83,15 +85,13 @@ impl State {
     /// Takes `size` bytes from the arena whose cursor and capacity are at these offsets. Gives where
     /// they start in it, and whether they fit.
     pub(super) fn reserve(self, b: &mut Builder, cursor: u64, capacity: u64, size: Value) -> (Value, Value) {
-        use kopt_dialects::arith::IntPredicate::Ule;
-        use kopt_dialects::atomic::{Ordering, Rmw, RmwKind, Scope};
         let capacity = self.setting(b, capacity, Type::I64);
         // An absurd size must not wrap the cursor back into the arena.
         let too_much = b.addi(capacity, 16);
         let (size, cursor) = (b.minui(size, too_much), self.field(b, cursor));
         let start = Rmw::build(b, RmwKind::Add, cursor, size, Ordering::Relaxed, Scope::Device);
         let end = b.addi(start, size);
-        (start, b.cmpi(Ule, end, capacity))
+        (start, b.cmpi(IntPredicate::Ule, end, capacity))
     }
 }
 

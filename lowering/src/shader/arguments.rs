@@ -40,10 +40,5 @@ impl ArgumentBlock {
 pub(super) fn add_hidden_pointer(ir: &mut Body, part: Part, space: Space) -> Value {
     let (kernel, ty) = (ir.root(), space.ptr(ir));
     launch::record_params(ir, kernel);
-    let (mut signature, mut dicts) = (ir.signature(kernel).clone(), ir.arg_dicts(kernel));
-    signature.inputs.push(ty);
-    dicts.push(Some(Source::hidden(part).in_dict(ir, None)));
-    ir.set_signature(kernel, &signature.inputs, &signature.results);
-    ir.set_arg_dicts(kernel, &dicts);
-    ir.add_arg(ir.entry().expect("a kernel with a body"), ty, ir.loc(kernel))
+    ir.append_param(ty, Some(Source::hidden(part).in_dict(ir, None)), ir.loc(kernel))
 }

@@ -1,7 +1,7 @@
 //! Leaves kernels without calls, so that later passes see all of a kernel at once.
 
 use kopt_dialects::gpu;
-use kopt_dialects::target::Target;
+use kopt_dialects::target::{Asm, Intrinsic, Target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Diagnostic, IdMap, Loc, Op, Result, Traits, pass};
 use kopt_passes::analysis::CallGraph;
@@ -38,7 +38,7 @@ impl Pass for FlattenKernels {
 
 /// Whether `op` calls a function. The emitter has more to say about other targets' intrinsics.
 fn is_call(ir: &Body, op: Op) -> bool {
-    ir.has(op, Traits::CALL) && ir.op_def(op).dialect() != "target"
+    ir.has(op, Traits::CALL) && !ir.is::<Intrinsic>(op) && !ir.is::<Asm>(op)
 }
 
 /// Follows `call` until it closes a cycle or leads nowhere, and reports that with the stack of calls.

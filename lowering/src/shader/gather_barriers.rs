@@ -20,17 +20,16 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::subgroup::{self, VoteKind};
-use kopt_dialects::{Build, cf, func, gpu};
+use kopt_dialects::{Build, func, gpu, subgroup};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    ApInt, Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Traits, Type, Value,
-    Values, pass,
+    Block, Body, Builder, Dominance, Ident, Op, Point, Result, SymbolTable, Type, Value, Values, pass,
 };
 use kopt_passes::analysis::Uniformity;
 
 use super::slots::{Slot, carry_in_slots, hoist_constants};
 use super::structurize::blocks_in_program_order;
+use crate::idioms::{switch, vote_by_ballot};
 
 /// Rewrites each kernel in which a branch that may differ between work-items decides about a barrier, so that
 /// it has one barrier which all work-items reach together. Finished work-items keep taking part in it.
@@ -73,8 +72,7 @@ struct Stop {
 
 impl GatherBarriers {
     fn waits(&self, ir: &Body, op: Op) -> bool {
-        let is_subgroup_op = ir.has(op, Traits::CONVERGENT) && ir.op_def(op).dialect() == "subgroup";
-        ir.is::<gpu::Barrier>(op) || self.subgroup_ops && is_subgroup_op
+        ir.is::<gpu::Barrier>(op) || self.subgroup_ops && is_subgroup_op(ir, op)
     }
 
     fn may_be_missed(&self, ir: &Body) -> bool {
@@ -122,6 +120,14 @@ impl GatherBarriers {
         let dominance = Dominance::new(ir);
         carry_in_slots(ir, |ir, value, user| dominance.is_available(ir, value, user))
     }
+}
+
+/// Whether `op` is one of those that [`run_together`] knows.
+fn is_subgroup_op(ir: &Body, op: Op) -> bool {
+    ir.is::<subgroup::Shuffle>(op)
+        || ir.is::<subgroup::Ballot>(op)
+        || ir.is::<subgroup::Vote>(op)
+        || ir.is::<subgroup::Barrier>(op)
 }
 
 /// Readies the first round, and gives the address of `least`.
@@ -182,13 +188,6 @@ fn dispatch(b: &mut Builder, gather: Block, turn: Value, stops: &[Stop]) {
     stops.iter().for_each(|stop| b.erase(stop.op));
 }
 
-fn switch(b: &mut Builder, selector: Value, cases: &[(i64, Block)], default: (Block, &[Value])) {
-    let numbers: Vec<ApInt> = cases.iter().map(|&(number, _)| ApInt::from_i64(32, number)).collect();
-    let targets: Vec<(Block, &[Value])> = cases.iter().map(|&(_, block)| (block, &[][..])).collect();
-    let numbers = cf::Switch::pack_values(b, &numbers);
-    cf::Switch::build(b, selector, numbers, default, &targets);
-}
-
 /// Builds the subgroup op `op` for all lanes, so that only those count for which `takes_part` holds.
 fn run_together(b: &mut Builder, op: Op, takes_part: Value) -> Values {
     let if_taking_part = |b: &mut Builder, value: Value| {
@@ -207,14 +206,8 @@ fn run_together(b: &mut Builder, op: Op, takes_part: Value) -> Values {
     } else if let Some(it) = b.cast::<subgroup::Ballot>(op) {
         let (condition, members) = (it.condition(b), it.members(b));
         Some(ballot(b, condition, members))
-    } else if let Some(vote) = b.cast::<subgroup::Vote>(op) {
-        let (condition, members, is_any) =
-            (vote.condition(b), vote.members(b), vote.kind(b) == VoteKind::Any);
-        let decides = if is_any { condition } else { b.not(condition) };
-        let lanes = ballot(b, decides, members);
-        Some(b.cmpi(if is_any { IntPredicate::Ne } else { IntPredicate::Eq }, lanes, 0))
     } else {
-        None
+        b.cast(op).map(|vote| vote_by_ballot(b, vote, ballot))
     };
     result.into_iter().collect()
 }

@@ -5,11 +5,11 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::memref::Extent;
-use kopt_dialects::{Build, cf, scf};
+use kopt_dialects::{Build, scf};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{
-    ApInt, Attr, Block, Body, Builder, Op, Point, Region, Result, Traits, Type, Value, Values, pass,
-};
+use kopt_ir::{Attr, Block, Body, Builder, Op, Point, Region, Result, Traits, Type, Value, Values, pass};
+
+use crate::idioms::switch;
 
 /// Replaces every `scf` op with `cf` branches. Parallel loops become sequential ones.
 #[pass("convert-scf-to-cf", on = Functions, title = "SCFToControlFlowPass")]
@@ -127,14 +127,13 @@ fn lower_if(b: &mut Builder, op: scf::If, tail: Block) -> Values {
 
 fn lower_switch(b: &mut Builder, op: scf::IndexSwitch, tail: Block) -> Values {
     let results = add_results(b, *op, tail);
-    let arms = op.case_regions(b).to_vec();
-    let cases: Vec<(Block, &[Value])> =
-        arms.into_iter().map(|arm| (splice_arm(b, arm, tail), &[][..])).collect();
+    let (values, arms) = (op.cases(b).to_vec(), op.case_regions(b).to_vec());
+    let cases: Vec<_> =
+        values.into_iter().zip(arms.into_iter().map(|arm| splice_arm(b, arm, tail))).collect();
     let default = splice_arm(b, op.default_region(b), tail);
     // Upstream truncates to 32 bits, which takes case 1 for the value 2^32 + 1.
     let flag = b.sext(op.arg(b), Type::I64);
-    let values: Vec<_> = op.cases(b).iter().map(|&case| ApInt::from_i64(64, case)).collect();
-    cf::Switch::build(b, flag, cf::Switch::pack_values(b, &values), (default, &[]), &cases);
+    switch(b, flag, &cases, (default, &[]));
     results
 }
 

@@ -17,20 +17,31 @@ pub(super) fn divide(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value) -
     match kind {
         IntBinary::DivUI | IntBinary::RemUI => Some(unsigned(b, lhs, rhs, wants_quotient)),
         IntBinary::DivSI | IntBinary::RemSI => {
-            let (dividend, mut is_negative) = b.magnitude(lhs);
-            let divisor = match b.const_i64(rhs) {
-                Some(constant) => b.int(Type::I64, constant.wrapping_abs()),
-                None => b.magnitude(rhs).0,
-            };
-            if wants_quotient {
-                let signs = b.xori(lhs, rhs);
-                is_negative = b.is_negative(signs);
-            }
-            let magnitude = unsigned(b, dividend, divisor, wants_quotient);
-            Some(b.negate_if(is_negative, magnitude))
+            Some(by_magnitudes(b, lhs, rhs, wants_quotient, |b, x, y| unsigned(b, x, y, wants_quotient)))
         }
         _ => None,
     }
+}
+
+/// A signed quotient or remainder of any width, from the `unsigned` one of the magnitudes.
+pub(super) fn by_magnitudes(
+    b: &mut Builder,
+    lhs: Value,
+    rhs: Value,
+    wants_quotient: bool,
+    unsigned: impl FnOnce(&mut Builder, Value, Value) -> Value,
+) -> Value {
+    let (dividend, mut is_negative) = b.magnitude(lhs);
+    let divisor = match b.const_i64(rhs).and_then(i64::checked_abs) {
+        Some(constant) => b.int(b.ty(rhs), constant),
+        None => b.magnitude(rhs).0,
+    };
+    if wants_quotient {
+        let signs = b.xori(lhs, rhs);
+        is_negative = b.is_negative(signs);
+    }
+    let magnitude = unsigned(b, dividend, divisor);
+    b.negate_if(is_negative, magnitude)
 }
 
 fn unsigned(b: &mut Builder, dividend: Value, divisor: Value, wants_quotient: bool) -> Value {

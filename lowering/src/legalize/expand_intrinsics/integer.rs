@@ -8,7 +8,7 @@ use kopt_dialects::target::{Feature, Features};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 use smallvec::smallvec;
 
-use super::division::divide;
+use super::division::{by_magnitudes, divide};
 use crate::legalize::emit::{Emit, is_native_width, one, width_of};
 
 /// Expands `op`, which works on scalar integers, unless a target with `features` has it.
@@ -24,7 +24,7 @@ pub(in crate::legalize) fn expand(b: &mut Builder, op: Op, features: Features) -
                 divide(b, binary, args[0], args[1]).map(one)
             }
             IntBinary::RemSI if lacks(Feature::SignedRemainder) => {
-                Some(one(signed_remainder(b, args[0], args[1])))
+                Some(one(by_magnitudes(b, args[0], args[1], false, |b, x, y| b.remui(x, y))))
             }
             _ => None,
         };
@@ -96,12 +96,6 @@ fn rounded_quotient(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value) ->
     }
     let moved = b.addi(quotient, if kind == IntBinary::FloorDivSI { -1 } else { 1 });
     b.select(moves, moved, quotient)
-}
-
-fn signed_remainder(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
-    let ((dividend, is_negative), (divisor, _)) = (b.magnitude(lhs), b.magnitude(rhs));
-    let remainder = b.remui(dividend, divisor);
-    b.negate_if(is_negative, remainder)
 }
 
 /// A bit count in terms of `ctlz` and `ctpop` on `i32`. Other than native widths are `legalize-wide-int`'s.

@@ -69,14 +69,14 @@ fn function_of(ir: &Body, op: Op) -> Option<Function> {
             Remainder Remainder, Ldexp Ldexp, Frexp Frexp, Ilogb Ilogb);
     }
     let others = [
-        (arith::DivF::DEF, Function::Div),
-        (arith::RemF::DEF, Function::Fmod),
-        (math::Atan2::DEF, Function::Atan2),
-        (math::PowF::DEF, Function::Pow),
-        (math::FPowI::DEF, Function::Powi),
-        (math::Fma::DEF, Function::Fma),
+        (ir.is::<arith::DivF>(op), Function::Div),
+        (ir.is::<arith::RemF>(op), Function::Fmod),
+        (ir.is::<math::Atan2>(op), Function::Atan2),
+        (ir.is::<math::PowF>(op), Function::Pow),
+        (ir.is::<math::FPowI>(op), Function::Powi),
+        (ir.is::<math::Fma>(op), Function::Fma),
     ];
-    others.into_iter().find(|(def, _)| def.name == ir.op_def(op).name).map(|(_, function)| function)
+    others.into_iter().find_map(|(is_op, function)| is_op.then_some(function))
 }
 
 /// Whether the target's own instruction is good enough for an op with `flags`.

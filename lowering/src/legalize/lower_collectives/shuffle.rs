@@ -2,12 +2,13 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::math::IntUnary;
-use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
+use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::{Builder, Op, Result, Type, Value, Values};
 use smallvec::smallvec;
 
+use crate::idioms::vote_by_ballot;
 use crate::legalize::driver::refuse;
 use crate::legalize::emit::{Emit, one, width_of};
 
@@ -26,7 +27,7 @@ pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Result<Option<V
         legalize_shuffle(b, shuffle, target).map(one)
     } else {
         let vote = b.cast::<subgroup::Vote>(op).filter(|_| !target.has(Feature::SubgroupVote));
-        vote.map(|vote| one(vote_by_ballot(b, vote)))
+        vote.map(|vote| one(vote_by_ballot(b, vote, subgroup::Ballot::build)))
     })
 }
 
@@ -140,11 +141,4 @@ fn legalize_shuffle(b: &mut Builder, shuffle: subgroup::Shuffle, target: &Target
     let words: Values = positions.step_by(32).map(shuffle_word).collect();
     let bits = b.concatenate(&words, Type::int(32 * words.len() as u32));
     Some(b.bits_as(bits, ty))
-}
-
-fn vote_by_ballot(b: &mut Builder, vote: subgroup::Vote) -> Value {
-    let (is_all, condition, members) = (vote.kind(b) == VoteKind::All, vote.condition(b), vote.members(b));
-    let sought = if is_all { b.not(condition) } else { condition };
-    let lanes = subgroup::Ballot::build(b, sought, members);
-    if is_all { b.is_zero(lanes) } else { b.is_nonzero(lanes) }
 }

@@ -1,6 +1,6 @@
 //! Rewrites one load, store or atomic op into accesses of whole, aligned words.
 
-use kopt_dialects::arith::{IntBinary, IntPredicate};
+use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, vector};
@@ -9,6 +9,7 @@ use kopt_ir::{Body, Builder, Mapping, Op, Type, Value, Values};
 
 use super::arrays::Array;
 use super::origins::Areas;
+use crate::legalize::combine;
 
 /// What an access does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,9 +70,7 @@ impl Access {
     pub(super) fn is_legal(&self, ir: &Body) -> bool {
         let is_word = matches!(self.ty.scalar(ir).scalar_width(), Some(8 | 16 | 32 | 64));
         let is_known = match self.kind {
-            Kind::Update(kind) => {
-                matches!(kind, RmwKind::Exchange | RmwKind::AddF) || integer_update(kind).is_some()
-            }
+            Kind::Update(kind) => has_instruction(kind),
             _ => true,
         };
         is_word && is_known && !(self.is_atomic() && self.ty.lanes(ir).is_some())
@@ -201,8 +200,7 @@ impl Access {
     /// What the access leaves in memory that held `old`.
     fn updated(&self, b: &mut Builder, old: Value, values: &[Value]) -> Value {
         match self.kind {
-            Kind::Update(RmwKind::AddF) => b.addf(old, values[0]),
-            Kind::Update(kind) => integer_update(kind).map_or(values[0], |op| op.build(b, old, values[0])),
+            Kind::Update(kind) => combine(b, kind, old, values[0]),
             Kind::CompareAndSwap => {
                 let is_expected = same_bits(b, old, values[0]);
                 b.select(is_expected, values[1], old)
@@ -298,19 +296,10 @@ impl Place<'_> {
     }
 }
 
-fn integer_update(kind: RmwKind) -> Option<IntBinary> {
-    Some(match kind {
-        RmwKind::Add => IntBinary::AddI,
-        RmwKind::Sub => IntBinary::SubI,
-        RmwKind::And => IntBinary::AndI,
-        RmwKind::Or => IntBinary::OrI,
-        RmwKind::Xor => IntBinary::XOrI,
-        RmwKind::MaxS => IntBinary::MaxSI,
-        RmwKind::MinS => IntBinary::MinSI,
-        RmwKind::MaxU => IntBinary::MaxUI,
-        RmwKind::MinU => IntBinary::MinUI,
-        _ => return None,
-    })
+/// Whether SPIR-V has an atomic instruction for `kind`.
+fn has_instruction(kind: RmwKind) -> bool {
+    use RmwKind::{Add, AddF, And, Exchange, MaxS, MaxU, MinS, MinU, Or, Sub, Xor};
+    matches!(kind, Exchange | Add | Sub | And | Or | Xor | MaxS | MinS | MaxU | MinU | AddF)
 }
 
 fn bytes(scalar: Type) -> u64 {

@@ -8,11 +8,11 @@ use kopt_dialects::memref::{self, Extent, Extents};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::smallvec::{SmallVec, smallvec};
 use kopt_ir::{
-    AttrKind, Builder, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values,
+    AttrKind, Body, Builder, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values,
 };
 
 /// How many dimensions a memref of unknown rank has room for.
-pub(super) const MAX_UNKNOWN_RANK: usize = 8;
+const MAX_UNKNOWN_RANK: usize = 8;
 
 /// No target has an access that needs more alignment, and `mem.new` gives no more.
 pub(super) const MAX_ALIGN: u64 = 16;
@@ -74,6 +74,17 @@ pub(super) fn check_type(cx: &Context, ty: Type, loc: Loc) -> Result<()> {
     };
     Err(Diagnostic::error(loc, format!("'{}' is not supported: {problem}", ty.display(cx)))
         .with_code("legalize"))
+}
+
+/// Refuses `cast` if it is between an unknown rank and one that a descriptor has no room for.
+pub(super) fn check_cast(ir: &Body, cast: memref::Cast) -> Result<()> {
+    let sides = [cast.source(ir), cast.result(ir)];
+    if sides.iter().any(|&side| memref::type_of(ir, side).shape.is_none())
+        && sides.iter().any(|&side| memref::shape_of(ir, side).len() > MAX_UNKNOWN_RANK)
+    {
+        return Err(ir.error(cast, format!("hides a rank above {MAX_UNKNOWN_RANK}, which is the limit")));
+    }
+    Ok(())
 }
 
 /// The `i64` that `extent` is.

@@ -13,7 +13,7 @@ use kopt_ir::rewrite::{Conversion, Converter, convert};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Attr, Body, Builder, Context, Op, Result, SymbolTable, Type, Types, Value, Values, pass};
 
-use self::descriptor::{Field, check_type, fields, space_of};
+use self::descriptor::{Field, check_cast, check_type, fields, space_of};
 use self::storage::Globals;
 use super::values::all_types;
 
@@ -123,6 +123,9 @@ impl Conversion for Lowering<'_> {
     }
 
     fn convert_op(&mut self, op: Op, c: &mut Converter) -> Result<bool> {
+        if let Some(cast) = c.cast(op) {
+            check_cast(c, cast)?;
+        }
         if let Some(results) = access::lower(c, op)? {
             c.replace(op, &results);
         } else if let Some(view) = self.storage(c, op)?.or_else(|| views::derived(c, op)) {

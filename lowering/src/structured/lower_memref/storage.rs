@@ -7,9 +7,7 @@ use kopt_ir::rewrite::Converter;
 use kopt_ir::{Attr, AttrKind, Body, Builder, Ident, Op, Result, Traits, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::descriptor::{
-    Descriptor, MAX_UNKNOWN_RANK, add, check_type, multiply, of_indices, size_and_align, space_of, value,
-};
+use super::descriptor::{Descriptor, add, check_type, multiply, of_indices, size_and_align, space_of, value};
 use super::{Lowering, Shared};
 
 /// The most bytes in a buffer that is not on the heap.
@@ -107,13 +105,6 @@ fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
 impl Lowering<'_> {
     /// The result of `op`, if that is memory which no operand refers to.
     pub(super) fn storage(&mut self, c: &mut Converter, op: Op) -> Result<Option<Descriptor>> {
-        if let Some(cast) = c.cast::<memref::Cast>(op)
-            && let sides = [cast.source(c), cast.result(c)]
-            && sides.iter().any(|&side| type_of(c, side).shape.is_none())
-            && sides.iter().any(|&side| shape_of(c, side).len() > MAX_UNKNOWN_RANK)
-        {
-            return Err(c.error(op, format!("hides a rank above {MAX_UNKNOWN_RANK}, which is the limit")));
-        }
         if let Some(op) = c.cast(op) {
             return Ok(Some(reallocate(c, op)));
         }
