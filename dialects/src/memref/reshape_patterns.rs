@@ -17,12 +17,7 @@ impl Fold for CollapseShape {
         let undone = ir
             .def::<ExpandShape>(self.source(ir))
             .filter(|split| split.reassociation(ir) == self.reassociation(ir));
-        let candidates = [Some(self.source(ir)), undone.map(|split| split.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
+        fold_reshape(ir, *self, undone.map(|split| split.source(ir)))
     }
 }
 
@@ -36,13 +31,14 @@ impl Fold for ExpandShape {
             merge.reassociation(ir) == self.reassociation(ir)
                 && groups(ir, self.reassociation(ir)).iter().all(is_forced)
         });
-        let candidates = [Some(self.source(ir)), undone.map(|merge| merge.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
+        fold_reshape(ir, *self, undone.map(|merge| merge.source(ir)))
     }
+}
+
+/// The source of `op`, or else the `original` of a reshape that it undoes, if that has the type of its result.
+fn fold_reshape(ir: &Body, op: Op, original: Option<Value>) -> Option<Folded> {
+    let mut candidates = [ir.operands(op)[0]].into_iter().chain(original);
+    candidates.find(|&value| ir.ty(value) == ir.ty(ir.result(op))).map(Folded::from)
 }
 
 impl Canonicalize for CollapseShape {

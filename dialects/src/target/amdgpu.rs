@@ -1,7 +1,7 @@
 //! The facts of the `amdgpu` target.
 
 use super::Feature;
-use super::chip::{Chip, llvm_features};
+use super::chip::{Chip, gpu_features};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "gfx90a";
@@ -22,14 +22,6 @@ pub(super) fn chip(name: &str) -> Result<Chip, String> {
         _ if WAVE32.contains(&name) => &[32],
         _ => return Err(format!("there are {}", [WAVE64, WAVE32].concat().join(", "))),
     };
-    let features = llvm_features(&[
-        Feature::F16,
-        Feature::FusedFma,
-        Feature::ApproxTranscendentals,
-        Feature::AtomicF32Add,
-        Feature::AtomicF64Add,
-        Feature::AtomicWrap,
-        Feature::AtomicOrderings,
-    ]);
+    let features = gpu_features().with(Feature::AtomicOrderings, true);
     Ok(Chip { features, subgroup_sizes })
 }

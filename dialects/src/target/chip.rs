@@ -38,3 +38,9 @@ pub(super) fn llvm_features(more: &[Feature]) -> Features {
     ];
     Features::of(&common.concat())
 }
+
+/// What every GPU has that goes through LLVM.
+pub(super) fn gpu_features() -> Features {
+    use Feature::*;
+    llvm_features(&[F16, FusedFma, ApproxTranscendentals, AtomicF32Add, AtomicF64Add, AtomicWrap])
+}

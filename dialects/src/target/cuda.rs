@@ -1,7 +1,7 @@
 //! The facts of the `cuda` target.
 
 use super::Feature;
-use super::chip::{Chip, llvm_features};
+use super::chip::{Chip, gpu_features};
 
 /// The chip that is meant when none is named.
 pub(super) const DEFAULT_CHIP: &str = "sm_90";
@@ -21,13 +21,5 @@ pub(super) fn chip(name: &str) -> Result<Chip, String> {
     let number = number
         .ok_or_else(|| format!("there are {}", CHIPS.map(|number| format!("sm_{number}")).join(", ")))?;
     // Not `AtomicOrderings`: LLVM drops those of a read-modify-write.
-    let features = llvm_features(&[
-        Feature::F16,
-        Feature::FusedFma,
-        Feature::ApproxTranscendentals,
-        Feature::AtomicF32Add,
-        Feature::AtomicF64Add,
-        Feature::AtomicWrap,
-    ]);
-    Ok(Chip { features: features.with(Feature::BF16, number >= 90), subgroup_sizes: &[32] })
+    Ok(Chip { features: gpu_features().with(Feature::BF16, number >= 90), subgroup_sizes: &[32] })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-/// Work that may crash or hang through no fault of kopt's, or none of it.
+/// A kind of work. All but `Compiling` run foreign code, which may crash or hang through no fault of kopt's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Activity {
     Compiling,
@@ -12,7 +12,7 @@ pub(crate) enum Activity {
     Kernel,
 }
 
-/// Set only by the tools, in their child process.
+/// Hears that an activity starts (`true`) or ends. Only the tools set it, in their child process.
 pub(crate) static LISTENER: OnceLock<fn(Activity, bool)> = OnceLock::new();
 
 impl Activity {

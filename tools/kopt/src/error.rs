@@ -34,7 +34,9 @@ impl Error {
 
     /// Adds what to try to the last message.
     pub(crate) fn with_help(mut self, help: Option<String>) -> Self {
-        self.messages.last_mut().into_iter().for_each(|message| message.help.clone_from(&help));
+        if let Some(message) = self.messages.last_mut() {
+            message.help = help;
+        }
         self
     }
 

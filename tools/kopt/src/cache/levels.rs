@@ -56,7 +56,9 @@ impl Compiler {
             }
             let mut compilation = self.start(options.clone());
             let entry = Entry { parts: work(&mut compilation)?, messages: compilation.take_messages() };
-            key.into_iter().for_each(|key| self.cache.put(key, entry.encode()));
+            if let Some(key) = key {
+                self.cache.put(key, entry.encode());
+            }
             Ok(entry)
         })
     }

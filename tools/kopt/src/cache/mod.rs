@@ -134,8 +134,8 @@ impl State {
         if self.bytes > limit {
             // Making a good deal of room at once keeps sorting rare.
             self.entries.sort_unstable_by(|_, (_, first), _, (_, second)| second.cmp(first));
-            while let Some((_, (oldest, _))) =
-                (self.bytes > limit / 4 * 3).then(|| self.entries.pop()).flatten()
+            while self.bytes > limit / 4 * 3
+                && let Some((_, (oldest, _))) = self.entries.pop()
             {
                 self.bytes -= cost(&oldest);
             }
