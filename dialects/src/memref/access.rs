@@ -182,7 +182,12 @@ impl Verify for AtomicRmw {
         let (kind, ty) = (self.kind(ir), ir.ty(self.value(ir)));
         let (fits, wanted) = match kind {
             AtomicKind::Assign => (ty.is_int() || ty.is_float(), "an integer or floating-point"),
-            _ if kind.keyword().ends_with('f') => (ty.is_float(), "a floating-point"),
+            AtomicKind::AddF
+            | AtomicKind::MulF
+            | AtomicKind::MaximumF
+            | AtomicKind::MinimumF
+            | AtomicKind::MaxNumF
+            | AtomicKind::MinNumF => (ty.is_float(), "a floating-point"),
             _ => (ty.is_int(), "an integer"),
         };
         if fits {

@@ -152,23 +152,21 @@ impl Fold for AssumeAlignment {
     }
 }
 
-/// The source of the cast `op`, or that of a cast like it before, if it has the wanted type.
-fn fold_cast(ir: &Body, op: Op) -> Option<Folded> {
-    let source = ir.operands(op)[0];
-    let earlier = ir.defining_op(source).filter(|&earlier| ir.name(earlier) == ir.name(op));
-    let mut candidates = [source].into_iter().chain(earlier.map(|earlier| ir.operands(earlier)[0]));
+/// The source of the view `op`, or else the `original` of a view that it undoes, if that has the type of its result.
+pub(super) fn fold_view(ir: &Body, op: Op, original: Option<Value>) -> Option<Folded> {
+    let mut candidates = [ir.operands(op)[0]].into_iter().chain(original);
     candidates.find(|&value| ir.ty(value) == ir.ty(ir.result(op))).map(Folded::from)
 }
 
 impl Fold for Cast {
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        fold_cast(ir, *self)
+        fold_view(ir, *self, ir.def::<Self>(self.source(ir)).map(|first| first.source(ir)))
     }
 }
 
 impl Fold for MemorySpaceCast {
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        fold_cast(ir, *self)
+        fold_view(ir, *self, ir.def::<Self>(self.source(ir)).map(|first| first.source(ir)))
     }
 }
 

@@ -7,7 +7,7 @@ use kopt_ir::{
     Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape, Type, Value,
 };
 
-use super::patterns::{before_forgetting, sharpen_result};
+use super::patterns::{before_forgetting, fold_view, sharpen_result};
 use super::{CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants};
 
 type Groups = Vec<Range<usize>>;
@@ -17,7 +17,7 @@ impl Fold for CollapseShape {
         let undone = ir
             .def::<ExpandShape>(self.source(ir))
             .filter(|split| split.reassociation(ir) == self.reassociation(ir));
-        fold_reshape(ir, *self, undone.map(|split| split.source(ir)))
+        fold_view(ir, *self, undone.map(|split| split.source(ir)))
     }
 }
 
@@ -31,14 +31,8 @@ impl Fold for ExpandShape {
             merge.reassociation(ir) == self.reassociation(ir)
                 && groups(ir, self.reassociation(ir)).iter().all(is_forced)
         });
-        fold_reshape(ir, *self, undone.map(|merge| merge.source(ir)))
+        fold_view(ir, *self, undone.map(|merge| merge.source(ir)))
     }
-}
-
-/// The source of `op`, or else the `original` of a reshape that it undoes, if that has the type of its result.
-fn fold_reshape(ir: &Body, op: Op, original: Option<Value>) -> Option<Folded> {
-    let mut candidates = [ir.operands(op)[0]].into_iter().chain(original);
-    candidates.find(|&value| ir.ty(value) == ir.ty(ir.result(op))).map(Folded::from)
 }
 
 impl Canonicalize for CollapseShape {

@@ -1,7 +1,7 @@
 //! Giving a buffer another size, shape or order of dimensions.
 
 use kopt_ir::accept::{AnyMemRef, Index, MemRef};
-use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax};
+use kopt_ir::text::{NameHints, Syntax};
 use kopt_ir::{AffineExpr, Attr, AttrKind, Body, DYNAMIC, Fold, OpDef, Result, Shape, Type, Verify, op, ops};
 
 use super::{expect_extents, may_equal, shape_of, strided, type_of, verify_alignment};
@@ -59,36 +59,6 @@ impl Verify for Transpose {
     }
 }
 
-impl NameHints for Transpose {
-    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
-        hints.name(self.result(ir), "transpose");
-    }
-}
-
-impl Syntax for Transpose {
-    fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
-        let source = p.operand()?;
-        op.set::<Attr>("permutation", Attr::new(p.cx(), AttrKind::AffineMap(p.affine_map()?)));
-        p.attr_dict(op)?;
-        let ty = p.enclosed(":", "to", Parser::ty)?;
-        op.add_operands("source", &[p.resolve(source, ty)?]);
-        p.ty().map(|ty| op.results.push(ty))
-    }
-
-    fn print(self, ir: &Body, p: &mut Printer) {
-        p.text(" ");
-        p.value(self.source(ir));
-        if let AttrKind::AffineMap(map) = self.permutation(ir).kind(ir) {
-            p.display(format_args!(" {map}"));
-        }
-        p.attr_dict(ir, self, &["permutation"]);
-        for (before, value) in [(" : ", self.source(ir)), (" to ", self.result(ir))] {
-            p.text(before);
-            p.ty(ir.ty(value));
-        }
-    }
-}
-
 /// A view of a contiguous buffer with the sizes that another buffer holds.
 ///
 /// ```mlir
@@ -128,12 +98,6 @@ impl Verify for Reshape {
             _ => "shape operand should have one dimension",
         };
         Err(ir.error(self, problem))
-    }
-}
-
-impl NameHints for Reshape {
-    fn name_hints(&self, ir: &Body, hints: &mut Hints) {
-        hints.name(self.result(ir), "reshape");
     }
 }
 

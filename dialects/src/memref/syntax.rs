@@ -1,13 +1,14 @@
 //! The custom forms of the `memref` ops, and the names of their results.
 
 use kopt_ir::props::{I64Array, SymbolName};
+use kopt_ir::smallvec::SmallVec;
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Show, Syntax};
 use kopt_ir::{Attr, AttrKind, Body, DYNAMIC, Ident, Op, Result, Shape, TensorType, Type, TypeKind};
 
 use super::{
     Alloc, Alloca, AllocaScope, AssumeAlignment, Cast, CollapseShape, Dim, ExpandShape, Extent,
     ExtractAlignedPointerAsIndex, ExtractStridedMetadata, GenericAtomicRmw, Global, MemorySpaceCast,
-    ReinterpretCast, SubView, View, extents, offsets_sizes_strides,
+    ReinterpretCast, Reshape, SubView, Transpose, View, extents, offsets_sizes_strides,
 };
 use crate::scf::print_arrow_list;
 
@@ -25,6 +26,7 @@ result_names! {
     Alloc => "alloc", Alloca => "alloca", AssumeAlignment => "assume_align", Cast => "cast", Dim => "dim",
     CollapseShape => "collapse_shape", ExpandShape => "expand_shape", ExtractAlignedPointerAsIndex => "intptr",
     MemorySpaceCast => "memspacecast", ReinterpretCast => "reinterpret_cast", SubView => "subview", View => "view",
+    Reshape => "reshape", Transpose => "transpose",
 }
 
 impl NameHints for ExtractStridedMetadata {
@@ -85,11 +87,9 @@ fn print_view(ir: &Body, p: &mut Printer, op: Op, joint: &str, middle: impl FnOn
     p.text(" ");
     p.value(source);
     middle(p);
-    p.attr_dict(
-        ir,
-        op,
-        &["static_offsets", "static_sizes", "static_strides", "reassociation", "static_output_shape"],
-    );
+    let properties: SmallVec<[_; 3]> =
+        ir.op_def(op).properties.iter().map(|property| property.name).collect();
+    p.attr_dict(ir, op, &properties);
     p.text(" : ");
     p.ty(ir.ty(source));
     p.display(format_args!(" {joint} "));
@@ -146,6 +146,23 @@ impl Syntax for ExpandShape {
             p.text(" ");
             p.property(ir, self, "reassociation");
             print_extents(p, " output_shape ", &extents(self.static_output_shape(ir), self.output_shape(ir)));
+        });
+    }
+}
+
+impl Syntax for Transpose {
+    fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+        parse_view(p, op, "to", |p, op| {
+            op.set::<Attr>("permutation", Attr::new(p.cx(), AttrKind::AffineMap(p.affine_map()?)));
+            Ok(())
+        })
+    }
+
+    fn print(self, ir: &Body, p: &mut Printer) {
+        print_view(ir, p, *self, "to", |p| {
+            if let AttrKind::AffineMap(map) = self.permutation(ir).kind(ir) {
+                p.display(format_args!(" {map}"));
+            }
         });
     }
 }
