@@ -236,7 +236,8 @@ fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
         let bytes = multiply(c, count, Extent::Static(stride as i64));
         value(c, bytes)
     });
-    let (base, kept) = (mem::New::build(c, wanted), c.minui(had, wanted));
+    let asked = op.alignment(c).unwrap_or(1);
+    let (base, kept) = (aligned_object(c, wanted, asked), c.minui(had, wanted));
     mem::Copy::build(c, old.base, base, kept, align, false);
     Descriptor::dense(c, base, sizes)
 }
