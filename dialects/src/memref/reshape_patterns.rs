@@ -7,7 +7,7 @@ use kopt_ir::{
     Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape, Type, Value,
 };
 
-use super::patterns::{before_forgetting, sharpen_result};
+use super::patterns::{before_forgetting, fold_view, sharpen_result};
 use super::{CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants};
 
 type Groups = Vec<Range<usize>>;
@@ -17,12 +17,7 @@ impl Fold for CollapseShape {
         let undone = ir
             .def::<ExpandShape>(self.source(ir))
             .filter(|split| split.reassociation(ir) == self.reassociation(ir));
-        let candidates = [Some(self.source(ir)), undone.map(|split| split.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
+        fold_view(ir, *self, undone.map(|split| split.source(ir)))
     }
 }
 
@@ -36,12 +31,7 @@ impl Fold for ExpandShape {
             merge.reassociation(ir) == self.reassociation(ir)
                 && groups(ir, self.reassociation(ir)).iter().all(is_forced)
         });
-        let candidates = [Some(self.source(ir)), undone.map(|merge| merge.source(ir))];
-        candidates
-            .into_iter()
-            .flatten()
-            .find(|&value| ir.ty(value) == ir.ty(self.result(ir)))
-            .map(Folded::from)
+        fold_view(ir, *self, undone.map(|merge| merge.source(ir)))
     }
 }
 

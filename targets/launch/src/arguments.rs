@@ -28,6 +28,7 @@ impl LaunchFile {
     /// What each of `kernels` may assume if it runs only as this file says; `None` for one that it does not
     /// launch. Only the names, the parameters as written and the required sizes of the kernels are read.
     pub fn assumptions(&self, kernels: &[Kernel]) -> Result<Vec<Option<Assumptions>>> {
+        self.validate()?;
         let mut all = vec![None; kernels.len()];
         let kernels: Vec<_> = kernels.iter().collect();
         for launch in &self.launches {
@@ -287,31 +288,5 @@ impl SpecializedLaunch {
         };
         bytes.resize(slot.size as usize, 0);
         bytes
-    }
-}
-
-impl std::fmt::Display for Param {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Pointer => f.write_str("a buffer"),
-            Self::Scalar(scalar) => write!(f, "a number of type {scalar}"),
-            Self::ByValue { size, .. } => write!(f, "a struct of {size} bytes"),
-            Self::MemRef(MemRef { element, lanes, shape, strides, offset }) => {
-                fn spell<T: ToString>(number: &Option<T>) -> String {
-                    number.as_ref().map_or("?".to_owned(), T::to_string)
-                }
-                f.write_str("a buffer for memref<")?;
-                shape.iter().try_for_each(|dim| write!(f, "{}x", spell(dim)))?;
-                match lanes {
-                    1 => write!(f, "{element}")?,
-                    _ => write!(f, "vector<{lanes}x{element}>")?,
-                }
-                if !strides.is_empty() {
-                    let strides: Vec<_> = strides.iter().map(spell).collect();
-                    write!(f, ", strided<[{}], offset: {}>", strides.join(", "), spell(offset))?;
-                }
-                f.write_str(">")
-            }
-        }
     }
 }
