@@ -1,11 +1,11 @@
 //! The passes that take kopt's IR from one level to the next.
 
-pub mod host;
+mod host;
 mod idioms;
-pub mod legalize;
-pub mod runtime;
+mod legalize;
+mod runtime;
 pub mod shader;
-pub mod structured;
+mod structured;
 
 use kopt_ir::Registry;
 
