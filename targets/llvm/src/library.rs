@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use libloading::os::unix;
+
 /// The oldest major version whose IR and C API we speak.
 const OLDEST: u32 = 22;
 /// The major versions looked for on the system: the tested ones first, then newer ones.
@@ -35,6 +37,7 @@ pub(crate) type Ref = *mut c_void;
 
 /// Why LLVM did not do what it was asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LlvmError {
     /// No usable libLLVM was found. The text says what to install.
     Unavailable(String),
@@ -57,6 +60,7 @@ impl std::error::Error for LlvmError {}
 
 /// Which libLLVM is in use.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LlvmInfo {
     /// Major, minor and patch version.
     pub version: [u32; 3],
@@ -121,7 +125,7 @@ macro_rules! llvm_functions {
 
 /// The open libLLVM.
 pub(crate) struct Library {
-    handle: libloading::Library,
+    handle: unix::Library,
     version: [u32; 3],
     /// The name that it was opened by.
     name: PathBuf,
@@ -155,7 +159,8 @@ impl Library {
     fn open(path: &Path) -> Result<Self, String> {
         type GetVersion = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
         // SAFETY: loading runs the initializers of a library that the user installed or named.
-        let handle = unsafe { libloading::Library::new(path) }.map_err(|error| error.to_string())?;
+        let handle =
+            unsafe { unix::Library::open(Some(path), binding()) }.map_err(|error| error.to_string())?;
         // SAFETY: this is the signature of `LLVMGetVersion`.
         let get_version = *unsafe { handle.get::<GetVersion>(b"LLVMGetVersion") }
             .map_err(|_| format!("{} is not libLLVM {OLDEST} or later", path.display()))?;
@@ -190,6 +195,24 @@ impl Library {
         }
         Ok(())
     }
+}
+
+/// How the library's references are bound. A driver may have put another LLVM among the global symbols, as PoCL
+/// does, and then ours must prefer its own. That is not done where `malloc` has been replaced, since
+/// LLVM would pass what the replacement made to the C library's `free`.
+fn binding() -> c_int {
+    let usual = unix::RTLD_LAZY | unix::RTLD_LOCAL;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: the addresses are only compared.
+        let global = |name: &CStr| unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
+        if !global(c"LLVMContextCreate").is_null()
+            && file_holding(global(c"malloc")) == file_holding(global(c"gnu_get_libc_version"))
+        {
+            return usual | libc::RTLD_DEEPBIND;
+        }
+    }
+    usual
 }
 
 fn find() -> Result<Library, String> {
