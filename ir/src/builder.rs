@@ -52,7 +52,12 @@ impl<'a> Builder<'a> {
     pub fn build(&mut self, state: OpState) -> Op {
         let op = if state.def.traits.contains(Traits::ISOLATED) {
             let root = OpState { operands: &[], results: &[], ..state };
-            self.ir.adopt_with(Body::new(self.ir, root), state.operands, state.segments, state.results)
+            self.ir.adopt_with(
+                Box::new(Body::new(self.ir, root)),
+                state.operands,
+                state.segments,
+                state.results,
+            )
         } else {
             self.ir.create(state)
         };
@@ -97,9 +102,13 @@ impl<'a> Builder<'a> {
     pub fn fold(&mut self, op: Op) -> Option<Values> {
         let def = self.op_def(op);
         let fold = def.fold?;
-        let constants: SmallVec<[_; 4]> =
-            self.operands(op).iter().map(|&value| self.constant(value)).collect();
-        let folded = fold(op, self, &constants)?;
+        let folded = match *self.operands(op) {
+            [input] => fold(op, self, &[self.constant(input)]),
+            [lhs, rhs] => fold(op, self, &[self.constant(lhs), self.constant(rhs)]),
+            ref all => {
+                fold(op, self, &all.iter().map(|&value| self.constant(value)).collect::<SmallVec<[_; 4]>>())
+            }
+        }?;
         let results = self.results(op);
         let value = |(known, result): (Known, Value)| match known {
             // In a graph region or in unreachable code, an op can be its own operand.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::interner::Interner;
+use crate::location::CallSites;
 use crate::source::Sources;
 use crate::{AttrKind, LocKind, Registry, TypeKind};
 
@@ -20,6 +21,7 @@ pub(crate) struct Tables {
     pub types: Interner<TypeKind>,
     pub attrs: Interner<AttrKind>,
     pub locs: Interner<LocKind>,
+    pub call_sites: CallSites,
     pub sources: Sources,
     pub threading: AtomicBool,
 }
@@ -33,6 +35,7 @@ impl Context {
             types: Interner::default(),
             attrs: Interner::default(),
             locs: Interner::default(),
+            call_sites: CallSites::default(),
             sources: Sources::default(),
             threading: AtomicBool::new(true),
         }))

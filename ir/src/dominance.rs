@@ -140,17 +140,7 @@ impl Dominance {
     }
 
     /// Whether `user` may use `value`. In unreachable code and in graph regions, order does not matter.
-    #[inline]
     pub fn is_available(&self, ir: &Body, value: Value, user: Op) -> bool {
-        let precedes = |op| {
-            ir.parent_block(user).is_some_and(|block| ir.parent_block(op) == Some(block))
-                && ir.is_before(op, user)
-        };
-        // The commonest case needs no search for the block. An erased op is in none, or has the last number.
-        ir.defining_op(value).is_some_and(precedes) || self.reaches(ir, value, user)
-    }
-
-    fn reaches(&self, ir: &Body, value: Value, user: Op) -> bool {
         let (home, definition) = match ir.origin(value) {
             Def::Result(op, _) => (ir.parent_block(op).filter(|_| !ir.is_erased(op)), Some(op)),
             Def::Arg(block, _) => (Some(block), None),

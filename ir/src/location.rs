@@ -5,6 +5,9 @@
 
 use std::borrow::Cow;
 
+mod call_sites;
+
+pub(crate) use self::call_sites::CallSites;
 use crate::{Attr, AttrKind, Context, Ident};
 
 /// A location. The parser's are byte offsets, turned into lines only when someone asks.
@@ -55,6 +58,7 @@ pub struct Frame {
 
 impl Loc {
     pub(crate) const FIRST_INTERNED: u32 = 1 << 31;
+    const FIRST_CALL_SITE: u32 = 5 << 29;
 
     /// No location.
     pub const UNKNOWN: Self = Self(u32::MAX);
@@ -63,6 +67,9 @@ impl Loc {
     pub fn new(cx: &Context, kind: LocKind) -> Self {
         match kind {
             LocKind::Unknown => Self::UNKNOWN,
+            LocKind::CallSite { callee, caller } => {
+                Self(Self::FIRST_CALL_SITE + cx.0.call_sites.intern(callee, caller))
+            }
             kind => Self(Self::FIRST_INTERNED + cx.0.locs.intern_value(kind)),
         }
     }
@@ -89,6 +96,10 @@ impl Loc {
     pub fn kind(self, cx: &Context) -> Cow<'_, LocKind> {
         match self.0 {
             u32::MAX => Cow::Owned(LocKind::Unknown),
+            Self::FIRST_CALL_SITE.. => {
+                let (callee, caller) = cx.0.call_sites.get(self.0 - Self::FIRST_CALL_SITE);
+                Cow::Owned(LocKind::CallSite { callee, caller })
+            }
             Self::FIRST_INTERNED.. => Cow::Borrowed(cx.0.locs.get(self.0 - Self::FIRST_INTERNED)),
             _ => {
                 let source = cx.source_of(self);

@@ -1,6 +1,6 @@
 //! The texts that were parsed. Each has a range of one address space, so a position is one number.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::{Context, Ident, Loc};
 
@@ -17,7 +17,7 @@ pub(crate) struct Sources {
 /// A text that a context has parsed, kept for locations and for quoting in diagnostics.
 pub struct Source {
     name: Ident,
-    text: Arc<Vec<u8>>,
+    pub(crate) text: String,
     start: u32,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -30,7 +30,7 @@ impl Source {
 
     /// The whole text.
     pub fn text(&self) -> &[u8] {
-        &self.text
+        self.text.as_bytes()
     }
 
     /// The location of the byte at `offset`, which may be the end of the text.
@@ -41,7 +41,9 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr::memchr_iter(b'\n', self.text()).map(|at| at as u32 + 1))
+                .collect()
         })
     }
 
@@ -55,15 +57,15 @@ impl Source {
     /// The text of line `number`, from 1, without its ending.
     pub fn line(&self, number: u32) -> Option<&[u8]> {
         let start = *self.line_starts().get((number as usize).checked_sub(1)?)? as usize;
-        let line = self.text[start..].split(|&byte| byte == b'\n').next()?;
+        let line = self.text()[start..].split(|&byte| byte == b'\n').next()?;
         Some(line.strip_suffix(b"\r").unwrap_or(line))
     }
 }
 
 impl Context {
     /// Keeps `text` under `name`, unless that would pass [`MAX_SOURCE_BYTES`].
-    pub(crate) fn add_source(&self, name: &str, text: impl Into<Arc<Vec<u8>>>) -> Option<&Source> {
-        let (sources, text) = (&self.0.sources, text.into());
+    pub(crate) fn add_source(&self, name: &str, text: String) -> Option<&Source> {
+        let sources = &self.0.sources;
         let mut end = sources.end.lock().unwrap_or_else(PoisonError::into_inner);
         let start = *end;
         *end = Some(start as usize + text.len() + 1).filter(|&end| end <= MAX_SOURCE_BYTES)? as u32;

@@ -42,10 +42,13 @@ impl SymbolTable {
         module: &Body,
         roots: impl IntoIterator<Item = Op>,
     ) -> IndexSet<Op, FxBuildHasher> {
-        let (mut reached, mut done) = (IndexSet::from_iter(roots), 0);
-        while let Some(&op) = reached.get_index(done) {
-            reached.extend(module.references(op).into_iter().filter_map(|name| self.get(name)));
-            done += 1;
+        let (mut reached, mut done) = (IndexSet::<Op, _>::from_iter(roots), 0);
+        while done < reached.len() {
+            let level: Vec<Op> = reached.as_slice()[done..].iter().copied().collect();
+            let size = level.iter().filter_map(|&op| module.body(op)).map(Body::size).sum();
+            done = reached.len();
+            let names = module.map_parallel(level, size, |op| module.references(op));
+            reached.extend(names.into_iter().flatten().filter_map(|name| self.get(name)));
         }
         reached
     }
@@ -122,7 +125,7 @@ impl Body {
     }
 
     /// The attributes of `op`: the properties that are attributes, then the dictionary of the others.
-    pub(crate) fn all_attrs(&self, op: Op) -> impl Iterator<Item = Attr> + '_ {
+    pub(crate) fn all_attrs(&self, op: Op) -> impl DoubleEndedIterator<Item = Attr> + '_ {
         let properties = self.op_def(op).properties.iter().zip(self.properties(op));
         properties
             .filter(|(def, _)| def.kind.is_attr())
@@ -131,8 +134,17 @@ impl Body {
     }
 
     /// Calls `visit` with each symbol reference in the attributes of `op` itself.
+    #[inline]
     pub fn for_each_reference(&self, op: Op, mut visit: impl FnMut(&[Ident])) {
-        let mut pending: smallvec::SmallVec<[Attr; 8]> = self.all_attrs(op).collect();
+        for attr in self.all_attrs(op).rev() {
+            if !matches!(attr.kind(self), AttrKind::Int(..) | AttrKind::Float(..)) {
+                self.for_each_reference_in(attr, &mut visit);
+            }
+        }
+    }
+
+    fn for_each_reference_in(&self, attr: Attr, visit: &mut dyn FnMut(&[Ident])) {
+        let mut pending = smallvec::SmallVec::<[Attr; 8]>::from_slice(&[attr]);
         while let Some(attr) = pending.pop() {
             match attr.kind(self) {
                 AttrKind::Symbol(path) => visit(path),

@@ -329,6 +329,10 @@ impl Type {
     /// What an elementwise op works on: the element of a vector or tensor, or else the type itself.
     #[inline]
     pub fn scalar(self, cx: &Context) -> Type {
+        if self.0 & TAG == 0 { self.scalar_of_interned(cx) } else { self }
+    }
+
+    fn scalar_of_interned(self, cx: &Context) -> Type {
         match self.kind(cx) {
             TypeKind::Vector(VectorType { element, .. }) | TypeKind::Tensor(TensorType { element, .. }) => {
                 *element

@@ -12,12 +12,27 @@ pub(crate) fn expand(decl: &Decl) -> TokenStream {
     quote!(#(#getters)* #(#setters)*)
 }
 
+/// The values of an operand or result field of `op` in `ir`, as a slice.
+pub(crate) fn values_of(field: &Field) -> TokenStream {
+    let index = field.index;
+    match field.kind {
+        Kind::Operand => quote!(ir.operand_group(op, #index)),
+        _ => quote!(&ir.result_group(op, #index).to_vec()),
+    }
+}
+
 fn getter(decl: &Decl, field: &Field) -> TokenStream {
     let Field { ident, index, docs, .. } = field;
     let has_fixed_position = decl.of_kind(field.kind).take(index + 1).all(|other| other.arity == Arity::One);
     let (value, property) = (quote!(::kopt_ir::Value), property_trait(field));
-    let (operands, results) =
-        (quote!(ir.operand_group(self.0, #index)), quote!(ir.result_group(self.0, #index)));
+    let takes_rest =
+        field.arity != Arity::One && !decl.has_segments() && decl.of_kind(Kind::Successor).next().is_none();
+    let others = decl.of_kind(field.kind).count() - 1;
+    let operands = match takes_rest {
+        true => quote!(ir.operands(self.0)[#index..].split_at(ir.operands(self.0).len() - #others).0),
+        false => quote!(ir.operand_group(self.0, #index)),
+    };
+    let results = quote!(ir.result_group(self.0, #index));
     let (ty, body) = match (field.kind, field.arity) {
         (Kind::Operand, _) if has_fixed_position => (value, quote!(ir.operands(self.0)[#index])),
         (Kind::Operand, Arity::One) => (value, quote!(#operands[0])),

@@ -5,6 +5,7 @@ use quote::quote;
 
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
 use crate::table::{constraint, default_word, property_trait};
+use crate::types::rule_name;
 
 pub(crate) fn expand(decl: &Decl) -> TokenStream {
     let (names, types): (Vec<_>, Vec<_>) =
@@ -151,9 +152,9 @@ fn type_of(decl: &Decl, field: &Field) -> TokenStream {
         (Kind::Operand, _) => quote!(builder.ty(#ident)),
         (Kind::Property, _) => quote!(#ident.ty(builder).expect("a typed attribute")),
         (_, Rule::Same(source)) if is_inferred(field) => other(source),
-        (_, Rule::From(source, function)) if is_inferred(field) => {
-            let source = other(source);
-            quote!((#function as fn(&::kopt_ir::Context, ::kopt_ir::Type) -> Option<::kopt_ir::Type>)(builder, #source).expect(#unfit))
+        (_, Rule::From(source, _)) if is_inferred(field) => {
+            let (source, derive) = (other(source), rule_name(field));
+            quote!(Self::#derive(builder, #source).expect(#unfit))
         }
         (_, Rule::Fixed) if is_inferred(field) => {
             let constraint = constraint(field);

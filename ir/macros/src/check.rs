@@ -3,7 +3,7 @@
 
 use syn::{Error, Result};
 
-use crate::decl::{Arity, Decl, Field, Kind, Rule};
+use crate::decl::{Arity, Decl, Field, Kind};
 
 /// The names that the generated methods and their variables take.
 const RESERVED: [&str; 3] = ["build", "builder", "create"];
@@ -54,7 +54,7 @@ fn field_problem(decl: &Decl, field: &Field, earlier: &[Field]) -> Option<String
 fn check_rule(decl: &Decl, field: &Field) -> Result<()> {
     let mut current = field;
     for _ in &decl.fields {
-        let (Rule::Same(other) | Rule::From(other, _)) = &current.rule else { return Ok(()) };
+        let Some(other) = current.rule.source() else { return Ok(()) };
         current = decl.field(other)?;
         if current.arity != Arity::One || matches!(current.kind, Kind::Region | Kind::Successor) {
             return Err(Error::new(

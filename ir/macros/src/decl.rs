@@ -58,6 +58,16 @@ pub(crate) enum Rule {
     From(Ident, Box<Expr>),
 }
 
+impl Rule {
+    /// The field from whose type this one's follows.
+    pub(crate) fn source(&self) -> Option<&Ident> {
+        match self {
+            Self::Same(source) | Self::From(source, _) => Some(source),
+            Self::Free | Self::Fixed => None,
+        }
+    }
+}
+
 const FIELD_TYPES: [(&str, Kind, Arity); 11] = [
     ("Operand", Kind::Operand, Arity::One),
     ("OptionalOperand", Kind::Operand, Arity::Optional),
@@ -144,6 +154,11 @@ impl Decl {
         self.fields.iter().filter(move |field| field.kind == kind)
     }
 
+    /// The operands, then the results.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Field> {
+        self.of_kind(Kind::Operand).chain(self.of_kind(Kind::Result))
+    }
+
     pub(crate) fn field(&self, ident: &Ident) -> Result<&Field> {
         let found = self.fields.iter().find(|field| field.ident == *ident);
         found.ok_or_else(|| Error::new(ident.span(), format!("`{}` has no field `{ident}`", self.ident)))
@@ -153,8 +168,9 @@ impl Decl {
         self.traits.iter().any(|ident| ident == name)
     }
 
-    pub(crate) fn implements(&self, name: &str) -> bool {
-        self.implements.iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    /// The path by which `#[implements]` lists the trait `name`.
+    pub(crate) fn implemented(&self, name: &str) -> Option<&Path> {
+        self.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name))
     }
 
     pub(crate) fn has_segments(&self) -> bool {
@@ -162,7 +178,28 @@ impl Decl {
     }
 }
 
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.ident == other.ident
+    }
+}
+
 impl Field {
+    /// What an operand or result field is called in messages.
+    pub(crate) fn role(&self) -> &'static str {
+        if self.kind == Kind::Operand { "operand" } else { "result" }
+    }
+
+    /// A name for it in generated code, which no choice of the user's can clash with.
+    pub(crate) fn label(&self) -> String {
+        format!("{}_{}", self.role(), self.index)
+    }
+
+    /// Whether it is a unit attribute, which has no text of its own.
+    pub(crate) fn is_unit(&self) -> bool {
+        self.kind == Kind::Property && matches!(&self.param, Some(Type::Path(ty)) if ty.path.is_ident("bool"))
+    }
+
     fn parse(field: &syn::Field) -> Result<Self> {
         let unknown = || {
             let names: Vec<_> = FIELD_TYPES.iter().map(|&(name, ..)| name).collect();

@@ -7,6 +7,7 @@ mod decl;
 mod format;
 mod pass;
 mod table;
+mod types;
 
 use proc_macro::TokenStream;
 use quote::quote;

@@ -4,30 +4,32 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Ident, Result};
 
-use crate::decl::{Arity, Decl, Field, Kind, Rule};
-use crate::{doc_text, format};
+use crate::decl::{Arity, Decl, Field, Kind};
+use crate::{doc_text, format, types};
 
 /// The traits that have a slot of their own in an `OpDef`.
-const HOOKS: [&str; 4] = ["Verify", "Fold", "Canonicalize", "Syntax"];
+const HOOKS: [&str; 6] = ["Verify", "VerifySymbols", "Fold", "Canonicalize", "Syntax", "NameHints"];
 
 pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
     let Decl { name, ident, vis, docs, traits, parents, families, .. } = decl;
     let doc = doc_text(docs);
-    let values = |kind| decl.of_kind(kind).map(|field| value(decl, field)).collect::<Result<Vec<_>>>();
-    let (operands, results) = (values(Kind::Operand)?, values(Kind::Result)?);
+    let (operands, results) = (decl.of_kind(Kind::Operand).map(value), decl.of_kind(Kind::Result).map(value));
     let properties = decl.of_kind(Kind::Property).map(property);
     let (regions, successors) =
         (decl.of_kind(Kind::Region).map(part), decl.of_kind(Kind::Successor).map(part));
     let (effects, has_segments, syntax) = (op_effects(decl), decl.has_segments(), format::expand(decl)?);
 
-    let hook = |name, call| if decl.implements(name) { quote!(Some(#call)) } else { quote!(None) };
-    let path = |name: &str| {
-        decl.implements.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    let hook = |name, method: TokenStream, this: TokenStream, more: TokenStream| match decl.implemented(name)
+    {
+        Some(path) => quote!(Some(|op, #more| #path::#method(#this, #more))),
+        None => quote!(None),
     };
-    let (verify, fold, canonicalize) = (path("Verify"), path("Fold"), path("Canonicalize"));
-    let verify = hook("Verify", quote!(|op, ir| #verify::verify(#ident(op), ir)));
-    let fold = hook("Fold", quote!(|op, ir, constants| #fold::fold(#ident(op), ir, constants)));
-    let canonicalize = hook("Canonicalize", quote!(|op, b| #canonicalize::canonicalize(#ident(op), b)));
+    let verify = hook("Verify", quote!(verify), quote!(#ident(op)), quote!(ir));
+    let verify_symbols =
+        hook("VerifySymbols", quote!(verify_symbols), quote!(&#ident(op)), quote!(ir, scope));
+    let fold = hook("Fold", quote!(fold), quote!(#ident(op)), quote!(ir, constants));
+    let canonicalize = hook("Canonicalize", quote!(canonicalize), quote!(#ident(op)), quote!(b));
+    let (verify_types, rule_functions) = (types::expand(decl)?, types::rule_functions(decl));
     let is_hook = |path: &&syn::Path| {
         path.segments.last().is_some_and(|last| HOOKS.iter().any(|hook| last.ident == hook))
     };
@@ -52,15 +54,21 @@ pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
             successors: &[#(#successors),*],
             parents: &[#(#parents),*],
             syntax: #syntax,
+            verify_types: #verify_types,
             verify: #verify,
+            verify_symbols: #verify_symbols,
             fold: #fold,
             canonicalize: #canonicalize,
-            facts: &[#(&#families,)* #(&::kopt_ir::Caster::<dyn #interfaces>(|op| Box::new(#ident(op))),)*],
+            facts: &[
+                #(::kopt_ir::Fact::new(&#families),)*
+                #(::kopt_ir::Fact::new(&::kopt_ir::Caster::<dyn #interfaces>(|op| Box::new(#ident(op)))),)*
+            ],
         };
 
         impl #ident {
             /// The declaration.
             pub const DEF: &'static ::kopt_ir::OpDef = &#table;
+            #rule_functions
         }
 
         impl ::kopt_ir::OpKind for #ident {
@@ -109,24 +117,10 @@ pub(crate) fn constraint(field: &Field) -> TokenStream {
     quote!(<#param as ::kopt_ir::Constraint>::DEF)
 }
 
-fn value(decl: &Decl, field: &Field) -> Result<TokenStream> {
-    let source = |ident| {
-        decl.field(ident).map(|&Field { kind, index, .. }| match kind {
-            Kind::Operand => quote!(::kopt_ir::Field::Operand(#index)),
-            Kind::Result => quote!(::kopt_ir::Field::Result(#index)),
-            _ => quote!(::kopt_ir::Field::Property(#index)),
-        })
-    };
-    let rule = match &field.rule {
-        Rule::Free | Rule::Fixed => quote!(Free),
-        Rule::Same(other) => source(other).map(|other| quote!(Same(#other)))?,
-        Rule::From(other, function) => source(other).map(|other| quote!(From(#other, #function)))?,
-    };
+fn value(field: &Field) -> TokenStream {
     let (name, doc, arity) = (&field.name, doc_text(&field.docs), arity(field));
     let (constraint, effects) = (constraint(field), effects(&field.effects));
-    Ok(quote!(::kopt_ir::ValueDef {
-        name: #name, doc: #doc, arity: #arity, constraint: &#constraint, rule: ::kopt_ir::TypeRule::#rule, effects: #effects,
-    }))
+    quote!(::kopt_ir::ValueDef { name: #name, doc: #doc, arity: #arity, constraint: &#constraint, effects: #effects })
 }
 
 pub(crate) fn property_trait(field: &Field) -> TokenStream {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Body, OpState};
-use crate::{Block, Op, Point, Region, Types, Value, Values, Word};
+use crate::{Block, Op, Point, Region, Type, Value, Values, Word};
 
 /// What the values and blocks of an original have become in its copy.
 #[derive(Clone, Default)]
@@ -13,6 +13,23 @@ pub struct Mapping {
     pub values: FxHashMap<Value, Value>,
     /// The blocks; one that is absent stands for itself.
     pub blocks: FxHashMap<Block, Block>,
+    parts: Parts,
+}
+
+/// The parts of the op that is being copied. The lists are used again for the next.
+#[derive(Clone, Default)]
+struct Parts {
+    operands: Vec<Value>,
+    segments: Vec<u32>,
+    results: Vec<Type>,
+    properties: Vec<Word>,
+    successors: Vec<(Block, u32)>,
+    regions: Vec<Region>,
+}
+
+fn refill<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    list.clear();
+    items.into_iter().for_each(|item| list.push(item));
 }
 
 impl Mapping {
@@ -100,49 +117,53 @@ impl<'a> Copier<'a> {
     }
 
     fn op(&mut self, op: Op, point: Point) -> Op {
-        let source = self.source();
-        let (def, loc, attrs) = (source.op_def(op), source.loc(op), source.attrs(op));
-        let properties: SmallVec<[Word; 8]> = source.properties(op).into();
-        let segments: SmallVec<[u32; 4]> = source.segments(op).iter().map(|size| size.0).collect();
-        let (results, old_results): (Types, _) = (source.result_types(op), source.results(op));
-        let old_regions: SmallVec<[Region; 2]> = source.regions(op).into();
-        let successor =
-            |edge| (self.map.block(source.edge_target(edge)), source.edge_args(edge).len() as u32);
-        let successors: SmallVec<[_; 2]> = source.edges(op).iter().map(successor).collect();
-        let (mut operands, body) = (Values::from_slice(source.operands(op)), source.body(op).cloned());
+        let (source, Mapping { values, blocks, parts }) = (self.from.unwrap_or(self.ir), &mut *self.map);
+        let Parts { operands, segments, results, properties, successors, regions } = parts;
+        let (def, loc, attrs, old_results) =
+            (source.op_def(op), source.loc(op), source.attrs(op), source.results(op));
+        let successor = |edge| {
+            let target = source.edge_target(edge);
+            (blocks.get(&target).copied().unwrap_or(target), source.edge_args(edge).len() as u32)
+        };
+        refill(successors, source.edges(op).iter().map(successor));
+        refill(operands, source.operands(op).iter().copied());
+        refill(segments, source.segments(op).iter().map(|size| size.0));
+        refill(results, old_results.iter().map(|result| source.ty(result)));
+        refill(properties, source.properties(op).iter().copied());
+        let (region_count, body) =
+            (source.regions(op).len(), source.body(op).map(|body| Box::new(body.clone())));
+        refill(regions, (0..region_count).map(|_| self.ir.new_region()));
 
         let copy = crate::Id::from_index(self.ir.op_bound());
         for (position, operand) in operands.iter_mut().enumerate() {
-            *operand = self.map.values.get(operand).copied().unwrap_or_else(|| {
+            *operand = values.get(operand).copied().unwrap_or_else(|| {
                 self.operands.push((copy, position, *operand));
                 match self.from {
-                    Some(_) => *self.placeholder.get_or_insert_with(|| self.ir.new_value(crate::Type::NONE)),
+                    Some(_) => *self.placeholder.get_or_insert_with(|| self.ir.new_value(Type::NONE)),
                     None => *operand,
                 }
             });
         }
-        let regions: SmallVec<[Region; 2]> = old_regions.iter().map(|_| self.ir.new_region()).collect();
-        let (operands, segments, results, properties) = (&*operands, &*segments, &*results, &*properties);
-        let state = OpState {
-            def,
-            loc,
-            operands,
-            segments,
-            results,
-            properties,
-            attrs,
-            successors: &successors,
-            regions: &regions,
-        };
         match body {
             Some(body) => self.ir.adopt_with(body, operands, segments, results),
-            None => self.ir.create(state),
+            None => self.ir.create(OpState {
+                def,
+                loc,
+                operands,
+                segments,
+                results,
+                properties,
+                attrs,
+                successors,
+                regions,
+            }),
         };
         self.ir.insert(copy, point);
-        self.map.values.extend(old_results.iter().zip(self.ir.results(copy)));
-        for (old, new) in old_regions.into_iter().zip(regions) {
-            let blocks: SmallVec<[Block; 2]> = self.source().blocks(old).collect();
-            self.blocks(&blocks, new, None);
+        old_results.iter().zip(self.ir.results(copy)).for_each(|(old, new)| _ = values.insert(old, new));
+        for position in 0..region_count {
+            let blocks: SmallVec<[Block; 2]> =
+                self.source().blocks(self.source().regions(op)[position]).collect();
+            self.blocks(&blocks, self.ir.regions(copy)[position], None);
         }
         copy
     }

@@ -177,11 +177,18 @@ impl<I: Id, T> Index<I> for IdMap<I, T> {
     }
 }
 
+impl<I, T: Default> IdMap<I, T> {
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        self.values.resize_with((index + 1).max(self.values.len() * 3 / 2 + 32), T::default);
+    }
+}
+
 impl<I: Id, T: Default> IndexMut<I> for IdMap<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         if id.index() >= self.values.len() {
-            self.values.resize_with((id.index() + 1).max(self.values.len() * 3 / 2), T::default);
+            self.grow(id.index());
         }
         &mut self.values[id.index()]
     }

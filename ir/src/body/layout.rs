@@ -171,16 +171,24 @@ impl Body {
     }
 
     /// Puts `op` at `point`, taking it from where it was.
-    #[inline]
     pub fn insert(&mut self, op: Op, point: Point) {
         if point == Point::Before(op) {
             return;
         }
         self.detach(op);
-        let (block, prev, next) = match point {
-            Point::Before(next) => (self.block_of(next), self.prev_op(next), Some(next)),
-            Point::End(block) => (block, self.last_op(block), None),
-        };
+        match point {
+            Point::Before(next) => self.link_op(op, self.block_of(next), self.prev_op(next), Some(next)),
+            Point::End(block) => self.append(op, block),
+        }
+    }
+
+    /// Puts `op`, which is in no block, at the end of `block`.
+    pub(crate) fn append(&mut self, op: Op, block: Block) {
+        self.link_op(op, block, self.last_op(block), None);
+    }
+
+    #[inline(always)]
+    fn link_op(&mut self, op: Op, block: Block, prev: Option<Op>, next: Option<Op>) {
         let low = prev.map_or(0, |prev| self.ops[prev].order.get());
         let high = next.map_or(low.saturating_add(2 * ORDER_GAP), |next| self.ops[next].order.get());
         if high.saturating_sub(low) < 2 {
@@ -207,7 +215,7 @@ impl Body {
         let (prev, next) = (data.prev.take(), data.next.take());
         *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.ops[prev].next) = next;
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].prev) = prev;
-        self.changed();
+        if self.edges(op).is_empty() { self.changed() } else { self.control_flow_changed() }
     }
 
     /// A region that no op owns yet.

@@ -50,6 +50,8 @@ pub struct Body {
     /// Whether any op ever had a body; most functions have none, and need not be searched.
     has_adopted: bool,
     version: Version,
+    /// The value of `version.control_flow` when every block was last known to be reachable.
+    all_reachable_at: u32,
     /// Boxed, so that the compiler may take what a `&Body` points at for constant.
     verdict: Box<Verdict>,
     /// While a rewrite driver listens: the ops that are worth another look.
@@ -194,6 +196,7 @@ impl Body {
             extras: Vec::new(),
             has_adopted: false,
             version: Version { any: 1, control_flow: 1 },
+            all_reachable_at: 0,
             verdict: Box::default(),
             journal: None,
             external_resources: None,
@@ -228,7 +231,7 @@ impl Body {
     /// Becomes `other`, and counts that as a change. Plain assignment would reset the count.
     pub fn replace_with(&mut self, other: Body) {
         let version = self.version;
-        *self = Self { version, verdict: Box::default(), ..other };
+        *self = Self { version, all_reachable_at: 0, verdict: Box::default(), ..other };
         self.control_flow_changed();
     }
 
@@ -250,6 +253,18 @@ impl Body {
     /// How many blocks were ever made here.
     pub fn block_bound(&self) -> usize {
         self.blocks.len()
+    }
+
+    /// Gives back the room that the tables grew into, except for a little that passes may want.
+    pub(crate) fn trim(&mut self) {
+        fn trim<T>(table: &mut Vec<T>) {
+            table.shrink_to(table.len() + table.len() / 4);
+        }
+        trim(&mut self.ops.0);
+        trim(&mut self.values.0);
+        trim(&mut self.blocks.0);
+        trim(&mut self.use_links.0);
+        trim(&mut self.extras);
     }
 
     pub(crate) fn is_verified(&self) -> bool {

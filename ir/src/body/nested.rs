@@ -16,13 +16,13 @@ struct Header {
 impl Body {
     /// Makes the root of `body` an op of this one, in no block yet.
     pub fn adopt(&mut self, body: Body) -> Op {
-        self.adopt_with(body, &[], &[], &[])
+        self.adopt_with(Box::new(body), &[], &[], &[])
     }
 
     /// [`adopt`](Self::adopt), for an isolated op that has operands or results.
     pub(crate) fn adopt_with(
         &mut self,
-        body: Body,
+        body: Box<Body>,
         operands: &[Value],
         segments: &[u32],
         results: &[Type],
@@ -32,7 +32,7 @@ impl Body {
         let state = OpState::new(body.op_def(root), body.loc(root));
         let op = self.create(OpState { operands, segments, results, properties, attrs, ..state });
         self.ops[op].extra = self.extras.len() as u32;
-        let body = Some(Box::new(body));
+        let body = Some(body);
         self.extras.push(Extra { edges: IdRange::new(0..0), regions: SmallVec::new(), body, taken_at: 0 });
         self.has_adopted = true;
         op
@@ -47,6 +47,21 @@ impl Body {
     /// The isolated ops in this body, with their insides.
     pub fn bodies(&self) -> impl Iterator<Item = (Op, &Body)> {
         self.walk().take_while(|_| self.has_adopted).filter_map(|op| Some((op, self.body(op)?)))
+    }
+
+    /// About how many ops this body and those in it hold: the measure for sharing work among threads.
+    pub fn size(&self) -> usize {
+        let nested =
+            self.extras.iter().take_while(|_| self.has_adopted).filter_map(|extra| extra.body.as_deref());
+        self.op_bound() + nested.map(Self::size).sum::<usize>()
+    }
+
+    /// [Erases](Self::erase) `ops`. The bodies of isolated ones are freed on all threads.
+    pub fn erase_all(&mut self, ops: &[Op]) {
+        let bodies: Vec<_> = ops.iter().filter_map(|&op| self.take_body(op)).collect();
+        ops.iter().for_each(|&op| self.erase(op));
+        let size = bodies.iter().map(|body| body.size()).sum();
+        self.map_parallel(bodies, size, drop);
     }
 
     /// Changes the inside of the isolated op `op`. The closure can also read this body.

@@ -48,9 +48,9 @@ impl Body {
     pub fn create(&mut self, state: OpState) -> Op {
         let op = crate::Id::from_index(self.ops.len());
         let words = self.words.len() as u32;
-        self.words.extend_from_slice(state.properties);
-        let unset = &state.def.properties[state.properties.len()..];
-        self.words.extend(unset.iter().map(|property| property.default));
+        for (index, property) in state.def.properties.iter().enumerate() {
+            self.words.push(state.properties.get(index).copied().unwrap_or(property.default));
+        }
         if state.def.has_segments {
             assert_eq!(state.segments.len(), state.def.operands.len());
             self.words.extend(state.segments.iter().map(|&size| Word(size)));

@@ -118,7 +118,7 @@ impl Body {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attr> {
         let op = self.defining_op(value)?;
-        if self.has(op, Traits::CONSTANT) { self.properties(op)[0].attr() } else { None }
+        if self.has(op, Traits::CONSTANT) { self.words[self.ops[op].words as usize].attr() } else { None }
     }
 
     /// The integer constant that `value` is.

@@ -204,7 +204,7 @@ impl Body {
         self.touch(op);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn new_operands(&mut self, owner: Op, values: &[Value]) -> IdRange<Use> {
         let start = self.operands.len();
         for &value in values {

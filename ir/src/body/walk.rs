@@ -163,6 +163,9 @@ impl Body {
     /// Erases the blocks that no path from the entry of their region reaches; says if there were any.
     pub fn erase_unreachable_blocks(&mut self) -> bool {
         let before = self.version();
+        if self.all_reachable_at == before.control_flow {
+            return false;
+        }
         for region in self.branching_regions() {
             let order = self.reverse_post_order(region);
             if order.len() == self.blocks(region).count() {
@@ -173,6 +176,7 @@ impl Body {
                 self.erase_block(block);
             }
         }
+        self.all_reachable_at = self.version().control_flow;
         self.version() != before
     }
 }

@@ -1,8 +1,9 @@
 //! What an op can list under `#[implements(...)]`.
 //!
 //! Any trait that can be a `dyn` is an interface, which [`Body::interface`] finds. [`Verify`],
-//! [`Fold`], [`Canonicalize`] and [`Syntax`](crate::text::Syntax) run for nearly every op, so they
-//! have slots of their own.
+//! [`VerifySymbols`], [`Fold`], [`Canonicalize`], [`Syntax`](crate::text::Syntax) and
+//! [`NameHints`](crate::text::NameHints) are looked for on every op, so they have slots in the
+//! [`OpDef`](crate::OpDef) instead.
 
 use smallvec::SmallVec;
 

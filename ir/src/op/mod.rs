@@ -6,7 +6,7 @@ mod hooks;
 mod keywords;
 mod property;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ops::Range;
 
 pub use constraint::*;
@@ -15,7 +15,7 @@ pub use keywords::{EnumAttr, EnumDef};
 pub use property::*;
 
 use crate::text::OpSyntax;
-use crate::{Attr, Body, Builder, Context, Op, Result, Type};
+use crate::{Attr, Body, Builder, Op, Result, Scope};
 
 bitflags::bitflags! {
     /// Facts that hold for every op of a kind.
@@ -105,15 +105,35 @@ pub struct OpDef {
     pub parents: &'static [&'static str],
     /// How it is written.
     pub syntax: OpSyntax,
+    /// Holds its operands and results, which are right in number, against their constraints and type rules.
+    pub verify_types: VerifyFn,
     /// See [`Verify`].
-    pub verify: Option<fn(Op, &Body) -> Result<()>>,
+    pub verify: Option<VerifyFn>,
+    /// See [`VerifySymbols`].
+    pub verify_symbols: Option<VerifySymbolsFn>,
     /// See [`Fold`].
     pub fold: Option<FoldFn>,
     /// See [`Canonicalize`].
     pub canonicalize: Option<fn(Op, &mut Builder) -> bool>,
     /// Its interfaces and its places in families, found by their types.
-    pub facts: &'static [&'static (dyn Any + Sync)],
+    pub facts: &'static [Fact],
 }
+
+/// A value of any type. Its type's id is kept beside it, so that a search calls nothing.
+pub struct Fact(TypeId, &'static (dyn Any + Sync));
+
+impl Fact {
+    /// The fact `value`.
+    pub const fn new<F: Any + Sync>(value: &'static F) -> Self {
+        Self(TypeId::of::<F>(), value)
+    }
+}
+
+/// The form in which an [`OpDef`] holds a check of one op.
+pub type VerifyFn = fn(Op, &Body) -> Result<()>;
+
+/// The form in which an [`OpDef`] holds [`VerifySymbols::verify_symbols`].
+pub type VerifySymbolsFn = fn(Op, &Body, &Scope) -> Result<()>;
 
 /// The form in which an [`OpDef`] holds [`Fold::fold`].
 pub type FoldFn = fn(Op, &Body, &[Option<Attr>]) -> Option<Folded>;
@@ -132,7 +152,8 @@ impl OpDef {
     /// The fact of type `F`.
     #[inline]
     pub fn fact<F: Any>(&self) -> Option<&'static F> {
-        self.facts.iter().find_map(|&fact| (fact as &dyn Any).downcast_ref())
+        let &Fact(_, value) = self.facts.iter().find(|fact| fact.0 == TypeId::of::<F>())?;
+        (value as &dyn Any).downcast_ref()
     }
 }
 
@@ -157,32 +178,8 @@ pub struct ValueDef {
     pub arity: Arity,
     /// What each value's type must be.
     pub constraint: &'static TypeConstraint,
-    /// How that type follows from the rest of the op, so that neither text nor builders spell it.
-    pub rule: TypeRule,
     /// What the op does to the memory that these values refer to.
     pub effects: Effects,
-}
-
-/// Where the type of a group of values comes from.
-#[derive(Clone, Copy)]
-pub enum TypeRule {
-    /// It is given, unless the constraint allows [one type](TypeConstraint::only) alone.
-    Free,
-    /// It is the type of another field, which holds one value or one typed attribute.
-    Same(Field),
-    /// It is a function of the type of another field; `None` if that type is unfit.
-    From(Field, fn(&Context, Type) -> Option<Type>),
-}
-
-/// A field of an op, by its position among those of its kind.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Field {
-    /// A group of operands.
-    Operand(usize),
-    /// A group of results.
-    Result(usize),
-    /// A property.
-    Property(usize),
 }
 
 /// A region or successor field.

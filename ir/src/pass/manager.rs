@@ -149,7 +149,7 @@ impl Runner<'_> {
         let own = ir.has(ir.root(), Traits::SYMBOL_TABLE).then(|| Scope::new(ir, outer.scope));
         let scope = own.as_ref().or(outer.scope);
         let is_parallel = self.schedule == Schedule::Parallel;
-        let size = if is_parallel { bodies.iter().map(|(_, body)| body.op_bound()).sum() } else { 0 };
+        let size = if is_parallel { bodies.iter().map(|(_, body)| body.size()).sum() } else { 0 };
         let done = self.cx.map_parallel(bodies, size, |(op, mut body)| {
             let cx = PassContext::new(self, scope);
             let result = work(&mut body, &cx);

@@ -224,6 +224,13 @@ impl<'a> Lexer<'a> {
             .then(|| &self.text[self.pos..self.scan(self.pos + 1, |byte| is(byte, ID_REST))])
     }
 
+    /// The bytes before the next space, or none if that is far off.
+    #[inline]
+    pub(super) fn peek_until_space(&self) -> &'a [u8] {
+        let near = self.text.as_bytes().get(self.pos..self.pos + 32).unwrap_or_default();
+        &near[..memchr::memchr(b' ', near).unwrap_or(0)]
+    }
+
     #[inline]
     pub(super) fn identifier(&mut self) -> Option<&'a str> {
         let name = self.peek_identifier()?;

@@ -1,7 +1,7 @@
 //! How an op, type or attribute says what its text looks like.
 
 use super::{Hints, ParsedOp, Parser, Printer};
-use crate::{Body, Field, Op, OpDef, Param, Params, Result};
+use crate::{Body, Op, OpDef, Param, Params, Result};
 
 /// A custom form that no `#[format]` can express. List it under `#[implements(...)]`.
 pub trait Syntax {
@@ -39,98 +39,19 @@ pub struct ParamSyntax {
 
 /// How an op is written. The `op` macro fills it in.
 pub struct OpSyntax {
-    /// Its custom form.
-    pub form: Form,
+    /// Its custom form, if it has one.
+    pub form: Option<Form>,
     /// See [`NameHints`].
     pub name_hints: Option<fn(Op, &Body, &mut Hints)>,
 }
 
-/// The custom form of an op.
-pub enum Form {
-    /// It has none.
-    Generic,
-    /// A compiled `#[format]`.
-    Format(&'static Format),
-    /// See [`Syntax`].
-    Custom {
-        /// [`Syntax::parse`]
-        parse: fn(&mut Parser, &mut ParsedOp) -> Result<()>,
-        /// [`Syntax::print`]
-        print: fn(Op, &Body, &mut Printer),
-    },
-}
-
-/// A `#[format]`, checked and compiled. Fields are named by their positions.
-#[doc(hidden)]
-pub struct Format {
-    /// The string as it was declared, for the reference.
-    pub source: &'static str,
-    pub directives: &'static [Directive],
-    /// How to find the types that the text does not spell, in an order that works.
-    pub inferences: &'static [(Field, Inference)],
-    /// Bit `i` is set if property `i` has a place of its own, outside `attr-dict`.
-    pub placed_properties: u64,
-}
-
-/// Where the type of a field comes from.
-#[doc(hidden)]
-pub enum Inference {
-    /// The field's own rule, or the only type that its constraint allows.
-    Declared,
-    /// A field that is declared to have this one's type.
-    SameAs(Field),
-}
-
-/// One step in reading or writing a [`Format`].
-#[doc(hidden)]
-pub enum Directive {
-    /// Punctuation or a keyword, and the same with the space that is printed before it.
-    Literal(&'static str, &'static str),
-    /// The same for a single byte, which is faster; the flag is the space.
-    Punctuation(u8, bool),
-    Space,
-    Newline,
-    Operands(usize),
-    Property(usize),
-    /// A property whose angle brackets, if it has any, are literals of the format.
-    BareProperty(usize),
-    /// A unit property that the presence of its optional group stands for.
-    Present(usize),
-    Regions(usize),
-    Successors(usize),
-    Types(Typed),
-    FunctionalType(Typed, Typed),
-    AttrDict {
-        keyword: bool,
-    },
-    /// `(then)?` or `(then):(otherwise)?`
-    Optional {
-        anchor: Anchor,
-        then: &'static [Directive],
-        otherwise: &'static [Directive],
-    },
-    /// `oilist(...)`: optional groups that are read in any order.
-    AnyOrder(&'static [Directive]),
-}
-
-/// The values whose types a directive stands for.
-#[doc(hidden)]
+/// The custom form of an op, from its `#[format]` or its [`Syntax`].
 #[derive(Clone, Copy)]
-pub enum Typed {
-    Operand(usize),
-    Result(usize),
-    AllOperands,
-    AllResults,
-}
-
-/// What has to be there for an optional group to be printed.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub enum Anchor {
-    Values(Typed),
-    Property(usize),
-    Regions(usize),
-    Successors(usize),
+pub struct Form {
+    /// See [`Syntax::parse`].
+    pub parse: fn(&mut Parser, &mut ParsedOp) -> Result<()>,
+    /// See [`Syntax::print`].
+    pub print: fn(Op, &Body, &mut Printer),
 }
 
 /// The property in which the generic form gives the size of each group of operands.

@@ -1,28 +1,17 @@
 //! Checks an op against the fields of its declaration.
 
-use std::fmt::Display;
-
-use crate::{
-    Arity, Body, Diagnostic, Field, IdRange, Op, OpDef, Result, Traits, Type, TypeKind, TypeRule, Value,
-    ValueDef, Word,
-};
+use crate::{Arity, Body, Op, OpDef, Result, Word};
 
 #[inline]
 pub(super) fn verify(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     verify_properties(ir, op, def)?;
-    let (operands, results) = (ir.operands(op), ir.results(op));
     // One value for each group is always a right count, and by far the commonest.
-    if ir.is_leaf(op)
+    let has_one_of_each = ir.is_leaf(op)
         && def.successors.is_empty()
         && def.regions.is_empty()
         && !def.has_segments
-        && (operands.len(), results.len()) == (def.operands.len(), def.results.len())
-    {
-        let (operands, results) =
-            (|index| std::slice::from_ref(&operands[index]), |index| results.slice(index..index + 1));
-        return Groups { ir, op, operands, results }.verify(def);
-    }
-    verify_any(ir, op, def)
+        && (ir.operands(op).len(), ir.results(op).len()) == (def.operands.len(), def.results.len());
+    if has_one_of_each { (def.verify_types)(op, ir) } else { verify_any(ir, op, def) }
 }
 
 #[inline(never)]
@@ -37,8 +26,7 @@ fn verify_any(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     }
     verify_operand_count(ir, op)?;
     verify_count(ir, op, "result", def.results.iter().map(|group| group.arity), ir.results(op).len())?;
-    let (operands, results) = (|index| ir.operand_group(op, index), |index| ir.result_group(op, index));
-    Groups { ir, op, operands, results }.verify(def)
+    (def.verify_types)(op, ir)
 }
 
 #[inline]
@@ -100,108 +88,4 @@ fn verify_operand_count(ir: &Body, op: Op) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// An op, with the way to find the values of each of its groups.
-struct Groups<'a, O, R> {
-    ir: &'a Body,
-    op: Op,
-    operands: O,
-    results: R,
-}
-
-impl<'a, O: Fn(usize) -> &'a [Value], R: Fn(usize) -> IdRange<Value>> Groups<'a, O, R> {
-    /// Holds each operand and result against the constraint and the rule of its group.
-    #[inline(always)]
-    fn verify(&self, def: &OpDef) -> Result<()> {
-        let (ir, mut has_shapes) = (self.ir, false);
-        for (index, group) in def.operands.iter().enumerate() {
-            for &value in (self.operands)(index) {
-                has_shapes |= ir.ty(value).scalar_width().is_none();
-                self.verify_type("operand", group, ir.ty(value))?;
-            }
-        }
-        for (index, group) in def.results.iter().enumerate() {
-            for value in (self.results)(index) {
-                has_shapes |= ir.ty(value).scalar_width().is_none();
-                self.verify_type("result", group, ir.ty(value))?;
-            }
-        }
-        if has_shapes && def.traits.contains(Traits::ELEMENTWISE) {
-            verify_shapes(ir, self.op)
-        } else {
-            Ok(())
-        }
-    }
-
-    #[inline(always)]
-    fn verify_type(&self, what: &str, group: &ValueDef, ty: Type) -> Result<()> {
-        let Self { ir, op, .. } = *self;
-        if !(group.constraint.accepts)(ir, ty) {
-            return Err(mismatch(ir, op, what, group, ty, &group.constraint.summary));
-        }
-        let (TypeRule::Same(source) | TypeRule::From(source, _)) = group.rule else { return Ok(()) };
-        let mut wanted = match source {
-            Field::Operand(index) => (self.operands)(index).first().map(|&value| ir.ty(value)),
-            Field::Result(index) => (self.results)(index).iter().next().map(|value| ir.ty(value)),
-            Field::Property(index) => ir.properties(op)[index].attr().and_then(|attr| attr.ty(ir)),
-        };
-        if let TypeRule::From(_, derive) = group.rule {
-            wanted = wanted.and_then(|ty| derive(ir, ty));
-        }
-        if wanted == Some(ty) { Ok(()) } else { Err(broken_rule(ir, op, what, group, ty, source, wanted)) }
-    }
-}
-
-#[cold]
-fn mismatch(ir: &Body, op: Op, what: &str, group: &ValueDef, ty: Type, wanted: &dyn Display) -> Diagnostic {
-    ir.error(op, format_args!("{what} '{}' must be {wanted}, but got '{}'", group.name, ty.display(ir)))
-}
-
-#[cold]
-fn broken_rule(
-    ir: &Body,
-    op: Op,
-    what: &str,
-    group: &ValueDef,
-    ty: Type,
-    source: Field,
-    wanted: Option<Type>,
-) -> Diagnostic {
-    let def = ir.op_def(op);
-    let source = match source {
-        Field::Operand(index) => def.operands[index].name,
-        Field::Result(index) => def.results[index].name,
-        Field::Property(index) => def.properties[index].name,
-    };
-    match wanted {
-        Some(wanted) => {
-            mismatch(ir, op, what, group, ty, &format_args!("'{}' to match '{source}'", wanted.display(ir)))
-        }
-        None => {
-            ir.error(op, format_args!("'{source}' has no type from which that of '{}' follows", group.name))
-        }
-    }
-}
-
-/// All vectors or tensors among the operands and results have one shape, which the results share.
-fn verify_shapes(ir: &Body, op: Op) -> Result<()> {
-    let is_shaped = |ty: &Type| ty.scalar(ir) != *ty;
-    let (operands, results) =
-        (ir.operands(op).iter().map(|&value| ir.ty(value)), ir.results(op).iter().map(|value| ir.ty(value)));
-    let Some(first) = operands.clone().chain(results.clone()).find(is_shaped) else { return Ok(()) };
-    let agrees = |ty: Type| match (first.kind(ir), ty.kind(ir)) {
-        (TypeKind::Vector(a), TypeKind::Vector(b)) => a.shape == b.shape && a.scalable == b.scalable,
-        (TypeKind::Tensor(a), TypeKind::Tensor(b)) => {
-            a.shape.as_ref().zip(b.shape.as_ref()).is_none_or(|(a, b)| {
-                a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a.min(b) == crate::DYNAMIC)
-            })
-        }
-        _ => false,
-    };
-    let mut shaped = operands.filter(is_shaped).peekable();
-    if shaped.peek().is_some() && shaped.chain(results).all(agrees) {
-        return Ok(());
-    }
-    Err(ir.error(op, "requires the same shape for all non-scalar operands and results"))
 }

@@ -4,10 +4,12 @@
 //! ops' own [`Verify`](crate::Verify) hooks from the inside out, then references to symbols.
 
 mod declared;
+mod scopes;
 mod structure;
+mod types;
 
-use crate::op::Caster;
-use crate::{Body, Dominance, Op, OpDef, PropertyKind, Result, Scope, SymbolTable, Traits, VerifySymbols};
+use self::scopes::Scopes;
+use crate::{Body, Dominance, Op, Result, Scope, SymbolTable, Traits};
 
 impl Body {
     /// Refuses a malformed body. Nested bodies that have not changed since they passed are not checked again.
@@ -24,11 +26,11 @@ impl Body {
         let (dominance, mut uses_symbols) = (Dominance::new(self), false);
         let (mut leaves, mut outer, mut nested) =
             (Vec::with_capacity(self.op_bound()), Vec::new(), Vec::new());
-        for op in self.walk_op(self.root()) {
+        Scopes::new(self).try_for_each(|scopes, op| {
             let def = self.op_def(op);
             declared::verify(self, op, def)?;
-            structure::verify(self, op, def, &dominance)?;
-            uses_symbols |= is_symbol_user(def);
+            structure::verify(self, op, def, scopes, &dominance)?;
+            uses_symbols |= def.verify_symbols.is_some();
             match (self.body(op), def.verify) {
                 (Some(body), _) => {
                     nested.extend((!body.is_verified()).then_some(body));
@@ -38,10 +40,11 @@ impl Body {
                 (None, Some(hook)) => outer.push((op, hook)),
                 (None, None) => {}
             }
-        }
+            Ok(())
+        })?;
         // An op's hook may look into its regions, and at the declared parts of any op.
         leaves.into_iter().chain(outer.into_iter().rev()).try_for_each(|(op, hook)| hook(op, self))?;
-        let size = nested.iter().map(|body| body.op_bound()).sum();
+        let size = nested.iter().map(|body| body.size()).sum();
         self.map_parallel(nested, size, Body::verify_ops).into_iter().collect::<Result<()>>()?;
         self.mark_verified(uses_symbols);
         Ok(())
@@ -56,17 +59,15 @@ impl Body {
         let Some(scope) = own.as_ref().or(outer) else { return Ok(()) };
         let mut nested = Vec::new();
         for op in self.walk() {
-            if is_symbol_user(self.op_def(op))
-                && let Some(user) = self.interface::<dyn VerifySymbols>(op)
-            {
-                user.verify_symbols(self, scope)?;
+            if let Some(hook) = self.op_def(op).verify_symbols {
+                hook(op, self, scope)?;
             }
             nested.extend(
                 self.body(op)
                     .filter(|body| body.may_use_symbols() || body.has(body.root(), Traits::SYMBOL_TABLE)),
             );
         }
-        let size = nested.iter().map(|body| body.op_bound()).sum();
+        let size = nested.iter().map(|body| body.size()).sum();
         self.map_parallel(nested, size, |body| body.verify_symbols(Some(scope))).into_iter().collect()
     }
 
@@ -82,11 +83,4 @@ impl Body {
         };
         self.top_level().find_map(clash).map_or(Ok(()), Err)
     }
-}
-
-#[inline]
-fn is_symbol_user(def: &OpDef) -> bool {
-    use PropertyKind::{Array, Attr, Symbol, SymbolPath};
-    def.properties.iter().any(|property| matches!(property.kind, Symbol | SymbolPath | Attr | Array))
-        && def.fact::<Caster<dyn VerifySymbols>>().is_some()
 }

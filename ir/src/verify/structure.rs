@@ -1,10 +1,12 @@
 //! Checks how an op sits among blocks, regions and the definitions of its operands.
 
+use super::scopes::Scopes;
 use crate::{Block, Body, Diagnostic, Dominance, Edge, Op, OpDef, Result, Traits};
 
 #[inline]
-pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, dominance: &Dominance) -> Result<()> {
-    if let Some(position) = ir.operands(op).iter().position(|&value| !dominance.is_available(ir, value, op)) {
+pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, scopes: &Scopes, dominance: &Dominance) -> Result<()> {
+    let is_available = |&value| scopes.holds(value) || dominance.is_available(ir, value, op);
+    if let Some(position) = ir.operands(op).iter().position(|value| !is_available(value)) {
         let error = Diagnostic::error(ir.loc(op), format!("operand #{position} does not dominate this use"));
         return Err(error.with_note(ir.value_loc(ir.operands(op)[position]), "operand defined here"));
     }

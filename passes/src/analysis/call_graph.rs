@@ -31,6 +31,36 @@ pub fn callee_name(ir: &Body, op: Op) -> Option<Ident> {
     }
 }
 
+/// The symbols that a function names.
+#[derive(Default)]
+struct Mentions {
+    called: Vec<Ident>,
+    other: Vec<Ident>,
+}
+
+impl Mentions {
+    fn of(module: &Body, function: Op) -> Self {
+        let Some(body) = module.body(function) else {
+            return Self { called: Vec::new(), other: module.references(function) };
+        };
+        let mut mentions = Self::default();
+        for op in body.walk_op(body.root()) {
+            let mut called = callee_name(body, op);
+            mentions.called.extend(called);
+            if body.body(op).is_some() {
+                mentions.other.extend(body.references(op));
+            } else {
+                body.for_each_reference(op, |path| {
+                    if called.take_if(|name| *name == path[0]).is_none() {
+                        mentions.other.push(path[0]);
+                    }
+                });
+            }
+        }
+        mentions
+    }
+}
+
 impl CallGraph {
     /// The graph of `module`.
     pub fn of(module: &Body) -> Self {
@@ -52,34 +82,19 @@ impl CallGraph {
                 .collect(),
             components: Vec::new(),
         };
-        for op in module.top_level() {
-            match (graph.by_op.get(&op), module.body(op)) {
-                (Some(&caller), Some(body)) => graph.scan(caller, body),
-                _ => module.references(op).into_iter().for_each(|name| graph.take_address(name)),
+        let scans = module.map_parallel(functions.clone(), module.size(), |op| Mentions::of(module, op));
+        for (caller, mentions) in scans.into_iter().enumerate() {
+            for callee in mentions.called.iter().filter_map(|name| graph.by_name.get(name).copied()) {
+                graph.nodes[caller].callees.push(functions[callee]);
+                graph.nodes[callee].callers.push(functions[caller]);
             }
+            mentions.other.into_iter().for_each(|name| graph.take_address(name));
+        }
+        for op in module.top_level().filter(|&op| !module.has(op, Traits::FUNCTION)) {
+            module.references(op).into_iter().for_each(|name| graph.take_address(name));
         }
         graph.find_components();
         graph
-    }
-
-    fn scan(&mut self, caller: usize, body: &Body) {
-        for op in body.walk_op(body.root()) {
-            let mut called = callee_name(body, op);
-            if let Some(&callee) = called.and_then(|name| self.by_name.get(&name)) {
-                let (from, to) = (self.nodes[caller].op, self.nodes[callee].op);
-                self.nodes[caller].callees.push(to);
-                self.nodes[callee].callers.push(from);
-            }
-            if body.body(op).is_some() {
-                body.references(op).into_iter().for_each(|name| self.take_address(name));
-            } else {
-                body.for_each_reference(op, |path| {
-                    if called.take_if(|name| *name == path[0]).is_none() {
-                        self.take_address(path[0]);
-                    }
-                });
-            }
-        }
     }
 
     fn take_address(&mut self, name: Ident) {

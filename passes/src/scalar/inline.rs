@@ -114,7 +114,7 @@ fn live_call_graph(module: &mut Body) -> CallGraph {
         }
     }
     let dead: Vec<Op> = graph.bottom_up().filter(|&function| !is_live[function]).collect();
-    dead.iter().for_each(|&function| module.erase(function));
+    module.erase_all(&dead);
     graph.retain(|function| is_live[function]);
     graph
 }

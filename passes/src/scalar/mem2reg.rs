@@ -3,9 +3,9 @@
 use kopt_dialects::interfaces::{Slot, SlotAccess};
 use kopt_dialects::mem;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Dominance, IdMap, Op, Region, Result, Type, Value, pass};
+use kopt_ir::{Body, Dominance, Effects, IdMap, Op, Region, Result, Type, Value, pass};
 
-use super::ssa::{Initial, Variable, Variables, takes_new_args};
+use super::ssa::{Initial, Variables, takes_new_args};
 
 /// Replaces each stack slot that holds one value, and whose address goes nowhere but to loads and
 /// stores of that value in the slot's own region, by values and block arguments.
@@ -59,62 +59,94 @@ fn region_of(ir: &Body, op: Op) -> Option<Region> {
     ir.parent_region(ir.block_of(op))
 }
 
-/// The type of the one value in the slot that `op` makes, if the slot can be promoted.
-fn content_type(ir: &Body, op: Op) -> Option<Type> {
-    let size = ir.cast::<mem::Alloca>(op).map(|slot| slot.size(ir));
-    let mut content = match size {
-        Some(_) => None,
-        None => Some(ir.interface::<dyn Slot>(op)?.elements(ir).filter(|&(_, count)| count == 1)?.0),
-    };
-    let (slot, region) = (ir.result(op), region_of(ir, op));
-    for user in ir.users(slot) {
+/// A stack slot, and what its uses have shown so far.
+struct Candidate {
+    op: Op,
+    /// The type of its one value.
+    content: Option<Type>,
+    is_refused: bool,
+}
+
+impl Candidate {
+    fn of(ir: &Body, op: Op) -> Option<Self> {
+        let content = match ir.is::<mem::Alloca>(op) {
+            true => None,
+            false => Some(ir.interface::<dyn Slot>(op)?.elements(ir).filter(|&(_, count)| count == 1)?.0),
+        };
+        ir.is_used(ir.result(op)).then_some(Self { op, content, is_refused: false })
+    }
+
+    /// What `user` does with the slot, unless that stands in the way of promoting it.
+    fn admit(&mut self, ir: &Body, user: Op) -> Option<Access> {
+        let slot = ir.result(self.op);
         let access =
             Access::of(ir, user).filter(|access| access.address == slot && access.stored != Some(slot))?;
         let ty = ir.ty(access.stored.unwrap_or_else(|| ir.result(user)));
-        if region_of(ir, user) != region || *content.get_or_insert(ty) != ty {
-            return None;
+        (region_of(ir, user) == region_of(ir, self.op) && *self.content.get_or_insert(ty) == ty)
+            .then_some(access)
+    }
+
+    /// The type of its value, if it can be promoted.
+    fn verdict(&self, ir: &Body) -> Option<Type> {
+        let size = ir.cast::<mem::Alloca>(self.op).map(|slot| slot.size(ir));
+        self.content
+            .filter(|&ty| !self.is_refused && size.is_none_or(|size| mem::size_of(ir, ty) <= Some(size)))
+    }
+}
+
+/// A load or store, with the position of its slot among the candidates and the value that it stores.
+type SlotUse = (Op, u32, Option<Value>);
+
+/// The slots and their uses, in the order of the body. Following the uses of each slot would miss the cache.
+fn survey(ir: &Body) -> (Vec<Candidate>, Vec<SlotUse>) {
+    let allocations = ir.walk().filter(|&op| ir.op_def(op).effects == Effects::ALLOCATE);
+    let mut slots: Vec<_> = allocations.filter_map(|op| Candidate::of(ir, op)).collect();
+    let (mut position_of, mut uses) = (IdMap::<Value, Option<u32>>::default(), Vec::new());
+    (0..).zip(&slots).for_each(|(position, slot)| position_of[ir.result(slot.op)] = Some(position));
+    if slots.is_empty() {
+        return (slots, uses);
+    }
+    for user in ir.walk() {
+        for position in ir.operands(user).iter().filter_map(|&operand| position_of[operand]) {
+            match slots[position as usize].admit(ir, user) {
+                Some(access) => uses.push((user, position, access.stored)),
+                None => slots[position as usize].is_refused = true,
+            }
         }
     }
-    content.filter(|&ty| ir.is_used(slot) && size.is_none_or(|size| mem::size_of(ir, ty) <= Some(size)))
+    (slots, uses)
 }
 
 /// Returns the number of promoted slots, and whether one of them held addresses.
 pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
-    let mut is_open = IdMap::<Region, Option<bool>>::default();
-    let mut slots: Vec<(Op, Type)> = Vec::new();
-    for op in ir.walk().filter(|&op| ir.op_def(op).effects == kopt_ir::Effects::ALLOCATE) {
-        if let (Some(ty), Some(region)) = (content_type(ir, op), region_of(ir, op))
+    let (candidates, uses) = survey(ir);
+    let (mut is_open, mut slots) = (IdMap::<Region, Option<bool>>::default(), Vec::new());
+    for (position, candidate) in candidates.iter().enumerate() {
+        if let (Some(ty), Some(region)) = (candidate.verdict(ir), region_of(ir, candidate.op))
             && *is_open[region].get_or_insert_with(|| takes_new_args(ir, region))
         {
-            slots.push((op, ty));
+            slots.push((position, candidate.op, ty));
         }
     }
     if slots.is_empty() {
         return (0, false);
     }
     ir.erase_unreachable_blocks();
-    slots.retain(|&(op, _)| !ir.is_erased(op));
-    let (mut variables, mut variable_of) =
-        (Variables::default(), IdMap::<Value, Option<Variable>>::default());
-    for &(op, ty) in &slots {
+    slots.retain(|&(_, op, _)| !ir.is_erased(op));
+    let (mut variables, mut variable_of) = (Variables::default(), vec![None; candidates.len()]);
+    for &(position, op, ty) in &slots {
         let initial = if ir.is::<mem::Alloca>(op) { Initial::Undefined } else { Initial::Poison };
-        variable_of[ir.result(op)] = Some(variables.declare(ty, ir.loc(op), initial));
+        variable_of[position] = Some(variables.declare(ty, ir.loc(op), initial));
     }
-    for op in ir.all_ops() {
-        // Each use of a promoted slot is an access, which has its address among its first two operands.
-        let Some(variable) = ir.operands(op).iter().take(2).find_map(|&operand| variable_of[operand]) else {
-            continue;
-        };
-        match ir.results(op).iter().next() {
-            Some(loaded) => variables.read(variable, ir.block_of(op), loaded),
-            None => {
-                let stored = Access::of(ir, op).and_then(|access| access.stored).expect("a store");
-                variables.write(variable, ir.block_of(op), stored);
-            }
+    for (op, position, stored) in uses {
+        let Some(variable) = variable_of[position as usize].filter(|_| !ir.is_erased(op)) else { continue };
+        match stored {
+            Some(value) => variables.write(variable, ir.block_of(op), value),
+            None => variables.read(variable, ir.block_of(op), ir.result(op)),
         }
         ir.erase(op);
     }
     variables.finish(ir, &cx.analysis::<Dominance>(ir));
-    slots.iter().for_each(|&(op, _)| ir.erase(op));
-    (slots.len(), slots.iter().any(|&(_, ty)| ty.scalar(ir).scalar_width().is_none()))
+    slots.iter().for_each(|&(_, op, _)| ir.erase(op));
+    (slots.len(), slots.iter().any(|&(.., ty)| ty.scalar(ir).scalar_width().is_none()))
 }

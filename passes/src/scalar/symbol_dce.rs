@@ -1,7 +1,7 @@
 //! Erases the symbols that nothing can reach.
 
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, IdMap, Op, Result, SymbolTable, Traits, pass};
+use kopt_ir::{Body, Op, Result, SymbolTable, Traits, pass};
 
 /// Erases the private symbols that no public symbol and no other op refers to, directly or not.
 /// It does the same inside each nested module.
@@ -23,15 +23,10 @@ pub fn erase_dead_symbols(module: &mut Body) -> usize {
         let has_users = module.results(op).iter().any(|result| module.is_used(result));
         module.symbol_name(op).is_none() || !module.is_private(op) || has_users
     };
-    let mut pending: Vec<Op> = module.top_level().filter(is_root).collect();
-    module.for_each_reference(module.root(), |path| pending.extend(symbols.get(path[0])));
-    let mut is_live = IdMap::<Op, bool>::default();
-    while let Some(op) = pending.pop() {
-        if !std::mem::replace(&mut is_live[op], true) {
-            pending.extend(module.references(op).into_iter().filter_map(|name| symbols.get(name)));
-        }
-    }
-    let dead: Vec<Op> = module.top_level().filter(|&op| !is_live[op]).collect();
-    dead.iter().for_each(|&op| module.erase(op));
+    let mut roots: Vec<Op> = module.top_level().filter(is_root).collect();
+    module.for_each_reference(module.root(), |path| roots.extend(symbols.get(path[0])));
+    let live = symbols.reachable(module, roots);
+    let dead: Vec<Op> = module.top_level().filter(|op| !live.contains(op)).collect();
+    module.erase_all(&dead);
     dead.len()
 }

@@ -24,7 +24,7 @@ pub fn read(cx: &Context, name: &str, bytes: &[u8], allow_unregistered: bool) ->
 
 /// A copy of `module` in `context`, which has to allow unregistered dialects if kopt's own are used.
 pub fn to_melior<'c>(module: &Body, context: &'c melior::Context) -> Result<Module<'c>> {
-    let text = module.print(&PrintOptions { generic: true, debug_info: true, ..PrintOptions::default() });
+    let text = module.print(&PrintOptions::default().generic(true).debug_info(true));
     listening(module, context, UPSTREAM, &mut drop, || parse(context, text.as_bytes()))
 }
 
@@ -81,11 +81,8 @@ fn import(cx: &Context, module: &Module, name: &str) -> Result<Body> {
         Diagnostic::error(Loc::UNKNOWN, format!("upstream MLIR cannot print the module: {error}"))
     })?;
     let source = cx.load(UPSTREAM, with_file_name(cx, &text, name).into_bytes())?;
-    let module = cx.parse_range(
-        source,
-        0..source.text().len(),
-        &ParseOptions { allow_unregistered: true, ..ParseOptions::default() },
-    )?;
+    let module =
+        cx.parse_range(source, 0..source.text().len(), &ParseOptions::default().allow_unregistered(true))?;
     module.verify().map(|()| module)
 }
 
@@ -155,7 +152,7 @@ mod tests {
             .unwrap();
         let context = context(true);
         let back = from_melior(&cx, &to_melior(&module, &context).unwrap()).unwrap();
-        let options = PrintOptions { debug_info: true, ..PrintOptions::default() };
+        let options = PrintOptions::default().debug_info(true);
         assert_eq!(back.print(&options), module.print(&options));
     }
 }

@@ -70,7 +70,7 @@ impl PassOptions for Callback {
 
 impl Pass for Callback {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let text = module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }) + "\0";
+        let text = module.print(&PrintOptions::default().debug_info(true)) + "\0";
         let mut reply = KoptReply(None);
         // SAFETY: whoever added the callback promised that it can be called so.
         unsafe {
@@ -86,7 +86,7 @@ impl Pass for Callback {
             "<callback>",
             answer.map_err(|message| Diagnostic::error(module.loc(module.root()), message))?,
         )?;
-        let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+        let options = ParseOptions::default().allow_unregistered(true);
         let new = cx.parse_range(source, 0..source.text().len(), &options)?;
         new.verify().map(|()| module.replace_with(new))
     }

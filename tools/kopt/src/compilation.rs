@@ -119,7 +119,12 @@ impl<'a> Compilation<'a> {
 
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
         let Options { allow_unregistered, no_implicit_module, .. } = self.options;
-        let (options, cx) = (ParseOptions { allow_unregistered, no_implicit_module }, self.cx.clone());
+        let (options, cx) = (
+            ParseOptions::default()
+                .allow_unregistered(allow_unregistered)
+                .no_implicit_module(no_implicit_module),
+            self.cx.clone(),
+        );
         self.check(|_| match cx.parse_range(source, range.clone(), &options) {
             Ok(module) => module.verify().map(|()| module),
             Err(error) if error.code.as_deref() != Some("unknown-dialect") => Err(error),

@@ -54,10 +54,7 @@ impl Worker {
         let libdevice = libdevice
             .map_err(|error| Error::refused(format!("cannot pass libdevice to the worker: {error}")))?;
         args.extend(libdevice.iter().map(|file| format!("--libdevice={}", file.path().display())));
-        self.run(
-            &args,
-            module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() }).as_bytes(),
-        )
+        self.run(&args, module.print(&PrintOptions::default().debug_info(true)).as_bytes())
     }
 
     fn run(&self, args: &[String], input: &[u8]) -> Result<Vec<u8>> {

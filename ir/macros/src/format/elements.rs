@@ -6,7 +6,12 @@ use crate::decl::{Decl, Field, Kind};
 pub(super) enum Element<'a> {
     /// What stands between backquotes.
     Literal(String),
-    Variable(&'a Field),
+    Newline,
+    /// A bare property leaves its angle brackets, if it has any, to the literals around it.
+    Variable {
+        field: &'a Field,
+        is_bare: bool,
+    },
     Types(Typed<'a>),
     FunctionalType(Typed<'a>, Typed<'a>),
     AttrDict {
@@ -22,11 +27,30 @@ pub(super) enum Element<'a> {
     AnyOrder(Vec<Element<'a>>),
 }
 
+impl Element<'_> {
+    /// The first of `elements` that is more than white space.
+    pub(super) fn first_visible(elements: &[Self]) -> Option<&Self> {
+        elements.iter().find(|element| match element {
+            Element::Literal(text) => !text.trim().is_empty(),
+            other => !matches!(other, Element::Newline),
+        })
+    }
+}
+
 /// The values whose types a directive stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Typed<'a> {
     Field(&'a Field),
     All(Kind),
+}
+
+impl<'a> Typed<'a> {
+    pub(super) fn fields(self, decl: &'a Decl) -> Vec<&'a Field> {
+        match self {
+            Self::Field(field) => vec![field],
+            Self::All(kind) => decl.of_kind(kind).collect(),
+        }
+    }
 }
 
 pub(super) fn parse<'a>(decl: &'a Decl, format: &str) -> Checked<Vec<Element<'a>>> {
@@ -76,19 +100,20 @@ impl<'a, 't> Reader<'a, 't> {
             if self.rest.is_empty() || self.rest.starts_with([')', '|']) {
                 return Ok((elements, anchor));
             }
-            elements.push(self.element()?);
+            let is_bare = matches!(elements.last(), Some(Element::Literal(text)) if text == "<");
+            elements.push(self.element(is_bare)?);
             if self.eat('^') && anchor.replace(elements.len() - 1).is_some() {
                 return Err("an optional group has only one anchor `^`".into());
             }
         }
     }
 
-    fn element(&mut self) -> Checked<Element<'a>> {
+    fn element(&mut self, is_bare: bool) -> Checked<Element<'a>> {
         if self.eat('`') {
             return self.literal();
         }
         if self.eat('$') {
-            return self.field().map(Element::Variable);
+            return self.field().map(|field| Element::Variable { field, is_bare });
         }
         if self.eat('(') {
             return self.optional();
@@ -97,7 +122,7 @@ impl<'a, 't> Reader<'a, 't> {
             "attr-dict" => return Ok(Element::AttrDict { keyword: false }),
             "attr-dict-with-keyword" => return Ok(Element::AttrDict { keyword: true }),
             "type" if self.eat('(') => Element::Types(self.typed()?),
-            "qualified" if self.eat('(') => self.element()?,
+            "qualified" if self.eat('(') => self.element(is_bare)?,
             "oilist" if self.eat('(') => self.clauses()?,
             "functional-type" if self.eat('(') => {
                 let inputs = self.typed()?;
@@ -124,7 +149,7 @@ impl<'a, 't> Reader<'a, 't> {
         let is_punctuation =
             matches!(text, "->" | "...") || (text.len() == 1 && ":,=<>(){}[]?+-*|".contains(text));
         match text {
-            "\\n" | "\n" => Ok(Element::Literal("\n".into())),
+            "\\n" | "\n" => Ok(Element::Newline),
             _ if is_keyword || is_punctuation || matches!(text, "" | " ") => {
                 Ok(Element::Literal(text.into()))
             }
@@ -174,8 +199,10 @@ impl<'a, 't> Reader<'a, 't> {
         let mut clauses = Vec::new();
         while clauses.is_empty() || self.eat('|') {
             let (then, _) = self.sequence()?;
-            let anchor =
-                then.iter().position(|element| matches!(element, Element::Variable(_))).filter(|&at| at > 0);
+            let anchor = then
+                .iter()
+                .position(|element| matches!(element, Element::Variable { .. }))
+                .filter(|&at| at > 0);
             let anchor = anchor.ok_or("each clause of an oilist starts with a keyword and has a $field")?;
             clauses.push(Element::Optional { anchor, then, otherwise: Vec::new() });
         }

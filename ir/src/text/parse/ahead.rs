@@ -96,7 +96,7 @@ impl Parser<'_> {
             {
                 self.constant_bytes += guess.constant_bytes;
                 self.lex.advance_to(guess.span.end);
-                let op = self.body.adopt(*guess.body);
+                let op = self.body.adopt_with(guess.body, &[], &[], &[]);
                 self.body.insert(op, Point::End(block));
                 return true;
             }

@@ -29,11 +29,24 @@ use crate::{Attr, Body, Context, Diagnostic, Ident, Loc, MAX_SOURCE_BYTES, Resul
 
 /// What a text may hold.
 #[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
 pub struct ParseOptions {
     /// Ops, types and attributes that are not registered are carried through.
     pub allow_unregistered: bool,
     /// The text is one op, which is not put into a module.
     pub no_implicit_module: bool,
+}
+
+impl ParseOptions {
+    /// These options, with [`allow_unregistered`](#structfield.allow_unregistered) set.
+    pub fn allow_unregistered(self, allow_unregistered: bool) -> Self {
+        Self { allow_unregistered, ..self }
+    }
+
+    /// These options, with [`no_implicit_module`](#structfield.no_implicit_module) set.
+    pub fn no_implicit_module(self, no_implicit_module: bool) -> Self {
+        Self { no_implicit_module, ..self }
+    }
 }
 
 /// A position in a text that is being read. [`Syntax::parse`](super::Syntax::parse) is given one.
@@ -100,15 +113,15 @@ impl Context {
         if text.starts_with(b"ML\xEFR") {
             return Err(refuse("this is MLIR bytecode".into()).with_help("turn it into text with mlir-opt"));
         }
-        let source = self.add_source(name, decode(text).into_bytes());
+        let source = self.add_source(name, decode(text));
         source.ok_or_else(|| refuse(format!("the inputs are limited to {MAX_SOURCE_BYTES} bytes in all")))
     }
 
     /// Reads the module in a range of bytes of `source`, without verifying it.
     pub fn parse_range(&self, source: &Source, range: Range<usize>, options: &ParseOptions) -> Result<Body> {
         let origin = source.loc(range.start);
-        let text = str::from_utf8(&source.text()[range])
-            .map_err(|_| Diagnostic::error(origin, "this is not UTF-8 text"))?;
+        let text =
+            source.text.get(range).ok_or_else(|| Diagnostic::error(origin, "this is not UTF-8 text"))?;
         let loc = Loc::file(self, source.name().as_str(self), 0, 0);
         Parser::new(self, text, origin, *options, Module::empty(self, loc)).file()
     }
@@ -243,7 +256,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the punctuation or keyword `token`, if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
         self.lex.eat(token)
     }
@@ -255,7 +268,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn expected_token(&self, token: &str) -> Diagnostic {
+    fn expected_token(&self, token: impl std::fmt::Display) -> Diagnostic {
         self.expected(&format!("'{token}'"))
     }
 

@@ -5,18 +5,17 @@ use std::fmt::Display;
 use smallvec::SmallVec;
 
 use super::attrs::Entries;
-use super::format::Slots;
 use super::{Parser, ValueName};
 use crate::builtin::Unregistered;
-use crate::text::{Form, SEGMENTS, UNKNOWN_DIALECT, has_segments};
+use crate::text::{SEGMENTS, UNKNOWN_DIALECT, has_segments};
 use crate::{
-    Attr, AttrKind, Block, Body, Context, Diagnostic, EnumDef, Loc, Op, OpDef, OpState, Point, PropertyKind,
+    Attr, AttrKind, Block, Body, Context, Diagnostic, EnumDef, Loc, Op, OpDef, OpState, PropertyKind,
     PropertyValue, Region, Result, Traits, Type, Value, Word,
 };
 
 /// The parts of the op that is being read.
 pub struct ParsedOp {
-    cx: Context,
+    pub(super) cx: Context,
     pub(super) def: &'static OpDef,
     pub(super) loc: Loc,
     /// The types of its results, in order.
@@ -31,7 +30,6 @@ pub struct ParsedOp {
     pub(super) regions: Vec<Region>,
     /// What holds its regions, if it is isolated.
     pub(super) body: Option<Box<Body>>,
-    pub(super) slots: Slots,
     /// The names of its results, each with the number of values that share it.
     names: Vec<(ValueName, u32)>,
 }
@@ -51,27 +49,32 @@ impl ParsedOp {
             successor_args: Vec::new(),
             regions: Vec::new(),
             body: None,
-            slots: Slots::default(),
             names: Vec::new(),
         })
     }
 
+    #[inline]
     pub(super) fn start(&mut self, def: &'static OpDef, loc: Loc) {
         (self.def, self.loc) = (def, loc);
         self.results.clear();
         self.operands.clear();
         self.segments.clear();
-        self.segments.extend(def.operands.iter().map(|_| 0));
+        def.operands.iter().for_each(|_| self.segments.push(0));
         self.properties.clear();
-        self.properties.extend(def.properties.iter().map(|property| property.default));
+        def.properties.iter().for_each(|property| self.properties.push(property.default));
         self.attrs.clear();
         self.successors.clear();
         self.successor_args.clear();
         self.regions.clear();
         if def.traits.contains(Traits::ISOLATED) {
-            let root = OpState { segments: &self.segments, ..OpState::new(def, loc) };
-            self.body = Some(Box::new(Body::new(&self.cx, root)));
+            self.start_body();
         }
+    }
+
+    #[cold]
+    fn start_body(&mut self) {
+        let root = OpState { segments: &self.segments, ..OpState::new(self.def, self.loc) };
+        self.body = Some(Box::new(Body::new(&self.cx, root)));
     }
 
     /// Where the op's name stands.
@@ -165,11 +168,8 @@ impl Parser<'_> {
         } else {
             let loc = self.loc();
             op.start(self.op_name()?, loc);
-            match op.def.syntax.form {
-                Form::Format(format) => self.formatted_op(&mut op, format)?,
-                Form::Custom { parse, .. } => parse(self, &mut op)?,
-                Form::Generic => return Err(op.error("has no custom assembly form")),
-            }
+            let form = op.def.syntax.form.ok_or_else(|| op.error("has no custom assembly form"))?;
+            (form.parse)(self, &mut op)?;
             while op.regions.len()
                 < op.def.regions.iter().filter(|part| part.arity == crate::Arity::One).count()
             {
@@ -177,7 +177,7 @@ impl Parser<'_> {
             }
         }
         let made = self.finish(&mut op)?;
-        self.body.insert(made, Point::End(block));
+        self.body.append(made, block);
         self.bind_results(&op, made, start)?;
         if self.guesses.is_none() && op.def.traits.contains(Traits::FUNCTION) {
             self.read_ahead();
@@ -205,7 +205,21 @@ impl Parser<'_> {
         if self.eat("=") { Ok(()) } else { Err(self.expected("'=' after SSA name")) }
     }
 
+    #[inline]
     fn op_name(&mut self) -> Result<&'static OpDef> {
+        // Nearly every name is whole and ends at a space, which is found without a look at each byte.
+        let word = self.lex.peek_until_space();
+        match self.cx.registry().op(word).filter(|def| !def.traits.contains(Traits::UNREGISTERED)) {
+            Some(def) => {
+                self.lex.advance_to(self.lex.pos() + word.len());
+                Ok(def)
+            }
+            None => self.any_op_name(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_op_name(&mut self) -> Result<&'static OpDef> {
         let loc = self.loc();
         let name = self.lex.identifier().ok_or_else(|| self.expected("operation name in quotes"))?;
         let registry = self.cx.registry();
@@ -241,9 +255,10 @@ impl Parser<'_> {
             op.properties.iter().enumerate().for_each(|(index, &word)| body.set_property(root, index, word));
             body.set_attrs(root, attrs);
             body.set_loc(root, loc);
+            body.trim();
             // It is cheapest to check while it is in the cache. A fault is found again when the module is verified.
             _ = body.verify_ops();
-            return Ok(self.body.adopt_with(*body, &op.operands, &op.segments, &op.results));
+            return Ok(self.body.adopt_with(body, &op.operands, &op.segments, &op.results));
         }
         if !op.successor_args.is_empty() {
             op.operands.extend_from_slice(&op.successor_args);
@@ -282,7 +297,11 @@ impl Parser<'_> {
     /// `{key = value}`, if it is next. The keys that `op` declares set its properties.
     #[inline]
     pub fn attr_dict(&mut self, op: &mut ParsedOp) -> Result<()> {
-        if self.lex.peek() != b'{' || self.at("{-#") {
+        if self.lex.peek() == b'{' { self.attr_dict_entries(op) } else { Ok(()) }
+    }
+
+    fn attr_dict_entries(&mut self, op: &mut ParsedOp) -> Result<()> {
+        if self.at("{-#") {
             return Ok(());
         }
         self.dict_entries(&mut op.attrs)?;
@@ -316,7 +335,8 @@ impl Parser<'_> {
         self.property_at(op, op.property_index(name), true)
     }
 
-    pub(super) fn property_at(&mut self, op: &mut ParsedOp, index: usize, brackets: bool) -> Result<()> {
+    #[doc(hidden)]
+    pub fn property_at(&mut self, op: &mut ParsedOp, index: usize, brackets: bool) -> Result<()> {
         let cx = self.cx;
         let value = match op.def.properties[index].kind {
             PropertyKind::Enum(def) | PropertyKind::Flags(def) => {

@@ -11,7 +11,6 @@ const LONGEST_REMEMBERED: usize = 160;
 
 impl Parser<'_> {
     /// A type.
-    #[inline]
     pub fn ty(&mut self) -> Result<Type> {
         match self.lex.peek() {
             b'i' if self.lex.eat("index") => Ok(Type::INDEX),
@@ -21,7 +20,14 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn uncommon_type(&mut self) -> Result<Type> {
+        let start = self.lex.pos();
+        let rest = &self.lex.text().as_bytes()[start..];
+        if let Some((spelling, ty)) = self.last_type.filter(|(spelling, _)| rest.starts_with(spelling)) {
+            self.lex.advance_to(start + spelling.len());
+            return Ok(ty);
+        }
         match self.optional_type()? {
             Some(ty) => Ok(ty),
             None => Err(self.expected("non-function type")),
@@ -76,12 +82,7 @@ impl Parser<'_> {
     /// Runs `parse`, unless the same bytes were read as a type before.
     fn remembered(&mut self, parse: fn(&mut Self) -> Result<Type>) -> Result<Type> {
         let start = self.lex.pos();
-        let rest = &self.lex.text().as_bytes()[start..];
-        if let Some((spelling, ty)) = self.last_type.filter(|(spelling, _)| rest.starts_with(spelling)) {
-            self.lex.advance_to(start + spelling.len());
-            return Ok(ty);
-        }
-        let spelling = bracketed(rest);
+        let spelling = bracketed(&self.lex.text().as_bytes()[start..]);
         if let Some(&ty) = self.known_types.get(spelling) {
             self.last_type = Some((spelling, ty));
             self.lex.advance_to(start + spelling.len());

@@ -57,7 +57,7 @@ impl ValueTable {
 
 impl Parser<'_> {
     /// `%name`, where a value is defined.
-    #[inline]
+    #[inline(always)]
     pub fn value_name(&mut self) -> Result<ValueName> {
         let pos = self.lex.pos() as u32;
         let key = match self.lex.short_value_name() {
@@ -67,6 +67,7 @@ impl Parser<'_> {
         Ok(ValueName { key, index: 0, pos })
     }
 
+    #[inline(never)]
     fn any_value_name(&mut self) -> Result<Key> {
         let Some(name) = self.lex.prefixed(b'%') else { return Err(self.expected("SSA operand")) };
         Ok(if name.len() <= 8 {
@@ -84,7 +85,6 @@ impl Parser<'_> {
     }
 
     /// `%name` or `%name#index`
-    #[inline]
     pub fn operand(&mut self) -> Result<ValueName> {
         let mut name = self.value_name()?;
         if self.lex.peek() == b'#' && self.lex.byte_at(self.lex.pos() + 1).is_ascii_digit() {
@@ -97,21 +97,16 @@ impl Parser<'_> {
     /// Any number of operands, separated by commas. A comma before anything else is left.
     pub fn operands(&mut self) -> Result<ValueNames> {
         let mut names = ValueNames::new();
-        self.operands_into(&mut names)?;
-        Ok(names)
-    }
-
-    pub(super) fn operands_into(&mut self, names: &mut impl Extend<ValueName>) -> Result<()> {
         let mut more = self.at_operand();
         while more {
-            names.extend([self.operand()?]);
+            names.push(self.operand()?);
             let before = self.lex;
             more = self.eat(",") && self.at("%");
             if !more {
                 self.lex = before;
             }
         }
-        Ok(())
+        Ok(names)
     }
 
     /// `%a, %b : type, type`, or nothing.
@@ -126,7 +121,7 @@ impl Parser<'_> {
     }
 
     /// The value called `name`, which must have the type `ty`. It may be defined later.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, name: ValueName, ty: Type) -> Result<Value> {
         let value = match self.values.defined.get(&name.key) {
             Some(&(first, count)) if name.index < count => {
@@ -152,20 +147,24 @@ impl Parser<'_> {
         names.iter().map(|&name| self.resolve(name, ty)).collect()
     }
 
+    #[inline]
     pub(super) fn check_count(&self, names: &[ValueName], types: usize) -> Result<()> {
-        if names.len() == types {
-            return Ok(());
-        }
+        if names.len() == types { Ok(()) } else { Err(self.wrong_count(names, types)) }
+    }
+
+    #[cold]
+    fn wrong_count(&self, names: &[ValueName], types: usize) -> Diagnostic {
         let loc = self.loc_at(names.first().map_or(self.lex.last_end(), |name| name.pos as usize));
-        Err(Diagnostic::error(
+        Diagnostic::error(
             loc,
             format!(
                 "number of operands and types do not match: got {} operands and {types} types",
                 names.len()
             ),
-        ))
+        )
     }
 
+    #[inline(never)]
     fn placeholder(&mut self, name: ValueName, ty: Type) -> Value {
         self.values.pending.entry((name.key, name.index)).or_insert_with(|| (self.body.new_value(ty), name)).0
     }

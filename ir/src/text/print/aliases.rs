@@ -22,10 +22,7 @@ pub(super) enum Aliased {
 impl Aliased {
     /// A position from the parser and the same one written out share an alias.
     pub(super) fn loc(cx: &Context, loc: Loc) -> Self {
-        match loc.kind(cx) {
-            std::borrow::Cow::Owned(kind) => Self::Loc(Loc::new(cx, kind)),
-            std::borrow::Cow::Borrowed(_) => Self::Loc(loc),
-        }
+        Self::Loc(if loc.0 < Loc::FIRST_INTERNED { Loc::new(cx, loc.kind(cx).into_owned()) } else { loc })
     }
 }
 

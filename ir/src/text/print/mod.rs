@@ -24,6 +24,7 @@ use crate::{Attr, Body, Context, Loc, Type};
 
 /// How to print.
 #[derive(Clone, Copy, Default, Debug)]
+#[non_exhaustive]
 pub struct PrintOptions {
     /// Every op is in generic form. IR that may be invalid has to be printed so.
     pub generic: bool,
@@ -35,10 +36,34 @@ pub struct PrintOptions {
     pub elide_elements_above: Option<usize>,
 }
 
+impl PrintOptions {
+    /// These options, with [`generic`](#structfield.generic) set.
+    pub fn generic(self, generic: bool) -> Self {
+        Self { generic, ..self }
+    }
+
+    /// These options, with [`debug_info`](#structfield.debug_info) set.
+    pub fn debug_info(self, debug_info: bool) -> Self {
+        Self { debug_info, ..self }
+    }
+
+    /// These options, with [`local_scope`](#structfield.local_scope) set.
+    pub fn local_scope(self, local_scope: bool) -> Self {
+        Self { local_scope, ..self }
+    }
+
+    /// These options, with [`elide_elements_above`](#structfield.elide_elements_above) set.
+    pub fn elide_elements_above(self, elide_elements_above: Option<usize>) -> Self {
+        Self { elide_elements_above, ..self }
+    }
+}
+
 /// A text that is being written. [`Syntax::print`](super::Syntax::print) is given one.
 pub struct Printer<'a> {
     cx: &'a Context,
     options: PrintOptions,
+    /// The text before `out`, if threads have written some of it.
+    pieces: Vec<String>,
     out: String,
     indent: usize,
     aliases: Aliases,
@@ -47,17 +72,24 @@ pub struct Printer<'a> {
     /// The names of the values and blocks of the innermost isolated op.
     names: Arc<Names>,
     default_dialect: &'static str,
-    /// Whether a module's ops may be shared out among threads. Only one level of modules tries.
-    may_fork: bool,
+    /// How many levels of modules may still share their ops out among threads. An attempt can be in vain.
+    forks_left: u8,
 }
 
 impl Body {
     /// The text of this module or function, as `mlir-opt` would write it.
     pub fn print(&self, options: &PrintOptions) -> String {
+        self.print_pieces(options).into_iter().collect()
+    }
+
+    /// The same text in the pieces that threads wrote, for a caller that need not join them.
+    #[doc(hidden)]
+    pub fn print_pieces(&self, options: &PrintOptions) -> Vec<String> {
         let mut p = Printer::new(self, *options);
         p.aliases.mode = if options.local_scope { Mode::Inline } else { Mode::Recording };
         p.top(self);
         if p.aliases.assign_names() {
+            p.pieces.clear();
             p.out.clear();
             p.alias_definitions(true);
             p.top(self);
@@ -67,7 +99,7 @@ impl Body {
             p.resource_section(self.external_resources.as_deref());
             p.text("\n");
         }
-        p.out
+        p.finish()
     }
 }
 
@@ -109,6 +141,7 @@ impl<'a> Printer<'a> {
         Self {
             cx,
             options,
+            pieces: Vec::new(),
             out: String::new(),
             indent: 0,
             aliases: Aliases::default(),
@@ -116,8 +149,13 @@ impl<'a> Printer<'a> {
             known_floats: FxHashMap::default(),
             names: Arc::default(),
             default_dialect: "builtin",
-            may_fork: true,
+            forks_left: 2,
         }
+    }
+
+    fn finish(mut self) -> Vec<String> {
+        self.pieces.push(self.out);
+        self.pieces
     }
 
     fn top(&mut self, ir: &Body) {

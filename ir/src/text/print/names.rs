@@ -264,7 +264,7 @@ impl<'a> Namer<'a> {
 
 impl Printer<'_> {
     /// Writes the name that `value` shares with its group, and returns its index there.
-    #[inline]
+    #[inline(always)]
     fn group_name(&mut self, value: Value) -> u32 {
         let name = *self.names.values.get(value.index()).unwrap_or(&Name::UNKNOWN);
         self.out.push('%');
@@ -280,7 +280,6 @@ impl Printer<'_> {
     }
 
     /// A use of `value`.
-    #[inline]
     pub fn value(&mut self, value: Value) {
         let index = self.group_name(value);
         if index != NONE {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::aliases::Mode;
 use super::{Printer, Show};
 use crate::builtin::Unregistered;
-use crate::text::{CASE_SEGMENTS, Form, SEGMENTS, has_segments};
+use crate::text::{CASE_SEGMENTS, SEGMENTS, has_segments};
 use crate::{Arity, Attr, AttrKind, Body, EnumAttr, EnumDef, Op, PropertyKind, Traits, Type, Value, Word};
 
 /// The entries of a dictionary that is put together for printing.
@@ -23,7 +23,7 @@ impl Printer<'_> {
         }
         self.result_names(ir, op);
         let def = ir.op_def(op);
-        if self.options.generic || matches!(def.syntax.form, Form::Generic) {
+        if self.options.generic || def.syntax.form.is_none() {
             self.generic_op(ir, op);
         } else if !def.traits.contains(Traits::ISOLATED) || op == ir.root() {
             self.custom_op(ir, op);
@@ -54,10 +54,8 @@ impl Printer<'_> {
             def.name.as_bytes().get(dialect.len()) == Some(&b'.') && def.name.starts_with(dialect);
         let short = may_be_short.then(|| &def.name[dialect.len() + 1..]);
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(def.name));
-        match def.syntax.form {
-            Form::Format(format) => self.directives(ir, op, format, format.directives),
-            Form::Custom { print, .. } => print(op, ir, self),
-            Form::Generic => {}
+        if let Some(form) = def.syntax.form {
+            (form.print)(op, ir, self);
         }
     }
 
@@ -129,7 +127,10 @@ impl Printer<'_> {
     /// and differ from their defaults; nothing if it would be empty.
     #[inline]
     pub(super) fn dict_of(&mut self, ir: &Body, op: Op, prefix: &str, wanted: impl Fn(usize) -> bool) {
-        if ir.attrs(op).is_some() || (0..ir.op_def(op).properties.len()).any(&wanted) {
+        let mut properties = ir.op_def(op).properties.iter().zip(ir.properties(op)).enumerate();
+        if ir.attrs(op).is_some()
+            || properties.any(|(index, (def, &word))| word != def.default && wanted(index))
+        {
             self.dict_without(ir, op, prefix, wanted, &[]);
         }
     }
@@ -189,7 +190,8 @@ impl Printer<'_> {
         self.property_at(ir, op, ir.op_def(op).property_index(name).expect("a declared property"), true);
     }
 
-    pub(super) fn property_at(&mut self, ir: &Body, op: Op, index: usize, brackets: bool) {
+    #[doc(hidden)]
+    pub fn property_at(&mut self, ir: &Body, op: Op, index: usize, brackets: bool) {
         let word = ir.properties(op)[index];
         match (ir.op_def(op).properties[index].kind, word.attr()) {
             (_, None) => {}

@@ -1,6 +1,6 @@
 //! Writing regions, blocks and successors.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use crate::text::{ImplicitTerminator, default_dialect};
 use crate::{Attr, Block, Body, Edge, Op, Region, Traits, Value};
 
 /// About how many ops one thread prints at a time.
-const OPS_PER_TASK: usize = 4096;
+const OPS_PER_TASK: usize = 2048;
 
 bitflags::bitflags! {
     /// The parts of a region that a custom form may leave out.
@@ -52,7 +52,7 @@ impl Printer<'_> {
             }
             self.indent += 2;
             let is_module = def.is_some_and(|def| def.traits.contains(Traits::SYMBOL_TABLE));
-            if !(is_module && self.may_fork && hidden.is_none() && self.ops_in_parallel(ir, block)) {
+            if !(is_module && self.forks_left > 0 && hidden.is_none() && self.ops_in_parallel(ir, block)) {
                 self.ops(ir, ir.ops(block).filter(|&op| Some(op) != hidden));
             }
             self.indent -= 2;
@@ -78,7 +78,7 @@ impl Printer<'_> {
                 tasks.push(Vec::new());
                 size = 0;
             }
-            size += ir.body(op).map_or(1, Body::op_bound);
+            size += ir.body(op).map_or(1, Body::size);
             tasks.last_mut().expect("a task was started").push(op);
         }
         let total = tasks.len() * OPS_PER_TASK;
@@ -89,17 +89,17 @@ impl Printer<'_> {
             let mut p = Printer::new(self.cx, self.options);
             (p.indent, p.default_dialect, p.aliases.mode) =
                 (self.indent, self.default_dialect, self.aliases.mode);
-            (p.names, p.may_fork) = (self.names.clone(), false);
+            (p.names, p.forks_left) = (self.names.clone(), self.forks_left - 1);
             p.ops(ir, ops.into_iter());
-            (p.aliases.met == 0).then_some(p.out)
+            (p.aliases.met == 0).then(|| p.finish())
         };
         let Some(pieces) = ir.map_parallel(tasks, total, print).into_iter().collect::<Option<Vec<_>>>()
         else {
-            self.may_fork = false;
+            self.forks_left = 0;
             return false;
         };
-        self.out.reserve(pieces.iter().map(String::len).sum::<usize>() + 64);
-        self.out.extend(pieces);
+        self.pieces.push(take(&mut self.out));
+        self.pieces.extend(pieces.into_iter().flatten());
         true
     }
 

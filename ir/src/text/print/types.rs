@@ -9,7 +9,6 @@ const LONGEST_INLINE_TUPLE: usize = 16;
 
 impl Printer<'_> {
     /// A type.
-    #[inline]
     pub fn ty(&mut self, ty: Type) {
         match ty {
             Type::INDEX => self.text("index"),
@@ -19,6 +18,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn uncommon_type(&mut self, ty: Type) {
         if ty.scalar_width().is_some() {
             return self.type_in_full(ty);

@@ -74,7 +74,7 @@ impl Compiler {
         let base = self.target_key(KeyBuilder::new("unit"), Some(target), false);
         let key = |debug_info| {
             base.clone()
-                .with(unit.print(&PrintOptions { generic: true, debug_info, ..PrintOptions::default() }))
+                .with(unit.print(&PrintOptions::default().generic(true).debug_info(debug_info)))
                 .finish()
         };
         let (anywhere, located) = (key(false), key(true));

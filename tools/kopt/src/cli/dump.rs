@@ -81,7 +81,7 @@ impl Dump {
         let (info, root) = (pass.info(), ir.root());
         let local_scope = self.options.local_scope || !ir.has(root, Traits::SYMBOL_TABLE);
         // A failed pass may leave ops that their own syntax cannot print.
-        let options = PrintOptions { generic: self.options.generic || failed, local_scope, ..self.options };
+        let options = self.options.generic(self.options.generic || failed).local_scope(local_scope);
         let title =
             format!("{when} {}{} ({})", info.type_name, if failed { " Failed" } else { "" }, info.name);
         let text = format!("// -----// IR Dump {title} //----- //\n{}\n", ir.print(&options));

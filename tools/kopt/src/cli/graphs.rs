@@ -50,7 +50,7 @@ pub(super) fn control_flow(module: &Body) -> String {
 
 /// The function is printed once and cut at its outermost labels, so that names agree between blocks.
 fn block_texts(function: &Body) -> Vec<String> {
-    let text = function.print(&PrintOptions { local_scope: true, ..PrintOptions::default() });
+    let text = function.print(&PrintOptions::default().local_scope(true));
     let mut blocks = Vec::<String>::new();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('}')) {
         let line = line

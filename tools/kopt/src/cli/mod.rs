@@ -16,10 +16,12 @@ mod devices;
 mod dump;
 mod expected;
 mod graphs;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod opt;
-mod os;
 mod output;
 mod parse;
+mod process;
 mod reference;
 mod report;
 mod reproducer;

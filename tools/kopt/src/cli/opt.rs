@@ -13,7 +13,7 @@ use super::console::Console;
 use super::parse::{Tips, parse};
 use super::supervise::{leave, supervise};
 use super::watch::{Watch, WatchArgs};
-use super::{expected, graphs, os, output, reference, reproducer};
+use super::{expected, graphs, output, reference, reproducer};
 use crate::input::Format;
 use crate::{Compilation, Emit, Error, Input, Message, Options, Passes, Result};
 
@@ -142,6 +142,12 @@ impl Args {
         let options = self.compile.options(self.target.as_deref())?;
         let emits_through_llvm =
             self.kind().code().is_some() && options.target.iter().any(|it| it.uses_llvm());
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        super::heap::prepare(
+            &paths,
+            emits_through_llvm || !paths.iter().all(is_mlir),
+            !options.single_thread,
+        );
         std::thread::scope(|scope| {
             // Loading LLVM takes longer than all that is done to a small kernel before it is needed.
             if emits_through_llvm && !options.single_thread && paths.iter().all(is_mlir) {
@@ -158,7 +164,6 @@ impl Args {
             }
             _ => Input::read(path),
         };
-        os::prepare_heaps(paths, !options.single_thread);
         let inputs = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
@@ -179,7 +184,7 @@ impl Args {
             Some(emit) if self.compile.cache_dir.is_some() && self.target.is_some() && !is_watched => {
                 compiler
                     .emit(&inputs, &options, emit)
-                    .and_then(|emitted| job.deliver(&emitted.bytes, emitted.messages))
+                    .and_then(|emitted| job.deliver(&[emitted.bytes], emitted.messages))
             }
             _ => job.whole(inputs),
         };
@@ -239,21 +244,21 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn whole(&mut self, mut inputs: Vec<Input>) -> Result<ExitCode> {
-        let bytes = if self.args.import_only {
+        let pieces = if self.args.import_only {
             let module = self.compilation.read_one(inputs.swap_remove(0), &self.args.compile.kernel)?;
-            module.print(&self.args.watch.print_options()).into_bytes()
+            vec![module.print(&self.args.watch.print_options()).into_bytes()]
         } else {
             let module = self.watch.totals.time("Parser", || self.compilation.read(inputs))?;
             self.process(module)?
         };
         let messages = self.compilation.take_messages();
-        self.deliver(&bytes, messages)
+        self.deliver(&pieces, messages)
     }
 
-    fn deliver(&mut self, bytes: &[u8], messages: Vec<Message>) -> Result<ExitCode> {
+    fn deliver(&mut self, pieces: &[Vec<u8>], messages: Vec<Message>) -> Result<ExitCode> {
         self.console.show(&messages);
         self.shown = messages;
-        self.watch.totals.time("Output", || output::write(self.args.output.as_deref(), bytes))?;
+        self.watch.totals.time("Output", || output::write_pieces(self.args.output.as_deref(), pieces))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -284,7 +289,7 @@ impl Job<'_> {
             }
             failed |= if self.args.verify_diagnostics { !messages.is_empty() } else { result.is_err() };
             self.console.show(&messages);
-            outputs.push(result.unwrap_or_default());
+            outputs.push(result.unwrap_or_default().concat());
         }
         if !failed || self.args.output.is_none() {
             output::write(
@@ -295,7 +300,8 @@ impl Job<'_> {
         Ok(ExitCode::from(u8::from(failed)))
     }
 
-    fn process(&mut self, mut module: Body) -> Result<Vec<u8>> {
+    /// The output for `module`, in pieces.
+    fn process(&mut self, mut module: Body) -> Result<Vec<Vec<u8>>> {
         if self.args.verify_roundtrip {
             self.verify_roundtrip(&module)?;
         }
@@ -306,27 +312,27 @@ impl Job<'_> {
             if self.args.target.is_none() {
                 self.compilation.set_emission_options(self.args.compile.target("")?);
             }
-            return totals.time("Emission", || self.compilation.emit(&module, emit));
+            return totals.time("Emission", || self.compilation.emit(&module, emit)).map(|code| vec![code]);
         }
         let text = totals.time("Printer", || match kind {
-            Kind::Cfg => graphs::control_flow(&module),
-            Kind::CallGraph => graphs::calls(&module),
-            _ => module.print(&self.args.watch.print_options()),
+            Kind::Cfg => vec![graphs::control_flow(&module)],
+            Kind::CallGraph => vec![graphs::calls(&module)],
+            _ => module.print_pieces(&self.args.watch.print_options()),
         });
         std::mem::forget(module);
-        Ok(text.into_bytes())
+        Ok(text.into_iter().map(String::into_bytes).collect())
     }
 
     fn verify_roundtrip(&mut self, module: &Body) -> Result<()> {
         let cx = module.cx();
         for generic in [true, false] {
             // A custom form has no place for some locations, such as those of implicit terminators.
-            let form = PrintOptions { generic, debug_info: generic, ..PrintOptions::default() };
+            let form = PrintOptions::default().generic(generic).debug_info(generic);
             let source = cx
                 .load("<round trip>", module.print(&form).into_bytes())
                 .map_err(|error| self.compilation.fail(error))?;
             let parsed = self.compilation.parse(source, 0..source.text().len())?;
-            let compared = PrintOptions { generic: true, ..form };
+            let compared = form.generic(true);
             if parsed.print(&compared) != module.print(&compared) {
                 return Err(self
                     .compilation

@@ -7,22 +7,32 @@ use crate::{Error, Result};
 
 /// Writes to the file `path`, or to standard output for none or `-`.
 pub(super) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    write_pieces(path, &[bytes])
+}
+
+/// [`write`] for a result that comes in pieces.
+pub(super) fn write_pieces(path: Option<&Path>, pieces: &[impl AsRef<[u8]>]) -> Result<()> {
+    let pieces: Vec<_> = pieces.iter().map(AsRef::as_ref).collect();
     match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => replace(path, bytes)
+        Some(path) => replace(path, &pieces)
             .map_err(|error| Error::refused(format!("cannot write {}: {error}", path.display()))),
-        None => print(bytes),
+        None => print_pieces(&pieces),
     }
 }
 
 /// Writes to standard output. A reader that has gone away is no error.
 pub(super) fn print(bytes: &[u8]) -> Result<()> {
+    print_pieces(&[bytes])
+}
+
+fn print_pieces(pieces: &[&[u8]]) -> Result<()> {
     let mut out = io::stdout().lock();
-    if out.is_terminal() && (bytes.contains(&0) || str::from_utf8(bytes).is_err()) {
+    if out.is_terminal() && pieces.iter().any(|bytes| bytes.contains(&0) || str::from_utf8(bytes).is_err()) {
         return Err(Error::refused(
             "the output is binary; write it to a file with -o, or ask for --emit=asm",
         ));
     }
-    match out.write_all(bytes).and_then(|()| out.flush()) {
+    match write_all(&mut out, pieces).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::refused(format!("cannot write the output: {error}")))
         }
@@ -30,10 +40,14 @@ pub(super) fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_all(out: &mut impl Write, pieces: &[&[u8]]) -> io::Result<()> {
+    pieces.iter().try_for_each(|bytes| out.write_all(bytes))
+}
+
+fn replace(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
     let existing = std::fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes); // a device or a pipe
+        return write_all(&mut std::fs::File::create(path)?, pieces); // a device or a pipe
     }
     let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
     let mut builder = tempfile::Builder::new();
@@ -46,7 +60,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
         kind => kind.into(),
     })?;
-    file.write_all(bytes)?;
+    write_all(&mut file, pieces)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }

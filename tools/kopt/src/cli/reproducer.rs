@@ -21,7 +21,7 @@ impl Reproducer {
     /// The file's text, if a step started and did not end.
     pub(super) fn text(&self) -> Option<String> {
         let (pipeline, module) = self.0.lock().unwrap_or_else(PoisonError::into_inner).take()?;
-        let text = module.print(&PrintOptions { debug_info: true, ..PrintOptions::default() });
+        let text = module.print(&PrintOptions::default().debug_info(true));
         Some(format!("{MARK}{VERSION}: {}\n{text}", serde_json::Value::from(pipeline)))
     }
 }

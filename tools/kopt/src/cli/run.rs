@@ -95,7 +95,7 @@ impl Args {
         if self.list_devices && self.device.is_none() {
             return devices::list_each_kind();
         }
-        super::os::set_default_variables(kopt_devices::ENVIRONMENT);
+        super::process::set_default_variables(kopt_devices::ENVIRONMENT);
         if let Some(status) = supervise(&self.inputs) {
             return status;
         }

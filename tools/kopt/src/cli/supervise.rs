@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use kopt_launch::ErrorKind;
 
 use super::console;
-use super::os::{self, Child, Side};
+use super::process::{self, Child, Side};
 use crate::activity::{Activity, LISTENER};
 use crate::{Error, Result};
 
@@ -74,7 +74,7 @@ pub(super) fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
     }
     // The child can no longer tell, since its standard error is a pipe.
     console::wants_colour();
-    match os::fork().ok()? {
+    match process::fork().ok()? {
         Side::Parent(child, stderr) => Some(watch(child, stderr, &super::args::names(inputs))),
         Side::Child => {
             LISTENER.get_or_init(|| announce);
@@ -86,7 +86,7 @@ pub(super) fn supervise(inputs: &[PathBuf]) -> Option<Result<ExitCode>> {
 /// Gives `status` back, unless this is a child that has succeeded: that has nothing left to do, and ends here.
 pub(super) fn leave(status: ExitCode) -> ExitCode {
     if status == ExitCode::SUCCESS && LISTENER.get().is_some() {
-        os::exit_at_once();
+        process::exit_at_once();
     }
     status
 }

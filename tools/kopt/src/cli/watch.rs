@@ -61,12 +61,11 @@ pub(super) struct Watch<'a> {
 
 impl WatchArgs {
     pub(super) fn print_options(&self) -> PrintOptions {
-        PrintOptions {
-            generic: self.mlir_print_op_generic,
-            debug_info: self.mlir_print_debuginfo,
-            local_scope: self.mlir_print_local_scope,
-            elide_elements_above: self.mlir_elide_elementsattrs_if_larger,
-        }
+        PrintOptions::default()
+            .generic(self.mlir_print_op_generic)
+            .debug_info(self.mlir_print_debuginfo)
+            .local_scope(self.mlir_print_local_scope)
+            .elide_elements_above(self.mlir_elide_elementsattrs_if_larger)
     }
 
     pub(super) fn start(&self) -> Watch<'_> {

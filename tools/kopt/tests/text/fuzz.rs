@@ -162,7 +162,7 @@ fn lit_inputs(folder: &Path, pieces: &mut Vec<String>) {
 /// The short lit tests, as they are written and in generic form.
 fn ir_seeds() -> Vec<String> {
     let (mut seeds, cx) = (Vec::new(), crate::context());
-    let generic = PrintOptions { generic: true, ..PrintOptions::default() };
+    let generic = PrintOptions::default().generic(true);
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test");
     lit_inputs(&std::env::var_os("KOPT_FUZZ_INPUTS").map_or(tests, Into::into), &mut seeds);
     seeds.retain(|seed| seed.len() < 6000);
@@ -174,8 +174,8 @@ fn ir_seeds() -> Vec<String> {
 
 #[test]
 fn ir_text() {
-    let generic = PrintOptions { generic: true, ..PrintOptions::default() };
-    let with_locations = PrintOptions { debug_info: true, ..PrintOptions::default() };
+    let generic = PrintOptions::default().generic(true);
+    let with_locations = PrintOptions::default().debug_info(true);
     fuzz(&ir_seeds(), |cx, input| {
         let Ok(module) = parse(cx, input) else { return false };
         let custom = module.to_string();

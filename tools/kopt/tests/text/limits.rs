@@ -54,7 +54,7 @@ fn call_sites_may_form_long_chains() {
     let (cx, (aliases, last)) = (context(), chain("loc(\"f\":1:1)", "loc(callsite(\"g\":2:2 at _))", 20_000));
     let module = parse(&cx, format!("module {{}} loc({last})\n{aliases}")).unwrap();
     for local_scope in [false, true] {
-        let text = module.print(&PrintOptions { debug_info: true, local_scope, ..PrintOptions::default() });
+        let text = module.print(&PrintOptions::default().debug_info(true).local_scope(local_scope));
         assert_eq!(text.matches("callsite").count(), 20_000);
     }
 }

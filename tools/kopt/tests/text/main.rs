@@ -1,5 +1,6 @@
 //! What lit cannot test of the text: its limits, odd encodings, threads, and fuzzing.
 
+mod formats;
 mod fuzz;
 mod limits;
 
@@ -15,7 +16,7 @@ fn context() -> Context {
 /// Parses and verifies `text`, which may have unregistered ops.
 fn parse(cx: &Context, text: impl Into<Vec<u8>>) -> Result<Body> {
     let source = cx.load("input.mlir", text.into())?;
-    let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
+    let options = ParseOptions::default().allow_unregistered(true);
     let module = cx.parse_range(source, 0..source.text().len(), &options)?;
     module.verify().map(|()| module)
 }

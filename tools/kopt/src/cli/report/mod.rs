@@ -98,7 +98,7 @@ impl Record {
 
     /// Moves on to `module`, and gives how it differs from the last one.
     fn advance(&mut self, module: &Body) -> Diff {
-        let options = PrintOptions { elide_elements_above: Some(64), ..PrintOptions::default() };
+        let options = PrintOptions::default().elide_elements_above(Some(64));
         let listing = self.listing.followed_by(&module.print(&options));
         let diff = Diff::new(self.listing.text(), listing.text());
         (self.listing, self.ops) = (listing, count_ops(module));
