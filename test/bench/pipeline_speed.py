@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times whole compilations, as ratios of one run. Each time is the least of --runs.
+"""Times whole compilations, as ratios of one run. The two sides take turns, and each time is the least of --runs.
 
 threads   wall time on two threads over that on one, for the workloads of many functions
 growth    time and memory for ten times the input, through the pipelines to PTX (without LLVM) and Vulkan
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 
 from compile_speed import LAUNCHER, Sample
 from workloads import WORKLOADS, Writer
@@ -23,24 +23,27 @@ MANY_FUNCTIONS = ("round-trip", "canon-many", "inline", "sccp-licm", "scf-to-cf"
 GROWTH_OPS = 5_000
 
 
-def measure(command: list[str], runs: int) -> Sample | None:
-    """The least wall time and memory of `command`, unless it fails."""
-    samples = []
-    for _ in range(runs):
-        # Replacing a file makes some file systems write the new one out at once.
-        if "-o" in command:
-            Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
-        launcher = [sys.executable, "-ISc", LAUNCHER, "600", *command]
-        done = subprocess.run(launcher, capture_output=True, errors="replace", check=True)
-        status, wall, _cpu, kibibytes = map(float, done.stdout.split())
-        if status:
-            return None
-        samples.append(Sample(wall, kibibytes / 1024))
-    return Sample(min(s.seconds for s in samples), min(s.mebibytes for s in samples))
+def run(command: list[str]) -> Sample | None:
+    """The wall time and memory of `command`, unless it fails."""
+    # Replacing a file makes some file systems write the new one out at once.
+    if "-o" in command:
+        Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
+    launcher = [sys.executable, "-ISc", LAUNCHER, "600", *command]
+    done = subprocess.run(launcher, capture_output=True, errors="replace", check=True)
+    status, wall, _cpu, kibibytes = map(float, done.stdout.split())
+    return None if status else Sample(wall, kibibytes / 1024)
 
 
-def require(command: list[str], runs: int) -> Sample:
-    return measure(command, runs) or sys.exit(f"this failed: {shlex.join(command)}")
+def require(command: list[str], repeats: int = 1) -> Sample:
+    """The mean of some runs in a row."""
+    samples = [run(command) or sys.exit(f"this failed: {shlex.join(command)}") for _ in range(repeats)]
+    return Sample(fmean(s.seconds for s in samples), fmean(s.mebibytes for s in samples))
+
+
+def compare(first: list[str], second: list[str], runs: int, repeats: int = 1) -> list[Sample]:
+    """The least figures of each command. A run of the first is the mean of `repeats`."""
+    rounds = [(require(first, repeats), require(second)) for _ in range(runs)]
+    return [Sample(min(s.seconds for s in side), min(s.mebibytes for s in side)) for side in zip(*rounds, strict=True)]
 
 
 def threads(options: argparse.Namespace, folder: Path) -> bool:
@@ -49,8 +52,8 @@ def threads(options: argparse.Namespace, folder: Path) -> bool:
     for workload in (workload for workload in WORKLOADS if workload.name in MANY_FUNCTIONS):
         source.write_text(workload.generate(1, 1.0)[0])
         command = [options.kopt, str(source), f"--pass-pipeline=builtin.module({workload.passes})"]
-        alone = require([*command, "-o", str(one), "--mlir-disable-threading"], options.runs).seconds
-        together = require([*command, "-o", str(two)], options.runs).seconds
+        commands = [*command, "-o", str(one), "--mlir-disable-threading"], [*command, "-o", str(two)]
+        alone, together = (sample.seconds for sample in compare(*commands, options.runs))
         same = one.read_bytes() == two.read_bytes()
         print(f"{workload.name:<12}{alone * 1e3:8.1f} ms{together * 1e3:8.1f} ms{together / alone:6.2f}  same: {same}")
         passed &= same and together <= 0.7 * alone
@@ -69,19 +72,20 @@ def kernels(count: int, ops: int) -> str:
 
 
 def growth(options: argparse.Namespace, folder: Path) -> bool:
-    source, passed = folder / "input.mlir", True
+    sources, passed = [folder / "small.mlir", folder / "large.mlir"], True
     shapes = {
         "kernels": [kernels(count, GROWTH_OPS // 10) for count in (10, 100)],
         "length": [kernels(1, ops) for ops in (GROWTH_OPS, 10 * GROWTH_OPS)],
     }
     for flags in (["--target=cuda", "--emit=mlir"], ["--target=vulkan"]):
         for shape, texts in shapes.items():
-            samples = []
-            for text in texts:
+            for source, text in zip(sources, texts, strict=True):
                 source.write_text(text)
-                command = [options.kopt, str(source), *flags, "--mlir-disable-threading", "-o", str(folder / "out")]
-                samples.append(require(command, options.runs))
-            small, large = samples
+            rest = [*flags, "--mlir-disable-threading", "-o", str(folder / "out")]
+            # A short run can slip between the bursts of other work on the machine, so ten stand against the long one.
+            small, large = compare(
+                [options.kopt, str(sources[0]), *rest], [options.kopt, str(sources[1]), *rest], options.runs, repeats=10
+            )
             # The generator overshoots a little, so the growth is scaled to exactly ten times the input.
             scale = 10 * len(texts[0].splitlines()) / len(texts[1].splitlines())
             time, memory = scale * large.seconds / small.seconds, scale * large.mebibytes / small.mebibytes
@@ -94,11 +98,13 @@ def llvm(options: argparse.Namespace, folder: Path) -> bool:
     output, ratios = str(folder / "out.ptx"), []
     pipe = 'set -o pipefail; opt -O3 "$0" | llc -mcpu=sm_90 -o "$1"'
     for path in sorted(options.inputs.rglob("*.ll")):
-        if 'triple = "nvptx' in path.read_text(errors="replace"):
-            theirs = measure(["/bin/bash", "-c", pipe, str(path), output], options.runs)
-            ours = theirs and measure([options.kopt, str(path), "--target=cuda:sm_90", "-o", output], options.runs)
-            if theirs and ours:
-                ratios.append(theirs.seconds / ours.seconds)
+        commands = (
+            [options.kopt, str(path), "--target=cuda:sm_90", "-o", output],
+            ["/bin/bash", "-c", pipe, str(path), output],
+        )
+        if 'triple = "nvptx' in path.read_text(errors="replace") and all(map(run, commands)):
+            ours, theirs = compare(*commands, options.runs)
+            ratios.append(theirs.seconds / ours.seconds)
     mean = geometric_mean(ratios)
     print(f"{len(ratios)} files: kopt is {mean:.2f} times as fast, from {min(ratios):.2f} to {max(ratios):.2f}")
     return mean >= 1
