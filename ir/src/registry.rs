@@ -1,6 +1,6 @@
 //! The dialects and passes that text can name.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::pass::{Pass, PassDef};
 use crate::{Attr, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
@@ -57,8 +57,10 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { dialects: Vec::new(), ops: FxHashMap::default(), passes: Vec::new() }
-            .with_dialect(&builtin::DIALECT)
+        // Room for the standard dialects: growing step by step shows in the tools' start-up.
+        const OPS: usize = 400;
+        let ops = FxHashMap::with_capacity_and_hasher(OPS, FxBuildHasher);
+        Self { dialects: Vec::new(), ops, passes: Vec::new() }.with_dialect(&builtin::DIALECT)
     }
 }
 
@@ -73,8 +75,14 @@ impl Registry {
     }
 
     /// Adds a pass, in place of any of its name.
-    pub fn with_pass<P: Pass + Default>(mut self) -> Self {
-        let def = PassDef::of::<P>();
+    #[inline]
+    pub fn with_pass<P: Pass + Default>(self) -> Self {
+        self.with_pass_def(PassDef::of::<P>())
+    }
+
+    // One copy for all passes: each page of code that start-up touches costs a fault.
+    #[inline(never)]
+    fn with_pass_def(mut self, def: PassDef) -> Self {
         self.passes.retain(|other| other.info.name != def.info.name);
         self.passes.push(def);
         self
