@@ -4,21 +4,12 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use crate::decl::{Arity, Decl, Field, Kind};
-use crate::table::property_trait;
+use crate::snippets::property_trait;
 
 pub(crate) fn expand(decl: &Decl) -> TokenStream {
     let getters = decl.fields.iter().map(|field| getter(decl, field));
     let setters = decl.of_kind(Kind::Property).map(setter);
     quote!(#(#getters)* #(#setters)*)
-}
-
-/// The values of an operand or result field of `op` in `ir`, as a slice.
-pub(crate) fn values_of(field: &Field) -> TokenStream {
-    let index = field.index;
-    match field.kind {
-        Kind::Operand => quote!(ir.operand_group(op, #index)),
-        _ => quote!(&ir.result_group(op, #index).to_vec()),
-    }
 }
 
 fn getter(decl: &Decl, field: &Field) -> TokenStream {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
-use crate::table::{constraint, default_word, property_trait};
+use crate::snippets::{constraint, default_word, property_trait};
 use crate::types::rule_name;
 
 pub(crate) fn expand(decl: &Decl) -> TokenStream {

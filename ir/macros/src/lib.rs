@@ -6,6 +6,7 @@ mod check;
 mod decl;
 mod format;
 mod pass;
+mod snippets;
 mod table;
 mod types;
 

@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 use syn::{Ident, Result};
 
 use crate::decl::{Arity, Decl, Field, Kind};
+use crate::snippets::{constraint, default_word, property_trait};
 use crate::{doc_text, format, types};
 
 /// The traits that have a slot of their own in an `OpDef`.
@@ -112,28 +113,10 @@ fn arity(field: &Field) -> TokenStream {
     }
 }
 
-pub(crate) fn constraint(field: &Field) -> TokenStream {
-    let param = field.param.as_ref().map_or(quote!(::kopt_ir::accept::Any), |param| quote!(#param));
-    quote!(<#param as ::kopt_ir::Constraint>::DEF)
-}
-
 fn value(field: &Field) -> TokenStream {
     let (name, doc, arity) = (&field.name, doc_text(&field.docs), arity(field));
     let (constraint, effects) = (constraint(field), effects(&field.effects));
     quote!(::kopt_ir::ValueDef { name: #name, doc: #doc, arity: #arity, constraint: &#constraint, effects: #effects })
-}
-
-pub(crate) fn property_trait(field: &Field) -> TokenStream {
-    let param = &field.param;
-    quote!(<#param as ::kopt_ir::PropertyValue>)
-}
-
-pub(crate) fn default_word(field: &Field) -> TokenStream {
-    let property = property_trait(field);
-    match &field.default {
-        Some(Some(variant)) => quote!(::kopt_ir::Word(#variant as u32)),
-        _ => quote!(#property::DEFAULT),
-    }
 }
 
 fn property(field: &Field) -> TokenStream {

@@ -4,9 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Ident, Result};
 
-use crate::accessors::values_of;
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
-use crate::table::constraint;
+use crate::snippets::{constraint, values_of};
 
 pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
     let checks = decl.values().map(|field| check(decl, field)).collect::<Result<Vec<_>>>()?;

@@ -10,7 +10,7 @@ use syn::Ident;
 use super::Checked;
 use super::elements::{Element, Typed};
 use crate::decl::{Arity, Decl, Field, Kind, Rule};
-use crate::table::constraint;
+use crate::snippets::constraint;
 use crate::types::by_rule;
 
 pub(super) fn expand(decl: &Decl, elements: &[Element], typed: &[&Field]) -> Checked<TokenStream> {

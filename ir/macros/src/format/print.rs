@@ -6,9 +6,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::elements::{Element, Typed};
-use crate::accessors::values_of;
 use crate::decl::{Arity, Decl, Field, Kind};
-use crate::table::default_word;
+use crate::snippets::{default_word, values_of};
 
 pub(super) fn expand(decl: &Decl, elements: &[Element], placed: &[&Field]) -> TokenStream {
     let properties = placed.iter().filter(|field| field.kind == Kind::Property);
