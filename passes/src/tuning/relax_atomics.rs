@@ -25,21 +25,19 @@ impl Pass for RelaxAtomics {
         if updates.is_empty() {
             return Ok(());
         }
-        let is_closed = gpu::is_kernel(ir, ir.root()) && !ir.walk().any(|op| ir.has(op, Traits::CALL));
-        let is_unseen = |space| {
-            is_closed && !ir.walk().any(|op| watches(ir, op) && may_touch(ir, ir.operands(op), space))
-        };
-        let global_writes = ir.walk().filter(|&op| may_touch(ir, written(ir, op), Space::Global)).count();
-        let (in_workgroup, in_global) =
-            (is_unseen(Space::Workgroup), is_unseen(Space::Global) && global_writes <= 1);
+        // Watching any memory will do: between a store of data and a relaxed store of a flag, an update
+        // of a third place works as a fence for whoever sees the flag and then updates that place too.
+        let is_unseen =
+            gpu::is_kernel(ir, ir.root()) && !ir.walk().any(|op| ir.has(op, Traits::CALL) || watches(ir, op));
+        let global_writes = ir.walk().filter(|&op| may_be_global(ir, written(ir, op))).count();
         for update in updates {
             let space = Space::of(ir, update.ptr(ir));
             if space == Some(Space::Workgroup) && matches!(update.scope(ir), Scope::Device | Scope::System) {
                 update.set_scope(ir, Scope::Workgroup);
             }
-            let can_relax = (space == Some(Space::Workgroup) && in_workgroup)
-                || (space == Some(Space::Global) && in_global);
-            if can_relax && update.ordering(ir) != Ordering::Relaxed {
+            let is_alone =
+                space == Some(Space::Workgroup) || (space == Some(Space::Global) && global_writes <= 1);
+            if is_unseen && is_alone && update.ordering(ir) != Ordering::Relaxed {
                 update.set_ordering(ir, Ordering::Relaxed);
             }
         }
@@ -62,8 +60,6 @@ fn written(ir: &Body, op: Op) -> &[Value] {
     }
 }
 
-fn may_touch(ir: &Body, operands: &[Value], space: Space) -> bool {
-    operands
-        .iter()
-        .any(|&operand| Space::of(ir, operand).is_some_and(|own| own == space || own == Space::Generic))
+fn may_be_global(ir: &Body, operands: &[Value]) -> bool {
+    operands.iter().any(|&operand| matches!(Space::of(ir, operand), Some(Space::Global | Space::Generic)))
 }

@@ -30,3 +30,14 @@ func.func @somebody_looks(%out: !global, %x: i32) attributes {gpu.kernel} {
   mem.store %seen, %out align 4 : i32, !global
   return
 }
+
+// CHECK-LABEL: func.func @update_as_a_fence_for_another_flag
+// CHECK:         acq_rel workgroup
+func.func @update_as_a_fence_for_another_flag(%flag: !global, %data: !global, %x: i32) attributes {gpu.kernel} {
+  %fence = mem.dynamic_workgroup
+  %seen = atomic.load %flag relaxed workgroup : !global -> i32
+  %a = atomic.rmw add %fence, %x acq_rel workgroup : !shared, i32
+  mem.store %seen, %data align 4 : i32, !global
+  atomic.store %x, %flag relaxed workgroup : i32, !global
+  return
+}
