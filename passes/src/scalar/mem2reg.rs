@@ -5,7 +5,7 @@ use kopt_dialects::mem;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Dominance, Effects, IdMap, Op, Region, Result, Type, Value, pass};
 
-use super::ssa::{Initial, Variables, takes_new_args};
+use super::ssa::{Initial, Variables, takes_variables};
 
 /// Replaces each stack slot that holds one value, and whose address goes nowhere but to loads and
 /// stores of that value in the slot's own region, by values and block arguments.
@@ -123,7 +123,7 @@ pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
     let (mut is_open, mut slots) = (IdMap::<Region, Option<bool>>::default(), Vec::new());
     for (position, candidate) in candidates.iter().enumerate() {
         if let (Some(ty), Some(region)) = (candidate.verdict(ir), region_of(ir, candidate.op))
-            && *is_open[region].get_or_insert_with(|| takes_new_args(ir, region))
+            && *is_open[region].get_or_insert_with(|| takes_variables(ir, region))
         {
             slots.push((position, candidate.op, ty));
         }
@@ -135,7 +135,7 @@ pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
     slots.retain(|&(_, op, _)| !ir.is_erased(op));
     let (mut variables, mut variable_of) = (Variables::default(), vec![None; candidates.len()]);
     for &(position, op, ty) in &slots {
-        let initial = if ir.is::<mem::Alloca>(op) { Initial::Undefined } else { Initial::Poison };
+        let initial = if ir.is::<mem::Alloca>(op) { Initial::of_memory(ir, ty) } else { Initial::Poison };
         variable_of[position] = Some(variables.declare(ty, ir.loc(op), initial));
     }
     for (op, position, stored) in uses {

@@ -8,7 +8,7 @@ use kopt_ir::{Attr, Block, Body, Builder, Dominance, Edge, Effects, Mapping, Val
 use rustc_hash::FxHashMap;
 
 use super::sccp::evaluate;
-use super::ssa::{merge_copies, takes_new_args};
+use super::ssa::{defined_values, merge_copies, takes_variables};
 
 /// The most ops in a block that is copied.
 const MAX_COPIED: usize = 12;
@@ -26,7 +26,7 @@ pub(super) fn thread_jumps(ir: &mut Body, cx: &PassContext) -> bool {
     if !plans.is_empty() && ir.is_convergent(ir.root()) {
         plans.retain(|(block, outcomes)| keeps_convergence(ir, &dominance, *block, outcomes));
     }
-    if plans.is_empty() || !takes_new_args(ir, region) {
+    if plans.is_empty() || !takes_variables(ir, region) {
         return false;
     }
     let (mut copied, mut branches) = (Vec::new(), Vec::new());
@@ -49,11 +49,6 @@ pub(super) fn thread_jumps(ir: &mut Body, cx: &PassContext) -> bool {
     }
     merge_copies(ir, &copied);
     true
-}
-
-/// The arguments of `block` and the results of its ops.
-pub(super) fn defined_values(ir: &Body, block: Block) -> impl Iterator<Item = Value> {
-    ir.args(block).iter().copied().chain(ir.ops(block).flat_map(|op| ir.results(op)))
 }
 
 fn plan(ir: &Body, dominance: &Dominance, block: Block) -> Option<Outcomes> {

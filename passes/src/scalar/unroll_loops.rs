@@ -12,8 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::combine::apply_peepholes;
 use super::sccp::evaluate;
-use super::ssa::{merge_copies, takes_new_args};
-use super::thread_jumps::defined_values;
+use super::ssa::{defined_values, merge_copies, takes_variables};
 use crate::analysis::{Address, LoopId, Loops};
 
 /// Unrolls loops of blocks completely where constants decide their number of rounds, and folds the copies.
@@ -76,7 +75,7 @@ impl UnrollLoops {
             }
             has_plan_inside.extend(loops.parent(id));
         }
-        if plans.is_empty() || !takes_new_args(ir, ir.root_region()) {
+        if plans.is_empty() || !takes_variables(ir, ir.root_region()) {
             return false;
         }
         cx.count("unrolled loops", plans.len());

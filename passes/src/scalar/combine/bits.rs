@@ -1,7 +1,7 @@
 //! What the ops that an integer comes from say about its bits.
 
-use kopt_dialects::arith::{Cast, IntBinary, Select};
-use kopt_dialects::mem;
+use kopt_dialects::arith::{Cast, IntBinary, Overflow, Select};
+use kopt_dialects::{mem, num};
 use kopt_ir::{Body, Value};
 
 use crate::analysis::Address;
@@ -96,6 +96,27 @@ impl KnownBits {
             }
         }
     }
+}
+
+/// Whether `value` is packed from constants and frozen values alone, so that no bit is poison or undefined.
+pub(super) fn is_frozen(ir: &Body, value: Value) -> bool {
+    let mut pending = vec![value];
+    for _ in 0..8 * DEPTH {
+        let Some(value) = pending.pop() else { return true };
+        let Some(op) = ir.defining_op(value) else { return false };
+        let operands = ir.operands(op);
+        match (ir.family(op), ir.family(op)) {
+            _ if ir.is::<num::Freeze>(op) || ir.const_int(value).is_some() => {}
+            (Some(IntBinary::AndI | IntBinary::OrI), _) | (_, Some(Cast::ExtUI)) => pending.extend(operands),
+            (Some(IntBinary::ShLI), _)
+                if Overflow::of(ir, op).is_empty() && amount(ir, operands[1]).is_some() =>
+            {
+                pending.push(operands[0])
+            }
+            _ => return false,
+        }
+    }
+    false
 }
 
 /// The value that was packed into the `width` bits of `value` from bit `low` on, if there is one.

@@ -1,10 +1,10 @@
 //! Peepholes on scalar integers and on the tests that use them.
 
 use kopt_dialects::arith::{Cast, CmpF, CmpI, FastMath, IntBinary, IntPredicate, Select, negated};
-use kopt_dialects::{Build, cf, debug};
+use kopt_dialects::{Build, cf, debug, num};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 
-use super::bits::{KnownBits, mask, packed_value, width_of};
+use super::bits::{KnownBits, is_frozen, mask, packed_value, width_of};
 
 /// A simpler value for the one result of `op`. Nothing is built unless one is returned.
 pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
@@ -15,6 +15,9 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
     }
     if b.family(op) == Some(Cast::TruncI) {
         return packed_value(b, b.operands(op)[0], 0, width).filter(|&value| b.ty(value) == ty);
+    }
+    if b.is::<num::Freeze>(op) {
+        return Some(b.operands(op)[0]).filter(|&value| is_frozen(b, value));
     }
     let kind = b.family::<IntBinary>(op)?;
     let (lhs, rhs) = (b.operands(op)[0], b.operands(op)[1]);

@@ -1,6 +1,7 @@
 //! Reads a slot that only holds a copy of read-only memory from that memory instead.
 
-use kopt_dialects::{Build, mem};
+use kopt_dialects::Build;
+use kopt_dialects::mem::{self, Space};
 use kopt_ir::{Body, Builder, Op, Value};
 
 use super::uses::{Access, Slot, align_at, rebuild_on};
@@ -64,5 +65,10 @@ fn source_of(ir: &Body, slot: &Slot) -> Option<(Address, u64)> {
     let is_available = ir
         .defining_op(source.base)
         .map_or(ir.defining_block(source.base) == Some(entry), |op| leading().any(|it| it == op));
-    is_available.then_some((source, align))
+    // A slot may be read where it was not written, and there a pointer that was passed in may be null.
+    let is_always_written = || {
+        slot.accesses.iter().all(|access| !access.is_write || ir.block_of(ir.user(access.operand)) == entry)
+    };
+    let is_readable = source.space == Space::Param || source.is_named(ir) || is_always_written();
+    (is_available && is_readable).then_some((source, align))
 }

@@ -37,7 +37,7 @@ fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Ac
     let holds_pointers = slot.accesses.iter().any(is_pointer);
     let (mut plans, mut selects) = (Vec::new(), 0);
     for access in slot.indexed_accesses() {
-        if ir.is::<mem::Fill>(ir.user(access.operand)) {
+        if ir.is::<mem::Fill>(ir.user(access.operand)) || !can_write_back(ir, slot, access) {
             return None;
         }
         let (places, limit) = match listed_places(ir, slot, access) {
@@ -57,6 +57,23 @@ fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Ac
         plans.push((access, places));
     }
     Some(plans)
+}
+
+/// A store becomes a load, a select and a store at each place. Whether that leaves the places as they
+/// were where it is not meant, whatever the other accesses of the slot have put there.
+fn can_write_back(ir: &Body, slot: &Slot, store: &Access) -> bool {
+    let Some(ty) = store.ty.filter(|_| store.is_write) else { return true };
+    let lane_size = |ty: Type| mem::size_of(ir, ty.scalar(ir));
+    // An `i1` does not hold all bits of its byte, nor on some targets does a pointer into small memory.
+    let drops_bits = ty.scalar(ir).scalar_width().is_some_and(|width| width % 8 != 0)
+        || matches!(Space::of_type(ir, ty), Some(Space::Private | Space::Workgroup | Space::Param));
+    // Poison in a narrower field would spread to those beside it.
+    let may_spoil = |other: &Access| {
+        other.ty.is_some_and(|other| lane_size(other) < lane_size(ty))
+            && ir.const_int(ir.operands(ir.user(other.operand))[0]).is_none()
+    };
+    let mut others = slot.accesses.iter().filter(|other| other.is_write && other.ty != Some(ty));
+    !others.any(|other| drops_bits || may_spoil(other))
 }
 
 /// The offsets at which `access` would be aligned and within the slot.

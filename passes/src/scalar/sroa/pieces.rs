@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, vector};
+use kopt_dialects::{Build, num, vector};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{ApInt, Body, Builder, Dominance, IdMap, Op, Type, Value, Values};
 
 use super::layout::{Piece, choose_pieces, int_of, lanes};
-use super::uses::{Slot, align_at};
+use super::uses::{Access, Slot, align_at};
 use crate::scalar::ssa::{Initial, Variable, Variables};
 
 /// A wider load or store keeps its slot in memory.
@@ -31,9 +31,10 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
             places[pointer.value] = Some((layouts.len(), pointer.offset.unwrap_or(0)));
             gone.extend(ir.defining_op(pointer.value));
         }
+        let initials = initial_contents(ir, slot, &pieces);
         let declare =
-            |piece: Piece| (variables.declare(piece.ty, ir.loc(*slot.op), Initial::Undefined), piece);
-        layouts.push(pieces.into_iter().map(declare).collect::<Vec<_>>());
+            |(piece, initial): (Piece, _)| (variables.declare(piece.ty, ir.loc(*slot.op), initial), piece);
+        layouts.push(pieces.into_iter().zip(initials).map(declare).collect::<Vec<_>>());
     }
     if layouts.is_empty() {
         return false;
@@ -50,6 +51,19 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
     gone.into_iter().for_each(|op| ir.erase(op));
     variables.finish(ir, &cx.analysis::<Dominance>(ir));
     true
+}
+
+/// What each of `pieces` starts as. A pointer that is also read as a number has bits that can be masked off.
+fn initial_contents(ir: &Body, slot: &Slot, pieces: &[Piece]) -> Vec<Initial> {
+    let mut initials: Vec<_> = pieces.iter().map(|piece| Initial::of_memory(ir, piece.ty)).collect();
+    let reads_number =
+        |it: &&Access| !it.is_write && it.ty.is_some_and(|ty| Space::of_type(ir, ty).is_none());
+    for bytes in slot.accesses.iter().filter(reads_number).filter_map(Access::range) {
+        let first = pieces.partition_point(|piece| piece.bytes.end <= bytes.start);
+        let count = pieces[first..].partition_point(|piece| piece.bytes.start < bytes.end);
+        initials[first..][..count].fill(Initial::Undefined);
+    }
+    initials
 }
 
 /// An address in a slot that is being promoted.
@@ -179,8 +193,13 @@ impl Rewriter<'_> {
                 let width = |range: &Range<i64>| (range.end - range.start) as u32 * 8;
                 let mask =
                     ApInt::all_ones(width(&shared)).zext(width(&own)).shl(width(&(own.start..shared.start)));
-                let (old, mask) = (convert(b, old, int_of(&own)), b.bits(int_of(&own), mask.not()));
-                let (kept, placed) = (b.andi(old, mask), spread(b, new, &shared, &own));
+                // In memory, poison in one part would not spoil the other.
+                let [old, part] = [(old, &own), (new, &shared)].map(|(value, bytes)| {
+                    let bits = convert(b, value, int_of(bytes));
+                    num::Freeze::build(b, bits)
+                });
+                let mask = b.bits(int_of(&own), mask.not());
+                let (kept, placed) = (b.andi(old, mask), spread(b, part, &shared, &own));
                 new = b.ori(kept, placed);
             }
             let new = convert(&mut self.b, new, ty);

@@ -1,10 +1,11 @@
 //! Where the address of a `mem.alloca` goes.
 
+use kopt_dialects::interfaces::RegionBranch;
 use kopt_dialects::{Build, arith, mem};
 use kopt_ir::{Body, Builder, Op, Traits, Type, Use, Value};
 use rustc_hash::FxHashSet;
 
-use crate::scalar::ssa::takes_new_args;
+use crate::scalar::ssa::takes_variables;
 
 /// A stack slot with all that is done through its address.
 pub(super) struct Slot {
@@ -43,16 +44,21 @@ pub(super) struct Access {
 /// Larger offsets and sizes count as unknown, so that sums of them cannot overflow.
 const MAX_BYTES: i64 = 1 << 40;
 
-/// Moves every slot to the top of the entry block, where it dominates all; says whether there are any.
+/// Moves the slots to the top of the entry block, where they dominate all; says whether there are any.
 pub(super) fn gather_slots(ir: &mut Body) -> bool {
     let slots = ir.find_all::<mem::Alloca>();
-    let Some(entry) = ir.entry().filter(|_| !slots.is_empty() && takes_new_args(ir, ir.root_region())) else {
+    let Some(entry) = ir.entry().filter(|_| !slots.is_empty() && takes_variables(ir, ir.root_region()))
+    else {
         return false;
     };
     let leading = ir.ops(entry).take_while(|&op| ir.is::<mem::Alloca>(op) || ir.has(op, Traits::CONSTANT));
     let in_place = leading.filter(|&op| ir.is::<mem::Alloca>(op)).count();
-    for slot in slots[in_place..].iter().rev() {
-        ir.insert(**slot, ir.start_of(entry));
+    for &slot in slots[in_place..].iter().rev() {
+        // Other regions, such as that of a `gpu.launch`, may run elsewhere and on stacks of their own.
+        let shares_stack = |op| op == ir.root() || ir.interface::<dyn RegionBranch>(op).is_some();
+        if ir.ancestors(*slot).all(|op| op == *slot || shares_stack(op)) {
+            ir.insert(*slot, ir.start_of(entry));
+        }
     }
     ir.erase_unreachable_blocks();
     true

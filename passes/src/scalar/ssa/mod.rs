@@ -3,7 +3,8 @@
 mod graph;
 mod plan;
 
-use kopt_ir::{Block, Body, Dominance, IdMap, Loc, Op, Type, Value, Values};
+use kopt_dialects::mem::Space;
+use kopt_ir::{Block, Body, Dominance, IdMap, Loc, Op, Region, Traits, Type, Value, Values};
 use smallvec::SmallVec;
 
 use self::plan::Plan;
@@ -18,8 +19,15 @@ pub(super) struct Variable(u32);
 pub(super) enum Initial {
     /// Poison.
     Poison,
-    /// Unknown bits, which can be part of a wider value without spoiling it. A pointer is poison.
+    /// Unknown bits, which can be part of a wider value without spoiling it.
     Undefined,
+}
+
+impl Initial {
+    /// For memory that is only ever read as `ty`. Nothing can use some bits of a pointer, and poison folds better.
+    pub(super) fn of_memory(ir: &Body, ty: Type) -> Self {
+        if Space::of_type(ir, ty).is_some() { Self::Poison } else { Self::Undefined }
+    }
 }
 
 /// The reads and writes of some variables, each of which stays within one region.
@@ -43,9 +51,17 @@ struct Accesses {
     reads: SmallVec<[(Block, Value); 2]>,
 }
 
-/// Whether arguments can be added to the blocks of `region`.
-pub(crate) fn takes_new_args(ir: &Body, region: kopt_ir::Region) -> bool {
-    ir.blocks(region).skip(1).all(|block| has_known_edges(ir, block))
+/// Whether arguments can be added to the blocks of `region`, and its ops are sure to run in order.
+/// In a graph region, a write may store what a later read gives.
+pub(super) fn takes_variables(ir: &Body, region: Region) -> bool {
+    let owner = ir.single_block(region).and_then(|block| ir.block_op(block));
+    !owner.is_some_and(|op| ir.op_def(op).traits.intersects(Traits::GRAPH | Traits::UNREGISTERED))
+        && ir.blocks(region).skip(1).all(|block| has_known_edges(ir, block))
+}
+
+/// The arguments of `block` and the results of its ops.
+pub(super) fn defined_values(ir: &Body, block: Block) -> impl Iterator<Item = Value> {
+    ir.args(block).iter().copied().chain(ir.ops(block).flat_map(|op| ir.results(op)))
 }
 
 impl Variables {

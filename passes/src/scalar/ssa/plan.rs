@@ -193,8 +193,10 @@ impl Planner<'_> {
             let (block, _) = reads[0];
             let entry = ir.parent_region(block).and_then(|region| ir.first_block(region)).unwrap_or(block);
             let b = &mut Builder::new(ir, ir.start_of(entry), *loc);
-            let is_bits = *initial == Initial::Undefined && mem::Space::of_type(b, *ty).is_none();
-            if is_bits { mem::Undef::build(b, *ty) } else { ub::poison(b, *ty) }
+            match initial {
+                Initial::Poison => ub::poison(b, *ty),
+                Initial::Undefined => mem::Undef::build(b, *ty),
+            }
         })
     }
 }
