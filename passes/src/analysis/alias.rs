@@ -8,7 +8,7 @@ const MAX_STEPS: usize = 32;
 
 /// A pointer, taken apart.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Address {
+pub(crate) struct Address {
     /// What is left without constant offsets and casts.
     pub base: Value,
     /// The bytes from `base`.
@@ -21,7 +21,7 @@ pub struct Address {
 
 impl Address {
     /// Takes `ptr` apart.
-    pub fn of(ir: &Body, ptr: Value) -> Self {
+    pub(crate) fn of(ir: &Body, ptr: Value) -> Self {
         let mut this =
             Self { base: ptr, offset: 0, object: ptr, space: Space::of(ir, ptr).unwrap_or(Space::Generic) };
         for _ in 0..MAX_STEPS {
@@ -41,19 +41,25 @@ impl Address {
     }
 
     /// Whether nothing writes there during a launch.
-    pub fn is_read_only(self) -> bool {
+    pub(crate) fn is_read_only(self) -> bool {
         matches!(self.space, Space::Constant | Space::Param)
     }
 
     /// Whether it lies in a stack slot, a global or a managed object that is known by name.
-    pub fn is_named(self, ir: &Body) -> bool {
+    pub(crate) fn is_named(self, ir: &Body) -> bool {
         ir.defining_op(self.object).is_some_and(|op| {
             ir.is::<mem::Alloca>(op) || ir.is::<mem::AddressOf>(op) || ir.is::<mem::New>(op)
         })
     }
 
     /// Whether `size` bytes here may overlap `other_size` bytes at `other`. `None` is any size.
-    pub fn may_overlap(self, ir: &Body, size: Option<u64>, other: Self, other_size: Option<u64>) -> bool {
+    pub(crate) fn may_overlap(
+        self,
+        ir: &Body,
+        size: Option<u64>,
+        other: Self,
+        other_size: Option<u64>,
+    ) -> bool {
         if self.base == other.base {
             let reaches = |from: Self, size: Option<u64>, to: Self| {
                 size.is_none_or(|size| i128::from(from.offset) + i128::from(size) > i128::from(to.offset))

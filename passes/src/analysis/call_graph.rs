@@ -1,5 +1,6 @@
 //! Which function of a module calls which, and which of them are recursive.
 
+use kopt_dialects::gpu;
 use kopt_ir::{Body, Ident, Op, Traits};
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -20,8 +21,13 @@ struct Node {
     is_address_taken: bool,
 }
 
+/// Whether only its own module can use `symbol`. A kernel is launched from outside, whatever its visibility.
+pub(crate) fn is_internal(module: &Body, symbol: Op) -> bool {
+    module.is_private(symbol) && !gpu::is_kernel(module, symbol)
+}
+
 /// The name of the function that `op` calls, if it is a direct call.
-pub fn callee_name(ir: &Body, op: Op) -> Option<Ident> {
+fn callee_name(ir: &Body, op: Op) -> Option<Ident> {
     if !ir.has(op, Traits::CALL) {
         return None;
     }
@@ -93,6 +99,7 @@ impl CallGraph {
         for op in module.top_level().filter(|&op| !module.has(op, Traits::FUNCTION)) {
             module.references(op).into_iter().for_each(|name| graph.take_address(name));
         }
+        module.for_each_reference(module.root(), |path| graph.take_address(path[0]));
         graph.find_components();
         graph
     }
@@ -122,7 +129,7 @@ impl CallGraph {
     }
 
     /// Forgets the functions that `keep` rejects. None that stays may call one of them.
-    pub fn retain(&mut self, keep: impl Fn(Op) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(Op) -> bool) {
         self.components.retain(|members| keep(members[0]));
         self.by_name.retain(|_, &mut at| keep(self.nodes[at].op));
         self.nodes.iter_mut().for_each(|node| node.callers.retain(|&caller| keep(caller)));
@@ -156,6 +163,11 @@ impl CallGraph {
     /// Whether anything but a direct call refers to `function`.
     pub fn is_address_taken(&self, function: Op) -> bool {
         self.node(function).is_address_taken
+    }
+
+    /// Whether `function` has a body that only the calls in this graph can run, so that it may change with them.
+    pub(crate) fn has_all_calls_of(&self, module: &Body, function: Op) -> bool {
+        is_internal(module, function) && !module.is_declaration(function) && !self.is_address_taken(function)
     }
 
     /// The strongly connected components, callees before their callers.

@@ -9,7 +9,7 @@ use kopt_dialects::interfaces::RegionBranch;
 use kopt_ir::{Attr, Block, Body, Edge, IdMap, Op, Region, Traits, Value};
 
 /// What is to be found out about values.
-pub trait Dataflow {
+pub(crate) trait Dataflow {
     /// What is known of one value.
     type Fact: Copy + PartialEq;
 
@@ -29,18 +29,10 @@ pub trait Dataflow {
 }
 
 /// The fact of each value; `None` where its definition never runs.
-pub type Facts<F> = IdMap<Value, Option<F>>;
-
-/// What [`solve`] found.
-pub struct Solution<F> {
-    /// The fact of each value.
-    pub facts: Facts<F>,
-    /// Whether each block can run.
-    pub reached: IdMap<Block, bool>,
-}
+pub(crate) type Facts<F> = IdMap<Value, Option<F>>;
 
 /// Finds the least facts that `problem` allows in `ir`.
-pub fn solve<D: Dataflow>(ir: &Body, problem: &D) -> Solution<D::Fact> {
+pub(crate) fn solve<D: Dataflow>(ir: &Body, problem: &D) -> Facts<D::Fact> {
     let (facts, reached, taken, visited) = Default::default();
     let (cursors, changed, results) = Default::default();
     let mut solver = Solver { ir, problem, facts, reached, taken, visited, cursors, changed, results };
@@ -53,7 +45,7 @@ pub fn solve<D: Dataflow>(ir: &Body, problem: &D) -> Solution<D::Fact> {
             solver.visited[op] = true;
             solver.visit(op);
         } else {
-            return Solution { facts: solver.facts, reached: solver.reached };
+            return solver.facts;
         }
     }
 }

@@ -22,7 +22,6 @@ struct Node {
     children: Vec<LoopId>,
     /// Its blocks that are in no inner loop.
     own_blocks: Vec<Block>,
-    depth: u32,
     /// The pre-order numbers of this loop and those inside it.
     numbers: std::ops::Range<u32>,
 }
@@ -51,14 +50,8 @@ impl Loops {
             return;
         }
         let id = LoopId(self.loops.len() as u32);
-        let mut node = Node {
-            header,
-            parent: None,
-            children: Vec::new(),
-            own_blocks: vec![header],
-            depth: 1,
-            numbers: 0..1,
-        };
+        let mut node =
+            Node { header, parent: None, children: Vec::new(), own_blocks: vec![header], numbers: 0..1 };
         self.innermost[header] = Some(id);
         outer.push(id);
         while let Some(block) = pending.pop() {
@@ -92,7 +85,6 @@ impl Loops {
             *next = numbers.end;
             next_child[index] = numbers.start + 1;
             self.loops[index].numbers = numbers;
-            self.loops[index].depth = parent.map_or(1, |parent| self.depth(parent) + 1);
         }
     }
 
@@ -111,11 +103,6 @@ impl Loops {
         self.node(id).header
     }
 
-    /// Whether `block` is the header of a loop.
-    pub fn is_header(&self, block: Block) -> bool {
-        self.loop_of(block).is_some_and(|id| self.header(id) == block)
-    }
-
     /// The loop around it.
     pub fn parent(&self, id: LoopId) -> Option<LoopId> {
         self.node(id).parent
@@ -124,11 +111,6 @@ impl Loops {
     /// The loops directly inside it.
     pub fn children(&self, id: LoopId) -> &[LoopId] {
         &self.node(id).children
-    }
-
-    /// How many loops of its region hold its header; 1 for an outermost loop.
-    pub fn depth(&self, id: LoopId) -> u32 {
-        self.node(id).depth
     }
 
     /// Whether `block` is in the loop or in one inside it.

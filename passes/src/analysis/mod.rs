@@ -2,13 +2,14 @@
 
 mod alias;
 mod call_graph;
-pub mod dataflow;
+pub(crate) mod dataflow;
 mod loops;
 mod post_dominance;
 mod uniformity;
 
-pub use alias::Address;
-pub use call_graph::{CallGraph, callee_name};
+pub(crate) use alias::Address;
+pub use call_graph::CallGraph;
+pub(crate) use call_graph::is_internal;
 pub use loops::{LoopId, Loops};
 pub use post_dominance::PostDominance;
 pub use uniformity::{Uniformity, is_own_id};

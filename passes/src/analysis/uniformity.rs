@@ -40,13 +40,8 @@ impl Uniformity {
             marked_until: IdMap::default(),
         }
         .run();
-        this.spreads = solve(ir, &Spreads(&this.may_differ)).facts;
+        this.spreads = solve(ir, &Spreads(&this.may_differ));
         this
-    }
-
-    /// Whether all work-items of a workgroup that compute `value` get the same.
-    pub fn is_uniform(&self, value: Value) -> bool {
-        !self.may_differ[value]
     }
 
     /// Whether all work-items of a workgroup that entered the function together run `block` together.
@@ -56,17 +51,21 @@ impl Uniformity {
 
     /// Whether `value` follows the work-item's id so closely that it differs within some workgroup,
     /// unless the launch's sizes happen to prevent that.
-    pub fn surely_differs(&self, value: Value) -> bool {
+    pub(crate) fn surely_differs(&self, value: Value) -> bool {
         matches!(self.spreads[value], Some(Spread::Local | Spread::Scaled | Spread::Global))
     }
 
     /// The first block after `block` where its ways meet again; `None` if only the end of its region is.
-    pub fn join_after(&self, block: Block) -> Option<Block> {
+    pub(crate) fn join_after(&self, block: Block) -> Option<Block> {
         self.joins.parent(block)
     }
 
     /// The successors of `block` that do not lead only to a throw.
-    pub fn live_successors<'a>(&'a self, ir: &'a Body, block: Block) -> impl Iterator<Item = Block> + 'a {
+    pub(crate) fn live_successors<'a>(
+        &'a self,
+        ir: &'a Body,
+        block: Block,
+    ) -> impl Iterator<Item = Block> + 'a {
         ir.successors(block).iter().copied().filter(|&next| !self.is_doomed[next])
     }
 }

@@ -2,7 +2,7 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space, host_objects};
-use kopt_dialects::{Build, atomic, func, gpu};
+use kopt_dialects::{Build, atomic, func};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Loc, Op, Result, Type, pass};
 use rustc_hash::FxHashMap;
@@ -57,11 +57,8 @@ impl Pass for EliminateAllocations {
             .collect::<Vec<_>>()
         {
             let name = module.symbol_name(function).expect("a named function");
-            let knows_callers = module.is_private(function)
-                && !graph.is_address_taken(function)
-                && !graph.is_recursive(function);
-            let can_hoist = knows_callers
-                && !gpu::is_kernel(module, function)
+            let can_hoist = graph.has_all_calls_of(module, function)
+                && !graph.is_recursive(function)
                 && graph.callers(function).iter().all(|&caller| module.is::<func::Func>(caller));
             let summary = module.edit_body(function, |ir, _| -> Result<_> {
                 make_for_callees(ir, &hoisted);

@@ -93,7 +93,7 @@ impl Pass for InferAddressSpaces {
             return Ok(());
         }
         ir.erase_unreachable_blocks();
-        let facts = solve(ir, &Spaces).facts;
+        let facts = solve(ir, &Spaces);
         let space_of = |value: Value| facts[value].flatten().filter(|&space| space != Space::Generic);
         let blocks: Vec<_> = ir.all_regions().into_iter().flat_map(|region| ir.blocks(region)).collect();
         let args =

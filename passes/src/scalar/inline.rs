@@ -106,7 +106,7 @@ impl Inline {
 fn live_call_graph(module: &mut Body) -> CallGraph {
     let mut graph = CallGraph::of(module);
     let mut pending: Vec<Op> =
-        graph.bottom_up().filter(|&function| !can_erase(module, &graph, function)).collect();
+        graph.bottom_up().filter(|&function| !graph.has_all_calls_of(module, function)).collect();
     let mut is_live = IdMap::<Op, bool>::default();
     while let Some(function) = pending.pop() {
         if !std::mem::replace(&mut is_live[function], true) {
@@ -119,15 +119,13 @@ fn live_call_graph(module: &mut Body) -> CallGraph {
     graph
 }
 
-fn can_erase(module: &Body, graph: &CallGraph, function: Op) -> bool {
-    module.is_private(function) && !module.is_declaration(function) && !graph.is_address_taken(function)
-}
-
 /// What one round does.
 struct Plan<'a> {
     options: &'a Inline,
     graph: &'a CallGraph,
     is_inlinable: IdMap<Op, bool>,
+    /// The functions that are copied as they are, so that their calls are inlined in the copy.
+    is_deferred: IdMap<Op, bool>,
     /// The functions to work on. Each copies only from earlier levels and from functions in none.
     levels: Vec<Vec<Op>>,
 }
@@ -139,7 +137,8 @@ impl<'a> Plan<'a> {
         graph: &'a CallGraph,
         is_simplified: &IdMap<Op, bool>,
     ) -> Result<Self> {
-        let mut plan = Self { options, graph, is_inlinable: IdMap::default(), levels: Vec::new() };
+        let (is_inlinable, is_deferred, levels) = Default::default();
+        let mut plan = Self { options, graph, is_inlinable, is_deferred, levels };
         let (mut first_free_level, mut sizes) = (IdMap::<Op, usize>::default(), IdMap::<Op, u64>::default());
         let own_size = |function| module.body(function).map_or(0, |body| body.op_bound() as u64);
         let mut room = graph
@@ -155,10 +154,9 @@ impl<'a> Plan<'a> {
                 inlined().fold(own_size(function), |size, callee| size.saturating_add(sizes[callee]));
             let level = inlined().map(|callee| first_free_level[callee]).max().unwrap_or(0);
             first_free_level[function] = level;
-            let has_one_use = graph.callers(function).len() == 1 && can_erase(module, graph, function);
-            if (has_one_use && plan.is_inlinable[function] && is_first_round)
-                || (is_simplified[function] && inlined().next().is_none())
-            {
+            let has_one_use = graph.callers(function).len() == 1 && graph.has_all_calls_of(module, function);
+            plan.is_deferred[function] = has_one_use && plan.is_inlinable[function] && is_first_round;
+            if plan.is_deferred[function] || (is_simplified[function] && inlined().next().is_none()) {
                 continue;
             }
             room = room.checked_sub(sizes[function]).ok_or_else(|| too_large(module, function, options))?;
@@ -199,13 +197,19 @@ impl<'a> Plan<'a> {
         let mut calls: Vec<Op> = ir.walk().filter(|&op| ir.has(op, Traits::CALL)).collect();
         let (mut map, mut count) = (Mapping::default(), 0);
         while let Some(call) = calls.pop() {
-            let callee = self.graph.callee(ir, call).filter(|&callee| self.is_inlinable[callee]);
-            let Some(callee) = callee.and_then(|callee| module.body(callee)) else { continue };
+            let function = self.graph.callee(ir, call).filter(|&callee| self.is_inlinable[callee]);
+            let Some((function, callee)) = function.and_then(|op| Some((op, module.body(op)?))) else {
+                continue;
+            };
             if !self.is_declined(ir, call) && self.is_small_enough(ir, callee) && fits(ir, call, callee) {
                 let first_new = ir.op_bound();
                 inline_call(ir, call, callee, &mut map);
-                let new = (first_new..ir.op_bound()).map(Op::from_index);
-                calls.extend(new.filter(|&op| ir.has(op, Traits::CALL)));
+                // Simplifying may have given any other callee calls that the graph lacks, even of itself.
+                // Those wait for the next round, which knows their cycles and their sizes.
+                if self.is_deferred[function] {
+                    let new = (first_new..ir.op_bound()).map(Op::from_index);
+                    calls.extend(new.filter(|&op| ir.has(op, Traits::CALL)));
+                }
                 count += 1;
             }
         }

@@ -8,7 +8,7 @@ use super::{canonicalize, erase_dead_code};
 use crate::analysis::CallGraph;
 
 /// Erases the ops and block arguments that no effect depends on, and the parameters and results of
-/// private functions that are never used. Functions whose address is taken keep their signature.
+/// private functions that are never used. Kernels and functions whose address is taken keep their signature.
 #[pass("remove-dead-values", on = Bodies)]
 pub(super) struct RemoveDeadValues {
     /// Also drop the dead results and arguments of ops with regions, such as `scf.for`. Without it they
@@ -40,29 +40,23 @@ impl RemoveDeadValues {
     /// chain of any length each way. Says whether anything went.
     fn trim_signatures(&self, module: &mut Body) -> bool {
         let (graph, mut changed) = (CallGraph::of(module), false);
-        let is_ours = |&function: &Op| {
-            module.is_private(function)
-                && !module.is_declaration(function)
-                && !graph.is_address_taken(function)
-        };
-        let functions: Vec<Op> = graph.bottom_up().filter(is_ours).collect();
+        let functions: Vec<Op> =
+            graph.bottom_up().filter(|&function| graph.has_all_calls_of(module, function)).collect();
         let mut calls = IdMap::<Op, Vec<(Op, Op)>>::default();
         for (caller, body) in graph.bottom_up().filter_map(|caller| Some((caller, module.body(caller)?))) {
             body.walk()
                 .filter_map(|call| Some((call, graph.callee(body, call)?)))
                 .for_each(|(call, callee)| calls[callee].push((caller, call)));
         }
+        // A caller is swept only when its own turn comes: once for each of its callees would cost their square.
         let mut is_stale = IdMap::<Op, bool>::default();
         for &function in functions.iter().rev().chain(&functions) {
-            let mut callers = graph.callers(function).to_vec();
-            callers.push(function);
-            for stale in
-                callers.into_iter().filter(|&op| std::mem::take(&mut is_stale[op])).collect::<Vec<_>>()
-            {
-                module.edit_body(stale, |body, _| erase_dead_code(body));
+            if std::mem::take(&mut is_stale[function]) {
+                module.edit_body(function, |body, _| erase_dead_code(body));
             }
             if trim(module, function, &mut calls[function]) {
-                graph.callers(function).iter().chain([&function]).for_each(|&op| is_stale[op] = true);
+                module.edit_body(function, |body, _| erase_dead_code(body));
+                graph.callers(function).iter().for_each(|&caller| is_stale[caller] = true);
                 changed = true;
             }
         }
@@ -85,6 +79,18 @@ fn trim_attrs(ir: &mut Body, op: Op, args: &[bool], results: &[bool]) {
         let dicts = ir.named_attr(op, name).and_then(|list| list.as_array(ir)).map(|dicts| kept(dicts, keep));
         let dicts = dicts.filter(|dicts| dicts.iter().any(|dict| dict.as_dict(ir) != Some(&[])));
         ir.set_named_attr(op, name, dicts.map(|dicts| Attr::array(ir, &dicts)));
+    }
+}
+
+/// Erases `op`, and the ops that only computed its operands.
+fn erase_with_feeders(ir: &mut Body, op: Op) {
+    let mut pending = Values::from_slice(ir.operands(op));
+    ir.erase(op);
+    while let Some(value) = pending.pop() {
+        if let Some(feeder) = ir.defining_op(value).filter(|&op| !ir.is_erased(op) && ir.is_dead(op)) {
+            pending.extend_from_slice(ir.operands(feeder));
+            ir.erase(feeder);
+        }
     }
 }
 
@@ -127,7 +133,7 @@ fn trim(module: &mut Body, function: Op, calls: &mut Vec<(Op, Op)>) -> bool {
                 .into_iter()
                 .zip(body.results(new))
                 .for_each(|(old, new)| body.replace_uses(old, new));
-            body.erase(*call);
+            erase_with_feeders(body, *call);
             new
         });
     }

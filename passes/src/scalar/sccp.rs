@@ -82,7 +82,7 @@ pub(super) fn propagate_constants(ir: &mut Body) -> bool {
 /// Each new constant goes before those that are there. With `renew`, so does each old one as it is met,
 /// and unused values get theirs too. That gives upstream's text, but counts as a change every time.
 fn rewrite(ir: &mut Body, problem: &Constancy, renew: bool) -> bool {
-    let (before, facts) = (ir.version(), solve(ir, problem).facts);
+    let (before, facts) = (ir.version(), solve(ir, problem));
     let (mut pool, mut pending) = (Constants::default(), Vec::new());
     let wanted = |ir: &Body, value| facts[value].flatten().filter(|_| renew || ir.is_used(value));
     let push_blocks = |pending: &mut Vec<Block>, ir: &Body, op| {
@@ -186,8 +186,7 @@ fn calls(ir: &Body, graph: &CallGraph) -> Vec<(Op, Op)> {
 fn pass_arguments(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> bool {
     let (mut passed, mut changed) = (FxHashMap::<Op, Agreed>::default(), false);
     for &function in bottom_up.iter().rev() {
-        let all_calls_seen =
-            module.is_private(function) && !graph.is_address_taken(function) && !graph.is_recursive(function);
+        let all_calls_seen = graph.has_all_calls_of(module, function) && !graph.is_recursive(function);
         let agreed = passed.remove(&function).filter(|_| all_calls_seen).unwrap_or_default();
         module.edit_body(function, |ir, _| {
             let mut problem = Constancy::default();

@@ -3,8 +3,10 @@
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Op, Result, SymbolTable, Traits, pass};
 
+use crate::analysis::is_internal;
+
 /// Erases the private symbols that no public symbol and no other op refers to, directly or not.
-/// It does the same inside each nested module.
+/// It does the same inside each nested module. Kernels stay.
 #[pass("symbol-dce", on = Module, title = "SymbolDCE")]
 pub struct SymbolDce {}
 
@@ -21,7 +23,7 @@ pub fn erase_dead_symbols(module: &mut Body) -> usize {
     let symbols = SymbolTable::of(module);
     let is_root = |&op: &Op| {
         let has_users = module.results(op).iter().any(|result| module.is_used(result));
-        module.symbol_name(op).is_none() || !module.is_private(op) || has_users
+        module.symbol_name(op).is_none() || !is_internal(module, op) || has_users
     };
     let mut roots: Vec<Op> = module.top_level().filter(is_root).collect();
     module.for_each_reference(module.root(), |path| roots.extend(symbols.get(path[0])));

@@ -23,3 +23,21 @@ func.func @takes_address() -> ((i32) -> ()) {
   %f = constant @address_taken : (i32) -> ()
   return %f : (i32) -> ()
 }
+
+// CHECK-LABEL: func.func private @first_of_chain()
+func.func private @first_of_chain(%x: i32) -> i32 {
+  return %x : i32
+}
+func.func private @second_of_chain(%x: i32) -> i32 {
+  return %x : i32
+}
+
+// CHECK-LABEL: func.func @chain_within_one_caller
+// CHECK-NEXT: call @first_of_chain()
+// CHECK-NEXT: call @second_of_chain()
+func.func @chain_within_one_caller(%x: i32) {
+  %0 = call @first_of_chain(%x) : (i32) -> i32
+  %1 = arith.muli %0, %0 : i32
+  %2 = call @second_of_chain(%1) : (i32) -> i32
+  return
+}
