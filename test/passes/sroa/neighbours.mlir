@@ -102,3 +102,18 @@ func.func @work_items_do_not_come_to_share_a_slot(%n: index, %out: !global) {
   }
   return
 }
+
+// It also runs after `legalize-wide-int`, so it must not bring odd widths back.
+// CHECK-LABEL: func.func @seven_bytes_of_a_float
+// CHECK-NOT: i56
+// CHECK: return
+func.func @seven_bytes_of_a_float(%d: f64, %to: !global) -> i64 {
+  %c1 = arith.constant 1 : i64
+  %c7 = arith.constant 7 : i64
+  %slot = mem.alloca 16 align 8
+  %p = mem.offset %slot, %c1 : !private
+  mem.store %d, %slot align 8 : f64, !private
+  mem.copy %p to %to, %c7 align 1 : !private to !global
+  %0 = mem.load %p align 1 : !private -> i64
+  return %0 : i64
+}

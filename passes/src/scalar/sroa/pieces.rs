@@ -75,15 +75,28 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// The pieces that `bytes`, counted from here, overlap; each with its own range and the shared one.
+    /// A part of a piece comes in sizes that are powers of two, as the pass also runs on code that is legal.
     fn overlaps(
         self,
         bytes: Range<i64>,
     ) -> impl Iterator<Item = (Variable, Type, Range<i64>, Range<i64>)> + 'a {
         let first = self.pieces.partition_point(|(_, piece)| piece.bytes.end - self.offset <= bytes.start);
-        self.pieces[first..].iter().map_while(move |(variable, piece)| {
+        let overlaps = self.pieces[first..].iter().map_while(move |(variable, piece)| {
             let own = piece.bytes.start - self.offset..piece.bytes.end - self.offset;
             let shared = own.start.max(bytes.start)..own.end.min(bytes.end);
             (!shared.is_empty()).then_some((*variable, piece.ty, own, shared))
+        });
+        overlaps.flat_map(|(variable, ty, own, mut rest)| {
+            std::iter::from_fn(move || {
+                let size = if rest == own {
+                    own.end - own.start
+                } else {
+                    1 << (rest.end - rest.start).checked_ilog2()?
+                };
+                let shared = rest.start..rest.start + size;
+                rest.start = shared.end;
+                Some((variable, ty, own.clone(), shared))
+            })
         })
     }
 
