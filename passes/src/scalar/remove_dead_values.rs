@@ -54,7 +54,8 @@ impl RemoveDeadValues {
             if std::mem::take(&mut is_stale[function]) {
                 module.edit_body(function, |body, _| erase_dead_code(body));
             }
-            if trim(module, function, &mut calls[function]) {
+            // The parameters that only fed a result go at once, or a chain of calls in one caller takes a round for each.
+            while trim(module, function, &mut calls[function]) {
                 module.edit_body(function, |body, _| erase_dead_code(body));
                 graph.callers(function).iter().for_each(|&caller| is_stale[caller] = true);
                 changed = true;
