@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, vector};
+use kopt_dialects::{Build, num, vector};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{ApInt, Body, Builder, Dominance, IdMap, Op, Type, Value, Values};
 
 use super::layout::{Piece, choose_pieces, int_of, lanes};
-use super::uses::{Slot, align_at};
+use super::uses::{Access, Slot, align_at};
 use crate::scalar::ssa::{Initial, Variable, Variables};
 
 /// A wider load or store keeps its slot in memory.
@@ -31,9 +31,10 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
             places[pointer.value] = Some((layouts.len(), pointer.offset.unwrap_or(0)));
             gone.extend(ir.defining_op(pointer.value));
         }
+        let initials = initial_contents(ir, slot, &pieces);
         let declare =
-            |piece: Piece| (variables.declare(piece.ty, ir.loc(*slot.op), Initial::Undefined), piece);
-        layouts.push(pieces.into_iter().map(declare).collect::<Vec<_>>());
+            |(piece, initial): (Piece, _)| (variables.declare(piece.ty, ir.loc(*slot.op), initial), piece);
+        layouts.push(pieces.into_iter().zip(initials).map(declare).collect::<Vec<_>>());
     }
     if layouts.is_empty() {
         return false;
@@ -52,6 +53,19 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
     true
 }
 
+/// What each of `pieces` starts as. A pointer that is also read as a number has bits that can be masked off.
+fn initial_contents(ir: &Body, slot: &Slot, pieces: &[Piece]) -> Vec<Initial> {
+    let mut initials: Vec<_> = pieces.iter().map(|piece| Initial::of_memory(ir, piece.ty)).collect();
+    let reads_number =
+        |it: &&Access| !it.is_write && it.ty.is_some_and(|ty| Space::of_type(ir, ty).is_none());
+    for bytes in slot.accesses.iter().filter(reads_number).filter_map(Access::range) {
+        let first = pieces.partition_point(|piece| piece.bytes.end <= bytes.start);
+        let count = pieces[first..].partition_point(|piece| piece.bytes.start < bytes.end);
+        initials[first..][..count].fill(Initial::Undefined);
+    }
+    initials
+}
+
 /// An address in a slot that is being promoted.
 #[derive(Clone, Copy)]
 struct Place<'a> {
@@ -61,15 +75,28 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// The pieces that `bytes`, counted from here, overlap; each with its own range and the shared one.
+    /// A part of a piece comes in sizes that are powers of two, as the pass also runs on code that is legal.
     fn overlaps(
         self,
         bytes: Range<i64>,
     ) -> impl Iterator<Item = (Variable, Type, Range<i64>, Range<i64>)> + 'a {
         let first = self.pieces.partition_point(|(_, piece)| piece.bytes.end - self.offset <= bytes.start);
-        self.pieces[first..].iter().map_while(move |(variable, piece)| {
+        let overlaps = self.pieces[first..].iter().map_while(move |(variable, piece)| {
             let own = piece.bytes.start - self.offset..piece.bytes.end - self.offset;
             let shared = own.start.max(bytes.start)..own.end.min(bytes.end);
             (!shared.is_empty()).then_some((*variable, piece.ty, own, shared))
+        });
+        overlaps.flat_map(|(variable, ty, own, mut rest)| {
+            std::iter::from_fn(move || {
+                let size = if rest == own {
+                    own.end - own.start
+                } else {
+                    1 << (rest.end - rest.start).checked_ilog2()?
+                };
+                let shared = rest.start..rest.start + size;
+                rest.start = shared.end;
+                Some((variable, ty, own.clone(), shared))
+            })
         })
     }
 
@@ -179,8 +206,13 @@ impl Rewriter<'_> {
                 let width = |range: &Range<i64>| (range.end - range.start) as u32 * 8;
                 let mask =
                     ApInt::all_ones(width(&shared)).zext(width(&own)).shl(width(&(own.start..shared.start)));
-                let (old, mask) = (convert(b, old, int_of(&own)), b.bits(int_of(&own), mask.not()));
-                let (kept, placed) = (b.andi(old, mask), spread(b, new, &shared, &own));
+                // In memory, poison in one part would not spoil the other.
+                let [old, part] = [(old, &own), (new, &shared)].map(|(value, bytes)| {
+                    let bits = convert(b, value, int_of(bytes));
+                    num::Freeze::build(b, bits)
+                });
+                let mask = b.bits(int_of(&own), mask.not());
+                let (kept, placed) = (b.andi(old, mask), spread(b, part, &shared, &own));
                 new = b.ori(kept, placed);
             }
             let new = convert(&mut self.b, new, ty);
