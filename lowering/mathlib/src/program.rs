@@ -166,10 +166,3 @@ pub struct Program {
     /// The types of the results.
     pub results: Vec<Ty>,
 }
-
-impl Program {
-    /// The types of the parameters.
-    pub fn params(&self) -> impl Iterator<Item = Ty> {
-        self.blocks[0].params.iter().map(|&param| self.types[param])
-    }
-}
