@@ -66,6 +66,8 @@ pub(crate) enum Memory {
     /// A buffer of the launch file.
     Buffer,
     Global,
+    /// What the kernel may free.
+    Heap,
     Constant,
     Workgroup,
     Stack,
@@ -119,8 +121,10 @@ impl Run {
 }
 
 /// How far an atomic access or a fence reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Reach {
+    WorkItem,
+    Subgroup,
     Workgroup,
     Device,
 }
@@ -185,14 +189,23 @@ pub(crate) enum Undefined {
 pub(crate) type Numbers = SmallVec<[ApInt; 2]>;
 pub(crate) type Semantics<'a> = std::rc::Rc<dyn Fn(&[ApInt]) -> Result<Numbers, Undefined> + 'a>;
 
+/// Which bits of the results of an [`Evaluation`] an undefined bit of an input makes undefined.
+#[derive(Clone, Copy)]
+pub(crate) enum Spread {
+    Everywhere,
+    /// The bits of this many leading inputs are only moved about, so undefined ones move the same way.
+    Moved(usize),
+    /// The bit in its place and all higher ones, as a carry does.
+    Upward,
+}
+
 /// An operation on numbers of any width: the slow, general way.
 pub(crate) struct Evaluation<'a> {
     /// Scalars.
     pub inputs: Vec<Run>,
     /// Scalars.
     pub outputs: Vec<Run>,
-    /// The bits of this many leading inputs are only moved about, so undefined ones move the same way.
-    pub moved: usize,
+    pub spread: Spread,
     pub semantics: Semantics<'a>,
 }
 
@@ -313,7 +326,7 @@ pub(crate) enum Inst<'a> {
         to: Reg,
         global: u32,
     },
-    /// `kind` is [`Memory::Stack`] or [`Memory::Global`].
+    /// `kind` is [`Memory::Stack`], [`Memory::Heap`] or [`Memory::Global`].
     Allocate {
         to: Reg,
         size: Reg,

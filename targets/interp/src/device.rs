@@ -78,12 +78,14 @@ impl<'a> Interpreter<'a> {
     }
 
     fn reserve(&mut self, size: u64, kind: Memory, label: u32) -> Result<u64> {
-        self.memory.allocate(size, kind, label, 0).ok_or_else(|| {
-            let name = &self.linker.code.labels[label as usize].text;
-            Error::unavailable(format!(
-                "{name} of {size} bytes exceeds the interpreter's memory of {MAX_LIVE_BYTES} bytes"
-            ))
-        })
+        self.memory.allocate(size, kind, label, 0).ok_or_else(|| self.out_of_memory(size, label))
+    }
+
+    fn out_of_memory(&self, size: u64, label: u32) -> Error {
+        let name = &self.linker.code.labels[label as usize].text;
+        Error::unavailable(format!(
+            "{name} of {size} bytes exceeds the interpreter's memory of {MAX_LIVE_BYTES} bytes"
+        ))
     }
 
     fn bytes(&mut self, address: u64, size: usize) -> Result<&mut [u8]> {
@@ -103,13 +105,15 @@ impl<'a> Interpreter<'a> {
             self.globals.push(address);
         }
         for (global, &address) in self.linker.code.globals[new.clone()].iter().zip(&self.globals[new]) {
-            let Some((allocation, _)) = self.memory.find(address) else { continue };
-            match &global.initial {
-                Some(initial) => {
-                    allocation.bytes.iter_mut().zip(initial).for_each(|(byte, &initial)| *byte = initial)
-                }
-                None => allocation.forget(self.options.sanitize),
+            if global.kind == Memory::Workgroup {
+                continue;
             }
+            if global.initial.is_none() && self.memory.forget(address, self.options.sanitize).is_none() {
+                return Err(self.out_of_memory(global.size.unwrap_or(0), global.label));
+            }
+            let Some((allocation, _)) = self.memory.find(address) else { continue };
+            let initial = global.initial.iter().flatten();
+            allocation.bytes.iter_mut().zip(initial).for_each(|(byte, &initial)| *byte = initial);
             for &(at, target, addend) in &global.relocations {
                 let pointer = self.globals[target as usize].wrapping_add_signed(addend).to_le_bytes();
                 allocation
@@ -216,7 +220,11 @@ impl Device for Interpreter<'_> {
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        self.bytes(address, bytes.len()).map(|memory| memory.copy_from_slice(bytes))
+        self.bytes(address, bytes.len())?.copy_from_slice(bytes);
+        if let Some((allocation, _)) = self.memory.find(address) {
+            allocation.shadow.iter_mut().take(bytes.len()).for_each(|shadow| *shadow = 0);
+        }
+        Ok(())
     }
 
     fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<()> {

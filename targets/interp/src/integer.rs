@@ -7,7 +7,7 @@
 use kopt_ir::ApInt;
 
 use crate::cell::Cell;
-use crate::code::Undefined;
+use crate::code::{Numbers, Undefined};
 
 /// The low `width` bits set.
 #[inline(always)]
@@ -20,6 +20,28 @@ pub(crate) fn mask(width: u8) -> u64 {
 pub(crate) fn extend(bits: u64, width: u8) -> i64 {
     let unused = (64 - width) & 63;
     (bits << unused) as i64 >> unused
+}
+
+/// One or more `lanes` as one number, from the lowest bits up. Going by halves keeps the time near linear.
+pub(crate) fn join(lanes: &[ApInt]) -> ApInt {
+    if lanes.len() < 2 {
+        return lanes[0].clone();
+    }
+    let (low, high) = lanes.split_at(lanes.len() / 2);
+    let (low, high) = (join(low), join(high));
+    let width = low.width() + high.width();
+    high.zext(width).shl(low.width()).or(&low.zext(width))
+}
+
+/// The lanes of `width` bits that [`join`] makes `all` of.
+pub(crate) fn cut(all: &ApInt, width: u32) -> Numbers {
+    let low = all.width() / width / 2 * width;
+    if low == 0 {
+        return smallvec::smallvec![all.zext(width)];
+    }
+    let mut lanes = cut(&all.zext(low), width);
+    lanes.extend(cut(&all.lshr(low).zext(all.width() - low), width));
+    lanes
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

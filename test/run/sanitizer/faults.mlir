@@ -163,3 +163,15 @@ func.func @remainder_overflow(%x: memref<8xi32>) attributes {gpu.kernel} {
   %rest = arith.remsi %least, %minus_one : i32
   return
 }
+
+// RUN: sed s/KERNEL/negative_step/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=NEGATIVE-STEP
+// NEGATIVE-STEP: the step of a loop is not positive
+func.func @negative_step(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %step = arith.subi %id, %c8 : index
+  scf.for %i = %c0 to %c8 step %step {
+  }
+  return
+}

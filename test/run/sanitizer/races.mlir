@@ -390,3 +390,67 @@ func.func @reader_runs_first(%x: memref<8xi32>) attributes {gpu.kernel} {
   memref.store %theirs, %x[%id] : memref<8xi32>
   return
 }
+
+// RUN: sed s/KERNEL/scope_of_one_item/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=SCOPE-OF-ONE-ITEM
+// SCOPE-OF-ONE-ITEM: the scope of one of the atomics does not include the other work-item
+func.func @scope_of_one_item(%x: !global) attributes {gpu.kernel} {
+  %one = arith.constant 1 : i32
+  %four = arith.constant 4 : index
+  %group = gpu.block_id x
+  %at = arith.muli %group, %four : index
+  %bytes = arith.index_cast %at : index to i64
+  %own = mem.offset %x, %bytes : !global
+  %old = atomic.rmw add %own, %one relaxed work_item : !global, i32
+  return
+}
+
+// RUN: sed s/KERNEL/scope_of_a_subgroup/ %{launch} | not %{run} --subgroup-size=2 2>&1 | FileCheck %s --check-prefix=TWO-SUBGROUPS
+// TWO-SUBGROUPS: an atomic read by work-item [2, 0, 0]
+// TWO-SUBGROUPS: the scope of one of the atomics does not include the other work-item
+// RUN: sed s/KERNEL/scope_of_a_subgroup/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=SCOPE-OF-A-SUBGROUP
+// SCOPE-OF-A-SUBGROUP: x: i32[8] = [4, 4, 0, 0, 0, 0, 0, 0]
+func.func @scope_of_a_subgroup(%x: !global) attributes {gpu.kernel} {
+  %one = arith.constant 1 : i32
+  %four = arith.constant 4 : index
+  %group = gpu.block_id x
+  %at = arith.muli %group, %four : index
+  %bytes = arith.index_cast %at : index to i64
+  %own = mem.offset %x, %bytes : !global
+  %old = atomic.rmw add %own, %one relaxed subgroup : !global, i32
+  return
+}
+
+// RUN: sed s/KERNEL/reader_between_turns_is_remembered/ %{launch} | not kopt-run %s --device=interp --launch=/dev/stdin 2>&1 | FileCheck %s --check-prefix=READER-BETWEEN-TURNS-IS-REMEMBERED
+// READER-BETWEEN-TURNS-IS-REMEMBERED: a write by work-item [0, 0, 0] of workgroup [0, 0, 0]
+// READER-BETWEEN-TURNS-IS-REMEMBERED: races with a read by work-item {{.*}} of workgroup [1, 0, 0]
+func.func @reader_between_turns_is_remembered(%x: !global) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %group = gpu.block_id x
+  %c0 = arith.constant 0 : index
+  %c4_i64 = arith.constant 4 : i64
+  %c1_i32 = arith.constant 1 : i32
+  %flag = mem.offset %x, %c4_i64 : !global
+  %early = mem.load %x align 4 : !global -> i32
+  %waits = arith.cmpi eq, %group, %c0 : index
+  cf.cond_br %waits, ^spin, ^signal
+^signal:
+  atomic.store %c1_i32, %flag relaxed device : i32, !global
+  cf.br ^done
+^spin:
+  %seen = atomic.load %flag relaxed device : !global -> i32
+  %is_set = arith.cmpi eq, %seen, %c1_i32 : i32
+  cf.cond_br %is_set, ^go_on, ^spin
+^go_on:
+  %reads = arith.cmpi ne, %id, %c0 : index
+  scf.if %reads {
+    %late = mem.load %x align 4 : !global -> i32
+  }
+  gpu.barrier
+  %writes = arith.cmpi eq, %id, %c0 : index
+  scf.if %writes {
+    mem.store %c1_i32, %x align 4 : i32, !global
+  }
+  cf.br ^done
+^done:
+  return
+}

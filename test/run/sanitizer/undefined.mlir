@@ -202,3 +202,62 @@ func.func @masked_junk_is_no_padding(%x: memref<8xi32>) attributes {gpu.kernel} 
   memref.store %byte, %x[%id] : memref<8xi32>
   return
 }
+
+// RUN: sed s/KERNEL/low_part_of_a_wide_sum/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=LOW-PART-OF-A-WIDE-SUM
+// LOW-PART-OF-A-WIDE-SUM: x: i32[8] = [7, 7, 7, 7, 7, 7, 7, 7]
+func.func @low_part_of_a_wide_sum(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c6_i32 = arith.constant 6 : i32
+  %c1_i128 = arith.constant 1 : i128
+  %slot = mem.alloca 16 align 8
+  mem.store %c6_i32, %slot align 4 : i32, !private
+  %partly = mem.load %slot align 8 : !private -> i128
+  %sum = arith.addi %partly, %c1_i128 : i128
+  %r = arith.trunci %sum : i128 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/high_part_of_a_wide_sum/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=HIGH-PART-OF-A-WIDE-SUM
+// HIGH-PART-OF-A-WIDE-SUM: an uninitialized value is stored
+func.func @high_part_of_a_wide_sum(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c6_i32 = arith.constant 6 : i32
+  %c1_i128 = arith.constant 1 : i128
+  %slot = mem.alloca 16 align 8
+  mem.store %c6_i32, %slot align 4 : i32, !private
+  %partly = mem.load %slot align 8 : !private -> i128
+  %sum = arith.addi %partly, %c1_i128 : i128
+  %high = arith.shrui %sum, %c1_i128 : i128
+  %r = arith.trunci %high : i128 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/wide_defined_difference/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=WIDE-DEFINED-DIFFERENCE
+// WIDE-DEFINED-DIFFERENCE: x: i32[8] = [1, 1, 1, 1, 1, 1, 1, 1]
+func.func @wide_defined_difference(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c6_i32 = arith.constant 6 : i32
+  %c1_i128 = arith.constant 1 : i128
+  %slot = mem.alloca 16 align 8
+  mem.store %c6_i32, %slot align 4 : i32, !private
+  %partly = mem.load %slot align 8 : !private -> i128
+  %differs = arith.cmpi ne, %partly, %c1_i128 : i128
+  %r = arith.extui %differs : i1 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/insert_past_the_end/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=INSERT-PAST-THE-END
+// INSERT-PAST-THE-END: a poison value is stored at offset 8
+// INSERT-PAST-THE-END: it comes from a lane that the vector does not have
+func.func @insert_past_the_end(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %zero = arith.constant 0 : i32
+  %zeros = arith.constant dense<0> : vector<2xi32>
+  %inserted = vector.insert %zero, %zeros [%id] : i32 into vector<2xi32>
+  %r = vector.extract %inserted[0] : i32 from vector<2xi32>
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}

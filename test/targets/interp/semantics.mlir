@@ -136,3 +136,72 @@ func.func @unknown_function(%x: !global) attributes {gpu.kernel} {
   func.call @elsewhere() : () -> ()
   return
 }
+
+// RUN: sed s/KERNEL/huge_odd_exponent/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=HUGE-ODD-EXPONENT
+// HUGE-ODD-EXPONENT: x: i32[8] = [1, -1, 1, -1, 1, -1, 1, -1]
+func.func @huge_odd_exponent(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %low = arith.index_cast %id : index to i64
+  %huge = arith.constant 0x1000000000000000 : i64
+  %n = arith.addi %huge, %low : i64
+  %base = arith.constant -1.0 : f32
+  %power = math.fpowi %base, %n : f32, i64
+  %r = arith.fptosi %power : f32 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/copysign_keeps_the_payload/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=COPYSIGN-KEEPS-THE-PAYLOAD
+// COPYSIGN-KEEPS-THE-PAYLOAD: x: i32[8] = [2139095041, 2139095041, 2139095041, 2139095041, 2139095041, 2139095041, 2139095041, 2139095041]
+func.func @copysign_keeps_the_payload(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %signaling = arith.constant 0xff800001 : f32
+  %one = arith.constant 1.0 : f32
+  %positive = math.copysign %signaling, %one : f32
+  %r = arith.bitcast %positive : f32 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/other_floats_are_no_integers/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=OTHER-FLOATS-ARE-NO-INTEGERS
+// OTHER-FLOATS-ARE-NO-INTEGERS: the interpreter cannot run this `vector.reduction`
+func.func @other_floats_are_no_integers(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %terms = arith.constant dense<[1.0, 2.0]> : vector<2xf8E4M3FN>
+  %sum = vector.reduction <add>, %terms : vector<2xf8E4M3FN> into f8E4M3FN
+  return
+}
+
+// RUN: sed s/KERNEL/long_bitcast/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=LONG-BITCAST
+// LONG-BITCAST: x: i32[8] = [4, 3, 2, 1, 4, 3, 2, 1]
+func.func @long_bitcast(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %own = gpu.global_id x
+  %words = arith.constant dense<0x01020304> : vector<30001xi32>
+  %bytes = vector.bitcast %words : vector<30001xi32> to vector<120004xi8>
+  %last = vector.shuffle %bytes, %bytes [120000, 120001, 120002, 120003] : vector<120004xi8>, vector<120004xi8>
+  %byte = vector.extract %last[%id] : i8 from vector<4xi8>
+  %r = arith.extui %byte : i8 to i32
+  memref.store %r, %x[%own] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/acosh_below_its_domain/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=ACOSH-BELOW-ITS-DOMAIN
+// ACOSH-BELOW-ITS-DOMAIN: x: i32[8] = [1, 1, 1, 1, 1, 1, 1, 1]
+func.func @acosh_below_its_domain(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %far = arith.constant -16777216.0 : f32
+  %angle = math.acosh %far : f32
+  %is_nan = math.isnan %angle : f32
+  %r = arith.extui %is_nan : i1 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/far_tail_of_normcdf/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=FAR-TAIL-OF-NORMCDF
+// FAR-TAIL-OF-NORMCDF: 2.76861834694244e-269
+func.func @far_tail_of_normcdf(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %far = arith.constant -35.04 : f64
+  %tail = num.call normcdf(%far) : (f64) -> f64
+  gpu.printf "%.14e\n", %tail : f64
+  return
+}

@@ -3,7 +3,7 @@
 use super::execute::SLOW;
 use super::memory::{Allocation, Shadow, UNINITIALIZED};
 use super::order::View;
-use super::race::{Access, Kind};
+use super::race::{Access, Kind, Refusal};
 use super::report::{Fault, Outcome, fault};
 use super::{Cause, Place, Running};
 use crate::cell::Cell;
@@ -46,7 +46,7 @@ impl Running<'_, '_> {
         let address = self.defined(span.address, "is used as an address")?;
         self.charge(if mode == Mode::Plain { 4 } else { SLOW } + size / 16);
         let verb = if writes { "write" } else { "read" };
-        let Some((allocation, offset)) = self.machine.memory.find(address) else {
+        let Some((allocation, offset, budget)) = self.machine.memory.find_with_budget(address) else {
             let pointer = if address < 1 << 16 { "a null pointer" } else { "a pointer into no allocation" };
             return fault(format!("out-of-bounds {verb} of {size} bytes through {pointer} ({address:#x})"));
         };
@@ -87,10 +87,16 @@ impl Running<'_, '_> {
             let kind = Kind { writes, atomic };
             let this = Access { item: who.view.item, time: detector.order.now(), place: who.place, kind };
             let bytes = offset as u64..offset as u64 + size;
-            if let Err((offset, other)) =
-                detector.record(&mut allocation.histories, length, bytes, this, who.view)
-            {
-                return Err(Box::new(Fault::Race { label, offset, this, other }));
+            match detector.record(&mut allocation.histories, length, bytes, this, who.view, budget) {
+                Ok(()) => {}
+                Err(Refusal::Race(offset, other)) => {
+                    return Err(Box::new(Fault::Race { label, offset, this, other }));
+                }
+                Err(Refusal::OutOfMemory) => {
+                    return refuse(format!(
+                        "the interpreter has no memory left to look for races on {name}: try a smaller launch, or `--no-sanitize`"
+                    ));
+                }
             }
             if let Some(reach) = atomic.filter(|_| writes) {
                 detector.order.atomic_write(who.view, address, reach, orders, updates);

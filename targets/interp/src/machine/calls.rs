@@ -100,16 +100,15 @@ impl Running<'_, '_> {
         label: u32,
         owner: u32,
     ) -> Outcome<u64> {
-        let Some(address) = self.machine.memory.allocate(size, kind, label, owner) else {
+        let (memory, track) = (&mut *self.machine.memory, self.detector.is_some());
+        let address = memory.allocate(size, kind, label, owner);
+        let Some(address) = address.filter(|&address| memory.forget(address, track).is_some()) else {
             return fault(format!(
                 "the interpreter has no memory left for {} of {size} bytes",
                 self.machine.label(label)
             ));
         };
         self.charge(SLOW + size / 16);
-        if let Some((allocation, _)) = self.machine.memory.find(address) {
-            allocation.forget(self.detector.is_some());
-        }
         Ok(address)
     }
 }

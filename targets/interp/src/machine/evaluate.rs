@@ -6,7 +6,7 @@ use super::execute::SLOW;
 use super::report::{Fault, Outcome, fault};
 use super::{Place, Running};
 use crate::cell::Cell;
-use crate::code::{Evaluation, Numbers, Run, Stop, Undefined};
+use crate::code::{Evaluation, Numbers, Run, Spread, Stop, Undefined};
 use crate::integer::mask;
 
 impl Running<'_, '_> {
@@ -35,8 +35,8 @@ impl Running<'_, '_> {
         cells: &mut [Cell],
         place: Place,
     ) -> Outcome {
-        self.charge(SLOW / 2);
-        let Evaluation { inputs, outputs, moved, semantics } = evaluation;
+        let Evaluation { inputs, outputs, spread, semantics } = evaluation;
+        self.charge((SLOW / 2).max((inputs.len() + outputs.len()) as u64));
         let gather = |run: Run, part: fn(&Cell) -> u64| {
             let bytes: smallvec::SmallVec<[u8; 16]> =
                 run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
@@ -51,11 +51,19 @@ impl Running<'_, '_> {
         let mut operands: Numbers = inputs.iter().map(|&run| gather(run, |cell| cell.bits)).collect();
         let results = semantics(&operands);
         let tainted = first_undefined(inputs);
-        let mut masks = None;
-        if tainted.is_some() && first_undefined(&inputs[*moved..]).is_none() {
-            (0..*moved).for_each(|index| operands[index] = gather(inputs[index], |cell| cell.undefined));
-            masks = semantics(&operands).ok();
-        }
+        let undefined_bits = |run| gather(run, |cell| cell.undefined);
+        let masks = match *spread {
+            _ if tainted.is_none() || results.is_err() => None,
+            Spread::Moved(moved) if first_undefined(&inputs[moved..]).is_none() => {
+                (0..moved).for_each(|index| operands[index] = undefined_bits(inputs[index]));
+                semantics(&operands).ok()
+            }
+            Spread::Upward => {
+                let any = inputs.iter().map(|&run| undefined_bits(run)).reduce(|a, b| a.or(&b));
+                any.map(|any| smallvec::smallvec![any.or(&any.neg())])
+            }
+            _ => None,
+        };
         for (index, &run) in outputs.iter().enumerate() {
             for ((word, width), shift) in run.words().zip((0..).step_by(64)) {
                 let piece = |numbers: &Numbers| numbers[index].lshr(shift).low_u64();

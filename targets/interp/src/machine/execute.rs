@@ -155,7 +155,7 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::Free { address } => {
                     let address = self.defined(cell!(address), "is freed")?;
                     match self.machine.memory.find(address) {
-                        Some((allocation, 0)) if allocation.is_live && allocation.kind == Memory::Global => {
+                        Some((allocation, 0)) if allocation.is_live && allocation.kind == Memory::Heap => {
                             self.machine.memory.free(address)
                         }
                         _ if address == 0 => {}

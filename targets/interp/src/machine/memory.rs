@@ -16,7 +16,7 @@ const MIDDLE: u64 = 1 << (RANGE_BITS - 1);
 const MAX_ALLOCATIONS: usize = 1 << (62 - RANGE_BITS);
 /// How many allocations are freed before the number of the first is reused.
 const QUARANTINE: usize = 1 << 16;
-/// The most bytes that are allocated at once, counting [`OVERHEAD`].
+/// The most bytes that are allocated at once, counting [`OVERHEAD`] and what the sanitizer records.
 pub(crate) const MAX_LIVE_BYTES: u64 = 4 << 30;
 /// About what it takes to keep track of an allocation.
 const OVERHEAD: u64 = 256;
@@ -25,6 +25,19 @@ const OVERHEAD: u64 = 256;
 /// the byte has never been written.
 pub(super) type Shadow = u32;
 pub(super) const UNINITIALIZED: Shadow = 0xff;
+
+/// How many of the [`MAX_LIVE_BYTES`] are in use.
+#[derive(Clone, Default)]
+pub(super) struct Budget(u64);
+
+impl Budget {
+    /// Gives `bytes`, if that many were left.
+    #[inline]
+    pub(super) fn take(&mut self, bytes: u64) -> Option<u64> {
+        self.0 = self.0.checked_add(bytes).filter(|&used| used <= MAX_LIVE_BYTES)?;
+        Some(bytes)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Allocation {
@@ -37,20 +50,18 @@ pub(crate) struct Allocation {
     /// Empty while every byte is defined.
     pub shadow: Vec<Shadow>,
     pub(super) histories: Histories,
+    /// What it has taken from the budget, apart from its histories.
+    taken: u64,
 }
 
 impl Allocation {
     /// The shadow of all bytes, made if there was none.
     pub(super) fn shadow_mut(&mut self) -> &mut [Shadow] {
-        self.shadow.resize(self.bytes.len(), 0);
-        &mut self.shadow
-    }
-
-    pub(crate) fn forget(&mut self, track: bool) {
-        self.bytes.fill(GARBAGE as u8);
-        if track {
-            self.shadow_mut().fill(UNINITIALIZED);
+        if self.shadow.is_empty() {
+            // Fresh zeros take no memory until they are written, so the budget can leave them out.
+            self.shadow = vec![0; self.bytes.len()];
         }
+        &mut self.shadow
     }
 }
 
@@ -59,19 +70,18 @@ pub(crate) struct AddressSpace {
     /// Allocation `n` is at index `n - 1`, so that null is in none.
     allocations: Vec<Allocation>,
     freed: VecDeque<usize>,
-    live_bytes: u64,
+    budget: Budget,
 }
 
 impl AddressSpace {
     /// The address of `size` new bytes of zeros; `None` if memory has run out.
     pub(crate) fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
-        let live_bytes = self.live_bytes.saturating_add(size).saturating_add(OVERHEAD);
-        if live_bytes > MAX_LIVE_BYTES || self.allocations.len() + 1 == MAX_ALLOCATIONS {
+        if self.allocations.len() + 1 == MAX_ALLOCATIONS {
             return None;
         }
-        self.live_bytes = live_bytes;
+        let taken = self.budget.take(size.saturating_add(OVERHEAD))?;
         let (bytes, shadow, histories) = (vec![0; size as usize], Vec::new(), Histories::default());
-        let allocation = Allocation { kind, label, owner, is_live: true, bytes, shadow, histories };
+        let allocation = Allocation { kind, label, owner, is_live: true, bytes, shadow, histories, taken };
         let index = if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
         let index = index.unwrap_or(self.allocations.len());
         match self.allocations.get_mut(index) {
@@ -81,26 +91,45 @@ impl AddressSpace {
         Some((index as u64 + 1) << RANGE_BITS | MIDDLE)
     }
 
+    /// Makes the new allocation at `address` uninitialized, and with `track` known to be so; `None` if memory
+    /// has run out.
+    pub(crate) fn forget(&mut self, address: u64, track: bool) -> Option<()> {
+        let (allocation, _, budget) = self.find_with_budget(address)?;
+        if track {
+            allocation.taken += budget.take((allocation.bytes.len() * size_of::<Shadow>()) as u64)?;
+            allocation.shadow_mut().fill(UNINITIALIZED);
+        }
+        allocation.bytes.fill(GARBAGE as u8);
+        Some(())
+    }
+
     pub(crate) fn free(&mut self, address: u64) {
         let Some((allocation, _)) = self.find(address).filter(|(allocation, _)| allocation.is_live) else {
             return;
         };
-        let size = allocation.bytes.len() as u64;
+        let taken = allocation.taken + allocation.histories.taken;
         (allocation.bytes, allocation.shadow, allocation.histories) = Default::default();
         allocation.is_live = false;
-        self.live_bytes -= size + OVERHEAD;
+        self.budget.0 -= taken;
         self.freed.push_back((address >> RANGE_BITS) as usize - 1);
     }
 
     /// The allocation that `address` is in or near, and the distance from its start.
     #[inline(always)]
     pub(crate) fn find(&mut self, address: u64) -> Option<(&mut Allocation, i64)> {
+        self.find_with_budget(address).map(|(allocation, offset, _)| (allocation, offset))
+    }
+
+    #[inline(always)]
+    pub(super) fn find_with_budget(&mut self, address: u64) -> Option<(&mut Allocation, i64, &mut Budget)> {
         let allocation = self.allocations.get_mut(((address >> RANGE_BITS) as usize).wrapping_sub(1))?;
-        Some((allocation, (address % (1 << RANGE_BITS)) as i64 - MIDDLE as i64))
+        Some((allocation, (address % (1 << RANGE_BITS)) as i64 - MIDDLE as i64, &mut self.budget))
     }
 
     /// The end of a launch orders all its accesses before those of the next.
     pub(crate) fn forget_accesses(&mut self) {
-        self.allocations.iter_mut().for_each(|allocation| allocation.histories = Histories::default());
+        for allocation in &mut self.allocations {
+            self.budget.0 -= std::mem::take(&mut allocation.histories).taken;
+        }
     }
 }

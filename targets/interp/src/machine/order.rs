@@ -28,27 +28,33 @@ pub(super) struct View {
     /// Unique in the launch.
     pub item: u32,
     pub group: u32,
+    /// The first work-item of its subgroup.
+    subgroup: u32,
     /// The last barrier of the workgroup.
     pub barrier: Event,
     /// All that happened before now.
     head: Event,
     /// By [`Reach`]: the last release fence, which a relaxed write publishes.
-    released: [Event; 2],
+    released: [Event; 4],
     /// By [`Reach`]: what relaxed reads have seen, which an acquire fence makes known.
-    observed: [Event; 2],
+    observed: [Event; 4],
 }
 
 impl View {
-    pub(super) fn new(item: u32, group: u32) -> Self {
-        Self { item, group, ..Self::default() }
+    pub(super) fn new(item: u32, lane: u32, group: u32) -> Self {
+        Self { item, group, subgroup: item - lane, ..Self::default() }
     }
 }
 
+/// A scope, and which of the sets of work-items of that scope.
+type Audience = (Reach, u32);
+
 pub(super) struct Order {
     items_per_group: u32,
+    subgroup_size: u32,
     nodes: Vec<(Party, [Event; 2])>,
-    /// What has been released at an address: to one workgroup, or to all.
-    published: FxHashMap<(u64, Option<u32>), Event>,
+    /// What has been released at an address: to one subgroup, to one workgroup, or to all.
+    published: FxHashMap<u64, FxHashMap<Audience, Event>>,
     /// Whether a read has seen a release.
     has_acquired: bool,
     search: Search,
@@ -64,10 +70,11 @@ struct Search {
 }
 
 impl Order {
-    pub(super) fn new(items_per_group: u32) -> Self {
+    pub(super) fn new(items_per_group: u32, subgroup_size: u32) -> Self {
         let nodes = vec![(Party::Nobody, [0, 0])];
         Self {
             items_per_group,
+            subgroup_size,
             nodes,
             published: FxHashMap::default(),
             has_acquired: false,
@@ -81,8 +88,22 @@ impl Order {
     }
 
     #[inline]
-    pub(super) fn group_of(&self, item: u32) -> u32 {
+    fn group_of(&self, item: u32) -> u32 {
         item / self.items_per_group
+    }
+
+    /// The least scope that holds both `item` and the work-item of `view`.
+    #[inline]
+    pub(super) fn reach_to(&self, item: u32, view: &View) -> Reach {
+        if item.wrapping_sub(view.group * self.items_per_group) >= self.items_per_group {
+            Reach::Device
+        } else if item.wrapping_sub(view.subgroup) >= self.subgroup_size {
+            Reach::Workgroup
+        } else if item != view.item {
+            Reach::Subgroup
+        } else {
+            Reach::WorkItem
+        }
     }
 
     /// Whether atomics may have ordered two conflicting accesses. Then another schedule might not have.
@@ -151,10 +172,14 @@ impl Order {
         views.iter_mut().for_each(|view| view.head = all);
     }
 
+    fn published_to(&self, audience: Audience, address: u64) -> Option<Event> {
+        self.published.get(&address)?.get(&audience).copied()
+    }
+
     pub(super) fn atomic_read(&mut self, view: &mut View, address: u64, reach: Reach, acquires: bool) {
-        for (level, key) in audiences(view, reach) {
-            if let Some(&event) = self.published.get(&(address, key)) {
-                let known = if acquires { &mut view.head } else { &mut view.observed[level] };
+        for key @ (level, _) in audiences(view, reach) {
+            if let Some(event) = self.published_to(key, address) {
+                let known = if acquires { &mut view.head } else { &mut view.observed[level as usize] };
                 *known = self.join(*known, event);
                 self.has_acquired = true;
             }
@@ -171,14 +196,14 @@ impl Order {
         updates: bool,
     ) {
         let own = releases.then(|| self.step(view));
-        for (level, key) in audiences(view, reach) {
-            let event = own.unwrap_or(view.released[level]);
-            if !updates {
-                self.published.remove(&(address, key));
-            }
+        if !updates {
+            self.published.remove(&address);
+        }
+        for key @ (level, _) in audiences(view, reach) {
+            let event = own.unwrap_or(view.released[level as usize]);
             if event != 0 {
-                let all = self.join(self.published.get(&(address, key)).copied().unwrap_or(0), event);
-                self.published.insert((address, key), all);
+                let all = self.join(self.published_to(key, address).unwrap_or(0), event);
+                self.published.entry(address).or_default().insert(key, all);
             }
         }
     }
@@ -195,7 +220,8 @@ impl Order {
     }
 }
 
-/// The levels within `reach`, each with its key in [`Order::published`].
-fn audiences(view: &View, reach: Reach) -> impl Iterator<Item = (usize, Option<u32>)> + use<> {
-    [Some(view.group), None].into_iter().enumerate().take(reach as usize + 1)
+/// Those within `reach`. A work-item needs nothing published to follow itself.
+fn audiences(view: &View, reach: Reach) -> impl Iterator<Item = Audience> + use<> {
+    let all = [(Reach::Subgroup, view.subgroup), (Reach::Workgroup, view.group), (Reach::Device, 0)];
+    all.into_iter().take_while(move |&(level, _)| level <= reach)
 }

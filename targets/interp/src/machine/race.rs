@@ -8,6 +8,7 @@
 use smallvec::SmallVec;
 
 use super::Place;
+use super::memory::Budget;
 use super::order::{Event, Order, View};
 use crate::code::Reach;
 
@@ -29,6 +30,11 @@ pub(super) struct Access {
 
 type History = SmallVec<[Access; 2]>;
 
+/// The bytes that `history` takes.
+fn footprint(history: &History) -> usize {
+    size_of::<History>() + if history.spilled() { history.capacity() * size_of::<Access>() } else { 0 }
+}
+
 /// Bytes that have only been accessed together share a history.
 #[derive(Clone)]
 struct Page {
@@ -39,7 +45,18 @@ struct Page {
 
 /// The histories of one allocation during one launch.
 #[derive(Clone, Default)]
-pub(super) struct Histories(Vec<Option<Page>>);
+pub(super) struct Histories {
+    pages: Vec<Option<Page>>,
+    /// What they have taken from the budget.
+    pub taken: u64,
+}
+
+/// Why an access was not recorded.
+pub(super) enum Refusal {
+    /// At this offset, with this access.
+    Race(u64, Access),
+    OutOfMemory,
+}
 
 pub(super) struct Detector {
     pub order: Order,
@@ -49,12 +66,12 @@ pub(super) struct Detector {
 }
 
 impl Detector {
-    pub(super) fn new(items_per_group: u32, has_fine_synchronization: bool) -> Self {
+    pub(super) fn new(order: Order, has_fine_synchronization: bool) -> Self {
         let remembered = if has_fine_synchronization { 32 } else { 2 };
-        Self { order: Order::new(items_per_group), has_found_race: false, remembered }
+        Self { order, has_found_race: false, remembered }
     }
 
-    /// Records `access` to `bytes` of an allocation of `size`, or gives the offset and access that it races with.
+    /// Records `access` to `bytes` of an allocation of `size`.
     pub(super) fn record(
         &mut self,
         histories: &mut Histories,
@@ -62,24 +79,31 @@ impl Detector {
         bytes: std::ops::Range<u64>,
         access: Access,
         view: &View,
-    ) -> Result<(), (u64, Access)> {
-        if histories.0.is_empty() {
-            histories.0.resize_with(size.div_ceil(PAGE) as usize, || None);
+        budget: &mut Budget,
+    ) -> Result<(), Refusal> {
+        if histories.pages.is_empty() {
+            histories.pages.resize_with(size.div_ceil(PAGE) as usize, || None);
         }
         let needed = (bytes.start | bytes.end | 16).trailing_zeros();
         let mut offset = bytes.start;
         while offset < bytes.end {
-            let page = histories.0[(offset / PAGE) as usize].get_or_insert_with(|| {
+            let mut growth = 0;
+            let page = histories.pages[(offset / PAGE) as usize].get_or_insert_with(|| {
                 let count = size.min(PAGE).div_ceil(1 << needed) as usize;
+                growth += count * size_of::<History>();
                 Page { shift: needed, histories: vec![History::new(); count] }
             });
             if page.shift > needed {
                 let copies = 1 << (page.shift - needed);
+                growth += (copies - 1) * page.histories.iter().map(footprint).sum::<usize>();
                 let split = page.histories.drain(..).flat_map(|history| std::iter::repeat_n(history, copies));
                 *page = Page { shift: needed, histories: split.collect() };
             }
             let history = &mut page.histories[((offset % PAGE) >> page.shift) as usize];
-            self.update(history, access, view).map_err(|other| (offset, other))?;
+            let before = footprint(history);
+            self.update(history, access, view).map_err(|other| Refusal::Race(offset, other))?;
+            growth += footprint(history) - before;
+            histories.taken += budget.take(growth as u64).ok_or(Refusal::OutOfMemory)?;
             offset += 1 << page.shift;
         }
         Ok(())
@@ -88,11 +112,8 @@ impl Detector {
     fn update(&mut self, history: &mut History, access: Access, view: &View) -> Result<(), Access> {
         let order = &mut self.order;
         for other in history.iter() {
-            let both_atomic = match other.kind.atomic.min(access.kind.atomic) {
-                Some(Reach::Workgroup) => order.group_of(other.item) == view.group,
-                reach => reach.is_some(),
-            };
-            let conflict = (other.kind.writes || access.kind.writes) && !both_atomic;
+            let conflict = (other.kind.writes || access.kind.writes)
+                && other.kind.atomic.min(access.kind.atomic) < Some(order.reach_to(other.item, view));
             if conflict && !order.before(other.item, other.time, view) {
                 self.has_found_race = true;
                 return Err(*other);
@@ -104,10 +125,36 @@ impl Detector {
         // Whatever races with an access that came before this one races with this one too.
         history
             .retain(|other| other.kind != access.kind || !order.plainly_before(other.item, other.time, view));
-        match history.iter_mut().filter(|other| other.kind == access.kind).nth(self.remembered - 1) {
-            Some(last) => *last = access,
-            None => history.push(access),
+        if history.iter().filter(|other| other.kind == access.kind).count() < self.remembered {
+            history.push(access);
+            return Ok(());
+        }
+        // The nearest gives way. Of reads by workgroups 0, 1 and 0 again, dropping the second would hide its
+        // race with a write by workgroup 0 after a barrier.
+        let alike = history.iter_mut().rev().filter(|other| other.kind == access.kind);
+        if let Some(nearest) = alike.min_by_key(|other| order.reach_to(other.item, view)) {
+            *nearest = access;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::MAX_LIVE_BYTES;
+
+    #[test]
+    fn histories_end_where_the_budget_does() {
+        const ROOM: u64 = 1 << 20;
+        let (mut detector, mut budget) = (Detector::new(Order::new(1, 1), false), Budget::default());
+        budget.take(MAX_LIVE_BYTES - ROOM).unwrap();
+        let kind = Kind { writes: true, atomic: None };
+        let (access, view) = (Access { item: 0, time: 1, place: Place::default(), kind }, View::new(0, 0, 0));
+        let mut histories = Histories::default();
+        let mut write = |bytes| detector.record(&mut histories, ROOM, bytes, access, &view, &mut budget);
+        assert!(write(0..ROOM / 8).is_ok());
+        assert!(matches!(write(0..ROOM), Err(Refusal::OutOfMemory)));
+        assert!(histories.taken <= ROOM);
     }
 }

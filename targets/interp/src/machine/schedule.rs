@@ -5,7 +5,7 @@
 
 use kopt_launch::{Error, Result};
 
-use super::order::View;
+use super::order::{Order, View};
 use super::race::Detector;
 use super::report::{Fault, Outcome};
 use super::{Machine, Place, Running, Status, WorkItem, Workgroup, unflatten};
@@ -92,7 +92,10 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         steps_left: u64,
     ) -> Self {
         let (items, is_fine) = (machine.block.iter().product(), machine.code.has_fine_synchronization);
-        let detector = machine.options.sanitize.then(|| Detector::new(items, is_fine));
+        let detector = machine
+            .options
+            .sanitize
+            .then(|| Detector::new(Order::new(items, machine.options.subgroup_size), is_fine));
         let running = Running { machine, detector, steps_left, scratch: Vec::new() };
         Self { running, kernel, arguments, direction, spare_cells: Vec::new() }
     }
@@ -129,13 +132,13 @@ impl<'m, 'a> Scheduler<'m, 'a> {
     }
 
     fn start(&mut self, index: u32) -> Result<Resident> {
-        let Machine { code, grid, block, shared_bytes, globals, .. } = self.running.machine;
+        let Machine { code, options, grid, block, shared_bytes, globals, .. } = self.running.machine;
         let count: u32 = block.iter().product();
         let item = |linear_id| WorkItem {
             id: unflatten(linear_id, block),
             linear_id,
             place: Place { calls: 0, pc: self.kernel.entry },
-            view: View::new(index * count + linear_id, index),
+            view: View::new(index * count + linear_id, linear_id % options.subgroup_size, index),
             ..WorkItem::default()
         };
         let items: Vec<_> = (0..count).map(item).collect();

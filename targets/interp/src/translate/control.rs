@@ -2,7 +2,7 @@
 //!
 //! The regions of an op are laid out where the op stands, so the order of the code is the order of the source.
 
-use kopt_ir::{ApInt, Op, Region};
+use kopt_ir::{ApInt, Op, Region, Traits};
 
 use super::emit::{Label, registers};
 use super::{Task, Translated, Translator, Unsupported};
@@ -58,12 +58,7 @@ impl<'a> Translator<'_, 'a> {
                 self.region(ir.regions(op)[0], &[&[counted.counter], &results[..]].concat(), &results)?;
             }
             "scf.while" => return self.while_loop(op, &operands, results),
-            "scf.condition" => {
-                let region = ir.parent_region(ir.block_of(op)).ok_or(Unsupported)?;
-                let (passed, after) = self.exits[&region].clone();
-                self.out.assign(&passed, &operands);
-                self.out.jump(after);
-            }
+            "scf.condition" => self.leave_region(op, &operands)?,
             "scf.parallel" | "scf.forall" => return self.parallel_loop(op, &results),
             "scf.reduce" => {
                 // Each region folds one operand into a result of the loop.
@@ -85,6 +80,13 @@ impl<'a> Translator<'_, 'a> {
         let Some(entry) = self.ir.first_block(region) else { return Ok(()) };
         let parameters = self.runs(self.ir.args(entry))?;
         self.out.assign(&parameters, arguments);
+        if self.has_scoped_buffers && self.ir.has(self.op, Traits::STACK_SCOPE) {
+            let saved = self.out.compute(64, |to| Inst::SaveStack { to });
+            self.then(move |this| {
+                this.out.push(Inst::RestoreStack { from: saved.first });
+                Ok(())
+            });
+        }
         let end = self.out.label();
         self.exits.insert(region, (results.to_vec(), end));
         self.tasks.push(Task::Place(end));

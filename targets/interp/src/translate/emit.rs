@@ -8,9 +8,11 @@ use std::rc::Rc;
 use kopt_ir::{ApInt, Loc};
 use smallvec::smallvec;
 
-use crate::code::{Builtin, Evaluation, Inst, Numbers, Party, Pc, Reg, Run, Semantics, Stop, Undefined};
+use crate::code::{
+    Builtin, Evaluation, Inst, Numbers, Party, Pc, Reg, Run, Semantics, Spread, Stop, Undefined,
+};
 use crate::float::{Format, Number, OUT_OF_RANGE};
-use crate::integer::{IntOp, Promises, Relation};
+use crate::integer::{IntOp, Promises, Relation, cut, join};
 
 /// A place in the code that may not have been reached yet.
 pub(super) type Label = Pc;
@@ -179,26 +181,36 @@ impl<'a> Emitter<'a> {
         &mut self,
         inputs: &[Run],
         widths: &[u32],
-        moved: usize,
+        spread: Spread,
         semantics: Semantics<'a>,
     ) -> Vec<Run> {
         let outputs: Vec<_> = widths.iter().map(|&width| self.fresh(1, width)).collect();
-        let evaluation = Evaluation { inputs: inputs.to_vec(), outputs: outputs.clone(), moved, semantics };
+        let evaluation = Evaluation { inputs: inputs.to_vec(), outputs: outputs.clone(), spread, semantics };
         self.push(Inst::Evaluate(Box::new(evaluation)));
         outputs
     }
 
-    /// [`Self::evaluate`] with one result.
+    /// [`Self::evaluate`] with one result, which is all undefined if any bit of the inputs is.
     pub(super) fn function(
         &mut self,
         inputs: &[Run],
         width: u32,
-        moved: usize,
+        function: impl Fn(&[ApInt]) -> Result<ApInt, Undefined> + 'a,
+    ) -> Run {
+        self.spreading(Spread::Everywhere, inputs, width, function)
+    }
+
+    /// [`Self::evaluate`] with one result.
+    pub(super) fn spreading(
+        &mut self,
+        spread: Spread,
+        inputs: &[Run],
+        width: u32,
         function: impl Fn(&[ApInt]) -> Result<ApInt, Undefined> + 'a,
     ) -> Run {
         let semantics =
             move |operands: &[ApInt]| -> Result<Numbers, Undefined> { Ok(smallvec![function(operands)?]) };
-        self.evaluate(inputs, &[width], moved, Rc::new(semantics))[0]
+        self.evaluate(inputs, &[width], spread, Rc::new(semantics))[0]
     }
 
     pub(super) fn int(&mut self, op: IntOp, a: Run, b: Run) -> Run {
@@ -215,12 +227,15 @@ impl<'a> Emitter<'a> {
         if a.width > 64 && !matches!(op, IntOp::And | IntOp::Or | IntOp::Xor) {
             if op.divides() {
                 // Only for its checks of the divisor.
-                let zero = self.number(a.width, 0);
-                let nonzero = self.compare(Relation::Unequal, b, zero);
+                let nonzero = self.function(&[b], 1, |x| Ok(ApInt::from_u64(1, (!x[0].is_zero()).into())));
                 self.int(IntOp::DivU, nonzero, nonzero);
             }
-            let moved = usize::from(op.shifts());
-            return self.function(&[a, b], a.width, moved, move |x| op.apply_wide(promises, &x[0], &x[1]));
+            let spread = match op {
+                IntOp::Add | IntOp::Sub | IntOp::Mul => Spread::Upward,
+                _ if op.shifts() => Spread::Moved(1),
+                _ => Spread::Everywhere,
+            };
+            return self.spreading(spread, &[a, b], a.width, move |x| op.apply_wide(promises, &x[0], &x[1]));
         }
         let result = self.fresh(1, a.width);
         for (index, (to, width)) in (0..).zip(result.words()) {
@@ -246,10 +261,17 @@ impl<'a> Emitter<'a> {
                 b: b.first,
             });
         }
+        if matches!(relation, Relation::Equal | Relation::Unequal) {
+            // Word by word, so that one defined difference settles it.
+            let difference = self.int(IntOp::Xor, a, b);
+            let mut any = Run::scalar(difference.first, 64);
+            for word in difference.registers().skip(1) {
+                any = self.int(IntOp::Or, any, Run::scalar(word, 64));
+            }
+            return self.compare_to(relation, any, 0);
+        }
         let order = if relation.is_signed() { ApInt::scmp } else { ApInt::ucmp };
-        self.function(&[a, b], 1, 0, move |x| {
-            Ok(ApInt::from_u64(1, relation.holds(order(&x[0], &x[1])).into()))
-        })
+        self.function(&[a, b], 1, move |x| Ok(ApInt::from_u64(1, relation.holds(order(&x[0], &x[1])).into())))
     }
 
     /// `a` in `relation` to a constant.
@@ -275,7 +297,7 @@ impl<'a> Emitter<'a> {
     /// `value`, or poison unless `condition` holds.
     pub(super) fn poison_unless(&mut self, condition: Run, value: Run, why: &'static str) -> Run {
         // Zero bits that are undefined, so that the bits of the value stay as hardware would leave them.
-        let spoiler = self.function(&[condition], value.width, 0, move |x| match x[0].is_zero() {
+        let spoiler = self.function(&[condition], value.width, move |x| match x[0].is_zero() {
             true => Err(Undefined::Poison(why)),
             false => Ok(ApInt::zero(value.width)),
         });
@@ -288,7 +310,7 @@ impl<'a> Emitter<'a> {
         }
         if width > 64 {
             let resize = if signed { ApInt::sext } else { ApInt::zext };
-            return self.function(&[value], width, 1, move |x| Ok(resize(&x[0], width)));
+            return self.spreading(Spread::Moved(1), &[value], width, move |x| Ok(resize(&x[0], width)));
         }
         let from_width = value.width.min(64) as u8;
         self.compute(width, |to| Inst::Resize {
@@ -307,15 +329,13 @@ impl<'a> Emitter<'a> {
         }
         let total = value.lanes * value.width;
         let inputs: Vec<_> = (0..value.lanes).map(|lane| value.lane(lane)).collect();
-        let semantics = move |lanes: &[ApInt]| {
-            let all = lanes
-                .iter()
-                .rev()
-                .fold(ApInt::zero(total), |all, lane| all.shl(value.width).or(&lane.zext(total)));
-            Ok((0..total / width).map(|lane| all.lshr(lane * width).zext(width)).collect())
-        };
-        let outputs =
-            self.evaluate(&inputs, &vec![width; (total / width) as usize], inputs.len(), Rc::new(semantics));
+        let semantics = move |lanes: &[ApInt]| Ok(cut(&join(lanes), width));
+        let outputs = self.evaluate(
+            &inputs,
+            &vec![width; (total / width) as usize],
+            Spread::Moved(inputs.len()),
+            Rc::new(semantics),
+        );
         Run { lanes: total / width, ..outputs[0] }
     }
 
@@ -344,7 +364,7 @@ impl<'a> Emitter<'a> {
             );
         }
         let width = format.width().into();
-        self.function(&[value], width, 0, move |x| Ok(ApInt::from_u64(width, format.of_wide(&x[0], signed))))
+        self.function(&[value], width, move |x| Ok(ApInt::from_u64(width, format.of_wide(&x[0], signed))))
     }
 
     pub(super) fn float_to_int(&mut self, value: Run, format: Format, width: u32, signed: bool) -> Run {
@@ -354,7 +374,7 @@ impl<'a> Emitter<'a> {
         let convert = move |x: &[ApInt]| {
             format.to_wide(x[0].low_u64(), width, signed).ok_or(Undefined::Poison(OUT_OF_RANGE))
         };
-        self.function(&[value], width, 0, convert)
+        self.function(&[value], width, convert)
     }
 
     /// Starts a loop that counts from `start` by `step` while below `end`.
@@ -362,6 +382,9 @@ impl<'a> Emitter<'a> {
         let (counter, head, done) = (self.variable(start), self.label(), self.label());
         let enters = self.compare(Relation::Less { signed }, start, end);
         self.unless(enters, done);
+        let zero = self.number(step.width, 0);
+        let advances = self.compare(Relation::Less { signed }, zero, step);
+        self.stop_unless(advances, Stop::Fault("the step of a loop is not positive".to_owned()));
         self.place(head);
         Loop { counter, end, step, head, done }
     }

@@ -64,7 +64,7 @@ impl Translator<'_, '_> {
     pub(super) fn print(&mut self, format: Vec<u8>, values: &[Value]) -> Translated {
         let mut arguments = Vec::new();
         for &value in values {
-            let (run, float) = (self.run(value)?, self.format(self.ir.ty(value)));
+            let (run, float) = (self.run(value)?, self.format_if_float(self.ir.ty(value))?);
             for lane in (0..run.lanes).map(|lane| run.lane(lane)) {
                 let word = match float {
                     Some(format) => self.out.widen(lane, format),
@@ -144,8 +144,10 @@ impl Translator<'_, '_> {
     }
 
     fn combine_lanes(&mut self, op: Op, a: Run, b: Run) -> Result<Run, Unsupported> {
-        let (kind, format) =
-            (self.keyword(op, "op").ok_or(Unsupported)?, self.format(self.ir.ty(self.ir.result(op))));
+        let (kind, format) = (
+            self.keyword(op, "op").ok_or(Unsupported)?,
+            self.format_if_float(self.ir.ty(self.ir.result(op)))?,
+        );
         let lanes: Option<Vec<_>> =
             (0..a.lanes).map(|lane| self.out.combine(kind, format, a.lane(lane), b.lane(lane))).collect();
         Ok(self.out.gather(&lanes.ok_or(Unsupported)?))
@@ -192,6 +194,6 @@ impl Emitter<'_> {
 
     fn first_attendee(&mut self) -> Run {
         let lanes = self.attendance(false);
-        self.function(&[lanes], 64, 0, |x| Ok(kopt_ir::ApInt::from_u64(64, x[0].trailing_zeros().into())))
+        self.function(&[lanes], 64, |x| Ok(kopt_ir::ApInt::from_u64(64, x[0].trailing_zeros().into())))
     }
 }

@@ -4,7 +4,7 @@
 
 use kopt_dialects::gpu::AddressSpace;
 use kopt_dialects::memref::{self, SubView, Transpose};
-use kopt_ir::{Context, DYNAMIC, Op, Type, Value};
+use kopt_ir::{AttrKind, Context, DYNAMIC, Op, Type, Value};
 
 use super::vector::slice;
 use super::{Translated, Translator, Unsupported};
@@ -52,25 +52,21 @@ impl Translator<'_, '_> {
             }
             "memref.dealloc" if is_in_workgroup(ir, ir.ty(operands[0])) => {}
             "memref.alloc" | "memref.alloca" => {
-                let (sizes, is_stack) = (self.runs(ir.operand_group(op, 0))?, name == "memref.alloca");
-                let (kind, text) = if is_stack {
+                let (sizes, symbols) =
+                    (self.runs(ir.operand_group(op, 0))?, self.runs(ir.operand_group(op, 1))?);
+                let (kind, text) = if name == "memref.alloca" {
                     (Memory::Stack, "a stack slot")
                 } else {
-                    (Memory::Global, "a heap buffer")
+                    (Memory::Heap, "a heap buffer")
                 };
-                return self.allocate_memref(ir.result(op), &sizes, kind, text);
+                return self.allocate_memref(ir.result(op), &sizes, &symbols, kind, text);
             }
             "memref.dealloc" => {
                 let address = self.view(operands[0])?.address.first;
                 self.out.push(Inst::Free { address });
             }
             "memref.alloca_scope" => {
-                let (results, saved) =
-                    (self.runs(&ir.results(op).to_vec())?, self.out.compute(64, |to| Inst::SaveStack { to }));
-                self.then(move |this| {
-                    this.out.push(Inst::RestoreStack { from: saved.first });
-                    Ok(())
-                });
+                let results = self.runs(&ir.results(op).to_vec())?;
                 return self.region(ir.regions(op)[0], &[], &results);
             }
             "memref.get_global" => {
@@ -99,7 +95,7 @@ impl Translator<'_, '_> {
             }
             "memref.realloc" => {
                 let sizes = self.runs(&operands[1..])?;
-                self.allocate_memref(ir.result(op), &sizes, Memory::Global, "a heap buffer")?;
+                self.allocate_memref(ir.result(op), &sizes, &[], Memory::Heap, "a heap buffer")?;
                 let (old, new) = (self.view(operands[0])?, self.view(ir.result(op))?);
                 let kept = self.out.combine("minu", None, old.sizes[0], new.sizes[0]).ok_or(Unsupported)?;
                 let size = self
@@ -276,15 +272,23 @@ impl Translator<'_, '_> {
         self.define_dense(value, address, &[])
     }
 
+    /// `dynamic` has the sizes that the type of `value` leaves open, and `symbols` the offset and strides.
     pub(super) fn allocate_memref(
         &mut self,
         value: Value,
         dynamic: &[Run],
+        symbols: &[Run],
         kind: Memory,
         text: &str,
     ) -> Translated {
         let (ty, address) = (self.ir.ty(value), self.out.fresh(1, 64));
-        let view = self.dense_view(ty, address, dynamic)?;
+        let mut view = self.dense_view(ty, address, dynamic)?;
+        if !symbols.is_empty() {
+            let layout = ty.as_memref(self.ir).and_then(|memref| memref.layout).ok_or(Unsupported)?;
+            let AttrKind::Strided(layout) = layout.kind(self.ir) else { return Err(Unsupported) };
+            view.strides = self.fill_in(&[&[layout.offset], &layout.strides[..]].concat(), symbols)?;
+            view.offset = view.strides.remove(0);
+        }
         let last: Vec<_> = view.sizes.iter().map(|&size| self.out.int_by(IntOp::Sub, size, 1)).collect();
         let last = self.flat_index(&view, &last);
         let (mut count, zero) = (self.out.int_by(IntOp::Add, last, 1), self.out.number(64, 0));
@@ -339,13 +343,21 @@ impl Translator<'_, '_> {
         let (indices, is_element) = (self.runs(indices)?, ir.ty(memref).element(ir) == Some(ir.ty(value)));
         let natural = run.width.div_ceil(8).next_power_of_two().min(8);
         let align = self.integer(op, "alignment").map_or(natural, |align| align.clamp(1, 1 << 30) as u32);
-        if is_element {
-            return Ok(vec![(self.element_address(memref, &indices)?, align, run)]);
-        }
         let shape = ir.ty(value).shape(ir).unwrap_or_default();
+        let last = shape.last().map_or(run.lanes, |&size| size as u32);
+        if is_element {
+            // Each row of an element takes a power of two of bytes.
+            let stride = slice(run, 0, last).bytes().next_power_of_two() as i64;
+            let mut rows = vec![(self.element_address(memref, &indices)?, align, slice(run, 0, last))];
+            for index in 1..run.lanes / last {
+                let address = self.out.int_by(IntOp::Add, rows[0].0, stride * i64::from(index));
+                rows.push((address, 1, slice(run, index, last)));
+            }
+            return Ok(rows);
+        }
         // Integers of an odd width are padded in a memref, so each is a row of its own.
         let is_packed = run.width.div_ceil(8).is_power_of_two();
-        let row = if is_packed { shape.last().map_or(1, |&size| size as u32) } else { 1 };
+        let row = if is_packed { last } else { 1 };
         let mut rows = Vec::new();
         for first in (0..run.lanes).step_by(row as usize) {
             let (mut indices, mut rest) = (indices.clone(), i64::from(first));

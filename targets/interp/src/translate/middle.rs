@@ -101,10 +101,11 @@ impl Translator<'_, '_> {
         let ordering = self.keyword(op, "ordering").ok_or(Unsupported)?;
         let (acquires, releases) =
             (!matches!(ordering, "relaxed" | "release"), !matches!(ordering, "relaxed" | "acquire"));
-        let reach = if matches!(self.keyword(op, "scope"), Some("device" | "system")) {
-            Reach::Device
-        } else {
-            Reach::Workgroup
+        let reach = match self.keyword(op, "scope") {
+            Some("work_item") => Reach::WorkItem,
+            Some("subgroup") => Reach::Subgroup,
+            Some("workgroup") => Reach::Workgroup,
+            _ => Reach::Device,
         };
         let updates = matches!(name, "atomic.rmw" | "atomic.cas");
         let align = |run: Run| (run.bytes() as u32).next_power_of_two();

@@ -14,6 +14,8 @@ mod order;
 mod scalar;
 mod vector;
 
+use kopt_dialects::gpu::WORKGROUP_ATTRIBUTIONS;
+use kopt_dialects::memref::Alloca;
 use kopt_ir::{Block, Body, DYNAMIC, Op, PropertyKind, Region, Traits, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
@@ -56,6 +58,8 @@ struct Translator<'l, 'a> {
     blocks: FxHashMap<Block, Label>,
     /// Where a region's results go, and then control.
     exits: FxHashMap<Region, (Vec<Run>, Label)>,
+    /// Whether the function makes stack buffers that end with a region.
+    has_scoped_buffers: bool,
 }
 
 impl<'l, 'a> Translator<'l, 'a> {
@@ -63,7 +67,8 @@ impl<'l, 'a> Translator<'l, 'a> {
     fn function(linker: &'l mut Linker<'a>, module: &'a Body, ir: &'a Body) -> (Emitter<'a>, u32) {
         let (op, out) = (ir.root(), Emitter::new(ir.loc(ir.root())));
         let (tasks, values, blocks, exits) = Default::default();
-        let mut this = Self { linker, module, ir, out, op, tasks, values, blocks, exits };
+        let has_scoped_buffers = ir.walk().any(|op| ir.is::<Alloca>(op));
+        let mut this = Self { linker, module, ir, out, op, tasks, values, blocks, exits, has_scoped_buffers };
         let inputs = ir.signature(op).inputs.iter().map(|&ty| this.shape(ty)).collect::<Result<Vec<_>, _>>();
         let parameters: Vec<_> =
             inputs.iter().flatten().map(|&(lanes, width)| this.out.fresh(lanes, width)).collect();
@@ -116,13 +121,14 @@ impl<'l, 'a> Translator<'l, 'a> {
         };
         let (arguments, attributions) = ir.args(entry).split_at(parameters.len());
         arguments.iter().zip(parameters).for_each(|(&argument, &run)| self.define(argument, run));
-        let in_workgroup = self.integer(function, "workgroup_attributions").unwrap_or(0);
+        let in_workgroup = self.integer(function, WORKGROUP_ATTRIBUTIONS).unwrap_or(0);
         for (position, &buffer) in (0..).zip(attributions) {
             if position < in_workgroup {
                 self.define_in_workgroup(buffer, format!("workgroup buffer {position} of `{name}`"))?;
             } else {
                 self.allocate_memref(
                     buffer,
+                    &[],
                     &[],
                     Memory::Stack,
                     &format!("private buffer {} of `{name}`", position - in_workgroup),
@@ -205,6 +211,11 @@ impl<'l, 'a> Translator<'l, 'a> {
 
     fn format(&self, ty: Type) -> Option<Format> {
         Format::of(ty.scalar(self.ir).float_kind()?)
+    }
+
+    /// The format of `ty`, or `None` if it is no float. Other floats must not pass for integers.
+    fn format_if_float(&self, ty: Type) -> Result<Option<Format>, Unsupported> {
+        ty.scalar(self.ir).float_kind().map(|kind| Format::of(kind).ok_or(Unsupported)).transpose()
     }
 
     fn run(&mut self, value: Value) -> Result<Run, Unsupported> {

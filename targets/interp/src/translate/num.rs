@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::Translator;
 use super::scalar::Results;
-use crate::code::Run;
+use crate::code::{Run, Spread};
 use crate::float::Format;
 use crate::integer::Relation;
 
@@ -42,7 +42,7 @@ impl Translator<'_, '_> {
             }
             ("fshl" | "fshr", &[high, low, amount]) => {
                 let is_left = name == "fshl";
-                out.function(&[high, low, amount], width, 2, move |x| {
+                out.spreading(Spread::Moved(2), &[high, low, amount], width, move |x| {
                     let amount = x[2]
                         .udiv_rem(&ApInt::from_u64(width, width.into()))
                         .map_or(0, |(_, rest)| rest.low_u64() as u32);
@@ -52,7 +52,7 @@ impl Translator<'_, '_> {
             }
             ("bswap" | "bitreverse", &[a]) => {
                 let piece = if name == "bswap" { 8 } else { 1 };
-                out.function(&[a], width, 1, move |x| {
+                out.spreading(Spread::Moved(1), &[a], width, move |x| {
                     let pieces =
                         (0..width / piece).map(|index| x[0].lshr(index * piece).zext(piece).zext(width));
                     Ok(pieces.fold(ApInt::zero(width), |reversed, next| reversed.shl(piece).or(&next)))
@@ -60,7 +60,7 @@ impl Translator<'_, '_> {
             }
             ("to_int_sat", &[a]) => {
                 let format = format?;
-                out.function(&[a], width, 0, move |x| {
+                out.function(&[a], width, move |x| {
                     let (value, [least, greatest]) = (format.decode(x[0].low_u64()), limits(width, signed));
                     let limit = if value < 0.0 { least } else { greatest };
                     Ok(format.to_wide(x[0].low_u64(), width, signed).unwrap_or(if value.is_nan() {
@@ -84,15 +84,15 @@ impl Translator<'_, '_> {
         let apply: fn(f64, f64) -> f64 = match function {
             "ldexp" => {
                 let scale = move |x: &[ApInt]| Ok(float(libm::ldexp(value(&x[0]), x[1].low_u64() as i32)));
-                return Some(smallvec![out.function(inputs, a.width, 0, scale)]);
+                return Some(smallvec![out.function(inputs, a.width, scale)]);
             }
             "ilogb" => {
                 return Some(smallvec![
-                    out.function(inputs, 32, 0, move |x| Ok(int(libm::ilogb(value(&x[0])))))
+                    out.function(inputs, 32, move |x| Ok(int(libm::ilogb(value(&x[0])))))
                 ]);
             }
             "frexp" => {
-                let exponent = out.function(inputs, 32, 0, move |x| Ok(int(libm::frexp(value(&x[0])).1)));
+                let exponent = out.function(inputs, 32, move |x| Ok(int(libm::frexp(value(&x[0])).1)));
                 return Some(smallvec![out.float(format, |x, _| libm::frexp(x).0, a, a), exponent]);
             }
             "nextafter" => {
@@ -106,7 +106,7 @@ impl Translator<'_, '_> {
                         _ => x[0].sub(&one),
                     })
                 };
-                return Some(smallvec![out.function(inputs, a.width, 0, next)]);
+                return Some(smallvec![out.function(inputs, a.width, next)]);
             }
             "hypot" => libm::hypot,
             "remainder" => libm::remainder,
@@ -118,7 +118,7 @@ impl Translator<'_, '_> {
             "cospi" => |x, _| cos_pi(x),
             "tanpi" => |x, _| sin_pi(x) / cos_pi(x),
             "erfinv" => |x, _| erf_inverse(x),
-            "normcdf" => |x, _| 0.5 * libm::erfc(-x * FRAC_1_SQRT_2),
+            "normcdf" => |x, _| normal_cdf(x),
             "logb" => |x, _| {
                 if x == 0.0 {
                     f64::NEG_INFINITY
@@ -153,6 +153,15 @@ fn sin_pi(x: f64) -> f64 {
 fn cos_pi(x: f64) -> f64 {
     let turn = libm::remainder(x, 2.0).abs();
     if turn < 0.25 { libm::cos(PI * turn) } else { libm::sin(PI * (0.5 - turn)) }
+}
+
+/// In the lower tail `erfc` magnifies the rounding of its argument `z` by `2 z^2`, so that is made up for.
+fn normal_cdf(x: f64) -> f64 {
+    /// What `FRAC_1_SQRT_2` lacks.
+    const REST: f64 = -4.833_646_656_726_457e-17;
+    let z = -x * FRAC_1_SQRT_2;
+    let lost = libm::fma(-x, FRAC_1_SQRT_2, -z) - x * REST;
+    0.5 * libm::erfc(z) * if (1.0..30.0).contains(&z) { 1.0 - 2.0 * z * lost } else { 1.0 }
 }
 
 /// Newton's method on `ln erfc`, which is concave, so that it converges from any start.

@@ -12,9 +12,9 @@ use smallvec::{SmallVec, smallvec};
 use super::emit::Emitter;
 use super::{Translated, Translator, Unsupported};
 use crate::Evaluate;
-use crate::code::{Numbers, Run, Semantics, Undefined};
+use crate::code::{Numbers, Run, Semantics, Spread, Undefined};
 use crate::float::{Format, Number};
-use crate::integer::{IntOp, Promises, Relation};
+use crate::integer::{IntOp, Promises, Relation, cut, join};
 
 pub(super) type Results = SmallVec<[Run; 2]>;
 
@@ -56,7 +56,7 @@ impl<'a> Translator<'_, 'a> {
             operands.iter().map(|&run| self.out.regroup(run, run.lanes * run.width)).collect();
         let widths: Vec<_> = shapes.iter().map(|(lanes, width)| lanes * width).collect();
         let semantics = declared_semantics(ir, op, widths.clone()).ok_or(Unsupported)?;
-        let outputs = self.out.evaluate(&inputs, &widths, 0, semantics);
+        let outputs = self.out.evaluate(&inputs, &widths, Spread::Everywhere, semantics);
         for ((result, output), &(_, width)) in ir.results(op).iter().zip(outputs).zip(shapes) {
             let run = self.out.regroup(output, width);
             self.define(result, run);
@@ -107,11 +107,11 @@ impl<'a> Translator<'_, 'a> {
                     out.unary_float("cos", source?, a)?
                 ]);
             }
-            ("ipowi", &[a, n]) => out.function(&[a, n], width, 0, |x| integer_power(&x[0], &x[1])),
-            ("fpowi", &[a, n]) => {
-                let (base, exponent) = (out.widen(a, source?), out.int_to_float(n, true, Format::F64));
-                let power = out.float(Format::F64, libm::pow, base, exponent);
-                out.convert(power, Number::Float(Format::F64), Number::Float(source?))
+            ("ipowi", &[a, n]) => out.function(&[a, n], width, |x| integer_power(&x[0], &x[1])),
+            ("fpowi", &[a, n]) => out.float_power(source?, a, n)?,
+            ("copysign", &[a, b]) => {
+                let (magnitude, sign) = (out.unary_float("absf", source?, a)?, out.sign_bit(b));
+                out.int(IntOp::Or, magnitude, sign)
             }
             ("addui_extended", &[a, b]) => {
                 let sum = out.int(IntOp::Add, a, b);
@@ -149,6 +149,21 @@ impl Emitter<'_> {
 
     pub(super) fn widen(&mut self, value: Run, format: Format) -> Run {
         self.convert(value, Number::Float(format), Number::Float(Format::F64))
+    }
+
+    fn sign_bit(&mut self, float: Run) -> Run {
+        self.int_by(IntOp::And, float, 1 << (float.width - 1))
+    }
+
+    /// The sign is worked out apart, since an odd `exponent` of more than 53 bits is even as a float.
+    fn float_power(&mut self, format: Format, base: Run, exponent: Run) -> Option<Run> {
+        let magnitude = self.unary_float("absf", format, base)?;
+        let (x, y) = (self.widen(magnitude, format), self.int_to_float(exponent, true, Format::F64));
+        let power = self.float(Format::F64, libm::pow, x, y);
+        let power = self.convert(power, Number::Float(Format::F64), Number::Float(format));
+        let (is_odd, sign) = (self.resize(exponent, 1, false), self.sign_bit(base));
+        let signed = self.int(IntOp::Or, power, sign);
+        Some(self.select(is_odd, signed, power))
     }
 
     fn truncate(&mut self, value: Run, width: u32, promises: Promises) -> Run {
@@ -235,14 +250,14 @@ impl Emitter<'_> {
             "ctlz" => ApInt::leading_zeros,
             "cttz" => ApInt::trailing_zeros,
             "ctpop" => ApInt::count_ones,
-            "absi" => return Some(self.function(&[a], a.width, 0, |x| Ok(x[0].abs()))),
+            "absi" => return Some(self.function(&[a], a.width, |x| Ok(x[0].abs()))),
             _ => return None,
         };
-        Some(self.function(&[a], a.width, 0, move |x| Ok(ApInt::from_u64(a.width, count(&x[0]).into()))))
+        Some(self.function(&[a], a.width, move |x| Ok(ApInt::from_u64(a.width, count(&x[0]).into()))))
     }
 
     fn classify(&mut self, format: Format, a: Run, test: impl Fn(f64) -> bool + 'static) -> Run {
-        self.function(&[a], 1, 0, move |x| Ok(ApInt::from_u64(1, test(format.decode(x[0].low_u64())).into())))
+        self.function(&[a], 1, move |x| Ok(ApInt::from_u64(1, test(format.decode(x[0].low_u64())).into())))
     }
 
     pub(super) fn unary_float(&mut self, name: &str, format: Format, a: Run) -> Option<Run> {
@@ -251,6 +266,8 @@ impl Emitter<'_> {
                 match name {
                     $(stringify!($name) => |x, _| libm::$name(x),)*
                     "roundeven" => |x: f64, _| x.round_ties_even(),
+                    // libm 0.2 gives numbers for some large negative arguments.
+                    "acosh" => |x, _| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
                     "rsqrt" => |x: f64, _| 1.0 / x.sqrt(),
                     // These keep the payload of a NaN, so they work on the bits.
                     "negf" => return Some(self.int_by(IntOp::Xor, a, 1 << (a.width - 1))),
@@ -265,7 +282,7 @@ impl Emitter<'_> {
         }
         let apply: fn(f64, f64) -> f64 = of_libm!(
             sqrt cbrt floor ceil trunc round exp exp2 expm1 log log2 log10 log1p
-            sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc
+            sin cos tan asin acos atan sinh cosh tanh asinh atanh erf erfc
         );
         Some(self.float(format, apply, a, a))
     }
@@ -301,7 +318,6 @@ fn binary_float(name: &str) -> Option<fn(f64, f64) -> f64> {
         "remf" => libm::fmod,
         "powf" => libm::pow,
         "atan2" => libm::atan2,
-        "copysign" => f64::copysign,
         "minimumf" => |a, b| if a.is_nan() || b.is_nan() { a + b } else { least(a, b) },
         "maximumf" => |a, b| if a.is_nan() || b.is_nan() { a + b } else { greatest(a, b) },
         "minnumf" => |a, b| if a.is_nan() || b.is_nan() { a.min(b) } else { least(a, b) },
@@ -367,15 +383,13 @@ fn declared_semantics(ir: &Body, op: Op, widths: Vec<u32>) -> Option<Semantics<'
 fn to_attr(ir: &Body, ty: Type, bits: &ApInt) -> Option<Attr> {
     let width = ty.scalar(ir).scalar_width()?;
     Some(match ty.element_count(ir) {
-        Some(lanes) => Attr::dense(ir, ty, (0..lanes as u32).map(|lane| bits.lshr(lane * width).zext(width))),
+        Some(_) => Attr::dense(ir, ty, cut(bits, width)),
         None => Attr::from_bits(ir, ty, bits.clone()),
     })
 }
 
 fn from_attr(ir: &Body, attr: Attr) -> Option<ApInt> {
     let Some(dense) = attr.as_dense(ir) else { return attr.splat_bits(ir) };
-    let (lanes, width) = (dense.ty.element_count(ir)? as u32, dense.ty.scalar(ir).scalar_width()?);
-    (0..lanes).rev().try_fold(ApInt::zero(lanes * width), |all, lane| {
-        Some(all.shl(width).or(&dense.element(ir, lane as usize)?.zext(lanes * width)))
-    })
+    let lanes = (0..dense.ty.element_count(ir)? as usize).map(|lane| dense.element(ir, lane));
+    Some(join(&lanes.collect::<Option<Numbers>>()?))
 }

@@ -1,7 +1,7 @@
 //! The `vector` ops that move lanes. A vector of any rank is its lanes in row-major order.
 
 use kopt_dialects::vector::{Broadcast, Transpose};
-use kopt_ir::{DYNAMIC, Op};
+use kopt_ir::{ApInt, DYNAMIC, Op};
 
 use super::{Translated, Translator, Unsupported};
 use crate::code::Run;
@@ -76,11 +76,21 @@ impl Translator<'_, '_> {
                     }
                 };
                 let pieces: Vec<_> = (0..lanes / part.lanes).map(piece).collect();
-                self.out.gather(&pieces)
+                let inserted = self.out.gather(&pieces);
+                match position {
+                    Position::Fixed(_) => inserted,
+                    Position::Computed(position) => {
+                        // A bad position spoils every lane, also one that no choice would change.
+                        let spoiler = self.out.function(&[position], width, move |_| Ok(ApInt::zero(width)));
+                        let spoil = |lane| self.out.int(IntOp::Xor, inserted.lane(lane), spoiler);
+                        let spoiled: Vec<_> = (0..lanes).map(spoil).collect();
+                        self.out.gather(&spoiled)
+                    }
+                }
             }
             "vector.reduction" => {
                 let (kind, format) =
-                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(result)));
+                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format_if_float(ir.ty(result))?);
                 let mut terms = operands
                     .get(1)
                     .copied()
