@@ -7,6 +7,7 @@ mod batch_loads;
 mod fold_float_bounds;
 mod fold_launch_facts;
 mod hint_unrolling;
+mod keep_wide_loops_rolled;
 mod mark_distinct_buffers;
 mod narrow_index_arithmetic;
 mod ranges;
@@ -21,6 +22,7 @@ use batch_loads::BatchLoads;
 use fold_float_bounds::FoldFloatBounds;
 use fold_launch_facts::FoldLaunchFacts;
 use hint_unrolling::HintUnrolling;
+use keep_wide_loops_rolled::KeepWideLoopsRolled;
 use mark_distinct_buffers::MarkDistinctBuffers;
 use narrow_index_arithmetic::NarrowIndexArithmetic;
 use relax_atomics::RelaxAtomics;
@@ -35,6 +37,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<RelaxAtomics>()
         .with_pass::<FoldFloatBounds>()
         .with_pass::<HintUnrolling>()
+        .with_pass::<KeepWideLoopsRolled>()
         .with_pass::<FoldLaunchFacts>()
         .with_pass::<SimplifyWithRanges>()
         .with_pass::<MarkDistinctBuffers>()

@@ -105,7 +105,9 @@ pub fn legalizing_passes(libdevice: bool) -> String {
 /// The passes from legal IR to what the emitter of `arch` takes. Nothing may run after them.
 pub fn last_passes(arch: Arch) -> &'static str {
     match arch {
-        Arch::Cuda | Arch::Amdgpu => "",
+        // Both for faults of `ptxas`. LLVM's `fix-irreducible` is no substitute: in 22.1 it can leave broken phis.
+        Arch::Cuda => "structurize{only-irreducible=true},convert-scf-to-cf,mem2reg,keep-wide-loops-rolled",
+        Arch::Amdgpu => "",
         Arch::Host => {
             "inline{everything=true},host-expand-subgroup-ops,cse,host-converge-barriers,\
              host-split-at-barriers"

@@ -25,7 +25,7 @@ use plan::{Item, Plan, ROOT};
 #[pass("structurize", on = Functions)]
 pub(super) struct Structurize {
     /// Leave functions alone in which every loop has one entry. OpenCL does not promise to run the others,
-    /// and PoCL 7.1 crashes on them.
+    /// PoCL 7.1 crashes on them, and `ptxas` 13 can make a loop around them endless.
     pub only_irreducible: bool,
 }
 
