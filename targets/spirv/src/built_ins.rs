@@ -37,7 +37,7 @@ impl FunctionEmitter<'_, '_> {
         self.resize(value, 32, 64, false)
     }
 
-    fn grid_id(&mut self, id: GridId, axis: u32) -> Word {
+    pub(crate) fn grid_id(&mut self, id: GridId, axis: u32) -> Word {
         let built_in = match (id, self.model) {
             (GridId::BlockDim, Model::Shader) => {
                 let size = self.launch_constant(axis as usize);

@@ -42,6 +42,8 @@ enum Step {
     Ops(Option<Op>),
     /// The start of the block with this label.
     Begin(Word),
+    /// The start of this arm of a selection, with this label.
+    BeginArm(Word, Region),
     Branch(Word),
     /// A loop's test, which goes to the first label if it holds.
     Repeat(Value, [Word; 2]),
@@ -142,6 +144,10 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
                     }
                 }
                 Step::Begin(label) => _ = self.begin(label),
+                Step::BeginArm(label, arm) => {
+                    self.begin(label);
+                    self.guard_loads(arm)?;
+                }
                 Step::Branch(label) => self.w.statement(Code::Branch, ids(&[label])),
                 Step::Repeat(condition, [header, merge]) => {
                     let condition = self.value(condition)?;
@@ -232,7 +238,7 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
         };
         self.w.statement(Code::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
         self.w.statement(code, operands);
-        let arm = |(&region, label)| [Step::Begin(label), ops(region), Step::Branch(merge)];
+        let arm = |(&region, label)| [Step::BeginArm(label, region), ops(region), Step::Branch(merge)];
         Ok(ir.regions(op).iter().zip(labels).flat_map(arm).chain([Step::Begin(merge)]).collect())
     }
 

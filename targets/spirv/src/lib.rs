@@ -7,6 +7,7 @@ mod arguments;
 mod arithmetic;
 mod atomics;
 mod built_ins;
+mod eager_loads;
 mod emitter;
 mod entry;
 mod function;

@@ -243,6 +243,7 @@ fn features(
         ("subgroup-shuffle", subgroup(Subgroup::SHUFFLE)),
         ("subgroup-ballot", subgroup(Subgroup::BALLOT)),
         ("subgroup-vote", subgroup(Subgroup::VOTE)),
+        ("eager-loads", (v12.driver_id == vk::DriverId::MESA_LLVMPIPE).into()),
     ];
     all.into_iter()
         .filter(|&(_, present)| present == vk::TRUE)
