@@ -9,6 +9,12 @@ use rustc_apfloat::Float;
 use super::{Binary, Classify, IPowI, IntUnary, Unary};
 use crate::arith::{fold_lanes, format_of, real, with_sign};
 
+/// The inverse hyperbolic cosine. That of libm 0.2.16 gives numbers for some large negative arguments.
+#[doc(hidden)]
+pub fn acosh(x: f64) -> f64 {
+    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+}
+
 /// Folds an op on floats of at most 64 bits by a function on `f64`.
 fn fold_floats(
     ir: &Body,
@@ -42,7 +48,7 @@ impl Unary {
             // Upstream does not fold these.
             Self::Cbrt | Self::Rsqrt => return None,
             Self::Acos => libm::acos,
-            Self::Acosh => libm::acosh,
+            Self::Acosh => acosh,
             Self::Asin => libm::asin,
             Self::Asinh => libm::asinh,
             Self::Atan => libm::atan,

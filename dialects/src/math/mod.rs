@@ -2,6 +2,8 @@
 
 mod folds;
 
+#[doc(hidden)]
+pub use folds::acosh;
 use kopt_ir::accept::{BoolLike, FloatLike, IntLike};
 use kopt_ir::text::{Hints, NameHints};
 use kopt_ir::{Body, Builder, Dialect, Fold, Value, op, ops};

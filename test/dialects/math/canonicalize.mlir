@@ -21,3 +21,15 @@ func.func @nan_is_left_to_the_device() -> f32 {
   %0 = math.log %c : f32
   return %0 : f32
 }
+
+// CHECK-LABEL: func.func @acosh_below_one_is_no_number
+// CHECK-DAG: %[[ZERO:.*]] = arith.constant 0.000000e+00 : f32
+// CHECK-DAG: %[[NAN:.*]] = math.acosh
+// CHECK: return %[[NAN]], %[[ZERO]]
+func.func @acosh_below_one_is_no_number() -> (f32, f32) {
+  %low = arith.constant -65504.0 : f32
+  %one = arith.constant 1.0 : f32
+  %0 = math.acosh %low : f32
+  %1 = math.acosh %one : f32
+  return %0, %1 : f32, f32
+}

@@ -266,8 +266,7 @@ impl Emitter<'_> {
                 match name {
                     $(stringify!($name) => |x, _| libm::$name(x),)*
                     "roundeven" => |x: f64, _| x.round_ties_even(),
-                    // libm 0.2 gives numbers for some large negative arguments.
-                    "acosh" => |x, _| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
+                    "acosh" => |x, _| kopt_dialects::math::acosh(x),
                     "rsqrt" => |x: f64, _| 1.0 / x.sqrt(),
                     // These keep the payload of a NaN, so they work on the bits.
                     "negf" => return Some(self.int_by(IntOp::Xor, a, 1 << (a.width - 1))),
