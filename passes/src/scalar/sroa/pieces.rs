@@ -13,6 +13,8 @@ use crate::scalar::ssa::{Initial, Variable, Variables};
 
 /// A wider load or store keeps its slot in memory.
 const MAX_VALUE_BYTES: i64 = 1024;
+/// The most bytes of unknown type that a copy moves as one integer.
+const MAX_COPIED_WORD: i64 = 8;
 
 /// Promotes those of `slots` that are accessed at constant offsets alone, or never read.
 pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
@@ -188,7 +190,11 @@ impl Rewriter<'_> {
             if own == bytes {
                 return convert(&mut self.b, piece, ty);
             }
-            let part = extract(&mut self.b, piece, &own, &shared);
+            let mut part = extract(&mut self.b, piece, &own, &shared);
+            // A word may be part of a copy that was expanded earlier, where poison in one field spoils no other.
+            if shared != bytes && bytes.end - bytes.start <= MAX_COPIED_WORD {
+                part = num::Freeze::build(&mut self.b, part);
+            }
             let placed = spread(&mut self.b, part, &shared, &bytes);
             gathered = Some(gathered.map_or(placed, |rest| self.b.ori(rest, placed)));
         }
