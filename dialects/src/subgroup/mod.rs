@@ -25,7 +25,7 @@ keyword_enum! {
 }
 
 /// The `value` of lane `own ^ operand`, `own - operand`, `own + operand` or `operand`. The result is
-/// some fixed value if that lane does not exist or take part.
+/// poison if that lane does not exist or take part.
 #[op("subgroup.shuffle")]
 #[format("$mode $value `,` $operand (`among` $members^)? attr-dict `:` type($value)")]
 #[traits(CONVERGENT)]

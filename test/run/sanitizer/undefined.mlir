@@ -142,6 +142,21 @@ func.func @absent_lane(%x: memref<8xi32>) attributes {gpu.kernel} {
   return
 }
 
+// RUN: sed s/KERNEL/absent_lane_not_chosen/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=ABSENT-LANE-NOT-CHOSEN
+// ABSENT-LANE-NOT-CHOSEN: x: i32[8] = [1, 1, 1, 3, 1, 1, 1, 3]
+func.func @absent_lane_not_chosen(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %lane = gpu.thread_id x
+  %c3 = arith.constant 3 : index
+  %c1_i32 = arith.constant 1 : i32
+  %c3_i32 = arith.constant 3 : i32
+  %moved = subgroup.shuffle down %c1_i32, %c1_i32 : i32
+  %has_next = arith.cmpi ult, %lane, %c3 : index
+  %chosen = arith.select %has_next, %moved, %c3_i32 : i32
+  memref.store %chosen, %x[%id] : memref<8xi32>
+  return
+}
+
 // RUN: sed s/KERNEL/poison_lane_not_chosen/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=POISON-LANE-NOT-CHOSEN
 // POISON-LANE-NOT-CHOSEN: x: i32[8] = [1, 3, 1, 3, 1, 3, 1, 3]
 func.func @poison_lane_not_chosen(%x: memref<8xi32>) attributes {gpu.kernel} {
