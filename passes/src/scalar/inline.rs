@@ -19,8 +19,9 @@ use crate::analysis::CallGraph;
 /// Inlines direct calls, simplifies each function, and erases the private functions left unused.
 ///
 /// Recursive functions and declarations are never inlined. Locations become inlined-at chains, and
-/// stack slots of a fixed size move to the entry block. A callee of several blocks is not inlined
-/// into a region that may have only one, such as that of an `scf.for`.
+/// stack slots of a fixed size move to the entry block, unless a loop of the callee may make them anew.
+/// A callee of several blocks is not inlined into a region that may have only one, such as that of an
+/// `scf.for`.
 #[pass("inline", on = Module, title = "Inliner")]
 pub struct Inline {
     /// The passes that simplify each function.
@@ -268,6 +269,7 @@ fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
     }
     map.values.clear();
     map.blocks.clear();
+    let mut start = ir.block_of(call);
     if let Some(block) = straight_block(callee) {
         map.values.extend(callee.args(block).iter().copied().zip(ir.operands(call).iter().copied()));
         let end = callee.terminator(block);
@@ -277,7 +279,7 @@ fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
         let results: Values = callee.operands(end).iter().map(|&value| map.value(value)).collect();
         ir.replace_op(call, &results);
     } else {
-        inline_blocks(ir, call, callee, map);
+        start = inline_blocks(ir, call, callee, map);
     }
 
     let mut last = (Loc::UNKNOWN, site);
@@ -296,7 +298,7 @@ fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
             ir.set_loc(op, inlined(ir, ir.loc(op)));
         }
         let block = ir.block_of(op);
-        if is_fixed_slot(ir, op) && block != entry && ir.parent_region(block) == Some(region) {
+        if is_fixed_slot(ir, op, start) && block != entry && ir.parent_region(block) == Some(region) {
             ir.insert(op, ir.start_of(entry));
         }
     }
@@ -311,11 +313,15 @@ fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
     }
 }
 
-fn is_fixed_slot(ir: &Body, op: Op) -> bool {
-    ir.operands(op).is_empty() && (ir.is::<mem::Alloca>(op) || ir.interface::<dyn Slot>(op).is_some())
+/// Whether `op` makes one slot for each call of the function whose entry block became `start`. A `mem.alloca`
+/// does so anywhere, but a `memref.alloca` in a loop makes a new one while the last round's may be in use.
+fn is_fixed_slot(ir: &Body, op: Op, start: Block) -> bool {
+    let runs_once = || ir.block_of(op) == start && ir.interface::<dyn Slot>(op).is_some();
+    ir.operands(op).is_empty() && (ir.is::<mem::Alloca>(op) || runs_once())
 }
 
-fn inline_blocks(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
+/// Returns the block that holds the ops of the entry block of `callee`.
+fn inline_blocks(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) -> Block {
     let (head, site) = (ir.block_of(call), ir.loc(call));
     let region = ir.parent_region(head).expect("a call in a region");
     let rest = ir.split_block(ir.after(call));
@@ -334,4 +340,5 @@ fn inline_blocks(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
     let args = Values::from_slice(ir.operands(call));
     ir.replace_op(call, &results);
     cf::Br::create(&mut Builder::at_end(ir, head, site), (copies[0], &args));
+    copies[0]
 }
