@@ -2,8 +2,8 @@
 //!
 //! A pointer's space follows from where it starts: a cast, a kernel's parameter, or a pointer among the
 //! bytes of a by-value parameter, since the host can only pass addresses of global memory. It flows through
-//! offsets, selects and block arguments. Null joins only global pointers: in the other spaces, 0 may be a
-//! real address.
+//! offsets, selects and block arguments. Null joins only global pointers: no object is at the generic null,
+//! but a target may put one at the 0 of another space, as CUDA does in workgroup memory.
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, arith, gpu, ub};
