@@ -256,6 +256,9 @@ impl Verify for Return {
 
 /// The workgroup memory whose size the launch gives, as bytes. `memref.view` gives them a type.
 ///
+/// Compiled code is not told that size, so `lower-memref` refuses a `memref.dim`, a `memref.copy` or any other op
+/// that needs it. Pass it to the kernel, and give it to the view.
+///
 /// ```mlir
 /// %bytes = gpu.dynamic_shared_memory : memref<?xi8, #gpu.address_space<workgroup>>
 /// ```

@@ -4,14 +4,35 @@ use kopt_ir::accept::{Any, AnyMemRef, Index, MemRef};
 use kopt_ir::props::{Symbol, SymbolName};
 use kopt_ir::text::{ImplicitTerminator, NameHints, Syntax};
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Canonicalize, DYNAMIC, Ident, MemRefType, Op, Result, Scope, Shape, Type,
-    TypeKind, Value, Verify, VerifySymbols, op,
+    Attr, AttrKind, Body, Builder, Canonicalize, Context, DYNAMIC, Ident, MemRefType, Op, Result, Scope,
+    Shape, Type, TypeKind, Value, Verify, VerifySymbols, op,
 };
 
-use super::{expect_extents, shape_of, type_of};
+use super::{element_size, expect_extents, shape_of, type_of};
 use crate::gpu::AddressSpace;
 use crate::interfaces::Slot;
+use crate::mem::Space;
 use crate::scf::{expect_block, expect_yielded, replace_with_region};
+
+/// The address space that the memory space of `ty` means, in any of its spellings.
+#[doc(hidden)]
+pub fn space_of(cx: &Context, ty: &MemRefType) -> Option<Space> {
+    let Some(space) = ty.space else { return Some(Space::Generic) };
+    let class = match space.kind(cx) {
+        AttrKind::Opaque(opaque, _) => opaque.text.as_str(cx).strip_prefix("spirv.storage_class"),
+        _ => None,
+    };
+    Some(match (AddressSpace::of(cx, space), space.as_i64(cx), class) {
+        (_, Some(0), _) => Space::Generic,
+        (Some(AddressSpace::Global), ..)
+        | (_, Some(1), _)
+        | (.., Some("<StorageBuffer>" | "<CrossWorkgroup>")) => Space::Global,
+        (Some(AddressSpace::Workgroup), ..) | (_, Some(3), _) | (.., Some("<Workgroup>")) => Space::Workgroup,
+        (Some(AddressSpace::Private), ..) | (_, Some(5), _) | (.., Some("<Function>")) => Space::Private,
+        (_, Some(4), _) => Space::Constant,
+        _ => return None,
+    })
+}
 
 /// Allocates an uninitialized buffer on the heap. It takes the dynamic sizes, then the dynamic
 /// parts of the layout.
@@ -90,11 +111,8 @@ impl Verify for Alloca {
 impl Slot for Alloca {
     fn elements(&self, ir: &Body) -> Option<(Type, u64)> {
         let ty = type_of(ir, self.memref(ir));
-        let is_shared = |space| {
-            AddressSpace::of(ir, space) == Some(AddressSpace::Workgroup) || space.as_i64(ir) == Some(3)
-        };
         // Under another layout, two positions may be one element.
-        (ty.layout.is_none() && !ty.space.is_some_and(is_shared))
+        (ty.layout.is_none() && space_of(ir, ty) != Some(Space::Workgroup))
             .then_some((ty.element, ir.ty(self.memref(ir)).element_count(ir)?))
     }
 
@@ -186,6 +204,41 @@ impl Verify for Global {
             _ => verify_alignment(ir, *self, self.alignment(ir)),
         }
     }
+}
+
+/// The bytes of a buffer of type `ty` that holds `data`, without the zeros at their end; `None` if the data is
+/// missing. The caller limits the size of the buffer.
+#[doc(hidden)]
+pub fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
+    let (element, count) = (ty.element(ir)?, ty.element_count(ir)? as usize);
+    let (stride, width) = (element_size(ir, element)? as usize, element.scalar_width()?.div_ceil(8) as usize);
+    let mut bytes = vec![0; count.checked_mul(stride)?];
+    // A source of one element stands for all.
+    let mut put = |position: usize, source: &[u8], index: usize| {
+        let element =
+            if source.len() == width { source } else { source.get(index * width..)?.get(..width)? };
+        bytes.get_mut(position.checked_mul(stride)?..)?.get_mut(..width)?.copy_from_slice(element);
+        Some(())
+    };
+    match data.kind(ir) {
+        AttrKind::Dense(dense) if dense.data.iter().all(|&byte| byte == 0) => return Some(Vec::new()),
+        AttrKind::Dense(dense) => (0..count).try_for_each(|index| put(index, &dense.data, index))?,
+        AttrKind::Resource(resource) => {
+            (0..count).try_for_each(|index| put(index, resource.blob.get()?.1, index))?
+        }
+        AttrKind::Sparse { indices, values, .. } => {
+            let (indices, values, shape) = (indices.as_dense(ir)?, values.as_dense(ir)?, ty.shape(ir)?);
+            for index in 0..values.ty.element_count(ir)? as usize {
+                let position = (index * shape.len()..).zip(shape).try_fold(0, |position, (at, &size)| {
+                    Some(position * size as usize + indices.element(ir, at)?.to_u64()? as usize)
+                });
+                put(position?, &values.data, index)?;
+            }
+        }
+        _ => return None,
+    }
+    bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+    Some(bytes)
 }
 
 /// The buffer of a `memref.global`.

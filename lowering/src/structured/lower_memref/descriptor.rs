@@ -2,14 +2,11 @@
 
 use kopt_dialects::Build;
 use kopt_dialects::arith::{IntBinary, Overflow};
-use kopt_dialects::gpu::AddressSpace;
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::memref::{self, Extent, Extents};
+use kopt_dialects::memref::{self, Extent, Extents, space_of};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::smallvec::{SmallVec, smallvec};
-use kopt_ir::{
-    AttrKind, Body, Builder, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values,
-};
+use kopt_ir::{Body, Builder, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values};
 
 /// How many dimensions a memref of unknown rank has room for.
 const MAX_UNKNOWN_RANK: usize = 8;
@@ -37,25 +34,6 @@ pub(super) fn fields(cx: &Context, ty: &MemRefType) -> SmallVec<[Field; 8]> {
         .filter(|&dim| ty.layout.is_some() && layout.strides[dim] == DYNAMIC)
         .map(Field::Stride);
     (layout.offset == DYNAMIC).then_some(Field::Offset).into_iter().chain(sizes).chain(strides).collect()
-}
-
-/// The address space that the memory space of `ty` means.
-pub(super) fn space_of(cx: &Context, ty: &MemRefType) -> Option<Space> {
-    let Some(space) = ty.space else { return Some(Space::Generic) };
-    let class = match space.kind(cx) {
-        AttrKind::Opaque(opaque, _) => opaque.text.as_str(cx).strip_prefix("spirv.storage_class"),
-        _ => None,
-    };
-    Some(match (AddressSpace::of(cx, space), space.as_i64(cx), class) {
-        (_, Some(0), _) => Space::Generic,
-        (Some(AddressSpace::Global), ..)
-        | (_, Some(1), _)
-        | (.., Some("<StorageBuffer>" | "<CrossWorkgroup>")) => Space::Global,
-        (Some(AddressSpace::Workgroup), ..) | (_, Some(3), _) | (.., Some("<Workgroup>")) => Space::Workgroup,
-        (Some(AddressSpace::Private), ..) | (_, Some(5), _) | (.., Some("<Function>")) => Space::Private,
-        (_, Some(4), _) => Space::Constant,
-        _ => return None,
-    })
 }
 
 /// Refuses `ty` if it is a memref that has no descriptor.

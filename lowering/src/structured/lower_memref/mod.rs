@@ -2,6 +2,7 @@
 
 mod access;
 mod descriptor;
+mod dynamic_size;
 mod storage;
 mod views;
 
@@ -13,7 +14,7 @@ use kopt_ir::rewrite::{Conversion, Converter, convert};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Attr, Body, Builder, Context, Op, Result, SymbolTable, Type, Types, Value, Values, pass};
 
-use self::descriptor::{Field, check_cast, check_type, fields, space_of};
+use self::descriptor::{Field, check_cast, check_type, fields};
 use self::storage::Globals;
 use super::values::all_types;
 
@@ -34,6 +35,7 @@ pub(super) struct LowerMemref {}
 impl Pass for LowerMemref {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let (globals, functions) = (storage::lower_globals(module)?, module.functions());
+        dynamic_size::refuse_reads(module, &functions)?;
         let symbols = SymbolTable::of(module);
         let wanted = cx.for_each_body(module, &functions, |ir, _| {
             let mut lowering = Lowering { globals: &globals, symbols: &symbols, shared: Vec::new() };
@@ -95,7 +97,7 @@ impl Conversion for Lowering<'_> {
             return Some(smallvec![Space::Generic.ptr(cx)]);
         }
         let memref = ty.as_memref(cx)?;
-        let base = space_of(cx, memref).expect("a checked type").ptr(cx);
+        let base = memref::space_of(cx, memref).expect("a checked type").ptr(cx);
         Some([base].into_iter().chain(fields(cx, memref).iter().map(|_| Type::I64)).collect())
     }
 

@@ -1,13 +1,13 @@
 //! Where the memory of a memref comes from: globals, the stack and the heap.
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::memref::{self, Extent, Extents, extents, shape_of, type_of};
+use kopt_dialects::memref::{self, Extent, Extents, extents, shape_of, space_of, type_of};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::rewrite::Converter;
-use kopt_ir::{Attr, AttrKind, Body, Builder, Ident, Op, Result, Traits, Type, Value};
+use kopt_ir::{AttrKind, Body, Builder, Ident, Op, Result, Traits, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::descriptor::{Descriptor, add, check_type, multiply, of_indices, size_and_align, space_of, value};
+use super::descriptor::{Descriptor, add, check_type, multiply, of_indices, size_and_align, value};
 use super::{Lowering, Shared};
 
 /// The most bytes in a buffer that is not on the heap.
@@ -45,7 +45,7 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
             space => Some(space),
         };
         let bytes = data.map(|data| {
-            initial_bytes(module, ty, data)
+            memref::initial_bytes(module, ty, data)
                 .ok_or_else(|| module.error(op, "has an initial value whose data is missing"))
         });
         let (bytes, align) = (bytes.transpose()?, op.alignment(module).unwrap_or(1).max(align));
@@ -62,44 +62,6 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
         module.erase(*op);
     }
     Ok(globals)
-}
-
-/// The bytes of a buffer of type `ty` that holds `data`, without the zeros at their end.
-fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
-    let (element, count) = (ty.element(ir)?, ty.element_count(ir)? as usize);
-    let stride = size_and_align(ir, element).0 as usize;
-    let width = element.scalar_width()?.div_ceil(8) as usize;
-    let mut bytes = vec![0; count * stride];
-    let mut put = |position: usize, source: &[u8], at: usize| {
-        let at = if source.len() == width { 0 } else { at };
-        bytes
-            .get_mut(position * stride..)?
-            .get_mut(..width)?
-            .copy_from_slice(source.get(at * width..)?.get(..width)?);
-        Some(())
-    };
-    match data.kind(ir) {
-        AttrKind::Dense(dense) if dense.data.iter().all(|&byte| byte == 0) => return Some(Vec::new()),
-        AttrKind::Dense(dense) => (0..count).try_for_each(|at| put(at, &dense.data, at))?,
-        AttrKind::Resource(resource) => (0..count).try_for_each(|at| put(at, resource.blob.get()?.1, at))?,
-        AttrKind::Sparse { indices, values, .. } => {
-            let indices = indices.as_dense(ir)?;
-            let values = values.as_dense(ir)?;
-            let shape = ty.shape(ir)?;
-            for at in 0..values.ty.element_count(ir)? as usize {
-                let position = shape.iter().enumerate().try_fold(0, |position, (dim, &size)| {
-                    Some(
-                        position * size as usize
-                            + indices.element(ir, at * shape.len() + dim)?.to_u64()? as usize,
-                    )
-                });
-                put(position?, &values.data, at)?;
-            }
-        }
-        _ => return None,
-    }
-    bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
-    Some(bytes)
 }
 
 impl Lowering<'_> {
@@ -127,7 +89,7 @@ impl Lowering<'_> {
             }
             None => mem::DynamicWorkgroup::build(c),
         };
-        // As in upstream, the size of dynamic workgroup memory reads as 0.
+        // Nothing reads the size of dynamic workgroup memory, as that has been refused.
         let sizes = shape_of(c, c.result(op)).iter().map(|&size| Extent::Static(size.max(0))).collect();
         Ok(Some(Descriptor::dense(c, base, sizes)))
     }

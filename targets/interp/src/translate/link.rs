@@ -2,7 +2,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{gpu, memref};
-use kopt_ir::{Attr, AttrKind, Body, Ident, Loc, Op, SymbolTable, Traits, Type};
+use kopt_ir::{AttrKind, Body, Ident, Loc, Op, SymbolTable, Traits, Type};
 use kopt_passes::program::demangle;
 use rustc_hash::FxHashMap;
 
@@ -179,7 +179,11 @@ impl<'a> Linker<'a> {
                 _ => Memory::Global,
             };
             let initial = match global.initial_value(module) {
-                Some(data) if *data.kind(module) != AttrKind::Unit => Some(initial_bytes(module, ty, data)?),
+                Some(data) if *data.kind(module) != AttrKind::Unit => {
+                    let size = ty.element_count(module)?.checked_mul(element_size(module, ty)?);
+                    size.filter(|&size| size <= MAX_LIVE_BYTES)?;
+                    Some(memref::initial_bytes(module, ty, data)?)
+                }
                 _ => None,
             };
             let index = self.memref_variable(module, ty, kind, describe(kind), loc)?;
@@ -194,39 +198,6 @@ impl<'a> Linker<'a> {
         self.globals.insert((module, op), index);
         Some(index)
     }
-}
-
-/// The bytes of a memref of type `ty` that holds `data`; `None` if they are missing or too many.
-fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
-    let (count, stride) = (ty.element_count(ir)?, element_size(ir, ty)?);
-    let size = count.checked_mul(stride).filter(|&size| size <= MAX_LIVE_BYTES)?;
-    let (count, stride, mut bytes) = (count as usize, stride as usize, vec![0; size as usize]);
-    let width = ty.element(ir)?.scalar_width()?.div_ceil(8) as usize;
-    // A source of one element stands for all.
-    let mut put = |position: usize, source: &[u8], index: usize| {
-        let element =
-            if source.len() == width { source } else { source.get(index * width..)?.get(..width)? };
-        bytes.get_mut(position.checked_mul(stride)?..)?.get_mut(..width)?.copy_from_slice(element);
-        Some(())
-    };
-    match data.kind(ir) {
-        AttrKind::Dense(dense) => (0..count).try_for_each(|index| put(index, &dense.data, index))?,
-        AttrKind::Resource(resource) => {
-            let (_, source) = resource.blob.get()?;
-            (0..count).try_for_each(|index| put(index, source, index))?
-        }
-        AttrKind::Sparse { indices, values, .. } => {
-            let (indices, values, shape) = (indices.as_dense(ir)?, values.as_dense(ir)?, ty.shape(ir)?);
-            for index in 0..values.ty.element_count(ir)? as usize {
-                let position = (index * shape.len()..).zip(shape).try_fold(0, |position, (at, &size)| {
-                    Some(position * size as usize + indices.element(ir, at)?.to_u64()? as usize)
-                });
-                put(position?, &values.data, index)?;
-            }
-        }
-        _ => return None,
-    }
-    Some(bytes)
 }
 
 /// Whether a function of `module` that can be called has an op that the lanes of a subgroup run together.

@@ -2,7 +2,7 @@
 //!
 //! A memref is a run of registers: an address, an offset, the sizes and then the strides.
 
-use kopt_dialects::gpu::AddressSpace;
+use kopt_dialects::mem::Space;
 use kopt_dialects::memref::{self, SubView, Transpose};
 use kopt_ir::{AttrKind, Context, DYNAMIC, Op, Type, Value};
 
@@ -417,11 +417,7 @@ pub(super) fn element_size(cx: &Context, ty: Type) -> Option<u64> {
     memref::element_size(cx, ty.element(cx)?)
 }
 
-/// Whether the memref type `ty` is in workgroup memory, in any of the spellings of that.
+/// Whether the memref type `ty` is in workgroup memory.
 pub(super) fn is_in_workgroup(cx: &Context, ty: Type) -> bool {
-    ty.as_memref(cx).and_then(|memref| memref.space).is_some_and(|space| {
-        AddressSpace::of(cx, space) == Some(AddressSpace::Workgroup)
-            || space.as_i64(cx) == Some(3)
-            || space.display(cx).to_string().as_str() == "#spirv.storage_class<Workgroup>"
-    })
+    ty.as_memref(cx).and_then(|ty| memref::space_of(cx, ty)) == Some(Space::Workgroup)
 }
