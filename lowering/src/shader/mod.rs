@@ -10,6 +10,7 @@ mod pack_globals;
 mod pass_dynamic_workgroup;
 mod pin_stack_slots;
 mod reads;
+mod respell_saturation;
 mod respell_three_way;
 mod slots;
 mod structurize;
@@ -23,6 +24,7 @@ use pack_globals::PackGlobals;
 pub use pack_globals::{ProgramData, program_data};
 use pass_dynamic_workgroup::PassDynamicWorkgroup;
 use pin_stack_slots::PinStackSlots;
+use respell_saturation::RespellSaturation;
 use respell_three_way::RespellThreeWay;
 use structurize::Structurize;
 
@@ -35,6 +37,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
         .with_pass::<PinStackSlots>()
+        .with_pass::<RespellSaturation>()
         .with_pass::<RespellThreeWay>()
         .with_pass::<Structurize>()
 }

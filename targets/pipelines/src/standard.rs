@@ -117,8 +117,8 @@ pub fn last_passes(arch: Arch) -> &'static str {
              pass-dynamic-workgroup,pin-stack-slots,structurize{only-irreducible=true}"
         }
         Arch::Vulkan => {
-            "flatten-kernels,gather-barriers,mem2reg,respell-three-way,pack-globals,legalize-pointers,\
-             structurize"
+            "flatten-kernels,gather-barriers,mem2reg,respell-three-way,respell-saturation,pack-globals,\
+             legalize-pointers,structurize"
         }
     }
 }
