@@ -69,7 +69,8 @@ unsafe impl GlobalAlloc for Allocator {
         unsafe {
             let new = Layout::from_size_align_unchecked(size, old.align());
             match (is_large(old), is_large(new)) {
-                (false, false) => System.realloc(start, old, size),
+                // glibc grows a block in the heap of the thread that made it, and so makes that thread wait.
+                (false, false) if size < old.size() => System.realloc(start, old, size),
                 (true, true) => {
                     block(libc::mremap(start.cast(), old.size(), size, libc::MREMAP_MAYMOVE), size)
                 }
