@@ -44,6 +44,8 @@ pub(super) fn prepare(inputs: &[PathBuf], uses_llvm: bool, threads: bool) {
     reserve(bytes);
     if threads && size >= LARGE_INPUT {
         kopt_ir::on_each_thread(|count| reserve((2 * bytes / count).min(MAX_THREAD_HEAP)));
+        // Otherwise each further piece grows by a system call for every page.
+        set(libc::M_TOP_PAD, MAX_THREAD_HEAP as i32);
     }
     set(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
 }
