@@ -1,4 +1,4 @@
-//! The last steps to SPIR-V: what OpenCL and Vulkan need beyond legal ops.
+//! The last steps to SPIR-V: what OpenCL and Vulkan need beyond legal ops. CUDA borrows `structurize`.
 //!
 //! Each pass leaves IR that the interpreter runs with the same result.
 

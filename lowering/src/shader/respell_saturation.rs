@@ -4,7 +4,7 @@
 use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::{Build, num};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Op, Result, Type, Value, pass};
+use kopt_ir::{Body, Builder, Result, Type, Value, pass};
 
 /// Replaces each choice, by an unsigned comparison, between an `i64` sum or difference and all zeros or all ones.
 /// The comparison becomes a mask that is computed from the bits of its operands.
@@ -21,26 +21,25 @@ struct Saturation {
 
 impl Pass for RespellSaturation {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        let selects: Vec<Op> = ir.walk().filter(|&op| ir.is::<arith::Select>(op)).collect();
-        for op in selects {
+        for op in ir.find_all::<arith::Select>() {
             let Some(Saturation { below, saturates_if, bound, wrapped }) = saturation(ir, op) else {
                 continue;
             };
-            let b = &mut Builder::before(ir, op);
+            let b = &mut Builder::before(ir, *op);
             let mask = mask_if_below(b, below);
             let mask = if saturates_if == (bound == 0) { b.not(mask) } else { mask };
             // It may be poison where the select did not choose it.
             let wrapped = num::Freeze::build(b, wrapped);
             let result = if bound == 0 { b.andi(wrapped, mask) } else { b.ori(wrapped, mask) };
-            b.replace(op, &[result]);
+            b.replace(*op, &[result]);
         }
         Ok(())
     }
 }
 
-fn saturation(ir: &Body, select: Op) -> Option<Saturation> {
-    let &[condition, on_true, on_false] = ir.operands(select) else { return None };
-    let test = ir.def::<arith::CmpI>(condition)?;
+fn saturation(ir: &Body, select: arith::Select) -> Option<Saturation> {
+    let (on_true, on_false) = (select.true_value(ir), select.false_value(ir));
+    let test = ir.def::<arith::CmpI>(select.condition(ir))?;
     let (lhs, rhs) = (test.lhs(ir), test.rhs(ir));
     if ir.ty(lhs) != Type::I64 || ir.ty(on_true) != Type::I64 {
         return None;

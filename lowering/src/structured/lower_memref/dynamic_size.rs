@@ -47,7 +47,7 @@ fn has_open_size(ir: &Body, value: Value) -> bool {
 
 fn reads_size(ir: &Body, op: Op) -> bool {
     // The sizes follow the base and the offset.
-    let gives_used_size = || ir.results(op).iter().nth(2).is_some_and(|size| ir.users(size).next().is_some());
+    let gives_used_size = || ir.results(op).iter().nth(2).is_some_and(|size| ir.is_used(size));
     ir.is::<memref::Dim>(op)
         || ir.is::<memref::Copy>(op)
         || ir.is::<memref::Realloc>(op)

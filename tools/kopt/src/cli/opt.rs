@@ -131,8 +131,9 @@ impl Args {
         }
         let paths = if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() };
         let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
+        let reads_only_mlir = paths.iter().all(is_mlir);
         let uses_llvm =
-            self.kind().code().is_some() || !paths.iter().chain(&self.compile.overlay).all(is_mlir);
+            self.kind().code().is_some() || !reads_only_mlir || !self.compile.overlay.iter().all(is_mlir);
         if (uses_llvm || kopt_mlir::IS_LINKED)
             && let Some(status) = supervise(&paths)
         {
@@ -143,14 +144,10 @@ impl Args {
         let emits_through_llvm =
             self.kind().code().is_some() && options.target.iter().any(|it| it.uses_llvm());
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        super::heap::prepare(
-            &paths,
-            emits_through_llvm || !paths.iter().all(is_mlir),
-            !options.single_thread,
-        );
+        super::heap::prepare(&paths, emits_through_llvm || !reads_only_mlir, !options.single_thread);
         std::thread::scope(|scope| {
             // Loading LLVM takes longer than all that is done to a small kernel before it is needed.
-            if emits_through_llvm && !options.single_thread && paths.iter().all(is_mlir) {
+            if emits_through_llvm && !options.single_thread && reads_only_mlir {
                 _ = std::thread::Builder::new().spawn_scoped(scope, crate::llvm_info);
             }
             self.compile(registry, &paths, options)
