@@ -5,13 +5,25 @@ mod idioms;
 mod legalize;
 mod runtime;
 pub mod shader;
+mod slots;
 mod structured;
+mod structurize;
+mod workarounds;
 
 use kopt_ir::Registry;
 
 /// Adds every pass of this crate.
 pub fn register(registry: Registry) -> Registry {
-    let groups =
-        [structured::register, runtime::register, legalize::register, shader::register, host::register];
-    groups.into_iter().fold(registry, |registry, register| register(registry))
+    let groups = [
+        structured::register,
+        runtime::register,
+        legalize::register,
+        shader::register,
+        host::register,
+        workarounds::register,
+    ];
+    groups
+        .into_iter()
+        .fold(registry, |registry, register| register(registry))
+        .with_pass::<structurize::Structurize>()
 }

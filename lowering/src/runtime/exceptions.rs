@@ -166,7 +166,7 @@ impl<'a> Function<'a> {
 
     fn check_state(&self, b: &mut Builder, op: Op) {
         let rest = split_after(b, op);
-        let field = self.state.field(b, kopt_state::SITE);
+        let field = self.state.field(b, kopt_abi::state::SITE);
         let site = atomic::Load::build(b, field, Type::I32, Ordering::Relaxed, Scope::Device);
         let has_thrown = b.cmpi(IntPredicate::Ne, site, 0);
         b.cond_br(has_thrown, (self.leave, &[]), (rest, &[]));
@@ -182,12 +182,13 @@ fn split_after(b: &mut Builder, op: Op) -> Block {
 
 /// Claims the state for the exception at `site`, unless another was first.
 fn record(b: &mut Builder, state: State, site: Value) {
-    let (field, none) = (state.field(b, kopt_state::SITE), b.int(Type::I32, 0));
+    let (field, none) = (state.field(b, kopt_abi::state::SITE), b.int(Type::I32, 0));
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
     b.if_then(is_first, |b| {
-        for (id, start) in
-            [(GridId::BlockId, kopt_state::WORKGROUP_ID), (GridId::ThreadId, kopt_state::WORK_ITEM_ID)]
-        {
+        for (id, start) in [
+            (GridId::BlockId, kopt_abi::state::WORKGROUP_ID),
+            (GridId::ThreadId, kopt_abi::state::WORK_ITEM_ID),
+        ] {
             for &dim in Dim::ALL {
                 let position = id.build(b, dim);
                 let position = b.zext(position, Type::I32);

@@ -55,11 +55,12 @@ impl LowerHeap {
         let size = b.minui(size, i64::MAX);
         let padded = b.addi(size, ALIGNMENT - 1);
         let size = b.andi(padded, -ALIGNMENT);
-        let (start, fits) = state.reserve(b, kopt_state::HEAP_CURSOR, kopt_state::HEAP_CAPACITY, size);
+        let (start, fits) =
+            state.reserve(b, kopt_abi::state::HEAP_CURSOR, kopt_abi::state::HEAP_CAPACITY, size);
         let message =
             format!("the device heap of {} bytes is exhausted; --heap-size sets its size", self.size);
         debug::Assert::build(b, fits, b.ident("out of memory"), b.ident(&message));
-        let heap = state.setting(b, kopt_state::HEAP_ADDRESS, Space::Global.ptr(b));
+        let heap = state.setting(b, kopt_abi::state::HEAP_ADDRESS, Space::Global.ptr(b));
         let object = b.offset(heap, start);
         let object = b.cast_ptr(object, Space::Generic);
         b.replace(new, &[object]);

@@ -1,7 +1,7 @@
 //! Exceptions, printing and the heap, as plain accesses to the kernel state.
 //!
 //! The state is a buffer that the runner passes as a hidden last argument, laid out as
-//! [`kopt_state`] says. So every target throws, prints and allocates in the same way.
+//! [`kopt_abi::state`] says. So every target throws, prints and allocates in the same way.
 
 mod exceptions;
 mod heap;

@@ -1,12 +1,12 @@
 //! Printing only records its arguments; the host formats them after the launch.
 
+use kopt_abi::printf::{self, Count, Parameter};
 use kopt_dialects::arith::{self, IntPredicate};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, gpu, idioms, launch};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Result, Type, Value, Values, pass};
 use kopt_passes::analysis::CallGraph;
-use kopt_state::printf::{self, Count, Parameter};
 use smallvec::smallvec;
 
 use super::state::{self, State, Table};
@@ -89,9 +89,10 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
             size = b.andi(padded, -WORD);
         }
     }
-    let (start, fits) = state.reserve(b, kopt_state::PRINT_CURSOR, kopt_state::PRINT_CAPACITY, size);
+    let (start, fits) =
+        state.reserve(b, kopt_abi::state::PRINT_CURSOR, kopt_abi::state::PRINT_CAPACITY, size);
     b.if_then(fits, |b| {
-        let buffer = state.setting(b, kopt_state::PRINT_ADDRESS, Space::Global.ptr(b));
+        let buffer = state.setting(b, kopt_abi::state::PRINT_ADDRESS, Space::Global.ptr(b));
         let record = b.offset(buffer, start);
         for (field, offset) in fields.iter().zip(offsets) {
             let (&Field::Word(word) | &Field::Text { length: word, .. }) = field;

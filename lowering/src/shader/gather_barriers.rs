@@ -27,9 +27,9 @@ use kopt_ir::{
 };
 use kopt_passes::analysis::Uniformity;
 
-use super::slots::{Slot, carry_in_slots, hoist_constants};
-use super::structurize::blocks_in_program_order;
 use crate::idioms::{switch, vote_by_ballot};
+use crate::slots::{Slot, carry_in_slots, hoist_constants};
+use crate::structurize::blocks_in_program_order;
 
 /// Rewrites each kernel in which a branch that may differ between work-items decides about a barrier, so that
 /// it has one barrier which all work-items reach together. Finished work-items keep taking part in it.

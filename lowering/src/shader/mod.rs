@@ -1,4 +1,4 @@
-//! The last steps to SPIR-V: what OpenCL and Vulkan need beyond legal ops. CUDA borrows `structurize`.
+//! The last steps to SPIR-V: what OpenCL and Vulkan need beyond legal ops.
 //!
 //! Each pass leaves IR that the interpreter runs with the same result.
 
@@ -8,12 +8,7 @@ mod gather_barriers;
 mod legalize_pointers;
 mod pack_globals;
 mod pass_dynamic_workgroup;
-mod pin_stack_slots;
 mod reads;
-mod respell_saturation;
-mod respell_three_way;
-mod slots;
-mod structurize;
 
 pub use arguments::ArgumentBlock;
 use flatten_kernels::FlattenKernels;
@@ -23,10 +18,6 @@ use legalize_pointers::LegalizePointers;
 use pack_globals::PackGlobals;
 pub use pack_globals::{ProgramData, program_data};
 use pass_dynamic_workgroup::PassDynamicWorkgroup;
-use pin_stack_slots::PinStackSlots;
-use respell_saturation::RespellSaturation;
-use respell_three_way::RespellThreeWay;
-use structurize::Structurize;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
@@ -36,8 +27,4 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizePointers>()
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
-        .with_pass::<PinStackSlots>()
-        .with_pass::<RespellSaturation>()
-        .with_pass::<RespellThreeWay>()
-        .with_pass::<Structurize>()
 }

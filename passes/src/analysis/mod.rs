@@ -5,6 +5,8 @@ mod call_graph;
 pub(crate) mod dataflow;
 mod loops;
 mod post_dominance;
+pub mod ranges;
+pub mod trip_count;
 mod uniformity;
 
 pub(crate) use alias::Address;

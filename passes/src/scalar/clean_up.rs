@@ -4,7 +4,9 @@ use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Result, pass};
 
 use super::combine::{apply_peepholes, combine};
-use super::{SimplifyCfg, Sroa, UnrollLoops, cse, sccp};
+use super::{SimplifyCfg, cse, sccp};
+use crate::loops::UnrollLoops;
+use crate::memory::Sroa;
 
 /// Repeats `sroa`, `combine`, `sccp`, `cse`, `simplify-cfg` and `unroll-loops` until nothing changes.
 ///

@@ -6,7 +6,7 @@
 use kopt_ir::{Block, Body, Def, Effects, IdMap, Op, Traits, Value};
 
 /// Whether every edge into `block` says what it passes, so that its arguments can be changed.
-pub(super) fn has_known_edges(ir: &Body, block: Block) -> bool {
+pub(crate) fn has_known_edges(ir: &Body, block: Block) -> bool {
     !ir.is_entry(block) && ir.incoming(block).all(|edge| !ir.has(ir.edge_op(edge), Traits::UNREGISTERED))
 }
 

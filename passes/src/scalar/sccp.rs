@@ -54,7 +54,7 @@ impl Dataflow for Constancy {
 }
 
 /// Pushes the constant of each result of `op`, given those of other values; or nothing if it does not fold.
-pub(super) fn evaluate(
+pub(crate) fn evaluate(
     ir: &Body,
     op: Op,
     constant: impl Fn(Value) -> Option<Attr>,

@@ -8,7 +8,7 @@ use kopt_ir::{Attr, Block, Body, Builder, Dominance, Edge, Effects, Mapping, Val
 use rustc_hash::FxHashMap;
 
 use super::sccp::evaluate;
-use super::ssa::{defined_values, merge_copies, takes_variables};
+use crate::ssa::{defined_values, merge_copies, takes_variables};
 
 /// The most ops in a block that is copied.
 const MAX_COPIED: usize = 12;

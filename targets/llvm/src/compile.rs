@@ -4,9 +4,9 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::ptr;
 use std::sync::Mutex;
 
-use crate::LlvmError;
-use crate::library::{Library, Ref};
-use crate::session::{Session, with_session};
+use kopt_libllvm::LlvmError;
+use kopt_libllvm::{Library, Ref};
+use kopt_libllvm::{Session, with_session};
 
 const OPT_LEVEL_AGGRESSIVE: c_int = 3;
 const RELOC_PIC: c_int = 2;
@@ -15,7 +15,7 @@ const FILE_ASSEMBLY: c_int = 0;
 const FILE_OBJECT: c_int = 1;
 const LINKAGE_LINK_ONCE_ODR: c_int = 3;
 
-llvm_functions! {
+kopt_libllvm::llvm_functions! {
     struct Api {
         fn LLVMGetTargetFromTriple(triple: *const c_char, target: *mut Ref, message: *mut *mut c_char) -> c_int;
         fn LLVMCreateTargetMachine(

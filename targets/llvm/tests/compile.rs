@@ -1,6 +1,7 @@
 //! LLVM's failures come back as errors, and compiling works from many threads.
 
-use kopt_llvm::{LlvmError, Machine, Output, compile};
+use kopt_libllvm::LlvmError;
+use kopt_llvm::{Machine, Output, compile};
 
 const KERNEL: &str = "define ptx_kernel void @k(ptr %p) {\n store i32 7, ptr %p\n ret void\n}";
 

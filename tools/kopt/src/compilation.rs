@@ -110,9 +110,9 @@ impl<'a> Compilation<'a> {
             return self.check(|this| this.cx.parse("<worker>", text));
         }
         self.check(|this| {
-            let options = kopt_llvm::ImportOptions { kernels: kernels.to_vec() };
+            let options = kopt_llvm_import::ImportOptions { kernels: kernels.to_vec() };
             let module = Activity::Reading
-                .during(|| kopt_llvm::import(&this.cx, &input.name, &input.bytes, &options))?;
+                .during(|| kopt_llvm_import::import(&this.cx, &input.name, &input.bytes, &options))?;
             module.verify().map(|()| module)
         })
     }
@@ -171,7 +171,7 @@ impl<'a> Compilation<'a> {
         let (gather, rest) = self.halves()?;
         self.run(gather, module)?;
         if let Some(file) = self.options.specialize.as_ref().filter(|_| self.options.target.is_some()) {
-            let promises = guarded(|| Ok(kopt_pipelines::assume_launches(module, file)))?;
+            let promises = guarded(|| Ok(kopt_targets::assume_launches(module, file)))?;
             let promises = promises.map_err(|error| self.fail(error))?;
             self.run(promises, module)?;
         }
@@ -205,8 +205,8 @@ impl<'a> Compilation<'a> {
     /// The code of `module`, which a target's pipeline has run on.
     pub fn emit(&mut self, module: &Body, emit: Emit) -> Result<Vec<u8>> {
         let options = self.options.target.clone().or_else(|| self.emission.clone());
-        let generate = |_: &Self| kopt_pipelines::emit(module, options.as_ref(), emit);
-        let uses_llvm = Target::of_module(module).is_ok_and(|target| kopt_pipelines::uses_llvm(target.arch));
+        let generate = |_: &Self| kopt_targets::emit(module, options.as_ref(), emit);
+        let uses_llvm = Target::of_module(module).is_ok_and(|target| kopt_targets::uses_llvm(target.arch));
         match &self.compiler.worker {
             _ if !uses_llvm => self.check(generate),
             Some(worker) => worker.emit(module, options.as_ref(), emit),
@@ -233,7 +233,7 @@ impl<'a> Compilation<'a> {
             })
         };
         let results =
-            guarded(|| Ok(on_threads(kopt_pipelines::units(&module), self.options.single_thread, compile)))?;
+            guarded(|| Ok(on_threads(kopt_targets::units(&module), self.options.single_thread, compile)))?;
         let (mut programs, mut failed) = (Vec::new(), false);
         for result in results {
             failed |= result.is_err();
@@ -250,8 +250,8 @@ impl<'a> Compilation<'a> {
     /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.
     /// The user's passes run first.
     pub fn prepare_to_interpret(&mut self, module: &mut Body) -> Result<Program> {
-        let pipeline = self
-            .check(|this| Ok(this.own_pipeline()?.then(kopt_pipelines::interpreter_pipeline(&this.cx)?)))?;
+        let pipeline =
+            self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::interpreter_pipeline(&this.cx)?)))?;
         self.run(pipeline, module)?;
         self.check(|_| kopt_describe::describe(module))
     }

@@ -55,7 +55,7 @@ impl Input {
             _ if self.bytes.starts_with(b"ML\xEFR") => Format::MlirBytecode,
             Some("mlir") => Format::Mlir,
             Some("ll" | "bc") => Format::Llvm,
-            _ if kopt_llvm::is_bitcode(&self.bytes) || self.starts_as_llvm() => Format::Llvm,
+            _ if kopt_llvm_import::is_bitcode(&self.bytes) || self.starts_as_llvm() => Format::Llvm,
             _ => Format::Mlir,
         }
     }

@@ -62,8 +62,8 @@ pub use compiler::{Compiled, Compiler, Emitted};
 pub use error::{Error, Result};
 pub use input::Input;
 pub use kopt_describe::describe;
-pub use kopt_llvm::{LlvmError, LlvmInfo, llvm_info};
-pub use kopt_pipelines::{Emit, TargetOptions};
+pub use kopt_libllvm::{LlvmError, LlvmInfo, llvm_info};
+pub use kopt_targets::{Emit, TargetOptions};
 pub use message::Message;
 pub use options::{Options, Passes};
 #[doc(inline)]
@@ -80,7 +80,7 @@ pub mod mlir {
 
 /// Every dialect and pass of kopt. Add your own to it, and hand it to [`Compiler::new`] or to a [tool](cli).
 pub fn registry() -> ir::Registry {
-    kopt_pipelines::registry().with_pass::<kopt_mlir::RunUpstream>()
+    kopt_targets::registry().with_pass::<kopt_mlir::RunUpstream>()
 }
 
 /// The version of kopt.

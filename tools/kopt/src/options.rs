@@ -1,7 +1,7 @@
 //! What a compilation can be told.
 
 use kopt_launch::LaunchFile;
-use kopt_pipelines::TargetOptions;
+use kopt_targets::TargetOptions;
 
 use crate::Input;
 

@@ -45,7 +45,7 @@ impl Analysis for Settled {
 }
 
 /// Everything but the forwarding of loads; says whether anything changed.
-pub(super) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
+pub(crate) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
     if cx.analysis::<Settled>(ir).0.get() {
         return false;
     }

@@ -22,7 +22,9 @@ use kopt_dialects::target::{self, Arch, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
 
 use self::batches::Batch;
-use crate::{LlvmError, Output, compile};
+use kopt_libllvm::LlvmError;
+
+use crate::{Output, compile};
 
 /// What [`emit`] makes.
 #[derive(Clone, Copy, Debug)]

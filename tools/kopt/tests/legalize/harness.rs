@@ -143,7 +143,7 @@ fn legalize(folder: &Path, place: Place) {
         if changes.is_empty() { String::new() } else { format!(" features={}", changes.join(",")) };
     let pipeline = format!(
         "builtin.module(set-target{{name=cuda{features}}},{})",
-        kopt_pipelines::legalizing_passes(false)
+        kopt_targets::legalizing_passes(false)
     );
     let ran =
         tool(env!("CARGO_BIN_EXE_kopt"), folder, &["test.mlir", "--verify-each=false", "-p", &pipeline]);

@@ -1,0 +1,127 @@
+//! LLVM's types, and where its data layout puts their parts.
+
+use std::fmt;
+
+use super::{Val, call, take_text};
+use kopt_libllvm::Ref;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Ty(pub(super) Ref);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TyKind {
+    /// `void`, and the types of labels, metadata and tokens: no run-time value has one.
+    Nothing,
+    Half,
+    BFloat,
+    Float,
+    Double,
+    Int(u32),
+    /// A pointer, with the number of its address space.
+    Pointer(u32),
+    Vector(Ty, u32),
+    Array(Ty, u64),
+    /// A struct, with the number of its fields.
+    Struct(u32),
+    Other,
+}
+
+impl Ty {
+    pub(crate) fn kind(self) -> TyKind {
+        let element = || Self(call!(LLVMGetElementType(self.0)));
+        match call!(LLVMGetTypeKind(self.0)) {
+            0 | 7 | 14 | 16 => TyKind::Nothing,
+            1 => TyKind::Half,
+            2 => TyKind::Float,
+            3 => TyKind::Double,
+            8 => TyKind::Int(call!(LLVMGetIntTypeWidth(self.0))),
+            10 => TyKind::Struct(call!(LLVMCountStructElementTypes(self.0))),
+            11 => TyKind::Array(element(), call!(LLVMGetArrayLength2(self.0))),
+            12 => TyKind::Pointer(call!(LLVMGetPointerAddressSpace(self.0))),
+            13 => TyKind::Vector(element(), call!(LLVMGetVectorSize(self.0))),
+            18 => TyKind::BFloat,
+            _ => TyKind::Other,
+        }
+    }
+
+    pub(crate) fn is_aggregate(self) -> bool {
+        matches!(self.kind(), TyKind::Struct(_) | TyKind::Array(..))
+    }
+
+    /// The lane of a vector, or else the type itself.
+    pub(crate) fn scalar(self) -> Self {
+        if let TyKind::Vector(lane, _) = self.kind() { lane } else { self }
+    }
+
+    /// The number of the address space of a pointer or a vector of pointers.
+    pub(crate) fn address_space(self) -> Option<u32> {
+        if let TyKind::Pointer(space) = self.scalar().kind() { Some(space) } else { None }
+    }
+
+    /// A field of a struct.
+    pub(crate) fn field(self, index: u32) -> Self {
+        Self(call!(LLVMStructGetTypeAtIndex(self.0, index)))
+    }
+
+    /// The result of a function type.
+    pub(crate) fn result(self) -> Self {
+        Self(call!(LLVMGetReturnType(self.0)))
+    }
+
+    /// Whether a function type ends in `...`.
+    pub(crate) fn is_variadic(self) -> bool {
+        call!(LLVMIsFunctionVarArg(self.0)) != 0
+    }
+
+    pub(super) fn context(self) -> Ref {
+        call!(LLVMGetTypeContext(self.0))
+    }
+}
+
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&take_text(call!(LLVMPrintTypeToString(self.0))))
+    }
+}
+
+/// A module's data layout. A type without a size counts as empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout(pub(super) Ref);
+
+impl Layout {
+    pub(crate) fn is_little_endian(self) -> bool {
+        call!(LLVMByteOrder(self.0)) == 1
+    }
+
+    pub(crate) fn pointer_size(self, space: u32) -> u32 {
+        call!(LLVMPointerSizeForAS(self.0, space))
+    }
+
+    /// The distance in bytes between the elements of an array of `ty`.
+    pub(crate) fn size(self, ty: Ty) -> u64 {
+        if has_fixed_size(ty) { call!(LLVMABISizeOfType(self.0, ty.0)) } else { 0 }
+    }
+
+    pub(crate) fn alignment(self, ty: Ty) -> u32 {
+        if has_fixed_size(ty) { call!(LLVMABIAlignmentOfType(self.0, ty.0)) } else { 1 }
+    }
+
+    /// The alignment that a global variable gets when it names none.
+    pub(crate) fn global_alignment(self, global: Val) -> u32 {
+        if has_fixed_size(global.value_type()) {
+            call!(LLVMPreferredAlignmentOfGlobal(self.0, global.0))
+        } else {
+            1
+        }
+    }
+
+    /// Where a field of a struct starts.
+    pub(crate) fn offset(self, ty: Ty, field: u32) -> u64 {
+        if has_fixed_size(ty) { call!(LLVMOffsetOfElement(self.0, ty.0, field)) } else { 0 }
+    }
+}
+
+fn has_fixed_size(ty: Ty) -> bool {
+    const SCALABLE_VECTOR: u32 = 17;
+    call!(LLVMTypeIsSized(ty.0)) != 0 && call!(LLVMGetTypeKind(ty.0)) != SCALABLE_VECTOR
+}

@@ -1,0 +1,80 @@
+//! Reads LLVM text or bitcode into a middle-level module.
+//!
+//! The translation is literal, one instruction at a time: calls of a vendor's intrinsics and libraries
+//! stay calls of declarations, for a raising pass to replace. Only [`julia`] knows a language.
+//! Aggregates become several values, and memory becomes bytes by the source's data layout. Code that
+//! has no counterpart becomes `debug.unsupported`, so it is an offence only if a kernel needs it.
+
+#![allow(unsafe_code, reason = "`api` calls LLVM's C API")]
+
+mod api;
+mod arithmetic;
+mod atomics;
+mod calls;
+mod function;
+mod globals;
+mod intrinsics;
+pub mod julia;
+mod lanes;
+mod lines;
+mod locations;
+mod memory;
+mod memory_intrinsics;
+mod module;
+mod signature;
+mod types;
+mod values;
+mod varargs;
+
+use kopt_ir::{Body, Context, Diagnostic, Loc, Result};
+
+use kopt_libllvm::LlvmError;
+use kopt_libllvm::with_session;
+
+/// What an import is told besides its input.
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    /// The functions that are kernels although nothing in the input says so. Other names are ignored.
+    pub kernels: Vec<String>,
+}
+
+/// Whether `bytes` start as LLVM bitcode does, bare or wrapped.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B")
+}
+
+/// Reads the LLVM text or bitcode `bytes` of the file `name`.
+pub fn import(cx: &Context, name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Body> {
+    let imported = with_session(|session| {
+        let module = api::Module::read(session, name, bytes)?;
+        Ok(module::Importer::new(cx, module, name, bytes, options).run())
+    });
+    imported.flatten().map_err(|error| refusal(cx, name, &error))?
+}
+
+/// LLVM's message as a diagnostic, at the `name:line:column` that it starts with, if it does.
+fn refusal(cx: &Context, name: &str, error: &LlvmError) -> Diagnostic {
+    /// LLVM's verifier prints every offence, with the instructions involved.
+    const MOST_LINES: usize = 8;
+    let text = error.to_string();
+    let text = text.strip_prefix(name).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text).trim_start();
+    let position = text.split_once(": error: ").and_then(|(position, message)| {
+        let (line, column) = position.split_once(':')?;
+        Some((line.parse().ok()?, column.parse().ok()?, message))
+    });
+    let (line, column, message) = position.unwrap_or((0, 0, text.strip_prefix("error: ").unwrap_or(text)));
+    let message: Vec<_> = message.lines().take(MOST_LINES).collect();
+    let code = if matches!(error, LlvmError::Unavailable(_)) { "no-llvm" } else { "invalid-llvm" };
+    Diagnostic::error(Loc::file(cx, name, line, column), message.join("\n")).with_code(code)
+}
+
+/// Why a piece of code has no counterpart, as words for "a kernel cannot use ...".
+struct Unfit(String);
+
+impl<T: Into<String>> From<T> for Unfit {
+    fn from(what: T) -> Self {
+        Self(what.into())
+    }
+}
+
+type Fits<T> = Result<T, Unfit>;

@@ -1,0 +1,68 @@
+//! Stack slots that carry values where a change of control flow has put them out of reach.
+
+use kopt_dialects::{Build, mem};
+use kopt_ir::{Body, Builder, Diagnostic, Loc, Op, Result, Traits, Type, Use, Value};
+
+/// A stack slot for values of one type.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pointer: Value,
+    ty: Type,
+    align: u64,
+}
+
+impl Slot {
+    /// A new slot at the start of the function `ir`.
+    pub(crate) fn new(ir: &mut Body, ty: Type, loc: Loc) -> Result<Self> {
+        let size = mem::size_of(ir, ty).ok_or_else(|| {
+            Diagnostic::error(loc, format!("a value of type '{}' cannot be kept in memory", ty.display(ir)))
+        })?;
+        let (start, align) =
+            (ir.start_of(ir.entry().expect("a function with a body")), size.next_power_of_two());
+        Ok(Self { pointer: mem::Alloca::build(&mut Builder::new(ir, start, loc), size, align), ty, align })
+    }
+
+    pub(crate) fn load(self, b: &mut Builder) -> Value {
+        b.load(self.pointer, self.ty, self.align)
+    }
+
+    pub(crate) fn store(self, b: &mut Builder, value: Value) {
+        b.store(value, self.pointer, self.align);
+    }
+}
+
+/// Moves constants and stack slots to the start of the function, where every block can reach them.
+pub(crate) fn hoist_constants(ir: &mut Body) {
+    let Some(entry) = ir.entry() else { return };
+    let is_free = |&op: &Op| ir.has(op, Traits::CONSTANT) || ir.is::<mem::Alloca>(op);
+    let free: Vec<Op> = ir.walk().filter(is_free).collect();
+    for op in free.into_iter().rev() {
+        if ir.first_op(entry) != Some(op) {
+            ir.insert(op, ir.start_of(entry));
+        }
+    }
+}
+
+/// Passes each value of the function's own blocks through a slot to the users that it does not `reach`.
+pub(crate) fn carry_in_slots(ir: &mut Body, reaches: impl Fn(&Body, Value, Op) -> bool) -> Result<()> {
+    let mut stranded: Vec<(Value, Vec<Use>)> = Vec::new();
+    for block in ir.blocks(ir.root_region()) {
+        for value in ir.args(block).iter().copied().chain(ir.ops(block).flat_map(|op| ir.results(op))) {
+            let uses: Vec<Use> = ir.uses(value).filter(|&slot| !reaches(ir, value, ir.user(slot))).collect();
+            if !uses.is_empty() {
+                stranded.push((value, uses));
+            }
+        }
+    }
+    for (value, uses) in stranded {
+        let (loc, point) = (ir.value_loc(value), ir.after_value(value));
+        let slot = Slot::new(ir, ir.ty(value), loc)?;
+        slot.store(&mut Builder::new(ir, point, loc), value);
+        for place in uses {
+            let user = ir.user(place);
+            let loaded = slot.load(&mut Builder::before(ir, user));
+            ir.set_use(place, loaded);
+        }
+    }
+    Ok(())
+}

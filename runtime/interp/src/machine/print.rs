@@ -1,0 +1,62 @@
+//! `printf`, whose strings are read from the kernel's memory.
+
+use kopt_abi::printf;
+
+use super::Running;
+use super::access::Accessor;
+use super::execute::SLOW;
+use super::report::{Outcome, fault};
+use crate::cell::Cell;
+use crate::code::{Mode, Print, Run};
+
+impl Running<'_, '_> {
+    pub(super) fn print(&mut self, print: &Print, cells: &[Cell], who: Accessor<'_>) -> Outcome {
+        let values: Vec<_> = print.arguments.iter().map(|&register| cells[register as usize]).collect();
+        let mut arguments = Arguments { running: self, values: values.into_iter(), who, outcome: Ok(()) };
+        let mut text = Vec::new();
+        let complete = printf::render(&print.format, &mut arguments, &mut text);
+        arguments.outcome?;
+        if complete.is_none() {
+            return fault("`printf` has fewer arguments than its format needs");
+        }
+        self.charge(SLOW + 16 * text.len() as u64);
+        self.machine.output.extend(text);
+        Ok(())
+    }
+}
+
+struct Arguments<'r, 'm, 'a> {
+    running: &'r mut Running<'m, 'a>,
+    values: std::vec::IntoIter<Cell>,
+    who: Accessor<'r>,
+    outcome: Outcome,
+}
+
+impl Arguments<'_, '_, '_> {
+    /// The bytes from `address` up to a zero, or `limit` of them.
+    fn read_string(&mut self, mut address: Cell, limit: usize) -> Outcome<Vec<u8>> {
+        let (mut text, mut byte) = (Vec::new(), [Cell::default()]);
+        while text.len() < limit {
+            let who = Accessor { view: self.who.view, place: self.who.place };
+            self.running.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, who)?;
+            match self.running.defined(byte[0], "is printed")? {
+                0 => break,
+                byte => text.push(byte as u8),
+            }
+            address.bits += 1;
+        }
+        Ok(text)
+    }
+}
+
+impl printf::Arguments for Arguments<'_, '_, '_> {
+    fn word(&mut self) -> Option<u64> {
+        let word = self.running.defined(self.values.next()?, "is printed");
+        word.map_err(|fault| self.outcome = Err(fault)).ok()
+    }
+
+    fn string(&mut self, limit: usize) -> Option<Vec<u8>> {
+        let address = self.values.next()?;
+        self.read_string(address, limit).map_err(|fault| self.outcome = Err(fault)).ok()
+    }
+}
