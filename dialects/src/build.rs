@@ -220,7 +220,8 @@ pub trait Build<'a> {
     ) -> Values {
         let b = self.builder();
         let (exit, resume) = open_gap(b, &[]);
-        let (head, types) = (b.block(), b.types(initial));
+        let head = b.block();
+        let types = b.types(initial);
         let header = b.block_after(head, &types);
         b.br(header, initial);
         b.point = Point::End(header);
@@ -241,7 +242,9 @@ impl<'a> Build<'a> for Builder<'a> {
 /// Moves what follows the builder to a new block with arguments `args`, and leaves the builder at the
 /// end of the old one. Returns the new block, and the builder's place in it.
 fn open_gap(b: &mut Builder, args: &[Type]) -> (Block, Point) {
-    let (head, point, loc) = (b.block(), b.point, b.loc);
+    let head = b.block();
+    let point = b.point;
+    let loc = b.loc;
     let tail = b.split_block(point);
     for &ty in args {
         b.add_arg(tail, ty, loc);

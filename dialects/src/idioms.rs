@@ -58,8 +58,10 @@ pub fn multiply_add(b: &mut Builder, [first, second, addend]: [Value; 3], flags:
 
 /// The fraction and the whole part of a float, both with its sign, as C's `modf` gives them.
 pub fn split_whole(b: &mut Builder, value: Value) -> [Value; 2] {
-    let (whole, is_infinite) = (Unary::Trunc.build(b, value), math::IsInf::build(b, value));
-    let (rest, zero) = (b.subf(value, whole), b.zero(b.ty(value)));
+    let whole = Unary::Trunc.build(b, value);
+    let is_infinite = math::IsInf::build(b, value);
+    let rest = b.subf(value, whole);
+    let zero = b.zero(b.ty(value));
     let fraction = b.select(is_infinite, zero, rest);
     [Binary::CopySign.build(b, fraction, value), whole]
 }
@@ -67,7 +69,8 @@ pub fn split_whole(b: &mut Builder, value: Value) -> [Value; 2] {
 /// Whether an IEEE float is in one of `classes`. From the lowest bit, those are: signalling NaN, quiet
 /// NaN, then negative infinity, normal, subnormal and zero, then the positive ones in the opposite order.
 pub fn is_in_classes(b: &mut Builder, value: Value, classes: u32) -> Value {
-    let (float, ty) = (b.ty(value).scalar(b), b.ty(value));
+    let float = b.ty(value).scalar(b);
+    let ty = b.ty(value);
     let width = float.scalar_width().expect("a float");
     let fraction_bits = match float.float_kind() {
         Some(FloatKind::F16) => 10,
@@ -75,7 +78,8 @@ pub fn is_in_classes(b: &mut Builder, value: Value, classes: u32) -> Value {
         Some(FloatKind::F32) => 23,
         _ => 52,
     };
-    let (sign, normal) = (1_u64 << (width - 1), 1_u64 << fraction_bits);
+    let sign = 1_u64 << (width - 1);
+    let normal = 1_u64 << fraction_bits;
     let infinity = sign - normal;
     let quiet = infinity + normal / 2;
     let int = ty.with_scalar(b, Type::int(width));

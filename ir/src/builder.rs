@@ -82,7 +82,9 @@ impl<'a> Builder<'a> {
             self.move_blocks(old, *region, None);
         }
         let state = OpState { attrs: self.attrs(op), ..OpState::new(self.op_def(op), self.loc) };
-        let (segments, properties, regions) = (&*segments, &*properties, &*regions);
+        let segments = &*segments;
+        let properties = &*properties;
+        let regions = &*regions;
         self.build(OpState { operands: &operands, segments, results, properties, regions, ..state })
     }
 

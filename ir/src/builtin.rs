@@ -49,7 +49,8 @@ pub struct UnrealizedConversionCast {
 
 impl Fold for UnrealizedConversionCast {
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let (inputs, wanted) = (self.inputs(ir), ir.result_types(*self));
+        let inputs = self.inputs(ir);
+        let wanted = ir.result_types(*self);
         let undone = || {
             let inner = ir.def::<Self>(*inputs.first()?)?;
             inner.outputs(ir).iter().eq(inputs.iter().copied()).then(|| inner.inputs(ir))

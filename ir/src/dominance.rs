@@ -27,7 +27,8 @@ pub fn immediate_dominators<S: AsRef<[u32]>>(successors: &[S]) -> Vec<Option<u32
     const UNSEEN: u32 = u32::MAX;
     // All that follows names nodes by their depth-first numbers.
     let mut number = vec![UNSEEN; successors.len()];
-    let (mut node_at, mut parent) = (Vec::new(), Vec::new());
+    let mut node_at = Vec::new();
+    let mut parent = Vec::new();
     let mut predecessors: Vec<SmallVec<[u32; 4]>> = Vec::new();
     let mut stack = vec![(0, 0)];
     while let Some((node, from)) = stack.pop() {
@@ -44,7 +45,9 @@ pub fn immediate_dominators<S: AsRef<[u32]>>(successors: &[S]) -> Vec<Option<u32
 
     let count = node_at.len() as u32;
     let mut semi: Vec<u32> = (0..count).collect();
-    let (mut least, mut ancestor, mut path) = (semi.clone(), parent.clone(), Vec::new());
+    let mut least = semi.clone();
+    let mut ancestor = parent.clone();
+    let mut path = Vec::new();
     for node in (1..count as usize).rev() {
         for &predecessor in &predecessors[node] {
             // Nodes after this one are done, and form a forest whose paths are compressed here.
@@ -62,7 +65,8 @@ pub fn immediate_dominators<S: AsRef<[u32]>>(successors: &[S]) -> Vec<Option<u32
         least[node] = semi[node];
     }
 
-    let (mut dominator, mut result) = (parent, vec![None; successors.len()]);
+    let mut dominator = parent;
+    let mut result = vec![None; successors.len()];
     for node in 1..count as usize {
         while dominator[node] > semi[node] {
             dominator[node] = dominator[dominator[node] as usize];
@@ -75,7 +79,8 @@ pub fn immediate_dominators<S: AsRef<[u32]>>(successors: &[S]) -> Vec<Option<u32
 impl Dominance {
     /// Computes the trees of `ir`.
     pub fn new(ir: &Body) -> Self {
-        let (mut this, mut position) = (Self::default(), IdMap::<Block, u32>::default());
+        let mut this = Self::default();
+        let mut position = IdMap::<Block, u32>::default();
         for region in ir.branching_regions() {
             let blocks: Vec<Block> = ir.blocks(region).collect();
             (0..).zip(&blocks).for_each(|(index, &block)| position[block] = index);
@@ -109,7 +114,8 @@ impl Dominance {
 
     /// `top` and the blocks that it dominates, each after its dominators.
     pub fn pre_order(&self, top: Block) -> Vec<Block> {
-        let (mut order, mut stack) = (Vec::new(), vec![top]);
+        let mut order = Vec::new();
+        let mut stack = vec![top];
         while let Some(block) = stack.pop() {
             order.push(block);
             stack.extend(self.children(block).iter().rev());
@@ -186,7 +192,8 @@ mod tests {
 
     /// The nodes that the entry reaches without passing `removed`.
     fn reached(graph: &[Vec<u32>], removed: u32) -> Vec<bool> {
-        let (mut seen, mut stack) = (vec![false; graph.len()], vec![0]);
+        let mut seen = vec![false; graph.len()];
+        let mut stack = vec![0];
         while let Some(node) = stack.pop() {
             if node != removed && !std::mem::replace(&mut seen[node as usize], true) {
                 stack.extend(&graph[node as usize]);
@@ -206,7 +213,8 @@ mod tests {
             let count = 2 + random(12);
             let graph: Vec<Vec<u32>> =
                 (0..count).map(|_| (0..random(4)).map(|_| random(count)).collect()).collect();
-            let (tree, reachable) = (immediate_dominators(&graph), reached(&graph, u32::MAX));
+            let tree = immediate_dominators(&graph);
+            let reachable = reached(&graph, u32::MAX);
             for dominator in 0..count {
                 let without = reached(&graph, dominator);
                 for node in (0..count).filter(|&node| reachable[node as usize]) {

@@ -24,7 +24,8 @@ impl Body {
     /// Gives this function, which has a body, a last parameter with the attributes `dict`. Calls stay as they are.
     pub fn append_param(&mut self, ty: Type, dict: Option<Attr>, loc: Loc) -> Value {
         let root = self.root();
-        let (mut signature, mut dicts) = (self.signature(root).clone(), self.arg_dicts(root));
+        let mut signature = self.signature(root).clone();
+        let mut dicts = self.arg_dicts(root);
         signature.inputs.push(ty);
         dicts.push(dict);
         self.set_signature(root, &signature.inputs, &signature.results);

@@ -111,7 +111,8 @@ impl Loc {
 
     /// The locations of the inlined frames, innermost first; none is a call site.
     pub fn inlined_chain(self, cx: &Context) -> Vec<Loc> {
-        let (mut chain, mut pending) = (Vec::new(), vec![self]);
+        let mut chain = Vec::new();
+        let mut pending = vec![self];
         while let Some(loc) = pending.pop() {
             match *loc.kind(cx) {
                 LocKind::CallSite { callee, caller } => pending.extend([caller, callee]),
@@ -123,7 +124,8 @@ impl Loc {
 
     /// The source stack, innermost frame first. Frames without a position are left out.
     pub fn frames(self, cx: &Context) -> Vec<Frame> {
-        let (mut frames, mut pending) = (Vec::new(), vec![(self, None::<Ident>)]);
+        let mut frames = Vec::new();
+        let mut pending = vec![(self, None::<Ident>)];
         while let Some((loc, function)) = pending.pop() {
             match &*loc.kind(cx) {
                 LocKind::Unknown => {}

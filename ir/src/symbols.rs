@@ -42,7 +42,8 @@ impl SymbolTable {
         module: &Body,
         roots: impl IntoIterator<Item = Op>,
     ) -> IndexSet<Op, FxBuildHasher> {
-        let (mut reached, mut done) = (IndexSet::<Op, _>::from_iter(roots), 0);
+        let mut reached = IndexSet::<Op, _>::from_iter(roots);
+        let mut done = 0;
         while done < reached.len() {
             let level: Vec<Op> = reached.as_slice()[done..].iter().copied().collect();
             let size = level.iter().filter_map(|&op| module.body(op)).map(Body::size).sum();
@@ -164,7 +165,8 @@ impl Body {
     /// The first name of each reference in `op`, its regions and its body, with repeats.
     /// References inside a nested symbol table mean that table's symbols, and are left out.
     pub fn references(&self, op: Op) -> Vec<Ident> {
-        let (mut names, mut pending) = (Vec::new(), vec![(self, self.walk_op(op))]);
+        let mut names = Vec::new();
+        let mut pending = vec![(self, self.walk_op(op))];
         while let Some((ir, walk)) = pending.pop() {
             for op in walk {
                 ir.for_each_reference(op, |path| names.push(path[0]));

@@ -19,7 +19,9 @@ pub(crate) fn vote_by_ballot(
     vote: Vote,
     ballot: impl FnOnce(&mut Builder, Value, Option<Value>) -> Value,
 ) -> Value {
-    let (is_all, condition, members) = (vote.kind(b) == VoteKind::All, vote.condition(b), vote.members(b));
+    let is_all = vote.kind(b) == VoteKind::All;
+    let condition = vote.condition(b);
+    let members = vote.members(b);
     // All agree where none disagrees.
     let sought = if is_all { b.not(condition) } else { condition };
     let lanes = ballot(b, sought, members);

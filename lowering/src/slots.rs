@@ -17,8 +17,8 @@ impl Slot {
         let size = mem::size_of(ir, ty).ok_or_else(|| {
             Diagnostic::error(loc, format!("a value of type '{}' cannot be kept in memory", ty.display(ir)))
         })?;
-        let (start, align) =
-            (ir.start_of(ir.entry().expect("a function with a body")), size.next_power_of_two());
+        let start = ir.start_of(ir.entry().expect("a function with a body"));
+        let align = size.next_power_of_two();
         Ok(Self { pointer: mem::Alloca::build(&mut Builder::new(ir, start, loc), size, align), ty, align })
     }
 
@@ -55,7 +55,8 @@ pub(crate) fn carry_in_slots(ir: &mut Body, reaches: impl Fn(&Body, Value, Op) -
         }
     }
     for (value, uses) in stranded {
-        let (loc, point) = (ir.value_loc(value), ir.after_value(value));
+        let loc = ir.value_loc(value);
+        let point = ir.after_value(value);
         let slot = Slot::new(ir, ir.ty(value), loc)?;
         slot.store(&mut Builder::new(ir, point, loc), value);
         for place in uses {

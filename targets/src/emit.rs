@@ -45,7 +45,8 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Resul
 
 /// As [`emit`], ready for a device.
 fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
-    let (target, mut program) = (Target::of_module(module)?, kopt_describe::describe(module)?);
+    let target = Target::of_module(module)?;
+    let mut program = kopt_describe::describe(module)?;
     program.target = match target.arch {
         Arch::Cuda => kopt_launch::Target::Cuda,
         Arch::Amdgpu => kopt_launch::Target::Amdgpu,

@@ -13,7 +13,8 @@ pub(crate) fn specializations(kernels: &[Kernel]) -> Pipeline {
 
 fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
     let launches = &assumptions.launches;
-    let (mut bytes, mut buffers) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut buffers = Vec::new();
     for (position, slot) in kernel.slots.iter().enumerate() {
         let values: Vec<_> = launches.iter().map(|launch| known_bytes(launch, kernel, slot)).collect();
         let digits = |at: usize| match common(values.iter().map(|value| value[at])).flatten() {

@@ -12,10 +12,12 @@ use rustc_hash::FxHashMap;
 
 /// The units of a middle-level module, in the order of their first kernels.
 pub fn units(module: &Body) -> Vec<Body> {
-    let (symbols, kernels) = (SymbolTable::of(module), gpu::kernels(module));
+    let symbols = SymbolTable::of(module);
+    let kernels = gpu::kernels(module);
     let reached: Vec<_> = kernels.iter().map(|&kernel| symbols.reachable(module, [kernel])).collect();
 
-    let (mut groups, mut first_user) = (UnionFind::new(kernels.len()), FxHashMap::default());
+    let mut groups = UnionFind::new(kernels.len());
+    let mut first_user = FxHashMap::default();
     for (kernel, reached) in reached.iter().enumerate() {
         for &op in reached.iter().filter(|&&op| must_be_unique(module, op)) {
             groups.union(kernel, *first_user.entry(op).or_insert(kernel));

@@ -57,7 +57,8 @@ impl Generator {
 
     /// A number below `bound` from the high bits of `hash`.
     fn pick(&mut self, hash: &str, bound: usize) -> String {
-        let (high, bound) = (self.value(format!("arith.shrui {hash}, %seven : i32")), self.constant(bound));
+        let high = self.value(format!("arith.shrui {hash}, %seven : i32"));
+        let bound = self.constant(bound);
         self.value(format!("arith.remui {high}, {bound} : i32"))
     }
 
@@ -69,7 +70,8 @@ impl Generator {
     /// forward, and is the one taken once the fuel is spent.
     fn block(&mut self, number: usize, count: usize, with_barriers: bool) {
         self.line(format!("^b{number}:"));
-        let (salt, [from, to]) = (self.constant(number * 7919 + 1), [self.variable(), self.variable()]);
+        let salt = self.constant(number * 7919 + 1);
+        let [from, to] = [self.variable(), self.variable()];
         let input = self.stir(&from, &salt);
         let own = self.stir(&to, &input);
         if with_barriers && self.random.random_bool(0.3) {
@@ -165,7 +167,8 @@ fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
     let mut results = vec![0; 4 * WORK_ITEMS as usize];
     device.load(program).unwrap();
     let out = device.allocate(results.len() as u64, Contents::Buffer("out")).unwrap();
-    let (kernel, slots) = (&program.kernels[0], vec![out.to_le_bytes().to_vec()]);
+    let kernel = &program.kernels[0];
+    let slots = vec![out.to_le_bytes().to_vec()];
     device.launch(&Dispatch::new(kernel, [1; 3], [WORK_ITEMS, 1, 1], slots)).unwrap();
     device.read(out, &mut results).unwrap();
     results

@@ -20,7 +20,8 @@ impl Cast {
     }
 
     fn verify(self, ir: &Body, op: Op) -> Result<()> {
-        let (input, result) = (ir.ty(ir.operands(op)[0]), ir.ty(ir.result(op)));
+        let input = ir.ty(ir.operands(op)[0]);
+        let result = ir.ty(ir.result(op));
         let (from, to) = (input.element(ir).unwrap_or(input), result.element(ir).unwrap_or(result));
         let is_number = |ty: Type| ty.is_int() || ty.is_float();
         let fits = match self {
@@ -35,7 +36,8 @@ impl Cast {
         if fits && input.shape(ir) == result.shape(ir) {
             return Ok(());
         }
-        let (input, result) = (input.display(ir), result.display(ir));
+        let input = input.display(ir);
+        let result = result.display(ir);
         Err(ir.error(
             op,
             format_args!("operand type '{input}' and result type '{result}' are cast incompatible"),

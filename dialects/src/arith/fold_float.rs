@@ -109,8 +109,9 @@ impl FloatPredicate {
 impl Fold for CmpF {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
         constants[0].or(constants[1])?;
-        let (predicate, kind, ty) =
-            (self.predicate(ir), format_of(ir, self.lhs(ir))?, ir.ty(self.result(ir)));
+        let predicate = self.predicate(ir);
+        let kind = format_of(ir, self.lhs(ir))?;
+        let ty = ir.ty(self.result(ir));
         let is_nan = |&constant| {
             splat(ir, constant).and_then(|bits| real::decode(kind, &bits)).is_some_and(Real::is_nan)
         };
@@ -134,7 +135,8 @@ impl Cast {
     }
 
     pub(super) fn fold(self, ir: &Body, op: Op, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (input, ty) = (ir.operands(op)[0], ir.ty(ir.result(op)));
+        let input = ir.operands(op)[0];
+        let ty = ir.ty(ir.result(op));
         if ir.ty(input) == ty {
             return Some(input.into());
         }

@@ -60,7 +60,9 @@ impl IntBinary {
     }
 
     pub(super) fn fold(self, ir: &Body, op: Op, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (lhs, rhs, ty) = (ir.operands(op)[0], ir.operands(op)[1], ir.ty(ir.result(op)));
+        let lhs = ir.operands(op)[0];
+        let rhs = ir.operands(op)[1];
+        let ty = ir.ty(ir.result(op));
         if constants[0].is_some() || constants[1].is_some() {
             let constant = fold_lanes(ir, ty, constants, |lanes| self.evaluate(&lanes[0], &lanes[1]));
             let on_right = || self.with_constant(ir, lhs, constants[1]?, ty);
@@ -76,7 +78,8 @@ impl IntBinary {
     /// The result if `constant`, on the right, changes nothing or decides all.
     fn with_constant(self, ir: &Body, lhs: Value, constant: Attr, ty: Type) -> Option<Known> {
         let rhs = splat(ir, Some(constant))?;
-        let (least, greatest) = (|| ApInt::signed_min(rhs.width()), || ApInt::signed_max(rhs.width()));
+        let least = || ApInt::signed_min(rhs.width());
+        let greatest = || ApInt::signed_max(rhs.width());
         let (is_neutral, absorbs) = match self {
             Self::AddI | Self::SubI | Self::XOrI | Self::ShLI | Self::ShRUI | Self::ShRSI => {
                 (rhs.is_zero(), false)
@@ -189,7 +192,9 @@ impl IntPredicate {
 
 impl Fold for CmpI {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (predicate, lhs, ty) = (self.predicate(ir), self.lhs(ir), ir.ty(self.result(ir)));
+        let predicate = self.predicate(ir);
+        let lhs = self.lhs(ir);
+        let ty = ir.ty(self.result(ir));
         if lhs == self.rhs(ir) {
             return filled(ir, ty, predicate.accepts(Ordering::Equal).into()).map(Folded::from);
         }
@@ -212,7 +217,9 @@ impl Fold for CmpI {
 
 impl Fold for Select {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (condition, on_true, on_false) = (self.condition(ir), self.true_value(ir), self.false_value(ir));
+        let condition = self.condition(ir);
+        let on_true = self.true_value(ir);
+        let on_false = self.false_value(ir);
         let is_poison =
             |position: usize| constants[position].is_some_and(|constant| ub::is_poison(ir, constant));
         if let Some(known) = splat(ir, constants[0]) {

@@ -68,8 +68,10 @@ impl<'a> Term<'a> {
 /// `(x + 1) - 3` is `x + -2`, and the like for the other sums and differences with two constants.
 fn merge_terms(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let outer = Term::of(ir, ir.result(op))?;
-    let (inner, inner_op) = (Term::of(ir, outer.value)?, ir.defining_op(outer.value)?);
-    let (value, is_negated) = (inner.value, outer.is_negated != inner.is_negated);
+    let inner = Term::of(ir, outer.value)?;
+    let inner_op = ir.defining_op(outer.value)?;
+    let value = inner.value;
+    let is_negated = outer.is_negated != inner.is_negated;
     let is_taken = outer.is_taken && inner.is_taken;
     let combine = |extend: Extend, width| {
         let (first, second) = (outer.offset(extend, width), inner.offset(extend, width));
@@ -91,7 +93,8 @@ fn merge_terms(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
 /// The promises of both `ops` that still hold once their constants are one `total`: those under which
 /// `combine` gives the same number in a type so wide that nothing wraps.
 fn kept_flags(ir: &Body, ops: [Op; 2], total: &ApInt, combine: impl Fn(Extend, u32) -> ApInt) -> Overflow {
-    let (mut flags, wide) = (Overflow::of(ir, ops[0]) & Overflow::of(ir, ops[1]), 2 * total.width() + 2);
+    let mut flags = Overflow::of(ir, ops[0]) & Overflow::of(ir, ops[1]);
+    let wide = 2 * total.width() + 2;
     for (flag, extend) in [(Overflow::NSW, ApInt::sext as Extend), (Overflow::NUW, ApInt::zext)] {
         if flags.contains(flag) && extend(total, wide) != combine(extend, wide) {
             flags.remove(flag);
@@ -108,9 +111,11 @@ fn with_flags(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value, flags: O
 
 /// `(x * 2) * 3` is `x * 6`.
 fn merge_factors(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (product, outer) = (ir.operands(op)[0], ir.const_int(ir.operands(op)[1])?);
+    let product = ir.operands(op)[0];
+    let outer = ir.const_int(ir.operands(op)[1])?;
     let [value, inner] = IntBinary::MulI.operands_of(ir, product)?;
-    let (inner, ty) = (ir.const_int(inner)?, ir.ty(value));
+    let inner = ir.const_int(inner)?;
+    let ty = ir.ty(value);
     width(ir, ty)?;
     let (total, combine) =
         (outer.mul(inner), |extend: Extend, width| extend(outer, width).mul(&extend(inner, width)));
@@ -142,7 +147,9 @@ fn subtract_minuend(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
 /// `!(x < y)` is `x >= y`.
 fn invert_comparison(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let test = ir.def::<CmpI>(negated(ir, ir.result(op))?)?;
-    let (predicate, lhs, rhs) = (test.predicate(ir).inverse(), test.lhs(ir), test.rhs(ir));
+    let predicate = test.predicate(ir).inverse();
+    let lhs = test.lhs(ir);
+    let rhs = test.rhs(ir);
     Some(replace_by(op, move |b| b.cmpi(predicate, lhs, rhs)))
 }
 
@@ -157,7 +164,8 @@ fn both_extended(ir: &Body, op: Op) -> Option<(Cast, Value, Value)> {
 /// A bitwise op of two extensions is the extension of a narrower op.
 fn extend_last(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let (cast, lhs, rhs) = both_extended(ir, op)?;
-    let (kind, ty) = (ir.family::<IntBinary>(op)?, ir.ty(ir.result(op)));
+    let kind = ir.family::<IntBinary>(op)?;
+    let ty = ir.ty(ir.result(op));
     Some(replace_by(op, move |b| {
         let narrow = kind.build(b, lhs, rhs);
         cast.build(b, narrow, ty)
@@ -166,7 +174,9 @@ fn extend_last(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 impl Canonicalize for CmpI {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let (predicate, lhs, rhs) = (self.predicate(b), self.lhs(b), self.rhs(b));
+        let predicate = self.predicate(b);
+        let lhs = self.lhs(b);
+        let rhs = self.rhs(b);
         let narrow =
             both_extended(b, *self).filter(|_| matches!(predicate, IntPredicate::Eq | IntPredicate::Ne));
         let (predicate, lhs, rhs) = match narrow {
@@ -183,7 +193,9 @@ impl Canonicalize for CmpI {
 
 impl Canonicalize for Select {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let (condition, on_true, on_false) = (self.condition(b), self.true_value(b), self.false_value(b));
+        let condition = self.condition(b);
+        let on_true = self.true_value(b);
+        let on_false = self.false_value(b);
         let side = |value, position| {
             b.def::<Select>(value)
                 .filter(|inner| inner.condition(b) == condition)
@@ -203,8 +215,11 @@ impl Canonicalize for Select {
 
 /// A choice between 1 and 0 is the condition, or its opposite, extended.
 fn select_zero_or_one(op: Select, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (on_true, on_false) = (ir.const_int(op.true_value(ir))?, ir.const_int(op.false_value(ir))?);
-    let (condition, ty, is_opposite) = (op.condition(ir), ir.ty(op.result(ir)), on_true.is_zero());
+    let on_true = ir.const_int(op.true_value(ir))?;
+    let on_false = ir.const_int(op.false_value(ir))?;
+    let condition = op.condition(ir);
+    let ty = ir.ty(op.result(ir));
+    let is_opposite = on_true.is_zero();
     let is_flag = ty.is_int() && (on_true.is_one() && on_false.is_zero() || is_opposite && on_false.is_one());
     is_flag.then(|| {
         replace_by(*op, move |b| {
@@ -219,7 +234,9 @@ fn drop_second_result(b: &mut Builder, op: Op, kind: IntBinary) -> bool {
     if b.is_used(b.results(op).at(1)) {
         return false;
     }
-    let (lhs, rhs, old) = (b.operands(op)[0], b.operands(op)[1], b.result(op));
+    let lhs = b.operands(op)[0];
+    let rhs = b.operands(op)[1];
+    let old = b.result(op);
     let plain = kind.build(b, lhs, rhs);
     b.replace_uses(old, plain);
     b.erase(op);
@@ -246,7 +263,8 @@ impl Canonicalize for MulSIExtended {
 
 /// The high half of `x * 1` is the sign of `x`.
 fn signed_product_by_one(op: MulSIExtended, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (lhs, ty) = (op.lhs(ir), ir.ty(op.lhs(ir)));
+    let lhs = op.lhs(ir);
+    let ty = ir.ty(op.lhs(ir));
     constant(ir, op.rhs(ir)).filter(|one| one.is_one() && !one.is_negative())?;
     Some(move |b: &mut Builder| {
         let is_negative = b.cmpi(IntPredicate::Slt, lhs, 0);
@@ -266,7 +284,8 @@ fn merge_casts(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     use Cast::{Bitcast, ExtF, ExtSI, ExtUI, IndexCast, IndexCastUI, SIToFP, TruncF, TruncI, UIToFP};
     let inner_op = ir.defining_op(ir.operands(op)[0])?;
     let inner = ir.family::<Cast>(inner_op)?;
-    let (source, ty) = (ir.operands(inner_op)[0], ir.ty(ir.result(op)));
+    let source = ir.operands(inner_op)[0];
+    let ty = ir.ty(ir.result(op));
     let (from, to) = (ir.ty(source).scalar(ir).scalar_width()?, ty.scalar(ir).scalar_width()?);
     let rounds_to_nearest = || ir.cast::<super::TruncF>(op).is_some_and(|op| op.rounding(ir).is_none());
     let merged = match (ir.family::<Cast>(op)?, inner) {
@@ -327,10 +346,13 @@ fn compare_as_integers(op: CmpF, ir: &Body) -> Option<impl Rewrite + use<>> {
 
     use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     let bits = constant(ir, op.rhs(ir))?;
-    let (lhs, kind) = (op.lhs(ir), ir.ty(op.lhs(ir)).float_kind()?);
+    let lhs = op.lhs(ir);
+    let kind = ir.ty(op.lhs(ir)).float_kind()?;
     let is_signed = Cast::SIToFP.input_of(ir, lhs).is_some();
     let int = Cast::SIToFP.input_of(ir, lhs).or(Cast::UIToFP.input_of(ir, lhs))?;
-    let (ty, bound, digits) = (ir.ty(int), real::decode(kind, &bits)?, real::precision(kind)?);
+    let ty = ir.ty(int);
+    let bound = real::decode(kind, &bits)?;
+    let digits = real::precision(kind)?;
     // Larger integers are rounded, but not past a bound that is small enough.
     let is_exact = ty.int_width()? <= digits || bound.ilogb() < digits as i32;
     if bound.is_nan() || !is_exact {

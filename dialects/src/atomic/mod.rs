@@ -157,7 +157,8 @@ impl Verify for Store {
 
 impl Verify for Rmw {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (kind, scalar) = (self.kind(ir), ir.ty(self.value(ir)).scalar(ir));
+        let kind = self.kind(ir);
+        let scalar = ir.ty(self.value(ir)).scalar(ir);
         let fits = if kind.is_float() { scalar.is_float() } else { scalar.int_or_index_width().is_some() };
         if fits || kind == RmwKind::Exchange {
             return Ok(());

@@ -27,7 +27,8 @@ fn only_way_in(ir: &Body, block: Block) -> Option<Op> {
 
 /// A block that only this branch leads to becomes a part of the branch's block.
 fn merge_successor(op: Br, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (block, next) = (ir.block_of(*op), ir.edge_target(op.dest(ir)));
+    let block = ir.block_of(*op);
+    let next = ir.edge_target(op.dest(ir));
     only_way_in(ir, next)?;
     // A chain is merged from its head, or the ops of its tail would move once for each link.
     let args = Values::from_slice(ir.operands(*op));
@@ -88,7 +89,8 @@ fn cut_off(b: &mut Builder, mut blocks: Vec<Block>) {
 
 /// Puts the branch `new` in the place of `old`.
 fn replace_branch(b: &mut Builder, old: Op, new: Op) {
-    let (targets, attrs) = (b.targets(old).to_vec(), b.attrs(old));
+    let targets = b.targets(old).to_vec();
+    let attrs = b.attrs(old);
     b.set_attrs(new, attrs);
     b.erase(old);
     cut_off(b, targets);
@@ -96,7 +98,8 @@ fn replace_branch(b: &mut Builder, old: Op, new: Op) {
 
 /// Replaces the branch of `edge`, which the builder stands before, by one that always takes that edge.
 pub fn always_take(b: &mut Builder, edge: Edge) {
-    let (target, args) = (b.edge_target(edge), Values::from_slice(b.edge_args(edge)));
+    let target = b.edge_target(edge);
+    let args = Values::from_slice(b.edge_args(edge));
     let new = Br::create(b, (target, &args));
     replace_branch(b, b.edge_op(edge), *new);
 }
@@ -125,7 +128,8 @@ impl Canonicalize for CondBr {
 }
 
 fn only_possible_edge(op: CondBr, ir: &Body) -> Option<Edge> {
-    let (on_true, on_false) = (op.on_true(ir), op.on_false(ir));
+    let on_true = op.on_true(ir);
+    let on_false = op.on_false(ir);
     let is_never =
         |edge| ir.first_op(ir.edge_target(edge)).is_some_and(|first| ir.is::<ub::Unreachable>(first));
     let known = ir.constant(op.condition(ir)).and_then(|condition| taken_edge(ir, *op, condition));
@@ -137,7 +141,8 @@ fn only_possible_edge(op: CondBr, ir: &Body) -> Option<Edge> {
 
 /// Two edges that are the only ways into one block become one edge that passes selects.
 fn select_arguments(op: CondBr, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (on_true, on_false) = (op.on_true(ir), op.on_false(ir));
+    let on_true = op.on_true(ir);
+    let on_false = op.on_false(ir);
     let target = ir.edge_target(on_true);
     (target == ir.edge_target(on_false) && ir.incoming(target).nth(2).is_none()).then_some(
         move |b: &mut Builder| {
@@ -159,7 +164,8 @@ const USES_SEARCHED: usize = 64;
 
 /// In a block that only one side of the branch leads to, the condition is known.
 fn propagate_condition(b: &mut Builder, op: CondBr) -> bool {
-    let (condition, mut changed) = (op.condition(b), false);
+    let condition = op.condition(b);
+    let mut changed = false;
     for (edge, truth) in [(op.on_true(b), true), (op.on_false(b), false)] {
         let target = b.edge_target(edge);
         if b.single_incoming(target).is_none() || target == b.block() {

@@ -95,7 +95,9 @@ pub fn unsupported(
     help: Option<&str>,
     results: &[Type],
 ) -> Values {
-    let (cause, message, help) = (b.ident(cause), b.ident(message), help.map(|help| b.ident(help)));
+    let cause = b.ident(cause);
+    let message = b.ident(message);
+    let help = help.map(|help| b.ident(help));
     let op = Unsupported::create(b, cause, message, &[], results);
     op.set_help(b, help);
     b.results(*op).to_vec()
@@ -103,7 +105,9 @@ pub fn unsupported(
 
 /// Raises an exception in the middle of a block. [`end_unreachable`] makes it a [`Throw`].
 pub fn raise(b: &mut Builder, kind: &str, message: &str) {
-    let (never, kind, message) = (b.bool(false), b.ident(kind), b.ident(message));
+    let never = b.bool(false);
+    let kind = b.ident(kind);
+    let message = b.ident(message);
     Assert::build(b, never, kind, message);
 }
 
@@ -113,7 +117,9 @@ pub fn end_unreachable(b: &mut Builder) {
     let last = b.last_op(b.block()).and_then(|last| b.cast::<Assert>(last));
     match last.filter(|assert| b.const_u64(assert.condition(b)) == Some(0)) {
         Some(assert) => {
-            let (never, kind, message) = (assert.condition(b), assert.kind(b), assert.message(b));
+            let never = assert.condition(b);
+            let kind = assert.kind(b);
+            let message = assert.message(b);
             b.loc = b.loc(*assert);
             b.erase(assert);
             if let Some(constant) = b.defining_op(never).filter(|&constant| b.is_dead(constant)) {

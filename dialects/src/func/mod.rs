@@ -85,9 +85,11 @@ impl Verify for Return {
     fn verify(self, ir: &Body) -> Result<()> {
         let ty = ir.parent_op(*self).and_then(|function| ir.named_attr(function, "function_type"));
         let Some(signature) = ty.and_then(|ty| ty.as_type(ir)?.as_function(ir)) else { return Ok(()) };
-        let (values, wanted) = (self.values(ir), &signature.results);
+        let values = self.values(ir);
+        let wanted = &signature.results;
         if values.len() != wanted.len() {
-            let (has, wants) = (values.len(), wanted.len());
+            let has = values.len();
+            let wants = wanted.len();
             return Err(
                 ir.error(self, format_args!("has {has} operands, but enclosing function returns {wants}"))
             );
@@ -106,7 +108,8 @@ fn expect_types(
 ) -> Result<()> {
     let mut pairs = values.map(|value| ir.ty(value)).zip(wanted).enumerate();
     let Some((position, (has, wants))) = pairs.find(|(_, (has, wants))| has != *wants) else { return Ok(()) };
-    let (has, wants) = (has.display(ir), wants.display(ir));
+    let has = has.display(ir);
+    let wants = wants.display(ir);
     let message = format!("{what} type mismatch: expected {what} type '{wants}', but provided '{has}'");
     Err(ir.error(op, format_args!("{message} for {what} number {position}")))
 }
@@ -174,7 +177,8 @@ pub struct CallIndirect {
 
 impl Syntax for CallIndirect {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
-        let (callee, args) = (p.operand()?, p.enclosed("(", ")", Parser::operands)?);
+        let callee = p.operand()?;
+        let args = p.enclosed("(", ")", Parser::operands)?;
         p.attr_dict(op)?;
         p.expect(":")?;
         let (inputs, results) = p.functional_type()?;
@@ -204,8 +208,9 @@ impl Verify for CallIndirect {
 impl Canonicalize for CallIndirect {
     fn canonicalize(self, b: &mut Builder) -> bool {
         let Some(callee) = b.def::<Constant>(self.callee(b)) else { return false };
-        let (callee, args, results) =
-            (callee.value(b), Values::from_slice(self.args(b)), b.result_types(*self));
+        let callee = callee.value(b);
+        let args = Values::from_slice(self.args(b));
+        let results = b.result_types(*self);
         let call = Call::create(b, callee, &args, &results);
         b.replace(self, &call.results(b).to_vec());
         true

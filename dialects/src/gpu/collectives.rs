@@ -61,7 +61,8 @@ pub struct AllReduce {
 
 impl Verify for AllReduce {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (body, ty) = (self.body(ir), ir.ty(self.value(ir)));
+        let body = self.body(ir);
+        let ty = ir.ty(self.value(ir));
         let entry = match (self.kind(ir), ir.first_block(body)) {
             (Some(kind), None) => return kind.verify(ir, *self),
             (None, Some(entry)) => entry,
@@ -117,7 +118,8 @@ pub struct SubgroupReduce {
 
 impl Verify for SubgroupReduce {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (size, stride) = (self.cluster_size(ir), self.cluster_stride(ir).unwrap_or(1));
+        let size = self.cluster_size(ir);
+        let stride = self.cluster_stride(ir).unwrap_or(1);
         if !size.unwrap_or(1).is_power_of_two() || !stride.is_power_of_two() {
             return Err(ir.error(self, "expects a cluster size and stride that are powers of two"));
         }

@@ -187,10 +187,8 @@ impl Func {
 impl Verify for Func {
     fn verify(self, ir: &Body) -> Result<()> {
         let (ir, op) = ir.body(*self).map_or((ir, *self), |inside| (inside, inside.root()));
-        let (signature, entry) = (
-            ir.signature(op),
-            ir.entry().ok_or_else(|| ir.error(op, "expected body with at least one block"))?,
-        );
+        let signature = ir.signature(op);
+        let entry = ir.entry().ok_or_else(|| ir.error(op, "expected body with at least one block"))?;
         if ir.symbol_name(op).is_none() {
             return Err(ir.error(op, "requires the string attribute 'sym_name'"));
         }

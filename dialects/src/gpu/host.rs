@@ -189,7 +189,8 @@ impl Syntax for LaunchFunc {
             op.add_operands("async_object", &[p.enclosed("<", ">", typed_operand)?]);
         }
         p.property(op, "kernel")?;
-        let (mut sizes, mut fields) = (ValueNames::new(), Vec::new());
+        let mut sizes = ValueNames::new();
+        let mut fields = Vec::new();
         for (keyword, first) in LEVELS.into_iter().skip(usize::from(!p.at("clusters"))) {
             for (axis, before) in [&[keyword, "in", "("][..], &[","], &[","]].into_iter().enumerate() {
                 before.iter().try_for_each(|token| p.expect(token))?;

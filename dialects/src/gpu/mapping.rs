@@ -52,7 +52,8 @@ const PROCESSORS: [&str; 7] =
     ["block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z", "sequential"];
 
 fn parse_loop_dim_map(p: &mut Parser) -> Result<Params> {
-    let (loc, mut params) = (p.loc(), [None; PARTS.len()]);
+    let loc = p.loc();
+    let mut params = [None; PARTS.len()];
     p.list("<", ">", |p| {
         let part = p.keyword_of(&PARTS)?;
         p.expect("=")?;

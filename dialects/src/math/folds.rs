@@ -128,7 +128,9 @@ const MAX_POWER_WIDTH: u32 = 1024;
 impl Fold for IPowI {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
         let lane = |lanes: &[ApInt]| {
-            let (base, exponent, width) = (&lanes[0], &lanes[1], lanes[0].width());
+            let base = &lanes[0];
+            let exponent = &lanes[1];
+            let width = lanes[0].width();
             if width > MAX_POWER_WIDTH || exponent.is_negative() && base.is_zero() {
                 return None;
             }

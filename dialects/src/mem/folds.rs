@@ -54,7 +54,8 @@ impl Fold for Offset {
 fn constant_offsets_add_up(outer: Offset, ir: &Body) -> Option<impl Rewrite + use<>> {
     let inner = ir.def::<Offset>(outer.ptr(ir)).filter(|inner| **inner != *outer)?;
     let sum = ir.const_i64(inner.bytes(ir))?.wrapping_add(ir.const_i64(outer.bytes(ir))?);
-    let (base, inbounds) = (inner.ptr(ir), inner.inbounds(ir) && outer.inbounds(ir));
+    let base = inner.ptr(ir);
+    let inbounds = inner.inbounds(ir) && outer.inbounds(ir);
     Some(move |b: &mut Builder| {
         let sum = b.int(Type::I64, sum);
         let address = Offset::build(b, base, sum, inbounds);
@@ -63,7 +64,9 @@ fn constant_offsets_add_up(outer: Offset, ir: &Body) -> Option<impl Rewrite + us
 }
 
 fn offset_goes_before_cast(offset: Offset, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (base, bytes, inbounds) = (without_cast(ir, offset.ptr(ir)), offset.bytes(ir), offset.inbounds(ir));
+    let base = without_cast(ir, offset.ptr(ir));
+    let bytes = offset.bytes(ir);
+    let inbounds = offset.inbounds(ir);
     (ir.ty(base) != ir.ty(offset.ptr(ir))).then_some(move |b: &mut Builder| {
         let address = Offset::build(b, base, bytes, inbounds);
         let address = b.cast_ptr(address, Space::Generic);
@@ -79,7 +82,8 @@ impl Canonicalize for Offset {
 
 impl Fold for Cast {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (ptr, result) = (self.ptr(ir), self.result(ir));
+        let ptr = self.ptr(ir);
+        let result = self.result(ir);
         let keeps = |&address: &i64| address == 0 || share_numbers(Space::of(ir, ptr), Space::of(ir, result));
         if number(ir, constants[0]).filter(keeps).is_some() {
             return constants[0].map(Folded::from);
@@ -111,7 +115,9 @@ impl Fold for ToInt {
 /// So that the difference of two pointers into one object no longer needs the object's address.
 fn number_of_offset_is_a_sum(to_int: ToInt, ir: &Body) -> Option<impl Rewrite + use<>> {
     let offset = ir.def::<Offset>(without_cast(ir, to_int.ptr(ir)))?;
-    let (base, bytes, space) = (offset.ptr(ir), offset.bytes(ir), Space::of(ir, to_int.ptr(ir))?);
+    let base = offset.ptr(ir);
+    let bytes = offset.bytes(ir);
+    let space = Space::of(ir, to_int.ptr(ir))?;
     Some(move |b: &mut Builder| {
         let base = b.cast_ptr(base, space);
         let start = ToInt::build(b, base);
@@ -140,7 +146,8 @@ impl Fold for FromInt {
 }
 
 fn round_trip_is_a_cast(from_int: FromInt, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (ptr, space) = (ir.def::<ToInt>(from_int.address(ir))?.ptr(ir), Space::of(ir, from_int.result(ir))?);
+    let ptr = ir.def::<ToInt>(from_int.address(ir))?.ptr(ir);
+    let space = Space::of(ir, from_int.result(ir))?;
     share_numbers(Space::of(ir, ptr), Some(space)).then_some(move |b: &mut Builder| {
         let cast = b.cast_ptr(ptr, space);
         b.replace(from_int, &[cast]);
@@ -233,15 +240,16 @@ impl Canonicalize for Store {
 
 impl Canonicalize for Copy {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let (does_nothing, flags) =
-            (b.const_u64(self.size(b)) == Some(0) || self.from(b) == self.to(b), self.flags(b));
+        let does_nothing = b.const_u64(self.size(b)) == Some(0) || self.from(b) == self.to(b);
+        let flags = self.flags(b);
         erase_if(b, *self, does_nothing, flags) || drop_cast(b, *self, 0) | drop_cast(b, *self, 1)
     }
 }
 
 impl Canonicalize for Fill {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let (does_nothing, flags) = (b.const_u64(self.size(b)) == Some(0), self.flags(b));
+        let does_nothing = b.const_u64(self.size(b)) == Some(0);
+        let flags = self.flags(b);
         erase_if(b, *self, does_nothing, flags) || drop_cast(b, *self, 0)
     }
 }

@@ -45,7 +45,8 @@ impl Relocation {
     /// Reads the attribute.
     pub fn of(cx: &Context, attr: Attr) -> Option<Self> {
         let &[at, target, addend, space] = attr.as_dialect(cx, &RELOCATION)? else { return None };
-        let (target, space) = (*target.attr().as_symbol(cx)?.first()?, Space::ALL[space.int() as usize]);
+        let target = *target.attr().as_symbol(cx)?.first()?;
+        let space = Space::ALL[space.int() as usize];
         Some(Self { at: at.int() as u64, target, addend: addend.int(), space })
     }
 }
@@ -92,7 +93,9 @@ impl Global {
 
 impl Verify for Global {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (size, bytes, pointers) = (self.size(ir), self.bytes(ir).unwrap_or_default(), self.pointers(ir));
+        let size = self.size(ir);
+        let bytes = self.bytes(ir).unwrap_or_default();
+        let pointers = self.pointers(ir);
         let problem = match self.space(ir) {
             Space::Generic | Space::Private | Space::Param => {
                 "must be in global, workgroup or constant space"

@@ -15,7 +15,8 @@ pub(crate) fn element_type(cx: &Context, shaped: Type) -> Option<Type> {
 
 /// Checks that there is one index for each dimension of `memref`.
 pub(crate) fn verify_indices(ir: &Body, op: Op, memref: Value, indices: &[Value]) -> Result<()> {
-    let (rank, given) = (shape_of(ir, memref).len(), indices.len());
+    let rank = shape_of(ir, memref).len();
+    let given = indices.len();
     if rank == given {
         Ok(())
     } else {
@@ -179,7 +180,8 @@ pub struct AtomicRmw {
 impl Verify for AtomicRmw {
     fn verify(self, ir: &Body) -> Result<()> {
         verify_indices(ir, *self, self.memref(ir), self.indices(ir))?;
-        let (kind, ty) = (self.kind(ir), ir.ty(self.value(ir)));
+        let kind = self.kind(ir);
+        let ty = ir.ty(self.value(ir));
         let (fits, wanted) = match kind {
             AtomicKind::Assign => (ty.is_int() || ty.is_float(), "an integer or floating-point"),
             AtomicKind::AddF

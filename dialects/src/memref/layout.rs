@@ -43,7 +43,8 @@ pub(crate) fn with_constants(ir: &Body, list: &[Extent], accept: fn(i64) -> bool
 
 /// Checks that `values` has one `what` for each [`DYNAMIC`] entry of `numbers`.
 pub(crate) fn expect_extents(ir: &Body, op: Op, what: &str, numbers: &[i64], values: &[Value]) -> Result<()> {
-    let (wanted, given) = (numbers.iter().filter(|&&number| number == DYNAMIC).count(), values.len());
+    let wanted = numbers.iter().filter(|&&number| number == DYNAMIC).count();
+    let given = values.len();
     if wanted == given {
         Ok(())
     } else {

@@ -73,11 +73,13 @@ impl Canonicalize for Dim {
 
 /// A size of a `memref.reshape` is what its second operand held then.
 fn size_of_reshaped(op: Dim, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (reshape, index) = (ir.def::<Reshape>(op.source(ir))?, op.index(ir));
+    let reshape = ir.def::<Reshape>(op.source(ir))?;
+    let index = op.index(ir);
     // The load runs where the reshape does, so the index must be within bounds on every path.
     let at = ir.const_i64(index).filter(|at| (0..shape_of(ir, op.source(ir)).len() as i64).contains(at))?;
     Some(move |b: &mut Builder| {
-        let (sizes, after) = (reshape.shape(b), b.after(*reshape));
+        let sizes = reshape.shape(b);
+        let after = b.after(*reshape);
         let mut there = b.at(after);
         let index = there.int(Type::INDEX, at);
         let size = Load::build(&mut there, sizes, &[index]);
@@ -128,7 +130,8 @@ fn size_group(ir: &Body, op: Op) -> Option<usize> {
 
 impl Fold for Dim {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (source, at) = (self.source(ir), usize::try_from(constants[1]?.as_i64(ir)?).ok()?);
+        let source = self.source(ir);
+        let at = usize::try_from(constants[1]?.as_i64(ir)?).ok()?;
         let size = match *shape_of(ir, source).get(at)? {
             DYNAMIC => given_sizes(ir, source)?[at],
             size => Extent::Static(size),
@@ -190,8 +193,10 @@ impl Canonicalize for Cast {
 
 /// Gives the result of `op` the type `exact`; its users get a cast to the type that it had.
 pub(super) fn sharpen_result(b: &mut Builder, op: Op, exact: MemRefType) {
-    let (result, after) = (b.result(op), b.after(op));
-    let (loose, exact) = (b.ty(result), Type::new(b, TypeKind::MemRef(exact)));
+    let result = b.result(op);
+    let after = b.after(op);
+    let loose = b.ty(result);
+    let exact = Type::new(b, TypeKind::MemRef(exact));
     if loose != exact {
         let cast = Cast::create(&mut b.at(after), result, loose);
         let forgetful = cast.result(b);

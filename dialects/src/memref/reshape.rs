@@ -62,7 +62,9 @@ pub(super) fn merged(shape: &[i64], groups: &[Range<usize>]) -> Shape {
 
 fn verify_reshape(ir: &Body, op: Op, reassociation: &[Attr], whole: Value, split: Value) -> Result<()> {
     expect_same_memory(ir, op, whole, split)?;
-    let (few, many, ranges) = (shape_of(ir, whole), shape_of(ir, split), groups(ir, reassociation));
+    let few = shape_of(ir, whole);
+    let many = shape_of(ir, split);
+    let ranges = groups(ir, reassociation);
     let lists = |(group, range): (&Attr, &Range<usize>)| {
         let dims = group.as_array(ir).unwrap_or_default().iter().map(|dim| dim.as_i64(ir));
         !range.is_empty() && dims.eq(range.clone().map(|dim| Some(dim as i64)))
@@ -105,7 +107,8 @@ impl Verify for CollapseShape {
 
 impl Verify for ExpandShape {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (given, shape) = (self.static_output_shape(ir), shape_of(ir, self.result(ir)));
+        let given = self.static_output_shape(ir);
+        let shape = shape_of(ir, self.result(ir));
         if given.len() != shape.len()
             || given.iter().zip(shape).any(|(&given, &size)| size != DYNAMIC && size != given)
         {

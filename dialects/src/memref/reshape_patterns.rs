@@ -59,7 +59,8 @@ fn groups_of(ir: &Body, op: Op) -> Option<Groups> {
 
 /// Groups of the static shape `many` whose products are `few`.
 fn find_groups(few: &[i64], many: &[i64]) -> Option<Groups> {
-    let (mut groups, mut start) = (Groups::new(), 0);
+    let mut groups = Groups::new();
+    let mut start = 0;
     for (at, &size) in few.iter().enumerate() {
         let mut products = many[start..].iter().scan(1, |product, &size| {
             *product = times(*product, size);
@@ -81,8 +82,10 @@ fn find_groups(few: &[i64], many: &[i64]) -> Option<Groups> {
 /// Two reshapes in a row are one, if that only merges or only splits.
 fn two_reshapes(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let first = ir.defining_op(ir.operands(op)[0]).filter(|&first| first != op)?;
-    let (earlier, later) = (groups_of(ir, first)?, groups_of(ir, op)?);
-    let (source, result) = (ir.operands(first)[0], ir.result(op));
+    let earlier = groups_of(ir, first)?;
+    let later = groups_of(ir, op)?;
+    let source = ir.operands(first)[0];
+    let result = ir.result(op);
     let (from, to) = (shape_of(ir, source), shape_of(ir, result));
     let nest = |outer: Groups, inner: Groups| {
         outer.into_iter().map(|group| inner[group.start].start..inner[group.end - 1].end).collect()
@@ -94,7 +97,8 @@ fn two_reshapes(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
         _ if from.len() > to.len() => find_groups(to, from)?,
         _ => find_groups(from, to)?,
     };
-    let (merges, ty) = (from.len() > to.len(), ir.ty(result));
+    let merges = from.len() > to.len();
+    let ty = ir.ty(result);
     let (sizes, values) = match ir.cast::<ExpandShape>(op) {
         Some(split) => (Shape::from(split.static_output_shape(ir)), split.output_shape(ir).to_vec()),
         None => (Shape::from(to), Vec::new()),
@@ -131,7 +135,8 @@ fn sharper_collapse(op: CollapseShape, ir: &Body) -> Option<impl Rewrite + use<>
 }
 
 fn sharper_expansion(op: ExpandShape, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (source, given) = (exact_source(ir, *op)?, extents(op.static_output_shape(ir), op.output_shape(ir)));
+    let source = exact_source(ir, *op)?;
+    let given = extents(op.static_output_shape(ir), op.output_shape(ir));
     let (shape, values) = with_constants(ir, &given, |size| size >= 0);
     (*merged(&shape, &groups_of(ir, *op)?) == *shape_of(ir, source)).then_some(move |b: &mut Builder| {
         op.set_static_output_shape(b, &shape);

@@ -210,8 +210,10 @@ impl Verify for Global {
 /// missing. The caller limits the size of the buffer.
 #[doc(hidden)]
 pub fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
-    let (element, count) = (ty.element(ir)?, ty.element_count(ir)? as usize);
-    let (stride, width) = (element_size(ir, element)? as usize, element.scalar_width()?.div_ceil(8) as usize);
+    let element = ty.element(ir)?;
+    let count = ty.element_count(ir)? as usize;
+    let stride = element_size(ir, element)? as usize;
+    let width = element.scalar_width()?.div_ceil(8) as usize;
     let mut bytes = vec![0; count.checked_mul(stride)?];
     // A source of one element stands for all.
     let mut put = |position: usize, source: &[u8], index: usize| {
@@ -227,7 +229,9 @@ pub fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
             (0..count).try_for_each(|index| put(index, resource.blob.get()?.1, index))?
         }
         AttrKind::Sparse { indices, values, .. } => {
-            let (indices, values, shape) = (indices.as_dense(ir)?, values.as_dense(ir)?, ty.shape(ir)?);
+            let indices = indices.as_dense(ir)?;
+            let values = values.as_dense(ir)?;
+            let shape = ty.shape(ir)?;
             for index in 0..values.ty.element_count(ir)? as usize {
                 let position = (index * shape.len()..).zip(shape).try_fold(0, |position, (at, &size)| {
                     Some(position * size as usize + indices.element(ir, at)?.to_u64()? as usize)

@@ -185,7 +185,8 @@ impl Syntax for AllocaScope {
 
 impl Syntax for GenericAtomicRmw {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
-        let (memref, indices) = (p.operand()?, p.enclosed("[", "]", Parser::operands)?);
+        let memref = p.operand()?;
+        let indices = p.enclosed("[", "]", Parser::operands)?;
         p.expect(":")?;
         let ty = p.ty()?;
         op.results.push(ty.element(p.cx()).ok_or_else(|| op.error("expects a memref type"))?);

@@ -87,8 +87,8 @@ impl Syntax for Prefetch {
     fn print(self, ir: &Body, p: &mut Printer) {
         p.text(" ");
         print_element(p, ir.operands(*self));
-        let (access, cache) =
-            (ACCESSES[usize::from(self.is_write(ir))], CACHES[usize::from(self.is_data(ir))]);
+        let access = ACCESSES[usize::from(self.is_write(ir))];
+        let cache = CACHES[usize::from(self.is_data(ir))];
         p.display(format_args!(", {access}, locality<{}>, {cache}", self.locality(ir)));
         p.attr_dict(ir, self, &["isWrite", "localityHint", "isDataCache"]);
         p.text(" : ");
@@ -134,7 +134,8 @@ impl Verify for DmaStart {
 impl Syntax for DmaStart {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         let (source, target) = (parse_element(p)?, p.enclosed(",", ",", parse_element)?);
-        let (count, tag) = (p.operand()?, p.enclosed(",", "", parse_element)?);
+        let count = p.operand()?;
+        let tag = p.enclosed(",", "", parse_element)?;
         let stride = if p.eat(",") { p.operands()? } else { ValueNames::new() };
         p.attr_dict(op)?;
         for (before, element, after) in [(":", source, &[][..]), (",", target, &[count]), (",", tag, &stride)]

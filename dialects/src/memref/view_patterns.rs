@@ -43,7 +43,8 @@ impl Canonicalize for SubView {
 
 /// A subview of everything.
 fn whole_subview(op: SubView, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (source, [offsets, sizes, strides]) = (op.source(ir), static_lists(ir, *op));
+    let source = op.source(ir);
+    let [offsets, sizes, strides] = static_lists(ir, *op);
     let has_same_sizes =
         |first: SubView| offsets_sizes_strides(ir, *first)[1] == offsets_sizes_strides(ir, *op)[1];
     let is_whole = offsets.iter().all(|&offset| offset == 0)
@@ -54,19 +55,21 @@ fn whole_subview(op: SubView, ir: &Body) -> Option<impl Rewrite + use<>> {
 }
 
 fn sharper_subview(op: SubView, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (lists, uncast) = (constant_lists(ir, *op), before_forgetting(ir, op.source(ir)));
-    let (source, statics) = (uncast.unwrap_or(op.source(ir)), [&*lists[0].0, &lists[1].0, &lists[2].0]);
+    let lists = constant_lists(ir, *op);
+    let uncast = before_forgetting(ir, op.source(ir));
+    let source = uncast.unwrap_or(op.source(ir));
+    let statics = [&*lists[0].0, &lists[1].0, &lists[2].0];
     if !(uncast.is_some() || has_fewer_operands(ir, *op, &lists))
         || SubView::overrun(shape_of(ir, source), statics).is_some()
     {
         return None;
     }
-    let (full, kept) =
-        (SubView::layout_of(&strided(ir, type_of(ir, source))?, statics[0], statics[2]), op.kept_dims(ir));
+    let full = SubView::layout_of(&strided(ir, type_of(ir, source))?, statics[0], statics[2]);
+    let kept = op.kept_dims(ir);
     let reduced =
         |list: &[i64]| list.iter().zip(&kept).filter_map(|(&number, &kept)| kept.then_some(number)).collect();
-    let (shape, layout) =
-        (reduced(statics[1]), Strided { offset: full.offset, strides: reduced(&full.strides) });
+    let shape = reduced(statics[1]);
+    let layout = Strided { offset: full.offset, strides: reduced(&full.strides) };
     Some(move |b: &mut Builder| {
         b.set_operand(*op, 0, source);
         set_lists(b, *op, lists, shape, layout);
@@ -76,7 +79,8 @@ fn sharper_subview(op: SubView, ir: &Body) -> Option<impl Rewrite + use<>> {
 impl Fold for ReinterpretCast {
     /// A cast to the static type that the source has already.
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let (source, ty) = (self.source(ir), type_of(ir, self.result(ir)));
+        let source = self.source(ir);
+        let ty = type_of(ir, self.result(ir));
         let is_same =
             ir.ty(source) == ir.ty(self.result(ir)) && ty.layout.is_none() && ir.operands(*self).len() == 1;
         let sizes = self.static_sizes(ir);
@@ -106,8 +110,8 @@ fn same_base(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 fn sharper_reinterpretation(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
     let lists = constant_lists(ir, *op);
-    let (shape, layout) =
-        (lists[1].0.clone(), Strided { offset: lists[0].0[0], strides: lists[2].0.clone() });
+    let shape = lists[1].0.clone();
+    let layout = Strided { offset: lists[0].0[0], strides: lists[2].0.clone() };
     has_fewer_operands(ir, *op, &lists)
         .then_some(move |b: &mut Builder| set_lists(b, *op, lists, shape, layout))
 }
@@ -124,7 +128,8 @@ fn replace_by_cast(ir: &Body, op: Op, value: Value) -> Option<impl Rewrite + use
 /// A memref that is put together again from its own metadata.
 fn reassembled(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
     let parts = ir.def::<ExtractStridedMetadata>(op.source(ir))?;
-    let (whole, given) = (parts.source(ir), offsets_sizes_strides(ir, *op).concat());
+    let whole = parts.source(ir);
+    let given = offsets_sizes_strides(ir, *op).concat();
     let layout = strided(ir, type_of(ir, whole))?;
     let known = [&[layout.offset], shape_of(ir, whole), &layout.strides].concat();
     let is_own = |((&given, &known), result): ((&Extent, &i64), Value)| match given {
@@ -139,7 +144,8 @@ fn reassembled(op: ReinterpretCast, ir: &Body) -> Option<impl Rewrite + use<>> {
 impl Fold for Transpose {
     /// An order that changes nothing, or that undoes the one before.
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let (mut source, mut order) = (self.source(ir), self.order(ir)?);
+        let mut source = self.source(ir);
+        let mut order = self.order(ir)?;
         if !order.is_sorted() {
             let first = ir.def::<Self>(source)?;
             let earlier = first.order(ir)?;

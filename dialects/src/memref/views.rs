@@ -77,7 +77,8 @@ pub(super) fn expect_same_memory(ir: &Body, op: Op, a: Value, b: Value) -> Resul
 
 impl Verify for ExtractStridedMetadata {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (source, base) = (self.source(ir), self.base_buffer(ir));
+        let source = self.source(ir);
+        let base = self.base_buffer(ir);
         let rank = expect_strided(ir, *self, source)?.strides.len();
         if self.sizes_and_strides(ir).len() != 2 * rank || !shape_of(ir, base).is_empty() {
             return Err(ir.error(
@@ -255,7 +256,8 @@ fn verify_lists(ir: &Body, op: Op, lengths: [usize; 3]) -> Result<()> {
 
 /// Checks that the result type of `op` claims no offset, size or stride that the op does not give it.
 fn expect_claims(ir: &Body, op: Op, offset: i64, dims: impl Iterator<Item = (i64, i64)>) -> Result<()> {
-    let (shape, layout) = (shape_of(ir, ir.result(op)), expect_strided(ir, op, ir.result(op))?);
+    let shape = shape_of(ir, ir.result(op));
+    let layout = expect_strided(ir, op, ir.result(op))?;
     let holds = |claim, given| claim == DYNAMIC || claim == given;
     let fits =
         |(at, (size, stride))| holds(shape[at], size) && (size == 1 || holds(layout.strides[at], stride));
@@ -303,7 +305,8 @@ impl Verify for SubView {
     fn verify(self, ir: &Body) -> Result<()> {
         let source = expect_strided(ir, *self, self.source(ir))?;
         verify_lists(ir, *self, [source.strides.len(); 3])?;
-        let (lists @ [offsets, sizes, strides], kept) = (static_lists(ir, *self), self.kept_dims(ir));
+        let lists @ [offsets, sizes, strides] = static_lists(ir, *self);
+        let kept = self.kept_dims(ir);
         let drops_only_units = sizes.iter().zip(&kept).all(|(&size, &kept)| kept || size == 1);
         if !drops_only_units
             || kept.iter().filter(|&&kept| kept).count() != shape_of(ir, self.result(ir)).len()
@@ -337,7 +340,8 @@ pub struct View {
 
 impl Verify for View {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (source, result) = (type_of(ir, self.source(ir)), type_of(ir, self.result(ir)));
+        let source = type_of(ir, self.source(ir));
+        let result = type_of(ir, self.result(ir));
         if source.element != Type::I8 || shape_of(ir, self.source(ir)).len() != 1 {
             return Err(ir.error(self, "needs a source that is a 1-D memref of i8"));
         }

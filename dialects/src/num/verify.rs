@@ -52,7 +52,8 @@ impl Verify for Call {
         if *args == *inputs && *ir.result_types(*self) == *results {
             return Ok(());
         }
-        let (name, ty) = (self.function(ir).keyword(), Type::function(ir, inputs, results));
+        let name = self.function(ir).keyword();
+        let ty = Type::function(ir, inputs, results);
         Err(ir.error(self, format!("expects '{name}' to have the type '{}'", ty.display(ir))))
     }
 }

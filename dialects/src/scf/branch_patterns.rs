@@ -49,7 +49,9 @@ fn unused_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// Results that are one value from outside on every way, or that always equal an earlier result.
 fn known_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (ends, mut first_of, mut stand_ins) = (yields(ir, op), FxHashMap::default(), Vec::new());
+    let ends = yields(ir, op);
+    let mut first_of = FxHashMap::default();
+    let mut stand_ins = Vec::new();
     for (at, result) in ir.results(op).iter().enumerate() {
         let values: Values = ends.iter().map(|&end| ir.operands(end)[at]).collect();
         let (&first, others) = values.split_first()?;
@@ -67,9 +69,11 @@ fn known_results(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
 }
 
 fn negated_condition(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (plain, otherwise) = (negated(ir, op.condition(ir))?, ir.first_block(op.else_region(ir))?);
+    let plain = negated(ir, op.condition(ir))?;
+    let otherwise = ir.first_block(op.else_region(ir))?;
     Some(move |b: &mut Builder| {
-        let (then_region, else_region) = (op.then_region(b), op.else_region(b));
+        let then_region = op.then_region(b);
+        let else_region = op.else_region(b);
         let then = block_of(b, then_region);
         b.insert_block(otherwise, then_region, None);
         b.insert_block(then, else_region, None);
@@ -89,7 +93,8 @@ fn empty_else(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// The region of `outer` that holds `op`.
 fn arm_holding(ir: &Body, outer: Op, op: Op) -> Option<Region> {
-    let (home, mut block) = (ir.parent_block(outer), ir.parent_block(op)?);
+    let home = ir.parent_block(outer);
+    let mut block = ir.parent_block(op)?;
     loop {
         let parent = ir.block_op(block).filter(|_| Some(block) != home)?;
         if parent == outer {
@@ -134,7 +139,8 @@ fn outer_values_yielded(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
 /// Two neighbours on one condition, or on opposite ones, become one.
 fn same_condition_before(second: If, ir: &Body) -> Option<impl Rewrite + use<>> {
     let first = ir.cast::<If>(ir.prev_op(*second)?)?;
-    let (earlier, later) = (first.condition(ir), second.condition(ir));
+    let earlier = first.condition(ir);
+    let later = second.condition(ir);
     let is_opposite = negated(ir, earlier) == Some(later) || negated(ir, later) == Some(earlier);
     (earlier == later || is_opposite).then_some(move |b: &mut Builder| {
         let mut arms = [second.then_region(b), second.else_region(b)];
@@ -159,8 +165,9 @@ fn same_condition_before(second: If, ir: &Body) -> Option<impl Rewrite + use<>> 
 fn append_arm(b: &mut Builder, first: If, into: Region, from: Region) {
     let Some(tail) = b.first_block(from) else { return };
     let Some(head) = b.first_block(into) else { return b.move_blocks(from, into, None) };
-    let (head_end, tail_end, second) =
-        (b.terminator(head), b.terminator(tail), b.region_op(from).expect("an arm"));
+    let head_end = b.terminator(head);
+    let tail_end = b.terminator(tail);
+    let second = b.region_op(from).expect("an arm");
     let mut values: Values = b.operands(head_end).into();
     for (result, &value) in first.results(b).iter().zip(&values) {
         b.replace_uses_if(result, value, |ir, slot| arm_holding(ir, second, ir.user(slot)) == Some(from));
@@ -221,8 +228,10 @@ fn one_block(op: ExecuteRegion, ir: &Body) -> Option<impl Rewrite + use<>> {
 fn many_blocks(op: ExecuteRegion, ir: &Body) -> Option<impl Rewrite + use<>> {
     let parent = ir.parent_op(*op)?;
     (ir.has(parent, Traits::FUNCTION) || ir.is::<ExecuteRegion>(parent)).then_some(move |b: &mut Builder| {
-        let (region, head) = (op.region(b), b.block());
-        let (after, outer) = (b.after(*op), b.parent_region(head).expect("a block in a region"));
+        let region = op.region(b);
+        let head = b.block();
+        let after = b.after(*op);
+        let outer = b.parent_region(head).expect("a block in a region");
         let tail = b.split_block(after);
         let results: Values = op
             .results(b)

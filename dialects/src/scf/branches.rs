@@ -92,7 +92,8 @@ impl IndexSwitch {
 
 impl Verify for IndexSwitch {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (mut cases, regions) = (self.cases(ir).to_vec(), self.case_regions(ir).len());
+        let mut cases = self.cases(ir).to_vec();
+        let regions = self.case_regions(ir).len();
         if cases.len() != regions {
             return Err(ir.error(self, format!("has {regions} case regions but {} case values", cases.len())));
         }

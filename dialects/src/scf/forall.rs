@@ -86,7 +86,8 @@ impl Verify for Forall {
 
 /// Reads `(4, %n)` into a list of [`LISTS`].
 fn parse_bounds(p: &mut Parser, op: &mut ParsedOp, list: usize) -> Result<()> {
-    let (mut numbers, (_, property, field)) = (Shape::new(), LISTS[list]);
+    let mut numbers = Shape::new();
+    let (_, property, field) = LISTS[list];
     p.list("(", ")", |p| {
         numbers.push(if p.at("%") { DYNAMIC } else { p.integer()? });
         if numbers.last() == Some(&DYNAMIC) {

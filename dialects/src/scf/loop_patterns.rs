@@ -20,7 +20,8 @@ impl Canonicalize for For {
 
 /// A loop of no round, of one round, or of rounds that only yield values from outside.
 fn trivial_for(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (trips, region) = (op.trip_count(ir)?, op.region(ir));
+    let trips = op.trip_count(ir)?;
+    let region = op.region(ir);
     let is_idle = || {
         ir.first_op(op.body(ir)) == ir.last_op(op.body(ir))
             && yielded(ir, region).iter().all(|&value| !ir.is_defined_in(value, *op))
@@ -40,7 +41,9 @@ const MAX_ROTATION: usize = 16;
 
 /// Whether the carried value at `start` only ever gets its initial value, perhaps by way of others.
 fn stays_initial(ir: &Body, op: For, start: usize) -> bool {
-    let (inits, nexts, mut at) = (op.init_args(ir), yielded(ir, op.region(ir)), start);
+    let inits = op.init_args(ir);
+    let nexts = yielded(ir, op.region(ir));
+    let mut at = start;
     for _ in 0..MAX_ROTATION {
         match ir.origin(nexts[at]) {
             Def::Arg(block, position @ 1..) if block == op.body(ir) => at = position - 1,
@@ -55,11 +58,15 @@ fn stays_initial(ir: &Body, op: For, start: usize) -> bool {
 
 /// Carried values that never change, that nobody reads, or that repeat another.
 fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (inits, args, nexts) = (op.init_args(ir), op.iter_args(ir), yielded(ir, op.region(ir)));
+    let inits = op.init_args(ir);
+    let args = op.iter_args(ir);
+    let nexts = yielded(ir, op.region(ir));
     let mut first_of = FxHashMap::default();
     let mut stand_ins = Vec::new();
     for (at, result) in op.results(ir).iter().enumerate() {
-        let (init, arg, next) = (inits[at], args[at], nexts[at]);
+        let init = inits[at];
+        let arg = args[at];
+        let next = nexts[at];
         if stays_initial(ir, op, at) || !(ir.is_used(arg) || ir.is_used(result)) {
             stand_ins.push((at, init, init));
         } else if inits.len() > 1 {
@@ -68,9 +75,11 @@ fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
         }
     }
     (!stand_ins.is_empty()).then_some(move |b: &mut Builder| {
-        let (body, mut keep) = (op.body(b), Flags::from_elem(true, op.results(b).len()));
+        let body = op.body(b);
+        let mut keep = Flags::from_elem(true, op.results(b).len());
         for (at, inside, outside) in stand_ins {
-            let (arg, result) = (op.iter_args(b)[at], op.results(b).at(at));
+            let arg = op.iter_args(b)[at];
+            let result = op.results(b).at(at);
             b.replace_uses(arg, inside);
             b.replace_uses(result, outside);
             keep[at] = false;
@@ -106,7 +115,8 @@ fn trivial_dimensions(op: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
             return b.replace(op, &inits);
         }
         for at in (0..rank).filter(|&at| !keep[at]) {
-            let (arg, lower) = (b.args(body)[at], op.lower_bounds(b)[at]);
+            let arg = b.args(body)[at];
+            let lower = op.lower_bounds(b)[at];
             b.replace_uses(arg, lower);
         }
         retain_last_args(b, body, &keep);
@@ -122,10 +132,13 @@ impl Parallel {
     /// Moves the body to where `b` stands, as the round at `coordinates`. Returns `totals` combined
     /// with what that round contributes.
     pub fn inline_round(self, b: &mut Builder, coordinates: &[Value], totals: &[Value]) -> Values {
-        let (body, reduce, point) = (self.body(b), self.reduce(b), b.point);
+        let body = self.body(b);
+        let reduce = self.reduce(b);
+        let point = b.point;
         b.inline_block(body, point, coordinates);
         let combine = |(at, &total): (usize, &Value)| {
-            let (block, value) = (block_of(b, reduce.reductions(b)[at]), reduce.values(b)[at]);
+            let block = block_of(b, reduce.reductions(b)[at]);
+            let value = reduce.values(b)[at];
             let end = b.terminator(block);
             b.inline_block(block, Point::Before(*reduce), &[total, value]);
             let combined = b.operands(end)[0];
@@ -150,7 +163,8 @@ fn nested_parallel(outer: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
             let both = [b.operand_group(*outer, group), b.operand_group(*inner, group)].concat();
             b.set_operand_group(*outer, group, &both);
         }
-        let (body, loc) = (outer.body(b), b.loc);
+        let body = outer.body(b);
+        let loc = b.loc;
         let coordinates: Values =
             (0..inner.steps(b).len()).map(|_| b.add_arg(body, Type::INDEX, loc)).collect();
         inner.inline_round(&mut b.at(Point::Before(*inner)), &coordinates, &[]);
@@ -185,7 +199,8 @@ fn constant_bounds(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// Dimensions of no round, or of one. Those that are mapped to a part of the device stay.
 fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (bounds, body) = (op.bounds(ir), block_of(ir, op.region(ir)));
+    let bounds = op.bounds(ir);
+    let body = block_of(ir, op.region(ir));
     let trips = |at: usize| {
         let number = |list: usize| match bounds[list][at] {
             Extent::Static(number) => Some(ApInt::from_i64(64, number)),
@@ -193,7 +208,8 @@ fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
         };
         count_trips(&number(0)?, &number(1)?, number(2).as_ref(), false)
     };
-    let (rank, is_mapped) = (bounds[0].len(), op.mapping(ir).is_some_and(|mapping| !mapping.is_empty()));
+    let rank = bounds[0].len();
+    let is_mapped = op.mapping(ir).is_some_and(|mapping| !mapping.is_empty());
     let is_empty = !is_mapped && (0..rank).any(|at| trips(at) == Some(0));
     let keep: Flags = (0..rank).map(|at| trips(at) != Some(1)).collect();
     let end = ir.cast::<InParallel>(ir.terminator(body))?;
@@ -206,7 +222,8 @@ fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
             return b.replace(op, &outs);
         }
         for at in (0..rank).filter(|&at| !keep[at]) {
-            let (counter, lower) = (b.args(body)[at], op.static_lower_bounds(b)[at]);
+            let counter = b.args(body)[at];
+            let lower = op.static_lower_bounds(b)[at];
             let only = b.int(Type::INDEX, lower);
             b.replace_uses(counter, only);
         }

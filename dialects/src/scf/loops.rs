@@ -83,7 +83,8 @@ impl For {
             return Some(0);
         }
         let int = |value| constant(value)?.as_int(ir);
-        let (step, is_unsigned) = (int(self.step(ir)), self.is_unsigned(ir));
+        let step = int(self.step(ir));
+        let is_unsigned = self.is_unsigned(ir);
         if let Some((lower, upper)) = int(lower).zip(int(upper)) {
             return count_trips(lower, upper, step, is_unsigned);
         }
@@ -141,7 +142,8 @@ impl RegionBranch for For {
     fn transfers(&self, ir: &Body, from: Op, constant: &dyn Fn(Value) -> Option<Attr>) -> Transfers {
         let starts = from == **self;
         let passed = if starts { self.init_args(ir) } else { ir.operands(from) };
-        let (round, end) = (enter(ir, self.region(ir), passed), leave(ir, **self, passed));
+        let round = enter(ir, self.region(ir), passed);
+        let end = leave(ir, **self, passed);
         match (starts, self.trips_given(ir, constant)) {
             (true, Some(0)) | (false, Some(1)) => smallvec![end],
             (true, Some(_)) => smallvec![round],
@@ -181,7 +183,8 @@ impl While {
 
 impl Verify for While {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (inits, results) = (ir.types(self.inits(ir)), ir.result_types(*self));
+        let inits = ir.types(self.inits(ir));
+        let results = ir.result_types(*self);
         let condition: Condition = expect_block(ir, *self, self.before(ir), &inits)?;
         let end: Yield = expect_block(ir, *self, self.after(ir), &results)?;
         expect_yielded(ir, *condition, condition.args(ir), &results)?;
@@ -196,7 +199,8 @@ impl RegionBranch for While {
         let Some(test) = ir.cast::<Condition>(from) else {
             return smallvec![enter(ir, self.before(ir), ir.operands(from))];
         };
-        let (round, end) = (enter(ir, self.after(ir), test.args(ir)), leave(ir, **self, test.args(ir)));
+        let round = enter(ir, self.after(ir), test.args(ir));
+        let end = leave(ir, **self, test.args(ir));
         match constant(test.condition(ir)).and_then(|known| known.as_int(ir)) {
             Some(known) if known.is_zero() => smallvec![end],
             Some(_) => smallvec![round],

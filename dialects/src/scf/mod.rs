@@ -97,7 +97,8 @@ fn enter(ir: &Body, region: Region, passed: &[Value]) -> Transfer {
 
 /// Puts the ops of the only block of `region` in the place of `op`, whose results become what it yields.
 pub(crate) fn replace_with_region(b: &mut Builder, op: Op, region: Region, args: &[Value]) {
-    let (block, point) = (block_of(b, region), b.point);
+    let block = block_of(b, region);
+    let point = b.point;
     let end = b.terminator(block);
     b.inline_block(block, point, args);
     let results: Values = b.operands(end).into();

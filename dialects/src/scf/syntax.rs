@@ -8,7 +8,8 @@ use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, Reduce, While, block_
 
 /// `(%arg = %value, ...)`, as the names on the left and those on the right.
 pub(super) fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
-    let (mut args, mut values) = (ValueNames::new(), ValueNames::new());
+    let mut args = ValueNames::new();
+    let mut values = ValueNames::new();
     p.list("(", ")", |p| {
         args.push(p.value_name()?);
         p.expect("=")?;

@@ -31,7 +31,8 @@ fn needless_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
         .collect();
     keep.contains(&false).then_some(move |b: &mut Builder| {
         for at in (0..keep.len()).filter(|&at| !keep[at]) {
-            let (arg, init) = (b.args(before)[at], op.inits(b)[at]);
+            let arg = b.args(before)[at];
+            let init = op.inits(b)[at];
             b.replace_uses(arg, init);
         }
         let end = b.terminator(after);
@@ -43,7 +44,9 @@ fn needless_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// Values that the condition hands on although they are unused, come from outside, or repeat another.
 fn needless_results(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (after, results, passed) = (block_of(ir, op.after(ir)), op.results(ir), op.condition(ir).args(ir));
+    let after = block_of(ir, op.after(ir));
+    let results = op.results(ir);
+    let passed = op.condition(ir).args(ir);
     let mut first_of = FxHashMap::default();
     let mut stand_ins = Vec::new();
     for (at, &value) in passed.iter().enumerate() {
@@ -114,7 +117,8 @@ fn repeated_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// A condition that hands on the arguments of its region in another order is made to keep theirs.
 fn permuted_results(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (before, test) = (block_of(ir, op.before(ir)), op.condition(ir));
+    let before = block_of(ir, op.before(ir));
+    let test = op.condition(ir);
     let passed = Some(test.args(ir))
         .filter(|&passed| passed.len() == ir.args(before).len() && passed != ir.args(before))?;
     let position = |&value: &Value| match ir.origin(value) {
@@ -123,8 +127,9 @@ fn permuted_results(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
     };
     let places: Vec<usize> = passed.iter().map(position).collect::<Option<_>>()?;
     (places.iter().collect::<FxHashSet<_>>().len() == places.len()).then_some(move |b: &mut Builder| {
-        let (after, args, inits) =
-            (block_of(b, op.after(b)), Values::from(b.args(before)), Values::from(op.inits(b)));
+        let after = block_of(b, op.after(b));
+        let args = Values::from(b.args(before));
+        let inits = Values::from(op.inits(b));
         b.set_operand_group(*test, 1, &args);
         let mut received = Values::from(b.args(after));
         b.args(after).iter().zip(&places).for_each(|(&arg, &at)| received[at] = arg);
@@ -145,19 +150,22 @@ fn if_before_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
     let fits = otherwise.is_none_or(|block| ir.first_op(block) == ir.last_op(block))
         && branch.results(ir).iter().all(|result| ir.users(result).all(|user| user == *test));
     fits.then_some(move |b: &mut Builder| {
-        let (before, after, then) =
-            (block_of(b, op.before(b)), block_of(b, op.after(b)), branch.then_region(b));
+        let before = block_of(b, op.before(b));
+        let after = block_of(b, op.after(b));
+        let then = branch.then_region(b);
         let mut passed = Values::from(test.args(b));
         for (at, value) in passed.iter_mut().enumerate() {
             if let Def::Result(owner, position) = b.origin(*value)
                 && owner == *branch
             {
-                let (arg, computed) = (b.args(after)[at], yielded(b, then)[position]);
+                let arg = b.args(after)[at];
+                let computed = yielded(b, then)[position];
                 b.replace_uses(arg, computed);
                 *value = yielded(b, branch.else_region(b))[position];
             }
         }
-        let (moved, start) = (block_of(b, then), b.start_of(after));
+        let moved = block_of(b, then);
+        let start = b.start_of(after);
         let end = b.terminator(moved);
         b.erase(end);
         b.inline_block(moved, start, &[]);
@@ -169,7 +177,8 @@ fn if_before_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
             if b.defining_block(value) == Some(before) {
                 let arg = *receivers.entry(value).or_insert_with(|| {
                     passed.push(value);
-                    let (ty, loc) = (b.ty(value), b.value_loc(value));
+                    let ty = b.ty(value);
+                    let loc = b.value_loc(value);
                     b.add_arg(after, ty, loc)
                 });
                 b.set_use(slot, arg);
@@ -177,7 +186,8 @@ fn if_before_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
         }
         b.set_operand_group(*test, 1, &passed);
         b.erase(branch);
-        let (inits, types) = (Values::from(op.inits(b)), b.types(&passed));
+        let inits = Values::from(op.inits(b));
+        let types = b.types(&passed);
         let new = b.rebuild(*op, &[&inits], &types);
         let results: Values = b.results(new).iter().take(op.results(b).len()).collect();
         b.replace(op, &results);

@@ -68,7 +68,9 @@ impl Fold for Extract {
         if self.static_position(ir).contains(&POISON_LANE) {
             return Some(ub::poison_attr(ir).into());
         }
-        let (source, result, position) = (self.source(ir), self.result(ir), self.position(ir));
+        let source = self.source(ir);
+        let result = self.result(ir);
+        let position = self.position(ir);
         let first = first_lane(shape_of(ir, source), &position);
         if let Some(constant) = constants[0] {
             return splat_of(ir, result, constant)
@@ -86,9 +88,11 @@ impl Fold for Insert {
         if self.static_position(ir).contains(&POISON_LANE) {
             return Some(ub::poison_attr(ir).into());
         }
-        let (value, result) = (self.value(ir), self.result(ir));
+        let value = self.value(ir);
+        let result = self.result(ir);
         of_same_type(ir, result, [Some(value), None]).or_else(|| {
-            let (part, whole) = (constants[0]?, constants[1]?);
+            let part = constants[0]?;
+            let whole = constants[1]?;
             let first = first_lane(shape_of(ir, result), &self.position(ir))?;
             let lanes = first..first + ir.ty(value).element_count(ir).unwrap_or(1) as usize;
             constant_of(ir, result, |lane| {
@@ -104,7 +108,8 @@ impl Fold for Insert {
 
 impl Fold for FromElements {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (elements, result) = (self.elements(ir), self.result(ir));
+        let elements = self.elements(ir);
+        let result = self.result(ir);
         let source_of = |lane: usize| match ir.def::<ToElements>(elements[lane]) {
             Some(parts) => (parts.elements(ir).iter().nth(lane)? == elements[lane]).then(|| parts.source(ir)),
             None => {
@@ -135,7 +140,8 @@ impl Fold for Broadcast {
 
 impl Fold for ShapeCast {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (source, result) = (self.source(ir), self.result(ir));
+        let source = self.source(ir);
+        let result = self.result(ir);
         of_same_type(ir, result, [Some(source), ir.def::<Self>(source).map(|first| first.source(ir))])
             .or_else(|| splat_of(ir, result, constants[0]?))
             .or_else(|| constant_of(ir, result, |lane| lane_bits(ir, constants[0]?, lane)))
@@ -144,10 +150,12 @@ impl Fold for ShapeCast {
 
 impl Fold for BitCast {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (source, result) = (self.source(ir), self.result(ir));
+        let source = self.source(ir);
+        let result = self.result(ir);
         of_same_type(ir, result, [Some(source), ir.def::<Self>(source).map(|first| first.source(ir))])
             .or_else(|| {
-                let (lane, width) = (constants[0]?.splat_bits(ir)?, ir.ty(result).scalar(ir).scalar_width()?);
+                let lane = constants[0]?.splat_bits(ir)?;
+                let width = ir.ty(result).scalar(ir).scalar_width()?;
                 let copies = width
                     .checked_div(lane.width())
                     .filter(|&copies| copies * lane.width() == width && width <= 128)?;
@@ -169,7 +177,8 @@ impl Fold for Transpose {
 
 impl Fold for Shuffle {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        let (mask, result) = (self.mask(ir), self.result(ir));
+        let mask = self.mask(ir);
+        let result = self.result(ir);
         let split = ir.ty(self.v1(ir)).lanes(ir)? as i64;
         let counts_from = |start: i64| mask.iter().copied().eq(start..start + mask.len() as i64);
         of_same_type(

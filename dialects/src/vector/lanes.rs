@@ -211,7 +211,8 @@ pub fn coordinates(shape: &[i64], mut lane: usize) -> Vec<usize> {
 impl Broadcast {
     /// The lane of the source that `lane` of the result repeats.
     pub fn source_lane(self, ir: &Body, lane: usize) -> usize {
-        let (from, at) = (shape_of(ir, self.source(ir)), coordinates(shape_of(ir, self.result(ir)), lane));
+        let from = shape_of(ir, self.source(ir));
+        let at = coordinates(shape_of(ir, self.result(ir)), lane);
         from.iter()
             .zip(&at[at.len() - from.len()..])
             .fold(0, |lane, (&size, at)| lane * size as usize + at % size as usize)
@@ -278,7 +279,8 @@ impl Transpose {
 
 impl Verify for Transpose {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (from, order) = (shape_of(ir, self.source(ir)), self.permutation(ir));
+        let from = shape_of(ir, self.source(ir));
+        let order = self.permutation(ir);
         let mut sorted = order.to_vec();
         sorted.sort_unstable();
         if !sorted.into_iter().eq(0..from.len() as i64)

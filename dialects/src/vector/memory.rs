@@ -48,7 +48,8 @@ pub struct Store {
 
 fn verify_access(ir: &Body, op: Op, base: Value, indices: &[Value], vector: Value) -> Result<()> {
     verify_indices(ir, op, base, indices)?;
-    let (buffer, ty) = (memref::type_of(ir, base), ir.ty(vector));
+    let buffer = memref::type_of(ir, base);
+    let ty = ir.ty(vector);
     let is_dense = || {
         memref::strided(ir, buffer).is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == 1))
     };

@@ -50,7 +50,8 @@ pub fn scalar_lanes(ir: &Body, op: Op) -> Option<Vec<Value>> {
     if !ir.is::<FromElements>(op) && !ir.is::<Broadcast>(op) {
         return None;
     }
-    let (operands, lanes) = (ir.operands(op), ir.ty(ir.result(op)).lanes(ir)?);
+    let operands = ir.operands(op);
+    let lanes = ir.ty(ir.result(op)).lanes(ir)?;
     let are_scalars = operands.iter().all(|&operand| ir.ty(operand).as_vector(ir).is_none());
     are_scalars.then(|| operands.iter().copied().cycle().take(lanes).collect())
 }

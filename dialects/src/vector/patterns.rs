@@ -37,7 +37,8 @@ impl Canonicalize for Extract {
 
 /// Reads the same lanes from the vector that they come from, or at least at a more static position.
 fn nearer_source(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (source, position) = (op.source(ir), op.position(ir));
+    let source = op.source(ir);
+    let position = op.position(ir);
     let (nearer, position) = origin(ir, source, &position).unwrap_or((source, position));
     let (numbers, values) = split_position(ir, nearer, &position);
     (nearer != source || values.len() < op.dynamic_position(ir).len()).then_some(move |b: &mut Builder| {
@@ -49,7 +50,8 @@ fn nearer_source(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 /// The operand of the op that made `vector` which holds the part at `position`, and its position there.
 fn origin(ir: &Body, vector: Value, position: &[Extent]) -> Option<(Value, Extents)> {
-    let (op, rank) = (ir.defining_op(vector)?, shape_of(ir, vector).len());
+    let op = ir.defining_op(vector)?;
+    let rank = shape_of(ir, vector).len();
     if let Some(outer) = ir.cast::<Extract>(op) {
         return Some((
             outer.source(ir),
@@ -57,7 +59,8 @@ fn origin(ir: &Body, vector: Value, position: &[Extent]) -> Option<(Value, Exten
         ));
     }
     if let Some(broadcast) = ir.cast::<Broadcast>(op) {
-        let (source, from) = (broadcast.source(ir), shape_of(ir, broadcast.source(ir)));
+        let source = broadcast.source(ir);
+        let from = shape_of(ir, broadcast.source(ir));
         let own = position.get(rank - from.len()..).filter(|_| fixed_lanes(ir, source).is_some())?;
         let at = own.iter().zip(from).map(|(&at, &size)| if size == 1 { Extent::Static(0) } else { at });
         return (from[own.len()..] == shape_of(ir, vector)[position.len()..]).then(|| (source, at.collect()));
@@ -68,8 +71,8 @@ fn origin(ir: &Body, vector: Value, position: &[Extent]) -> Option<(Value, Exten
     let lane = first_lane(shape_of(ir, vector), position).filter(|_| position.len() == rank)?;
     let (source, lane) = match ir.cast::<Shuffle>(op) {
         Some(shuffle) => {
-            let (picked, split) =
-                (usize::try_from(*shuffle.mask(ir).get(lane)?).ok()?, ir.ty(shuffle.v1(ir)).lanes(ir)?);
+            let picked = usize::try_from(*shuffle.mask(ir).get(lane)?).ok()?;
+            let split = ir.ty(shuffle.v1(ir)).lanes(ir)?;
             if picked < split { (shuffle.v1(ir), picked) } else { (shuffle.v2(ir), picked - split) }
         }
         None => (ir.cast::<ShapeCast>(op)?.source(ir), lane),
@@ -106,7 +109,8 @@ fn by_broadcast(op: Op, source: Value) -> impl Rewrite + use<> {
 
 /// A part that holds all of what was repeated is a smaller broadcast.
 fn part_of_broadcast(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (source, part) = (ir.def::<Broadcast>(op.source(ir))?.source(ir), op.result(ir));
+    let source = ir.def::<Broadcast>(op.source(ir))?.source(ir);
+    let part = op.result(ir);
     (!is_scalar(ir, part) && shape_of(ir, source).len() <= shape_of(ir, part).len())
         .then(|| by_broadcast(*op, source))
 }

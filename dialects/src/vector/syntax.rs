@@ -60,9 +60,11 @@ impl Syntax for Insert {
 
 impl Syntax for Shuffle {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
-        let (cx, first) = (p.cx(), p.operand()?);
+        let cx = p.cx();
+        let first = p.operand()?;
         p.expect(",")?;
-        let (second, mut mask) = (p.operand()?, Vec::new());
+        let second = p.operand()?;
+        let mut mask = Vec::new();
         p.list("[", "]", |p| p.integer().map(|entry| mask.push(entry)))?;
         op.set::<I64Array>("mask", &mask);
         let (a, b) = parse_two_types(p, op, ",")?;

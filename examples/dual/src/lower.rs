@@ -38,10 +38,12 @@ impl Conversion for Pairs {
         } else if let Some(make) = c.cast::<Make>(op) {
             [make.value(c), make.slope(c)]
         } else if let Some(add) = c.cast::<Add>(op) {
-            let ((x, dx), (y, dy)) = (pair(c, add.lhs(c)), pair(c, add.rhs(c)));
+            let (x, dx) = pair(c, add.lhs(c));
+            let (y, dy) = pair(c, add.rhs(c));
             [c.addf(x, y), c.addf(dx, dy)]
         } else if let Some(mul) = c.cast::<Mul>(op) {
-            let ((x, dx), (y, dy)) = (pair(c, mul.lhs(c)), pair(c, mul.rhs(c)));
+            let (x, dx) = pair(c, mul.lhs(c));
+            let (y, dy) = pair(c, mul.rhs(c));
             let (left, right) = (c.mulf(x, dy), c.mulf(dx, y));
             [c.mulf(x, y), c.addf(left, right)]
         } else if let Some(split) = c.cast::<Split>(op) {

@@ -61,7 +61,8 @@ fn intrinsic(name: &str) -> Option<Rule> {
             rule("Tw", |c, x| subgroup::Shuffle::build(c, ShuffleMode::Index, x[0], x[1], None))
         }
         ["ds", "bpermute"] => rule("ww", |c, x| {
-            let (lane, size) = (c.shrui(x[0], 2), gpu::SubgroupSize::build(c));
+            let lane = c.shrui(x[0], 2);
+            let size = gpu::SubgroupSize::build(c);
             let size = c.zext(size, Type::I32);
             let lane = c.remui(lane, size);
             subgroup::Shuffle::build(c, ShuffleMode::Index, x[1], lane, None)

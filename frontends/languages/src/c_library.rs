@@ -64,7 +64,8 @@ fn lookup(name: &str) -> Option<Rule> {
         "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| malloc(c, x[0])),
         "calloc" => rule("ll", |c, x| {
             let size = num::Saturating::build(c, num::Checked::MulU, x[0], x[1]);
-            let (object, zero) = (malloc(c, size), c.int(Type::I8, 0));
+            let object = malloc(c, size);
+            let zero = c.int(Type::I8, 0);
             mem::Fill::build(c, object, zero, size, 16);
             object
         }),
@@ -129,7 +130,8 @@ fn compare(b: &mut Builder, sides: [Value; 2], limit: Option<Value>, are_strings
     let scan = |b: &mut Builder| {
         let last = b.do_while(&[start, equal], |b, state| {
             let [left, right] = sides.map(|side| byte_at(b, side, state[0]));
-            let (next, difference) = (b.addi(state[0], 1), b.subi(left, right));
+            let next = b.addi(state[0], 1);
+            let difference = b.subi(left, right);
             let is_same = b.cmpi(IntPredicate::Eq, difference, 0);
             let has_more = b.cmpi(IntPredicate::Ult, next, limit);
             let mut again = b.andi(is_same, has_more);

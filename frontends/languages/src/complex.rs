@@ -60,7 +60,8 @@ fn multiply(b: &mut Builder, z: Complex, w: Complex) -> Complex {
     recover(b, plain, |b| {
         let [z_direction, w_direction] = [z, w].map(|factor| {
             let is_infinite = any(b, Classify::IsInf, &factor);
-            let (direction, known) = (direction(b, factor), factor.map(|part| zero_if_nan(b, part)));
+            let direction = direction(b, factor);
+            let known = factor.map(|part| zero_if_nan(b, part));
             select(b, is_infinite, direction, known)
         });
         let direction = product(b, z_direction, w_direction);
@@ -83,15 +84,20 @@ fn divide(b: &mut Builder, z: Complex, w: Complex) -> Complex {
         call(b, Function::Ldexp, &[scaled, shift])
     });
     recover(b, plain, |b| {
-        let (z_direction, w_direction) = (direction(b, z), direction(b, conjugate));
-        let (away, towards) = (product(b, z_direction, conjugate), product(b, z, w_direction));
-        let (infinity, zero) = (scale(b, away, f64::INFINITY), scale(b, towards, 0.0));
-        let (is_infinite, vanishes) = (only_first_is_infinite(b, z, w), only_first_is_infinite(b, w, z));
+        let z_direction = direction(b, z);
+        let w_direction = direction(b, conjugate);
+        let away = product(b, z_direction, conjugate);
+        let towards = product(b, z, w_direction);
+        let infinity = scale(b, away, f64::INFINITY);
+        let zero = scale(b, towards, 0.0);
+        let is_infinite = only_first_is_infinite(b, z, w);
+        let vanishes = only_first_is_infinite(b, w, z);
         let result = select(b, vanishes, zero, plain);
         let result = select(b, is_infinite, infinity, result);
 
         let pole = with_sign_of(b, f64::INFINITY, real);
-        let (at_pole, zero) = (z.map(|part| b.mulf(pole, part)), float(b, norm, 0.0));
+        let at_pole = z.map(|part| b.mulf(pole, part));
+        let zero = float(b, norm, 0.0);
         let is_by_zero = b.cmpf(FloatPredicate::Oeq, norm, zero);
         select(b, is_by_zero, at_pole, result)
     })
@@ -99,7 +105,8 @@ fn divide(b: &mut Builder, z: Complex, w: Complex) -> Complex {
 
 /// `plain`, or what `again` builds if both of its parts are NaN.
 fn recover(b: &mut Builder, plain: Complex, again: impl FnOnce(&mut Builder) -> Complex) -> Complex {
-    let (is_lost, types) = (all(b, Classify::IsNaN, plain), b.types(&plain));
+    let is_lost = all(b, Classify::IsNaN, plain);
+    let types = b.types(&plain);
     let parts = b.if_else(is_lost, &types, |b| Values::from_slice(&again(b)), |_| Values::from_slice(&plain));
     [parts[0], parts[1]]
 }
@@ -129,7 +136,8 @@ fn normalizing_shift(b: &mut Builder, z: Complex) -> Value {
     let sizes = z.map(|part| Unary::AbsF.build(b, part));
     let larger = FloatBinary::MaxNumF.build(b, sizes[0], sizes[1]);
     let exponent = call(b, Function::Logb, &[larger]);
-    let (is_finite, zero) = (classify(b, Classify::IsFinite, exponent), float(b, exponent, 0.0));
+    let is_finite = classify(b, Classify::IsFinite, exponent);
+    let zero = float(b, exponent, 0.0);
     let exponent = b.select(is_finite, exponent, zero);
     let exponent = arith::Cast::FPToSI.build(b, exponent, Type::I32);
     b.subi(0, exponent)
@@ -145,7 +153,8 @@ fn direction(b: &mut Builder, z: Complex) -> Complex {
 }
 
 fn zero_if_nan(b: &mut Builder, x: Value) -> Value {
-    let (is_nan, zero) = (classify(b, Classify::IsNaN, x), with_sign_of(b, 0.0, x));
+    let is_nan = classify(b, Classify::IsNaN, x);
+    let zero = with_sign_of(b, 0.0, x);
     b.select(is_nan, zero, x)
 }
 
@@ -156,7 +165,8 @@ fn with_sign_of(b: &mut Builder, size: f64, x: Value) -> Value {
 
 /// Whether `z` is an infinity and `w` is finite.
 fn only_first_is_infinite(b: &mut Builder, z: Complex, w: Complex) -> Value {
-    let (is_infinite, is_finite) = (any(b, Classify::IsInf, &z), all(b, Classify::IsFinite, w));
+    let is_infinite = any(b, Classify::IsInf, &z);
+    let is_finite = all(b, Classify::IsFinite, w);
     b.andi(is_infinite, is_finite)
 }
 

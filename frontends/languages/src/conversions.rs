@@ -45,7 +45,8 @@ pub(crate) fn conversion(from: Number, to: Number, rounding: Rounding) -> Rule {
 
 /// `value` with lanes of the scalar type `to`. A float saturates on its way to an integer; an integer wraps.
 pub(crate) fn convert(b: &mut Builder, value: Value, signed: bool, to: Number, rounding: Rounding) -> Value {
-    let (from, ty) = (b.ty(value).scalar(b), b.ty(value).with_scalar(b, to.ty));
+    let from = b.ty(value).scalar(b);
+    let ty = b.ty(value).with_scalar(b, to.ty);
     match (from.is_float(), to.ty.is_float()) {
         _ if from == to.ty => value,
         (false, false) if signed => b.sext(value, ty),
@@ -96,7 +97,8 @@ fn redirect(
     if matches!(rounding, Rounding::NearestEven | Rounding::NearestAway) {
         return nearest;
     }
-    let ([is_above, is_below], ty) = (compare(b), b.ty(nearest));
+    let [is_above, is_below] = compare(b);
+    let ty = b.ty(nearest);
     let ints = ints_like(b, nearest, width(b, nearest));
     let bits = b.bitcast(nearest, ints);
     let is_negative = b.cmpi(IntPredicate::Slt, bits, 0);

@@ -104,8 +104,10 @@ pub(crate) fn permute_bytes(b: &mut Builder, low: Value, high: Value, selector: 
     let mut result = b.int(Type::I32, 0);
     for position in 0..4 {
         let nibble = b.shrui(selector, 4 * position);
-        let (index, wants_sign) = (b.andi(nibble, 7), b.shrui(nibble, 3));
-        let (shift, wants_sign) = (b.shli(index, 3), b.zext(wants_sign, Type::I1));
+        let index = b.andi(nibble, 7);
+        let wants_sign = b.shrui(nibble, 3);
+        let shift = b.shli(index, 3);
+        let wants_sign = b.zext(wants_sign, Type::I1);
         let picked = b.shrui(bytes, shift);
         let byte = b.zext(picked, Type::I8);
         let sign = b.shrsi(byte, 7);

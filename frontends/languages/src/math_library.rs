@@ -154,7 +154,8 @@ pub(crate) fn integer_function(name: &str, signed: bool) -> Option<Rule> {
         b.subi(high, low)
     };
     let half_of_differing = move |b: &mut Builder, x: &[Value]| {
-        let (differing, ty) = (b.xori(x[0], x[1]), b.ty(x[0]));
+        let differing = b.xori(x[0], x[1]);
+        let ty = b.ty(x[0]);
         let one = b.int(ty, 1);
         shift.build(b, differing, one)
     };
@@ -199,11 +200,13 @@ pub(crate) fn integer_function(name: &str, signed: bool) -> Option<Rule> {
         "mul24" => rule("II", move |c, x| narrow_product(c, x)),
         "mad24" => plus_third(narrow_product),
         "hadd" => rule("II", move |c, x| {
-            let (common, half) = (c.andi(x[0], x[1]), half_of_differing(c, x));
+            let common = c.andi(x[0], x[1]);
+            let half = half_of_differing(c, x);
             c.addi(common, half)
         }),
         "rhadd" => rule("II", move |c, x| {
-            let (either, half) = (c.ori(x[0], x[1]), half_of_differing(c, x));
+            let either = c.ori(x[0], x[1]);
+            let half = half_of_differing(c, x);
             c.subi(either, half)
         }),
         "clamp" => rule("III", move |c, x| {
@@ -263,8 +266,12 @@ pub(crate) fn saturate(b: &mut Builder, x: Value) -> Value {
 
 /// The part of `x` above its floor, which is below 1, and that floor.
 pub(crate) fn split_floor(b: &mut Builder, x: Value) -> [Value; 2] {
-    let (floor, zero, one) = (Unary::Floor.build(b, x), float(b, x, 0.0), float(b, x, 1.0));
-    let (fraction, ints, ty) = (b.subf(x, floor), ints_like(b, x, width(b, x)), b.ty(x));
+    let floor = Unary::Floor.build(b, x);
+    let zero = float(b, x, 0.0);
+    let one = float(b, x, 1.0);
+    let fraction = b.subf(x, floor);
+    let ints = ints_like(b, x, width(b, x));
+    let ty = b.ty(x);
     let bits = b.bitcast(one, ints);
     let below = b.subi(bits, 1);
     let below_one = b.bitcast(below, ty);
@@ -301,7 +308,8 @@ fn exponent_for(b: &mut Builder, x: Value, exponent: Value) -> Option<Value> {
 
 /// Only an odd root of a negative number exists, and none of degree 0.
 fn root(b: &mut Builder, x: Value, degree: Value) -> Value {
-    let (ty, bools) = (b.ty(x), ints_like(b, x, 1));
+    let ty = b.ty(x);
+    let bools = ints_like(b, x, 1);
     let real_degree = arith::Cast::SIToFP.build(b, degree, ty);
     let magnitude = Unary::AbsF.build(b, x);
     let is_odd = b.zext(degree, bools);
@@ -322,8 +330,10 @@ fn gamma_sign(b: &mut Builder, x: Value) -> Value {
     let sine = call(b, Function::SinPi, &[x]);
     let zero = float(b, x, 0.0);
     let ints = ints_like(b, x, 32);
-    let (is_left, is_below) = (is_negative(b, x), b.cmpf(FloatPredicate::Olt, sine, zero));
-    let (is_negative, one) = (b.andi(is_left, is_below), b.int(ints, 1));
+    let is_left = is_negative(b, x);
+    let is_below = b.cmpf(FloatPredicate::Olt, sine, zero);
+    let is_negative = b.andi(is_left, is_below);
+    let one = b.int(ints, 1);
     b.select(is_negative, -1, one)
 }
 

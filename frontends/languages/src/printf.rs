@@ -18,7 +18,8 @@ pub(crate) fn listed() -> Rule {
 pub(crate) fn packed() -> Rule {
     rule("pp", |c, args| {
         for_each_format(c, args[0], |c, format| {
-            let (types, mut end) = (argument_types(c, format), 0_u64);
+            let types = argument_types(c, format);
+            let mut end = 0_u64;
             let load = |ty| {
                 let size = mem::size_of(c, ty).expect("a number or pointer");
                 let start = end.next_multiple_of(size);
@@ -62,7 +63,8 @@ fn for_each_format(
     if let [(only, ..)] = &choices[..] {
         return Some(print(c, only));
     }
-    let (format, mut result) = (c.cast_ptr(format, Space::Generic), c.int(Type::I32, 0));
+    let format = c.cast_ptr(format, Space::Generic);
+    let mut result = c.int(Type::I32, 0);
     let mut printed = FxHashSet::default();
     for (text, symbol, ty, offset) in
         choices.into_iter().filter(|choice| printed.insert((choice.1, choice.3)))
@@ -88,7 +90,8 @@ fn hostcall_piece(c: &mut Call, args: &[Value]) -> Option<Value> {
     if c.const_u64(*args.last()?)? == 0 {
         return Some(args[0]);
     }
-    let (mut words, mut piece) = (Vec::new(), args);
+    let mut words = Vec::new();
+    let mut piece = args;
     while let &[message, first, ref rest @ .., _] = piece {
         match Space::of(c, first) {
             Some(_) => words.push(first),

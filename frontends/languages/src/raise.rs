@@ -70,7 +70,8 @@ pub(crate) fn separate_failures(body: &mut Body, is_report: impl Fn(Ident) -> bo
             continue;
         }
         for edge in body.incoming(block).collect::<Vec<_>>() {
-            let (copy, mut map) = (body.block_after(block, &[]), Mapping::default());
+            let copy = body.block_after(block, &[]);
+            let mut map = Mapping::default();
             map.values.extend(body.args(block).iter().copied().zip(body.edge_args(edge).iter().copied()));
             for op in body.ops(block).collect::<Vec<_>>() {
                 body.clone_op(None, op, Point::End(copy), &mut map);
@@ -97,7 +98,8 @@ fn raise_in(body: &mut Body, scope: &Scope, known: &FxHashMap<Ident, Known>) -> 
         let is_raised = known.rule.as_ref().is_some_and(|rule| apply(body, op, &args, rule, scope));
         match known.arch {
             Some(arch) if !is_raised => {
-                let (results, b) = (body.result_types(op), &mut Builder::before(body, op));
+                let results = body.result_types(op);
+                let b = &mut Builder::before(body, op);
                 let intrinsic = target::Intrinsic::create(b, arch, name, &args, &results, known.is_pure);
                 let values = b.results(*intrinsic).to_vec();
                 b.replace(op, &values);
@@ -139,7 +141,8 @@ pub(crate) fn apply(body: &mut Body, op: Op, args: &[Value], rule: &Rule, scope:
 /// Gives a declaration whose address is taken a body, if that can be raised.
 fn define(module: &mut Body, op: Op, name: Ident, known: &FxHashMap<Ident, Known>) {
     let Some(mut body) = module.body(op).filter(|_| module.is::<func::Func>(op)).cloned() else { return };
-    let (signature, loc) = (module.signature(op).clone(), module.loc(op));
+    let signature = module.signature(op).clone();
+    let loc = module.loc(op);
     let entry = body.append_block(body.root_region(), &signature.inputs);
     let args = body.args(entry).to_vec();
     let b = &mut Builder::at_end(&mut body, entry, loc);

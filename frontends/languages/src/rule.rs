@@ -124,7 +124,8 @@ impl Rule {
     /// Builds what stands for `call`, if it fits. Integer results are resized, and pointers cast.
     pub(crate) fn apply(&self, call: &mut Call) -> Option<Values> {
         let args = self.fit(call)?;
-        let (values, wanted) = ((self.code)(call, &args)?, call.result_types(call.op));
+        let values = (self.code)(call, &args)?;
+        let wanted = call.result_types(call.op);
         let adapt = |(&value, &ty): (&Value, &Type)| {
             let has = call.ty(value);
             match Space::of_type(call, ty) {
@@ -150,7 +151,8 @@ impl Rule {
             return None;
         }
         for (position, &letter) in letters.iter().enumerate() {
-            let (ty, scalar) = (types[position], types[position].scalar(call));
+            let ty = types[position];
+            let scalar = types[position].scalar(call);
             let fits = match letter {
                 b'F' => [Type::F16, Type::BF16, Type::F32, Type::F64].contains(&scalar),
                 b'I' | b'j' => scalar.is_int(),

@@ -56,14 +56,16 @@ fn lookup(symbol: &str) -> Option<Rule> {
         "__rust_alloc" => return Some(rule("ll", |c, x| allocate(c, x[0], x[1]))),
         "__rust_alloc_zeroed" => {
             return Some(rule("ll", |c, x| {
-                let (object, zero) = (allocate(c, x[0], x[1]), c.int(Type::I8, 0));
+                let object = allocate(c, x[0], x[1]);
+                let zero = c.int(Type::I8, 0);
                 mem::Fill::build(c, object, zero, x[0], 1);
                 object
             }));
         }
         "__rust_realloc" => {
             return Some(rule("plll", |c, x| {
-                let (object, kept) = (allocate(c, x[3], x[2]), c.minui(x[1], x[3]));
+                let object = allocate(c, x[3], x[2]);
+                let kept = c.minui(x[1], x[3]);
                 mem::Copy::build(c, x[0], object, kept, 1, false);
                 object
             }));

@@ -87,7 +87,8 @@ impl Session {
     /// has the form `name:line:column: error: ...` followed by the line and a caret.
     pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Ref, String> {
         let name = CString::new(name.replace('\0', "")).unwrap_or_default();
-        let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
+        let mut module = ptr::null_mut();
+        let mut message = ptr::null_mut();
         // SAFETY: the buffer is a copy, with the terminator that the lexer needs, and the module
         // keeps no reference to it.
         unsafe {

@@ -79,7 +79,8 @@ impl Function<'_, '_> {
         } else if source.ty().address_space().or(source.operand(0).ty().address_space()).is_some() {
             return self.pointer_arithmetic(source);
         }
-        let (ty, lhs) = (self.module.types.leaf(source.ty())?, self.value(source.operand(0))?);
+        let ty = self.module.types.leaf(source.ty())?;
+        let lhs = self.value(source.operand(0))?;
         let rhs = self.value(source.operand(source.operand_count() - 1))?;
         let b = &mut self.b;
         let result = match (plain(opcode), opcode) {
@@ -137,7 +138,8 @@ impl Function<'_, '_> {
 
     /// A comparison or cast that takes or gives pointers, one lane at a time.
     fn pointer_arithmetic(&mut self, source: Val) -> Fits<Values> {
-        let (opcode, ty) = (source.opcode(), self.module.types.leaf(source.ty().scalar())?);
+        let opcode = source.opcode();
+        let ty = self.module.types.leaf(source.ty().scalar())?;
         if opcode == Opcode::IntToPtr && self.module.types.is_narrow_pointer(source.ty()) {
             return Err("a pointer made from an integer in an address space that is not 64 bits wide".into());
         }

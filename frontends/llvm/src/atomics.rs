@@ -51,7 +51,8 @@ impl Function<'_, '_> {
             atomic::Fence::build(&mut self.b, relaxed(source.ordering()), scope);
             return Ok(Values::new());
         }
-        let (ptr, value) = (self.address(source.operand(0))?, self.value(source.operand(1))?);
+        let ptr = self.address(source.operand(0))?;
+        let value = self.value(source.operand(1))?;
         if source.opcode() == Opcode::CmpXchg {
             let ordering = match (relaxed(source.success_ordering()), relaxed(source.failure_ordering())) {
                 (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,

@@ -19,7 +19,8 @@ impl Function<'_, '_> {
         if callee.kind() == ValKind::Function && intrinsics::is_translated(callee) {
             return self.intrinsic(source, &callee.name());
         }
-        let (module, ty) = (self.module, source.called_type());
+        let module = self.module;
+        let ty = source.called_type();
         let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
         let args = if is_packed {
             self.pack_arguments(source, callee)?
@@ -32,7 +33,8 @@ impl Function<'_, '_> {
                 let (text, constraints, has_effects) = callee.assembly();
                 let memory = source.attribute(Place::Function, "memory");
                 let is_pure = !has_effects && memory.is_some_and(|memory| memory.number() == 0);
-                let (text, constraints) = (module.cx.ident(&text), module.cx.ident(&constraints));
+                let text = module.cx.ident(&text);
+                let constraints = module.cx.ident(&constraints);
                 *target::Asm::create(
                     &mut self.b,
                     module.types.arch,

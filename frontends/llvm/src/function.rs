@@ -37,7 +37,8 @@ pub(super) fn import_body(
     passing: Fits<&[Passing]>,
     lines: Option<&[Loc]>,
 ) {
-    let (region, loc) = (body.root_region(), body.loc(body.root()));
+    let region = body.root_region();
+    let loc = body.loc(body.root());
     let inputs = body.signature(body.root()).inputs.clone();
     let prologue = body.append_block(region, &inputs);
     let current = source.blocks().next().expect("a definition has a block");
@@ -61,7 +62,8 @@ impl Function<'_, '_> {
         self.receive_params(source, passing)?;
         let order = reverse_post_order(self.first);
         let reachable: FxHashSet<_> = order.iter().copied().collect();
-        let (mut first_lines, mut line) = (FxHashMap::default(), 1);
+        let mut first_lines = FxHashMap::default();
+        let mut line = 1;
         for block in source.blocks() {
             if lines.is_some() {
                 first_lines.insert(block, line);
@@ -175,7 +177,8 @@ impl Function<'_, '_> {
         for record in instruction.variable_records().filter(|_| instruction.opcode() != Opcode::Unreachable) {
             let Some(&[value]) = self.values.get(&record.value).map(|leaves| &leaves[..]) else { continue };
             let Some(variable) = self.module.locations.variable(&record) else { continue };
-            let (b, variable) = (&mut self.b, variable.attr(self.module.cx));
+            let b = &mut self.b;
+            let variable = variable.attr(self.module.cx);
             if !record.is_address {
                 b.loc = record.location.map_or(Loc::UNKNOWN, |location| self.module.locations.get(location));
                 debug::Value::build(b, value, variable);
@@ -305,7 +308,8 @@ fn erase_misplaced_variables(ir: &mut Body) {
 fn successors(block: BasicBlock) -> impl Iterator<Item = BasicBlock> {
     let terminator = block.terminator();
     // A computed goto may list a block twice, but has one address for it.
-    let (is_computed, mut seen) = (terminator.opcode() == Opcode::IndirectBr, FxHashSet::default());
+    let is_computed = terminator.opcode() == Opcode::IndirectBr;
+    let mut seen = FxHashSet::default();
     let targets = terminator.successors().filter(move |&target| !is_computed || seen.insert(target));
     targets.take(match terminator.opcode() {
         Opcode::Br | Opcode::Switch | Opcode::IndirectBr => usize::MAX,
@@ -319,7 +323,8 @@ fn is_dead_end(block: BasicBlock) -> bool {
 }
 
 fn reverse_post_order(first: BasicBlock) -> Vec<BasicBlock> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([first]));
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::from_iter([first]);
     let mut path = vec![(first, successors(first))];
     while let Some((block, next)) = path.last_mut() {
         match next.find(|&next| seen.insert(next)) {

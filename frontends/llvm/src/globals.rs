@@ -31,7 +31,8 @@ impl Contents {
 
 impl Importer<'_> {
     pub(super) fn import_global(&self, b: &mut Builder, global: Val) -> Result<()> {
-        let (layout, name) = (self.types.layout, global.name());
+        let layout = self.types.layout;
+        let name = global.name();
         let size = layout.size(global.value_type());
         if name == "llvm.global_ctors" && size > 0 {
             let error = self.error("the module has global constructors, which no device runs".to_owned());
@@ -79,7 +80,8 @@ impl Importer<'_> {
 
     fn contents(&self, initializer: Val) -> Option<Contents> {
         let layout = self.types.layout;
-        let (mut contents, mut pending) = (Contents::default(), vec![(initializer, 0_u64)]);
+        let mut contents = Contents::default();
+        let mut pending = vec![(initializer, 0_u64)];
         while let Some((constant, at)) = pending.pop() {
             let ty = constant.ty();
             match (constant.kind(), ty.kind()) {
@@ -93,7 +95,8 @@ impl Importer<'_> {
                     );
                 }
                 (ValKind::Aggregate, TyKind::Array(element, _)) => {
-                    let (stride, indices) = (layout.size(element), 0..constant.operand_count());
+                    let stride = layout.size(element);
+                    let indices = 0..constant.operand_count();
                     pending.extend(
                         indices.rev().map(|index| (constant.operand(index), at + u64::from(index) * stride)),
                     );
@@ -127,7 +130,8 @@ impl Importer<'_> {
 
     /// A constant pointer or 64-bit integer as a number, added to a symbol's address in some space.
     fn address(&self, mut constant: Val) -> Option<(Option<(Ident, Space)>, i64)> {
-        let (mut addend, mut space) = (0_i64, None);
+        let mut addend = 0_i64;
+        let mut space = None;
         loop {
             space = space.or(constant.ty().address_space().map(|number| self.types.pointer_space(number)));
             match constant.kind() {

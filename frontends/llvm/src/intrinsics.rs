@@ -43,7 +43,8 @@ enum Becomes {
 /// What the intrinsic `name`, without `llvm.` and its types, becomes.
 fn lookup(name: &str) -> Option<Becomes> {
     use Becomes::*;
-    let (unary, int) = (|op: Unary| Op(op.def(), 1), |op: IntBinary| Op(op.def(), 2));
+    let unary = |op: Unary| Op(op.def(), 1);
+    let int = |op: IntBinary| Op(op.def(), 2);
     Some(match name {
         "lifetime.start"
         | "lifetime.end"
@@ -187,7 +188,8 @@ impl Function<'_, '_> {
         for leaf in self.module.types.leaves(call.ty())?.iter() {
             self.module.types.leaf(leaf.source)?;
         }
-        let (args, types) = (self.arguments(call)?, self.module.types.flatten([call.ty()])?);
+        let args = self.arguments(call)?;
+        let types = self.module.types.flatten([call.ty()])?;
         let b = &mut self.b;
         let plain = |b: &mut Builder, def, args: &[Value], types: &[Type]| {
             let op = b.build_plain(def, args, types);
@@ -267,7 +269,8 @@ impl Function<'_, '_> {
 
 /// The pointer keeps its object, as it would not through an integer.
 fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
-    let (address, mask) = (mem::ToInt::build(b, args[0]), b.sext(args[1], Type::I64));
+    let address = mem::ToInt::build(b, args[0]);
+    let mask = b.sext(args[1], Type::I64);
     let masked = b.andi(address, mask);
     let change = b.subi(masked, address);
     mem::Offset::build(b, args[0], change, false)
@@ -276,12 +279,15 @@ fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
 fn three_way(b: &mut Builder, args: &[Value], ty: Type, less: IntPredicate) -> Value {
     let is_less = b.cmpi(less, args[0], args[1]);
     let is_greater = b.cmpi(less, args[1], args[0]);
-    let (is_less, is_greater) = (b.zext(is_less, ty), b.zext(is_greater, ty));
+    let is_less = b.zext(is_less, ty);
+    let is_greater = b.zext(is_greater, ty);
     b.subi(is_greater, is_less)
 }
 
 fn shift_saturating(b: &mut Builder, args: &[Value], signed: bool) -> Value {
-    let (value, amount, ty) = (args[0], args[1], b.ty(args[0]));
+    let value = args[0];
+    let amount = args[1];
+    let ty = b.ty(args[0]);
     let shifted = b.shli(value, amount);
     let (back, limit) = if signed {
         let width = ty.scalar(b).int_width().expect("an integer");

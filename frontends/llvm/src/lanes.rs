@@ -34,7 +34,8 @@ impl Function<'_, '_> {
             && let Some(position) = index.as_u64().filter(|&position| position < count.into())
             && lane.address_space().is_none()
         {
-            let (vector, position) = (self.value(source.operand(0))?, position as usize);
+            let vector = self.value(source.operand(0))?;
+            let position = position as usize;
             let result = match source.opcode() {
                 Opcode::ExtractElement => Some(vector::Extract::lane(&mut self.b, vector, position)),
                 Opcode::InsertElement => {

@@ -21,7 +21,8 @@ impl Lines {
         let mut lines = text.lines().map(str::trim).zip(1..);
         while let Some((line, number)) = lines.next() {
             let Some(name) = line.strip_prefix("define ").and_then(defined_name) else { continue };
-            let (mut numbers, mut in_cases) = (vec![number], false);
+            let mut numbers = vec![number];
+            let mut in_cases = false;
             for (line, number) in lines.by_ref().take_while(|(line, _)| !line.starts_with('}')) {
                 if !in_cases && starts_instruction(line) {
                     numbers.push(number);
@@ -35,7 +36,8 @@ impl Lines {
 
     /// The locations of the function `name`, and then of each of its `count` instructions.
     pub(super) fn locations(&self, cx: &Context, name: &str, count: usize) -> Option<Vec<Loc>> {
-        let (file, function) = (self.file?, cx.ident(name));
+        let file = self.file?;
+        let function = cx.ident(name);
         let lines = self.functions.get(name).map_or(&[0][..], Vec::as_slice);
         let line = |index| lines[if lines.len() == count + 1 { index } else { 0 }];
         let position = |index| Loc::new(cx, LocKind::File { file, line: line(index), column: 0, end: None });

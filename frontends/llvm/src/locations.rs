@@ -90,7 +90,8 @@ impl<'a> Locations<'a> {
         let file = scopes().find_map(|scope| self.file(scope)).unwrap_or_else(|| self.cx.ident("unknown"));
         let subprogram = scopes().find_map(|scope| scope.only(MetadataKind::Subprogram)).map(|node| {
             let text = |index| node.operand(index).and_then(Metadata::text).unwrap_or_default();
-            let (name, linkage) = (text(operand::SUBPROGRAM_NAME), text(operand::LINKAGE_NAME));
+            let name = text(operand::SUBPROGRAM_NAME);
+            let linkage = text(operand::LINKAGE_NAME);
             let name = self.cx.ident(if name.is_empty() { &linkage } else { julia::function_name(&name) });
             let file = self.file(node).unwrap_or(file);
             Subprogram { name, linkage: self.cx.ident(&linkage), file, line: node.line() }.attr(self.cx)

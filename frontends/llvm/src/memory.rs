@@ -28,7 +28,9 @@ pub(super) enum Step {
 impl Importer<'_> {
     /// The steps of a `getelementptr`, with neighbouring constants added up.
     pub(super) fn steps(&self, gep: Val) -> Fits<Vec<Step>> {
-        let (layout, mut steps, mut ty) = (self.types.layout, Vec::new(), gep.source_type());
+        let layout = self.types.layout;
+        let mut steps = Vec::new();
+        let mut ty = gep.source_type();
         if ty.kind() == TyKind::Other && layout.size(ty) == 0 {
             return Err(format!("the type {ty}").into());
         }
@@ -83,7 +85,8 @@ impl Importer<'_> {
 
 impl Function<'_, '_> {
     pub(super) fn alloca(&mut self, source: Val) -> Fits<Value> {
-        let (types, ty) = (&self.module.types, source.allocated_type());
+        let types = &self.module.types;
+        let ty = source.allocated_type();
         let is_widened = self.is_pointer_slot(source);
         let (size, align) =
             if is_widened { (8, 8) } else { (types.layout.size(ty), source.alignment().max(1).into()) };
@@ -136,10 +139,12 @@ impl Function<'_, '_> {
     }
 
     pub(super) fn load(&mut self, source: Val) -> Fits<Values> {
-        let (ty, align) = (source.ty(), u64::from(source.alignment()));
+        let ty = source.ty();
+        let align = u64::from(source.alignment());
         let ptr = self.address(source.operand(0))?;
         if let Some(ordering) = ordering(source.ordering()) {
-            let (ty, scope) = (self.module.types.leaf(ty)?, self.scope(source));
+            let ty = self.module.types.leaf(ty)?;
+            let scope = self.scope(source);
             return Ok(Values::from_elem(atomic::Load::build(&mut self.b, ptr, ty, ordering, scope), 1));
         }
         let is_stored = |user: Val| user.opcode() == Opcode::Store && !user.is_volatile();
@@ -172,7 +177,8 @@ impl Function<'_, '_> {
     ) -> Fits<Values> {
         let b = &mut self.b;
         let load = |leaf: &Leaf| {
-            let (address, stored) = (b.offset(ptr, leaf.offset as i64), stored_type(b, leaf.ty));
+            let address = b.offset(ptr, leaf.offset as i64);
+            let stored = stored_type(b, leaf.ty);
             let load = mem::Load::create(b, address, stored, alignment_at(align, leaf.offset));
             annotate(b, *load);
             let value = load.result(b);
@@ -182,10 +188,13 @@ impl Function<'_, '_> {
     }
 
     pub(super) fn store(&mut self, source: Val) -> Fits<()> {
-        let (stored, align) = (source.operand(0), u64::from(source.alignment()));
-        let (ty, ptr) = (stored.ty(), self.address(source.operand(1))?);
+        let stored = source.operand(0);
+        let align = u64::from(source.alignment());
+        let ty = stored.ty();
+        let ptr = self.address(source.operand(1))?;
         if let Some(ordering) = ordering(source.ordering()) {
-            let (value, scope) = (self.value(stored)?, self.scope(source));
+            let value = self.value(stored)?;
+            let scope = self.scope(source);
             atomic::Store::build(&mut self.b, value, ptr, ordering, scope);
         } else if let Some(&slot) = self.copies.get(&stored) {
             self.copy(slot, ptr, ty, align.min(stored.alignment().into()));
@@ -201,7 +210,8 @@ impl Function<'_, '_> {
             let (flags, alias_type) = self.access_facts(source);
             for (leaf, value) in self.module.types.leaves(ty)?.iter().zip(self.leaves(stored)?) {
                 let b = &mut self.b;
-                let (address, stored) = (b.offset(ptr, leaf.offset as i64), stored_type(b, leaf.ty));
+                let address = b.offset(ptr, leaf.offset as i64);
+                let stored = stored_type(b, leaf.ty);
                 let value = if stored == leaf.ty { value } else { reinterpret(b, value, stored) };
                 let store = mem::Store::create(b, value, address, alignment_at(align, leaf.offset));
                 store.set_flags(b, flags);
@@ -231,7 +241,8 @@ impl Function<'_, '_> {
     }
 
     fn access_facts(&self, access: Val) -> (Access, Option<Attr>) {
-        let (kinds, mut flags) = (&self.module.attachments, Access::empty());
+        let kinds = &self.module.attachments;
+        let mut flags = Access::empty();
         // A callee may call its caller's stack slot invariant, which is untrue once it is inlined.
         let is_off_stack = access.operand(0).ty().address_space().is_some_and(|number| {
             matches!(self.module.types.pointer_space(number), mem::Space::Global | mem::Space::Constant)

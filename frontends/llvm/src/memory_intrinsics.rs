@@ -52,7 +52,8 @@ impl Function<'_, '_> {
                     .copied()
                     .unwrap_or_else(|| b.offset(pointers[0], index as i64 * size as i64))
             };
-            let (value, ty) = (*lane, b.ty(*lane));
+            let value = *lane;
+            let ty = b.ty(*lane);
             let access = |b: &mut Builder| {
                 let address = address(b);
                 if is_store {
@@ -78,7 +79,8 @@ impl Function<'_, '_> {
         let inside = |outer: Val, opcode| {
             (outer.kind() == ValKind::Expression && outer.opcode() == opcode).then(|| outer.operand(0))
         };
-        let (offset, mut chosen) = (self.value(call.operand(1))?, None);
+        let offset = self.value(call.operand(1))?;
+        let mut chosen = None;
         for index in 0..table.operand_count() {
             let target = [Opcode::Trunc, Opcode::Sub, Opcode::PtrToInt]
                 .into_iter()

@@ -113,7 +113,8 @@ impl<'a> TypeMap<'a> {
         if self.count(ty) > MOST_LEAVES {
             return Err(Unfit(format!("a value with more than {MOST_LEAVES} parts, outside memory")));
         }
-        let (mut leaves, mut pending) = (Vec::new(), vec![(ty, 0)]);
+        let mut leaves = Vec::new();
+        let mut pending = vec![(ty, 0)];
         while let Some((source, offset)) = pending.pop() {
             match self.parts(source) {
                 Some(parts) => {

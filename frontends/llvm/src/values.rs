@@ -33,7 +33,8 @@ impl Function<'_, '_> {
 
     fn constant(&mut self, source: Val) -> Fits<Values> {
         let types = &self.module.types;
-        let (leaves, b) = (types.leaves(source.ty())?, &mut self.b);
+        let leaves = types.leaves(source.ty())?;
+        let b = &mut self.b;
         let each = leaves.iter().map(|leaf| leaf.ty);
         let value = match source.kind() {
             _ if leaves.is_empty() => return Ok(Values::new()),

@@ -28,8 +28,11 @@ impl Importer<'_> {
 impl Function<'_, '_> {
     /// The arguments of `call` for a `callee` that takes them packed.
     pub(super) fn pack_arguments(&mut self, call: Val, callee: Val) -> Fits<Values> {
-        let (module, fixed) = (self.module, callee.params().count());
-        let (mut fields, mut end, mut most_aligned) = (Vec::new(), 0_u64, 1);
+        let module = self.module;
+        let fixed = callee.params().count();
+        let mut fields = Vec::new();
+        let mut end = 0_u64;
+        let mut most_aligned = 1;
         for (position, argument) in call.arguments().enumerate().skip(fixed) {
             let pointee =
                 ["byval", "byref"].into_iter().find_map(|name| call.attribute(Place::Param(position), name));
@@ -42,7 +45,8 @@ impl Function<'_, '_> {
         }
         let slot = self.slot(end, most_aligned);
         for (argument, start, copied) in fields {
-            let (field, values) = (self.b.offset(slot, start), self.leaves(argument)?);
+            let field = self.b.offset(slot, start);
+            let values = self.leaves(argument)?;
             if let Some(size) = copied {
                 let size = self.b.int(Type::I64, size as i64);
                 mem::Copy::build(&mut self.b, values[0], field, size, 1, false);

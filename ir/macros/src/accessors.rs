@@ -15,7 +15,8 @@ pub(crate) fn expand(decl: &Decl) -> TokenStream {
 fn getter(decl: &Decl, field: &Field) -> TokenStream {
     let Field { ident, index, docs, .. } = field;
     let has_fixed_position = decl.of_kind(field.kind).take(index + 1).all(|other| other.arity == Arity::One);
-    let (value, property) = (quote!(::kopt_ir::Value), property_trait(field));
+    let value = quote!(::kopt_ir::Value);
+    let property = property_trait(field);
     let takes_rest =
         field.arity != Arity::One && !decl.has_segments() && decl.of_kind(Kind::Successor).next().is_none();
     let others = decl.of_kind(field.kind).count() - 1;
@@ -53,7 +54,9 @@ fn getter(decl: &Decl, field: &Field) -> TokenStream {
 }
 
 fn setter(field: &Field) -> TokenStream {
-    let (ident, index, property) = (format_ident!("set_{}", field.ident), field.index, property_trait(field));
+    let ident = format_ident!("set_{}", field.ident);
+    let index = field.index;
+    let property = property_trait(field);
     let doc = format!("Changes the property `{}`.", field.name);
     quote! {
         #[doc = #doc]

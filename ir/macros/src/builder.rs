@@ -10,13 +10,15 @@ use crate::types::rule_name;
 pub(crate) fn expand(decl: &Decl) -> TokenStream {
     let (names, types): (Vec<_>, Vec<_>) =
         decl.fields.iter().filter_map(|field| Some((&field.ident, parameter_type(field)?))).unzip();
-    let (operands, results) = (operands(decl), results(decl));
+    let operands = operands(decl);
+    let results = results(decl);
     let segments = decl.of_kind(Kind::Operand).filter(|_| decl.has_segments()).map(|field| {
         let values = as_slice(field, &field.ident);
         quote!(#values.len() as u32)
     });
     let properties = decl.of_kind(Kind::Property).map(|field| {
-        let (ident, property) = (&field.ident, property_trait(field));
+        let ident = &field.ident;
+        let property = property_trait(field);
         if field.default.is_some() { default_word(field) } else { quote!(#property::pack(builder, #ident)) }
     });
     let successors = concat(decl.of_kind(Kind::Successor).map(|field| {
@@ -153,7 +155,8 @@ fn type_of(decl: &Decl, field: &Field) -> TokenStream {
         (Kind::Property, _) => quote!(#ident.ty(builder).expect("a typed attribute")),
         (_, Rule::Same(source)) if is_inferred(field) => other(source),
         (_, Rule::From(source, _)) if is_inferred(field) => {
-            let (source, derive) = (other(source), rule_name(field));
+            let source = other(source);
+            let derive = rule_name(field);
             quote!(Self::#derive(builder, #source).expect(#unfit))
         }
         (_, Rule::Fixed) if is_inferred(field) => {

@@ -225,7 +225,9 @@ impl Field {
             return Err(Error::new(field.ty.span(), "say what the property holds, as in `Property<i64>`"));
         }
         let name = ident.to_string().trim_start_matches("r#").to_owned();
-        let (docs, rule, effects) = (Vec::new(), Rule::Free, Vec::new());
+        let docs = Vec::new();
+        let rule = Rule::Free;
+        let effects = Vec::new();
         let mut parsed =
             Self { ident, name, docs, kind, arity, index: 0, param, rule, effects, default: None };
         field.attrs.iter().try_for_each(|attr| parsed.apply(attr))?;

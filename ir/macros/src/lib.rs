@@ -38,11 +38,13 @@ use syn::{ItemStruct, LitStr, parse_macro_input};
 /// `#[name("spelling")]` where text names it differently.
 #[proc_macro_attribute]
 pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
-    let (name, item) = (parse_macro_input!(name as LitStr), parse_macro_input!(item as ItemStruct));
+    let name = parse_macro_input!(name as LitStr);
+    let item = parse_macro_input!(item as ItemStruct);
     let expand = || {
         let decl = decl::Decl::parse(name, &item)?;
-        let (table, accessors, builder) =
-            (table::expand(&decl)?, accessors::expand(&decl), builder::expand(&decl));
+        let table = table::expand(&decl)?;
+        let accessors = accessors::expand(&decl);
+        let builder = builder::expand(&decl);
         let ident = &decl.ident;
         Ok(quote! { #table impl #ident { #accessors #builder } })
     };
@@ -57,7 +59,8 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
 /// The struct then implements `Pass` to do the work.
 #[proc_macro_attribute]
 pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
-    let (args, item) = (parse_macro_input!(args as pass::Args), parse_macro_input!(item as ItemStruct));
+    let args = parse_macro_input!(args as pass::Args);
+    let item = parse_macro_input!(item as ItemStruct);
     finish(pass::expand(&args, item))
 }
 

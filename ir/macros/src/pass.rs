@@ -44,7 +44,10 @@ impl Parse for Args {
 }
 
 pub(crate) fn expand(Args { name, on, inexact, title }: &Args, mut item: ItemStruct) -> Result<TokenStream> {
-    let (mut fields, mut keys, mut docs, mut defaults) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut fields = Vec::new();
+    let mut keys = Vec::new();
+    let mut docs = Vec::new();
+    let mut defaults = Vec::new();
     for field in &mut item.fields {
         let ident =
             field.ident.clone().ok_or_else(|| Error::new_spanned(&*field, "a pass's options have names"))?;
@@ -65,7 +68,8 @@ pub(crate) fn expand(Args { name, on, inexact, title }: &Args, mut item: ItemStr
         defaults.push(default);
         fields.push(ident);
     }
-    let (ident, doc) = (&item.ident, doc_text(&item.attrs));
+    let ident = &item.ident;
+    let doc = doc_text(&item.attrs);
     let title = title.as_ref().map_or_else(|| ident.to_string(), LitStr::value);
     Ok(quote! {
         #item

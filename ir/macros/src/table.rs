@@ -14,11 +14,14 @@ const HOOKS: [&str; 6] = ["Verify", "VerifySymbols", "Fold", "Canonicalize", "Sy
 pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
     let Decl { name, ident, vis, docs, traits, parents, families, .. } = decl;
     let doc = doc_text(docs);
-    let (operands, results) = (decl.of_kind(Kind::Operand).map(value), decl.of_kind(Kind::Result).map(value));
+    let operands = decl.of_kind(Kind::Operand).map(value);
+    let results = decl.of_kind(Kind::Result).map(value);
     let properties = decl.of_kind(Kind::Property).map(property);
-    let (regions, successors) =
-        (decl.of_kind(Kind::Region).map(part), decl.of_kind(Kind::Successor).map(part));
-    let (effects, has_segments, syntax) = (op_effects(decl), decl.has_segments(), format::expand(decl)?);
+    let regions = decl.of_kind(Kind::Region).map(part);
+    let successors = decl.of_kind(Kind::Successor).map(part);
+    let effects = op_effects(decl);
+    let has_segments = decl.has_segments();
+    let syntax = format::expand(decl)?;
 
     let hook = |name, method: TokenStream, this: TokenStream, more: TokenStream| match decl.implemented(name)
     {
@@ -30,7 +33,8 @@ pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {
         hook("VerifySymbols", quote!(verify_symbols), quote!(&#ident(op)), quote!(ir, scope));
     let fold = hook("Fold", quote!(fold), quote!(#ident(op)), quote!(ir, constants));
     let canonicalize = hook("Canonicalize", quote!(canonicalize), quote!(#ident(op)), quote!(b));
-    let (verify_types, rule_functions) = (types::expand(decl)?, types::rule_functions(decl));
+    let verify_types = types::expand(decl)?;
+    let rule_functions = types::rule_functions(decl);
     let is_hook = |path: &&syn::Path| {
         path.segments.last().is_some_and(|last| HOOKS.iter().any(|hook| last.ident == hook))
     };
@@ -114,20 +118,26 @@ fn arity(field: &Field) -> TokenStream {
 }
 
 fn value(field: &Field) -> TokenStream {
-    let (name, doc, arity) = (&field.name, doc_text(&field.docs), arity(field));
-    let (constraint, effects) = (constraint(field), effects(&field.effects));
+    let name = &field.name;
+    let doc = doc_text(&field.docs);
+    let arity = arity(field);
+    let constraint = constraint(field);
+    let effects = effects(&field.effects);
     quote!(::kopt_ir::ValueDef { name: #name, doc: #doc, arity: #arity, constraint: &#constraint, effects: #effects })
 }
 
 fn property(field: &Field) -> TokenStream {
-    let (name, doc, property, default) =
-        (&field.name, doc_text(&field.docs), property_trait(field), default_word(field));
+    let name = &field.name;
+    let doc = doc_text(&field.docs);
+    let property = property_trait(field);
+    let default = default_word(field);
     quote!(::kopt_ir::PropertyDef {
         name: #name, doc: #doc, kind: #property::KIND, optional: #property::OPTIONAL, default: #default,
     })
 }
 
 fn part(field: &Field) -> TokenStream {
-    let (name, arity) = (&field.name, arity(field));
+    let name = &field.name;
+    let arity = arity(field);
     quote!(::kopt_ir::PartDef { name: #name, arity: #arity })
 }

@@ -22,7 +22,9 @@ fn has_one_type(decl: &Decl) -> bool {
 }
 
 fn check(decl: &Decl, field: &Field) -> Result<TokenStream> {
-    let (ident, Field { ident: accessor, name, .. }, constraint) = (&decl.ident, field, constraint(field));
+    let ident = &decl.ident;
+    let Field { ident: accessor, name, .. } = field;
+    let constraint = constraint(field);
     let role = field.role();
     let mut check = quote! {
         let ty = ir.ty(value);
@@ -53,7 +55,8 @@ fn check(decl: &Decl, field: &Field) -> Result<TokenStream> {
 
 /// The `Option<Type>` that the rule of `field` gives, from the one of its source.
 pub(crate) fn by_rule(decl: &Decl, field: &Field, source_type: TokenStream, cx: TokenStream) -> TokenStream {
-    let (ident, derive) = (&decl.ident, rule_name(field));
+    let ident = &decl.ident;
+    let derive = rule_name(field);
     match field.rule {
         Rule::From(..) => quote!(#source_type.and_then(|ty| #ident::#derive(#cx, ty))),
         _ => source_type,

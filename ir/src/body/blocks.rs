@@ -123,7 +123,8 @@ impl Body {
 
     /// The block argument that the value in `slot` is passed to, if it is passed along an edge.
     pub fn receiving_arg(&self, slot: Use) -> Option<Value> {
-        let (edges, position) = (self.edges(self.user(slot)), self.use_position(slot));
+        let edges = self.edges(self.user(slot));
+        let position = self.use_position(slot);
         let started =
             self.edges.0[edges.indices()].partition_point(|edge| edge.first_arg as usize <= position);
         let edge = edges.at(started.checked_sub(1)?);
@@ -190,7 +191,8 @@ impl Body {
     }
 
     fn unlink_edge(&mut self, edge: Edge) {
-        let (Link { prev, next, .. }, target) = (self.edges[edge].link, self.targets[edge]);
+        let Link { prev, next, .. } = self.edges[edge].link;
+        let target = self.targets[edge];
         match prev {
             Some(prev) => self.edges[prev].link.next = next,
             None => self.blocks[target].first_edge = next,

@@ -97,7 +97,8 @@ impl<'a> Copier<'a> {
             let copy = self.ir.new_block();
             self.ir.insert_block(copy, region, next);
             for arg in Values::from_slice(self.source().args(block)) {
-                let (ty, loc) = (self.source().ty(arg), self.source().value_loc(arg));
+                let ty = self.source().ty(arg);
+                let loc = self.source().value_loc(arg);
                 self.map.values.insert(arg, self.ir.add_arg(copy, ty, loc));
             }
             self.map.blocks.insert(block, copy);
@@ -117,10 +118,13 @@ impl<'a> Copier<'a> {
     }
 
     fn op(&mut self, op: Op, point: Point) -> Op {
-        let (source, Mapping { values, blocks, parts }) = (self.from.unwrap_or(self.ir), &mut *self.map);
+        let source = self.from.unwrap_or(self.ir);
+        let Mapping { values, blocks, parts } = &mut *self.map;
         let Parts { operands, segments, results, properties, successors, regions } = parts;
-        let (def, loc, attrs, old_results) =
-            (source.op_def(op), source.loc(op), source.attrs(op), source.results(op));
+        let def = source.op_def(op);
+        let loc = source.loc(op);
+        let attrs = source.attrs(op);
+        let old_results = source.results(op);
         let successor = |edge| {
             let target = source.edge_target(edge);
             (blocks.get(&target).copied().unwrap_or(target), source.edge_args(edge).len() as u32)
@@ -130,8 +134,8 @@ impl<'a> Copier<'a> {
         refill(segments, source.segments(op).iter().map(|size| size.0));
         refill(results, old_results.iter().map(|result| source.ty(result)));
         refill(properties, source.properties(op).iter().copied());
-        let (region_count, body) =
-            (source.regions(op).len(), source.body(op).map(|body| Box::new(body.clone())));
+        let region_count = source.regions(op).len();
+        let body = source.body(op).map(|body| Box::new(body.clone()));
         refill(regions, (0..region_count).map(|_| self.ir.new_region()));
 
         let copy = crate::Id::from_index(self.ir.op_bound());

@@ -212,7 +212,8 @@ impl Body {
     pub fn detach(&mut self, op: Op) {
         let data = &mut self.ops[op];
         let Some(block) = data.block.take() else { return };
-        let (prev, next) = (data.prev.take(), data.next.take());
+        let prev = data.prev.take();
+        let next = data.next.take();
         *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.ops[prev].next) = next;
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].prev) = prev;
         if self.edges(op).is_empty() { self.changed() } else { self.control_flow_changed() }
@@ -264,7 +265,8 @@ impl Body {
     fn detach_block(&mut self, block: Block) {
         let data = &mut self.blocks[block];
         let Some(region) = data.region.take() else { return };
-        let (prev, next) = (data.prev.take(), data.next.take());
+        let prev = data.prev.take();
+        let next = data.next.take();
         *prev.map_or(&mut self.regions[region].first, |prev| &mut self.blocks[prev].next) = next;
         *next.map_or(&mut self.regions[region].last, |next| &mut self.blocks[next].prev) = prev;
         self.control_flow_changed();

@@ -28,7 +28,8 @@ impl Body {
         results: &[Type],
     ) -> Op {
         let root = body.root();
-        let (properties, attrs) = (body.properties(root), body.attrs(root));
+        let properties = body.properties(root);
+        let attrs = body.attrs(root);
         let state = OpState::new(body.op_def(root), body.loc(root));
         let op = self.create(OpState { operands, segments, results, properties, attrs, ..state });
         self.ops[op].extra = self.extras.len() as u32;

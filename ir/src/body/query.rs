@@ -89,7 +89,8 @@ impl Body {
     /// The declared group of operands number `group`.
     #[inline(always)]
     pub fn operand_group(&self, op: Op, group: usize) -> &[Value] {
-        let (def, all) = (self.op_def(op), self.operands(op));
+        let def = self.op_def(op);
+        let all = self.operands(op);
         // At most one group varies, so with a value for each group it has one too.
         if all.len() == def.operands.len() && !def.has_segments && def.successors.is_empty() {
             return std::slice::from_ref(&all[group]);

@@ -186,7 +186,8 @@ impl Body {
         if range.len() == values.len() {
             return range.zip(values).for_each(|(position, &value)| self.set_operand(op, position, value));
         }
-        let (old, slots) = (self.operands(op), self.ops[op].operands.indices());
+        let old = self.operands(op);
+        let slots = self.ops[op].operands.indices();
         let new: Values =
             [&old[..range.start], values, &old[range.end..]].into_iter().flatten().copied().collect();
         self.drop_operands(op);
@@ -236,7 +237,8 @@ impl Body {
 
     #[inline]
     fn unlink(&mut self, slot: Use) {
-        let (Link { prev, next, .. }, value) = (self.use_links[slot], self.operands[slot]);
+        let Link { prev, next, .. } = self.use_links[slot];
+        let value = self.operands[slot];
         match prev {
             Some(prev) => self.use_links[prev].next = next,
             None => self.values[value].first_use = next,

@@ -129,7 +129,8 @@ impl Body {
         if self.next_block(entry).is_none() {
             return vec![entry];
         }
-        let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([entry]));
+        let mut order = Vec::new();
+        let mut seen = FxHashSet::from_iter([entry]);
         let mut stack = vec![(entry, self.successors(entry).iter())];
         while let Some((block, successors)) = stack.last_mut() {
             // The last successor is finished first, so that the first one leads in the result.
@@ -148,7 +149,8 @@ impl Body {
 
     /// Every reachable op inside the root, each after the definitions of its operands.
     pub fn ops_in_dominance_order(&self) -> Vec<Op> {
-        let (mut order, mut pending) = (Vec::new(), vec![self.root()]);
+        let mut order = Vec::new();
+        let mut pending = vec![self.root()];
         while let Some(op) = pending.pop() {
             order.extend((op != self.root()).then_some(op));
             let start = pending.len();

@@ -51,7 +51,8 @@ impl PassManager {
     }
 
     fn run_top(&self, runner: &Runner, module: &mut Body, top: &PassContext) -> Outcome {
-        let (root, anchor) = (module.root(), &self.pipeline.anchor);
+        let root = module.root();
+        let anchor = &self.pipeline.anchor;
         if !self.pipeline.accepts(module.name(root)) {
             let error =
                 module.error(root, format_args!("cannot run a pipeline that is anchored on '{anchor}'"));
@@ -166,7 +167,8 @@ impl Runner<'_> {
 
     fn run_pass(&self, pass: &dyn Pass, ir: &mut Body, cx: &PassContext) -> Outcome {
         self.instruments.iter().for_each(|hooks| hooks.before_pass(pass, ir));
-        let (version, earlier) = (ir.version(), cx.diagnostics.borrow().len());
+        let version = ir.version();
+        let earlier = cx.diagnostics.borrow().len();
         let start = (!self.instruments.is_empty()).then(Instant::now);
         let result = catch_panic(|| pass.run(ir, cx))
             .unwrap_or_else(|panic| Err(bug(pass, ir, &format!("panicked: {panic}"))));

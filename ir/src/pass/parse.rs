@@ -121,7 +121,8 @@ impl<'a> Parser<'a> {
     }
 
     fn option(&mut self, pass: &mut dyn Pass) -> Result<()> {
-        let (key, info) = (self.name(), pass.info());
+        let key = self.name();
+        let info = pass.info();
         if key.is_empty() {
             return Err(self.error("expected an option or '}'"));
         }

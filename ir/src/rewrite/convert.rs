@@ -98,7 +98,8 @@ impl DerefMut for Converter<'_> {
 /// Applies `conversion` to the ops of `ir`, though not to nested bodies.
 pub fn convert(ir: &mut Body, conversion: &mut impl Conversion) -> Result<()> {
     ir.erase_unreachable_blocks();
-    let (ops, root) = (ir.ops_in_dominance_order(), ir.root());
+    let ops = ir.ops_in_dominance_order();
+    let root = ir.root();
     if ir.has(root, Traits::FUNCTION) {
         convert_signature(ir, conversion);
     }
@@ -133,8 +134,10 @@ fn converted(cx: &Context, conversion: &impl Conversion, ty: Type) -> Types {
 }
 
 fn convert_signature(ir: &mut Body, conversion: &impl Conversion) {
-    let (root, old) = (ir.root(), ir.signature(ir.root()).clone());
-    let (mut inputs, mut dicts) = (Types::new(), Vec::new());
+    let root = ir.root();
+    let old = ir.signature(ir.root()).clone();
+    let mut inputs = Types::new();
+    let mut dicts = Vec::new();
     for (position, (&ty, attrs)) in old.inputs.iter().zip(ir.arg_dicts(root)).enumerate() {
         match conversion.convert_type(ir, ty) {
             Some(parts) => {
@@ -191,7 +194,8 @@ fn forward(c: &mut Converter, op: Op, conversion: &impl Conversion) -> Result<()
         .zip(&operands)
         .all(|(group, values)| group.arity == crate::Arity::Many || values.len() == 1);
     if !c.has(op, Traits::FORWARDS) || !fits || !c.edges(op).is_empty() {
-        let (name, ty) = (c.name(op), c.ty(illegal).display(c));
+        let name = c.name(op);
+        let ty = c.ty(illegal).display(c);
         let message =
             format!("failed to legalize operation '{name}': it has no conversion for values of type '{ty}'");
         return Err(crate::Diagnostic::error(c.loc(op), message).with_code("legalize"));

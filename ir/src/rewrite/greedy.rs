@@ -40,9 +40,11 @@ impl Greedy {
         // In unreachable code a value may be defined from itself, and patterns would chase it forever.
         ir.erase_unreachable_blocks();
         // Constants are shared first, so that patterns can compare values, and no user is visited twice for it.
-        let (mut worklist, mut constants) = (ir.all_ops(), Constants::default());
+        let mut worklist = ir.all_ops();
+        let mut constants = Constants::default();
         let size = worklist.len() as u64 + 100;
-        let (budget, mut rewrites) = (self.max_rewrites.unwrap_or(size * REWRITES_PER_OP), 0);
+        let budget = self.max_rewrites.unwrap_or(size * REWRITES_PER_OP);
+        let mut rewrites = 0;
         worklist.retain(|&op| {
             if ir.has(op, Traits::CONSTANT) {
                 constants.share(ir, op);

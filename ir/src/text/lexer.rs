@@ -300,7 +300,8 @@ impl<'a> Lexer<'a> {
     /// Where the string literal that opens at `quote` ends, and whether it has escapes.
     fn string_end(&self, quote: usize) -> Result<(usize, bool), LexError> {
         let bytes = self.text.as_bytes();
-        let (mut pos, mut escaped) = (quote + 1, false);
+        let mut pos = quote + 1;
+        let mut escaped = false;
         loop {
             pos = memchr::memchr3(b'"', b'\\', b'\n', &bytes[pos..]).map_or(bytes.len(), |n| pos + n);
             match bytes[pos..] {

@@ -70,7 +70,8 @@ fn verify_count(
 }
 
 fn verify_operand_count(ir: &Body, op: Op) -> Result<()> {
-    let (def, count) = (ir.op_def(op), ir.own_operands(op).len());
+    let def = ir.op_def(op);
+    let count = ir.own_operands(op).len();
     if !def.has_segments {
         return verify_count(ir, op, "operand", def.operands.iter().map(|group| group.arity), count);
     }

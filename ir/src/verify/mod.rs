@@ -23,9 +23,11 @@ impl Body {
         if self.is_verified() {
             return Ok(());
         }
-        let (dominance, mut uses_symbols) = (Dominance::new(self), false);
-        let (mut leaves, mut outer, mut nested) =
-            (Vec::with_capacity(self.op_bound()), Vec::new(), Vec::new());
+        let dominance = Dominance::new(self);
+        let mut uses_symbols = false;
+        let mut leaves = Vec::with_capacity(self.op_bound());
+        let mut outer = Vec::new();
+        let mut nested = Vec::new();
         Scopes::new(self).try_for_each(|scopes, op| {
             let def = self.op_def(op);
             declared::verify(self, op, def)?;

@@ -48,7 +48,8 @@ fn verify_place_and_parts(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
 }
 
 fn verify_edge(ir: &Body, op: Op, edge: Edge) -> Result<()> {
-    let (target, position) = (ir.edge_target(edge), ir.edge_position(edge));
+    let target = ir.edge_target(edge);
+    let position = ir.edge_position(edge);
     if ir.parent_region(target) != ir.parent_region(ir.block_of(op)) {
         return Err(ir.error(op, "refers to a block of another region"));
     }
@@ -58,9 +59,11 @@ fn verify_edge(ir: &Body, op: Op, edge: Edge) -> Result<()> {
     if ir.has(op, Traits::UNREGISTERED) {
         return Ok(());
     }
-    let (passed, wanted) = (ir.edge_args(edge), ir.args(target));
+    let passed = ir.edge_args(edge);
+    let wanted = ir.args(target);
     if passed.len() != wanted.len() {
-        let (passed, wanted) = (passed.len(), wanted.len());
+        let passed = passed.len();
+        let wanted = wanted.len();
         return Err(ir.error(
             op,
             format_args!(

@@ -35,10 +35,8 @@ impl Body {
     /// All vectors or tensors among the operands and results have one shape, which the results share.
     pub fn verify_shapes(&self, op: Op) -> Result<()> {
         let is_shaped = |ty: &Type| ty.scalar(self) != *ty;
-        let (operands, results) = (
-            self.operands(op).iter().map(|&value| self.ty(value)),
-            self.results(op).iter().map(|value| self.ty(value)),
-        );
+        let operands = self.operands(op).iter().map(|&value| self.ty(value));
+        let results = self.results(op).iter().map(|value| self.ty(value));
         let Some(first) = operands.clone().chain(results.clone()).find(is_shaped) else { return Ok(()) };
         let agrees = |ty: Type| match (first.kind(self), ty.kind(self)) {
             (TypeKind::Vector(a), TypeKind::Vector(b)) => a.shape == b.shape && a.scalable == b.scalable,

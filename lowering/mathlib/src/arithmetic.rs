@@ -172,7 +172,8 @@ impl Pair {
         if hardware().fused_fma {
             return Pair { hi, lo: a.fma(b, -hi) };
         }
-        let ((a1, a0), (b1, b0)) = (a.halves(), b.halves());
+        let (a1, a0) = a.halves();
+        let (b1, b0) = b.halves();
         Pair { hi, lo: (a1 * b1 - hi) + a1 * b0 + a0 * b1 + a0 * b0 }
     }
 

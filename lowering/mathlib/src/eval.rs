@@ -8,7 +8,8 @@ impl Program {
     /// The bits of the results, for the bits of the arguments.
     pub fn evaluate(&self, args: &[u128]) -> Vec<u128> {
         let mut values = vec![0; self.types.len()];
-        let (mut block, mut incoming) = (&self.blocks[0], args.to_vec());
+        let mut block = &self.blocks[0];
+        let mut incoming = args.to_vec();
         loop {
             for (&param, &value) in block.params.iter().zip(&incoming) {
                 values[param] = value;

@@ -132,7 +132,8 @@ impl Function {
     /// `FromF32` and `FromF64` convert from and to those formats, and exist for no other.
     pub fn program(self, format: Format, hardware: Hardware) -> Program {
         let ty = format.ty();
-        let (read, write) = (|node| read(format, node), |x| vec![write(format, x)]);
+        let read = |node| read(format, node);
+        let write = |x| vec![write(format, x)];
         match self.routine() {
             Routine::Unary(f) => record(hardware, &[ty], |args| write(f(read(args[0])))),
             Routine::Binary(f) => record(hardware, &[ty, ty], |args| write(f(read(args[0]), read(args[1])))),

@@ -46,7 +46,8 @@ pub(crate) fn hardware() -> Hardware {
 
 /// Appends an instruction to the newest block.
 pub(crate) fn emit(op: Op, args: &[Node], ty: Ty) -> Node {
-    let (result, block) = (new_value(ty), current_block());
+    let result = new_value(ty);
+    let block = current_block();
     let inst = Inst { op, args: ids(args), result: result.id };
     RECORDER.with_borrow_mut(|recorder| recorder.program.blocks[block].insts.push(inst));
     result
@@ -131,7 +132,8 @@ pub(crate) fn repeat_while<T: Values>(
     condition: impl FnOnce(T) -> Bool,
     step: impl FnOnce(T) -> T,
 ) -> T {
-    let (before, start) = (current_block(), start.nodes());
+    let before = current_block();
+    let start = start.nodes();
     let (header, state) = start_block(&types(&start));
     let state = T::take(&mut &state[..]);
     let again = condition(state);

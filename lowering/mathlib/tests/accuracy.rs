@@ -202,7 +202,8 @@ fn functions_of_a_float_and_an_integer() {
                 let power = decode(format, powi.evaluate(&args)[0]);
                 assert!(is_within(format, power, libm::pow(x, n.into()), 8.0), "{x}^{n}: {power}");
             }
-            let (parts, (fraction, exponent)) = (frexp.evaluate(&[encode(format, x)]), libm::frexp(x));
+            let parts = frexp.evaluate(&[encode(format, x)]);
+            let (fraction, exponent) = libm::frexp(x);
             assert!(is_within(format, decode(format, parts[0]), fraction, 0.0), "{x}");
             assert_eq!(parts[1] as i32, exponent, "{x}");
             assert_eq!(ilogb.evaluate(&[encode(format, x)])[0] as i32, libm::ilogb(x), "{x}");
@@ -241,7 +242,8 @@ fn whole_results_are_exact() {
             decode(format, call(function, format, &args)[0])
         };
         for n in 1..=largest_power_of_ten {
-            let (x, power) = (f64::from(n), 10f64.powi(n));
+            let x = f64::from(n);
+            let power = 10f64.powi(n);
             assert_eq!(value(Function::Log10, &[power]), x);
             assert_eq!(value(Function::Pow, &[10.0, x]), power);
             assert_eq!(value(Function::Pow, &[-x, 3.0]), -x * x * x);
@@ -263,7 +265,8 @@ fn sixteen_bit_conversions_round_to_nearest_even() {
         let [widen, from_f32, from_f64] = [Function::ToF32, Function::FromF32, Function::FromF64]
             .map(|function| function.program(format, HARDWARE[1]));
         for bits in (0..0xffff).step_by(37).chain([0x7bff, 0x7c00, 0x7f7f, 0x7f80, 0x8000, 0x3ff]) {
-            let (x, next) = (decode(format, bits), decode(format, bits + 1));
+            let x = decode(format, bits);
+            let next = decode(format, bits + 1);
             assert!(is_within(F32, decode(F32, widen.evaluate(&[bits])[0]), x, 0.0));
             for (source, narrow) in [(F32, &from_f32), (F64, &from_f64)] {
                 assert!(is_within(F32, decode(format, narrow.evaluate(&[encode(source, x)])[0]), x, 0.0));

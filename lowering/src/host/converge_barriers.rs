@@ -72,7 +72,8 @@ fn converge_in_place(ir: &mut Body) -> Result<bool> {
 }
 
 fn make_state_machine(ir: &mut Body, least_states: Ident) {
-    let (entry, loc) = (ir.entry().expect("a kernel with a body"), ir.loc(ir.root()));
+    let entry = ir.entry().expect("a kernel with a body");
+    let loc = ir.loc(ir.root());
     let mut waits = subgroup_waits(ir);
     let first_barrier = waits.len() as i64 + 1;
     waits.extend(ir.find_all::<gpu::Barrier>().into_iter().map(Op::from));
@@ -118,7 +119,8 @@ fn subgroup_waits(ir: &mut Body) -> Vec<Op> {
         rank.push(last);
         rank
     };
-    let (mut waits, mut waiting_loops) = (Vec::new(), FxHashSet::default());
+    let mut waits = Vec::new();
+    let mut waiting_loops = FxHashSet::default();
     for barrier in ir.find_all::<subgroup::Barrier>() {
         let block = ir.block_of(*barrier);
         waits.push((rank(block, positions[block]), *barrier));
@@ -132,7 +134,8 @@ fn subgroup_waits(ir: &mut Body) -> Vec<Op> {
     for (header, edges) in ends {
         let latch = ir.block_after(header, &ir.types(ir.args(header)));
         edges.into_iter().for_each(|edge| ir.set_edge_target(edge, latch));
-        let (args, loc) = (Values::from_slice(ir.args(latch)), ir.loc(ir.terminator(header)));
+        let args = Values::from_slice(ir.args(latch));
+        let loc = ir.loc(ir.terminator(header));
         let mut b = Builder::at_end(ir, latch, loc);
         waits.push((rank(header, usize::MAX), *subgroup::Barrier::create(&mut b, None)));
         b.br(header, &args);
@@ -154,7 +157,8 @@ fn schedule(b: &mut Builder, least_states: Ident, resumes: &[Block], first_barri
         positions.into_iter().map(|position| storage::word_of(b, least_states, position)).collect();
     let least = least_of(b, state, &words);
 
-    let (exit, pick) = (b.block_after(round, &[]), b.block_after(round, &[]));
+    let exit = b.block_after(round, &[]);
+    let pick = b.block_after(round, &[]);
     let all_done = b.cmpi(IntPredicate::Eq, least[0], DONE);
     b.cond_br(all_done, (exit, &[]), (pick, &[]));
     func::Return::build(&mut b.at(Point::End(exit)), &[]);
@@ -208,8 +212,11 @@ fn keep_values_in_slots(ir: &mut Body, entry: Block) {
             ir.insert(op, ir.start_of(entry));
             continue;
         }
-        let (ty, start, loc) = (ir.ty(value), ir.start_of(entry), ir.value_loc(value));
-        let (size, mut b) = (storage::place_size(ir, ty), Builder::new(ir, start, loc));
+        let ty = ir.ty(value);
+        let start = ir.start_of(entry);
+        let loc = ir.value_loc(value);
+        let size = storage::place_size(ir, ty);
+        let mut b = Builder::new(ir, start, loc);
         let place = mem::Alloca::build(&mut b, size, size);
         b.point = b.after_value(value);
         storage::save(&mut b, value, place);

@@ -71,7 +71,8 @@ impl Exchange {
     }
 
     fn ballot(&mut self, b: &mut Builder, condition: Value, members: Option<Value>) -> Value {
-        let (ordering, scope) = (Ordering::Relaxed, Scope::Workgroup);
+        let ordering = Ordering::Relaxed;
+        let scope = Scope::Workgroup;
         let subgroup = subgroup_id(b, SubgroupId::SubgroupIndex);
         let position = b.addi(subgroup, self.ballots * WORD_PER_SUBGROUP as i64 / 4);
         self.ballots += 1;
@@ -81,7 +82,8 @@ impl Exchange {
         subgroup::Barrier::build(b, members);
 
         let lane = subgroup_id(b, SubgroupId::LaneId);
-        let (holds, lane) = (b.zext(condition, Type::I32), b.zext(lane, Type::I32));
+        let holds = b.zext(condition, Type::I32);
+        let lane = b.zext(lane, Type::I32);
         let bit = b.shli(holds, lane);
         atomic::Rmw::build(b, RmwKind::Or, word, bit, ordering, scope);
         subgroup::Barrier::build(b, members);
@@ -115,7 +117,8 @@ fn subgroup_id(b: &mut Builder, id: SubgroupId) -> Value {
 }
 
 fn shuffle(b: &mut Builder, op: subgroup::Shuffle, values: Ident) -> Result<Value> {
-    let (value, members) = (op.value(b), op.members(b));
+    let value = op.value(b);
+    let members = op.members(b);
     if b.ty(value) != Type::I32 {
         return Err(b.error(op, "must be legalized to shuffles of i32 before it is expanded for the host"));
     }
@@ -131,7 +134,8 @@ fn shuffle(b: &mut Builder, op: subgroup::Shuffle, values: Ident) -> Result<Valu
         ShuffleMode::Down => b.addi(item, operand),
         ShuffleMode::Index => operand,
     };
-    let (first, lane) = (b.andi(item, -LANES), b.andi(lane, LANES - 1));
+    let first = b.andi(item, -LANES);
+    let lane = b.andi(lane, LANES - 1);
     let source = b.ori(first, lane);
     let source = word_of(b, values, source);
     let result = b.load(source, Type::I32, 4);

@@ -56,7 +56,8 @@ pub(super) fn is_barrier(ir: &Body, op: Op) -> bool {
 /// Gives a kernel an empty entry block and an empty block that alone returns, which is returned.
 pub(super) fn isolate_ends(ir: &mut Body) -> Block {
     ir.erase_unreachable_blocks();
-    let (entry, loc) = (ir.entry().expect("a kernel with a body"), ir.loc(ir.root()));
+    let entry = ir.entry().expect("a kernel with a body");
+    let loc = ir.loc(ir.root());
     let start = ir.split_block(ir.start_of(entry));
     Builder::at_end(ir, entry, loc).br(start, &[]);
     let exit = ir.append_block(ir.root_region(), &[]);
@@ -71,7 +72,8 @@ pub(super) fn isolate_ends(ir: &mut Body) -> Block {
 impl Partition {
     /// Divides a kernel whose ends are [isolated](isolate_ends).
     pub(super) fn new(ir: &Body, exit: Block) -> Self {
-        let (mut returns, mut pending) = (IdMap::<Block, bool>::default(), vec![exit]);
+        let mut returns = IdMap::<Block, bool>::default();
+        let mut pending = vec![exit];
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut returns[block], true) {
                 pending.extend(ir.predecessors(block));
@@ -148,7 +150,8 @@ impl Partition {
     }
 
     fn opens_divergence(&self, ir: &Body, block: Block) -> bool {
-        let (end, targets) = (ir.terminator(block), ir.successors(block));
+        let end = ir.terminator(block);
+        let targets = ir.successors(block);
         ir.own_operands(end).iter().any(|&operand| self.varies[operand])
             || targets.iter().any(|&target| self.is_divergent[target])
             || (!self.in_lockstep && targets.len() > 1 && !self.controls_barrier(ir, block))
@@ -176,7 +179,8 @@ impl Partition {
             self.post_dominance.parent(block)
         });
         let join = later.find(|&block| !self.is_divergent[block]).unwrap_or(self.exit);
-        let (mut blocks, mut pending) = (Vec::new(), ir.successors(opener).to_vec());
+        let mut blocks = Vec::new();
+        let mut pending = ir.successors(opener).to_vec();
         while let Some(block) = pending.pop() {
             match owners[block] {
                 _ if block == join => {}

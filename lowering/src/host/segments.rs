@@ -36,7 +36,8 @@ pub(super) struct Segments {
 pub(super) fn end_blocks_at_barriers(ir: &mut Body) {
     let barriers: Vec<Op> = ir.walk().filter(|&op| is_barrier(ir, op)).collect();
     for barrier in barriers.into_iter().rev() {
-        let (block, loc) = (ir.block_of(barrier), ir.loc(barrier));
+        let block = ir.block_of(barrier);
+        let loc = ir.loc(barrier);
         let rest = ir.split_block(ir.after(barrier));
         Builder::at_end(ir, block, loc).br(rest, &[]);
     }
@@ -71,7 +72,8 @@ impl Segments {
 
     fn grow(&mut self, ir: &mut Body, facts: &mut Partition, head: Block) {
         self.list.push(Segment { blocks: Vec::new() });
-        let (own, mut block) = (Some(self.list.len() - 1), head);
+        let own = Some(self.list.len() - 1);
+        let mut block = head;
         loop {
             self.add(block);
             let divergence = facts.divergences[block].take();
@@ -101,7 +103,8 @@ impl Segments {
     /// its last branch is taken. If that branch has a choice, it may go where the old value is still
     /// wanted, so the copying gets a segment of its own. A loop of one segment is spared that if it can be.
     fn separate_copies(&mut self, ir: &mut Body, facts: &mut Partition, segment: usize) {
-        let (end, head) = (ir.terminator(self.list[segment].tail()), self.list[segment].head());
+        let end = ir.terminator(self.list[segment].tail());
+        let head = self.list[segment].head();
         let loops_once = ir.targets(end).iter().filter(|&&target| target == head).count() == 1;
         for edge in ir.edges(end).iter().filter(|_| ir.edges(end).len() > 1).collect::<Vec<_>>() {
             let target = ir.edge_target(edge);
@@ -111,7 +114,8 @@ impl Segments {
             if ir.args(target).iter().all(|&arg| is_safe(arg)) {
                 continue;
             }
-            let (args, loc) = (Values::from_slice(ir.edge_args(edge)), ir.loc(end));
+            let args = Values::from_slice(ir.edge_args(edge));
+            let loc = ir.loc(end);
             let copies = ir.block_after(self.list[segment].tail(), &[]);
             ir.set_edge_args(edge, &[]);
             ir.set_edge_target(edge, copies);
@@ -126,7 +130,8 @@ impl Segments {
 fn gather(ir: &mut Body, facts: &mut Partition, edges: &[Edge], join: Block) -> Block {
     let block = ir.append_block(ir.root_region(), &ir.types(ir.args(join)));
     ir.insert_block(block, ir.root_region(), Some(join));
-    let (args, loc) = (Values::from_slice(ir.args(block)), ir.loc(ir.terminator(join)));
+    let args = Values::from_slice(ir.args(block));
+    let loc = ir.loc(ir.terminator(join));
     args.iter().for_each(|&arg| facts.varies[arg] = true);
     edges.iter().for_each(|&edge| ir.set_edge_target(edge, block));
     Builder::at_end(ir, block, loc).br(join, &args);

@@ -127,7 +127,8 @@ impl<'a> Splitter<'a> {
         costs: IdMap<Value, Option<u32>>,
         ids: Option<Ident>,
     ) -> Self {
-        let (mut own_ops, mut homes) = (Vec::new(), IdMap::default());
+        let mut own_ops = Vec::new();
+        let mut homes = IdMap::default();
         for (position, segment) in segments.list.iter().enumerate() {
             let end = ir.terminator(segment.tail());
             let ops = segment.blocks.iter().flat_map(|&block| ir.ops(block));
@@ -181,7 +182,8 @@ impl<'a> Splitter<'a> {
 
     /// Moves the uniform ops of a segment to the start of its head, in their order.
     fn hoist_uniform_ops(&mut self, segment: usize) {
-        let (ir, blocks) = (&mut *self.ir, &self.segments.list[segment].blocks);
+        let ir = &mut *self.ir;
+        let blocks = &self.segments.list[segment].blocks;
         // A uniform argument of a later block only passes a value on.
         for &block in &blocks[1..] {
             let Some(edge) = ir.single_incoming(block) else { continue };
@@ -290,7 +292,8 @@ impl<'a> Splitter<'a> {
 
     /// Stores `value` in the array of `owner`.
     fn save(&mut self, point: Point, owner: Value, value: Value, number: Value) {
-        let (place, loc) = (self.place(point, owner, number), self.ir.value_loc(owner));
+        let place = self.place(point, owner, number);
+        let loc = self.ir.value_loc(owner);
         storage::save(&mut Builder::new(self.ir, point, loc), value, place);
         self.mark_accesses(place);
     }
@@ -326,11 +329,16 @@ impl<'a> Splitter<'a> {
 /// work-item's id and number there.
 fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Block, [Value; 3], Value) {
     let [width, height, depth] = [Dim::X, Dim::Y, Dim::Z].map(|dim| GridId::BlockDim.build(b, dim));
-    let (zero, head) = (b.zero(Type::INDEX), b.block());
+    let zero = b.zero(Type::INDEX);
+    let head = b.block();
     let top = b.block_after(head, &[Type::INDEX]);
     let row = b.block_after(head, &[Type::INDEX; 3]);
-    let (next_row, next_item) = (b.block_after(latch, &[]), b.block_after(latch, &[]));
-    let (x, y, z, first) = (b.args(top)[0], b.args(row)[0], b.args(row)[1], b.args(row)[2]);
+    let next_row = b.block_after(latch, &[]);
+    let next_item = b.block_after(latch, &[]);
+    let x = b.args(top)[0];
+    let y = b.args(row)[0];
+    let z = b.args(row)[1];
+    let first = b.args(row)[2];
     b.br(row, &[zero; 3]);
     b.at(Point::End(row)).br(top, &[zero]);
     b.point = Point::End(top);
@@ -343,7 +351,8 @@ fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Bloc
     let x_next = add_without_wrap(b, x, one);
     let in_row = b.cmpi(IntPredicate::Ult, x_next, width);
     b.cond_br(in_row, (top, &[x_next]), (next_row, &[]));
-    let (again, mark) = (b.terminator(next_item), Attr::unit(b));
+    let again = b.terminator(next_item);
+    let mark = Attr::unit(b);
     b.set_attr(again, target::ITEM_LOOP, mark);
 
     b.point = Point::End(next_row);
@@ -379,8 +388,10 @@ fn is_independent(ir: &Body, op: Op, has_shared_slots: bool) -> bool {
 
 /// Lets all work-items but the first return at once. The host starts only that one.
 fn leave_to_first_item(ir: &mut Body) {
-    let (entry, loc) = (ir.entry().expect("a kernel with a body"), ir.loc(ir.root()));
-    let (work, rest) = (ir.split_block(ir.start_of(entry)), ir.block_after(entry, &[]));
+    let entry = ir.entry().expect("a kernel with a body");
+    let loc = ir.loc(ir.root());
+    let work = ir.split_block(ir.start_of(entry));
+    let rest = ir.block_after(entry, &[]);
     func::Return::build(&mut Builder::at_end(ir, rest, loc), &[]);
     let mut b = Builder::at_end(ir, entry, loc);
     let number = storage::item_number(&mut b);
@@ -395,14 +406,16 @@ fn id_word(b: &mut Builder, ids: Ident, dim: usize) -> Value {
 
 fn store_ids(b: &mut Builder, ids: Ident, id: [Value; 3]) {
     for (dim, id) in id.into_iter().enumerate() {
-        let (id, word) = (b.zext(id, Type::I32), id_word(b, ids, dim));
+        let id = b.zext(id, Type::I32);
+        let word = id_word(b, ids, dim);
         b.store(id, word, 4);
     }
 }
 
 fn load_ids(ir: &mut Body, ids: Ident) {
     for op in ir.find_all::<gpu::ThreadId>() {
-        let (dim, mut b) = (op.dimension(ir), Builder::before(ir, op));
+        let dim = op.dimension(ir);
+        let mut b = Builder::before(ir, op);
         let word = id_word(&mut b, ids, dim as usize);
         let id = b.load(word, Type::I32, 4);
         let id = b.zext(id, Type::INDEX);

@@ -47,7 +47,8 @@ pub(super) fn element(b: &mut Builder, base: Value, position: Value, stride: u64
 pub(super) fn item_number(b: &mut Builder) -> Value {
     let outermost = GridId::ThreadId.build(b, Dim::Z);
     [Dim::Y, Dim::X].into_iter().fold(outermost, |outer, dim| {
-        let (size, id) = (GridId::BlockDim.build(b, dim), GridId::ThreadId.build(b, dim));
+        let size = GridId::BlockDim.build(b, dim);
+        let id = GridId::ThreadId.build(b, dim);
         let first = b.muli(outer, size);
         b.addi(first, id)
     })

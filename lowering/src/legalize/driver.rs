@@ -18,7 +18,8 @@ pub(super) fn expand_ops(
         if ir.is_erased(op) || ir.has(op, Traits::CONSTANT) {
             continue;
         }
-        let (ops_before, blocks_before) = (ir.op_bound(), ir.block_bound());
+        let ops_before = ir.op_bound();
+        let blocks_before = ir.block_bound();
         let mut b = Builder::before(ir, op);
         let Some(results) = expand(&mut b, op)? else { continue };
         let parent = b.parent_op(op).filter(|&parent| b.has(parent, Traits::SINGLE_BLOCK));

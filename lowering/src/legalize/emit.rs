@@ -165,7 +165,8 @@ pub(super) trait Emit<'a>: Build<'a> {
     /// any below is, so that rounding the result to at most `kept - 2` bits is as good as rounding the integer.
     fn int_to_float_by_top_bits(&mut self, value: Value, is_signed: bool, kept: i64, ty: Type) -> Value {
         let b = self.builder();
-        let (format, width) = (format_of(ty).expect("f32 or f64"), width_of(b, value));
+        let format = format_of(ty).expect("f32 or f64");
+        let width = width_of(b, value);
         let (magnitude, is_negative) = if is_signed { b.magnitude(value) } else { (value, b.bool(false)) };
         let zeros = IntUnary::Ctlz.build(b, magnitude);
         let zeros = b.zext(zeros, Type::I32);
@@ -176,7 +177,8 @@ pub(super) trait Emit<'a>: Build<'a> {
         let restored = b.shli(top, amount);
         let is_inexact = b.cmpi(IntPredicate::Ne, restored, magnitude);
         let small = Type::int(if kept <= 32 { 32 } else { 64 });
-        let (top, sticky) = (b.zext(top, small), b.zext(is_inexact, small));
+        let top = b.zext(top, small);
+        let sticky = b.zext(is_inexact, small);
         let top = b.ori(top, sticky);
         let rounded = Cast::UIToFP.build(b, top, ty);
         // A scale that is cut off still overflows, as it should.
@@ -189,7 +191,8 @@ pub(super) trait Emit<'a>: Build<'a> {
     fn power_of_two(&mut self, exponent: Value, is_negative: Value, ty: Type) -> Value {
         let format = format_of(ty).expect("f32 or f64");
         let sign = 2 * (format.bias() + 1);
-        let (negative, positive) = (self.int(Type::I32, format.bias() + sign), format.bias());
+        let negative = self.int(Type::I32, format.bias() + sign);
+        let positive = format.bias();
         let base = self.select(is_negative, negative, positive);
         let top = self.addi(exponent, base);
         let top = self.zext(top, Type::int(format.width()));
@@ -200,7 +203,8 @@ pub(super) trait Emit<'a>: Build<'a> {
     /// Loads a piece of what `load` does, with its flags.
     fn load_piece(&mut self, load: mem::Load, offset: u64, ty: Type) -> Value {
         let b = self.builder();
-        let (ptr, align) = (load.ptr(b), align_at(load.align(b), offset));
+        let ptr = load.ptr(b);
+        let align = align_at(load.align(b), offset);
         let ptr = b.offset(ptr, offset as i64);
         let piece = b.rebuild(*load, &[&[ptr]], &[ty]);
         b.cast::<mem::Load>(piece).expect("a copy of a load").set_align(b, align);
@@ -210,7 +214,8 @@ pub(super) trait Emit<'a>: Build<'a> {
     /// Stores a piece of what `store` does, with its flags.
     fn store_piece(&mut self, store: mem::Store, offset: u64, value: Value) {
         let b = self.builder();
-        let (ptr, align) = (store.ptr(b), align_at(store.align(b), offset));
+        let ptr = store.ptr(b);
+        let align = align_at(store.align(b), offset);
         let ptr = b.offset(ptr, offset as i64);
         let piece = b.rebuild(*store, &[&[value], &[ptr]], &[]);
         b.cast::<mem::Store>(piece).expect("a copy of a store").set_align(b, align);

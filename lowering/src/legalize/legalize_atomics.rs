@@ -23,7 +23,8 @@ pub(super) struct LegalizeAtomics {}
 
 impl Pass for LegalizeAtomics {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (target, functions) = (Target::of(module, cx)?, module.functions());
+        let target = Target::of(module, cx)?;
+        let functions = module.functions();
         let widened = cx.for_each_body(module, &functions, |ir, _| {
             let mut has_widened = false;
             expand_ops(ir, |b, op| match Atomic::of(b, op) {
@@ -82,8 +83,10 @@ impl Atomic {
         macro_rules! read {
             ($kind:ident, |$it:ident| $action:expr, $typed:ident) => {
                 if let Some($it) = ir.cast::<atomic::$kind>(op) {
-                    let (ptr, ty, ordering, scope) =
-                        ($it.ptr(ir), ir.ty($it.$typed(ir)), $it.ordering(ir), $it.scope(ir));
+                    let ptr = $it.ptr(ir);
+                    let ty = ir.ty($it.$typed(ir));
+                    let ordering = $it.ordering(ir);
+                    let scope = $it.scope(ir);
                     return Some(Self { action: $action, ptr, ty, ordering, scope });
                 }
             };
@@ -178,7 +181,8 @@ impl Atomic {
             }
             Action::Cas { expected, desired } => {
                 let old = read(b);
-                let (old_bits, expected_bits) = (b.to_bits(old), b.to_bits(expected));
+                let old_bits = b.to_bits(old);
+                let expected_bits = b.to_bits(expected);
                 let matches = b.cmpi(IntPredicate::Eq, old_bits, expected_bits);
                 (b.select(matches, desired, old), smallvec![old, matches])
             }
@@ -275,13 +279,13 @@ impl Atomic {
         let first = Self { action: Action::Load, ordering: Ordering::Relaxed, ..self }.build(b)[0];
         let mut succeeded = first;
         let seen = b.do_while(&[first], |b, guess| {
-            let (expected_word, desired) =
-                (field.write(b, guess[0], expected), field.write(b, guess[0], desired));
+            let expected_word = field.write(b, guess[0], expected);
+            let desired = field.write(b, guess[0], desired);
             let outcome = Self { action: Action::Cas { expected: expected_word, desired }, ..self }.build(b);
             succeeded = outcome[1];
             let if_it_matched = field.write(b, outcome[0], expected);
-            let (field_matched, failed) =
-                (b.cmpi(IntPredicate::Eq, if_it_matched, outcome[0]), b.not(succeeded));
+            let field_matched = b.cmpi(IntPredicate::Eq, if_it_matched, outcome[0]);
+            let failed = b.not(succeeded);
             (b.andi(field_matched, failed), one(outcome[0]))
         });
         [seen[0], succeeded]
@@ -316,7 +320,8 @@ impl Field {
 
     fn write(self, b: &mut Builder, word: Value, value: Value) -> Value {
         let bits = memory_bits(b, value, Type::I32);
-        let (kept, placed) = (b.andi(word, self.others), b.shli(bits, self.shift));
+        let kept = b.andi(word, self.others);
+        let placed = b.shli(bits, self.shift);
         b.ori(kept, placed)
     }
 }
@@ -345,7 +350,8 @@ pub(crate) fn combine(b: &mut Builder, kind: RmwKind, old: Value, value: Value) 
         RmwKind::MaxU => IntBinary::MaxUI.build(b, old, value),
         RmwKind::MinU => IntBinary::MinUI.build(b, old, value),
         RmwKind::IncWrap => {
-            let (wraps, next) = (b.cmpi(IntPredicate::Uge, old, value), b.addi(old, 1));
+            let wraps = b.cmpi(IntPredicate::Uge, old, value);
+            let next = b.addi(old, 1);
             b.select(wraps, 0, next)
         }
         RmwKind::DecWrap => {

@@ -78,7 +78,8 @@ fn emulate(b: &mut Builder, op: Op, routines: &mut Routines) -> Option<Values> {
     if let Some(converted) = float::convert(b, op, routines) {
         return Some(one(converted));
     }
-    let (input, ty) = (b.operands(op)[0], b.ty(b.result(op)));
+    let input = b.operands(op)[0];
+    let ty = b.ty(b.result(op));
     let result = match b.family::<Cast>(op) {
         Some(Cast::ExtF) => {
             let single = library::call_on_bits(b, routines, Function::ToF32, half, &[input], Type::F32);

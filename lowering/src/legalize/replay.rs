@@ -95,7 +95,8 @@ fn build(b: &mut Builder, op: Op, args: &[Value], ty: Type, routines: &mut Routi
         Op::IntToFloat => Cast::SIToFP.build(b, args[0], ty),
         Op::FloatToInt => Cast::FPToSI.build(b, args[0], ty),
         Op::Lookup(table) => {
-            let (size, pointer) = (table.width / 8, Space::Global.ptr(b));
+            let size = table.width / 8;
+            let pointer = Space::Global.ptr(b);
             let start = mem::AddressOf::build(b, routines.symbol(Routine::Table(table)), pointer);
             let index = b.zext(args[0], Type::I64);
             let bytes = b.muli(index, i64::from(size));

@@ -54,7 +54,8 @@ pub(super) struct Routines<'a> {
 impl Routines<'_> {
     /// The symbol of `routine`, which will be in the module when the pass ends.
     pub(super) fn symbol(&mut self, routine: Routine) -> Ident {
-        let (base, is_external) = (routine.name(), matches!(routine, Routine::External { .. }));
+        let base = routine.name();
+        let is_external = matches!(routine, Routine::External { .. });
         let mut name = self.cx.ident(&base);
         for suffix in 1.. {
             match self.cx.lookup(name) {

@@ -51,7 +51,8 @@ struct Lanes {
 
 impl Conversion for Lanes {
     fn convert_type(&self, cx: &Context, ty: Type) -> Option<Types> {
-        let (lanes, lane) = (ty.lanes(cx)?, ty.scalar(cx));
+        let lanes = ty.lanes(cx)?;
+        let lane = ty.scalar(cx);
         (self.splits)(lane).then(|| Types::from_elem(lane, lanes))
     }
 
@@ -127,7 +128,8 @@ impl Lanes {
 
     /// Does `op`, whose types the target dictates, with its vectors put together again.
     fn on_whole_vectors(&self, c: &mut Converter, op: Op) -> Vec<Values> {
-        let (old_args, types) = (Values::from_slice(c.operands(op)), c.result_types(op));
+        let old_args = Values::from_slice(c.operands(op));
+        let types = c.result_types(op);
         let whole = |arg: Value| match (c.ty(arg), c.parts(arg)) {
             (ty, lanes) if self.convert_type(c, ty).is_some() => vector::FromElements::build(c, &lanes, ty),
             _ => arg,
@@ -143,8 +145,9 @@ impl Lanes {
     /// The lanes of the one result of an op that makes, picks or moves lanes.
     fn rearrange(&self, c: &mut Converter, op: Op) -> Option<Values> {
         let ty = *c.result_types(op).first()?;
-        let (count, lane_type, args) =
-            (ty.lanes(c).unwrap_or(1), ty.scalar(c), Values::from_slice(c.operands(op)));
+        let count = ty.lanes(c).unwrap_or(1);
+        let lane_type = ty.scalar(c);
+        let args = Values::from_slice(c.operands(op));
         if let Some(constant) = c.cast::<arith::Constant>(op) {
             let dense = constant.value(c).as_dense(c)?;
             let lanes: Vec<_> = (0..count).map(|lane| dense.element(c, lane)).collect::<Option<_>>()?;
@@ -156,14 +159,16 @@ impl Lanes {
         } else if c.is::<vector::Broadcast>(op) {
             Some(c.parts(args[0]).into_iter().cycle().take(count).collect())
         } else if let Some(extract) = c.cast::<vector::Extract>(op) {
-            let (lanes, position) = (c.parts(args[0]), extract.static_position(c).first().copied());
+            let lanes = c.parts(args[0]);
+            let position = extract.static_position(c).first().copied();
             Some(
                 position.map_or(lanes.clone(), |position| {
                     one(pick_lane(c, &lanes, position, args.get(1).copied()))
                 }),
             )
         } else if let Some(insert) = c.cast::<vector::Insert>(op) {
-            let (lanes, position) = (c.parts(args[1]), insert.static_position(c).first().copied());
+            let lanes = c.parts(args[1]);
+            let position = insert.static_position(c).first().copied();
             Some(position.map_or(c.parts(args[0]), |position| {
                 replace_lane(c, lanes, args[0], position, args.get(2).copied())
             }))
@@ -177,11 +182,13 @@ impl Lanes {
 
     /// The first lane, the byte offset and the number of lanes of each access that covers a vector in memory.
     fn accesses(&self, cx: &Context, ty: Type, align: u64) -> Vec<(usize, u64, usize)> {
-        let (total, lane) = (ty.lanes(cx).unwrap_or(0), ty.scalar(cx));
+        let total = ty.lanes(cx).unwrap_or(0);
+        let lane = ty.scalar(cx);
         let size = mem::size_of(cx, lane).unwrap_or(0);
         let may_be_wide =
             self.has_wide_accesses && lane != Type::INDEX && lane.scalar_width().is_some_and(is_native_width);
-        let (mut first, mut accesses) = (0, Vec::new());
+        let mut first = 0;
+        let mut accesses = Vec::new();
         while first < total {
             let offset = first as u64 * size;
             let fits = |&count: &usize| {
@@ -196,7 +203,8 @@ impl Lanes {
 
     fn load(&self, b: &mut Builder, load: mem::Load) -> Values {
         let ty = b.ty(load.result(b));
-        let (lane, mut lanes) = (ty.scalar(b), Values::new());
+        let lane = ty.scalar(b);
+        let mut lanes = Values::new();
         for (_, offset, count) in self.accesses(b, ty, load.align(b)) {
             let piece =
                 b.load_piece(load, offset, if count == 1 { lane } else { Type::vector(b, count, lane) });
@@ -206,7 +214,8 @@ impl Lanes {
     }
 
     fn store(&self, c: &mut Converter, store: mem::Store) {
-        let (ty, lanes) = (c.ty(store.value(c)), c.parts(store.value(c)));
+        let ty = c.ty(store.value(c));
+        let lanes = c.parts(store.value(c));
         for (first, offset, count) in self.accesses(c, ty, store.align(c)) {
             let piece_type = Type::vector(c, count, ty.scalar(c));
             let piece = if count == 1 {
@@ -246,7 +255,8 @@ fn replace_lane(b: &mut Builder, lanes: Values, value: Value, position: i64, ind
 /// The same bits as `count` lanes of type `ty`. It takes the fewest lanes at a time that make whole new ones.
 fn reinterpret(b: &mut Builder, lanes: &[Value], ty: Type, count: usize) -> Values {
     let group = (1..=lanes.len()).find(|group| (group * count).is_multiple_of(lanes.len())).unwrap_or(1);
-    let (made, width) = (group * count / lanes.len(), ty.scalar_width().unwrap_or(0));
+    let made = group * count / lanes.len();
+    let width = ty.scalar_width().unwrap_or(0);
     let mut results = Values::new();
     for group in lanes.chunks(group) {
         let pieces: Values = group.iter().map(|&lane| b.to_bits(lane)).collect();

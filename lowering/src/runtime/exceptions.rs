@@ -79,7 +79,9 @@ struct Function<'a> {
 
 impl<'a> Function<'a> {
     fn new(ir: &mut Body, reports: bool, sites: &'a mut Table) -> Self {
-        let (state, root, region) = (State::of(ir), ir.root(), ir.root_region());
+        let state = State::of(ir);
+        let root = ir.root();
+        let region = ir.root_region();
         let mut signature = ir.signature(root).clone();
         if reports {
             for exit in ir.find_all::<func::Return>() {
@@ -175,14 +177,16 @@ impl<'a> Function<'a> {
 
 /// Moves what follows `op` to a new block, and leaves the builder after `op`.
 fn split_after(b: &mut Builder, op: Op) -> Block {
-    let (block, point) = (b.block_of(op), b.after(op));
+    let block = b.block_of(op);
+    let point = b.after(op);
     b.point = Point::End(block);
     b.split_block(point)
 }
 
 /// Claims the state for the exception at `site`, unless another was first.
 fn record(b: &mut Builder, state: State, site: Value) {
-    let (field, none) = (state.field(b, kopt_abi::state::SITE), b.int(Type::I32, 0));
+    let field = state.field(b, kopt_abi::state::SITE);
+    let none = b.int(Type::I32, 0);
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
     b.if_then(is_first, |b| {
         for (id, start) in [

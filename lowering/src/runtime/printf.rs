@@ -53,7 +53,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
     if !b.has(b.parent_op(*print).unwrap_or(b.root()), kopt_ir::Traits::FUNCTION) {
         return Err(b.error(print, "is inside a structured op; run 'convert-scf-to-cf' first"));
     }
-    let (state, mut fields) = (State::of(b), vec![Field::Word(b.int(Type::I64, format))]);
+    let state = State::of(b);
+    let mut fields = vec![Field::Word(b.int(Type::I64, format))];
     let parameters = printf::parameters(print.format(b));
     let args = Values::from_slice(print.args(b));
     let args: Values = args.into_iter().flat_map(|arg| idioms::split(b, arg)).collect();
@@ -79,7 +80,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
         fields.push(field);
     }
 
-    let (mut size, mut offsets) = (b.int(Type::I64, 0), Vec::new());
+    let mut size = b.int(Type::I64, 0);
+    let mut offsets = Vec::new();
     for field in &fields {
         offsets.push(size);
         size = b.addi(size, WORD);
@@ -109,7 +111,8 @@ fn lower(b: &mut Builder, print: gpu::Printf, format: i64) -> Result<()> {
 }
 
 fn field(b: &mut Builder, parameter: Parameter, arg: Value, previous: &Field) -> Option<Field> {
-    let (ty, is_pointer) = (b.ty(arg), Space::of(b, arg).is_some());
+    let ty = b.ty(arg);
+    let is_pointer = Space::of(b, arg).is_some();
     let word = match parameter {
         Parameter::Text(precision) if is_pointer => {
             let limit = match (precision, previous) {
@@ -136,10 +139,12 @@ fn field(b: &mut Builder, parameter: Parameter, arg: Value, previous: &Field) ->
 fn text_length(b: &mut Builder, ptr: Value, limit: Value) -> Value {
     let null = b.zero(b.ty(ptr));
     let is_null = mem::Compare::build(b, IntPredicate::Eq, ptr, null);
-    let (limit, before_start) = (b.select(is_null, 0, limit), b.int(Type::I64, -1));
+    let limit = b.select(is_null, 0, limit);
+    let before_start = b.int(Type::I64, -1);
     b.do_while(&[before_start], |b, state| {
         let position = b.addi(state[0], 1);
-        let (may_read, stop) = (b.cmpi(IntPredicate::Ult, position, limit), b.bool(false));
+        let may_read = b.cmpi(IntPredicate::Ult, position, limit);
+        let stop = b.bool(false);
         let goes_on = |b: &mut Builder| {
             let place = b.offset(ptr, position);
             let byte = b.load(place, Type::I8, 1);

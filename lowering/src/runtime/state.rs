@@ -55,7 +55,8 @@ pub(super) fn provide(module: &mut Body, graph: &CallGraph, users: &IndexSet<Op>
 }
 
 fn add_argument(ir: &mut Body) -> Value {
-    let (root, ty) = (ir.root(), Space::Global.ptr(ir));
+    let root = ir.root();
+    let ty = Space::Global.ptr(ir);
     if gpu::is_kernel(ir, root) {
         launch::record_params(ir, root);
     }
@@ -88,7 +89,8 @@ impl State {
         let capacity = self.setting(b, capacity, Type::I64);
         // An absurd size must not wrap the cursor back into the arena.
         let too_much = b.addi(capacity, 16);
-        let (size, cursor) = (b.minui(size, too_much), self.field(b, cursor));
+        let size = b.minui(size, too_much);
+        let cursor = self.field(b, cursor);
         let start = Rmw::build(b, RmwKind::Add, cursor, size, Ordering::Relaxed, Scope::Device);
         let end = b.addi(start, size);
         (start, b.cmpi(IntPredicate::Ule, end, capacity))

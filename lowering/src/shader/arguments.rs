@@ -38,7 +38,8 @@ impl ArgumentBlock {
 
 /// Gives the kernel `ir` a last parameter, a pointer into `space` that the runner passes.
 pub(super) fn add_hidden_pointer(ir: &mut Body, part: Part, space: Space) -> Value {
-    let (kernel, ty) = (ir.root(), space.ptr(ir));
+    let kernel = ir.root();
+    let ty = space.ptr(ir);
     launch::record_params(ir, kernel);
     ir.append_param(ty, Some(Source::hidden(part).in_dict(ir, None)), ir.loc(kernel))
 }

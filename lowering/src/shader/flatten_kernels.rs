@@ -44,7 +44,8 @@ fn is_call(ir: &Body, op: Op) -> bool {
 /// Follows `call` until it closes a cycle or leads nowhere, and reports that with the stack of calls.
 fn explain(module: &Body, target: &Target, mut caller: Op, mut call: Op) -> Diagnostic {
     let graph = CallGraph::of(module);
-    let (mut stack, mut is_active) = (Loc::UNKNOWN, IdMap::<Op, bool>::default());
+    let mut stack = Loc::UNKNOWN;
+    let mut is_active = IdMap::<Op, bool>::default();
     loop {
         let ir = module.body(caller).expect("a function with a call");
         stack = ir.loc(call).inlined_at(module, stack);

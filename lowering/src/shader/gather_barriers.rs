@@ -83,7 +83,8 @@ impl GatherBarriers {
     }
 
     fn gather(&self, ir: &mut Body, least: Ident) -> Result<()> {
-        let (region, loc) = (ir.root_region(), ir.loc(ir.root()));
+        let region = ir.root_region();
+        let loc = ir.loc(ir.root());
         ir.erase_unreachable_blocks();
         hoist_constants(ir);
         let blocks = blocks_in_program_order(ir)?;
@@ -97,7 +98,8 @@ impl GatherBarriers {
             blocks.iter().flat_map(|&block| ir.ops(block)).filter(|&op| self.waits(ir, op)).collect();
         let mut numbered: Vec<usize> = (0..waits.len()).collect();
         numbered.sort_by_key(|&position| ir.is::<gpu::Barrier>(waits[position]));
-        let (start, round) = (ir.start_of(blocks[0]), Slot::new(ir, Type::I32, loc)?);
+        let start = ir.start_of(blocks[0]);
+        let round = Slot::new(ir, Type::I32, loc)?;
         let least = reset(&mut Builder::new(ir, start, loc), least, round);
 
         // Last first, since splitting a block costs the ops behind the split.
@@ -132,8 +134,9 @@ fn is_subgroup_op(ir: &Body, op: Op) -> bool {
 
 /// Readies the first round, and gives the address of `least`.
 fn reset(b: &mut Builder, least: Ident, round: Slot) -> Value {
-    let (pointer, zero, greatest) =
-        (Space::Workgroup.ptr(b), b.int(Type::I32, 0), b.int(Type::I32, FINISHED));
+    let pointer = Space::Workgroup.ptr(b);
+    let zero = b.int(Type::I32, 0);
+    let greatest = b.int(Type::I32, FINISHED);
     let least = mem::AddressOf::build(b, least, pointer);
     round.store(b, zero);
     atomic::Store::build(b, greatest, least, Ordering::Relaxed, Scope::Workgroup);
@@ -144,7 +147,9 @@ fn reset(b: &mut Builder, least: Ident, round: Slot) -> Value {
 /// Waits for the workgroup, and gives the least of the numbers that its work-items pass to the builder's block.
 /// `round` holds the offset of this round's word.
 fn agree_on_turn(b: &mut Builder, least: Value, round: Slot) -> Value {
-    let (own, this, greatest) = (b.args(b.block())[0], round.load(b), b.int(Type::I32, FINISHED));
+    let own = b.args(b.block())[0];
+    let this = round.load(b);
+    let greatest = b.int(Type::I32, FINISHED);
     let next = b.addi(this, 4);
     let wraps = b.cmpi(IntPredicate::Eq, next, LEAST_BYTES);
     let next = b.select(wraps, 0, next);
@@ -162,9 +167,11 @@ fn agree_on_turn(b: &mut Builder, least: Value, round: Slot) -> Value {
 /// Lets those go on whose `turn` it is. When it is a barrier's, each work-item passes the one that it waits at.
 fn dispatch(b: &mut Builder, gather: Block, turn: Value, stops: &[Stop]) {
     let own = b.args(gather)[0];
-    let (end, release) = (b.block_after(gather, &[]), b.block_after(gather, &[]));
+    let end = b.block_after(gather, &[]);
+    let release = b.block_after(gather, &[]);
     func::Return::build(&mut b.at(Point::End(end)), &[]);
-    let (mut turns, mut barriers) = (vec![(FINISHED, end)], Vec::new());
+    let mut turns = vec![(FINISHED, end)];
+    let mut barriers = Vec::new();
     for (number, &Stop { op, rest }) in (0..).zip(stops) {
         if b.is::<gpu::Barrier>(op) {
             barriers.push((number, rest));
@@ -177,7 +184,8 @@ fn dispatch(b: &mut Builder, gather: Block, turn: Value, stops: &[Stop]) {
             let results = run_together(b, op, takes_part);
             b.cond_br(takes_part, (rest, &results), (gather, &[own]));
             for result in b.results(op) {
-                let (ty, loc) = (b.ty(result), b.loc);
+                let ty = b.ty(result);
+                let loc = b.loc;
                 let received = b.add_arg(rest, ty, loc);
                 b.replace_uses(result, received);
             }
@@ -200,11 +208,13 @@ fn run_together(b: &mut Builder, op: Op, takes_part: Value) -> Values {
         members.map_or(lanes, |members| b.andi(lanes, members))
     };
     let result = if let Some(shuffle) = b.cast::<subgroup::Shuffle>(op) {
-        let (mode, operands) = (shuffle.mode(b), [shuffle.value(b), shuffle.operand(b)]);
+        let mode = shuffle.mode(b);
+        let operands = [shuffle.value(b), shuffle.operand(b)];
         let [value, lane] = operands.map(|operand| if_taking_part(b, operand));
         Some(subgroup::Shuffle::build(b, mode, value, lane, None))
     } else if let Some(it) = b.cast::<subgroup::Ballot>(op) {
-        let (condition, members) = (it.condition(b), it.members(b));
+        let condition = it.condition(b);
+        let members = it.members(b);
         Some(ballot(b, condition, members))
     } else {
         b.cast(op).map(|vote| vote_by_ballot(b, vote, ballot))

@@ -62,7 +62,9 @@ impl Pass for PackGlobals {
             module.edit_body(kernel, |ir, _| redirect(ir, &layout));
         }
         let Some((_, &(first, _))) = layout.first() else { return Ok(()) };
-        let (name, mut bytes, mut pointers) = (module.ident(DATA), Vec::new(), Vec::<Attr>::new());
+        let name = module.ident(DATA);
+        let mut bytes = Vec::new();
+        let mut pointers = Vec::<Attr>::new();
         for &(global, start) in layout.values() {
             if let Some(own) = global.bytes(module).filter(|own| !own.is_empty()) {
                 bytes.resize(start as usize, 0);
@@ -75,7 +77,8 @@ impl Pass for PackGlobals {
                         format!("a global holds the address of '{what}', which has none that lasts");
                     return Err(Diagnostic::error(module.loc(*global), message));
                 };
-                let (at, addend) = (start + pointer.at, pointer.addend.wrapping_add_unsigned(target));
+                let at = start + pointer.at;
+                let addend = pointer.addend.wrapping_add_unsigned(target);
                 pointers.push(Relocation { at, target: name, addend, space: Space::Global }.attr(module));
             }
         }
@@ -108,9 +111,12 @@ impl PackGlobals {
             }
         }
 
-        let (mut layout, mut end) = (Layout::default(), 0_u64);
+        let mut layout = Layout::default();
+        let mut end = 0_u64;
         for global in globals {
-            let (name, size, space) = (global.sym_name(module), global.size(module), global.space(module));
+            let name = global.sym_name(module);
+            let size = global.size(module);
+            let space = global.space(module);
             let is_table = (space == Space::Constant || global.read_only(module))
                 && size <= self.max_table
                 && global.pointers(module).is_empty()

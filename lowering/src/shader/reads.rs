@@ -14,7 +14,8 @@ pub(super) struct Reads {
 impl Reads {
     /// The reads through `start`, if it has no other use.
     pub(super) fn of(ir: &Body, start: Value) -> Option<Self> {
-        let (mut this, mut pending) = (Self { start, loads: Vec::new(), offsets: Vec::new() }, vec![start]);
+        let mut this = Self { start, loads: Vec::new(), offsets: Vec::new() };
+        let mut pending = vec![start];
         while let Some(pointer) = pending.pop() {
             for user in ir.users(pointer) {
                 if ir.is::<mem::Load>(user) {
@@ -36,7 +37,9 @@ impl Reads {
     pub(super) fn make_direct(self, ir: &mut Body) {
         let mut distances = IdMap::<Value, Option<Value>>::default();
         for &offset in &self.offsets {
-            let (base, bytes, result) = (offset.ptr(ir), offset.bytes(ir), offset.result(ir));
+            let base = offset.ptr(ir);
+            let bytes = offset.bytes(ir);
+            let result = offset.result(ir);
             let b = &mut Builder::before(ir, offset);
             distances[result] = Some(distances[base].map_or(bytes, |before| {
                 let sum = b.addi(before, bytes);

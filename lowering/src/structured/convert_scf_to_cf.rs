@@ -53,7 +53,8 @@ impl ConvertScfToCf {
                 format!("cannot become branches inside '{}', which has one block", ir.name(parent)),
             ));
         }
-        let (head, loc) = (ir.block_of(op), ir.loc(op));
+        let head = ir.block_of(op);
+        let loc = ir.loc(op);
         let tail = ir.split_block(ir.after(op));
         let b = &mut Builder::at_end(ir, head, loc);
         let results = if let Some(op) = b.cast(op) {
@@ -127,7 +128,8 @@ fn lower_if(b: &mut Builder, op: scf::If, tail: Block) -> Values {
 
 fn lower_switch(b: &mut Builder, op: scf::IndexSwitch, tail: Block) -> Values {
     let results = add_results(b, *op, tail);
-    let (values, arms) = (op.cases(b).to_vec(), op.case_regions(b).to_vec());
+    let values = op.cases(b).to_vec();
+    let arms = op.case_regions(b).to_vec();
     let cases: Vec<_> =
         values.into_iter().zip(arms.into_iter().map(|arm| splice_arm(b, arm, tail))).collect();
     let default = splice_arm(b, op.default_region(b), tail);
@@ -149,8 +151,11 @@ fn lower_for(b: &mut Builder, op: scf::For, tail: Block, guard_overflow: bool) -
     let head = b.block();
     let region = op.region(b);
     let operands = Values::from_slice(b.operands(*op));
-    let (upper, step, body) = (operands[1], operands[2], splice(b, region, tail));
-    let (header, args) = (b.block_after(head, &[]), Values::from_slice(b.args(body)));
+    let upper = operands[1];
+    let step = operands[2];
+    let body = splice(b, region, tail);
+    let header = b.block_after(head, &[]);
+    let args = Values::from_slice(b.args(body));
     b.set_args(body, &[]);
     b.set_args(header, &args);
     let mut values: Values = operands[..1].iter().chain(&operands[3..]).copied().collect();
@@ -193,7 +198,8 @@ fn lower_while(b: &mut Builder, op: scf::While, tail: Block) -> Values {
     b.br(before, &inits);
     let only_forwards =
         b.first_op(after) == b.last_op(after) && b.operands(b.terminator(after)) == b.args(after);
-    let (tested, next) = (take_terminator(b, before), take_terminator(b, after));
+    let tested = take_terminator(b, before);
+    let next = take_terminator(b, after);
     b.at(Point::End(before)).cond_br(
         tested[0],
         (if only_forwards { before } else { after }, &tested[1..]),

@@ -84,7 +84,8 @@ impl Outliner {
     }
 
     fn unused_name(&mut self, module: &Body, base: Ident) -> Ident {
-        let (mut name, suffix) = (base, self.suffixes.entry(base).or_default());
+        let mut name = base;
+        let suffix = self.suffixes.entry(base).or_default();
         while self.symbols.get(name).is_some() {
             name = module.ident(&format!("{}_{suffix}", base.as_str(module)));
             *suffix += 1;
@@ -118,14 +119,16 @@ impl Outliner {
 
 /// The kernel `name` that does what `launch` does, and the values of `host` that are its arguments.
 fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident) -> (Body, Values) {
-    let (region, loc) = (launch.body(host), host.loc(*launch));
+    let region = launch.body(host);
+    let loc = host.loc(*launch);
     let used = host.walk_region(region).flat_map(|op| host.operands(op)).copied();
     let captured: Values = used
         .filter(|&value| !host.is_defined_in(value, *launch))
         .collect::<IndexSet<_>>()
         .into_iter()
         .collect();
-    let ([shared, private], params) = (launch.attributions(host), host.types(&captured));
+    let [shared, private] = launch.attributions(host);
+    let params = host.types(&captured);
     let properties = [Type::pack(host, Type::function(host, &params, &[]))];
     let mut kernel =
         Body::new(host, OpState { properties: &properties, ..OpState::new(gpu::Func::DEF, loc) });
@@ -144,7 +147,8 @@ fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident) -> (Body, Values) {
 
     let entry =
         kernel.append_block(kernel.root_region(), &host.types(&[&captured, shared, private].concat()));
-    let (args, mut map) = (kernel.args(entry).to_vec(), Mapping::default());
+    let args = kernel.args(entry).to_vec();
+    let mut map = Mapping::default();
     map.values.extend(captured.iter().copied().zip(args.iter().copied()));
     let b = &mut Builder::at_end(&mut kernel, entry, loc);
     let grid = [GridId::BlockId, GridId::ThreadId, GridId::GridDim, GridId::BlockDim].map(GridId::def);

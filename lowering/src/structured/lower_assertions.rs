@@ -11,7 +11,8 @@ pub(super) struct LowerAssertions {}
 impl Pass for LowerAssertions {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         for op in ir.find_all::<cf::Assert>() {
-            let (condition, message) = (op.condition(ir), op.message(ir));
+            let condition = op.condition(ir);
+            let message = op.message(ir);
             debug::Assert::build(&mut Builder::before(ir, op), condition, cx.ident("assertion"), message);
             ir.erase(*op);
         }

@@ -36,7 +36,8 @@ fn is_id(ir: &Body, op: Op) -> bool {
 }
 
 fn lower_function(ir: &mut Body) -> Result<()> {
-    let (root, old) = (ir.root(), ir.signature(ir.root()).clone());
+    let root = ir.root();
+    let old = ir.signature(ir.root()).clone();
     let [inputs, results] =
         [&old.inputs, &old.results].map(|types| types.iter().map(|&ty| lowered(ir, ty)).collect::<Types>());
     if inputs != old.inputs || results != old.results {

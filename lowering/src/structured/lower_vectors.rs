@@ -34,7 +34,8 @@ impl Pass for LowerVectors {
 }
 
 fn lower_function(ir: &mut Body) -> Result<()> {
-    let (root, signature) = (ir.root(), ir.signature(ir.root()).clone());
+    let root = ir.root();
+    let signature = ir.signature(ir.root()).clone();
     let mut has_vectors = false;
     for (ty, loc) in all_types(ir) {
         let Some(vector) = ty.as_vector(ir) else { continue };
@@ -189,7 +190,8 @@ fn candidates(c: &mut Converter, vector: Value, position: &[Extent]) -> Vec<(usi
 }
 
 fn extract(c: &mut Converter, op: vector::Extract) -> Value {
-    let (source, result) = (op.source(c), op.result(c));
+    let source = op.source(c);
+    let result = op.result(c);
     let parts = candidates(c, source, &op.position(c));
     let length = lane_count(c, c.ty(result));
     gather(c, result, |c, at| {
@@ -207,7 +209,8 @@ fn poison_lane(c: &mut Converter, vector: Value) -> Value {
 }
 
 fn insert(c: &mut Converter, op: vector::Insert) -> Value {
-    let (value, dest) = (op.value(c), op.dest(c));
+    let value = op.value(c);
+    let dest = op.dest(c);
     let parts = candidates(c, dest, &op.position(c));
     let length = lane_count(c, c.ty(value));
     gather(c, dest, |c, at| {
@@ -223,7 +226,9 @@ fn insert(c: &mut Converter, op: vector::Insert) -> Value {
 }
 
 fn shuffle(c: &mut Converter, op: vector::Shuffle) -> Value {
-    let (first, second, result) = (op.v1(c), op.v2(c), op.result(c));
+    let first = op.v1(c);
+    let second = op.v2(c);
+    let result = op.result(c);
     let row = lane_count(c, c.ty(result)) / op.mask(c).len();
     let split = lane_count(c, c.ty(first));
     gather(c, result, |c, at| {
@@ -236,7 +241,9 @@ fn shuffle(c: &mut Converter, op: vector::Shuffle) -> Value {
 }
 
 fn reduce(c: &mut Converter, op: vector::Reduction) -> Value {
-    let (source, kind, flags) = (op.vector(c), op.kind(c), FastMath::of(c, *op));
+    let source = op.vector(c);
+    let kind = op.kind(c);
+    let flags = FastMath::of(c, *op);
     let lanes: Vec<_> =
         op.acc(c).into_iter().chain((0..lane_count(c, c.ty(source))).map(|at| lane(c, source, at))).collect();
     let combine = |total, next| {
@@ -250,14 +257,17 @@ fn reduce(c: &mut Converter, op: vector::Reduction) -> Value {
 
 /// Builds each new lane from the old ones that its bits overlap.
 fn bitcast(c: &mut Converter, op: vector::BitCast) -> Value {
-    let (source, result) = (op.source(c), op.result(c));
+    let source = op.source(c);
+    let result = op.result(c);
     let (from, to) = (c.ty(source).scalar(c), c.ty(result).scalar(c));
     let [old, new] = [from, to].map(|ty| ty.scalar_width().expect("a verified cast") as usize);
     let as_int = Type::int(new as u32);
     gather(c, result, |c, at| {
-        let (start, mut bits) = (at * new, None);
+        let start = at * new;
+        let mut bits = None;
         for from_lane in start / old..(start + new).div_ceil(old) {
-            let (mut piece, position) = (lane(c, source, from_lane), from_lane * old);
+            let mut piece = lane(c, source, from_lane);
+            let position = from_lane * old;
             piece = if from.is_float() { c.bitcast(piece, Type::int(old as u32)) } else { piece };
             piece = if position < start { c.shrui(piece, (start - position) as i64) } else { piece };
             piece = c.zext(piece, as_int);

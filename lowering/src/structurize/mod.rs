@@ -32,7 +32,8 @@ pub(crate) struct Structurize {
 impl Pass for Structurize {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
-        let (blocks, loc) = (ir.reverse_post_order(ir.root_region()), ir.loc(ir.root()));
+        let blocks = ir.reverse_post_order(ir.root_region());
+        let loc = ir.loc(ir.root());
         let numbers = number(&blocks);
         let is_reducible = || {
             let dominance = cx.analysis::<Dominance>(ir);
@@ -98,7 +99,8 @@ fn graph(ir: &Body, blocks: &[Block], numbers: &IdMap<Block, usize>) -> Result<G
 
 /// Makes `block` read its arguments from new slots.
 fn receive_in_slots(ir: &mut Body, block: Block) -> Result<Vec<Slot>> {
-    let (start, args) = (ir.start_of(block), Values::from_slice(ir.args(block)));
+    let start = ir.start_of(block);
+    let args = Values::from_slice(ir.args(block));
     let receive = |arg: Value| {
         let loc = ir.value_loc(arg);
         let slot = Slot::new(ir, ir.ty(arg), loc)?;
@@ -166,7 +168,8 @@ impl Nester<'_> {
 
     /// Moves the code of a block to the builder, and builds its branch.
     fn place(&mut self, b: &mut Builder, number: usize) {
-        let (branch, point) = (self.branches[number], b.point);
+        let branch = self.branches[number];
+        let point = b.point;
         while let Some(op) = b.first_op(self.blocks[number]).filter(|&op| number != 0 && op != branch) {
             b.insert(op, point);
         }
@@ -196,7 +199,8 @@ impl Nester<'_> {
 
     /// Stores what an edge passes, and where it leads.
     fn take_edge(&self, b: &mut Builder, number: usize, index: usize) {
-        let (branch, edge) = (self.branches[number], self.plan.edges[number][index]);
+        let branch = self.branches[number];
+        let edge = self.plan.edges[number][index];
         let values: Values = if b.edges(branch).is_empty() {
             b.operands(branch)
         } else {

@@ -32,9 +32,11 @@ struct Counter {
 
 impl Pass for KeepWideLoopsRolled {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
+        let dominance = cx.analysis::<Dominance>(ir);
+        let loops = cx.analysis::<Loops>(ir);
         // Most functions have no counter that is fast enough, and need no ranges.
-        let (mut ranges, mut wide) = (None, Vec::new());
+        let mut ranges = None;
+        let mut wide = Vec::new();
         let is_fast = |counter: &Counter| counter.step.abs() * i128::from(self.max_rounds) > counter.max;
         for id in loops.iter() {
             let back_edges = loops.back_edges(ir, id);

@@ -31,7 +31,9 @@ impl Pass for PinStackSlots {
         hoist_constants(ir);
         let returns = ir.find_all::<func::Return>();
         for slot in slots {
-            let (pointer, loc, start) = (slot.result(ir), ir.loc(*slot), ir.after(*slot));
+            let pointer = slot.result(ir);
+            let loc = ir.loc(*slot);
+            let start = ir.after(*slot);
             for point in returns.iter().map(|&end| Point::Before(*end)).chain([start]) {
                 let b = &mut Builder::new(ir, point, loc);
                 mem::Load::create(b, pointer, Type::I8, 1).set_flags(b, Access::VOLATILE);

@@ -38,7 +38,8 @@ impl Pass for RespellSaturation {
 }
 
 fn saturation(ir: &Body, select: arith::Select) -> Option<Saturation> {
-    let (on_true, on_false) = (select.true_value(ir), select.false_value(ir));
+    let on_true = select.true_value(ir);
+    let on_false = select.false_value(ir);
     let test = ir.def::<arith::CmpI>(select.condition(ir))?;
     let (lhs, rhs) = (test.lhs(ir), test.rhs(ir));
     if ir.ty(lhs) != Type::I64 || ir.ty(on_true) != Type::I64 {
@@ -62,8 +63,10 @@ fn saturation(ir: &Body, select: arith::Select) -> Option<Saturation> {
 
 /// All ones if `x < y`: the borrow out of the top bit of `x - y`, spread over the word.
 fn mask_if_below(b: &mut Builder, [x, y]: [Value; 2]) -> Value {
-    let (difference, not_x) = (b.subi(x, y), b.not(x));
-    let (generated, passed_on) = (b.andi(not_x, y), b.ori(not_x, y));
+    let difference = b.subi(x, y);
+    let not_x = b.not(x);
+    let generated = b.andi(not_x, y);
+    let passed_on = b.ori(not_x, y);
     let passed_on = b.andi(passed_on, difference);
     let borrow = b.ori(generated, passed_on);
     b.shrsi(borrow, 63)

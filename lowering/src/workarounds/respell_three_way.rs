@@ -38,7 +38,8 @@ impl Pass for RespellThreeWay {
         }
         // From the last to the first, since one may compare the result of another.
         for (op, [x, y], is_signed) in found.into_iter().rev() {
-            let (ty, b) = (ir.ty(ir.result(op)), &mut Builder::before(ir, op));
+            let ty = ir.ty(ir.result(op));
+            let b = &mut Builder::before(ir, op);
             let predicates = match is_signed {
                 true => [IntPredicate::Sgt, IntPredicate::Sge],
                 false => [IntPredicate::Ugt, IntPredicate::Uge],
@@ -64,7 +65,8 @@ fn evaluate(ir: &Body, op: Op, known: &IdMap<Value, Option<Ordered>>) -> Option<
     if let Some(compare) = ir.cast::<arith::CmpI>(op) {
         return Some(comparison(compare.predicate(ir), [compare.lhs(ir), compare.rhs(ir)]));
     }
-    let (mut whole, mut operands) = (Ordered { numbers: None, is_signed: None, cases: [0; 3] }, Vec::new());
+    let mut whole = Ordered { numbers: None, is_signed: None, cases: [0; 3] };
+    let mut operands = Vec::new();
     for &operand in ir.operands(op) {
         operands.push(whole.join(ir, known[operand]?)?);
     }

@@ -106,7 +106,8 @@ impl<D: Dataflow> Solver<'_, D> {
             if !self.visited[user] {
                 continue;
             }
-            let (edges, position) = (ir.edges(user), ir.use_position(slot));
+            let edges = ir.edges(user);
+            let position = ir.use_position(slot);
             if position < ir.own_operands(user).len() {
                 self.visit(user);
             } else if let Some(arg) = ir.receiving_arg(slot) {
@@ -183,7 +184,8 @@ impl<D: Dataflow> Solver<'_, D> {
             if std::mem::replace(&mut self.taken[edge], true) {
                 continue;
             }
-            let (passed, args) = (ir.edge_args(edge), ir.args(ir.edge_target(edge)));
+            let passed = ir.edge_args(edge);
+            let args = ir.args(ir.edge_target(edge));
             passed.iter().zip(args).for_each(|(&from, &to)| self.pass(from, to));
             self.give_up(args.iter().copied().skip(passed.len()), &[]);
             self.reach(ir.edge_target(edge));

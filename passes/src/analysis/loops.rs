@@ -77,7 +77,8 @@ impl Loops {
 
     /// Until now, `numbers` has held only the size of each subtree.
     fn number(&mut self) {
-        let (mut next_outermost, mut next_child) = (0, vec![0; self.loops.len()]);
+        let mut next_outermost = 0;
+        let mut next_child = vec![0; self.loops.len()];
         for index in (0..self.loops.len()).rev() {
             let Node { parent, ref numbers, .. } = self.loops[index];
             let next = parent.map_or(&mut next_outermost, |parent| &mut next_child[parent.0 as usize]);
@@ -121,7 +122,8 @@ impl Loops {
 
     /// The blocks of the loop and of those inside it, in reverse post-order: the header comes first.
     pub fn blocks(&self, id: LoopId) -> Vec<Block> {
-        let (mut blocks, mut pending) = (Vec::new(), vec![id]);
+        let mut blocks = Vec::new();
+        let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             blocks.extend(&self.node(id).own_blocks);
             pending.extend(self.children(id));

@@ -18,7 +18,8 @@ impl PostDominance {
 
     /// The trees of `ir` as if the blocks that `is_ignored` picks, such as those that throw, were not there.
     pub fn ignoring(ir: &Body, is_ignored: impl Fn(Block) -> bool) -> Self {
-        let (mut this, mut nodes) = (Self::default(), IdMap::default());
+        let mut this = Self::default();
+        let mut nodes = IdMap::default();
         for region in
             ir.all_regions().into_iter().filter(|&region| ir.first_block(region) != ir.last_block(region))
         {

@@ -66,7 +66,8 @@ impl Range {
     /// The range of `kind` without wrapping, if there is a useful one.
     pub fn apply(kind: IntBinary, a: Self, b: Self, width: u32) -> Option<Self> {
         use IntBinary::*;
-        let (natural, is_shift) = (a.min >= 0 && b.min >= 0, b.is_within(Self::up_to(i128::from(width) - 1)));
+        let natural = a.min >= 0 && b.min >= 0;
+        let is_shift = b.is_within(Self::up_to(i128::from(width) - 1));
         Some(match kind {
             AddI => a.corners(b, |a, b| a + b),
             SubI => a.corners(b, |a, b| a - b),
@@ -269,7 +270,8 @@ fn guards_of(ir: &Body, edge: Edge) -> Vec<Guard> {
     let Some(branch) = ir.cast::<cf::CondBr>(ir.edge_op(edge)) else { return Vec::new() };
     let holds = ir.edge_position(edge) == 0;
     let both = if holds { IntBinary::AndI } else { IntBinary::OrI };
-    let (mut guards, mut pending) = (Vec::new(), vec![branch.condition(ir)]);
+    let mut guards = Vec::new();
+    let mut pending = vec![branch.condition(ir)];
     for _ in 0..2 * MAX_GUARDS {
         let Some(op) = pending.pop().and_then(|condition| ir.defining_op(condition)) else { continue };
         if let Some(compare) = ir.cast::<arith::CmpI>(op) {

@@ -33,7 +33,8 @@ pub fn count_rounds(
     let (&[back], &[entry]) = (&loops.back_edges(ir, id)[..], &loops.entry_edges(ir, id)[..]) else {
         return None;
     };
-    let (header, latch) = (loops.header(id), ir.edge_source(back));
+    let header = loops.header(id);
+    let latch = ir.edge_source(back);
     let tests =
         std::iter::successors(Some(latch), |&block| dominance.parent(block).filter(|_| block != header));
     tests.filter(|&block| loops.loop_of(block) == Some(id)).find_map(|block| {
@@ -42,7 +43,8 @@ pub fn count_rounds(
             [0, 1].map(|side| loops.contains(id, ir.successors(block)[side]));
         let test = ir.def::<arith::CmpI>(branch.condition(ir)).filter(|_| stays_on_true != stays_on_false)?;
         let predicate = if stays_on_true { test.predicate(ir) } else { test.predicate(ir).inverse() };
-        let (tested, end) = (test.lhs(ir), ranges.of(ir, test.rhs(ir))?);
+        let tested = test.lhs(ir);
+        let end = ranges.of(ir, test.rhs(ir))?;
 
         let (counter, ahead) = added_constant(ir, tested).unwrap_or((tested, 0));
         let Def::Arg(owner, position) = ir.origin(counter) else { return None };

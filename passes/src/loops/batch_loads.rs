@@ -27,7 +27,8 @@ pub(super) struct BatchLoads {
 
 impl Pass for BatchLoads {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
+        let dominance = cx.analysis::<Dominance>(ir);
+        let loops = cx.analysis::<Loops>(ir);
         let ranges = Ranges::new(ir, &dominance);
         let suitable = |id| {
             let [header, body] = loops.children(id).is_empty().then(|| loops.blocks(id))?.try_into().ok()?;
@@ -85,7 +86,8 @@ fn repeat(ir: &mut Body, header: Block, body: Block, rounds: u32) {
 
 /// Moves to the top of `body` the invariant loads that wait for no effect, and what their addresses need.
 fn hoist_loads(ir: &mut Body, body: Block) {
-    let (mut is_late, mut is_needed) = (IdMap::<Op, bool>::default(), IdMap::<Op, bool>::default());
+    let mut is_late = IdMap::<Op, bool>::default();
+    let mut is_needed = IdMap::<Op, bool>::default();
     let ops: Vec<Op> = ir.ops(body).collect();
     let sources = |ir: &Body, op| {
         ir.operands(op).iter().filter_map(|&operand| ir.defining_op(operand)).collect::<Vec<_>>()

@@ -30,7 +30,8 @@ pub(super) struct HintUnrolling {
 
 impl Pass for HintUnrolling {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
+        let dominance = cx.analysis::<Dominance>(ir);
+        let loops = cx.analysis::<Loops>(ir);
         if loops.iter().next().is_none() {
             return Ok(());
         }

@@ -64,7 +64,8 @@ impl UnrollLoops {
     /// Unrolls the innermost loops that qualify, and charges them to `room`; says whether there were any.
     pub(crate) fn unroll_once(&self, ir: &mut Body, cx: &PassContext, room: &mut u64) -> bool {
         let loops = cx.analysis::<Loops>(ir);
-        let (mut plans, mut has_plan_inside) = (Vec::new(), FxHashSet::default());
+        let mut plans = Vec::new();
+        let mut has_plan_inside = FxHashSet::default();
         for id in
             loops.iter().filter(|&id| ir.block_op(loops.header(id)) == Some(ir.root())).collect::<Vec<_>>()
         {
@@ -141,7 +142,9 @@ fn run_on_constants(
     max_rounds: u64,
     max_cost: u64,
 ) -> Result<Trial, Refusal> {
-    let (header, mut arrivals, mut trial) = (blocks[0], Arrivals::default(), Trial::default());
+    let header = blocks[0];
+    let mut arrivals = Arrivals::default();
+    let mut trial = Trial::default();
     for edge in loops.entry_edges(ir, id) {
         arrive(&mut arrivals, header, ir.edge_args(edge).iter().map(|&value| ir.constant(value)));
     }
@@ -161,7 +164,8 @@ fn run_on_constants(
     if cycled.iter().any(enters_late) {
         return Err(Refusal::Unbounded);
     }
-    let (mut known, mut results) = (FxHashMap::<Value, Attr>::default(), Vec::new());
+    let mut known = FxHashMap::<Value, Attr>::default();
+    let mut results = Vec::new();
     while let Some(start) = arrivals.get(&header).cloned() {
         let mut tests_constants = false;
         known.clear();
@@ -229,7 +233,8 @@ fn throws(ir: &Body, block: Block) -> bool {
 
 /// Chains `rounds` copies of the loop, whose header is `blocks[0]`. Returns each of its values with its copies.
 fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> {
-    let (region, header) = (ir.root_region(), blocks[0]);
+    let region = ir.root_region();
+    let header = blocks[0];
     let entry = ir.entry().expect("a function with loops");
     // A slot is one slot however often its op runs, which its copies would not be.
     let is_slot = |&op: &_| ir.is::<mem::Alloca>(op);
@@ -243,13 +248,15 @@ fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> 
     let mut copied: Vec<_> =
         values.filter(|&value| ir.users(value).any(is_outside)).map(|value| (value, Values::new())).collect();
 
-    let (mut copies, next) = (vec![blocks.to_vec()], blocks.last().and_then(|&last| ir.next_block(last)));
+    let mut copies = vec![blocks.to_vec()];
+    let next = blocks.last().and_then(|&last| ir.next_block(last));
     for _ in 1..rounds {
         let mut map = Mapping::default();
         copies.push(ir.clone_blocks(None, blocks, region, next, &mut map));
         copied.iter_mut().for_each(|(value, copies)| copies.push(map.value(*value)));
     }
-    let (types, loc) = (ir.types(ir.args(header)), ir.loc(ir.terminator(header)));
+    let types = ir.types(ir.args(header));
+    let loc = ir.loc(ir.terminator(header));
     let never = ir.append_block(region, &types);
     ub::Unreachable::create(&mut Builder::at_end(ir, never, loc));
     for (round, copy) in copies.iter().enumerate() {

@@ -50,7 +50,8 @@ impl Pass for EliminateAllocations {
         }
         let graph = CallGraph::of(module);
         let clean_up = Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?;
-        let (mut summaries, mut hoisted) = (Summaries::default(), FxHashMap::default());
+        let mut summaries = Summaries::default();
+        let mut hoisted = FxHashMap::default();
         for function in graph
             .bottom_up()
             .filter(|&function| module.is::<func::Func>(function) && !module.is_declaration(function))
@@ -161,7 +162,8 @@ impl EliminateAllocations {
 
 fn move_to_stack(ir: &mut Body, new: mem::New) {
     let size = ir.const_u64(new.size(ir)).expect("a constant size");
-    let (loc, entry) = (ir.loc(*new), ir.entry().expect("a function's body"));
+    let loc = ir.loc(*new);
+    let entry = ir.entry().expect("a function's body");
     let slot = mem::Alloca::build(&mut Builder::new(ir, ir.start_of(entry), loc), size.max(1), 16);
     let b = &mut Builder::before(ir, new);
     let object = b.cast_ptr(slot, Space::Generic);
@@ -170,7 +172,8 @@ fn move_to_stack(ir: &mut Body, new: mem::New) {
 
 /// Replaces `new` with a new last parameter.
 fn take_from_caller(ir: &mut Body, new: mem::New) -> Hoisted {
-    let (loc, size) = (ir.loc(*new), ir.const_i64(new.size(ir)).expect("a constant size"));
+    let loc = ir.loc(*new);
+    let size = ir.const_i64(new.size(ir)).expect("a constant size");
     let is_untyped = new.untyped(ir);
     let param = ir.append_param(Space::Generic.ptr(ir), None, loc);
     ir.replace_op(*new, &[param]);
@@ -228,11 +231,13 @@ fn plain_stack_access(b: &mut Builder, op: Op) {
     let is_on_stack = |ptr| b.def::<mem::Alloca>(root_of(b, ptr)).is_some();
     let align = |b: &Builder, value| 1 << mem::size_of(b, b.ty(value)).unwrap_or(1).trailing_zeros().min(4);
     if let Some(load) = b.cast::<atomic::Load>(op).filter(|load| is_on_stack(load.ptr(b))) {
-        let (ptr, result) = (load.ptr(b), load.result(b));
+        let ptr = load.ptr(b);
+        let result = load.result(b);
         let plain = b.load(ptr, b.ty(result), align(b, result));
         b.replace(op, &[plain]);
     } else if let Some(store) = b.cast::<atomic::Store>(op).filter(|store| is_on_stack(store.ptr(b))) {
-        let (ptr, value) = (store.ptr(b), store.value(b));
+        let ptr = store.ptr(b);
+        let value = store.value(b);
         b.store(value, ptr, align(b, value));
         b.erase(op);
     }

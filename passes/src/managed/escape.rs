@@ -202,7 +202,8 @@ impl<'a> Escapes<'a> {
     }
 
     fn visit(&mut self, op: Op, summaries: &Summaries) {
-        let (ir, operands) = (self.ir, self.ir.own_operands(op));
+        let ir = self.ir;
+        let operands = self.ir.own_operands(op);
         for edge in ir.edges(op) {
             for (&passed, &arg) in ir.edge_args(edge).iter().zip(ir.args(ir.edge_target(edge))) {
                 self.merge_values(arg, passed);
@@ -309,7 +310,8 @@ impl<'a> Escapes<'a> {
     }
 
     fn copy(&mut self, op: mem::Copy) {
-        let (ir, to) = (self.ir, self.contents(op.to(self.ir)));
+        let ir = self.ir;
+        let to = self.contents(op.to(self.ir));
         // What lies in a buffer has escaped already, and must not take the rest of the target with it.
         if is_reference(ir, root_of(ir, op.from(ir))) {
             let from = self.contents(op.from(ir));
@@ -321,7 +323,8 @@ impl<'a> Escapes<'a> {
     }
 
     fn call(&mut self, call: func::Call, summaries: &Summaries) {
-        let (ir, name) = (self.ir, call.callee(self.ir));
+        let ir = self.ir;
+        let name = call.callee(self.ir);
         let interface: Vec<_> = if Some(name) == ir.symbol_name(ir.root()) {
             self.interface()
         } else if let Some(summary) = summaries.get(&name) {
@@ -431,7 +434,8 @@ impl<'a> Escapes<'a> {
     }
 
     pub(super) fn summary(mut self) -> Summary {
-        let (mut summary, mut numbers) = (Summary::default(), FxHashMap::default());
+        let mut summary = Summary::default();
+        let mut numbers = FxHashMap::default();
         for start in self.interface() {
             let (mut next, mut holder): (_, Option<usize>) = (start, None);
             while let Some(class) = next.map(|class| self.find(class)) {

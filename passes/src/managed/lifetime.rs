@@ -62,7 +62,8 @@ impl<'a> Lifetimes<'a> {
 
     /// Whether an object of `new` is out of reach whenever `new` runs again.
     pub(super) fn can_reuse(&mut self, new: mem::New, escapes: &mut Escapes) -> bool {
-        let (ir, object) = (self.ir, new.result(self.ir));
+        let ir = self.ir;
+        let object = new.result(self.ir);
         let is_nested = ir.parent_op(*new) != Some(ir.root());
         if !is_nested && !self.repeated.contains(&ir.block_of(*new)) {
             return true;
@@ -82,8 +83,11 @@ impl<'a> Lifetimes<'a> {
 
     /// The values that may point to `object`, or to memory that leads to it.
     fn carriers(&mut self, object: Value, escapes: &mut Escapes) -> Option<Vec<Value>> {
-        let (ir, mut found, mut seen) = (self.ir, vec![object], FxHashSet::from_iter([object]));
-        let (mut next, mut is_in_memory) = (0, false);
+        let ir = self.ir;
+        let mut found = vec![object];
+        let mut seen = FxHashSet::from_iter([object]);
+        let mut next = 0;
+        let mut is_in_memory = false;
         while let Some(&value) = found.get(next) {
             next += 1;
             for slot in ir.uses(value) {
@@ -136,7 +140,9 @@ impl<'a> Lifetimes<'a> {
     /// A container that is made anew before `new` in each round is empty at first. It may be in use at
     /// `new`, if nothing that could fill it with the old object is in use where it is made.
     fn check_carriers(&mut self, new: Op, carriers: &[Value]) -> Option<bool> {
-        let (ir, mut points, mut others) = (self.ir, vec![new], Vec::new());
+        let ir = self.ir;
+        let mut points = vec![new];
+        let mut others = Vec::new();
         for &value in carriers {
             let root = root_of(ir, value);
             let is_nested = ir

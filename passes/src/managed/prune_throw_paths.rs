@@ -26,7 +26,8 @@ pub(super) struct PruneThrowPaths {}
 
 impl Pass for PruneThrowPaths {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
-        let (graph, mut summaries) = (CallGraph::of(module), Summaries::default());
+        let graph = CallGraph::of(module);
+        let mut summaries = Summaries::default();
         for function in graph.bottom_up() {
             let summary = module.edit_body(function, |ir, _| {
                 prune(ir, &summaries);
@@ -242,7 +243,8 @@ fn erase_unseen_work(ir: &mut Body, summaries: &Summaries, doomed: &[(Block, Thr
     }
     // A helper that only throws may do so after a jump.
     for &(block, _) in doomed {
-        let (end, next) = (ir.terminator(block), ir.successors(block).first().copied());
+        let end = ir.terminator(block);
+        let next = ir.successors(block).first().copied();
         let only_throw = |next: Block| {
             Throw::of(ir, ir.first_op(next)?)
                 .filter(|_| ir.successors(block).iter().all(|&other| other == next))

@@ -101,7 +101,8 @@ type SlotUse = (Op, u32, Option<Value>);
 fn survey(ir: &Body) -> (Vec<Candidate>, Vec<SlotUse>) {
     let allocations = ir.walk().filter(|&op| ir.op_def(op).effects == Effects::ALLOCATE);
     let mut slots: Vec<_> = allocations.filter_map(|op| Candidate::of(ir, op)).collect();
-    let (mut position_of, mut uses) = (IdMap::<Value, Option<u32>>::default(), Vec::new());
+    let mut position_of = IdMap::<Value, Option<u32>>::default();
+    let mut uses = Vec::new();
     (0..).zip(&slots).for_each(|(position, slot)| position_of[ir.result(slot.op)] = Some(position));
     if slots.is_empty() {
         return (slots, uses);
@@ -120,7 +121,8 @@ fn survey(ir: &Body) -> (Vec<Candidate>, Vec<SlotUse>) {
 /// Returns the number of promoted slots, and whether one of them held addresses.
 pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
     let (candidates, uses) = survey(ir);
-    let (mut is_open, mut slots) = (IdMap::<Region, Option<bool>>::default(), Vec::new());
+    let mut is_open = IdMap::<Region, Option<bool>>::default();
+    let mut slots = Vec::new();
     for (position, candidate) in candidates.iter().enumerate() {
         if let (Some(ty), Some(region)) = (candidate.verdict(ir), region_of(ir, candidate.op))
             && *is_open[region].get_or_insert_with(|| takes_variables(ir, region))
@@ -133,7 +135,8 @@ pub(super) fn promote_slots(ir: &mut Body, cx: &PassContext) -> (usize, bool) {
     }
     ir.erase_unreachable_blocks();
     slots.retain(|&(_, op, _)| !ir.is_erased(op));
-    let (mut variables, mut variable_of) = (Variables::default(), vec![None; candidates.len()]);
+    let mut variables = Variables::default();
+    let mut variable_of = vec![None; candidates.len()];
     for &(position, op, ty) in &slots {
         let initial = if ir.is::<mem::Alloca>(op) { Initial::of_memory(ir, ty) } else { Initial::Poison };
         variable_of[position] = Some(variables.declare(ty, ir.loc(op), initial));

@@ -84,7 +84,8 @@ fn make_direct(body: &mut Body, cx: &PassContext) -> bool {
         else {
             continue;
         };
-        let (results, b) = (body.result_types(*call), &mut Builder::before(body, call));
+        let results = body.result_types(*call);
+        let b = &mut Builder::before(body, call);
         let values = if fits(b, call, module.signature(callee)) {
             func::Call::create(b, name, &args, &results).results(b).to_vec()
         } else if module.is_declaration(callee) {
@@ -161,7 +162,8 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
     }
     for address in body.find_all::<mem::AddressOf>() {
         if let Some(number) = number(candidates, address.symbol(body)) {
-            let (ty, b) = (body.ty(address.result(body)), &mut Builder::before(body, address));
+            let ty = body.ty(address.result(body));
+            let b = &mut Builder::before(body, address);
             let constant = mem::Constant::build(b, number, ty);
             b.replace(address, &[constant]);
         }
@@ -178,7 +180,9 @@ fn switch(
     let pointer = call.callee(b);
     let args = call.args(b).to_vec();
     let results = b.result_types(*call);
-    let (flag, head, loc) = (mem::ToInt::build(b, pointer), b.block(), b.loc);
+    let flag = mem::ToInt::build(b, pointer);
+    let head = b.block();
+    let loc = b.loc;
     let join = b.split_block(Point::Before(*call));
     let values = results.iter().map(|&ty| b.add_arg(join, ty, loc)).collect();
     let mut edges = Vec::new();

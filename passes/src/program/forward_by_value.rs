@@ -50,11 +50,13 @@ impl Mirror {
         let mut pointers = IndexSet::from([slot.result(ir)]);
         let mut reads = Vec::new();
         let mut writes = Vec::new();
-        let (mut source, mut done) = (None, 0);
+        let mut source = None;
+        let mut done = 0;
         while let Some(&pointer) = pointers.get_index(done) {
             done += 1;
             for operand in ir.uses(pointer) {
-                let (user, position) = (ir.user(operand), ir.use_position(operand));
+                let user = ir.user(operand);
+                let position = ir.use_position(operand);
                 if let Some(derived) = derived(ir, operand) {
                     pointers.insert(derived);
                 } else if position == 0 && (ir.is::<mem::Load>(user) || ir.is::<mem::Copy>(user)) {
@@ -98,7 +100,8 @@ impl Mirror {
                     .map_or(Vec::new(), |select| ir.operand_uses(*select).iter().skip(1).collect()),
             };
             for input in inputs {
-                let (value, user) = (ir.used_value(input), ir.user(input));
+                let value = ir.used_value(input);
+                let user = ir.user(input);
                 let view = Builder::before(ir, user).cast_ptr(value, Space::Generic);
                 ir.set_use(input, view);
             }

@@ -150,7 +150,8 @@ fn may_narrow(ir: &Body, slot: Use, space: Space) -> bool {
 }
 
 fn cast_at_definition(ir: &mut Body, value: Value, space: Space) -> Value {
-    let (point, loc) = (ir.after_value(value), ir.value_loc(value));
+    let point = ir.after_value(value);
+    let loc = ir.value_loc(value);
     Builder::new(ir, point, loc).cast_ptr(value, space)
 }
 

@@ -18,7 +18,8 @@ pub(super) struct InferConvergent {}
 
 impl Pass for InferConvergent {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (graph, mut free) = (CallGraph::of(module), FxHashSet::default());
+        let graph = CallGraph::of(module);
+        let mut free = FxHashSet::default();
         let is_free_call = |free: &FxHashSet<Op>, body: &Body, op: Op| match graph.callee(body, op) {
             Some(callee) => free.contains(&callee),
             None => body.is::<target::Intrinsic>(op) && body.own_effects(op).is_empty(),

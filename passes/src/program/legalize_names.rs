@@ -17,8 +17,10 @@ pub(super) struct LegalizeNames {}
 
 impl Pass for LegalizeNames {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (symbols, mut renamed) = (SymbolTable::of(module), FxHashMap::default());
-        let (mut taken, mut suffixes) = (symbols.clone(), 1..);
+        let symbols = SymbolTable::of(module);
+        let mut renamed = FxHashMap::default();
+        let mut taken = symbols.clone();
+        let mut suffixes = 1..;
         for (name, op) in symbols.iter().filter(|&(_, op)| !linkage::is_declaration(module, op)) {
             let base = legal(name.as_str(cx));
             if base != name.as_str(cx) {

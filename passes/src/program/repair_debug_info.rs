@@ -53,8 +53,10 @@ fn repair(function: &mut Body, cx: &PassContext) -> bool {
     else {
         return false;
     };
-    let (start, scope) = (function.loc(root), own.attr(cx));
-    let (mut repaired, mut last) = (FxHashMap::default(), start);
+    let start = function.loc(root);
+    let scope = own.attr(cx);
+    let mut repaired = FxHashMap::default();
+    let mut last = start;
     for op in function.all_ops() {
         let loc = function.loc(op);
         if loc != Loc::UNKNOWN {
@@ -62,7 +64,8 @@ fn repair(function: &mut Body, cx: &PassContext) -> bool {
                 *repaired.entry(loc).or_insert_with(|| match Subprogram::of(cx, outermost(function, loc)) {
                     Some(other) if other == own => loc,
                     Some(other) => {
-                        let (name, other) = (demangle(name), other.name.as_str(cx));
+                        let name = demangle(name);
+                        let other = other.name.as_str(cx);
                         remark(
                             cx,
                             loc,
@@ -91,7 +94,8 @@ fn add_subprogram(function: &mut Body, cx: &PassContext, name: &str) -> Option<S
     let scoped =
         |op: Op| Some(outermost(function, function.loc(op))).filter(|&loc| Subprogram::of(cx, loc).is_some());
     let first = function.walk().find_map(scoped)?.frames(cx).pop()?;
-    let (shown, file) = (demangle(name), cx.ident(&first.file));
+    let shown = demangle(name);
+    let file = cx.ident(&first.file);
     let subprogram = Subprogram { name: cx.ident(&shown), linkage: cx.ident(name), file, line: first.line };
     let loc = Loc::file(cx, &first.file, first.line, 0).in_scope(cx, subprogram.attr(cx));
     function.set_loc(function.root(), loc);
@@ -101,7 +105,8 @@ fn add_subprogram(function: &mut Body, cx: &PassContext, name: &str) -> Option<S
 
 fn repair_flags(module: &mut Body, cx: &PassContext) {
     const VERSION: &str = "Debug Info Version";
-    let (mut flags, loc) = (Vec::<Flag>::new(), module.loc(module.root()));
+    let mut flags = Vec::<Flag>::new();
+    let loc = module.loc(module.root());
     for flag in linkage::flags(module) {
         let Some(first) = flags.iter_mut().find(|first| first.name == flag.name) else {
             flags.push(flag);

@@ -51,7 +51,8 @@ pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
 
 impl Pass for ValidateKernels {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (graph, target) = (CallGraph::of(module), Target::of(module, cx).ok());
+        let graph = CallGraph::of(module);
+        let target = Target::of(module, cx).ok();
         let mut validator = Validator {
             module,
             cx,
@@ -101,7 +102,8 @@ struct Validator<'a> {
 
 impl<'a> Validator<'a> {
     fn check(&mut self, function: Op, body: &'a Body, stack: Loc) {
-        let (mut tainted, literals) = (IdMap::<Value, bool>::default(), literal_accesses(body));
+        let mut tainted = IdMap::<Value, bool>::default();
+        let literals = literal_accesses(body);
         for op in body.ops_in_dominance_order() {
             let Some(offence) = self.offence(function, body, op, &literals) else { continue };
             let is_symbol = body.is::<mem::AddressOf>(op);
@@ -283,7 +285,8 @@ fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
         .walk()
         .filter_map(|op| Some((literal(op).filter(|&address| is_host(address))?, ir.result(op))))
         .collect();
-    let (mut accesses, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    let mut accesses = FxHashMap::default();
+    let mut seen = FxHashSet::default();
     while let Some((address, value)) = pending.pop() {
         if !seen.insert(value) {
             continue;

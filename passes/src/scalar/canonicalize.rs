@@ -77,7 +77,8 @@ impl Canonicalize {
     ) -> bool {
         let driver = Greedy { top_down: self.top_down, max_rewrites: self.max_num_rewrites.try_into().ok() };
         (0..u64::try_from(self.max_iterations).unwrap_or(u64::MAX)).any(|_| {
-            let (mut is_visited, mut unsettled) = (IdMap::<Op, bool>::default(), Vec::new());
+            let mut is_visited = IdMap::<Op, bool>::default();
+            let mut unsettled = Vec::new();
             let rewritten = driver.run(ir, |op, b| {
                 if std::mem::replace(&mut is_visited[op], true) {
                     unsettled.extend(b.results(op).iter().flat_map(|result| b.users(result).take(MAX_USERS)));

@@ -26,7 +26,9 @@ const MAX_ROUNDS: usize = 32;
 impl Pass for CleanUp {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         let unroller = UnrollLoops::default();
-        let (mut room, mut selects, mut is_quiet) = (unroller.max_growth, false, false);
+        let mut room = unroller.max_growth;
+        let mut selects = false;
+        let mut is_quiet = false;
         for _ in 0..MAX_ROUNDS {
             let before = ir.version();
             cx.count("rounds", 1);

@@ -65,7 +65,9 @@ pub(super) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) 
         scope: 0,
         writes: 0,
     };
-    let (mut replaced, mut erased, mut scopes) = (0, 0, 0);
+    let mut replaced = 0;
+    let mut erased = 0;
+    let mut scopes = 0;
     let mut steps = Vec::new();
     push_regions(ir, ir.root(), &mut steps);
     while let Some(step) = steps.pop() {
@@ -187,7 +189,8 @@ fn outline(ir: &Body, op: Op) -> Option<Vec<Part>> {
             && ir.regions(op).iter().all(|&region| ir.first_block(region) == ir.last_block(region))
     };
     ir.walk_op(op).enumerate().all(is_plain).then_some(())?;
-    let (mut parts, mut numbers) = (Vec::new(), FxHashMap::default());
+    let mut parts = Vec::new();
+    let mut numbers = FxHashMap::default();
     for op in ir.walk_op(op) {
         parts.push(Part::Op(ir.op_def(op), ir.attrs(op)));
         parts.extend(ir.properties(op).iter().chain(ir.segments(op)).copied().map(Part::Word));
@@ -228,7 +231,8 @@ fn hash(ir: &Body, op: Op) -> u32 {
 }
 
 fn are_equal(ir: &Body, first: Op, second: Op) -> bool {
-    let (ours, theirs) = (ir.operands(first), ir.operands(second));
+    let ours = ir.operands(first);
+    let theirs = ir.operands(second);
     let types = |op| ir.results(op).iter().map(|result| ir.ty(result));
     std::ptr::eq(ir.op_def(first), ir.op_def(second))
         && (ours == theirs || ir.has(first, Traits::COMMUTATIVE) && ours.iter().eq(theirs.iter().rev()))

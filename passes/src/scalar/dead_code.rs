@@ -69,7 +69,8 @@ pub(super) fn is_needed(ir: &Body, op: Op) -> bool {
 pub fn erase_dead_code(ir: &mut Body) -> bool {
     let before = ir.version();
     let ops = ir.all_ops();
-    let (pending, pending_args) = (Vec::new(), Vec::new());
+    let pending = Vec::new();
+    let pending_args = Vec::new();
     let mut marker = Marker { ir, ops: IdMap::default(), args: IdMap::default(), pending, pending_args };
     marker.op(ir.root());
     for &op in &ops {
@@ -79,7 +80,8 @@ pub fn erase_dead_code(ir: &mut Body) -> bool {
         }
     }
     marker.propagate();
-    let (live_ops, live_args) = (marker.ops, marker.args);
+    let live_ops = marker.ops;
+    let live_args = marker.args;
     for &op in &ops {
         if !live_ops[op] && !ir.is_erased(op) {
             ir.erase(op);

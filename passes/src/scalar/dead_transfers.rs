@@ -41,7 +41,8 @@ pub(super) fn poison_dead_transfers(ir: &mut Body) {
     }
     let mut pending: Vec<Op> =
         ops.iter().copied().filter(|&op| is_needed(ir, op)).chain([ir.root()]).collect();
-    let (mut is_live, mut read) = (IdMap::<Op, bool>::default(), Vec::new());
+    let mut is_live = IdMap::<Op, bool>::default();
+    let mut read = Vec::new();
     loop {
         if let Some(value) = read.pop() {
             pending.extend(ir.defining_op(value));

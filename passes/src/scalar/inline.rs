@@ -85,7 +85,8 @@ impl Inline {
         if self.default_pipeline == "canonicalize" && self.op_pipelines.is_none() {
             return Ok(None);
         }
-        let (mut special, mut depth) = (Vec::new(), 0);
+        let mut special = Vec::new();
+        let mut depth = 0;
         let is_outer_comma = |c| {
             depth += i64::from(c == '(') - i64::from(c == ')');
             c == ',' && depth == 0
@@ -140,7 +141,8 @@ impl<'a> Plan<'a> {
     ) -> Result<Self> {
         let (is_inlinable, is_deferred, levels) = Default::default();
         let mut plan = Self { options, graph, is_inlinable, is_deferred, levels };
-        let (mut first_free_level, mut sizes) = (IdMap::<Op, usize>::default(), IdMap::<Op, u64>::default());
+        let mut first_free_level = IdMap::<Op, usize>::default();
+        let mut sizes = IdMap::<Op, u64>::default();
         let own_size = |function| module.body(function).map_or(0, |body| body.op_bound() as u64);
         let mut room = graph
             .bottom_up()
@@ -196,7 +198,8 @@ impl<'a> Plan<'a> {
     fn inline_calls(&self, ir: &mut Body, module: &Body) -> usize {
         // Last call first: splitting a block costs the ops behind the split.
         let mut calls: Vec<Op> = ir.walk().filter(|&op| ir.has(op, Traits::CALL)).collect();
-        let (mut map, mut count) = (Mapping::default(), 0);
+        let mut map = Mapping::default();
+        let mut count = 0;
         while let Some(call) = calls.pop() {
             let function = self.graph.callee(ir, call).filter(|&callee| self.is_inlinable[callee]);
             let Some((function, callee)) = function.and_then(|op| Some((op, module.body(op)?))) else {
@@ -227,8 +230,8 @@ impl<'a> Plan<'a> {
 /// Upstream simplifies a function before it inlines into it, which decides the order of the constants.
 /// This is the part of that which shows.
 fn gather_constants(ir: &mut Body) {
-    let (constants, mut pool) =
-        (ir.walk().filter(|&op| ir.has(op, Traits::CONSTANT)).collect::<Vec<_>>(), Constants::default());
+    let constants = ir.walk().filter(|&op| ir.has(op, Traits::CONSTANT)).collect::<Vec<_>>();
+    let mut pool = Constants::default();
     constants.into_iter().for_each(|op| pool.share(ir, op));
 }
 
@@ -261,8 +264,10 @@ fn fits(ir: &Body, call: Op, callee: &Body) -> bool {
 
 /// Replaces `call` by a copy of `callee`.
 fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
-    let (first_op, first_block) = (ir.op_bound(), ir.block_bound());
-    let (site, region) = (ir.loc(call), ir.parent_region(ir.block_of(call)).expect("a call in a region"));
+    let first_op = ir.op_bound();
+    let first_block = ir.block_bound();
+    let site = ir.loc(call);
+    let region = ir.parent_region(ir.block_of(call)).expect("a call in a region");
     // Clearing costs the capacity, which one large callee must not charge to many small ones.
     if map.values.capacity() > 4 * callee.value_bound() + 64 {
         *map = Mapping::default();
@@ -322,7 +327,8 @@ fn is_fixed_slot(ir: &Body, op: Op, start: Block) -> bool {
 
 /// Returns the block that holds the ops of the entry block of `callee`.
 fn inline_blocks(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) -> Block {
-    let (head, site) = (ir.block_of(call), ir.loc(call));
+    let head = ir.block_of(call);
+    let site = ir.loc(call);
     let region = ir.parent_region(head).expect("a call in a region");
     let rest = ir.split_block(ir.after(call));
     let results: Values =

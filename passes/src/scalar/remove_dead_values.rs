@@ -39,7 +39,8 @@ impl RemoveDeadValues {
     /// Results die from the callers down and parameters from the callees up, so one round follows a
     /// chain of any length each way. Says whether anything went.
     fn trim_signatures(&self, module: &mut Body) -> bool {
-        let (graph, mut changed) = (CallGraph::of(module), false);
+        let graph = CallGraph::of(module);
+        let mut changed = false;
         let functions: Vec<Op> =
             graph.bottom_up().filter(|&function| graph.has_all_calls_of(module, function)).collect();
         let mut calls = IdMap::<Op, Vec<(Op, Op)>>::default();
@@ -115,7 +116,8 @@ fn trim(module: &mut Body, function: Op, calls: &mut Vec<(Op, Op)>) -> bool {
     if !is_plain || !args.iter().chain(&results).any(|&keep| !keep) {
         return false;
     }
-    let (inputs, outputs) = (kept(&signature.inputs, &args), kept(&signature.results, &results));
+    let inputs = kept(&signature.inputs, &args);
+    let outputs = kept(&signature.results, &results);
     module.edit_body(function, |body, _| {
         body.set_args(entry, &kept(body.args(entry), &args));
         for end in ends.into_iter().filter(|&end| body.has(end, Traits::RETURN)).collect::<Vec<_>>() {

@@ -82,8 +82,10 @@ pub(super) fn propagate_constants(ir: &mut Body) -> bool {
 /// Each new constant goes before those that are there. With `renew`, so does each old one as it is met,
 /// and unused values get theirs too. That gives upstream's text, but counts as a change every time.
 fn rewrite(ir: &mut Body, problem: &Constancy, renew: bool) -> bool {
-    let (before, facts) = (ir.version(), solve(ir, problem));
-    let (mut pool, mut pending) = (Constants::default(), Vec::new());
+    let before = ir.version();
+    let facts = solve(ir, problem);
+    let mut pool = Constants::default();
+    let mut pending = Vec::new();
     let wanted = |ir: &Body, value| facts[value].flatten().filter(|_| renew || ir.is_used(value));
     let push_blocks = |pending: &mut Vec<Block>, ir: &Body, op| {
         for &region in ir.regions(op) {
@@ -135,7 +137,8 @@ fn move_first(ir: &mut Body, op: Op) {
 /// Gives the users of `value` the constant, made before `place` and then shared.
 fn replace(ir: &mut Body, pool: &mut Constants, value: Value, constant: Option<Attr>, place: Op) {
     let Some(constant) = constant else { return };
-    let (def, ty) = (ir.op_def(place), ir.ty(value));
+    let def = ir.op_def(place);
+    let ty = ir.ty(value);
     let Some(new) = Builder::before(ir, place).materialize_for(def, constant, ty) else { return };
     ir.replace_uses(value, new);
     if let Some(op) = ir.defining_op(new) {
@@ -184,7 +187,8 @@ fn calls(ir: &Body, graph: &CallGraph) -> Vec<(Op, Op)> {
 }
 
 fn pass_arguments(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> bool {
-    let (mut passed, mut changed) = (FxHashMap::<Op, Agreed>::default(), false);
+    let mut passed = FxHashMap::<Op, Agreed>::default();
+    let mut changed = false;
     for &function in bottom_up.iter().rev() {
         let all_calls_seen = graph.has_all_calls_of(module, function) && !graph.is_recursive(function);
         let agreed = passed.remove(&function).filter(|_| all_calls_seen).unwrap_or_default();
@@ -201,7 +205,8 @@ fn pass_arguments(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> boo
 }
 
 fn pass_results(module: &mut Body, graph: &CallGraph, bottom_up: &[Op]) -> bool {
-    let (mut returned, mut changed) = (FxHashMap::<Op, Agreed>::default(), false);
+    let mut returned = FxHashMap::<Op, Agreed>::default();
+    let mut changed = false;
     for &function in bottom_up {
         module.edit_body(function, |ir, _| {
             let mut problem = Constancy::default();

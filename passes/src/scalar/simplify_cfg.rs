@@ -120,7 +120,8 @@ fn flatten(branch: cf::CondBr, ir: &Body) -> Option<impl Rewrite + use<>> {
                 b.insert(op, Point::Before(*branch));
             }
         }
-        let (condition, attrs) = (branch.condition(b), b.attrs(*branch));
+        let condition = branch.condition(b);
+        let attrs = b.attrs(*branch);
         let args: Values = pairs
             .into_iter()
             .map(|(yes, no)| if yes == no { yes } else { b.select(condition, yes, no) })

@@ -20,7 +20,8 @@ type Outcomes = Vec<(usize, Vec<Edge>)>;
 
 /// Threads the blocks of the root's region once; says whether there were any.
 pub(super) fn thread_jumps(ir: &mut Body, cx: &PassContext) -> bool {
-    let (region, dominance) = (ir.root_region(), cx.analysis::<Dominance>(ir));
+    let region = ir.root_region();
+    let dominance = cx.analysis::<Dominance>(ir);
     let blocks = ir.blocks(region).skip(1).filter(|&block| dominance.is_reachable(ir, block));
     let mut plans: Vec<_> = blocks.filter_map(|block| Some((block, plan(ir, &dominance, block)?))).collect();
     if !plans.is_empty() && ir.is_convergent(ir.root()) {
@@ -29,7 +30,8 @@ pub(super) fn thread_jumps(ir: &mut Body, cx: &PassContext) -> bool {
     if plans.is_empty() || !takes_variables(ir, region) {
         return false;
     }
-    let (mut copied, mut branches) = (Vec::new(), Vec::new());
+    let mut copied = Vec::new();
+    let mut branches = Vec::new();
     for (block, outcomes) in plans {
         let first = copied.len();
         copied.extend(defined_values(ir, block).map(|value| (value, Values::new())));
@@ -105,7 +107,8 @@ fn keeps_convergence(ir: &Body, dominance: &Dominance, block: Block, outcomes: &
     if outcomes.iter().map(|(_, edges)| edges.len()).sum::<usize>() < ir.incoming(block).count() {
         return false;
     }
-    let (mut between, mut done) = (vec![block], 0);
+    let mut between = vec![block];
+    let mut done = 0;
     while let Some(&later) = between.get(done) {
         for earlier in ir.predecessors(later).filter(|&earlier| Some(earlier) != dominance.parent(block)) {
             if between.len() > MAX_SEARCHED

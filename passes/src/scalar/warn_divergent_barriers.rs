@@ -23,7 +23,8 @@ impl Pass for WarnDivergentBarriers {
             return Ok(());
         }
         let uniformity = cx.analysis::<Uniformity>(ir);
-        let (guards, mut warned) = (guards(ir, &uniformity), FxHashSet::default());
+        let guards = guards(ir, &uniformity);
+        let mut warned = FxHashSet::default();
         for barrier in barriers {
             let guard = ir.ancestors(*barrier).find_map(|op| guards[ir.parent_block(op)?]);
             // Unrolling leaves many copies of one barrier.

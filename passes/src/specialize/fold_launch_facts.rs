@@ -19,14 +19,17 @@ impl Pass for FoldLaunchFacts {
         let Some(entry) = ir.entry().filter(|_| gpu::is_kernel(ir, ir.root())) else { return Ok(()) };
         for (position, arg) in ir.args(entry).to_vec().into_iter().enumerate() {
             if let Some(bits) = known_number(ir, position, 0, ir.ty(arg)).filter(|_| ir.is_used(arg)) {
-                let (start, loc, ty) = (ir.start_of(entry), ir.value_loc(arg), ir.ty(arg));
+                let start = ir.start_of(entry);
+                let loc = ir.value_loc(arg);
+                let ty = ir.ty(arg);
                 let constant = Builder::new(ir, start, loc).bits(ty, bits);
                 ir.replace_uses(arg, constant);
             }
         }
         for op in ir.all_ops() {
             if let Some(bits) = known_load(ir, op).or_else(|| fold_id(ir, op)) {
-                let (ty, mut b) = (ir.ty(ir.result(op)), Builder::before(ir, op));
+                let ty = ir.ty(ir.result(op));
+                let mut b = Builder::before(ir, op);
                 let constant = b.bits(ty, bits);
                 b.replace(op, &[constant]);
             }

@@ -39,9 +39,11 @@ impl Pass for MarkDistinctBuffers {
             let accesses = ir.walk().filter(|&op| ir.own_effects(op).intersects(wanted));
             accesses.flat_map(|op| accessed(ir, op)).fold(0, |all, &pointer| all | origins[pointer])
         };
-        let (written, read) = (touched(Effects::WRITE), touched(Effects::READ));
+        let written = touched(Effects::WRITE);
+        let read = touched(Effects::READ);
         for load in ir.find_all::<mem::Load>() {
-            let (from, flags) = (origins[load.ptr(ir)], load.flags(ir));
+            let from = origins[load.ptr(ir)];
+            let flags = load.flags(ir);
             if from != 0 && from & (written | OWN) == 0 && !flags.contains(Access::VOLATILE) {
                 load.set_flags(ir, flags | Access::INVARIANT);
             }

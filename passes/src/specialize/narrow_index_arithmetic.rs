@@ -26,7 +26,8 @@ impl Pass for NarrowIndexArithmetic {
             width_of(ir, value) == Some(64)
                 && ranges.at(ir, value, block).is_some_and(|it| it.is_within(NATURAL))
         };
-        let (mut ops, mut args) = (Vec::new(), Vec::new());
+        let mut ops = Vec::new();
+        let mut args = Vec::new();
         for block in ir.blocks(ir.root_region()) {
             let can_narrow = |&op: &Op| {
                 let is_shift =
@@ -58,7 +59,8 @@ fn narrow_op(b: &mut Builder, op: Op) {
     let [lhs, rhs] = [0, 1].map(|side| b.operands(op)[side]).map(|operand| b.zext(operand, Type::I32));
     let value = match b.family::<IntBinary>(op) {
         Some(kind) => {
-            let (narrow, ty) = (kind.build(b, lhs, rhs), b.ty(b.result(op)));
+            let narrow = kind.build(b, lhs, rhs);
+            let ty = b.ty(b.result(op));
             // The wide result is known to fit only where it did not wrap, so the narrow one does not either.
             if let Some(narrowed) = b.defining_op(narrow) {
                 Overflow::all().apply(b, narrowed);
@@ -76,12 +78,15 @@ fn narrow_op(b: &mut Builder, op: Op) {
 fn narrow_arg(ir: &mut Body, block: Block, position: usize) {
     let arg = ir.args(block)[position];
     for edge in ir.incoming(block).collect::<Vec<_>>() {
-        let (mut args, end) = (ir.edge_args(edge).to_vec(), ir.edge_op(edge));
+        let mut args = ir.edge_args(edge).to_vec();
+        let end = ir.edge_op(edge);
         args[position] = Builder::before(ir, end).zext(args[position], Type::I32);
         ir.set_edge_args(edge, &args);
     }
-    let (ty, uses, start, loc) =
-        (ir.ty(arg), ir.uses(arg).collect::<Vec<_>>(), ir.start_of(block), ir.value_loc(arg));
+    let ty = ir.ty(arg);
+    let uses = ir.uses(arg).collect::<Vec<_>>();
+    let start = ir.start_of(block);
+    let loc = ir.value_loc(arg);
     ir.set_type(arg, Type::I32);
     let wide = Builder::new(ir, start, loc).zext(arg, ty);
     uses.into_iter().for_each(|slot| ir.set_use(slot, wide));

@@ -116,7 +116,8 @@ impl Specialize {
 /// The number of type `ty` at `offset` in the kernel's parameter at `position`, if all its bytes are known.
 pub(super) fn known_number(kernel: &Body, position: usize, offset: u64, ty: Type) -> Option<ApInt> {
     let text = kernel.arg_attr(kernel.root(), position, BYTES)?.as_str(kernel)?;
-    let (width, digits) = (ty.scalar_width()?, text.get(usize::try_from(offset).ok()?.checked_mul(2)?..)?);
+    let width = ty.scalar_width()?;
+    let digits = text.get(usize::try_from(offset).ok()?.checked_mul(2)?..)?;
     let byte = |byte| u8::from_str_radix(digits.get(2 * byte..2 * byte + 2)?, 16).ok();
     let bytes: Option<Vec<u8>> = (0..width.div_ceil(8) as usize).map(byte).collect();
     Some(ApInt::from_le_bytes(width, &bytes?))

@@ -27,7 +27,8 @@ enum Change {
 impl Pass for SimplifyWithRanges {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
-        let (dominance, loops) = (cx.analysis::<Dominance>(ir), cx.analysis::<Loops>(ir));
+        let dominance = cx.analysis::<Dominance>(ir);
+        let loops = cx.analysis::<Loops>(ir);
         let ranges = Ranges::new(ir, &dominance);
         let counted: Vec<_> = loops
             .iter()
@@ -50,7 +51,10 @@ fn change(ir: &Body, ranges: &Ranges<'_>, op: Op) -> Option<Change> {
     } else if ir.family(op) == Some(Cast::ExtSI) {
         return (operand(0)?.min >= 0).then_some(Change::ExtendWithZeros);
     }
-    let (kind, a, b, width) = (ir.family(op)?, operand(0)?, operand(1)?, width_of(ir, ir.result(op))?);
+    let kind = ir.family(op)?;
+    let a = operand(0)?;
+    let b = operand(1)?;
+    let width = width_of(ir, ir.result(op))?;
     let natural = a.min >= 0 && b.min >= 0;
     match kind {
         IntBinary::DivSI if natural => Some(Change::Unsign(IntBinary::DivUI)),
@@ -66,7 +70,8 @@ fn change(ir: &Body, ranges: &Ranges<'_>, op: Op) -> Option<Change> {
 }
 
 fn apply(b: &mut Builder, op: Op, change: Change) {
-    let (operands, ty) = (Values::from_slice(b.operands(op)), b.ty(b.result(op)));
+    let operands = Values::from_slice(b.operands(op));
+    let ty = b.ty(b.result(op));
     let value = match change {
         Change::Promise(promise) => return (Overflow::of(b, op) | promise).apply(b, op),
         Change::Decide(answer) => b.bool(answer),
@@ -77,10 +82,12 @@ fn apply(b: &mut Builder, op: Op, change: Change) {
 }
 
 fn add_counter(ir: &mut Body, loops: &Loops, counted: &Counted) {
-    let (header, loc) = (loops.header(counted.id), ir.loc(*counted.test));
+    let header = loops.header(counted.id);
+    let loc = ir.loc(*counted.test);
     let round = ir.add_arg(header, Type::I32, loc);
     for edge in ir.incoming(header).collect::<Vec<_>>() {
-        let (is_back, end) = (loops.contains(counted.id, ir.edge_source(edge)), ir.edge_op(edge));
+        let is_back = loops.contains(counted.id, ir.edge_source(edge));
+        let end = ir.edge_op(edge);
         let mut b = Builder::before(ir, end);
         let next = if is_back { b.addi(round, 1) } else { b.zero(Type::I32) };
         let args = [b.edge_args(edge), &[next]].concat();

@@ -31,7 +31,8 @@ impl Graph {
         let blocks: Vec<_> = entries.flat_map(|entry| dominance.pre_order(entry)).collect();
         let mut numbers = IdMap::default();
         (1..).zip(&blocks).for_each(|(number, &block)| numbers[block] = number);
-        let (mut nodes, mut sources) = (vec![Node::default()], Vec::new());
+        let mut nodes = vec![Node::default()];
+        let mut sources = Vec::new();
         for (number, &block) in (1..).zip(&blocks) {
             let first = sources.len() as u32;
             sources.extend(ir.incoming(block).map(|edge| numbers[ir.edge_source(edge)]));

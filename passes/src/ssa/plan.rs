@@ -143,7 +143,8 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn run(mut self) {
-        let (graph, mut done) = (self.graph, self.plan.args.len());
+        let graph = self.graph;
+        let mut done = self.plan.args.len();
         for &(block, stand_in) in &self.variable.reads {
             let source = self.at_start(graph.number(block));
             self.plan.reads.push((stand_in, source));
@@ -173,8 +174,8 @@ impl Planner<'_> {
     }
 
     fn arg(&mut self, site: usize) -> Source {
-        let (Site { block, arg, .. }, &Accesses { ty, loc, .. }) =
-            (&mut self.sites.list[site], self.variable);
+        let Site { block, arg, .. } = &mut self.sites.list[site];
+        let &Accesses { ty, loc, .. } = self.variable;
         Source::Arg(*arg.get_or_insert_with(|| {
             self.plan.args.push(Arg {
                 block: self.graph.block(*block),
@@ -189,7 +190,8 @@ impl Planner<'_> {
 
     fn initial(&mut self) -> Value {
         *self.initial.get_or_insert_with(|| {
-            let (ir, Accesses { ty, loc, initial, reads, .. }) = (&mut *self.ir, self.variable);
+            let ir = &mut *self.ir;
+            let Accesses { ty, loc, initial, reads, .. } = self.variable;
             let (block, _) = reads[0];
             let entry = ir.parent_region(block).and_then(|region| ir.first_block(region)).unwrap_or(block);
             let b = &mut Builder::new(ir, ir.start_of(entry), *loc);

@@ -198,7 +198,8 @@ impl<'a> Directive<'a> {
 
     fn integer(&self, word: u64, precision: Option<usize>) -> Field {
         let unused = 64 - self.integer_bits;
-        let (unsigned, signed) = (word << unused >> unused, (word << unused) as i64 >> unused);
+        let unsigned = word << unused >> unused;
+        let signed = (word << unused) as i64 >> unused;
         let (prefix, digits) = match self.conversion {
             b'd' | b'i' => (self.sign(signed < 0), signed.unsigned_abs().to_string()),
             b'u' => ("", unsigned.to_string()),
@@ -218,7 +219,8 @@ impl<'a> Directive<'a> {
         if !value.is_finite() {
             return Field { prefix, ..Field::text(if value.is_nan() { b"nan" } else { b"inf" }) };
         }
-        let (value, digits) = (value.abs(), precision.unwrap_or(6));
+        let value = value.abs();
+        let digits = precision.unwrap_or(6);
         let (mut mantissa, exponent) = match self.conversion.to_ascii_lowercase() {
             b'f' => (format!("{value:.digits$}"), String::new()),
             b'e' => {

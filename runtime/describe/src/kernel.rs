@@ -70,7 +70,8 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
     match ty.kind(cx) {
         TypeKind::MemRef(of) => {
             let known = |&number: &i64| (number != DYNAMIC).then_some(number);
-            let (element, layout) = (scalar(of.element.scalar(cx))?, memref::strided(cx, of)?);
+            let element = scalar(of.element.scalar(cx))?;
+            let layout = memref::strided(cx, of)?;
             let shape = of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect();
             let mut memref = MemRef::new(element, shape);
             memref.lanes = memref::element_size(cx, of.element)? / element.size();
@@ -98,8 +99,8 @@ fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
 
 /// The slots of the current parameter at `position`: one, or for a memref one for each of its registers.
 pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
-    let (ty, launch::Source { part, param, at }) =
-        (ir.signature(kernel).inputs[position], launch::Source::of(ir, kernel, position));
+    let ty = ir.signature(kernel).inputs[position];
+    let launch::Source { part, param, at } = launch::Source::of(ir, kernel, position);
     let source = match part {
         Part::Bytes => Source::Bytes { param, offset: at },
         Part::Dim => Source::Dim { param, dim: at as u32 },

@@ -20,7 +20,8 @@ pub fn describe(module: &Body) -> Result<Program> {
         |format: &Attr| String::from_utf8_lossy(format.as_bytes(module).unwrap_or_default()).into_owned();
     let mut kernels = Vec::new();
     for inner in modules(module) {
-        let (symbols, is_nested) = (SymbolTable::of(inner), !std::ptr::eq(inner, module));
+        let symbols = SymbolTable::of(inner);
+        let is_nested = !std::ptr::eq(inner, module);
         for op in defined_kernels(inner) {
             kernels.push(kernel::describe(inner, is_nested, &symbols, op)?);
         }
@@ -48,7 +49,8 @@ pub fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
 
 /// `module` and all the modules in it, outer ones first.
 fn modules(module: &Body) -> Vec<&Body> {
-    let (mut all, mut next) = (vec![module], 0);
+    let mut all = vec![module];
+    let mut next = 0;
     while let Some(&outer) = all.get(next) {
         all.extend(
             outer.bodies().filter(|&(op, _)| outer.has(op, Traits::SYMBOL_TABLE)).map(|(_, inner)| inner),

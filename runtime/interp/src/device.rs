@@ -161,8 +161,8 @@ impl<'a> Interpreter<'a> {
                 _ => {
                     let (lanes, width) = shape(ir, ty).ok_or_else(unfit)?;
                     for lane in bytes.chunks(width.div_ceil(8) as usize).take(lanes as usize) {
-                        let (number, words) =
-                            (ApInt::from_le_bytes(width, lane), Run::scalar(0, width).registers());
+                        let number = ApInt::from_le_bytes(width, lane);
+                        let words = Run::scalar(0, width).registers();
                         arguments.extend(words.map(|word| Argument::Bits(number.lshr(64 * word).low_u64())));
                     }
                 }
@@ -242,7 +242,8 @@ impl Device for Interpreter<'_> {
         let loaded = self.kernels.iter().find(|(loaded, ..)| loaded == kernel);
         let &(_, module, op) =
             loaded.ok_or_else(|| Error::refused(format!("kernel `{}` is not loaded", kernel.name)))?;
-        let (function, mut temporaries) = (self.linker.function(module, op), Vec::new());
+        let function = self.linker.function(module, op);
+        let mut temporaries = Vec::new();
         let arguments = self.arguments(module, op, &dispatch.slots, &mut temporaries)?;
         self.linker.link();
         self.place_globals()?;

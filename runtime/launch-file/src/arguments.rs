@@ -51,10 +51,13 @@ impl LaunchFile {
         let index = find_kernel(&launch.kernel, kernels).map_err(refuse)?;
         let kernel = kernels[index];
         check_sizes(launch, kernel).map_err(refuse)?;
-        let (name, wanted, given) = (&kernel.name, kernel.params.len(), launch.args.len());
+        let name = &kernel.name;
+        let wanted = kernel.params.len();
+        let given = launch.args.len();
         if wanted != given {
             let params: Vec<_> = kernel.params.iter().map(Param::to_string).collect();
-            let (plural, params) = (if wanted == 1 { "" } else { "s" }, params.join(", "));
+            let plural = if wanted == 1 { "" } else { "s" };
+            let params = params.join(", ");
             return Err(refuse(format!(
                 "kernel `{name}` takes {wanted} argument{plural} ({params}), but the launch gives {given}"
             )));
@@ -171,7 +174,8 @@ impl Binder<'_> {
                     self.used.push(index);
                     self.used.len() - 1
                 });
-                let (offset, size) = (value.bytes.len() as u64, self.buffers[index].bytes.len() as u64);
+                let offset = value.bytes.len() as u64;
+                let size = self.buffers[index].bytes.len() as u64;
                 value.buffers.push(BufferUse { offset, buffer: number as u32, size });
                 value.bytes.extend([0; 8]);
             }

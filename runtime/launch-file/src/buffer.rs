@@ -161,7 +161,8 @@ impl fmt::Display for Buffer {
         let shown: Vec<String> = if count <= WHOLE {
             self.elements().map(show).collect()
         } else {
-            let (head, tail) = (self.elements().take(END), self.elements().skip(count - END));
+            let head = self.elements().take(END);
+            let tail = self.elements().skip(count - END);
             head.map(show).chain(["...".to_owned()]).chain(tail.map(show)).collect()
         };
         write!(f, "{}: {} = [{}]", self.name, self.type_name(), shown.join(", "))

@@ -29,7 +29,8 @@ pub(crate) fn check<'p>(
             kernel.name
         )));
     }
-    let (mut needed, mut launches) = (Vec::<&Program>::new(), Vec::new());
+    let mut needed = Vec::<&Program>::new();
+    let mut launches = Vec::new();
     for launch in &file.launches {
         let bound = file.bind(launch, &kernels)?;
         let (program, kernel) = owned[bound.kernel];

@@ -116,7 +116,8 @@ impl Reader<'_> {
     }
 
     fn buffer(&self, name: &Spanned<&str>, table: &Node<'_>) -> Result<Buffer> {
-        let (name_span, name) = (name.span(), *name.get_ref());
+        let name_span = name.span();
+        let name = *name.get_ref();
         if name.is_empty() || name.contains(|c: char| c.is_control() || c == '/' || c == '\\') {
             let why = "a buffer's name becomes a file name, so it cannot be empty or hold a slash or a control character";
             return Err(self.toml.error(name_span, why));
@@ -187,7 +188,8 @@ impl Reader<'_> {
 
     /// The shape of a rectangular nest of arrays, and its leaves.
     fn nested_values<'n, 'i>(&self, node: &'n Node<'i>) -> Result<(Vec<u64>, Vec<&'n Node<'i>>)> {
-        let (mut shape, mut level) = (Vec::new(), vec![node]);
+        let mut shape = Vec::new();
+        let mut level = vec![node];
         while shape.is_empty() || level.first().is_some_and(|first| first.get_ref().is_array()) {
             let length = self.toml.array(level[0], "`values`")?.len();
             let mut next = Vec::new();

@@ -133,7 +133,8 @@ fn element(descr: &str) -> Result<Element> {
 fn to_row_major(data: &[u8], element_size: usize, shape: &[u64]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(data.len());
     for position in 0..(data.len() / element_size) as u64 {
-        let (mut rest, mut source) = (position, 0);
+        let mut rest = position;
+        let mut source = 0;
         for &dim in shape.iter().rev() {
             source = source * dim + rest % dim;
             rest /= dim;

@@ -98,7 +98,8 @@ pub fn run(
             continue;
         };
         let warning = report.overflow.map(|asked| {
-            let (name, size) = (&launch.kernel.name, options.print_buffer_size);
+            let name = &launch.kernel.name;
+            let size = options.print_buffer_size;
             format!("output was lost: kernel `{name}` printed {asked} bytes of records into a print buffer of {size}")
         });
         if let Some(mut exception) = report.exception {

@@ -5,7 +5,9 @@ use crate::{Arg, Buffer, Element, Error, LaunchFile, Result};
 impl LaunchFile {
     pub(crate) fn validate(&self) -> Result<()> {
         for buffer in &self.buffers {
-            let (name, element, size) = (&buffer.name, buffer.element, buffer.bytes.len());
+            let name = &buffer.name;
+            let element = buffer.element;
+            let size = buffer.bytes.len();
             if !is_number(element) && !matches!(element, Element::Complex(4 | 8)) {
                 return Err(Error::refused(format!("buffer `{name}` has the unknown type {element:?}")));
             }

@@ -140,13 +140,16 @@ impl<'a> Generator<'a> {
     fn new(api: &'static Api, session: &'a Session, machine: &Machine) -> Result<Self, String> {
         let [triple, cpu, features] =
             [&machine.triple, &machine.cpu, &machine.features].map(|text| c_string(text));
-        let (mut target, mut message) = (ptr::null_mut(), ptr::null_mut());
+        let mut target = ptr::null_mut();
+        let mut message = ptr::null_mut();
         // SAFETY: the strings outlive the calls, which copy them.
         unsafe {
             if api.LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut message) != 0 {
                 return Err(session.take_message(message));
             }
-            let (triple, cpu, features) = (triple.as_ptr(), cpu.as_ptr(), features.as_ptr());
+            let triple = triple.as_ptr();
+            let cpu = cpu.as_ptr();
+            let features = features.as_ptr();
             let machine = api.LLVMCreateTargetMachine(
                 target,
                 triple,
@@ -229,7 +232,8 @@ impl<'a> Generator<'a> {
         let api = self.api;
         // SAFETY: the module is live, and each buffer is copied before it is freed.
         let bytes = unsafe {
-            let (mut buffer, mut message) = (ptr::null_mut(), ptr::null_mut());
+            let mut buffer = ptr::null_mut();
+            let mut message = ptr::null_mut();
             match output {
                 Output::Text => {
                     return Ok((self.session.take_message(api.LLVMPrintModuleToString(module)) + "\n").into());

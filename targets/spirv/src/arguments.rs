@@ -45,7 +45,8 @@ impl FunctionEmitter<'_, '_> {
             let value = if block.is_pushed() {
                 self.read_argument(offset, ir.ty(arg))?
             } else {
-                let (start, long) = (self.read_argument(0, Type::I64)?, self.w.int(64));
+                let start = self.read_argument(0, Type::I64)?;
+                let long = self.w.int(64);
                 let offset = self.w.constant(64, offset);
                 let address = self.w.apply(Code::IAdd, long, &[start, offset]);
                 if by_value { address } else { self.load_argument(address, ir.ty(arg))? }
@@ -58,7 +59,8 @@ impl FunctionEmitter<'_, '_> {
     /// OpenCL passes each parameter that has any bytes by itself.
     fn receive_parameters(&mut self, id: Word, label: Word, args: &[Value]) -> Result<()> {
         let ir = self.ir;
-        let (mut passed, mut types) = (Vec::new(), Vec::new());
+        let mut passed = Vec::new();
+        let mut types = Vec::new();
         for (position, &arg) in args.iter().enumerate() {
             let by_value = ByValue::of(ir, ir.root(), position);
             let ty = match (by_value, Space::of(ir, arg)) {
@@ -70,7 +72,8 @@ impl FunctionEmitter<'_, '_> {
                 }
                 (Some(ByValue { size, align }), _) => {
                     let unit = 1 << (size | align | 8).trailing_zeros();
-                    let (element, length) = (self.w.int(unit as u32 * 8), self.w.constant(32, size / unit));
+                    let element = self.w.int(unit as u32 * 8);
+                    let length = self.w.constant(32, size / unit);
                     let array = self.w.array(element, length);
                     let whole = self.w.structure(&[array]);
                     self.w.pointer(StorageClass::Function, whole)
@@ -112,7 +115,8 @@ impl FunctionEmitter<'_, '_> {
     /// Declares the push constants as plain words, which need no optional feature.
     fn push_constants(&mut self, block: &ArgumentBlock) -> (Word, u64) {
         let words = if block.is_pushed() { block.size.div_ceil(4).max(1) } else { 2 };
-        let (word, length) = (self.w.int(32), self.w.constant(32, words));
+        let word = self.w.int(32);
+        let length = self.w.constant(32, words);
         // These types have a layout, so no other variable may share them.
         let array = self.w.declare(Code::TypeArray, None, ids(&[word, length]));
         self.w.decorate(array, Decoration::ArrayStride, vec![4_u32.into()]);
@@ -127,7 +131,8 @@ impl FunctionEmitter<'_, '_> {
 
     /// The value of type `ty` whose bytes start at `offset` of the push constants.
     pub(crate) fn read_argument(&mut self, offset: u64, ty: Type) -> Result<Word> {
-        let (result, lane) = (self.ty(ty)?, ty.scalar(self.ir));
+        let result = self.ty(ty)?;
+        let lane = ty.scalar(self.ir);
         if let Some(lanes) = ty.lanes(self.ir) {
             let step = self.size_of(lane);
             let lanes =
@@ -141,7 +146,9 @@ impl FunctionEmitter<'_, '_> {
         let Some((variable, _)) = pushed else { return Ok(self.w.null(result)) };
 
         let width = (size as u32 * 8).max(32);
-        let (word, wide, member) = (self.w.int(32), self.w.int(width), self.w.constant(32, 0));
+        let word = self.w.int(32);
+        let wide = self.w.int(width);
+        let member = self.w.constant(32, 0);
         let pointer = self.w.pointer(StorageClass::PushConstant, word);
         let mut bits = None;
         for index in offset / 4..(offset + size).div_ceil(4) {
@@ -163,7 +170,8 @@ impl FunctionEmitter<'_, '_> {
 
     /// The value of type `ty` at `address` in the buffer of arguments.
     fn load_argument(&mut self, address: Word, ty: Type) -> Result<Word> {
-        let (result, align) = (self.ty(ty)?, self.size_of(ty) as u32);
+        let result = self.ty(ty)?;
+        let align = self.size_of(ty) as u32;
         let pointer = self.w.pointer(StorageClass::PhysicalStorageBuffer, result);
         let pointer = Operand::IdRef(self.w.apply(Code::ConvertUToPtr, pointer, &[address]));
         Ok(self.w.instruction(Code::Load, result, vec![pointer, MemoryAccess::ALIGNED.into(), align.into()]))

@@ -14,8 +14,10 @@ use crate::writer::ids;
 
 impl FunctionEmitter<'_, '_> {
     pub(crate) fn constant(&mut self, value: Attr, ty: Type) -> Result<Word> {
-        let (ir, lane) = (self.ir, ty.scalar(self.ir));
-        let (lane_type, width) = (self.ty(lane)?, lane.scalar_width().unwrap_or(64));
+        let ir = self.ir;
+        let lane = ty.scalar(self.ir);
+        let lane_type = self.ty(lane)?;
+        let width = lane.scalar_width().unwrap_or(64);
         let mut lanes = Vec::new();
         for index in 0..ty.lanes(ir).unwrap_or(1) {
             let bits = value.splat_bits(ir).or_else(|| value.as_dense(ir)?.element(ir, index));
@@ -37,8 +39,10 @@ impl FunctionEmitter<'_, '_> {
         if !ir.is_removable(op) || ir.results(op).len() != 1 {
             return Ok(false);
         }
-        let (operands, result) = (self.values_of(ir.operands(op))?, ir.ty(ir.result(op)));
-        let (ty, input) = (self.ty(result)?, ir.operands(op).first().map_or(result, |&value| ir.ty(value)));
+        let operands = self.values_of(ir.operands(op))?;
+        let result = ir.ty(ir.result(op));
+        let ty = self.ty(result)?;
+        let input = ir.operands(op).first().map_or(result, |&value| ir.ty(value));
         let id = if ir.is::<num::Freeze>(op) {
             Some(operands[0])
         } else if let Some(lanes) = vector::scalar_lanes(ir, op) {
@@ -164,7 +168,8 @@ impl FunctionEmitter<'_, '_> {
                 self.w.apply(Code::Select, ty, &[value, set, clear])
             }
             (_, 1) => {
-                let (wide, one) = (self.w.int(from), self.w.constant(from, 1));
+                let wide = self.w.int(from);
+                let one = self.w.constant(from, 1);
                 let low = self.w.apply(Code::BitwiseAnd, wide, &[value, one]);
                 self.w.apply(Code::IEqual, ty, &[low, one])
             }
@@ -191,10 +196,8 @@ impl FunctionEmitter<'_, '_> {
                 self.rounded(code, ty, &[value], FastMath::empty())
             }
             Cast::FPToUI | Cast::FPToSI => {
-                let (code, wide) = (
-                    if cast == Cast::FPToSI { Code::ConvertFToS } else { Code::ConvertFToU },
-                    self.w.int(to.max(32)),
-                );
+                let code = if cast == Cast::FPToSI { Code::ConvertFToS } else { Code::ConvertFToU };
+                let wide = self.w.int(to.max(32));
                 let value = self.rounded(code, wide, &[value], FastMath::empty());
                 self.resize(value, to.max(32), to, false)
             }
@@ -218,7 +221,8 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn float_op(&mut self, op: Op, ty: Word, operands: &[Word]) -> Result<Option<Word>> {
-        let (ir, flags) = (self.ir, FastMath::of(self.ir, op));
+        let ir = self.ir;
+        let flags = FastMath::of(self.ir, op);
         if (ir.is::<arith::DivF>(op) || ir.is::<math::Sqrt>(op)) && self.target.has(Feature::ExactDivision) {
             self.relied_on = self.relied_on.with(Feature::ExactDivision, true);
         }

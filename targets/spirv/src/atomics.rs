@@ -20,22 +20,23 @@ impl FunctionEmitter<'_, '_> {
             self.define(load.result(ir), Code::AtomicLoad, &[head[0], head[1], semantics])?;
         } else if let Some(store) = ir.cast::<atomic::Store>(op) {
             let head = self.atomic_head(store.ptr(ir), store.value(ir), store.scope(ir))?;
-            let (semantics, value) =
-                (self.semantics(store.ordering(ir), false, true), self.value(store.value(ir))?);
+            let semantics = self.semantics(store.ordering(ir), false, true);
+            let value = self.value(store.value(ir))?;
             self.w.statement(Code::AtomicStore, ids(&[head[0], head[1], semantics, value]));
         } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op) {
             let code = rmw_code(rmw.kind(ir));
             let code =
                 code.ok_or_else(|| self.unsupported(format_args!("atomic '{}'", rmw.kind(ir).keyword())))?;
             let head = self.atomic_head(rmw.ptr(ir), rmw.value(ir), rmw.scope(ir))?;
-            let (semantics, value) =
-                (self.semantics(rmw.ordering(ir), true, true), self.value(rmw.value(ir))?);
+            let semantics = self.semantics(rmw.ordering(ir), true, true);
+            let value = self.value(rmw.value(ir))?;
             self.define(rmw.old(ir), code, &[head[0], head[1], semantics, value])?;
         } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
             let head = self.atomic_head(cas.ptr(ir), cas.desired(ir), cas.scope(ir))?;
             let [success, failure] =
                 [true, false].map(|writes| self.semantics(cas.ordering(ir), true, writes));
-            let (desired, expected) = (self.value(cas.desired(ir))?, self.value(cas.expected(ir))?);
+            let desired = self.value(cas.desired(ir))?;
+            let expected = self.value(cas.expected(ir))?;
             let operands = [head[0], head[1], success, failure, desired, expected];
             let old = self.define(cas.old(ir), Code::AtomicCompareExchange, &operands)?;
             let stored = self.compare_ints(IntPredicate::Eq, ir.ty(cas.old(ir)), &[old, expected]);
@@ -56,8 +57,8 @@ impl FunctionEmitter<'_, '_> {
 
     /// Waits for the work-items of `scope`, and orders their accesses.
     pub(crate) fn barrier(&mut self, scope: Scope) {
-        let (scope, semantics) =
-            (self.w.constant(32, scope as u64), self.semantics(Ordering::SeqCst, true, true));
+        let scope = self.w.constant(32, scope as u64);
+        let semantics = self.semantics(Ordering::SeqCst, true, true);
         self.w.statement(Code::ControlBarrier, ids(&[scope, scope, semantics]));
     }
 
@@ -86,7 +87,8 @@ impl FunctionEmitter<'_, '_> {
     /// The semantics of an op with `ordering`, of which a read may only acquire and a write only release.
     fn semantics(&mut self, ordering: Ordering, reads: bool, writes: bool) -> Word {
         type S = MemorySemantics;
-        let (acquires, releases) = (reads && ordering.acquires(), writes && ordering.releases());
+        let acquires = reads && ordering.acquires();
+        let releases = writes && ordering.releases();
         let mut semantics = match (acquires, releases) {
             (false, false) => return self.w.constant(32, 0),
             _ if ordering == Ordering::SeqCst && self.model == Model::Kernel => S::SEQUENTIALLY_CONSISTENT,

@@ -33,13 +33,15 @@ impl FunctionEmitter<'_, '_> {
             return Ok(());
         }
         // The driver knows neither that the grid is not empty, nor that the store is of no use.
-        let (groups, null) = (self.grid_id(GridId::GridDim, 0), self.w.constant(64, 0));
+        let groups = self.grid_id(GridId::GridDim, 0);
+        let null = self.w.constant(64, 0);
         let is_empty = self.compare_ints(arith::IntPredicate::Eq, Type::I64, &[groups, null]);
         let [never, merge] = [(); 2].map(|()| self.w.id());
         self.w.statement(Code::SelectionMerge, [ids(&[merge]), vec![SelectionControl::NONE.into()]].concat());
         self.w.statement(Code::BranchConditional, ids(&[is_empty, never, merge]));
         self.begin(never);
-        let (word, zero) = (self.ty(Type::I32)?, self.w.constant(32, 0));
+        let word = self.ty(Type::I32)?;
+        let zero = self.w.constant(32, 0);
         let ty = self.w.pointer(StorageClass::PhysicalStorageBuffer, word);
         let pointer = self.w.apply(Code::ConvertUToPtr, ty, &[null]);
         let aligned = vec![MemoryAccess::ALIGNED.into(), 4_u32.into()];

@@ -38,8 +38,9 @@ impl Emitter<'_> {
 
     /// The elements of `stride` bytes that dynamic workgroup memory takes; at least one.
     pub(crate) fn dynamic_workgroup_length(&mut self, stride: u64) -> Word {
-        let (bytes, word, boolean) =
-            (self.launch_constant(DYNAMIC_WORKGROUP_BYTES), self.w.int(32), self.w.int(1));
+        let bytes = self.launch_constant(DYNAMIC_WORKGROUP_BYTES);
+        let word = self.w.int(32);
+        let boolean = self.w.int(1);
         let [zero, one, rest, stride] = [0, 1, stride - 1, stride].map(|number| self.w.constant(32, number));
         let mut compute = |code, ty, operands: &[Word]| {
             let operands = [vec![Operand::LiteralSpecConstantOpInteger(code)], ids(operands)].concat();
@@ -53,13 +54,15 @@ impl Emitter<'_> {
 
     pub(crate) fn write_entry_points(&mut self, entry_points: Vec<EntryPoint>) {
         if self.model == Model::Shader && !entry_points.is_empty() {
-            let (sizes, word) = ([0, 1, 2].map(|axis| self.launch_constant(axis)), self.w.int(32));
+            let sizes = [0, 1, 2].map(|axis| self.launch_constant(axis));
+            let word = self.w.int(32);
             let ty = self.w.vector(word, 3);
             let size = self.w.declare(Code::SpecConstantComposite, Some(ty), ids(&sizes));
             self.w.decorate(size, Decoration::BuiltIn, vec![BuiltIn::WorkgroupSize.into()]);
         }
         for EntryPoint { kernel, id, interface } in entry_points {
-            let (module, id) = (self.module, Operand::IdRef(id));
+            let module = self.module;
+            let id = Operand::IdRef(id);
             let (model, interface): (_, Vec<Word>) = match self.model {
                 Model::Kernel => (ExecutionModel::Kernel, self.built_ins.values().copied().collect()),
                 Model::Shader => (ExecutionModel::GLCompute, interface.into_iter().collect()),

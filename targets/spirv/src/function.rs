@@ -209,7 +209,8 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
             self.begin(header);
             self.w.statement(Code::LoopMerge, [ids(&[merge, test]), vec![LoopControl::NONE.into()]].concat());
             let again = Step::Repeat(repeat.condition(ir).condition(ir), [header, merge]);
-            let (enter, leave) = (Step::Branch(body), Step::Branch(test));
+            let enter = Step::Branch(body);
+            let leave = Step::Branch(test);
             return Ok(vec![
                 enter,
                 Step::Begin(body),
@@ -275,9 +276,12 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
     }
 
     fn emit_branch(&mut self, op: Op) -> Result<()> {
-        let (ir, from) = (self.ir, self.w.current_block());
+        let ir = self.ir;
+        let from = self.w.current_block();
         // A phi has one entry for each predecessor, so further edges to its block go through one of their own.
-        let (mut labels, mut detours, mut seen) = (Vec::new(), Vec::<(Word, Edge)>::new(), IndexSet::new());
+        let mut labels = Vec::new();
+        let mut detours = Vec::<(Word, Edge)>::new();
+        let mut seen = IndexSet::new();
         for edge in ir.edges(op) {
             if seen.insert(ir.edge_target(edge)) {
                 labels.push(self.take_edge(edge, from)?);
@@ -306,7 +310,8 @@ impl<'e, 'a> FunctionEmitter<'e, 'a> {
 
     /// Notes what `edge` passes when it leaves the block `from`, and gives the label of its target.
     fn take_edge(&mut self, edge: Edge, from: Word) -> Result<Word> {
-        let (target, values) = (self.ir.edge_target(edge), self.values_of(self.ir.edge_args(edge))?);
+        let target = self.ir.edge_target(edge);
+        let values = self.values_of(self.ir.edge_args(edge))?;
         self.incoming.push((target, from, values));
         Ok(self.labels[&target])
     }

@@ -71,7 +71,8 @@ impl FunctionEmitter<'_, '_> {
             return Ok(true);
         }
         let id = if let Some(root) = self.root(result) {
-            let (variable, ty) = (self.variable(root, Type::I8)?, self.byte_pointer(class));
+            let variable = self.variable(root, Type::I8)?;
+            let ty = self.byte_pointer(class);
             self.w.apply(Code::Bitcast, ty, &[variable.id])
         } else if let Some(offset) = ir.cast::<mem::Offset>(op) {
             let code = match self.model {
@@ -114,7 +115,8 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn address(&mut self, pointer: Value) -> Result<Word> {
-        let (pointer, number) = (self.value(pointer)?, self.w.int(64));
+        let pointer = self.value(pointer)?;
+        let number = self.w.int(64);
         Ok(if self.model == Model::Shader {
             pointer
         } else {
@@ -123,7 +125,8 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn root(&self, pointer: Value) -> Option<Root> {
-        let (ir, op) = (self.ir, self.ir.defining_op(pointer)?);
+        let ir = self.ir;
+        let op = self.ir.defining_op(pointer)?;
         match ir.cast::<mem::AddressOf>(op) {
             Some(address) => Some(Root::Global(address.symbol(ir))),
             None if ir.is::<mem::Alloca>(op) => Some(Root::Slot(op)),
@@ -149,7 +152,8 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn load(&mut self, load: mem::Load) -> Result<Word> {
-        let (ir, ty) = (self.ir, self.ir.ty(load.result(self.ir)));
+        let ir = self.ir;
+        let ty = self.ir.ty(load.result(self.ir));
         if Space::of(ir, load.ptr(ir)) == Some(Space::Param) && self.model == Model::Shader {
             let (base, offset) = self.split(load.ptr(ir));
             let start =
@@ -173,7 +177,8 @@ impl FunctionEmitter<'_, '_> {
     ) -> Vec<Operand> {
         let is_buffer = class == StorageClass::PhysicalStorageBuffer;
         let is_shared = is_buffer || class == StorageClass::Workgroup && self.model == Model::Shader;
-        let (mut mask, mut operands) = (MemoryAccess::NONE, Vec::new());
+        let mut mask = MemoryAccess::NONE;
+        let mut operands = Vec::new();
         mask.set(MemoryAccess::VOLATILE, flags.contains(Access::VOLATILE));
         // Barriers and fences order only the accesses that say they are not private.
         mask.set(MemoryAccess::NON_PRIVATE_POINTER, is_shared && !flags.contains(Access::INVARIANT));
@@ -202,7 +207,8 @@ impl FunctionEmitter<'_, '_> {
                 (Model::Shader, Some(16)) => self.require(Feature::Storage16, self.loc)?,
                 _ => {}
             }
-            let (pointer, ty) = (self.value(pointer)?, self.w.pointer(class, pointee_type));
+            let pointer = self.value(pointer)?;
+            let ty = self.w.pointer(class, pointee_type);
             let id = match self.model {
                 Model::Shader => self.w.apply(Code::ConvertUToPtr, ty, &[pointer]),
                 Model::Kernel if pointee == Type::I8 => pointer,
@@ -215,11 +221,11 @@ impl FunctionEmitter<'_, '_> {
         let root = self.root(base).ok_or_else(|| self.unsupported("this form of address"))?;
         let Variable { id, class, element, is_array } =
             self.variable(root, if self.model == Model::Shader { pointee } else { Type::I8 })?;
-        let (ty, offset) =
-            (self.w.pointer(class, pointee_type), offset.map(|offset| self.value(offset)).transpose()?);
+        let ty = self.w.pointer(class, pointee_type);
+        let offset = offset.map(|offset| self.value(offset)).transpose()?;
         if self.model == Model::Kernel {
-            let (bytes, offset) =
-                (self.byte_pointer(class), offset.unwrap_or_else(|| self.w.constant(64, 0)));
+            let bytes = self.byte_pointer(class);
+            let offset = offset.unwrap_or_else(|| self.w.constant(64, 0));
             let start = self.w.apply(Code::Bitcast, bytes, &[id]);
             let byte = self.w.apply(Code::InBoundsPtrAccessChain, bytes, &[start, offset]);
             return Ok((self.w.apply(Code::Bitcast, ty, &[byte]), class));
@@ -233,7 +239,8 @@ impl FunctionEmitter<'_, '_> {
         let index = match offset {
             None => self.w.constant(32, 0),
             Some(offset) => {
-                let (offset, word) = (self.resize(offset, 64, 32, false), self.w.int(32));
+                let offset = self.resize(offset, 64, 32, false);
+                let word = self.w.int(32);
                 let shift = self.size_of(element).ilog2();
                 let shift = self.w.constant(32, shift.into());
                 self.w.apply(Code::ShiftRightLogical, word, &[offset, shift])
@@ -268,8 +275,10 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn declare_variable(&mut self, root: Root, element: Type) -> Result<Variable> {
-        let (ir, module) = (self.ir, self.module);
-        let (element_type, stride) = (self.ty(element)?, self.size_of(element));
+        let ir = self.ir;
+        let module = self.module;
+        let element_type = self.ty(element)?;
+        let stride = self.size_of(element);
         let (class, size, align, bytes) = match root {
             Root::Slot(op) => {
                 let slot = ir.cast::<mem::Alloca>(op).expect("a slot is an alloca");

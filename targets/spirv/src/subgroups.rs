@@ -44,7 +44,9 @@ impl FunctionEmitter<'_, '_> {
 
     /// The low 64 bits of a ballot, of the lanes in `members` only.
     fn ballot(&mut self, condition: Word, members: Option<Value>) -> Result<Word> {
-        let (word, long, scope) = (self.w.int(32), self.w.int(64), self.subgroup());
+        let word = self.w.int(32);
+        let long = self.w.int(64);
+        let scope = self.subgroup();
         let ty = self.w.vector(word, 4);
         let words = self.w.apply(Code::GroupNonUniformBallot, ty, &[scope, condition]);
         let [low, high] = [0, 1].map(|index| {
@@ -60,11 +62,13 @@ impl FunctionEmitter<'_, '_> {
     }
 
     fn vote(&mut self, vote: subgroup::Vote) -> Result<Word> {
-        let (ir, boolean) = (self.ir, self.w.int(1));
-        let (condition, is_any) = (self.value(vote.condition(ir))?, vote.kind(ir) == VoteKind::Any);
+        let ir = self.ir;
+        let boolean = self.w.int(1);
+        let condition = self.value(vote.condition(ir))?;
+        let is_any = vote.kind(ir) == VoteKind::Any;
         if vote.members(ir).is_none() && self.target.has(Feature::SubgroupVote) {
-            let (code, scope) =
-                (if is_any { Code::GroupNonUniformAny } else { Code::GroupNonUniformAll }, self.subgroup());
+            let code = if is_any { Code::GroupNonUniformAny } else { Code::GroupNonUniformAll };
+            let scope = self.subgroup();
             return Ok(self.w.apply(code, boolean, &[scope, condition]));
         }
         // SPIR-V's votes have no mask, so this looks for a lane that decides the question.

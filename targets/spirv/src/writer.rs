@@ -176,7 +176,8 @@ impl Writer {
 
     /// A variable of the current function.
     pub(crate) fn local_variable(&mut self, pointee: Word) -> Word {
-        let (ty, id) = (self.pointer(StorageClass::Function, pointee), self.id());
+        let ty = self.pointer(StorageClass::Function, pointee);
+        let id = self.id();
         self.variables.push(Instruction::new(
             Op::Variable,
             Some(ty),

@@ -39,7 +39,8 @@ enum Step<'a> {
 }
 
 fn evaluate(steps: &[Step]) -> Result<i32, u8> {
-    let (mut stack, mut depth) = ([0; 4], 0);
+    let mut stack = [0; 4];
+    let mut depth = 0;
     for (position, step) in steps.iter().enumerate() {
         match *step {
             Step::Push(value) => (stack[depth], depth) = (value, depth + 1),

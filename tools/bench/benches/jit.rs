@@ -48,7 +48,8 @@ fn resident_mebibytes() -> Option<f64> {
 }
 
 fn main() -> ExitCode {
-    let (compiler, options) = (Compiler::default(), Options::for_target("cuda:sm_90"));
+    let compiler = Compiler::default();
+    let options = Options::for_target("cuda:sm_90");
     let emit = |number, emit| compiler.emit(&kernel(number), &options, emit).unwrap().bytes;
     let miss = median(|run| drop(emit(run, Emit::Code)));
     let hit = median(|run| drop(emit(run, Emit::Code)));
@@ -58,7 +59,8 @@ fn main() -> ExitCode {
     let machine =
         Machine { triple: "nvptx64-nvidia-cuda".into(), cpu: "sm_90".into(), features: "+ptx80".into() };
     let llvm = median(|_| drop(kopt_llvm::compile(&module, &machine, None, Output::Assembly).unwrap()));
-    let (overhead, gain) = (miss.div_duration_f64(llvm), miss.div_duration_f64(hit));
+    let overhead = miss.div_duration_f64(llvm);
+    let gain = miss.div_duration_f64(hit);
     println!("warm compile {miss:.2?}, LLVM alone {llvm:.2?}: {overhead:.2} times (at most 2)");
     println!("cache hit {hit:.2?}: {gain:.0} times faster than a miss (at least 20)");
 

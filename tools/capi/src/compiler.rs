@@ -76,7 +76,8 @@ pub(crate) unsafe extern "C" fn kopt_emit(
     // SAFETY: the caller's promise.
     let kind = unsafe { string(kind) };
     KoptResult::of(|data| {
-        let (compiler, request) = (required(compiler, "compiler")?, required(request, "request")?);
+        let compiler = required(compiler, "compiler")?;
+        let request = required(request, "request")?;
         let options = compiler.options(request, false)?;
         let emit = match kind.as_str() {
             "code" => Emit::Code,
@@ -122,7 +123,8 @@ pub(crate) unsafe extern "C" fn kopt_run(
     // SAFETY: the caller's promise.
     let buffers = (!buffers.is_null()).then(|| unsafe { std::slice::from_raw_parts(buffers, count) });
     KoptResult::of(|printed| {
-        let (compiler, request) = (required(compiler, "compiler")?, required(request, "request")?);
+        let compiler = required(compiler, "compiler")?;
+        let request = required(request, "request")?;
         let buffers = if count == 0 { &[] } else { required(buffers, "list of buffers")? };
         let mut file = LaunchFile::parse(&launches, "<launches>".as_ref())?;
         let mut positions = Vec::new();

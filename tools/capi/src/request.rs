@@ -40,7 +40,8 @@ const OPTIONS: [&str; 10] = [
 impl KoptRequest {
     /// The options, with a target if the request names one or `needs_target`.
     pub(crate) fn options(&self, cx: impl FnOnce() -> Context, needs_target: bool) -> kopt::Result<Options> {
-        let (mut options, mut target) = (Options::default(), TargetOptions::new(""));
+        let mut options = Options::default();
+        let mut target = TargetOptions::new("");
         for (name, value) in &self.settings {
             let wrong =
                 |wanted: &str| Error::refused(format!("the option '{name}' takes {wanted}, not '{value}'"));

@@ -8,7 +8,8 @@ fn the_header_is_up_to_date() {
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
     let bindings =
         cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate().unwrap();
-    let (mut generated, path) = (Vec::new(), root.join("include/kopt.h"));
+    let mut generated = Vec::new();
+    let path = root.join("include/kopt.h");
     bindings.write(&mut generated);
     if std::env::var_os("KOPT_BLESS").is_some() {
         std::fs::write(&path, &generated).unwrap();

@@ -119,12 +119,10 @@ impl<'a> Compilation<'a> {
 
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
         let Options { allow_unregistered, no_implicit_module, .. } = self.options;
-        let (options, cx) = (
-            ParseOptions::default()
-                .allow_unregistered(allow_unregistered)
-                .no_implicit_module(no_implicit_module),
-            self.cx.clone(),
-        );
+        let options = ParseOptions::default()
+            .allow_unregistered(allow_unregistered)
+            .no_implicit_module(no_implicit_module);
+        let cx = self.cx.clone();
         self.check(|_| match cx.parse_range(source, range.clone(), &options) {
             Ok(module) => module.verify().map(|()| module),
             Err(error) if error.code.as_deref() != Some("unknown-dialect") => Err(error),
@@ -139,7 +137,8 @@ impl<'a> Compilation<'a> {
     pub fn link(&mut self, modules: Vec<Body>) -> Result<Body> {
         let kernels: Vec<_> = modules.iter().flat_map(program::kernel_names).collect();
         let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &kernels));
-        let (overlays, mut warnings) = (overlays.collect::<Result<_>>()?, Vec::new());
+        let overlays = overlays.collect::<Result<_>>()?;
+        let mut warnings = Vec::new();
         let linked = self.check(|this| {
             let mut module = program::link(modules, overlays, &mut warnings)?;
             program::mark_kernels(&mut module, &this.options.kernels)?;
@@ -234,7 +233,8 @@ impl<'a> Compilation<'a> {
         };
         let results =
             guarded(|| Ok(on_threads(kopt_targets::units(&module), self.options.single_thread, compile)))?;
-        let (mut programs, mut failed) = (Vec::new(), false);
+        let mut programs = Vec::new();
+        let mut failed = false;
         for result in results {
             failed |= result.is_err();
             let (program, messages) = result.unwrap_or_else(|error| (Program::default(), error.messages));

@@ -86,7 +86,8 @@ impl Message {
             Severity::Warning => "1;35",
             Severity::Remark | Severity::Note => "1;36",
         };
-        let (place, text) = (printable(&self.place()), printable(&self.message));
+        let place = printable(&self.place());
+        let text = printable(&self.message);
         let mut out = format!(
             "{}{} {}\n",
             paint("1", &place),

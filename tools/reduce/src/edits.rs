@@ -74,22 +74,27 @@ impl Edit {
             Self::Erase => ir.erase(op),
             Self::TakeEdge(edge) => {
                 let edge = ir.edges(op).at(edge);
-                let (target, args) = (ir.edge_target(edge), ir.edge_args(edge).to_vec());
+                let target = ir.edge_target(edge);
+                let args = ir.edge_args(edge).to_vec();
                 Builder::before(ir, op).br(target, &args);
                 ir.erase(op);
             }
             Self::Merge => {
-                let (block, target, args) = (ir.block_of(op), ir.targets(op)[0], ir.operands(op).to_vec());
+                let block = ir.block_of(op);
+                let target = ir.targets(op)[0];
+                let args = ir.operands(op).to_vec();
                 ir.erase(op);
                 ir.inline_block(target, kopt::ir::Point::End(block), &args);
             }
             Self::Unwrap(region) => {
                 let Some(block) = only_block(ir, op, region) else { return };
-                let (operands, types, end) =
-                    (ir.operands(op).to_vec(), ir.types(ir.args(block)), ir.terminator(block));
+                let operands = ir.operands(op).to_vec();
+                let types = ir.types(ir.args(block));
+                let end = ir.terminator(block);
                 let args = matched(ir, op, &operands, &types);
                 ir.inline_block(block, kopt::ir::Point::Before(op), &args);
-                let (yielded, types) = (ir.operands(end).to_vec(), ir.result_types(op));
+                let yielded = ir.operands(end).to_vec();
+                let types = ir.result_types(op);
                 let results = matched(ir, op, &yielded, &types);
                 ir.erase(end);
                 ir.replace_op(op, &results);

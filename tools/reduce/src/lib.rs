@@ -129,7 +129,8 @@ impl Site {
 }
 
 fn sites(module: &Body) -> Vec<Site> {
-    let (mut sites, mut pending) = (Vec::new(), vec![(Vec::new(), module)]);
+    let mut sites = Vec::new();
+    let mut pending = vec![(Vec::new(), module)];
     while let Some((path, ir)) = pending.pop() {
         for op in ir.walk().filter(|&op| op != ir.root()) {
             pending.extend(ir.body(op).map(|inner| ([&path[..], &[op]].concat(), inner)));

@@ -84,7 +84,8 @@ impl Options {
         };
 
         // Locations are clutter, unless the failure needs them.
-        let (mut print, start) = (PrintOptions::default(), Instant::now());
+        let mut print = PrintOptions::default();
+        let start = Instant::now();
         let mut symptom = symptom_of(&module, &print, &self.runner)?;
         if symptom.is_err() {
             print.debug_info = true;

@@ -102,7 +102,8 @@ fn large_kernel() -> String {
         %v0 = memref.load %x[%id] : memref<2xi32>\n"
         .to_owned();
     for round in 0..50 {
-        let (next, shift) = (round + 1, if round == 31 { "shrsi" } else { "shrui" });
+        let next = round + 1;
+        let shift = if round == 31 { "shrsi" } else { "shrui" };
         _ = writeln!(
             text,
             "%k{round} = arith.constant {} : i32

@@ -75,7 +75,8 @@ enum Identity {
 impl Constants {
     /// Numbers the objects of `module`, and makes its globals hold those numbers.
     pub(super) fn number(module: &mut Body) -> Result<Self> {
-        let (mut constants, mut known) = (Self::default(), FxHashMap::default());
+        let mut constants = Self::default();
+        let mut known = FxHashMap::default();
         // The addresses that are still free, for each kind of object.
         let mut types = FIRST_TYPE + BUILT_IN_TYPES.len() as u64 * SPACING..NOTHING;
         let mut symbols = FIRST_SYMBOL..FIRST_WITH_CONTENTS;
@@ -163,7 +164,8 @@ impl Constants {
                 b.offset(start, HEADER)
             }
             Contents::SmallTypes => {
-                let (tag, generic) = (position(b), Space::Generic.ptr(b));
+                let tag = position(b);
+                let generic = Space::Generic.ptr(b);
                 let ty = mem::FromInt::build(b, tag, generic);
                 b.folded(ty)
             }

@@ -59,7 +59,9 @@ impl Exception {
             .detail
             .as_ref()
             .map_or(self.type_name.clone(), |detail| format!("{}: {detail}", self.type_name));
-        let (block, kind, message) = (b.block_of(op), b.ident(&self.kind()), b.ident(&message));
+        let block = b.block_of(op);
+        let kind = b.ident(&self.kind());
+        let message = b.ident(&message);
         b.split_block(Point::Before(op));
         debug::Throw::build(&mut b.at(Point::End(block)), kind, message);
     }
@@ -70,7 +72,8 @@ pub(super) struct Thrown(FxHashMap<(Ident, Op), Exception>);
 
 impl Thrown {
     pub(super) fn find(module: &Body, symbols: &SymbolTable) -> Self {
-        let (tracer, mut thrown) = (Tracer { module, symbols }, FxHashMap::default());
+        let tracer = Tracer { module, symbols };
+        let mut thrown = FxHashMap::default();
         for (name, ir) in symbols.iter().filter_map(|(name, op)| Some((name, module.body(op)?))) {
             thrown.extend(ir.walk().filter_map(|op| Some(((name, op), tracer.thrown_by(ir, op)?))));
         }

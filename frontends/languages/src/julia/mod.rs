@@ -118,7 +118,8 @@ fn symbol_at(ir: &Body, ptr: Value) -> Option<Ident> {
 fn plain_reference_access(ir: &mut Body, op: Op) {
     let is_generic = |value| mem::Space::of(ir, value) == Some(mem::Space::Generic);
     if let Some(load) = ir.cast::<atomic::Load>(op).filter(|load| is_generic(load.result(ir))) {
-        let (ptr, ty) = (load.ptr(ir), ir.ty(load.result(ir)));
+        let ptr = load.ptr(ir);
+        let ty = ir.ty(load.result(ir));
         if is_generic(ptr) || symbol_at(ir, ptr).is_some() {
             let plain = mem::Load::build(&mut Builder::before(ir, op), ptr, ty, 8);
             ir.replace_op(op, &[plain]);
@@ -126,7 +127,8 @@ fn plain_reference_access(ir: &mut Body, op: Op) {
     } else if let Some(store) =
         ir.cast::<atomic::Store>(op).filter(|store| is_generic(store.value(ir)) && is_generic(store.ptr(ir)))
     {
-        let (value, ptr) = (store.value(ir), store.ptr(ir));
+        let value = store.value(ir);
+        let ptr = store.ptr(ir);
         mem::Store::build(&mut Builder::before(ir, op), value, ptr, 8);
         ir.erase(op);
     }

@@ -61,7 +61,8 @@ pub(super) fn allocate(b: &mut Builder, size: Value, tag: Option<Value>) -> Valu
     let whole = b.folded(whole);
     let start = mem::New::build(b, whole);
     if let Some(tag) = tag {
-        let (tag, place) = (as_reference(b, tag), b.offset(start, HEADER + TAG_OFFSET));
+        let tag = as_reference(b, tag);
+        let place = b.offset(start, HEADER + TAG_OFFSET);
         b.store(tag, place, 8);
     }
     b.offset(start, HEADER)
@@ -71,13 +72,15 @@ fn as_reference(b: &mut Builder, value: Value) -> Value {
     if Space::of(b, value).is_some() {
         return b.cast_ptr(value, Space::Generic);
     }
-    let (number, generic) = (b.zext(value, Type::I64), Space::Generic.ptr(b));
+    let number = b.zext(value, Type::I64);
+    let generic = Space::Generic.ptr(b);
     mem::FromInt::build(b, number, generic)
 }
 
 /// A new object that holds the number `value`.
 pub(super) fn boxed(b: &mut Builder, tag: u64, value: Value) -> Value {
-    let (size, tag) = (b.int(Type::I64, 8), literal(b, tag));
+    let size = b.int(Type::I64, 8);
+    let tag = literal(b, tag);
     let object = allocate(b, size, Some(tag));
     b.store(value, object, 8);
     object
@@ -89,7 +92,8 @@ pub(super) fn memory(b: &mut Builder, bytes: Value, tag: Value) -> Value {
     let size = b.addi(bytes, 16);
     let size = b.folded(size);
     let object = allocate(b, size, Some(tag));
-    let (field, elements) = (b.offset(object, 8), b.offset(object, 16));
+    let field = b.offset(object, 8);
+    let elements = b.offset(object, 16);
     b.store(elements, field, 8);
     object
 }
@@ -134,7 +138,8 @@ pub(super) fn raise_header_load(b: &mut Builder, op: Op) -> bool {
     else {
         return false;
     };
-    let (object, header) = (step.ptr(b), b.result(op));
+    let object = step.ptr(b);
+    let header = b.result(op);
     let is_mask = |user| {
         b.cast::<arith::AndI>(user).is_some_and(|mask| matches!(b.const_i64(mask.rhs(b)), Some(-16 | 1..=3)))
     };

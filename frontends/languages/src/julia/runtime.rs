@@ -13,7 +13,8 @@ const FRAME_HEADER: i64 = 2;
 
 /// Whether the function `op` takes a callee, an array of boxed arguments and its length.
 pub(super) fn has_boxed_convention(module: &Body, op: Op) -> bool {
-    let (signature, reference) = (module.signature(op), Space::Generic.ptr(module));
+    let signature = module.signature(op);
+    let reference = Space::Generic.ptr(module);
     *signature.inputs == [reference, reference, Type::I32] && *signature.results == [reference]
 }
 
@@ -169,7 +170,8 @@ fn explain_trap_after(b: &mut Builder, call: Op) {
 /// The results of the call `op` of `symbol`, if a device can do without it. A call whose types are
 /// not those that Julia gives it is none of these.
 fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<Values> {
-    let (name, results) = (runtime_name(symbol).unwrap_or(symbol), b.result_types(op));
+    let name = runtime_name(symbol).unwrap_or(symbol);
+    let results = b.result_types(op);
     let is_reference = |value: Value| Space::of(b, value) == Some(Space::Generic);
     let is_int = |value: Value| b.ty(value).is_int();
     let is_tag = |value: Value| is_reference(value) || b.ty(value).is_int();

@@ -52,12 +52,15 @@ pub(super) fn erase_fences_around(ir: &mut Body, op: Op) {
 /// Erases what only keeps the task's state up to date, and explains the reads that the program needs.
 pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
     // Each value comes after the one that it is made of.
-    let (mut derived, mut stores, mut next) = (sources(ir, defined), Vec::new(), 0);
+    let mut derived = sources(ir, defined);
+    let mut stores = Vec::new();
+    let mut next = 0;
     let source_count = derived.len();
     while let Some(&value) = derived.get(next) {
         next += 1;
         for slot in ir.uses(value).filter(|_| Space::of(ir, value).is_some()) {
-            let (user, position) = (ir.user(slot), ir.use_position(slot));
+            let user = ir.user(slot);
+            let position = ir.use_position(slot);
             if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user))
             {
                 derived.push(ir.result(user));

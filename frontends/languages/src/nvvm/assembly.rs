@@ -22,7 +22,8 @@ pub(super) fn raise(module: &mut Body, cx: &PassContext, intrinsics: Intrinsics)
         for asm in body.find_all::<Asm>().into_iter().rev() {
             let text =
                 asm.text(body).as_str(cx).trim_matches(|c: char| c.is_whitespace() || "{};".contains(c));
-            let (args, is_ptx) = (Values::from_slice(asm.args(body)), asm.arch(body) == Arch::Cuda);
+            let args = Values::from_slice(asm.args(body));
+            let is_ptx = asm.arch(body) == Arch::Cuda;
             let constraints = asm.constraints(body).as_str(cx);
             let rule = match text {
                 "" => Some(empty(constraints)),
@@ -81,7 +82,8 @@ fn exit(body: &mut Body, asm: Asm) {
     let is_return =
         gpu::is_kernel(body, root) && body.is::<func::Func>(root) && body.parent_op(*asm) == Some(root);
     if is_return && body.results(*asm).is_empty() && body.signature(root).results.is_empty() {
-        let (block, loc) = (body.block_of(*asm), body.loc(*asm));
+        let block = body.block_of(*asm);
+        let loc = body.loc(*asm);
         body.split_block(Point::Before(*asm));
         body.erase(*asm);
         func::Return::build(&mut Builder::at_end(body, block, loc), &[]);

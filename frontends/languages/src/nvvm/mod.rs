@@ -89,14 +89,16 @@ fn lookup(name: &str) -> Option<Rule> {
         ["fence", "acq_rel", level] => fence(Ordering::AcqRel, scope(level)?),
         ["atomic", operation, "gen", kind, level, ..] => scoped_atomic(operation, kind, scope(level)?)?,
         ["ldu" | "ldg", "global", ..] => rule("pw", |c, x| {
-            let (align, ty) = (c.const_u64(x[1]).filter(|align| align.is_power_of_two())?, c.ty);
+            let align = c.const_u64(x[1]).filter(|align| align.is_power_of_two())?;
+            let ty = c.ty;
             mem::size_of(c, ty)?;
             let load = mem::Load::create(c, x[0], ty, align);
             load.set_flags(c, mem::Access::INVARIANT);
             Some(load.result(c))
         }),
         ["exit"] => rule("", |c, _| {
-            let (text, constraints) = (c.ident("exit;"), c.ident(""));
+            let text = c.ident("exit;");
+            let constraints = c.ident("");
             target::Asm::create(c, Arch::Cuda, text, constraints, &[], &[], false);
         }),
         // libdevice asks how it is compiled: with exact division and roots, and without flushing to zero.

@@ -125,9 +125,13 @@ impl Warps {
     /// number a segment above the last lane in one. A lane out of range gets its own value.
     fn shuffle(self, b: &mut Builder, mode: ShuffleMode, args: &[Value]) -> Values {
         let &[mask, value, operand, packed] = args else { unreachable!("the pattern has four letters") };
-        let (lane, operand, segment) = (self.lane(b), b.andi(operand, 31), b.shrui(packed, 8));
-        let (segment, clamp) = (b.andi(segment, 31), b.andi(packed, 31));
-        let (first, within) = (b.andi(lane, segment), b.not(segment));
+        let lane = self.lane(b);
+        let operand = b.andi(operand, 31);
+        let segment = b.shrui(packed, 8);
+        let segment = b.andi(segment, 31);
+        let clamp = b.andi(packed, 31);
+        let first = b.andi(lane, segment);
+        let within = b.not(segment);
         let last = b.andi(clamp, within);
         let limit = b.ori(first, last);
         let source = match mode {
@@ -166,8 +170,10 @@ impl Warps {
         let present = self.ballot(b, always, Some(mask));
         b.do_while(&[present, initial], |b, state| {
             let lane = IntUnary::Cttz.build(b, state[0]);
-            let (other, below) = (self.read_lane(b, mask, value, lane), b.subi(state[0], 1));
-            let (rest, next) = (b.andi(state[0], below), step(b, [state[1], lane, other]));
+            let other = self.read_lane(b, mask, value, lane);
+            let below = b.subi(state[0], 1);
+            let rest = b.andi(state[0], below);
+            let next = step(b, [state[1], lane, other]);
             (b.cmpi(IntPredicate::Ne, rest, 0), Values::from_slice(&[rest, next]))
         })[1]
     }

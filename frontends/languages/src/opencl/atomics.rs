@@ -30,7 +30,8 @@ pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
             align.map(|align| c.store(x[1], x[0], align))
         }),
         "load" => rule("p*", |c, x| {
-            let ((ordering, scope), ty) = (model(c, &x[1..]), c.ty);
+            let (ordering, scope) = model(c, &x[1..]);
+            let ty = c.ty;
             let ordering = if ordering.releases() { Ordering::SeqCst } else { ordering };
             mem::size_of(c, ty).map(|_| atomic::Load::build(c, x[0], ty, ordering, scope))
         }),
@@ -40,14 +41,16 @@ pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
             store(c, x[0], clear, &x[1..]);
         }),
         "flag_test_and_set" => rule("p*", |c, x| {
-            let (set, (ordering, scope)) = (c.int(Type::I32, 1), model(c, &x[1..]));
+            let set = c.int(Type::I32, 1);
+            let (ordering, scope) = model(c, &x[1..]);
             let old = atomic::Rmw::build(c, RmwKind::Exchange, x[0], set, ordering, scope);
             c.cmpi(IntPredicate::Ne, old, 0)
         }),
         "compare_exchange_strong" | "compare_exchange_weak" => rule("ppT*", |c, x| {
             // The ordering of a failure, between that of a success and the scope, is never the stronger.
             let choices: Vec<_> = x.get(3).into_iter().chain(x.get(5)).copied().collect();
-            let (ty, (ordering, scope)) = (c.ty(x[2]), model(c, &choices));
+            let ty = c.ty(x[2]);
+            let (ordering, scope) = model(c, &choices);
             let align = mem::size_of(c, ty).filter(|size| size.is_power_of_two())?;
             let expected = c.load(x[1], ty, align);
             let [old, is_swapped] = atomic::Cas::build(c, x[0], expected, x[2], ordering, scope);

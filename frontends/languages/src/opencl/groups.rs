@@ -127,7 +127,8 @@ fn combining(
 
 /// The identity of `kind`, in the type of `like`.
 fn identity(b: &mut Builder, kind: ReduceKind, like: Value) -> Value {
-    let (ty, width) = (b.ty(like), width(b, like));
+    let ty = b.ty(like);
+    let width = width(b, like);
     match kind {
         ReduceKind::MinNumF => float(b, like, f64::INFINITY),
         ReduceKind::MaxNumF => float(b, like, f64::NEG_INFINITY),
@@ -161,7 +162,8 @@ fn scan(
     is_inclusive: bool,
     read: impl Fn(&mut Builder, Value, Value) -> Value,
 ) -> Value {
-    let (one, nothing) = (b.int(Type::I64, 1), identity(b, kind, value));
+    let one = b.int(Type::I64, 1);
+    let nothing = identity(b, kind, value);
     let before = |b: &mut Builder, value, distance| {
         let other = read(b, value, distance);
         let exists = b.cmpi(IntPredicate::Uge, own, distance);
@@ -169,7 +171,8 @@ fn scan(
     };
     let inclusive = b.do_while(&[one, value], |b, state| {
         let other = before(b, state[1], state[0]);
-        let (span, sum) = (b.shli(state[0], 1), kind.combining().combine(b, other, state[1]));
+        let span = b.shli(state[0], 1);
+        let sum = kind.combining().combine(b, other, state[1]);
         (b.cmpi(IntPredicate::Ult, span, count), Values::from_slice(&[span, sum]))
     })[1];
     if is_inclusive { inclusive } else { before(b, inclusive, one) }
@@ -184,7 +187,9 @@ fn subgroup_scan(b: &mut Builder, kind: ReduceKind, value: Value, is_inclusive: 
 }
 
 fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: bool) -> Option<Value> {
-    let (name, ty, pointer) = (c.ident(SCRATCH), c.ty(value), Space::Workgroup.ptr(c));
+    let name = c.ident(SCRATCH);
+    let ty = c.ty(value);
+    let pointer = Space::Workgroup.ptr(c);
     c.scope.lookup(&[name])?;
     let scratch = mem::AddressOf::build(c, name, pointer);
     let [own, count] = local_position(c);
@@ -197,7 +202,8 @@ fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: b
         b.offset(scratch, bytes)
     };
     Some(scan(c, kind, value, [own, count], is_inclusive, |b, value, distance| {
-        let (mine, back) = (word(b, own), b.minui(own, distance));
+        let mine = word(b, own);
+        let back = b.minui(own, distance);
         b.store(value, mine, 8);
         gpu::Barrier::build(b);
         let other = b.subi(own, back);

@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
 
     /// Reads one type. Each wrapper around its core is a substitution; a run of qualifiers is one wrapper.
     fn ty(&mut self) -> Option<Param> {
-        let (mut wrappers, mut in_qualifiers) = (Vec::new(), false);
+        let mut wrappers = Vec::new();
+        let mut in_qualifiers = false;
         loop {
             let wrapper = if self.eat("P") {
                 Wrapper::Pointer

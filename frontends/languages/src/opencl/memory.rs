@@ -33,7 +33,8 @@ pub(super) fn lookup(name: &str, first: Param) -> Option<Rule> {
 
 /// Each work-item copies its share of `count` elements to `pointers[0]` from `pointers[1]`.
 fn copy_together(b: &mut Builder, element: Param, pointers: [Value; 2], count: Value, strides: [Value; 2]) {
-    let ([own, all], size) = (local_position(b), b.int(Type::I64, element.size() as i64));
+    let [own, all] = local_position(b);
+    let size = b.int(Type::I64, element.size() as i64);
     let has_share = b.cmpi(IntPredicate::Ult, own, count);
     b.if_then(has_share, |b| {
         b.do_while(&[own], |b, index| {
@@ -55,7 +56,8 @@ fn vector_access(name: &str) -> Option<Rule> {
         .strip_prefix("vstore")
         .map(|rest| (true, rest))
         .or(name.strip_prefix("vload").map(|rest| (false, rest)))?;
-    let (is_aligned, is_half) = (rest.starts_with("a_half"), rest.contains("_half"));
+    let is_aligned = rest.starts_with("a_half");
+    let is_half = rest.contains("_half");
     let rest = rest
         .trim_start_matches("a_half")
         .trim_start_matches("_half")
@@ -83,7 +85,8 @@ fn vector_access(name: &str) -> Option<Rule> {
         })
     } else {
         rule("lp", move |c, x| {
-            let (ty, to) = (c.ty, Number::signed(c.ty.scalar(c)));
+            let ty = c.ty;
+            let to = Number::signed(c.ty.scalar(c));
             let (address, stored, align) = place(c, ty, x[0], x[1])?;
             let value = c.load(address, stored, align);
             Some(convert(c, value, true, to, mode))

@@ -74,7 +74,8 @@ pub(crate) fn work_item_function(name: &str) -> Option<Rule> {
         "sub_group_size" => rule("", |c, _| {
             let [index, full] = [gpu::SubgroupId::SubgroupIndex, gpu::SubgroupId::SubgroupSize]
                 .map(|id| subgroup_value(c, id));
-            let (before, [_, all]) = (c.muli(index, full), local_position(c));
+            let before = c.muli(index, full);
+            let [_, all] = local_position(c);
             let left = c.subi(all, before);
             c.minui(left, full)
         }),
@@ -90,7 +91,8 @@ fn in_dimension(beyond: i64, value: impl Fn(&mut Builder, Dim) -> Value + Sync +
         }
         let beyond = c.int(Type::I64, beyond);
         Dim::ALL.iter().fold(beyond, |others, &dim| {
-            let (is_asked, own) = (c.cmpi(IntPredicate::Eq, x[0], dim as i64), value(c, dim));
+            let is_asked = c.cmpi(IntPredicate::Eq, x[0], dim as i64);
+            let own = value(c, dim);
             c.select(is_asked, own, others)
         })
     })
@@ -112,7 +114,8 @@ fn global_size(b: &mut Builder, dim: Dim) -> Value {
 fn linear(b: &mut Builder, id: GridId, size: fn(&mut Builder, Dim) -> Value) -> [Value; 2] {
     let first = [grid_value(b, id, Dim::X, Type::I64), size(b, Dim::X)];
     [Dim::Y, Dim::Z].into_iter().fold(first, |[position, count], dim| {
-        let (own, size) = (grid_value(b, id, dim, Type::I64), size(b, dim));
+        let own = grid_value(b, id, dim, Type::I64);
+        let size = size(b, dim);
         let before = b.muli(own, count);
         [b.addi(position, before), b.muli(count, size)]
     })

@@ -88,10 +88,12 @@ fn of_floats(name: &str) -> Option<Rule> {
             c.select(is_below, zero, one)
         }),
         "smoothstep" => rule("FFF", |c, x| {
-            let (past, span) = (c.subf(x[2], x[0]), c.subf(x[1], x[0]));
+            let past = c.subf(x[2], x[0]);
+            let span = c.subf(x[1], x[0]);
             let part = c.divf(past, span);
             let (part, three) = (math_library::saturate(c, part), float(c, part, 3.0));
-            let (square, double) = (c.mulf(part, part), c.addf(part, part));
+            let square = c.mulf(part, part);
+            let double = c.addf(part, part);
             let rest = c.subf(three, double);
             c.mulf(square, rest)
         }),
@@ -99,7 +101,8 @@ fn of_floats(name: &str) -> Option<Rule> {
             let (zero, one) = (float(c, x[0], 0.0), float(c, x[0], 1.0));
             let has_sign = c.cmpf(FloatPredicate::One, x[0], zero);
             let is_nan = math::IsNaN::build(c, x[0]);
-            let (unit, rest) = (Binary::CopySign.build(c, one, x[0]), c.select(is_nan, zero, x[0]));
+            let unit = Binary::CopySign.build(c, one, x[0]);
+            let rest = c.select(is_nan, zero, x[0]);
             c.select(has_sign, unit, rest)
         }),
         "nan" => rule("j", |c, _| {
@@ -217,7 +220,8 @@ fn geometric(name: &str) -> Option<Rule> {
             length(c, difference, is_fast)
         }),
         "normalize" => rule("F", move |c, x| {
-            let (length, ty) = (length(c, x[0], is_fast), c.ty(x[0]));
+            let length = length(c, x[0], is_fast);
+            let ty = c.ty(x[0]);
             let (zero, one) = (float(c, length, 0.0), float(c, length, 1.0));
             let is_zero = c.cmpf(FloatPredicate::Oeq, length, zero);
             let divisor = c.select(is_zero, one, length);
@@ -228,7 +232,8 @@ fn geometric(name: &str) -> Option<Rule> {
             let ty = Some(c.ty(x[0])).filter(|ty| matches!(ty.lanes(c), Some(3 | 4)))?;
             let (u, v) = (split(c, x[0]), split(c, x[1]));
             let lane = |(i, j): (usize, usize)| {
-                let (plus, minus) = (c.mulf(u[i], v[j]), c.mulf(u[j], v[i]));
+                let plus = c.mulf(u[i], v[j]);
+                let minus = c.mulf(u[j], v[i]);
                 c.subf(plus, minus)
             };
             let mut lanes: Values = [(1, 2), (2, 0), (0, 1)].into_iter().map(lane).collect();
@@ -248,7 +253,8 @@ fn dot(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
 /// Unless it may be fast, a sum of squares that is no normal number is done again, with care for range.
 fn length(b: &mut Builder, vector: Value, is_fast: bool) -> Value {
     let squares = dot(b, vector, vector);
-    let (root, ty) = (Unary::Sqrt.build(b, squares), b.ty(squares));
+    let root = Unary::Sqrt.build(b, squares);
+    let ty = b.ty(squares);
     if is_fast {
         return root;
     }

@@ -400,7 +400,8 @@ impl Val {
 
     /// The path of an `extractvalue` or `insertvalue`.
     pub(crate) fn indices(self) -> Vec<u32> {
-        let (start, len) = (call!(LLVMGetIndices(self.0)), call!(LLVMGetNumIndices(self.0)));
+        let start = call!(LLVMGetIndices(self.0));
+        let len = call!(LLVMGetNumIndices(self.0));
         // SAFETY: the instruction owns that many indices, and has at least one.
         unsafe { std::slice::from_raw_parts(start, len as usize) }.to_vec()
     }

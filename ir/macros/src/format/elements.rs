@@ -94,7 +94,8 @@ impl<'a, 't> Reader<'a, 't> {
 
     /// Elements up to a closing parenthesis, a bar or the end, and the position of their anchor.
     fn sequence(&mut self) -> Checked<(Vec<Element<'a>>, Option<usize>)> {
-        let (mut elements, mut anchor) = (Vec::new(), None);
+        let mut elements = Vec::new();
+        let mut anchor = None;
         loop {
             self.rest = self.rest.trim_start();
             if self.rest.is_empty() || self.rest.starts_with([')', '|']) {
@@ -158,7 +159,8 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn field(&mut self) -> Checked<&'a Field> {
-        let (name, fields) = (self.word(), &self.decl.fields);
+        let name = self.word();
+        let fields = &self.decl.fields;
         fields.iter().find(|field| field.ident == name || field.name == name).ok_or_else(|| {
             let names: Vec<_> = fields.iter().map(|field| format!("${}", field.ident)).collect();
             format!("`${name}` is not a field; there are {}", names.join(", "))

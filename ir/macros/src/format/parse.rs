@@ -15,12 +15,16 @@ use crate::types::by_rule;
 
 pub(super) fn expand(decl: &Decl, elements: &[Element], typed: &[&Field]) -> Checked<TokenStream> {
     let mut reader = Reader { decl, declarations: TokenStream::new() };
-    let (reading, inferring) = (reader.sequence(elements, false), infer_types(decl, typed)?);
+    let reading = reader.sequence(elements, false);
+    let inferring = infer_types(decl, typed)?;
     let operands = decl.of_kind(Kind::Operand).map(|field| {
-        let (index, names, types) = (field.index, names(field), types(field));
+        let index = field.index;
+        let names = names(field);
+        let types = types(field);
         quote!(p.bind_operands(op, #index, &#names, &#types)?;)
     });
-    let (results, declarations) = (decl.of_kind(Kind::Result).map(types), reader.declarations);
+    let results = decl.of_kind(Kind::Result).map(types);
+    let declarations = reader.declarations;
     Ok(quote!(|p, op| {
         #declarations #reading #inferring #(#operands)*
         #(op.results.extend_from_slice(&#results);)*
@@ -89,7 +93,8 @@ impl Reader<'_> {
                 quote!(if #starts { #then } else { #otherwise })
             }
             Element::AnyOrder(ref clauses) => {
-                let (count, positions) = (clauses.len(), 0..clauses.len());
+                let count = clauses.len();
+                let positions = 0..clauses.len();
                 let starts = clauses.iter().map(|clause| starts(std::slice::from_ref(clause)));
                 let clauses = clauses.iter().map(|clause| self.element(clause, true));
                 quote! {
@@ -126,7 +131,8 @@ impl Reader<'_> {
         }
         let mut code = quote!(let mut rest = #list;);
         for field in others {
-            let (names, following) = (names(field), others.len() - field.index);
+            let names = names(field);
+            let following = others.len() - field.index;
             let count = match (field.kind, field.arity) {
                 (Kind::Operand, _) => quote!(#names.len()),
                 (_, Arity::One) => quote!(1),
@@ -168,14 +174,17 @@ fn infer_types(decl: &Decl, typed: &[&Field]) -> Checked<TokenStream> {
                 None => {
                     let free = unknown.iter().find(|field| matches!(field.rule, Rule::Free | Rule::Fixed));
                     let field = *free.ok_or_else(|| advice(first))?;
-                    let (constraint, advice) = (constraint(field), advice(field));
+                    let constraint = constraint(field);
+                    let advice = advice(field);
                     let check =
                         quote_spanned!(field.ident.span()=> assert!(#constraint.only.is_some(), #advice));
                     code.extend(quote!(const _: () = #check;));
                     (field, quote!(#constraint.only.map(|only| only(p.cx()))))
                 }
             };
-        let (name, names, types) = (&field.name, names(field), types(field));
+        let name = &field.name;
+        let names = names(field);
+        let types = types(field);
         code.extend(match (field.kind, field.arity) {
             (_, Arity::One) => quote!(let #types = [op.inferred_type(#name, #ty)?];),
             (Kind::Operand, _) => quote!(let #types = op.inferred_types(#name, #ty, #names.len())?;),

@@ -93,11 +93,13 @@ impl Writer<'_> {
                 quote!(p.value_types(ir, #values);)
             }
             Element::FunctionalType(inputs, results) => {
-                let (inputs, results) = (values(inputs), values(results));
+                let inputs = values(inputs);
+                let results = values(results);
                 quote!(p.functional_type(&ir.types(#inputs), &ir.types(#results));)
             }
             Element::AttrDict { keyword } => {
-                let (prefix, placed) = (if keyword { " attributes " } else { " " }, self.placed_properties);
+                let prefix = if keyword { " attributes " } else { " " };
+                let placed = self.placed_properties;
                 quote!(p.unplaced_attrs(ir, op, #prefix, #placed);)
             }
             Element::Optional { anchor, ref then, ref otherwise } => {
@@ -116,7 +118,9 @@ impl Writer<'_> {
     }
 
     fn variable(&self, field: &Field, is_bare: bool) -> TokenStream {
-        let (ident, Field { ident: name, index, .. }, values) = (&self.decl.ident, field, values_of(field));
+        let ident = &self.decl.ident;
+        let Field { ident: name, index, .. } = field;
+        let values = values_of(field);
         match field.kind {
             Kind::Operand if field.arity == Arity::One => quote!(p.value(#ident(op).#name(ir));),
             Kind::Operand | Kind::Result => quote!(p.values(#values);),

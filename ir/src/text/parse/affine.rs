@@ -55,7 +55,8 @@ impl<'a> Parser<'a> {
     fn affine_inputs(&mut self) -> Result<Inputs<'a>> {
         let mut inputs = Inputs::default();
         let mut declare = |p: &mut Self, count: &mut u32, make: fn(u32) -> AffineExpr| {
-            let (loc, name) = (p.loc(), p.keyword()?);
+            let loc = p.loc();
+            let name = p.keyword()?;
             *count += 1;
             match inputs.names.insert(name, make(*count - 1)) {
                 Some(_) => Err(p.error(format!("redefinition of identifier '{name}'")).at(loc)),

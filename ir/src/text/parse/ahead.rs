@@ -47,7 +47,8 @@ impl Parser<'_> {
 
     /// The functions that seem to start in `range`.
     fn guess(&self, range: Range<usize>) -> Vec<Guess> {
-        let (cx, text) = (self.cx, self.lex.text());
+        let cx = self.cx;
+        let text = self.lex.text();
         let defs = cx.registry().dialects().iter().flat_map(|dialect| dialect.all_ops());
         let names = defs.filter(|def| def.traits.contains(Traits::FUNCTION)).map(|def| def.name);
         let found = names.flat_map(|name| memmem::find_iter(&text.as_bytes()[range.clone()], name));
@@ -71,7 +72,8 @@ impl Parser<'_> {
     }
 
     fn guess_at(&mut self, start: usize) -> Option<Guess> {
-        let (block, before) = (self.body.entry()?, self.constant_bytes);
+        let block = self.body.entry()?;
+        let before = self.constant_bytes;
         self.lex = Lexer::new(self.lex.text(), start);
         self.op(block).ok()?;
         let op = self.body.last_op(block)?;

@@ -62,7 +62,8 @@ impl<'a> Parser<'a> {
 
     /// `#name = attribute` or `!name = type`
     pub(super) fn alias_definition(&mut self) -> Result<()> {
-        let (loc, start) = (self.loc(), self.lex.pos());
+        let loc = self.loc();
+        let start = self.lex.pos();
         let name = self.sigil_name()?;
         let what = if name.starts_with('#') { "attribute" } else { "type" };
         match self.aliases.defined.get(name) {
@@ -80,10 +81,12 @@ impl<'a> Parser<'a> {
             }
             None => self.expect("=")?,
         }
-        let (expansion, outer) = (self.aliases.expansion, std::mem::replace(&mut self.deepest, self.depth));
+        let expansion = self.aliases.expansion;
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
         let value = if name.starts_with('#') { Param::Attr(self.attr()?) } else { Param::Type(self.ty()?) };
         let depth = std::mem::replace(&mut self.deepest, outer) - self.depth;
-        let (end, borrowed) = (self.lex.last_end(), self.aliases.expansion.wrapping_sub(expansion));
+        let end = self.lex.last_end();
+        let borrowed = self.aliases.expansion.wrapping_sub(expansion);
         if borrowed > MAX_ALIAS_EXPANSION {
             return Err(self
                 .error(format!("this alias expands to more than {MAX_ALIAS_EXPANSION} bytes"))
@@ -100,7 +103,8 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let resume = self.lex;
-        let (text, mut pos) = (resume.text(), resume.pos());
+        let text = resume.text();
+        let mut pos = resume.pos();
         while let Some(offset) = memchr::memchr(b'=', &text.as_bytes()[pos..]) {
             let equals = pos + offset;
             let before = text[pos..equals].trim_ascii_end().as_bytes();
@@ -129,7 +133,8 @@ impl<'a> Parser<'a> {
 
     /// The value of the `#name` that is next inside a location, wherever it is defined.
     pub(super) fn location_alias(&mut self, base: usize) -> Result<Attr> {
-        let (loc, name) = (self.loc(), self.sigil_name()?);
+        let loc = self.loc();
+        let name = self.sigil_name()?;
         if self.is_in_op && !self.aliases.defined.contains_key(name) {
             self.define_later_aliases()?;
         }
@@ -158,8 +163,10 @@ impl<'a> Parser<'a> {
 
     /// `#alias`, `#dialect.name<body>` or `#dialect<name body>`, and the same with `!`.
     fn dialect_symbol(&mut self) -> Result<Symbol> {
-        let (loc, written) = (self.loc(), self.sigil_name()?);
-        let (name, is_type) = (&written[1..], written.starts_with('!'));
+        let loc = self.loc();
+        let written = self.sigil_name()?;
+        let name = &written[1..];
+        let is_type = written.starts_with('!');
         let has_body = self.lex.is_adjacent() && self.at("<");
         if let Some((dialect, name)) = name.split_once('.') {
             if let Some(value) = self.registered(dialect, name, is_type)? {
@@ -256,7 +263,8 @@ impl<'a> Parser<'a> {
             text.push('.');
             (start, body) = (start + 1, &body[1..body.len() - 1]);
         }
-        let (resume, expansion) = (self.lex, self.aliases.expansion);
+        let resume = self.lex;
+        let expansion = self.aliases.expansion;
         let mentions = self.mentions(start, start + body.len(), text.len())?;
         // The aliases in a body stay aliases when it is printed, so they take no room.
         self.aliases.expansion = expansion.wrapping_add(mentions.len());

@@ -76,7 +76,9 @@ impl<'a> Parser<'a> {
     }
 
     fn skim_elements(&mut self) -> Result<Elements<'a>> {
-        let (loc, start, mut count) = (self.loc(), self.lex, 0);
+        let loc = self.loc();
+        let start = self.lex;
+        let mut count = 0;
         let shape = if self.at(">") { Shape::new() } else { self.skim_nest(&mut count)? };
         Ok(Elements { loc, start, shape, count })
     }
@@ -91,7 +93,8 @@ impl<'a> Parser<'a> {
             }
             return Ok(Shape::new());
         }
-        let (mut length, mut inner) = (0, None);
+        let mut length = 0;
+        let mut inner = None;
         self.nested(|p| {
             p.list("[", "]", |p| {
                 let shape = p.skim_nest(count)?;
@@ -208,7 +211,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn sparse(&mut self, ty: Option<Type>) -> Result<AttrKind> {
-        let (cx, loc) = (self.cx, self.loc());
+        let cx = self.cx;
+        let loc = self.loc();
         let [indices, values] = self.enclosed("<", ">", |p| {
             let indices = p.skim_elements()?;
             if !p.at(">") {

@@ -12,7 +12,8 @@ impl Parser<'_> {
             op.set_attr("sym_visibility", Attr::string(cx, visibility))?;
         }
         op.set_attr("sym_name", Attr::new(cx, AttrKind::String(self.symbol_name()?)))?;
-        let (mut params, mut results) = (Vec::<Argument>::new(), Vec::new());
+        let mut params = Vec::<Argument>::new();
+        let mut results = Vec::new();
         self.list("(", ")", |p| {
             let is_named = params.first().map_or(p.at("%"), |first| first.name.is_some());
             params.push(if is_named { p.argument()? } else { p.argument_after(None)? });

@@ -38,7 +38,8 @@ impl Parser<'_> {
 
     /// Starts `op`, and says whether it is registered.
     fn generic_name(&mut self, op: &mut ParsedOp) -> Result<bool> {
-        let (loc, name) = (self.loc(), self.bytes()?);
+        let loc = self.loc();
+        let name = self.bytes()?;
         if let Some(def) =
             self.cx.registry().op(&name).filter(|def| !def.traits.contains(Traits::UNREGISTERED))
         {
@@ -82,7 +83,8 @@ impl Parser<'_> {
             [from(&mut entries), from(&mut op.attrs)].into_iter().flatten().next()
         };
         let has_cases = op.def.successors.last().is_some_and(|last| last.arity == Arity::Many);
-        let (segments, cases) = (take(SEGMENTS, has_segments(op.def)), take(CASE_SEGMENTS, has_cases));
+        let segments = take(SEGMENTS, has_segments(op.def));
+        let cases = take(CASE_SEGMENTS, has_cases);
         self.lift_properties(op)?;
         for (key, value) in entries {
             let name = key.as_str(cx);
@@ -126,7 +128,8 @@ impl Parser<'_> {
 
     /// Shares the operands out among the declared groups and the successors.
     fn split_operands(&self, op: &mut ParsedOp, segments: Option<Attr>, cases: Option<Attr>) -> Result<()> {
-        let (def, total) = (op.def, op.operands.len());
+        let def = op.def;
+        let total = op.operands.len();
         let singles = def.successors.iter().filter(|part| part.arity == Arity::One).count();
         let has_cases = singles < def.successors.len();
         if op.successors.len() < singles || (op.successors.len() > singles && !has_cases) {

@@ -302,7 +302,8 @@ impl<'a> Parser<'a> {
 
     /// An integer that fits 64 bits with its sign.
     pub fn integer(&mut self) -> Result<i64> {
-        let (loc, negative) = (self.loc(), self.eat("-"));
+        let loc = self.loc();
+        let negative = self.eat("-");
         let number = self.lex.number().ok_or_else(|| self.expected("integer value"))?;
         let value = number.to_u64().map(|value| if negative { -i128::from(value) } else { value.into() });
         value
@@ -317,7 +318,8 @@ impl<'a> Parser<'a> {
 
     /// A string that is valid UTF-8.
     pub fn string(&mut self) -> Result<Ident> {
-        let (loc, bytes) = (self.loc(), self.bytes()?);
+        let loc = self.loc();
+        let bytes = self.bytes()?;
         str::from_utf8(&bytes)
             .map(|text| self.cx.ident(text))
             .map_err(|_| Diagnostic::error(loc, "this name is not UTF-8"))

@@ -137,7 +137,8 @@ impl ParsedOp {
     }
 
     pub(super) fn set_property(&mut self, index: usize, value: Attr) -> Result<()> {
-        let (cx, property) = (&self.cx, &self.def.properties[index]);
+        let cx = &self.cx;
+        let property = &self.def.properties[index];
         let Some(word) = property.kind.to_word(cx, value) else {
             let wanted = match property.kind {
                 PropertyKind::Enum(def) | PropertyKind::Flags(def) => format!("a valid {}", def.name),
@@ -278,7 +279,8 @@ impl Parser<'_> {
     }
 
     fn bind_results(&mut self, op: &ParsedOp, made: Op, start: Loc) -> Result<()> {
-        let (results, named) = (self.body.results(made), op.named_results());
+        let results = self.body.results(made);
+        let named = op.named_results();
         if named != 0 && named != results.len() {
             let message = match results.len() {
                 0 => "cannot name an operation with no results".to_owned(),

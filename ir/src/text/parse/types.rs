@@ -207,7 +207,8 @@ impl Parser<'_> {
     }
 
     fn vector_type(&mut self) -> Result<VectorType> {
-        let (mut shape, mut scalable) = (Shape::new(), 0);
+        let mut shape = Shape::new();
+        let mut scalable = 0;
         loop {
             let loc = self.loc();
             let is_scalable = self.eat("[");
@@ -237,7 +238,8 @@ impl Parser<'_> {
     fn memref_type(&mut self) -> Result<MemRefType> {
         let shape = self.shape_or_unranked()?;
         let element = self.element_type("memref")?;
-        let (mut layout, mut space) = (None, None::<Attr>);
+        let mut layout = None;
+        let mut space = None::<Attr>;
         while self.eat(",") {
             let loc = self.loc();
             let attr = self.attr()?;

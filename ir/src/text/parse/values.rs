@@ -232,7 +232,8 @@ impl Parser<'_> {
     fn wrong_type(&self, name: ValueName, value: Value, wanted: Type) -> Diagnostic {
         let pending = self.values.pending.get(&(name.key, name.index));
         let prior = pending.map_or_else(|| self.body.value_loc(value), |&(_, first)| self.name_loc(first));
-        let (wanted, has) = (wanted.display(self.cx), self.body.ty(value).display(self.cx));
+        let wanted = wanted.display(self.cx);
+        let has = self.body.ty(value).display(self.cx);
         let message = format!(
             "use of value '%{}' expects different type than prior uses: '{wanted}' vs '{has}'",
             self.spelling(name)

@@ -77,7 +77,8 @@ impl Aliases {
     ) -> Option<usize> {
         self.met += 1;
         let slot = self.entries.entry(value);
-        let (index, count) = (slot.index(), self.order.len());
+        let index = slot.index();
+        let count = self.order.len();
         let entry = slot.or_default();
         entry.stem = entry.stem.or(stem);
         entry.is_early |= self.current.is_none() && !may_be_late;
@@ -133,7 +134,8 @@ impl Aliases {
                 }
             }
         }
-        let (depths, entries) = (self.depths(), &mut self.entries);
+        let depths = self.depths();
+        let entries = &mut self.entries;
         let is_type = |value: &Aliased| matches!(value, Aliased::Type(_));
         self.order.sort_by_key(|&at| {
             entries.get_index(at).map(|(value, entry)| (depths[at], !is_type(value), entry.stem))
@@ -204,7 +206,8 @@ impl Printer<'_> {
     /// An unregistered type or attribute. Its text stays as it is, unless two modules were linked
     /// that use one name or id for different things.
     pub(super) fn opaque(&mut self, sigil: &str, opaque: &Opaque) {
-        let (text, mut done) = (opaque.text.as_str(self.cx), 0);
+        let text = opaque.text.as_str(self.cx);
+        let mut done = 0;
         self.text(sigil);
         for mention in &opaque.mentions {
             self.text(&text[done..mention.range.start]);
@@ -255,7 +258,8 @@ impl Printer<'_> {
     }
 
     pub(super) fn resource(&mut self, resource: &Resource) {
-        let (aliases, written) = (&mut self.aliases, resource.name.as_str(self.cx));
+        let aliases = &mut self.aliases;
+        let written = resource.name.as_str(self.cx);
         aliases.met += 1;
         let name = aliases.resources.entry(resource.blob.clone()).or_insert_with(|| {
             let mut name = written.to_owned();

@@ -15,7 +15,9 @@ impl Printer<'_> {
             self.symbol_name(name);
         }
         let dicts = |name| ir.named_attr(op, name).and_then(|list| list.as_array(ir)).unwrap_or_default();
-        let (signature, arg_dicts, result_dicts) = (ir.signature(op), dicts("arg_attrs"), dicts("res_attrs"));
+        let signature = ir.signature(op);
+        let arg_dicts = dicts("arg_attrs");
+        let result_dicts = dicts("res_attrs");
         let args = ir
             .regions(op)
             .first()

@@ -131,7 +131,8 @@ impl Names {
 
 impl<'a> Namer<'a> {
     fn run(ir: &'a Body, is_generic: bool, start: Start) -> (Names, Counters) {
-        let (values, blocks) = (vec![Name::UNKNOWN; ir.value_bound()], vec![NONE; ir.block_bound()]);
+        let values = vec![Name::UNKNOWN; ir.value_bound()];
+        let blocks = vec![NONE; ir.block_bound()];
         let names = Names { values, blocks, stems: ARG.to_owned(), inner: FxHashMap::default() };
         let counters = start.counters;
         let mut namer =

@@ -72,7 +72,8 @@ impl Printer<'_> {
     /// Prints the ops of `block` in pieces on all threads, and says whether that worked: aliases,
     /// distinct ids and resources are numbered in the order of the text, so they need one thread.
     fn ops_in_parallel(&mut self, ir: &Body, block: Block) -> bool {
-        let (mut tasks, mut size) = (Vec::<Vec<Op>>::new(), OPS_PER_TASK);
+        let mut tasks = Vec::<Vec<Op>>::new();
+        let mut size = OPS_PER_TASK;
         for op in ir.ops(block) {
             if size >= OPS_PER_TASK {
                 tasks.push(Vec::new());

@@ -26,7 +26,8 @@ impl Printer<'_> {
         if let Some(text) = self.known_types.get(&ty) {
             return self.out.push_str(text);
         }
-        let (start, met) = (self.out.len(), self.aliases.met);
+        let start = self.out.len();
+        let met = self.aliases.met;
         let stem = match ty.kind(self.cx) {
             TypeKind::Tuple(types) if types.len() > LONGEST_INLINE_TUPLE => Some("tuple"),
             _ => None,

@@ -21,10 +21,13 @@ fn class_of(x: Float) -> Float {
 }
 
 pub(crate) fn div(x: Float, y: Float) -> Float {
-    let (format, is_negative) = (x.format(), x.is_negative() ^ y.is_negative());
+    let format = x.format();
+    let is_negative = x.is_negative() ^ y.is_negative();
     let ordinary = || {
-        let ((a, a_exponent), (b, b_exponent)) = (unpack(x), unpack(y));
-        let (reciprocal, shift) = (unit_float(format, b).reciprocal(), format.precision() + 1);
+        let (a, a_exponent) = unpack(x);
+        let (b, b_exponent) = unpack(y);
+        let reciprocal = unit_float(format, b).reciprocal();
+        let shift = format.precision() + 1;
         let estimate = (unit_float(format, a) * reciprocal * power_of_two(shift)).to_int();
         let residual = |quotient: Int| (a << shift) - quotient * b;
         let error = residual(estimate).to_float(format) * reciprocal * power_of_two(-format.fraction_bits());
@@ -47,8 +50,10 @@ pub(crate) fn sqrt(x: Float) -> Float {
     let ordinary = || {
         let (mantissa, exponent) = unpack(x);
         // |x| = m * 4^half, with m from 1 to 4.
-        let (precision, power) = (format.precision(), exponent + format.fraction_bits());
-        let (odd, half) = (power & 1, power.shr_signed(1));
+        let precision = format.precision();
+        let power = exponent + format.fraction_bits();
+        let odd = power & 1;
+        let half = power.shr_signed(1);
         let m = unit_float(format, mantissa).add_to_exponent(odd);
         let inverse = m.reciprocal_sqrt();
         let estimate = (m * inverse * power_of_two(precision)).to_int();
@@ -65,7 +70,8 @@ pub(crate) fn sqrt(x: Float) -> Float {
 /// The bits of `a * b + c`, rounded once to `format`. `round` gives the bits of a result that needs no sum.
 pub(crate) fn fma(format: Format, [a, b, c]: [Float; 3], round: impl FnOnce(Float) -> Int) -> Int {
     let ordinary = || {
-        let (width, precision) = (2 * a.format().width(), a.format().precision());
+        let width = 2 * a.format().width();
+        let precision = a.format().precision();
         let top = i64::from(width) - 2;
         let [(a_bits, a_exponent), (b_bits, b_exponent), (c_bits, c_exponent)] = [a, b, c].map(unpack);
         // Both terms start near the top of a double word, with room for a carry and a sign.
@@ -95,7 +101,9 @@ fn reduce(x: Float, y: Float) -> (Float, Bool) {
     if !hardware().fused_fma {
         return reduce_any(x, y);
     }
-    let (a, b, bits) = (x.abs(), y.abs(), x.format().precision());
+    let a = x.abs();
+    let b = y.abs();
+    let bits = x.format().precision();
     let in_one_step = || {
         // The bias outweighs the estimate's error, so the quotient is right or, just below a multiple, one too
         // large. Either way the rest is a float, and a fused multiply-add gives it exactly.
@@ -110,7 +118,8 @@ fn reduce(x: Float, y: Float) -> (Float, Bool) {
 fn reduce_any(x: Float, y: Float) -> (Float, Bool) {
     let format = x.format();
     let divide = || {
-        let ((a, a_exponent), (b, b_exponent)) = (unpack(x), unpack(y));
+        let (a, a_exponent) = unpack(x);
+        let (b, b_exponent) = unpack(y);
         let reciprocal = b.to_float(format).reciprocal();
         // Each round takes as many quotient bits as the estimate can get to within 1.
         let round = |(rest, _, remaining): (Int, Int, Int)| {

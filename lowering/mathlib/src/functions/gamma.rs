@@ -36,7 +36,8 @@ pub(crate) fn tgamma(x: Float) -> Float {
         above / (t.polynomial(&RECIPROCAL_GAMMA).mad(t, 1.0) * below)
     };
     let large = || {
-        let (a, is_negative) = (x.abs().at_most(200.5), x.lt(0.0));
+        let a = x.abs().at_most(200.5);
+        let is_negative = x.lt(0.0);
         let logarithm = stirling(a);
         let (mantissa, n) = exp_pair_parts(is_negative.select(-logarithm, logarithm));
         mantissa.unless(is_negative, mantissa.times(&PI).quick_div(a * sinpi(x))).scale(n)

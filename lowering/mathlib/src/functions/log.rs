@@ -31,7 +31,8 @@ fn near_one(f: Float) -> Float {
     }
     // With s = f / (2 + f), it is 2 atanh s = f - f^2 / 2 + s (f^2 / 2 + s^2 P(s^2)): s enters small terms only.
     let s = f * (f + 2.0).reciprocal();
-    let (square, half_f2) = (s * s, f * 0.5 * f);
+    let square = s * s;
+    let half_f2 = f * 0.5 * f;
     f + s.mad(square.polynomial(&LOG).mad(square, half_f2), -half_f2)
 }
 
@@ -60,7 +61,8 @@ pub(crate) fn log10(x: Float) -> Float {
 }
 
 pub(crate) fn log1p(x: Float) -> Float {
-    let (format, sum) = (x.format(), x + 1.0);
+    let format = x.format();
+    let sum = x + 1.0;
     let (n, _) = split_normal(sum);
     // f = (1 + x) / 2^n - 1 without rounding 1 + x. The factor 4 keeps the scale normal.
     let scale = exp2_int(format, 2 - n);

@@ -8,7 +8,8 @@ use crate::values::{Bool, Float, Int};
 /// `|x| = mantissa * 2^exponent` for a finite `x` that is not zero; the mantissa has exactly as many bits as the
 /// format's precision. Only integer instructions are used, so nothing is flushed.
 pub(crate) fn unpack(x: Float) -> (Int, Int) {
-    let (format, magnitude) = (x.format(), x.abs().bits());
+    let format = x.format();
+    let magnitude = x.abs().bits();
     let field = (magnitude >> format.fraction_bits()).resize(32);
     let shift = (magnitude.leading_zeros() - (i64::from(format.width()) - format.precision())).max(0);
     let fraction = (magnitude << shift.resize(format.width())) & format.fraction_mask();
@@ -21,13 +22,15 @@ pub(crate) fn unpack(x: Float) -> (Int, Int) {
 /// The bits of the number of `format` nearest to `significand * 2^exponent`, ties to even. The significand is
 /// unsigned and at least as wide as the format; a caller that dropped bits sets its lowest one.
 pub(crate) fn pack(format: Format, is_negative: Bool, significand: Int, exponent: Int) -> Int {
-    let (width, bits) = (significand.width(), i64::from(significand.width()));
+    let width = significand.width();
+    let bits = i64::from(significand.width());
     let zeros = (significand | 1).leading_zeros();
     let top = significand << zeros.resize(width);
     let field = exponent - zeros + (bits - 1 + format.bias());
     let dropped = (1 - field).max(0) + (bits - format.precision());
     let shift = dropped.min(bits).resize(width);
-    let (kept, rest) = ((top >> 1) >> (shift - 1), top << (bits - shift));
+    let kept = (top >> 1) >> (shift - 1);
+    let rest = top << (bits - shift);
     let rounds_up = (rest.lit(1) << (bits - 1)).below(rest | (kept & 1));
     // The implicit bit, and a carry out of the fraction, add to the exponent field.
     let base = (field.max(1) - 1).resize(format.width()) << format.fraction_bits();
@@ -53,7 +56,8 @@ pub(crate) fn ldexp(x: Float, n: Int) -> Float {
 }
 
 pub(crate) fn frexp(x: Float) -> (Float, Int) {
-    let (format, is_subnormal) = (x.format(), x.abs().lt(x.format().min_normal()));
+    let format = x.format();
+    let is_subnormal = x.abs().lt(x.format().min_normal());
     let bits = x.unless(is_subnormal, x * power_of_two(format.precision())).bits();
     let field = bits & format.infinity_bits();
     let fraction = ((bits ^ field) | ((format.bias() - 1) << format.fraction_bits())).as_float();

@@ -36,7 +36,8 @@ fn with_special_cases(x: Float, y: Float, magnitude: Float, parity: impl FnOnce(
 
 pub(crate) fn pow(x: Float, y: Float) -> Float {
     with_special_cases(x, y, exp_pair(log_pair(x.abs()) * y), || {
-        let (is_integer, half) = (y.trunc().eq(y), y * 0.5);
+        let is_integer = y.trunc().eq(y);
+        let half = y * 0.5;
         (is_integer, is_integer & half.trunc().ne(half))
     })
 }

@@ -18,12 +18,15 @@ fn reduce(x: Float) -> (Float, Int) {
 /// Payne and Hanek's reduction. The bits of 2/pi that would give multiples of 4 do not matter, so three words
 /// from the right place in the table are enough, and they stay in registers.
 fn reduce_huge(x: Float) -> (Float, Int) {
-    let (format, table) = (x.format(), x.pick(&TWO_OVER_PI_32, &TWO_OVER_PI_64));
-    let (width, bits) = (format.width(), i64::from(format.width()));
+    let format = x.format();
+    let table = x.pick(&TWO_OVER_PI_32, &TWO_OVER_PI_64);
+    let width = format.width();
+    let bits = i64::from(format.width());
     let (mantissa, exponent) = unpack(x);
     // The table starts with a word of zeros, which stand before the binary point.
     let first_bit = exponent + (bits - 2);
-    let (index, shift) = (first_bit >> i64::from(width.ilog2()), (first_bit & (bits - 1)).resize(width));
+    let index = first_bit >> i64::from(width.ilog2());
+    let shift = (first_bit & (bits - 1)).resize(width);
     let words = [0, 1, 2, 3].map(|offset: i64| (index + offset).look_up(table));
     let [high, middle, low] =
         [0, 1, 2].map(|i| (words[i] << shift) | ((words[i + 1] >> 1) >> (bits - 1 - shift)));
@@ -56,7 +59,8 @@ fn reduce_half_turns(x: Float) -> (Float, Int) {
 fn sine(r: Float, quadrant: Int) -> Float {
     let square = r * r;
     let cosine = square.polynomial(&COS).mad(square, -0.5).mad(square, 1.0);
-    let (magnitude, width) = (quadrant.is_odd().select(cosine, r.odd_series(&SIN)), r.format().width());
+    let magnitude = quadrant.is_odd().select(cosine, r.odd_series(&SIN));
+    let width = r.format().width();
     (magnitude.bits() ^ ((quadrant >> 1).resize(width) << i64::from(width - 1))).as_float()
 }
 

@@ -79,8 +79,10 @@ fn reciprocal(b: &mut Builder, divisor: Value) -> Value {
     let above = b.addi(digit, 1);
     let inverse = b.divui(-1, above);
     let inverse = b.zext(inverse, Type::I64);
-    let (raised, down) = (b.shli(inverse, 47), b.subi(63, zeros));
-    let (estimate, negated) = (b.shrui(raised, down), b.subi(0, divisor));
+    let raised = b.shli(inverse, 47);
+    let down = b.subi(63, zeros);
+    let estimate = b.shrui(raised, down);
+    let negated = b.subi(0, divisor);
     (0..3).fold(estimate, |estimate, _| {
         let error = b.muli(estimate, negated);
         let [_, step] = arith::MulUIExtended::build(b, estimate, error);

@@ -45,7 +45,8 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines) -> Option
 /// The conversions to a float that hardware lacks, or does with two roundings.
 pub(in crate::legalize) fn convert(b: &mut Builder, op: Op, routines: &mut Routines) -> Option<Value> {
     let cast = b.family::<Cast>(op)?;
-    let (input, ty) = (b.operands(op)[0], b.ty(b.result(op)));
+    let input = b.operands(op)[0];
+    let ty = b.ty(b.result(op));
     let rounding = b.cast::<arith::TruncF>(op).and_then(|truncation| truncation.rounding(b));
     match (cast, rounding) {
         (_, Some(rounding)) => Some(round_as_directed(b, input, ty, rounding)),
@@ -79,30 +80,37 @@ fn extreme(b: &mut Builder, is_min: bool, lhs: Value, rhs: Value) -> Value {
     // Equal numbers differ at most in the sign of a zero.
     let (lhs_bits, rhs_bits) = (b.to_bits(lhs), b.to_bits(rhs));
     let merged = if is_min { b.ori(lhs_bits, rhs_bits) } else { b.andi(lhs_bits, rhs_bits) };
-    let (merged, are_equal) = (b.bitcast(merged, b.ty(lhs)), b.cmpf(FloatPredicate::Oeq, lhs, rhs));
+    let merged = b.bitcast(merged, b.ty(lhs));
+    let are_equal = b.cmpf(FloatPredicate::Oeq, lhs, rhs);
     b.select(are_equal, merged, picked)
 }
 
 pub(in crate::legalize) fn copy_sign(b: &mut Builder, magnitude: Value, sign: Value) -> Value {
-    let (ty, sign_bit) = (b.ty(magnitude), -1 << (width_of(b, magnitude) - 1));
-    let (magnitude, sign) = (b.to_bits(magnitude), b.to_bits(sign));
-    let (magnitude, sign) = (b.andi(magnitude, !sign_bit), b.andi(sign, sign_bit));
+    let ty = b.ty(magnitude);
+    let sign_bit = -1 << (width_of(b, magnitude) - 1);
+    let magnitude = b.to_bits(magnitude);
+    let sign = b.to_bits(sign);
+    let magnitude = b.andi(magnitude, !sign_bit);
+    let sign = b.andi(sign, sign_bit);
     let bits = b.ori(magnitude, sign);
     b.bitcast(bits, ty)
 }
 
 /// In `f64`, lavapipe's own instruction rounds ties toward zero.
 fn round_even(b: &mut Builder, value: Value) -> Value {
-    let (ty, magnitude) = (b.ty(value), Unary::AbsF.build(b, value));
+    let ty = b.ty(value);
+    let magnitude = Unary::AbsF.build(b, value);
     let [half, one] = [0.5, 1.0].map(|number| b.float(ty, number));
     let whole = Unary::Trunc.build(b, magnitude);
-    let (fraction, pairs) = (b.subf(magnitude, whole), b.mulf(whole, half));
+    let fraction = b.subf(magnitude, whole);
+    let pairs = b.mulf(whole, half);
     let whole_pairs = Unary::Trunc.build(b, pairs);
     let is_odd = b.cmpf(FloatPredicate::Olt, whole_pairs, pairs);
     let [is_beyond, is_tie] =
         [FloatPredicate::Ogt, FloatPredicate::Oeq].map(|test| b.cmpf(test, fraction, half));
     let is_odd_tie = b.andi(is_tie, is_odd);
-    let (goes_up, next) = (b.ori(is_beyond, is_odd_tie), b.addf(whole, one));
+    let goes_up = b.ori(is_beyond, is_odd_tie);
+    let next = b.addf(whole, one);
     let rounded = b.select(goes_up, next, whole);
     copy_sign(b, rounded, value)
 }
@@ -112,7 +120,8 @@ fn classify(b: &mut Builder, class: Classify, value: Value) -> Value {
     let value = b.widen_half(value);
     let ty = b.ty(value);
     let compare = |b: &mut Builder, predicate, bound| {
-        let (magnitude, bound) = (Unary::AbsF.build(b, value), b.float(ty, bound));
+        let magnitude = Unary::AbsF.build(b, value);
+        let bound = b.float(ty, bound);
         b.cmpf(predicate, magnitude, bound)
     };
     match class {
@@ -129,7 +138,8 @@ fn classify(b: &mut Builder, class: Classify, value: Value) -> Value {
 
 fn to_int_saturating(b: &mut Builder, value: Value, is_signed: bool, ty: Type) -> Value {
     let value = b.widen_half(value);
-    let (float, width) = (b.ty(value), ty.scalar_width().expect("an integer"));
+    let float = b.ty(value);
+    let width = ty.scalar_width().expect("an integer");
     // The limit is a power of two, so it is exact or infinite.
     let limit = 2f64.powi((width - u32::from(is_signed)) as i32);
     let (cast, min, lowest) = match is_signed {
@@ -140,7 +150,8 @@ fn to_int_saturating(b: &mut Builder, value: Value, is_signed: bool, ty: Type) -
     for (predicate, bound, saturated) in
         [(FloatPredicate::Oge, limit, min.not()), (FloatPredicate::Ole, lowest, min)]
     {
-        let (bound, saturated) = (b.float(float, bound), b.bits(ty, saturated));
+        let bound = b.float(float, bound);
+        let saturated = b.bits(ty, saturated);
         let is_past = b.cmpf(predicate, value, bound);
         result = b.select(is_past, saturated, result);
     }
@@ -154,16 +165,20 @@ fn round_as_directed(b: &mut Builder, value: Value, ty: Type, rounding: Rounding
     if rounding == Rounding::NearestEven {
         return nearest;
     }
-    let (wide, bits) = (b.ty(value), b.to_bits(nearest));
+    let wide = b.ty(value);
+    let bits = b.to_bits(nearest);
     let magnitude_of = |b: &mut Builder, narrow| {
         let widened = b.convert_float(narrow, wide);
         Unary::AbsF.build(b, widened)
     };
-    let (exact, rounded) = (Unary::AbsF.build(b, value), magnitude_of(b, nearest));
-    let (larger, smaller) = (b.addi(bits, 1), b.subi(bits, 1));
-    let (shrank, grew) =
-        (b.cmpf(FloatPredicate::Olt, rounded, exact), b.cmpf(FloatPredicate::Ogt, rounded, exact));
-    let (away, toward) = (b.select(shrank, larger, bits), b.select(grew, smaller, bits));
+    let exact = Unary::AbsF.build(b, value);
+    let rounded = magnitude_of(b, nearest);
+    let larger = b.addi(bits, 1);
+    let smaller = b.subi(bits, 1);
+    let shrank = b.cmpf(FloatPredicate::Olt, rounded, exact);
+    let grew = b.cmpf(FloatPredicate::Ogt, rounded, exact);
+    let away = b.select(shrank, larger, bits);
+    let toward = b.select(grew, smaller, bits);
     let is_negative = b.is_negative(bits);
     let result = match rounding {
         Rounding::Upward => b.select(is_negative, toward, away),
@@ -171,7 +186,8 @@ fn round_as_directed(b: &mut Builder, value: Value, ty: Type, rounding: Rounding
         Rounding::NearestAway => {
             let next = b.bitcast(larger, ty);
             let next = magnitude_of(b, next);
-            let (below, above) = (b.subf(exact, rounded), b.subf(next, exact));
+            let below = b.subf(exact, rounded);
+            let above = b.subf(next, exact);
             let is_tie = b.cmpf(FloatPredicate::Oeq, below, above);
             b.select(is_tie, away, bits)
         }

@@ -100,7 +100,8 @@ fn rounded_quotient(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value) ->
 
 /// A bit count in terms of `ctlz` and `ctpop` on `i32`. Other than native widths are `legalize-wide-int`'s.
 fn count_bits(b: &mut Builder, count: IntUnary, value: Value) -> Option<Value> {
-    let (ty, width) = (b.ty(value), width_of(b, value));
+    let ty = b.ty(value);
+    let width = width_of(b, value);
     if !is_native_width(width) || (ty == Type::I32 && count != IntUnary::Cttz) {
         return None;
     }
@@ -112,7 +113,8 @@ fn count_bits(b: &mut Builder, count: IntUnary, value: Value) -> Option<Value> {
         return Some(b.zext(zeros, ty));
     }
     if count == IntUnary::Cttz {
-        let (inverse, predecessor) = (b.not(value), b.subi(value, 1));
+        let inverse = b.not(value);
+        let predecessor = b.subi(value, 1);
         let trailing = b.andi(inverse, predecessor);
         return Some(IntUnary::CtPop.build(b, trailing));
     }
@@ -144,18 +146,21 @@ fn power(b: &mut Builder, base: Value, exponent: Value) -> Value {
     }
     let unit = b.int(ty, 1);
     let state = b.do_while(&[unit, base, exponent], |b, state| {
-        let (product, is_odd) = (b.muli(state[0], state[1]), b.zext(state[2], Type::I1));
+        let product = b.muli(state[0], state[1]);
+        let is_odd = b.zext(state[2], Type::I1);
         let rest = b.shrui(state[2], 1);
         (b.is_nonzero(rest), smallvec![b.select(is_odd, product, state[0]), b.muli(state[1], state[1]), rest])
     });
-    let (is_reciprocal, (magnitude, _)) = (b.is_negative(exponent), b.magnitude(base));
+    let is_reciprocal = b.is_negative(exponent);
+    let (magnitude, _) = b.magnitude(base);
     let is_fraction = b.cmpi(IntPredicate::Ne, magnitude, 1);
     let vanishes = b.andi(is_reciprocal, is_fraction);
     b.select(vanishes, 0, state[0])
 }
 
 fn high_product(b: &mut Builder, lhs: Value, rhs: Value, is_signed: bool) -> Value {
-    let (ty, width) = (b.ty(lhs), width_of(b, lhs));
+    let ty = b.ty(lhs);
+    let width = width_of(b, lhs);
     if width != 64 {
         let [lhs, rhs] = [lhs, rhs].map(|value| b.resize(value, Type::int(2 * width), is_signed));
         let product = b.muli(lhs, rhs);
@@ -212,7 +217,8 @@ fn with_overflow(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Valu
 }
 
 fn saturate(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Value {
-    let (ty, width) = (b.ty(lhs), width_of(b, lhs));
+    let ty = b.ty(lhs);
+    let width = width_of(b, lhs);
     if width == 1 && !matches!(kind, Checked::MulS | Checked::MulU) {
         let cleared = b.not(rhs);
         return if matches!(kind, Checked::AddS | Checked::AddU) {
@@ -224,7 +230,8 @@ fn saturate(b: &mut Builder, kind: Checked, lhs: Value, rhs: Value) -> Value {
     let [wrapped, overflows] = num::WithOverflow::build(b, kind, lhs, rhs);
     let bound = if kind.is_signed() {
         let signs = if kind == Checked::MulS { b.xori(lhs, rhs) } else { lhs };
-        let (sign, max) = (b.shrsi(signs, i64::from(width - 1)), b.bits(ty, ApInt::signed_max(width)));
+        let sign = b.shrsi(signs, i64::from(width - 1));
+        let max = b.bits(ty, ApInt::signed_max(width));
         b.xori(sign, max)
     } else {
         b.int(ty, if kind == Checked::SubU { 0 } else { -1 })
@@ -239,7 +246,8 @@ fn funnel(
     [kept, filler]: [Value; 2],
     amount: Value,
 ) -> Value {
-    let (ty, width) = (b.ty(kept), i64::from(width_of(b, kept)));
+    let ty = b.ty(kept);
+    let width = i64::from(width_of(b, kept));
     if width == 1 {
         return kept;
     }
@@ -256,21 +264,25 @@ fn funnel(
             (amount, back.build(b, filler, first_step), b.subi(width - 1, amount))
         }
     };
-    let (shifted, filling) = (forth.build(b, kept, amount), back.build(b, filler, rest));
+    let shifted = forth.build(b, kept, amount);
+    let filling = back.build(b, filler, rest);
     b.ori(shifted, filling)
 }
 
 /// Reverses the order of the groups of `unit` bits by swapping halves, then quarters, and so on.
 fn reverse(b: &mut Builder, value: Value, unit: u32) -> Value {
-    let (ty, width) = (b.ty(value), width_of(b, value));
+    let ty = b.ty(value);
+    let width = width_of(b, value);
     let padded = width.next_power_of_two();
     let mut value = b.zext(value, Type::int(padded));
-    let (mut step, mut mask) = (padded / 2, ApInt::all_ones(padded));
+    let mut step = padded / 2;
+    let mut mask = ApInt::all_ones(padded);
     while step >= unit {
         mask = mask.xor(&mask.shl(step));
         let low_groups = b.bits(Type::int(padded), mask.clone());
         let (low, high) = (b.andi(value, low_groups), b.shrui(value, i64::from(step)));
-        let (raised, lowered) = (b.shli(low, i64::from(step)), b.andi(high, low_groups));
+        let raised = b.shli(low, i64::from(step));
+        let lowered = b.andi(high, low_groups);
         value = b.ori(raised, lowered);
         step /= 2;
     }
@@ -289,14 +301,17 @@ fn swap_two_bytes(b: &mut Builder, value: Value) -> Value {
 fn reverse_by_table(b: &mut Builder, value: Value) -> Value {
     /// Digit `n`, counted from the lowest, is `n` reversed.
     const REVERSED_DIGITS: u64 = 0xf7b3_d591_e6a2_c480;
-    let (ty, width) = (b.ty(value), width_of(b, value));
-    let (wide, mut reversed) = (b.zext(value, Type::I64), b.zero(Type::I64));
+    let ty = b.ty(value);
+    let width = width_of(b, value);
+    let wide = b.zext(value, Type::I64);
+    let mut reversed = b.zero(Type::I64);
     for at in (0..i64::from(width)).step_by(4) {
         let digit = b.shrui(wide, at);
         let digit = b.andi(digit, 15);
         let place = b.shli(digit, 2);
         let entry = b.shrui(REVERSED_DIGITS.cast_signed(), place);
-        let (earlier, entry) = (b.shli(reversed, 4), b.andi(entry, 15));
+        let earlier = b.shli(reversed, 4);
+        let entry = b.andi(entry, 15);
         reversed = b.ori(earlier, entry);
     }
     b.field(reversed, (width.next_multiple_of(4) - width).into(), ty)

@@ -19,7 +19,8 @@ const SMALL_EXPONENTS: std::ops::RangeInclusive<i64> = -1..=8;
 
 /// Expands `op`, which works on scalar floats, if it is a function that the target lacks.
 pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines, libdevice: bool) -> Option<Values> {
-    let (mut args, flags) = (Values::from_slice(b.operands(op)), FastMath::of(b, op));
+    let mut args = Values::from_slice(b.operands(op));
+    let flags = FastMath::of(b, op);
     if b.is::<math::SinCos>(op) {
         let results = [Unary::Sin, Unary::Cos].map(|function| function.build(b, args[0]));
         for result in results {
@@ -93,7 +94,8 @@ fn is_instruction(function: Function, flags: FastMath, target: &Target) -> bool 
 /// Does `op`, which has 16-bit floats, in `f32`. That has more than twice their precision, so rounding twice
 /// does no harm to a sum, product, quotient or root. The two functions that it would harm work on the bits.
 pub(in crate::legalize) fn compute_in_f32(b: &mut Builder, op: Op, routines: &mut Routines) -> Values {
-    let (args, types) = (Values::from_slice(b.operands(op)), b.result_types(op));
+    let args = Values::from_slice(b.operands(op));
+    let types = b.result_types(op);
     match function_of(b, op) {
         Some(Function::Fma) if FastMath::of(b, op).intersects(FastMath::AFN | FastMath::CONTRACT) => {}
         Some(function @ (Function::Fma | Function::Nextafter)) => {
@@ -145,7 +147,8 @@ fn fit_exponent(b: &mut Builder, exponent: Value) -> (Function, Value) {
         33..=64 => (Function::Powi64, b.sext(exponent, Type::I64)),
         _ => {
             // Of so large an exponent, only the sign and the parity matter.
-            let (capped, parity) = (b.minsi(exponent, i64::MAX - 1), b.andi(exponent, 1));
+            let capped = b.minsi(exponent, i64::MAX - 1);
+            let parity = b.andi(exponent, 1);
             let clamped = b.maxsi(capped, i64::MIN);
             let exponent = b.ori(clamped, parity);
             (Function::Powi64, b.sext(exponent, Type::I64))

@@ -17,14 +17,18 @@ pub(super) fn expand(b: &mut Builder, op: Op, features: Features) -> Option<Valu
         return None;
     }
     if let Some(copy) = b.cast::<mem::Copy>(op) {
-        let (from, to, size) = (copy.from(b), copy.to(b), copy.size(b));
+        let from = copy.from(b);
+        let to = copy.to(b);
+        let size = copy.size(b);
         let transfer =
             Transfer { source: Source::Memory(from), to, size, align: copy.align(b), flags: copy.flags(b) };
         let may_overlap = copy.may_overlap(b);
         transfer.build(b, may_overlap.then_some(from));
     } else {
         let fill = b.cast::<mem::Fill>(op)?;
-        let (source, to, size) = (Source::Byte(fill.byte(b)), fill.ptr(b), fill.size(b));
+        let source = Source::Byte(fill.byte(b));
+        let to = fill.ptr(b);
+        let size = fill.size(b);
         Transfer { source, to, size, align: fill.align(b), flags: fill.flags(b) }.build(b, None);
     }
     Some(Values::new())
@@ -81,7 +85,8 @@ impl Transfer {
 
     /// Reads everything before it writes anything, so overlap does no harm.
     fn unrolled(self, b: &mut Builder, size: u64) {
-        let (mut offset, mut pieces) = (0, Vec::new());
+        let mut offset = 0;
+        let mut pieces = Vec::new();
         while offset < size {
             let bytes = align_at(self.word(), offset).min(1 << (size - offset).ilog2());
             let at = b.int(Type::I64, offset as i64);
@@ -96,7 +101,8 @@ impl Transfer {
     /// One loop over the whole words and one over the bytes after them.
     fn loops(self, b: &mut Builder, backwards: bool) {
         let word = self.word();
-        let (start, words_end) = (b.int(Type::I64, 0), b.andi(self.size, -(word as i64)));
+        let start = b.int(Type::I64, 0);
+        let words_end = b.andi(self.size, -(word as i64));
         let mut ranges = vec![(start, words_end, word)];
         if b.const_u64(self.size).map_or(word > 1, |size| size % word != 0) {
             ranges.insert(usize::from(!backwards), (words_end, self.size, 1));
@@ -104,7 +110,8 @@ impl Transfer {
         for (start, end, bytes) in ranges {
             b.for_range(start, end, bytes as i64, |b, mut at| {
                 if backwards {
-                    let (last, done) = (b.subi(end, bytes as i64), b.subi(at, start));
+                    let last = b.subi(end, bytes as i64);
+                    let done = b.subi(at, start);
                     at = b.subi(last, done);
                 }
                 let value = self.read(b, at, bytes);

@@ -70,7 +70,9 @@ impl ToLimbs<'_, '_> {
         } else if let Some(cast) = c.family::<Cast>(op) {
             return convert_cast(c, cast, args[0], ty);
         } else if let Some(compare) = c.cast::<arith::CmpI>(op) {
-            let (predicate, lhs, rhs) = (compare.predicate(c), wide(c, args[0]), wide(c, args[1]));
+            let predicate = compare.predicate(c);
+            let lhs = wide(c, args[0]);
+            let rhs = wide(c, args[1]);
             return Some(one(lhs.compare(c, predicate, &rhs)));
         } else if c.is::<arith::Select>(op) {
             let pairs = c.parts(args[1]).into_iter().zip(c.parts(args[2]));
@@ -115,7 +117,8 @@ impl ToLimbs<'_, '_> {
             let low = kind.build(b, x.limbs[0], y.limbs[0]);
             return Wide::from_low(b, low, x.width);
         }
-        let (width, args) = (64 * count as u32, [&x.limbs[..count], &y.limbs[..count]].concat());
+        let width = 64 * count as u32;
+        let args = [&x.limbs[..count], &y.limbs[..count]].concat();
         let results = self.0.call(b, Routine::Division(width), &args, &vec![Type::I64; 2 * count]);
         let wanted = if kind == IntBinary::DivUI { &results[..count] } else { &results[count..] };
         Wide { limbs: wanted.into(), width }.resize(b, x.width, false)
@@ -144,7 +147,8 @@ fn convert_cast(c: &mut Converter, cast: Cast, input: Value, ty: Type) -> Option
 
 /// The offset and the size of each access to limb number `limb` of an integer in memory. No byte past it is touched.
 fn pieces(width: u32, limb: usize) -> impl Iterator<Item = (u64, u32)> {
-    let (start, bytes) = (8 * limb as u32, (width.div_ceil(8) - 8 * limb as u32).min(8));
+    let start = 8 * limb as u32;
+    let bytes = (width.div_ceil(8) - 8 * limb as u32).min(8);
     let sizes = [8, 4, 2, 1].into_iter().filter(move |size| bytes & size != 0);
     sizes.map(move |size| (u64::from(start + (bytes & !(2 * size - 1))), size))
 }

@@ -18,7 +18,8 @@ pub(in crate::legalize) fn define_division(ir: &mut Body, width: u32) {
     let both = b.ori(dividend, divisor);
     let upper = b.shrui(both, 64);
     // A zero divisor does what it does in a native division, and so cannot make the loop endless.
-    let (are_small, is_undefined) = (b.is_zero(upper), b.is_zero(divisor));
+    let are_small = b.is_zero(upper);
+    let is_undefined = b.is_zero(divisor);
     let is_native = b.ori(are_small, is_undefined);
     let in_one_limb = |b: &mut Builder| {
         let [dividend, divisor] = [dividend, divisor].map(|value| b.zext(value, Type::I64));
@@ -44,18 +45,23 @@ fn by_estimates(b: &mut Builder, dividend: Value, divisor: Value) -> Values {
     let (divisor_zeros, divisor_digit) = leading_digit(b, divisor);
     let above = b.addi(divisor_digit, 1);
     let reciprocal = b.divui(i64::MIN, above);
-    let (zero, has_rounds) = (b.zero(ty), b.cmpi(IntPredicate::Uge, dividend, divisor));
+    let zero = b.zero(ty);
+    let has_rounds = b.cmpi(IntPredicate::Uge, dividend, divisor);
     let round = |b: &mut Builder, state: &[Value]| {
         let (zeros, digit) = leading_digit(b, state[1]);
         // The estimate is digit * reciprocal * 2^(distance - 63), and at least 1.
-        let (product, distance) = (b.muli(digit, reciprocal), b.subi(divisor_zeros, zeros));
+        let product = b.muli(digit, reciprocal);
+        let distance = b.subi(divisor_zeros, zeros);
         let kept = b.minui(distance, 63);
-        let (down, up) = (b.subi(63, kept), b.subi(distance, kept));
+        let down = b.subi(63, kept);
+        let up = b.subi(distance, kept);
         let whole = b.shrui(product, down);
         let whole = b.maxui(whole, 1);
-        let (whole, up) = (b.zext(whole, ty), b.zext(up, ty));
+        let whole = b.zext(whole, ty);
+        let up = b.zext(up, ty);
         let multiple = b.muli(whole, divisor);
-        let (estimate, taken) = (b.shli(whole, up), b.shli(multiple, up));
+        let estimate = b.shli(whole, up);
+        let taken = b.shli(multiple, up);
         let rest = b.subi(state[1], taken);
         (b.cmpi(IntPredicate::Uge, rest, divisor), smallvec![b.addi(state[0], estimate), rest])
     };

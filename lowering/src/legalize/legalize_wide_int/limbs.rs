@@ -34,7 +34,8 @@ impl Wide {
     /// The integer in the low `width` bits of `limbs`.
     pub(super) fn wrapping(b: &mut Builder, limbs: Values, width: u32) -> Self {
         let mut wide = Self { limbs, width };
-        let (spare, top) = (wide.spare_bits(b), wide.limbs.len() - 1);
+        let spare = wide.spare_bits(b);
+        let top = wide.limbs.len() - 1;
         if spare > 0 && !is_known_zero(b, wide.limbs[top]) {
             let used = i64::from(width_of(b, wide.limbs[top])) - spare;
             wide.limbs[top] = b.andi(wide.limbs[top], !(-1 << used));
@@ -59,7 +60,9 @@ impl Wide {
 
     /// The limbs, with copies of the sign in the spare bits if `is_signed`.
     pub(super) fn extended(&self, b: &mut Builder, is_signed: bool) -> Values {
-        let (mut limbs, spare, top) = (self.limbs.clone(), self.spare_bits(b), self.limbs.len() - 1);
+        let mut limbs = self.limbs.clone();
+        let spare = self.spare_bits(b);
+        let top = self.limbs.len() - 1;
         if is_signed && spare > 0 {
             let raised = b.shli(limbs[top], spare);
             limbs[top] = b.shrsi(raised, spare);
@@ -69,7 +72,8 @@ impl Wide {
 
     /// Truncates, or extends with the sign or with zeros.
     pub(super) fn resize(&self, b: &mut Builder, width: u32, is_signed: bool) -> Self {
-        let (types, is_signed) = (limb_types(width), is_signed && width > self.width);
+        let types = limb_types(width);
+        let is_signed = is_signed && width > self.width;
         let mut limbs = self.extended(b, is_signed);
         limbs[0] = b.resize(limbs[0], types[0], is_signed);
         let filler = if limbs.len() < types.len() { filler(b, &limbs, is_signed) } else { limbs[0] };
@@ -93,7 +97,8 @@ impl Wide {
     }
 
     pub(super) fn sub(&self, b: &mut Builder, rhs: &Self) -> Self {
-        let (mut limbs, mut borrow) = (self.limbs.clone(), None);
+        let mut limbs = self.limbs.clone();
+        let mut borrow = None;
         for (limb, &subtrahend) in limbs.iter_mut().zip(&rhs.limbs) {
             let mut borrows = b.cmpi(IntPredicate::Ult, *limb, subtrahend);
             *limb = b.subi(*limb, subtrahend);
@@ -109,7 +114,8 @@ impl Wide {
 
     /// Long multiplication, without the limbs that are known to be zero.
     pub(super) fn mul(&self, b: &mut Builder, rhs: &Self) -> Self {
-        let (count, zero) = (self.limbs.len(), b.zero(b.ty(self.limbs[0])));
+        let count = self.limbs.len();
+        let zero = b.zero(b.ty(self.limbs[0]));
         let mut limbs = Values::from_elem(zero, count);
         for (row, &x) in self.limbs.iter().enumerate() {
             let mut carry = zero;
@@ -127,7 +133,8 @@ impl Wide {
 
     /// Moves whole limbs, by one `select` a limb for each bit of their number, and then the bits within them.
     pub(super) fn shift(&self, b: &mut Builder, kind: IntBinary, amount: Value) -> Self {
-        let (is_left, is_signed) = (kind == IntBinary::ShLI, kind == IntBinary::ShRSI);
+        let is_left = kind == IntBinary::ShLI;
+        let is_signed = kind == IntBinary::ShRSI;
         let mut limbs = self.extended(b, is_signed);
         if limbs.len() == 1 {
             limbs[0] = kind.build(b, limbs[0], amount);
@@ -139,7 +146,8 @@ impl Wide {
             let from = if is_left { place.checked_sub(distance) } else { place.checked_add(distance) };
             from.and_then(|from| limbs.get(from)).copied().unwrap_or(filler)
         };
-        let (places, known) = (0..limbs.len(), b.const_u64(amount));
+        let places = 0..limbs.len();
+        let known = b.const_u64(amount);
         if let Some(known) = known {
             limbs = places.clone().map(|place| source(&limbs, place, (known / 64) as usize)).collect();
         } else {
@@ -181,17 +189,16 @@ impl Wide {
         let predicate_at = |place: usize| if place + 1 == lhs.len() { predicate } else { unsigned };
         let lowest = b.cmpi(predicate_at(0), lhs[0], rhs[0]);
         (1..lhs.len()).fold(lowest, |below, place| {
-            let (are_equal, here) = (
-                b.cmpi(IntPredicate::Eq, lhs[place], rhs[place]),
-                b.cmpi(predicate_at(place), lhs[place], rhs[place]),
-            );
+            let are_equal = b.cmpi(IntPredicate::Eq, lhs[place], rhs[place]);
+            let here = b.cmpi(predicate_at(place), lhs[place], rhs[place]);
             b.select(are_equal, below, here)
         })
     }
 
     /// `ctlz`, `cttz` or `ctpop`.
     pub(super) fn count_bits(&self, b: &mut Builder, kind: IntUnary) -> Self {
-        let (mut limbs, spare) = (self.limbs.clone(), self.spare_bits(b));
+        let mut limbs = self.limbs.clone();
+        let spare = self.spare_bits(b);
         if kind == IntUnary::Cttz {
             // A bit just above the integer ends the count at its width. The limb that counts first comes last.
             limbs.reverse();

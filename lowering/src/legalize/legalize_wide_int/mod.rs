@@ -72,10 +72,12 @@ fn widen_kernel_params(ir: &mut Body) {
         let placeholder = ir.new_value(ty);
         ir.replace_uses(param, placeholder);
         ir.set_type(param, padded);
-        let (start, loc) = (ir.start_of(entry), ir.value_loc(param));
+        let start = ir.start_of(entry);
+        let loc = ir.value_loc(param);
         let narrowed = Builder::new(ir, start, loc).zext(param, ty);
         ir.replace_uses(placeholder, narrowed);
-        let (inputs, results) = (ir.types(ir.args(entry)), ir.signature(root).results.clone());
+        let inputs = ir.types(ir.args(entry));
+        let results = ir.signature(root).results.clone();
         ir.set_signature(root, &inputs, &results);
     }
 }

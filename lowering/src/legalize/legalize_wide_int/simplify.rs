@@ -48,8 +48,10 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Values> {
 }
 
 fn signed_quotient(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
-    let ((dividend, lhs_is_negative), (divisor, rhs_is_negative)) = (b.magnitude(lhs), b.magnitude(rhs));
-    let (quotient, is_negative) = (b.divui(dividend, divisor), b.xori(lhs_is_negative, rhs_is_negative));
+    let (dividend, lhs_is_negative) = b.magnitude(lhs);
+    let (divisor, rhs_is_negative) = b.magnitude(rhs);
+    let quotient = b.divui(dividend, divisor);
+    let is_negative = b.xori(lhs_is_negative, rhs_is_negative);
     b.negate_if(is_negative, quotient)
 }
 
@@ -131,8 +133,10 @@ fn float_conversion(b: &mut Builder, cast: Cast, input: Value, ty: Type) -> Opti
 
 /// The integer part of a float, wrapped to the wide type `ty`: its significand, shifted by its exponent.
 fn integer_part(b: &mut Builder, value: Value, ty: Type) -> Option<Value> {
-    let (format, width) = (format_of(b.ty(value))?, ty.int_width()?);
-    let (bits, fraction_bits) = (b.to_bits(value), format.precision() - 1);
+    let format = format_of(b.ty(value))?;
+    let width = ty.int_width()?;
+    let bits = b.to_bits(value);
+    let fraction_bits = format.precision() - 1;
     let fraction = b.andi(bits, (1 << fraction_bits) - 1);
     let significand = b.ori(fraction, 1 << fraction_bits);
     let top = b.shrui(bits, fraction_bits);
@@ -143,17 +147,22 @@ fn integer_part(b: &mut Builder, value: Value, ty: Type) -> Option<Value> {
         b.minsi(positive, i64::from(width - 1))
     };
     let down = b.subi(0, exponent);
-    let (down, up) = (clamp(b, down, format.width()), clamp(b, exponent, width));
+    let down = clamp(b, down, format.width());
+    let up = clamp(b, exponent, width);
     let whole = b.shrui(significand, down);
-    let (whole, up) = (b.zext(whole, ty), b.zext(up, ty));
-    let (magnitude, is_negative) = (b.shli(whole, up), b.is_negative(bits));
+    let whole = b.zext(whole, ty);
+    let up = b.zext(up, ty);
+    let magnitude = b.shli(whole, up);
+    let is_negative = b.is_negative(bits);
     Some(b.negate_if(is_negative, magnitude))
 }
 
 /// Switches on a legal integer: the flag extended, or the number of the case that a wider flag equals.
 fn widen_or_number_cases(b: &mut Builder, switch: cf::Switch) -> Option<Values> {
-    let (mut flag, mut values) = (switch.flag(b), switch.values(b));
-    let (ty, width) = (b.ty(flag), width_of(b, flag));
+    let mut flag = switch.flag(b);
+    let mut values = switch.values(b);
+    let ty = b.ty(flag);
+    let width = width_of(b, flag);
     if ty != Type::I1 && !is_illegal(ty) {
         return None;
     }

@@ -34,16 +34,20 @@ impl Combiner {
             Self::Kind(kind) => return kind.combining().combine(b, lhs, rhs),
             Self::Region(region) => region,
         };
-        let (head, point, loc, ty) = (b.block(), b.point, b.loc, b.ty(lhs));
+        let head = b.block();
+        let point = b.point;
+        let loc = b.loc;
+        let ty = b.ty(lhs);
         let tail = b.split_block(point);
         let result = b.add_arg(tail, ty, loc);
-        let (blocks, parent) =
-            (b.blocks(region).collect::<Vec<_>>(), b.parent_region(head).expect("a block in a region"));
+        let blocks = b.blocks(region).collect::<Vec<_>>();
+        let parent = b.parent_region(head).expect("a block in a region");
         let copies = b.clone_blocks(None, &blocks, parent, Some(tail), &mut Mapping::default());
         b.at(Point::End(head)).br(copies[0], &[lhs, rhs]);
         for copy in copies {
             if let Some(end) = b.cast::<gpu::Yield>(b.terminator(copy)) {
-                let (values, b) = (Values::from_slice(end.values(b)), &mut Builder::before(b, end));
+                let values = Values::from_slice(end.values(b));
+                let b = &mut Builder::before(b, end);
                 b.br(tail, &values);
                 b.erase(end);
             }
@@ -66,7 +70,9 @@ pub(super) fn over_subgroup(b: &mut Builder, op: gpu::SubgroupReduce, target: &T
         Some(end) => require_lanes(b, *op, target, end as u64).map(|()| b.int(Type::I32, end))?,
         None => subgroup_size(b, target),
     };
-    let (combiner, value, is_uniform) = (Combiner::Kind(op.kind(b)), op.value(b), op.uniform(b));
+    let combiner = Combiner::Kind(op.kind(b));
+    let value = op.value(b);
+    let is_uniform = op.uniform(b);
     Ok(reduce_lanes(b, combiner, value, Cluster { stride, end }, is_uniform, target))
 }
 
@@ -86,7 +92,8 @@ fn reduce_lanes(
             return butterfly(b, combiner, value, cluster, all);
         }
         // Unlike a ballot, this also counts lanes that the hardware has not brought back together yet.
-        let (total, index) = (workgroup_size(b), read_id(b, SubgroupId::SubgroupIndex));
+        let total = workgroup_size(b);
+        let index = read_id(b, SubgroupId::SubgroupIndex);
         let before = b.muli(index, size);
         let rest = b.subi(total, before);
         let count = b.minui(rest, size);
@@ -96,7 +103,8 @@ fn reduce_lanes(
         let count = IntUnary::CtPop.build(b, members);
         (members, b.zext(count, Type::I32))
     };
-    let (is_whole, ty) = (b.cmpi(IntPredicate::Eq, count, size), b.ty(value));
+    let is_whole = b.cmpi(IntPredicate::Eq, count, size);
+    let ty = b.ty(value);
     let whole = |b: &mut Builder| one(butterfly(b, combiner, value, cluster, all));
     b.if_else(is_whole, &[ty], whole, |b| one(walk_lanes(b, combiner, value, cluster, members)))[0]
 }
@@ -121,10 +129,12 @@ fn butterfly(b: &mut Builder, combiner: Combiner, value: Value, cluster: Cluster
         });
     }
     let first = b.int(Type::I32, cluster.stride);
-    let (has_steps, ty) = (b.cmpi(IntPredicate::Ult, first, cluster.end), b.ty(value));
+    let has_steps = b.cmpi(IntPredicate::Ult, first, cluster.end);
+    let ty = b.ty(value);
     let steps = |b: &mut Builder| {
         let state = b.do_while(&[value, first], |b, state| {
-            let (sum, next) = (step(b, state[0], state[1]), b.shli(state[1], 1));
+            let sum = step(b, state[0], state[1]);
+            let next = b.shli(state[1], 1);
             (b.cmpi(IntPredicate::Ult, next, cluster.end), smallvec![sum, next])
         });
         one(state[0])
@@ -134,17 +144,22 @@ fn butterfly(b: &mut Builder, combiner: Combiner, value: Value, cluster: Cluster
 
 /// Every lane reads each of the `members` in turn, and combines those of its cluster in that order.
 fn walk_lanes(b: &mut Builder, combiner: Combiner, value: Value, cluster: Cluster, members: Value) -> Value {
-    let (own, ty) = (read_id(b, SubgroupId::LaneId), b.ty(value));
+    let own = read_id(b, SubgroupId::LaneId);
+    let ty = b.ty(value);
     let varying_bits = b.subi(cluster.end, cluster.stride);
-    let (fixed_bits, has_started) = (b.not(varying_bits), b.bool(false));
+    let fixed_bits = b.not(varying_bits);
+    let has_started = b.bool(false);
     b.do_while(&[value, has_started, members], |b, state| {
-        let (sum, has_started, remaining) = (state[0], state[1], state[2]);
+        let sum = state[0];
+        let has_started = state[1];
+        let remaining = state[2];
         let lane = first_lane(b, remaining);
         let other = subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members));
         let difference = b.xori(lane, own);
         let difference = b.andi(difference, fixed_bits);
         let is_in_cluster = b.is_zero(difference);
-        let (combines, kept) = (b.andi(is_in_cluster, has_started), b.select(is_in_cluster, other, sum));
+        let combines = b.andi(is_in_cluster, has_started);
+        let kept = b.select(is_in_cluster, other, sum);
         let sum = b.if_else(combines, &[ty], |b| one(combiner.build(b, sum, other)), |_| one(kept))[0];
         let lower = b.subi(remaining, 1);
         let remaining = b.andi(remaining, lower);
@@ -166,7 +181,8 @@ fn workgroup_size(b: &mut Builder) -> Value {
 fn linear_id(b: &mut Builder) -> Value {
     let plane = grid_id(b, GridId::ThreadId, Dim::Z);
     [Dim::Y, Dim::X].into_iter().fold(plane, |outer, dim| {
-        let (size, id) = (grid_id(b, GridId::BlockDim, dim), grid_id(b, GridId::ThreadId, dim));
+        let size = grid_id(b, GridId::BlockDim, dim);
+        let id = grid_id(b, GridId::ThreadId, dim);
         let start = b.muli(outer, size);
         b.addi(start, id)
     })
@@ -182,8 +198,8 @@ struct Slots {
 
 impl Slots {
     fn new(b: &mut Builder, ty: Type, count: u64, routines: &mut Routines) -> Self {
-        let (stride, pointer) =
-            (mem::size_of(b, ty).unwrap_or(1).next_power_of_two(), Space::Workgroup.ptr(b));
+        let stride = mem::size_of(b, ty).unwrap_or(1).next_power_of_two();
+        let pointer = Space::Workgroup.ptr(b);
         Self {
             start: mem::AddressOf::build(b, routines.symbol(Routine::Scratch(stride * count)), pointer),
             ty,
@@ -215,8 +231,10 @@ impl Slots {
 }
 
 pub(super) fn over_workgroup(b: &mut Builder, op: gpu::AllReduce, routines: &mut Routines) -> Value {
-    let (target, value) = (routines.target, op.value(b));
-    let (combiner, ty) = (op.kind(b).map_or(Combiner::Region(op.body(b)), Combiner::Kind), b.ty(value));
+    let target = routines.target;
+    let value = op.value(b);
+    let combiner = op.kind(b).map_or(Combiner::Region(op.body(b)), Combiner::Kind);
+    let ty = b.ty(value);
     let has_shuffles =
         [Feature::Subgroups, Feature::SubgroupsInOrder, Feature::SubgroupShuffle].map(|it| target.has(it));
     let result = if let Some(size) = target.subgroup_size.filter(|_| has_shuffles == [true; 3]) {
@@ -234,16 +252,19 @@ pub(super) fn over_workgroup(b: &mut Builder, op: gpu::AllReduce, routines: &mut
 fn by_subgroups(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots, target: &Target) -> Value {
     let cluster = Cluster { stride: 1, end: subgroup_size(b, target) };
     let partial = reduce_lanes(b, combiner, value, cluster, true, target);
-    let (lane, index) = (read_id(b, SubgroupId::LaneId), read_id(b, SubgroupId::SubgroupIndex));
+    let lane = read_id(b, SubgroupId::LaneId);
+    let index = read_id(b, SubgroupId::SubgroupIndex);
     let is_leader = b.is_zero(lane);
     b.if_then(is_leader, |b| slots.store(b, index, partial));
     gpu::Barrier::create(b);
-    let (count, [zero, second]) =
-        (read_id(b, SubgroupId::NumSubgroups), [0, 1].map(|index| b.int(Type::I32, index)));
-    let (first, has_more) = (slots.load(b, zero), b.cmpi(IntPredicate::Ult, second, count));
+    let count = read_id(b, SubgroupId::NumSubgroups);
+    let [zero, second] = [0, 1].map(|index| b.int(Type::I32, index));
+    let first = slots.load(b, zero);
+    let has_more = b.cmpi(IntPredicate::Ult, second, count);
     let gather = |b: &mut Builder| {
         let state = b.do_while(&[first, second], |b, state| {
-            let (partial, next) = (slots.load(b, state[1]), b.addi(state[1], 1));
+            let partial = slots.load(b, state[1]);
+            let next = b.addi(state[1], 1);
             let sum = combiner.build(b, state[0], partial);
             (b.cmpi(IntPredicate::Ult, next, count), smallvec![sum, next])
         });
@@ -254,8 +275,10 @@ fn by_subgroups(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots,
 
 /// The work-items put their values into the slots, as many at a time as there are; then the slots are halved.
 fn by_tree(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots) -> Value {
-    let (id, total) = (linear_id(b), workgroup_size(b));
-    let (slot, turn) = (b.andi(id, TREE_SLOTS - 1), b.andi(id, -TREE_SLOTS));
+    let id = linear_id(b);
+    let total = workgroup_size(b);
+    let slot = b.andi(id, TREE_SLOTS - 1);
+    let turn = b.andi(id, -TREE_SLOTS);
     let goes_first = b.is_zero(turn);
     b.if_then(goes_first, |b| slots.store(b, slot, value));
     gpu::Barrier::create(b);
@@ -267,8 +290,8 @@ fn by_tree(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots) -> V
     });
     b.do_while(&[half], |b, state| {
         let partner = b.addi(id, state[0]);
-        let (is_lower, exists) =
-            (b.cmpi(IntPredicate::Ult, id, state[0]), b.cmpi(IntPredicate::Ult, partner, total));
+        let is_lower = b.cmpi(IntPredicate::Ult, id, state[0]);
+        let exists = b.cmpi(IntPredicate::Ult, partner, total);
         let works = b.andi(is_lower, exists);
         b.if_then(works, |b| {
             let other = slots.load(b, partner);

@@ -20,7 +20,8 @@ pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Result<Option<V
         require_lanes(b, op, target, rotate.width(b).into())?;
         Some(lower_rotate(b, rotate))
     } else if let Some(broadcast) = b.cast::<gpu::SubgroupBroadcast>(op) {
-        let (members, value) = (active_lanes(b), broadcast.value(b));
+        let members = active_lanes(b);
+        let value = broadcast.value(b);
         let lane = broadcast.lane(b).unwrap_or_else(|| first_lane(b, members));
         Some(one(subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members))))
     } else if let Some(shuffle) = b.cast::<subgroup::Shuffle>(op) {
@@ -91,7 +92,9 @@ fn source_lane(b: &mut Builder, mode: ShuffleMode, operand: Value) -> Value {
 
 /// Where there is no lane to read, the result is the own value, as on NVIDIA's hardware.
 fn lower_gpu_shuffle(b: &mut Builder, shuffle: gpu::Shuffle) -> Values {
-    let (value, offset, width) = (shuffle.value(b), shuffle.offset(b), shuffle.width(b));
+    let value = shuffle.value(b);
+    let offset = shuffle.offset(b);
+    let width = shuffle.width(b);
     let mode = match shuffle.mode(b) {
         gpu::ShuffleMode::Xor => ShuffleMode::Xor,
         gpu::ShuffleMode::Up => ShuffleMode::Up,
@@ -110,9 +113,12 @@ fn lower_gpu_shuffle(b: &mut Builder, shuffle: gpu::Shuffle) -> Values {
 }
 
 fn lower_rotate(b: &mut Builder, rotate: gpu::Rotate) -> Values {
-    let (value, offset, width) = (rotate.value(b), i64::from(rotate.offset(b)), i64::from(rotate.width(b)));
+    let value = rotate.value(b);
+    let offset = i64::from(rotate.offset(b));
+    let width = i64::from(rotate.width(b));
     let own = read_id(b, gpu::SubgroupId::LaneId);
-    let (ahead, ring) = (b.addi(own, offset), b.andi(own, -width));
+    let ahead = b.addi(own, offset);
+    let ring = b.andi(own, -width);
     let within = b.andi(ahead, width - 1);
     let source = b.ori(ring, within);
     smallvec![
@@ -123,10 +129,13 @@ fn lower_rotate(b: &mut Builder, rotate: gpu::Rotate) -> Values {
 
 /// Makes a shuffle one by index if the target lacks its mode, and moves any type in words.
 fn legalize_shuffle(b: &mut Builder, shuffle: subgroup::Shuffle, target: &Target) -> Option<Value> {
-    let (mode, value, operand, members) =
-        (shuffle.mode(b), shuffle.value(b), shuffle.operand(b), shuffle.members(b));
+    let mode = shuffle.mode(b);
+    let value = shuffle.value(b);
+    let operand = shuffle.operand(b);
+    let members = shuffle.members(b);
     if matches!(mode, ShuffleMode::Up | ShuffleMode::Down) && !target.has(Feature::SubgroupShuffleRelative) {
-        let (source, size) = (source_lane(b, mode, operand), subgroup_size(b, target));
+        let source = source_lane(b, mode, operand);
+        let size = subgroup_size(b, target);
         let last = b.subi(size, 1);
         let lane = b.andi(source, last);
         return Some(subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, members));

@@ -128,7 +128,8 @@ impl Access {
     }
 
     fn load(&self, b: &mut Builder, place: Place) -> Value {
-        let (lane, unit) = (self.ty.scalar(b), place.unit(self.unit(b)));
+        let lane = self.ty.scalar(b);
+        let unit = place.unit(self.unit(b));
         let load_lane = |b: &mut Builder, start: u64| {
             let mut bits = None;
             for at in (0..bytes(lane)).step_by(unit as usize) {
@@ -145,7 +146,8 @@ impl Access {
     }
 
     fn store(&self, b: &mut Builder, place: Place, value: Value) {
-        let (lane, unit) = (self.ty.scalar(b), place.unit(self.unit(b)));
+        let lane = self.ty.scalar(b);
+        let unit = place.unit(self.unit(b));
         for index in 0..self.ty.lanes(b).unwrap_or(1) {
             let part = if lane == self.ty { value } else { vector::Extract::lane(b, value, index) };
             let bits = to_bits(b, part);
@@ -188,7 +190,8 @@ impl Access {
                 let change = b.xori(old, new);
                 let change = b.zext(change, word);
                 let change = b.shli(change, shift);
-                let (desired, pointer) = (b.xori(expected[0], change), whole.pointer(b));
+                let desired = b.xori(expected[0], change);
+                let pointer = whole.pointer(b);
                 let [found, stored] = atomic::Cas::build(b, pointer, expected[0], desired, ordering, scope);
                 (b.not(stored), smallvec![found])
             })[0];
@@ -283,13 +286,17 @@ impl Place<'_> {
         let size = bytes(b.ty(piece));
         let word = self.array.map_or(b.ty(piece), |array| array.element);
         if bytes(word) == size {
-            let (value, pointer) = (from_bits(b, piece, word), self.pointer(b));
+            let value = from_bits(b, piece, word);
+            let pointer = self.pointer(b);
             return mem::Store::create(b, value, pointer, size).set_flags(b, self.flags);
         }
         // The rest of the word may be another work-item's.
         let (whole, shift) = self.word_around(b, word);
-        let (ones, piece) = (b.int(word, (1 << (8 * size)) - 1), b.zext(piece, word));
-        let (mask, piece, pointer) = (b.shli(ones, shift), b.shli(piece, shift), whole.pointer(b));
+        let ones = b.int(word, (1 << (8 * size)) - 1);
+        let piece = b.zext(piece, word);
+        let mask = b.shli(ones, shift);
+        let piece = b.shli(piece, shift);
+        let pointer = whole.pointer(b);
         for (kind, value) in [(RmwKind::And, b.not(mask)), (RmwKind::Or, piece)] {
             atomic::Rmw::build(b, kind, pointer, value, Ordering::Relaxed, Scope::Workgroup);
         }

@@ -107,7 +107,9 @@ impl Arrays {
             let layouts = layouts.collect::<Result<Vec<_>>>()?;
             let align = layouts.iter().map(|&(_, align, _)| align).fold(16, u64::max);
             let end = ends.entry(area).or_insert(area_start(area));
-            let (start, loc, mut bytes) = (end.next_multiple_of(align), objects[0].1, Vec::new());
+            let start = end.next_multiple_of(align);
+            let loc = objects[0].1;
+            let mut bytes = Vec::new();
             *end = start;
             for (&(object, loc), (size, align, contents)) in objects.iter().zip(layouts) {
                 let address = end.next_multiple_of(align);
@@ -121,7 +123,8 @@ impl Arrays {
                     bytes.extend(contents);
                 }
             }
-            let (size, element) = (*end - start, Type::I32);
+            let size = *end - start;
+            let element = Type::I32;
             let mut array =
                 Array { area, start, element, has_partial_stores: false, root: None, size, bytes, loc };
             if let Some(users) = users.get(&key) {
@@ -150,9 +153,11 @@ impl Arrays {
                 Areas::PRIVATE => mem::Alloca::build(b, array.size, array.word_bytes()),
                 Areas::DYNAMIC_WORKGROUP => mem::DynamicWorkgroup::build(b),
                 area => {
-                    let (name, space) =
-                        (fresh_name(), if area == Areas::TABLE { Space::Constant } else { Space::Workgroup });
-                    let (size, bytes, ty) = (array.size, std::mem::take(&mut array.bytes), space.ptr(b));
+                    let name = fresh_name();
+                    let space = if area == Areas::TABLE { Space::Constant } else { Space::Workgroup };
+                    let size = array.size;
+                    let bytes = std::mem::take(&mut array.bytes);
+                    let ty = space.ptr(b);
                     globals.push(NewGlobal { name, space, size, bytes, loc: array.loc });
                     mem::AddressOf::build(b, name, ty)
                 }

@@ -37,7 +37,8 @@ const TAG: i64 = 0x40 << 56;
 
 impl Pass for LegalizePointers {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
-        let (symbols, mut count) = (SymbolTable::of(module), 0);
+        let symbols = SymbolTable::of(module);
+        let mut count = 0;
         for kernel in gpu::kernels(module) {
             let globals = module.edit_body(kernel, |ir, module| {
                 let mut fresh_name = || {
@@ -70,7 +71,8 @@ fn legalize(
     ir.erase_unreachable_blocks();
     check_ops(ir)?;
     let mut stays = IdMap::<Value, bool>::default();
-    let (mut buffers, is_pushed) = (Vec::new(), ArgumentBlock::of(ir, ir.root()).is_pushed());
+    let mut buffers = Vec::new();
+    let is_pushed = ArgumentBlock::of(ir, ir.root()).is_pushed();
     for (position, param) in Values::from_slice(ir.args(entry)).into_iter().enumerate() {
         stays[param] = true;
         match (ByValue::of(ir, ir.root(), position), Space::of(ir, param)) {
@@ -91,7 +93,8 @@ fn legalize(
         }
     }
 
-    let (origins, ops) = (Origins::new(ir), ir.ops_in_dominance_order());
+    let origins = Origins::new(ir);
+    let ops = ir.ops_in_dominance_order();
     let mut accesses: Vec<Access> = ops.iter().filter_map(|&op| Access::of(ir, op)).collect();
     accesses.retain_mut(|access| {
         let pointer = ir.operands(access.op)[access.pointer];
@@ -101,7 +104,8 @@ fn legalize(
     let mut arrays = Arrays::new(ir, module, symbols, &origins, &accesses)?;
 
     let was_pointer = retype(ir, &stays);
-    let (start, loc) = (ir.start_of(entry), ir.loc(ir.root()));
+    let start = ir.start_of(entry);
+    let loc = ir.loc(ir.root());
     let b = &mut Builder::new(ir, start, loc);
     for param in buffers {
         let address = mem::ToInt::build(b, param);
@@ -177,7 +181,8 @@ fn convert(b: &mut Builder, address: Value, ty: Type) -> Value {
     if let Some(address) = b.const_u64(address) {
         return b.int(ty, if address == 0 { 0 } else { TAG | address as i64 });
     }
-    let (tagged, is_null) = (b.ori(resized, TAG), b.cmpi(IntPredicate::Eq, address, 0));
+    let tagged = b.ori(resized, TAG);
+    let is_null = b.cmpi(IntPredicate::Eq, address, 0);
     b.select(is_null, 0, tagged)
 }
 

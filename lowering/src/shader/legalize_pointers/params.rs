@@ -15,7 +15,8 @@ pub(super) fn read_at_constant_offsets(ir: &mut Body, param: Value, layout: ByVa
 }
 
 fn copy_to_stack(ir: &mut Body, param: Value, ByValue { size, align }: ByValue) {
-    let (start, loc) = (ir.after_value(param), ir.value_loc(param));
+    let start = ir.after_value(param);
+    let loc = ir.value_loc(param);
     let b = &mut Builder::new(ir, start, loc);
     let copy = mem::Alloca::build(b, size, align.max(8));
     let pointer = b.cast_ptr(copy, Space::Param);

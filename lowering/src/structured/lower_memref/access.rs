@@ -72,12 +72,14 @@ impl Place {
     fn pieces(&self, b: &mut Builder, op: Op, ty: Type) -> Result<Vec<Piece>> {
         let count = ty.element_count(b).filter(|&count| count <= MAX_LANES);
         let count = count.ok_or_else(|| b.error(op, format!("moves more than {MAX_LANES} lanes")))? as usize;
-        let (shape, scalar) = (ty.shape(b).unwrap_or_default().to_vec(), ty.scalar(b));
+        let shape = ty.shape(b).unwrap_or_default().to_vec();
+        let scalar = ty.scalar(b);
         let row = shape.last().filter(|_| self.has_rows_of(b, ty)).map_or(1, |&row| row as usize);
         let piece = if row == 1 { scalar } else { Type::vector(b, row, scalar) };
         let address = |b: &mut Builder, lane: usize| {
             if self.element == ty {
-                let (start, step) = (self.address(b), size_and_align(b, piece).0);
+                let start = self.address(b);
+                let step = size_and_align(b, piece).0;
                 return b.offset(start, (lane / row) as i64 * step as i64);
             }
             let mut indices = self.indices.clone();
@@ -112,7 +114,8 @@ impl Place {
             let ptr = self.address(b);
             return Ok(read(b, ptr, ty, align));
         }
-        let (mut lanes, align) = (Vec::new(), align.min(size_and_align(b, ty.scalar(b)).1));
+        let mut lanes = Vec::new();
+        let align = align.min(size_and_align(b, ty.scalar(b)).1);
         for (ptr, _, piece) in self.pieces(b, op, ty)? {
             let part = read(b, ptr, piece, align);
             match piece.lanes(b) {
@@ -124,7 +127,8 @@ impl Place {
     }
 
     fn store(&self, b: &mut Builder, op: Op, stored: Value) -> Result<()> {
-        let ((align, flags), ty) = (self.hints(b, op), b.ty(stored));
+        let (align, flags) = self.hints(b, op);
+        let ty = b.ty(stored);
         if self.is_whole(b, ty) {
             let ptr = self.address(b);
             mem::Store::create(b, stored, ptr, align).set_flags(b, flags);
@@ -167,13 +171,17 @@ fn rmw_kind(kind: AtomicKind) -> RmwKind {
 
 /// Tries the region on the last value that was seen, until no other work-item came between.
 fn compare_exchange_loop(c: &mut Converter, op: memref::GenericAtomicRmw) -> Value {
-    let (ptr, ty) = (Place::of(c, *op, 0).address(c), c.ty(op.result(c)));
+    let ptr = Place::of(c, *op, 0).address(c);
+    let ty = c.ty(op.result(c));
     let first = atomic::Load::build(c, ptr, ty, Ordering::Relaxed, Scope::Device);
     let retry = scf::While::create(c, &[first], &[ty]);
-    let (update, before, after) = (op.region(c), retry.before(c), retry.after(c));
+    let update = op.region(c);
+    let before = retry.before(c);
+    let after = retry.after(c);
     c.move_blocks(update, before, None);
     let attempt = c.first_block(before).expect("a verified region");
-    let (end, expected) = (c.terminator(attempt), c.args(attempt)[0]);
+    let end = c.terminator(attempt);
+    let expected = c.args(attempt)[0];
     let desired = c.operands(end)[0];
     let b = &mut c.at(Point::End(attempt));
     b.erase(end);
@@ -202,7 +210,8 @@ fn copy(c: &mut Converter, op: memref::Copy) -> Result<()> {
         outer -= 1;
         run = multiply(c, run, from.sizes[outer]);
     }
-    let (b, mut indices) = (&mut c.at(Point::Before(*op)), Extents::new());
+    let b = &mut c.at(Point::Before(*op));
+    let mut indices = Extents::new();
     for &length in &from.sizes[..outer] {
         let bounds = [Extent::Static(0), length, Extent::Static(1)].map(|bound| value(b, bound));
         let level = scf::For::with_body(b, bounds, &[], |_, _, _| Values::new());

@@ -138,7 +138,8 @@ impl Descriptor {
 
     /// What the old value `memref` has become.
     pub(super) fn of(c: &mut Converter, memref: Value) -> Self {
-        let (ty, parts) = (memref::type_of(c, memref).clone(), c.parts(memref));
+        let ty = memref::type_of(c, memref).clone();
+        let parts = c.parts(memref);
         let fixed = |numbers: &[i64]| numbers.iter().copied().map(Extent::Static).collect::<Extents>();
         let shape = ty.shape.as_deref().unwrap_or(&[0; MAX_UNKNOWN_RANK]);
         let layout = memref::strided(c, &ty);
@@ -189,7 +190,8 @@ impl Descriptor {
 
     /// The address of the element of type `element` at `indices`.
     pub(super) fn address(&self, b: &mut Builder, element: Type, indices: &[Extent]) -> Value {
-        let (position, size) = (self.position(b, indices), size_and_align(b, element).0);
+        let position = self.position(b, indices);
+        let size = size_and_align(b, element).0;
         match multiply(b, position, Extent::Static(size as i64)) {
             Extent::Static(0) => self.base,
             bytes => {

@@ -15,7 +15,8 @@ pub(super) fn refuse_reads(module: &Body, functions: &[Op]) -> Result<()> {
     for (at, ir) in bodies.iter().enumerate() {
         pending.extend(ir.find_all::<gpu::DynamicSharedMemory>().into_iter().map(|op| (at, op.result(ir))));
     }
-    let (mut seen, mut passed) = (FxHashSet::default(), FxHashSet::default());
+    let mut seen = FxHashSet::default();
+    let mut passed = FxHashSet::default();
     while let Some((at, buffer)) = pending.pop() {
         let ir = bodies[at];
         if !has_open_size(ir, buffer) || !seen.insert((at, buffer)) {

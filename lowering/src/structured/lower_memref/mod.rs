@@ -34,7 +34,8 @@ pub(super) struct LowerMemref {}
 
 impl Pass for LowerMemref {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let (globals, functions) = (storage::lower_globals(module)?, module.functions());
+        let globals = storage::lower_globals(module)?;
+        let functions = module.functions();
         dynamic_size::refuse_reads(module, &functions)?;
         let symbols = SymbolTable::of(module);
         let wanted = cx.for_each_body(module, &functions, |ir, _| {
@@ -73,7 +74,8 @@ fn prepare(ir: &mut Body) -> Result<bool> {
     for scope in ir.find_all::<memref::AllocaScope>() {
         scope.dissolve(&mut Builder::before(ir, scope));
     }
-    let (root, signature) = (ir.root(), ir.signature(ir.root()).clone());
+    let root = ir.root();
+    let signature = ir.signature(ir.root()).clone();
     let mut has_work = false;
     for (ty, loc) in all_types(ir) {
         check_type(ir, ty, loc)?;

@@ -48,11 +48,13 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
             memref::initial_bytes(module, ty, data)
                 .ok_or_else(|| module.error(op, "has an initial value whose data is missing"))
         });
-        let (bytes, align) = (bytes.transpose()?, op.alignment(module).unwrap_or(1).max(align));
+        let bytes = bytes.transpose()?;
+        let align = op.alignment(module).unwrap_or(1).max(align);
         if let Some(space) = space {
             let b = &mut Builder::before(module, op);
             let global = mem::Global::create(b, name, space, size, align);
-            let (is_constant, visibility) = (op.is_constant(b), op.sym_visibility(b));
+            let is_constant = op.is_constant(b);
+            let visibility = op.sym_visibility(b);
             global.set_bytes(b, bytes.as_deref());
             global.set_read_only(b, is_constant && space != Space::Workgroup);
             global.set_external(b, initial.is_none() && space != Space::Workgroup);
@@ -103,7 +105,8 @@ impl Lowering<'_> {
             return Err(too_large(b, op));
         }
         // The base is not known yet, and nothing reads it before it is.
-        let (sizes, unknown) = (of_indices(b, sizes), b.result(op));
+        let sizes = of_indices(b, sizes);
+        let unknown = b.result(op);
         let mut view = Descriptor::dense(b, unknown, sizes);
         let count = match ty.layout {
             None => {
@@ -161,7 +164,8 @@ impl Lowering<'_> {
 
 /// Whether the buffer that `op` allocates outside the entry block, or a view of it, is passed to a terminator.
 fn may_outlive_a_round(ir: &Body, op: Op) -> bool {
-    let (mut pending, mut seen) = (vec![ir.result(op)], FxHashSet::default());
+    let mut pending = vec![ir.result(op)];
+    let mut seen = FxHashSet::default();
     while let Some(buffer) = pending.pop().filter(|_| Some(ir.block_of(op)) != ir.entry()) {
         for user in ir.users(buffer).filter(|&user| seen.insert(user)) {
             if ir.has(user, Traits::TERMINATOR) {
@@ -189,7 +193,8 @@ fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
 
 /// A new buffer that starts with as many of the old elements as fit.
 fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
-    let (source, result) = (op.source(c), op.result(c));
+    let source = op.source(c);
+    let result = op.result(c);
     let old = Descriptor::of(c, source);
     let sizes = extents(shape_of(c, result), op.size(c).as_slice());
     let sizes = of_indices(c, sizes);
@@ -199,7 +204,8 @@ fn reallocate(c: &mut Converter, op: memref::Realloc) -> Descriptor {
         value(c, bytes)
     });
     let asked = op.alignment(c).unwrap_or(1);
-    let (base, kept) = (aligned_object(c, wanted, asked), c.minui(had, wanted));
+    let base = aligned_object(c, wanted, asked);
+    let kept = c.minui(had, wanted);
     mem::Copy::build(c, old.base, base, kept, align, false);
     Descriptor::dense(c, base, sizes)
 }

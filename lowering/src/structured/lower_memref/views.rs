@@ -30,7 +30,8 @@ pub(super) fn derived(c: &mut Converter, op: Op) -> Option<Descriptor> {
         let shift = typed.byte_shift(c);
         let sizes = extents(shape_of(c, typed.result(c)), typed.sizes(c));
         let shift = of_index(c, shift);
-        let (base, sizes) = (view.address(c, Type::I8, &[shift]), of_indices(c, sizes));
+        let base = view.address(c, Type::I8, &[shift]);
+        let sizes = of_indices(c, sizes);
         view = Descriptor::dense(c, base, sizes);
     } else if let Some(merge) = c.cast::<memref::CollapseShape>(op) {
         let groups = groups(c, merge.reassociation(c));
@@ -39,7 +40,8 @@ pub(super) fn derived(c: &mut Converter, op: Op) -> Option<Descriptor> {
         (view.sizes, view.strides) = groups.into_iter().map(merged).unzip();
     } else if let Some(split) = c.cast::<memref::ExpandShape>(op) {
         let sizes = extents(split.static_output_shape(c), split.output_shape(c));
-        let (sizes, mut strides) = (of_indices(c, sizes), Extents::new());
+        let sizes = of_indices(c, sizes);
+        let mut strides = Extents::new();
         for (dims, &stride) in groups(c, split.reassociation(c)).into_iter().zip(&view.strides) {
             strides.extend(dense_strides(c, &sizes[dims], stride));
         }
@@ -49,7 +51,8 @@ pub(super) fn derived(c: &mut Converter, op: Op) -> Option<Descriptor> {
         (view.sizes, view.strides) =
             transpose.order(c)?.into_iter().map(|dim| (view.sizes[dim], view.strides[dim])).unzip();
     } else if let Some(reshape) = c.cast::<memref::Reshape>(op) {
-        let (list, rank) = (reshape.shape(c), c.ty(reshape.result(c)).shape(c)?.len());
+        let list = reshape.shape(c);
+        let rank = c.ty(reshape.result(c)).shape(c)?.len();
         let sizes = (0..rank).map(|dim| Extent::Dynamic(read_size(c, list, dim))).collect();
         view = Descriptor::dense(c, view.base, sizes);
     } else if !(c.is::<memref::Cast>(op)
@@ -73,7 +76,8 @@ fn read_size(c: &mut Converter, list: Value, dim: usize) -> Value {
 /// The size and stride of merged dimensions. The stride is that of the last one with more than one
 /// element, since that of a dimension of size 1 means nothing.
 fn collapse(b: &mut Builder, sizes: &[Extent], strides: &[Extent]) -> (Extent, Extent) {
-    let (mut total, mut chosen) = (sizes[0], strides[0]);
+    let mut total = sizes[0];
+    let mut chosen = strides[0];
     for (&size, &stride) in sizes.iter().zip(strides).skip(1) {
         total = multiply(b, total, size);
         chosen = match size {
@@ -96,7 +100,8 @@ pub(super) fn query(c: &mut Converter, op: Op) -> Option<Values> {
         .operands(op)
         .first()
         .filter(|&&source| c.op_def(op).dialect() == "memref" && c.ty(source).as_memref(c).is_some())?;
-    let (view, mut results) = (Descriptor::of(c, source), Values::new());
+    let view = Descriptor::of(c, source);
+    let mut results = Values::new();
     let numbers: Extents = if let Some(dim) = c.cast::<memref::Dim>(op) {
         smallvec![size(c, &view.sizes, dim)]
     } else if c.is::<memref::Rank>(op) {

@@ -13,7 +13,8 @@ pub(super) fn split_slots(ir: &mut Body) -> usize {
 }
 
 fn split(ir: &mut Body, op: Op) -> Option<()> {
-    let (slot, whole) = (ir.interface::<dyn Slot>(op)?, ir.result(op));
+    let slot = ir.interface::<dyn Slot>(op)?;
+    let whole = ir.result(op);
     slot.elements(ir).filter(|&(_, count)| count > 1)?;
     let mut elements = BTreeMap::<u64, Vec<_>>::new();
     for user in ir.users(whole) {

@@ -47,9 +47,13 @@ fn written_from(ir: &Body, write: &Access) -> Option<(Value, u64)> {
 
 /// The address, with its alignment, that the whole slot mirrors. It is available everywhere.
 fn source_of(ir: &Body, slot: &Slot) -> Option<(Address, u64)> {
-    let (mut source, mut align, mut first, mut last) = (None::<Address>, 1, i64::MAX, 0);
+    let mut source = None::<Address>;
+    let mut align = 1;
+    let mut first = i64::MAX;
+    let mut last = 0;
     for write in slot.accesses.iter().filter(|access| access.is_write) {
-        let (bytes, (ptr, known)) = (write.range()?, written_from(ir, write)?);
+        let bytes = write.range()?;
+        let (ptr, known) = written_from(ir, write)?;
         let from = Address::of(ir, ptr);
         let start = Address { offset: from.offset.checked_sub(bytes.start)?, ..from };
         if *source.get_or_insert(start) != start {

@@ -35,7 +35,8 @@ pub(super) fn choose_places(ir: &mut Body, slots: &[Slot], max_choices: usize) -
 fn plan<'a>(ir: &Body, slot: &'a Slot, max_choices: usize) -> Option<Vec<(&'a Access, Vec<i64>)>> {
     let is_pointer = |access: &Access| access.ty.is_some_and(|ty| Space::of_type(ir, ty).is_some());
     let holds_pointers = slot.accesses.iter().any(is_pointer);
-    let (mut plans, mut selects) = (Vec::new(), 0);
+    let mut plans = Vec::new();
+    let mut selects = 0;
     for access in slot.indexed_accesses() {
         if ir.is::<mem::Fill>(ir.user(access.operand)) || !can_write_back(ir, slot, access) {
             return None;
@@ -105,7 +106,9 @@ fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
     let op = b.user(access.operand);
     if let Some(copy) = b.cast::<mem::Copy>(op) {
         // The next round sees loads and stores.
-        let (size, from, to) = (word_size(access), copy.from(b), copy.to(b));
+        let size = word_size(access);
+        let from = copy.from(b);
+        let to = copy.to(b);
         let load = |at| {
             let ptr = b.offset(from, at);
             (at, b.load(ptr, Type::int(size as u32 * 8), size as u64))
@@ -117,12 +120,14 @@ fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
         return b.erase(op);
     }
     let Some(ty) = access.ty else { return };
-    let (offset, stored) =
-        (bytes_from_slot(b, access.pointer.value), access.is_write.then(|| b.operands(op)[0]));
+    let offset = bytes_from_slot(b, access.pointer.value);
+    let stored = access.is_write.then(|| b.operands(op)[0]);
     let mut chosen = None;
     for &place in places {
-        let (ptr, align) = (b.offset(slot.op.result(b), place), align_at(slot.op.align(b), place));
-        let (old, is_meant) = (b.load(ptr, ty, align), b.cmpi(IntPredicate::Eq, offset, place));
+        let ptr = b.offset(slot.op.result(b), place);
+        let align = align_at(slot.op.align(b), place);
+        let old = b.load(ptr, ty, align);
+        let is_meant = b.cmpi(IntPredicate::Eq, offset, place);
         match stored {
             Some(value) => {
                 let new = b.select(is_meant, value, old);

@@ -91,7 +91,9 @@ impl Hints {
                 free_from = start;
             }
         }
-        let (mut pieces, mut untyped, mut read) = (Vec::new(), 0, read.iter().peekable());
+        let mut pieces = Vec::new();
+        let mut untyped = 0;
+        let mut read = read.iter().peekable();
         for (&start, &end) in cuts.iter().zip(cuts.iter().skip(1)) {
             while read.next_if(|range| range.end <= start).is_some() {}
             if read.peek().is_none_or(|range| range.start >= end) {
@@ -146,7 +148,8 @@ pub(super) fn choose_pieces(ir: &Body, slots: &[&Slot]) -> Vec<Option<Vec<Piece>
     let mut pending: Vec<_> = all.collect();
     while let Some((index, (start, end), ty)) = pending.pop() {
         for link in links[index].iter().filter(|link| link.bytes.start <= start && end <= link.bytes.end) {
-            let (other, bytes) = (&mut hints[link.other], start + link.shift..end + link.shift);
+            let other = &mut hints[link.other];
+            let bytes = start + link.shift..end + link.shift;
             if other.0.len() < MAX_PIECES && other.add(ir, bytes.clone(), ty) {
                 pending.push((link.other, (bytes.start, bytes.end), ty));
             }

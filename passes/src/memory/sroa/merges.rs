@@ -94,7 +94,9 @@ impl Shadows {
     fn build(ir: &mut Body, slot: &Slot, merges: &[Value]) -> Self {
         let entry = ir.block_of(*slot.op);
         let b = &mut Builder::new(ir, ir.start_of(entry), ir.loc(*slot.op));
-        let (yes, no, zero) = (b.bool(true), b.bool(false), b.int(Type::I64, 0));
+        let yes = b.bool(true);
+        let no = b.bool(false);
+        let zero = b.int(Type::I64, 0);
         // Where the slot is not meant, any offset will do. One that is passed anyway may keep it constant.
         let passed: FxHashSet<Value> =
             merges.iter().flat_map(|&merge| inputs(b, merge)).map(|it| b.used_value(it)).collect();
@@ -128,7 +130,8 @@ impl Shadows {
             shadows.insert(value, shadow);
         }
         for merge in merges {
-            let (flags, offsets) = (inputs(ir, shadows[merge].0), inputs(ir, shadows[merge].1));
+            let flags = inputs(ir, shadows[merge].0);
+            let offsets = inputs(ir, shadows[merge].1);
             for ((input, flag), offset) in inputs(ir, *merge).into_iter().zip(flags).zip(offsets) {
                 if let Some(&(is_ours, bytes)) = shadows.get(&ir.used_value(input)) {
                     ir.set_use(flag, is_ours);
@@ -142,7 +145,8 @@ impl Shadows {
 
     /// What `value` is if it points into the slot.
     fn pointer(&self, b: &mut Builder, slot: &Slot, value: Value) -> Value {
-        let (start, bytes) = (slot.op.result(b), self.offsets[&value].1);
+        let start = slot.op.result(b);
+        let bytes = self.offsets[&value].1;
         let ptr = mem::Offset::build(b, start, bytes, self.inbounds);
         b.cast_ptr(ptr, Space::of(b, value).unwrap_or(Space::Private))
     }
@@ -150,9 +154,11 @@ impl Shadows {
 
 fn guard_uses(ir: &mut Body, slot: &Slot, merges: &[Value], shadows: &Shadows) {
     for (operand, pointer) in merged_uses(slot) {
-        let (op, types) = (ir.user(operand), ir.result_types(ir.user(operand)));
+        let op = ir.user(operand);
+        let types = ir.result_types(ir.user(operand));
         let copy = |b: &mut Builder, ptr: Value| -> Values {
-            let (point, position) = (b.point, b.use_position(operand));
+            let point = b.point;
+            let position = b.use_position(operand);
             let copy = b.clone_op(None, op, point, &mut Mapping::default());
             b.set_operand(copy, position, ptr);
             b.results(copy).to_vec()

@@ -95,7 +95,8 @@ impl Residue {
     }
 
     pub(super) fn add(self, other: Self) -> Self {
-        let (mut step, mut rest) = (self.step, other.step);
+        let mut step = self.step;
+        let mut rest = other.step;
         while rest != 0 {
             (step, rest) = (rest, step % rest);
         }

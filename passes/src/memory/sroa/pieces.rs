@@ -25,7 +25,9 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
         slot.is_private() && is_small && (is_written_only || slot.indexed_accesses().next().is_none())
     };
     let ready: Vec<&Slot> = slots.iter().filter(is_ready).collect();
-    let (mut variables, mut layouts, mut gone) = (Variables::default(), Vec::new(), Vec::new());
+    let mut variables = Variables::default();
+    let mut layouts = Vec::new();
+    let mut gone = Vec::new();
     let mut places = IdMap::<Value, Option<(usize, i64)>>::default();
     for (slot, pieces) in ready.iter().zip(choose_pieces(ir, &ready)) {
         let Some(pieces) = pieces else { continue };
@@ -118,7 +120,8 @@ impl Rewriter<'_> {
     fn access<'p>(&mut self, op: Op, place: &impl Fn(Value) -> Option<Place<'p>>) -> Option<()> {
         let ir = &*self.b;
         if let Some(load) = ir.cast::<mem::Load>(op) {
-            let (from, result) = (place(load.ptr(ir))?, load.result(ir));
+            let from = place(load.ptr(ir))?;
+            let result = load.result(ir);
             let ty = ir.ty(result);
             let parts: Values = lanes(ir, 0, ty).map(|(bytes, lane)| self.read(from, bytes, lane)).collect();
             let is_vector = ty.lanes(&self.b).is_some();
@@ -126,20 +129,21 @@ impl Rewriter<'_> {
                 if is_vector { vector::FromElements::build(&mut self.b, &parts, ty) } else { parts[0] };
             self.variables.substitute(result, value);
         } else if let Some(store) = ir.cast::<mem::Store>(op) {
-            let (to, value) = (place(store.ptr(ir))?, store.value(ir));
+            let to = place(store.ptr(ir))?;
+            let value = store.value(ir);
             let ty = ir.ty(value);
             for (index, (bytes, lane)) in lanes(ir, 0, ty).enumerate() {
                 let part = if lane == ty { value } else { vector::Extract::lane(&mut self.b, value, index) };
                 self.write(to, bytes, part);
             }
         } else if let Some(fill) = ir.cast::<mem::Fill>(op) {
-            let (to, byte) = (place(fill.ptr(ir))?, fill.byte(ir));
+            let to = place(fill.ptr(ir))?;
+            let byte = fill.byte(ir);
             for (bytes, _) in to.parts(ir.const_i64(fill.size(ir))?) {
-                let (ty, ones) = (int_of(&bytes), vec![1; (bytes.end - bytes.start) as usize]);
-                let (wide, ones) = (
-                    self.b.zext(byte, ty),
-                    self.b.bits(ty, ApInt::from_le_bytes(ones.len() as u32 * 8, &ones)),
-                );
+                let ty = int_of(&bytes);
+                let ones = vec![1; (bytes.end - bytes.start) as usize];
+                let wide = self.b.zext(byte, ty);
+                let ones = self.b.bits(ty, ApInt::from_le_bytes(ones.len() as u32 * 8, &ones));
                 let value = self.b.muli(wide, ones);
                 self.write(to, bytes, value);
             }
@@ -153,7 +157,9 @@ impl Rewriter<'_> {
     /// All is read before anything is written, as the two sides may overlap.
     fn copy(&mut self, copy: mem::Copy, from: Option<Place>, to: Option<Place>) -> Option<()> {
         let ir = &*self.b;
-        let (source, target, align) = (copy.from(ir), copy.to(ir), copy.align(ir));
+        let source = copy.from(ir);
+        let target = copy.to(ir);
+        let align = copy.align(ir);
         let mut values = Vec::new();
         for (bytes, ty) in to.or(from)?.parts(ir.const_i64(copy.size(ir))?) {
             let value = match from {
@@ -208,7 +214,8 @@ impl Rewriter<'_> {
         for (variable, ty, own, shared) in place.overlaps(bytes.clone()) {
             let mut new = if shared == bytes { value } else { extract(&mut self.b, value, &bytes, &shared) };
             if shared != own {
-                let (old, b) = (self.current(variable, ty), &mut self.b);
+                let old = self.current(variable, ty);
+                let b = &mut self.b;
                 let width = |range: &Range<i64>| (range.end - range.start) as u32 * 8;
                 let mask =
                     ApInt::all_ones(width(&shared)).zext(width(&own)).shl(width(&(own.start..shared.start)));
@@ -218,7 +225,8 @@ impl Rewriter<'_> {
                     num::Freeze::build(b, bits)
                 });
                 let mask = b.bits(int_of(&own), mask.not());
-                let (kept, placed) = (b.andi(old, mask), spread(b, part, &shared, &own));
+                let kept = b.andi(old, mask);
+                let placed = spread(b, part, &shared, &own);
                 new = b.ori(kept, placed);
             }
             let new = convert(&mut self.b, new, ty);

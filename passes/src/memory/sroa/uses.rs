@@ -73,7 +73,8 @@ impl Slot {
         let start = Pointer { value: op.result(ir), offset: Some(0), is_merged: false };
         let mut this =
             Self { op, pointers: vec![start], accesses: Vec::new(), comparisons: Vec::new(), escapes: false };
-        let (mut merges, mut done) = (FxHashSet::default(), 0);
+        let mut merges = FxHashSet::default();
+        let mut done = 0;
         while let Some(&pointer) = this.pointers.get(done) {
             done += 1;
             for operand in ir.uses(pointer.value) {
@@ -130,7 +131,8 @@ impl Pointer {
 
 impl Access {
     fn of(ir: &Body, operand: Use, pointer: Pointer) -> Option<Self> {
-        let (op, position) = (ir.user(operand), ir.use_position(operand));
+        let op = ir.user(operand);
+        let position = ir.use_position(operand);
         let (size, align, flags, ty, is_write) = if let Some(load) = ir.cast::<mem::Load>(op) {
             let ty = ir.ty(load.result(ir));
             (mem::size_of(ir, ty)?, load.align(ir), load.flags(ir), Some(ty), false)

@@ -57,9 +57,11 @@ pub(super) fn merge(mut inputs: Vec<Body>) -> Result<Body> {
     let winners = choose_winners(&inputs)?;
     let tables: Vec<_> = inputs.iter().map(SymbolTable::of).collect();
     let mut taken: FxHashSet<_> = tables.iter().flat_map(SymbolTable::iter).map(|(name, _)| name).collect();
-    let (mut used, mut suffixes) = (FxHashSet::default(), 1..);
+    let mut used = FxHashSet::default();
+    let mut suffixes = 1..;
     for (position, table) in tables.iter().enumerate() {
-        let (mut renamed, mut losers) = (FxHashMap::default(), Vec::new());
+        let mut renamed = FxHashMap::default();
+        let mut losers = Vec::new();
         for (name, op) in table.iter() {
             let input = &inputs[position];
             match winners.get(&name).copied() {
@@ -134,7 +136,8 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
     }
     for (_, body) in input.bodies() {
         if let Some(call) = body.find_all::<func::Call>().into_iter().find(|call| call.callee(body) == name) {
-            let (called, has) = (signature_text(input, loser), signature_text(other, winner));
+            let called = signature_text(input, loser);
+            let has = signature_text(other, winner);
             let message =
                 format!("'{}' is called as {called}, but another input gives it the type {has}", shown());
             let error = Diagnostic::error(body.loc(*call), message).with_code("wrong-signature");
@@ -146,7 +149,8 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
 
 /// Makes the addresses of `global`, whose definition turns out to be in `space`, start out in that space.
 fn move_addresses(module: &mut Body, global: mem::Global, space: mem::Space) {
-    let (name, declared) = (global.sym_name(module), global.space(module));
+    let name = global.sym_name(module);
+    let declared = global.space(module);
     for function in module.functions().into_iter().filter(|_| declared != space) {
         module.edit_body(function, |body, _| {
             for old in body

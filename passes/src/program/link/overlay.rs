@@ -50,7 +50,8 @@ fn make_way(module: &mut Body, overlay: &mut Body, replacements: &FxHashMap<Iden
         };
         if module.signature(old) != overlay.signature(new) || by_value(module, old) != by_value(overlay, new)
         {
-            let (has, wanted) = (signature_text(overlay, new), signature_text(module, old));
+            let has = signature_text(overlay, new);
+            let wanted = signature_text(module, old);
             let message = format!(
                 "the overlay's '{}' has the type {has}, but replaces one of type {wanted}",
                 demangle(name.as_str(module))
@@ -81,7 +82,8 @@ fn erase_blocks(function: &mut Body) {
 
 /// Gives the `gpu.func` `old`, which cannot be a declaration, a body that calls a copy of `new`.
 fn transplant(module: &mut Body, old: Op, overlay: &mut Body, new: Op) {
-    let (signature, loc) = (module.signature(old).clone(), overlay.loc(new));
+    let signature = module.signature(old).clone();
+    let loc = overlay.loc(new);
     let base = format!("{}.overlay", module.symbol_name(old).expect("a function").as_str(module));
     let name = module.ident(&base);
     if SymbolTable::of(overlay).get(name).is_none() {

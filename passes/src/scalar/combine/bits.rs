@@ -53,7 +53,8 @@ impl KnownBits {
             return Some(Self::exactly(constant.low_u128(), u128::MAX));
         }
         let op = ir.defining_op(value).filter(|_| depth > 0)?;
-        let (operands, all) = (ir.operands(op), mask(width_of(ir, value)?));
+        let operands = ir.operands(op);
+        let all = mask(width_of(ir, value)?);
         let operand = |position: usize| Self::within(ir, operands[position], depth - 1);
         if let Some(kind) = ir.family::<IntBinary>(op) {
             let (lhs, rhs) = (|| operand(0), || operand(1));
@@ -127,7 +128,8 @@ pub(super) fn packed_value(ir: &Body, mut value: Value, mut low: u32, width: u32
             return Some(value);
         }
         let op = ir.defining_op(value)?;
-        let (operands, field) = (ir.operands(op), mask(width) << low);
+        let operands = ir.operands(op);
+        let field = mask(width) << low;
         let is_clear = |position: usize| KnownBits::of(ir, operands[position]).zeros & field == field;
         (value, low) = match (ir.family(op), ir.family(op)) {
             (Some(IntBinary::OrI), _) if is_clear(1) => (operands[0], low),

@@ -9,7 +9,8 @@ use super::bits::{KnownBits, is_frozen, mask, packed_value, width_of};
 /// A simpler value for the one result of `op`. Nothing is built unless one is returned.
 pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
     let result = b.results(op).iter().next()?;
-    let (ty, width) = (b.ty(result), width_of(b, result)?);
+    let ty = b.ty(result);
+    let width = width_of(b, result)?;
     if let Some(test) = b.cast::<CmpI>(op) {
         return compare(b, test);
     }
@@ -30,7 +31,8 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
             Some(b.andi(lhs, low))
         }
         IntBinary::AndI => {
-            let (known, kept) = (KnownBits::of(b, lhs), constant.low_u128());
+            let known = KnownBits::of(b, lhs);
+            let kept = constant.low_u128();
             if (known.zeros | known.ones) & kept == kept {
                 return Some(b.bits(ty, ApInt::from_u128(width, known.ones & kept)));
             }
@@ -58,8 +60,10 @@ fn merge_constants(b: &mut Builder, kind: IntBinary, lhs: Value, outer: &ApInt) 
 }
 
 fn compare(b: &mut Builder, test: CmpI) -> Option<Value> {
-    let (predicate, lhs) = (test.predicate(b), test.lhs(b));
-    let (bound, width) = (b.const_int(test.rhs(b))?.clone(), width_of(b, lhs)?);
+    let predicate = test.predicate(b);
+    let lhs = test.lhs(b);
+    let bound = b.const_int(test.rhs(b))?.clone();
+    let width = width_of(b, lhs)?;
     if let Some((condition, values)) = two_values(b, lhs) {
         return Some(match values.map(|value| predicate.evaluate(&value, &bound)) {
             [true, false] => condition,
@@ -113,7 +117,8 @@ fn two_ways(b: &mut Builder, op: Op) -> Option<(Value, [kopt_ir::Edge; 2], Optio
         return Some((negated(b, branch.condition(b))?, [branch.on_false(b), branch.on_true(b)], weights));
     }
     let switch = b.cast::<cf::Switch>(op)?;
-    let (flag, values) = (switch.flag(b), switch.values(b));
+    let flag = switch.flag(b);
+    let values = switch.values(b);
     let edge_for = |value: ApInt| {
         b.edges(op).at(values.iter().position(|case| *case == value).map_or(0, |case| case + 1))
     };

@@ -10,12 +10,13 @@ use crate::analysis::Address;
 /// The constant that `op` gives, if it loads from a constant place in a global that is never written.
 pub(super) fn read_constant(b: &mut Builder, op: Op, cx: &PassContext) -> Option<Value> {
     let load = b.cast::<mem::Load>(op).filter(|_| b.own_effects(op) == Effects::READ)?;
-    let (address, ty) = (Address::of(b, load.ptr(b)), b.ty(load.result(b)));
+    let address = Address::of(b, load.ptr(b));
+    let ty = b.ty(load.result(b));
     let (module, global) = cx.lookup(b.def::<mem::AddressOf>(address.base)?.symbol(b))?;
     let global =
         module.cast::<mem::Global>(global).filter(|it| it.read_only(module) && !it.external(module))?;
-    let (start, size) =
-        (u64::try_from(address.offset).ok()?, mem::size_of(b, ty).filter(|&size| size <= 256)?);
+    let start = u64::try_from(address.offset).ok()?;
+    let size = mem::size_of(b, ty).filter(|&size| size <= 256)?;
     if start + size > global.size(module) {
         return None;
     }
@@ -87,7 +88,8 @@ impl Contents {
     fn visit(&mut self, ir: &mut Body, op: Op) {
         let effects = ir.own_effects(op);
         if let Some(load) = ir.cast::<mem::Load>(op).filter(|_| effects == Effects::READ) {
-            let (address, value) = (Address::of(ir, load.ptr(ir)), load.result(ir));
+            let address = Address::of(ir, load.ptr(ir));
+            let value = load.result(ir);
             let is_same = |entry: &&Entry| entry.address == address && ir.ty(entry.value) == ir.ty(value);
             let never_changes = address.is_read_only() || load.flags(ir).contains(mem::Access::INVARIANT);
             return match self.0.iter().find(is_same) {
@@ -129,7 +131,9 @@ impl Contents {
 
     /// Forgets what the blocks on the ways from the end of `parent` to `block` may write.
     fn forget_between(&mut self, ir: &Body, parent: Block, block: Block) {
-        let (mut seen, mut pending, mut budget) = (vec![parent], vec![block], MAX_SEARCHED);
+        let mut seen = vec![parent];
+        let mut pending = vec![block];
+        let mut budget = MAX_SEARCHED;
         while let Some(later) = pending.pop() {
             for earlier in ir.predecessors(later) {
                 if seen.contains(&earlier) {

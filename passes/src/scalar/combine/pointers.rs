@@ -11,7 +11,8 @@ const MAX_STEPS: usize = 8;
 
 /// A simpler value for the one result of `op`. Nothing is built unless one is returned.
 pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
-    let (&input, ty) = (b.operands(op).first()?, b.ty(b.results(op).iter().next()?));
+    let &input = b.operands(op).first()?;
+    let ty = b.ty(b.results(op).iter().next()?);
     if b.is::<mem::Offset>(op) || b.is::<mem::Cast>(op) {
         b.def::<ub::Poison>(input).map(|_| b.poison(ty))
     } else if b.is::<mem::FromInt>(op) {
@@ -25,7 +26,8 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
         compare(b, test.predicate(b), test.lhs(b), test.rhs(b))
     } else {
         let [lhs, rhs] = IntBinary::SubI.operands_of(b, b.result(op))?;
-        let ((left, lhs), (right, rhs)) = (as_address(b, lhs)?, as_address(b, rhs)?);
+        let (left, lhs) = as_address(b, lhs)?;
+        let (right, rhs) = as_address(b, rhs)?;
         (b.ty(left) == b.ty(right) && mem::without_cast(b, left) == mem::without_cast(b, right)).then(|| {
             let (lhs, rhs) = (sum(b, &lhs), sum(b, &rhs));
             b.subi(lhs, rhs)
@@ -85,7 +87,8 @@ fn compare(b: &mut Builder, predicate: IntPredicate, lhs: Value, rhs: Value) -> 
 
 /// Whether `ptr` is in an object that `other` is sure to be outside of.
 fn are_apart(ir: &Body, ptr: Value, other: Value) -> bool {
-    let (ours, theirs) = (Address::of(ir, ptr), Address::of(ir, other));
+    let ours = Address::of(ir, ptr);
+    let theirs = Address::of(ir, other);
     let is_null = ir.def::<mem::Constant>(other).is_some_and(|literal| literal.address(ir) == 0);
     let stays_inside = || {
         sources(ir, ptr).last() == Some(ours.object)

@@ -31,7 +31,9 @@ pub(crate) fn open(index: usize) -> Result<Box<dyn Device>> {
         driver.cuDeviceGet(&mut device, index as c_int)?;
     }
     let info = describe(driver, device)?;
-    let (context, modules, events) = (null_mut(), Vec::new(), [null_mut(); 2]);
+    let context = null_mut();
+    let modules = Vec::new();
+    let events = [null_mut(); 2];
     Ok(Box::new(Cuda { driver, device, info, context, modules, events, allocations: Vec::new() }))
 }
 
@@ -213,7 +215,9 @@ impl Device for Cuda {
         let function = self.function(dispatch.program, &dispatch.kernel.symbol)?;
         // PTX has no parameters of size 0.
         let params: Vec<_> = dispatch.slots.iter().filter(|slot| !slot.is_empty()).map(Vec::as_ptr).collect();
-        let (driver, [start, end], stream) = (self.driver, self.events, null_mut());
+        let driver = self.driver;
+        let [start, end] = self.events;
+        let stream = null_mut();
         let [gx, gy, gz] = dispatch.grid;
         let [bx, by, bz] = dispatch.block;
         let shared = dispatch.shared_bytes as u32;

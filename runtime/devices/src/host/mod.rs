@@ -98,7 +98,8 @@ impl Device for Host {
 
     fn load(&mut self, program: &Program) -> Result<()> {
         if !LEVELS[..=self.level].contains(&program.chip.as_str()) {
-            let (needed, level) = (&program.chip, LEVELS[self.level]);
+            let needed = &program.chip;
+            let level = LEVELS[self.level];
             return Err(Error::unavailable(format!(
                 "the code needs a processor of level {needed}, and this one is {level}; compile with --target=host:{level}"
             )));

@@ -98,7 +98,8 @@ impl OpenCl {
         if self.buffers.is_empty() {
             return Ok(());
         }
-        let (size, buffers) = (size_of_val(&self.buffers[..]), self.buffers.as_ptr().cast());
+        let size = size_of_val(&self.buffers[..]);
+        let buffers = self.buffers.as_ptr().cast();
         // SAFETY: `size` bytes of live allocations' addresses.
         let status =
             unsafe { (self.api.set_exec_info)(kernel, api::KERNEL_EXEC_INFO_SVM_PTRS, size, buffers) };
@@ -126,7 +127,9 @@ impl Device for OpenCl {
         if self.device.is_pocl && !self.device.is_gpu {
             pocl::check_environment()?;
         }
-        let (api, device, code) = (self.api, self.device.handle, &program.code);
+        let api = self.api;
+        let device = self.device.handle;
+        let code = &program.code;
         // SAFETY: the driver copies the code during the call.
         let built = create("read the SPIR-V module", |status| unsafe {
             (api.create_program)(self.context, code.as_ptr(), code.len(), status)
@@ -182,7 +185,8 @@ impl Device for OpenCl {
     }
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
-        let (api, name) = (self.api, &dispatch.kernel.name);
+        let api = self.api;
+        let name = &dispatch.kernel.name;
         let kernel = self.kernels.get(&(dispatch.program, dispatch.kernel.symbol.clone()));
         let kernel = *kernel.ok_or_else(|| Error::refused(format!("the program has no kernel `{name}`")))?;
         let block = dispatch.block.map(|size| size as usize);
@@ -191,7 +195,8 @@ impl Device for OpenCl {
         let most = Answer::of(|size, to, got| unsafe {
             (api.kernel_info)(kernel, self.device.handle, api::KERNEL_WORK_GROUP_SIZE, size, to, got)
         });
-        let (wanted, most) = (block.iter().product::<usize>() as u64, most.number());
+        let wanted = block.iter().product::<usize>() as u64;
+        let most = most.number();
         if most != 0 && wanted > most {
             return Err(Error::unavailable(format!(
                 "the workgroup size of {wanted} is past the device's limit of {most} for the kernel `{name}`"
@@ -202,7 +207,8 @@ impl Device for OpenCl {
         let mut event = null_mut();
         // SAFETY: three sizes in each array. The event is used only after a launch that made it.
         unsafe {
-            let (items, block) = (items.as_ptr(), block.as_ptr());
+            let items = items.as_ptr();
+            let block = block.as_ptr();
             let status =
                 (api.enqueue_kernel)(self.queue, kernel, 3, null(), items, block, 0, null(), &mut event);
             check(status, &format!("launch `{name}`"))?;

@@ -39,7 +39,8 @@ pub(super) fn candidates(api: &Api) -> Result<Vec<Candidate>> {
         // SAFETY: as above, and the platform is one that the loader listed.
         handles(|room, to, count| unsafe { (api.devices)(platform, api::DEVICE_TYPE_ALL, room, to, count) })
     });
-    let (mut usable, mut reasons) = (Vec::new(), Vec::new());
+    let mut usable = Vec::new();
+    let mut reasons = Vec::new();
     for device in devices {
         match describe(api, device) {
             Ok(candidate) => usable.push(candidate),

@@ -31,7 +31,8 @@ fn create() -> Result<(Entry, ash::Instance)> {
     let validate = std::env::var_os(VALIDATE).is_some();
     let application =
         vk::ApplicationInfo::default().application_name(c"kopt").api_version(vk::API_VERSION_1_3);
-    let (layers, extensions) = ([LAYER.as_ptr()], [debug_utils::NAME.as_ptr()]);
+    let layers = [LAYER.as_ptr()];
+    let extensions = [debug_utils::NAME.as_ptr()];
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validate {
         info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);

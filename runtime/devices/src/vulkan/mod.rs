@@ -174,7 +174,8 @@ impl Device for Vulkan {
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        let (to, size) = (self.allocation(address, bytes.len())?, bytes.len() as u64);
+        let to = self.allocation(address, bytes.len())?;
+        let size = bytes.len() as u64;
         if size == 0 {
             return Ok(());
         }
@@ -186,7 +187,8 @@ impl Device for Vulkan {
     }
 
     fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<()> {
-        let (from, size) = (self.allocation(address, bytes.len())?, bytes.len() as u64);
+        let from = self.allocation(address, bytes.len())?;
+        let size = bytes.len() as u64;
         if size == 0 {
             return Ok(());
         }
@@ -201,7 +203,8 @@ impl Device for Vulkan {
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
         let pipeline = self.pipeline(dispatch)?;
         let constants = self.push_constants(dispatch)?;
-        let (api, [x, y, z]) = (&self.queue.api, dispatch.grid);
+        let api = &self.queue.api;
+        let [x, y, z] = dispatch.grid;
         // SAFETY: the pipeline has this layout, and the runner has checked the launch against the limits.
         self.queue.run(|commands| unsafe {
             api.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);

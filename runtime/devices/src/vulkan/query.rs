@@ -102,7 +102,8 @@ impl Candidate {
 pub(super) fn candidates(instance: &ash::Instance) -> Result<Vec<Candidate>> {
     // SAFETY: a valid instance.
     let devices = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
-    let (mut usable, mut reasons) = (Vec::new(), Vec::new());
+    let mut usable = Vec::new();
+    let mut reasons = Vec::new();
     for device in devices {
         match describe(instance, device) {
             Ok(candidate) => usable.push(candidate),

@@ -66,7 +66,8 @@ impl Queue {
     /// Runs the commands that `record` gives to their end, and says how long they took.
     pub(super) fn run(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<Duration> {
         type Stage = vk::PipelineStageFlags;
-        let (api, commands) = (&self.api, self.commands);
+        let api = &self.api;
+        let commands = self.commands;
         let barrier = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);

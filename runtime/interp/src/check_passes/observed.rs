@@ -84,7 +84,8 @@ fn buffer_difference(old: &Buffer, new: &Buffer, undefined: &[u8], is_inexact: b
     {
         return None;
     }
-    let (index, count) = (index * size / old.element.size(), wrong.count() + 1);
+    let index = index * size / old.element.size();
+    let count = wrong.count() + 1;
     Some(format!(
         "{}[{index}] is {}, and was {} ({count} differ)",
         old.name,

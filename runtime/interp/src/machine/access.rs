@@ -50,7 +50,9 @@ impl Running<'_, '_> {
             let pointer = if address < 1 << 16 { "a null pointer" } else { "a pointer into no allocation" };
             return fault(format!("out-of-bounds {verb} of {size} bytes through {pointer} ({address:#x})"));
         };
-        let (label, length, kind) = (allocation.label, allocation.bytes.len() as u64, allocation.kind);
+        let label = allocation.label;
+        let length = allocation.bytes.len() as u64;
+        let kind = allocation.kind;
         let name = &self.machine.code.labels[label as usize].text;
         let refuse = |text| Err(Box::new(Fault::Plain(text, Some(label))));
         if !allocation.is_live {
@@ -162,9 +164,11 @@ impl Running<'_, '_> {
         let sanitizing = self.detector.is_some();
         let (allocation, start) =
             self.touch(Span { address, size: from.bytes(), align }, true, mode, &mut who)?;
-        let (mut offset, mut undefined) = (start, None);
+        let mut offset = start;
+        let mut undefined = None;
         for (register, width) in from.words() {
-            let (cell, size) = (cells[register], usize::from(width.div_ceil(8)));
+            let cell = cells[register];
+            let size = usize::from(width.div_ceil(8));
             allocation.bytes[offset..offset + size].copy_from_slice(&cell.bits.to_le_bytes()[..size]);
             if cell.undefined != 0 && sanitizing {
                 undefined = Some(cell);
@@ -218,7 +222,8 @@ impl Running<'_, '_> {
         let (source, offset) =
             self.touch(Span { address: from, size, align: 1 }, false, Mode::Plain, &mut who)?;
         let range = offset..offset + size as usize;
-        let (bytes, cause) = (source.bytes[range.clone()].to_vec(), Cause::Uninitialized(source.label));
+        let bytes = source.bytes[range.clone()].to_vec();
+        let cause = Cause::Uninitialized(source.label);
         let mut shadow = source.shadow.get(range).unwrap_or_default().to_vec();
         if shadow.contains(&UNINITIALIZED) {
             let origin = self.machine.tables.origin(cause, who.place);

@@ -100,7 +100,8 @@ impl Running<'_, '_> {
         label: u32,
         owner: u32,
     ) -> Outcome<u64> {
-        let (memory, track) = (&mut *self.machine.memory, self.detector.is_some());
+        let memory = &mut *self.machine.memory;
+        let track = self.detector.is_some();
         let address = memory.allocate(size, kind, label, owner);
         let Some(address) = address.filter(|&address| memory.forget(address, track).is_some()) else {
             return fault(format!(

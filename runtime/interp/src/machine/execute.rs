@@ -73,7 +73,8 @@ impl<'m, 'a> Running<'m, 'a> {
         let mut next = item.place.pc;
         loop {
             item.place.pc = next;
-            let (place, inst) = (item.place, &insts[next as usize]);
+            let place = item.place;
+            let inst = &insts[next as usize];
             next += 1;
             if self.steps_left == 0 {
                 let limit = self.machine.options.step_limit;
@@ -165,8 +166,8 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::SaveStack { to } => cell!(to) = Cell::known(item.stack_slots.len() as u64),
                 Inst::RestoreStack { from } => self.free_stack(item, cell!(from).bits as usize),
                 Inst::CheckIndex { index, size, address } => {
-                    let (index, size) =
-                        (self.defined(cell!(index), "is used as an index")?, cell!(size).bits);
+                    let index = self.defined(cell!(index), "is used as an index")?;
+                    let size = cell!(size).bits;
                     if index >= size {
                         let label = self
                             .machine

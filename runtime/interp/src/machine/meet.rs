@@ -96,7 +96,8 @@ impl Running<'_, '_> {
             let Error { message, .. } = machine.report(Fault::Plain(text, None), first);
             let what =
                 if other.status == Status::Finished { "has returned" } else { "waits at another barrier" };
-            let (who, stack) = (machine.name_item(other.view.item), machine.stack(other.place));
+            let who = machine.name_item(other.view.item);
+            let stack = machine.stack(other.place);
             return Err(Error::fault(format!("{message}\nwhile {who} {what}{stack}")));
         }
         self.meet(items, None);
@@ -106,7 +107,9 @@ impl Running<'_, '_> {
     /// Lets the `lanes` of `items` go on, or all that wait.
     fn meet(&mut self, items: &mut [WorkItem], lanes: Option<u64>) {
         self.charge(SLOW);
-        let (mut shown, mut members, mut all_order) = (Vec::new(), Vec::new(), true);
+        let mut shown = Vec::new();
+        let mut members = Vec::new();
+        let mut all_order = true;
         for (index, item) in items.iter_mut().enumerate() {
             let awaited = self.awaited(item).filter(|_| lanes.is_none_or(|lanes| lanes >> index & 1 == 1));
             let registers = awaited.map_or(0..0, |(_, run, _)| run.registers());

@@ -80,7 +80,9 @@ impl AddressSpace {
             return None;
         }
         let taken = self.budget.take(size.saturating_add(OVERHEAD))?;
-        let (bytes, shadow, histories) = (vec![0; size as usize], Vec::new(), Histories::default());
+        let bytes = vec![0; size as usize];
+        let shadow = Vec::new();
+        let histories = Histories::default();
         let allocation = Allocation { kind, label, owner, is_live: true, bytes, shadow, histories, taken };
         let index = if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
         let index = index.unwrap_or(self.allocations.len());

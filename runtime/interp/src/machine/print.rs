@@ -35,7 +35,8 @@ struct Arguments<'r, 'm, 'a> {
 impl Arguments<'_, '_, '_> {
     /// The bytes from `address` up to a zero, or `limit` of them.
     fn read_string(&mut self, mut address: Cell, limit: usize) -> Outcome<Vec<u8>> {
-        let (mut text, mut byte) = (Vec::new(), [Cell::default()]);
+        let mut text = Vec::new();
+        let mut byte = [Cell::default()];
         while text.len() < limit {
             let who = Accessor { view: self.who.view, place: self.who.place };
             self.running.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, who)?;

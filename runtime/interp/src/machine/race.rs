@@ -147,10 +147,12 @@ mod tests {
     #[test]
     fn histories_end_where_the_budget_does() {
         const ROOM: u64 = 1 << 20;
-        let (mut detector, mut budget) = (Detector::new(Order::new(1, 1), false), Budget::default());
+        let mut detector = Detector::new(Order::new(1, 1), false);
+        let mut budget = Budget::default();
         budget.take(MAX_LIVE_BYTES - ROOM).unwrap();
         let kind = Kind { writes: true, atomic: None };
-        let (access, view) = (Access { item: 0, time: 1, place: Place::default(), kind }, View::new(0, 0, 0));
+        let access = Access { item: 0, time: 1, place: Place::default(), kind };
+        let view = View::new(0, 0, 0);
         let mut histories = Histories::default();
         let mut write = |bytes| detector.record(&mut histories, ROOM, bytes, access, &view, &mut budget);
         assert!(write(0..ROOM / 8).is_ok());

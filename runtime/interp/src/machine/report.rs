@@ -39,7 +39,8 @@ pub(super) fn fault<T>(text: impl Into<String>) -> Outcome<T> {
 
 impl Machine<'_, '_> {
     pub(super) fn report(&self, fault: Fault, item: &WorkItem) -> Error {
-        let (who, stack) = (self.name_item(item.view.item), self.stack(item.place));
+        let who = self.name_item(item.view.item);
+        let stack = self.stack(item.place);
         let start = format!("kernel `{}` faulted", self.kernel);
         Error::fault(match fault {
             Fault::Plain(text, label) => {
@@ -59,7 +60,8 @@ impl Machine<'_, '_> {
                 let origin = self.tables.origins.get_index((cell.origin as usize).wrapping_sub(1));
                 let (what, source) = match origin {
                     Some(&(Cause::Uninitialized(label), place)) => {
-                        let (name, stack) = (self.label(label), self.stack(place));
+                        let name = self.label(label);
+                        let stack = self.stack(place);
                         (
                             "an uninitialized value",
                             format!("\nit was read from {name}{stack}{}", self.birth(label)),
@@ -85,7 +87,8 @@ impl Machine<'_, '_> {
                     }
                     _ => "no barrier, and no release and acquire, orders them",
                 };
-                let (name, birth) = (self.label(label), self.birth(label));
+                let name = self.label(label);
+                let birth = self.birth(label);
                 format!(
                     "{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}",
                     side(this),

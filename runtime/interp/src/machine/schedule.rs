@@ -62,10 +62,11 @@ impl<'m> Machine<'m, '_> {
     /// `data = 1; release(flag);` beside `acquire(flag); use(data);` they do just when the writer runs first. So
     /// a launch in which atomics ordered anything is run again, backward and on a copy, only to look for races.
     pub(crate) fn run(self, function: u32, arguments: &'m [Argument]) -> Result<()> {
-        let (kernel, step_limit) = (&self.code.functions[function as usize], self.options.step_limit);
+        let kernel = &self.code.functions[function as usize];
+        let step_limit = self.options.step_limit;
         let copy = (self.options.sanitize && self.code.has_fine_synchronization).then(|| self.memory.clone());
-        let (mut first, mut steps) =
-            (Scheduler::new(self, kernel, arguments, Direction::Forward, step_limit), 0);
+        let mut first = Scheduler::new(self, kernel, arguments, Direction::Forward, step_limit);
+        let mut steps = 0;
         first.run(|steps_left| steps += step_limit - std::mem::replace(steps_left, step_limit))?;
 
         let Running { machine, detector, .. } = first.running;
@@ -91,7 +92,8 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         direction: Direction,
         steps_left: u64,
     ) -> Self {
-        let (items, is_fine) = (machine.block.iter().product(), machine.code.has_fine_synchronization);
+        let items = machine.block.iter().product();
+        let is_fine = machine.code.has_fine_synchronization;
         let detector = machine
             .options
             .sanitize
@@ -108,7 +110,8 @@ impl<'m, 'a> Scheduler<'m, 'a> {
     fn run(&mut self, mut after_workgroup: impl FnMut(&mut u64)) -> Result<()> {
         let Machine { grid, block, .. } = self.running.machine;
         let most = (MAX_RESIDENT_ITEMS / block.iter().product::<u32>() as usize).max(1);
-        let (mut waiting, mut residents) = (self.direction.arrange(0..grid.iter().product()), Vec::new());
+        let mut waiting = self.direction.arrange(0..grid.iter().product());
+        let mut residents = Vec::new();
         loop {
             // Doubling keeps the time linear when all workgroups wait for the last one.
             for index in waiting.by_ref().take(residents.len().max(1).min(most - residents.len())) {
@@ -142,7 +145,9 @@ impl<'m, 'a> Scheduler<'m, 'a> {
             ..WorkItem::default()
         };
         let items: Vec<_> = (0..count).map(item).collect();
-        let (mut globals, mut allocations, mut dynamic) = (globals.to_vec(), Vec::new(), None);
+        let mut globals = globals.to_vec();
+        let mut allocations = Vec::new();
+        let mut dynamic = None;
         for (address, global) in
             globals.iter_mut().zip(&code.globals).filter(|(_, global)| global.kind == Memory::Workgroup)
         {
@@ -189,7 +194,8 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         group: &Workgroup,
         undefined: &mut Option<Error>,
     ) -> Result<()> {
-        let (direction, size) = (self.direction, self.running.machine.options.subgroup_size as usize);
+        let direction = self.direction;
+        let size = self.running.machine.options.subgroup_size as usize;
         for lanes in direction.arrange(items.chunks_mut(size)) {
             loop {
                 for item in direction.arrange(lanes.iter_mut()).filter(|item| item.status == Status::Ready) {

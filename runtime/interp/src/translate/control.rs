@@ -121,7 +121,9 @@ impl<'a> Translator<'_, 'a> {
     fn while_loop(&mut self, op: Op, initial: &[Run], results: Vec<Run>) -> Translated {
         let &[before, after] = self.ir.regions(op) else { return Err(Unsupported) };
         let carried: Vec<_> = initial.iter().map(|&value| self.out.variable(value)).collect();
-        let (condition, head, done) = (self.out.fresh(1, 1), self.out.label(), self.out.label());
+        let condition = self.out.fresh(1, 1);
+        let head = self.out.label();
+        let done = self.out.label();
         let passed = [&[condition], &results[..]].concat();
         self.out.place(head);
         self.tasks.push(Task::Place(done));
@@ -187,7 +189,8 @@ impl<'a> Translator<'_, 'a> {
             ir.edges(op).iter().zip(labels).filter(|&(edge, _)| !ir.edge_args(edge).is_empty())
         {
             let target = ir.edge_target(edge);
-            let (parameters, arguments) = (self.runs(ir.args(target))?, self.runs(ir.edge_args(edge))?);
+            let parameters = self.runs(ir.args(target))?;
+            let arguments = self.runs(ir.edge_args(edge))?;
             self.out.place(label);
             self.out.assign(&parameters, &arguments);
             let target = self.block_label(target);

@@ -101,7 +101,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn stop_unless(&mut self, condition: Run, stop: Stop) {
-        let (fine, failed) = (self.label(), self.label());
+        let fine = self.label();
+        let failed = self.label();
         self.push(Inst::Branch { condition: condition.first, yes: fine, no: failed });
         self.place(failed);
         self.stop(stop);
@@ -379,7 +380,9 @@ impl<'a> Emitter<'a> {
 
     /// Starts a loop that counts from `start` by `step` while below `end`.
     pub(super) fn open_loop(&mut self, [start, end, step]: [Run; 3], signed: bool) -> Loop {
-        let (counter, head, done) = (self.variable(start), self.label(), self.label());
+        let counter = self.variable(start);
+        let head = self.label();
+        let done = self.label();
         let enters = self.compare(Relation::Less { signed }, start, end);
         self.unless(enters, done);
         let zero = self.number(step.width, 0);

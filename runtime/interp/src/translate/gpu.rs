@@ -64,7 +64,8 @@ impl Translator<'_, '_> {
     pub(super) fn print(&mut self, format: Vec<u8>, values: &[Value]) -> Translated {
         let mut arguments = Vec::new();
         for &value in values {
-            let (run, float) = (self.run(value)?, self.format_if_float(self.ir.ty(value))?);
+            let run = self.run(value)?;
+            let float = self.format_if_float(self.ir.ty(value))?;
             for lane in (0..run.lanes).map(|lane| run.lane(lane)) {
                 let word = match float {
                     Some(format) => self.out.widen(lane, format),
@@ -78,7 +79,8 @@ impl Translator<'_, '_> {
     }
 
     fn shuffle(&mut self, op: Op, operands: &[Run]) -> Translated {
-        let (value, mode) = (operands[0], self.keyword(op, "mode"));
+        let value = operands[0];
+        let mode = self.keyword(op, "mode");
         let [offset, width] = match *operands {
             [_, offset, width] => [offset, width],
             _ => ["offset", "width"].map(|key| self.out.number(32, self.integer(op, key).unwrap_or(0))),
@@ -95,9 +97,13 @@ impl Translator<'_, '_> {
         let within_cluster = (size - 1).wrapping_mul(self.integer(op, "cluster_stride").unwrap_or(1));
         let out = &mut self.out;
         out.push(Inst::Meet { party: Party::ActiveLanes, shown: value, orders: false });
-        let (active, own) = (out.attendance(false), out.lane_id());
-        let (no, end) = (out.number(1, 0), out.builtin(Builtin::SubgroupSize));
-        let (total, started, skip) = (out.variable(value), out.variable(no), out.label());
+        let active = out.attendance(false);
+        let own = out.lane_id();
+        let no = out.number(1, 0);
+        let end = out.builtin(Builtin::SubgroupSize);
+        let total = out.variable(value);
+        let started = out.variable(no);
+        let skip = out.label();
 
         let lanes = out.open_count(end);
         let shifted = out.int(IntOp::ShrU, active, lanes.counter);
@@ -120,10 +126,13 @@ impl Translator<'_, '_> {
     fn all_reduce(&mut self, op: Op, value: Run) -> Translated {
         let out = &mut self.out;
         out.push(Inst::Meet { party: Party::Workgroup, shown: value, orders: true });
-        let (total, item, folded) = (out.variable(value), out.builtin(Builtin::LinearId), out.label());
+        let total = out.variable(value);
+        let item = out.builtin(Builtin::LinearId);
+        let folded = out.label();
         let leads = out.compare_to(Relation::Equal, item, 0);
         out.unless(leads, folded);
-        let (one, end) = (out.number(64, 1), out.builtin(Builtin::WorkgroupItems));
+        let one = out.number(64, 1);
+        let end = out.builtin(Builtin::WorkgroupItems);
         let others = out.open_loop([one, end, one], false);
         let term = out.peek(value, others.counter);
         self.then(move |this| {
@@ -144,10 +153,8 @@ impl Translator<'_, '_> {
     }
 
     fn combine_lanes(&mut self, op: Op, a: Run, b: Run) -> Result<Run, Unsupported> {
-        let (kind, format) = (
-            self.keyword(op, "op").ok_or(Unsupported)?,
-            self.format_if_float(self.ir.ty(self.ir.result(op)))?,
-        );
+        let kind = self.keyword(op, "op").ok_or(Unsupported)?;
+        let format = self.format_if_float(self.ir.ty(self.ir.result(op)))?;
         let lanes: Option<Vec<_>> =
             (0..a.lanes).map(|lane| self.out.combine(kind, format, a.lane(lane), b.lane(lane))).collect();
         Ok(self.out.gather(&lanes.ok_or(Unsupported)?))

@@ -144,7 +144,8 @@ impl<'a> Linker<'a> {
         if let Some(&index) = self.globals.get(&(module as *const Body, op)) {
             return Some(index);
         }
-        let (name, loc) = (demangle(module.symbol_name(op)?.as_str(module)), module.loc(op));
+        let name = demangle(module.symbol_name(op)?.as_str(module));
+        let loc = module.loc(op);
         let describe = |kind| match kind {
             Memory::Workgroup => format!("workgroup variable `{name}`"),
             _ => format!("global `{name}`"),

@@ -34,7 +34,8 @@ impl Translator<'_, '_> {
                 }
             }
             "memref.store" | "vector.store" => {
-                let (from, padding) = (self.run(operands[0])?, self.padding(operands[0]));
+                let from = self.run(operands[0])?;
+                let padding = self.padding(operands[0]);
                 for (address, align, from) in self.rows(op, operands[1], &operands[2..], operands[0], from)? {
                     self.out.push(Inst::Store {
                         from,
@@ -52,8 +53,8 @@ impl Translator<'_, '_> {
             }
             "memref.dealloc" if is_in_workgroup(ir, ir.ty(operands[0])) => {}
             "memref.alloc" | "memref.alloca" => {
-                let (sizes, symbols) =
-                    (self.runs(ir.operand_group(op, 0))?, self.runs(ir.operand_group(op, 1))?);
+                let sizes = self.runs(ir.operand_group(op, 0))?;
+                let symbols = self.runs(ir.operand_group(op, 1))?;
                 let (kind, text) = if name == "memref.alloca" {
                     (Memory::Stack, "a stack slot")
                 } else {
@@ -80,14 +81,16 @@ impl Translator<'_, '_> {
                 return self.define_dense(ir.result(op), address, &[size]);
             }
             "memref.reshape" => {
-                let (address, mut sizes) = (self.view(operands[0])?.address, Vec::new());
+                let address = self.view(operands[0])?.address;
+                let mut sizes = Vec::new();
                 let width = self.shape(ir.ty(operands[1]).element(ir).ok_or(Unsupported)?)?.1;
                 for (dim, _) in (0..)
                     .zip(ir.ty(ir.result(op)).shape(ir).ok_or(Unsupported)?)
                     .filter(|(_, size)| **size == DYNAMIC)
                 {
                     let dim = self.out.number(64, dim);
-                    let (place, to) = (self.element_address(operands[1], &[dim])?, self.out.fresh(1, width));
+                    let place = self.element_address(operands[1], &[dim])?;
+                    let to = self.out.fresh(1, width);
                     self.out.push(Inst::Load { to, address: place.first, align: 1, mode: Mode::Plain });
                     sizes.push(self.out.resize(to, 64, true));
                 }
@@ -119,7 +122,8 @@ impl Translator<'_, '_> {
     /// The ops that compute from the registers of a memref alone.
     fn derive_from_view(&mut self, op: Op, name: &str) -> Translated {
         let ir = self.ir;
-        let (operands, result) = (ir.operands(op), ir.results(op).iter().next().ok_or(Unsupported)?);
+        let operands = ir.operands(op);
+        let result = ir.results(op).iter().next().ok_or(Unsupported)?;
         let source = self.view(*operands.first().ok_or(Unsupported)?)?;
         let groups = || {
             ir.named_attr(op, "reassociation")
@@ -132,8 +136,8 @@ impl Translator<'_, '_> {
                 let run = match name {
                     "memref.rank" => self.out.number(64, source.sizes.len() as i64),
                     "memref.dim" => {
-                        let (wanted, none) =
-                            (self.run(operands[1])?, self.out.poison(1, 64, "a dimension past the rank"));
+                        let wanted = self.run(operands[1])?;
+                        let none = self.out.poison(1, 64, "a dimension past the rank");
                         (0..).zip(source.sizes).fold(none, |others, (dim, size)| {
                             let here = self.out.compare_to(Relation::Equal, wanted, dim);
                             self.out.select(here, size, others)
@@ -150,9 +154,10 @@ impl Translator<'_, '_> {
                 return self.define_dense(result, source.address, &[]);
             }
             "memref.view" => {
-                let (start, shift) =
-                    (self.out.int(IntOp::Add, source.address, source.offset), self.run(operands[1])?);
-                let (address, sizes) = (self.out.int(IntOp::Add, start, shift), self.runs(&operands[2..])?);
+                let start = self.out.int(IntOp::Add, source.address, source.offset);
+                let shift = self.run(operands[1])?;
+                let address = self.out.int(IntOp::Add, start, shift);
+                let sizes = self.runs(&operands[2..])?;
                 return self.define_dense(result, address, &sizes);
             }
             "memref.reinterpret_cast" => View {
@@ -162,11 +167,9 @@ impl Translator<'_, '_> {
                 ..source
             },
             "memref.subview" => {
-                let (starts, sizes, steps) = (
-                    self.mixed(op, "static_offsets", 1)?,
-                    self.mixed(op, "static_sizes", 2)?,
-                    self.mixed(op, "static_strides", 3)?,
-                );
+                let starts = self.mixed(op, "static_offsets", 1)?;
+                let sizes = self.mixed(op, "static_sizes", 2)?;
+                let steps = self.mixed(op, "static_strides", 3)?;
                 let mut view = View {
                     offset: self.flat_index(&source, &starts),
                     sizes: Vec::new(),
@@ -189,7 +192,8 @@ impl Translator<'_, '_> {
             "memref.collapse_shape" => {
                 let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..source };
                 for group in groups().ok_or(Unsupported)? {
-                    let (mut size, mut stride) = (source.sizes[group.start], source.strides[group.start]);
+                    let mut size = source.sizes[group.start];
+                    let mut stride = source.strides[group.start];
                     for dim in group.skip(1) {
                         // The stride of a dimension of size 1 means nothing.
                         let is_unit = self.out.compare_to(Relation::Equal, source.sizes[dim], 1);
@@ -245,7 +249,8 @@ impl Translator<'_, '_> {
     fn dense_view(&mut self, ty: Type, address: Run, dynamic: &[Run]) -> Result<View, Unsupported> {
         let ir = self.ir;
         let layout = ty.as_memref(ir).and_then(|memref| memref::strided(ir, memref)).ok_or(Unsupported)?;
-        let (sizes, one) = (self.fill_in(ty.shape(ir).ok_or(Unsupported)?, dynamic)?, self.out.number(64, 1));
+        let sizes = self.fill_in(ty.shape(ir).ok_or(Unsupported)?, dynamic)?;
+        let one = self.out.number(64, 1);
         let mut strides = self.row_major(&sizes, one);
         for (stride, &fixed) in
             strides.iter_mut().zip(&layout.strides).filter(|(_, fixed)| **fixed != DYNAMIC)
@@ -281,7 +286,8 @@ impl Translator<'_, '_> {
         kind: Memory,
         text: &str,
     ) -> Translated {
-        let (ty, address) = (self.ir.ty(value), self.out.fresh(1, 64));
+        let ty = self.ir.ty(value);
+        let address = self.out.fresh(1, 64);
         let mut view = self.dense_view(ty, address, dynamic)?;
         if !symbols.is_empty() {
             let layout = ty.as_memref(self.ir).and_then(|memref| memref.layout).ok_or(Unsupported)?;
@@ -291,7 +297,8 @@ impl Translator<'_, '_> {
         }
         let last: Vec<_> = view.sizes.iter().map(|&size| self.out.int_by(IntOp::Sub, size, 1)).collect();
         let last = self.flat_index(&view, &last);
-        let (mut count, zero) = (self.out.int_by(IntOp::Add, last, 1), self.out.number(64, 0));
+        let mut count = self.out.int_by(IntOp::Add, last, 1);
+        let zero = self.out.number(64, 0);
         for &size in &view.sizes {
             let is_empty = self.out.compare(Relation::Equal, size, zero);
             count = self.out.select(is_empty, zero, count);
@@ -340,7 +347,8 @@ impl Translator<'_, '_> {
         run: Run,
     ) -> Result<Vec<(Run, u32, Run)>, Unsupported> {
         let ir = self.ir;
-        let (indices, is_element) = (self.runs(indices)?, ir.ty(memref).element(ir) == Some(ir.ty(value)));
+        let indices = self.runs(indices)?;
+        let is_element = ir.ty(memref).element(ir) == Some(ir.ty(value));
         let natural = run.width.div_ceil(8).next_power_of_two().min(8);
         let align = self.integer(op, "alignment").map_or(natural, |align| align.clamp(1, 1 << 30) as u32);
         let shape = ir.ty(value).shape(ir).unwrap_or_default();
@@ -360,7 +368,8 @@ impl Translator<'_, '_> {
         let row = if is_packed { last } else { 1 };
         let mut rows = Vec::new();
         for first in (0..run.lanes).step_by(row as usize) {
-            let (mut indices, mut rest) = (indices.clone(), i64::from(first));
+            let mut indices = indices.clone();
+            let mut rest = i64::from(first);
             for (index, &size) in indices.iter_mut().rev().zip(shape.iter().rev()) {
                 *index = self.out.int_by(IntOp::Add, *index, rest % size);
                 rest /= size;
@@ -378,9 +387,10 @@ impl Translator<'_, '_> {
         let ir = self.ir;
         let kind = self.keyword(op, "kind");
         let (given, place) = ir.operands(op).split_at(usize::from(kind.is_some()));
-        let (old, indices) = (self.run(ir.result(op))?, self.runs(&place[1..])?);
-        let (address, align) =
-            (self.element_address(place[0], &indices)?.first, (old.bytes() as u32).next_power_of_two());
+        let old = self.run(ir.result(op))?;
+        let indices = self.runs(&place[1..])?;
+        let address = self.element_address(place[0], &indices)?.first;
+        let align = (old.bytes() as u32).next_power_of_two();
         self.out.push(Inst::Load { to: old, address, align, mode: ACQUIRE_RELEASE });
         let new = self.out.fresh(1, old.width);
         self.then(move |this| {
@@ -394,7 +404,8 @@ impl Translator<'_, '_> {
             Ok(())
         });
         let Some(kind) = kind else { return self.region(ir.regions(op)[0], &[old], &[new]) };
-        let (value, format) = (self.run(given[0])?, self.format(ir.ty(given[0])));
+        let value = self.run(given[0])?;
+        let format = self.format(ir.ty(given[0]));
         let combined = self.out.combine(kind, format, old, value).ok_or(Unsupported)?;
         self.out.assign(&[new], &[combined]);
         Ok(())

@@ -14,7 +14,8 @@ use crate::integer::{IntOp, Relation};
 impl Translator<'_, '_> {
     /// Each `mem.alloca` is one slot for the whole call, wherever it stands.
     pub(super) fn allocate_stack_slots(&mut self) {
-        let (ir, start) = (self.ir, self.out.loc);
+        let ir = self.ir;
+        let start = self.out.loc;
         for slot in ir.find_all::<mem::Alloca>() {
             self.out.loc = ir.loc(*slot);
             let size = self.out.number(64, slot.size(ir) as i64);
@@ -77,8 +78,8 @@ impl Translator<'_, '_> {
                         Inst::Fill { to: to.first, byte: byte.first, size: size.first }
                     }
                     ("mem.call", [callee, arguments @ ..]) => {
-                        let (arguments, results) =
-                            (registers(arguments), registers(&self.runs(&ir.results(op).to_vec())?));
+                        let arguments = registers(arguments);
+                        let results = registers(&self.runs(&ir.results(op).to_vec())?);
                         Inst::Call(Box::new(Call {
                             callee: Callee::Pointer(callee.first),
                             arguments,
@@ -97,10 +98,11 @@ impl Translator<'_, '_> {
 
     pub(super) fn atomic(&mut self, op: Op, name: &str) -> Translated {
         let ir = self.ir;
-        let (operands, results) = (self.runs(ir.operands(op))?, self.runs(&ir.results(op).to_vec())?);
+        let operands = self.runs(ir.operands(op))?;
+        let results = self.runs(&ir.results(op).to_vec())?;
         let ordering = self.keyword(op, "ordering").ok_or(Unsupported)?;
-        let (acquires, releases) =
-            (!matches!(ordering, "relaxed" | "release"), !matches!(ordering, "relaxed" | "acquire"));
+        let acquires = !matches!(ordering, "relaxed" | "release");
+        let releases = !matches!(ordering, "relaxed" | "acquire");
         let reach = match self.keyword(op, "scope") {
             Some("work_item") => Reach::WorkItem,
             Some("subgroup") => Reach::Subgroup,
@@ -127,8 +129,8 @@ impl Translator<'_, '_> {
             ("atomic.load", &[address]) => self.out.push(load(results[0], address)),
             ("atomic.store", &[value, address]) => self.out.push(store(value, address)),
             ("atomic.rmw", &[address, value]) => {
-                let (kind, format) =
-                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format(ir.ty(ir.result(op))));
+                let kind = self.keyword(op, "kind").ok_or(Unsupported)?;
+                let format = self.format(ir.ty(ir.result(op)));
                 self.out.push(load(results[0], address));
                 let lanes: Option<Vec<_>> = (0..value.lanes)
                     .map(|lane| self.out.update(kind, format, results[0].lane(lane), value.lane(lane)))
@@ -141,7 +143,8 @@ impl Translator<'_, '_> {
                 out.push(load(results[0], address));
                 let [old, expected] =
                     [results[0], expected].map(|run| out.regroup(run, run.lanes * run.width));
-                let (success, failed) = (out.compare(Relation::Equal, old, expected), out.label());
+                let success = out.compare(Relation::Equal, old, expected);
+                let failed = out.label();
                 out.assign(&[results[1]], &[success]);
                 out.unless(success, failed);
                 out.push(store(desired, address));
@@ -157,7 +160,8 @@ impl Translator<'_, '_> {
         let operands = self.runs(ir.operands(op))?;
         let members = self.runs(ir.operand_group(op, ir.op_def(op).operands.len() - 1))?;
         let party = members.first().map_or(Party::ActiveLanes, |mask| Party::Lanes(mask.first));
-        let (mode, asks_all) = (self.keyword(op, "mode"), self.keyword(op, "kind") == Some("all"));
+        let mode = self.keyword(op, "mode");
+        let asks_all = self.keyword(op, "kind") == Some("all");
         let out = &mut self.out;
         if name == "subgroup.barrier" {
             out.push(Inst::Meet { party, shown: Run::NOTHING, orders: true });
@@ -172,7 +176,8 @@ impl Translator<'_, '_> {
             }
             "subgroup.ballot" => out.attendance(true),
             "subgroup.vote" if asks_all => {
-                let (ayes, all) = (out.attendance(true), out.attendance(false));
+                let ayes = out.attendance(true);
+                let all = out.attendance(false);
                 out.compare(Relation::Equal, ayes, all)
             }
             "subgroup.vote" => {
@@ -186,10 +191,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn debug(&mut self, op: Op, name: &str) -> Translated {
-        let (condition, message) = (
-            self.runs(self.ir.operands(op)).map(|operands| operands.first().copied()),
-            self.text(op, "message"),
-        );
+        let condition = self.runs(self.ir.operands(op)).map(|operands| operands.first().copied());
+        let message = self.text(op, "message");
         match (name, condition) {
             ("debug.throw", _) => self.out.stop(Stop::Throw { kind: self.text(op, "kind"), message }),
             ("debug.assert", Ok(Some(condition))) => {
@@ -216,11 +219,9 @@ impl Emitter<'_> {
                 self.int_by(IntOp::Xor, both, -1)
             }
             "inc_wrap" => {
-                let (below, next, zero) = (
-                    self.compare_as("ult", old, value)?,
-                    self.int_by(IntOp::Add, old, 1),
-                    self.number(old.width, 0),
-                );
+                let below = self.compare_as("ult", old, value)?;
+                let next = self.int_by(IntOp::Add, old, 1);
+                let zero = self.number(old.width, 0);
                 self.select(below, next, zero)
             }
             "dec_wrap" => {

@@ -65,7 +65,8 @@ struct Translator<'l, 'a> {
 impl<'l, 'a> Translator<'l, 'a> {
     /// The code of `function`, and how many registers its arguments take.
     fn function(linker: &'l mut Linker<'a>, module: &'a Body, ir: &'a Body) -> (Emitter<'a>, u32) {
-        let (op, out) = (ir.root(), Emitter::new(ir.loc(ir.root())));
+        let op = ir.root();
+        let out = Emitter::new(ir.loc(ir.root()));
         let (tasks, values, blocks, exits) = Default::default();
         let has_scoped_buffers = ir.walk().any(|op| ir.is::<Alloca>(op));
         let mut this = Self { linker, module, ir, out, op, tasks, values, blocks, exits, has_scoped_buffers };
@@ -111,7 +112,8 @@ impl<'l, 'a> Translator<'l, 'a> {
     }
 
     fn prologue(&mut self, parameters: &[Run]) -> Translated {
-        let (ir, function) = (self.ir, self.op);
+        let ir = self.ir;
+        let function = self.op;
         let name = ir.symbol_name(function).map_or("", |name| name.as_str(ir));
         let Some(entry) = ir.entry() else {
             self.out.stop(Stop::Unsupported(format!(
@@ -141,7 +143,8 @@ impl<'l, 'a> Translator<'l, 'a> {
     }
 
     fn translate(&mut self, op: Op) -> Translated {
-        let (ir, name) = (self.ir, self.ir.name(op));
+        let ir = self.ir;
+        let name = self.ir.name(op);
         if ir.has(op, Traits::UNREGISTERED) {
             return Err(Unsupported);
         }
@@ -190,7 +193,8 @@ impl<'l, 'a> Translator<'l, 'a> {
     }
 
     fn constant(&mut self, op: Op) -> Translated {
-        let (ir, result) = (self.ir, self.ir.result(op));
+        let ir = self.ir;
+        let result = self.ir.result(op);
         let value = ir.constant(result).ok_or(Unsupported)?;
         let mut lanes = Vec::new();
         for lane in 0..self.shape(ir.ty(result))?.0 {
@@ -243,7 +247,8 @@ impl<'l, 'a> Translator<'l, 'a> {
 
     /// How much of `value` may be padding when it is stored.
     fn padding(&self, value: Value) -> Padding {
-        let (ir, ty) = (self.ir, self.ir.ty(value));
+        let ir = self.ir;
+        let ty = self.ir.ty(value);
         match ir.defining_op(value).map(|op| ir.name(op)) {
             Some("mem.undef") => Padding::All,
             _ if ty.as_vector(ir).is_some() => Padding::SomeLanes,

@@ -14,8 +14,8 @@ use crate::integer::Relation;
 impl Translator<'_, '_> {
     /// One lane of `op`, whose first result has `width` bits.
     pub(super) fn num(&mut self, op: Op, name: &str, inputs: &[Run], width: u32) -> Option<Results> {
-        let (format, signed) =
-            (self.format(self.ir.ty(self.ir.operands(op)[0])), self.has_flag(op, "signed"));
+        let format = self.format(self.ir.ty(self.ir.operands(op)[0]));
+        let signed = self.has_flag(op, "signed");
         let kind = self.keyword(op, "kind").or(self.keyword(op, "function"));
         let out = &mut self.out;
         let result = match (name, inputs) {
@@ -61,7 +61,8 @@ impl Translator<'_, '_> {
             ("to_int_sat", &[a]) => {
                 let format = format?;
                 out.function(&[a], width, move |x| {
-                    let (value, [least, greatest]) = (format.decode(x[0].low_u64()), limits(width, signed));
+                    let value = format.decode(x[0].low_u64());
+                    let [least, greatest] = limits(width, signed);
                     let limit = if value < 0.0 { least } else { greatest };
                     Ok(format.to_wide(x[0].low_u64(), width, signed).unwrap_or(if value.is_nan() {
                         ApInt::zero(width)
@@ -77,7 +78,9 @@ impl Translator<'_, '_> {
     }
 
     fn library_call(&mut self, function: &str, format: Format, inputs: &[Run]) -> Option<Results> {
-        let (out, a, b) = (&mut self.out, inputs[0], *inputs.last()?);
+        let out = &mut self.out;
+        let a = inputs[0];
+        let b = *inputs.last()?;
         let value = move |x: &ApInt| format.decode(x.low_u64());
         let float = move |value: f64| ApInt::from_u64(a.width, format.encode(value));
         let int = |value: i32| ApInt::from_i64(32, value.into());
@@ -97,7 +100,9 @@ impl Translator<'_, '_> {
             }
             "nextafter" => {
                 let next = move |x: &[ApInt]| {
-                    let (from, toward, one) = (value(&x[0]), value(&x[1]), ApInt::from_u64(a.width, 1));
+                    let from = value(&x[0]);
+                    let toward = value(&x[1]);
+                    let one = ApInt::from_u64(a.width, 1);
                     Ok(match from.partial_cmp(&toward) {
                         None => float(from + toward),
                         Some(std::cmp::Ordering::Equal) => x[1].clone(),

@@ -27,7 +27,8 @@ impl<'a> Translator<'_, 'a> {
     /// Any op that only computes.
     pub(super) fn computation(&mut self, op: Op) -> Translated {
         let ir = self.ir;
-        let (operands, results) = (self.runs(ir.operands(op))?, ir.results(op));
+        let operands = self.runs(ir.operands(op))?;
+        let results = ir.results(op);
         let shapes: Vec<_> =
             results.iter().map(|result| self.shape(ir.ty(result))).collect::<Result<_, _>>()?;
         let lanes = shapes.first().ok_or(Unsupported)?.0;
@@ -110,7 +111,8 @@ impl<'a> Translator<'_, 'a> {
             ("ipowi", &[a, n]) => out.function(&[a, n], width, |x| integer_power(&x[0], &x[1])),
             ("fpowi", &[a, n]) => out.float_power(source?, a, n)?,
             ("copysign", &[a, b]) => {
-                let (magnitude, sign) = (out.unary_float("absf", source?, a)?, out.sign_bit(b));
+                let magnitude = out.unary_float("absf", source?, a)?;
+                let sign = out.sign_bit(b);
                 out.int(IntOp::Or, magnitude, sign)
             }
             ("addui_extended", &[a, b]) => {
@@ -161,7 +163,8 @@ impl Emitter<'_> {
         let (x, y) = (self.widen(magnitude, format), self.int_to_float(exponent, true, Format::F64));
         let power = self.float(Format::F64, libm::pow, x, y);
         let power = self.convert(power, Number::Float(Format::F64), Number::Float(format));
-        let (is_odd, sign) = (self.resize(exponent, 1, false), self.sign_bit(base));
+        let is_odd = self.resize(exponent, 1, false);
+        let sign = self.sign_bit(base);
         let signed = self.int(IntOp::Or, power, sign);
         Some(self.select(is_odd, signed, power))
     }

@@ -43,7 +43,8 @@ impl Translator<'_, '_> {
             }
             "vector.shuffle" => {
                 let mask = self.integers(op, "mask")?;
-                let (both, row) = (self.out.gather(&operands), lanes / mask.len().max(1) as u32);
+                let both = self.out.gather(&operands);
+                let row = lanes / mask.len().max(1) as u32;
                 let pick = |&index: &i64| match u32::try_from(index) {
                     Ok(index) => slice(both, index, row),
                     Err(_) => self.out.poison(row, width, NO_SUCH_LANE),
@@ -65,7 +66,8 @@ impl Translator<'_, '_> {
                 }
             }
             "vector.insert" => {
-                let (part, whole) = (operands[0], operands[1]);
+                let part = operands[0];
+                let whole = operands[1];
                 let position = self.position(op, &operands[2..], shape_of(result))?;
                 let piece = |index| match position {
                     Position::Fixed(wanted) if wanted == index => part,
@@ -89,8 +91,8 @@ impl Translator<'_, '_> {
                 }
             }
             "vector.reduction" => {
-                let (kind, format) =
-                    (self.keyword(op, "kind").ok_or(Unsupported)?, self.format_if_float(ir.ty(result))?);
+                let kind = self.keyword(op, "kind").ok_or(Unsupported)?;
+                let format = self.format_if_float(ir.ty(result))?;
                 let mut terms = operands
                     .get(1)
                     .copied()
@@ -115,7 +117,8 @@ impl Translator<'_, '_> {
                 fixed.iter().zip(shape).fold(0, |flat, (index, size)| flat * size + index) as u32,
             ));
         }
-        let (mut flat, mut dynamic) = (self.out.number(64, 0), dynamic.iter());
+        let mut flat = self.out.number(64, 0);
+        let mut dynamic = dynamic.iter();
         for (&index, &size) in fixed.iter().zip(shape) {
             let index = if index == DYNAMIC {
                 *dynamic.next().ok_or(Unsupported)?

@@ -114,7 +114,8 @@ fn launch_files() {
 #[test]
 fn bundles() {
     let (program, text) = sample();
-    let (file, bundle) = (parse(&text).unwrap(), program.to_bundle());
+    let file = parse(&text).unwrap();
+    let bundle = program.to_bundle();
     fuzz(&bundle[20..bundle.len() - 32], |description| {
         // With a right checksum, or nothing would get past it.
         let mut mutant = [&bundle[..12], &(description.len() as u64).to_le_bytes(), description].concat();

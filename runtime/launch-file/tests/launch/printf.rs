@@ -1,7 +1,8 @@
 use crate::words;
 
 fn print(format: &str, args: &[u64]) -> String {
-    let (record, mut out) = (words(args), Vec::new());
+    let record = words(args);
+    let mut out = Vec::new();
     let mut rest = &record[..];
     kopt_abi::printf::render(format.as_bytes(), &mut rest, &mut out).unwrap();
     assert!(rest.is_empty(), "{format} left arguments");

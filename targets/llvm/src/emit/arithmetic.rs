@@ -52,9 +52,11 @@ impl Function<'_, '_> {
         } else if ir.is::<mem::Undef>(op) {
             return Some("undef".into());
         }
-        let (value, ty) = (ir.cast::<arith::Constant>(op)?.value(ir), ir.ty(ir.result(op)));
+        let value = ir.cast::<arith::Constant>(op)?.value(ir);
+        let ty = ir.ty(ir.result(op));
         let Some(lanes) = ty.lanes(ir) else { return Some(number(ty, &value.splat_bits(ir)?)) };
-        let (dense, ty) = (value.as_dense(ir)?, ty.scalar(ir));
+        let dense = value.as_dense(ir)?;
+        let ty = ty.scalar(ir);
         let lane = |lane| Some(format!("{} {}", self.type_name(ty), number(ty, &dense.element(ir, lane)?)));
         Some(format!("<{}>", (0..lanes).map(lane).collect::<Option<Vec<_>>>()?.join(", ")))
     }
@@ -101,13 +103,15 @@ impl Function<'_, '_> {
             Direct::Intrinsic(name) => (name, ""),
             Direct::DefinedIntrinsic(name) => (name, ", i1 false"),
         };
-        let (ty, args) = (self.result_type(&self.ir.result_types(op)), self.typed_list(self.ir.operands(op)));
+        let ty = self.result_type(&self.ir.result_types(op));
+        let args = self.typed_list(self.ir.operands(op));
         self.define(op, format_args!("call{flags} {ty} @llvm.{name}({}{last})", args.join(", ")));
     }
 
     /// Writes an instruction whose operands share one type.
     pub(super) fn binary(&mut self, op: Op, name: &str) {
-        let (operands, hidden) = (self.ir.operands(op), self.hide_wrapping(op));
+        let operands = self.ir.operands(op);
+        let hidden = self.hide_wrapping(op);
         let mut values: Vec<_> = operands.iter().map(|&value| self.value(value)).collect();
         values[0] = hidden.as_deref().unwrap_or(values[0]);
         self.define(op, format!("{name} {} {}", self.ty(operands[0]), values.join(", ")));
@@ -131,7 +135,8 @@ impl Function<'_, '_> {
 
     fn cast(&mut self, op: Op, cast: Cast) -> bool {
         let ir = self.ir;
-        let (input, result) = (ir.operands(op)[0], ir.result(op));
+        let input = ir.operands(op)[0];
+        let result = ir.result(op);
         let [from, to] = [input, result].map(|value| ir.ty(value).scalar(ir).scalar_width());
         let name = match cast {
             Cast::IndexCast | Cast::IndexCastUI if from == to => {
@@ -161,9 +166,11 @@ impl Function<'_, '_> {
 
     /// LLVM has no instruction for the high half of a product, but every back end knows this idiom.
     fn extended_product(&mut self, op: Op, extend: &str) {
-        let (operands, results) = (self.ir.operands(op), self.ir.results(op));
+        let operands = self.ir.operands(op);
+        let results = self.ir.results(op);
         let width = self.ir.ty(operands[0]).scalar_width().unwrap_or(64);
-        let (narrow, wide) = (self.ty(operands[0]), format!("i{}", 2 * width));
+        let narrow = self.ty(operands[0]);
+        let wide = format!("i{}", 2 * width);
         let [a, b] =
             [0, 1].map(|side| self.compute(format!("{extend} {} to {wide}", self.typed(operands[side]))));
         let product = self.compute(format_args!("mul {wide} {a}, {b}"));
@@ -176,7 +183,8 @@ impl Function<'_, '_> {
 
     fn estimate(&mut self, op: Op, kind: Estimate) -> bool {
         let operand = self.ir.operands(op)[0];
-        let (ty, mut x) = (self.ty(operand), self.value(operand).to_owned());
+        let ty = self.ty(operand);
+        let mut x = self.value(operand).to_owned();
         let suffix = if self.ir.ty(operand) == Type::F64 { 'd' } else { 'f' };
         let name = match (self.arch, kind) {
             (Arch::Cuda, Estimate::Rcp) => format!("nvvm.rcp.approx.ftz.{suffix}"),
@@ -213,7 +221,8 @@ impl Function<'_, '_> {
         {
             self.define(op, format!("extractelement {}, i64 {lane}", self.typed(extract.source(ir))));
         } else if let Some(lanes) = vector::scalar_lanes(ir, op) {
-            let (ty, mut vector) = (self.ty(ir.result(op)), "poison".to_owned());
+            let ty = self.ty(ir.result(op));
+            let mut vector = "poison".to_owned();
             for (lane, element) in self.typed_list(&lanes).iter().enumerate() {
                 vector = self.compute(format_args!("insertelement {ty} {vector}, {element}, i64 {lane}"));
             }

@@ -11,21 +11,23 @@ use super::machine::sync_scope;
 impl Function<'_, '_> {
     /// Writes `op` if it is one of these.
     pub(super) fn atomic(&mut self, op: Op) -> bool {
-        let (ir, arch) = (self.ir, self.arch);
+        let ir = self.ir;
+        let arch = self.arch;
         let order =
             |scope: Scope, ordering| format!("{}{}", sync_scope(arch, scope), ordering_name(ordering));
         let align = |value| mem::size_of(ir, ir.ty(value)).unwrap_or(1);
         if let Some(load) = ir.cast::<atomic::Load>(op) {
-            let (result, order) =
-                (load.result(ir), order(load.scope(ir), without_release(load.ordering(ir))));
-            let (ty, pointer) = (self.stored_type(result), self.typed(load.ptr(ir)));
+            let result = load.result(ir);
+            let order = order(load.scope(ir), without_release(load.ordering(ir)));
+            let ty = self.stored_type(result);
+            let pointer = self.typed(load.ptr(ir));
             self.define_stored(
                 result,
                 format!("load atomic {ty}, {pointer} {order}, align {}", align(result)),
             );
         } else if let Some(store) = ir.cast::<atomic::Store>(op) {
-            let (value, order) =
-                (self.stored(store.value(ir)), order(store.scope(ir), without_acquire(store.ordering(ir))));
+            let value = self.stored(store.value(ir));
+            let order = order(store.scope(ir), without_acquire(store.ordering(ir)));
             self.run(format!(
                 "store atomic {value}, {} {order}, align {}",
                 self.typed(store.ptr(ir)),
@@ -49,7 +51,8 @@ impl Function<'_, '_> {
                 ),
             );
         } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
-            let (operands, ordering) = (self.typed_list(ir.operands(op)).join(", "), cas.ordering(ir));
+            let operands = self.typed_list(ir.operands(op)).join(", ");
+            let ordering = cas.ordering(ir);
             let on_failure = ordering_name(without_release(ordering));
             self.define(
                 op,

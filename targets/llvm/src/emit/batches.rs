@@ -40,7 +40,9 @@ impl Batch {
         let table = SymbolTable::of(ir);
         let is_workgroup =
             |&op: &Op| ir.cast(op).is_some_and(|it: mem::Global| it.space(ir) == Space::Workgroup);
-        let (mut batches, mut size, mut moved) = (vec![Self::whole(ir)], 0, FxHashSet::default());
+        let mut batches = vec![Self::whole(ir)];
+        let mut size = 0;
+        let mut moved = FxHashSet::default();
         for kernel in kernels {
             let reached = table.reachable(ir, [kernel]);
             let needs = || reached.iter().skip(1);

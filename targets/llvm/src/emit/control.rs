@@ -32,8 +32,8 @@ impl Function<'_, '_> {
             let args = self.with_hidden_args(call.args(ir));
             self.call(op, &callee, &args, if call.no_inline(ir) { " noinline" } else { "" });
         } else if let Some(call) = ir.cast::<mem::CallIndirect>(op) {
-            let (callee, args) =
-                (self.value(call.callee(ir)).to_owned(), self.with_hidden_args(call.args(ir)));
+            let callee = self.value(call.callee(ir)).to_owned();
+            let args = self.with_hidden_args(call.args(ir));
             self.call(op, &callee, &args, self.convergence(op));
         } else if let Some(intrinsic) = ir.cast::<target::Intrinsic>(op).filter(|it| it.arch(ir) == self.arch)
         {
@@ -76,7 +76,8 @@ impl Function<'_, '_> {
 
     /// Declares the callee of `call`, which the module does not define, if libdevice may.
     fn declare_in_libdevice(&mut self, call: Op, name: &str) -> Result<String> {
-        let (ir, callee) = (self.ir, format!("@{}", quoted(name)));
+        let ir = self.ir;
+        let callee = format!("@{}", quoted(name));
         if !(self.module.has_libdevice && name.starts_with("__nv_")) {
             return Err(Diagnostic::error(ir.loc(call), format!("'{name}' is not defined")));
         }
@@ -111,7 +112,8 @@ impl Function<'_, '_> {
         } else if let Some(branch) = ir.cast::<cf::CondBr>(op) {
             self.run(format!("br {}, {}{hints}", self.typed(branch.condition(ir)), labels.join(", ")));
         } else if let Some(switch) = ir.cast::<cf::Switch>(op) {
-            let (ty, values) = (self.ty(switch.flag(ir)), switch.values(ir));
+            let ty = self.ty(switch.flag(ir));
+            let values = switch.values(ir);
             // The first of several equal cases is the one that is taken.
             let mut seen = FxHashSet::default();
             let cases = values.iter().zip(&labels[1..]).filter(|(value, _)| seen.insert(*value));
@@ -129,9 +131,12 @@ impl Function<'_, '_> {
     /// predecessor, so a second edge to the same block takes a detour.
     fn edges(&mut self, op: Op) -> (Vec<String>, String) {
         let ir = self.ir;
-        let (mut labels, mut detours, mut seen) = (Vec::new(), String::new(), FxHashSet::default());
+        let mut labels = Vec::new();
+        let mut detours = String::new();
+        let mut seen = FxHashSet::default();
         for (position, edge) in ir.edges(op).iter().enumerate() {
-            let (target, args) = (ir.edge_target(edge), ir.edge_args(edge));
+            let target = ir.edge_target(edge);
+            let args = ir.edge_args(edge);
             let [mut from, mut to] =
                 [ir.block_of(op), target].map(|block| format!("b{}", self.labels[block]));
             if !args.is_empty() && !seen.insert(target) {
@@ -149,7 +154,8 @@ impl Function<'_, '_> {
     }
 
     fn branch_hints(&mut self, op: Op) -> String {
-        let (ir, metadata) = (self.ir, &mut self.module.metadata);
+        let ir = self.ir;
+        let metadata = &mut self.module.metadata;
         let mut properties = Vec::new();
         match ir.attr(op, target::UNROLL).and_then(|count| count.as_i64(ir)) {
             Some(0) => properties.push("!\"llvm.loop.unroll.enable\"".to_owned()),

@@ -42,7 +42,8 @@ impl<'a, 'm> Function<'a, 'm> {
         let subprogram = module
             .metadata
             .subprogram(symbol.as_str(ir), || place(ir.root()).or_else(|| ir.walk().find_map(place)));
-        let (arch, name) = (module.target.arch, module.name(symbol, ir, ir.root())?);
+        let arch = module.target.arch;
+        let name = module.name(symbol, ir, ir.root())?;
         let (operands, labels, incoming, text, slots, location) = Default::default();
         let mut function = Self {
             module,
@@ -83,7 +84,8 @@ impl<'a, 'm> Function<'a, 'm> {
     }
 
     fn header(&mut self, name: &str) -> String {
-        let (ir, root) = (self.ir, self.ir.root());
+        let ir = self.ir;
+        let root = self.ir.root();
         let is_kernel = gpu::is_kernel(ir, root);
         let mut params = self.hidden_params();
         let args = ir.entry().map_or(&[][..], |entry| ir.args(entry));
@@ -122,7 +124,8 @@ impl<'a, 'm> Function<'a, 'm> {
 
     /// The text of a parameter; nothing for one that takes no room in a launch.
     fn param(&mut self, position: usize, arg: Value, is_kernel: bool) -> Option<String> {
-        let (ir, root) = (self.ir, self.ir.root());
+        let ir = self.ir;
+        let root = self.ir.root();
         let mut text = self.ty(arg);
         match (ByValue::of(ir, root, position).filter(|_| is_kernel), self.arch) {
             (Some(ByValue { size: 0, .. }), Arch::Cuda | Arch::Amdgpu) => {
@@ -160,7 +163,8 @@ impl<'a, 'm> Function<'a, 'm> {
     }
 
     fn launch_bounds(&self) -> String {
-        let (ir, root) = (self.ir, self.ir.root());
+        let ir = self.ir;
+        let root = self.ir.root();
         let block = ir.attr(root, launch::BLOCK_SIZE).and_then(|size| size.as_dense_array(ir));
         let most = ir.attr(root, launch::MAX_BLOCK_ITEMS).and_then(|items| items.as_i64(ir));
         match (self.arch, block, most) {
@@ -168,7 +172,8 @@ impl<'a, 'm> Function<'a, 'm> {
             (Arch::Cuda, _, Some(most)) => format!(" \"nvvm.maxntid\"=\"{most}\""),
             (Arch::Amdgpu, ..) => {
                 let exact = block.map(|block| block.iter().fold(1_i64, |items, &n| items.saturating_mul(n)));
-                let (least, most) = (exact.unwrap_or(1), exact.or(most).unwrap_or(1024));
+                let least = exact.unwrap_or(1);
+                let most = exact.or(most).unwrap_or(1024);
                 format!(
                     " \"uniform-work-group-size\"=\"true\" \"amdgpu-flat-work-group-size\"=\"{least},{most}\""
                 )

@@ -40,7 +40,8 @@ pub(super) fn write(module: &mut Module<'_>, batch: &Batch) -> Result<()> {
     // goes through a declaration instead, so LLVM sees no cycle. ptxas warns of each such declaration,
     // so the order is one that leaves only those of cycles.
     let globals = pointees_first(ir, &globals);
-    let (mut written, mut forward) = (FxHashSet::default(), FxHashSet::default());
+    let mut written = FxHashSet::default();
+    let mut forward = FxHashSet::default();
     for &global in &globals {
         written.insert(global.sym_name(ir));
         let is_later = |target| target == global.sym_name(ir) || !written.contains(&target);
@@ -75,7 +76,8 @@ fn pointees_first(ir: &Body, globals: &[mem::Global]) -> Vec<mem::Global> {
 }
 
 fn place(module: &mut Module<'_>, globals: &[mem::Global]) {
-    let (ir, arch) = (module.ir, module.target.arch);
+    let ir = module.ir;
+    let arch = module.target.arch;
     let mut bank = 0_u64;
     for global in globals {
         let (size, align) = (global.size(ir).max(1), global.align(ir).max(1));
@@ -102,8 +104,9 @@ fn place(module: &mut Module<'_>, globals: &[mem::Global]) {
 fn define(module: &mut Module<'_>, global: mem::Global, forward: &FxHashSet<Ident>) -> Result<()> {
     let ir = module.ir;
     let Placement::Variable(space) = module.placements[&global.sym_name(ir)] else { return Ok(()) };
-    let (name, size, align) =
-        (&module.names[&global.sym_name(ir)], global.size(ir).max(1), global.align(ir).max(1));
+    let name = &module.names[&global.sym_name(ir)];
+    let size = global.size(ir).max(1);
+    let align = global.align(ir).max(1);
     let (ty, value) = match global.space(ir) {
         Space::Workgroup => (format!("[{size} x i8]"), "undef".into()),
         _ => initializer(module, global, forward)?,
@@ -131,7 +134,8 @@ fn initializer(
     forward: &FxHashSet<Ident>,
 ) -> Result<(String, String)> {
     let ir = module.ir;
-    let (bytes, mut pointers) = (global.bytes(ir).unwrap_or_default(), global.pointers(ir));
+    let bytes = global.bytes(ir).unwrap_or_default();
+    let mut pointers = global.pointers(ir);
     pointers.sort_by_key(|pointer| pointer.at);
     // PTX writes a global that holds pointers in whole words.
     let size = global.size(ir).max(1).next_multiple_of(if pointers.is_empty() { 1 } else { 8 });
@@ -141,7 +145,8 @@ fn initializer(
         let parts = [(given.len() as u64, format!("c{}", quoted(given))), (zeros, "zeroinitializer".into())];
         parts.into_iter().filter(|part| part.0 > 0).map(|(len, value)| (format!("[{len} x i8]"), value))
     };
-    let (mut fields, mut end) = (Vec::new(), 0);
+    let mut fields = Vec::new();
+    let mut end = 0;
     for pointer in pointers {
         fields.extend(run(end, pointer.at));
         fields.push(relocation(module, *global, pointer, forward)?);
@@ -159,7 +164,8 @@ fn relocation(
     pointer: Relocation,
     forward: &FxHashSet<Ident>,
 ) -> Result<(String, String)> {
-    let (ir, arch) = (module.ir, module.target.arch);
+    let ir = module.ir;
+    let arch = module.target.arch;
     let from = match module.placements.get(&pointer.target) {
         None => 0,
         Some(&Placement::Variable(space)) if space != WORKGROUP => space,
@@ -176,7 +182,8 @@ fn relocation(
         name = forward_name(&name);
     }
     let to = if is_narrow(arch, pointer.space) { 0 } else { address_space(arch, pointer.space) };
-    let (ty, address) = (pointer_type(to), constant_cast(name, from, to));
+    let ty = pointer_type(to);
+    let address = constant_cast(name, from, to);
     let value = format!("getelementptr (i8, {ty} {address}, i64 {})", pointer.addend);
     Ok((ty, value))
 }

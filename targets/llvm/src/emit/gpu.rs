@@ -127,20 +127,21 @@ impl Function<'_, '_> {
                 ShuffleMode::Up => ("up", 0),
                 mode => (mode.keyword(), 31),
             };
-            let (members, args) =
-                (self.cuda_members(shuffle.members(ir)), self.typed_list(&ir.operands(op)[..2]).join(", "));
+            let members = self.cuda_members(shuffle.members(ir));
+            let args = self.typed_list(&ir.operands(op)[..2]).join(", ");
             self.define(
                 op,
                 format_args!("call i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32 {members}, {args}, i32 {limit})"),
             );
         } else if let Some(ballot) = ir.cast::<subgroup::Ballot>(op) {
-            let (members, condition) =
-                (self.cuda_members(ballot.members(ir)), self.typed(ballot.condition(ir)));
+            let members = self.cuda_members(ballot.members(ir));
+            let condition = self.typed(ballot.condition(ir));
             let mask = self
                 .compute(format_args!("call i32 @llvm.nvvm.vote.ballot.sync(i32 {members}, {condition})"));
             self.define(op, format_args!("zext i32 {mask} to i64"));
         } else if let Some(vote) = ir.cast::<subgroup::Vote>(op) {
-            let (members, condition) = (self.cuda_members(vote.members(ir)), self.typed(vote.condition(ir)));
+            let members = self.cuda_members(vote.members(ir));
+            let condition = self.typed(vote.condition(ir));
             self.define(
                 op,
                 format_args!(

@@ -91,12 +91,14 @@ impl Function<'_, '_> {
         }
         let mut text = format!("define void {name}(ptr %arguments, ptr %workgroup) nounwind {{\n");
         let _ = writeln!(text, "  %shared = alloca [{} x i8], align {align}", size.max(1));
-        let (mut args, mut end) = (self.with_hidden_args(&[]), 0_u64);
+        let mut args = self.with_hidden_args(&[]);
+        let mut end = 0_u64;
         for (position, &ty) in ir.signature(ir.root()).inputs.iter().enumerate() {
             let by_value = ByValue::of(ir, ir.root(), position);
             let scalar = mem::size_of(ir, ty).unwrap_or(8).next_power_of_two();
             let ByValue { size, align } = by_value.unwrap_or(ByValue { size: scalar, align: scalar });
-            let (offset, ty) = (end.next_multiple_of(align.max(1)), self.type_name(ty));
+            let offset = end.next_multiple_of(align.max(1));
+            let ty = self.type_name(ty);
             end = offset + size;
             let _ = writeln!(text, "  %at{position} = getelementptr i8, ptr %arguments, i64 {offset}");
             if by_value.is_some() {

@@ -78,7 +78,8 @@ impl Function<'_, '_> {
             };
             self.set(result, constant_cast(pointer, self.stored_space(result), self.space(result)));
         } else if let Some(address) = ir.cast::<mem::AddressOf>(op) {
-            let (symbol, to) = (address.symbol(ir), self.space(result));
+            let symbol = address.symbol(ir);
+            let to = self.space(result);
             let name = self.module.name(symbol, ir, op)?;
             match self.module.placements.get(&symbol) {
                 Some(&Placement::Workgroup(offset)) => self.host_workgroup_global(op, offset),
@@ -100,7 +101,8 @@ impl Function<'_, '_> {
         } else if let Some(compare) = ir.cast::<mem::Compare>(op) {
             self.binary(op, &format!("icmp {}", compare.predicate(ir).keyword()));
         } else if let Some(slot) = ir.cast::<mem::Alloca>(op) {
-            let (register, space) = (self.register(), self.space(result));
+            let register = self.register();
+            let space = self.space(result);
             let (size, align) = (slot.size(ir).max(1), slot.align(ir));
             let _ = writeln!(
                 self.slots,
@@ -134,19 +136,24 @@ impl Function<'_, '_> {
             format!("{} align {align} {}", this.ty(pointer), this.value(pointer))
         };
         if let Some(load) = ir.cast::<mem::Load>(op) {
-            let (pointer, result, mut flags) = (load.ptr(ir), load.result(ir), load.flags(ir));
+            let pointer = load.ptr(ir);
+            let result = load.result(ir);
+            let mut flags = load.flags(ir);
             if Space::of(ir, pointer) == Some(Space::Constant) {
                 flags |= Access::INVARIANT;
             }
             let tags = self.tags(op, flags, load.alias_type(ir));
-            let (ty, pointer, align) = (self.stored_type(result), self.typed(pointer), load.align(ir));
+            let ty = self.stored_type(result);
+            let pointer = self.typed(pointer);
+            let align = load.align(ir);
             self.define_stored(
                 result,
                 format!("load{} {ty}, {pointer}, align {align}{tags}", volatile(flags)),
             );
         } else if let Some(store) = ir.cast::<mem::Store>(op) {
             let flags = store.flags(ir) - Access::INVARIANT;
-            let (value, tags) = (self.stored(store.value(ir)), self.tags(op, flags, store.alias_type(ir)));
+            let value = self.stored(store.value(ir));
+            let tags = self.tags(op, flags, store.alias_type(ir));
             self.run(format!(
                 "store{} {value}, {}, align {}{tags}",
                 volatile(flags),
@@ -157,11 +164,14 @@ impl Function<'_, '_> {
             let name = if copy.may_overlap(ir) { "memmove" } else { "memcpy" };
             let [to, from] =
                 [copy.to(ir), copy.from(ir)].map(|pointer| aligned(self, pointer, copy.align(ir)));
-            let (size, is_volatile) = (self.typed(copy.size(ir)), copy.flags(ir).contains(Access::VOLATILE));
+            let size = self.typed(copy.size(ir));
+            let is_volatile = copy.flags(ir).contains(Access::VOLATILE);
             self.run(format_args!("call void @llvm.{name}({to}, {from}, {size}, i1 {is_volatile})"));
         } else if let Some(fill) = ir.cast::<mem::Fill>(op) {
-            let (to, byte) = (aligned(self, fill.ptr(ir), fill.align(ir)), self.typed(fill.byte(ir)));
-            let (size, is_volatile) = (self.typed(fill.size(ir)), fill.flags(ir).contains(Access::VOLATILE));
+            let to = aligned(self, fill.ptr(ir), fill.align(ir));
+            let byte = self.typed(fill.byte(ir));
+            let size = self.typed(fill.size(ir));
+            let is_volatile = fill.flags(ir).contains(Access::VOLATILE);
             self.run(format_args!("call void @llvm.memset({to}, {byte}, {size}, i1 {is_volatile})"));
         } else {
             return false;
@@ -171,7 +181,8 @@ impl Function<'_, '_> {
 
     /// The metadata of a load or store.
     fn tags(&mut self, op: Op, flags: Access, alias_type: Option<Attr>) -> String {
-        let (ir, metadata) = (self.ir, &mut self.module.metadata);
+        let ir = self.ir;
+        let metadata = &mut self.module.metadata;
         let tags = [
             ("tbaa", alias_type.map(|ty| metadata.alias_tag(ir, ty))),
             ("invariant.load", flags.contains(Access::INVARIANT).then(|| metadata.node("!{}"))),

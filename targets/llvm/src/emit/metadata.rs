@@ -66,7 +66,8 @@ impl Metadata {
         if let Some(&tag) = self.alias_tags.get(&ty) {
             return tag;
         }
-        let (mut names, mut root) = (Vec::new(), ty);
+        let mut names = Vec::new();
+        let mut root = ty;
         while let Some(&[name, parent]) = root.as_dialect(cx, &ALIAS_TYPE) {
             names.push(name.text().as_str(cx));
             root = parent.attr();
@@ -102,7 +103,9 @@ impl Metadata {
     }
 
     fn subprogram_text(&mut self, name: &str, file: &str, line: u32) -> String {
-        let (name, file, unit) = (quoted(name), self.file(file), self.unit.unwrap_or_default());
+        let name = quoted(name);
+        let file = self.file(file);
+        let unit = self.unit.unwrap_or_default();
         format!(
             "distinct !DISubprogram(name: {name}, linkageName: {name}, scope: !{file}, file: !{file}, line: {line}, \
              scopeLine: {line}, type: !DISubroutineType(types: !{{}}), spFlags: DISPFlagDefinition, unit: !{unit})"

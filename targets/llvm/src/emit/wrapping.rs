@@ -16,7 +16,8 @@ const ZERO: &str = "%zero";
 impl Function<'_, '_> {
     /// The first operand of `op`, in a form whose value LLVM cannot follow, if `op` keeps only its low bits.
     pub(super) fn hide_wrapping(&mut self, op: Op) -> Option<String> {
-        let (ir, &counter) = (self.ir, self.ir.operands(op).first().filter(|_| self.arch == Arch::Host)?);
+        let ir = self.ir;
+        let &counter = self.ir.operands(op).first().filter(|_| self.arch == Arch::Host)?;
         let wraps = match ir.family(op) {
             Some(IntBinary::AndI | IntBinary::RemUI | IntBinary::RemSI) => {
                 ir.constant(ir.operands(op)[1]).is_some()

@@ -77,7 +77,8 @@ impl Compiler {
                 .with(unit.print(&PrintOptions::default().generic(true).debug_info(debug_info)))
                 .finish()
         };
-        let (anywhere, located) = (key(false), key(true));
+        let anywhere = key(false);
+        let located = key(true);
         let _claim = self.cache.claim(anywhere);
         if let Some(Entry { parts, messages }) = self.lookup(anywhere).or_else(|| self.lookup(located))
             && let Some(Ok(program)) = parts.first().map(|bundle| Program::from_bundle(bundle))

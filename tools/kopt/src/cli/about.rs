@@ -26,7 +26,8 @@ impl AboutArgs {
             let passes = passes.filter(|name| !super::parse::has_flag(&command, name));
             let mut command =
                 command.clone().args(passes.map(|name| Arg::new(name).long(name).action(ArgAction::SetTrue)));
-            let (mut script, name) = (Vec::new(), command.get_name().to_owned());
+            let mut script = Vec::new();
+            let name = command.get_name().to_owned();
             clap_complete::generate(shell, &mut command, name, &mut script);
             return Some(script);
         }

@@ -78,7 +78,8 @@ impl DumpArgs {
 
 impl Dump {
     fn dump(&self, when: &str, pass: &dyn Pass, ir: &Body, failed: bool) {
-        let (info, root) = (pass.info(), ir.root());
+        let info = pass.info();
+        let root = ir.root();
         let local_scope = self.options.local_scope || !ir.has(root, Traits::SYMBOL_TABLE);
         // A failed pass may leave ops that their own syntax cannot print.
         let options = self.options.generic(self.options.generic || failed).local_scope(local_scope);

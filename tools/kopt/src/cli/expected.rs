@@ -69,7 +69,8 @@ fn read(source: &Source, range: Range<usize>) -> kopt_ir::Result<Vec<Expectation
     let raw_lines: Vec<_> = source.text()[range.clone()].split(|&byte| byte == b'\n').collect();
     let lines: Vec<_> = raw_lines.iter().map(|line| String::from_utf8_lossy(line)).collect();
     let is_code = |&index: &usize| !comment.is_match(&lines[index]);
-    let (mut expectations, mut start) = (Vec::new(), range.start);
+    let mut expectations = Vec::new();
+    let mut start = range.start;
     for (index, line) in lines.iter().enumerate() {
         if let Some(found) = comment.captures(line) {
             let offset = start + found.get(0).map_or(0, |whole| whole.start()).min(raw_lines[index].len());

@@ -16,7 +16,8 @@ fn label(text: &str) -> String {
 
 /// `module` and the bodies in it at any depth, in the order of the text.
 fn all_bodies(module: &Body) -> Vec<&Body> {
-    let (mut bodies, mut pending) = (Vec::new(), vec![module]);
+    let mut bodies = Vec::new();
+    let mut pending = vec![module];
     while let Some(body) = pending.pop() {
         bodies.push(body);
         pending.extend(body.bodies().map(|(_, inner)| inner).collect::<Vec<_>>().into_iter().rev());
@@ -73,7 +74,8 @@ pub(super) fn calls(module: &Body) -> String {
     for (number, ir) in
         all_bodies(module).into_iter().filter(|ir| ir.has(ir.root(), Traits::SYMBOL_TABLE)).enumerate()
     {
-        let (symbols, node) = (SymbolTable::of(ir), |op: kopt_ir::Op| format!("m{number}f{}", op.index()));
+        let symbols = SymbolTable::of(ir);
+        let node = |op: kopt_ir::Op| format!("m{number}f{}", op.index());
         for function in ir.functions() {
             let style = match (gpu::is_kernel(ir, function), ir.is_declaration(function)) {
                 (true, _) => "bold",

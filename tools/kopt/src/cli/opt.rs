@@ -165,7 +165,8 @@ impl Args {
         if self.run_reproducer {
             options.pipeline = Some(Passes::Text(reproducer::pipeline(&inputs[0])?));
         }
-        let (compiler, watch) = (self.compile.compiler(registry), self.watch.start());
+        let compiler = self.compile.compiler(registry);
+        let watch = self.watch.start();
         let mut compilation = compiler.start(options.clone());
         watch.attach(&mut compilation)?;
         let mut job = Job {
@@ -272,7 +273,8 @@ impl Job<'_> {
         let source = cx.load(&input.name, input.bytes).map_err(|error| self.compilation.fail(error))?;
         let whole = 0..source.text().len();
         let ranges = if self.args.split_input_file { text::split_input(source) } else { vec![whole] };
-        let (mut outputs, mut failed) = (Vec::new(), false);
+        let mut outputs = Vec::new();
+        let mut failed = false;
         for range in ranges {
             let module = self.compilation.parse(source, range.clone());
             let result = module
@@ -303,7 +305,8 @@ impl Job<'_> {
             self.verify_roundtrip(&module)?;
         }
         self.compilation.run_passes(&mut module)?;
-        let (kind, totals) = (self.args.kind(), &self.watch.totals);
+        let kind = self.args.kind();
+        let totals = &self.watch.totals;
         if let Some(emit) = kind.code() {
             // Without --target, the module may come with a target of its own, and flags still apply to it.
             if self.args.target.is_none() {

@@ -37,7 +37,8 @@ pub(super) fn has_flag(command: &Command, name: &str) -> bool {
 /// `-name` stands for `--name`, a switch may be given `=true` or `=false`, and passes given as flags
 /// become `--pass-pipeline`.
 fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches, clap::Error> {
-    let (mut words, mut passes) = (Vec::<OsString>::new(), Vec::new());
+    let mut words = Vec::<OsString>::new();
+    let mut passes = Vec::new();
     let mut given = std::env::args_os();
     words.extend(given.next());
     while let Some(word) = given.next() {

@@ -44,7 +44,8 @@ fn cell(doc: &str) -> String {
 pub(super) fn passes(registry: &Registry) -> String {
     let mut text = "# Passes\n\nGenerated from their declarations by `kopt --reference=passes`.\n".to_owned();
     for pass in sorted_passes(registry) {
-        let (info, defaults) = (pass.info, (pass.make)());
+        let info = pass.info;
+        let defaults = (pass.make)();
         let on = match info.on {
             On::Module => "a module",
             On::Functions => "each function",

@@ -103,7 +103,8 @@ impl Args {
             return output::print(devices::describe(self.device.as_deref().unwrap_or_default()).as_bytes())
                 .map(|()| ExitCode::SUCCESS);
         };
-        let (file, watch) = (LaunchFile::read(launch)?, self.watch.start());
+        let file = LaunchFile::read(launch)?;
+        let watch = self.watch.start();
         let prepared = self.prepare(registry, &file, &watch);
         let finished = watch.finish(
             &self.inputs,
@@ -157,7 +158,8 @@ impl Args {
             target.fit(&device.info())?;
             checker = checker.map(|checker| checker.with_heap_size(target.heap_size));
         }
-        let (compiler, checker) = (self.compile.compiler(registry), checker.map(Arc::new));
+        let compiler = self.compile.compiler(registry);
+        let checker = checker.map(Arc::new);
         let mut compilation = compiler.start(options.clone());
         watch.attach(&mut compilation)?;
         if let Some(checker) = &checker {

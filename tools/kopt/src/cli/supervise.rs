@@ -100,7 +100,9 @@ fn watch(child: Child, stderr: PipeReader, inputs: &str) -> Result<ExitCode> {
     let seconds = std::env::var("KOPT_LLVM_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
     let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(LLVM_TIMEOUT);
     // Several threads may be generating code at once.
-    let (mut activities, mut since, mut progress) = (Vec::new(), Instant::now(), Progress::new());
+    let mut activities = Vec::new();
+    let mut since = Instant::now();
+    let mut progress = Progress::new();
     loop {
         let activity = activities.last().copied().unwrap_or(Activity::Compiling);
         let line = lines.recv_timeout(limit.min(Duration::from_millis(500)));

@@ -75,7 +75,8 @@ impl WatchArgs {
 
 impl Watch<'_> {
     pub(super) fn attach(&self, compilation: &mut Compilation) -> Result<()> {
-        let (args, registry) = (self.args, compilation.context().registry().clone());
+        let args = self.args;
+        let registry = compilation.context().registry().clone();
         let names = || registry.passes().iter().map(|pass| pass.info.name);
         if let Some(unknown) = args.dump.named_passes().find(|name| !names().any(|known| known == *name)) {
             let error = Diagnostic::error(Loc::UNKNOWN, format!("unknown pass '{unknown}'"));

@@ -68,7 +68,8 @@ fn maximum(x: f64, y: f64) -> f64 {
 }
 
 fn remainder(x: f64, y: f64) -> f64 {
-    let (rest, is_odd) = (x.abs() % y.abs(), x.abs() % (2.0 * y.abs()) >= y.abs());
+    let rest = x.abs() % y.abs();
+    let is_odd = x.abs() % (2.0 * y.abs()) >= y.abs();
     let other = y.abs() - rest;
     x.signum() * if rest > other || (rest == other && is_odd) { -other } else { rest }
 }
@@ -166,7 +167,8 @@ fn check(format: Format, cases: &[Case]) {
     for place in EVERYWHERE {
         for (&item, results) in operands.iter().zip(kernel.run(place, &records).unwrap_or_default()) {
             for ((op, ulps, answer), result) in cases.iter().zip(results) {
-                let (result, exact) = ((format.decode)(result.to_u64().unwrap()), answer(item));
+                let result = (format.decode)(result.to_u64().unwrap());
+                let exact = answer(item);
                 let is_subnormal = |x: &f64| *x != 0.0 && x.abs() < format.min_normal;
                 let may_flush =
                     place == Place::Device("vulkan") && item.iter().chain([&exact]).any(is_subnormal);
@@ -193,7 +195,8 @@ fn fma_rounds_once() {
     const FMA: &str = "%r = math.fma %x, %y, %z : T";
     // Narrow products are exact in f64. An inexact sum is made odd, so that rounding it again does no harm.
     let to_odd = |[x, y, z]: [f64; 3]| {
-        let (product, sum) = (x * y, x * y + z);
+        let product = x * y;
+        let sum = x * y + z;
         let error = (product - (sum - (sum - product))) + (z - (sum - product));
         match sum.to_bits() % 2 {
             0 if error > 0.0 => sum.next_up(),
@@ -231,7 +234,8 @@ fn truncation_rounds_once_as_directed() {
     }
     // Numbers at and beside the ties of each format.
     let near_tie = |item: usize| {
-        let (format, x) = (formats[item % 3], rng.random_range(-100.0..100.0));
+        let format = formats[item % 3];
+        let x = rng.random_range(-100.0..100.0);
         format.nearest(x) + format.ulp(x) * (0.5 + f64::from(rng.random_range(-1..=1)) * 2f64.powi(-27))
     };
     let operands: Vec<f64> = (0..60).map(near_tie).collect();

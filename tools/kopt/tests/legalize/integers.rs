@@ -45,7 +45,10 @@ impl Operands {
             };
             wrap(value, width)
         };
-        let (a, b, mut d, source) = (number(), number(), number(), number());
+        let a = number();
+        let b = number();
+        let mut d = number();
+        let source = number();
         if d == BigInt::ZERO || (a == two_to(width - 1) && d == two_to(width) - 1) {
             d = 1.into();
         }
@@ -129,7 +132,8 @@ fn cases(width: u32) -> Vec<Case> {
     if width > 1 {
         // Dividing the least i1 by the only divisor overflows.
         case!("%r = arith.floordivsi %a, %d : T", "T", |x| floor_div(&x.signed(&x.a), &x.signed(&x.d)));
-        let (narrower, known) = (width * 2 / 3, width * 5 / 7);
+        let narrower = width * 2 / 3;
+        let known = width * 5 / 7;
         case!("%r = arith.trunci %a : T to i{narrower}", format!("i{narrower}"), |x| x.a.clone());
         case!("%s = arith.constant {known} : T\n%r = arith.shli %a, %s : T", "T", |x| &x.a << known);
         case!("%s = arith.constant {known} : T\n%r = arith.shrsi %a, %s : T", "T", |x| x.signed(&x.a)
@@ -199,9 +203,11 @@ fn cases(width: u32) -> Vec<Case> {
 
 /// Runs, in one kernel, the cases that `is_wanted` picks by their width and number.
 fn check(widths: &[u32], places: &[Place], items: usize, is_wanted: impl Fn(u32, usize) -> bool) {
-    let (mut kernel, mut answers) = (Kernel::default(), Vec::new());
+    let mut kernel = Kernel::default();
+    let mut answers = Vec::new();
     for (position, &width) in widths.iter().enumerate() {
-        let (ty, names) = (format!("i{width}"), ["a", "b", "d", "n", "f", "g"]);
+        let ty = format!("i{width}");
+        let names = ["a", "b", "d", "n", "f", "g"];
         for name in names {
             kernel.operand(&format!("{name}{width}"), if matches!(name, "f" | "g") { "f64" } else { &ty });
         }

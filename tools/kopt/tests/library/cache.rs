@@ -96,7 +96,8 @@ fn kernels_that_share_a_mutable_global_are_one_unit() {
 #[test]
 fn output_is_the_same_cold_warm_and_in_any_order() {
     for target in ["cuda", "vulkan"] {
-        let (options, folder) = (Options::for_target(target), tempfile::tempdir().unwrap());
+        let options = Options::for_target(target);
+        let folder = tempfile::tempdir().unwrap();
         let cold = Compiler::default().compile(&kernels("2.0"), &options).unwrap();
         on_disk(folder.path()).compile(&kernels("1.0"), &options).unwrap();
         assert_eq!(on_disk(folder.path()).compile(&kernels("2.0"), &options).unwrap(), cold);
@@ -108,13 +109,15 @@ fn output_is_the_same_cold_warm_and_in_any_order() {
 
 #[test]
 fn sixteen_threads_compile_each_kernel_once() {
-    let (compiler, options) = (Compiler::default(), Options::for_target("cuda"));
+    let compiler = Compiler::default();
+    let options = Options::for_target("cuda");
     let amounts = ["1.0", "2.0", "3.0", "4.0"];
     let compile = |compiler: &Compiler, thread: usize| {
         compiler.compile(&kernels(amounts[thread % 4]), &options).unwrap()
     };
     let results: Vec<_> = std::thread::scope(|scope| {
-        let (compiler, compile) = (&compiler, &compile);
+        let compiler = &compiler;
+        let compile = &compile;
         let threads: Vec<_> = (0..16).map(|thread| scope.spawn(move || compile(compiler, thread))).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
@@ -127,7 +130,8 @@ fn sixteen_threads_compile_each_kernel_once() {
 
 #[test]
 fn a_damaged_entry_costs_a_recompile() {
-    let (options, folder) = (Options::for_target("vulkan"), tempfile::tempdir().unwrap());
+    let options = Options::for_target("vulkan");
+    let folder = tempfile::tempdir().unwrap();
     let emit = |compiler: &Compiler| compiler.emit(&kernels("1.0"), &options, Emit::Code).unwrap();
     let right = emit(&on_disk(folder.path()));
     let entry = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
@@ -146,7 +150,8 @@ fn a_damaged_entry_costs_a_recompile() {
 #[test]
 fn a_writer_that_is_killed_halfway_costs_a_recompile() {
     let folder = tempfile::tempdir().unwrap();
-    let (source, cache) = (folder.path().join("kernels.mlir"), folder.path().join("cache"));
+    let source = folder.path().join("kernels.mlir");
+    let cache = folder.path().join("cache");
     std::fs::write(&source, &kernels("1.0")[0].bytes).unwrap();
     let kopt = |limit: &str| {
         let script =

@@ -18,7 +18,8 @@ fn a_device_that_is_kept_runs_the_code_that_it_is_given() {
         options.target.insert(TargetOptions::new("")).fit(&device.info()).unwrap();
         for (amount, total) in [("1.0", 9_f32), ("2.0", 17.0)] {
             let programs = Compiler::default().compile(&kernels(amount), &options).unwrap().programs;
-            let (file, output) = (eight_items("first"), &mut std::io::sink());
+            let file = eight_items("first");
+            let output = &mut std::io::sink();
             let outcome = kopt::launch::run(&mut *device, &programs, &file, &RunOptions::default(), output);
             assert_eq!(outcome.unwrap().buffers[0].bytes, total.to_le_bytes());
         }

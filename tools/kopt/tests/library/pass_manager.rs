@@ -44,7 +44,8 @@ fn a_run_gives_the_warnings_of_its_passes_on_every_device() {
     options.pipeline = Some(Passes::Typed(Pipeline::default().pass(Misbehave { how: "warn".into() })));
     let inputs = [Input::new("k.mlir", "func.func @k(%x: memref<f32>) attributes {gpu.kernel} {\nreturn }")];
     for device in ["interp", "host"] {
-        let (file, output) = (crate::eight_items("k"), &mut std::io::sink());
+        let file = crate::eight_items("k");
+        let output = &mut std::io::sink();
         let outcome = Compiler::default().run(&inputs, &options, device, &file, output).unwrap();
         assert_eq!(outcome.warnings, ["k.mlir:2:1: beware"], "{device}");
     }

@@ -66,7 +66,8 @@ const EXTREMES: &[&str] = &[
 /// Cuts `text` into names and numbers, runs of blanks, and single other characters.
 fn tokens(text: &str) -> Vec<&str> {
     let is_word = |c: char| c.is_alphanumeric() || "_.$".contains(c);
-    let (mut tokens, mut rest) = (Vec::new(), text);
+    let mut tokens = Vec::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let joins = |c: char| {
             if first.is_whitespace() {
@@ -84,7 +85,8 @@ fn tokens(text: &str) -> Vec<&str> {
 }
 
 fn mutate<'a>(tokens: &mut Vec<&'a str>, donor: &[&'a str], rng: &mut SmallRng) {
-    let (at, from) = (rng.random_range(0..=tokens.len()), rng.random_range(0..donor.len()));
+    let at = rng.random_range(0..=tokens.len());
+    let from = rng.random_range(0..donor.len());
     let end = |length: usize| (at + length).min(tokens.len());
     // A token that starts like the old one often gets past the parser, and so reaches the verifier.
     let first = tokens.get(at).and_then(|token| token.bytes().next());
@@ -120,7 +122,9 @@ fn fuzz(seeds: &[String], check: impl Fn(&Context, &str) -> bool) {
     let mut rng = SmallRng::seed_from_u64(setting("KOPT_FUZZ_SEED"));
     let seeds: Vec<_> = seeds.iter().map(|seed| tokens(seed)).filter(|tokens| !tokens.is_empty()).collect();
     let registry = Arc::clone(crate::context().registry());
-    let (mut rounds, mut accepted, mut faults) = (0, 0, std::collections::BTreeMap::<_, String>::new());
+    let mut rounds = 0;
+    let mut accepted = 0;
+    let mut faults = std::collections::BTreeMap::<_, String>::new();
     while rounds < QUICK_ROUNDS || Instant::now() < deadline {
         let mut input = seeds.choose(&mut rng).expect("a seed").clone();
         for _ in 0..rng.random_range(1..3) {
@@ -161,7 +165,8 @@ fn lit_inputs(folder: &Path, pieces: &mut Vec<String>) {
 
 /// The short lit tests, as they are written and in generic form.
 fn ir_seeds() -> Vec<String> {
-    let (mut seeds, cx) = (Vec::new(), crate::context());
+    let mut seeds = Vec::new();
+    let cx = crate::context();
     let generic = PrintOptions::default().generic(true);
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test");
     lit_inputs(&std::env::var_os("KOPT_FUZZ_INPUTS").map_or(tests, Into::into), &mut seeds);

@@ -51,7 +51,8 @@ fn aliases_count_as_what_they_stand_for() {
 
 #[test]
 fn call_sites_may_form_long_chains() {
-    let (cx, (aliases, last)) = (context(), chain("loc(\"f\":1:1)", "loc(callsite(\"g\":2:2 at _))", 20_000));
+    let cx = context();
+    let (aliases, last) = chain("loc(\"f\":1:1)", "loc(callsite(\"g\":2:2 at _))", 20_000);
     let module = parse(&cx, format!("module {{}} loc({last})\n{aliases}")).unwrap();
     for local_scope in [false, true] {
         let text = module.print(&PrintOptions::default().debug_info(true).local_scope(local_scope));

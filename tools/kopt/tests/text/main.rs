@@ -72,14 +72,16 @@ fn affine_expr(rng: &mut SmallRng, depth: u32, is_symbolic: bool) -> String {
         return LEAVES[rng.random_range(if is_symbolic { 3 } else { 0 }..LEAVES.len())].to_owned();
     }
     let op = ["+", "+", "+", "-", "-", "*", "*", "floordiv", "ceildiv", "mod"][rng.random_range(0..10)];
-    let (lhs, is_sum) = (affine_expr(rng, depth - 1, is_symbolic), "+-".contains(op));
+    let lhs = affine_expr(rng, depth - 1, is_symbolic);
+    let is_sum = "+-".contains(op);
     let rhs_depth = if is_sum || rng.random_ratio(1, 4) { depth - 1 } else { 0 };
     format!("({lhs} {op} {})", affine_expr(rng, rhs_depth, is_symbolic || !is_sum))
 }
 
 #[test]
 fn affine_expressions_read_back() {
-    let (cx, mut rng) = (context(), SmallRng::seed_from_u64(0));
+    let cx = context();
+    let mut rng = SmallRng::seed_from_u64(0);
     let read = |text: String| cx.parse_attr("map", &text).unwrap();
     for _ in 0..5000 {
         let map = read(format!("affine_map<(d0, d1, d2)[s0, s1] -> ({})>", affine_expr(&mut rng, 4, false)));

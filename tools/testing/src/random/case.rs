@@ -48,7 +48,8 @@ impl Case {
     pub(crate) fn generate(seed: u64, shape: Shape) -> Self {
         let mut rng = SmallRng::seed_from_u64(seed);
         let (grid, block) = (rng.random_range(1..=3), rng.random_range(1..=MAX_BLOCK));
-        let (input, by_value) = (rng.random(), rng.random());
+        let input = rng.random();
+        let by_value = rng.random();
         let definitions = match shape.language {
             Language::Llvm => llvm_text::generate(rng, shape, block),
             Language::Mlir => structured::generate(rng, shape.statements, block),

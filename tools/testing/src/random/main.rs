@@ -68,7 +68,8 @@ fn main() -> ExitCode {
     match options.run() {
         Ok(_) if options.write_only => ExitCode::SUCCESS,
         Ok(failed) => {
-            let (count, devices) = (options.count, options.devices.join(", "));
+            let count = options.count;
+            let devices = options.devices.join(", ");
             println!("{} of {count} kernels agree on interp, {devices}", count - failed);
             ExitCode::from(u8::from(failed > 0))
         }
@@ -111,7 +112,8 @@ impl Progress {
 impl Options {
     /// How many kernels fail.
     fn run(&self) -> io::Result<u64> {
-        let (next, progress) = (AtomicU64::new(0), Mutex::new(Progress::new()));
+        let next = AtomicU64::new(0);
+        let progress = Mutex::new(Progress::new());
         let work = || loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= self.count {
@@ -172,7 +174,8 @@ impl Options {
         let program = folder.join("reference.ll");
         fs::write(&program, case.reference_text())?;
         let finished = Finished::of(Command::new("lli").arg("-O0").arg(program), self.runner.limit())?;
-        let (mut buffers, mut bytes) = (like.to_vec(), finished.stdout.iter().copied());
+        let mut buffers = like.to_vec();
+        let mut bytes = finished.stdout.iter().copied();
         for name in ["out", "counters"] {
             for buffer in buffers.iter_mut().filter(|buffer| buffer.name == name) {
                 buffer.bytes.fill_with(|| bytes.next().unwrap_or(0));

@@ -11,7 +11,10 @@ impl Case {
         let definitions = self.definitions.replace("ptx_kernel ", "").replace("@llvm.nvvm.", "@reference.");
         let definitions = spell_wide_funnel_shifts(definitions);
         let table = |words: [u64; TABLE_WORDS]| words.map(|word| format!("i64 {}", word as i64)).join(", ");
-        let (grid, block, input, by_value) = (self.grid, self.block, table(self.input), table(self.by_value));
+        let grid = self.grid;
+        let block = self.block;
+        let input = table(self.input);
+        let by_value = table(self.by_value);
         let words = (grid * block) as usize * WORDS_PER_ITEM;
         format!(
             "{definitions}\n\
@@ -32,8 +35,10 @@ impl Case {
 fn spell_wide_funnel_shifts(mut text: String) -> String {
     for bits in 129..=MAX_INT_BITS {
         for (name, shift, position) in [("fshl", "shl", bits), ("fshr", "lshr", 0)] {
-            let (ty, wide) = (format!("i{bits}"), format!("i{}", 2 * bits));
-            let (call, function) = (format!("@llvm.{name}({ty} "), format!("@reference.{name}.{ty}"));
+            let ty = format!("i{bits}");
+            let wide = format!("i{}", 2 * bits);
+            let call = format!("@llvm.{name}({ty} ");
+            let function = format!("@reference.{name}.{ty}");
             if text.contains(&call) {
                 text = text.replace(&call, &format!("{function}({ty} "));
                 text += &format!(

@@ -37,7 +37,8 @@ fn block(mapping: *mut libc::c_void, size: usize) -> *mut u8 {
 /// Fresh memory, which is zero.
 #[cold]
 fn map(size: usize) -> *mut u8 {
-    let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    let kind = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
     // SAFETY: a new mapping disturbs no other.
     block(unsafe { libc::mmap(null_mut(), size, access, kind, -1, 0) }, size)
 }

@@ -25,7 +25,8 @@ impl Diff {
         let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
         let functions: Vec<_> =
             (0..).zip(&before).filter_map(|(at, line)| Some((at, function_name(line)?))).collect();
-        let (mut diff, mut lines) = (Self::default(), Lines::default());
+        let mut diff = Self::default();
+        let mut lines = Lines::default();
         for hunk in similar::group_diff_ops(align(&before, &after), CONTEXT) {
             let first_change = hunk.iter().find(|op| !matches!(op, DiffOp::Equal { .. }));
             let start = first_change.map_or(0, |op| op.old_range().start);

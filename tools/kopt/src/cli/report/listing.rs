@@ -43,7 +43,8 @@ impl Listing {
 
         let lines: Vec<_> = lines.iter().zip(earlier).collect();
         for function in lines.chunk_by(|_, (line, _)| function_name(line.text).is_none()) {
-            let (mut known, mut defined) = (HashMap::new(), HashSet::new());
+            let mut known = HashMap::new();
+            let mut defined = HashSet::new();
             // A block is named by its label, and not by the first branch to it.
             for (line, earlier) in function.iter().filter(|(line, _)| is_label(line.text)) {
                 known.entry(line.names[0].1).or_insert_with(|| number_like(earlier.first()));
@@ -104,7 +105,9 @@ impl<'a> Line<'a> {
         // A label's list of predecessors changes whenever a branch does.
         let text =
             text.rsplit_once("// ").filter(|_| is_label(text)).map_or(text, |(label, _)| label.trim_end());
-        let (mut names, mut in_string, mut chars) = (Vec::new(), false, text.char_indices());
+        let mut names = Vec::new();
+        let mut in_string = false;
+        let mut chars = text.char_indices();
         while let Some((start, c)) = chars.next() {
             match c {
                 '"' => in_string = !in_string,
@@ -128,7 +131,8 @@ impl<'a> Line<'a> {
 
     /// The line with the stem of each name, followed by what `number` writes for its position.
     fn spell(&self, mut number: impl FnMut(&mut String, usize)) -> String {
-        let (mut text, mut done) = (String::new(), 0);
+        let mut text = String::new();
+        let mut done = 0;
         for (position, &(start, name)) in self.names.iter().enumerate() {
             text += &self.text[done..start];
             // `%7`, `%arg7` and `^bb7` are numbered as they are; `%cst` and `%cst_7` after an underscore.

@@ -33,7 +33,8 @@ pub(super) fn html(inputs: &[PathBuf], messages: &[Message]) -> String {
     let listings: String = sources.files.iter().enumerate().map(|(number, file)| file.html(number)).collect();
     let open = |is_open| if is_open { " open" } else { "" };
     if !remarks.is_empty() {
-        let (count, open) = (remarks.len(), open(remarks.len() <= MAX_OPEN_REMARKS));
+        let count = remarks.len();
+        let open = open(remarks.len() <= MAX_OPEN_REMARKS);
         _ = write!(
             html,
             "<details{open}><summary><h2>Remarks ({count})</h2></summary>\n{}</details>\n",
@@ -65,7 +66,8 @@ impl Sources<'_> {
     /// `message` and its notes, as an element with this `id`.
     fn message(&mut self, message: &Message, id: &str) -> String {
         let (headline, rest) = message.message.split_once('\n').unwrap_or((&message.message, ""));
-        let (severity, headline) = (&message.severity, escape_line(headline));
+        let severity = &message.severity;
+        let headline = escape_line(headline);
         let mut html =
             format!("<div class=\"message {severity}\" id={id}><p><b>{severity}:</b> {headline}</p>");
         if !rest.is_empty() {
@@ -95,7 +97,8 @@ impl Sources<'_> {
             self.files.push(File { name: frame.file.clone(), lines, named: BTreeMap::new() });
             self.files.len() - 1
         });
-        let (file, line) = (&mut self.files[number], frame.line as usize);
+        let file = &mut self.files[number];
+        let line = frame.line as usize;
         file.lines.get(line.checked_sub(1)?)?;
         let links = file.named.entry(line).or_default();
         if links.last().is_none_or(|last| last != back) {
@@ -117,7 +120,8 @@ impl Sources<'_> {
 impl File {
     /// The named lines with those around them; nothing if there are none.
     fn html(&self, number: usize) -> String {
-        let (mut html, mut next) = (String::new(), 1);
+        let mut html = String::new();
+        let mut next = 1;
         for &named in self.named.keys() {
             let shown = named.saturating_sub(CONTEXT).max(next)..=(named + CONTEXT).min(self.lines.len());
             if *shown.start() > next && !html.is_empty() {

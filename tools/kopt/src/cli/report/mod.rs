@@ -67,7 +67,8 @@ impl Record {
             return format!("<p>No pass ran.</p>\n{messages}");
         };
         let times = || self.steps.iter().map(|step| step.time);
-        let (total, longest) = (milliseconds(times().sum()), times().max().unwrap_or_default());
+        let total = milliseconds(times().sum());
+        let longest = times().max().unwrap_or_default();
         let rows: String = self.steps.iter().map(|step| step.html(longest)).collect();
         let pipeline: Vec<_> = self.steps.iter().map(|step| step.pass.as_str()).collect();
         let idle = self.steps.iter().filter(|step| step.changes_nothing()).count();

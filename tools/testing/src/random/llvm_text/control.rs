@@ -70,7 +70,8 @@ impl Generator {
     /// An `if` or a `switch` whose arms each give a value and a pointer.
     fn choice(&mut self) {
         let arms: Vec<_> = (0..self.pick(&[2, 2, 2, 3, 4])).map(|_| self.fresh("arm")).collect();
-        let (join, ty) = (self.fresh("join"), self.any_type());
+        let join = self.fresh("join");
+        let ty = self.any_type();
         let is_uniform = self.scope.is_uniform && arms.len() == 2 && self.one_in(3);
         if is_uniform {
             let group = self.below(3);
@@ -79,12 +80,14 @@ impl Generator {
         } else {
             self.dispatch(&arms);
         }
-        let (mut values, mut pointers) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut pointers = Vec::new();
         for arm in &arms {
             self.start_block(arm);
             self.nested(is_uniform, |this| {
                 this.some_statements();
-                let (value, pointer) = (this.operand(ty), this.generic_pointer());
+                let value = this.operand(ty);
+                let pointer = this.generic_pointer();
                 values.push(format!("[ {}, %{} ]", value.name, this.label));
                 pointers.push(format!("[ {pointer}, %{} ]", this.label));
             });
@@ -104,7 +107,8 @@ impl Generator {
         let [head, body, latch, done] = ["head", "body", "latch", "done"].map(|prefix| self.fresh(prefix));
         let [counter, next, first, second, carried] =
             ["i", "next", "a", "b", "carried"].map(|prefix| format!("%{}", self.fresh(prefix)));
-        let (index, ty) = (Type::int(self.pick(&[8, 16, 32, 32, 64])), self.any_type());
+        let index = Type::int(self.pick(&[8, 16, 32, 32, 64]));
+        let ty = self.any_type();
         let is_uniform = self.scope.is_uniform && self.one_in(2);
         let rounds =
             if is_uniform { Value::int(index, self.below(5).into()) } else { self.bounded(index, 6) };
@@ -113,7 +117,9 @@ impl Generator {
         let distance = named!(self, "mul {rounds}, {step}");
         let end = named!(self, "add {start}, {distance}");
         let predicate = if start.name == "0" && step > 0 { self.pick(&["ne", "slt", "ult"]) } else { "ne" };
-        let (a, b, before) = (self.operand(ty), self.operand(ty), self.label.clone());
+        let a = self.operand(ty);
+        let b = self.operand(ty);
+        let before = self.label.clone();
         emit!(self, "br label %{head}");
 
         self.start_block(&head);
@@ -147,14 +153,16 @@ impl Generator {
     /// Blocks that jump to each other at will until their fuel runs out: often an irreducible loop.
     fn tangle(&mut self) {
         let nodes: Vec<_> = (0..2 + self.below(3)).map(|_| self.fresh("node")).collect();
-        let (done, fuel) = (self.fresh("done"), self.stack_slot(&Type::I32));
+        let done = self.fresh("done");
+        let fuel = self.stack_slot(&Type::I32);
         let amount = 1 + self.below(8);
         emit!(self, "store i32 {amount}, ptr {fuel}");
         self.dispatch(&nodes);
         for node in &nodes {
             self.start_block(node);
             self.nested(false, |this| {
-                let (go_on, left) = (this.fresh("on"), named!(this, "load i32, ptr {fuel}"));
+                let go_on = this.fresh("on");
+                let left = named!(this, "load i32, ptr {fuel}");
                 let less = named!(this, "sub i32 {left}, 1");
                 emit!(this, "store i32 {less}, ptr {fuel}");
                 let empty = named!(this, "icmp eq i32 {left}, 0");
@@ -175,7 +183,8 @@ impl Generator {
         if self.scope.exits.is_empty() {
             return;
         }
-        let (target, stay) = (self.pick(&self.scope.exits.clone()), self.fresh("stay"));
+        let target = self.pick(&self.scope.exits.clone());
+        let stay = self.fresh("stay");
         self.dispatch(&[target, stay.clone()]);
         self.start_block(&stay);
     }

@@ -78,7 +78,8 @@ impl Generator {
         self.add_region(Pointer::writable("%shared", 3));
         // A value with high bits that differs between work-items.
         let word = self.load(&Pointer::read_only("%in", 1), Type::I64);
-        let (id, odd) = (named!(self, "zext i32 %id to i64"), self.rng.random::<i64>() | 1);
+        let id = named!(self, "zext i32 %id to i64");
+        let odd = self.rng.random::<i64>() | 1;
         let spread = named!(self, "mul i64 {id}, {odd}");
         let mixed = typed!(self, Type::I64, "xor {word}, {spread}");
         self.scope.values.push(mixed);
@@ -162,18 +163,23 @@ impl Generator {
     pub(super) fn memory_statement(&mut self) {
         match self.below(20) {
             0..7 => {
-                let (region, ty) = (self.any_pointer(false), self.memory_type());
+                let region = self.any_pointer(false);
+                let ty = self.memory_type();
                 let value = self.load(&region, ty);
                 self.keep(value);
             }
             7..13 => {
-                let (region, ty) = (self.any_pointer(true), self.memory_type());
-                let (value, (address, align)) = (self.operand(ty), self.place(&region, ty));
+                let region = self.any_pointer(true);
+                let ty = self.memory_type();
+                let value = self.operand(ty);
+                let (address, align) = self.place(&region, ty);
                 emit!(self, "store {value}, {address}, align {align}");
             }
             13 | 14 => self.bulk(),
             15 => {
-                let (condition, yes, no) = (self.condition(), self.generic_pointer(), self.generic_pointer());
+                let condition = self.condition();
+                let yes = self.generic_pointer();
+                let no = self.generic_pointer();
                 let either = named!(self, "select {condition}, ptr {yes}, ptr {no}");
                 self.add_generic_pointer(&either);
             }
@@ -184,8 +190,9 @@ impl Generator {
     }
 
     fn bulk(&mut self) {
-        let (target, source, length) =
-            (self.any_pointer(true), self.any_pointer(false), self.bounded(Type::I64, 33));
+        let target = self.any_pointer(true);
+        let source = self.any_pointer(false);
+        let length = self.bounded(Type::I64, 33);
         let align = self.pick(&[1, 4, 8]);
         let target = self.address(&target, 32, align);
         if self.one_in(3) {
@@ -212,20 +219,18 @@ impl Generator {
         if self.one_in(2) {
             let index = self.below(TABLE_WORDS as u32);
             let (op, ty) = self.counters[index as usize];
-            let (value, address) = (
-                self.operand(ty),
-                named!(self, "getelementptr i64, ptr addrspace(1) %counters, i32 {index}"),
-            );
+            let value = self.operand(ty);
+            let address = named!(self, "getelementptr i64, ptr addrspace(1) %counters, i32 {index}");
             return emit!(self, "atomicrmw {op} ptr addrspace(1) {address}, {value} {ordering}");
         }
         // On the work-item's own memory any operation has one result.
-        let (region, ty) = (
-            self.pick(&[Pointer::writable("%mine", 1), Pointer::writable("%shared", 3)]),
-            self.atomic_type(),
-        );
-        let (address, value) = (self.address(&region, ty.bits / 8, ty.bits / 8), self.operand(ty));
+        let region = self.pick(&[Pointer::writable("%mine", 1), Pointer::writable("%shared", 3)]);
+        let ty = self.atomic_type();
+        let address = self.address(&region, ty.bits / 8, ty.bits / 8);
+        let value = self.operand(ty);
         let old = if self.one_in(4) {
-            let (current, other) = (typed!(self, ty, "load {ty}, {address}"), self.operand(ty));
+            let current = typed!(self, ty, "load {ty}, {address}");
+            let other = self.operand(ty);
             let expected = self.pick(&[current, other]);
             let pair = named!(self, "cmpxchg {address}, {expected}, {value} {ordering} monotonic");
             let success = typed!(self, Type::I1, "extractvalue {{ {ty}, i1 }} {pair}, 1");

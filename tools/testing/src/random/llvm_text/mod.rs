@@ -132,7 +132,8 @@ impl Generator {
         self.variables.clear();
         for _ in 0..1 + self.below(4) {
             let ty = self.any_type();
-            let (value, name) = (self.operand(ty), self.stack_slot(&ty));
+            let value = self.operand(ty);
+            let name = self.stack_slot(&ty);
             emit!(self, "store {value}, ptr {name}, align 16");
             self.variables.push(Value { ty, name });
         }
@@ -154,7 +155,8 @@ impl Generator {
     }
 
     fn finish_function(&mut self, signature: &str) {
-        let (slots, body) = (std::mem::take(&mut self.slots), std::mem::take(&mut self.body));
+        let slots = std::mem::take(&mut self.slots);
+        let body = std::mem::take(&mut self.body);
         _ = write!(self.module, "\ndefine {signature} {{\nentry:\n{slots}{body}}}\n");
     }
 
@@ -165,8 +167,10 @@ impl Generator {
         let list = values.iter().fold("ptr %region".to_owned(), |list, value| format!("{list}, {value}"));
         self.scope = Scope { values, pointers: vec![Pointer::writable("%region", 0)], ..Scope::default() };
         self.function_body(statements, |_| {});
-        let (name, result) = (self.fresh("helper"), self.any_type());
-        let (value, hash) = (self.operand(result), named!(self, "load i64, ptr %hash"));
+        let name = self.fresh("helper");
+        let result = self.any_type();
+        let value = self.operand(result);
+        let hash = named!(self, "load i64, ptr %hash");
         let half = named!(self, "insertvalue {{ i64, {result} }} poison, i64 {hash}, 0");
         let both = named!(self, "insertvalue {{ i64, {result} }} {half}, {value}, 1");
         emit!(self, "ret {{ i64, {result} }} {both}");

@@ -110,7 +110,8 @@ impl Generator {
         }
         let power = 1_i128 << self.below(ty.bits.min(127));
         let top = 1_i128 << (ty.bits.min(127) - 1);
-        let (small, any) = (i128::from(self.below(12)), self.rng.random());
+        let small = i128::from(self.below(12));
+        let any = self.rng.random();
         Value::int(
             ty,
             self.pick(&[0, 1, -1, small, small, -small, power, power - 1, -power, top, top - 1, any, any]),
@@ -144,20 +145,22 @@ impl Generator {
     }
 
     fn convert(&mut self, value: Value, ty: Type) -> Value {
-        let (from, signed) = (value.ty, self.one_in(2));
+        let from = value.ty;
+        let signed = self.one_in(2);
         if from == ty {
             return value;
         }
         if from.lanes != ty.lanes && from.lanes > 1 {
-            let (lane, fixed) =
-                (self.bounded(Type::I32, from.lanes), Value::int(Type::I32, self.below(from.lanes).into()));
+            let lane = self.bounded(Type::I32, from.lanes);
+            let fixed = Value::int(Type::I32, self.below(from.lanes).into());
             let lane = self.pick(&[lane, fixed]);
             let scalar = typed!(self, from.scalar(), "extractelement {value}, {lane}");
             return self.convert(scalar, ty);
         }
         if from.lanes != ty.lanes {
-            let (scalar, vector, lane) =
-                (self.convert(value, ty.scalar()), self.constant(ty), self.below(ty.lanes));
+            let scalar = self.convert(value, ty.scalar());
+            let vector = self.constant(ty);
+            let lane = self.below(ty.lanes);
             return typed!(self, ty, "insertelement {vector}, {scalar}, i32 {lane}");
         }
         // LLVM's x86 back end has no conversion between `half` and the widest integers.
@@ -209,7 +212,8 @@ impl Generator {
     /// Replaces a NaN, whose bits devices disagree on. Without denormals it also replaces whatever is small or
     /// large enough to lead to one.
     pub(super) fn tame(&mut self, value: Value) -> Value {
-        let (ty, flag) = (value.ty, value.ty.with_bits(1));
+        let ty = value.ty;
+        let flag = value.ty.with_bits(1);
         let is_tame = if self.denormals {
             typed!(self, flag, "fcmp ord {value}, {}", value.name)
         } else {
@@ -234,7 +238,8 @@ impl Generator {
         let mut word = self.resize(rest.clone(), 64, "zext");
         for _ in 1..bits.div_ceil(64) {
             rest = typed!(self, rest.ty, "lshr {rest}, 64");
-            let (next, tripled) = (self.resize(rest.clone(), 64, "zext"), named!(self, "mul {word}, 3"));
+            let next = self.resize(rest.clone(), 64, "zext");
+            let tripled = named!(self, "mul {word}, 3");
             word = typed!(self, Type::I64, "add {next}, {tripled}");
         }
         word.name
@@ -326,7 +331,8 @@ impl Generator {
                 typed!(self, ty, "{op} {a}, {}", b.name)
             }
             7..10 => {
-                let (op, amount) = (self.pick(&["shl", "lshr", "ashr"]), self.bounded(ty, ty.bits));
+                let op = self.pick(&["shl", "lshr", "ashr"]);
+                let amount = self.bounded(ty, ty.bits);
                 typed!(self, ty, "{op} {a}, {}", amount.name)
             }
             10 | 11 if ty.bits > 1 => {
@@ -348,7 +354,8 @@ impl Generator {
                 op => typed!(self, ty, "call {ty} @llvm.{op}({a})"),
             },
             15 => {
-                let (op, amount) = (self.pick(&["fshl", "fshr"]), self.operand(ty));
+                let op = self.pick(&["fshl", "fshr"]);
+                let amount = self.operand(ty);
                 typed!(self, ty, "call {ty} @llvm.{op}({a}, {b}, {amount})")
             }
             16 if ty.lanes == 1 => {
@@ -368,15 +375,16 @@ impl Generator {
 
     /// Arithmetic in twice the width, where it cannot wrap: the idioms that narrowing looks for.
     fn widened(&mut self, a: Value, b: Value) -> Value {
-        let (ty, wide) = (a.ty, a.ty.with_bits(2 * a.ty.bits));
+        let ty = a.ty;
+        let wide = a.ty.with_bits(2 * a.ty.bits);
         let extends = [self.pick(&["sext", "zext"]), self.pick(&["sext", "zext"])];
         let (a, b) = (self.resize(a, wide.bits, extends[0]), self.resize(b, wide.bits, extends[1]));
         let op = self.pick(&["mul", "mul", "add", "sub"]);
         let flag = if extends == ["zext"; 2] && op != "sub" { "nuw" } else { "nsw" };
         let whole = typed!(self, wide, "{op} {flag} {a}, {}", b.name);
         let any = self.below(wide.bits);
-        let (shift, amount) =
-            (self.pick(&["lshr", "ashr"]), self.pick(&[ty.bits, ty.bits, ty.bits - 1, 1, any]));
+        let shift = self.pick(&["lshr", "ashr"]);
+        let amount = self.pick(&[ty.bits, ty.bits, ty.bits - 1, 1, any]);
         let shifted = typed!(self, wide, "{shift} {whole}, {amount}");
         self.resize(shifted, ty.bits, "")
     }

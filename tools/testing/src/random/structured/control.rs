@@ -69,7 +69,8 @@ impl Generator {
         let results = self.declare(types);
         let names = format!("{}, {}", results[0].name, results[1].name);
         if self.one_in(3) {
-            let (selector, first) = (self.bounded(5), self.below(3));
+            let selector = self.bounded(5);
+            let first = self.below(3);
             emit!(self, "{names} = scf.index_switch {selector} -> {s}, {t}");
             for case in [format!("case {first}"), "case 3".to_owned(), "default".to_owned()] {
                 emit!(self, "{case} {{");
@@ -89,16 +90,18 @@ impl Generator {
 
     /// The bounds may be far apart, but no count comes near the end of its type.
     fn counted_loop(&mut self) {
-        let (types @ [s, t], ty) =
-            ([self.any_type(), self.any_type()], Type::int(self.pick(&[0, 0, 8, 32, 64])));
-        let (is_uniform, is_unsigned) = (self.one_in(2), self.one_in(5));
+        let types @ [s, t] = [self.any_type(), self.any_type()];
+        let ty = Type::int(self.pick(&[0, 0, 8, 32, 64]));
+        let is_uniform = self.one_in(2);
+        let is_unsigned = self.one_in(5);
         let scale = if self.one_in(3) { 1 << (if ty.bits == 0 { 64 } else { ty.bits } - 5) } else { 1 };
         let lowest = if is_unsigned { 6 } else { -9 };
         let [start, end] = [(); 2].map(|()| {
             let fixed = self.below(19);
             let name = if is_uniform { self.index(fixed) } else { self.bounded(19) };
             let offset = self.convert(Value { ty: Type::INDEX, name }, ty);
-            let (lowest, scale) = (self.number(ty, lowest), self.number(ty, scale));
+            let lowest = self.number(ty, lowest);
+            let scale = self.number(ty, scale);
             let sum = named!(self, "arith.addi {}, {lowest}", offset.name);
             named!(self, "arith.muli {sum}, {scale}")
         });
@@ -106,8 +109,8 @@ impl Generator {
         let step = self.number(ty, scale * stride).name;
         let ([a, b], [x, y], [p, q]) =
             (types.map(|ty| self.operand(ty).name), self.declare(types), self.declare(types));
-        let (counter, unsigned) =
-            (Value { ty, name: self.fresh("%i") }, if is_unsigned { "unsigned " } else { "" });
+        let counter = Value { ty, name: self.fresh("%i") };
+        let unsigned = if is_unsigned { "unsigned " } else { "" };
         let suffix = if ty == Type::INDEX { String::new() } else { format!(" : {ty}") };
         emit!(
             self,
@@ -125,9 +128,13 @@ impl Generator {
 
     fn while_loop(&mut self) {
         let types @ [s, t] = [self.any_type(), self.any_type()];
-        let ([a, b], rounds, zero, one) =
-            (types.map(|ty| self.operand(ty).name), self.bounded(4), self.index(0), self.index(1));
-        let (before, after, results) = (self.declare(types), self.declare(types), self.declare(types));
+        let [a, b] = types.map(|ty| self.operand(ty).name);
+        let rounds = self.bounded(4);
+        let zero = self.index(0);
+        let one = self.index(1);
+        let before = self.declare(types);
+        let after = self.declare(types);
+        let results = self.declare(types);
         let [left, passed, unused] = ["%left", "%passed", "%unused"].map(|prefix| self.fresh(prefix));
         emit!(
             self,
@@ -154,21 +161,20 @@ impl Generator {
     }
 
     fn collective(&mut self) {
-        let (word, tile) = (
-            self.operand(Type::I64).name,
-            format!("memref<{}xi64, #gpu.address_space<workgroup>>", self.block),
-        );
+        let word = self.operand(Type::I64).name;
+        let tile = format!("memref<{}xi64, #gpu.address_space<workgroup>>", self.block);
         let value = match self.below(3) {
             0 => {
-                let (kind, ty) =
-                    (self.pick(&["add", "xor", "mul", "minsi", "maxui"]), Type::int(self.pick(&[8, 32, 64])));
+                let kind = self.pick(&["add", "xor", "mul", "minsi", "maxui"]);
+                let ty = Type::int(self.pick(&[8, 32, 64]));
                 let term = self.operand(ty).name;
                 typed!(self, ty, "gpu.all_reduce {kind} {term} uniform {{}} : ({ty}) -> {ty}")
             }
             1 => {
                 // Each counter has its own operation.
                 let counter = self.below(4);
-                let (kind, at) = (["addi", "maxs", "maxu", "ori"][counter as usize], self.index(counter));
+                let kind = ["addi", "maxs", "maxu", "ori"][counter as usize];
+                let at = self.index(counter);
                 named!(
                     self,
                     "memref.atomic_rmw {kind} {word}, %counters[{at}] : (i64, memref<8xi64>) -> i64"

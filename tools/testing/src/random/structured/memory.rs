@@ -46,8 +46,8 @@ impl Generator {
             is_dense: false,
             is_dynamic: false,
         };
-        let (row, rows) =
-            ("memref<12xi64, strided<[1], offset: ?>>", "memref<3x4xi64, strided<[4, 1], offset: ?>>");
+        let row = "memref<12xi64, strided<[1], offset: ?>>";
+        let rows = "memref<3x4xi64, strided<[4, 1], offset: ?>>";
         emit!(self, "%row = memref.subview %out[%id, 0] [1, 12] [1, 1] : memref<?x16xi64> to {row}");
         emit!(self, "%rows = memref.expand_shape %row [[0, 1]] output_shape [3, 4] : {row} into {rows}");
         emit!(self, "%mine = memref.cast %rows : {rows} to {view}");
@@ -55,12 +55,15 @@ impl Generator {
     }
 
     pub(super) fn add_stack_view(&mut self) {
-        let (element, sizes) = (self.any_type().scalar(), vec![1 + self.below(3), 2 + self.below(3)]);
+        let element = self.any_type().scalar();
+        let sizes = vec![1 + self.below(3), 2 + self.below(3)];
         let view = View { name: self.fresh("%slot"), element, sizes, is_dense: true, is_dynamic: false };
         emit!(self, "{} = memref.alloca() : {view}", view.name);
         let [zero, one, rows, columns] =
             [0, 1, view.sizes[0], view.sizes[1]].map(|number| self.index(number));
-        let (value, i, j) = (self.operand(element).name, self.fresh("%i"), self.fresh("%j"));
+        let value = self.operand(element).name;
+        let i = self.fresh("%i");
+        let j = self.fresh("%j");
         emit!(
             self,
             "scf.parallel ({i}, {j}) = ({zero}, {zero}) to ({rows}, {columns}) step ({one}, {one}) {{"
@@ -81,7 +84,8 @@ impl Generator {
 
     pub(super) fn memory_statement(&mut self) {
         let view = self.pick(&self.scope.views.clone());
-        let (element, pair) = (view.element, Type { lanes: 2, ..view.element });
+        let element = view.element;
+        let pair = Type { lanes: 2, ..view.element };
         // In a vector, the lanes of other widths are not laid out as the elements of a memref are.
         let has_vectors = view.is_dense && matches!(element.bits, 8 | 16 | 32 | 64);
         match self.below(12) {
@@ -91,7 +95,8 @@ impl Generator {
                 self.keep(value);
             }
             1 if has_vectors => {
-                let (value, place) = (self.operand(pair).name, self.element(&view, 1));
+                let value = self.operand(pair).name;
+                let place = self.element(&view, 1);
                 emit!(self, "vector.store {value}, {place}, {pair}");
             }
             2..5 => {
@@ -113,7 +118,8 @@ impl Generator {
                 }
             }
             7..9 => {
-                let (value, place) = (self.operand(element).name, self.element(&view, 0));
+                let value = self.operand(element).name;
+                let place = self.element(&view, 0);
                 emit!(self, "memref.store {value}, {place}");
             }
             _ => {
@@ -138,7 +144,9 @@ impl Generator {
             (view.is_dynamic, view.is_dense) = (!source.is_dynamic, source.is_dense && self.one_in(2));
             emit!(self, "{} = memref.cast {} : {source} to {view}", view.name, source.name);
         } else {
-            let (mut starts, mut sizes, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+            let mut starts = Vec::new();
+            let mut sizes = Vec::new();
+            let mut steps = Vec::new();
             (view.is_dense, view.is_dynamic) = (false, self.one_in(2));
             for (size, &whole) in view.sizes.iter_mut().zip(&source.sizes) {
                 let step = 1 + self.below(2);

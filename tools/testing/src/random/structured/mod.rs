@@ -74,7 +74,9 @@ impl Generator {
     }
 
     fn helper(&mut self, statements: u32) {
-        let (parameter, result, index) = (self.any_type(), self.any_type(), self.helpers.len());
+        let parameter = self.any_type();
+        let result = self.any_type();
+        let index = self.helpers.len();
         self.scope = Scope {
             values: vec![Value { ty: parameter, name: "%parameter".to_owned() }],
             ..Scope::default()
@@ -110,7 +112,8 @@ impl Generator {
         let zero = self.number(Type::I64, 0);
         emit!(self, "memref.store {}, %hash[] : memref<i64>", zero.name);
         for _ in 0..2 {
-            let (lane, at) = (self.below(8), self.bounded(8));
+            let lane = self.below(8);
+            let at = self.bounded(8);
             let a = named!(self, "vector.extract %table[{lane}] : i64 from vector<8xi64>");
             let b = named!(self, "memref.load %in[{at}] : memref<8xi64>");
             let name = named!(self, "arith.xori {a}, {b} : i64");
@@ -119,7 +122,8 @@ impl Generator {
         self.add_output_view();
         self.add_stack_view();
         self.statements(statements);
-        let (hash, last) = (named!(self, "memref.load %hash[] : memref<i64>"), self.index(15));
+        let hash = named!(self, "memref.load %hash[] : memref<i64>");
+        let last = self.index(15);
         emit!(self, "memref.store {hash}, %out[%id, {last}] : memref<?x16xi64>");
         emit!(self, "gpu.return");
         emit!(self, "}}");
@@ -128,7 +132,8 @@ impl Generator {
     /// Makes `value` available to later statements, and mostly folds it into the hash.
     fn keep(&mut self, value: Value) {
         if !self.one_in(4) {
-            let (word, factor) = (self.convert(value.clone(), Type::I64), self.number(Type::I64, 1_000_003));
+            let word = self.convert(value.clone(), Type::I64);
+            let factor = self.number(Type::I64, 1_000_003);
             let old = named!(self, "memref.load %hash[] : memref<i64>");
             let scaled = named!(self, "arith.muli {old}, {factor}");
             let new = named!(self, "arith.addi {scaled}, {word}");

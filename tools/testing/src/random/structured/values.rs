@@ -84,7 +84,8 @@ impl Generator {
             let number = self.below(bound);
             return self.index(number);
         }
-        let (any, bound) = (self.varying(Type::INDEX), self.index(bound));
+        let any = self.varying(Type::INDEX);
+        let bound = self.index(bound);
         named!(self, "arith.remui {}, {bound} : index", any.name)
     }
 
@@ -92,7 +93,8 @@ impl Generator {
         if !self.one_in(4) {
             return self.varying(ty);
         }
-        let (top, any) = (1 << (ty.width().min(64) - 1), self.rng.random());
+        let top = 1 << (ty.width().min(64) - 1);
+        let any = self.rng.random();
         let number = self.pick(&[0, 1, -1, 2, 3, -7, 8, top, !top, any]);
         self.number(ty, number)
     }
@@ -108,7 +110,8 @@ impl Generator {
     }
 
     pub(super) fn convert(&mut self, value: Value, ty: Type) -> Value {
-        let (from, signed) = (value.ty, self.one_in(2));
+        let from = value.ty;
+        let signed = self.one_in(2);
         if from.lanes != ty.lanes && from.lanes > 1 {
             let kind = self.pick(&["add", "add", "xor", "xor", "mul", "minsi", "maxui"]);
             let scalar =
@@ -116,8 +119,9 @@ impl Generator {
             return self.convert(scalar, ty);
         }
         if from.lanes != ty.lanes {
-            let (scalar, other, lane) =
-                (self.convert(value, ty.scalar()), self.operand(ty.scalar()), self.bounded(ty.lanes));
+            let scalar = self.convert(value, ty.scalar());
+            let other = self.operand(ty.scalar());
+            let lane = self.bounded(ty.lanes);
             let splat = named!(self, "vector.broadcast {scalar} to {ty}");
             return typed!(
                 self,
@@ -154,19 +158,22 @@ impl Generator {
     pub(super) fn expression(&mut self) -> Value {
         let ty = self.any_type();
         let (a, b) = (self.operand(ty), self.operand(ty));
-        let (is_index, a_name) = (ty == Type::INDEX && self.one_in(2), &a.name);
+        let is_index = ty == Type::INDEX && self.one_in(2);
+        let a_name = &a.name;
         let binary = |this: &mut Self, op: &str, b: &Value| match is_index {
             true => typed!(this, ty, "index.{} {a_name}, {}", op.strip_suffix('i').unwrap_or(op), b.name),
             false => typed!(this, ty, "arith.{op} {a_name}, {b}"),
         };
         match self.below(12) {
             0 => {
-                let (condition, flags) = (self.compare(ty), Type { bits: 1, ..ty });
+                let condition = self.compare(ty);
+                let flags = Type { bits: 1, ..ty };
                 typed!(self, ty, "arith.select {condition}, {a_name}, {} : {flags}, {ty}", b.name)
             }
             1 | 2 if ty.width() > 2 => {
                 // Neither 0 nor -1 is left as a divisor.
-                let (one, three) = (self.number(ty, 1), self.number(ty, 3));
+                let one = self.number(ty, 1);
+                let three = self.number(ty, 3);
                 let next = named!(self, "arith.addi {}, {one}", b.name);
                 let is_safe = named!(self, "arith.cmpi ugt, {next}, {one}");
                 let divisor = typed!(
@@ -183,15 +190,14 @@ impl Generator {
             }
             3 if ty.width() > 2 => {
                 let width = self.number(ty, ty.width().into());
-                let (amount, op) = (
-                    typed!(self, ty, "arith.remui {}, {width}", b.name),
-                    self.pick(&["shli", "shrui", "shrsi"]),
-                );
+                let amount = typed!(self, ty, "arith.remui {}, {width}", b.name);
+                let op = self.pick(&["shli", "shrui", "shrsi"]);
                 binary(self, op, &amount)
             }
             4 => {
-                let (op, low, high) =
-                    (self.pick(&["mulsi", "mului"]), self.fresh("%low"), self.fresh("%high"));
+                let op = self.pick(&["mulsi", "mului"]);
+                let low = self.fresh("%low");
+                let high = self.fresh("%high");
                 emit!(self, "{low}, {high} = arith.{op}_extended {a_name}, {b}");
                 Value { ty, name: self.pick(&[low, high.clone(), high]) }
             }
@@ -200,10 +206,8 @@ impl Generator {
                 typed!(self, ty, "math.{op} {a}")
             }
             6 | 7 if ty.lanes > 1 => {
-                let (mask, lane) = (
-                    (0..ty.lanes).map(|_| self.below(2 * ty.lanes)).collect::<Vec<_>>(),
-                    self.bounded(ty.lanes),
-                );
+                let mask = (0..ty.lanes).map(|_| self.below(2 * ty.lanes)).collect::<Vec<_>>();
+                let lane = self.bounded(ty.lanes);
                 let shuffled = typed!(self, ty, "vector.shuffle {a_name}, {} {mask:?} : {ty}, {ty}", b.name);
                 let one = typed!(
                     self,
