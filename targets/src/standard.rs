@@ -63,7 +63,7 @@ pub(crate) fn compile(
         only_if(specialized, &use_launch_facts(arch)),
         only_if(matches!(arch, Arch::Cuda | Arch::Amdgpu), "hint-unrolling{threshold=256}"),
         "relax-atomics",
-        // After optimizing, so that dead code is no offence.
+        // After optimizing, so that dead code is no error.
         "validate-kernels,legalize-names",
         // It adds barriers, so it comes before exceptions are lowered.
         "lower-collectives",

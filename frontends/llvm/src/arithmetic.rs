@@ -7,7 +7,7 @@ use kopt_dialects::idioms::reinterpret;
 use kopt_dialects::{Build, mem, num};
 use kopt_ir::{Attr, Type, Value, Values};
 
-use super::Fits;
+use super::Supported;
 use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
 
@@ -64,7 +64,7 @@ fn plain(opcode: Opcode) -> Option<Plain> {
 }
 
 impl Function<'_, '_> {
-    pub(super) fn arithmetic(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn arithmetic(&mut self, source: Val) -> Supported<Values> {
         let opcode = source.opcode();
         if opcode == Opcode::Select {
             return self.select(source);
@@ -123,7 +123,7 @@ impl Function<'_, '_> {
         }
     }
 
-    fn select(&mut self, source: Val) -> Fits<Values> {
+    fn select(&mut self, source: Val) -> Supported<Values> {
         let on_true = self.leaves(source.operand(1))?;
         let on_false = self.leaves(source.operand(2))?;
         let is_per_pointer = matches!(source.operand(0).ty().kind(), TyKind::Vector(..))
@@ -137,7 +137,7 @@ impl Function<'_, '_> {
     }
 
     /// A comparison or cast that takes or gives pointers, one lane at a time.
-    fn pointer_arithmetic(&mut self, source: Val) -> Fits<Values> {
+    fn pointer_arithmetic(&mut self, source: Val) -> Supported<Values> {
         let opcode = source.opcode();
         let ty = self.module.types.leaf(source.ty().scalar())?;
         if opcode == Opcode::IntToPtr && self.module.types.is_narrow_pointer(source.ty()) {

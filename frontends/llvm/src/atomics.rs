@@ -5,7 +5,7 @@ use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::{Build, num};
 use kopt_ir::Values;
 
-use super::Fits;
+use super::Supported;
 use super::api::{Opcode, Val};
 use super::function::Function;
 
@@ -44,7 +44,7 @@ impl Function<'_, '_> {
     }
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
-    pub(super) fn atomic(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn atomic(&mut self, source: Val) -> Supported<Values> {
         let scope = self.scope(source);
         let relaxed = |number| ordering(number).unwrap_or(Ordering::Relaxed);
         if source.opcode() == Opcode::Fence {

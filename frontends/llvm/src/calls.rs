@@ -8,10 +8,10 @@ use kopt_ir::{Attr, Type, Values};
 
 use super::api::{Place, Val, ValKind};
 use super::function::Function;
-use super::{Fits, intrinsics};
+use super::{Supported, intrinsics};
 
 impl Function<'_, '_> {
-    pub(super) fn call(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn call(&mut self, source: Val) -> Supported<Values> {
         let mut callee = source.callee();
         while callee.kind() == ValKind::Alias {
             callee = callee.aliasee();

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
 use super::module::Importer;
 use super::signature::Passing;
-use super::{Fits, Unfit, julia};
+use super::{Supported, Unsupported, julia};
 
 pub(super) struct Function<'a, 'b> {
     pub module: &'a Importer<'a>,
@@ -34,7 +34,7 @@ pub(super) fn import_body(
     module: &Importer,
     body: &mut Body,
     source: Val,
-    passing: Fits<&[Passing]>,
+    passing: Supported<&[Passing]>,
     lines: Option<&[Loc]>,
 ) {
     let region = body.root_region();
@@ -46,19 +46,19 @@ pub(super) fn import_body(
     let b = Builder::at_end(body, prologue, loc);
     let mut function =
         Function { module, b, prologue, values, copies, current, first: current, blocks, passed };
-    if let Err(unfit) = passing.and_then(|passing| function.import(source, passing, lines)) {
+    if let Err(unsupported) = passing.and_then(|passing| function.import(source, passing, lines)) {
         let b = &mut function.b;
         for block in b.blocks(region).collect::<Vec<_>>() {
             b.erase_block(block);
         }
         b.point = Point::End(b.append_block(region, &inputs));
-        function.refuse(&unfit, &[]);
+        function.refuse(&unsupported, &[]);
         ub::Unreachable::build(&mut function.b);
     }
 }
 
 impl Function<'_, '_> {
-    fn import(&mut self, source: Val, passing: &[Passing], lines: Option<&[Loc]>) -> Fits<()> {
+    fn import(&mut self, source: Val, passing: &[Passing], lines: Option<&[Loc]>) -> Supported<()> {
         self.receive_params(source, passing)?;
         let order = reverse_post_order(self.first);
         let reachable: FxHashSet<_> = order.iter().copied().collect();
@@ -86,7 +86,7 @@ impl Function<'_, '_> {
         Ok(())
     }
 
-    fn receive_params(&mut self, source: Val, passing: &[Passing]) -> Fits<()> {
+    fn receive_params(&mut self, source: Val, passing: &[Passing]) -> Supported<()> {
         let mut args = self.b.args(self.prologue).to_vec().into_iter();
         for (param, &passing) in source.params().zip(passing) {
             let count = match passing {
@@ -119,7 +119,7 @@ impl Function<'_, '_> {
         Ok(())
     }
 
-    fn add_block(&mut self, source: BasicBlock) -> Fits<()> {
+    fn add_block(&mut self, source: BasicBlock) -> Supported<()> {
         let region = self.b.root_region();
         let block = self.b.append_block(region, &[]);
         self.blocks.insert(source, block);
@@ -136,7 +136,7 @@ impl Function<'_, '_> {
         Ok(())
     }
 
-    fn import_block(&mut self, source: BasicBlock, lines: Option<&[Loc]>) -> Fits<()> {
+    fn import_block(&mut self, source: BasicBlock, lines: Option<&[Loc]>) -> Supported<()> {
         (self.current, self.b.point) = (source, Point::End(self.blocks[&source]));
         let terminator = source.terminator();
         for (position, instruction) in source.instructions().enumerate() {
@@ -146,22 +146,22 @@ impl Function<'_, '_> {
             if instruction.opcode() != Opcode::Phi
                 && (instruction != terminator || instruction.opcode() == Opcode::Invoke)
             {
-                let leaves = self.instruction(instruction).or_else(|unfit| -> Fits<_> {
+                let leaves = self.instruction(instruction).or_else(|unsupported| -> Supported<_> {
                     let types = self.module.types.flatten([instruction.ty()])?;
-                    Ok(self.refuse(&unfit, &types))
+                    Ok(self.refuse(&unsupported, &types))
                 })?;
                 self.values.insert(instruction, leaves);
             }
         }
-        if let Err(unfit) = self.terminator(terminator) {
-            self.refuse(&unfit, &[]);
+        if let Err(unsupported) = self.terminator(terminator) {
+            self.refuse(&unsupported, &[]);
             ub::Unreachable::build(&mut self.b);
         }
         Ok(())
     }
 
-    /// Makes the op that stands for unfit code.
-    fn refuse(&mut self, Unfit(what): &Unfit, results: &[Type]) -> Values {
+    /// Makes the op that stands for unsupported code.
+    fn refuse(&mut self, Unsupported(what): &Unsupported, results: &[Type]) -> Values {
         debug::unsupported(
             &mut self.b,
             "unsupported-llvm",
@@ -189,7 +189,7 @@ impl Function<'_, '_> {
     }
 
     /// Imports an instruction that is neither a phi nor a branch, or a constant expression.
-    pub(super) fn instruction(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn instruction(&mut self, source: Val) -> Supported<Values> {
         use Opcode::*;
         let one = |value| Values::from_elem(value, 1);
         match source.opcode() {
@@ -214,7 +214,7 @@ impl Function<'_, '_> {
         }
     }
 
-    fn terminator(&mut self, source: Val) -> Fits<()> {
+    fn terminator(&mut self, source: Val) -> Supported<()> {
         let mut edges = Vec::new();
         for target in successors(self.current) {
             let passed = self.passed.get(&(self.current, target)).cloned().unwrap_or_default();

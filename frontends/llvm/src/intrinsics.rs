@@ -7,7 +7,7 @@ use kopt_dialects::num::{self, Checked, Function as Library};
 use kopt_dialects::{Build, debug, idioms, mem};
 use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
 
-use super::Fits;
+use super::Supported;
 use super::api::Val;
 use super::function::Function;
 
@@ -178,7 +178,7 @@ fn base_name(name: &str) -> &str {
 }
 
 impl Function<'_, '_> {
-    pub(super) fn intrinsic(&mut self, call: Val, full_name: &str) -> Fits<Values> {
+    pub(super) fn intrinsic(&mut self, call: Val, full_name: &str) -> Supported<Values> {
         let name = base_name(full_name);
         let Some(becomes) = lookup(name) else { return self.special_intrinsic(call, name, full_name) };
         if let Becomes::Nothing = becomes {
@@ -202,8 +202,8 @@ impl Function<'_, '_> {
             Becomes::Op(def, count) => return Ok(plain(b, def, &args[..count], &types)),
             Becomes::Library(function) => {
                 // The math library's exponents have 32 bits.
-                let is_unfit = |ty: &Type| ty.scalar(b).int_width().is_some_and(|width| width != 32);
-                if b.types(&args).iter().chain(&types).any(is_unfit) {
+                let is_illegal = |ty: &Type| ty.scalar(b).int_width().is_some_and(|width| width != 32);
+                if b.types(&args).iter().chain(&types).any(is_illegal) {
                     return Err(format!("the intrinsic '{full_name}'").into());
                 }
                 let op = num::Call::create(b, function, &args, &types);
@@ -226,12 +226,12 @@ impl Function<'_, '_> {
         Ok(Values::from_elem(result, 1))
     }
 
-    pub(super) fn arguments(&mut self, call: Val) -> Fits<Values> {
+    pub(super) fn arguments(&mut self, call: Val) -> Supported<Values> {
         call.arguments().map(|argument| self.value(argument)).collect()
     }
 
     /// The intrinsics that need more of the call than its operands.
-    fn special_intrinsic(&mut self, call: Val, name: &str, full_name: &str) -> Fits<Values> {
+    fn special_intrinsic(&mut self, call: Val, name: &str, full_name: &str) -> Supported<Values> {
         match name {
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
                 self.transfer(call, name)?

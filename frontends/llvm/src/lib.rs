@@ -3,7 +3,7 @@
 //! The translation is literal, one instruction at a time: calls of a vendor's intrinsics and libraries
 //! stay calls of declarations, for a raising pass to replace. Only [`julia`] knows a language.
 //! Aggregates become several values, and memory becomes bytes by the source's data layout. Code that
-//! has no counterpart becomes `debug.unsupported`, so it is an offence only if a kernel needs it.
+//! has no counterpart becomes `debug.unsupported`, so it is an error only if a kernel needs it.
 
 #![allow(unsafe_code, reason = "`api` calls LLVM's C API")]
 
@@ -54,7 +54,7 @@ pub fn import(cx: &Context, name: &str, bytes: &[u8], options: &ImportOptions) -
 
 /// LLVM's message as a diagnostic, at the `name:line:column` that it starts with, if it does.
 fn refusal(cx: &Context, name: &str, error: &LlvmError) -> Diagnostic {
-    /// LLVM's verifier prints every offence, with the instructions involved.
+    /// LLVM's verifier prints every error, with the instructions involved.
     const MOST_LINES: usize = 8;
     let text = error.to_string();
     let text = text.strip_prefix(name).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&text).trim_start();
@@ -69,12 +69,12 @@ fn refusal(cx: &Context, name: &str, error: &LlvmError) -> Diagnostic {
 }
 
 /// Why a piece of code has no counterpart, as words for "a kernel cannot use ...".
-struct Unfit(String);
+struct Unsupported(String);
 
-impl<T: Into<String>> From<T> for Unfit {
+impl<T: Into<String>> From<T> for Unsupported {
     fn from(what: T) -> Self {
         Self(what.into())
     }
 }
 
-type Fits<T> = Result<T, Unfit>;
+type Supported<T> = Result<T, Unsupported>;

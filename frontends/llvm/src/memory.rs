@@ -11,7 +11,7 @@ use super::atomics::ordering;
 use super::function::Function;
 use super::module::Importer;
 use super::types::Leaf;
-use super::{Fits, julia};
+use super::{Supported, julia};
 
 /// An aggregate with more leaves than this goes from a load to a store as bytes.
 const MOST_COPIED_LEAVES: u64 = 32;
@@ -27,7 +27,7 @@ pub(super) enum Step {
 
 impl Importer<'_> {
     /// The steps of a `getelementptr`, with neighbouring constants added up.
-    pub(super) fn steps(&self, gep: Val) -> Fits<Vec<Step>> {
+    pub(super) fn steps(&self, gep: Val) -> Supported<Vec<Step>> {
         let layout = self.types.layout;
         let mut steps = Vec::new();
         let mut ty = gep.source_type();
@@ -84,7 +84,7 @@ impl Importer<'_> {
 }
 
 impl Function<'_, '_> {
-    pub(super) fn alloca(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn alloca(&mut self, source: Val) -> Supported<Value> {
         let types = &self.module.types;
         let ty = source.allocated_type();
         let is_widened = self.is_pointer_slot(source);
@@ -111,7 +111,7 @@ impl Function<'_, '_> {
             && self.module.types.is_narrow_pointer(source.allocated_type())
     }
 
-    pub(super) fn element_pointer(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn element_pointer(&mut self, source: Val) -> Supported<Values> {
         let bases = self.leaves(source.operand(0))?;
         let count = self.module.types.leaves(source.ty())?.len();
         let mut pointers: Values =
@@ -134,11 +134,11 @@ impl Function<'_, '_> {
     }
 
     /// A pointer to access through, in its own space where that is plain to see.
-    pub(super) fn address(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn address(&mut self, source: Val) -> Supported<Value> {
         self.value(source).map(|ptr| mem::without_cast(&self.b, ptr))
     }
 
-    pub(super) fn load(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn load(&mut self, source: Val) -> Supported<Values> {
         let ty = source.ty();
         let align = u64::from(source.alignment());
         let ptr = self.address(source.operand(0))?;
@@ -174,7 +174,7 @@ impl Function<'_, '_> {
         ty: Ty,
         align: u64,
         annotate: impl Fn(&mut Builder, Op),
-    ) -> Fits<Values> {
+    ) -> Supported<Values> {
         let b = &mut self.b;
         let load = |leaf: &Leaf| {
             let address = b.offset(ptr, leaf.offset as i64);
@@ -187,7 +187,7 @@ impl Function<'_, '_> {
         Ok(self.module.types.leaves(ty)?.iter().map(load).collect())
     }
 
-    pub(super) fn store(&mut self, source: Val) -> Fits<()> {
+    pub(super) fn store(&mut self, source: Val) -> Supported<()> {
         let stored = source.operand(0);
         let align = u64::from(source.alignment());
         let ty = stored.ty();
@@ -227,7 +227,7 @@ impl Function<'_, '_> {
     }
 
     /// The alignment of an access of type `ty`, if each leaf takes the bytes that the source gives it.
-    fn checked_alignment(&self, access: Val, ptr: Val, ty: Ty) -> Fits<u64> {
+    fn checked_alignment(&self, access: Val, ptr: Val, ty: Ty) -> Supported<u64> {
         let types = &self.module.types;
         for leaf in types.leaves(ty)?.iter() {
             if types.is_narrow_pointer(leaf.source) && !self.is_pointer_slot(ptr) {

@@ -6,7 +6,7 @@ use kopt_ir::{Attr, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
 use super::api::{Place, Ty, TyKind, Val};
 use super::module::Importer;
-use super::{Fits, Unfit, function, julia};
+use super::{Supported, Unsupported, function, julia};
 
 /// How a parameter of the source arrives.
 #[derive(Clone, Copy)]
@@ -45,19 +45,19 @@ impl Importer<'_> {
             self.lines.locations(self.cx, &function.name(), count).filter(|_| count > 0 && own_loc.is_none());
         b.loc = own_loc.or(lines.as_ref().map(|lines| lines[0])).unwrap_or(Loc::UNKNOWN);
         let signature = self.signature(function, kernel);
-        if let (Err(Unfit(what)), Some(_)) = (&signature, kernel) {
+        if let (Err(Unsupported(what)), Some(_)) = (&signature, kernel) {
             let message = format!("the kernel '{}' cannot use {what}", function.name());
             return Err(Diagnostic::error(b.loc, message).with_code("unsupported-llvm"));
         }
-        // No call of a function whose type is unfit is imported, so an empty one can stand for it.
+        // No call of a function whose type is unsupported is imported, so an empty one can stand for it.
         let empty = || Signature {
             passing: Vec::new(),
             inputs: Types::new(),
             dicts: Vec::new(),
             results: Types::new(),
         };
-        let (signature, unfit) =
-            signature.map_or_else(|unfit| (empty(), Some(unfit)), |signature| (signature, None));
+        let (signature, unsupported) =
+            signature.map_or_else(|unsupported| (empty(), Some(unsupported)), |signature| (signature, None));
         let op = func::Func::create(b, name, Type::function(self.cx, &signature.inputs, &signature.results));
         b.set_arg_dicts(*op, &signature.dicts);
         let has = |name| function.attribute(Place::Function, name).is_some();
@@ -73,7 +73,7 @@ impl Importer<'_> {
             self.set_launch_bounds(b, *op, function);
         }
         if !function.is_declaration() {
-            let passing = unfit.map_or(Ok(&signature.passing[..]), Err);
+            let passing = unsupported.map_or(Ok(&signature.passing[..]), Err);
             b.edit_body(*op, |body, _| {
                 function::import_body(self, body, function, passing, lines.as_deref())
             });
@@ -81,7 +81,7 @@ impl Importer<'_> {
         Ok(*op)
     }
 
-    fn signature(&self, function: Val, kernel: Option<Val>) -> Fits<Signature> {
+    fn signature(&self, function: Val, kernel: Option<Val>) -> Supported<Signature> {
         let results = self.types.flatten([function.value_type().result()])?;
         let mut signature =
             Signature { passing: Vec::new(), inputs: Types::new(), dicts: Vec::new(), results };

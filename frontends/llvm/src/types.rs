@@ -9,7 +9,7 @@ use kopt_ir::{Context, Type, Types};
 use rustc_hash::FxHashMap;
 
 use super::api::{Layout, Ty, TyKind};
-use super::{Fits, Unfit};
+use super::{Supported, Unsupported};
 
 /// The most leaves that one value may have. Larger aggregates can only be copied.
 const MOST_LEAVES: u64 = 4096;
@@ -70,7 +70,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The type of a number, a pointer or a vector of numbers.
-    pub(super) fn leaf(&self, ty: Ty) -> Fits<Type> {
+    pub(super) fn leaf(&self, ty: Ty) -> Supported<Type> {
         Ok(match ty.kind() {
             TyKind::Half => Type::F16,
             TyKind::BFloat => Type::BF16,
@@ -106,12 +106,12 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The leaves of `ty`. One of a type that has no counterpart is an `i64`, which can only be passed on.
-    pub(super) fn leaves(&self, ty: Ty) -> Fits<Rc<[Leaf]>> {
+    pub(super) fn leaves(&self, ty: Ty) -> Supported<Rc<[Leaf]>> {
         if let Some(leaves) = self.leaves.borrow().get(&ty) {
             return Ok(leaves.clone());
         }
         if self.count(ty) > MOST_LEAVES {
-            return Err(Unfit(format!("a value with more than {MOST_LEAVES} parts, outside memory")));
+            return Err(Unsupported(format!("a value with more than {MOST_LEAVES} parts, outside memory")));
         }
         let mut leaves = Vec::new();
         let mut pending = vec![(ty, 0)];
@@ -129,7 +129,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The types of the leaves of all of `types`.
-    pub(super) fn flatten(&self, types: impl IntoIterator<Item = Ty>) -> Fits<Types> {
+    pub(super) fn flatten(&self, types: impl IntoIterator<Item = Ty>) -> Supported<Types> {
         let mut flat = Types::new();
         for ty in types {
             flat.extend(self.leaves(ty)?.iter().map(|leaf| leaf.ty));

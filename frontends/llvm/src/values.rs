@@ -3,12 +3,12 @@
 use kopt_dialects::{Build, arith, mem};
 use kopt_ir::{ApInt, Attr, Type, Value, Values};
 
-use super::Fits;
+use super::Supported;
 use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
 use super::function::Function;
 
 impl Function<'_, '_> {
-    pub(super) fn leaves(&mut self, source: Val) -> Fits<Values> {
+    pub(super) fn leaves(&mut self, source: Val) -> Supported<Values> {
         if let Some(leaves) = self.values.get(&source) {
             return Ok(leaves.clone());
         }
@@ -17,7 +17,7 @@ impl Function<'_, '_> {
         Ok(leaves)
     }
 
-    pub(super) fn all_leaves(&mut self, sources: impl IntoIterator<Item = Val>) -> Fits<Values> {
+    pub(super) fn all_leaves(&mut self, sources: impl IntoIterator<Item = Val>) -> Supported<Values> {
         let mut all = Values::new();
         for source in sources {
             all.extend(self.leaves(source)?);
@@ -26,12 +26,12 @@ impl Function<'_, '_> {
     }
 
     /// A number, a pointer or a vector of numbers, to compute with.
-    pub(super) fn value(&mut self, source: Val) -> Fits<Value> {
+    pub(super) fn value(&mut self, source: Val) -> Supported<Value> {
         self.module.types.leaf(source.ty())?;
         Ok(self.leaves(source)?[0])
     }
 
-    fn constant(&mut self, source: Val) -> Fits<Values> {
+    fn constant(&mut self, source: Val) -> Supported<Values> {
         let types = &self.module.types;
         let leaves = types.leaves(source.ty())?;
         let b = &mut self.b;
@@ -68,7 +68,7 @@ impl Function<'_, '_> {
         Ok(Values::from_elem(value, 1))
     }
 
-    fn address_of(&mut self, symbol: Val) -> Fits<Value> {
+    fn address_of(&mut self, symbol: Val) -> Supported<Value> {
         let module = self.module;
         let address = if module.is_dynamic_workgroup(symbol) {
             mem::DynamicWorkgroup::build(&mut self.b)
@@ -81,7 +81,7 @@ impl Function<'_, '_> {
     }
 
     /// An undefined lane becomes zero.
-    fn constant_vector(&mut self, source: Val, lanes: u32, ty: Type) -> Fits<Value> {
+    fn constant_vector(&mut self, source: Val, lanes: u32, ty: Type) -> Supported<Value> {
         let width = ty.scalar(&self.b).scalar_width().expect("a vector of numbers");
         let lanes: Vec<_> = (0..lanes).filter_map(|at| source.element(at)).collect();
         let bits = |lane: &Val| match lane.kind() {

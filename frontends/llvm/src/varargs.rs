@@ -8,7 +8,7 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::Arch;
 use kopt_ir::{Type, Values};
 
-use super::Fits;
+use super::Supported;
 use super::api::{Place, Ty, Val, ValKind};
 use super::function::Function;
 use super::module::Importer;
@@ -27,7 +27,7 @@ impl Importer<'_> {
 
 impl Function<'_, '_> {
     /// The arguments of `call` for a `callee` that takes them packed.
-    pub(super) fn pack_arguments(&mut self, call: Val, callee: Val) -> Fits<Values> {
+    pub(super) fn pack_arguments(&mut self, call: Val, callee: Val) -> Supported<Values> {
         let module = self.module;
         let fixed = callee.params().count();
         let mut fields = Vec::new();
@@ -63,7 +63,7 @@ impl Function<'_, '_> {
     }
 
     /// `llvm.va_start`, `llvm.va_copy` or `llvm.va_end`.
-    pub(super) fn list_intrinsic(&mut self, call: Val, name: &str) -> Fits<()> {
+    pub(super) fn list_intrinsic(&mut self, call: Val, name: &str) -> Supported<()> {
         if !matches!(self.module.types.arch, Arch::Cuda | Arch::Amdgpu) {
             return Err("a variable number of arguments".into());
         }

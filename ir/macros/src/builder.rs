@@ -149,7 +149,7 @@ fn type_of(decl: &Decl, field: &Field) -> TokenStream {
     let ident = &field.ident;
     let other =
         |ident| decl.field(ident).map_or_else(syn::Error::into_compile_error, |other| type_of(decl, other));
-    let unfit = format!("operands that fit {}", decl.name.value());
+    let expectation = format!("operands that fit {}", decl.name.value());
     match (field.kind, &field.rule) {
         (Kind::Operand, _) => quote!(builder.ty(#ident)),
         (Kind::Property, _) => quote!(#ident.ty(builder).expect("a typed attribute")),
@@ -157,7 +157,7 @@ fn type_of(decl: &Decl, field: &Field) -> TokenStream {
         (_, Rule::From(source, _)) if is_inferred(field) => {
             let source = other(source);
             let derive = rule_name(field);
-            quote!(Self::#derive(builder, #source).expect(#unfit))
+            quote!(Self::#derive(builder, #source).expect(#expectation))
         }
         (_, Rule::Fixed) if is_inferred(field) => {
             let constraint = constraint(field);

@@ -17,7 +17,7 @@ pub trait Verify {
 
 /// Checks of the symbols that an op refers to.
 pub trait VerifySymbols {
-    /// Refuses a reference to a symbol that is missing or unfit.
+    /// Refuses a reference to a symbol that is missing or of the wrong kind.
     fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()>;
 }
 

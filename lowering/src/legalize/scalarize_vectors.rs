@@ -31,12 +31,12 @@ impl Pass for ScalarizeVectors {
 
 /// Splits the vectors of the function `ir` whose lanes have a type that `splits` picks.
 pub(super) fn scalarize(ir: &mut Body, target: &Target, splits: fn(Type) -> bool) -> Result<()> {
-    let is_unfit = |ty: Type| {
+    let is_illegal = |ty: Type| {
         ty.as_vector(ir).is_some()
             && splits(ty.scalar(ir))
             && ty.lanes(ir).is_none_or(|lanes| lanes > MAX_LANES)
     };
-    if let Some((op, ty)) = find_type(ir, is_unfit) {
+    if let Some((op, ty)) = find_type(ir, is_illegal) {
         let reason =
             format!("'{}' is not a vector of one dimension and at most {MAX_LANES} lanes", ty.display(ir));
         return Err(refuse(ir, op, target, reason));

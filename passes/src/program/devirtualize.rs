@@ -143,8 +143,8 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
         let b = &mut Builder::before(body, call);
         let values = match named {
             Some(name) => {
-                let offence = super::validate_kernels::undefined_function(name.as_str(b));
-                debug::unsupported(b, offence.code, &offence.message, Some(offence.help), &results)
+                let refusal = super::validate_kernels::undefined_function(name.as_str(b));
+                debug::unsupported(b, refusal.code, &refusal.message, Some(refusal.help), &results)
             }
             None if callees.is_empty() || !is_flat => {
                 let message = "the kernel calls a function pointer that can be no function of the program";

@@ -1,4 +1,4 @@
-//! Mends debug info that front ends, linkers and tools such as automatic differentiation leave broken.
+//! Repairs debug info that front ends, linkers and tools such as automatic differentiation leave broken.
 //!
 //! Compile units are not part of the IR, and emission writes one, so there are never duplicates to merge.
 
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::demangle;
 
-/// Mends debug info without dropping any, and says what it did in remarks. Afterwards, a function either has
+/// Repairs debug info without dropping any, and says what it did in remarks. Afterwards, a function either has
 /// no scopes at all, or has a subprogram in which the outermost frame of each of its locations lies.
 ///
 /// | defect | repair |

@@ -1,6 +1,6 @@
 //! Says why a kernel cannot run, once for each cause.
 //!
-//! What is computed from an offending value is *tainted*, and its own offences are echoes that go
+//! What is computed from an unsupported value is *tainted*, and its own errors are echoes that go
 //! unreported. Each function is looked at once, with the shortest chain of calls from a kernel.
 
 use std::collections::VecDeque;
@@ -21,12 +21,12 @@ const LEAST_HOST_ADDRESS: u64 = 1 << 16;
 /// Refuses kernels that hold `debug.unsupported`, use an undefined function or global, dereference a literal
 /// address, recurse where the target cannot, or hold another target's ops. It reports all causes in one run,
 /// each with the inlined and called frames from the kernel. It should follow optimization, so that dead code
-/// is no offence. Without a target, the checks that need one are skipped.
+/// is no error. Without a target, the checks that need one are skipped.
 #[pass("validate-kernels", on = Module)]
 pub(super) struct ValidateKernels {}
 
 /// One reason for a refusal.
-pub(super) struct Offence<'a> {
+pub(super) struct Refusal<'a> {
     pub code: &'a str,
     pub message: String,
     pub help: &'a str,
@@ -34,7 +34,7 @@ pub(super) struct Offence<'a> {
     is_shared: bool,
 }
 
-pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
+pub(super) fn undefined_function(symbol: &str) -> Refusal<'static> {
     let help = match symbol {
         "printf" | "vprintf" => "give it a format that is a constant string",
         _ if symbol.starts_with("__nv_") => {
@@ -46,7 +46,7 @@ pub(super) fn undefined_function(symbol: &str) -> Offence<'static> {
         _ => "add an input that defines it for the device, or replace its caller with --overlay",
     };
     let message = format!("the kernel calls '{}', which is undefined", demangle(symbol));
-    Offence { code: "undefined-function", message, help, is_shared: true }
+    Refusal { code: "undefined-function", message, help, is_shared: true }
 }
 
 impl Pass for ValidateKernels {
@@ -105,7 +105,7 @@ impl<'a> Validator<'a> {
         let mut tainted = IdMap::<Value, bool>::default();
         let literals = literal_accesses(body);
         for op in body.ops_in_dominance_order() {
-            let Some(offence) = self.offence(function, body, op, &literals) else { continue };
+            let Some(refusal) = self.refusal(function, body, op, &literals) else { continue };
             let is_symbol = body.is::<mem::AddressOf>(op);
             let is_echo = body.operands(op).iter().any(|&operand| tainted[operand])
                 && (body.is::<debug::Unsupported>(op) || literals.contains_key(&op));
@@ -119,30 +119,30 @@ impl<'a> Validator<'a> {
                 .unwrap_or(op);
             let loc =
                 Some(body.loc(place)).filter(|&loc| loc != Loc::UNKNOWN).unwrap_or(body.loc(body.root()));
-            let is_shared = offence.is_shared || offence.code == "undefined-function";
+            let is_shared = refusal.is_shared || refusal.code == "undefined-function";
             if !is_echo
-                && self.said.insert((offence.message.clone(), if is_shared { Loc::UNKNOWN } else { loc }))
+                && self.said.insert((refusal.message.clone(), if is_shared { Loc::UNKNOWN } else { loc }))
             {
                 let error =
-                    Diagnostic::error(loc.inlined_at(body, stack), offence.message).with_code(offence.code);
-                self.cx.emit(if offence.help.is_empty() { error } else { error.with_help(offence.help) });
+                    Diagnostic::error(loc.inlined_at(body, stack), refusal.message).with_code(refusal.code);
+                self.cx.emit(if refusal.help.is_empty() { error } else { error.with_help(refusal.help) });
             }
             taint(body, op, &mut tainted);
         }
     }
 
-    fn offence(
+    fn refusal(
         &mut self,
         function: Op,
         body: &'a Body,
         op: Op,
         literals: &FxHashMap<Op, u64>,
-    ) -> Option<Offence<'a>> {
+    ) -> Option<Refusal<'a>> {
         if let Some(unsupported) = body.cast::<debug::Unsupported>(op) {
             let code = unsupported.cause(body).as_str(body);
             let message = unsupported.message(body).as_str(body).to_owned();
             let help = unsupported.help(body).map_or("", |help| help.as_str(body));
-            Some(Offence { code, message, help, is_shared: code == "missing-feature" })
+            Some(Refusal { code, message, help, is_shared: code == "missing-feature" })
         } else if let Some((name, _)) = mem::named_call(body, op) {
             let callee = self.symbols.get(name)?;
             if linkage::is_declaration(self.module, callee) {
@@ -157,7 +157,7 @@ impl<'a> Validator<'a> {
             let what = host_objects::description(self.module, address)
                 .map_or_else(|| format!("the literal address {address:#x}"), |what| what.to_owned());
             let message = format!("the kernel accesses host memory: {what}");
-            Some(Offence {
+            Some(Refusal {
                 code: "host-address",
                 message,
                 help: "copy the data to the device, and pass it as an argument",
@@ -169,7 +169,7 @@ impl<'a> Validator<'a> {
     }
 
     /// Reports a cycle at the calls of its first function, so that it is one cause.
-    fn recursion(&self, caller: Op, callee: Op) -> Option<Offence<'a>> {
+    fn recursion(&self, caller: Op, callee: Op) -> Option<Refusal<'a>> {
         let target = self
             .target
             .as_ref()
@@ -186,7 +186,7 @@ impl<'a> Validator<'a> {
             "the kernel uses recursion, through {}, and the target {target} has none",
             names.join(" and ")
         );
-        Some(Offence {
+        Some(Refusal {
             code: "missing-feature",
             message,
             help: "use a loop with a stack of your own",
@@ -195,7 +195,7 @@ impl<'a> Validator<'a> {
     }
 
     /// The first undefined global that `name` is or points at.
-    fn undefined_global(&mut self, name: Ident) -> Option<Offence<'a>> {
+    fn undefined_global(&mut self, name: Ident) -> Option<Refusal<'a>> {
         let mut pending = vec![name];
         while let Some(name) = pending.pop() {
             let Some(global) = self.symbols.get(name).and_then(|op| self.module.cast::<mem::Global>(op))
@@ -207,7 +207,7 @@ impl<'a> Validator<'a> {
                     "the kernel uses the global '{}', which is undefined",
                     demangle(name.as_str(self.module))
                 );
-                return Some(Offence {
+                return Some(Refusal {
                     code: "undefined-global",
                     message,
                     help: "add an input that defines it, or pass its value as an argument",
@@ -220,7 +220,7 @@ impl<'a> Validator<'a> {
         None
     }
 
-    fn foreign_op(&self, body: &Body, op: Op) -> Option<Offence<'a>> {
+    fn foreign_op(&self, body: &Body, op: Op) -> Option<Refusal<'a>> {
         let (arch, what, text): (Arch, _, _) = match body.cast::<target::Intrinsic>(op) {
             Some(intrinsic) => (intrinsic.arch(body), "intrinsic", intrinsic.name(body)),
             None => {
@@ -233,7 +233,7 @@ impl<'a> Validator<'a> {
             text.as_str(body),
             arch.keyword()
         );
-        Some(Offence {
+        Some(Refusal {
             code: "foreign-op",
             message,
             help: "replace the function that holds it with --overlay",

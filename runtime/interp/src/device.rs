@@ -135,11 +135,12 @@ impl<'a> Interpreter<'a> {
         mut given: &[Vec<u8>],
         temporaries: &mut Vec<u64>,
     ) -> Result<Vec<Argument>> {
-        let unfit = || Error::refused("the program does not describe the module that the interpreter holds");
+        let mismatch =
+            || Error::refused("the program does not describe the module that the interpreter holds");
         let mut arguments = Vec::new();
         for (position, &ty) in ir.signature(kernel).inputs.iter().enumerate() {
-            let count = kopt_describe::slots(ir, kernel, position).ok_or_else(unfit)?.len();
-            let bytes = given.split_off(..count).ok_or_else(unfit)?.concat();
+            let count = kopt_describe::slots(ir, kernel, position).ok_or_else(mismatch)?.len();
+            let bytes = given.split_off(..count).ok_or_else(mismatch)?.concat();
             match Source::of(ir, kernel, position).part {
                 Part::DynamicWorkgroup => {
                     arguments.push(Argument::AddressOf(self.linker.dynamic_workgroup_memory()))
@@ -159,7 +160,7 @@ impl<'a> Interpreter<'a> {
                     arguments.push(Argument::Bits(address));
                 }
                 _ => {
-                    let (lanes, width) = shape(ir, ty).ok_or_else(unfit)?;
+                    let (lanes, width) = shape(ir, ty).ok_or_else(mismatch)?;
                     for lane in bytes.chunks(width.div_ceil(8) as usize).take(lanes as usize) {
                         let number = ApInt::from_le_bytes(width, lane);
                         let words = Run::scalar(0, width).registers();

@@ -1,4 +1,4 @@
-// Each cause is reported once, all in one run, and code that no kernel reaches is no offence.
+// Each cause is reported once, all in one run, and code that no kernel reaches is no error.
 // RUN: not kopt %s --set-target=name=vulkan --validate-kernels 2>&1 | FileCheck %s --implicit-check-not=error:
 mem.global @missing global 4 align 4 external
 func.func private @_Z5blendff()

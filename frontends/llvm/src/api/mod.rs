@@ -71,7 +71,7 @@ impl Module {
         let module = session.parse(name, bytes).map_err(LlvmError::Refused)?;
         // SAFETY: the session has just made the module.
         if unsafe { session.verify(module) }.is_err() {
-            // The C API cannot tell broken debug info, which a pass mends, from broken code.
+            // The C API cannot tell broken debug info, which a pass repairs, from broken code.
             let stripped = session.parse(name, bytes).map_err(LlvmError::Refused)?;
             call!(LLVMStripModuleDebugInfo(stripped));
             // SAFETY: as above.

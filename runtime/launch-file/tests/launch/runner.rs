@@ -172,9 +172,9 @@ fn timing_leaves_the_results_of_one_launch() {
 
 #[test]
 fn only_the_programs_that_are_launched_matter() {
-    let mut unfit = program(Kernel::new("other", vec![], vec![]));
-    unfit.features.push("f64".into());
-    let programs = [unfit, program(kernel(vec![Param::Pointer], &[(8, FIRST)]))];
+    let mut unsupported = program(Kernel::new("other", vec![], vec![]));
+    unsupported.features.push("f64".into());
+    let programs = [unsupported, program(kernel(vec![Param::Pointer], &[(8, FIRST)]))];
     let mut mock = Mock::default();
     let file = parse(&launch_text(BUFFERS, "{ buffer = 'y' }")).unwrap();
     run(&mut mock, &programs, &file, &RunOptions::default(), &mut Vec::new()).unwrap();

@@ -53,7 +53,7 @@ pub fn emit(ir: &Body, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
         if options.debug || options.libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
     // Any batch is worth a thread.
     let parts = ir.map_parallel(batches, usize::MAX, |batch| generate(&batch, Output::Assembly));
-    Ok(ptx::mend(&ptx::join(parts.into_iter().collect::<Result<_>>()?)))
+    Ok(ptx::fix_up(&ptx::join(parts.into_iter().collect::<Result<_>>()?)))
 }
 
 /// LLVM knows nothing of the user's source. What it can refuse of legal IR are the intrinsics and

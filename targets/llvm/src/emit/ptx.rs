@@ -24,7 +24,7 @@ pub(super) fn join(parts: Vec<Vec<u8>>) -> String {
     joined
 }
 
-pub(super) fn mend(text: &str) -> Vec<u8> {
+pub(super) fn fix_up(text: &str) -> Vec<u8> {
     let lines = text
         .split_inclusive('\n')
         .map(|line| retype_truncating_store(line).map_or(Cow::Borrowed(line), Cow::Owned));

@@ -1,14 +1,14 @@
 ; Code without a counterpart is refused at its line, and only if a kernel needs it.
 ; RUN: kopt %s --kernel=fine --target=cuda | FileCheck %s --check-prefix=FINE
-; RUN: not kopt %s --kernel=unfit --target=cuda 2>&1 | FileCheck %s
+; RUN: not kopt %s --kernel=unsupported --target=cuda 2>&1 | FileCheck %s
 ; FINE: .entry fine
 define void @fine() {
   ret void
 }
 
-define void @unfit(ptr %p, i32 %n) {
+define void @unsupported(ptr %p, i32 %n) {
 ; CHECK-DAG: cannot use a stack allocation whose size is not constant
-; CHECK-DAG: unfit.ll:[[@LINE+1]]
+; CHECK-DAG: unsupported.ll:[[@LINE+1]]
   %stack = alloca i8, i32 %n
 ; CHECK-DAG: cannot use the type fp128
   %wide = load fp128, ptr %p
