@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::op::{Caster, Interfaces};
 use crate::pass::{Pass, PassDef};
-use crate::{Attr, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
+use crate::{Attachments, Attr, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
 
 /// A named family of ops, types and attributes.
 pub struct Dialect {
@@ -53,6 +54,7 @@ pub struct Registry {
     dialects: Vec<&'static Dialect>,
     ops: FxHashMap<&'static [u8], &'static OpDef>,
     passes: Vec<PassDef>,
+    pub(crate) interfaces: Interfaces,
 }
 
 impl Default for Registry {
@@ -60,7 +62,8 @@ impl Default for Registry {
         // Room for the standard dialects: growing step by step shows in the tools' start-up.
         const OPS: usize = 400;
         let ops = FxHashMap::with_capacity_and_hasher(OPS, FxBuildHasher);
-        Self { dialects: Vec::new(), ops, passes: Vec::new() }.with_dialect(&builtin::DIALECT)
+        Self { dialects: Vec::new(), ops, passes: Vec::new(), interfaces: Interfaces::default() }
+            .with_dialect(&builtin::DIALECT)
     }
 }
 
@@ -86,6 +89,19 @@ impl Registry {
         self.passes.retain(|other| other.info.name != def.info.name);
         self.passes.push(def);
         self
+    }
+
+    /// Attaches the interface `I` to the ops that `list` names with [`attach!`](crate::attach). It is called when
+    /// the interface is first asked for, after the lists that were added before it.
+    pub fn with_interface<I: ?Sized + 'static>(mut self, list: fn(&mut Attachments<I>)) -> Self {
+        self.interfaces.add(list);
+        self
+    }
+
+    /// Whether ops of the kind `def` have the interface `I`, by their declaration or attached.
+    pub fn implements<I: ?Sized + 'static>(&self, def: &OpDef) -> bool {
+        def.fact::<Caster<I>>().is_some()
+            || self.interfaces.table::<I>().is_some_and(|it| it.get(def).is_some())
     }
 
     /// The dialects, in the order they were added.

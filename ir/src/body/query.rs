@@ -63,10 +63,15 @@ impl Body {
         self.op_def(op).fact().copied()
     }
 
-    /// `op` through the interface `I`, a `dyn Trait` that its declaration lists under `implements`.
+    /// `op` through the interface `I`, a `dyn Trait` that its declaration lists under `implements`, or that
+    /// was [attached](crate::Registry::with_interface) to it.
     #[inline]
     pub fn interface<I: ?Sized + 'static>(&self, op: Op) -> Option<Box<I>> {
-        self.op_def(op).fact::<Caster<I>>().map(|caster| caster.0(op))
+        let def = self.op_def(op);
+        match def.fact::<Caster<I>>() {
+            Some(caster) => Some(caster.0(op)),
+            None => Some(self.registry().interfaces.table::<I>()?.get(def)?(op)),
+        }
     }
 
     /// The property `name` if it is an attribute, or else the undeclared attribute of that name.

@@ -1,6 +1,7 @@
 //! What an op declaration says. The [`op`](macro@crate::op) macro fills these tables in; the
 //! parser, printer, verifier and passes read them.
 
+mod attach;
 mod constraint;
 mod hooks;
 mod keywords;
@@ -9,6 +10,8 @@ mod property;
 use std::any::{Any, TypeId};
 use std::ops::Range;
 
+pub(crate) use attach::Interfaces;
+pub use attach::{Attachments, Member};
 pub use constraint::*;
 pub use hooks::*;
 pub use keywords::{EnumAttr, EnumDef};
