@@ -1,6 +1,6 @@
 //! Errors, warnings and remarks, as values.
 
-use crate::Loc;
+use crate::{Code, Loc};
 
 /// The result of anything that bad input can make fail.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -45,8 +45,8 @@ pub struct DiagnosticData {
     pub loc: Loc,
     /// The cause, in the user's words.
     pub message: String,
-    /// A stable name for the kind of problem, for front ends that read JSON.
-    pub code: Option<String>,
+    /// The kind of problem.
+    pub code: Option<Code>,
     /// Related places and facts.
     pub notes: Vec<(Loc, String)>,
     /// What to try.
@@ -89,7 +89,7 @@ impl Diagnostic {
     }
 
     /// Names the kind of problem.
-    pub fn with_code(mut self, code: impl Into<String>) -> Self {
+    pub fn with_code(mut self, code: impl Into<Code>) -> Self {
         self.0.code = Some(code.into());
         self
     }

@@ -13,6 +13,7 @@ mod builder;
 pub mod builtin;
 mod context;
 mod diagnostic;
+mod diagnostic_code;
 mod dominance;
 mod function;
 mod int;
@@ -39,6 +40,7 @@ pub use body::{
 pub use builder::{Builder, Rewrite};
 pub use context::{Context, Ident};
 pub use diagnostic::{Diagnostic, DiagnosticData, Result, Severity, nearest};
+pub use diagnostic_code::Code;
 pub use dominance::{Dominance, immediate_dominators};
 pub use int::ApInt;
 pub use kopt_macros::{op, pass};

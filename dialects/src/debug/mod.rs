@@ -4,7 +4,7 @@ mod info;
 
 pub use info::*;
 use kopt_ir::accept::{Any, I1};
-use kopt_ir::{Body, Builder, Canonicalize, Dialect, Ident, Rewrite, Type, Values, op, ops};
+use kopt_ir::{Body, Builder, Canonicalize, Code, Dialect, Ident, Rewrite, Type, Values, op, ops};
 
 use crate::{Build, ub};
 
@@ -90,12 +90,12 @@ impl Canonicalize for Assume {
 /// Makes a [`Unsupported`] without inputs, and gives its results.
 pub fn unsupported(
     b: &mut Builder,
-    cause: &str,
+    cause: impl Into<Code>,
     message: &str,
     help: Option<&str>,
     results: &[Type],
 ) -> Values {
-    let cause = b.ident(cause);
+    let cause = b.ident(cause.into().as_str());
     let message = b.ident(message);
     let help = help.map(|help| b.ident(help));
     let op = Unsupported::create(b, cause, message, &[], results);

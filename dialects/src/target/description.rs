@@ -1,7 +1,9 @@
 //! What passes know of the target. It is an attribute of the module, so a pipeline's text says it all.
 
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Attr, Body, Diagnostic, Loc, Param, ParamDef, ParamKind, ParametricDef, Result, keyword_enum};
+use kopt_ir::{
+    Attr, Body, Code, Diagnostic, Loc, Param, ParamDef, ParamKind, ParametricDef, Result, keyword_enum,
+};
 
 use super::chip::Chip;
 use super::{Feature, Features, amdgpu, cuda, host, opencl, vulkan};
@@ -79,7 +81,7 @@ impl Target {
         };
         if let Some(size) = subgroup_size.filter(|size| !is_possible(size)) {
             return Err(refusal(format!("the target {name} cannot give a subgroup size of {size}"))
-                .with_code("missing-feature"));
+                .with_code(Code::MissingFeature));
         }
         let subgroup_size = subgroup_size.or(subgroup_sizes.first().copied());
         Ok(Self { arch, chip: chip.to_owned(), features, subgroup_size })

@@ -4,7 +4,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
-use kopt_ir::{ApInt, Attr, Block, Body, Builder, Dominance, Loc, Point, Type, Value, Values};
+use kopt_ir::{ApInt, Attr, Block, Body, Builder, Code, Dominance, Loc, Point, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
@@ -164,7 +164,7 @@ impl Function<'_, '_> {
     fn refuse(&mut self, Unsupported(what): &Unsupported, results: &[Type]) -> Values {
         debug::unsupported(
             &mut self.b,
-            "unsupported-llvm",
+            Code::UnsupportedLlvm,
             &format!("a kernel cannot use {what}"),
             None,
             results,

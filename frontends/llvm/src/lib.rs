@@ -26,7 +26,7 @@ mod types;
 mod values;
 mod varargs;
 
-use kopt_ir::{Body, Context, Diagnostic, Loc, Result};
+use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Result};
 
 use kopt_libllvm::LlvmError;
 use kopt_libllvm::with_session;
@@ -64,7 +64,7 @@ fn refusal(cx: &Context, name: &str, error: &LlvmError) -> Diagnostic {
     });
     let (line, column, message) = position.unwrap_or((0, 0, text.strip_prefix("error: ").unwrap_or(text)));
     let message: Vec<_> = message.lines().take(MOST_LINES).collect();
-    let code = if matches!(error, LlvmError::Unavailable(_)) { "no-llvm" } else { "invalid-llvm" };
+    let code = if matches!(error, LlvmError::Unavailable(_)) { Code::NoLlvm } else { Code::InvalidLlvm };
     Diagnostic::error(Loc::file(cx, name, line, column), message.join("\n")).with_code(code)
 }
 

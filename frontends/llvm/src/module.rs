@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use indexmap::IndexSet;
 use kopt_dialects::atomic::Scope;
 use kopt_dialects::mem::linkage::{self, Flag, Merge};
-use kopt_ir::{Attr, Body, Builder, Context, Diagnostic, Ident, Loc, Op, Result, Type, builtin};
+use kopt_ir::{Attr, Body, Builder, Code, Context, Diagnostic, Ident, Loc, Op, Result, Type, builtin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ImportOptions;
@@ -143,7 +143,7 @@ impl<'a> Importer<'a> {
     }
 
     pub(super) fn error(&self, message: String) -> Diagnostic {
-        Diagnostic::error(self.loc, message).with_code("unsupported-llvm")
+        Diagnostic::error(self.loc, message).with_code(Code::UnsupportedLlvm)
     }
 
     /// Whether `--kernel` names `symbol`.

@@ -2,7 +2,7 @@
 
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::{func, gpu, launch};
-use kopt_ir::{Attr, Builder, Diagnostic, Ident, Loc, Op, Result, Type, Types};
+use kopt_ir::{Attr, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
 use super::api::{Place, Ty, TyKind, Val};
 use super::module::Importer;
@@ -47,7 +47,7 @@ impl Importer<'_> {
         let signature = self.signature(function, kernel);
         if let (Err(Unsupported(what)), Some(_)) = (&signature, kernel) {
             let message = format!("the kernel '{}' cannot use {what}", function.name());
-            return Err(Diagnostic::error(b.loc, message).with_code("unsupported-llvm"));
+            return Err(Diagnostic::error(b.loc, message).with_code(Code::UnsupportedLlvm));
         }
         // No call of a function whose type is unsupported is imported, so an empty one can stand for it.
         let empty = || Signature {

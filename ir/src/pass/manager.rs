@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::pipeline::Step;
 use super::{Instrumentation, On, Pass, PassContext, PassOutcome, Pipeline, Schedule};
-use crate::{Body, Context, Diagnostic, Op, Result, Scope, Severity, Traits, catch_panic};
+use crate::{Body, Code, Context, Diagnostic, Op, Result, Scope, Severity, Traits, catch_panic};
 
 /// A pipeline with the settings to run it by.
 #[derive(Clone)]
@@ -205,6 +205,6 @@ fn bug(pass: &dyn Pass, ir: &Body, what: &str) -> Diagnostic {
     let place =
         ir.symbol_name(root).map_or_else(|| ir.name(root).to_owned(), |name| format!("@{}", name.as_str(ir)));
     Diagnostic::error(ir.loc(root), format!("internal error: on '{place}', the pass '{}' {what}", pass.info().name))
-        .with_code("internal")
+        .with_code(Code::Internal)
         .with_help("this is a bug in the pass, not in the input; --mlir-pass-pipeline-crash-reproducer=FILE saves a test case")
 }

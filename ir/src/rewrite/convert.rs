@@ -10,7 +10,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Attr, Body, Builder, Context, Op, Point, Result, Traits, Type, Types, Value, Values};
+use crate::{Attr, Body, Builder, Code, Context, Op, Point, Result, Traits, Type, Types, Value, Values};
 
 /// What a conversion makes of types and ops.
 pub trait Conversion {
@@ -198,7 +198,7 @@ fn forward(c: &mut Converter, op: Op, conversion: &impl Conversion) -> Result<()
         let ty = c.ty(illegal).display(c);
         let message =
             format!("failed to legalize operation '{name}': it has no conversion for values of type '{ty}'");
-        return Err(crate::Diagnostic::error(c.loc(op), message).with_code("legalize"));
+        return Err(crate::Diagnostic::error(c.loc(op), message).with_code(Code::Legalize));
     }
     let types: SmallVec<[Types; 2]> =
         c.result_types(op).iter().map(|&ty| converted(c, conversion, ty)).collect();

@@ -31,9 +31,6 @@ pub const MAX_CONSTANT_BYTES: usize = 1 << 30;
 /// The most text that the aliases used in the definition of another may stand for, in bytes.
 pub const MAX_ALIAS_EXPANSION: usize = 1 << 28;
 
-/// The [code](crate::DiagnosticData::code) of the error for an op, type or attribute that is not registered.
-pub const UNKNOWN_DIALECT: &str = "unknown-dialect";
-
 /// The line that separates the pieces of a split input file, and of its output.
 pub const SPLIT_MARKER: &str = "// -----";
 

@@ -13,7 +13,7 @@ use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::{Build, func, gpu, mem, subgroup};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Block, Body, Builder, Diagnostic, Dominance, IdMap, Ident, Op, Point, Result, Traits, Type, Value,
+    Block, Body, Builder, Code, Diagnostic, Dominance, IdMap, Ident, Op, Point, Result, Traits, Type, Value,
     Values, pass,
 };
 use kopt_passes::analysis::Loops;
@@ -57,7 +57,7 @@ fn converge_in_place(ir: &mut Body) -> Result<bool> {
     let Some(&first) = barriers.first() else { return Ok(true) };
     if !gpu::is_kernel(ir, ir.root()) {
         let message = "the host cannot run a barrier or subgroup op in a function that is recursive or called through a pointer";
-        return Err(Diagnostic::error(ir.loc(first), message).with_code("missing-feature"));
+        return Err(Diagnostic::error(ir.loc(first), message).with_code(Code::MissingFeature));
     }
     let exit = isolate_ends(ir);
     let partition = Partition::new(ir, exit);

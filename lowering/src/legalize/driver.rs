@@ -4,7 +4,7 @@ use kopt_dialects::launch::{self, Source};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{debug, gpu, mem};
 use kopt_ir::rewrite::{Conversion, convert, rewrite_greedily};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Id, Op, Result, Traits, Type, Value, Values};
+use kopt_ir::{Attr, Body, Builder, Code, Diagnostic, Id, Op, Result, Traits, Type, Value, Values};
 
 /// Replaces each op for which `expand` builds results, and then looks at the ops that it built.
 ///
@@ -96,7 +96,7 @@ pub(super) fn rebuild_with(b: &mut Builder, op: Op, operands: &[Value], results:
 /// Refuses `op`, which cannot be legalized for `target` for the given reason.
 pub(super) fn refuse(ir: &Body, op: Op, target: &Target, reason: impl std::fmt::Display) -> Diagnostic {
     let message = format!("cannot compile '{}' for the target {target}: {reason}", ir.name(op));
-    Diagnostic::error(ir.loc(op), message).with_code("legalize")
+    Diagnostic::error(ir.loc(op), message).with_code(Code::Legalize)
 }
 
 /// Refuses `op`, unless `target` has `feature`.
@@ -105,6 +105,7 @@ pub(super) fn require(ir: &Body, op: Op, target: &Target, feature: Feature) -> R
         return Ok(());
     }
     let name = feature.keyword();
-    let error = refuse(ir, op, target, format!("it lacks the feature '{name}'")).with_code("missing-feature");
+    let error =
+        refuse(ir, op, target, format!("it lacks the feature '{name}'")).with_code(Code::MissingFeature);
     Err(error.with_help(format!("if the device has it, pass --features=+{name}")))
 }

@@ -3,7 +3,7 @@
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, debug, launch};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Result, Type, pass};
+use kopt_ir::{Attr, Body, Builder, Code, Diagnostic, Result, Type, pass};
 use kopt_passes::analysis::CallGraph;
 
 use super::state::{self, State};
@@ -74,6 +74,6 @@ fn refusal(ir: &Body, new: mem::New) -> Diagnostic {
         .map(|reason| format!(": {reason}"))
         .unwrap_or_default();
     Diagnostic::error(ir.loc(*new), format!("this allocation escapes, and there is no device heap{reason}"))
-        .with_code("heap-allocation")
+        .with_code(Code::HeapAllocation)
         .with_help("keep the object from escaping, or give the device a heap with --heap-size")
 }

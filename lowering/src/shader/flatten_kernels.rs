@@ -3,7 +3,7 @@
 use kopt_dialects::gpu;
 use kopt_dialects::target::{Asm, Intrinsic, Target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Diagnostic, IdMap, Loc, Op, Result, Traits, pass};
+use kopt_ir::{Body, Code, Diagnostic, IdMap, Loc, Op, Result, Traits, pass};
 use kopt_passes::analysis::CallGraph;
 use kopt_passes::scalar::{Inline, erase_dead_symbols};
 
@@ -63,7 +63,7 @@ fn explain(module: &Body, target: &Target, mut caller: Op, mut call: Op) -> Diag
                 stack,
                 format!("recursion is not supported on {target}: '{name}' calls itself"),
             )
-            .with_code("missing-feature")
+            .with_code(Code::MissingFeature)
             .with_help("use a loop, with an array for the stack if it needs one");
         }
         let next = module.body(callee).and_then(|inner| {

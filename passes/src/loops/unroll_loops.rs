@@ -6,7 +6,7 @@
 use kopt_dialects::{cf, mem, target, ub};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, Block, Body, Builder, Diagnostic, Dominance, Mapping, Result, Traits, Value, Values, pass,
+    Attr, Block, Body, Builder, Code, Diagnostic, Dominance, Mapping, Result, Traits, Value, Values, pass,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -112,7 +112,7 @@ impl UnrollLoops {
             Err(Refusal::TooLarge) if hint == Some(0) => {
                 let message =
                     format!("this loop is not unrolled: that would add more than {} ops", self.max_growth);
-                cx.emit(Diagnostic::warning(ir.loc(latches[0]), message).with_code("limit"));
+                cx.emit(Diagnostic::warning(ir.loc(latches[0]), message).with_code(Code::Limit));
                 latches.iter().for_each(|&latch| ir.set_attr(latch, target::UNROLL, None));
                 return None;
             }

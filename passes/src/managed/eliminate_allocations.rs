@@ -4,7 +4,7 @@ use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space, host_objects};
 use kopt_dialects::{Build, atomic, func};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Loc, Op, Result, Type, pass};
+use kopt_ir::{Attr, Body, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, pass};
 use rustc_hash::FxHashMap;
 
 use super::escape::{Escapes, Reason, Summaries};
@@ -124,7 +124,7 @@ impl EliminateAllocations {
                     } else {
                         remark.with_note(reason.loc, "that happens here")
                     };
-                    cx.emit(remark.with_code("escapes"));
+                    cx.emit(remark.with_code(Code::Escapes));
                     let place = reason
                         .loc
                         .frames(ir)

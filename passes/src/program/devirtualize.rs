@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use kopt_dialects::mem::{self, Relocation};
 use kopt_dialects::{Build, cf, debug, func};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
-use kopt_ir::{ApInt, Attr, Body, Builder, FunctionType, Ident, Op, Point, Result, Traits, Type, pass};
+use kopt_ir::{ApInt, Attr, Body, Builder, Code, FunctionType, Ident, Op, Point, Result, Traits, Type, pass};
 
 use super::names::{demangle, signature_text};
 
@@ -100,7 +100,7 @@ fn make_direct(body: &mut Body, cx: &PassContext) -> bool {
             );
             debug::unsupported(
                 b,
-                "wrong-signature",
+                Code::WrongSignature,
                 &message,
                 Some("make the declaration agree with the definition"),
                 &results,
@@ -150,7 +150,7 @@ fn dispatch_calls(body: &mut Body, candidates: &Candidates) {
                 let message = "the kernel calls a function pointer that can be no function of the program";
                 debug::unsupported(
                     b,
-                    "indirect-call",
+                    Code::IndirectCall,
                     message,
                     Some("the host cannot pass a function; pass a number and switch on it"),
                     &results,

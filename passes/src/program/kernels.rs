@@ -1,7 +1,7 @@
 //! Which functions are kernels, where the user says so and the input does not.
 
 use kopt_dialects::gpu;
-use kopt_ir::{Body, Diagnostic, Loc, Result, SymbolTable, Traits};
+use kopt_ir::{Body, Code, Diagnostic, Loc, Result, SymbolTable, Traits};
 
 /// The names of the kernels at the top level of `module`. An LLVM overlay is imported with these as
 /// kernels, so that its replacements take their parameters in the same way.
@@ -29,7 +29,7 @@ pub fn mark_kernels(module: &mut Body, names: &[String]) -> Result<()> {
                     .filter_map(|op| Some(ir.symbol_name(op)?.as_str(ir)))
             });
             let error = Diagnostic::error(Loc::UNKNOWN, format!("no input defines the kernel '{name}'"));
-            return Err(error.with_code("unknown-kernel").with_nearest(name, defined));
+            return Err(error.with_code(Code::UnknownKernel).with_nearest(name, defined));
         }
     }
     Ok(())

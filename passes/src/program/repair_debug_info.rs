@@ -5,7 +5,7 @@
 use kopt_dialects::debug::Subprogram;
 use kopt_dialects::mem::linkage::{self, Flag, Merge};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Diagnostic, Loc, LocKind, Op, Result, Traits, Type, pass};
+use kopt_ir::{Attr, Body, Code, Diagnostic, Loc, LocKind, Op, Result, Traits, Type, pass};
 use rustc_hash::FxHashMap;
 
 use super::demangle;
@@ -42,7 +42,7 @@ fn outermost(ir: &Body, mut loc: Loc) -> Loc {
 }
 
 fn remark(cx: &PassContext, loc: Loc, message: String) {
-    cx.emit(Diagnostic::remark(loc, message).with_code("debug-info"));
+    cx.emit(Diagnostic::remark(loc, message).with_code(Code::DebugInfo));
 }
 
 /// Says whether the function has debug info.

@@ -9,7 +9,7 @@ use kopt_dialects::mem::{self, host_objects, linkage};
 use kopt_dialects::target::{self, Arch, Feature, Target};
 use kopt_dialects::{arith, debug, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Diagnostic, Effects, IdMap, Ident, Loc, Op, Result, SymbolTable, Value, pass};
+use kopt_ir::{Body, Code, Diagnostic, Effects, IdMap, Ident, Loc, Op, Result, SymbolTable, Value, pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::demangle;
@@ -27,7 +27,7 @@ pub(super) struct ValidateKernels {}
 
 /// One reason for a refusal.
 pub(super) struct Refusal<'a> {
-    pub code: &'a str,
+    pub code: Code,
     pub message: String,
     pub help: &'a str,
     /// Whether it has one cause however many places show it.
@@ -46,7 +46,7 @@ pub(super) fn undefined_function(symbol: &str) -> Refusal<'static> {
         _ => "add an input that defines it for the device, or replace its caller with --overlay",
     };
     let message = format!("the kernel calls '{}', which is undefined", demangle(symbol));
-    Refusal { code: "undefined-function", message, help, is_shared: true }
+    Refusal { code: Code::UndefinedFunction, message, help, is_shared: true }
 }
 
 impl Pass for ValidateKernels {
@@ -66,7 +66,7 @@ impl Pass for ValidateKernels {
         if roots.is_empty() {
             roots = module.functions().into_iter().filter(|&function| !module.is_private(function)).collect();
             let warning = Diagnostic::warning(module.loc(module.root()), "the input has no kernel")
-                .with_code("no-kernel");
+                .with_code(Code::NoKernel);
             cx.emit(if roots.is_empty() {
                 warning
             } else {
@@ -119,7 +119,7 @@ impl<'a> Validator<'a> {
                 .unwrap_or(op);
             let loc =
                 Some(body.loc(place)).filter(|&loc| loc != Loc::UNKNOWN).unwrap_or(body.loc(body.root()));
-            let is_shared = refusal.is_shared || refusal.code == "undefined-function";
+            let is_shared = refusal.is_shared || refusal.code == Code::UndefinedFunction;
             if !is_echo
                 && self.said.insert((refusal.message.clone(), if is_shared { Loc::UNKNOWN } else { loc }))
             {
@@ -139,10 +139,10 @@ impl<'a> Validator<'a> {
         literals: &FxHashMap<Op, u64>,
     ) -> Option<Refusal<'a>> {
         if let Some(unsupported) = body.cast::<debug::Unsupported>(op) {
-            let code = unsupported.cause(body).as_str(body);
+            let code = Code::from(unsupported.cause(body).as_str(body));
             let message = unsupported.message(body).as_str(body).to_owned();
             let help = unsupported.help(body).map_or("", |help| help.as_str(body));
-            Some(Refusal { code, message, help, is_shared: code == "missing-feature" })
+            Some(Refusal { is_shared: code == Code::MissingFeature, code, message, help })
         } else if let Some((name, _)) = mem::named_call(body, op) {
             let callee = self.symbols.get(name)?;
             if linkage::is_declaration(self.module, callee) {
@@ -158,7 +158,7 @@ impl<'a> Validator<'a> {
                 .map_or_else(|| format!("the literal address {address:#x}"), |what| what.to_owned());
             let message = format!("the kernel accesses host memory: {what}");
             Some(Refusal {
-                code: "host-address",
+                code: Code::HostAddress,
                 message,
                 help: "copy the data to the device, and pass it as an argument",
                 is_shared: false,
@@ -187,7 +187,7 @@ impl<'a> Validator<'a> {
             names.join(" and ")
         );
         Some(Refusal {
-            code: "missing-feature",
+            code: Code::MissingFeature,
             message,
             help: "use a loop with a stack of your own",
             is_shared: true,
@@ -208,7 +208,7 @@ impl<'a> Validator<'a> {
                     demangle(name.as_str(self.module))
                 );
                 return Some(Refusal {
-                    code: "undefined-global",
+                    code: Code::UndefinedGlobal,
                     message,
                     help: "add an input that defines it, or pass its value as an argument",
                     is_shared: true,
@@ -234,7 +234,7 @@ impl<'a> Validator<'a> {
             arch.keyword()
         );
         Some(Refusal {
-            code: "foreign-op",
+            code: Code::ForeignOp,
             message,
             help: "replace the function that holds it with --overlay",
             is_shared: false,

@@ -9,8 +9,8 @@ use kopt_dialects::{cf, mem};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::rewrite::Constants;
 use kopt_ir::{
-    Block, Body, Builder, Context, Diagnostic, Id, IdMap, Loc, Mapping, Op, Point, Result, Traits, Values,
-    pass,
+    Block, Body, Builder, Code, Context, Diagnostic, Id, IdMap, Loc, Mapping, Op, Point, Result, Traits,
+    Values, pass,
 };
 
 use super::canonicalize;
@@ -240,7 +240,7 @@ fn too_large(module: &Body, function: Op, options: &Inline) -> Diagnostic {
     let message =
         format!("inlining into '{name}' would grow the module by more than {} ops", options.max_growth);
     Diagnostic::error(module.loc(function), message)
-        .with_code("limit")
+        .with_code(Code::Limit)
         .with_help("replace repeated calls by a loop, or raise the option 'max-growth' of the pass 'inline'")
 }
 

@@ -3,7 +3,7 @@
 use kopt_dialects::interfaces::RegionBranch;
 use kopt_dialects::{gpu, scf};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Diagnostic, IdMap, Op, Result, pass};
+use kopt_ir::{Block, Body, Code, Diagnostic, IdMap, Op, Result, pass};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Uniformity;
@@ -33,7 +33,7 @@ impl Pass for WarnDivergentBarriers {
                     ir.loc(*barrier),
                     "only some work-items of a workgroup reach this barrier",
                 )
-                .with_code("divergent-barrier")
+                .with_code(Code::DivergentBarrier)
                 .with_note(ir.loc(guard), "this condition depends on the work-item's id")
                 .with_help("let every work-item reach the barrier, and guard only the accesses around it");
                 cx.emit(warning);

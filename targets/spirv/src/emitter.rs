@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use kopt_dialects::gpu;
 use kopt_dialects::mem::Space;
 use kopt_dialects::target::{Feature, Features, Target};
-use kopt_ir::{Body, Diagnostic, Ident, Loc, Result, SymbolTable, Type};
+use kopt_ir::{Body, Code, Diagnostic, Ident, Loc, Result, SymbolTable, Type};
 use kopt_lowering::shader;
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{self, AddressingModel, BuiltIn, MemoryModel, StorageClass, Word};
@@ -70,7 +70,7 @@ impl<'a> Emitter<'a> {
             return Ok(());
         }
         let message = format!("this needs the feature '{}', which {} lacks", feature.keyword(), self.target);
-        Err(Diagnostic::error(loc, message).with_code("missing-feature"))
+        Err(Diagnostic::error(loc, message).with_code(Code::MissingFeature))
     }
 
     /// The storage class of pointers into `space`. Constant memory is ordinary global memory, since SPIR-V's

@@ -7,7 +7,7 @@ use std::thread::available_parallelism;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
-use kopt_ir::{Body, Context, Diagnostic, Loc, Source};
+use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Source};
 use kopt_launch::{ErrorKind, Program};
 use kopt_passes::program;
 
@@ -68,8 +68,7 @@ impl<'a> Compilation<'a> {
 
     fn failure(&mut self) -> Error {
         let has_code = |code| self.messages.iter().any(|message| message.code.as_deref() == Some(code));
-        let kind =
-            if has_code(kopt_interp::CheckPasses::CODE) { ErrorKind::Fault } else { ErrorKind::Refused };
+        let kind = if has_code(Code::CheckPasses.as_str()) { ErrorKind::Fault } else { ErrorKind::Refused };
         Error { kind, messages: self.take_messages() }
     }
 
@@ -125,7 +124,7 @@ impl<'a> Compilation<'a> {
         let cx = self.cx.clone();
         self.check(|_| match cx.parse_range(source, range.clone(), &options) {
             Ok(module) => module.verify().map(|()| module),
-            Err(error) if error.code.as_deref() != Some("unknown-dialect") => Err(error),
+            Err(error) if error.code != Some(Code::UnknownDialect) => Err(error),
             Err(error) if !kopt_mlir::IS_LINKED => Err(error.with_note(Loc::UNKNOWN, kopt_mlir::ADVICE)),
             Err(_) => {
                 kopt_mlir::read(&cx, source.name().as_str(&cx), &source.text()[range], allow_unregistered)

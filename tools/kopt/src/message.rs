@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use kopt_ir::{Context, Diagnostic, Loc, Severity};
+use kopt_ir::{Code, Context, Diagnostic, Loc, Severity};
 use kopt_launch::Frame;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl Message {
     pub fn resolve(cx: &Context, diagnostic: &Diagnostic) -> Self {
         let note = |(loc, text): &(Loc, String)| Self::at(cx, Severity::Note, *loc, text);
         Self {
-            code: diagnostic.code.clone(),
+            code: diagnostic.code.as_ref().map(Code::to_string),
             notes: diagnostic.notes.iter().map(note).collect(),
             help: diagnostic.help.clone(),
             ..Self::at(cx, diagnostic.severity, diagnostic.loc, &diagnostic.message)

@@ -6,7 +6,7 @@
 use kopt_dialects::Build;
 use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS, SPACING};
 use kopt_dialects::mem::{self, Space};
-use kopt_ir::{Body, Builder, Diagnostic, Ident, Op, Result, Type, Value};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Ident, Op, Result, Type, Value};
 use kopt_llvm_import::julia::CONSTANT;
 use rustc_hash::FxHashMap;
 
@@ -108,7 +108,7 @@ impl Constants {
                         let message = format!(
                             "the module mentions too many of the host's objects: '{symbol}' is past the limit"
                         );
-                        return Err(Diagnostic::error(module.loc(*global), message).with_code("limit"));
+                        return Err(Diagnostic::error(module.loc(*global), message).with_code(Code::Limit));
                     } else if address == free.start {
                         free.start += SPACING;
                         let binding =

@@ -5,7 +5,7 @@ use kopt_dialects::gpu::{self, ReduceKind};
 use kopt_dialects::math::IntUnary;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::{Build, debug};
-use kopt_ir::{Builder, Type, Value, Values};
+use kopt_ir::{Builder, Code, Type, Value, Values};
 
 use crate::rule::{Rule, rule};
 
@@ -24,7 +24,13 @@ pub(super) fn lookup(name: &str, size: Option<u32>) -> Option<Rule> {
     let message = format!("the kernel uses warps of {LANES} lanes, but the target's subgroup size is {size}");
     Some(rule("*", move |c, _| {
         let results = c.result_types(c.op);
-        debug::unsupported(c, "missing-feature", &message, Some("compile with --subgroup-size=32"), &results)
+        debug::unsupported(
+            c,
+            Code::MissingFeature,
+            &message,
+            Some("compile with --subgroup-size=32"),
+            &results,
+        )
     }))
 }
 

@@ -76,7 +76,7 @@ impl Module {
             call!(LLVMStripModuleDebugInfo(stripped));
             // SAFETY: as above.
             let complaints = unsafe { session.verify(stripped) }.err().unwrap_or_default();
-            // A flag that is there twice is mended too. The line after that complaint names it.
+            // A flag that is there twice is repaired too. The line after that complaint names it.
             let mut lines = complaints.lines().peekable();
             while lines.next_if(|line| line.starts_with("module flag identifiers must be unique")).is_some() {
                 lines.next();

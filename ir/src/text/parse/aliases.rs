@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use crate::text::lexer::{Lexer, continues_suffix, is_identifier};
-use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH, UNKNOWN_DIALECT};
+use crate::text::{MAX_ALIAS_EXPANSION, MAX_DEPTH};
 use crate::{
-    Attr, AttrKind, Blob, Diagnostic, EnumAttr, Ident, Mention, Opaque, Param, ParamKind, ParametricDef,
-    Params, Result, Type, TypeKind,
+    Attr, AttrKind, Blob, Code, Diagnostic, EnumAttr, Ident, Mention, Opaque, Param, ParamKind,
+    ParametricDef, Params, Result, Type, TypeKind,
 };
 
 #[derive(Clone, Copy)]
@@ -196,7 +196,7 @@ impl<'a> Parser<'a> {
                 dialect.into_iter().flat_map(|dialect| if is_type { dialect.types } else { dialect.attrs });
             let hint = "pass --allow-unregistered-dialect to carry it through";
             return Err(error
-                .with_code(UNKNOWN_DIALECT)
+                .with_code(Code::UnknownDialect)
                 .with_help(hint)
                 .with_nearest(name, known.map(|def| def.name)));
         }

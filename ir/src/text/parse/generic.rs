@@ -3,8 +3,8 @@
 use super::attrs::Entries;
 use super::{ParsedOp, Parser};
 use crate::builtin::Unregistered;
-use crate::text::{CASE_SEGMENTS, SEGMENTS, UNKNOWN_DIALECT, has_segments};
-use crate::{Arity, Attr, Diagnostic, Ident, Result, Traits, Type, Word};
+use crate::text::{CASE_SEGMENTS, SEGMENTS, has_segments};
+use crate::{Arity, Attr, Code, Diagnostic, Ident, Result, Traits, Type, Word};
 
 impl Parser<'_> {
     pub(super) fn generic_op(&mut self, op: &mut ParsedOp) -> Result<()> {
@@ -57,7 +57,7 @@ impl Parser<'_> {
         };
         if !self.options.allow_unregistered {
             let error = Diagnostic::error(loc, format!("operation '{name}' is not registered"))
-                .with_code(UNKNOWN_DIALECT);
+                .with_code(Code::UnknownDialect);
             let error = error.with_help("pass --allow-unregistered-dialect to carry it through");
             let is_known = name
                 .split_once('.')

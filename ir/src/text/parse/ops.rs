@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::attrs::Entries;
 use super::{Parser, ValueName};
 use crate::builtin::Unregistered;
-use crate::text::{SEGMENTS, UNKNOWN_DIALECT, has_segments};
+use crate::text::{SEGMENTS, has_segments};
 use crate::{
-    Attr, AttrKind, Block, Body, Context, Diagnostic, EnumDef, Loc, Op, OpDef, OpState, PropertyKind,
+    Attr, AttrKind, Block, Body, Code, Context, Diagnostic, EnumDef, Loc, Op, OpDef, OpState, PropertyKind,
     PropertyValue, Region, Result, Traits, Type, Value, Word,
 };
 
@@ -231,7 +231,7 @@ impl Parser<'_> {
         let def =
             registry.op(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin"));
         def.filter(|def| !def.traits.contains(Traits::UNREGISTERED)).ok_or_else(|| {
-            let error = Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_code(UNKNOWN_DIALECT);
+            let error = Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_code(Code::UnknownDialect);
             match name.split_once('.').filter(|(dialect, _)| registry.dialect(dialect).is_none()) {
                 Some((dialect, _)) => error.with_help(format!(
                     "the dialect '{dialect}' is not registered: its ops pass through only in generic form, with --allow-unregistered-dialect"

@@ -5,7 +5,7 @@ use kopt_dialects::math::IntUnary;
 use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{Build, gpu};
-use kopt_ir::{Builder, Op, Result, Type, Value, Values};
+use kopt_ir::{Builder, Code, Op, Result, Type, Value, Values};
 use smallvec::smallvec;
 
 use crate::idioms::vote_by_ballot;
@@ -37,7 +37,7 @@ pub(super) fn require_lanes(b: &Builder, op: Op, target: &Target, lanes: u64) ->
     match target.subgroup_size.filter(|&size| u64::from(size) < lanes) {
         Some(size) => {
             let reason = format!("it needs subgroups of {lanes} lanes, and the target's have {size}");
-            Err(refuse(b, op, target, reason).with_code("missing-feature"))
+            Err(refuse(b, op, target, reason).with_code(Code::MissingFeature))
         }
         None => Ok(()),
     }

@@ -6,7 +6,9 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::memref::{self, Extent, Extents, space_of};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::smallvec::{SmallVec, smallvec};
-use kopt_ir::{Body, Builder, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values};
+use kopt_ir::{
+    Body, Builder, Code, Context, DYNAMIC, Diagnostic, Loc, MemRefType, Result, Type, Value, Values,
+};
 
 /// How many dimensions a memref of unknown rank has room for.
 const MAX_UNKNOWN_RANK: usize = 8;
@@ -51,7 +53,7 @@ pub(super) fn check_type(cx: &Context, ty: Type, loc: Loc) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Diagnostic::error(loc, format!("'{}' is not supported: {problem}", ty.display(cx)))
-        .with_code("legalize"))
+        .with_code(Code::Legalize))
 }
 
 /// Refuses `cast` if it is between an unknown rank and one that a descriptor has no room for.

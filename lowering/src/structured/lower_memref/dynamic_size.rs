@@ -4,7 +4,7 @@
 
 use kopt_dialects::gpu;
 use kopt_dialects::memref::{self, type_of};
-use kopt_ir::{Body, DYNAMIC, Op, Result, Traits, Type, Value};
+use kopt_ir::{Body, Code, DYNAMIC, Op, Result, Traits, Type, Value};
 use rustc_hash::FxHashSet;
 
 /// Follows the memory through `functions`. Once it is passed to a block, a region or a function, any memref of
@@ -27,7 +27,7 @@ pub(super) fn refuse_reads(module: &Body, functions: &[Op]) -> Result<()> {
                 let message =
                     "needs the size of 'gpu.dynamic_shared_memory', which compiled code is not told";
                 let help = "pass the size to the kernel, and give it to a 'memref.view' of the memory";
-                return Err(ir.error(user, message).with_code("legalize").with_help(help));
+                return Err(ir.error(user, message).with_code(Code::Legalize).with_help(help));
             } else if !passes_on(ir, user) {
                 pending
                     .extend(ir.results(user).iter().filter(|_| !sets_sizes(ir, user)).map(|view| (at, view)));

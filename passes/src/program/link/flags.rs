@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use kopt_dialects::mem::linkage::{self, Flag, Merge};
-use kopt_ir::{Body, Diagnostic, Ident, Result};
+use kopt_ir::{Body, Code, Diagnostic, Ident, Result};
 
 /// The flags that only say how debug info is encoded. kopt encodes it anew, so any two values agree.
 const DEBUG_FLAGS: [&str; 2] = ["Dwarf Version", "Debug Info Version"];
@@ -31,12 +31,12 @@ pub(super) fn merge_flags(inputs: &[Body], warnings: &mut Vec<Diagnostic>) -> Re
             }
             () if old.value == new.value => false,
             () if has(Merge::Error) || has(Merge::Override) => {
-                return Err(Diagnostic::error(loc, conflict()).with_code("conflicting-flags"));
+                return Err(Diagnostic::error(loc, conflict()).with_code(Code::ConflictingFlags));
             }
             () if has(Merge::Max) => second > first,
             () if has(Merge::Min) => second < first,
             () => {
-                warnings.push(Diagnostic::warning(loc, conflict()).with_code("conflicting-flags"));
+                warnings.push(Diagnostic::warning(loc, conflict()).with_code(Code::ConflictingFlags));
                 false
             }
         };

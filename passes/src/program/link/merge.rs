@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use kopt_dialects::mem::linkage;
 use kopt_dialects::{Build, func, mem};
-use kopt_ir::{Body, Builder, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::names::{demangle, rename, signature_text};
@@ -39,7 +39,7 @@ pub(super) fn choose_winners(inputs: &[Body]) -> Result<Winners> {
             let old = claim(&inputs[holder], held);
             if holder != position && old == Some(Claim::Strong) && new == Claim::Strong {
                 let message = format!("'{}' is defined in two inputs", demangle(name.as_str(input)));
-                let error = Diagnostic::error(input.loc(op), message).with_code("duplicate-symbol");
+                let error = Diagnostic::error(input.loc(op), message).with_code(Code::DuplicateSymbol);
                 let error = error.with_note(inputs[holder].loc(held), "the first definition is here");
                 return Err(
                     error.with_help("make one of them static, or pass the replacement with --overlay")
@@ -129,7 +129,7 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
             input.loc(loser),
             format!("'{}' is a different kind of thing in two inputs", shown()),
         );
-        return Err(error.with_note(other.loc(winner), "the other is here").with_code("duplicate-symbol"));
+        return Err(error.with_note(other.loc(winner), "the other is here").with_code(Code::DuplicateSymbol));
     }
     if !is_function || input.signature(loser) == other.signature(winner) {
         return Ok(());
@@ -140,7 +140,7 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
             let has = signature_text(other, winner);
             let message =
                 format!("'{}' is called as {called}, but another input gives it the type {has}", shown());
-            let error = Diagnostic::error(body.loc(*call), message).with_code("wrong-signature");
+            let error = Diagnostic::error(body.loc(*call), message).with_code(Code::WrongSignature);
             return Err(error.with_help("make the declaration agree with the definition"));
         }
     }

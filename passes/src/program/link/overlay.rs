@@ -6,7 +6,9 @@
 
 use kopt_dialects::mem::{ByValue, linkage};
 use kopt_dialects::{func, gpu, launch};
-use kopt_ir::{Body, Builder, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type};
+use kopt_ir::{
+    Body, Builder, Code, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::names::{demangle, signature_text};
@@ -56,7 +58,7 @@ fn make_way(module: &mut Body, overlay: &mut Body, replacements: &FxHashMap<Iden
                 "the overlay's '{}' has the type {has}, but replaces one of type {wanted}",
                 demangle(name.as_str(module))
             );
-            let error = Diagnostic::error(overlay.loc(new), message).with_code("wrong-signature");
+            let error = Diagnostic::error(overlay.loc(new), message).with_code(Code::WrongSignature);
             return Err(error.with_note(module.loc(old), "the replaced function is here"));
         }
         if module.is::<gpu::Func>(old) {

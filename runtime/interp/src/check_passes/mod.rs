@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use kopt_describe::describe;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
-use kopt_ir::{Body, Diagnostic, Loc, Result};
+use kopt_ir::{Body, Code, Diagnostic, Loc, Result};
 use kopt_launch::{Error, ErrorKind, LaunchFile, RunOptions};
 
 use self::observed::Observed;
@@ -37,9 +37,6 @@ struct Progress {
 }
 
 impl CheckPasses {
-    /// The [code](Diagnostic::with_code) of its errors.
-    pub const CODE: &str = "check-passes";
-
     /// A check by the launches of `file`. The subgroup size of the module's target overrides that of `options`.
     pub fn new(file: LaunchFile, options: Options) -> Self {
         Self { file, options, heap_size: 0, progress: Mutex::default() }
@@ -83,7 +80,7 @@ impl CheckPasses {
                 return Ok(());
             }
             (Err(error), None) if error.kind == ErrorKind::Fault => {
-                return Err(Diagnostic::error(Loc::UNKNOWN, &error.message).with_code(Self::CODE));
+                return Err(Diagnostic::error(Loc::UNKNOWN, &error.message).with_code(Code::CheckPasses));
             }
             (_, None) => progress.undefined = device.undefined_bits(),
             _ => {}
@@ -101,7 +98,7 @@ impl CheckPasses {
             };
             let before = progress.before.as_ref().map_or(String::new(), Body::to_string);
             return Err(Diagnostic::error(Loc::UNKNOWN, format!("{who} changes the result: {difference}"))
-                .with_code(Self::CODE)
+                .with_code(Code::CheckPasses)
                 .with_note(Loc::UNKNOWN, format!("the IR before it:\n{before}"))
                 .with_note(Loc::UNKNOWN, format!("the IR after it:\n{module}")));
         }
