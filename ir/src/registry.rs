@@ -1,5 +1,7 @@
 //! The dialects and passes that text can name.
 
+use std::any::Any;
+
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::op::{Caster, Interfaces};
@@ -55,6 +57,7 @@ pub struct Registry {
     ops: FxHashMap<&'static [u8], &'static OpDef>,
     passes: Vec<PassDef>,
     pub(crate) interfaces: Interfaces,
+    extensions: Vec<&'static (dyn Any + Send + Sync)>,
 }
 
 impl Default for Registry {
@@ -62,8 +65,14 @@ impl Default for Registry {
         // Room for the standard dialects: growing step by step shows in the tools' start-up.
         const OPS: usize = 400;
         let ops = FxHashMap::with_capacity_and_hasher(OPS, FxBuildHasher);
-        Self { dialects: Vec::new(), ops, passes: Vec::new(), interfaces: Interfaces::default() }
-            .with_dialect(&builtin::DIALECT)
+        Self {
+            dialects: Vec::new(),
+            ops,
+            passes: Vec::new(),
+            interfaces: Interfaces::default(),
+            extensions: Vec::new(),
+        }
+        .with_dialect(&builtin::DIALECT)
     }
 }
 
@@ -96,6 +105,17 @@ impl Registry {
     pub fn with_interface<I: ?Sized + 'static>(mut self, list: fn(&mut Attachments<I>)) -> Self {
         self.interfaces.add(list);
         self
+    }
+
+    /// Adds a value of a type that a later crate defines, such as a front end's table of rules.
+    pub fn with_extension<T: Any + Send + Sync>(mut self, extension: &'static T) -> Self {
+        self.extensions.push(extension);
+        self
+    }
+
+    /// The extensions of type `T`, in the order they were added.
+    pub fn extensions<T: Any>(&self) -> impl DoubleEndedIterator<Item = &'static T> {
+        self.extensions.iter().filter_map(|&extension| extension.downcast_ref())
     }
 
     /// Whether ops of the kind `def` have the interface `I`, by their declaration or attached.
