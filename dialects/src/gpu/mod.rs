@@ -73,7 +73,14 @@ pub fn mark_kernel(ir: &mut Body, op: Op) {
 #[format("attr-dict")]
 #[traits(CONVERGENT)]
 #[implements(Canonicalize)]
-pub struct Barrier {}
+pub struct Barrier {
+    /// Whether work-items that have returned count as arrived, as in CUDA and HIP. Otherwise all must reach it.
+    #[default]
+    allows_exits: Property<bool>,
+    /// Whether work-items may meet at different barriers that have this, as at PTX's `barrier.sync`.
+    #[default]
+    unaligned: Property<bool>,
+}
 
 /// Prints as C's `printf` does. The argument of `%s` is a pointer.
 #[op("gpu.printf")]

@@ -9,10 +9,13 @@ use crate::memref::skips_casts;
 skips_casts!(Dealloc, Memcpy, Memset);
 
 impl Canonicalize for Barrier {
-    /// Of two barriers in a row, one is enough.
+    /// Of two barriers in a row, one is enough, unless each may meet a barrier elsewhere.
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let is_same = |&next: &Op| b.is::<Self>(next) && b.attrs(next) == b.attrs(*self);
-        b.next_op(*self).filter(is_same).map(|_| b.erase(self)).is_some()
+        let is_same = |next: Op| {
+            b.is::<Self>(next) && b.properties(next) == b.properties(*self) && b.attrs(next) == b.attrs(*self)
+        };
+        let is_redundant = !self.unaligned(b) && b.next_op(*self).is_some_and(is_same);
+        is_redundant.then(|| b.erase(self)).is_some()
     }
 }
 

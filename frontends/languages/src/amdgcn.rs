@@ -44,7 +44,7 @@ fn intrinsic(name: &str) -> Option<Rule> {
         ["implicitarg", "ptr"] => rule("", |c, _| implicit_arguments(c)),
         ["dispatch", "ptr"] => rule("", |c, _| dispatch_packet(c)),
         ["s", "barrier"] => rule("", |c, _| {
-            gpu::Barrier::build(c);
+            gpu::Barrier::create(c).set_allows_exits(c, true);
         }),
         ["wave", "barrier"] => rule("", |c, _| {
             subgroup::Barrier::build(c, None);

@@ -12,20 +12,24 @@ use crate::analysis::Uniformity;
 /// as a bounds guard on the work-item's id. It changes nothing.
 ///
 /// A condition that is merely not known to be uniform gets no warning, nor does a check that throws.
-/// Barriers in callees are seen once they are inlined.
+/// Nor does a way that meets no further barrier, where the barrier allows exits. Barriers in callees are seen once they are inlined.
 #[pass("warn-divergent-barriers", on = Functions)]
 pub(super) struct WarnDivergentBarriers {}
 
 impl Pass for WarnDivergentBarriers {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let barriers = ir.find_all::<gpu::Barrier>();
+        let mut barriers = ir.find_all::<gpu::Barrier>();
+        barriers.retain(|barrier| !barrier.unaligned(ir));
         if barriers.is_empty() {
             return Ok(());
         }
         let uniformity = cx.analysis::<Uniformity>(ir);
-        let guards = guards(ir, &uniformity);
+        let leads_to_barrier = blocks_leading_to(ir, &barriers);
+        let all_guards = guards(ir, &uniformity, |_| true);
+        let guards_but_for_exits = guards(ir, &uniformity, |way| leads_to_barrier[way]);
         let mut warned = FxHashSet::default();
         for barrier in barriers {
+            let guards = if barrier.allows_exits(ir) { &guards_but_for_exits } else { &all_guards };
             let guard = ir.ancestors(*barrier).find_map(|op| guards[ir.parent_block(op)?]);
             // Unrolling leaves many copies of one barrier.
             if let Some(guard) = guard.filter(|_| warned.insert(ir.loc(*barrier))) {
@@ -43,8 +47,21 @@ impl Pass for WarnDivergentBarriers {
     }
 }
 
-/// For each block, an op whose condition surely differs and decides whether the block runs.
-fn guards(ir: &Body, uniformity: &Uniformity) -> IdMap<Block, Option<Op>> {
+/// The blocks from whose start one of `barriers` can be reached.
+fn blocks_leading_to(ir: &Body, barriers: &[gpu::Barrier]) -> IdMap<Block, bool> {
+    let mut leads = IdMap::<Block, bool>::default();
+    let mut pending: Vec<Block> = barriers.iter().map(|&barrier| ir.block_of(*barrier)).collect();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut leads[block], true) {
+            pending.extend(ir.predecessors(block));
+        }
+    }
+    leads
+}
+
+/// For each block, an op whose condition surely differs and decides whether the block runs. Of a branch's
+/// successors, only those are considered that `count`.
+fn guards(ir: &Body, uniformity: &Uniformity, counts: impl Fn(Block) -> bool) -> IdMap<Block, Option<Op>> {
     let mut guards = IdMap::<Block, Option<Op>>::default();
     for op in ir.ops_in_dominance_order() {
         let steering = ir.cast::<scf::For>(op).map_or(1, |_| 2);
@@ -55,7 +72,8 @@ fn guards(ir: &Body, uniformity: &Uniformity) -> IdMap<Block, Option<Op>> {
         let (mut pending, join): (Vec<Block>, _) =
             match ir.cast::<scf::Condition>(op).and_then(|_| ir.parent_op(op)) {
                 _ if !ir.edges(op).is_empty() => {
-                    (uniformity.live_successors(ir, block).collect(), uniformity.join_after(block))
+                    let ways = uniformity.live_successors(ir, block).filter(|&way| counts(way));
+                    (ways.collect(), uniformity.join_after(block))
                 }
                 owner => {
                     let owner = owner.or(Some(op).filter(|&op| !ir.is::<scf::While>(op)));

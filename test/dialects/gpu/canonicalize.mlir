@@ -104,3 +104,12 @@ func.func @launch_without_effect(%arg0: index) {
   }
   return
 }
+
+// CHECK-LABEL: @unaligned_barriers
+// CHECK-NEXT:   gpu.barrier {allows_exits, unaligned}
+// CHECK-NEXT:   gpu.barrier {allows_exits, unaligned}
+func.func @unaligned_barriers() {
+  gpu.barrier {allows_exits, unaligned}
+  gpu.barrier {allows_exits, unaligned}
+  return
+}

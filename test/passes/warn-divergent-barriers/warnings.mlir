@@ -118,3 +118,40 @@ func.func @index_made_of_shifts(%n: index) attributes {gpu.kernel} {
   }
   return
 }
+
+func.func @return_before_barrier_that_allows_exits(%n: index) attributes {gpu.kernel} {
+  %thread = gpu.thread_id x
+  %past = arith.cmpi uge, %thread, %n : index
+  cf.cond_br %past, ^leave, ^work
+^leave:
+  return
+^work:
+  gpu.barrier {allows_exits}
+  return
+}
+
+func.func @skipping_is_no_exit(%n: index) attributes {gpu.kernel} {
+  %thread = gpu.thread_id x
+  %past = arith.cmpi uge, %thread, %n : index
+  // expected-note @+1 {{this condition}}
+  cf.cond_br %past, ^join, ^work
+^work:
+  // expected-warning @+1 {{only some work-items}}
+  gpu.barrier {allows_exits}
+  cf.br ^join
+^join:
+  gpu.barrier {allows_exits}
+  return
+}
+
+func.func @unaligned_barriers_meet(%n: index) attributes {gpu.kernel} {
+  %thread = gpu.thread_id x
+  %past = arith.cmpi uge, %thread, %n : index
+  cf.cond_br %past, ^one, ^other
+^one:
+  gpu.barrier {allows_exits, unaligned}
+  return
+^other:
+  gpu.barrier {allows_exits, unaligned}
+  return
+}

@@ -72,16 +72,11 @@ fn lookup(name: &str) -> Option<Rule> {
             rule("", move |c, _| id.build(c, dim))
         }
         ["read", "ptx", "sreg", "warpsize"] => rule("", |c, _| c.int(Type::I32, warps::LANES.into())),
-        ["barrier0"] => rule("", |c, _| {
-            gpu::Barrier::build(c);
-        }),
+        ["barrier0"] => rule("", |c, _| barrier(c, false)),
         // Only work-items that reach the same op meet at ours, which barriers with numbers need not.
         ["barrier", "cta", "sync", "aligned", "all"] | ["barrier", "cta", "sync", "all"] => {
-            rule("w", |c, x| {
-                (c.const_u64(x[0])? == 0).then(|| {
-                    gpu::Barrier::build(c);
-                })
-            })
+            let unaligned = words[3] != "aligned";
+            rule("w", move |c, x| (c.const_u64(x[0])? == 0).then(|| barrier(c, unaligned)))
         }
         ["barrier0", kind] => counting_barrier("w", kind)?,
         ["barrier", "cta", "red", kind, .., "all"] => counting_barrier("wb", kind)?,
@@ -158,6 +153,12 @@ fn scope(level: &str) -> Option<Scope> {
         "sys" => Some(Scope::System),
         _ => None,
     }
+}
+
+fn barrier(b: &mut Builder, unaligned: bool) {
+    let barrier = gpu::Barrier::create(b);
+    barrier.set_allows_exits(b, true);
+    barrier.set_unaligned(b, unaligned);
 }
 
 /// `__syncthreads_count`, `_and` or `_or`, whose condition is its last argument.
