@@ -1,14 +1,14 @@
 //! The passes that take kopt's IR from one level to the next.
 
-mod host;
+pub mod host;
 mod idioms;
-mod legalize;
-mod runtime;
+pub mod legalize;
+pub mod runtime;
 pub mod shader;
 mod slots;
-mod structured;
-mod structurize;
-mod workarounds;
+pub mod structured;
+pub mod structurize;
+pub mod workarounds;
 
 use kopt_ir::Registry;
 

@@ -2,11 +2,10 @@
 
 use kopt_dialects::launch;
 use kopt_dialects::target::{Arch, Target};
-use kopt_ir::{Body, Diagnostic, Loc, Result};
-use kopt_launch::{Data, Program};
-use kopt_llvm::Output;
+use kopt_ir::{Body, Result};
+use kopt_launch::Program;
 
-use crate::TargetOptions;
+use crate::{TargetOptions, backend};
 
 /// The forms that compiled code can take.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -28,24 +27,15 @@ pub enum Emit {
 /// `options` only add what concerns emission.
 pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Result<Vec<u8>> {
     let target = Target::of_module(module).map_err(|error| error.with_help("choose one with --target"))?;
-    match (emit, uses_llvm(target.arch)) {
-        (Emit::Bundle, _) => Ok(program(module, options)?.to_bundle()),
-        (Emit::Code, true) => through_llvm(module, options, Output::Object),
-        (Emit::Asm, true) => through_llvm(module, options, Output::Assembly),
-        (Emit::Llvm, true) => through_llvm(module, options, Output::Text),
-        (Emit::Bitcode, true) => through_llvm(module, options, Output::Bitcode),
-        (Emit::Code, false) => Ok(spirv(module, options)?.bytes()),
-        (Emit::Asm, false) => Ok(spirv(module, options)?.assembly().into_bytes()),
-        (Emit::Llvm | Emit::Bitcode, false) => Err(Diagnostic::error(
-            Loc::UNKNOWN,
-            format!("the target {target} does not go through LLVM, so there is no LLVM module"),
-        )),
+    let options = options.cloned().unwrap_or_else(|| TargetOptions::new(&target.to_string()));
+    match emit {
+        Emit::Bundle => Ok(program(module, &target, &options)?.to_bundle()),
+        _ => backend(target.arch).emitter().emit(module, &target, &options, emit),
     }
 }
 
 /// As [`emit`], ready for a device.
-fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
-    let target = Target::of_module(module)?;
+fn program(module: &Body, target: &Target, options: &TargetOptions) -> Result<Program> {
     let mut program = kopt_describe::describe(module)?;
     program.target = match target.arch {
         Arch::Cuda => kopt_launch::Target::Cuda,
@@ -60,32 +50,12 @@ fn program(module: &Body, options: Option<&TargetOptions>) -> Result<Program> {
         .attr(module.root(), launch::HEAP_SIZE)
         .and_then(|size| size.as_int(module))
         .map_or(0, |size| size.low_u64());
-    if uses_llvm(target.arch) {
-        program.code = through_llvm(module, options, Output::Object)?;
-    } else {
-        let output = spirv(module, options)?;
-        program.code = output.bytes();
-        program.features = output.features.iter().map(|feature| feature.keyword().to_owned()).collect();
-        program.data = output.data.map(|data| Data::new(data.bytes, data.relocations));
-    }
-    program.chip = target.chip;
+    program.chip = target.chip.clone();
+    backend(target.arch).emitter().complete(module, target, options, &mut program)?;
     Ok(program)
 }
 
 /// Whether code for `arch` comes from LLVM.
 pub fn uses_llvm(arch: Arch) -> bool {
-    !matches!(arch, Arch::Opencl | Arch::Vulkan)
-}
-
-fn spirv(module: &Body, options: Option<&TargetOptions>) -> Result<kopt_spirv::Output> {
-    kopt_spirv::emit(
-        module,
-        kopt_spirv::Options { line_tables: options.is_some_and(|options| options.line_tables) },
-    )
-}
-
-fn through_llvm(module: &Body, options: Option<&TargetOptions>, output: Output) -> Result<Vec<u8>> {
-    let debug = options.is_some_and(|options| options.line_tables);
-    let libdevice = options.and_then(|options| options.libdevice.as_deref());
-    kopt_llvm::emit(module, &kopt_llvm::EmitOptions { output, debug, libdevice })
+    backend(arch).emitter().uses_llvm()
 }

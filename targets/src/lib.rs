@@ -1,19 +1,20 @@
-//! The standard pipeline of each target, and the way from its result to code.
+//! The targets: what each can do, its pipeline, and the way from that to code.
 
 mod assumptions;
+mod backend;
 mod emit;
 mod options;
 mod set_target;
 mod specialize;
-mod standard;
+pub mod standard;
 mod units;
 
 pub use assumptions::assume_launches;
+pub use backend::{Backend, Chip, Emitter, Tuning, backend};
 pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;
 use set_target::SetTarget;
-pub use standard::{interpreter_pipeline, last_passes, legalizing_passes};
 pub use units::units;
 
 /// Every dialect and pass of kopt.

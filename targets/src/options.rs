@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
@@ -15,7 +15,7 @@ use crate::{SetTarget, standard};
 pub struct TargetOptions {
     /// `cuda`, `amdgpu`, `opencl`, `vulkan` or `host`, perhaps with a chip, as in `cuda:sm_90`.
     pub name: String,
-    /// Changes to its default features, such as `+f16` and `-f64`; later ones win.
+    /// Changes to its default features and workarounds, such as `+f16` and `-f64`; later ones win.
     pub features: Vec<String>,
     /// The subgroup size that the kernels rely on.
     pub subgroup_size: Option<u32>,
@@ -69,6 +69,11 @@ impl TargetOptions {
         self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
     }
 
+    /// The description that these options stand for.
+    pub fn describe(&self) -> Result<Target> {
+        self.set_target().target()
+    }
+
     fn set_target(&self) -> SetTarget {
         SetTarget {
             name: self.name.clone(),
@@ -81,7 +86,7 @@ impl TargetOptions {
     /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
     #[doc(hidden)]
     pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
-        self.set_target().target()?;
+        self.describe()?;
         let mut pipeline = Pipeline::default().pass(self.set_target());
         if !own.is_empty() {
             // They may set a target of their own, but this one has the last word.
@@ -94,6 +99,6 @@ impl TargetOptions {
     /// it has more passes, which use what is known of the launches.
     #[doc(hidden)]
     pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
-        standard::compile(cx, self.set_target().target()?.arch, self, specialized)
+        standard::compile(cx, &self.describe()?, self, specialized)
     }
 }

@@ -1,8 +1,10 @@
 //! The pass that tells the others what they compile for.
 
-use kopt_dialects::target::Target;
+use kopt_dialects::target::{Arch, Feature, Target, Workaround};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Context, Result, pass};
+use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Result, pass};
+
+use crate::backend;
 
 /// Attaches the description of a target to the module, where the passes that follow read it.
 #[pass("set-target", on = Module)]
@@ -10,7 +12,7 @@ pub(crate) struct SetTarget {
     /// The target and its chip, such as `cuda:sm_90`.
     #[option(default = "host")]
     pub name: String,
-    /// Changes to its default features, such as `+f16,-f64`.
+    /// Changes to its default features and workarounds, such as `+f16,-f64`.
     pub features: Vec<String>,
     /// The subgroup size that the kernels rely on.
     pub subgroup_size: Option<u32>,
@@ -18,8 +20,52 @@ pub(crate) struct SetTarget {
 
 impl SetTarget {
     pub(crate) fn target(&self) -> Result<Target> {
-        Target::parse(&self.name, &self.features, self.subgroup_size)
+        let Self { name, features, subgroup_size } = self;
+        let (family, chip) =
+            name.split_once(':').map_or((&name[..], None), |(family, chip)| (family, Some(chip)));
+        let arch = Arch::from_keyword(family).ok_or_else(|| {
+            refusal(format!("unknown target '{family}'; there are {}", Arch::KEYWORDS.join(", ")))
+                .with_nearest(family, Arch::KEYWORDS.iter().copied())
+        })?;
+        let backend = backend(arch);
+        let mut target = Target::new(arch, chip.unwrap_or(backend.default_chip()));
+        let chip = backend
+            .chip(&target.chip)
+            .map_err(|known| refusal(format!("unknown {family} chip '{}'; {known}", target.chip)))?;
+        target.features = chip.features;
+        target.workarounds = Workaround::of_target(family).collect();
+        features.iter().try_for_each(|change| switch(&mut target, change))?;
+        let sizes = chip.subgroup_sizes;
+        let is_possible =
+            |size: &u32| sizes.contains(size) || sizes.is_empty() && size.is_power_of_two() && *size <= 64;
+        if let Some(size) = subgroup_size.filter(|size| !is_possible(size)) {
+            return Err(refusal(format!("the target {name} cannot give a subgroup size of {size}"))
+                .with_code(Code::MissingFeature));
+        }
+        target.subgroup_size = subgroup_size.or(sizes.first().copied());
+        Ok(target)
     }
+}
+
+/// Turns a feature or a workaround on or off, as `change`, such as `+f16` or `-eager-loads`, says.
+fn switch(target: &mut Target, change: &str) -> Result<()> {
+    let word = change.strip_prefix(['+', '-']).unwrap_or(change);
+    let is_on = !change.starts_with('-');
+    match (Feature::from_keyword(word), Workaround::named(word)) {
+        (Some(feature), _) => target.features = target.features.with(feature, is_on),
+        (_, Some(workaround)) if is_on => _ = target.workarounds.insert(workaround),
+        (_, Some(workaround)) => _ = target.workarounds.remove(&workaround),
+        (None, None) => {
+            let workarounds = Workaround::ALL.iter().map(|workaround| workaround.entry().name);
+            let known = Feature::KEYWORDS.iter().copied().chain(workarounds);
+            return Err(refusal(format!("unknown feature '{word}'")).with_nearest(word, known));
+        }
+    }
+    Ok(())
+}
+
+fn refusal(message: String) -> Diagnostic {
+    Diagnostic::error(Loc::UNKNOWN, message)
 }
 
 impl Pass for SetTarget {

@@ -11,7 +11,8 @@ use kopt_interp::Interpreter;
 use kopt_ir::pass::PassManager;
 use kopt_ir::{Body, Context};
 use kopt_launch::{Contents, Device, Dispatch, Program};
-use kopt_targets::last_passes;
+use kopt_targets::TargetOptions;
+use kopt_targets::standard::last_passes;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
@@ -158,7 +159,7 @@ gpu.barrier
 fn compile(text: &str, target: &str, passes: &str) -> Body {
     let cx = Context::new(kopt_targets::registry());
     let mut module = cx.parse("random.mlir", text).unwrap();
-    Target::parse(target, &[], None).unwrap().attach(&mut module);
+    TargetOptions::new(target).describe().unwrap().attach(&mut module);
     PassManager::parse(&cx, &format!("builtin.module({passes})")).unwrap().run(&mut module).unwrap();
     module
 }
@@ -230,7 +231,9 @@ fn both_targets_give_valid_code_with_the_same_results() {
         let expected = interpret(&compile(&text, "vulkan", "mem2reg"), false);
         for (arch, environment) in [(Arch::Opencl, "spv1.4"), (Arch::Vulkan, "vulkan1.2")] {
             let target = arch.keyword();
-            let module = compile(&text, target, &format!("mem2reg,{}", last_passes(arch)));
+            let mut module = compile(&text, target, "mem2reg");
+            let passes = last_passes(&module, &Target::of_module(&module).unwrap()).unwrap();
+            PassManager::new(passes).run(&mut module).unwrap();
             assert_eq!(interpret(&module, true), expected, "seed {seed} for {target}");
             let code = kopt_spirv::emit(&module, Default::default()).unwrap().bytes();
             assert_valid(&code, environment, seed);

@@ -86,9 +86,6 @@ keyword_enum! {
         SubgroupBallot = "subgroup-ballot",
         /// `subgroup.vote`.
         SubgroupVote = "subgroup-vote",
-
-        /// A fault rather than a skill: the driver may run a load in a short branch that no work-item takes.
-        EagerLoads = "eager-loads",
     }
 }
 

@@ -1,18 +1,13 @@
 //! The description of a target, as plain data; and the ops that only one target understands.
 
-mod amdgpu;
-mod chip;
-mod cuda;
 mod description;
 mod features;
-mod host;
-mod opencl;
 mod ops;
-mod vulkan;
 
 pub use description::{Arch, Target};
 pub use features::{Feature, Features};
 use kopt_ir::Dialect;
+pub use kopt_workarounds::Workaround;
 pub use ops::*;
 
 /// The `target` dialect.

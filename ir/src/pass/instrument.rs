@@ -23,7 +23,7 @@ pub struct PassOutcome<'a> {
     pub changed: bool,
     /// Whether it failed, or left the body invalid.
     pub failed: bool,
-    /// How long it took, verification aside.
+    /// How long it took, verification aside. A pass that stands for [others](Pass::steps) takes no time of its own.
     pub time: Duration,
     /// What it [counted](super::PassContext::count).
     pub statistics: &'a [(&'static str, u64)],

@@ -1,7 +1,7 @@
 //! Runs pipelines. Diagnostics and results are the same on any number of threads.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::pipeline::Step;
 use super::{Instrumentation, On, Pass, PassContext, PassOutcome, Pipeline, Schedule};
@@ -66,14 +66,8 @@ impl PassManager {
         }
         let before = module.version();
         if runner.schedule == Schedule::Lockstep {
-            for (pass, step) in self.pipeline.split() {
-                report(
-                    top,
-                    self.instruments.iter().try_for_each(|hooks| hooks.before_step(&*pass, &step, module)),
-                )?;
-                runner.run_steps(&step.steps, module, top)?;
-                report(top, self.instruments.iter().try_for_each(|hooks| hooks.after_step(&*pass, module)))?;
-            }
+            let place = |step| Pipeline { anchor: anchor.clone(), steps: vec![step] };
+            runner.run_in_lockstep(&self.pipeline.steps, &place, module, top)?;
         } else {
             runner.run_steps(&self.pipeline.steps, module, top)?;
         }
@@ -84,9 +78,9 @@ impl PassManager {
 /// An error has been emitted.
 pub(super) struct Failed;
 
-type Outcome = Result<(), Failed>;
+pub(super) type Outcome = Result<(), Failed>;
 
-fn report(cx: &PassContext, result: Result<()>) -> Outcome {
+pub(super) fn report(cx: &PassContext, result: Result<()>) -> Outcome {
     result.map_err(|error| {
         cx.emit(error);
         Failed
@@ -96,7 +90,7 @@ fn report(cx: &PassContext, result: Result<()>) -> Outcome {
 pub(super) struct Runner<'a> {
     pub cx: &'a Context,
     verify_each: bool,
-    instruments: &'a [Arc<dyn Instrumentation>],
+    pub instruments: &'a [Arc<dyn Instrumentation>],
     schedule: Schedule,
 }
 
@@ -107,22 +101,26 @@ impl Runner<'_> {
 
     pub(super) fn run_steps(&self, steps: &[Step], ir: &mut Body, cx: &PassContext) -> Outcome {
         // One body goes through a whole run of such passes while it is in the cache.
-        let is_local = |step: &Step| matches!(step, Step::Pass(pass) if pass.info().on != On::Module);
-        for run in steps.chunk_by(|first, second| is_local(first) && is_local(second)) {
+        for run in steps.chunk_by(|first, second| first.is_local() && second.is_local()) {
             match &run[0] {
                 Step::Nested(inner) => self.run_inside(&inner.steps, ir, cx, |name| inner.accepts(name))?,
-                step if is_local(step) => self.run_inside(run, ir, cx, |_| true)?,
-                Step::Pass(_) => {}
+                step if step.is_local() => self.run_inside(run, ir, cx, |_| true)?,
+                _ => {}
             }
-            for step in run {
-                if let Step::Pass(pass) = step
-                    && applies(&**pass, ir)
-                {
-                    self.run_pass(&**pass, ir, cx)?;
-                }
-            }
+            run.iter().try_for_each(|step| self.run_here(step, ir, cx))?;
         }
         Ok(())
+    }
+
+    /// Runs `step` on `ir` itself, if it applies there.
+    fn run_here(&self, step: &Step, ir: &mut Body, cx: &PassContext) -> Outcome {
+        match step {
+            Step::Pass(pass) if applies(pass.info().on, ir) => self.run_pass(&**pass, ir, cx),
+            Step::Repeat { steps, max } if applies(On::Functions, ir) => {
+                until_unchanged(steps, *max, ir, |step, ir| self.run_here(step, ir, cx))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn run_inside(
@@ -169,11 +167,16 @@ impl Runner<'_> {
         self.instruments.iter().for_each(|hooks| hooks.before_pass(pass, ir));
         let version = ir.version();
         let earlier = cx.diagnostics.borrow().len();
-        let start = (!self.instruments.is_empty()).then(Instant::now);
-        let result = catch_panic(|| pass.run(ir, cx))
-            .unwrap_or_else(|panic| Err(bug(pass, ir, &format!("panicked: {panic}"))));
-        let time = start.map(|start| start.elapsed()).unwrap_or_default();
-        let mut failed = report(cx, result).is_err()
+        let is_watched = !self.instruments.is_empty();
+        let (result, time) = if is_watched && let Some(inner) = pass.steps() {
+            (self.run_steps(&inner.steps, ir, cx), Duration::ZERO)
+        } else {
+            let start = is_watched.then(Instant::now);
+            let result = catch_panic(|| pass.run(ir, cx))
+                .unwrap_or_else(|panic| Err(bug(pass, ir, &format!("panicked: {panic}"))));
+            (report(cx, result), start.map(|start| start.elapsed()).unwrap_or_default())
+        };
+        let mut failed = result.is_err()
             || cx.diagnostics.borrow()[earlier..]
                 .iter()
                 .any(|diagnostic| diagnostic.severity == Severity::Error);
@@ -192,8 +195,29 @@ impl Runner<'_> {
     }
 }
 
-fn applies(pass: &dyn Pass, ir: &Body) -> bool {
-    match pass.info().on {
+/// Runs `steps` in turn until all of them in a row have left `ir` as it was, or each has run `max` times.
+pub(super) fn until_unchanged(
+    steps: &[Step],
+    max: u32,
+    ir: &mut Body,
+    mut run: impl FnMut(&Step, &mut Body) -> Outcome,
+) -> Outcome {
+    let mut settled = 0;
+    for step in steps.iter().cycle().take(steps.len().saturating_mul(max as usize)) {
+        let before = ir.version();
+        run(step, ir)?;
+        // An inner repetition has just found that it has no more to do.
+        settled =
+            if ir.version() == before { settled + 1 } else { matches!(step, Step::Repeat { .. }).into() };
+        if settled == steps.len() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn applies(on: On, ir: &Body) -> bool {
+    match on {
         On::Module => ir.has(ir.root(), Traits::SYMBOL_TABLE),
         On::Functions => ir.has(ir.root(), Traits::FUNCTION) && ir.entry().is_some(),
         On::Bodies => true,

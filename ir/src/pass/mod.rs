@@ -2,6 +2,7 @@
 
 mod context;
 mod instrument;
+mod lockstep;
 mod manager;
 mod options;
 mod parse;
@@ -11,7 +12,7 @@ pub use context::{Analysis, PassContext};
 pub use instrument::{Instrumentation, PassOutcome, Schedule};
 pub use manager::PassManager;
 pub use options::OptionValue;
-pub use pipeline::Pipeline;
+pub use pipeline::{Pipeline, Steps};
 
 use crate::{Body, Context, Result};
 
@@ -23,6 +24,11 @@ pub trait Pass: PassOptions + Send + Sync + 'static {
     /// Refuses options that make no sense, when a pipeline is parsed.
     fn check_options(&self, _cx: &Context) -> Result<()> {
         Ok(())
+    }
+
+    /// The steps that [`run`](Self::run) takes, if this pass only stands for others. Instrumentation sees each.
+    fn steps(&self) -> Option<Pipeline> {
+        None
     }
 }
 

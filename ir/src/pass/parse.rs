@@ -1,8 +1,8 @@
-//! The text of pipelines: `anchor(pass, pass{option=value other="a b"}, anchor(...))`.
+//! The text of pipelines: `anchor(pass, pass{option=value other="a b"}, anchor(...), repeat(...))`.
 
 use std::sync::Arc;
 
-use super::pipeline::{ANY, Step};
+use super::pipeline::{ANY, MAX_ITERATIONS, REPEAT, Step};
 use super::{On, Pass, Pipeline};
 use crate::{Context, Diagnostic, Loc, Result, Traits};
 
@@ -67,9 +67,6 @@ impl<'a> Parser<'a> {
 
     /// The rest of `anchor(steps)`, after the parenthesis.
     fn nested(&mut self, anchor: &str, depth: usize) -> Result<Pipeline> {
-        if depth == MAX_DEPTH {
-            return Err(self.error(format_args!("pipelines may nest at most {MAX_DEPTH} deep")));
-        }
         let registry = self.cx.registry();
         if anchor != ANY && !registry.op(anchor).is_some_and(|op| op.traits.contains(Traits::ISOLATED)) {
             let anchors = registry.dialects().iter().flat_map(|dialect| dialect.all_ops());
@@ -84,18 +81,44 @@ impl<'a> Parser<'a> {
     }
 
     fn steps(&mut self, anchor: &str, depth: usize) -> Result<Pipeline> {
+        if depth == MAX_DEPTH {
+            return Err(self.error(format_args!("pipelines may nest at most {MAX_DEPTH} deep")));
+        }
         let mut pipeline = Pipeline::on(anchor);
         let mut more = !matches!(self.rest.trim_start().chars().next(), None | Some(')'));
         while more {
             let name = self.name();
-            let step = match self.eat('(') {
-                true => Step::Nested(self.nested(name, depth + 1)?),
-                false => Step::Pass(self.pass(name, anchor)?),
+            let step = if name == REPEAT {
+                self.repeat(depth + 1)?
+            } else if self.eat('(') {
+                Step::Nested(self.nested(name, depth + 1)?)
+            } else {
+                Step::Pass(self.pass(name, anchor)?)
             };
             pipeline.steps.push(step);
             more = self.eat(',');
         }
         Ok(pipeline)
+    }
+
+    /// The rest of `repeat{max=N}(steps)`, after the word.
+    fn repeat(&mut self, depth: usize) -> Result<Step> {
+        let mut max = MAX_ITERATIONS;
+        if self.eat('{') {
+            let is_max = self.name() == "max" && self.eat('=');
+            match self.name().parse() {
+                Ok(number) if is_max && self.eat('}') => max = number,
+                _ => return Err(self.error(format_args!("expected '{REPEAT}{{max=NUMBER}}'"))),
+            }
+        }
+        if !self.eat('(') {
+            return Err(self.error("expected '(' and the passes to repeat"));
+        }
+        let steps = self.steps(ANY, depth)?.steps;
+        if !steps.iter().all(Step::is_local) {
+            return Err(self.error(format_args!("'{REPEAT}' takes only passes that run on functions")));
+        }
+        if self.eat(')') { Ok(Step::Repeat { steps, max }) } else { Err(self.error("expected ',' or ')'")) }
     }
 
     fn pass(&mut self, name: &str, anchor: &str) -> Result<Arc<dyn Pass>> {

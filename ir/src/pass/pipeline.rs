@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Pass;
+use super::{On, Pass};
 
 /// Passes and nested pipelines that run on one kind of isolated op. It prints as the text that parses to it.
 #[derive(Clone)]
@@ -16,6 +16,65 @@ pub struct Pipeline {
 pub(super) enum Step {
     Pass(Arc<dyn Pass>),
     Nested(Pipeline),
+    /// On each function, `steps` in turn until none changes it, or each has run `max` times.
+    Repeat {
+        steps: Vec<Step>,
+        max: u32,
+    },
+}
+
+impl Step {
+    /// Whether it runs on each body alone.
+    pub(super) fn is_local(&self) -> bool {
+        match self {
+            Self::Pass(pass) => pass.info().on != On::Module,
+            Self::Nested(_) => false,
+            Self::Repeat { .. } => true,
+        }
+    }
+}
+
+/// The word for [`Step::Repeat`].
+pub(super) const REPEAT: &str = "repeat";
+
+/// Far more iterations than real code needs. It bounds the time for code that yields a little in each.
+pub(super) const MAX_ITERATIONS: u32 = 32;
+
+/// What can be appended to a [`Pipeline`]: a pass, the steps of another pipeline, or an `Option` of either.
+pub trait Steps {
+    /// `pipeline`, followed by these steps.
+    fn append_to(self, pipeline: Pipeline) -> Pipeline;
+}
+
+impl<P: Pass> Steps for P {
+    fn append_to(self, pipeline: Pipeline) -> Pipeline {
+        pipeline.pass(self)
+    }
+}
+
+impl Steps for Pipeline {
+    fn append_to(self, pipeline: Pipeline) -> Pipeline {
+        pipeline.then(self)
+    }
+}
+
+impl<S: Steps> Steps for Option<S> {
+    fn append_to(self, pipeline: Pipeline) -> Pipeline {
+        match self {
+            Some(steps) => steps.append_to(pipeline),
+            None => pipeline,
+        }
+    }
+}
+
+/// The [`Pipeline`] on `builtin.module` of these [`Steps`].
+#[macro_export]
+macro_rules! pipeline {
+    ($($steps:expr),* $(,)?) => {{
+        let pipeline = $crate::pass::Pipeline::default();
+        $(let pipeline = $crate::pass::Steps::append_to($steps, pipeline);)*
+        pipeline
+    }};
 }
 
 /// The anchor that every isolated op matches.
@@ -51,21 +110,15 @@ impl Pipeline {
         self
     }
 
+    /// The pipeline that repeats these steps on each function until none of them changes it, at most 32 times.
+    /// They must be passes on functions.
+    pub fn repeat(self) -> Self {
+        Self { steps: vec![Step::Repeat { steps: self.steps, max: MAX_ITERATIONS }], ..self }
+    }
+
     /// Whether it has no steps.
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
-    }
-
-    /// Each pass, with a pipeline that runs it alone on the same ops.
-    pub fn split(&self) -> Vec<(Arc<dyn Pass>, Pipeline)> {
-        let around = |step| Self { anchor: self.anchor.clone(), steps: vec![step] };
-        let parts = |step: &Step| match step {
-            Step::Pass(pass) => vec![(pass.clone(), around(step.clone()))],
-            Step::Nested(inner) => {
-                inner.split().into_iter().map(|(pass, alone)| (pass, around(Step::Nested(alone)))).collect()
-            }
-        };
-        self.steps.iter().flat_map(parts).collect()
     }
 
     pub(super) fn accepts(&self, name: &str) -> bool {
@@ -75,16 +128,22 @@ impl Pipeline {
 
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}(", self.anchor)?;
-        for (position, step) in self.steps.iter().enumerate() {
-            f.write_str(if position == 0 { "" } else { "," })?;
-            match step {
-                Step::Pass(pass) => pass.fmt(f)?,
-                Step::Nested(inner) => inner.fmt(f)?,
-            }
-        }
-        f.write_str(")")
+        write_steps(f, &self.anchor, &self.steps)
     }
+}
+
+fn write_steps(f: &mut fmt::Formatter<'_>, head: impl fmt::Display, steps: &[Step]) -> fmt::Result {
+    write!(f, "{head}(")?;
+    for (position, step) in steps.iter().enumerate() {
+        f.write_str(if position == 0 { "" } else { "," })?;
+        match step {
+            Step::Pass(pass) => write!(f, "{pass}")?,
+            Step::Nested(inner) => write!(f, "{inner}")?,
+            Step::Repeat { steps, max: MAX_ITERATIONS } => write_steps(f, REPEAT, steps)?,
+            Step::Repeat { steps, max } => write_steps(f, format_args!("{REPEAT}{{max={max}}}"), steps)?,
+        }
+    }
+    f.write_str(")")
 }
 
 impl fmt::Display for dyn Pass {

@@ -32,7 +32,7 @@ const DONE: i64 = -1;
 /// some work-items may reach becomes a loop in which each goes on from where it last waited. A barrier
 /// in a function that could not be inlined is refused.
 #[pass("host-converge-barriers", on = Module)]
-pub(super) struct ConvergeBarriers {}
+pub struct ConvergeBarriers {}
 
 impl Pass for ConvergeBarriers {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::idioms::vote_by_ballot;
 ///
 /// It expects shuffles of `i32`. Of the ids that differ within a workgroup, it leaves `gpu.thread_id`.
 #[pass("host-expand-subgroup-ops", on = Module)]
-pub(super) struct ExpandSubgroupOps {}
+pub struct ExpandSubgroupOps {}
 
 /// The workgroup memory that the expansions use.
 struct Exchange {

@@ -13,9 +13,9 @@ mod storage;
 
 use kopt_ir::Registry;
 
-use converge_barriers::ConvergeBarriers;
-use expand_subgroup_ops::ExpandSubgroupOps;
-use split_at_barriers::SplitAtBarriers;
+pub use converge_barriers::ConvergeBarriers;
+pub use expand_subgroup_ops::ExpandSubgroupOps;
+pub use split_at_barriers::SplitAtBarriers;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

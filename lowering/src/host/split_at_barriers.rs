@@ -29,7 +29,7 @@ const ARRAY_PADDING: u64 = 64;
 /// common atomic ops on workgroup memory. Branches and values that are the same for all work-items stay outside the loops, so the loop
 /// over the work-items is innermost where it can be, and is marked for the vectorizer.
 #[pass("host-split-at-barriers", on = Module, inexact)]
-pub(super) struct SplitAtBarriers {}
+pub struct SplitAtBarriers {}
 
 impl Pass for SplitAtBarriers {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -19,7 +19,7 @@ use super::emit::{Emit, one};
 /// missing sub-word access works on the word around it, and a missing ordering becomes fences. Atomics on private
 /// memory become plain accesses. One of more than 8 bytes is refused. It expects control flow as blocks.
 #[pass("legalize-atomics", on = Module, inexact)]
-pub(super) struct LegalizeAtomics {}
+pub struct LegalizeAtomics {}
 
 impl Pass for LegalizeAtomics {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

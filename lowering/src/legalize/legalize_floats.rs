@@ -19,7 +19,7 @@ use super::routines::{Routines, legalize_functions};
 ///
 /// It expects arithmetic on scalars. It refuses `f64` where the target lacks it, and every other float format.
 #[pass("legalize-floats", on = Module)]
-pub(super) struct LegalizeFloats {}
+pub struct LegalizeFloats {}
 
 impl Pass for LegalizeFloats {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

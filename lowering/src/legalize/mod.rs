@@ -14,14 +14,14 @@ mod replay;
 mod routines;
 mod scalarize_vectors;
 
-use expand_intrinsics::ExpandIntrinsics;
+pub use expand_intrinsics::ExpandIntrinsics;
 use kopt_ir::Registry;
-use legalize_atomics::LegalizeAtomics;
+pub use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::{combine, make_atomics_plain};
-use legalize_floats::LegalizeFloats;
-use legalize_wide_int::LegalizeWideInt;
-use lower_collectives::LowerCollectives;
-use scalarize_vectors::ScalarizeVectors;
+pub use legalize_floats::LegalizeFloats;
+pub use legalize_wide_int::LegalizeWideInt;
+pub use lower_collectives::LowerCollectives;
+pub use scalarize_vectors::ScalarizeVectors;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

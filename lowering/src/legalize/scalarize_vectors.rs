@@ -18,7 +18,7 @@ const MAX_LANES: usize = 4096;
 ///
 /// It expects vectors of one dimension, as `lower-vectors` leaves them, with at most 4,096 lanes.
 #[pass("scalarize-vectors", on = Bodies)]
-pub(super) struct ScalarizeVectors {}
+pub struct ScalarizeVectors {}
 
 impl Pass for ScalarizeVectors {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -24,7 +24,7 @@ use super::state::{self, State, Table};
 /// throw. A function that is called and may stop early gets an `i1` result that says so. Expects the
 /// middle level, with `cf` control flow.
 #[pass("lower-exceptions", on = Module)]
-pub(super) struct LowerExceptions {}
+pub struct LowerExceptions {}
 
 impl Pass for LowerExceptions {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {

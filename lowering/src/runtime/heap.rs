@@ -14,7 +14,7 @@ const ALIGNMENT: i64 = 16;
 ///
 /// Nothing is ever freed. Expects the middle level; leaves `debug.assert` for `lower-exceptions`.
 #[pass("lower-heap", on = Module)]
-pub(super) struct LowerHeap {
+pub struct LowerHeap {
     /// The bytes of heap that the runner provides. With 0, each allocation is refused.
     #[option(default = 8 << 20)]
     pub size: u64,

@@ -8,10 +8,10 @@ mod heap;
 mod printf;
 mod state;
 
-use exceptions::LowerExceptions;
-use heap::LowerHeap;
+pub use exceptions::LowerExceptions;
+pub use heap::LowerHeap;
 use kopt_ir::Registry;
-use printf::LowerPrintf;
+pub use printf::LowerPrintf;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

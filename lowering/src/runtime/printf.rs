@@ -17,7 +17,7 @@ const WORD: i64 = 8;
 ///
 /// Expects the middle level. Arguments that do not fit the format are refused.
 #[pass("lower-printf", on = Module, inexact)]
-pub(super) struct LowerPrintf {}
+pub struct LowerPrintf {}
 
 impl Pass for LowerPrintf {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {

@@ -11,7 +11,7 @@ use kopt_passes::scalar::{Inline, erase_dead_symbols};
 ///
 /// Neither OpenCL nor Vulkan has recursion or function pointers, so a call that cannot be inlined is refused.
 #[pass("flatten-kernels", on = Module)]
-pub(super) struct FlattenKernels {}
+pub struct FlattenKernels {}
 
 impl Pass for FlattenKernels {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

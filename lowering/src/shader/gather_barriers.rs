@@ -36,7 +36,7 @@ use crate::structurize::blocks_in_program_order;
 ///
 /// Expects kernels of `cf` blocks without calls. Leaves stack slots for `mem2reg`.
 #[pass("gather-barriers", on = Module)]
-pub(super) struct GatherBarriers {
+pub struct GatherBarriers {
     /// Let the whole workgroup run each subgroup op together, too.
     pub subgroup_ops: bool,
 }

@@ -11,13 +11,13 @@ mod pass_dynamic_workgroup;
 mod reads;
 
 pub use arguments::ArgumentBlock;
-use flatten_kernels::FlattenKernels;
-use gather_barriers::GatherBarriers;
+pub use flatten_kernels::FlattenKernels;
+pub use gather_barriers::GatherBarriers;
 use kopt_ir::Registry;
-use legalize_pointers::LegalizePointers;
-use pack_globals::PackGlobals;
+pub use legalize_pointers::LegalizePointers;
+pub use pack_globals::PackGlobals;
 pub use pack_globals::{ProgramData, program_data};
-use pass_dynamic_workgroup::PassDynamicWorkgroup;
+pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

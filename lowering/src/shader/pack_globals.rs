@@ -18,7 +18,7 @@ use super::reads::Reads;
 /// Workgroup memory stays, and so does a small constant table that is only indexed and read: the module can
 /// hold it by itself. Expects kernels without calls.
 #[pass("pack-globals", on = Module)]
-pub(super) struct PackGlobals {
+pub struct PackGlobals {
     /// The largest table that stays in the module, in bytes.
     #[option(default = 4096)]
     pub max_table: u64,

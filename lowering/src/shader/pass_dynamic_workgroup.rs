@@ -9,7 +9,7 @@ use super::arguments::add_hidden_pointer;
 
 /// Replaces `mem.dynamic_workgroup` by a last parameter of the kernel. Expects kernels without calls.
 #[pass("pass-dynamic-workgroup", on = Functions)]
-pub(super) struct PassDynamicWorkgroup {}
+pub struct PassDynamicWorkgroup {}
 
 impl Pass for PassDynamicWorkgroup {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

@@ -13,13 +13,13 @@ use crate::idioms::switch;
 
 /// Replaces every `scf` op with `cf` branches. Parallel loops become sequential ones.
 #[pass("convert-scf-to-cf", on = Functions, title = "SCFToControlFlowPass")]
-pub(super) struct ConvertScfToCf {
+pub struct ConvertScfToCf {
     /// Keeps a counter of fewer than 64 bits from wrapping around when its last step passes the
     /// greatest value of its type, which upstream does not.
-    guard_overflow: bool,
+    pub guard_overflow: bool,
     /// Makes no difference, as a conversion never rolls back here; upstream's pipelines may name it.
     #[option(default = true)]
-    allow_pattern_rollback: bool,
+    pub allow_pattern_rollback: bool,
 }
 
 impl Pass for ConvertScfToCf {

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 /// and `launch.module`. A declaration is resolved by an outer function of its name and type. Known
 /// sizes become `launch.block_size` and `launch.grid_size`, and each workgroup is a cluster.
 #[pass("extract-device-code", on = Module)]
-pub(super) struct ExtractDeviceCode {}
+pub struct ExtractDeviceCode {}
 
 impl Pass for ExtractDeviceCode {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 /// the region used from outside. The kernel is in a new `gpu.module`, with copies of the symbols that
 /// it refers to. Both are named `<function>_kernel` unless the launch names them.
 #[pass("gpu-kernel-outlining", on = Module, title = "GpuKernelOutliningPass")]
-pub(super) struct GpuKernelOutlining {
+pub struct GpuKernelOutlining {
     /// The `dlti.dl_spec` attribute for each new module. It is for upstream's tools; kopt does not read it.
-    data_layout_str: Option<String>,
+    pub data_layout_str: Option<String>,
 }
 
 impl Pass for GpuKernelOutlining {

@@ -6,7 +6,7 @@ use kopt_ir::{Body, Builder, Result, pass};
 
 /// Replaces each `cf.assert` with a `debug.assert` of the kind `assertion`.
 #[pass("lower-assertions", on = Functions)]
-pub(super) struct LowerAssertions {}
+pub struct LowerAssertions {}
 
 impl Pass for LowerAssertions {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -14,7 +14,7 @@ use super::values::all_args;
 /// It expects no op that needs an `index`: `lower-memref`, `convert-scf-to-cf` and `lower-vectors`
 /// remove those.
 #[pass("lower-index", on = Module)]
-pub(super) struct LowerIndex {}
+pub struct LowerIndex {}
 
 impl Pass for LowerIndex {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

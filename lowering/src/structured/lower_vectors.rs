@@ -24,7 +24,7 @@ pub(super) const MAX_LANES: u64 = 4096;
 ///
 /// It expects no `vector.load` or `vector.store`, which `lower-memref` removes.
 #[pass("lower-vectors", on = Module)]
-pub(super) struct LowerVectors {}
+pub struct LowerVectors {}
 
 impl Pass for LowerVectors {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

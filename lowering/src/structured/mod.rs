@@ -12,14 +12,14 @@ mod lower_memref;
 mod lower_vectors;
 mod values;
 
-use convert_scf_to_cf::ConvertScfToCf;
-use extract_device_code::ExtractDeviceCode;
-use gpu_kernel_outlining::GpuKernelOutlining;
+pub use convert_scf_to_cf::ConvertScfToCf;
+pub use extract_device_code::ExtractDeviceCode;
+pub use gpu_kernel_outlining::GpuKernelOutlining;
 use kopt_ir::Registry;
-use lower_assertions::LowerAssertions;
-use lower_index::LowerIndex;
-use lower_memref::LowerMemref;
-use lower_vectors::LowerVectors;
+pub use lower_assertions::LowerAssertions;
+pub use lower_index::LowerIndex;
+pub use lower_memref::LowerMemref;
+pub use lower_vectors::LowerVectors;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

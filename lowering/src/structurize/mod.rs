@@ -23,7 +23,7 @@ use plan::{Item, Plan, ROOT};
 /// It takes any graph of `cf` branches, irreducible ones too. No block is copied, the code grows linearly, and
 /// work-items that part meet again before the first block that both paths reach. The new ops have no results.
 #[pass("structurize", on = Functions)]
-pub(crate) struct Structurize {
+pub struct Structurize {
     /// Leave functions alone in which every loop has one entry. OpenCL does not promise to run the others,
     /// PoCL 7.1 crashes on them, and `ptxas` 13 can make a loop around them endless.
     pub only_irreducible: bool,

@@ -14,7 +14,7 @@ use kopt_passes::analysis::{LoopId, Loops};
 /// That cannot be ruled out for most loops, and unrolling makes them faster. So only those are marked whose
 /// constant step would cover such a distance within `max-rounds` rounds. It expects `cf` control flow.
 #[pass("keep-wide-loops-rolled", on = Functions)]
-pub(super) struct KeepWideLoopsRolled {
+pub struct KeepWideLoopsRolled {
     /// Loops that would take more rounds are left alone.
     #[option(default = 65536u64)]
     pub max_rounds: u64,

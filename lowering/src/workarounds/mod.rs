@@ -7,10 +7,10 @@ mod respell_three_way;
 
 use kopt_ir::Registry;
 
-use keep_wide_loops_rolled::KeepWideLoopsRolled;
-use pin_stack_slots::PinStackSlots;
-use respell_saturation::RespellSaturation;
-use respell_three_way::RespellThreeWay;
+pub use keep_wide_loops_rolled::KeepWideLoopsRolled;
+pub use pin_stack_slots::PinStackSlots;
+pub use respell_saturation::RespellSaturation;
+pub use respell_three_way::RespellThreeWay;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -19,7 +19,7 @@ use crate::slots::hoist_constants;
 /// In a function with a barrier or a subgroup op, reads the first byte of each stack slot at the start and at
 /// each return. The reads are volatile, so every driver sees that the slot is in use throughout.
 #[pass("pin-stack-slots", on = Functions)]
-pub(super) struct PinStackSlots {}
+pub struct PinStackSlots {}
 
 impl Pass for PinStackSlots {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

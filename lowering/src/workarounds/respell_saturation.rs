@@ -9,7 +9,7 @@ use kopt_ir::{Body, Builder, Result, Type, Value, pass};
 /// Replaces each choice, by an unsigned comparison, between an `i64` sum or difference and all zeros or all ones.
 /// The comparison becomes a mask that is computed from the bits of its operands.
 #[pass("respell-saturation", on = Functions)]
-pub(super) struct RespellSaturation {}
+pub struct RespellSaturation {}
 
 /// A select that gives `bound` if `below[0] < below[1]` is `saturates_if`, and else `wrapped`.
 struct Saturation {

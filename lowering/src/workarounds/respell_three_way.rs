@@ -9,7 +9,7 @@ use kopt_ir::{Body, Builder, IdMap, Op, Result, Type, Value, pass};
 /// Writes each integer that is -1, 0 or 1 as one number is below, equal to or above another as
 /// `(a > b) + (a >= b) - 1`, whichever way it was computed from their comparisons.
 #[pass("respell-three-way", on = Functions)]
-pub(super) struct RespellThreeWay {}
+pub struct RespellThreeWay {}
 
 /// A value that follows from the order of two numbers alone.
 #[derive(Clone, Copy)]

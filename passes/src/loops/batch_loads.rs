@@ -16,7 +16,7 @@ use crate::analysis::trip_count::count_rounds;
 /// It expects `cf` control flow, and takes loops of a test and one block whose number of rounds is a known
 /// multiple of `rounds`.
 #[pass("batch-loads", on = Functions)]
-pub(super) struct BatchLoads {
+pub struct BatchLoads {
     /// How many rounds make one batch.
     #[option(default = 4u32)]
     pub rounds: u32,

@@ -16,7 +16,7 @@ use crate::analysis::trip_count::count_rounds;
 /// It expects `cf` control flow. It leaves loops that have a hint already, and those with
 /// barriers, atomics or calls, across which no load would move.
 #[pass("hint-unrolling", on = Functions)]
-pub(super) struct HintUnrolling {
+pub struct HintUnrolling {
     /// The most ops that the rounds of an unrolled loop may have together.
     #[option(default = 512u64)]
     pub threshold: u64,

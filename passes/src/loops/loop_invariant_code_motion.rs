@@ -11,7 +11,7 @@ use crate::analysis::{LoopId, Loops};
 ///
 /// Loads and convergent ops stay. In a structured loop, so do the ops under an `scf.if`.
 #[pass("loop-invariant-code-motion", on = Bodies)]
-pub(super) struct LoopInvariantCodeMotion {}
+pub struct LoopInvariantCodeMotion {}
 
 impl Pass for LoopInvariantCodeMotion {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -7,10 +7,10 @@ mod unroll_loops;
 
 use kopt_ir::Registry;
 
-use batch_loads::BatchLoads;
-use hint_unrolling::HintUnrolling;
-use loop_invariant_code_motion::LoopInvariantCodeMotion;
-pub(crate) use unroll_loops::UnrollLoops;
+pub use batch_loads::BatchLoads;
+pub use hint_unrolling::HintUnrolling;
+pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
+pub use unroll_loops::UnrollLoops;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -22,7 +22,7 @@ use crate::ssa::{defined_values, merge_copies, takes_variables};
 /// unrolling, or a count of at least its rounds, only `max-growth` limits it, and past that it stays
 /// with a warning. A loop with any other hint stays for the back end.
 #[pass("unroll-loops", on = Functions)]
-pub(crate) struct UnrollLoops {
+pub struct UnrollLoops {
     /// The most ops that any unrolled loop may leave.
     #[option(default = 64)]
     pub threshold: u64,
@@ -32,12 +32,18 @@ pub(crate) struct UnrollLoops {
     /// The most ops that unrolling may copy in one function.
     #[option(default = 250_000)]
     pub max_growth: u64,
+    /// The most ops that unrolling may bring a function to, however often it runs.
+    #[option(default = 300_000)]
+    pub max_size: u64,
 }
 
 impl Pass for UnrollLoops {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let mut room = self.max_growth;
         apply_peepholes(ir, cx);
+        if cx.analysis::<Loops>(ir).iter().next().is_none() {
+            return Ok(());
+        }
+        let mut room = self.max_growth.min(self.max_size.saturating_sub(ir.walk().count() as u64));
         while self.unroll_once(ir, cx, &mut room) {
             apply_peepholes(ir, cx);
         }
@@ -62,7 +68,7 @@ enum Refusal {
 
 impl UnrollLoops {
     /// Unrolls the innermost loops that qualify, and charges them to `room`; says whether there were any.
-    pub(crate) fn unroll_once(&self, ir: &mut Body, cx: &PassContext, room: &mut u64) -> bool {
+    fn unroll_once(&self, ir: &mut Body, cx: &PassContext, room: &mut u64) -> bool {
         let loops = cx.analysis::<Loops>(ir);
         let mut plans = Vec::new();
         let mut has_plan_inside = FxHashSet::default();

@@ -28,10 +28,10 @@ const MAX_HOISTED: usize = 16;
 /// An object may be passed to functions that do not keep it. One that a private function hands to
 /// its callers is made by them. Each object that is left gets a remark, and the reason in `escapes`.
 #[pass("eliminate-allocations", on = Module)]
-pub(super) struct EliminateAllocations {
+pub struct EliminateAllocations {
     /// The size of the largest object that may go on the stack, in bytes.
     #[option(default = 16384)]
-    max_size: u64,
+    pub max_size: u64,
 }
 
 /// An object that the callers of a function now make.

@@ -6,10 +6,10 @@ mod escape;
 mod lifetime;
 mod prune_throw_paths;
 
-use eliminate_allocations::EliminateAllocations;
+pub use eliminate_allocations::EliminateAllocations;
 use kopt_dialects::mem;
 use kopt_ir::{Body, Registry, Value};
-use prune_throw_paths::PruneThrowPaths;
+pub use prune_throw_paths::PruneThrowPaths;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -22,7 +22,7 @@ use crate::analysis::CallGraph;
 /// becomes its throw, located in the callee as called from here. Prints, barriers, writes to other
 /// memory and the tests that choose between throws stay.
 #[pass("prune-throw-paths", on = Module)]
-pub(super) struct PruneThrowPaths {}
+pub struct PruneThrowPaths {}
 
 impl Pass for PruneThrowPaths {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {

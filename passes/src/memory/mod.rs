@@ -6,7 +6,7 @@ mod sroa;
 use kopt_ir::Registry;
 
 pub use mem2reg::Mem2Reg;
-pub(crate) use sroa::Sroa;
+pub use sroa::Sroa;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -6,13 +6,11 @@
 use indexmap::IndexMap;
 use kopt_dialects::mem::{self, Relocation};
 use kopt_dialects::{Build, cf, debug, func};
-use kopt_ir::pass::{Pass, PassContext, Pipeline};
+use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{ApInt, Attr, Body, Builder, Code, FunctionType, Ident, Op, Point, Result, Traits, Type, pass};
 
 use super::names::{demangle, signature_text};
 
-/// What runs between the steps, to make more callees constant.
-const OPTIMIZE: &str = "mem2reg,inline{everything=true},clean-up,symbol-dce";
 /// How often inlining may show another constant callee before the rest become switches.
 const MOST_ROUNDS: usize = 8;
 /// The distance between the numbers of functions. C++ keeps a flag in the lowest bit of a member pointer.
@@ -22,7 +20,7 @@ const STEP: u64 = 16;
 /// `debug.unsupported`. Each other call becomes a switch over the functions of its type whose address is
 /// taken, and those addresses become small numbers. It expects a whole program.
 #[pass("devirtualize", on = Module)]
-pub(super) struct Devirtualize {
+pub struct Devirtualize {
     /// Whether to inline and clean up after each step, which may make more pointers constant.
     pub optimize: bool,
 }
@@ -33,7 +31,7 @@ type Candidates = IndexMap<Ident, FunctionType>;
 impl Pass for Devirtualize {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let optimize = |module: &mut Body| match self.optimize {
-            true => cx.run_pipeline(&Pipeline::parse_steps(cx, "builtin.module", OPTIMIZE)?, module),
+            true => cx.run_pipeline(&crate::scalar::optimize(), module),
             false => Ok(()),
         };
         for _ in 0..MOST_ROUNDS {

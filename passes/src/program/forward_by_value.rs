@@ -12,7 +12,7 @@ use kopt_ir::{Body, Builder, Def, Op, Result, Use, Value, pass};
 /// Replaces each stack slot that only holds a copy of a kernel's by-value parameter, and is otherwise only read,
 /// by that parameter. The pointers made from it become generic, for `infer-address-spaces` to narrow.
 #[pass("forward-by-value", on = Functions)]
-pub(super) struct ForwardByValue {}
+pub struct ForwardByValue {}
 
 impl Pass for ForwardByValue {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

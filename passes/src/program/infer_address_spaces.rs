@@ -16,7 +16,7 @@ use crate::analysis::dataflow::{Dataflow, Facts, solve};
 /// Gives each generic pointer that can only point into one kind of memory that space, and makes accesses use
 /// it. Signatures stay as they are, so the pass finds most after inlining.
 #[pass("infer-address-spaces", on = Functions)]
-pub(super) struct InferAddressSpaces {}
+pub struct InferAddressSpaces {}
 
 /// `None` is a pointer that is never dereferenced, such as poison.
 type Fact = Option<Space>;

@@ -14,7 +14,7 @@ use crate::analysis::CallGraph;
 /// Marks as `noconvergent` each function that reaches no convergent op, each direct call of one, and each
 /// pure intrinsic. A declaration or an indirect call may reach anything.
 #[pass("infer-convergent", on = Module)]
-pub(super) struct InferConvergent {}
+pub struct InferConvergent {}
 
 impl Pass for InferConvergent {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::scalar::erase_dead_symbols;
 /// Makes every symbol but the kernels private, and erases those that no kernel needs. A module without
 /// kernels is a library, and stays as it is.
 #[pass("internalize", on = Module)]
-pub(super) struct Internalize {}
+pub struct Internalize {}
 
 impl Pass for Internalize {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

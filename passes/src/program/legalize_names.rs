@@ -13,7 +13,7 @@ const RESERVED: [&str; 4] = ["_", "WARP_SZ", "function_name", "inlined_at"];
 /// Renames each definition whose name is no C identifier, or is reserved in PTX. Names that become equal
 /// get a number. A kernel keeps its own name in `launch.name`, where launches find it.
 #[pass("legalize-names", on = Module)]
-pub(super) struct LegalizeNames {}
+pub struct LegalizeNames {}
 
 impl Pass for LegalizeNames {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

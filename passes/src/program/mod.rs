@@ -12,18 +12,18 @@ mod names;
 mod repair_debug_info;
 mod validate_kernels;
 
-use devirtualize::Devirtualize;
-use forward_by_value::ForwardByValue;
-use infer_address_spaces::InferAddressSpaces;
-use infer_convergent::InferConvergent;
-use internalize::Internalize;
+pub use devirtualize::Devirtualize;
+pub use forward_by_value::ForwardByValue;
+pub use infer_address_spaces::InferAddressSpaces;
+pub use infer_convergent::InferConvergent;
+pub use internalize::Internalize;
 pub use kernels::{kernel_names, mark_kernels};
 use kopt_ir::Registry;
-use legalize_names::LegalizeNames;
+pub use legalize_names::LegalizeNames;
 pub use link::link;
 pub use names::demangle;
-use repair_debug_info::RepairDebugInfo;
-use validate_kernels::ValidateKernels;
+pub use repair_debug_info::RepairDebugInfo;
+pub use validate_kernels::ValidateKernels;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -21,7 +21,7 @@ use super::demangle;
 /// | a call without a location | it gets that of the op before it |
 /// | no `Debug Info Version` flag, or a flag twice | the flag is added; the highest stays |
 #[pass("repair-debug-info", on = Module)]
-pub(super) struct RepairDebugInfo {}
+pub struct RepairDebugInfo {}
 
 impl Pass for RepairDebugInfo {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

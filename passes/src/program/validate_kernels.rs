@@ -23,7 +23,7 @@ const LEAST_HOST_ADDRESS: u64 = 1 << 16;
 /// each with the inlined and called frames from the kernel. It should follow optimization, so that dead code
 /// is no error. Without a target, the checks that need one are skipped.
 #[pass("validate-kernels", on = Module)]
-pub(super) struct ValidateKernels {}
+pub struct ValidateKernels {}
 
 /// One reason for a refusal.
 pub(super) struct Refusal<'a> {

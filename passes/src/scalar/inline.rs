@@ -44,6 +44,13 @@ pub struct Inline {
 
 const GROWTH_PER_OP: u64 = 32;
 
+impl Inline {
+    /// The pass that inlines all but recursion, whatever the functions ask for.
+    pub fn everything() -> Self {
+        Self { everything: true, ..Self::default() }
+    }
+}
+
 impl Pass for Inline {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let tables: Vec<Op> = module.top_level().filter(|&op| module.has(op, Traits::SYMBOL_TABLE)).collect();

@@ -19,19 +19,19 @@ mod warn_divergent_barriers;
 
 pub use canonicalize::Canonicalize;
 use canonicalize::{canonicalize, canonicalize_with};
-use clean_up::CleanUp;
-use combine::Combine;
+pub use clean_up::{CleanUp, optimize};
+pub use combine::Combine;
 pub use cse::Cse;
 pub use dead_code::erase_dead_code;
 pub use inline::Inline;
 use kopt_ir::Registry;
-use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
-use remove_dead_values::RemoveDeadValues;
+pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
+pub use remove_dead_values::RemoveDeadValues;
 pub use sccp::Sccp;
-use simplify_cfg::SimplifyCfg;
-use strip_debuginfo::StripDebugInfo;
+pub use simplify_cfg::SimplifyCfg;
+pub use strip_debuginfo::StripDebugInfo;
 pub use symbol_dce::{SymbolDce, erase_dead_symbols};
-use warn_divergent_barriers::WarnDivergentBarriers;
+pub use warn_divergent_barriers::WarnDivergentBarriers;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -7,7 +7,7 @@ use kopt_ir::{Body, IdMap, Op, Result, Values, pass};
 /// Replaces each chain of `builtin.unrealized_conversion_cast` that ends in the types it began with
 /// by its inputs, and erases the unused casts. The others stay.
 #[pass("reconcile-unrealized-casts", on = Bodies, title = "ReconcileUnrealizedCastsPass")]
-pub(super) struct ReconcileUnrealizedCasts {}
+pub struct ReconcileUnrealizedCasts {}
 
 impl Pass for ReconcileUnrealizedCasts {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

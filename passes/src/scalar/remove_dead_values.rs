@@ -10,7 +10,7 @@ use crate::analysis::CallGraph;
 /// Erases the ops and block arguments that no effect depends on, and the parameters and results of
 /// private functions that are never used. Kernels and functions whose address is taken keep their signature.
 #[pass("remove-dead-values", on = Bodies)]
-pub(super) struct RemoveDeadValues {
+pub struct RemoveDeadValues {
     /// Also drop the dead results and arguments of ops with regions, such as `scf.for`. Without it they
     /// are given poison.
     #[option(default = true)]

@@ -14,11 +14,15 @@ use crate::analysis::dataflow::{Dataflow, Facts, solve};
 ///
 /// On a module it also passes constants into private functions and out of any function.
 #[pass("sccp", on = Bodies, title = "SCCP")]
-pub struct Sccp {}
+pub struct Sccp {
+    /// Whether to make the constants that are there anew, which gives upstream's text but is a change every time.
+    #[option(default = true)]
+    pub renew_constants: bool,
+}
 
 impl Pass for Sccp {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        rewrite(ir, &Constancy::default(), true);
+        rewrite(ir, &Constancy::default(), self.renew_constants);
         if ir.has(ir.root(), Traits::SYMBOL_TABLE) {
             propagate_through_calls(ir);
         }
@@ -72,11 +76,6 @@ pub(crate) fn evaluate(
         Known::Value(value) if ir.operands(op).contains(&value) => constant(value),
         Known::Value(value) => ir.constant(value),
     }));
-}
-
-/// Does the work of the pass within `ir`; says whether anything changed.
-pub(super) fn propagate_constants(ir: &mut Body) -> bool {
-    rewrite(ir, &Constancy::default(), false)
 }
 
 /// Each new constant goes before those that are there. With `renew`, so does each old one as it is met,

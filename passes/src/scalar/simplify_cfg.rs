@@ -7,6 +7,7 @@ use kopt_ir::{
     Attr, Block, Body, Builder, Dominance, Edge, IdMap, Op, Point, Result, Rewrite, Value, Values, pass,
 };
 
+use super::combine::is_settled;
 use super::thread_jumps::thread_jumps;
 use super::{canonicalize, canonicalize_with};
 
@@ -16,7 +17,7 @@ use super::{canonicalize, canonicalize_with};
 /// block goes straight to the outcome. A branch around a few cheap ops becomes selects.
 /// No convergent op is copied, moved, or left to be reached by other work-items together.
 #[pass("simplify-cfg", on = Functions)]
-pub(super) struct SimplifyCfg {
+pub struct SimplifyCfg {
     /// Whether to replace short branches by selects.
     #[option(default = true)]
     pub selects: bool,
@@ -24,7 +25,9 @@ pub(super) struct SimplifyCfg {
 
 impl Pass for SimplifyCfg {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        canonicalize(ir);
+        if !is_settled(ir, cx) {
+            canonicalize(ir);
+        }
         self.simplify(ir, cx);
         Ok(())
     }
@@ -35,7 +38,7 @@ const MAX_ROUNDS: usize = 8;
 
 impl SimplifyCfg {
     /// Does the work on code that is canonical.
-    pub(super) fn simplify(&self, ir: &mut Body, cx: &PassContext) {
+    fn simplify(&self, ir: &mut Body, cx: &PassContext) {
         for _ in 0..MAX_ROUNDS {
             if !(propagate_conditions(ir, &cx.analysis(ir)) | thread_jumps(ir, cx)) {
                 break;

@@ -5,7 +5,7 @@ use kopt_ir::{Body, Loc, Result, Values, pass};
 
 /// Makes the location of every op and block argument unknown. Later messages cannot name source lines.
 #[pass("strip-debuginfo", on = Bodies)]
-pub(super) struct StripDebugInfo {}
+pub struct StripDebugInfo {}
 
 impl Pass for StripDebugInfo {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::analysis::Uniformity;
 /// A condition that is merely not known to be uniform gets no warning, nor does a check that throws.
 /// Nor does a way that meets no further barrier, where the barrier allows exits. Barriers in callees are seen once they are inlined.
 #[pass("warn-divergent-barriers", on = Functions)]
-pub(super) struct WarnDivergentBarriers {}
+pub struct WarnDivergentBarriers {}
 
 impl Pass for WarnDivergentBarriers {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

@@ -12,7 +12,7 @@ const MAX_DEPTH: u32 = 8;
 ///
 /// The math library makes such tests for subnormal arguments, so it expects that to be inlined.
 #[pass("fold-float-bounds", on = Functions)]
-pub(super) struct FoldFloatBounds {}
+pub struct FoldFloatBounds {}
 
 impl Pass for FoldFloatBounds {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

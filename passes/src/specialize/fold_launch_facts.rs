@@ -12,7 +12,7 @@ use super::note_launch_facts::known_number;
 ///
 /// It expects inlined kernels: a callee may be shared, and is left alone.
 #[pass("fold-launch-facts", on = Functions)]
-pub(super) struct FoldLaunchFacts {}
+pub struct FoldLaunchFacts {}
 
 impl Pass for FoldLaunchFacts {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

@@ -25,7 +25,7 @@ const MAX_BUFFERS: usize = 62;
 ///
 /// It expects inlined kernels that `specialize` has promised distinct buffers.
 #[pass("mark-distinct-buffers", on = Functions)]
-pub(super) struct MarkDistinctBuffers {}
+pub struct MarkDistinctBuffers {}
 
 impl Pass for MarkDistinctBuffers {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

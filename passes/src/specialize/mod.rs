@@ -13,13 +13,13 @@ mod simplify_with_ranges;
 
 use kopt_ir::Registry;
 
-use fold_float_bounds::FoldFloatBounds;
-use fold_launch_facts::FoldLaunchFacts;
-use mark_distinct_buffers::MarkDistinctBuffers;
-use narrow_index_arithmetic::NarrowIndexArithmetic;
+pub use fold_float_bounds::FoldFloatBounds;
+pub use fold_launch_facts::FoldLaunchFacts;
+pub use mark_distinct_buffers::MarkDistinctBuffers;
+pub use narrow_index_arithmetic::NarrowIndexArithmetic;
 pub use note_launch_facts::Specialize;
-use relax_atomics::RelaxAtomics;
-use simplify_with_ranges::SimplifyWithRanges;
+pub use relax_atomics::RelaxAtomics;
+pub use simplify_with_ranges::SimplifyWithRanges;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

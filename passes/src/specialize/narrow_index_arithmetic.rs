@@ -15,7 +15,7 @@ const NATURAL: Range = Range { min: 0, max: i32::MAX as i128 };
 ///
 /// It expects `cf` control flow. It leaves casts around each narrowed op, which `canonicalize` cancels.
 #[pass("narrow-index-arithmetic", on = Functions)]
-pub(super) struct NarrowIndexArithmetic {}
+pub struct NarrowIndexArithmetic {}
 
 impl Pass for NarrowIndexArithmetic {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {

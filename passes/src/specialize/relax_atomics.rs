@@ -17,7 +17,7 @@ use kopt_ir::{Body, Effects, Op, Result, Traits, Value, pass};
 /// workgroup memory become relaxed. Those on global memory do if the kernel also makes no other write
 /// there, which something outside the launch might be waiting for.
 #[pass("relax-atomics", on = Functions)]
-pub(super) struct RelaxAtomics {}
+pub struct RelaxAtomics {}
 
 impl Pass for RelaxAtomics {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {

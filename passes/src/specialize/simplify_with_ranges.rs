@@ -15,7 +15,7 @@ use crate::analysis::trip_count::{Counted, count_rounds};
 /// that cannot wrap; makes signed operations on natural numbers unsigned; and gives a constant count to a
 /// loop that has the same number of rounds wherever it starts, as a grid-stride loop may.
 #[pass("simplify-with-ranges", on = Functions)]
-pub(super) struct SimplifyWithRanges {}
+pub struct SimplifyWithRanges {}
 
 enum Change {
     Decide(bool),

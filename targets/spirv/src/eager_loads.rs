@@ -11,7 +11,7 @@
 //! jumped over.
 
 use kopt_dialects::gpu::GridId;
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::Workaround;
 use kopt_dialects::{arith, atomic, mem};
 use kopt_ir::{Region, Result, Type};
 use rspirv::spirv::{MemoryAccess, Op as Code, SelectionControl, StorageClass};
@@ -28,7 +28,7 @@ impl FunctionEmitter<'_, '_> {
             (ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op))
                 && ir.def::<mem::FromInt>(ir.operands(op)[0]).is_some()
         };
-        let is_eager = self.model == Model::Shader && self.target.has(Feature::EagerLoads);
+        let is_eager = self.model == Model::Shader && self.target.works_around(Workaround::EagerLoads);
         if !is_eager || !ir.walk_region(arm).any(reads_buffer) {
             return Ok(());
         }

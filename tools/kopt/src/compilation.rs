@@ -250,7 +250,7 @@ impl<'a> Compilation<'a> {
     /// The user's passes run first.
     pub fn prepare_to_interpret(&mut self, module: &mut Body) -> Result<Program> {
         let pipeline =
-            self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::interpreter_pipeline(&this.cx)?)))?;
+            self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::standard::raise(&this.cx)?)))?;
         self.run(pipeline, module)?;
         self.check(|_| kopt_describe::describe(module))
     }

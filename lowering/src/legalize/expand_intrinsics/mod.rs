@@ -22,9 +22,9 @@ use super::routines::{Routines, legalize_functions};
 /// integers to `legalize-wide-int`. It approximates only
 /// under an op's fast-math flags.
 #[pass("expand-intrinsics", on = Module, inexact)]
-pub(super) struct ExpandIntrinsics {
+pub struct ExpandIntrinsics {
     /// Calls NVIDIA's `__nv_*` functions in place of the portable ones.
-    libdevice: bool,
+    pub libdevice: bool,
 }
 
 impl Pass for ExpandIntrinsics {

@@ -27,7 +27,7 @@ const MAX_WIDTH: u32 = 4096;
 ///
 /// It expects control flow as blocks, and refuses integers of more than 4,096 bits. Run `expand-intrinsics` after it.
 #[pass("legalize-wide-int", on = Module)]
-pub(super) struct LegalizeWideInt {}
+pub struct LegalizeWideInt {}
 
 impl Pass for LegalizeWideInt {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

@@ -18,7 +18,7 @@ use super::routines::{Routines, legalize_functions};
 /// `gpu.all_reduce` works on every target. The others are refused where the target has no subgroup ops. It expects
 /// control flow as blocks, and runs before exceptions are lowered, since it adds barriers.
 #[pass("lower-collectives", on = Module, inexact)]
-pub(super) struct LowerCollectives {}
+pub struct LowerCollectives {}
 
 impl Pass for LowerCollectives {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

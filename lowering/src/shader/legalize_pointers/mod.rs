@@ -30,7 +30,7 @@ use origins::{Areas, Object, Origins};
 /// Expects legal kernels of `cf` blocks without calls, after `pack-globals`. A by-value parameter in push
 /// constants is left with loads at constant offsets; if it is indexed at run time, it is copied first.
 #[pass("legalize-pointers", on = Module)]
-pub(super) struct LegalizePointers {}
+pub struct LegalizePointers {}
 
 /// The top byte of a widened address. A device's addresses have the same bit in all of their top byte.
 const TAG: i64 = 0x40 << 56;

@@ -30,7 +30,7 @@ use super::values::all_types;
 ///
 /// It expects a flat module, as `extract-device-code` leaves it.
 #[pass("lower-memref", on = Module)]
-pub(super) struct LowerMemref {}
+pub struct LowerMemref {}
 
 impl Pass for LowerMemref {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {

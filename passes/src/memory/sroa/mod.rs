@@ -27,7 +27,7 @@ use uses::Slot;
 /// Its address may pass through selects and block arguments. A small one may be indexed at run time,
 /// and one that only holds a copy of read-only memory is replaced by that memory.
 #[pass("sroa", on = Bodies, title = "SROA")]
-pub(crate) struct Sroa {
+pub struct Sroa {
     /// The most places that a load at a run-time index may become a choice of; a store gets a quarter.
     #[option(default = 16)]
     pub max_choices: u32,

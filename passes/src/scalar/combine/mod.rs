@@ -19,19 +19,15 @@ use super::canonicalize_with;
 /// constant globals. A load gets the value that was last stored to or loaded from its address,
 /// unless a store that may overlap it, a barrier, an atomic op or a call comes between.
 #[pass("combine", on = Functions)]
-pub(super) struct Combine {}
+pub struct Combine {}
 
 impl Pass for Combine {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        combine(ir, cx);
-        Ok(())
-    }
-}
-
-pub(super) fn combine(ir: &mut Body, cx: &PassContext) {
-    apply_peepholes(ir, cx);
-    if loads::forward_loads(ir, &cx.analysis(ir)) {
         apply_peepholes(ir, cx);
+        if loads::forward_loads(ir, &cx.analysis(ir)) {
+            apply_peepholes(ir, cx);
+        }
+        Ok(())
     }
 }
 
@@ -44,9 +40,13 @@ impl Analysis for Settled {
     }
 }
 
+pub(super) fn is_settled(ir: &Body, cx: &PassContext) -> bool {
+    cx.analysis::<Settled>(ir).0.get()
+}
+
 /// Everything but the forwarding of loads; says whether anything changed.
 pub(crate) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
-    if cx.analysis::<Settled>(ir).0.get() {
+    if is_settled(ir, cx) {
         return false;
     }
     let changed = canonicalize_with(ir, |op, b| {

@@ -66,6 +66,11 @@ impl DumpArgs {
         })
     }
 
+    /// Whether the step hooks dump `pass`. They are not called for one that only stands for others.
+    fn goes_by_steps(&self, pass: &dyn Pass) -> bool {
+        self.module_scope && pass.steps().is_none()
+    }
+
     fn wants_before(&self, pass: &dyn Pass) -> bool {
         self.before_all || self.before.iter().any(|name| name == pass.info().name)
     }
@@ -106,7 +111,7 @@ impl Instrumentation for Dump {
     }
 
     fn before_pass(&self, pass: &dyn Pass, ir: &Body) {
-        if !self.args.module_scope && self.args.wants_before(pass) {
+        if !self.args.goes_by_steps(pass) && self.args.wants_before(pass) {
             self.dump("Before", pass, ir, false);
         }
     }
@@ -114,7 +119,7 @@ impl Instrumentation for Dump {
     fn after_pass(&self, pass: &dyn Pass, ir: &Body, outcome: &PassOutcome) {
         self.step_changed.fetch_or(outcome.changed, Relaxed);
         if outcome.failed && (self.args.after_failure || self.args.wants_after(pass, true))
-            || !self.args.module_scope && self.args.wants_after(pass, outcome.changed)
+            || !self.args.goes_by_steps(pass) && self.args.wants_after(pass, outcome.changed)
         {
             self.dump("After", pass, ir, outcome.failed);
         }

@@ -141,10 +141,8 @@ fn legalize(folder: &Path, place: Place) {
         Feature::ALL.iter().filter(is_lacking).map(|it| format!("-{}", it.keyword())).collect();
     let features =
         if changes.is_empty() { String::new() } else { format!(" features={}", changes.join(",")) };
-    let pipeline = format!(
-        "builtin.module(set-target{{name=cuda{features}}},{})",
-        kopt_targets::legalizing_passes(false)
-    );
+    let legalize = kopt_targets::standard::legalize(false).to_string();
+    let pipeline = legalize.replacen('(', &format!("(set-target{{name=cuda{features}}},"), 1);
     let ran =
         tool(env!("CARGO_BIN_EXE_kopt"), folder, &["test.mlir", "--verify-each=false", "-p", &pipeline]);
     assert!(ran.status.success(), "{place:?}: {}", String::from_utf8_lossy(&ran.stderr));

@@ -1,0 +1,49 @@
+//! Native code for the processor. Its chips are the levels of the x86-64 ABI.
+
+use kopt_dialects::target::Feature;
+use kopt_ir::pass::Pipeline;
+use kopt_ir::pipeline;
+use kopt_lowering::host::*;
+use kopt_passes::scalar::{Cse, Inline};
+
+use super::{Backend, Chip, Emitter, Tuning, llvm};
+
+const LEVELS: [&str; 4] = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"];
+
+pub(super) struct Host;
+
+impl Backend for Host {
+    /// It has AVX2 and fused multiply-add.
+    fn default_chip(&self) -> &'static str {
+        "x86-64-v3"
+    }
+
+    fn chip(&self, name: &str) -> Result<Chip, String> {
+        let level = LEVELS
+            .iter()
+            .position(|&level| level == name)
+            .ok_or_else(|| format!("there are {}", LEVELS.join(", ")))?;
+        // Not `F16`: LLVM would call a compiler runtime for it.
+        let features = llvm::features(&[Feature::AtomicSubWord, Feature::AtomicOrderings]);
+        Ok(Chip { features: features.with(Feature::FusedFma, level >= 2), subgroup_sizes: &[32] })
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning { is_gpu: false, unroll_threshold: None, takes_libdevice: false }
+    }
+
+    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+        pipeline![
+            Inline::everything(),
+            workarounds,
+            ExpandSubgroupOps {},
+            Cse {},
+            ConvergeBarriers {},
+            SplitAtBarriers {}
+        ]
+    }
+
+    fn emitter(&self) -> &dyn Emitter {
+        &llvm::Llvm
+    }
+}

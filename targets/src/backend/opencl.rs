@@ -1,0 +1,60 @@
+//! SPIR-V of the Kernel model, for OpenCL.
+
+use kopt_dialects::target::Feature;
+use kopt_ir::pass::Pipeline;
+use kopt_ir::pipeline;
+use kopt_lowering::shader::*;
+use kopt_lowering::structurize::Structurize;
+use kopt_passes::memory::Mem2Reg;
+
+use super::{Backend, Chip, Emitter, Tuning, spirv};
+
+/// What is assumed of a device that is not at hand.
+const FEATURES: &[Feature] = &[
+    Feature::F64,
+    Feature::Int8,
+    Feature::Int16,
+    Feature::Storage8,
+    Feature::Storage16,
+    Feature::SignedRemainder,
+    Feature::Division64,
+    Feature::BitCounts,
+    Feature::FloatIntrinsics,
+    Feature::FusedFma,
+    Feature::VectorMemory,
+    Feature::Atomic64,
+    Feature::AtomicF32Add,
+    Feature::AtomicF64Add,
+    Feature::AtomicOrderings,
+    Feature::Subgroups,
+    Feature::SubgroupShuffle,
+    Feature::SubgroupBallot,
+];
+
+pub(super) struct Opencl;
+
+impl Backend for Opencl {
+    fn chip(&self, name: &str) -> Result<Chip, String> {
+        spirv::any_device(name, FEATURES)
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning::GPU
+    }
+
+    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+        pipeline![
+            FlattenKernels {},
+            GatherBarriers { subgroup_ops: true },
+            Mem2Reg::default(),
+            PackGlobals::default(),
+            PassDynamicWorkgroup {},
+            workarounds,
+            Structurize { only_irreducible: true }
+        ]
+    }
+
+    fn emitter(&self) -> &dyn Emitter {
+        &spirv::Spirv
+    }
+}

@@ -1,0 +1,55 @@
+//! SPIR-V of the Shader model, for Vulkan.
+
+use kopt_dialects::target::Feature;
+use kopt_ir::pass::Pipeline;
+use kopt_ir::pipeline;
+use kopt_lowering::shader::*;
+use kopt_lowering::structurize::Structurize;
+use kopt_passes::memory::Mem2Reg;
+
+use super::{Backend, Chip, Emitter, Tuning, spirv};
+
+/// What is assumed of a device that is not at hand.
+const FEATURES: &[Feature] = &[
+    Feature::F64,
+    Feature::Int8,
+    Feature::Int16,
+    Feature::Storage8,
+    Feature::Storage16,
+    Feature::FloatControls,
+    Feature::VectorMemory,
+    Feature::Atomic64,
+    Feature::AtomicF32Add,
+    Feature::Subgroups,
+    Feature::SubgroupShuffle,
+    Feature::SubgroupBallot,
+    Feature::SubgroupVote,
+];
+
+pub(super) struct Vulkan;
+
+impl Backend for Vulkan {
+    fn chip(&self, name: &str) -> Result<Chip, String> {
+        spirv::any_device(name, FEATURES)
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning::GPU
+    }
+
+    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+        pipeline![
+            FlattenKernels {},
+            GatherBarriers::default(),
+            Mem2Reg::default(),
+            workarounds,
+            PackGlobals::default(),
+            LegalizePointers {},
+            Structurize::default()
+        ]
+    }
+
+    fn emitter(&self) -> &dyn Emitter {
+        &spirv::Spirv
+    }
+}

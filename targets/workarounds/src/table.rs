@@ -1,0 +1,109 @@
+//! The table. `kopt --reference=workarounds` prints it.
+
+use crate::Driver::*;
+use crate::Entry;
+use crate::Remedy::*;
+
+macro_rules! workarounds {
+    ($($(#[doc = $doc:literal])+ $variant:ident { $($field:ident: $value:expr,)+ })+) => {
+        /// A way around one bug of one driver.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+        #[non_exhaustive]
+        pub enum Workaround {
+            $($(#[doc = $doc])+ $variant,)+
+        }
+
+        impl Workaround {
+            /// Every workaround.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// What is known of it.
+            pub fn entry(self) -> &'static Entry {
+                match self {
+                    $(Self::$variant => &Entry { doc: concat!($($doc),+), $($field: $value),+ },)+
+                }
+            }
+        }
+    };
+}
+
+workarounds! {
+    // CUDA
+
+    /// A loop around a cycle with several entries may not end, so functions that have such a cycle are
+    /// structurized. LLVM's `fix-irreducible` is no substitute: in 22.1 it can leave broken phis.
+    IrreducibleLoops {
+        name: "irreducible-loops",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/passes/structurize",
+        remedy: Passes("structurize{only-irreducible=true},convert-scf-to-cf,mem2reg"),
+    }
+
+    /// A signed loop with a constant step ends early if it starts more than half its type's range from its end.
+    WideSignedLoops {
+        name: "wide-signed-loops",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/passes/keep-wide-loops-rolled",
+        remedy: Passes("keep-wide-loops-rolled"),
+    }
+
+    // NVIDIA's Vulkan
+
+    /// A three-way comparison beside a 64-bit division or square root does not compile.
+    ThreeWayComparisons {
+        name: "three-way-comparisons",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 159],
+        fixed_in: None,
+        reproducer: "test/passes/respell-three-way",
+        remedy: Passes("respell-three-way"),
+    }
+
+    /// An unsigned 64-bit sum or difference that saturates can lose its upper half.
+    SaturatingSums {
+        name: "saturating-sums",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/passes/respell-saturation",
+        remedy: Passes("respell-saturation"),
+    }
+
+    // lavapipe
+
+    /// A short branch that no work-item takes is run with all lanes masked off, and a load from a buffer ignores the
+    /// mask if all lanes have the same address. So `if (p) x = *p;` crashes when `p` is null. Each branch that reads
+    /// a buffer starts with a test that keeps the driver from running it.
+    EagerLoads {
+        name: "eager-loads",
+        targets: &["vulkan"],
+        driver: Lavapipe,
+        seen_in: [26, 2],
+        fixed_in: None,
+        reproducer: "test/run/spirv/untaken-loads.mlir",
+        remedy: InPlace,
+    }
+
+    // PoCL
+
+    /// Work-items share a private array when only a pointer into it crosses a barrier.
+    SharedStackSlots {
+        name: "shared-stack-slots",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/passes/pin-stack-slots",
+        remedy: Passes("pin-stack-slots"),
+    }
+
+    // LLVM
+}
