@@ -19,8 +19,13 @@ pub use units::units;
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {
-    let crates =
-        [kopt_dialects::register, kopt_passes::register, kopt_lowering::register, kopt_languages::register];
+    let crates = [
+        kopt_dialects::register,
+        kopt_passes::register,
+        kopt_lowering::register,
+        kopt_languages::register,
+        kopt_spirv::register,
+    ];
     crates
         .into_iter()
         .fold(Registry::default(), |registry, register| register(registry))

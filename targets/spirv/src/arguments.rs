@@ -7,9 +7,8 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, FunctionParameterAttribute, MemoryAccess, Op as Code, StorageClass, Word};
 use rustc_hash::FxHashMap;
 
-use crate::Model;
-use crate::function::FunctionEmitter;
 use crate::writer::ids;
+use crate::{Emitter, Model};
 
 /// Where a Vulkan kernel finds its arguments.
 #[derive(Default)]
@@ -20,7 +19,7 @@ pub(crate) struct Arguments {
     pub by_value: FxHashMap<Value, u64>,
 }
 
-impl FunctionEmitter<'_, '_> {
+impl Emitter<'_> {
     /// Starts the kernel `id` and its first block, and gives its parameters their values.
     pub(crate) fn begin_kernel(&mut self, id: Word, label: Word) -> Result<()> {
         let ir = self.ir;
@@ -32,14 +31,15 @@ impl FunctionEmitter<'_, '_> {
         self.w.begin_function(id, void, &[]);
         self.begin(label);
         let block = ArgumentBlock::of(ir, ir.root());
-        self.arguments.pushed = args.iter().any(|&arg| ir.is_used(arg)).then(|| self.push_constants(&block));
+        self.function.arguments.pushed =
+            args.iter().any(|&arg| ir.is_used(arg)).then(|| self.push_constants(&block));
         for (position, (&arg, &offset)) in args.iter().zip(&block.offsets).enumerate() {
             let by_value = ByValue::of(ir, ir.root(), position).is_some();
             if !ir.is_used(arg) {
                 continue;
             }
             if by_value && block.is_pushed() {
-                self.arguments.by_value.insert(arg, offset);
+                self.function.arguments.by_value.insert(arg, offset);
                 continue;
             }
             let value = if block.is_pushed() {
@@ -51,7 +51,7 @@ impl FunctionEmitter<'_, '_> {
                 let address = self.w.apply(Code::IAdd, long, &[start, offset]);
                 if by_value { address } else { self.load_argument(address, ir.ty(arg))? }
             };
-            self.values.insert(arg, value);
+            self.bind(arg, value);
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl FunctionEmitter<'_, '_> {
                 (Some(ByValue { size: 0, .. }), _) => {
                     let ty = self.ty(ir.ty(arg))?;
                     let null = self.w.null(ty);
-                    self.values.insert(arg, null);
+                    self.bind(arg, null);
                     continue;
                 }
                 (Some(ByValue { size, align }), _) => {
@@ -94,12 +94,15 @@ impl FunctionEmitter<'_, '_> {
                     Decoration::FuncParamAttr,
                     vec![FunctionParameterAttribute::ByVal.into()],
                 );
-                self.define(arg, Code::Bitcast, &[parameter])?
+                let ty = self.ty(ir.ty(arg))?;
+                self.w.apply(Code::Bitcast, ty, &[parameter])
             } else if Space::of(ir, arg) == Some(Space::Generic) {
                 // A kernel whose spaces are all inferred needs no generic pointers, which not every device has.
                 let to_global =
                     |&op: &Op| ir.is::<mem::Cast>(op) && Space::of(ir, ir.result(op)) == Some(Space::Global);
-                self.values.extend(ir.users(arg).filter(to_global).map(|cast| (ir.result(cast), parameter)));
+                self.function
+                    .values
+                    .extend(ir.users(arg).filter(to_global).map(|cast| (ir.result(cast), parameter)));
                 if ir.users(arg).all(|op| to_global(&op)) {
                     continue;
                 }
@@ -107,7 +110,7 @@ impl FunctionEmitter<'_, '_> {
             } else {
                 parameter
             };
-            self.values.insert(arg, value);
+            self.bind(arg, value);
         }
         Ok(())
     }
@@ -125,7 +128,7 @@ impl FunctionEmitter<'_, '_> {
         let member = vec![Operand::IdRef(whole), 0_u32.into(), Decoration::Offset.into(), 0_u32.into()];
         self.w.module.annotations.push(Instruction::new(Code::MemberDecorate, None, None, member));
         let variable = self.w.global_variable(StorageClass::PushConstant, whole, None);
-        self.interface.insert(variable);
+        self.function.interface.insert(variable);
         (variable, words)
     }
 
@@ -141,7 +144,8 @@ impl FunctionEmitter<'_, '_> {
             return Ok(self.w.apply(Code::CompositeConstruct, result, &lanes));
         }
         let size = self.size_of(ty);
-        let pushed = self.arguments.pushed.filter(|&(_, words)| offset.saturating_add(size) <= 4 * words);
+        let pushed =
+            self.function.arguments.pushed.filter(|&(_, words)| offset.saturating_add(size) <= 4 * words);
         // A read outside the parameter can only stand on a path that is never taken.
         let Some((variable, _)) = pushed else { return Ok(self.w.null(result)) };
 

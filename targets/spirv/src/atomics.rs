@@ -3,58 +3,85 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind};
 use kopt_dialects::gpu;
-use kopt_ir::{Op, Result, Type, Value};
+use kopt_ir::{Attachments, Result, Type, Value, attach};
 use rspirv::spirv::{MemorySemantics, Op as Code, Scope, Word};
 
-use crate::Model;
-use crate::function::FunctionEmitter;
 use crate::writer::ids;
+use crate::{EmitSpirv, Emitter, Model};
 
-impl FunctionEmitter<'_, '_> {
-    /// Writes `op` if it is atomic or a workgroup's barrier, and says whether it did.
-    pub(crate) fn emit_atomic(&mut self, op: Op) -> Result<bool> {
-        let ir = self.ir;
-        if let Some(load) = ir.cast::<atomic::Load>(op) {
-            let head = self.atomic_head(load.ptr(ir), load.result(ir), load.scope(ir))?;
-            let semantics = self.semantics(load.ordering(ir), true, false);
-            self.define(load.result(ir), Code::AtomicLoad, &[head[0], head[1], semantics])?;
-        } else if let Some(store) = ir.cast::<atomic::Store>(op) {
-            let head = self.atomic_head(store.ptr(ir), store.value(ir), store.scope(ir))?;
-            let semantics = self.semantics(store.ordering(ir), false, true);
-            let value = self.value(store.value(ir))?;
-            self.w.statement(Code::AtomicStore, ids(&[head[0], head[1], semantics, value]));
-        } else if let Some(rmw) = ir.cast::<atomic::Rmw>(op) {
-            let code = rmw_code(rmw.kind(ir));
-            let code =
-                code.ok_or_else(|| self.unsupported(format_args!("atomic '{}'", rmw.kind(ir).keyword())))?;
-            let head = self.atomic_head(rmw.ptr(ir), rmw.value(ir), rmw.scope(ir))?;
-            let semantics = self.semantics(rmw.ordering(ir), true, true);
-            let value = self.value(rmw.value(ir))?;
-            self.define(rmw.old(ir), code, &[head[0], head[1], semantics, value])?;
-        } else if let Some(cas) = ir.cast::<atomic::Cas>(op) {
-            let head = self.atomic_head(cas.ptr(ir), cas.desired(ir), cas.scope(ir))?;
-            let [success, failure] =
-                [true, false].map(|writes| self.semantics(cas.ordering(ir), true, writes));
-            let desired = self.value(cas.desired(ir))?;
-            let expected = self.value(cas.expected(ir))?;
-            let operands = [head[0], head[1], success, failure, desired, expected];
-            let old = self.define(cas.old(ir), Code::AtomicCompareExchange, &operands)?;
-            let stored = self.compare_ints(IntPredicate::Eq, ir.ty(cas.old(ir)), &[old, expected]);
-            self.values.insert(cas.success(ir), stored);
-        } else if let Some(fence) = ir.cast::<atomic::Fence>(op) {
-            // Even a work-item's own fence is written, since nothing else keeps a driver from moving accesses.
-            if fence.ordering(ir) != Ordering::Relaxed {
-                let operands = [self.scope(fence.scope(ir)), self.semantics(fence.ordering(ir), true, true)];
-                self.w.statement(Code::MemoryBarrier, ids(&operands));
-            }
-        } else if ir.is::<gpu::Barrier>(op) {
-            self.barrier(Scope::Workgroup);
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
+pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
+    attach!(to, atomic::Load, atomic::Store, atomic::Rmw, atomic::Cas, atomic::Fence, gpu::Barrier);
+}
+
+impl EmitSpirv for atomic::Load {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        let [pointer, scope] = e.atomic_head(self.ptr(ir), self.result(ir), self.scope(ir))?;
+        let semantics = e.semantics(self.ordering(ir), true, false);
+        e.define(self.result(ir), Code::AtomicLoad, &[pointer, scope, semantics])
     }
+}
 
+impl EmitSpirv for atomic::Store {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        let [pointer, scope] = e.atomic_head(self.ptr(ir), self.value(ir), self.scope(ir))?;
+        let semantics = e.semantics(self.ordering(ir), false, true);
+        let value = e.value(self.value(ir))?;
+        e.w.statement(Code::AtomicStore, ids(&[pointer, scope, semantics, value]));
+        Ok(())
+    }
+}
+
+impl EmitSpirv for atomic::Rmw {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        let kind = self.kind(ir);
+        let code =
+            rmw_code(kind).ok_or_else(|| e.unsupported(format_args!("atomic '{}'", kind.keyword())))?;
+        let [pointer, scope] = e.atomic_head(self.ptr(ir), self.value(ir), self.scope(ir))?;
+        let semantics = e.semantics(self.ordering(ir), true, true);
+        let value = e.value(self.value(ir))?;
+        e.define(self.old(ir), code, &[pointer, scope, semantics, value])
+    }
+}
+
+impl EmitSpirv for atomic::Cas {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        let [pointer, scope] = e.atomic_head(self.ptr(ir), self.desired(ir), self.scope(ir))?;
+        let [success, failure] = [true, false].map(|writes| e.semantics(self.ordering(ir), true, writes));
+        let desired = e.value(self.desired(ir))?;
+        let expected = e.value(self.expected(ir))?;
+        let operands = [pointer, scope, success, failure, desired, expected];
+        e.define(self.old(ir), Code::AtomicCompareExchange, &operands)?;
+        let old = e.value(self.old(ir))?;
+        let stored = e.compare_ints(IntPredicate::Eq, ir.ty(self.old(ir)), &[old, expected]);
+        e.bind(self.success(ir), stored);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for atomic::Fence {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        // Even a work-item's own fence is written, since nothing else keeps a driver from moving accesses.
+        if self.ordering(ir) != Ordering::Relaxed {
+            let operands = [e.scope(self.scope(ir)), e.semantics(self.ordering(ir), true, true)];
+            e.w.statement(Code::MemoryBarrier, ids(&operands));
+        }
+        Ok(())
+    }
+}
+
+impl EmitSpirv for gpu::Barrier {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        e.barrier(Scope::Workgroup);
+        Ok(())
+    }
+}
+
+impl Emitter<'_> {
     /// Waits for the work-items of `scope`, and orders their accesses.
     pub(crate) fn barrier(&mut self, scope: Scope) {
         let scope = self.w.constant(32, scope as u64);

@@ -2,27 +2,30 @@
 
 use kopt_dialects::gpu::{GridId, SubgroupId};
 use kopt_dialects::target::Feature;
-use kopt_ir::Op;
+use kopt_ir::{Attachments, Member, Result, attach};
 use rspirv::spirv::{BuiltIn, Decoration, Op as Code, StorageClass, Word};
 
-use crate::Model;
-use crate::function::FunctionEmitter;
+use crate::{EmitSpirv, Emitter, Model};
 
-impl FunctionEmitter<'_, '_> {
-    /// Writes `op` if it is an id or a size, and says whether it did.
-    pub(crate) fn emit_id(&mut self, op: Op) -> bool {
-        let ir = self.ir;
-        let value = if let Some((id, axis)) = GridId::of(ir, op) {
-            self.grid_id(id, axis as u32)
-        } else if let Some(id) = ir.family(op) {
-            self.subgroup_id(id)
-        } else {
-            return false;
-        };
-        self.values.insert(ir.result(op), value);
-        true
+pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
+    attach!(to, families GridId, SubgroupId);
+}
+
+impl EmitSpirv for Member<GridId> {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let (id, axis) = GridId::of(e.ir, self.op).expect("a member of the family");
+        e.compute(self.op, |e, _, _| Some(e.grid_id(id, axis as u32)))
     }
+}
 
+impl EmitSpirv for Member<SubgroupId> {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        e.require(Feature::Subgroups)?;
+        e.compute(self.op, |e, _, _| Some(e.subgroup_id(self.kind)))
+    }
+}
+
+impl Emitter<'_> {
     fn subgroup_id(&mut self, id: SubgroupId) -> Word {
         let built_in = match (id, self.model) {
             (SubgroupId::LaneId, _) => BuiltIn::SubgroupLocalInvocationId,
@@ -31,7 +34,6 @@ impl FunctionEmitter<'_, '_> {
             (SubgroupId::SubgroupSize, Model::Kernel) => BuiltIn::SubgroupMaxSize,
             (SubgroupId::SubgroupSize, Model::Shader) => BuiltIn::SubgroupSize,
         };
-        self.relied_on = self.relied_on.with(Feature::Subgroups, true);
         let word = self.w.int(32);
         let value = self.built_in(built_in, word);
         self.resize(value, 32, 64, false)
@@ -73,7 +75,7 @@ impl FunctionEmitter<'_, '_> {
             variable
         });
         self.built_ins.insert(built_in, variable);
-        self.interface.insert(variable);
+        self.function.interface.insert(variable);
         self.w.apply(Code::Load, ty, &[variable])
     }
 }

@@ -16,11 +16,10 @@ use kopt_dialects::{arith, atomic, mem};
 use kopt_ir::{Region, Result, Type};
 use rspirv::spirv::{MemoryAccess, Op as Code, SelectionControl, StorageClass};
 
-use crate::Model;
-use crate::function::FunctionEmitter;
 use crate::writer::ids;
+use crate::{Emitter, Model};
 
-impl FunctionEmitter<'_, '_> {
+impl Emitter<'_> {
     /// Starts `arm` with a branch that is never taken, if the target has `eager-loads` and the arm reads a buffer.
     pub(crate) fn guard_loads(&mut self, arm: Region) -> Result<()> {
         let ir = self.ir;

@@ -1,37 +1,36 @@
-//! The state of one emission, the types, and the module's header.
+//! The state of one emission, and what an op may ask of it.
 
 use indexmap::IndexMap;
-use kopt_dialects::gpu;
-use kopt_dialects::mem::Space;
 use kopt_dialects::target::{Feature, Features, Target};
-use kopt_ir::{Body, Code, Diagnostic, Ident, Loc, Result, SymbolTable, Type};
-use kopt_lowering::shader;
-use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rspirv::spirv::{self, AddressingModel, BuiltIn, MemoryModel, StorageClass, Word};
+use kopt_dialects::{arith, ub};
+use kopt_ir::{Body, Code, Diagnostic, Ident, Loc, Op, Result, SymbolTable, Value};
+use rspirv::spirv::{self, BuiltIn, Word};
 use rustc_hash::FxHashMap;
 
-use crate::function::FunctionEmitter;
-use crate::memory::Variable;
+use crate::function::Function;
+use crate::variables::Variable;
 use crate::writer::Writer;
-use crate::{Model, Options, Output, needs};
+use crate::{Model, Options};
 
-/// The most ids that every consumer of SPIR-V takes.
-const MAX_ID_BOUND: Word = 4_194_303;
-
-/// What the kernels of a module share.
-pub(crate) struct Emitter<'a> {
-    pub module: &'a Body,
-    pub symbols: SymbolTable,
-    pub target: Target,
-    pub model: Model,
-    pub options: Options,
-    pub w: Writer,
-    pub globals: FxHashMap<Ident, Variable>,
-    pub built_ins: IndexMap<BuiltIn, Word>,
+/// Writes a module, one op at a time. It knows the id of each value, and the place of the op that is being written.
+pub struct Emitter<'a> {
+    pub(crate) module: &'a Body,
+    pub(crate) symbols: SymbolTable,
+    pub(crate) target: Target,
+    pub(crate) model: Model,
+    pub(crate) options: Options,
+    pub(crate) w: Writer,
+    pub(crate) globals: FxHashMap<Ident, Variable>,
+    pub(crate) built_ins: IndexMap<BuiltIn, Word>,
     /// The specialization constants, by their ids.
-    pub launch_constants: [Option<Word>; 4],
+    pub(crate) launch_constants: [Option<Word>; 4],
     /// The features that the code relies on and no capability stands for.
-    pub relied_on: Features,
+    pub(crate) relied_on: Features,
+    /// The kernel that is being written.
+    pub(crate) ir: &'a Body,
+    pub(crate) function: Function,
+    /// The place of the op that is being written.
+    pub(crate) loc: Loc,
 }
 
 impl<'a> Emitter<'a> {
@@ -47,107 +46,106 @@ impl<'a> Emitter<'a> {
             built_ins: IndexMap::new(),
             launch_constants: [None; 4],
             relied_on: Features::default(),
+            ir: module,
+            function: Function::default(),
+            loc: module.loc(module.root()),
         }
     }
 
-    pub(crate) fn run(mut self) -> Result<Output> {
-        let module = self.module;
-        let kernels = gpu::kernels(module).into_iter().filter(|&kernel| !module.is_declaration(kernel));
-        let entry_points =
-            kernels.map(|kernel| FunctionEmitter::emit(&mut self, kernel)).collect::<Result<_>>()?;
-        self.write_entry_points(entry_points);
-        self.finish()
+    /// The kernel that holds the op.
+    pub fn ir(&self) -> &'a Body {
+        self.ir
     }
 
-    /// The error for something that this target cannot do.
-    pub(crate) fn refusal(&self, loc: Loc, what: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(loc, format!("{what} is not supported on {}", self.target))
+    /// The device that the code is for.
+    pub fn target(&self) -> &Target {
+        &self.target
     }
 
-    /// Refuses the code at `loc`, which needs `feature`, if the target lacks that.
-    pub(crate) fn require(&self, feature: Feature, loc: Loc) -> Result<()> {
-        if self.target.has(feature) {
-            return Ok(());
+    /// Whether the code is OpenCL's or Vulkan's.
+    pub fn model(&self) -> Model {
+        self.model
+    }
+
+    /// The module under construction, for types, constants and instructions that stand for no value of the IR.
+    pub fn writer(&mut self) -> &mut Writer {
+        &mut self.w
+    }
+
+    /// The id of `value`. A constant is written when it is first used.
+    pub fn value(&mut self, value: Value) -> Result<Word> {
+        if let Some(&id) = self.function.values.get(&value) {
+            return Ok(id);
         }
-        let message = format!("this needs the feature '{}', which {} lacks", feature.keyword(), self.target);
-        Err(Diagnostic::error(loc, message).with_code(Code::MissingFeature))
-    }
-
-    /// The storage class of pointers into `space`. Constant memory is ordinary global memory, since SPIR-V's
-    /// own has no generic pointers.
-    pub(crate) fn storage_class(&self, space: Space) -> StorageClass {
-        match (space, self.model) {
-            (Space::Global | Space::Constant, Model::Kernel) => StorageClass::CrossWorkgroup,
-            (Space::Generic, Model::Kernel) => StorageClass::Generic,
-            (Space::Global | Space::Constant | Space::Generic, Model::Shader) => {
-                StorageClass::PhysicalStorageBuffer
-            }
-            (Space::Workgroup, _) => StorageClass::Workgroup,
-            (Space::Private | Space::Param, _) => StorageClass::Function,
+        let ir = self.ir;
+        let ty = self.ty(ir.ty(value))?;
+        match ir.def::<arith::Constant>(value) {
+            Some(constant) => self.constant(constant.value(ir), ir.ty(value)),
+            None if ir.def::<ub::Poison>(value).is_some() => Ok(self.w.null(ty)),
+            None => Err(self.unsupported("this use of a pointer").with_help("run 'legalize-pointers' first")),
         }
     }
 
-    /// A pointer to bytes, which is what every pointer is in the Kernel model between accesses.
-    pub(crate) fn byte_pointer(&mut self, class: StorageClass) -> Word {
-        let byte = self.w.int(8);
-        self.w.pointer(class, byte)
+    /// The id of each of `values`.
+    pub fn values(&mut self, values: &[Value]) -> Result<Vec<Word>> {
+        values.iter().map(|&value| self.value(value)).collect()
     }
 
-    /// The SPIR-V type of values of type `ty`. In the Shader model a buffer's address is a number.
-    pub(crate) fn type_id(&mut self, ty: Type, loc: Loc) -> Result<Word> {
-        let cx = self.module;
-        let optional = [
-            (Type::I8, Feature::Int8),
-            (Type::I16, Feature::Int16),
-            (Type::F16, Feature::F16),
-            (Type::F64, Feature::F64),
-        ];
-        optional
-            .into_iter()
-            .filter(|&(of, _)| of == ty)
-            .try_for_each(|(_, feature)| self.require(feature, loc))?;
-        let class = Space::of_type(cx, ty).map(|space| self.storage_class(space));
-        Ok(match (ty, ty.int_or_index_width(), ty.lanes(cx), class) {
-            (_, Some(width @ (1 | 8 | 16 | 32 | 64)), ..) => self.w.int(width),
-            (Type::F16, ..) => self.w.float(16),
-            (Type::F32, ..) => self.w.float(32),
-            (Type::F64, ..) => self.w.float(64),
-            (_, _, Some(lanes @ (2 | 4)), _) => {
-                let lane = self.type_id(ty.scalar(cx), loc)?;
-                self.w.vector(lane, lanes as u32)
-            }
-            (.., Some(StorageClass::PhysicalStorageBuffer)) => self.w.int(64),
-            (.., Some(class)) if self.model == Model::Kernel => self.byte_pointer(class),
-            _ => return Err(self.refusal(loc, format_args!("a value of type '{}'", ty.display(cx)))),
-        })
+    /// Makes `id` stand for `value` from here on.
+    pub fn bind(&mut self, value: Value, id: Word) {
+        self.function.values.insert(value, id);
     }
 
-    fn finish(mut self) -> Result<Output> {
-        let loc = self.module.loc(self.module.root());
-        if self.w.bound() > MAX_ID_BOUND {
-            return Err(self.refusal(loc, format_args!("a module of more than {MAX_ID_BOUND} values")));
+    /// Makes `value` the result of a new instruction, all of whose operands are ids.
+    pub fn define(&mut self, value: Value, code: spirv::Op, operands: &[Word]) -> Result<()> {
+        let ty = self.ty(self.ir.ty(value))?;
+        let id = self.w.apply(code, ty, operands);
+        self.bind(value, id);
+        Ok(())
+    }
+
+    /// Writes `op`, which computes one scalar. `build` gets the ids of its type and of its operands, and gives
+    /// that of the result, or `None` if SPIR-V has no form of the op.
+    pub fn compute(
+        &mut self,
+        op: Op,
+        build: impl FnOnce(&mut Self, Word, &[Word]) -> Option<Word>,
+    ) -> Result<()> {
+        let ir = self.ir;
+        let result = ir.result(op);
+        let operands = self.values(ir.operands(op))?;
+        let ty = self.ty(ir.ty(result))?;
+        if ir.ty(result).lanes(ir).is_some() {
+            return Err(self.unsupported_op(op));
         }
-        let plain = |op, operands: Vec<Operand>| Instruction::new(op, None, None, operands);
-        let (addressing, memory) = match self.model {
-            Model::Kernel => (AddressingModel::Physical64, MemoryModel::OpenCL),
-            Model::Shader => (AddressingModel::PhysicalStorageBuffer64, MemoryModel::Vulkan),
-        };
-        let mut header = ModuleHeader::new(self.w.bound());
-        let mut module = std::mem::take(&mut self.w.module);
-        module.memory_model = Some(plain(spirv::Op::MemoryModel, vec![addressing.into(), memory.into()]));
+        let id = build(self, ty, &operands).ok_or_else(|| self.unsupported_op(op))?;
+        self.bind(result, id);
+        Ok(())
+    }
 
-        let capabilities = needs::capabilities(&module, self.model);
-        header.set_version(1, needs::minor_version(&capabilities));
-        module.header = Some(header);
-        module.capabilities =
-            capabilities.iter().map(|&it| plain(spirv::Op::Capability, vec![it.into()])).collect();
-        let extensions = needs::extensions(&capabilities).into_iter();
-        module.extensions = extensions.map(|name| plain(spirv::Op::Extension, vec![name.into()])).collect();
+    /// The error for something at the current op that the target cannot do.
+    pub fn unsupported(&self, what: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(self.loc, format!("{what} is not supported on {}", self.target))
+    }
 
-        let needed = capabilities.iter().filter_map(|&capability| needs::feature(capability));
-        let features: Vec<Feature> =
-            needed.fold(self.relied_on, |all, it| all.with(it, true)).iter().collect();
-        features.iter().try_for_each(|&feature| self.require(feature, loc))?;
-        Ok(Output { module, features, data: shader::program_data(self.module) })
+    pub(crate) fn unsupported_op(&self, op: Op) -> Diagnostic {
+        self.unsupported(format_args!("'{}'", self.ir.name(op)))
+    }
+
+    /// Refuses the current op if the target lacks `feature`, and else lists that among what a device must have.
+    pub fn require(&mut self, feature: Feature) -> Result<()> {
+        if !self.target.has(feature) {
+            let message =
+                format!("this needs the feature '{}', which {} lacks", feature.keyword(), self.target);
+            return Err(Diagnostic::error(self.loc, message).with_code(Code::MissingFeature));
+        }
+        self.relied_on = self.relied_on.with(feature, true);
+        Ok(())
+    }
+
+    /// Whether the target has `feature`. If so, a device must have it too.
+    pub(crate) fn try_require(&mut self, feature: Feature) -> bool {
+        self.relied_on = self.relied_on.with(feature, self.target.has(feature));
+        self.target.has(feature)
     }
 }

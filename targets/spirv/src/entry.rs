@@ -7,9 +7,8 @@ use kopt_ir::Op;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op as Code, Word};
 
-use crate::Model;
-use crate::emitter::Emitter;
 use crate::writer::ids;
+use crate::{Emitter, Model};
 
 /// The specialization constant with the bytes of dynamic workgroup memory. Those before it are the
 /// workgroup's size.
@@ -110,9 +109,8 @@ impl Emitter<'_> {
                 modes.push((ExecutionMode::SignedZeroInfNanPreserve, vec![width]));
                 modes.push((ExecutionMode::RoundingModeRTE, vec![width]));
             }
-            if self.target.has(denormals) {
+            if self.try_require(denormals) {
                 modes.push((ExecutionMode::DenormPreserve, vec![width]));
-                self.relied_on = self.relied_on.with(denormals, true);
             }
         }
         modes

@@ -62,12 +62,9 @@ pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability
             definitions[&instruction.result_type?],
             &[(32, C::AtomicFloat32AddEXT), (64, C::AtomicFloat64AddEXT)],
         ),
-        _ if instruction.class.opname.starts_with("Atomic") => {
+        _ if is_atomic(instruction.class.opcode) => {
             let pointer = definitions[&operand(instruction, 0).result_type?];
             by_width(operand(pointer, 1), &[(64, C::Int64Atomics)])
-        }
-        _ if instruction.class.opname.starts_with("GroupNonUniform") => {
-            instruction.class.capabilities.first().copied()
         }
         _ => None,
     };
@@ -77,17 +74,26 @@ pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability
     };
     let mut all: BTreeSet<Capability> =
         module.all_inst_iter().filter_map(need).chain(base.iter().copied()).collect();
+    // The grammar lists, for each instruction, the capabilities of which any one enables it.
+    for enabling in module.all_inst_iter().map(|instruction| instruction.class.capabilities) {
+        if !enabling.iter().any(|capability| all.contains(capability)) {
+            all.extend(enabling.first());
+        }
+    }
     if module.entry_points.is_empty() {
         all.insert(C::Linkage);
     }
     all
 }
 
-/// The extensions that `capabilities` belong to.
+fn is_atomic(code: Op) -> bool {
+    (Op::AtomicLoad..=Op::AtomicXor).contains(&code)
+}
+
+/// The extensions that `capabilities` belong to, but for those that are core in the module's version.
 pub(crate) fn extensions(capabilities: &BTreeSet<Capability>) -> BTreeSet<&'static str> {
-    let adds_floats =
-        |it: &&Capability| matches!(it, Capability::AtomicFloat32AddEXT | Capability::AtomicFloat64AddEXT);
-    capabilities.iter().filter(adds_floats).map(|_| "SPV_EXT_shader_atomic_float_add").collect()
+    let extended = capabilities.iter().filter(|&&capability| core_since(capability).is_none());
+    extended.filter_map(|&it| Operand::Capability(it).required_extensions().first().copied()).collect()
 }
 
 /// The feature that a device must have for `capability`, unless every device has it.
@@ -112,17 +118,22 @@ pub(crate) fn feature(capability: Capability) -> Option<Feature> {
     })
 }
 
-/// The oldest minor version of SPIR-V 1 in which all else is core.
+/// The oldest minor version of SPIR-V 1 that has `capabilities`, but for those of extensions.
 pub(crate) fn minor_version(capabilities: &BTreeSet<Capability>) -> u8 {
+    capabilities.iter().filter_map(|&capability| core_since(capability)).max().unwrap_or(0)
+}
+
+/// The minor version that brought `capability`, if that is later than 1.0 and no later than Vulkan 1.2's 1.5.
+fn core_since(capability: Capability) -> Option<u8> {
     use Capability as C;
-    let version = |capability: &Capability| match capability {
-        C::PhysicalStorageBufferAddresses => 5,
-        C::GroupNonUniformVote
-        | C::GroupNonUniformBallot
-        | C::GroupNonUniformShuffle
-        | C::GroupNonUniformShuffleRelative => 3,
-        C::SubgroupDispatch => 1,
-        _ => 0,
-    };
-    capabilities.iter().map(version).max().unwrap_or(0)
+    match capability {
+        C::PhysicalStorageBufferAddresses | C::VulkanMemoryModel | C::StorageBuffer8BitAccess => Some(5),
+        C::SignedZeroInfNanPreserve | C::DenormPreserve | C::DenormFlushToZero | C::RoundingModeRTE => {
+            Some(4)
+        }
+        C::StorageBuffer16BitAccess => Some(3),
+        _ if (C::GroupNonUniform..=C::GroupNonUniformQuad).contains(&capability) => Some(3),
+        C::SubgroupDispatch => Some(1),
+        _ => None,
+    }
 }

@@ -3,41 +3,59 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::target::Feature;
-use kopt_ir::{Op, Result, Type, Value};
+use kopt_ir::{Attachments, Result, Type, Value, attach};
 use rspirv::spirv::{Op as Code, Scope, Word};
 
-use crate::function::FunctionEmitter;
+use crate::{EmitSpirv, Emitter};
 
-impl FunctionEmitter<'_, '_> {
-    /// Writes `op` if it is a subgroup op, and says whether it did.
-    pub(crate) fn emit_collective(&mut self, op: Op) -> Result<bool> {
-        let ir = self.ir;
-        let value = if let Some(shuffle) = ir.cast::<subgroup::Shuffle>(op) {
-            let code = match shuffle.mode(ir) {
-                ShuffleMode::Index => Code::GroupNonUniformShuffle,
-                ShuffleMode::Xor => Code::GroupNonUniformShuffleXor,
-                ShuffleMode::Up => Code::GroupNonUniformShuffleUp,
-                ShuffleMode::Down => Code::GroupNonUniformShuffleDown,
-            };
-            let operands =
-                [self.subgroup(), self.value(shuffle.value(ir))?, self.value(shuffle.operand(ir))?];
-            Some(self.define(shuffle.result(ir), code, &operands)?)
-        } else if let Some(ballot) = ir.cast::<subgroup::Ballot>(op) {
-            let condition = self.value(ballot.condition(ir))?;
-            Some(self.ballot(condition, ballot.members(ir))?)
-        } else if let Some(vote) = ir.cast::<subgroup::Vote>(op) {
-            Some(self.vote(vote)?)
-        } else if ir.is::<subgroup::Barrier>(op) {
-            self.barrier(Scope::Subgroup);
-            None
-        } else {
-            return Ok(false);
+pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
+    attach!(to, subgroup::Shuffle, subgroup::Ballot, subgroup::Vote, subgroup::Barrier);
+}
+
+impl EmitSpirv for subgroup::Shuffle {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        e.require(Feature::Subgroups)?;
+        let code = match self.mode(ir) {
+            ShuffleMode::Index => Code::GroupNonUniformShuffle,
+            ShuffleMode::Xor => Code::GroupNonUniformShuffleXor,
+            ShuffleMode::Up => Code::GroupNonUniformShuffleUp,
+            ShuffleMode::Down => Code::GroupNonUniformShuffleDown,
         };
-        self.relied_on = self.relied_on.with(Feature::Subgroups, true);
-        self.values.extend(value.map(|value| (ir.result(op), value)));
-        Ok(true)
+        let operands = [e.subgroup(), e.value(self.value(ir))?, e.value(self.operand(ir))?];
+        e.define(self.result(ir), code, &operands)
     }
+}
 
+impl EmitSpirv for subgroup::Ballot {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        e.require(Feature::Subgroups)?;
+        let condition = e.value(self.condition(ir))?;
+        let lanes = e.ballot(condition, self.members(ir))?;
+        e.bind(self.result(ir), lanes);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for subgroup::Vote {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        e.require(Feature::Subgroups)?;
+        let answer = e.vote(*self)?;
+        e.bind(self.result(e.ir), answer);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for subgroup::Barrier {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        e.require(Feature::Subgroups)?;
+        e.barrier(Scope::Subgroup);
+        Ok(())
+    }
+}
+
+impl Emitter<'_> {
     fn subgroup(&mut self) -> Word {
         self.w.constant(32, Scope::Subgroup as u64)
     }

@@ -14,8 +14,8 @@ pub(crate) fn ids(ids: &[Word]) -> Vec<Operand> {
 
 /// A module under construction.
 #[derive(Default)]
-pub(crate) struct Writer {
-    pub module: Module,
+pub struct Writer {
+    pub(crate) module: Module,
     last_id: Word,
     /// Types and constants, by their words.
     unique: FxHashMap<Vec<Word>, Word>,
@@ -44,7 +44,7 @@ impl Writer {
     }
 
     /// The one type or constant with these parts.
-    pub(crate) fn unique(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub fn unique(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let mut key = vec![op as Word, ty.unwrap_or(0)];
         operands.iter().for_each(|operand| operand.assemble_into(&mut key));
         if let Some(&id) = self.unique.get(&key) {
@@ -60,18 +60,20 @@ impl Writer {
     }
 
     /// The unsigned integer type of `width` bits, or the boolean type for 1.
-    pub(crate) fn int(&mut self, width: u32) -> Word {
+    pub fn int(&mut self, width: u32) -> Word {
         match width {
             1 => self.unique(Op::TypeBool, None, Vec::new()),
             _ => self.unique(Op::TypeInt, None, vec![width.into(), 0_u32.into()]),
         }
     }
 
-    pub(crate) fn float(&mut self, width: u32) -> Word {
+    /// The float type of `width` bits.
+    pub fn float(&mut self, width: u32) -> Word {
         self.unique(Op::TypeFloat, None, vec![width.into()])
     }
 
-    pub(crate) fn vector(&mut self, lane: Word, lanes: u32) -> Word {
+    /// The type of vectors of `lanes` values of the type `lane`.
+    pub fn vector(&mut self, lane: Word, lanes: u32) -> Word {
         self.unique(Op::TypeVector, None, vec![Operand::IdRef(lane), lanes.into()])
     }
 
@@ -88,7 +90,7 @@ impl Writer {
     }
 
     /// The number of type `ty`, which has `width` bits, with these bits.
-    pub(crate) fn number(&mut self, ty: Word, width: u32, bits: u64) -> Word {
+    pub fn number(&mut self, ty: Word, width: u32, bits: u64) -> Word {
         let bits = bits & u64::MAX >> (64 - width);
         match width {
             1 => self.unique(
@@ -101,7 +103,8 @@ impl Writer {
         }
     }
 
-    pub(crate) fn constant(&mut self, width: u32, bits: u64) -> Word {
+    /// The integer of `width` bits with these bits.
+    pub fn constant(&mut self, width: u32, bits: u64) -> Word {
         let ty = self.int(width);
         self.number(ty, width, bits)
     }
@@ -110,7 +113,8 @@ impl Writer {
         self.unique(Op::ConstantNull, Some(ty), Vec::new())
     }
 
-    pub(crate) fn decorate(&mut self, id: Word, decoration: Decoration, mut operands: Vec<Operand>) {
+    /// Adds `decoration`, with its operands, to `id`.
+    pub fn decorate(&mut self, id: Word, decoration: Decoration, mut operands: Vec<Operand>) {
         operands.splice(0..0, [Operand::IdRef(id), decoration.into()]);
         self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
@@ -203,28 +207,29 @@ impl Writer {
     }
 
     /// Appends an instruction without a result.
-    pub(crate) fn statement(&mut self, op: Op, operands: Vec<Operand>) {
+    pub fn statement(&mut self, op: Op, operands: Vec<Operand>) {
         self.push(Instruction::new(op, None, None, operands));
     }
 
     /// Appends an instruction with a result.
-    pub(crate) fn instruction(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+    pub fn instruction(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
         let id = self.id();
         self.push(Instruction::new(op, Some(ty), Some(id), operands));
         id
     }
 
     /// Appends an instruction with a result, all of whose operands are ids.
-    pub(crate) fn apply(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+    pub fn apply(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
         self.instruction(op, ty, ids(operands))
     }
 
-    pub(crate) fn extract(&mut self, ty: Word, composite: Word, index: u32) -> Word {
+    /// Appends an instruction that takes the part `index`, of type `ty`, out of `composite`.
+    pub fn extract(&mut self, ty: Word, composite: Word, index: u32) -> Word {
         self.instruction(Op::CompositeExtract, ty, vec![Operand::IdRef(composite), index.into()])
     }
 
     /// Appends the instruction `number` of the extended set `set`.
-    pub(crate) fn extended(&mut self, set: &str, number: u32, ty: Word, operands: &[Word]) -> Word {
+    pub fn extended(&mut self, set: &str, number: u32, ty: Word, operands: &[Word]) -> Word {
         let imports = &self.module.ext_inst_imports;
         let imported = imports.iter().find(|import| import.operands[0].unwrap_literal_string() == set);
         let set = imported.and_then(|import| import.result_id).unwrap_or_else(|| {

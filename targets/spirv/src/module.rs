@@ -1,0 +1,51 @@
+//! A whole module: its kernels, and then the header that says what they need.
+
+use kopt_dialects::gpu;
+use kopt_ir::Result;
+use kopt_lowering::shader;
+use rspirv::dr::{Instruction, ModuleHeader, Operand};
+use rspirv::spirv::{self, AddressingModel, MemoryModel, Word};
+
+use crate::{Emitter, Model, Output, needs};
+
+/// The most ids that every consumer of SPIR-V takes.
+const MAX_ID_BOUND: Word = 4_194_303;
+
+impl Emitter<'_> {
+    pub(crate) fn emit_module(mut self) -> Result<Output> {
+        let module = self.module;
+        let kernels = gpu::kernels(module).into_iter().filter(|&kernel| !module.is_declaration(kernel));
+        let entry_points = kernels.map(|kernel| self.emit_kernel(kernel)).collect::<Result<_>>()?;
+        self.write_entry_points(entry_points);
+        self.finish()
+    }
+
+    fn finish(mut self) -> Result<Output> {
+        self.loc = self.module.loc(self.module.root());
+        if self.w.bound() > MAX_ID_BOUND {
+            return Err(self.unsupported(format_args!("a module of more than {MAX_ID_BOUND} values")));
+        }
+        let plain = |op, operands: Vec<Operand>| Instruction::new(op, None, None, operands);
+        let (addressing, memory) = match self.model {
+            Model::Kernel => (AddressingModel::Physical64, MemoryModel::OpenCL),
+            Model::Shader => (AddressingModel::PhysicalStorageBuffer64, MemoryModel::Vulkan),
+        };
+        let mut header = ModuleHeader::new(self.w.bound());
+        let mut module = std::mem::take(&mut self.w.module);
+        module.memory_model = Some(plain(spirv::Op::MemoryModel, vec![addressing.into(), memory.into()]));
+
+        let capabilities = needs::capabilities(&module, self.model);
+        header.set_version(1, needs::minor_version(&capabilities));
+        module.header = Some(header);
+        module.capabilities =
+            capabilities.iter().map(|&it| plain(spirv::Op::Capability, vec![it.into()])).collect();
+        let extensions = needs::extensions(&capabilities).into_iter();
+        module.extensions = extensions.map(|name| plain(spirv::Op::Extension, vec![name.into()])).collect();
+
+        for feature in capabilities.into_iter().filter_map(needs::feature) {
+            self.require(feature)?;
+        }
+        let features = self.relied_on.iter().collect();
+        Ok(Output { module, features, data: shader::program_data(self.module) })
+    }
+}
