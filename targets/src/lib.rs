@@ -24,6 +24,7 @@ pub fn registry() -> Registry {
         kopt_passes::register,
         kopt_lowering::register,
         kopt_languages::register,
+        kopt_llvm::register,
         kopt_spirv::register,
     ];
     crates

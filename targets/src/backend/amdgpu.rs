@@ -35,6 +35,6 @@ impl Backend for Amdgpu {
     }
 
     fn emitter(&self) -> &dyn Emitter {
-        &llvm::Llvm
+        &llvm::Llvm(&kopt_llvm::Amdgpu)
     }
 }

@@ -33,6 +33,6 @@ impl Backend for Cuda {
     }
 
     fn emitter(&self) -> &dyn Emitter {
-        &llvm::Llvm
+        &llvm::Llvm(&kopt_llvm::Nvptx)
     }
 }

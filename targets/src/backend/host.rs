@@ -44,6 +44,6 @@ impl Backend for Host {
     }
 
     fn emitter(&self) -> &dyn Emitter {
-        &llvm::Llvm
+        &llvm::Llvm(&kopt_llvm::X86)
     }
 }

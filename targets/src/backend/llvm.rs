@@ -3,7 +3,7 @@
 use kopt_dialects::target::Feature::*;
 use kopt_dialects::target::{Feature, Features, Target};
 use kopt_ir::{Body, Result};
-use kopt_llvm::{EmitOptions, Output};
+use kopt_llvm::{EmitOptions, Isa, Output};
 
 use super::Emitter;
 use crate::{Emit, TargetOptions};
@@ -26,7 +26,7 @@ pub(super) fn gpu_features() -> Features {
     features(&[F16, FusedFma, ApproxTranscendentals, AtomicF32Add, AtomicF64Add, AtomicWrap])
 }
 
-pub(super) struct Llvm;
+pub(super) struct Llvm(pub &'static dyn Isa);
 
 impl Emitter for Llvm {
     fn uses_llvm(&self) -> bool {
@@ -41,6 +41,6 @@ impl Emitter for Llvm {
             Emit::Bitcode => Output::Bitcode,
         };
         let libdevice = options.libdevice.as_deref();
-        kopt_llvm::emit(module, &EmitOptions { output, debug: options.line_tables, libdevice })
+        kopt_llvm::emit(module, self.0, &EmitOptions { output, debug: options.line_tables, libdevice })
     }
 }

@@ -3,54 +3,69 @@
 use std::fmt::Write;
 
 use kopt_dialects::mem::{self, Relocation, Space};
-use kopt_dialects::target::Arch;
 use kopt_ir::{Body, Diagnostic, Ident, Op, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::batches::Batch;
-use super::machine::{WORKGROUP, address_space, constant_cast, is_narrow, pointer_type};
 use super::module::Module;
-use super::quoted;
-
-/// The size of the constant bank of NVIDIA's chips. What does not fit goes to global memory.
-const CONSTANT_BANK_BYTES: u64 = 64 << 10;
-const NVPTX_CONSTANT: u32 = 4;
-/// Ends the name under which a global is known to those that point at it from earlier in the PTX.
-pub(super) const FORWARD: &str = "$forward";
+use super::types::{constant_cast, pointer_type, quoted, with_suffix};
 
 /// Where a global lives.
-#[derive(Clone, Copy)]
-pub(super) enum Placement {
+#[derive(Clone, Copy, Debug)]
+pub enum Placement {
     /// In an LLVM global of this address space.
     Variable(u32),
-    /// At this offset in the workgroup memory that a host function is given.
-    Workgroup(u64),
+    /// In a block of memory that every function is given.
+    Packed {
+        /// The parameter that points at the block.
+        base: &'static str,
+        /// Where in the block the global starts.
+        offset: u64,
+    },
 }
 
-pub(super) fn write(module: &mut Module<'_>, batch: &Batch) -> Result<()> {
-    let ir = module.ir;
-    let globals: Vec<_> = batch
-        .symbols
-        .iter()
-        .filter_map(|&op| ir.cast::<mem::Global>(op))
-        .filter(|it| !it.external(ir))
-        .collect();
-    place(module, &globals);
-    // LLVM aborts on NVPTX globals that point in a cycle. A pointer to a global that is not yet written
-    // goes through a declaration instead, so LLVM sees no cycle. ptxas warns of each such declaration,
-    // so the order is one that leaves only those of cycles.
-    let globals = pointees_first(ir, &globals);
-    let mut written = FxHashSet::default();
-    let mut forward = FxHashSet::default();
-    for &global in &globals {
-        written.insert(global.sym_name(ir));
-        let is_later = |target| target == global.sym_name(ir) || !written.contains(&target);
-        let targets = global.pointers(ir).into_iter().map(|pointer| pointer.target);
-        forward.extend(targets.filter(|&target| {
-            module.target.arch == Arch::Cuda && module.placements.contains_key(&target) && is_later(target)
-        }));
+/// The size and alignment of a block of memory that holds globals.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// In bytes.
+    pub size: u64,
+    /// In bytes.
+    pub align: u64,
+}
+
+impl Extent {
+    /// Makes room for `global` at the end, and gives its offset.
+    pub fn push(&mut self, ir: &Body, global: mem::Global) -> u64 {
+        let align = global.align(ir).max(1);
+        let offset = self.size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        self.size = offset.saturating_add(global.size(ir).max(1));
+        self.align = self.align.max(align);
+        offset
     }
-    globals.iter().try_for_each(|&global| define(module, global, &forward))
+}
+
+/// The name under which a global is known to those that point at it before it is defined.
+type ForwardNames = FxHashMap<Ident, String>;
+
+pub(super) fn write(module: &Module<'_>, globals: &[mem::Global]) -> Result<String> {
+    let globals = pointees_first(module.job.ir, globals);
+    let forward = forward_names(module, &globals);
+    globals.iter().map(|&global| define(module, global, &forward)).collect()
+}
+
+fn forward_names(module: &Module<'_>, globals: &[mem::Global]) -> ForwardNames {
+    let ir = module.job.ir;
+    let mut forward = ForwardNames::default();
+    let Some(suffix) = module.job.isa.forward_suffix() else { return forward };
+    let mut written = FxHashSet::default();
+    for &global in globals {
+        for Relocation { target, .. } in global.pointers(ir) {
+            if module.placements.contains_key(&target) && !written.contains(&target) {
+                forward.insert(target, with_suffix(&module.names[&target], suffix));
+            }
+        }
+        written.insert(global.sym_name(ir));
+    }
+    forward
 }
 
 /// `globals`, each after those that it points at unless they point back.
@@ -75,35 +90,11 @@ fn pointees_first(ir: &Body, globals: &[mem::Global]) -> Vec<mem::Global> {
     order
 }
 
-fn place(module: &mut Module<'_>, globals: &[mem::Global]) {
-    let ir = module.ir;
-    let arch = module.target.arch;
-    let mut bank = 0_u64;
-    for global in globals {
-        let (size, align) = (global.size(ir).max(1), global.align(ir).max(1));
-        let placement = match (arch, global.space(ir)) {
-            (Arch::Host, Space::Workgroup) => {
-                let (end, largest) = &mut module.workgroup_layout;
-                let offset = end.checked_next_multiple_of(align).unwrap_or(u64::MAX);
-                (*end, *largest) = (offset.saturating_add(size), align.max(*largest));
-                Placement::Workgroup(offset)
-            }
-            (Arch::Cuda, Space::Constant) if size.saturating_add(bank + align) <= CONSTANT_BANK_BYTES => {
-                bank += size + align;
-                Placement::Variable(NVPTX_CONSTANT)
-            }
-            (_, Space::Generic | Space::Private | Space::Param) | (Arch::Cuda, Space::Constant) => {
-                Placement::Variable(address_space(arch, Space::Global))
-            }
-            (_, space) => Placement::Variable(address_space(arch, space)),
-        };
-        module.placements.insert(global.sym_name(ir), placement);
-    }
-}
-
-fn define(module: &mut Module<'_>, global: mem::Global, forward: &FxHashSet<Ident>) -> Result<()> {
-    let ir = module.ir;
-    let Placement::Variable(space) = module.placements[&global.sym_name(ir)] else { return Ok(()) };
+fn define(module: &Module<'_>, global: mem::Global, forward: &ForwardNames) -> Result<String> {
+    let ir = module.job.ir;
+    let Placement::Variable(space) = module.placements[&global.sym_name(ir)] else {
+        return Ok(String::new());
+    };
     let name = &module.names[&global.sym_name(ir)];
     let size = global.size(ir).max(1);
     let align = global.align(ir).max(1);
@@ -113,27 +104,18 @@ fn define(module: &mut Module<'_>, global: mem::Global, forward: &FxHashSet<Iden
     };
     let kind =
         if global.read_only(ir) || global.space(ir) == Space::Constant { "constant" } else { "global" };
-    let is_declared = forward.contains(&global.sym_name(ir));
-    let linkage = if is_declared { "" } else { "internal " };
-    let _ = writeln!(module.text, "{name} = {linkage}addrspace({space}) {kind} {ty} {value}, align {align}");
-    if is_declared {
-        let name = forward_name(name);
-        let _ = writeln!(module.text, "{name} = external addrspace({space}) {kind} {ty}, align {align}");
+    let forward_name = forward.get(&global.sym_name(ir));
+    let linkage = if forward_name.is_some() { "" } else { "internal " };
+    let mut text = format!("{name} = {linkage}addrspace({space}) {kind} {ty} {value}, align {align}\n");
+    if let Some(name) = forward_name {
+        let _ = writeln!(text, "{name} = external addrspace({space}) {kind} {ty}, align {align}");
     }
-    Ok(())
-}
-
-fn forward_name(name: &str) -> String {
-    format!("{}{FORWARD}\"", name.trim_end_matches('"'))
+    Ok(text)
 }
 
 /// The type and value of a packed struct of runs of bytes and pointers.
-fn initializer(
-    module: &Module<'_>,
-    global: mem::Global,
-    forward: &FxHashSet<Ident>,
-) -> Result<(String, String)> {
-    let ir = module.ir;
+fn initializer(module: &Module<'_>, global: mem::Global, forward: &ForwardNames) -> Result<(String, String)> {
+    let ir = module.job.ir;
     let bytes = global.bytes(ir).unwrap_or_default();
     let mut pointers = global.pointers(ir);
     pointers.sort_by_key(|pointer| pointer.at);
@@ -162,13 +144,14 @@ fn relocation(
     module: &Module<'_>,
     user: Op,
     pointer: Relocation,
-    forward: &FxHashSet<Ident>,
+    forward: &ForwardNames,
 ) -> Result<(String, String)> {
-    let ir = module.ir;
-    let arch = module.target.arch;
+    let ir = module.job.ir;
+    let isa = module.job.isa;
+    let workgroup = Some(isa.address_space(Space::Workgroup)).filter(|&space| space != 0);
     let from = match module.placements.get(&pointer.target) {
         None => 0,
-        Some(&Placement::Variable(space)) if space != WORKGROUP => space,
+        Some(&Placement::Variable(space)) if Some(space) != workgroup => space,
         Some(_) => {
             let name = pointer.target.as_str(ir);
             let message = format!(
@@ -177,11 +160,11 @@ fn relocation(
             return Err(Diagnostic::error(ir.loc(user), message));
         }
     };
-    let mut name = module.name(pointer.target, ir, user)?;
-    if forward.contains(&pointer.target) {
-        name = forward_name(&name);
-    }
-    let to = if is_narrow(arch, pointer.space) { 0 } else { address_space(arch, pointer.space) };
+    let name = match forward.get(&pointer.target) {
+        Some(name) => name.clone(),
+        None => module.name(pointer.target, ir, user)?,
+    };
+    let to = isa.stored_address_space(pointer.space);
     let ty = pointer_type(to);
     let address = constant_cast(name, from, to);
     let value = format!("getelementptr (i8, {ty} {address}, i64 {})", pointer.addend);

@@ -7,14 +7,13 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 use kopt_dialects::mem::ALIAS_TYPE;
-use kopt_dialects::target::Arch;
 use kopt_ir::{Attr, Context, Frame, Loc};
 use rustc_hash::FxHashMap;
 
 use super::quoted;
 
 /// The number of a metadata node.
-pub(super) type Node = usize;
+pub(crate) type Node = usize;
 
 /// The scope of a function that is being written.
 pub(super) struct Subprogram {
@@ -23,7 +22,7 @@ pub(super) struct Subprogram {
     locations: FxHashMap<Loc, Node>,
 }
 
-pub(super) struct Metadata {
+pub(crate) struct Metadata {
     /// The text of each node. A comment keeps distinct nodes of equal text apart.
     nodes: IndexSet<String>,
     flags: Vec<Node>,
@@ -34,14 +33,17 @@ pub(super) struct Metadata {
 }
 
 impl Metadata {
-    pub(super) fn new(arch: Arch, debug: bool) -> Self {
-        // Anything more than directives makes ptxas stop optimizing.
-        let kind = if arch == Arch::Cuda { "DebugDirectivesOnly" } else { "LineTablesOnly" };
-        let (nodes, flags, alias_tags) = Default::default();
-        Self { nodes, flags, emission: debug.then_some(kind), unit: None, alias_tags }
+    pub(super) fn new(emission: Option<&'static str>) -> Self {
+        Self {
+            nodes: IndexSet::new(),
+            flags: Vec::new(),
+            emission,
+            unit: None,
+            alias_tags: FxHashMap::default(),
+        }
     }
 
-    pub(super) fn node(&mut self, text: impl Into<String>) -> Node {
+    pub(crate) fn node(&mut self, text: impl Into<String>) -> Node {
         self.nodes.insert_full(text.into()).0
     }
 
@@ -51,18 +53,18 @@ impl Metadata {
     }
 
     /// The id of a loop with these properties, each the inside of a tuple.
-    pub(super) fn loop_id(&mut self, properties: &[String]) -> Node {
+    pub(crate) fn loop_id(&mut self, properties: &[String]) -> Node {
         let properties: String = properties.iter().map(|text| format!(", !{{{text}}}")).collect();
         self.node(format!("distinct !{{!{}{properties}}}", self.nodes.len()))
     }
 
     /// The group of the accesses that work-items make independently of each other.
-    pub(super) fn access_group(&mut self) -> Node {
+    pub(crate) fn access_group(&mut self) -> Node {
         self.node("distinct !{}")
     }
 
     /// The tag of an access of the `#mem.alias_type` `ty`.
-    pub(super) fn alias_tag(&mut self, cx: &Context, ty: Attr) -> Node {
+    pub(crate) fn alias_tag(&mut self, cx: &Context, ty: Attr) -> Node {
         if let Some(&tag) = self.alias_tags.get(&ty) {
             return tag;
         }

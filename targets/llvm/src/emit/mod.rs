@@ -3,28 +3,24 @@
 //! The text is the same for every LLVM that we support: intrinsics are called without their type
 //! suffixes, which the parser adds, and the data layout comes from the target machine.
 
-mod arithmetic;
-mod atomics;
-mod batches;
-mod control;
+mod batch;
 mod function;
 mod globals;
-mod gpu;
-mod host;
-mod machine;
-mod memory;
 mod metadata;
 mod module;
-mod ptx;
-mod wrapping;
+mod pointers;
+mod signature;
+mod types;
 
-use kopt_dialects::target::{self, Arch, Target};
+use kopt_dialects::target::{self, Target};
 use kopt_ir::{Body, Diagnostic, Loc, Result};
-
-use self::batches::Batch;
 use kopt_libllvm::LlvmError;
 
-use crate::{Output, compile};
+pub(crate) use self::batch::Batch;
+pub use self::function::Function;
+pub use self::globals::{Extent, Placement};
+pub(crate) use self::types::{constant_cast, quoted, with_suffix};
+use crate::{Isa, Machine, Output, compile};
 
 /// What [`emit`] makes.
 #[derive(Clone, Copy, Debug)]
@@ -37,23 +33,36 @@ pub struct EmitOptions<'a> {
     pub libdevice: Option<&'a [u8]>,
 }
 
-/// Compiles a module that the pipeline of `cuda`, `amdgpu` or `host` has made legal.
-pub fn emit(ir: &Body, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
+/// Compiles a module that its target's pipeline has made legal, with that target's `isa`.
+pub fn emit(ir: &Body, isa: &dyn Isa, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
     let target = Target::of_module(ir)?;
-    let machine = machine::machine(&target)?;
-    let generate = |batch: &Batch, output| {
-        let text = module::write(ir, batch, &target, options)?;
-        compile(&text, &machine, options.libdevice, output).map_err(|error| explain(ir, &error))
-    };
-    if target.arch != Arch::Cuda || !matches!(options.output, Output::Assembly | Output::Object) {
-        return generate(&Batch::whole(ir), options.output);
+    let machine = isa.machine(ir, &target)?;
+    isa.generate(&Job { ir, target, isa, machine, options: *options })
+}
+
+/// A module that is to be compiled, and how.
+pub struct Job<'a> {
+    /// The module.
+    pub ir: &'a Body,
+    /// Its target.
+    pub target: Target,
+    /// What is to be made of it.
+    pub options: EmitOptions<'a>,
+    isa: &'a dyn Isa,
+    machine: Machine,
+}
+
+impl Job<'_> {
+    /// Writes the whole module, and has LLVM give it in the form `output`.
+    pub fn compile(&self, output: Output) -> Result<Vec<u8>> {
+        self.compile_batch(&Batch::whole(self.ir), output)
     }
-    // Line tables and what is linked from libdevice belong to a whole file.
-    let batches =
-        if options.debug || options.libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
-    // Any batch is worth a thread.
-    let parts = ir.map_parallel(batches, usize::MAX, |batch| generate(&batch, Output::Assembly));
-    Ok(ptx::fix_up(&ptx::join(parts.into_iter().collect::<Result<_>>()?)))
+
+    pub(crate) fn compile_batch(&self, batch: &Batch, output: Output) -> Result<Vec<u8>> {
+        let text = module::write(self, batch)?;
+        compile(&text, &self.machine, self.options.libdevice, output)
+            .map_err(|error| explain(self.ir, &error))
+    }
 }
 
 /// LLVM knows nothing of the user's source. What it can refuse of legal IR are the intrinsics and
@@ -67,16 +76,4 @@ fn explain(ir: &Body, error: &LlvmError) -> Diagnostic {
     let suspect_in =
         |(_, body): (_, &Body)| body.walk().find(|&op| is_suspect(body, op)).map(|op| body.loc(op));
     Diagnostic::error(ir.bodies().find_map(suspect_in).unwrap_or(Loc::UNKNOWN), message)
-}
-
-/// Bytes as an LLVM string.
-fn quoted(bytes: impl AsRef<[u8]>) -> String {
-    let mut text = String::from('"');
-    for &byte in bytes.as_ref() {
-        match byte {
-            b' '..=b'~' if byte != b'"' && byte != b'\\' => text.push(byte.into()),
-            _ => text += &format!("\\{byte:02X}"),
-        }
-    }
-    text + "\""
 }

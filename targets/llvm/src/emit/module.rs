@@ -1,60 +1,47 @@
 //! The text of a whole module, and the names of its symbols.
 
 use indexmap::IndexMap;
-use kopt_dialects::target::{Arch, Target};
 use kopt_dialects::{func, gpu, mem};
 use kopt_ir::{Body, Diagnostic, Ident, Op, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::batches::Batch;
-use super::function::Function;
-use super::globals::{self, Placement};
 use super::metadata::Metadata;
-use super::{EmitOptions, quoted};
+use super::{Batch, Extent, Job, Placement, function, globals, quoted};
 
-/// What the functions of a module share while they are written.
-pub(super) struct Module<'a> {
-    pub ir: &'a Body,
-    pub target: &'a Target,
-    pub has_libdevice: bool,
+/// The declaration of each external symbol that is used, by its name.
+pub(super) type Declarations = IndexMap<String, String>;
+
+/// What the functions of a module know of it while they are written.
+pub(crate) struct Module<'a> {
+    pub job: &'a Job<'a>,
     /// LLVM's name for each symbol that is defined, with its `@`.
     pub names: FxHashMap<Ident, String>,
     pub placements: FxHashMap<Ident, Placement>,
-    /// On the host: the size and alignment of all workgroup globals together.
-    pub workgroup_layout: (u64, u64),
-    /// The declaration of each external symbol that is used.
-    pub declarations: IndexMap<String, String>,
-    pub metadata: Metadata,
-    pub text: String,
+    pub packed: Extent,
 }
 
-pub(super) fn write(ir: &Body, batch: &Batch, target: &Target, options: &EmitOptions<'_>) -> Result<String> {
-    let mut module = Module {
-        ir,
-        target,
-        has_libdevice: options.libdevice.is_some(),
-        names: symbol_names(ir, batch)?,
-        placements: FxHashMap::default(),
-        workgroup_layout: (0, 16),
-        declarations: IndexMap::new(),
-        metadata: Metadata::new(target.arch, options.debug),
-        text: String::new(),
-    };
-    globals::write(&mut module, batch)?;
-    for function in
-        batch.symbols.iter().copied().filter(|&op| ir.is::<func::Func>(op) && !ir.is_declaration(op))
-    {
-        Function::write(&mut module, function)?;
+pub(super) fn write(job: &Job<'_>, batch: &Batch) -> Result<String> {
+    let ir = job.ir;
+    let defined = || batch.symbols.iter().copied();
+    let globals: Vec<_> =
+        defined().filter_map(|op| ir.cast::<mem::Global>(op)).filter(|it| !it.external(ir)).collect();
+    let mut packed = Extent { size: 0, align: 16 };
+    let place = |&global: &mem::Global| (global.sym_name(ir), job.isa.place_global(ir, global, &mut packed));
+    let placements = globals.iter().map(place).collect();
+    let module = Module { job, names: symbol_names(ir, batch)?, placements, packed };
+
+    let mut text = globals::write(&module, &globals)?;
+    let mut metadata = Metadata::new(job.options.debug.then(|| job.isa.line_table_kind()));
+    let mut declarations = Declarations::new();
+    let functions = defined().filter(|&op| ir.is::<func::Func>(op) && !ir.is_declaration(op));
+    for body in functions.filter_map(|op| ir.body(op)) {
+        text += &function::write(&module, body, &mut metadata, &mut declarations)?;
     }
-    match target.arch {
-        Arch::Amdgpu => module.metadata.add_flag("amdhsa_code_object_version", 500),
-        // Without this, libdevice approximates square roots.
-        Arch::Cuda if module.has_libdevice => module.metadata.add_flag("nvvm-reflect-prec-sqrt", 1),
-        _ => {}
+    for (name, value) in job.isa.module_flags(&job.options) {
+        metadata.add_flag(name, value);
     }
-    let mut text = module.text;
-    text.extend(module.declarations.into_values());
-    Ok(text + &module.metadata.finish())
+    text.extend(declarations.into_values().map(|line| line + "\n"));
+    Ok(text + &metadata.finish())
 }
 
 /// Kernels keep their names. The others get a numbered one, which every assembler takes and which LLVM
@@ -93,7 +80,7 @@ pub(super) fn not_legal(ir: &Body, op: Op) -> Diagnostic {
 
 impl Module<'_> {
     /// LLVM's name for the symbol that `user` refers to.
-    pub(super) fn name(&self, symbol: Ident, ir: &Body, user: Op) -> Result<String> {
+    pub(crate) fn name(&self, symbol: Ident, ir: &Body, user: Op) -> Result<String> {
         let undefined = || Diagnostic::error(ir.loc(user), format!("'{}' is not defined", symbol.as_str(ir)));
         self.names.get(&symbol).cloned().ok_or_else(undefined)
     }

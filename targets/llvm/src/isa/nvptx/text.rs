@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::globals::FORWARD;
+/// Ends the name under which a global is known to those that point at it from earlier in the PTX.
+pub(super) const FORWARD: &str = "$forward";
 
 /// The prefix of LLVM's registers of each width.
 const REGISTERS: [(&str, u32); 3] = [("%rs", 16), ("%r", 32), ("%rd", 64)];

@@ -15,7 +15,7 @@ const OPS_PER_BATCH: usize = 600;
 
 /// The symbols that go into one LLVM module.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     pub symbols: IndexSet<Op>,
     /// How many symbols the batches before it have. Those that are not kernels are numbered from here.
     pub first_number: usize,
@@ -23,13 +23,13 @@ pub(super) struct Batch {
 
 impl Batch {
     /// All of `ir`.
-    pub(super) fn whole(ir: &Body) -> Self {
+    pub(crate) fn whole(ir: &Body) -> Self {
         Self { symbols: ir.top_level().collect(), first_number: 0 }
     }
 
     /// The first batch has all that may be shared. The others have kernels that need only workgroup memory
     /// besides themselves, of which each kernel has its own anyway.
-    pub(super) fn split(ir: &Body) -> Vec<Self> {
+    pub(crate) fn split(ir: &Body) -> Vec<Self> {
         let kernels = gpu::kernels(ir);
         let ops = |kernel| ir.body(kernel).into_iter().flat_map(Body::walk);
         // Only a kernel that follows a full batch starts another.

@@ -1,0 +1,205 @@
+//! NVIDIA's GPUs, through PTX.
+
+mod text;
+
+use std::ops::Range;
+
+use kopt_dialects::atomic::Scope;
+use kopt_dialects::gpu::{self, Dim, GridId};
+use kopt_dialects::mem::{self, ByValue, Space};
+use kopt_dialects::num::Estimate;
+use kopt_dialects::subgroup::{self, ShuffleMode};
+use kopt_dialects::target::Target;
+use kopt_ir::{Body, Result, Type, Value};
+
+use super::{Collectives, Isa, block_size, max_block_items, read_id};
+use crate::emit::Batch;
+use crate::{EmitOptions, Extent, Function, Job, Machine, Output, Placement};
+
+/// From each chip on, the PTX version that we write: the oldest that has the chip and all that we
+/// use, so that as many drivers as possible take it.
+const PTX_VERSIONS: [(u32, u32); 9] =
+    [(70, 77), (88, 90), (89, 78), (90, 80), (100, 86), (103, 88), (110, 90), (120, 87), (121, 88)];
+
+/// The address space of the constant bank.
+const CONSTANT_BANK: u32 = 4;
+/// Its size. What does not fit goes to global memory.
+const CONSTANT_BANK_BYTES: u64 = 64 << 10;
+
+/// The back end of the target `cuda`.
+#[derive(Clone, Copy, Debug)]
+pub struct Nvptx;
+
+impl Isa for Nvptx {
+    fn machine(&self, _: &Body, target: &Target) -> Result<Machine> {
+        let mut cpu = target.chip.clone();
+        let number = cpu.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+        let &(newest, version) =
+            PTX_VERSIONS.iter().rfind(|&&(chip, _)| chip <= number).unwrap_or(&PTX_VERSIONS[0]);
+        // A chip that is newer than all we know runs the PTX of the last one.
+        if number > PTX_VERSIONS[PTX_VERSIONS.len() - 1].0 {
+            cpu = format!("sm_{newest}");
+        }
+        Ok(Machine { triple: "nvptx64-nvidia-cuda".into(), cpu, features: format!("+ptx{version}") })
+    }
+
+    fn generate(&self, job: &Job<'_>) -> Result<Vec<u8>> {
+        let ir = job.ir;
+        let EmitOptions { output, debug, libdevice, .. } = job.options;
+        if !matches!(output, Output::Assembly | Output::Object) {
+            return job.compile(output);
+        }
+        // Line tables and what is linked from libdevice belong to a whole file.
+        let batches = if debug || libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
+        // Any batch is worth a thread.
+        let parts = ir.map_parallel(batches, usize::MAX, |batch| job.compile_batch(&batch, Output::Assembly));
+        Ok(text::fix_up(&text::join(parts.into_iter().collect::<Result<_>>()?)))
+    }
+
+    fn module_flags(&self, options: &EmitOptions<'_>) -> Vec<(&'static str, u32)> {
+        // Without this, libdevice approximates square roots.
+        options.libdevice.map(|_| ("nvvm-reflect-prec-sqrt", 1)).into_iter().collect()
+    }
+
+    fn line_table_kind(&self) -> &'static str {
+        // Anything more than directives makes ptxas stop optimizing.
+        "DebugDirectivesOnly"
+    }
+
+    fn address_space(&self, space: Space) -> u32 {
+        match space {
+            Space::Global => 1,
+            Space::Workgroup => 3,
+            // A constant pointer may be a kernel's argument, which is not in the constant bank, and LLVM wants stack
+            // slots and by-value parameters generic. It infers the real space of all three.
+            Space::Generic | Space::Constant | Space::Private | Space::Param => 0,
+        }
+    }
+
+    fn place_global(&self, ir: &Body, global: mem::Global, bank: &mut Extent) -> Placement {
+        if global.space(ir) != Space::Constant {
+            return Placement::Variable(self.address_space(global.space(ir)));
+        }
+        // `ptxas` chooses the order, so each global may need all of its alignment as padding.
+        let size = bank.size.saturating_add(global.size(ir).max(1)).saturating_add(global.align(ir));
+        if size > CONSTANT_BANK_BYTES {
+            return Placement::Variable(self.address_space(Space::Global));
+        }
+        bank.size = size;
+        Placement::Variable(CONSTANT_BANK)
+    }
+
+    fn forward_suffix(&self) -> Option<&'static str> {
+        // LLVM aborts on a cycle, and does not see one that goes through a declaration.
+        Some(text::FORWARD)
+    }
+
+    fn kernel_start(&self, name: &str) -> String {
+        format!("ptx_kernel void {name}")
+    }
+
+    fn kernel_attributes(&self, f: &Function<'_>) -> Result<String> {
+        Ok(match (block_size(f.ir()), max_block_items(f.ir())) {
+            (Some(&[x, y, z]), _) => format!(" \"nvvm.reqntid\"=\"{x},{y},{z}\""),
+            (_, Some(most)) => format!(" \"nvvm.maxntid\"=\"{most}\""),
+            _ => String::new(),
+        })
+    }
+
+    fn by_value_attributes(&self, ByValue { size, align }: ByValue) -> Option<String> {
+        // As a grid constant, it is never copied to local memory, wherever its address goes.
+        (size > 0).then(|| format!("readonly byval([{size} x i8]) align {align} \"nvvm.grid_constant\""))
+    }
+
+    fn grid_id(&self, f: &mut Function<'_>, id: GridId, dim: Dim, range: Option<Range<i32>>) -> String {
+        let register = match id {
+            GridId::ThreadId | GridId::GlobalId => "tid",
+            GridId::BlockId => "ctaid",
+            GridId::BlockDim => "ntid",
+            GridId::GridDim => "nctaid",
+        };
+        read_id(f, &format!("nvvm.read.ptx.sreg.{register}"), dim, range)
+    }
+
+    fn collectives(&self) -> Option<&dyn Collectives> {
+        Some(self)
+    }
+
+    fn sync_scope(&self, scope: Scope) -> Option<&'static str> {
+        match scope {
+            Scope::WorkItem | Scope::Subgroup | Scope::Workgroup => Some("block"),
+            Scope::Device => Some("device"),
+            Scope::System => None,
+        }
+    }
+
+    fn estimate(&self, kind: Estimate, ty: Type) -> Option<&'static str> {
+        Some(match kind {
+            Estimate::Rcp if ty == Type::F64 => "nvvm.rcp.approx.ftz.d",
+            Estimate::Rcp => "nvvm.rcp.approx.ftz.f",
+            Estimate::Rsqrt if ty == Type::F64 => "nvvm.rsqrt.approx.ftz.d",
+            Estimate::Rsqrt => "nvvm.rsqrt.approx.ftz.f",
+            Estimate::Exp2 => "nvvm.ex2.approx.ftz.f32",
+            Estimate::Log2 => "nvvm.lg2.approx.ftz.f",
+            Estimate::Sin => "nvvm.sin.approx.ftz.f",
+            Estimate::Cos => "nvvm.cos.approx.ftz.f",
+        })
+    }
+}
+
+impl Collectives for Nvptx {
+    fn lane_id(&self, f: &mut Function<'_>) -> String {
+        f.compute("call i32 @llvm.nvvm.read.ptx.sreg.laneid()")
+    }
+
+    fn workgroup_barrier(&self, f: &mut Function<'_>, _: gpu::Barrier) {
+        f.run("call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)");
+    }
+
+    fn subgroup_barrier(&self, f: &mut Function<'_>, op: subgroup::Barrier) {
+        let members = members(f, op.members(f.ir()));
+        f.run(format_args!("call void @llvm.nvvm.bar.warp.sync(i32 {members})"));
+    }
+
+    fn shuffle(&self, f: &mut Function<'_>, op: subgroup::Shuffle) {
+        let ir = f.ir();
+        // The last argument is the furthest lane that may be read.
+        let (mode, limit) = match op.mode(ir) {
+            ShuffleMode::Xor => ("bfly", 31),
+            ShuffleMode::Up => ("up", 0),
+            mode => (mode.keyword(), 31),
+        };
+        let members = members(f, op.members(ir));
+        let args = f.typed_list(&[op.value(ir), op.operand(ir)]).join(", ");
+        f.define(format_args!(
+            "call i32 @llvm.nvvm.shfl.sync.{mode}.i32(i32 {members}, {args}, i32 {limit})"
+        ));
+    }
+
+    fn ballot(&self, f: &mut Function<'_>, op: subgroup::Ballot) {
+        let ir = f.ir();
+        let members = members(f, op.members(ir));
+        let condition = f.typed(op.condition(ir));
+        let mask =
+            f.compute(format_args!("call i32 @llvm.nvvm.vote.ballot.sync(i32 {members}, {condition})"));
+        f.define(format_args!("zext i32 {mask} to i64"));
+    }
+
+    fn vote(&self, f: &mut Function<'_>, op: subgroup::Vote) {
+        let ir = f.ir();
+        let members = members(f, op.members(ir));
+        let condition = f.typed(op.condition(ir));
+        f.define(format_args!(
+            "call i1 @llvm.nvvm.vote.{}.sync(i32 {members}, {condition})",
+            op.kind(ir).keyword()
+        ));
+    }
+}
+
+/// The mask of the lanes that take part in a collective.
+fn members(f: &mut Function<'_>, members: Option<Value>) -> String {
+    match members {
+        Some(members) => f.compute(format!("trunc {} to i32", f.typed(members))),
+        None => f.compute("call i32 @llvm.nvvm.activemask()"),
+    }
+}
