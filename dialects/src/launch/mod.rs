@@ -14,7 +14,7 @@ pub static DIALECT: Dialect = Dialect {
     ..Dialect::new("launch", "Attributes that tell the runner how to launch a kernel.", &[])
 };
 
-/// The string attribute of a kernel whose symbol is not its name in the source.
+/// The string attribute of a kernel or exported global whose symbol is not its name in the source.
 pub const NAME: &str = "launch.name";
 /// The string attribute of a kernel that names the `gpu.module` which held it.
 pub const MODULE: &str = "launch.module";
@@ -24,6 +24,11 @@ pub const BLOCK_SIZE: &str = "launch.block_size";
 pub const GRID_SIZE: &str = "launch.grid_size";
 /// The integer attribute of a kernel that takes at most so many work-items in a workgroup.
 pub const MAX_BLOCK_ITEMS: &str = "launch.max_block_items";
+/// The `array<i32: x, y, z>` attribute of a kernel whose workgroups run in clusters of this size. The grid is a
+/// multiple of it.
+pub const CLUSTER_SIZE: &str = "launch.cluster_size";
+/// The integer attribute of a kernel that is written for subgroups of so many lanes.
+pub const SUBGROUP_SIZE: &str = "launch.subgroup_size";
 /// The attribute of a module that lists a [`SITE`] for each place that throws.
 pub const SITES: &str = "launch.sites";
 /// The attribute of a module that lists the `printf` formats.
@@ -111,6 +116,11 @@ impl Source {
     pub fn in_dict(self, cx: &Context, attrs: Option<Attr>) -> Attr {
         Attr::dict_with(cx, attrs, Self::KEY, Some(self.attr(cx)))
     }
+}
+
+/// The [`SUBGROUP_SIZE`] of `kernel`.
+pub fn subgroup_size(ir: &Body, kernel: Op) -> Option<u32> {
+    ir.attr(kernel, SUBGROUP_SIZE)?.as_i64(ir)?.try_into().ok()
 }
 
 /// The parameters of `kernel` as the user wrote them: a type or a `#mem.by_value` each.

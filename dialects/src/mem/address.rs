@@ -83,7 +83,8 @@ pub struct ToInt {
     result: Output<I64>,
 }
 
-/// A number as an address; it undoes `mem.to_int` of the same space.
+/// A number as an address; it undoes `mem.to_int` of the same space. Of a workgroup address, the low 32 bits
+/// are enough.
 #[op("mem.from_int")]
 #[format("$address attr-dict `:` type($result)")]
 #[traits(PURE)]

@@ -2,8 +2,8 @@
 
 use kopt_ir::props::{Array, Bytes, SymbolName};
 use kopt_ir::{
-    Attr, Body, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, Result, Scope, Verify,
-    VerifySymbols, op,
+    Attr, Body, Builder, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, Result, Scope, Value,
+    Verify, VerifySymbols, op,
 };
 
 use super::{Space, WorkgroupPtr};
@@ -52,14 +52,14 @@ impl Relocation {
 }
 
 /// A named piece of memory. One in global space keeps its contents from launch to launch; one in
-/// workgroup space is uninitialized for each workgroup.
+/// workgroup space is uninitialized for each workgroup; one in private space starts anew for each work-item.
 ///
 /// ```mlir
 /// mem.global @table constant 8 align 4 readonly = "\01\00\00\00\02"
 /// ```
 #[op("mem.global")]
 #[format(
-    "$sym_name $space $size `align` $align (`readonly` $read_only^)? (`external` $external^)? (`=` $bytes^)? attr-dict"
+    "$sym_name $space $size `align` $align (`readonly` $read_only^)? (`external` $external^)? (`exported` $exported^)? (`=` $bytes^)? attr-dict"
 )]
 #[traits(SYMBOL, NO_EFFECT)]
 #[implements(Verify, VerifySymbols)]
@@ -80,6 +80,10 @@ pub struct Global {
     /// Whether it is only declared here.
     #[default]
     external: Property<bool>,
+    /// Whether the host may read and write it by name between launches. Its initial bytes then hold only until
+    /// it does, in constant space too.
+    #[default]
+    exported: Property<bool>,
     #[default]
     sym_visibility: Property<Option<Ident>>,
 }
@@ -97,9 +101,11 @@ impl Verify for Global {
         let bytes = self.bytes(ir).unwrap_or_default();
         let pointers = self.pointers(ir);
         let problem = match self.space(ir) {
-            Space::Generic | Space::Private | Space::Param => {
-                "must be in global, workgroup or constant space"
+            Space::Generic | Space::Param => "must be in global, workgroup, private or constant space",
+            Space::Workgroup | Space::Private if self.exported(ir) => {
+                "cannot be exported, as only a launch has its memory"
             }
+            _ if self.exported(ir) && self.read_only(ir) => "cannot be read-only, as the host may write it",
             _ if bytes.len() as u64 > size => "has more initial bytes than its size",
             _ if pointers.len() != self.relocations(ir).unwrap_or_default().len() => {
                 "must list only '#mem.relocation's"
@@ -127,11 +133,38 @@ impl VerifySymbols for Global {
     }
 }
 
-/// The start of the workgroup memory whose size the launch chooses. It is a multiple of 16.
+/// The start of the workgroup memory whose size the launch chooses. It is a multiple of 16, and of `align`.
 #[op("mem.dynamic_workgroup")]
-#[format("attr-dict")]
+#[format("(`align` $align^)? attr-dict")]
 #[traits(PURE)]
+#[implements(Verify)]
 pub struct DynamicWorkgroup {
+    #[default]
+    align: Property<Option<u64>>,
     #[fixed]
     result: Output<WorkgroupPtr>,
+}
+
+impl DynamicWorkgroup {
+    /// The alignment that the start has unasked.
+    pub const LEAST_ALIGN: u64 = 16;
+
+    /// The start, where it must be a multiple of `align`.
+    pub fn aligned(b: &mut Builder, align: u64) -> Value {
+        let op = Self::create(b);
+        op.set_align(b, (align > Self::LEAST_ALIGN).then_some(align));
+        op.result(b)
+    }
+
+    /// The alignment that all of these ops in the function `ir` ask for, since they give one address.
+    pub fn alignment_in(ir: &Body) -> u64 {
+        let asked = ir.walk().filter_map(|op| ir.cast::<Self>(op)?.align(ir));
+        asked.fold(Self::LEAST_ALIGN, u64::max)
+    }
+}
+
+impl Verify for DynamicWorkgroup {
+    fn verify(self, ir: &Body) -> Result<()> {
+        self.align(ir).map_or(Ok(()), |align| super::access::verify_alignment(ir, *self, align))
+    }
 }

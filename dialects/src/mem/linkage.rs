@@ -22,6 +22,11 @@ pub fn is_declaration(ir: &Body, op: Op) -> bool {
         .map_or_else(|| ir.has(op, Traits::FUNCTION) && ir.is_declaration(op), |global| global.external(ir))
 }
 
+/// Whether the symbol `op` is a global that the host reaches by name.
+pub fn is_exported(ir: &Body, op: Op) -> bool {
+    ir.cast::<Global>(op).is_some_and(|global| global.exported(ir))
+}
+
 /// Whether another definition may replace `op`.
 pub fn is_weak(ir: &Body, op: Op) -> bool {
     ir.attr(op, WEAK).is_some()
@@ -75,6 +80,11 @@ pub fn flags(module: &Body) -> Vec<Flag> {
         Some(Flag { name: name.text(), merge: Merge::ALL[merge.int() as usize], value: value.attr() })
     };
     list.iter().filter_map(read).collect()
+}
+
+/// The value of the integer flag `name` of `module`.
+pub fn flag(module: &Body, name: &str) -> Option<i64> {
+    flags(module).into_iter().find(|flag| flag.name.as_str(module) == name)?.value.as_i64(module)
 }
 
 /// Replaces the flags of `module`.

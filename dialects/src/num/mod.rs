@@ -1,16 +1,18 @@
 //! Arithmetic that front ends emit and upstream's `arith` and `math` lack.
 
 mod folds;
+mod subnormals;
 mod verify;
 
 use kopt_ir::accept::{Any, BoolLike, FixedIntLike, FloatLike};
 use kopt_ir::{Dialect, Fold, Verify, keyword_enum, op, ops};
+pub use subnormals::Subnormals;
 
 use crate::arith::{FastMath, bool_like};
 
 /// The `num` dialect.
 pub static DIALECT: Dialect = Dialect {
-    enums: &[Checked::DEF, Function::DEF, Estimate::DEF],
+    enums: &[Checked::DEF, Function::DEF, Estimate::DEF, Subnormals::DEF],
     ..Dialect::new(
         "num",
         "Arithmetic that front ends emit and upstream's dialects lack.",

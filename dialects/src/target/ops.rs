@@ -17,6 +17,12 @@ pub const INTERLEAVE: &str = "target.interleave";
 pub const ITEM_LOOP: &str = "target.item_loop";
 /// The unit attribute of a load or store whose order does not matter between rounds of an [`ITEM_LOOP`].
 pub const INDEPENDENT: &str = "target.independent";
+/// The attribute of a kernel that holds LLVM's function attributes for one back end, as a dictionary of strings:
+/// `{nvvm.maxnreg = "40"}`. They steer occupancy and register allocation, and change no result.
+pub const TUNING: &str = "target.tuning";
+/// The [module flag](crate::mem::linkage::flag) with the highest PTX version that an input was compiled for, such
+/// as 87 for 8.7.
+pub const PTX_VERSION: &str = "ptx-version";
 
 /// Calls an intrinsic or library function of one target by its name. Several results are a struct.
 #[op("target.intrinsic")]
