@@ -37,13 +37,7 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Resul
 /// As [`emit`], ready for a device.
 fn program(module: &Body, target: &Target, options: &TargetOptions) -> Result<Program> {
     let mut program = kopt_describe::describe(module)?;
-    program.target = match target.arch {
-        Arch::Cuda => kopt_launch::Target::Cuda,
-        Arch::Amdgpu => kopt_launch::Target::Amdgpu,
-        Arch::Opencl => kopt_launch::Target::Opencl,
-        Arch::Vulkan => kopt_launch::Target::Vulkan,
-        Arch::Host => kopt_launch::Target::Host,
-    };
+    program.target = target.arch.keyword().to_owned();
     crate::assumptions::read(module, &mut program.kernels)?;
     program.subgroup_size = target.subgroup_size;
     program.heap_size = module

@@ -6,6 +6,7 @@ use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Result};
 use kopt_launch::{DeviceInfo, Error};
+use kopt_workarounds::{Driver, Workaround};
 
 use crate::{SetTarget, standard};
 
@@ -44,8 +45,8 @@ impl TargetOptions {
     /// Makes this the target of `device`, with the features that it has. Features that were already
     /// named here still have the last word.
     pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
-        let DeviceInfo { target, name, chip, subgroup_sizes, .. } = device;
-        self.name = if chip.is_empty() { target.to_string() } else { format!("{target}:{chip}") };
+        let DeviceInfo { target, name, driver, chip, subgroup_sizes, .. } = device;
+        self.name = if chip.is_empty() { target.clone() } else { format!("{target}:{chip}") };
         if let Some(size) =
             self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size))
         {
@@ -53,6 +54,10 @@ impl TargetOptions {
                 "{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}"
             )));
         }
+        // A driver cannot answer for the code generators that come before it.
+        let unneeded = Workaround::of_target(target)
+            .filter(|&workaround| workaround.entry().driver != Driver::Llvm && !driver.needs(workaround));
+        self.features.splice(..0, unneeded.map(|workaround| format!("-{}", workaround.entry().name)));
         // An LLVM target's chip says what it can do; a SPIR-V device has no chip, and lists its features.
         if chip.is_empty() {
             let sign =

@@ -1,7 +1,7 @@
 //! From what a launch file says of each kernel to the options of the pass `specialize`.
 
 use kopt_ir::pass::Pipeline;
-use kopt_launch::{Assumptions, Kernel, Slot, Source, SpecializedLaunch};
+use kopt_launch::{Assumptions, CodeParam, Kernel, Source, SpecializedLaunch};
 use kopt_passes::specialize::Specialize;
 
 /// The passes that promise each of `kernels` what all launches in its assumptions have in common.
@@ -15,15 +15,16 @@ fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
     let launches = &assumptions.launches;
     let mut bytes = Vec::new();
     let mut buffers = Vec::new();
-    for (position, slot) in kernel.slots.iter().enumerate() {
-        let values: Vec<_> = launches.iter().map(|launch| known_bytes(launch, kernel, slot)).collect();
+    for (position, code_param) in kernel.code_params.iter().enumerate() {
+        let values: Vec<_> = launches.iter().map(|launch| known_bytes(launch, kernel, code_param)).collect();
         let digits = |at: usize| match common(values.iter().map(|value| value[at])).flatten() {
             Some(byte) => format!("{byte:02x}"),
             None => "??".to_owned(),
         };
-        let text: String = (0..slot.size as usize).map(digits).collect();
+        let text: String = (0..code_param.size as usize).map(digits).collect();
         bytes.push(if text.contains(|digit| digit != '?') { text } else { "??".to_owned() });
-        let offsets = common(launches.iter().map(|launch| buffer_offsets(launch, slot))).unwrap_or_default();
+        let offsets =
+            common(launches.iter().map(|launch| buffer_offsets(launch, code_param))).unwrap_or_default();
         buffers.extend(offsets.iter().map(|offset| format!("{position}:{offset}")));
     }
     Specialize {
@@ -42,15 +43,13 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     values.next().filter(|first| values.all(|other| other == *first))
 }
 
-/// The bytes of `slot` in `launch`, but for those of addresses, which are not known yet.
-fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, slot: &Slot) -> Vec<Option<u8>> {
-    let is_hidden = matches!(slot.source, Source::State | Source::Data | Source::DynamicWorkgroup);
-    let mut bytes: Vec<_> = launch
-        .slot_bytes(&kernel.params, slot)
-        .into_iter()
-        .map(|byte| (!is_hidden).then_some(byte))
-        .collect();
-    if let Source::Bytes { param, offset } = slot.source {
+/// The bytes of `code_param` in `launch`, but for those of addresses, which are not known yet.
+fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, code_param: &CodeParam) -> Vec<Option<u8>> {
+    let is_hidden = matches!(code_param.source, Source::State | Source::Data | Source::DynamicWorkgroup);
+    let mut value = vec![0; code_param.size as usize];
+    code_param.write(&kernel.params, &launch.args, &mut value);
+    let mut bytes: Vec<_> = value.into_iter().map(|byte| (!is_hidden).then_some(byte)).collect();
+    if let Source::Bytes { param, offset } = code_param.source {
         for at in
             launch.args[param as usize].buffers.iter().flat_map(|buffer| buffer.offset..buffer.offset + 8)
         {
@@ -62,10 +61,10 @@ fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, slot: &Slot) -> Vec<
     bytes
 }
 
-/// Where `slot` holds the whole address of a buffer.
-fn buffer_offsets(launch: &SpecializedLaunch, slot: &Slot) -> Vec<u64> {
-    let Source::Bytes { param, offset } = slot.source else { return Vec::new() };
+/// Where `code_param` holds the whole address of a buffer.
+fn buffer_offsets(launch: &SpecializedLaunch, code_param: &CodeParam) -> Vec<u64> {
+    let Source::Bytes { param, offset } = code_param.source else { return Vec::new() };
     let offsets =
         launch.args[param as usize].buffers.iter().filter_map(|buffer| buffer.offset.checked_sub(offset));
-    offsets.filter(|at| at + 8 <= slot.size).collect()
+    offsets.filter(|at| at + 8 <= code_param.size).collect()
 }

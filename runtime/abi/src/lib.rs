@@ -1,4 +1,21 @@
-//! What compiled kernels and the runtime agree on.
+//! What compiled kernels and the runtime agree on: programs and their bundles, the kernel state, and the
+//! description of a device.
 
+mod assumptions;
+mod bundle;
+mod device;
+mod error;
+mod exception;
+mod kernel;
+mod lookup;
 pub mod printf;
+mod program;
 pub mod state;
+
+pub use assumptions::{Argument, Assumptions, BufferUse, SpecializedLaunch};
+pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits};
+pub use error::{Error, ErrorKind, Result};
+pub use exception::{ExceptionSite, Frame};
+pub use kernel::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
+pub use lookup::{find_kernel, suggestion};
+pub use program::{Data, Program};

@@ -1,12 +1,12 @@
-//! One kernel: its parameters as written, and the slots that it has now.
+//! One kernel: its parameters as written, and as they are now.
 
+use kopt_abi::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
 use kopt_dialects::launch::{self, Part};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::memref;
 use kopt_ir::{
     Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Op, Result, SymbolTable, Type, TypeKind,
 };
-use kopt_launch::{Kernel, MemRef, Param, Scalar, Slot, Source};
 
 pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir).to_owned());
@@ -27,11 +27,11 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     let params = written
         .map(|(position, attr)| param(ir, attr).ok_or_else(|| refuse(position)))
         .collect::<Result<_>>()?;
-    let mut all_slots = Vec::new();
+    let mut compiled = Vec::new();
     for position in 0..ir.signature(op).inputs.len() {
-        all_slots.extend(slots(ir, op, position).ok_or_else(|| refuse(position))?);
+        compiled.extend(code_params(ir, op, position).ok_or_else(|| refuse(position))?);
     }
-    let mut kernel = Kernel::new(name, params, all_slots);
+    let mut kernel = Kernel::new(name, params, compiled);
     kernel.module = text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested));
     kernel.symbol = symbol;
     kernel.workgroup_bytes = workgroup_bytes(ir, symbols, op);
@@ -97,8 +97,8 @@ fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
     Some(ByValue { size, align: size.min(16) })
 }
 
-/// The slots of the current parameter at `position`: one, or for a memref one for each of its registers.
-pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
+/// What the code takes for the current parameter at `position`: one, or for a memref one for each of its registers.
+pub fn code_params(ir: &Body, kernel: Op, position: usize) -> Option<Vec<CodeParam>> {
     let ty = ir.signature(kernel).inputs[position];
     let launch::Source { part, param, at } = launch::Source::of(ir, kernel, position);
     let source = match part {
@@ -116,7 +116,7 @@ pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
             .clone()
             .map(|dim| Source::Dim { param, dim })
             .chain(dims.map(|dim| Source::Stride { param, dim }));
-        let word = |part| slot(ByValue { size: 8, align: 8 }, part == source, part);
+        let word = |part| code_param(ByValue { size: 8, align: 8 }, part == source, part);
         return Some(
             [source, Source::Offset { param }].into_iter().chain(sizes_and_strides).map(word).collect(),
         );
@@ -124,11 +124,11 @@ pub fn slots(ir: &Body, kernel: Op, position: usize) -> Option<Vec<Slot>> {
     let by_value = ByValue::of(ir, kernel, position);
     let is_pointer =
         by_value.is_none() && Space::of_type(ir, ty).is_some_and(|space| space != Space::Workgroup);
-    Some(vec![slot(by_value.or_else(|| layout(ir, ty))?, is_pointer, source)])
+    Some(vec![code_param(by_value.or_else(|| layout(ir, ty))?, is_pointer, source)])
 }
 
-fn slot(ByValue { size, align }: ByValue, is_pointer: bool, source: Source) -> Slot {
-    let mut slot = Slot::new(size, align, source);
-    slot.is_pointer = is_pointer;
-    slot
+fn code_param(ByValue { size, align }: ByValue, is_pointer: bool, source: Source) -> CodeParam {
+    let mut param = CodeParam::new(size, align, source);
+    param.is_pointer = is_pointer;
+    param
 }

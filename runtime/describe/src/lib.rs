@@ -1,15 +1,15 @@
 //! What a launch needs to know about a module, read from the IR at any level.
 //!
-//! `kopt-launch` knows no IR, and the IR knows no launch. This is the one place that knows both, so the
+//! `kopt-abi` knows no IR, and the IR knows no launch. This is the one place that knows both, so the
 //! interpreter and the compiled targets cannot disagree on what a kernel takes.
 
 mod kernel;
 
+use kopt_abi::{ExceptionSite, Frame, Program};
 use kopt_dialects::{gpu, launch};
 use kopt_ir::{Attr, AttrKind, Body, Context, Loc, Op, Result, SymbolTable, Traits};
-use kopt_launch::{ExceptionSite, Frame, Program, Target};
 
-pub use kernel::slots;
+pub use kernel::code_params;
 
 /// The [kernels] of `module`, its exception sites and its print formats, as a program for the interpreter. An
 /// emitter can add its target and code.
@@ -27,7 +27,7 @@ pub fn describe(module: &Body) -> Result<Program> {
         }
     }
     let mut program = Program::default();
-    program.target = Target::Interp;
+    program.target = kopt_abi::INTERPRETER.to_owned();
     program.kernels = kernels;
     program.sites = list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect();
     program.formats = list(launch::FORMATS).iter().map(format).collect();

@@ -5,12 +5,13 @@
 #![allow(unsafe_code, reason = "this crate is the boundary to the drivers and to generated code")]
 
 mod cuda;
+mod environment;
 mod host;
 mod opencl;
 mod vulkan;
 
+pub use environment::ENVIRONMENT;
 use kopt_launch::{BUFFER_ALIGNMENT, Device, DeviceInfo, Error, Result};
-pub use opencl::ENVIRONMENT;
 
 /// The kinds of device that [`open`] knows.
 pub const KINDS: &[&str] = &["host", "cuda", "opencl", "vulkan"];

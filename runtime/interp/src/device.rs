@@ -6,7 +6,7 @@ use kopt_abi::state;
 use kopt_dialects::launch::{Part, Source};
 use kopt_dialects::mem::ByValue;
 use kopt_ir::{ApInt, Body, Loc, Op};
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Program, Result};
 
 use crate::code::{Memory, Run};
 use crate::machine::{AddressSpace, Argument, MAX_LIVE_BYTES, Machine, Tables};
@@ -139,7 +139,7 @@ impl<'a> Interpreter<'a> {
             || Error::refused("the program does not describe the module that the interpreter holds");
         let mut arguments = Vec::new();
         for (position, &ty) in ir.signature(kernel).inputs.iter().enumerate() {
-            let count = kopt_describe::slots(ir, kernel, position).ok_or_else(mismatch)?.len();
+            let count = kopt_describe::code_params(ir, kernel, position).ok_or_else(mismatch)?.len();
             let bytes = given.split_off(..count).ok_or_else(mismatch)?.concat();
             match Source::of(ir, kernel, position).part {
                 Part::DynamicWorkgroup => {
@@ -181,7 +181,7 @@ impl<'a> Interpreter<'a> {
 
 impl Device for Interpreter<'_> {
     fn info(&self) -> DeviceInfo {
-        let mut info = DeviceInfo::new(Target::Interp, "interp");
+        let mut info = DeviceInfo::new(kopt_abi::INTERPRETER, "interp");
         info.subgroup_sizes = vec![self.options.subgroup_size];
         info.limits.block_items = 1 << 16;
         info

@@ -3,10 +3,11 @@
 //! This needs no device, so every launch of a file is checked before the first one runs, and the compiler
 //! sees the same values for `--specialize` as the runner does later.
 
-use crate::error::suggestion;
+use kopt_abi::find_kernel;
+
 use crate::{
     Arg, Argument, Assumptions, BUFFER_ALIGNMENT, Buffer, BufferUse, Element, Error, Kernel, Launch,
-    LaunchFile, MemRef, Param, Result, Scalar, Slot, Source, SpecializedLaunch,
+    LaunchFile, MemRef, Param, Result, Scalar, SpecializedLaunch,
 };
 
 /// A launch that fits its kernel.
@@ -33,11 +34,7 @@ impl LaunchFile {
         let kernels: Vec<_> = kernels.iter().collect();
         for launch in &self.launches {
             let bound = self.bind(launch, &kernels)?;
-            let assumptions = all[bound.kernel].get_or_insert(Assumptions {
-                launches: Vec::new(),
-                buffer_alignment: BUFFER_ALIGNMENT,
-                distinct_buffers: true,
-            });
+            let assumptions = all[bound.kernel].get_or_insert_with(|| Assumptions::new(BUFFER_ALIGNMENT));
             assumptions.distinct_buffers &= bound.has_distinct_buffers();
             if !assumptions.launches.contains(&bound.launch) {
                 assumptions.launches.push(bound.launch);
@@ -48,7 +45,7 @@ impl LaunchFile {
 
     pub(crate) fn bind(&self, launch: &Launch, kernels: &[&Kernel]) -> Result<Bound> {
         let refuse = |why: String| Error::refused(format!("{}: {why}", launch.place));
-        let index = find_kernel(&launch.kernel, kernels).map_err(refuse)?;
+        let index = find_kernel(&launch.kernel, kernels).map_err(|error| refuse(error.message))?;
         let kernel = kernels[index];
         check_sizes(launch, kernel).map_err(refuse)?;
         let name = &kernel.name;
@@ -70,31 +67,9 @@ impl LaunchFile {
             })?);
         }
         let &Launch { grid, block, shared_bytes, .. } = launch;
-        let launch = SpecializedLaunch { grid, block, shared_bytes, args };
+        let mut launch = SpecializedLaunch::default();
+        (launch.grid, launch.block, launch.shared_bytes, launch.args) = (grid, block, shared_bytes, args);
         Ok(Bound { kernel: index, launch, buffers: binder.used })
-    }
-}
-
-fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize, String> {
-    let matching = |matches: &dyn Fn(&Kernel) -> bool| -> Vec<usize> {
-        (0..kernels.len()).filter(|&index| matches(kernels[index])).collect()
-    };
-    let mut found = matching(&|kernel| kernel.qualified_name() == name);
-    if found.is_empty() {
-        found = matching(&|kernel| kernel.name == name);
-    }
-    match found[..] {
-        [index] => Ok(index),
-        [] => {
-            let spell = |kernel: &Kernel| {
-                if name.contains("::") { kernel.qualified_name() } else { kernel.name.clone() }
-            };
-            Err(format!("unknown kernel `{name}`{}", suggestion(name, kernels.iter().copied().map(spell))))
-        }
-        _ => {
-            let names: Vec<_> = found.iter().map(|&index| kernels[index].qualified_name()).collect();
-            Err(format!("several kernels are called `{name}`; write one of `{}`", names.join("`, `")))
-        }
     }
 }
 
@@ -150,6 +125,7 @@ impl Binder<'_> {
             (&Param::ByValue { size: wanted, align }, _) => {
                 size == wanted || (size, wanted) == (0, 1) || end.next_multiple_of(align.max(1)) == wanted
             }
+            _ => false,
         };
         if fits {
             return Ok(value);
@@ -176,7 +152,7 @@ impl Binder<'_> {
                 });
                 let offset = value.bytes.len() as u64;
                 let size = self.buffers[index].bytes.len() as u64;
-                value.buffers.push(BufferUse { offset, buffer: number as u32, size });
+                value.buffers.push(BufferUse::new(offset, number as u32, size));
                 value.bytes.extend([0; 8]);
             }
             Arg::Number(element, bits) => value.bytes.extend(bits.to_le_bytes().iter().take(element.size())),
@@ -208,7 +184,12 @@ fn fits_width(element: Element, bits: u64, scalar: Scalar) -> bool {
     bits >> width == 0 || (is_small_negative && width > 1)
 }
 
-impl MemRef {
+trait Backed {
+    fn shape_of(&self, buffer: &Buffer) -> Option<Vec<u64>>;
+    fn stays_within(&self, shape: &[u64]) -> bool;
+}
+
+impl Backed for MemRef {
     /// The shape of `buffer` in elements of this memref, if it can back one.
     fn shape_of(&self, buffer: &Buffer) -> Option<Vec<u64>> {
         let mut shape = buffer.shape.clone();
@@ -255,42 +236,5 @@ impl MemRef {
             (first, last) = (first.saturating_add(reach.min(0)), last.saturating_add(reach.max(0)));
         }
         first >= 0 && last < shape.iter().fold(1_i128, |count, &dim| count.saturating_mul(dim.into()))
-    }
-
-    fn dim(&self, shape: &[u64], dim: usize) -> u64 {
-        self.shape[dim].unwrap_or(shape[dim])
-    }
-
-    fn stride(&self, shape: &[u64], dim: usize) -> i64 {
-        let row_major =
-            || shape[dim + 1..].iter().fold(1_i64, |stride, &size| stride.wrapping_mul(size as i64));
-        self.strides.get(dim).copied().flatten().unwrap_or_else(row_major)
-    }
-}
-
-impl SpecializedLaunch {
-    /// The bytes of `slot` in this launch of a kernel with `params`. Addresses read as zero: those of buffers,
-    /// which [`Argument::buffers`] lists, and those of the state and the data.
-    pub fn slot_bytes(&self, params: &[Param], slot: &Slot) -> Vec<u8> {
-        let of_memref = |param: u32, number: &dyn Fn(&MemRef, &[u64]) -> i64| match &params[param as usize] {
-            Param::MemRef(memref) => number(memref, &self.args[param as usize].shape).to_le_bytes().to_vec(),
-            _ => Vec::new(),
-        };
-        let mut bytes = match slot.source {
-            Source::Bytes { param, offset } => {
-                let rest = self.args[param as usize].bytes.get(offset as usize..).unwrap_or_default();
-                rest[..rest.len().min(slot.size as usize)].to_vec()
-            }
-            Source::Dim { param, dim } => {
-                of_memref(param, &|memref, shape| memref.dim(shape, dim as usize) as i64)
-            }
-            Source::Stride { param, dim } => {
-                of_memref(param, &|memref, shape| memref.stride(shape, dim as usize))
-            }
-            Source::Offset { param } => of_memref(param, &|memref, _| memref.offset.unwrap_or(0)),
-            Source::State | Source::Data | Source::DynamicWorkgroup => Vec::new(),
-        };
-        bytes.resize(slot.size as usize, 0);
-        bytes
     }
 }

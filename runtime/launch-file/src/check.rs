@@ -117,6 +117,12 @@ fn exceeded_limit(device: &DeviceInfo, kernel: &Kernel, launch: &SpecializedLaun
     if items > limits.block_items.into() {
         return Some(format!("a block of {items} work-items exceeds the limit of {}", limits.block_items));
     }
+    if kernel.workgroup_bytes > limits.static_workgroup_bytes {
+        return Some(format!(
+            "{} bytes of static workgroup memory exceed the limit of {}",
+            kernel.workgroup_bytes, limits.static_workgroup_bytes
+        ));
+    }
     let bytes = kernel.workgroup_bytes.saturating_add(launch.shared_bytes);
     (bytes > limits.workgroup_bytes)
         .then(|| format!("{bytes} bytes of workgroup memory exceed the limit of {}", limits.workgroup_bytes))

@@ -5,10 +5,7 @@
 
 use std::time::Duration;
 
-use crate::{Kernel, Program, Result, Target};
-
-/// The address of every allocation is a multiple of this.
-pub const BUFFER_ALIGNMENT: u64 = 256;
+use crate::{DeviceInfo, Kernel, Program, Result};
 
 /// Something that runs kernels. Dropping it frees what it allocated.
 pub trait Device {
@@ -55,51 +52,6 @@ pub enum Contents<'a> {
     Data,
 }
 
-/// A description of a device, to compile for and to list.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// The code that it runs.
-    pub target: Target,
-    /// What its driver calls it.
-    pub name: String,
-    /// The chip to compile for, such as `sm_90`; empty where the target has none.
-    pub chip: String,
-    /// What it has, in the words of `--features`.
-    pub features: Vec<String>,
-    /// The subgroup sizes that it can give, its default first; empty if it can give any.
-    pub subgroup_sizes: Vec<u32>,
-    /// The largest launch.
-    pub limits: Limits,
-}
-
-impl DeviceInfo {
-    /// A device without optional features or limits.
-    pub fn new(target: Target, name: impl Into<String>) -> Self {
-        Self { target, name: name.into(), ..Self::default() }
-    }
-}
-
-/// The largest launch that a device takes. The default is no limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Workgroups in each dimension.
-    pub grid: [u32; 3],
-    /// Work-items of a workgroup in each dimension.
-    pub block: [u32; 3],
-    /// Work-items of a workgroup in all.
-    pub block_items: u32,
-    /// Static and dynamic workgroup memory together.
-    pub workgroup_bytes: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { grid: [u32::MAX; 3], block: [u32::MAX; 3], block_items: u32::MAX, workgroup_bytes: u64::MAX }
-    }
-}
-
 /// One launch, ready for a device.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -124,12 +76,12 @@ impl<'a> Dispatch<'a> {
         Self { program: 0, kernel, grid, block, shared_bytes: 0, slots }
     }
 
-    /// The slots as one C struct, laid out as [`Kernel::slot_offsets`] says.
+    /// The slots as one C struct, laid out as [`Kernel::layout`] says.
     pub fn packed(&self) -> Vec<u8> {
-        let (offsets, size) = self.kernel.slot_offsets();
-        let mut packed = vec![0; size];
-        for (bytes, offset) in self.slots.iter().zip(offsets) {
-            packed[offset..][..bytes.len()].copy_from_slice(bytes);
+        let layout = self.kernel.layout();
+        let mut packed = vec![0; layout.last().map_or(0, |last| last.end)];
+        for (bytes, place) in self.slots.iter().zip(layout) {
+            packed[place.start..][..bytes.len()].copy_from_slice(bytes);
         }
         packed
     }

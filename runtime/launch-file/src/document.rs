@@ -1,33 +1,27 @@
 //! Typed values out of a TOML file, with errors that show their place in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::suggestion;
 use crate::{Error, Result};
+use kopt_abi::suggestion;
 
 pub(crate) type Node<'i> = Spanned<DeValue<'i>>;
 
 /// UTF-8, or UTF-16 with a byte order mark, which is what PowerShell's `>` writes.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map_err(|_| "it is not valid UTF-16; save it as UTF-8".to_owned())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = &bytes[..error.utf8_error().valid_up_to()];
-            format!(
-                "line {} is not UTF-8; save the file as UTF-8",
-                valid.split(|&byte| byte == b'\n').count()
-            )
-        }),
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        let line =
+            text.split(char::REPLACEMENT_CHARACTER).take(1).flat_map(|valid| valid.split('\n')).count();
+        return Err(format!("line {line} is not {}; save the file as UTF-8", encoding.name()));
     }
+    Ok(text)
 }
 
 pub(crate) struct Document<'a> {
@@ -38,7 +32,6 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(crate) fn new(text: &'a str, path: &'a Path) -> Self {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { text, path, line_starts }
     }
@@ -132,16 +125,15 @@ impl<'a> Document<'a> {
         format!("{}:{}:{}", self.path.display(), line + 1, before.chars().count() + 1)
     }
 
-    /// `message` at the start of `span`, with a caret under that part of the line.
+    /// `message` at the start of `span`, with that part of the line marked.
     pub(crate) fn error(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
-        const CONTEXT: usize = 80;
-        let (line, before) = self.locate(span.start);
-        let skipped = before.chars().count().saturating_sub(CONTEXT);
-        let source = self.text[self.line_starts[line]..].lines().next().unwrap_or_default();
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let source: String = source.chars().skip(skipped).take(2 * CONTEXT).map(printable).collect();
-        let indent = " ".repeat(before.chars().count() - skipped);
-        Error::refused(format!("{}: {}\n{source}\n{indent}^", self.place(span.start), message.as_ref()))
+        let start = self.text.floor_char_boundary(span.start);
+        // A table may go on for many lines, and its first says where it is.
+        let line_end = self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |length| start + length);
+        let end = self.text.floor_char_boundary(span.end).clamp(start, line_end);
+        let snippet = Snippet::source(self.text).annotation(AnnotationKind::Primary.span(start..end));
+        let quote = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        Error::refused(format!("{}: {}\n{quote}", self.place(start), message.as_ref()).trim_end())
     }
 }
 

@@ -12,9 +12,9 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use crate::document::{Document, Node, decode, one_or_many};
-use crate::error::suggestion;
 use crate::npy::MAX_RANK;
 use crate::{Buffer, Element, Error, Result};
+use kopt_abi::suggestion;
 
 /// The newest format, and that of a file which names none.
 const VERSION: i128 = 1;
@@ -62,15 +62,17 @@ pub enum Arg {
 impl LaunchFile {
     /// Reads the launch file at `path`, and the data that it names.
     pub fn read(path: &Path) -> Result<Self> {
-        let refuse =
-            |why: String| Error::refused(format!("cannot read launch file {}: {why}", path.display()));
-        let bytes = std::fs::read(path).map_err(|error| refuse(error.to_string()))?;
-        Self::parse(&decode(&bytes).map_err(refuse)?, path)
+        Self::decode(&std::fs::read(path).map_err(|error| unreadable(path, error))?, path)
     }
 
     /// Parses `text`. Messages name `path`, and data files are found beside it.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        let mut reader = Reader { toml: Document::new(text, path), buffer_indices: FxHashMap::default() };
+        Self::decode(text.as_bytes(), path)
+    }
+
+    fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
+        let text = decode(bytes).map_err(|why| unreadable(path, why))?;
+        let mut reader = Reader { toml: Document::new(&text, path), buffer_indices: FxHashMap::default() };
         let root = reader.toml.root()?;
         // First, since a newer file may have keys that are unknown here.
         reader.check_version(&root)?;
@@ -95,6 +97,10 @@ impl LaunchFile {
         let launches = tables.iter().map(|table| reader.launch(table, &buffers)).collect::<Result<_>>()?;
         Ok(Self { buffers, launches })
     }
+}
+
+fn unreadable(path: &Path, why: impl std::fmt::Display) -> Error {
+    Error::refused(format!("cannot read launch file {}: {why}", path.display()))
 }
 
 struct Reader<'a> {

@@ -4,24 +4,21 @@
 
 mod arguments;
 mod buffer;
-mod bundle;
 mod check;
 mod device;
 mod document;
-mod error;
 mod launch_file;
 mod npy;
-mod program;
 mod runner;
 mod state;
 mod validate;
 
 pub use buffer::{Buffer, Element};
-pub use device::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Limits};
-pub use error::{Error, ErrorKind, Result};
-pub use launch_file::{Arg, Launch, LaunchFile};
-pub use program::{
-    Argument, Assumptions, BufferUse, Data, ExceptionSite, Frame, Kernel, MemRef, Param, Program, Scalar,
-    Slot, Source, SpecializedLaunch, Target,
+pub use device::{Contents, Device, Dispatch};
+pub use kopt_abi::{
+    Argument, Assumptions, BUFFER_ALIGNMENT, BufferUse, CodeParam, Data, DeviceInfo, DriverInfo, Error,
+    ErrorKind, ExceptionSite, Frame, Kernel, Limits, MemRef, Param, Program, Result, Scalar, Source,
+    SpecializedLaunch,
 };
+pub use launch_file::{Arg, Launch, LaunchFile};
 pub use runner::{Outcome, RunOptions, run};

@@ -7,8 +7,7 @@ use std::time::Duration;
 use crate::check::{Checked, check};
 use crate::state::{Report, State};
 use crate::{
-    Buffer, Contents, Data, Device, Dispatch, Error, Kernel, LaunchFile, Program, Result, Source,
-    SpecializedLaunch,
+    Buffer, Contents, Data, Device, Dispatch, Error, LaunchFile, Program, Result, Source, SpecializedLaunch,
 };
 
 /// How to run a launch file.
@@ -83,7 +82,8 @@ pub fn run(
     }
     let mut loaded = Vec::new();
     for (index, program) in programs.into_iter().enumerate() {
-        let needs_state = launches.iter().any(|launch| launch.program == index && takes_state(launch.kernel));
+        let needs_state =
+            launches.iter().any(|launch| launch.program == index && launch.kernel.takes_state());
         let state =
             needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
         let data = program.data.as_ref().map_or(Ok(0), |data| place_data(device, data))?;
@@ -139,16 +139,6 @@ fn place_data(device: &mut dyn Device, data: &Data) -> Result<u64> {
     Ok(address)
 }
 
-fn takes_state(kernel: &Kernel) -> bool {
-    kernel.slots.iter().any(|slot| slot.source == Source::State)
-}
-
-impl AsRef<[Program]> for Program {
-    fn as_ref(&self) -> &[Program] {
-        std::slice::from_ref(self)
-    }
-}
-
 struct Loaded<'p> {
     program: &'p Program,
     state: Option<State>,
@@ -181,10 +171,14 @@ impl<'p> Session<'_, 'p> {
                 arg.bytes[buffer.offset as usize..][..8].copy_from_slice(&address.to_le_bytes());
             }
         }
-        let slots = kernel.slots.iter().map(|slot| match (state, slot.source) {
+        let slots = kernel.code_params.iter().map(|slot| match (state, slot.source) {
             (Some(state), Source::State) => state.address.to_le_bytes().to_vec(),
             (_, Source::Data) => data.to_le_bytes().to_vec(),
-            _ => launch.slot_bytes(&kernel.params, slot),
+            _ => {
+                let mut bytes = vec![0; slot.size as usize];
+                slot.write(&kernel.params, &launch.args, &mut bytes);
+                bytes
+            }
         });
         let SpecializedLaunch { grid, block, shared_bytes, .. } = launch;
         Ok(Dispatch { program, kernel, grid, block, shared_bytes, slots: slots.collect() })
@@ -196,7 +190,7 @@ impl<'p> Session<'_, 'p> {
         output: &mut dyn Write,
     ) -> Result<(Duration, Option<Report>)> {
         let Loaded { program, state, .. } = &self.loaded[dispatch.program];
-        let state = state.as_ref().filter(|_| takes_state(dispatch.kernel));
+        let state = state.as_ref().filter(|_| dispatch.kernel.takes_state());
         if let Some(state) = state {
             state.before_launch(self.device)?;
         }

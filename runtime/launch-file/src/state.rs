@@ -7,7 +7,7 @@ use kopt_abi::state::{
 };
 
 use crate::buffer::little_endian;
-use crate::{Contents, Device, Error, ErrorKind, ExceptionSite, Kernel, Program, Result};
+use crate::{Contents, Device, Error, Kernel, Program, Result};
 
 /// A word that no record starts with. Unused parts of the print buffer hold it, so that decoding stops
 /// where a record did not fit.
@@ -96,18 +96,4 @@ fn render_records(mut words: &[u8], formats: &[String]) -> Vec<u8> {
         }
     }
     output
-}
-
-impl ExceptionSite {
-    /// The report of this exception in a work-item of `kernel`.
-    pub fn raised(&self, kernel: &str, workgroup: [u32; 3], work_item: [u32; 3]) -> Error {
-        let Self { kind, message, frames } = self;
-        let separator = if message.is_empty() { "" } else { ": " };
-        let stack: String = frames.iter().map(|frame| format!("\n  in {frame}")).collect();
-        let message = format!(
-            "kernel `{kernel}` raised an exception: {kind}{separator}{message}\n  \
-             by work-item {work_item:?} of workgroup {workgroup:?}{stack}"
-        );
-        Error { kind: ErrorKind::Exception, message }
-    }
 }

@@ -18,7 +18,7 @@ macro_rules! workarounds {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// What is known of it.
-            pub fn entry(self) -> &'static Entry {
+            pub const fn entry(self) -> &'static Entry {
                 match self {
                     $(Self::$variant => &Entry { doc: concat!($($doc),+), $($field: $value),+ },)+
                 }
@@ -103,6 +103,30 @@ workarounds! {
         fixed_in: None,
         reproducer: "test/passes/pin-stack-slots",
         remedy: Passes("pin-stack-slots"),
+    }
+
+    /// PoCL's default way of splitting a kernel at its barriers aborts on some valid loops of barriers ("Could not
+    /// find a dominating alternative variable"), and a value that is loaded before a barrier can become what was
+    /// stored there since.
+    WorkGroupMethod {
+        name: "work-group-method",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/targets/opencl/load-before-barrier.mlir",
+        remedy: Environment("POCL_WORK_GROUP_METHOD", "cbs"),
+    }
+
+    /// PoCL adds barriers of its own to the loops of a kernel that has none, and aborts on some of those.
+    ImplicitBarriers {
+        name: "implicit-barriers",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/targets/opencl/irreducible-loop.mlir",
+        remedy: Environment("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
     }
 
     // LLVM

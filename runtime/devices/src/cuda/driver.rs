@@ -12,6 +12,7 @@ pub(super) type Handle = *mut c_void;
 pub(super) const MAX_THREADS_PER_BLOCK: c_int = 1;
 pub(super) const MAX_BLOCK_DIM_X: c_int = 2;
 pub(super) const MAX_GRID_DIM_X: c_int = 5;
+pub(super) const MAX_SHARED_MEMORY_PER_BLOCK: c_int = 8;
 pub(super) const COMPUTE_CAPABILITY_MAJOR: c_int = 75;
 pub(super) const COMPUTE_CAPABILITY_MINOR: c_int = 76;
 pub(super) const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: c_int = 97;
@@ -66,6 +67,7 @@ macro_rules! driver_functions {
 
 driver_functions! {
     fn cuInit(flags: c_uint);
+    fn cuDriverGetVersion(version: *mut c_int);
     fn cuDeviceGetCount(count: *mut c_int);
     fn cuDeviceGet(device: *mut c_int, ordinal: c_int);
     fn cuDeviceGetName(name: *mut c_char, len: c_int, device: c_int);

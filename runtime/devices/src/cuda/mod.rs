@@ -10,7 +10,7 @@ use std::ptr::null_mut;
 use std::time::Duration;
 
 use driver::{Driver, Handle};
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, DriverInfo, Error, Program, Result};
 
 /// Volta, which brought the memory model and the subgroup instructions that our PTX uses.
 const OLDEST_CHIP: u32 = 70;
@@ -55,8 +55,17 @@ fn describe(driver: &Driver, device: c_int) -> Result<DeviceInfo> {
             "the cuda device {name} is sm_{chip}; kopt needs sm_{OLDEST_CHIP}"
         )));
     }
-    let mut info = DeviceInfo::new(Target::Cuda, name);
+    let mut info = DeviceInfo::new("cuda", name);
     info.chip = format!("sm_{chip}");
+    let mut version = 0;
+    // SAFETY: it writes one integer.
+    unsafe { driver.cuDriverGetVersion(&mut version) }?;
+    info.driver = DriverInfo::new(
+        "CUDA",
+        format!("{}.{}", version / 1000, version % 1000 / 10),
+        Some(kopt_workarounds::Driver::Ptxas),
+    );
+    info.limits.static_workgroup_bytes = attribute(driver::MAX_SHARED_MEMORY_PER_BLOCK)?.into();
     info.subgroup_sizes = vec![32];
     info.limits.grid = three(driver::MAX_GRID_DIM_X)?;
     info.limits.block = three(driver::MAX_BLOCK_DIM_X)?;

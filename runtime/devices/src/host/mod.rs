@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use image::Image;
-use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Target};
+use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, DriverInfo, Error, Program, Result};
 use pages::Pages;
 
 /// The compiler sizes its per-work-item arrays for this many.
@@ -81,7 +81,8 @@ impl Host {
 impl Device for Host {
     fn info(&self) -> DeviceInfo {
         let name = format!("this processor, {} threads", self.cores.current_num_threads());
-        let mut info = DeviceInfo::new(Target::Host, name);
+        let mut info = DeviceInfo::new("host", name);
+        info.driver = DriverInfo::own();
         info.chip = LEVELS[self.level].into();
         info.subgroup_sizes = vec![32];
         info.limits.grid = [i32::MAX as u32; 3];

@@ -4,7 +4,6 @@
 //! struct or another buffer.
 
 mod api;
-mod pocl;
 mod query;
 
 use std::collections::HashMap;
@@ -15,7 +14,6 @@ use std::time::Duration;
 use kopt_launch::{BUFFER_ALIGNMENT, Contents, Device, DeviceInfo, Dispatch, Error, Program, Result, Source};
 
 use api::{Answer, Api, Handle, check, create};
-pub use pocl::ENVIRONMENT;
 use query::Candidate;
 
 use crate::{no_such_range, padded_size};
@@ -81,7 +79,8 @@ impl OpenCl {
     }
 
     fn set_arguments(&self, kernel: Handle, dispatch: &Dispatch<'_>) -> Result<()> {
-        let slots = dispatch.kernel.slots.iter().zip(&dispatch.slots).filter(|(slot, _)| slot.size != 0);
+        let slots =
+            dispatch.kernel.code_params.iter().zip(&dispatch.slots).filter(|(slot, _)| slot.size != 0);
         for (index, (slot, bytes)) in (0..).zip(slots) {
             // SAFETY: the driver copies `bytes` during the call, and only notes an address.
             let status = unsafe {
@@ -124,9 +123,7 @@ impl Device for OpenCl {
     }
 
     fn load(&mut self, program: &Program) -> Result<()> {
-        if self.device.is_pocl && !self.device.is_gpu {
-            pocl::check_environment()?;
-        }
+        crate::environment::check(&self.device.info.driver)?;
         let api = self.api;
         let device = self.device.handle;
         let code = &program.code;

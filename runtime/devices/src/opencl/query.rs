@@ -3,7 +3,8 @@
 use std::ffi::CStr;
 use std::ptr::null_mut;
 
-use kopt_launch::{DeviceInfo, Error, Result, Target};
+use kopt_launch::{DeviceInfo, DriverInfo, Error, Result};
+use kopt_workarounds::Driver;
 
 use super::api::{self, Answer, Api, Handle};
 
@@ -28,7 +29,6 @@ pub(super) struct Candidate {
     pub info: DeviceInfo,
     pub build_options: &'static CStr,
     pub is_gpu: bool,
-    pub is_pocl: bool,
 }
 
 /// The usable devices, GPUs first. It is an error if there are none.
@@ -112,7 +112,14 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
 
     let clamp = |limit: u64| limit.min(u32::MAX.into()) as u32;
     let block: Vec<u32> = ask(api::DEVICE_MAX_WORK_ITEM_SIZES).numbers().map(clamp).collect();
-    let mut info = DeviceInfo::new(Target::Opencl, name);
+    let mut info = DeviceInfo::new("opencl", name);
+    let version = ask(api::DEVICE_VERSION).text();
+    let is_pocl = version.to_lowercase().contains("pocl");
+    let is_gpu = ask(api::DEVICE_TYPE).number() & api::DEVICE_TYPE_GPU != 0;
+    let driver = if is_pocl { "PoCL".to_owned() } else { ask(api::DEVICE_VENDOR).text() };
+    let build = format!("{} ({version})", ask(api::DRIVER_VERSION).text());
+    info.driver = DriverInfo::new(driver, build, (is_pocl && !is_gpu).then_some(Driver::Pocl));
+    info.limits.buffer_bytes = ask(api::DEVICE_MAX_MEM_ALLOC_SIZE).number();
     info.features = ALWAYS.into_iter().chain(present).map(str::to_owned).collect();
     info.subgroup_sizes = subgroup_sizes;
     info.limits.block = [0, 1, 2].map(|axis| block.get(axis).copied().unwrap_or(1));
@@ -122,7 +129,6 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
         handle,
         info,
         build_options: if exact_division { c"-cl-fp32-correctly-rounded-divide-sqrt" } else { c"" },
-        is_gpu: ask(api::DEVICE_TYPE).number() & api::DEVICE_TYPE_GPU != 0,
-        is_pocl: ask(api::DEVICE_VERSION).text().to_lowercase().contains("pocl"),
+        is_gpu,
     })
 }

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_void};
 use std::sync::{Mutex, OnceLock};
 
 use ash::ext::debug_utils;
+use ash::khr::portability_enumeration;
 use ash::{Entry, vk};
 use kopt_launch::{Error, Result};
 
@@ -32,11 +33,20 @@ fn create() -> Result<(Entry, ash::Instance)> {
     let application =
         vk::ApplicationInfo::default().application_name(c"kopt").api_version(vk::API_VERSION_1_3);
     let layers = [LAYER.as_ptr()];
-    let extensions = [debug_utils::NAME.as_ptr()];
+    let mut extensions = Vec::new();
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validate {
-        info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+        info = info.enabled_layer_names(&layers);
+        extensions.push(debug_utils::NAME.as_ptr());
     }
+    // SAFETY: it only asks the loader.
+    let offered = unsafe { loader.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+    // Without this, the loader hides the drivers that are layered on another API, such as MoltenVK.
+    if offered.iter().any(|it| it.extension_name_as_c_str() == Ok(portability_enumeration::NAME)) {
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        extensions.push(portability_enumeration::NAME.as_ptr());
+    }
+    let info = info.enabled_extension_names(&extensions);
     // SAFETY: `info` borrows all that it points at.
     let api = match unsafe { loader.create_instance(&info, None) } {
         Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {

@@ -90,7 +90,11 @@ impl Vulkan {
             .name(&name)
             .specialization_info(&constants);
         let mut required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
-        if let Some(size) = subgroup_size.filter(|_| self.device.info.subgroup_sizes.len() > 1) {
+        let size = subgroup_size.unwrap_or(self.device.info.subgroup_sizes[0]);
+        if self.device.fills_subgroups && x.is_multiple_of(size) {
+            stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
+        }
+        if self.device.chooses_subgroup_size && subgroup_size.is_some() {
             required.required_subgroup_size = size;
             stage = stage.push_next(&mut required);
         }

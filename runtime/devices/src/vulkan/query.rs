@@ -1,8 +1,10 @@
 //! Finds the Vulkan devices, says what each can do in the words of `--features`, and switches that on.
 
-use ash::ext::shader_atomic_float;
-use ash::vk;
-use kopt_launch::{DeviceInfo, Error, Result, Target};
+use std::ffi::CStr;
+
+use ash::{ext, khr, vk};
+use kopt_launch::{DeviceInfo, DriverInfo, Error, Result};
+use kopt_workarounds::Driver;
 
 use super::check;
 use super::queue::Clock;
@@ -14,9 +16,23 @@ pub(super) struct Candidate {
     /// A family of queues that compute.
     pub family: u32,
     pub clock: Option<Clock>,
+    /// Whether a pipeline can choose its subgroup size.
+    pub chooses_subgroup_size: bool,
+    /// Whether a pipeline can ask for subgroups without gaps.
+    pub fills_subgroups: bool,
     kind: vk::PhysicalDeviceType,
     support: Support,
+    /// Those of [`EXTENSIONS`] that it has.
+    extensions: Vec<&'static CStr>,
 }
+
+/// The extensions that are switched on wherever a device has them.
+const EXTENSIONS: &[&CStr] = &[
+    ext::shader_atomic_float::NAME,
+    ext::subgroup_size_control::NAME,
+    // A device that is layered on another API, as MoltenVK is, demands it.
+    khr::portability_subset::NAME,
+];
 
 /// The optional features of a device. No structure points at another.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +40,7 @@ struct Support {
     core: vk::PhysicalDeviceFeatures,
     v11: vk::PhysicalDeviceVulkan11Features<'static>,
     v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    v13: Option<vk::PhysicalDeviceVulkan13Features<'static>>,
+    size_control: Option<vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>>,
     float_atomics: Option<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>>,
 }
 
@@ -35,8 +51,8 @@ impl Support {
             .features(self.core)
             .push_next(&mut self.v11)
             .push_next(&mut self.v12);
-        if let Some(v13) = &mut self.v13 {
-            chain = chain.push_next(v13);
+        if let Some(size_control) = &mut self.size_control {
+            chain = chain.push_next(size_control);
         }
         if let Some(float_atomics) = &mut self.float_atomics {
             chain = chain.push_next(float_atomics);
@@ -60,6 +76,11 @@ impl Support {
             v12: vk::PhysicalDeviceVulkan12Features {
                 buffer_device_address: self.v12.buffer_device_address,
                 vulkan_memory_model: self.v12.vulkan_memory_model,
+                vulkan_memory_model_device_scope: self.v12.vulkan_memory_model_device_scope,
+                vulkan_memory_model_availability_visibility_chains: self
+                    .v12
+                    .vulkan_memory_model_availability_visibility_chains,
+                timeline_semaphore: self.v12.timeline_semaphore,
                 shader_int8: self.v12.shader_int8,
                 shader_float16: self.v12.shader_float16,
                 storage_buffer8_bit_access: self.v12.storage_buffer8_bit_access,
@@ -67,9 +88,9 @@ impl Support {
                 shader_shared_int64_atomics: self.v12.shader_shared_int64_atomics,
                 ..Default::default()
             },
-            v13: self.v13.map(|v13| vk::PhysicalDeviceVulkan13Features {
-                subgroup_size_control: v13.subgroup_size_control,
-                ..Default::default()
+            size_control: self.size_control.map(|all| vk::PhysicalDeviceSubgroupSizeControlFeatures {
+                p_next: std::ptr::null_mut(),
+                ..all
             }),
             float_atomics: self.float_atomics.map(|all| vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT {
                 p_next: std::ptr::null_mut(),
@@ -85,8 +106,7 @@ impl Candidate {
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(self.family).queue_priorities(&[1.0])];
         let mut support = self.support;
-        let extensions: Vec<_> =
-            support.float_atomics.iter().map(|_| shader_atomic_float::NAME.as_ptr()).collect();
+        let extensions: Vec<_> = self.extensions.iter().map(|name| name.as_ptr()).collect();
         let mut features = support.chain();
         let info =
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
@@ -135,18 +155,24 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         return Err(lacks("Vulkan 1.2"));
     }
     let is_v13 = basics.api_version >= vk::API_VERSION_1_3;
-    let float_atomics =
-        extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(shader_atomic_float::NAME));
+    let has = |name| extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+    let has_size_control = is_v13 || has(ext::subgroup_size_control::NAME);
     let mut support = Support {
-        v13: is_v13.then(Default::default),
-        float_atomics: float_atomics.then(Default::default),
+        size_control: has_size_control.then(Default::default),
+        float_atomics: has(ext::shader_atomic_float::NAME).then(Default::default),
         ..Support::default()
     };
     let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
     let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
-    let mut v13 = vk::PhysicalDeviceVulkan13Properties::default();
-    let properties = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
-    let mut properties = if is_v13 { properties.push_next(&mut v13) } else { properties };
+    let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
+    let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
+    if has_size_control {
+        properties = properties.push_next(&mut sizes);
+    }
+    if is_v13 || has(khr::maintenance4::NAME) {
+        properties = properties.push_next(&mut buffers);
+    }
     let mut chain = support.chain();
     // SAFETY: both chains hold only structures that the device's version and extensions define.
     unsafe {
@@ -160,6 +186,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         ("bufferDeviceAddress", support.v12.buffer_device_address),
         ("shaderInt64", support.core.shader_int64),
         ("vulkanMemoryModel", support.v12.vulkan_memory_model),
+        ("timelineSemaphore", support.v12.timeline_semaphore),
     ];
     if let Some((lacking, _)) = essentials.iter().find(|(_, present)| *present == vk::FALSE) {
         return Err(lacks(lacking));
@@ -168,15 +195,18 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let family = family.ok_or_else(|| lacks("a compute queue"))?;
 
     let mut subgroup_sizes = vec![v11.subgroup_size];
-    if support.v13.is_some_and(|v13| v13.subgroup_size_control == vk::TRUE)
-        && v13.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)
-    {
+    let size_control = support.size_control.unwrap_or_default();
+    let chooses_subgroup_size = size_control.subgroup_size_control == vk::TRUE
+        && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
+    if chooses_subgroup_size {
         let is_other = |size: &u32| {
-            (v13.min_subgroup_size..=v13.max_subgroup_size).contains(size) && *size != v11.subgroup_size
+            (sizes.min_subgroup_size..=sizes.max_subgroup_size).contains(size) && *size != v11.subgroup_size
         };
         subgroup_sizes.extend((0..=6).map(|power| 1 << power).filter(is_other));
     }
-    let mut info = DeviceInfo::new(Target::Vulkan, name);
+    let mut info = DeviceInfo::new("vulkan", name);
+    info.driver = driver(&v12);
+    info.limits.buffer_bytes = buffers.max_buffer_size.min(v11.max_memory_allocation_size);
     info.features = features(&support, &v11, &v12);
     info.subgroup_sizes = subgroup_sizes;
     info.limits.grid = basics.limits.max_compute_work_group_count;
@@ -192,9 +222,23 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         info,
         family: family as u32,
         clock: (clock.valid_bits != 0).then_some(clock),
+        chooses_subgroup_size,
+        fills_subgroups: size_control.compute_full_subgroups == vk::TRUE,
         kind: basics.device_type,
         support,
+        extensions: EXTENSIONS.iter().copied().filter(|&name| has(name)).collect(),
     })
+}
+
+/// The version comes from the driver's text: Mesa 22 gives lavapipe the `driverVersion` 0.0.1.
+fn driver(v12: &vk::PhysicalDeviceVulkan12Properties<'_>) -> DriverInfo {
+    let known_as = match v12.driver_id {
+        vk::DriverId::MESA_LLVMPIPE => Some(Driver::Lavapipe),
+        vk::DriverId::NVIDIA_PROPRIETARY => Some(Driver::NvidiaVulkan),
+        _ => None,
+    };
+    let name = v12.driver_name_as_c_str().unwrap_or_default().to_string_lossy();
+    DriverInfo::new(name, v12.driver_info_as_c_str().unwrap_or_default().to_string_lossy(), known_as)
 }
 
 fn features(
@@ -244,7 +288,6 @@ fn features(
         ("subgroup-shuffle", subgroup(Subgroup::SHUFFLE)),
         ("subgroup-ballot", subgroup(Subgroup::BALLOT)),
         ("subgroup-vote", subgroup(Subgroup::VOTE)),
-        ("eager-loads", (v12.driver_id == vk::DriverId::MESA_LLVMPIPE).into()),
     ];
     all.into_iter()
         .filter(|&(_, present)| present == vk::TRUE)

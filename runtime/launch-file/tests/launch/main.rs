@@ -7,7 +7,7 @@ mod runner;
 
 use std::path::Path;
 
-use kopt_launch::{Kernel, LaunchFile, Param, Program, Slot, Source};
+use kopt_launch::{CodeParam, Kernel, LaunchFile, Param, Program, Source};
 
 fn parse(text: &str) -> kopt_launch::Result<LaunchFile> {
     LaunchFile::parse(text, Path::new("l.toml"))
@@ -19,12 +19,13 @@ fn launch_text(buffers: &str, args: &str) -> String {
 }
 
 fn kernel(params: Vec<Param>, slots: &[(u64, Source)]) -> Kernel {
-    let slots = slots.iter().map(|&(size, source)| Slot::new(size, size, source)).collect();
+    let slots = slots.iter().map(|&(size, source)| CodeParam::new(size, size, source)).collect();
     Kernel::new("k", params, slots)
 }
 
 fn program(kernel: Kernel) -> Program {
     let mut program = Program::default();
+    program.target = "host".into();
     program.kernels.push(kernel);
     program
 }

@@ -15,7 +15,7 @@ pub(crate) struct Mock {
 
 impl Device for Mock {
     fn info(&self) -> DeviceInfo {
-        let mut info = DeviceInfo::new(Target::Host, "mock");
+        let mut info = DeviceInfo::new("host", "mock");
         info.subgroup_sizes = vec![8];
         info.limits.block_items = 8;
         info
@@ -117,7 +117,7 @@ fn what_the_device_lacks_is_status_4() {
     };
     assert_fails(with(|program| program.features.push("f64".into())), 4, "`f64`");
     assert_fails(with(|program| program.subgroup_size = Some(32)), 4, "subgroup size of 32");
-    assert_fails(with(|program| program.target = Target::Cuda), 1, "compiled for `cuda`");
+    assert_fails(with(|program| program.target = "cuda".into()), 1, "compiled for `cuda`");
 }
 
 #[test]

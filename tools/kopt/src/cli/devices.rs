@@ -27,8 +27,9 @@ pub(super) fn describe(kind: &str) -> String {
     }
     let mut text = String::new();
     for (index, device) in Activity::Driver.during(|| kopt_devices::list(kind)).into_iter().enumerate() {
-        let DeviceInfo { target, name, chip, features, subgroup_sizes, limits, .. } = device;
+        let DeviceInfo { target, name, driver, chip, features, subgroup_sizes, limits, .. } = device;
         text += &format!("{target} {index}: {name}{}{chip}\n", if chip.is_empty() { "" } else { ", " });
+        text += &format!("  driver: {driver}\n");
         if !features.is_empty() {
             text += &format!("  features: {}\n", features.join(", "));
         }

@@ -199,7 +199,7 @@ impl Args {
                 bundle.name
             )));
         }
-        let kind = self.device.clone().unwrap_or_else(|| program.target.to_string());
+        let kind = self.device.clone().unwrap_or_else(|| program.target.clone());
         Ok(Prepared {
             runner: Runner::Device(self.open(&kind)?),
             programs: vec![program],

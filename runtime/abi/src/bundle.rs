@@ -1,15 +1,14 @@
 //! A [`Program`] as one file.
 //!
 //! The file is: the magic, a `u32` version, a `u64` length, that many bytes of JSON description, the code,
-//! and a BLAKE3 hash of all that. A program that has been loaded is consistent: the runner can follow
+//! and a BLAKE3 hash of all that. A program that has been loaded is consistent: the runtime can follow
 //! its indices and sizes.
 
-use crate::buffer::little_endian;
 use crate::{Error, Kernel, Param, Program, Result, Source};
 
 const MAGIC: &[u8] = b"\x7fKOPTBDL";
 /// Changes whenever the description or the layout of the kernel state does.
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 /// The largest parameter in bytes: far more than any device takes.
 const MAX_PARAM_SIZE: u64 = 1 << 20;
 
@@ -23,7 +22,7 @@ impl Program {
     pub fn to_bundle(&self) -> Vec<u8> {
         let description = serde_json::to_vec(self).expect("a program has no map, so it is always JSON");
         let length = (description.len() as u64).to_le_bytes();
-        let mut file = [MAGIC, &VERSION.to_le_bytes()[..4], &length, &description, &self.code].concat();
+        let mut file = [MAGIC, &VERSION.to_le_bytes(), &length, &description, &self.code].concat();
         let hash = blake3::hash(&file);
         file.extend(hash.as_bytes());
         file
@@ -34,7 +33,7 @@ impl Program {
         let damaged = |why: &str| Error::refused(format!("the bundle is damaged ({why}); compile it again"));
         let cut_short = || damaged("it is cut short");
         let rest = file.strip_prefix(MAGIC).ok_or_else(|| Error::refused("this is not a kopt bundle"))?;
-        let version = little_endian(rest.get(..4).ok_or_else(cut_short)?);
+        let version = u32::from_le_bytes(*rest.first_chunk().ok_or_else(cut_short)?);
         if version != VERSION {
             return Err(Error::refused(format!(
                 "the bundle has format version {version}, and this kopt reads version {VERSION}; \
@@ -46,9 +45,9 @@ impl Program {
             return Err(damaged("its checksum does not match"));
         }
         let (length, rest) =
-            hashed.get(MAGIC.len() + 4..).and_then(|rest| rest.split_at_checked(8)).ok_or_else(cut_short)?;
+            hashed.get(MAGIC.len() + 4..).and_then(|rest| rest.split_first_chunk()).ok_or_else(cut_short)?;
         let (description, code) =
-            rest.split_at_checked(little_endian(length) as usize).ok_or_else(cut_short)?;
+            rest.split_at_checked(u64::from_le_bytes(*length) as usize).ok_or_else(cut_short)?;
         let program: Self =
             serde_json::from_slice(description).map_err(|error| damaged(&error.to_string()))?;
         match program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
@@ -59,7 +58,8 @@ impl Program {
 }
 
 impl Kernel {
-    pub(crate) fn is_consistent(&self) -> bool {
+    /// Whether its parameters have sizes that a device could take, and sources that exist.
+    pub fn is_consistent(&self) -> bool {
         let rank = |param: u32| match self.params.get(param as usize) {
             Some(Param::MemRef(memref)) => Some(memref.shape.len()),
             _ => None,
@@ -73,8 +73,8 @@ impl Kernel {
             Param::ByValue { size, align } => *size.max(align) <= MAX_PARAM_SIZE,
         });
         params_are_sane
-            && self.slots.iter().all(|slot| {
-                let source_exists = match slot.source {
+            && self.code_params.iter().all(|code_param| {
+                let source_exists = match code_param.source {
                     Source::Bytes { param, offset } => {
                         (param as usize) < self.params.len() && offset <= MAX_PARAM_SIZE
                     }
@@ -82,10 +82,10 @@ impl Kernel {
                         rank(param).is_some_and(|rank| (dim as usize) < rank)
                     }
                     Source::Offset { param } => rank(param).is_some(),
-                    Source::State | Source::Data => slot.size == 8,
+                    Source::State | Source::Data => code_param.size == 8,
                     Source::DynamicWorkgroup => true,
                 };
-                source_exists && slot.size.max(slot.align) <= MAX_PARAM_SIZE
+                source_exists && code_param.size.max(code_param.align) <= MAX_PARAM_SIZE
             })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-/// The result of anything that reads a launch file or drives a device.
+use crate::ExceptionSite;
+
+/// The result of anything that reads a program or drives a device.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose problem an [`Error`] is.
@@ -38,12 +40,14 @@ pub struct Error {
     pub kind: ErrorKind,
     /// What happened.
     pub message: String,
+    /// For an exception, its kind and source stack, which the message also shows.
+    pub exception: Option<Box<ExceptionSite>>,
 }
 
 impl Error {
     /// An error of this kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), exception: None }
     }
 
     /// The input is wrong.
@@ -60,6 +64,11 @@ impl Error {
     pub fn unavailable(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unavailable, message)
     }
+
+    /// This error, with `place` before its message.
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
 }
 
 impl fmt::Display for Error {
@@ -69,26 +78,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// The end of a message about the unknown `name`: the nearest of `known`, or else a list of them.
-pub(crate) fn suggestion<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MOST_LISTED: usize = 16;
-    let known: Vec<S> = known.into_iter().collect();
-    let known = known.iter().map(AsRef::as_ref);
-    let lowercase = name.to_lowercase();
-    let nearest = known
-        .clone()
-        .filter(|other| other.len().abs_diff(name.len()) <= name.len().min(other.len()))
-        .map(|other| (strsim::osa_distance(&lowercase, &other.to_lowercase()), other))
-        .filter(|&(distance, other)| distance <= name.len().max(other.len()).div_ceil(3))
-        .min_by_key(|&(distance, _)| distance);
-    if let Some((_, nearest)) = nearest {
-        return format!("; did you mean `{nearest}`?");
-    }
-    let listed: Vec<_> = known.clone().take(MOST_LISTED).map(|other| format!("`{other}`")).collect();
-    match known.count() {
-        0 => "; there are none".to_owned(),
-        1..=MOST_LISTED => format!("; the choices are {}", listed.join(", ")),
-        _ => format!("; the choices are {}, ...", listed.join(", ")),
-    }
-}
