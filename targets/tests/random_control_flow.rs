@@ -157,7 +157,7 @@ gpu.barrier
 
 /// The kernel `text` after `passes`, which verify what they leave.
 fn compile(text: &str, target: &str, passes: &str) -> Body {
-    let cx = Context::new(kopt_targets::registry());
+    let cx = Context::new(kopt_interp::register(kopt_targets::registry()));
     let mut module = cx.parse("random.mlir", text).unwrap();
     TargetOptions::new(target).describe().unwrap().attach(&mut module);
     PassManager::parse(&cx, &format!("builtin.module({passes})")).unwrap().run(&mut module).unwrap();

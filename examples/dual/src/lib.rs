@@ -2,6 +2,7 @@
 //!
 //! This is an outside dialect. It uses kopt's public API alone; `docs/writing-a-dialect.md` walks through it.
 
+mod effects;
 mod lower;
 mod number;
 mod ops;
@@ -12,7 +13,14 @@ static DIALECT: Dialect = Dialect {
     types: &[&number::TYPE],
     attrs: &[&number::LITERAL],
     constant: Some(ops::materialize),
-    ..Dialect::new("dual", "Dual numbers.", &[ops![ops::Constant, ops::Make, ops::Split, ops::Add, ops::Mul]])
+    ..Dialect::new(
+        "dual",
+        "Dual numbers.",
+        &[
+            ops![ops::Constant, ops::Make, ops::Split, ops::Add, ops::Mul],
+            ops![effects::Load, effects::Store, effects::Swap],
+        ],
+    )
 };
 
 /// kopt's dialects and passes, and ours.

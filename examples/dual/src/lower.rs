@@ -1,10 +1,11 @@
 //! From dual numbers to pairs of floats, after which every target's own pipeline applies.
 
-use kopt::dialects::{Build, arith};
+use kopt::dialects::{Build, arith, memref, subgroup};
 use kopt::ir::pass::{Pass, PassContext};
 use kopt::ir::rewrite::{Conversion, Converter, convert};
 use kopt::ir::{Body, Context, Op, Result, Type, Types, Value, pass};
 
+use crate::effects::{Load, Store, Swap};
 use crate::number::{TYPE, float_attr};
 use crate::ops::{Add, Constant, Make, Mul, Split};
 
@@ -46,6 +47,24 @@ impl Conversion for Pairs {
             let (y, dy) = pair(c, mul.rhs(c));
             let (left, right) = (c.mulf(x, dy), c.mulf(dx, y));
             [c.mulf(x, y), c.addf(left, right)]
+        } else if let Some(swap) = c.cast::<Swap>(op) {
+            let (x, dx) = pair(c, swap.number(c));
+            let mask = swap.mask(c);
+            [x, dx].map(|part| subgroup::Shuffle::build(c, subgroup::ShuffleMode::Xor, part, mask, None))
+        } else if let Some(load) = c.cast::<Load>(op) {
+            let pairs = load.pairs(c);
+            [0, 1].map(|column| {
+                let indices = [load.row(c), c.int(Type::INDEX, column)];
+                memref::Load::build(c, pairs, &indices)
+            })
+        } else if let Some(store) = c.cast::<Store>(op) {
+            let pairs = store.pairs(c);
+            for (column, part) in (0..).zip(c.parts(store.number(c))) {
+                let indices = [store.row(c), c.int(Type::INDEX, column)];
+                memref::Store::build(c, part, pairs, &indices);
+            }
+            c.erase(op);
+            return Ok(true);
         } else if let Some(split) = c.cast::<Split>(op) {
             let parts = c.parts(split.number(c));
             c.replace(op, &parts);

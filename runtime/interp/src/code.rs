@@ -1,6 +1,6 @@
 //! The register code that every level of the IR is translated to.
 //!
-//! A register holds up to 64 bits. A wider integer, a vector or a memref is a run of registers. The code has
+//! A register holds up to 64 bits. A wider integer, a vector or a memref is several registers. The code has
 //! few instructions because translation spells most ops with several: work-items take turns only at
 //! barriers, exchanges and atomic reads, so a read-modify-write is a plain sequence, and a reduction is a loop.
 
@@ -8,7 +8,7 @@ use kopt_ir::{ApInt, Loc};
 use smallvec::SmallVec;
 
 use crate::float::{Format, Number};
-use crate::integer::{IntOp, Promises, Relation};
+use crate::integer::{IntOp, PoisonFlags, Relation};
 
 /// A register of the current call.
 pub(crate) type Reg = u32;
@@ -75,15 +75,38 @@ pub(crate) enum Memory {
     Function(u32),
 }
 
-/// `lanes` numbers of `width` bits each, in consecutive registers.
+/// The consecutive registers that hold one value: [`lanes`](Self::lanes) numbers of [`width`](Self::width) bits.
+///
+/// A scalar or a pointer has one lane, and a vector its elements in row-major order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    pub first: Reg,
-    pub lanes: u32,
-    pub width: u32,
+pub struct Regs {
+    pub(crate) first: Reg,
+    pub(crate) lanes: u32,
+    pub(crate) width: u32,
 }
 
-impl Run {
+impl Regs {
+    /// How many numbers it holds.
+    pub fn lanes(self) -> u32 {
+        self.lanes
+    }
+
+    /// The bits of each number.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// Lane `index`; a scalar stands for all its lanes.
+    pub fn lane(self, index: u32) -> Self {
+        let index = if self.lanes == 1 { 0 } else { index };
+        Self::scalar(self.first + index * self.words_per_lane(), self.width)
+    }
+
+    /// Part `index`, when it is cut into parts of `lanes`.
+    pub(crate) fn part(self, index: u32, lanes: u32) -> Self {
+        Self { lanes, ..self.lane(index * lanes) }
+    }
+
     pub(crate) const NOTHING: Self = Self { first: 0, lanes: 0, width: 0 };
 
     pub(crate) fn scalar(first: Reg, width: u32) -> Self {
@@ -106,12 +129,6 @@ impl Run {
             left = if left <= 64 { self.width } else { left - 64 };
             (register as usize, left.min(64) as u8)
         })
-    }
-
-    /// Lane `index`; a scalar stands for all its lanes.
-    pub(crate) fn lane(self, index: u32) -> Self {
-        let index = if self.lanes == 1 { 0 } else { index };
-        Self::scalar(self.first + index * self.words_per_lane(), self.width)
     }
 
     /// The bytes that it takes in memory, where each lane starts a new byte.
@@ -202,9 +219,9 @@ pub(crate) enum Spread {
 /// An operation on numbers of any width: the slow, general way.
 pub(crate) struct Evaluation<'a> {
     /// Scalars.
-    pub inputs: Vec<Run>,
+    pub inputs: Vec<Regs>,
     /// Scalars.
-    pub outputs: Vec<Run>,
+    pub outputs: Vec<Regs>,
     pub spread: Spread,
     pub semantics: Semantics<'a>,
 }
@@ -267,7 +284,7 @@ pub(crate) enum Inst<'a> {
     },
     Int {
         op: IntOp,
-        promises: Promises,
+        flags: PoisonFlags,
         width: u8,
         to: Reg,
         a: Reg,
@@ -349,13 +366,13 @@ pub(crate) enum Inst<'a> {
         address: Reg,
     },
     Load {
-        to: Run,
+        to: Regs,
         address: Reg,
         align: u32,
         mode: Mode,
     },
     Store {
-        from: Run,
+        from: Regs,
         address: Reg,
         align: u32,
         mode: Mode,
@@ -381,12 +398,12 @@ pub(crate) enum Inst<'a> {
     /// Waits for `party`, and shows them `shown`. With `orders`, it is a barrier for memory too.
     Meet {
         party: Party,
-        shown: Run,
+        shown: Regs,
         orders: bool,
     },
     /// What the member with this lane or linear id showed at the last meeting; poison if it was absent.
     Peek {
-        to: Run,
+        to: Regs,
         member: Reg,
     },
     /// The lanes that were at the last meeting; with `voted`, only those that showed true.

@@ -8,7 +8,7 @@ use kopt_dialects::mem::ByValue;
 use kopt_ir::{ApInt, Body, Loc, Op};
 use kopt_launch::{Contents, Device, DeviceInfo, Dispatch, Error, Kernel, Program, Result};
 
-use crate::code::{Memory, Run};
+use crate::code::{Memory, Regs};
 use crate::machine::{AddressSpace, Argument, MAX_LIVE_BYTES, Machine, Tables};
 use crate::translate::{Linker, shape};
 
@@ -163,7 +163,7 @@ impl<'a> Interpreter<'a> {
                     let (lanes, width) = shape(ir, ty).ok_or_else(mismatch)?;
                     for lane in bytes.chunks(width.div_ceil(8) as usize).take(lanes as usize) {
                         let number = ApInt::from_le_bytes(width, lane);
-                        let words = Run::scalar(0, width).registers();
+                        let words = Regs::scalar(0, width).registers();
                         arguments.extend(words.map(|word| Argument::Bits(number.lshr(64 * word).low_u64())));
                     }
                 }

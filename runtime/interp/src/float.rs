@@ -39,6 +39,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn sign_bit(self) -> i64 {
+        1 << (self.width() - 1)
+    }
+
     pub(crate) fn least_normal(self) -> f64 {
         match self {
             Self::F16 => half::f16::MIN_POSITIVE.to_f64(),

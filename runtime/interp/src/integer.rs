@@ -61,9 +61,9 @@ pub(crate) enum IntOp {
     RemS,
 }
 
-/// What an op's flags promise. Its result is poison where they are wrong.
+/// The overflow and `exact` flags of an op. Its result is poison where they do not hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Promises {
+pub(crate) struct PoisonFlags {
     pub no_signed_wrap: bool,
     pub no_unsigned_wrap: bool,
     /// No set bit is shifted or divided away.
@@ -135,7 +135,7 @@ impl IntOp {
     #[inline(always)]
     pub(crate) fn check(
         self,
-        promises: Promises,
+        flags: PoisonFlags,
         width: u8,
         a: u64,
         b: u64,
@@ -147,28 +147,28 @@ impl IntOp {
             Self::Shl | Self::ShrU | Self::ShrS if b >= width.into() => {
                 return Err(Undefined::Poison(LONG_SHIFT));
             }
-            Self::ShrU | Self::ShrS => return kept(!promises.exact || a & mask(b as u8) == 0, INEXACT),
+            Self::ShrU | Self::ShrS => return kept(!flags.exact || a & mask(b as u8) == 0, INEXACT),
             Self::DivU | Self::DivS | Self::RemU | Self::RemS => {
                 return match self {
                     _ if b == 0 => Err(Undefined::Fault(ZERO_DIVISOR)),
                     Self::DivS | Self::RemS if signed(b) == -1 && a == 1 << (width - 1) => {
                         Err(Undefined::Fault(DIVISION_OVERFLOW))
                     }
-                    _ => kept(!promises.exact || result.wrapping_mul(b) & mask(width) == a, INEXACT),
+                    _ => kept(!flags.exact || result.wrapping_mul(b) & mask(width) == a, INEXACT),
                 };
             }
-            _ if !(promises.no_signed_wrap || promises.no_unsigned_wrap) => return Ok(()),
+            _ if !(flags.no_signed_wrap || flags.no_unsigned_wrap) => return Ok(()),
             Self::Add => (signed(a) + signed(b), u128::from(a) + u128::from(b)),
             Self::Sub => (signed(a) - signed(b), u128::from(a).wrapping_sub(b.into())),
             Self::Mul => (signed(a) * signed(b), u128::from(a) * u128::from(b)),
             Self::Shl => (signed(a) << b, u128::from(a) << b),
         };
-        kept(!promises.no_signed_wrap || whole_signed == signed(result), SIGNED_WRAP)?;
-        kept(!promises.no_unsigned_wrap || whole_unsigned == result.into(), UNSIGNED_WRAP)
+        kept(!flags.no_signed_wrap || whole_signed == signed(result), SIGNED_WRAP)?;
+        kept(!flags.no_unsigned_wrap || whole_unsigned == result.into(), UNSIGNED_WRAP)
     }
 
     /// [`Self::apply`] and [`Self::check`] for any width.
-    pub(crate) fn apply_wide(self, promises: Promises, a: &ApInt, b: &ApInt) -> Result<ApInt, Undefined> {
+    pub(crate) fn apply_wide(self, flags: PoisonFlags, a: &ApInt, b: &ApInt) -> Result<ApInt, Undefined> {
         let width = a.width();
         let amount = b.to_u64().filter(|&amount| amount < width.into()).map(|amount| amount as u32);
         let amount = if self.shifts() { amount.ok_or(Undefined::Poison(LONG_SHIFT))? } else { 0 };
@@ -190,23 +190,23 @@ impl IntOp {
             }
             let both = if is_signed { a.sdiv_rem(b) } else { a.udiv_rem(b) };
             let (quotient, remainder) = both.ok_or(Undefined::Fault(ZERO_DIVISOR))?;
-            kept(!promises.exact || remainder.is_zero(), INEXACT)?;
+            kept(!flags.exact || remainder.is_zero(), INEXACT)?;
             return Ok(if matches!(self, Self::DivU | Self::DivS) { quotient } else { remainder });
         }
         let result = wrapping(a, b);
         let fits = |widen: fn(&ApInt, u32) -> ApInt| {
             wrapping(&widen(a, 2 * width), &widen(b, 2 * width)) == widen(&result, 2 * width)
         };
-        kept(!promises.no_signed_wrap || fits(ApInt::sext), SIGNED_WRAP)?;
-        kept(!promises.no_unsigned_wrap || fits(ApInt::zext), UNSIGNED_WRAP)?;
-        kept(!promises.exact || result.shl(amount) == *a, INEXACT)?;
+        kept(!flags.no_signed_wrap || fits(ApInt::sext), SIGNED_WRAP)?;
+        kept(!flags.no_unsigned_wrap || fits(ApInt::zext), UNSIGNED_WRAP)?;
+        kept(!flags.exact || result.shl(amount) == *a, INEXACT)?;
         Ok(result)
     }
 }
 
 #[inline(always)]
-fn kept(promise: bool, otherwise: &'static str) -> Result<(), Undefined> {
-    if promise { Ok(()) } else { Err(Undefined::Poison(otherwise)) }
+fn kept(holds: bool, otherwise: &'static str) -> Result<(), Undefined> {
+    if holds { Ok(()) } else { Err(Undefined::Poison(otherwise)) }
 }
 
 /// A comparison of integers. The others are these with the operands swapped.

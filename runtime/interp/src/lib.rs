@@ -11,6 +11,8 @@
 //! let outcome = kopt_launch::run(&mut device, &program, file, &Default::default(), &mut std::io::stdout());
 //! # }
 //! ```
+//!
+//! An op says what it means by its fold, by [`Evaluate`] or by [`Interpret`].
 
 mod cell;
 mod check_passes;
@@ -18,24 +20,15 @@ mod code;
 mod device;
 mod float;
 mod integer;
+mod interfaces;
 mod machine;
+mod ops;
+mod special;
 mod translate;
 
 pub use check_passes::CheckPasses;
+pub use code::Regs;
 pub use device::{Interpreter, Options};
-use kopt_ir::{ApInt, Body};
-
-/// The width of the number that stands for a value of an outside dialect's type.
-pub const DIALECT_TYPE_BITS: u32 = 256;
-
-/// What an op of an outside dialect computes. List it under `#[implements(...)]`.
-///
-/// An op on builtin types needs none if it folds whenever all its operands are constants.
-pub trait Evaluate {
-    /// The results for these operands, or `None` if they are poison.
-    ///
-    /// Each value is one number: the bits of an integer or a float, the lanes of a vector from the lowest bits
-    /// up, or [`DIALECT_TYPE_BITS`] bits that the dialect lays out as it likes. Results are extended with zeros
-    /// or truncated to their widths.
-    fn evaluate(&self, ir: &Body, operands: &[ApInt]) -> Option<Vec<ApInt>>;
-}
+pub use interfaces::{DIALECT_TYPE_BITS, Evaluate, Interpret, can_interpret};
+pub use ops::register;
+pub use translate::{Access, Exchange, Group, Translated, Translator, Unsupported};

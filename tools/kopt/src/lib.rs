@@ -80,7 +80,7 @@ pub mod mlir {
 
 /// Every dialect and pass of kopt. Add your own to it, and hand it to [`Compiler::new`] or to a [tool](cli).
 pub fn registry() -> ir::Registry {
-    kopt_targets::registry().with_pass::<kopt_mlir::RunUpstream>()
+    kopt_interp::register(kopt_targets::registry()).with_pass::<kopt_mlir::RunUpstream>()
 }
 
 /// The version of kopt.

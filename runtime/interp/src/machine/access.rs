@@ -7,7 +7,7 @@ use super::race::{Access, Kind, Refusal};
 use super::report::{Fault, Outcome, fault};
 use super::{Cause, Place, Running};
 use crate::cell::Cell;
-use crate::code::{Memory, Mode, Padding, Reach, Run};
+use crate::code::{Memory, Mode, Padding, Reach, Regs};
 use crate::integer::mask;
 
 /// Who accesses memory, and from where.
@@ -110,7 +110,7 @@ impl Running<'_, '_> {
     pub(super) fn load(
         &mut self,
         cells: &mut [Cell],
-        to: Run,
+        to: Regs,
         address: Cell,
         align: u32,
         mode: Mode,
@@ -154,7 +154,7 @@ impl Running<'_, '_> {
     pub(super) fn store(
         &mut self,
         cells: &[Cell],
-        from: Run,
+        from: Regs,
         address: Cell,
         align: u32,
         mode: Mode,

@@ -6,7 +6,7 @@ use super::execute::SLOW;
 use super::report::{Fault, Outcome, fault};
 use super::{Place, Running};
 use crate::cell::Cell;
-use crate::code::{Evaluation, Numbers, Run, Spread, Stop, Undefined};
+use crate::code::{Evaluation, Numbers, Regs, Spread, Stop, Undefined};
 use crate::integer::mask;
 
 impl Running<'_, '_> {
@@ -37,21 +37,21 @@ impl Running<'_, '_> {
     ) -> Outcome {
         let Evaluation { inputs, outputs, spread, semantics } = evaluation;
         self.charge((SLOW / 2).max((inputs.len() + outputs.len()) as u64));
-        let gather = |run: Run, part: fn(&Cell) -> u64| {
+        let gather = |regs: Regs, part: fn(&Cell) -> u64| {
             let bytes: smallvec::SmallVec<[u8; 16]> =
-                run.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
-            ApInt::from_le_bytes(run.width, &bytes)
+                regs.words().flat_map(|(word, _)| part(&cells[word]).to_le_bytes()).collect();
+            ApInt::from_le_bytes(regs.width, &bytes)
         };
-        let first_undefined = |runs: &[Run]| {
-            runs.iter()
-                .flat_map(|&run| run.words())
+        let first_undefined = |all: &[Regs]| {
+            all.iter()
+                .flat_map(|&regs| regs.words())
                 .map(|(word, _)| cells[word])
                 .find(|cell| cell.undefined != 0)
         };
-        let mut operands: Numbers = inputs.iter().map(|&run| gather(run, |cell| cell.bits)).collect();
+        let mut operands: Numbers = inputs.iter().map(|&regs| gather(regs, |cell| cell.bits)).collect();
         let results = semantics(&operands);
         let tainted = first_undefined(inputs);
-        let undefined_bits = |run| gather(run, |cell| cell.undefined);
+        let undefined_bits = |regs| gather(regs, |cell| cell.undefined);
         let masks = match *spread {
             _ if tainted.is_none() || results.is_err() => None,
             Spread::Moved(moved) if first_undefined(&inputs[moved..]).is_none() => {
@@ -59,13 +59,13 @@ impl Running<'_, '_> {
                 semantics(&operands).ok()
             }
             Spread::Upward => {
-                let any = inputs.iter().map(|&run| undefined_bits(run)).reduce(|a, b| a.or(&b));
+                let any = inputs.iter().map(|&regs| undefined_bits(regs)).reduce(|a, b| a.or(&b));
                 any.map(|any| smallvec::smallvec![any.or(&any.neg())])
             }
             _ => None,
         };
-        for (index, &run) in outputs.iter().enumerate() {
-            for ((word, width), shift) in run.words().zip((0..).step_by(64)) {
+        for (index, &regs) in outputs.iter().enumerate() {
+            for ((word, width), shift) in regs.words().zip((0..).step_by(64)) {
                 let piece = |numbers: &Numbers| numbers[index].lshr(shift).low_u64();
                 let mut cell = Cell::known(results.as_ref().map_or(0, piece));
                 match (tainted, &results) {

@@ -96,13 +96,13 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::Select { to, condition, yes, no } => {
                     cell!(to) = cell!(condition).select(cell!(yes), cell!(no))
                 }
-                Inst::Int { op, promises, width, to, a, b } => {
+                Inst::Int { op, flags, width, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
                     if op.divides() {
                         self.defined(b, "is used as a divisor")?;
                     }
                     cell!(to) = op.apply(width, a, b);
-                    if let Err(undefined) = op.check(promises, width, a.bits, b.bits, cell!(to).bits)
+                    if let Err(undefined) = op.check(flags, width, a.bits, b.bits, cell!(to).bits)
                         && (a.undefined | b.undefined == 0
                             || op.shifts() && b.undefined == 0 && b.bits >= width.into()
                             || op.divides() && b.bits == 0)

@@ -12,11 +12,11 @@ use super::race::Detector;
 use super::report::Fault;
 use super::{Meeting, Running, Status, WorkItem};
 use crate::cell::Cell;
-use crate::code::{Code, Inst, Party, Pc, Run};
+use crate::code::{Code, Inst, Party, Pc, Regs};
 
 impl Running<'_, '_> {
     /// The fields of the [`Inst::Meet`] that `item` waits at.
-    fn awaited(&self, item: &WorkItem) -> Option<(Party, Run, bool)> {
+    fn awaited(&self, item: &WorkItem) -> Option<(Party, Regs, bool)> {
         match self.machine.code.insts[item.place.pc as usize] {
             Inst::Meet { party, shown, orders } if item.status == Status::Waiting => {
                 Some((party, shown, orders))
@@ -112,7 +112,7 @@ impl Running<'_, '_> {
         let mut all_order = true;
         for (index, item) in items.iter_mut().enumerate() {
             let awaited = self.awaited(item).filter(|_| lanes.is_none_or(|lanes| lanes >> index & 1 == 1));
-            let registers = awaited.map_or(0..0, |(_, run, _)| run.registers());
+            let registers = awaited.map_or(0..0, |(_, regs, _)| regs.registers());
             shown.push(
                 registers.map(|register| item.cells[item.registers.start + register as usize]).collect(),
             );

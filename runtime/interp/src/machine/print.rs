@@ -7,7 +7,7 @@ use super::access::Accessor;
 use super::execute::SLOW;
 use super::report::{Outcome, fault};
 use crate::cell::Cell;
-use crate::code::{Mode, Print, Run};
+use crate::code::{Mode, Print, Regs};
 
 impl Running<'_, '_> {
     pub(super) fn print(&mut self, print: &Print, cells: &[Cell], who: Accessor<'_>) -> Outcome {
@@ -39,7 +39,7 @@ impl Arguments<'_, '_, '_> {
         let mut byte = [Cell::default()];
         while text.len() < limit {
             let who = Accessor { view: self.who.view, place: self.who.place };
-            self.running.load(&mut byte, Run::scalar(0, 8), address, 1, Mode::Plain, who)?;
+            self.running.load(&mut byte, Regs::scalar(0, 8), address, 1, Mode::Plain, who)?;
             match self.running.defined(byte[0], "is printed")? {
                 0 => break,
                 byte => text.push(byte as u8),

@@ -1,218 +1,192 @@
-//! Control flow: `cf`, `func` and `scf`.
+//! Jumps, loops, regions and calls.
 //!
 //! The regions of an op are laid out where the op stands, so the order of the code is the order of the source.
 
-use kopt_ir::{ApInt, Op, Region, Traits};
+use kopt_dialects::arith::IntBinary::{AddI, SubI};
+use kopt_dialects::arith::IntPredicate::{Ne, Slt, Ult};
+use kopt_ir::{ApInt, Block, Region, Traits, Value};
 
-use super::emit::{Label, registers};
-use super::{Task, Translated, Translator, Unsupported};
-use crate::code::{Call, Callee, Inst, Run, Stop};
-use crate::integer::Relation;
+use super::{Label, Task, Translated, Translator, Unsupported, registers};
+use crate::code::{Call, Callee, Inst, Pc, Regs, Stop};
 
-impl<'a> Translator<'_, 'a> {
-    pub(super) fn control(&mut self, op: Op, name: &str) -> Translated {
-        let ir = self.ir;
-        let operands = self.runs(ir.own_operands(op))?;
-        let results = self.runs(&ir.results(op).to_vec())?;
-        match name {
-            "cf.br" | "cf.cond_br" | "cf.switch" => return self.branch(op, name, &operands),
-            "cf.assert" => {
-                let message = self.text(op, "msg");
-                self.out.stop_unless(operands[0], Stop::Throw { kind: "assertion".to_owned(), message });
-            }
-            "func.return" | "gpu.return" => self.out.push(Inst::Return(registers(&operands).into())),
-            "func.call" | "func.call_indirect" => {
-                let (callee, arguments) = match self.symbol(op, "callee") {
-                    Ok((module, function)) => {
-                        (Callee::Function(self.linker.function(module, function)), &operands[..])
-                    }
-                    Err(_) => (Callee::Pointer(operands.first().ok_or(Unsupported)?.first), &operands[1..]),
-                };
-                let call = Call { callee, arguments: registers(arguments), results: registers(&results) };
-                self.out.push(Inst::Call(Box::new(call)));
-            }
-            "func.constant" => {
-                let address = self.address_of(op, "value")?;
-                self.out.assign(&results, &[address]);
-            }
-            "scf.execute_region" => self.region(ir.regions(op)[0], &[], &results)?,
-            "scf.if" => {
-                let (yes, no) = (self.out.label(), self.out.label());
-                self.out.push(Inst::Branch { condition: operands[0].first, yes, no });
-                self.alternatives(op, &[yes, no], results);
-            }
-            "scf.index_switch" => {
-                let labels: Vec<_> = ir.regions(op).iter().map(|_| self.out.label()).collect();
-                let cases = self.integers(op, "cases")?.iter().map(|&case| ApInt::from_i64(64, case));
-                self.switch(operands[0], cases.collect(), &labels);
-                self.alternatives(op, &labels, results);
-            }
-            "scf.for" => {
-                let (bounds, initial) = operands.split_first_chunk().ok_or(Unsupported)?;
-                self.out.assign(&results, initial);
-                let counted = self.out.open_loop(*bounds, !self.has_flag(op, "unsignedCmp"));
-                self.then(move |this| {
-                    this.out.close_loop(counted);
-                    Ok(())
-                });
-                self.region(ir.regions(op)[0], &[&[counted.counter], &results[..]].concat(), &results)?;
-            }
-            "scf.while" => return self.while_loop(op, &operands, results),
-            "scf.condition" => self.leave_region(op, &operands)?,
-            "scf.parallel" | "scf.forall" => return self.parallel_loop(op, &results),
-            "scf.reduce" => {
-                // Each region folds one operand into a result of the loop.
-                let totals = self.runs(&ir.results(ir.parent_op(op).ok_or(Unsupported)?).to_vec())?;
-                self.then(move |this| this.leave_region(op, &[]));
-                for ((&region, total), value) in ir.regions(op).iter().zip(totals).zip(operands).rev() {
-                    self.then(move |this| this.region(region, &[total, value], &[total]));
-                }
-            }
-            "scf.forall.in_parallel" => self.leave_region(op, &[])?,
-            _ => return Err(Unsupported),
+/// A counted loop that has been opened.
+#[derive(Clone, Copy)]
+pub(crate) struct Loop {
+    pub induction: Regs,
+    end: Regs,
+    step: Regs,
+    head: Label,
+    done: Label,
+}
+
+impl Translator<'_, '_> {
+    pub(crate) fn label(&mut self) -> Label {
+        self.out.labels.push(0);
+        self.out.labels.len() as Label - 1
+    }
+
+    pub(crate) fn block_label(&mut self, block: Block) -> Label {
+        if let Some(&label) = self.blocks.get(&block) {
+            return label;
         }
-        Ok(())
+        let label = self.label();
+        self.blocks.insert(block, label);
+        label
+    }
+
+    pub(crate) fn place(&mut self, label: Label) {
+        self.out.labels[label as usize] = self.out.insts.len() as Pc;
+    }
+
+    pub(crate) fn jump(&mut self, target: Label) {
+        self.push(Inst::Jump(target));
+    }
+
+    pub(crate) fn branch(&mut self, condition: Regs, yes: Label, no: Label) {
+        self.push(Inst::Branch { condition: condition.first, yes, no });
+    }
+
+    /// Goes to `target` unless `condition` holds.
+    pub(crate) fn unless(&mut self, condition: Regs, target: Label) {
+        let next = self.label();
+        self.branch(condition, next, target);
+        self.place(next);
+    }
+
+    /// The first label is the default.
+    pub(crate) fn switch(&mut self, value: Regs, cases: Vec<ApInt>, labels: &[Label]) {
+        let cases = cases.into_iter().zip(labels[1..].iter().copied());
+        if value.width > 64 {
+            for (case, label) in cases {
+                let case = self.constant(&case);
+                let differs = self.compare(Ne, value, case);
+                self.unless(differs, label);
+            }
+            return self.jump(labels[0]);
+        }
+        let mut cases: Vec<_> = cases.map(|(case, label)| (case.low_u64(), label)).collect();
+        cases.sort_by_key(|&(case, _)| case);
+        cases.dedup_by_key(|&mut (case, _)| case);
+        self.push(Inst::Switch { value: value.first, cases: cases.into(), default: labels[0] });
+    }
+
+    pub(crate) fn stop(&mut self, stop: Stop) {
+        self.push(Inst::Stop(Box::new(stop)));
+    }
+
+    pub(crate) fn stop_unless(&mut self, condition: Regs, stop: Stop) {
+        let fine = self.label();
+        let failed = self.label();
+        self.branch(condition, fine, failed);
+        self.place(failed);
+        self.stop(stop);
+        self.place(fine);
+    }
+
+    /// Ends the launch with a fault unless `condition` holds. A report says "kernel `k` faulted: `what`".
+    pub fn fault_unless(&mut self, condition: Regs, what: &str) {
+        self.stop_unless(condition, Stop::Fault(what.to_owned()));
+    }
+
+    /// Starts a loop that counts from `start` by `step` while below `end`.
+    pub(crate) fn open_loop(&mut self, [start, end, step]: [Regs; 3], signed: bool) -> Loop {
+        let less = if signed { Slt } else { Ult };
+        let induction = self.variable(start);
+        let head = self.label();
+        let done = self.label();
+        let enters = self.compare(less, start, end);
+        self.unless(enters, done);
+        let zero = self.number(step.width, 0);
+        let advances = self.compare(less, zero, step);
+        self.fault_unless(advances, "the step of a loop is not positive");
+        self.place(head);
+        Loop { induction, end, step, head, done }
+    }
+
+    /// Starts a loop over `0..end`.
+    pub(crate) fn open_count(&mut self, end: Regs) -> Loop {
+        let zero = self.number(end.width, 0);
+        let one = self.number(end.width, 1);
+        self.open_loop([zero, end, one], false)
+    }
+
+    /// The loop ends where the induction variable would reach its end, also if it would wrap.
+    pub(crate) fn close_loop(&mut self, Loop { induction, end, step, head, done }: Loop) {
+        let left = self.int(SubI, end, induction);
+        let again = self.compare(Ult, step, left);
+        let next = self.int(AddI, induction, step);
+        self.assign(&[induction], &[next]);
+        self.branch(again, head, done);
+        self.place(done);
+    }
+
+    /// Opens a loop that closes after the regions that the op translates next.
+    pub(crate) fn loop_around_regions(&mut self, bounds: [Regs; 3], signed: bool) -> Regs {
+        let counted = self.open_loop(bounds, signed);
+        self.then(move |t| {
+            t.close_loop(counted);
+            Ok(())
+        });
+        counted.induction
     }
 
     /// Translates `region` next, with these arguments. What it yields goes to `results`, and control then goes
     /// on with whatever is translated after it.
-    pub(super) fn region(&mut self, region: Region, arguments: &[Run], results: &[Run]) -> Translated {
+    pub(crate) fn region(&mut self, region: Region, arguments: &[Regs], results: &[Regs]) -> Translated {
         let Some(entry) = self.ir.first_block(region) else { return Ok(()) };
-        let parameters = self.runs(self.ir.args(entry))?;
-        self.out.assign(&parameters, arguments);
+        let parameters = self.all_regs(self.ir.args(entry))?;
+        self.assign(&parameters, arguments);
         if self.has_scoped_buffers && self.ir.has(self.op, Traits::STACK_SCOPE) {
-            let saved = self.out.compute(64, |to| Inst::SaveStack { to });
-            self.then(move |this| {
-                this.out.push(Inst::RestoreStack { from: saved.first });
+            let saved = self.emit(64, |to| Inst::SaveStack { to });
+            self.then(move |t| {
+                t.push(Inst::RestoreStack { from: saved.first });
                 Ok(())
             });
         }
-        let end = self.out.label();
+        let end = self.label();
         self.exits.insert(region, (results.to_vec(), end));
         self.tasks.push(Task::Place(end));
         self.tasks.extend(self.block_order(region).into_iter().rev().map(Task::Block));
         Ok(())
     }
 
-    /// The terminator `op` hands `values` to the op around it.
-    pub(super) fn leave_region(&mut self, op: Op, values: &[Run]) -> Translated {
-        let region = self.ir.parent_region(self.ir.block_of(op));
+    /// The op, a terminator, hands `values` to the op around it.
+    pub(crate) fn leave_region(&mut self, values: &[Regs]) -> Translated {
+        let region = self.ir.parent_region(self.ir.block_of(self.op));
         let (results, end) = region.and_then(|region| self.exits.get(&region)).ok_or(Unsupported)?.clone();
-        self.out.assign(&results, values);
-        self.out.jump(end);
+        self.assign(&results, values);
+        self.jump(end);
         Ok(())
     }
 
-    /// The regions of `op`, each at its label, of which one runs.
-    fn alternatives(&mut self, op: Op, labels: &[Label], results: Vec<Run>) {
-        let end = self.out.label();
+    /// The regions of the op, each at its label, of which one runs and gives the op's results.
+    pub(crate) fn alternatives(&mut self, labels: &[Label]) -> Translated {
+        let results = self.result_regs()?;
+        let end = self.label();
         self.tasks.push(Task::Place(end));
-        for (&region, &label) in self.ir.regions(op).iter().zip(labels).rev() {
+        for (&region, &label) in self.ir.regions(self.op).iter().zip(labels).rev() {
             let results = results.clone();
-            self.then(move |this| {
-                this.out.jump(end);
+            self.then(move |t| {
+                t.jump(end);
                 Ok(())
             });
-            self.then(move |this| this.region(region, &[], &results));
+            self.then(move |t| t.region(region, &[], &results));
             self.tasks.push(Task::Place(label));
         }
-    }
-
-    fn while_loop(&mut self, op: Op, initial: &[Run], results: Vec<Run>) -> Translated {
-        let &[before, after] = self.ir.regions(op) else { return Err(Unsupported) };
-        let carried: Vec<_> = initial.iter().map(|&value| self.out.variable(value)).collect();
-        let condition = self.out.fresh(1, 1);
-        let head = self.out.label();
-        let done = self.out.label();
-        let passed = [&[condition], &results[..]].concat();
-        self.out.place(head);
-        self.tasks.push(Task::Place(done));
-        self.then(move |this| {
-            this.out.jump(head);
-            Ok(())
-        });
-        let next = carried.clone();
-        self.then(move |this| {
-            this.out.unless(condition, done);
-            this.region(after, &results, &next)
-        });
-        self.region(before, &carried, &passed)
-    }
-
-    /// The rounds run in order, on this work-item.
-    fn parallel_loop(&mut self, op: Op, results: &[Run]) -> Translated {
-        let ir = self.ir;
-        let mut bounds = Vec::new();
-        for (group, key) in ["staticLowerBound", "staticUpperBound", "staticStep"].into_iter().enumerate() {
-            let is_mixed = ir.named_attr(op, key).is_some();
-            bounds.push(if is_mixed {
-                self.mixed(op, key, group)?
-            } else {
-                self.runs(ir.operand_group(op, group))?
-            });
-        }
-        let initial = self.runs(ir.operand_group(op, 3))?;
-        self.out.assign(results, &initial);
-        let mut counters = Vec::new();
-        for ((&start, &end), &step) in bounds[0].iter().zip(&bounds[1]).zip(&bounds[2]) {
-            let counted = self.out.open_loop([start, end, step], true);
-            counters.push(counted.counter);
-            self.then(move |this| {
-                this.out.close_loop(counted);
-                Ok(())
-            });
-        }
-        self.region(ir.regions(op)[0], &counters, &[])
-    }
-
-    fn branch(&mut self, op: Op, name: &str, operands: &[Run]) -> Translated {
-        let ir = self.ir;
-        // An edge that passes values goes through a stub that assigns them.
-        let mut labels = Vec::new();
-        for edge in ir.edges(op).iter() {
-            let is_direct = ir.edge_args(edge).is_empty();
-            labels.push(if is_direct { self.block_label(ir.edge_target(edge)) } else { self.out.label() });
-        }
-        match name {
-            "cf.cond_br" => {
-                self.out.push(Inst::Branch { condition: operands[0].first, yes: labels[0], no: labels[1] })
-            }
-            "cf.switch" => {
-                let dense = ir.named_attr(op, "case_values").and_then(|values| values.as_dense(ir));
-                let cases: Option<_> = (0..labels.len() - 1).map(|index| dense?.element(ir, index)).collect();
-                self.switch(operands[0], cases.ok_or(Unsupported)?, &labels);
-            }
-            _ if ir.operands(op).is_empty() => self.out.jump(labels[0]),
-            _ => {}
-        }
-        for (edge, label) in
-            ir.edges(op).iter().zip(labels).filter(|&(edge, _)| !ir.edge_args(edge).is_empty())
-        {
-            let target = ir.edge_target(edge);
-            let parameters = self.runs(ir.args(target))?;
-            let arguments = self.runs(ir.edge_args(edge))?;
-            self.out.place(label);
-            self.out.assign(&parameters, &arguments);
-            let target = self.block_label(target);
-            self.out.jump(target);
-        }
         Ok(())
     }
 
-    /// The first label is the default.
-    fn switch(&mut self, value: Run, cases: Vec<ApInt>, labels: &[Label]) {
-        let cases = cases.into_iter().zip(labels[1..].iter().copied());
-        if value.width > 64 {
-            for (case, label) in cases {
-                let case = self.out.constant(&case);
-                let differs = self.out.compare(Relation::Unequal, value, case);
-                self.out.unless(differs, label);
-            }
-            return self.out.jump(labels[0]);
-        }
-        let mut cases: Vec<_> = cases.map(|(case, label)| (case.low_u64(), label)).collect();
-        cases.sort_by_key(|&(case, _)| case);
-        cases.dedup_by_key(|&mut (case, _)| case);
-        self.out.push(Inst::Switch { value: value.first, cases: cases.into(), default: labels[0] });
+    /// A call that gives the op's results.
+    pub(crate) fn call(&mut self, callee: Callee, arguments: &[Value]) -> Translated {
+        let arguments = registers(&self.all_regs(arguments)?);
+        let results = registers(&self.result_regs()?);
+        self.push(Inst::Call(Box::new(Call { callee, arguments, results })));
+        Ok(())
+    }
+
+    pub(crate) fn leave_function(&mut self, values: &[Value]) -> Translated {
+        let values = registers(&self.all_regs(values)?);
+        self.push(Inst::Return(values.into()));
+        Ok(())
     }
 }

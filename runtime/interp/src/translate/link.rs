@@ -122,7 +122,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Uninitialized memory for a memref of static shape.
-    pub(super) fn memref_variable(
+    pub(crate) fn memref_variable(
         &mut self,
         ir: &Body,
         ty: Type,

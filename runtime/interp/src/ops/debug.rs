@@ -1,0 +1,52 @@
+//! The `debug` dialect.
+
+use kopt_dialects::debug::{self, Assert, Assume, Throw};
+use kopt_ir::{Body, Ident, attach};
+
+use super::Table;
+use crate::code::Stop;
+use crate::{Interpret, Translated, Translator};
+
+pub(super) fn attach(to: &mut Table) {
+    attach!(to, Throw, Assert, Assume, debug::Unsupported, debug::Value);
+}
+
+fn exception(ir: &Body, kind: Ident, message: Ident) -> Stop {
+    Stop::Throw { kind: kind.as_str(ir).to_owned(), message: message.as_str(ir).to_owned() }
+}
+
+impl Interpret for Throw {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        t.stop(exception(ir, self.kind(ir), self.message(ir)));
+        Ok(())
+    }
+}
+
+impl Interpret for Assert {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let condition = t.regs(self.condition(ir))?;
+        t.stop_unless(condition, exception(ir, self.kind(ir), self.message(ir)));
+        Ok(())
+    }
+}
+
+impl Interpret for Assume {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let condition = t.regs(self.condition(ir))?;
+        t.fault_unless(condition, "an assumption is false");
+        Ok(())
+    }
+}
+
+impl Interpret for debug::Unsupported {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        t.stop(Stop::Unsupported(self.message(ir).as_str(ir).to_owned()));
+        Ok(())
+    }
+}
+
+impl Interpret for debug::Value {
+    fn interpret(&self, _: &Body, _: &mut Translator) -> Translated {
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! The `mem` dialect.
+
+use kopt_dialects::arith::IntBinary::AddI;
+use kopt_dialects::mem::{
+    self, AddressOf, Alloca, CallIndirect, Cast, Compare, Constant, DynamicWorkgroup, Fill, FromInt, Load,
+    New, Offset, Store, ToInt, Undef,
+};
+use kopt_ir::{Body, attach};
+
+use super::Table;
+use crate::code::{Callee, Inst, Memory, UNINITIALIZED};
+use crate::{Access, Interpret, Translated, Translator};
+
+pub(super) fn attach(to: &mut Table) {
+    attach!(to, Constant, AddressOf, DynamicWorkgroup, Offset, Cast, ToInt, FromInt, Compare, CallIndirect);
+    attach!(to, Alloca, New, Undef, Load, Store, mem::Copy, Fill);
+}
+
+impl Interpret for Constant {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, []| Ok([t.number(64, self.address(ir) as i64)]))
+    }
+}
+
+impl Interpret for AddressOf {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let address = t.address_of(self.symbol(ir))?;
+        t.define(self.result(ir), address);
+        Ok(())
+    }
+}
+
+impl Interpret for DynamicWorkgroup {
+    fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, []| Ok([t.dynamic_workgroup_memory()]))
+    }
+}
+
+impl Interpret for Offset {
+    fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, [address, bytes]| Ok([t.int(AddI, address, bytes)]))
+    }
+}
+
+/// All spaces are parts of one address space, so these ops change no bit.
+macro_rules! same_address {
+    ($($op:ident),*) => {$(
+        impl Interpret for $op {
+            fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
+                t.lanewise(|_, [address]| Ok([address]))
+            }
+        }
+    )*};
+}
+
+same_address!(Cast, ToInt, FromInt);
+
+impl Interpret for Compare {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, [a, b]| Ok([t.compare(self.predicate(ir), a, b)]))
+    }
+}
+
+impl Interpret for CallIndirect {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let callee = Callee::Pointer(t.regs(self.callee(ir))?.first);
+        t.call(callee, self.args(ir))
+    }
+}
+
+impl Interpret for Alloca {
+    fn interpret(&self, _: &Body, _: &mut Translator) -> Translated {
+        // The function's prologue has made the stack slot.
+        Ok(())
+    }
+}
+
+impl Interpret for New {
+    fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, [size]| Ok([t.allocate(size, Memory::Global, "a managed object")]))
+    }
+}
+
+impl Interpret for Undef {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let (lanes, width) = t.shape(ir.ty(self.result(ir)))?;
+        let undefined = t.poison(lanes, width, UNINITIALIZED);
+        t.define(self.result(ir), undefined);
+        Ok(())
+    }
+}
+
+fn access(align: u64, flags: mem::Access) -> Access {
+    if flags.contains(mem::Access::VOLATILE) { Access::volatile(align) } else { Access::plain(align) }
+}
+
+impl Interpret for Load {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let address = t.regs(self.ptr(ir))?;
+        let value = t.load(address, ir.ty(self.result(ir)), access(self.align(ir), self.flags(ir)))?;
+        t.define(self.result(ir), value);
+        Ok(())
+    }
+}
+
+impl Interpret for Store {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let value = t.regs(self.value(ir))?;
+        let address = t.regs(self.ptr(ir))?;
+        let padding = t.padding(self.value(ir));
+        t.store_padded(value, address, access(self.align(ir), self.flags(ir)), padding);
+        Ok(())
+    }
+}
+
+impl Interpret for mem::Copy {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let from = t.regs(self.from(ir))?.first;
+        let to = t.regs(self.to(ir))?.first;
+        let size = t.regs(self.size(ir))?.first;
+        t.push(Inst::Copy { to, from, size, may_overlap: self.may_overlap(ir) });
+        Ok(())
+    }
+}
+
+impl Interpret for Fill {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let to = t.regs(self.ptr(ir))?.first;
+        let byte = t.regs(self.byte(ir))?.first;
+        let size = t.regs(self.size(ir))?.first;
+        t.push(Inst::Fill { to, byte, size });
+        Ok(())
+    }
+}

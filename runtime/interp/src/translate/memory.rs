@@ -1,0 +1,147 @@
+//! Steps that touch memory.
+
+use kopt_dialects::atomic::{Ordering, Scope};
+use kopt_dialects::mem;
+use kopt_ir::{Ident, Type, Value};
+
+use super::{Translated, Translator, Unsupported};
+use crate::code::{Inst, Memory, Mode, Padding, Reach, Regs};
+
+/// What a load or a store claims about itself, which the sanitizer holds it to.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    /// `None` for the size of the value.
+    align: Option<u64>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Plain,
+    Volatile,
+    Atomic { ordering: Ordering, scope: Scope, updates: bool },
+}
+
+impl Access {
+    /// An ordinary access, at an address that is a multiple of `align`, a power of two.
+    pub fn plain(align: u64) -> Self {
+        Self { align: Some(align), kind: Kind::Plain }
+    }
+
+    /// The same, but volatile.
+    pub fn volatile(align: u64) -> Self {
+        Self { align: Some(align), kind: Kind::Volatile }
+    }
+
+    /// An atomic access, at a multiple of the value's size.
+    pub fn atomic(ordering: Ordering, scope: Scope) -> Self {
+        Self { align: None, kind: Kind::Atomic { ordering, scope, updates: false } }
+    }
+
+    /// Either half of a read-modify-write. No other work-item runs between the two.
+    pub(crate) fn update(ordering: Ordering, scope: Scope) -> Self {
+        Self { align: None, kind: Kind::Atomic { ordering, scope, updates: true } }
+    }
+
+    fn align(self, value: Regs) -> u32 {
+        self.align.unwrap_or(value.bytes().next_power_of_two()).clamp(1, 1 << 30) as u32
+    }
+
+    fn mode(self, orders: fn(Ordering) -> bool) -> Mode {
+        match self.kind {
+            Kind::Plain => Mode::Plain,
+            Kind::Volatile => Mode::Volatile,
+            Kind::Atomic { ordering, scope, updates } => {
+                Mode::Atomic { reach: reach(scope), orders: orders(ordering), updates }
+            }
+        }
+    }
+}
+
+/// The host does nothing during a launch, so the system is the device.
+fn reach(scope: Scope) -> Reach {
+    match scope {
+        Scope::WorkItem => Reach::WorkItem,
+        Scope::Subgroup => Reach::Subgroup,
+        Scope::Workgroup => Reach::Workgroup,
+        Scope::Device | Scope::System => Reach::Device,
+    }
+}
+
+impl Translator<'_, '_> {
+    /// The number, vector or pointer of the type `ty` that is at `address`.
+    pub fn load(&mut self, address: Regs, ty: Type, access: Access) -> Translated<Regs> {
+        let to = self.fresh_of(ty)?;
+        self.load_to(to, address, access);
+        Ok(to)
+    }
+
+    pub(super) fn load_to(&mut self, to: Regs, address: Regs, access: Access) {
+        let mode = access.mode(Ordering::acquires);
+        self.push(Inst::Load { to, address: address.first, align: access.align(to), mode });
+    }
+
+    /// Writes `value`, which may be a vector, to `address`.
+    pub fn store(&mut self, value: Regs, address: Regs, access: Access) {
+        self.store_padded(value, address, access, Padding::AsLoaded);
+    }
+
+    pub(crate) fn store_padded(&mut self, from: Regs, address: Regs, access: Access, padding: Padding) {
+        let mode = access.mode(Ordering::releases);
+        self.push(Inst::Store { from, address: address.first, align: access.align(from), mode, padding });
+    }
+
+    /// How much of `value` may be padding when it is stored.
+    pub(crate) fn padding(&self, value: Value) -> Padding {
+        if self.ir.def::<mem::Undef>(value).is_some() {
+            Padding::All
+        } else if self.ir.ty(value).as_vector(self.ir).is_some() {
+            Padding::SomeLanes
+        } else {
+            Padding::AsLoaded
+        }
+    }
+
+    /// An atomic read-modify-write: stores what `change` computes from the `ty` at `address`, and gives the old value.
+    pub fn update(
+        &mut self,
+        address: Regs,
+        ty: Type,
+        ordering: Ordering,
+        scope: Scope,
+        change: impl FnOnce(&mut Self, Regs) -> Translated<Regs>,
+    ) -> Translated<Regs> {
+        let access = Access::update(ordering, scope);
+        let old = self.load(address, ty, access)?;
+        let new = change(self, old)?;
+        self.store(new, address, access);
+        Ok(old)
+    }
+
+    /// What `atomic.fence` does.
+    pub fn fence(&mut self, ordering: Ordering, scope: Scope) {
+        self.push(Inst::Fence {
+            reach: reach(scope),
+            acquires: ordering.acquires(),
+            releases: ordering.releases(),
+        });
+    }
+
+    /// The address of `size` uninitialized bytes, which messages call `text`.
+    pub(crate) fn allocate(&mut self, size: Regs, kind: Memory, text: &str) -> Regs {
+        let label = self.linker.label(text.to_owned(), self.out.loc);
+        self.emit(64, |to| Inst::Allocate { to, size: size.first, kind, label })
+    }
+
+    /// The address of the global or function `name`.
+    pub(crate) fn address_of(&mut self, name: Ident) -> Translated<Regs> {
+        let (module, symbol) = self.symbol(name)?;
+        let global = self.linker.global(module, symbol).ok_or(Unsupported)?;
+        Ok(self.emit(64, |to| Inst::AddressOf { to, global }))
+    }
+
+    pub(crate) fn dynamic_workgroup_memory(&mut self) -> Regs {
+        let global = self.linker.dynamic_workgroup_memory();
+        self.emit(64, |to| Inst::AddressOf { to, global })
+    }
+}
