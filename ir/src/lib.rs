@@ -49,7 +49,7 @@ pub use op::*;
 pub use parallel::{STACK_BYTES, catch_panic, on_each_thread};
 pub use parametric::*;
 pub use registry::{Dialect, Registry};
-pub use source::{MAX_SOURCE_BYTES, Source};
+pub use source::{MAX_SOURCE_BYTES, Source, to_utf8};
 pub use symbols::{Scope, SymbolTable};
 pub use types::*;
 #[doc(hidden)]

@@ -2,10 +2,22 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{Context, Ident, Loc};
 
 /// The most text that one context holds, in bytes.
 pub const MAX_SOURCE_BYTES: usize = Loc::FIRST_INTERNED as usize - 1;
+
+/// The text `bytes` in UTF-8 and without a byte order mark, if it starts with one. Other bytes stay as they are.
+pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        None => bytes,
+        // A string may hold any bytes, which decoding would replace.
+        Some((encoding, mark)) if encoding == UTF_8 => bytes[mark..].to_vec(),
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Sources {

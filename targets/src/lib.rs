@@ -15,7 +15,7 @@ pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;
 use set_target::SetTarget;
-pub use units::units;
+pub use units::{run_side_by_side, units};
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {

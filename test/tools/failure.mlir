@@ -16,8 +16,8 @@
 // REPLAY: failure.mlir:22:3: error: this printf's format
 
 // CHECK:      failure.mlir:22:3: error: this printf's format
-// CHECK-NEXT: {{^}}  gpu.printf "%d"
-// CHECK-NEXT: {{^}}  ^
+// CHECK-NEXT: {{^}}22 |   gpu.printf "%d"
+// CHECK-NEXT: {{^}}   |   ^
 func.func @k() attributes {gpu.kernel} {
   gpu.printf "%d"
   return

@@ -50,14 +50,11 @@ pub(super) fn continues_suffix(byte: u8) -> bool {
     is(byte, SUFFIX)
 }
 
-/// Makes text of `bytes`, without a byte-order mark.
+/// Makes text of `bytes`.
 ///
 /// A byte that is not UTF-8 becomes the escape `\XX`. That is the same byte inside a string
 /// literal, harmless inside a comment, and a syntax error anywhere else.
-pub(super) fn decode(mut bytes: Vec<u8>) -> String {
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..3);
-    }
+pub(super) fn decode(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| {
         let mut text = String::new();
         for chunk in error.as_bytes().utf8_chunks() {

@@ -23,6 +23,18 @@ pub enum Driver {
     Llvm,
 }
 
+impl std::fmt::Display for Driver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Ptxas => "ptxas",
+            Self::NvidiaVulkan => "NVIDIA's Vulkan",
+            Self::Lavapipe => "lavapipe",
+            Self::Pocl => "PoCL",
+            Self::Llvm => "LLVM",
+        })
+    }
+}
+
 /// A major and a minor version.
 pub type Version = [u32; 2];
 

@@ -20,7 +20,7 @@ macro_rules! workarounds {
             /// What is known of it.
             pub const fn entry(self) -> &'static Entry {
                 match self {
-                    $(Self::$variant => &Entry { doc: concat!($($doc),+), $($field: $value),+ },)+
+                    $(Self::$variant => &Entry { doc: concat!($($doc, "\n"),+), $($field: $value),+ },)+
                 }
             }
         }

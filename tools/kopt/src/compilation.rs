@@ -218,11 +218,16 @@ impl<'a> Compilation<'a> {
     }
 
     /// Runs the pipeline and generates code kernel by kernel, on several threads and through the cache.
-    /// Instrumentation sees only the passes that come before the module is split.
+    /// With instrumentation the same units take the same passes, but all of them in step, and nothing is cached.
     pub fn compile(&mut self, mut module: Body) -> Result<Vec<Program>> {
         let target =
             self.options.target.clone().ok_or_else(|| Error::refused("there is no target to compile for"))?;
         let rest = self.gather(&mut module)?;
+        let units = guarded(|| Ok(kopt_targets::units(module)))?;
+        if self.is_instrumented() {
+            let units = kopt_targets::run_side_by_side(units, rest, |rest, all| self.run(rest, all))?;
+            return units.iter().map(|unit| self.program(unit)).collect();
+        }
         let compile = |unit| {
             self.compiler.cached_unit(unit, &target, |mut unit| {
                 let mut compilation = Self::new(self.compiler, self.cx.clone(), self.options.clone());
@@ -230,8 +235,7 @@ impl<'a> Compilation<'a> {
                 Ok((compilation.program(&unit)?, compilation.take_messages()))
             })
         };
-        let results =
-            guarded(|| Ok(on_threads(kopt_targets::units(&module), self.options.single_thread, compile)))?;
+        let results = guarded(|| Ok(on_threads(units, self.options.single_thread, compile)))?;
         let mut programs = Vec::new();
         let mut failed = false;
         for result in results {

@@ -41,7 +41,7 @@ pub struct Emitted {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Compiled {
-    /// One for each kernel; kernels that share a mutable global are in the same one.
+    /// One for each kernel; kernels that share a mutable global or an address are in the same one.
     pub programs: Vec<Program>,
     /// The warnings and remarks.
     pub messages: Vec<Message>,

@@ -29,9 +29,9 @@ pub(crate) enum Format {
 }
 
 impl Input {
-    /// An input that is already in memory.
+    /// An input that is already in memory. Text with a byte order mark may be UTF-16.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into() }
+        Self { name: name.into(), bytes: kopt_ir::to_utf8(bytes.into()) }
     }
 
     /// Reads a file; `-` is standard input.
@@ -98,7 +98,7 @@ impl Input {
 
     /// The contents from the first word on.
     fn text(&self) -> &[u8] {
-        self.bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&self.bytes).trim_ascii_start()
+        self.bytes.trim_ascii_start()
     }
 
     /// No MLIR text starts with any of these.

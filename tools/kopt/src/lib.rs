@@ -43,8 +43,11 @@
 //! # Ok::<(), kopt::Error>(())
 //! ```
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the tools use more of the crate's insides"))]
+
 mod activity;
 mod cache;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod compilation;
 mod compiler;
@@ -71,6 +74,16 @@ pub use {
     kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,
     kopt_launch as launch,
 };
+
+/// How an op becomes LLVM IR, for `cuda`, `amdgpu` and `host`.
+pub mod llvm {
+    pub use kopt_llvm::{EmitLlvm, Function};
+}
+
+/// How an op becomes SPIR-V, for `opencl` and `vulkan`.
+pub mod spirv {
+    pub use kopt_spirv::{EmitSpirv, Emitter, Model, Operand, Writer, spirv};
+}
 
 /// Modules to and from `melior`'s.
 #[cfg(feature = "mlir")]

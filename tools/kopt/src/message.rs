@@ -2,12 +2,13 @@
 
 use std::fmt::Write as _;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use kopt_ir::{Code, Context, Diagnostic, Loc, Severity};
 use kopt_launch::Frame;
 use serde::{Deserialize, Serialize};
 
-/// The most characters of a source line that are quoted on either side of the caret.
-const QUOTE_REACH: usize = 100;
+/// A longer source line is cut down to the part around the caret.
+const QUOTE_WIDTH: usize = 140;
 
 /// The most frames of one stack that the text shows; the data has all.
 const MAX_SHOWN_FRAMES: usize = 40;
@@ -120,13 +121,13 @@ fn printable(text: &str) -> String {
 
 fn quote(cx: &Context, frame: &Frame) -> Option<String> {
     let source = cx.sources().filter(|source| source.name().as_str(cx) == frame.file).last()?;
-    let line = source.line(frame.line)?;
-    let (before, after) = line.split_at(line.len().min((frame.column as usize).checked_sub(1)?));
-    let cut = before.len().saturating_sub(QUOTE_REACH);
-    let text = |bytes| printable(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'));
-    let before = format!("{}{}", if cut > 0 { "..." } else { "" }, text(&before[cut..]));
-    let rest = after.len() > QUOTE_REACH;
-    let after = format!("{}{}", text(&after[..after.len().min(QUOTE_REACH)]), if rest { "..." } else { "" });
-    let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
-    Some(format!("{before}{after}\n{indent}^"))
+    let line = str::from_utf8(source.line(frame.line)?).ok()?;
+    let at = line.floor_char_boundary((frame.column as usize).checked_sub(1)?);
+    let snippet = Snippet::source(line)
+        .line_start(frame.line as usize)
+        .annotation(AnnotationKind::Primary.span(at..at));
+    let report = [Group::with_level(Level::ERROR).element(snippet)];
+    let text = Renderer::plain().term_width(QUOTE_WIDTH).render(&report);
+    // The first line is an empty one, to part the quote from a title.
+    Some(text.split_once('\n')?.1.to_owned())
 }

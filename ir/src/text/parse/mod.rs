@@ -99,21 +99,14 @@ impl Context {
         if p.lex.at_end() { Ok(attr) } else { Err(p.expected("the end of the attribute")) }
     }
 
-    /// Keeps MLIR text for [`parse_range`](Self::parse_range). It may have a byte-order mark, and
-    /// bytes that are not UTF-8 in its strings and comments.
+    /// Keeps MLIR text for [`parse_range`](Self::parse_range). It may be [saved with a byte order
+    /// mark](crate::to_utf8), and have bytes that are not UTF-8 in its strings and comments.
     pub fn load(&self, name: &str, text: Vec<u8>) -> Result<&Source> {
         let refuse = |message: String| Diagnostic::error(Loc::file(self, name, 1, 1), message);
-        if let [0xFF, 0xFE, ..]
-        | [0xFE, 0xFF, ..]
-        | [0, 1..=127, 0, 1..=127, ..]
-        | [1..=127, 0, 1..=127, 0, ..] = text[..]
-        {
-            return Err(refuse("this looks like UTF-16 text".into()).with_help("save it as UTF-8"));
-        }
         if text.starts_with(b"ML\xEFR") {
             return Err(refuse("this is MLIR bytecode".into()).with_help("turn it into text with mlir-opt"));
         }
-        let source = self.add_source(name, decode(text));
+        let source = self.add_source(name, decode(crate::to_utf8(text)));
         source.ok_or_else(|| refuse(format!("the inputs are limited to {MAX_SOURCE_BYTES} bytes in all")))
     }
 

@@ -13,7 +13,7 @@ mod signature;
 mod types;
 
 use kopt_dialects::target::{self, Target};
-use kopt_ir::{Body, Diagnostic, Loc, Result};
+use kopt_ir::{Body, Code, Diagnostic, Loc, Result};
 use kopt_libllvm::LlvmError;
 
 pub(crate) use self::batch::Batch;
@@ -69,6 +69,9 @@ impl Job<'_> {
 /// assembly that we pass through, so the diagnostic points at those.
 fn explain(ir: &Body, error: &LlvmError) -> Diagnostic {
     let message = error.to_string();
+    if let LlvmError::Unavailable(_) = error {
+        return Diagnostic::error(Loc::UNKNOWN, message).with_code(Code::NoLlvm);
+    }
     let is_suspect = |body: &Body, op| match body.cast::<target::Intrinsic>(op) {
         Some(intrinsic) => message.contains(intrinsic.name(body).as_str(body)),
         None => body.is::<target::Asm>(op) && (message.contains("asm") || message.contains("constraint")),

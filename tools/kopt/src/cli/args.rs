@@ -21,7 +21,7 @@ pub(super) struct CompileArgs {
     /// Replace functions of the inputs by those of the same name in FILE (repeatable)
     #[arg(long, value_name = "FILE")]
     pub overlay: Vec<PathBuf>,
-    /// What the device has or lacks beyond the target's default, as in +f16,-f64
+    /// What the device has or lacks beyond the target's default, as in +f16,-f64; also switches workarounds
     #[arg(long, value_delimiter = ',', allow_hyphen_values = true, value_name = "LIST")]
     features: Vec<String>,
     /// The subgroup size that the kernels rely on
@@ -75,6 +75,11 @@ enum DiagnosticsFormat {
 impl CompileArgs {
     pub(super) fn console(&self) -> Console {
         Console::new(self.diagnostics_format == DiagnosticsFormat::Json, self.remarks)
+    }
+
+    /// The files that the flags say to read.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.overlay.iter().chain(&self.specialize).chain(&self.libdevice)
     }
 
     pub(super) fn compiler(&self, registry: Registry) -> Compiler {

@@ -49,7 +49,9 @@ impl Console {
 
     /// Runs the tool's work, shows its error or panic, and gives the exit status.
     pub(super) fn finish(self, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
-        crate::error::guarded(work).unwrap_or_else(|error: Error| {
+        super::process::survive_large_files();
+        crate::error::guarded(work).unwrap_or_else(|mut error: Error| {
+            super::limits::explain(&mut error);
             self.show(&error.messages);
             ExitCode::from(error.exit_status())
         })

@@ -18,6 +18,7 @@ mod expected;
 mod graphs;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+mod limits;
 mod opt;
 mod output;
 mod parse;

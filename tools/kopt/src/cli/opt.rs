@@ -1,6 +1,6 @@
 //! `kopt`: reads IR, runs passes, and prints IR or emits code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
@@ -13,7 +13,7 @@ use super::console::Console;
 use super::parse::{Tips, parse};
 use super::supervise::{leave, supervise};
 use super::watch::{Watch, WatchArgs};
-use super::{expected, graphs, output, reference, reproducer};
+use super::{expected, graphs, limits, output, reference, reproducer};
 use crate::input::Format;
 use crate::{Compilation, Emit, Error, Input, Message, Options, Passes, Result};
 
@@ -76,8 +76,8 @@ struct Args {
     /// List the dialects
     #[arg(long, help_heading = "Information")]
     show_dialects: bool,
-    /// Print the reference of the ops or of the passes, as Markdown
-    #[arg(long, value_parser = ["ops", "passes"], value_name = "TOPIC", help_heading = "Information")]
+    /// Print the reference of the ops, the passes or the workarounds, as Markdown
+    #[arg(long, value_parser = ["ops", "passes", "workarounds"], value_name = "TOPIC", help_heading = "Information")]
     reference: Option<String>,
     #[command(flatten)]
     about: AboutArgs,
@@ -130,11 +130,11 @@ impl Args {
             return output::print(&text).map(|()| ExitCode::SUCCESS);
         }
         let paths = if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() };
-        let is_mlir = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "mlir");
-        let reads_only_mlir = paths.iter().all(is_mlir);
-        let uses_llvm =
-            self.kind().code().is_some() || !reads_only_mlir || !self.compile.overlay.iter().all(is_mlir);
-        if (uses_llvm || kopt_mlir::IS_LINKED)
+        let reads_only_mlir = paths.iter().all(|path| is_mlir(path));
+        let uses_llvm = self.kind().code().is_some()
+            || !reads_only_mlir
+            || !self.compile.overlay.iter().all(|path| is_mlir(path));
+        if (uses_llvm || kopt_mlir::IS_LINKED || limits::address_space().is_some())
             && let Some(status) = supervise(&paths)
         {
             return status;
@@ -198,19 +198,12 @@ impl Args {
         if let Some(flag) = self.compile.needs_target().filter(|_| self.target.is_none()) {
             self.compile.console().warn(format!("{flag} has no effect without --target"));
         }
-        // IR may be rewritten in place, but code would destroy its own source.
-        let output = self.output.as_ref().filter(|_| self.kind() != Kind::Mlir);
-        let output = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file());
-        match inputs
-            .iter()
-            .chain(&self.compile.overlay)
-            .find(|path| output.is_some() && path.canonicalize().ok() == output)
-        {
-            Some(path) => {
-                Err(Error::refused(format!("the output would replace the input {}", path.display())))
-            }
-            None => Ok(()),
-        }
+        let all_inputs = || inputs.iter().chain(self.compile.files());
+        output::check_distinct(all_inputs(), self.watch.files())?;
+        // One MLIR file may be rewritten in place. Any other output would destroy its source.
+        let is_in_place = self.kind() == Kind::Mlir && matches!(inputs, [only] if is_mlir(only));
+        let kept = all_inputs().skip(is_in_place.into());
+        output::check_distinct(kept, self.watch.files().chain(&self.output))
     }
 
     fn kind(&self) -> Kind {
@@ -225,11 +218,16 @@ impl Args {
         }
         let text = match self.reference.as_deref() {
             Some("ops") => reference::ops(registry),
-            Some(_) => reference::passes(registry),
+            Some("passes") => reference::passes(registry),
+            Some(_) => reference::workarounds(),
             None => self.list_passes.then(|| reference::pass_list(registry))?,
         };
         Some(text.into_bytes())
     }
+}
+
+fn is_mlir(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "mlir")
 }
 
 struct Job<'a> {

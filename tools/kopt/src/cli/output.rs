@@ -1,9 +1,36 @@
 //! Writing results. A file is replaced whole or not at all.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
+
+/// Refuses `outputs` that would replace one of the `inputs`, or each other.
+pub(super) fn check_distinct<'a>(
+    inputs: impl Iterator<Item = &'a PathBuf>,
+    outputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let mut taken: Vec<_> = inputs.map(|path| ("input", path)).collect();
+    for output in outputs {
+        let Some(file) = identity(output) else { continue };
+        if let Some((role, path)) = taken.iter().find(|(_, path)| identity(path).as_ref() == Some(&file)) {
+            return Err(Error::refused(format!("the output would replace the {role} {}", path.display())));
+        }
+        taken.push(("other output", output));
+    }
+    Ok(())
+}
+
+/// The one name of the plain file that `path` is or would become.
+fn identity(path: &Path) -> Option<PathBuf> {
+    match path.canonicalize() {
+        _ if path == Path::new("-") => None,
+        Ok(path) => path.is_file().then_some(path),
+        Err(_) => {
+            Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        }
+    }
+}
 
 /// Writes to the file `path`, or to standard output for none or `-`.
 pub(super) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {

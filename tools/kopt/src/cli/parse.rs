@@ -1,11 +1,11 @@
 //! Reads the command line, with the spellings that `mlir-opt` users bring.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Command, CommandFactory, FromArgMatches};
+use clap::{Arg, Command, CommandFactory, FromArgMatches};
 use kopt_ir::Registry;
 
 /// Flags that a tool lacks and that people try, each with what to say to them.
@@ -19,7 +19,7 @@ pub(super) fn parse<A: CommandFactory + FromArgMatches>(
     // Without arguments, nobody at a terminal means to type a module.
     let command =
         A::command().args_override_self(true).arg_required_else_help(std::io::stdin().is_terminal());
-    let parsed = matches(command, registry).and_then(|matches| A::from_arg_matches(&matches));
+    let parsed = matches(command, registry, tips).and_then(|matches| A::from_arg_matches(&matches));
     parsed.map_err(|mut error| {
         if error.kind() == ErrorKind::UnknownArgument {
             add_tip(&mut error, registry, tips);
@@ -36,7 +36,7 @@ pub(super) fn has_flag(command: &Command, name: &str) -> bool {
 
 /// `-name` stands for `--name`, a switch may be given `=true` or `=false`, and passes given as flags
 /// become `--pass-pipeline`.
-fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches, clap::Error> {
+fn matches(mut command: Command, registry: &Registry, tips: Tips) -> Result<clap::ArgMatches, clap::Error> {
     let mut words = Vec::<OsString>::new();
     let mut passes = Vec::new();
     let mut given = std::env::args_os();
@@ -52,17 +52,25 @@ fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches
         }
         let flag = flag.strip_prefix('-').unwrap_or(flag);
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-        let is_switch = command
-            .get_arguments()
-            .any(|arg| arg.get_long() == Some(name) && !arg.get_action().takes_values());
+        let is_short = |arg: &Arg| arg.get_short().is_some_and(|short| name.chars().eq([short]));
+        let arg = command.get_arguments().find(|arg| arg.get_long() == Some(name) || is_short(arg));
+        let is_switch = arg.is_some_and(|arg| !arg.get_action().takes_values() && !is_short(arg));
         if is_switch && let Some(truth @ ("true" | "1" | "false" | "0")) = value {
             words.extend(matches!(truth, "true" | "1").then(|| format!("--{name}").into()));
-        } else if has_flag(&command, name) || name.starts_with("mlir-") {
-            words.push(format!("--{flag}").into());
+        } else if let Some(arg) = arg {
+            words.push(if is_short(arg) { word.clone() } else { format!("--{flag}").into() });
+            if arg.is_allow_hyphen_values_set() && value.is_none() {
+                words.extend(given.next());
+            }
         } else if registry.passes().iter().any(|pass| pass.info.name == name) {
             passes.push(value.map_or_else(|| name.to_owned(), |options| format!("{name}{{{options}}}")));
-        } else {
+        } else if name.is_empty()
+            || tips.iter().any(|(tried, _)| !tried.starts_with("--") && is_spelled(&word, tried))
+        {
             words.push(word);
+        } else {
+            // Left with one dash, `-one-shot-bufferize` would be `-o ne-shot-bufferize`.
+            words.push(format!("--{flag}").into());
         }
     }
     let pipeline = format!("any({})", passes.join(","));
@@ -76,6 +84,11 @@ fn matches(mut command: Command, registry: &Registry) -> Result<clap::ArgMatches
         return Err(command.error(ErrorKind::ArgumentConflict, message));
     }
     Ok(matches)
+}
+
+/// Whether `word` is the short flag `tried`, perhaps with a number, as in `-O3`.
+fn is_spelled(word: &OsStr, tried: &str) -> bool {
+    word.to_str().is_some_and(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()) == tried)
 }
 
 fn add_tip(error: &mut clap::Error, registry: &Registry, tips: Tips) {

@@ -21,6 +21,12 @@ pub(super) fn set_default_variables(variables: &[(&str, &str)]) {
     }
 }
 
+/// Makes a write past `ulimit -f` fail with an error, where it would kill the process.
+pub(super) fn survive_large_files() {
+    // SAFETY: no handler is installed.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// Which of the two processes goes on after [`fork`].
 pub(super) enum Side {
     /// With what the child writes to its standard error.

@@ -1,7 +1,8 @@
-//! The references of ops and passes, made from their declarations.
+//! The references of ops, passes and workarounds, made from their declarations.
 
 use kopt_ir::pass::{On, PassDef};
 use kopt_ir::{Arity, Dialect, OpDef, PropertyKind, Registry, Traits, ValueDef};
+use kopt_workarounds::{Remedy, Workaround};
 
 fn sorted_passes(registry: &Registry) -> Vec<&PassDef> {
     let mut passes: Vec<_> = registry.passes().iter().collect();
@@ -61,6 +62,31 @@ pub(super) fn passes(registry: &Registry) -> String {
             let default = value.text().filter(|text| !text.is_empty()).map(|text| format!("`{text}`"));
             text += &format!("| `{name}` | {} | {} |\n", default.unwrap_or_default(), cell(doc));
         }
+    }
+    text
+}
+
+/// The reference of the workarounds.
+pub(super) fn workarounds() -> String {
+    let mut text = "# Workarounds\n\n\
+        The bugs of drivers and code generators that kopt avoids. Generated from their table by\n\
+        `kopt --reference=workarounds`.\n\n\
+        Code for a device that is at hand gets the workarounds of its driver. Code that is compiled ahead of time gets\n\
+        all those of its target. `--features=-NAME` turns one off, and `+NAME` on. A driver is taken to have a bug in\n\
+        every version, up to one that is known to be fixed.\n"
+        .to_owned();
+    for entry in Workaround::ALL.iter().map(|workaround| workaround.entry()) {
+        let version = |[major, minor]: [u32; 2]| format!("{major}.{minor}");
+        let fixed = entry.fixed_in.map(|fixed| format!(", fixed in {}", version(fixed))).unwrap_or_default();
+        text += &format!("\n## {}\n\n{}\n\n", entry.name, markdown(entry.doc));
+        text += &format!("- driver: {}, seen in {}{fixed}\n", entry.driver, version(entry.seen_in));
+        text += &format!("- targets: {}\n", entry.targets.join(", "));
+        match entry.remedy {
+            Remedy::Passes(passes) => text += &format!("- passes: `{passes}`\n"),
+            Remedy::Environment(name, value) => text += &format!("- environment: `{name}={value}`\n"),
+            _ => {}
+        }
+        text += &format!("- reproducer: [`{0}`](../{0})\n", entry.reproducer);
     }
     text
 }

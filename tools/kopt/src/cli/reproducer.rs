@@ -45,10 +45,7 @@ impl Instrumentation for Reproducer {
 /// The pipeline that the reproducer `input` holds.
 pub(super) fn pipeline(input: &Input) -> crate::Result<String> {
     let text = String::from_utf8_lossy(&input.bytes);
-    let header = text
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .find_map(|line| line.strip_prefix(MARK)?.split_once(": "));
+    let header = text.lines().find_map(|line| line.strip_prefix(MARK)?.split_once(": "));
     let refuse = |why: String| Error::refused(format!("{}: {why}", input.name));
     match header {
         Some((VERSION, pipeline)) => serde_json::from_str(pipeline)

@@ -103,6 +103,8 @@ impl Args {
             return output::print(devices::describe(self.device.as_deref().unwrap_or_default()).as_bytes())
                 .map(|()| ExitCode::SUCCESS);
         };
+        let inputs = self.inputs.iter().chain(self.compile.files()).chain([launch]);
+        output::check_distinct(inputs, self.watch.files())?;
         let file = LaunchFile::read(launch)?;
         let watch = self.watch.start();
         let prepared = self.prepare(registry, &file, &watch);
@@ -165,20 +167,19 @@ impl Args {
         if let Some(checker) = &checker {
             compilation.instrument(checker.clone());
         }
-        let (program, runner) = match device {
+        let (programs, runner) = match device {
             Some(device) if self.compile.cache_dir.is_some() && !compilation.is_instrumented() => {
                 let Compiled { programs, messages } =
                     compiler.compile(&inputs, &options).map_err(blame_device)?;
                 return Ok(Prepared { runner: Runner::Device(device), programs, messages });
             }
             Some(device) => {
-                let mut module = compilation.read(inputs)?;
-                let program = compilation.run_passes(&mut module).and_then(|()| compilation.program(&module));
-                (program.map_err(blame_device)?, Runner::Device(device))
+                let module = compilation.read(inputs)?;
+                (compilation.compile(module).map_err(blame_device)?, Runner::Device(device))
             }
             None => {
                 let mut module = compilation.read(inputs)?;
-                (compilation.prepare_to_interpret(&mut module)?, Runner::Interpreter(Box::new(module)))
+                (vec![compilation.prepare_to_interpret(&mut module)?], Runner::Interpreter(Box::new(module)))
             }
         };
         let mut messages = compilation.take_messages();
@@ -187,7 +188,7 @@ impl Args {
                 .and_then(|checker| checker.warning())
                 .map(|warning| Message::resolve(compilation.context(), &warning)),
         );
-        Ok(Prepared { runner, programs: vec![program], messages })
+        Ok(Prepared { runner, programs, messages })
     }
 
     fn prepare_bundle(&self, bundle: &Input) -> Result<Prepared> {

@@ -3,6 +3,7 @@
 //! The child says what it is doing in marked lines on standard error, which the parent reads.
 
 use std::io::{BufRead, BufReader, IsTerminal, PipeReader, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use kopt_launch::ErrorKind;
 
-use super::console;
 use super::process::{self, Child, Side};
+use super::{console, limits};
 use crate::activity::{Activity, LISTENER};
 use crate::{Error, Result};
 
@@ -139,6 +140,13 @@ fn watch(child: Child, stderr: PipeReader, inputs: &str) -> Result<ExitCode> {
     match status.code() {
         // LLVM and drivers sometimes exit on their own, with any status.
         Some(code @ 0..=4) if activity == Activity::Compiling => Ok(ExitCode::from(code as u8)),
+        // Rust and LLVM both abort when an allocation fails.
+        _ if status.signal() == Some(libc::SIGABRT)
+            && let Some(cause) = limits::lack_of_memory() =>
+        {
+            let error = Error::refused(format!("{cause}, while {}", activity.describe()));
+            Err(error.with_help(Some(limits::MORE_MEMORY.to_owned())))
+        }
         _ => Err(activity.death(&format!("crashed ({status})"), inputs)),
     }
 }

@@ -68,6 +68,11 @@ impl WatchArgs {
             .elide_elements_above(self.mlir_elide_elementsattrs_if_larger)
     }
 
+    /// The files that the flags ask for.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.report.iter().chain(&self.reproducer)
+    }
+
     pub(super) fn start(&self) -> Watch<'_> {
         Watch { args: self, totals: Arc::default(), reproducer: Arc::default(), report: Arc::default() }
     }

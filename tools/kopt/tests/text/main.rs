@@ -33,11 +33,10 @@ fn encodings_do_not_change_the_module() {
     let clean = parse(&cx, "// note\n\"t.op\"() {a = \"\\E9\"} : () -> ()\n").unwrap().to_string();
     let latin1: &[u8] = b"// not\xE9\n\"t.op\"() {a = \"\xE9\"} : () -> ()";
     let windows: &[u8] = b"\xEF\xBB\xBF// note\r\n\"t.op\"() {a = \"\\E9\"} : () -> ()\r\n";
-    for text in [latin1, windows] {
+    let utf16: Vec<u8> = str::from_utf8(windows).unwrap().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for text in [latin1, windows, &utf16] {
         assert_eq!(parse(&cx, text).unwrap().to_string(), clean);
     }
-    let utf16: Vec<u8> = "module {}".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(refusal(&cx, utf16).1.contains("UTF-16"));
 }
 
 #[test]
