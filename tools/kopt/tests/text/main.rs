@@ -1,7 +1,6 @@
-//! What lit cannot test of the text: its limits, odd encodings, threads, and fuzzing.
+//! What lit cannot test of the text: its limits, odd encodings, and threads.
 
 mod formats;
-mod fuzz;
 mod limits;
 
 use kopt_ir::text::{ParseOptions, PrintOptions};

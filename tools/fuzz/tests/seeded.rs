@@ -1,24 +1,16 @@
-//! Mutation fuzzing of IR text and of pipelines. Any input gives a value or a message, never a
-//! panic. Whatever is accepted is printed as a text that reads back the same, and stays valid under the passes.
-//!
-//! `KOPT_FUZZ_SECONDS=600 cargo test --release -p kopt --test text fuzz` goes on for that long after
-//! the quick rounds. `KOPT_FUZZ_SEED` chooses other mutations, and `KOPT_FUZZ_INPUTS` another folder of
-//! `.mlir` files than `test/`.
+//! Seeded mutations of the lit tests and of the pipelines of all passes, token by token.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use kopt_ir::pass::{PassManager, Pipeline};
-use kopt_ir::text::{PrintOptions, SPLIT_MARKER};
-use kopt_ir::{Context, catch_panic};
+use kopt::ir::catch_panic;
+use kopt::ir::pass::Pipeline;
+use kopt::ir::text::{PrintOptions, SPLIT_MARKER};
+use kopt_fuzz::{context, parse};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use crate::parse;
-
-const QUICK_ROUNDS: usize = 1500;
+const INPUTS: usize = 1500;
 
 const EXTREMES: &[&str] = &[
     "-1",
@@ -115,35 +107,21 @@ fn mutate<'a>(tokens: &mut Vec<&'a str>, donor: &[&'a str], rng: &mut SmallRng) 
     tokens.splice(range, new);
 }
 
-/// Gives `check` mutations of `seeds`. It says whether it accepted one, and panics at a fault.
-fn fuzz(seeds: &[String], check: impl Fn(&Context, &str) -> bool) {
-    let setting = |name| std::env::var(name).map_or(0, |value| value.parse().expect("a number"));
-    let deadline = Instant::now() + Duration::from_secs(setting("KOPT_FUZZ_SECONDS"));
-    let mut rng = SmallRng::seed_from_u64(setting("KOPT_FUZZ_SEED"));
+/// Gives `check` mutations of `seeds`.
+fn fuzz(seeds: &[String], check: fn(&[u8]) -> bool) {
+    let mut rng = SmallRng::seed_from_u64(0);
     let seeds: Vec<_> = seeds.iter().map(|seed| tokens(seed)).filter(|tokens| !tokens.is_empty()).collect();
-    let registry = Arc::clone(crate::context().registry());
-    let mut rounds = 0;
     let mut accepted = 0;
-    let mut faults = std::collections::BTreeMap::<_, String>::new();
-    while rounds < QUICK_ROUNDS || Instant::now() < deadline {
+    for _ in 0..INPUTS {
         let mut input = seeds.choose(&mut rng).expect("a seed").clone();
         for _ in 0..rng.random_range(1..3) {
             mutate(&mut input, seeds.choose(&mut rng).expect("a seed"), &mut rng);
         }
         let input = input.concat();
-        match catch_panic(|| check(&Context::new(registry.clone()), &input)) {
-            Ok(is_accepted) => accepted += usize::from(is_accepted),
-            Err(fault) if faults.get(&fault).is_none_or(|other| input.len() < other.len()) => {
-                drop(faults.insert(fault, input))
-            }
-            Err(_) => {}
-        }
-        rounds += 1;
+        let verdict = catch_panic(|| check(input.as_bytes()));
+        accepted += usize::from(verdict.unwrap_or_else(|panic| panic!("{panic}, on:\n{input}")));
     }
-    println!("{rounds} inputs, {accepted} accepted");
-    faults.iter().for_each(|(fault, input)| println!("FAULT: {fault}\n{input}\n"));
-    assert!(faults.is_empty());
-    assert!(accepted > rounds / 100, "the mutations hardly get past the parser");
+    assert!(accepted > INPUTS / 100, "the mutations hardly get past the parser");
 }
 
 /// The pieces of the lit tests under `folder`, without their comments.
@@ -166,10 +144,10 @@ fn lit_inputs(folder: &Path, pieces: &mut Vec<String>) {
 /// The short lit tests, as they are written and in generic form.
 fn ir_seeds() -> Vec<String> {
     let mut seeds = Vec::new();
-    let cx = crate::context();
+    let cx = context();
     let generic = PrintOptions::default().generic(true);
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test");
-    lit_inputs(&std::env::var_os("KOPT_FUZZ_INPUTS").map_or(tests, Into::into), &mut seeds);
+    lit_inputs(&tests, &mut seeds);
     seeds.retain(|seed| seed.len() < 6000);
     let generic_forms: Vec<_> =
         seeds.iter().filter_map(|seed| Some(parse(&cx, seed.as_str()).ok()?.print(&generic))).collect();
@@ -179,68 +157,26 @@ fn ir_seeds() -> Vec<String> {
 
 #[test]
 fn ir_text() {
-    let generic = PrintOptions::default().generic(true);
-    let with_locations = PrintOptions::default().debug_info(true);
-    fuzz(&ir_seeds(), |cx, input| {
-        let Ok(module) = parse(cx, input) else { return false };
-        let custom = module.to_string();
-        for (form, text) in [
-            ("custom", custom.clone()),
-            ("generic", module.print(&generic)),
-            ("located", module.print(&with_locations)),
-        ] {
-            let again = parse(cx, text)
-                .unwrap_or_else(|error| panic!("the {form} form is refused: {}", error.message))
-                .to_string();
-            let changed = custom.lines().zip(again.lines()).find(|(before, after)| before != after);
-            assert!(again == custom, "the {form} form reads back as another module: {changed:?}");
-        }
-        true
-    });
+    fuzz(&ir_seeds(), kopt_fuzz::ir_text);
 }
 
 #[test]
 fn passes() {
-    const STEPS: [&str; 9] = [
-        "canonicalize",
-        "canonicalize{region-simplify=aggressive top-down=false}",
-        "cse",
-        "sccp",
-        "inline,symbol-dce",
-        "sroa,mem2reg",
-        "remove-dead-values",
-        "loop-invariant-code-motion",
-        "reconcile-unrealized-casts,strip-debuginfo",
-    ];
-    fuzz(&ir_seeds(), |cx, input| {
-        let Ok(module) = parse(cx, input) else { return false };
-        for steps in STEPS {
-            let manager = PassManager::parse(cx, &format!("any({steps})")).expect("a pipeline");
-            if let Err(errors) = manager.run(&mut module.clone()) {
-                panic!("{steps} fails: {}", errors[0].message);
-            }
-        }
-        true
-    });
+    fuzz(&ir_seeds(), kopt_fuzz::passes);
 }
 
 #[test]
 fn pipelines() {
-    let cx = crate::context();
+    let cx = context();
     // A pipeline is printed with all the options of its passes.
     let printed =
         |steps: String| Some(Pipeline::parse(&cx, &format!("builtin.module({steps})")).ok()?.to_string());
     let names = cx.registry().passes().iter().map(|pass| pass.info.name);
     let seeds: Vec<_> = names
-        .flat_map(|name| [name.to_owned(), format!("any(func.func({name}),cse)")])
+        .flat_map(|name| {
+            [name.to_owned(), format!("any(func.func({name}),cse)"), format!("repeat{{max=3}}({name},cse)")]
+        })
         .filter_map(printed)
         .collect();
-    fuzz(&seeds, |cx, input| {
-        let Ok(pipeline) = Pipeline::parse(cx, input) else { return false };
-        let text = pipeline.to_string();
-        let again = Pipeline::parse(cx, &text)
-            .unwrap_or_else(|error| panic!("its text is refused: {}", error.message));
-        assert!(again.to_string() == text, "its text reads back as another pipeline");
-        true
-    });
+    fuzz(&seeds, kopt_fuzz::pipeline);
 }

@@ -1,0 +1,5 @@
+//! Fuzzes with [`kopt_fuzz::pipeline`].
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = kopt_fuzz::pipeline(input));
