@@ -1,7 +1,7 @@
 //! From a legal module to code. All that a launch needs to know is read off the same module.
 
 use kopt_dialects::launch;
-use kopt_dialects::target::{Arch, Target};
+use kopt_dialects::target::Target;
 use kopt_ir::{Body, Result};
 use kopt_launch::Program;
 
@@ -30,7 +30,7 @@ pub fn emit(module: &Body, options: Option<&TargetOptions>, emit: Emit) -> Resul
     let options = options.cloned().unwrap_or_else(|| TargetOptions::new(&target.to_string()));
     match emit {
         Emit::Bundle => Ok(program(module, &target, &options)?.to_bundle()),
-        _ => backend(target.arch).emitter().emit(module, &target, &options, emit),
+        _ => backend::of_module(module)?.emitter().emit(module, &target, &options, emit),
     }
 }
 
@@ -45,11 +45,11 @@ fn program(module: &Body, target: &Target, options: &TargetOptions) -> Result<Pr
         .and_then(|size| size.as_int(module))
         .map_or(0, |size| size.low_u64());
     program.chip = target.chip.clone();
-    backend(target.arch).emitter().complete(module, target, options, &mut program)?;
+    backend::of_module(module)?.emitter().complete(module, target, options, &mut program)?;
     Ok(program)
 }
 
-/// Whether code for `arch` comes from LLVM.
-pub fn uses_llvm(arch: Arch) -> bool {
-    backend(arch).emitter().uses_llvm()
+/// Whether the code of `module` comes from LLVM.
+pub fn uses_llvm(module: &Body) -> bool {
+    backend::of_module(module).is_ok_and(|backend| backend.emitter().uses_llvm())
 }

@@ -10,7 +10,7 @@ pub mod standard;
 mod units;
 
 pub use assumptions::assume_launches;
-pub use backend::{Backend, Chip, Emitter, Tuning, backend};
+pub use backend::{Backend, Chip, Emitter, Llvm, Spirv, Tuning};
 pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;

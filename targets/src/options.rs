@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use kopt_dialects::target::{Arch, Feature, Target};
+use kopt_dialects::target::{Feature, Target};
 use kopt_ir::pass::Pipeline;
-use kopt_ir::{Context, Result};
+use kopt_ir::{Context, Registry, Result};
 use kopt_launch::{DeviceInfo, Error};
 use kopt_workarounds::{Driver, Workaround};
 
-use crate::{SetTarget, standard};
+use crate::{SetTarget, backend, standard};
 
 /// A target, and the choices that change the code for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,13 +70,13 @@ impl TargetOptions {
 
     /// Whether LLVM generates this target's code.
     #[doc(hidden)]
-    pub fn uses_llvm(&self) -> bool {
-        self.name.split(':').next().and_then(Arch::from_keyword).is_some_and(crate::uses_llvm)
+    pub fn uses_llvm(&self, registry: &Registry) -> bool {
+        backend::named(registry, &self.name).is_ok_and(|backend| backend.emitter().uses_llvm())
     }
 
     /// The description that these options stand for.
-    pub fn describe(&self) -> Result<Target> {
-        self.set_target().target()
+    pub fn describe(&self, registry: &Registry) -> Result<Target> {
+        self.set_target().target(registry)
     }
 
     fn set_target(&self) -> SetTarget {
@@ -91,7 +91,7 @@ impl TargetOptions {
     /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
     #[doc(hidden)]
     pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
-        self.describe()?;
+        self.describe(cx.registry())?;
         let mut pipeline = Pipeline::default().pass(self.set_target());
         if !own.is_empty() {
             // They may set a target of their own, but this one has the last word.
@@ -104,6 +104,12 @@ impl TargetOptions {
     /// it has more passes, which use what is known of the launches.
     #[doc(hidden)]
     pub fn compile(&self, cx: &Context, specialized: bool) -> Result<Pipeline> {
-        standard::compile(cx, &self.describe()?, self, specialized)
+        standard::compile(
+            cx,
+            backend::named(cx.registry(), &self.name)?,
+            &self.describe(cx.registry())?,
+            self,
+            specialized,
+        )
     }
 }

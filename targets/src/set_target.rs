@@ -1,8 +1,8 @@
 //! The pass that tells the others what they compile for.
 
-use kopt_dialects::target::{Arch, Feature, Target, Workaround};
+use kopt_dialects::target::{Feature, Target, Workaround};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Result, pass};
+use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Registry, Result, pass};
 
 use crate::backend;
 
@@ -19,21 +19,17 @@ pub(crate) struct SetTarget {
 }
 
 impl SetTarget {
-    pub(crate) fn target(&self) -> Result<Target> {
+    pub(crate) fn target(&self, registry: &Registry) -> Result<Target> {
         let Self { name, features, subgroup_size } = self;
-        let (family, chip) =
-            name.split_once(':').map_or((&name[..], None), |(family, chip)| (family, Some(chip)));
-        let arch = Arch::from_keyword(family).ok_or_else(|| {
-            refusal(format!("unknown target '{family}'; there are {}", Arch::KEYWORDS.join(", ")))
-                .with_nearest(family, Arch::KEYWORDS.iter().copied())
-        })?;
-        let backend = backend(arch);
-        let mut target = Target::new(arch, chip.unwrap_or(backend.default_chip()));
+        let backend = backend::named(registry, name)?;
+        let family = backend.name();
+        let chip = name.split_once(':').map_or(backend.default_chip(), |(_, chip)| chip);
+        let mut target = Target::new(backend.arch(), chip);
         let chip = backend
             .chip(&target.chip)
             .map_err(|known| refusal(format!("unknown {family} chip '{}'; {known}", target.chip)))?;
         target.features = chip.features;
-        target.workarounds = Workaround::of_target(family).collect();
+        target.workarounds = Workaround::of_target(target.arch.keyword()).collect();
         features.iter().try_for_each(|change| switch(&mut target, change))?;
         let sizes = chip.subgroup_sizes;
         let is_possible =
@@ -70,10 +66,12 @@ fn refusal(message: String) -> Diagnostic {
 
 impl Pass for SetTarget {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
-        self.target().map(|target| target.attach(module))
+        self.target(module.registry())?.attach(module);
+        backend::attach(backend::named(module.registry(), &self.name)?, module);
+        Ok(())
     }
 
-    fn check_options(&self, _: &Context) -> Result<()> {
-        self.target().map(drop)
+    fn check_options(&self, cx: &Context) -> Result<()> {
+        self.target(cx.registry()).map(drop)
     }
 }

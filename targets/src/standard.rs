@@ -4,7 +4,7 @@
 
 use kopt_dialects::target::Target;
 use kopt_ir::pass::Pipeline;
-use kopt_ir::{Context, Result, pipeline};
+use kopt_ir::{Body, Context, Result, pipeline};
 use kopt_lowering::legalize::*;
 use kopt_lowering::runtime::*;
 use kopt_lowering::structured::*;
@@ -16,7 +16,7 @@ use kopt_passes::scalar::*;
 use kopt_passes::specialize::*;
 use kopt_workarounds::Remedy;
 
-use crate::{TargetOptions, Tuning, backend};
+use crate::{Backend, TargetOptions, Tuning, backend};
 
 /// From the structured level to one flat module.
 fn lower_structured() -> Pipeline {
@@ -62,11 +62,12 @@ pub(crate) fn gather(cx: &Context) -> Result<Pipeline> {
 /// The second half, which can run on each [unit](crate::units) alone.
 pub(crate) fn compile(
     cx: &Context,
+    backend: &dyn Backend,
     target: &Target,
     options: &TargetOptions,
     specialized: bool,
 ) -> Result<Pipeline> {
-    let tuning = backend(target.arch).tuning();
+    let tuning = backend.tuning();
     Ok(pipeline![
         InferConvergent {},
         optimize(),
@@ -96,7 +97,7 @@ pub(crate) fn compile(
         SymbolDce {},
         FoldFloatBounds {},
         tidy(),
-        last_passes(cx, target)?,
+        backend.last_passes(workarounds(cx, target)?),
     ])
 }
 
@@ -131,15 +132,19 @@ pub fn legalize(libdevice: bool) -> Pipeline {
     ]
 }
 
-/// The passes from legal IR to what the emitter of `target` takes. Nothing may run after them.
-pub fn last_passes(cx: &Context, target: &Target) -> Result<Pipeline> {
+/// The passes that take the legal `module` to what its emitter takes. Nothing may run after them.
+pub fn last_passes(module: &Body) -> Result<Pipeline> {
+    Ok(backend::of_module(module)?.last_passes(workarounds(module, &Target::of_module(module)?)?))
+}
+
+fn workarounds(cx: &Context, target: &Target) -> Result<Pipeline> {
     let mut workarounds = Pipeline::default();
     for workaround in &target.workarounds {
         if let Remedy::Passes(passes) = workaround.entry().remedy {
             workarounds = workarounds.then(parse(cx, passes)?);
         }
     }
-    Ok(backend(target.arch).last_passes(workarounds))
+    Ok(workarounds)
 }
 
 fn parse(cx: &Context, passes: &str) -> Result<Pipeline> {

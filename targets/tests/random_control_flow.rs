@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::{Command, Stdio};
 
-use kopt_dialects::target::{Arch, Target};
+use kopt_dialects::target::Arch;
 use kopt_interp::Interpreter;
 use kopt_ir::pass::PassManager;
 use kopt_ir::{Body, Context};
@@ -159,7 +159,7 @@ gpu.barrier
 fn compile(text: &str, target: &str, passes: &str) -> Body {
     let cx = Context::new(kopt_interp::register(kopt_targets::registry()));
     let mut module = cx.parse("random.mlir", text).unwrap();
-    TargetOptions::new(target).describe().unwrap().attach(&mut module);
+    TargetOptions::new(target).describe(cx.registry()).unwrap().attach(&mut module);
     PassManager::parse(&cx, &format!("builtin.module({passes})")).unwrap().run(&mut module).unwrap();
     module
 }
@@ -232,7 +232,7 @@ fn both_targets_give_valid_code_with_the_same_results() {
         for (arch, environment) in [(Arch::Opencl, "spv1.4"), (Arch::Vulkan, "vulkan1.2")] {
             let target = arch.keyword();
             let mut module = compile(&text, target, "mem2reg");
-            let passes = last_passes(&module, &Target::of_module(&module).unwrap()).unwrap();
+            let passes = last_passes(&module).unwrap();
             PassManager::new(passes).run(&mut module).unwrap();
             assert_eq!(interpret(&module, true), expected, "seed {seed} for {target}");
             let code = kopt_spirv::emit(&module, Default::default()).unwrap().bytes();

@@ -1,6 +1,6 @@
 //! Code objects for AMD's GPUs.
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -16,6 +16,10 @@ const WAVE32: &[&str] = &[
 pub(super) struct Amdgpu;
 
 impl Backend for Amdgpu {
+    fn arch(&self) -> Arch {
+        Arch::Amdgpu
+    }
+
     fn default_chip(&self) -> &'static str {
         "gfx90a"
     }

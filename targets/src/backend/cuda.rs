@@ -1,6 +1,6 @@
 //! PTX, for NVIDIA's GPUs.
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -9,6 +9,10 @@ const CHIPS: [u32; 14] = [70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120
 pub(super) struct Cuda;
 
 impl Backend for Cuda {
+    fn arch(&self) -> Arch {
+        Arch::Cuda
+    }
+
     fn default_chip(&self) -> &'static str {
         "sm_90"
     }

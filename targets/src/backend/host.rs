@@ -1,6 +1,6 @@
 //! Native code for the processor. Its chips are the levels of the x86-64 ABI.
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::host::*;
@@ -13,6 +13,10 @@ const LEVELS: [&str; 4] = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"];
 pub(super) struct Host;
 
 impl Backend for Host {
+    fn arch(&self) -> Arch {
+        Arch::Host
+    }
+
     /// It has AVX2 and fused multiply-add.
     fn default_chip(&self) -> &'static str {
         "x86-64-v3"

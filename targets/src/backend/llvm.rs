@@ -26,7 +26,8 @@ pub(super) fn gpu_features() -> Features {
     features(&[F16, FusedFma, ApproxTranscendentals, AtomicF32Add, AtomicF64Add, AtomicWrap])
 }
 
-pub(super) struct Llvm(pub &'static dyn Isa);
+/// The emitter that goes through LLVM, for one instruction set.
+pub struct Llvm(pub &'static dyn Isa);
 
 impl Emitter for Llvm {
     fn uses_llvm(&self) -> bool {

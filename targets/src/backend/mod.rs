@@ -10,24 +10,57 @@ mod vulkan;
 
 use kopt_dialects::target::{Arch, Features, Target};
 use kopt_ir::pass::Pipeline;
-use kopt_ir::{Body, Result};
+use kopt_ir::{Attr, Body, Diagnostic, Loc, Registry, Result};
 use kopt_launch::Program;
 
+pub use self::llvm::Llvm;
+pub use self::spirv::Spirv;
 use crate::{Emit, TargetOptions};
 
-/// The back end of `arch`.
-pub fn backend(arch: Arch) -> &'static dyn Backend {
-    match arch {
-        Arch::Cuda => &cuda::Cuda,
-        Arch::Amdgpu => &amdgpu::Amdgpu,
-        Arch::Opencl => &opencl::Opencl,
-        Arch::Vulkan => &vulkan::Vulkan,
-        Arch::Host => &host::Host,
-    }
+/// kopt's own targets.
+const BUILT_IN: [&dyn Backend; 5] =
+    [&cuda::Cuda, &amdgpu::Amdgpu, &opencl::Opencl, &vulkan::Vulkan, &host::Host];
+
+/// The attribute that names a module's back end, where that is not the one of its [`Arch`].
+const KEY: &str = "target.backend";
+
+/// The back end of the target `name`, which may go on with a chip.
+pub(crate) fn named(registry: &Registry, name: &str) -> Result<&'static dyn Backend> {
+    let name = name.split_once(':').map_or(name, |(name, _)| name);
+    let all = || registry.extensions::<&dyn Backend>().rev().copied().chain(BUILT_IN);
+    all().find(|backend| backend.name() == name).ok_or_else(|| {
+        let names: Vec<_> = all().map(Backend::name).collect();
+        Diagnostic::error(Loc::UNKNOWN, format!("unknown target '{name}'; there are {}", names.join(", ")))
+            .with_nearest(name, names)
+    })
 }
 
-/// All that differs between targets. The rest of the [pipeline](crate::standard) is the same for all.
-pub trait Backend {
+/// The back end that `module` is being compiled by.
+pub(crate) fn of_module(module: &Body) -> Result<&'static dyn Backend> {
+    let arch = Target::of_module(module)?.arch;
+    let name = module.attr(module.root(), KEY).and_then(|name| name.as_str(module));
+    named(module.registry(), name.unwrap_or(arch.keyword()))
+}
+
+/// Makes `backend` the one [`of_module`].
+pub(crate) fn attach(backend: &dyn Backend, module: &mut Body) {
+    let name = (backend.name() != backend.arch().keyword()).then(|| Attr::string(module, backend.name()));
+    module.set_attr(module.root(), KEY, name);
+}
+
+/// All that differs between targets. The rest of the pipeline is the same for all.
+///
+/// Another crate adds a target by putting a `&'static dyn Backend` into the registry, with
+/// [`with_extension`](Registry::with_extension).
+pub trait Backend: Sync {
+    /// Its name in `--target`.
+    fn name(&self) -> &'static str {
+        self.arch().keyword()
+    }
+
+    /// The family of devices that run its code. That decides whose intrinsics and workarounds apply.
+    fn arch(&self) -> Arch;
+
     /// The chip that is meant when none is named; empty if the target has no chips.
     fn default_chip(&self) -> &'static str {
         ""
@@ -69,7 +102,8 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    const GPU: Self = Self { is_gpu: true, unroll_threshold: None, takes_libdevice: false };
+    /// For a GPU whose driver unrolls loops by itself.
+    pub const GPU: Self = Self { is_gpu: true, unroll_threshold: None, takes_libdevice: false };
 }
 
 /// Turns legal IR into code.

@@ -1,6 +1,6 @@
 //! SPIR-V of the Kernel model, for OpenCL.
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::shader::*;
@@ -34,6 +34,10 @@ const FEATURES: &[Feature] = &[
 pub(super) struct Opencl;
 
 impl Backend for Opencl {
+    fn arch(&self) -> Arch {
+        Arch::Opencl
+    }
+
     fn chip(&self, name: &str) -> Result<Chip, String> {
         spirv::any_device(name, FEATURES)
     }

@@ -15,7 +15,8 @@ pub(super) fn any_device(name: &str, features: &[Feature]) -> Result<Chip, Strin
     Ok(Chip { features: Features::of(features), subgroup_sizes: &[] })
 }
 
-pub(super) struct Spirv;
+/// The emitter of SPIR-V, in the model that the [`Arch`](kopt_dialects::target::Arch) of the target takes.
+pub struct Spirv;
 
 fn generate(module: &Body, options: &TargetOptions) -> Result<kopt_spirv::Output> {
     kopt_spirv::emit(module, kopt_spirv::Options { line_tables: options.line_tables })

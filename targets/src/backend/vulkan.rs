@@ -1,6 +1,6 @@
 //! SPIR-V of the Shader model, for Vulkan.
 
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::shader::*;
@@ -29,6 +29,10 @@ const FEATURES: &[Feature] = &[
 pub(super) struct Vulkan;
 
 impl Backend for Vulkan {
+    fn arch(&self) -> Arch {
+        Arch::Vulkan
+    }
+
     fn chip(&self, name: &str) -> Result<Chip, String> {
         spirv::any_device(name, FEATURES)
     }

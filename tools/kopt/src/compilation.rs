@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::available_parallelism;
 
-use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Source};
@@ -204,7 +203,7 @@ impl<'a> Compilation<'a> {
     pub fn emit(&mut self, module: &Body, emit: Emit) -> Result<Vec<u8>> {
         let options = self.options.target.clone().or_else(|| self.emission.clone());
         let generate = |_: &Self| kopt_targets::emit(module, options.as_ref(), emit);
-        let uses_llvm = Target::of_module(module).is_ok_and(|target| kopt_targets::uses_llvm(target.arch));
+        let uses_llvm = kopt_targets::uses_llvm(module);
         match &self.compiler.worker {
             _ if !uses_llvm => self.check(generate),
             Some(worker) => worker.emit(module, options.as_ref(), emit),

@@ -75,9 +75,17 @@ pub use {
     kopt_launch as launch,
 };
 
-/// How an op becomes LLVM IR, for `cuda`, `amdgpu` and `host`.
+/// What a target of your own implements, and the emitters that it can use.
+pub mod targets {
+    pub use kopt_targets::{Backend, Chip, Emitter, Llvm, Spirv, Tuning};
+}
+
+/// How an op becomes LLVM IR, and how the instruction sets of `cuda`, `amdgpu` and `host` differ.
 pub mod llvm {
-    pub use kopt_llvm::{EmitLlvm, Function};
+    pub use kopt_llvm::{
+        Amdgpu, Collectives, EmitLlvm, EmitOptions, Extent, Function, Isa, Job, Machine, Nvptx, Output,
+        Placement, X86,
+    };
 }
 
 /// How an op becomes SPIR-V, for `opencl` and `vulkan`.

@@ -143,7 +143,7 @@ impl Compiler {
             .iter()
             .fold(key, |key, pass| key.with(pass.info.name).with(pass.info.type_name));
         let key = match &self.worker {
-            _ if !reads_llvm && target.is_some_and(|target| !target.uses_llvm()) => key,
+            _ if !reads_llvm && target.is_some_and(|target| !target.uses_llvm(&self.registry)) => key,
             Some(worker) => key.with(worker.version()),
             None => key.with(format!("{:?}", crate::llvm_info())),
         };

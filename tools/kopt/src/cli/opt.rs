@@ -142,7 +142,7 @@ impl Args {
         self.check_flags(&paths)?;
         let options = self.compile.options(self.target.as_deref())?;
         let emits_through_llvm =
-            self.kind().code().is_some() && options.target.iter().any(|it| it.uses_llvm());
+            self.kind().code().is_some() && options.target.iter().any(|it| it.uses_llvm(&registry));
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         super::heap::prepare(&paths, emits_through_llvm || !reads_only_mlir, !options.single_thread);
         std::thread::scope(|scope| {
