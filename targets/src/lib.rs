@@ -4,6 +4,7 @@ mod assumptions;
 mod backend;
 mod emit;
 mod options;
+mod select_kernels;
 mod set_target;
 mod specialize;
 pub mod standard;
@@ -14,6 +15,7 @@ pub use backend::{Backend, Chip, Emitter, Llvm, Spirv, Tuning};
 pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;
+use select_kernels::SelectKernels;
 use set_target::SetTarget;
 pub use units::{run_side_by_side, units};
 
@@ -30,5 +32,6 @@ pub fn registry() -> Registry {
     crates
         .into_iter()
         .fold(Registry::default(), |registry, register| register(registry))
+        .with_pass::<SelectKernels>()
         .with_pass::<SetTarget>()
 }

@@ -90,14 +90,14 @@ impl TargetOptions {
     /// The first part of the pipeline: it leaves one flat module of the middle level, which can be
     /// cut into [units](crate::units). The user's `own` passes come first, once the target is set.
     #[doc(hidden)]
-    pub fn gather(&self, cx: &Context, own: Pipeline) -> Result<Pipeline> {
+    pub fn gather(&self, cx: &Context, own: Pipeline, only: &[String]) -> Result<Pipeline> {
         self.describe(cx.registry())?;
         let mut pipeline = Pipeline::default().pass(self.set_target());
         if !own.is_empty() {
             // They may set a target of their own, but this one has the last word.
             pipeline = pipeline.then(own).pass(self.set_target());
         }
-        Ok(pipeline.then(standard::gather(cx)?))
+        Ok(pipeline.then(standard::gather(cx, only)?))
     }
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels

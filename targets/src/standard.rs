@@ -16,13 +16,14 @@ use kopt_passes::scalar::*;
 use kopt_passes::specialize::*;
 use kopt_workarounds::Remedy;
 
-use crate::{Backend, TargetOptions, Tuning, backend};
+use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
 
-/// From the structured level to one flat module.
-fn lower_structured() -> Pipeline {
+/// From the structured level to one flat module, with `only` these kernels if any are named.
+fn lower_structured(only: &[String]) -> Pipeline {
     pipeline![
         GpuKernelOutlining::default(),
         ExtractDeviceCode {},
+        (!only.is_empty()).then(|| SelectKernels { names: only.to_vec() }),
         // Early, because it builds `scf` loops.
         LowerMemref {},
         ConvertScfToCf { guard_overflow: true, ..Default::default() },
@@ -55,8 +56,8 @@ fn tidy() -> Pipeline {
 }
 
 /// The first half of a target's pipeline, which needs the whole program.
-pub(crate) fn gather(cx: &Context) -> Result<Pipeline> {
-    Ok(pipeline![lower_structured(), raise(cx)?])
+pub(crate) fn gather(cx: &Context, only: &[String]) -> Result<Pipeline> {
+    Ok(pipeline![lower_structured(only), raise(cx)?])
 }
 
 /// The second half, which can run on each [unit](crate::units) alone.

@@ -2,7 +2,8 @@
 
 use crate::{Error, Kernel, Result};
 
-/// The index of the one of `kernels` that is called `name` or `module::name`.
+/// The index of the one of `kernels` that is called `name` or `module::name`. A C++ kernel also goes by its
+/// name in the source, such as `ops::fold<2, int>`, and an overloaded one by that with its parameters' types.
 pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
     let matching = |matches: &dyn Fn(&Kernel) -> bool| -> Vec<usize> {
         (0..kernels.len()).filter(|&index| matches(kernels[index])).collect()
@@ -11,20 +12,53 @@ pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
     if found.is_empty() {
         found = matching(&|kernel| kernel.name == name);
     }
+    if found.is_empty() {
+        let wanted = without_blanks(name);
+        found = matching(&|kernel| {
+            source_names(kernel).into_iter().flatten().any(|it| without_blanks(&it) == wanted)
+        });
+    }
     let message = match found[..] {
         [index] => return Ok(index),
         [] => {
             let spell = |kernel: &Kernel| {
-                if name.contains("::") { kernel.qualified_name() } else { kernel.name.clone() }
+                if let Some([short, _]) = source_names(kernel) {
+                    short
+                } else if name.contains("::") {
+                    kernel.qualified_name()
+                } else {
+                    kernel.name.clone()
+                }
             };
             format!("unknown kernel `{name}`{}", suggestion(name, kernels.iter().copied().map(spell)))
         }
         _ => {
-            let names: Vec<_> = found.iter().map(|&index| kernels[index].qualified_name()).collect();
+            let names: Vec<_> = found
+                .iter()
+                .map(|&index| {
+                    source_names(kernels[index])
+                        .map_or_else(|| kernels[index].qualified_name(), |[_, long]| long)
+                })
+                .collect();
             format!("several kernels are called `{name}`; write one of `{}`", names.join("`, `"))
         }
     };
     Err(Error::refused(message))
+}
+
+/// What the source calls a C++ kernel: without its parameters, and with them.
+fn source_names(kernel: &Kernel) -> Option<[String; 2]> {
+    // Without the prefix, a name such as `f` would be read as a type.
+    if !kernel.name.starts_with("_Z") {
+        return None;
+    }
+    let symbol = cpp_demangle::Symbol::new(&kernel.name).ok()?;
+    let long = cpp_demangle::DemangleOptions::new().no_return_type();
+    Some([symbol.demangle(&long.no_params()).ok()?, symbol.demangle(&long).ok()?])
+}
+
+fn without_blanks(name: &str) -> String {
+    name.split_whitespace().collect()
 }
 
 /// The end of a message about the unknown `name`: the nearest of `known`, or else a list of them.

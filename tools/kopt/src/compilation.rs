@@ -156,7 +156,7 @@ impl<'a> Compilation<'a> {
     fn halves(&mut self) -> Result<(Pipeline, Pipeline)> {
         self.check(|this @ Self { cx, options, .. }| match &options.target {
             Some(target) => Ok((
-                target.gather(cx, this.own_pipeline()?)?,
+                target.gather(cx, this.own_pipeline()?, &options.only)?,
                 target.compile(cx, options.specialize.is_some())?,
             )),
             None => Ok((this.own_pipeline()?, Pipeline::default())),

@@ -15,6 +15,8 @@ pub struct Options {
     pub pipeline: Option<Passes>,
     /// The functions that are kernels, beside those that the input marks.
     pub kernels: Vec<String>,
+    /// For a target, compile only these kernels, named as in a launch file. With none, all are compiled.
+    pub only: Vec<String>,
     /// Their functions replace those of the same names in the inputs.
     pub overlays: Vec<Input>,
     /// Compile for these launches only.
@@ -40,6 +42,14 @@ pub enum Passes {
 }
 
 impl Options {
+    /// Leaves out the kernels that `file` does not launch.
+    pub(crate) fn only_launched(mut self, file: &LaunchFile) -> Self {
+        self.only = file.launches.iter().map(|launch| launch.kernel.clone()).collect();
+        self.only.sort_unstable();
+        self.only.dedup();
+        self
+    }
+
     /// The default options for a target such as `cuda:sm_90` or `vulkan`.
     pub fn for_target(name: &str) -> Self {
         Self { target: Some(TargetOptions::new(name)), ..Self::default() }

@@ -49,7 +49,7 @@ impl Compiler {
         file: &LaunchFile,
         output: &mut dyn Write,
     ) -> Result<Outcome> {
-        let mut options = options.clone();
+        let mut options = options.clone().only_launched(file);
         let mut launch = |device: &mut dyn Device, programs: &[Program], messages: &[Message]| {
             let mut outcome = kopt_launch::run(device, programs, file, &RunOptions::default(), output)?;
             let warnings = messages.iter().filter(|message| message.severity == Severity::Warning);

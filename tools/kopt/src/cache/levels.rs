@@ -100,6 +100,7 @@ impl Compiler {
             target,
             pipeline,
             kernels,
+            only,
             overlays,
             specialize,
             allow_unregistered,
@@ -120,6 +121,7 @@ impl Compiler {
         let settings = (
             pipeline,
             kernels,
+            only,
             launches,
             allow_unregistered,
             no_implicit_module,

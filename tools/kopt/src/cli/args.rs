@@ -18,6 +18,9 @@ pub(super) struct CompileArgs {
     /// Make this function a kernel (repeatable)
     #[arg(long, value_name = "NAME")]
     pub kernel: Vec<String>,
+    /// Compile only this kernel, named as in a launch file (repeatable); kopt-run compiles only what it launches
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
     /// Replace functions of the inputs by those of the same name in FILE (repeatable)
     #[arg(long, value_name = "FILE")]
     pub overlay: Vec<PathBuf>,
@@ -112,6 +115,7 @@ impl CompileArgs {
             target: target.map(|name| self.target(name)).transpose()?,
             pipeline: self.pass_pipeline.clone().map(Passes::Text),
             kernels: self.kernel.clone(),
+            only: self.only.clone(),
             overlays: self.overlay.iter().map(Input::read).collect::<Result<_>>()?,
             specialize: self.specialize.as_deref().map(LaunchFile::read).transpose()?,
             allow_unregistered: self.allow_unregistered_dialect,
@@ -126,6 +130,7 @@ impl CompileArgs {
         let flags = [
             ("--features", !self.features.is_empty()),
             ("--subgroup-size", self.subgroup_size.is_some()),
+            ("--only", !self.only.is_empty()),
             ("--heap-size", self.heap_size.is_some()),
             ("--specialize", self.specialize.is_some()),
         ];

@@ -153,7 +153,7 @@ impl Args {
         }
         let kind = self.device.as_deref().unwrap_or("host");
         let device = (kind != INTERPRETER).then(|| self.open(kind)).transpose()?;
-        let mut options = self.compile.options(device.as_ref().map(|_| kind))?;
+        let mut options = self.compile.options(device.as_ref().map(|_| kind))?.only_launched(file);
         let mut checker =
             self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
         if let (Some(target), Some(device)) = (&mut options.target, &device) {

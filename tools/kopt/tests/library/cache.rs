@@ -53,12 +53,17 @@ fn kernels_that_share_a_helper_both_run_through_one_cache() {
 fn a_redefined_callee_recompiles_only_the_kernels_that_reach_it() {
     let compiler = Compiler::default();
     assert_eq!(total(&compiler, &kernels("1.0"), "host", &eight_items("first")), 9.0);
-    assert_eq!(compiler.cache().statistics().compiles, 3);
+    assert_eq!(compiler.cache().statistics().compiles, 1, "only what is launched is compiled");
+    let all = |factor| compiler.compile(&kernels(factor), &Options::for_target("vulkan")).unwrap();
+    all("1.0");
+    assert_eq!(compiler.cache().statistics().compiles, 4);
     // The new line moves all that follows it.
+    all("\n2.0");
+    assert_eq!(compiler.cache().statistics().compiles, 6);
     assert_eq!(total(&compiler, &kernels("\n2.0"), "host", &eight_items("first")), 17.0);
-    assert_eq!(compiler.cache().statistics().compiles, 5);
-    assert_eq!(total(&compiler, &kernels("1.0"), "host", &eight_items("second")), 9.0);
-    assert_eq!(compiler.cache().statistics().compiles, 5);
+    assert_eq!(compiler.cache().statistics().compiles, 7);
+    assert_eq!(total(&compiler, &kernels("\n1.0"), "host", &eight_items("first")), 9.0);
+    assert_eq!(compiler.cache().statistics().compiles, 7);
 }
 
 #[test]
@@ -146,9 +151,9 @@ fn a_damaged_entry_costs_a_recompile() {
     }
 }
 
-/// A limit on the size of files makes the system kill the writer in the middle of its entry.
+/// A limit on the size of files stops the writer in the middle of its entry.
 #[test]
-fn a_writer_that_is_killed_halfway_costs_a_recompile() {
+fn a_write_that_fails_halfway_costs_a_recompile() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("kernels.mlir");
     let cache = folder.path().join("cache");
@@ -163,11 +168,11 @@ fn a_writer_that_is_killed_halfway_costs_a_recompile() {
             .stderr(Stdio::null());
         command.output().unwrap()
     };
-    assert!(!kopt("1").status.success());
-    let names =
-        || std::fs::read_dir(&cache).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-    assert!(names().all(|name| name.ends_with("partial")) && names().count() == 1);
     let right = Compiler::default().emit(&kernels("1.0"), &Options::for_target("vulkan"), Emit::Asm).unwrap();
+    let files = || std::fs::read_dir(&cache).unwrap().count();
+    assert_eq!(kopt("1").stdout, right.bytes);
+    assert_eq!(files(), 0);
     assert_eq!(kopt("unlimited").stdout, right.bytes);
+    assert_eq!(files(), 1);
     assert_eq!(kopt("1").stdout, right.bytes, "a hit writes nothing");
 }
