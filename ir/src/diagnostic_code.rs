@@ -66,6 +66,10 @@ codes! {
     ForeignOp = "foreign-op",
     /// Debug info was repaired.
     DebugInfo = "debug-info",
+    /// A pass made something faster.
+    Optimized = "optimized",
+    /// Something stood in the way of that.
+    NotOptimized = "not-optimized",
     /// An object stays on the heap.
     Escapes = "escapes",
     /// An object stays on the heap, and there is none.

@@ -1,8 +1,9 @@
 //! From what a launch file says of each kernel to the options of the pass `specialize`.
 
+use kopt_dialects::launch::KnownBytes;
 use kopt_ir::pass::Pipeline;
 use kopt_launch::{Assumptions, CodeParam, Kernel, Source, SpecializedLaunch};
-use kopt_passes::specialize::Specialize;
+use kopt_passes::specialize::{BufferPlace, Specialize};
 
 /// The passes that promise each of `kernels` what all launches in its assumptions have in common.
 pub(crate) fn specializations(kernels: &[Kernel]) -> Pipeline {
@@ -17,15 +18,11 @@ fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
     let mut buffers = Vec::new();
     for (position, code_param) in kernel.code_params.iter().enumerate() {
         let values: Vec<_> = launches.iter().map(|launch| known_bytes(launch, kernel, code_param)).collect();
-        let digits = |at: usize| match common(values.iter().map(|value| value[at])).flatten() {
-            Some(byte) => format!("{byte:02x}"),
-            None => "??".to_owned(),
-        };
-        let text: String = (0..code_param.size as usize).map(digits).collect();
-        bytes.push(if text.contains(|digit| digit != '?') { text } else { "??".to_owned() });
+        let known = |at: usize| common(values.iter().map(|value| value[at])).flatten();
+        bytes.push(KnownBytes((0..code_param.size as usize).map(known).collect()));
         let offsets =
             common(launches.iter().map(|launch| buffer_offsets(launch, code_param))).unwrap_or_default();
-        buffers.extend(offsets.iter().map(|offset| format!("{position}:{offset}")));
+        buffers.extend(offsets.iter().map(|&offset| BufferPlace { param: position, offset }));
     }
     Specialize {
         kernel: kernel.symbol.clone(),

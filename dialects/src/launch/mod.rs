@@ -4,6 +4,9 @@
 //! splits, drops, retypes or adds one first calls [`record_params`], and then gives each new
 //! parameter a [`Source`].
 
+mod facts;
+
+pub use facts::*;
 use kopt_ir::{Attr, Body, Context, Dialect, Op, Param, ParamDef, ParamKind, ParametricDef, keyword_enum};
 
 use crate::mem::ByValue;

@@ -69,6 +69,11 @@ pub fn size_of(cx: &Context, ty: Type) -> Option<u64> {
     }
 }
 
+/// The alignment of what lies `offset` bytes from an address with the alignment `align`.
+pub fn align_at(align: u64, offset: impl Into<i128>) -> u64 {
+    1 << (align | offset.into() as u64 | 1 << 63).trailing_zeros()
+}
+
 /// The unit attribute of a parameter through which alone its memory is reached during the call.
 pub const NO_ALIAS: &str = "mem.noalias";
 /// The unit attribute of a parameter that is not written through.
@@ -100,6 +105,14 @@ impl ByValue {
     pub fn of(ir: &Body, function: Op, position: usize) -> Option<Self> {
         let params = ir.arg_attr(function, position, Self::KEY)?.as_dialect(ir, &BY_VALUE)?;
         Some(Self { size: params[0].int() as u64, align: params[1].int() as u64 })
+    }
+
+    /// The position of the by-value parameter of `ir` that `pointer` points into, and how far.
+    pub fn place_of(ir: &Body, pointer: Value) -> Option<(usize, u64)> {
+        let (base, offset) = super::base_and_offset(ir, pointer);
+        let position = ir.entry_position(base)?;
+        Self::of(ir, ir.root(), position)?;
+        Some((position, offset.try_into().ok()?))
     }
 
     /// The attribute.

@@ -179,7 +179,7 @@ impl Function<'_, '_> {
         let load = |leaf: &Leaf| {
             let address = b.offset(ptr, leaf.offset as i64);
             let stored = stored_type(b, leaf.ty);
-            let load = mem::Load::create(b, address, stored, alignment_at(align, leaf.offset));
+            let load = mem::Load::create(b, address, stored, mem::align_at(align, leaf.offset));
             annotate(b, *load);
             let value = load.result(b);
             if stored == leaf.ty { value } else { reinterpret(b, value, leaf.ty) }
@@ -213,7 +213,7 @@ impl Function<'_, '_> {
                 let address = b.offset(ptr, leaf.offset as i64);
                 let stored = stored_type(b, leaf.ty);
                 let value = if stored == leaf.ty { value } else { reinterpret(b, value, stored) };
-                let store = mem::Store::create(b, value, address, alignment_at(align, leaf.offset));
+                let store = mem::Store::create(b, value, address, mem::align_at(align, leaf.offset));
                 store.set_flags(b, flags);
                 store.set_alias_type(b, alias_type);
             }
@@ -265,10 +265,6 @@ fn scale(b: &mut Builder, index: Value, stride: u64, inbounds: bool) -> Value {
         Overflow::NSW.apply(b, op);
     }
     bytes
-}
-
-fn alignment_at(align: u64, offset: u64) -> u64 {
-    1 << (align | offset).trailing_zeros()
 }
 
 /// The type as which `ty` is in memory. LLVM packs the bits of lanes that are not whole bytes.

@@ -32,11 +32,6 @@ pub(super) fn width_of(ir: &Body, value: Value) -> u32 {
     ir.ty(value).scalar_width().expect("a scalar number")
 }
 
-/// The alignment of the address `offset` bytes after one that is a multiple of `align`.
-pub(super) fn align_at(align: u64, offset: u64) -> u64 {
-    1 << (align | offset).trailing_zeros()
-}
-
 pub(super) fn one(value: Value) -> Values {
     Values::from_slice(&[value])
 }
@@ -204,7 +199,7 @@ pub(super) trait Emit<'a>: Build<'a> {
     fn load_piece(&mut self, load: mem::Load, offset: u64, ty: Type) -> Value {
         let b = self.builder();
         let ptr = load.ptr(b);
-        let align = align_at(load.align(b), offset);
+        let align = mem::align_at(load.align(b), offset);
         let ptr = b.offset(ptr, offset as i64);
         let piece = b.rebuild(*load, &[&[ptr]], &[ty]);
         b.cast::<mem::Load>(piece).expect("a copy of a load").set_align(b, align);
@@ -215,7 +210,7 @@ pub(super) trait Emit<'a>: Build<'a> {
     fn store_piece(&mut self, store: mem::Store, offset: u64, value: Value) {
         let b = self.builder();
         let ptr = store.ptr(b);
-        let align = align_at(store.align(b), offset);
+        let align = mem::align_at(store.align(b), offset);
         let ptr = b.offset(ptr, offset as i64);
         let piece = b.rebuild(*store, &[&[value], &[ptr]], &[]);
         b.cast::<mem::Store>(piece).expect("a copy of a store").set_align(b, align);

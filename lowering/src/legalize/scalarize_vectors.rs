@@ -8,7 +8,7 @@ use kopt_ir::rewrite::{Conversion, Converter};
 use kopt_ir::{Attr, Body, Builder, Context, DYNAMIC, Op, Result, Traits, Type, Types, Value, Values, pass};
 
 use super::driver::{convert_function, find_type, rebuild_with, refuse, split_param_attrs, types_of};
-use super::emit::{Emit, align_at, is_native_width, one};
+use super::emit::{Emit, is_native_width, one};
 
 /// The most lanes that a vector may have.
 const MAX_LANES: usize = 4096;
@@ -192,7 +192,7 @@ impl Lanes {
         while first < total {
             let offset = first as u64 * size;
             let fits = |&count: &usize| {
-                first + count <= total && count as u64 * size <= align_at(align, offset).min(16)
+                first + count <= total && count as u64 * size <= mem::align_at(align, offset).min(16)
             };
             let count = [4, 2].into_iter().find(fits).filter(|_| may_be_wide).unwrap_or(1);
             accesses.push((first, offset, count));

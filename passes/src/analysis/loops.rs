@@ -1,7 +1,14 @@
 //! Natural loops: the cycles of blocks that are entered only through one header.
+//!
+//! An edge to a block that dominates its source is a *back edge*. Its target is a loop's *header*, its source a
+//! *latch*, and the loop is every block that reaches a latch without passing the header. Two loops are nested or
+//! disjoint. They are found from the inside out, with a union-find over the loops found so far, in almost linear time.
+//!
+//! A loop is *canonical* if it has one latch and a *preheader*: a block that only jumps to the header, and is the
+//! only way in. The pass `canonicalize-loops` makes loops so.
 
 use kopt_ir::pass::{Analysis, PassContext};
-use kopt_ir::{Block, Body, Dominance, Edge, IdMap};
+use kopt_ir::{Block, Body, Dominance, Edge, IdMap, Op, Value};
 
 /// One loop of a [`Loops`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -140,6 +147,56 @@ impl Loops {
     /// The edges that lead to the header from outside the loop.
     pub fn entry_edges(&self, ir: &Body, id: LoopId) -> Vec<Edge> {
         ir.incoming(self.header(id)).filter(|&edge| !self.contains(id, ir.edge_source(edge))).collect()
+    }
+
+    /// The loop `id` and those around it, innermost first.
+    pub fn ancestors(&self, id: LoopId) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    /// The loops that hold `block`, innermost first.
+    pub fn around(&self, block: Block) -> impl Iterator<Item = LoopId> {
+        self.loop_of(block).into_iter().flat_map(|id| self.ancestors(id))
+    }
+
+    /// The loops that have none inside them.
+    pub fn innermost(&self) -> impl Iterator<Item = LoopId> {
+        self.iter().filter(|&id| self.children(id).is_empty())
+    }
+
+    /// The ops of the loop and of those inside it, each after the definitions of its operands.
+    pub fn ops(&self, ir: &Body, id: LoopId) -> Vec<Op> {
+        self.blocks(id).into_iter().flat_map(|block| ir.ops(block)).collect()
+    }
+
+    /// The loop's way in and its back edge, if it has just one of each.
+    pub fn entry_and_back_edge(&self, ir: &Body, id: LoopId) -> Option<(Edge, Edge)> {
+        let mut edges = ir.incoming(self.header(id));
+        let (Some(first), Some(second), None) = (edges.next(), edges.next(), edges.next()) else {
+            return None;
+        };
+        match [first, second].map(|edge| self.contains(id, ir.edge_source(edge))) {
+            [false, true] => Some((first, second)),
+            [true, false] => Some((second, first)),
+            _ => None,
+        }
+    }
+
+    /// The block that only jumps to the header and is the only way in, if there is one.
+    pub fn preheader(&self, ir: &Body, id: LoopId) -> Option<Block> {
+        let &[entry] = &self.entry_edges(ir, id)[..] else { return None };
+        Some(ir.edge_source(entry)).filter(|&block| ir.successors(block).len() == 1)
+    }
+
+    /// The edges that leave the loop.
+    pub fn exit_edges(&self, ir: &Body, id: LoopId) -> Vec<Edge> {
+        let edges = self.blocks(id).into_iter().flat_map(|block| ir.edges(ir.terminator(block)));
+        edges.filter(|&edge| !self.contains(id, ir.edge_target(edge))).collect()
+    }
+
+    /// Whether `value`, which the loop's own blocks can use, is defined outside the loop.
+    pub fn is_invariant(&self, ir: &Body, id: LoopId, value: Value) -> bool {
+        ir.defining_block(value).is_some_and(|block| !self.contains(id, block))
     }
 
     fn node(&self, id: LoopId) -> &Node {

@@ -5,11 +5,9 @@
 use kopt_dialects::mem::{self, Access};
 use kopt_dialects::{atomic, target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Block, Body, Dominance, IdMap, Mapping, Op, Point, Result, Traits, Type, Values, pass};
+use kopt_ir::{Attr, Block, Body, IdMap, Mapping, Op, Point, Result, Traits, Type, Values, pass};
 
-use crate::analysis::Loops;
-use crate::analysis::ranges::Ranges;
-use crate::analysis::trip_count::count_rounds;
+use crate::analysis::{CountedLoop, Loops};
 
 /// Unrolls a small loop that has invariant loads and atomic updates, and moves the loads to its top.
 ///
@@ -27,16 +25,14 @@ pub struct BatchLoads {
 
 impl Pass for BatchLoads {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let dominance = cx.analysis::<Dominance>(ir);
         let loops = cx.analysis::<Loops>(ir);
-        let ranges = Ranges::new(ir, &dominance);
         let suitable = |id| {
             let [header, body] = loops.children(id).is_empty().then(|| loops.blocks(id))?.try_into().ok()?;
-            let counted = count_rounds(ir, &ranges, &dominance, &loops, id)?;
+            let (counted, trip_count) = CountedLoop::constant(ir, &cx.analysis(ir), id)?;
             let only_tests = ir.ops(header).eq([*counted.test, ir.terminator(header)])
                 && ir.single_use(ir.result(*counted.test)).is_some();
             let is_plain = only_tests && ir.args(body).is_empty() && ir.successors(body).len() == 1;
-            (is_plain && (counted.rounds as u32).is_multiple_of(self.rounds) && self.is_worthwhile(ir, body))
+            (is_plain && trip_count.is_multiple_of(self.rounds.into()) && self.is_worthwhile(ir, body))
                 .then_some((header, body))
         };
         for (header, body) in loops.iter().filter_map(suitable).collect::<Vec<_>>() {

@@ -1,60 +1,56 @@
-//! Asks for more unrolling than a GPU's code generator would choose, where the number of rounds is known.
+//! Asks for more unrolling than a GPU's code generator would choose, where the trip count is known.
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Dominance, Effects, Op, Result, Type, pass};
+use kopt_ir::{Attr, Body, Effects, Op, Result, Type, pass};
 
-use crate::analysis::Loops;
-use crate::analysis::ranges::Ranges;
-use crate::analysis::trip_count::count_rounds;
+use crate::analysis::{CountedLoop, Loops, Ranges};
 
-/// Marks small innermost loops with a known number of rounds to be unrolled by a divisor of that number.
+/// Marks small innermost loops with a known trip count to be unrolled by a divisor of it.
 /// One that loads from global memory and stores there is marked to be interleaved instead, which puts
-/// the loads of several rounds before their stores, so that more are under way at once.
+/// the loads of several iterations before their stores, so that more are under way at once.
 ///
 /// It expects `cf` control flow. It leaves loops that have a hint already, and those with
 /// barriers, atomics or calls, across which no load would move.
 #[pass("hint-unrolling", on = Functions)]
 pub struct HintUnrolling {
-    /// The most ops that the rounds of an unrolled loop may have together.
+    /// The most ops that the iterations of an unrolled loop may have together.
     #[option(default = 512u64)]
     pub threshold: u64,
-    /// The most rounds to unroll.
+    /// The most iterations to unroll.
     #[option(default = 16u64)]
     pub max_unroll: u64,
-    /// The most rounds to interleave; a power of two.
+    /// The most iterations to interleave; a power of two.
     #[option(default = 8u64)]
     pub max_interleave: u64,
 }
 
 impl Pass for HintUnrolling {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        let dominance = cx.analysis::<Dominance>(ir);
         let loops = cx.analysis::<Loops>(ir);
         if loops.iter().next().is_none() {
             return Ok(());
         }
-        let ranges = Ranges::new(ir, &dominance);
-        for id in loops.iter().filter(|&id| loops.children(id).is_empty()) {
-            let Some(counted) = count_rounds(ir, &ranges, &dominance, &loops, id) else { continue };
-            let back = ir.edge_op(loops.back_edges(ir, id)[0]);
-            let ops: Vec<Op> = loops.blocks(id).into_iter().flat_map(|block| ir.ops(block)).collect();
+        let ranges = cx.analysis::<Ranges>(ir);
+        for id in loops.innermost() {
+            let Some((counted, trip_count)) = CountedLoop::constant(ir, &ranges, id) else { continue };
+            let back = ir.edge_op(counted.back);
+            let ops = loops.ops(ir, id);
             if ir.attr(back, target::UNROLL).is_some()
                 || ops.iter().any(|&op| ir.own_effects(op).contains(Effects::OTHER))
             {
                 continue;
             }
-            // A test at the end of the round is passed once less than the round is run.
-            let rounds = counted.rounds as u64 + u64::from(ir.block_of(*counted.test) == ir.block_of(back));
             let is_stream = is_stream(ir, &ops);
             let most = (self.threshold / ops.len() as u64).min(if is_stream {
                 self.max_interleave
             } else {
                 self.max_unroll
             });
-            let fits = |&count: &u64| rounds.is_multiple_of(count) && (count.is_power_of_two() || !is_stream);
-            let Some(count) = (2..=most.min(rounds)).rfind(fits) else { continue };
+            let fits =
+                |&count: &u64| trip_count.is_multiple_of(count) && (count.is_power_of_two() || !is_stream);
+            let Some(count) = (2..=most.min(trip_count)).rfind(fits) else { continue };
             let number = |ir: &Body, number: u64| Attr::int(ir, Type::I64, number as i64);
             ir.set_attr(back, target::UNROLL, number(ir, if is_stream { 1 } else { count }));
             if is_stream {

@@ -8,9 +8,9 @@ use kopt_ir::{Attr, Body, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Typ
 use rustc_hash::FxHashMap;
 
 use super::escape::{Escapes, Reason, Summaries};
+use super::is_own_memory;
 use super::lifetime::Lifetimes;
-use super::{is_own_memory, root_of};
-use crate::analysis::CallGraph;
+use crate::analysis::{Address, CallGraph};
 
 /// What makes registers of the new stack slots, and shows what was stored in them.
 const CLEAN_UP: &str = "clean-up";
@@ -218,7 +218,7 @@ fn simplify_uses(ir: &mut Body) -> bool {
 /// An object lies above null and the literals that stand for objects of the host.
 fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
     let is_literal = |value| ir.const_u64(value).is_some_and(|address| address <= host_objects::END);
-    let is_object = |value| is_own_memory(ir, root_of(ir, value));
+    let is_object = |value| is_own_memory(ir, Address::of(ir, value).object);
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
     let predicate: IntPredicate = op.predicate(ir);
@@ -228,7 +228,7 @@ fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
 
 /// No other work-item sees the stack, so an atomic load or store there is a plain one.
 fn plain_stack_access(b: &mut Builder, op: Op) {
-    let is_on_stack = |ptr| b.def::<mem::Alloca>(root_of(b, ptr)).is_some();
+    let is_on_stack = |ptr| b.def::<mem::Alloca>(Address::of(b, ptr).object).is_some();
     let align = |b: &Builder, value| 1 << mem::size_of(b, b.ty(value)).unwrap_or(1).trailing_zeros().min(4);
     if let Some(load) = b.cast::<atomic::Load>(op).filter(|load| is_on_stack(load.ptr(b))) {
         let ptr = load.ptr(b);

@@ -13,7 +13,7 @@ use kopt_dialects::{arith, atomic, debug, func, gpu};
 use kopt_ir::{Body, Def, IdMap, Ident, Loc, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
-use super::root_of;
+use crate::analysis::Address;
 
 /// Why an object cannot live on the stack, to follow "it", and where that happens.
 #[derive(Clone)]
@@ -313,7 +313,7 @@ impl<'a> Escapes<'a> {
         let ir = self.ir;
         let to = self.contents(op.to(self.ir));
         // What lies in a buffer has escaped already, and must not take the rest of the target with it.
-        if is_reference(ir, root_of(ir, op.from(ir))) {
+        if is_reference(ir, Address::of(ir, op.from(ir)).object) {
             let from = self.contents(op.from(ir));
             self.merge(Some(to), Some(from));
             self.stores.push((from, ir.loc(*op)));

@@ -11,7 +11,7 @@ use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape::{Class, Escapes, passes_on};
-use super::root_of;
+use crate::analysis::Address;
 
 /// The steps that the questions about one function may take, for each of its ops, before all get a no.
 const STEPS_PER_OP: usize = 256;
@@ -69,7 +69,7 @@ impl<'a> Lifetimes<'a> {
             return true;
         }
         let Some(mut carriers) = self.carriers(object, escapes) else { return false };
-        carriers.retain(|&value| root_of(ir, value) != object);
+        carriers.retain(|&value| Address::of(ir, value).object != object);
         if is_nested {
             return carriers.is_empty();
         }
@@ -144,7 +144,7 @@ impl<'a> Lifetimes<'a> {
         let mut points = vec![new];
         let mut others = Vec::new();
         for &value in carriers {
-            let root = root_of(ir, value);
+            let root = Address::of(ir, value).object;
             let is_nested = ir
                 .defining_block(value)
                 .is_some_and(|block| ir.parent_region(block) != Some(ir.root_region()));
@@ -167,7 +167,9 @@ impl<'a> Lifetimes<'a> {
         }
         for value in others {
             for &point in &points {
-                if ir.defining_op(root_of(ir, value)) != Some(point) && self.is_live(value, point)? {
+                if ir.defining_op(Address::of(ir, value).object) != Some(point)
+                    && self.is_live(value, point)?
+                {
                     return Some(false);
                 }
             }

@@ -16,17 +16,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
     registry.with_pass::<PruneThrowPaths>().with_pass::<EliminateAllocations>()
 }
 
-/// The pointer that casts and offsets, constant or not, made `ptr` of.
-fn root_of(ir: &Body, mut ptr: Value) -> Value {
-    // A long chain must cost no more than a short one.
-    for _ in 0..8 {
-        ptr = mem::base_and_offset(ir, ptr).0;
-        let Some(step) = ir.def::<mem::Offset>(ptr) else { break };
-        ptr = step.ptr(ir);
-    }
-    ptr
-}
-
 /// Whether `root` is the start of an object or a stack slot that its function makes.
 fn is_own_memory(ir: &Body, root: Value) -> bool {
     ir.def::<mem::New>(root).is_some() || ir.def::<mem::Alloca>(root).is_some()

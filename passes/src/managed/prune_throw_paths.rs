@@ -11,8 +11,8 @@ use kopt_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{is_own_memory, root_of};
-use crate::analysis::CallGraph;
+use super::is_own_memory;
+use crate::analysis::{Address, CallGraph};
 
 /// Removes the code that only builds an exception, so that it keeps no allocation, stack slot or call
 /// of the host alive.
@@ -120,7 +120,7 @@ impl Summary {
             };
         };
         let only_writes = ir.walk().try_fold(Vec::new(), |mut params, op| {
-            for root in summaries.written_by(ir, op)?.into_iter().map(|ptr| root_of(ir, ptr)) {
+            for root in summaries.written_by(ir, op)?.into_iter().map(|ptr| Address::of(ir, ptr).object) {
                 match ir.origin(root) {
                     Def::Arg(block, at) if block == entry => {
                         params.extend(Some(at).filter(|at| !params.contains(at)))
@@ -230,7 +230,7 @@ fn erase_unseen_work(ir: &mut Body, summaries: &Summaries, doomed: &[(Block, Thr
         while let Some(op) = cursor {
             cursor = ir.prev_op(op);
             let is_unseen = |written: Vec<Value>| {
-                written.iter().all(|&ptr| is_unread && is_own_memory(ir, root_of(ir, ptr)))
+                written.iter().all(|&ptr| is_unread && is_own_memory(ir, Address::of(ir, ptr).object))
             };
             let is_used = ir.results(op).iter().any(|result| ir.is_used(result));
             if !is_used && ir.regions(op).is_empty() && summaries.written_by(ir, op).is_some_and(is_unseen) {

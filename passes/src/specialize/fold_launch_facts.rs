@@ -1,11 +1,10 @@
 //! Turns what is known of a kernel's launches into constants.
 
 use kopt_dialects::gpu::{self, GridId};
-use kopt_dialects::{Build, launch, mem};
+use kopt_dialects::launch::{self, KnownBytes};
+use kopt_dialects::{Build, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{ApInt, Attr, Body, Builder, Def, Op, Result, Type, Value, pass};
-
-use super::note_launch_facts::known_number;
+use kopt_ir::{ApInt, Attr, Body, Builder, Op, Result, Type, pass};
 
 /// Replaces the sizes of the grid and the workgroup, numeric parameters, and loads from by-value
 /// parameters by the constants that a kernel's attributes promise, and gives its ids upper bounds.
@@ -18,7 +17,9 @@ impl Pass for FoldLaunchFacts {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
         let Some(entry) = ir.entry().filter(|_| gpu::is_kernel(ir, ir.root())) else { return Ok(()) };
         for (position, arg) in ir.args(entry).to_vec().into_iter().enumerate() {
-            if let Some(bits) = known_number(ir, position, 0, ir.ty(arg)).filter(|_| ir.is_used(arg)) {
+            if let Some(bits) =
+                KnownBytes::number(ir, ir.root(), position, 0, ir.ty(arg)).filter(|_| ir.is_used(arg))
+            {
                 let start = ir.start_of(entry);
                 let loc = ir.value_loc(arg);
                 let ty = ir.ty(arg);
@@ -38,18 +39,10 @@ impl Pass for FoldLaunchFacts {
     }
 }
 
-/// The position of the by-value parameter that `pointer` points into, and how far.
-pub(super) fn place_in_param(ir: &Body, pointer: Value) -> Option<(usize, u64)> {
-    let (base, offset) = mem::base_and_offset(ir, pointer);
-    let Def::Arg(block, position) = ir.origin(base) else { return None };
-    let is_by_value = Some(block) == ir.entry() && mem::ByValue::of(ir, ir.root(), position).is_some();
-    Some((position, u64::try_from(offset).ok().filter(|_| is_by_value)?))
-}
-
 fn known_load(ir: &Body, op: Op) -> Option<ApInt> {
     let load = ir.cast::<mem::Load>(op)?;
-    let (position, offset) = place_in_param(ir, load.ptr(ir))?;
-    known_number(ir, position, offset, ir.ty(load.result(ir)))
+    let (position, offset) = mem::ByValue::place_of(ir, load.ptr(ir))?;
+    KnownBytes::number(ir, ir.root(), position, offset, ir.ty(load.result(ir)))
 }
 
 /// The value of an id or size, if it has only one. Otherwise an id gets its bound.

@@ -17,7 +17,7 @@ pub use fold_float_bounds::FoldFloatBounds;
 pub use fold_launch_facts::FoldLaunchFacts;
 pub use mark_distinct_buffers::MarkDistinctBuffers;
 pub use narrow_index_arithmetic::NarrowIndexArithmetic;
-pub use note_launch_facts::Specialize;
+pub use note_launch_facts::{BufferPlace, Specialize};
 pub use relax_atomics::RelaxAtomics;
 pub use simplify_with_ranges::SimplifyWithRanges;
 

@@ -3,9 +3,9 @@
 use kopt_dialects::Build;
 use kopt_dialects::arith::{self, IntBinary, Overflow};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Builder, Dominance, Op, Result, Type, Value, pass};
+use kopt_ir::{Block, Body, Builder, Op, Result, Type, Value, pass};
 
-use crate::analysis::ranges::{Range, Ranges, width_of};
+use crate::analysis::{Range, Ranges, width_of};
 
 /// The numbers that mean the same in 32 and 64 bits, signed or not.
 const NATURAL: Range = Range { min: 0, max: i32::MAX as i128 };
@@ -20,8 +20,7 @@ pub struct NarrowIndexArithmetic {}
 impl Pass for NarrowIndexArithmetic {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
-        let dominance = cx.analysis::<Dominance>(ir);
-        let ranges = Ranges::new(ir, &dominance);
+        let ranges = cx.analysis::<Ranges>(ir);
         let fits = |value, block| {
             width_of(ir, value) == Some(64)
                 && ranges.at(ir, value, block).is_some_and(|it| it.is_within(NATURAL))
@@ -89,5 +88,5 @@ fn narrow_arg(ir: &mut Body, block: Block, position: usize) {
     let loc = ir.value_loc(arg);
     ir.set_type(arg, Type::I32);
     let wide = Builder::new(ir, start, loc).zext(arg, ty);
-    uses.into_iter().for_each(|slot| ir.set_use(slot, wide));
+    uses.into_iter().for_each(|operand| ir.set_use(operand, wide));
 }

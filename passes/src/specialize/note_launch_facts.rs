@@ -1,14 +1,35 @@
 //! Notes on a kernel what all its launches have in common.
 
-use kopt_dialects::{gpu, launch, mem};
-use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{ApInt, Attr, Body, Diagnostic, Op, Result, SymbolTable, Type, pass};
+use kopt_dialects::launch::{self, KnownBytes};
+use kopt_dialects::{gpu, mem};
+use kopt_ir::pass::{OptionValue, Pass, PassContext};
+use kopt_ir::{Attr, Body, Diagnostic, Op, Result, SymbolTable, Type, pass};
 
-/// The string attribute of a parameter with its bytes in hexadecimal; `??` is one that is not known.
-const BYTES: &str = "launch.bytes";
-/// The `array<i64>` attribute of a parameter: at each of these offsets it holds the address of a
-/// buffer that no other argument of the launch holds.
-pub(super) const DISTINCT_BUFFERS: &str = "launch.distinct_buffers";
+/// Where a launch passes the address of a buffer. As a pass's option it is `parameter:offset`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub struct BufferPlace {
+    /// The position of the parameter.
+    pub param: usize,
+    /// The offset in it.
+    pub offset: u64,
+}
+
+impl OptionValue for BufferPlace {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        let parse = |(param, offset): (&str, &str)| {
+            Some(Self { param: param.parse().ok()?, offset: offset.parse().ok()? })
+        };
+        *self = text
+            .split_once(':')
+            .and_then(parse)
+            .ok_or("the position of a parameter, a colon and an offset")?;
+        Ok(())
+    }
+
+    fn text(&self) -> Option<String> {
+        Some(format!("{}:{}", self.param, self.offset))
+    }
+}
 
 /// Promises that one kernel is launched only as the options say, and notes that on the kernel for the
 /// other tuning passes. Its parameters stay as they are.
@@ -24,9 +45,9 @@ pub struct Specialize {
     /// The work-items of a workgroup in x, y and z; empty if they vary.
     pub block: Vec<u32>,
     /// The bytes of each parameter, first to last, in hexadecimal, with `??` for one that varies.
-    pub bytes: Vec<String>,
+    pub bytes: Vec<KnownBytes>,
     /// Each `parameter:offset` that holds the address of a buffer.
-    pub buffers: Vec<String>,
+    pub buffers: Vec<BufferPlace>,
     /// What the address of each buffer is a multiple of.
     #[option(default = 1u64)]
     pub align: u64,
@@ -71,32 +92,24 @@ impl Specialize {
         let mut dicts = module.arg_dicts(kernel);
         let mut offsets = vec![Vec::new(); dicts.len()];
         for place in &self.buffers {
-            let note = |(position, offset): (&str, &str)| {
-                offsets.get_mut(position.parse::<usize>().ok()?)?.push(offset.parse::<i64>().ok()?);
-                Some(())
-            };
-            place
-                .split_once(':')
-                .and_then(note)
-                .ok_or("each of 'buffers' is the position of a parameter, a colon and an offset")?;
+            offsets
+                .get_mut(place.param)
+                .ok_or("each of 'buffers' is the position of a parameter, a colon and an offset")?
+                .push(place.offset as i64);
         }
         if self.bytes.len() > dicts.len() || !self.align.is_power_of_two() {
             return Err("'bytes' has at most one entry for each parameter, and 'align' is a power of two");
         }
         for (position, dict) in dicts.iter_mut().enumerate() {
-            let bytes = self
-                .bytes
-                .get(position)
-                .filter(|bytes| bytes.contains(|digit: char| digit.is_ascii_hexdigit()));
             let is_pointer = mem::Space::of_type(module, module.signature(kernel).inputs[position]).is_some();
             let is_buffer = is_pointer
                 && offsets[position] == [0]
                 && mem::ByValue::of(module, kernel, position).is_none();
             let is_distinct = self.distinct && !offsets[position].is_empty();
             let facts = [
-                (BYTES, bytes.map(|bytes| Attr::string(module, bytes))),
+                (KnownBytes::KEY, self.bytes.get(position).and_then(|bytes| bytes.attr(module))),
                 (
-                    DISTINCT_BUFFERS,
+                    launch::DISTINCT_BUFFERS,
                     is_distinct.then(|| Attr::dense_array(module, Type::I64, &offsets[position])),
                 ),
                 (
@@ -109,16 +122,9 @@ impl Specialize {
             }
         }
         module.set_arg_dicts(kernel, &dicts);
+        if self.distinct && self.align > 1 {
+            module.set_attr(kernel, launch::BUFFER_ALIGN, Attr::int(module, Type::I64, self.align as i64));
+        }
         Ok(())
     }
-}
-
-/// The number of type `ty` at `offset` in the kernel's parameter at `position`, if all its bytes are known.
-pub(super) fn known_number(kernel: &Body, position: usize, offset: u64, ty: Type) -> Option<ApInt> {
-    let text = kernel.arg_attr(kernel.root(), position, BYTES)?.as_str(kernel)?;
-    let width = ty.scalar_width()?;
-    let digits = text.get(usize::try_from(offset).ok()?.checked_mul(2)?..)?;
-    let byte = |byte| u8::from_str_radix(digits.get(2 * byte..2 * byte + 2)?, 16).ok();
-    let bytes: Option<Vec<u8>> = (0..width.div_ceil(8) as usize).map(byte).collect();
-    Some(ApInt::from_le_bytes(width, &bytes?))
 }

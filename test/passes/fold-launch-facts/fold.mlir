@@ -16,7 +16,7 @@ func.func @sizes_and_ids() attributes {gpu.kernel, launch.block_size = array<i32
 // CHECK-LABEL: func.func @known_and_partly_known_numbers
 // CHECK:         %[[N:.*]] = arith.constant 42 : i32
 // CHECK:         arith.addi %[[N]], %arg1
-func.func @known_and_partly_known_numbers(%n: i32 {launch.bytes = "2a000000"}, %m: i32 {launch.bytes = "2a??0000"})
+func.func @known_and_partly_known_numbers(%n: i32 {launch.known_bytes = array<i16: 42, 0, 0, 0>}, %m: i32 {launch.known_bytes = array<i16: 42, -1, 0, 0>})
     attributes {gpu.kernel} {
   %sum = arith.addi %n, %m : i32
   return
@@ -26,7 +26,7 @@ func.func @known_and_partly_known_numbers(%n: i32 {launch.bytes = "2a000000"}, %
 // CHECK:         mem.load %arg0
 // CHECK:         arith.constant 1.000000e+00 : f32
 // CHECK-NOT:     mem.load
-func.func @fields(%p: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>, launch.bytes = "????????0000803f"})
+func.func @fields(%p: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>, launch.known_bytes = array<i16: -1, -1, -1, -1, 0, 0, 128, 63>})
     attributes {gpu.kernel} {
   %c4 = arith.constant 4 : i64
   %first = mem.load %p align 4 : !mem.ptr<param> -> f32

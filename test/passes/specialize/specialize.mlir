@@ -9,8 +9,8 @@
 
 // CHECK-LABEL: func.func @scale
 // CHECK-SAME:    {launch.distinct_buffers = array<i64: 0>, mem.align = 256 : i64}
-// CHECK-SAME:    i32 {launch.bytes = "2a000000"}
-// CHECK-SAME:    {gpu.kernel, launch.block_size = array<i32: 64, 1, 1>}
+// CHECK-SAME:    i32 {launch.known_bytes = array<i16: 42, 0, 0, 0>}
+// CHECK-SAME:    {gpu.kernel, launch.block_size = array<i32: 64, 1, 1>, launch.buffer_align = 256 : i64}
 func.func @scale(%p: !mem.ptr<global>, %n: i32) attributes {gpu.kernel} {
   return
 }

@@ -6,7 +6,7 @@ use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target::{Feature, Features};
 use kopt_ir::{Builder, Op, Type, Value, Values};
 
-use crate::legalize::emit::{Emit, align_at};
+use crate::legalize::emit::Emit;
 
 /// The most words that are moved without a loop.
 const MAX_UNROLLED_WORDS: u64 = 16;
@@ -88,7 +88,7 @@ impl Transfer {
         let mut offset = 0;
         let mut pieces = Vec::new();
         while offset < size {
-            let bytes = align_at(self.word(), offset).min(1 << (size - offset).ilog2());
+            let bytes = mem::align_at(self.word(), offset).min(1 << (size - offset).ilog2());
             let at = b.int(Type::I64, offset as i64);
             pieces.push((self.read(b, at, bytes), at, bytes));
             offset += bytes;

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{arith, num};
 use kopt_ir::bitflags::bitflags;
 use kopt_ir::{Body, Id, IdMap, Ident, Op, Use, Value};
+use kopt_passes::analysis::derived_pointer;
 use petgraph::unionfind::UnionFind;
 
 use super::access::Access;
@@ -134,7 +134,7 @@ impl Origins {
             }
             self.areas[value] |= new;
             for slot in ir.uses(value) {
-                let member = match derived(ir, slot) {
+                let member = match derived_pointer(ir, slot) {
                     Some(next) => {
                         pending.push((next, new));
                         next.index()
@@ -152,16 +152,6 @@ impl Origins {
         }
         escaping
     }
-}
-
-/// The pointer that the one in `slot` becomes.
-fn derived(ir: &Body, slot: Use) -> Option<Value> {
-    let op = ir.user(slot);
-    let passes_on = ir.is::<mem::Offset>(op)
-        || ir.is::<mem::Cast>(op)
-        || ir.is::<arith::Select>(op)
-        || ir.is::<num::Freeze>(op);
-    if passes_on { Some(ir.result(op)) } else { ir.receiving_arg(slot) }
 }
 
 /// Whether no pointer can come of the one in `slot`.

@@ -4,7 +4,7 @@ use kopt_dialects::Build;
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::{Body, Builder, Op, Value};
 
-use super::uses::{Access, Slot, align_at, rebuild_on};
+use super::uses::{Access, Slot, rebuild_on};
 use crate::analysis::Address;
 
 /// Removes such slots among `slots`; says whether there were any.
@@ -60,7 +60,7 @@ fn source_of(ir: &Body, slot: &Slot) -> Option<(Address, u64)> {
             return None;
         }
         (align, first, last) =
-            (align.max(align_at(known, bytes.start)), first.min(bytes.start), last.max(bytes.end));
+            (align.max(mem::align_at(known, bytes.start)), first.min(bytes.start), last.max(bytes.end));
     }
     let source =
         source.filter(|source| source.is_read_only() && first == 0 && last as u64 >= slot.op.size(ir))?;

@@ -5,14 +5,11 @@ use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::{Body, Builder, Type};
 
-use super::offsets::{Residue, combine, possible_values};
-use super::uses::{Access, Slot, align_at, bytes_from_slot, offset_terms};
+use super::uses::{Access, Slot, bytes_from_slot, offset_terms};
+use crate::analysis::{Form, possible_sums};
 
 /// The most selects for all the accesses of one slot, as a multiple of those for one.
 const ACCESSES_PER_SLOT: usize = 16;
-
-/// How many ops back an offset is followed.
-const DEPTH: u32 = 6;
 
 /// Does that for each of `slots` whose every such access has few choices; says whether there were any.
 pub(super) fn choose_places(ir: &mut Body, slots: &[Slot], max_choices: usize) -> bool {
@@ -79,27 +76,23 @@ fn can_write_back(ir: &Body, slot: &Slot, store: &Access) -> bool {
 
 /// The offsets at which `access` would be aligned and within the slot.
 fn aligned_places(ir: &Body, slot: &Slot, access: &Access) -> Option<impl Iterator<Item = i64> + use<>> {
-    let terms = offset_terms(ir, access.pointer.value).map(|term| Residue::of(ir, term, DEPTH));
-    let known = terms.fold(Residue::ZERO, Residue::add);
+    let (modulus, remainder) = Form::congruence_of_sum(ir, offset_terms(ir, access.pointer.value));
     let align = access.align.min(slot.op.align(ir)) as i64;
-    let (step, rest) =
-        if known.step >= align { (known.step, known.rest.rem_euclid(known.step)) } else { (align, 0) };
+    let (step, rest) = if modulus >= align { (modulus, remainder) } else { (align, 0) };
     let last = i64::try_from(slot.op.size(ir)).ok()? - access.size;
     Some((rest..=last).step_by(step.max(1) as usize))
 }
 
 /// The offsets of `access`, if they are choices among constants.
 fn listed_places(ir: &Body, slot: &Slot, access: &Access) -> Option<Vec<i64>> {
-    let mut terms = offset_terms(ir, access.pointer.value);
-    let add = |sums: Vec<i64>, term| combine(&sums, &possible_values(ir, term, DEPTH)?, i64::checked_add);
-    let mut places = terms.try_fold(vec![0], add)?;
+    let mut places = possible_sums(ir, offset_terms(ir, access.pointer.value))?;
     places.retain(|&place| place >= 0 && (place + access.size) as u64 <= slot.op.size(ir));
     Some(places)
 }
 
 /// The bytes in each word that a copy is taken apart into.
 fn word_size(access: &Access) -> i64 {
-    align_at(access.align.min(8), access.size) as i64
+    mem::align_at(access.align.min(8), access.size) as i64
 }
 
 fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
@@ -125,7 +118,7 @@ fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
     let mut chosen = None;
     for &place in places {
         let ptr = b.offset(slot.op.result(b), place);
-        let align = align_at(slot.op.align(b), place);
+        let align = mem::align_at(slot.op.align(b), place);
         let old = b.load(ptr, ty, align);
         let is_meant = b.cmpi(IntPredicate::Eq, offset, place);
         match stored {

@@ -105,7 +105,8 @@ impl Hints {
             }
             let mut at = start;
             while at < end {
-                let size = super::uses::align_at(align.clamp(4, 8), at).min(1 << (end - at).ilog2()) as i64;
+                let size =
+                    kopt_dialects::mem::align_at(align.clamp(4, 8), at).min(1 << (end - at).ilog2()) as i64;
                 pieces.push(Piece { bytes: at..at + size, ty: int_of(&(0..size)) });
                 (at, untyped) = (at + size, untyped + 1);
                 if untyped > MAX_UNTYPED_PIECES {

@@ -8,7 +8,6 @@ mod forward;
 mod indexed;
 mod layout;
 mod merges;
-mod offsets;
 mod pieces;
 mod uses;
 

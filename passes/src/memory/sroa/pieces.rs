@@ -8,7 +8,7 @@ use kopt_ir::pass::PassContext;
 use kopt_ir::{ApInt, Body, Builder, Dominance, IdMap, Op, Type, Value, Values};
 
 use super::layout::{Piece, choose_pieces, int_of, lanes};
-use super::uses::{Access, Slot, align_at};
+use super::uses::{Access, Slot};
 use crate::ssa::{Initial, Variable, Variables};
 
 /// A wider load or store keeps its slot in memory.
@@ -166,7 +166,7 @@ impl Rewriter<'_> {
                 Some(from) => self.read(from, bytes.clone(), ty),
                 None => {
                     let ptr = self.b.offset(source, bytes.start);
-                    self.b.load(ptr, ty, align_at(align, bytes.start))
+                    self.b.load(ptr, ty, mem::align_at(align, bytes.start))
                 }
             };
             values.push((bytes, value));
@@ -176,7 +176,7 @@ impl Rewriter<'_> {
                 Some(to) => self.write(to, bytes, value),
                 None => {
                     let ptr = self.b.offset(target, bytes.start);
-                    self.b.store(value, ptr, align_at(align, bytes.start));
+                    self.b.store(value, ptr, mem::align_at(align, bytes.start));
                 }
             }
         }

@@ -162,11 +162,6 @@ impl Access {
     }
 }
 
-/// The alignment of the address `offset` bytes after one that is a multiple of `align`.
-pub(super) fn align_at(align: u64, offset: i64) -> u64 {
-    1 << (align | offset as u64 | 1 << 63).trailing_zeros()
-}
-
 /// `ptr` with the same offsets, built from `root` in place of the slot that it points into.
 pub(super) fn rebuild_on(b: &mut Builder, ptr: Value, root: Value) -> Value {
     let bytes = bytes_from_slot(b, ptr);

@@ -4,13 +4,14 @@ use kopt_dialects::arith::{Cast, CmpF, CmpI, FastMath, IntBinary, IntPredicate, 
 use kopt_dialects::{Build, cf, debug, num};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 
-use super::bits::{KnownBits, is_frozen, mask, packed_value, width_of};
+use super::packing::{is_frozen, packed_value};
+use crate::analysis::KnownBits;
 
 /// A simpler value for the one result of `op`. Nothing is built unless one is returned.
 pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
     let result = b.results(op).iter().next()?;
     let ty = b.ty(result);
-    let width = width_of(b, result)?;
+    let width = KnownBits::width_of(b, result)?;
     if let Some(test) = b.cast::<CmpI>(op) {
         return compare(b, test);
     }
@@ -36,7 +37,7 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
             if (known.zeros | known.ones) & kept == kept {
                 return Some(b.bits(ty, ApInt::from_u128(width, known.ones & kept)));
             }
-            (known.zeros | kept == mask(width))
+            (known.zeros | kept == KnownBits::mask(width))
                 .then_some(lhs)
                 .or_else(|| merge_constants(b, kind, lhs, &constant))
         }
@@ -63,7 +64,7 @@ fn compare(b: &mut Builder, test: CmpI) -> Option<Value> {
     let predicate = test.predicate(b);
     let lhs = test.lhs(b);
     let bound = b.const_int(test.rhs(b))?.clone();
-    let width = width_of(b, lhs)?;
+    let width = KnownBits::width_of(b, lhs)?;
     if let Some((condition, values)) = two_values(b, lhs) {
         return Some(match values.map(|value| predicate.evaluate(&value, &bound)) {
             [true, false] => condition,
@@ -85,7 +86,7 @@ fn compare(b: &mut Builder, test: CmpI) -> Option<Value> {
 
 /// If `value` is one of two constants: the condition, and the constants for where it holds and fails.
 fn two_values(b: &Builder, value: Value) -> Option<(Value, [ApInt; 2])> {
-    let width = width_of(b, value)?;
+    let width = KnownBits::width_of(b, value)?;
     let flag = Cast::ExtUI.input_of(b, value).unwrap_or(value);
     if b.ty(flag) == Type::I1 {
         return Some((flag, [ApInt::from_u64(width, 1), ApInt::zero(width)]));

@@ -1,11 +1,11 @@
 //! Replaces loads by values that are already at hand.
 
+use kopt_dialects::Build;
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, cf, debug};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{ApInt, Attr, Block, Body, Builder, Dominance, Effects, Op, Traits, Value};
 
-use crate::analysis::Address;
+use crate::analysis::{Address, Aliases, Location};
 
 /// The constant that `op` gives, if it loads from a constant place in a global that is never written.
 pub(super) fn read_constant(b: &mut Builder, op: Op, cx: &PassContext) -> Option<Value> {
@@ -56,22 +56,25 @@ const MAX_KNOWN: usize = 32;
 const MAX_SEARCHED: usize = 256;
 
 /// What some places in memory are known to hold.
-#[derive(Clone, Default)]
-struct Contents(Vec<Entry>);
+#[derive(Clone)]
+struct Contents<'a> {
+    aliases: &'a Aliases,
+    entries: Vec<Entry>,
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
-    address: Address,
+    location: Location,
     value: Value,
-    never_changes: bool,
 }
 
 /// Forwards stored and loaded values down the dominator tree of the root's region; says whether any were.
-pub(super) fn forward_loads(ir: &mut Body, dominance: &Dominance) -> bool {
+pub(super) fn forward_loads(ir: &mut Body, dominance: &Dominance, aliases: &Aliases) -> bool {
     let before = ir.version();
-    let mut pending: Vec<_> = ir.entry().map(|entry| (entry, Contents::default())).into_iter().collect();
+    let nothing = Contents { aliases, entries: Vec::new() };
+    let mut pending: Vec<_> = ir.entry().map(|entry| (entry, nothing)).into_iter().collect();
     while let Some((block, mut contents)) = pending.pop() {
-        if let Some(parent) = dominance.parent(block).filter(|_| !contents.0.is_empty()) {
+        if let Some(parent) = dominance.parent(block).filter(|_| !contents.entries.is_empty()) {
             contents.forget_between(ir, parent, block);
         }
         let mut next = ir.first_op(block);
@@ -84,49 +87,35 @@ pub(super) fn forward_loads(ir: &mut Body, dominance: &Dominance) -> bool {
     ir.version() != before
 }
 
-impl Contents {
+impl Contents<'_> {
     fn visit(&mut self, ir: &mut Body, op: Op) {
-        let effects = ir.own_effects(op);
-        if let Some(load) = ir.cast::<mem::Load>(op).filter(|_| effects == Effects::READ) {
-            let address = Address::of(ir, load.ptr(ir));
-            let value = load.result(ir);
-            let is_same = |entry: &&Entry| entry.address == address && ir.ty(entry.value) == ir.ty(value);
-            let never_changes = address.is_read_only() || load.flags(ir).contains(mem::Access::INVARIANT);
-            return match self.0.iter().find(is_same) {
-                Some(entry) => ir.replace_op(op, &[entry.value]),
-                None => self.remember(Entry { address, value, never_changes }),
-            };
+        let Some((location, value)) = Location::of_plain_access(ir, op) else {
+            return self.forget_written(ir, op);
+        };
+        if ir.is::<mem::Store>(op) {
+            self.forget_written(ir, op);
+            return self.remember(Entry { location, value });
         }
-        self.forget_written(ir, op);
-        if let Some(store) = ir.cast::<mem::Store>(op).filter(|_| effects == Effects::WRITE) {
-            self.remember(Entry {
-                address: Address::of(ir, store.ptr(ir)),
-                value: store.value(ir),
-                never_changes: false,
-            });
+        let is_same =
+            |entry: &&Entry| entry.location.address == location.address && ir.ty(entry.value) == ir.ty(value);
+        match self.entries.iter().find(is_same) {
+            Some(entry) => ir.replace_op(op, &[entry.value]),
+            None => self.remember(Entry { location, value }),
         }
     }
 
     fn remember(&mut self, entry: Entry) {
-        if self.0.len() == MAX_KNOWN {
-            self.0.remove(0);
+        if self.entries.len() == MAX_KNOWN {
+            self.entries.remove(0);
         }
-        self.0.push(entry);
+        self.entries.push(entry);
     }
 
     fn forget_written(&mut self, ir: &Body, op: Op) {
-        let effects = ir.effects(op);
-        let only_checks =
-            || ir.is::<debug::Assert>(op) || ir.is::<debug::Assume>(op) || ir.is::<cf::Assert>(op);
-        if (Effects::READ | Effects::ALLOCATE).contains(effects) || only_checks() {
-            return;
+        if !self.entries.is_empty() && !(Effects::READ | Effects::ALLOCATE).contains(ir.effects(op)) {
+            let may_write = self.aliases.may_write(ir, op);
+            self.entries.retain(|entry| !may_write(&entry.location));
         }
-        let written = written_range(ir, op).filter(|_| !effects.contains(Effects::OTHER));
-        self.0.retain(|entry| {
-            let is_apart =
-                |(ptr, size)| !entry.address.may_overlap(ir, mem::size_of(ir, ir.ty(entry.value)), ptr, size);
-            entry.never_changes || written.is_some_and(is_apart)
-        });
     }
 
     /// Forgets what the blocks on the ways from the end of `parent` to `block` may write.
@@ -141,7 +130,7 @@ impl Contents {
                 }
                 for op in ir.ops(earlier).filter(|&op| !ir.has(op, Traits::CONSTANT)) {
                     let Some(left) = budget.checked_sub(1) else {
-                        return self.0.retain(|entry| entry.never_changes);
+                        return self.entries.retain(|entry| entry.location.is_constant);
                     };
                     budget = left;
                     self.forget_written(ir, op);
@@ -151,13 +140,4 @@ impl Contents {
             }
         }
     }
-}
-
-/// The one place that the store, copy or fill `op` writes, and its size if that is constant.
-fn written_range(ir: &Body, op: Op) -> Option<(Address, Option<u64>)> {
-    let stored =
-        ir.cast::<mem::Store>(op).map(|store| (store.ptr(ir), mem::size_of(ir, ir.ty(store.value(ir)))));
-    let copied = || ir.cast::<mem::Copy>(op).map(|copy| (copy.to(ir), ir.const_u64(copy.size(ir))));
-    let filled = || ir.cast::<mem::Fill>(op).map(|fill| (fill.ptr(ir), ir.const_u64(fill.size(ir))));
-    stored.or_else(copied).or_else(filled).map(|(ptr, size)| (Address::of(ir, ptr), size))
 }

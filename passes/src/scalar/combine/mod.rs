@@ -1,8 +1,8 @@
 //! Our own peepholes, which `canonicalize` leaves out so as to match upstream MLIR.
 
-mod bits;
 mod integers;
 mod loads;
+mod packing;
 mod pointers;
 
 use std::cell::Cell;
@@ -24,7 +24,7 @@ pub struct Combine {}
 impl Pass for Combine {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         apply_peepholes(ir, cx);
-        if loads::forward_loads(ir, &cx.analysis(ir)) {
+        if loads::forward_loads(ir, &cx.analysis(ir), &cx.analysis(ir)) {
             apply_peepholes(ir, cx);
         }
         Ok(())

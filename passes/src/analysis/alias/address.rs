@@ -1,4 +1,4 @@
-//! Whether two accesses may touch the same byte, as far as their addresses alone tell.
+//! Pointers taken apart into an underlying object and an offset, and what those alone say about overlap.
 
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::{Body, Value};
@@ -8,7 +8,7 @@ const MAX_STEPS: usize = 32;
 
 /// A pointer, taken apart.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Address {
+pub struct Address {
     /// What is left without constant offsets and casts.
     pub base: Value,
     /// The bytes from `base`.
@@ -21,32 +21,28 @@ pub(crate) struct Address {
 
 impl Address {
     /// Takes `ptr` apart.
-    pub(crate) fn of(ir: &Body, ptr: Value) -> Self {
+    pub fn of(ir: &Body, ptr: Value) -> Self {
+        let (base, offset) = mem::base_and_offset(ir, ptr);
         let mut this =
-            Self { base: ptr, offset: 0, object: ptr, space: Space::of(ir, ptr).unwrap_or(Space::Generic) };
+            Self { base, offset, object: ptr, space: Space::of(ir, ptr).unwrap_or(Space::Generic) };
         for _ in 0..MAX_STEPS {
-            let (inner, bytes) = match (ir.def::<mem::Offset>(this.object), ir.def::<mem::Cast>(this.object))
-            {
-                (Some(offset), _) => (offset.ptr(ir), ir.const_i64(offset.bytes(ir))),
-                (_, Some(cast)) => (cast.ptr(ir), Some(0)),
-                _ => break,
-            };
-            if let Some(bytes) = bytes.filter(|_| this.base == this.object) {
-                (this.base, this.offset) = (inner, this.offset.wrapping_add(bytes));
-            }
-            this.object = inner;
-            this.space = Space::of(ir, inner).filter(|&space| space != Space::Generic).unwrap_or(this.space);
+            let step =
+                ir.defining_op(this.object).filter(|&op| ir.is::<mem::Offset>(op) || ir.is::<mem::Cast>(op));
+            let Some(step) = step else { break };
+            this.object = ir.operands(step)[0];
+            this.space =
+                Space::of(ir, this.object).filter(|&space| space != Space::Generic).unwrap_or(this.space);
         }
         this
     }
 
     /// Whether nothing writes there during a launch.
-    pub(crate) fn is_read_only(self) -> bool {
+    pub fn is_read_only(self) -> bool {
         matches!(self.space, Space::Constant | Space::Param)
     }
 
     /// Whether it lies in a stack slot, a global or a managed object that is known by name.
-    pub(crate) fn is_named(self, ir: &Body) -> bool {
+    pub fn is_named(self, ir: &Body) -> bool {
         ir.defining_op(self.object).is_some_and(|op| {
             ir.is::<mem::Alloca>(op) || ir.is::<mem::AddressOf>(op) || ir.is::<mem::New>(op)
         })
@@ -72,6 +68,11 @@ impl Address {
         !(spaces_differ || self.is_apart_from(ir, other) || other.is_apart_from(ir, self))
     }
 
+    pub(super) fn has_same_object(self, ir: &Body, other: Self) -> bool {
+        self.object == other.object
+            || ir.constant(self.object).is_some_and(|it| Some(it) == ir.constant(other.object))
+    }
+
     fn is_apart_from(self, ir: &Body, other: Self) -> bool {
         let is_local = self.is_named(ir) && ir.constant(self.object).is_none();
         let is_unaliased = ir
@@ -79,9 +80,7 @@ impl Address {
             .is_some_and(|at| ir.arg_attr(ir.root(), at, mem::NO_ALIAS).is_some());
         // Globals in workgroup memory may all name the part whose size the launch chooses.
         let may_share = self.space == Space::Workgroup && other.space == Space::Workgroup;
-        let is_same = self.object == other.object
-            || ir.constant(self.object).is_some_and(|it| Some(it) == ir.constant(other.object));
-        !is_same
+        !self.has_same_object(ir, other)
             && ((self.is_named(ir) && !may_share || is_unaliased) && other.is_named(ir)
                 || (is_local || is_unaliased) && ir.entry_position(other.object).is_some())
     }

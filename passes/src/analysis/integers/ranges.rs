@@ -1,13 +1,29 @@
-//! The least and greatest value of each integer of at most 64 bits, read as signed.
+//! Value range analysis: the least and greatest value of each integer of at most 64 bits, read as signed.
+//!
+//! It is an abstract interpretation over intervals. Sweeps in reverse post-order let the ranges grow to a fixed
+//! point; a block argument that keeps growing is *widened* to the end of its type, and two more sweeps then
+//! *narrow* what that overshot. Comparisons refine a value in the blocks that their outcome dominates, and an
+//! induction variable goes no further than its loop's trip count takes it:
+//!
+//! ```text
+//! for (i = 1, j = 0; i != 9; i += 1, j += 4)      i is in [1, 9], and j in [0, 32]
+//!     if (j < 20) use(j)                          here j is in [0, 19]
+//! ```
 //!
 //! A range holds wherever the value is not poison. It takes in the comparisons that guard the value's
 //! definition, and [`Ranges::at`] adds those that guard a use.
 
+use std::rc::Rc;
+
 use kopt_dialects::arith::{self, Cast, IntBinary, IntPredicate, Overflow};
 use kopt_dialects::cf;
 use kopt_dialects::gpu::GridId;
+use kopt_ir::pass::{Analysis, PassContext};
 use kopt_ir::{Block, Body, Dominance, Edge, IdMap, Op, Value};
 use smallvec::SmallVec;
+
+use super::{KnownBits, Range};
+use crate::analysis::{CountedLoop, InductionVariable, Loops};
 
 /// Without a fixed point after so many sweeps, nothing is known.
 const MAX_SWEEPS: usize = 48;
@@ -15,109 +31,6 @@ const MAX_SWEEPS: usize = 48;
 const GROWTHS_BEFORE_WIDENING: u8 = 2;
 /// The most comparisons that are kept for one value, or taken from one condition.
 const MAX_GUARDS: usize = 8;
-
-/// The integers from `min` to `max`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Range {
-    /// The least.
-    pub min: i128,
-    /// The greatest.
-    pub max: i128,
-}
-
-impl Range {
-    /// Every signed integer of `width` bits.
-    pub fn of_width(width: u32) -> Self {
-        Self { min: -1 << (width - 1), max: (1 << (width - 1)) - 1 }
-    }
-
-    fn exactly(value: i128) -> Self {
-        Self { min: value, max: value }
-    }
-
-    fn up_to(max: i128) -> Self {
-        Self { min: 0, max }
-    }
-
-    /// Whether `outer` has all of these integers.
-    pub fn is_within(self, outer: Self) -> bool {
-        outer.min <= self.min && self.max <= outer.max
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    /// What both hold. With nothing in common the code is dead, and `self` is as good as any.
-    fn limited(self, limit: Self) -> Self {
-        Some(Self { min: self.min.max(limit.min), max: self.max.min(limit.max) })
-            .filter(|it| it.min <= it.max)
-            .unwrap_or(self)
-    }
-
-    fn corners(self, other: Self, combine: impl Fn(i128, i128) -> i128) -> Self {
-        let corners = [(self.min, other.max), (self.max, other.min), (self.max, other.max)];
-        corners
-            .into_iter()
-            .map(|(a, b)| Self::exactly(combine(a, b)))
-            .fold(Self::exactly(combine(self.min, other.min)), Self::union)
-    }
-
-    /// The range of `kind` without wrapping, if there is a useful one.
-    pub fn apply(kind: IntBinary, a: Self, b: Self, width: u32) -> Option<Self> {
-        use IntBinary::*;
-        let natural = a.min >= 0 && b.min >= 0;
-        let is_shift = b.is_within(Self::up_to(i128::from(width) - 1));
-        Some(match kind {
-            AddI => a.corners(b, |a, b| a + b),
-            SubI => a.corners(b, |a, b| a - b),
-            MulI => a.corners(b, |a, b| a * b),
-            ShLI if is_shift => a.corners(b, |a, b| a << b),
-            ShRSI if is_shift => a.corners(b, |a, b| a >> b),
-            ShRUI if is_shift && natural => a.corners(b, |a, b| a >> b),
-            ShRUI if is_shift && b.min > 0 => Self::up_to((1 << (i128::from(width) - b.min)) - 1),
-            DivSI if b.min > 0 => a.corners(b, |a, b| a / b),
-            DivUI if b.min > 0 && natural => a.corners(b, |a, b| a / b),
-            RemUI | RemSI if b.min > 0 && natural => Self::up_to(a.max.min(b.max - 1)),
-            RemUI if b.min > 0 => Self::up_to(b.max - 1),
-            AndI | MinUI => Self::up_to([a, b].into_iter().filter(|it| it.min >= 0).map(|it| it.max).min()?),
-            OrI | XOrI if natural => {
-                Self::up_to(((a.max.max(b.max) as u128 + 1).next_power_of_two() - 1) as i128)
-            }
-            MinSI => a.corners(b, i128::min),
-            MaxSI => a.corners(b, i128::max),
-            MaxUI if natural => a.corners(b, i128::max),
-            _ => return None,
-        })
-    }
-
-    /// The answer of a comparison, if it is the same for all values.
-    pub fn compare(predicate: IntPredicate, a: Self, b: Self) -> Option<bool> {
-        use IntPredicate::*;
-        let decide = |always: bool, never: bool| (always || never).then_some(always);
-        match predicate {
-            Eq => decide(a == b && a.min == a.max, a.max < b.min || b.max < a.min),
-            Ult if a.min < 0 || b.min < 0 => None,
-            Slt | Ult => decide(a.max < b.min, a.min >= b.max),
-            Sgt | Ugt => Self::compare(predicate.swapped(), b, a),
-            _ => Self::compare(predicate.inverse(), a, b).map(|answer| !answer),
-        }
-    }
-
-    /// Those of `self` that stand in the relation `predicate` to something in `other`.
-    fn where_true(self, predicate: IntPredicate, other: Self) -> Self {
-        use IntPredicate::*;
-        let strict = i128::from(matches!(predicate, Slt | Sgt | Ult | Ugt));
-        self.limited(match predicate {
-            Eq => other,
-            Slt | Sle => Self { max: other.max - strict, ..self },
-            Sgt | Sge => Self { min: other.min + strict, ..self },
-            Ult | Ule if other.min >= 0 => Self::up_to(other.max - strict),
-            Ugt | Uge if other.min >= 0 && self.min >= 0 => Self { min: other.min + strict, ..self },
-            _ => self,
-        })
-    }
-}
 
 /// The width of `value`, if it is an integer that has a range.
 pub fn width_of(ir: &Body, value: Value) -> Option<u32> {
@@ -131,8 +44,11 @@ type Guard = (Value, IntPredicate, Value);
 type GuardIn = (Block, IntPredicate, Value);
 
 /// The ranges of one function, whose blocks are all in its own region.
-pub struct Ranges<'a> {
-    dominance: &'a Dominance,
+pub struct Ranges {
+    dominance: Rc<Dominance>,
+    loops: Rc<Loops>,
+    /// For the header of a loop, the tests that may bound its trip count.
+    counted: IdMap<Block, Vec<CountedLoop>>,
     /// `None` for a value that has not been reached.
     ranges: IdMap<Value, Option<Range>>,
     /// For each value, the guards that hold in a block and those that it dominates.
@@ -140,11 +56,27 @@ pub struct Ranges<'a> {
     growths: IdMap<Value, u8>,
 }
 
-impl<'a> Ranges<'a> {
+impl Analysis for Ranges {
+    fn compute(ir: &Body, cx: &PassContext) -> Self {
+        Self::new(ir, cx.analysis(ir), cx.analysis(ir))
+    }
+}
+
+impl Ranges {
     /// Finds the ranges of all values of `ir`.
-    pub fn new(ir: &Body, dominance: &'a Dominance) -> Self {
-        let mut this =
-            Self { dominance, ranges: IdMap::default(), guards: IdMap::default(), growths: IdMap::default() };
+    pub fn new(ir: &Body, dominance: Rc<Dominance>, loops: Rc<Loops>) -> Self {
+        let mut counted = IdMap::default();
+        for id in loops.iter() {
+            counted[loops.header(id)] = CountedLoop::all(ir, &dominance, &loops, id);
+        }
+        let mut this = Self {
+            dominance,
+            loops,
+            counted,
+            ranges: IdMap::default(),
+            guards: IdMap::default(),
+            growths: IdMap::default(),
+        };
         let order = ir.reverse_post_order(ir.root_region());
         for &block in &order {
             for (value, predicate, other) in
@@ -162,6 +94,26 @@ impl<'a> Ranges<'a> {
             (0..2).for_each(|_| _ = this.sweep(ir, &order, false));
         }
         this
+    }
+
+    /// The loops that it was computed with.
+    pub fn loops(&self) -> &Loops {
+        &self.loops
+    }
+
+    /// The tests that count the iterations of the loop with this `header`, last first.
+    pub fn counting_tests(&self, header: Block) -> &[CountedLoop] {
+        &self.counted[header]
+    }
+
+    /// The bits of `value` that its definition or its range decide.
+    pub fn bits(&self, ir: &Body, value: Value) -> KnownBits {
+        let known = KnownBits::of(ir, value);
+        let (Some(range), Some(width)) = (self.of(ir, value), width_of(ir, value)) else { return known };
+        // All numbers of a range share the leading bits that its ends share.
+        let shared = !KnownBits::mask(128 - (range.min ^ range.max).leading_zeros()) & KnownBits::mask(width);
+        let bits = range.min as u128;
+        KnownBits { zeros: known.zeros | !bits & shared, ones: known.ones | bits & shared }
     }
 
     /// The range of `value` everywhere, if it is an integer.
@@ -184,7 +136,11 @@ impl<'a> Ranges<'a> {
 
     /// The range of the argument at `position` of `edge`.
     pub fn along(&self, ir: &Body, edge: Edge, position: usize) -> Option<Range> {
-        let value = ir.edge_args(edge)[position];
+        self.on_edge(ir, edge, ir.edge_args(edge)[position])
+    }
+
+    /// The range of `value` when `edge` is taken.
+    pub fn on_edge(&self, ir: &Body, edge: Edge, value: Value) -> Option<Range> {
         let guards = guards_of(ir, edge).into_iter().filter(|guard| guard.0 == value);
         let range = self.at(ir, value, ir.edge_source(edge));
         guards.fold(range, |range, (_, predicate, other)| {
@@ -202,7 +158,12 @@ impl<'a> Ranges<'a> {
                     ir.incoming(block).filter(|&edge| self.ranges[ir.edge_args(edge)[position]].is_some());
                 let range = reached.filter_map(|edge| self.along(ir, edge, position)).reduce(Range::union);
                 let range = range.unwrap_or(Range::of_width(width));
-                let range = if growing { self.widened(arg, range, width) } else { range };
+                let range = match self.of_induction_variable(ir, block, position) {
+                    Some(whole_run) if growing => self.widened(arg, whole_run, width),
+                    Some(whole_run) => range.limited(whole_run),
+                    None if growing => self.widened(arg, range, width),
+                    None => range,
+                };
                 changed |= self.ranges[arg].replace(range) != Some(range);
             }
             for (op, result) in
@@ -216,6 +177,17 @@ impl<'a> Ranges<'a> {
             }
         }
         changed
+    }
+
+    /// The values that an argument of `header` takes in all iterations, if it is an induction variable that the
+    /// trip count keeps from wrapping.
+    fn of_induction_variable(&self, ir: &Body, header: Block, position: usize) -> Option<Range> {
+        let tests = &self.counted[header];
+        let variable = InductionVariable::at(ir, tests.first()?.back, position)?;
+        let most =
+            tests.iter().filter_map(|test| test.back_edge_count(ir, self)).map(|count| count.max).min()?;
+        let range = self.along(ir, tests[0].entry, position)?.plus(Range::up_to(most).scaled(variable.step));
+        range.is_within(Range::of_width(width_of(ir, variable.value)?)).then_some(range)
     }
 
     fn widened(&mut self, arg: Value, range: Range, width: u32) -> Range {
@@ -235,6 +207,14 @@ impl<'a> Ranges<'a> {
         let operand = |position: usize| self.at(ir, ir.operands(op)[position], ir.block_of(op));
         if let Some(constant) = ir.const_i64(ir.result(op)) {
             Some(Range::exactly(constant.into()))
+        } else if let Some(divisor) = spelled_out_remainder(ir, op) {
+            let divisor = self.at(ir, divisor, ir.block_of(op))?;
+            let dividend = operand(0)?;
+            if dividend.min >= 0 && divisor.min > 0 {
+                Range::apply(IntBinary::RemUI, dividend, divisor, width)
+            } else {
+                Range::apply(IntBinary::SubI, dividend, operand(1)?, width)
+            }
         } else if let Some(kind) = ir.family(op) {
             let exact = Range::apply(kind, operand(0)?, operand(1)?, width)?;
             Some(if Overflow::of(ir, op).contains(Overflow::NSW) {
@@ -263,6 +243,18 @@ impl<'a> Ranges<'a> {
             Some(Range { min: is_size, max: i128::from(bound.unwrap_or(most)) - 1 + is_size })
         }
     }
+}
+
+/// `d`, if `op` is `x - x / d * d`, as those write a remainder who want the quotient too.
+fn spelled_out_remainder(ir: &Body, op: Op) -> Option<Value> {
+    let difference = ir.cast::<arith::SubI>(op)?;
+    let [first, second] = IntBinary::MulI.operands_of(ir, difference.rhs(ir))?;
+    [(first, second), (second, first)].into_iter().find_map(|(quotient, factor)| {
+        let [dividend, divisor] = [IntBinary::DivUI, IntBinary::DivSI]
+            .into_iter()
+            .find_map(|kind| kind.operands_of(ir, quotient))?;
+        (dividend == difference.lhs(ir) && divisor == factor).then_some(divisor)
+    })
 }
 
 /// The comparisons that hold when `edge` is taken, each both ways round.
