@@ -1,5 +1,6 @@
 //! The passes that take kopt's IR from one level to the next.
 
+pub mod conventions;
 pub mod host;
 mod idioms;
 pub mod legalize;
@@ -17,6 +18,7 @@ pub fn register(registry: Registry) -> Registry {
     let groups = [
         structured::register,
         runtime::register,
+        conventions::register,
         legalize::register,
         shader::register,
         host::register,

@@ -87,11 +87,14 @@ pub(crate) fn compile(
         // After optimizing, so that dead code is no error.
         ValidateKernels {},
         LegalizeNames {},
+        // A processor switches work-items only in a kernel's own code. This many pauses take it some seconds.
+        MarkSpinLoops { max_pauses_in_call: (!tuning.is_gpu).then_some(1 << 31) },
         // It adds barriers, so it comes before exceptions are lowered.
         LowerCollectives {},
         LowerHeap { size: options.heap_size },
         LowerPrintf {},
         LowerExceptions {},
+        backend.calling_convention(),
         legalize(tuning.takes_libdevice && options.libdevice.is_some()),
         // Legalization calls the math library, whose tests for subnormals can be decided once it is inlined.
         Inline::everything(),

@@ -10,7 +10,7 @@ use crate::mem::{Ptr, Storable};
 /// The `atomic` dialect.
 pub static DIALECT: Dialect = Dialect {
     enums: &[Ordering::DEF, Scope::DEF, RmwKind::DEF],
-    ..Dialect::new("atomic", "Atomic accesses and fences.", &[ops![Load, Store, Rmw, Cas, Fence]])
+    ..Dialect::new("atomic", "Atomic accesses and fences.", &[ops![Load, Store, Rmw, Cas, Fence, Pause]])
 };
 
 keyword_enum! {
@@ -132,6 +132,11 @@ pub struct Fence {
     ordering: Property<Ordering>,
     scope: Property<Scope>,
 }
+
+/// Says that the work-item is waiting for another, and lets the others run. It has no effect on memory.
+#[op("atomic.pause")]
+#[format("attr-dict")]
+pub struct Pause {}
 
 impl Verify for Load {
     fn verify(self, ir: &Body) -> Result<()> {

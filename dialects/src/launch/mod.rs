@@ -126,6 +126,12 @@ pub fn subgroup_size(ir: &Body, kernel: Op) -> Option<u32> {
     ir.attr(kernel, SUBGROUP_SIZE)?.as_i64(ir)?.try_into().ok()
 }
 
+/// The name that `kernel` has in the source.
+pub fn source_name(ir: &Body, kernel: Op) -> &str {
+    let renamed = ir.attr(kernel, NAME).and_then(|name| name.as_str(ir));
+    renamed.or_else(|| Some(ir.symbol_name(kernel)?.as_str(ir))).unwrap_or_default()
+}
+
 /// The parameters of `kernel` as the user wrote them: a type or a `#mem.by_value` each.
 pub fn written_params(ir: &Body, kernel: Op) -> Vec<Attr> {
     if let Some(recorded) = ir.attr(kernel, PARAMS).and_then(|list| list.as_array(ir)) {

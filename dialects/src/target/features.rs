@@ -72,6 +72,9 @@ keyword_enum! {
         AtomicWrap = "atomic-wrap",
         /// Orderings other than `relaxed` on atomic accesses. Without it they become fences.
         AtomicOrderings = "atomic-orderings",
+        /// No buffer is fine-grained memory or on another device, so AMD's atomic instructions work on all of them.
+        /// No chip has it by default.
+        CoarseGrainedMemory = "coarse-grained-memory",
 
         /// Subgroups, with their ids and their barrier.
         Subgroups = "subgroups",

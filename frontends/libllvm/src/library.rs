@@ -145,6 +145,11 @@ impl Library {
         LIBRARY.get_or_init(load).as_ref().map_err(Clone::clone)
     }
 
+    /// Its major and minor version.
+    pub fn version(&self) -> [u32; 2] {
+        [self.version[0], self.version[1]]
+    }
+
     /// Looks up a C function.
     ///
     /// # Safety

@@ -1,8 +1,9 @@
 //! Device exceptions without a trap, which SPIR-V lacks and which would ruin a CUDA context.
 //!
 //! The first work-item to throw records its site and its ids in the state, and returns. The others
-//! would wait for it at a barrier, or loop on data that it never wrote, so they look at the state
-//! after each barrier and return too. Every target lets a returned work-item count as arrived.
+//! would wait for it at a barrier, loop on data that it never wrote, or spin on a lock that it holds, so they look at
+//! the state after each barrier and each `atomic.pause`, and return too. Every target lets a returned work-item count
+//! as arrived.
 
 use indexmap::IndexSet;
 use kopt_dialects::arith::IntPredicate;
@@ -11,7 +12,8 @@ use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::{Build, debug, func, launch};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, AttrKind, Block, Body, Builder, Ident, Loc, Op, Param, Point, Result, Type, Value, Values, pass,
+    Attr, AttrKind, Block, Body, Builder, Edge, Ident, Loc, Op, Param, Point, Result, Type, Value, Values,
+    pass,
 };
 use kopt_passes::analysis::CallGraph;
 
@@ -20,8 +22,8 @@ use super::state::{self, State, Table};
 /// Turns `debug.throw` and `debug.assert` into a record in the kernel state and an early return, and
 /// lists the sites on the module.
 ///
-/// The path that does not throw pays one branch, and a test after each barrier of a kernel that can
-/// throw. A function that is called and may stop early gets an `i1` result that says so. Expects the
+/// The path that does not throw pays one branch, and a test after each barrier and each `atomic.pause` of a
+/// kernel that can throw. A function that is called and may stop early gets an `i1` result that says so. Expects the
 /// middle level, with `cf` control flow.
 #[pass("lower-exceptions", on = Module)]
 pub struct LowerExceptions {}
@@ -35,9 +37,7 @@ impl Pass for LowerExceptions {
         let graph = CallGraph::of(module);
         let failing = state::closure(throwers.clone(), |function| graph.callers(function));
         let reached = state::closure(failing, |function| graph.callees(function));
-        let waiters = state::holders(module, waits_for_workgroup)
-            .into_iter()
-            .filter(|function| reached.contains(function));
+        let waiters = state::holders(module, waits).into_iter().filter(|function| reached.contains(function));
         let users: IndexSet<Op> = throwers.into_iter().chain(waiters).collect();
         state::provide(module, &graph, &users)?;
 
@@ -64,8 +64,8 @@ fn raised(ir: &Body, op: Op) -> Option<(Ident, Ident)> {
     throw.or_else(|| ir.cast::<debug::Assert>(op).map(|assert| (assert.kind(ir), assert.message(ir))))
 }
 
-fn waits_for_workgroup(ir: &Body, op: Op) -> bool {
-    ir.is::<gpu::Barrier>(op) || ir.is::<gpu::AllReduce>(op)
+fn waits(ir: &Body, op: Op) -> bool {
+    ir.is::<gpu::Barrier>(op) || ir.is::<gpu::AllReduce>(op) || ir.is::<atomic::Pause>(op)
 }
 
 struct Function<'a> {
@@ -111,7 +111,7 @@ impl<'a> Function<'a> {
         let mut work = Vec::new();
         for op in ir.walk() {
             let site = raised(ir, op).map(|(kind, message)| self.site(ir, kind, message, ir.loc(op)));
-            let reports = callee(ir, op).or(waits_for_workgroup(ir, op).then_some(false));
+            let reports = callee(ir, op).or(waits(ir, op).then_some(false));
             if site.is_some() || reports.is_some() {
                 if ir.parent_op(op) != Some(ir.root()) {
                     return Err(ir.error(
@@ -131,8 +131,36 @@ impl<'a> Function<'a> {
                 None => self.check_state(b, op),
             }
         }
+        if ir.walk().any(|op| ir.is::<atomic::Pause>(op)) {
+            self.record_early(ir);
+        }
         ir.erase_unreachable_blocks();
         Ok(())
+    }
+
+    /// Records each exception as soon as it is certain, on a path that seems to rejoin the one that does not throw.
+    ///
+    /// A subgroup that runs one side of a branch at a time may leave the side that returns for last. Its other lanes
+    /// would spin before the exception is recorded, and for ever.
+    fn record_early(&self, ir: &mut Body) {
+        for throw in ir.incoming(self.raise).collect::<Vec<_>>() {
+            let site = ir.const_i64(ir.edge_args(throw)[0]).expect("the number of a site");
+            let loc = ir.loc(ir.edge_op(throw));
+            for edge in deciding_edges(ir, throw) {
+                let branch = ir.edge_op(edge);
+                let Some(other) = ir.edges(branch).iter().find(|&other| other != edge) else { continue };
+                let [(doomed, doomed_args), (rest, rest_args)] =
+                    [edge, other].map(|edge| (ir.edge_target(edge), Values::from_slice(ir.edge_args(edge))));
+                let early = ir.block_after(ir.edge_source(edge), &[]);
+                ir.set_edge_args(edge, &[]);
+                ir.set_edge_target(edge, early);
+                let b = &mut Builder::at_end(ir, early, loc);
+                let site = b.int(Type::I32, site);
+                record(b, self.state, site);
+                let has_thrown = self.has_thrown(b);
+                b.cond_br(has_thrown, (doomed, &doomed_args), (rest, &rest_args));
+            }
+        }
     }
 
     fn site(&mut self, ir: &Body, kind: Ident, message: Ident, loc: Loc) -> i64 {
@@ -168,11 +196,29 @@ impl<'a> Function<'a> {
 
     fn check_state(&self, b: &mut Builder, op: Op) {
         let rest = split_after(b, op);
-        let field = self.state.field(b, kopt_abi::state::SITE);
-        let site = atomic::Load::build(b, field, Type::I32, Ordering::Relaxed, Scope::Device);
-        let has_thrown = b.cmpi(IntPredicate::Ne, site, 0);
+        let has_thrown = self.has_thrown(b);
         b.cond_br(has_thrown, (self.leave, &[]), (rest, &[]));
     }
+
+    fn has_thrown(&self, b: &mut Builder) -> Value {
+        let field = self.state.field(b, kopt_abi::state::SITE);
+        let site = atomic::Load::build(b, field, Type::I32, Ordering::Relaxed, Scope::Device);
+        b.cmpi(IntPredicate::Ne, site, 0)
+    }
+}
+
+/// The edges of branches with a choice from which there is no way but `last`.
+fn deciding_edges(ir: &Body, last: Edge) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    let mut pending = vec![last];
+    while let Some(edge) = pending.pop() {
+        let block = ir.edge_source(edge);
+        match ir.successors(block) {
+            [_] => pending.extend(ir.incoming(block)),
+            _ => edges.push(edge),
+        }
+    }
+    edges
 }
 
 /// Moves what follows `op` to a new block, and leaves the builder after `op`.

@@ -6,14 +6,20 @@
 mod exceptions;
 mod heap;
 mod printf;
+mod spin_loops;
 mod state;
 
 pub use exceptions::LowerExceptions;
 pub use heap::LowerHeap;
 use kopt_ir::Registry;
 pub use printf::LowerPrintf;
+pub use spin_loops::MarkSpinLoops;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry.with_pass::<LowerHeap>().with_pass::<LowerPrintf>().with_pass::<LowerExceptions>()
+    registry
+        .with_pass::<MarkSpinLoops>()
+        .with_pass::<LowerHeap>()
+        .with_pass::<LowerPrintf>()
+        .with_pass::<LowerExceptions>()
 }

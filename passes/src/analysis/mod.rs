@@ -43,4 +43,4 @@ pub use integers::{KnownBits, Range, Ranges, possible_sums, width_of};
 pub use linear::Linear;
 pub use loops::{LoopId, Loops};
 pub use post_dominance::PostDominance;
-pub use uniformity::{Uniformity, is_own_id};
+pub use uniformity::{Uniformity, doomed_blocks, is_own_id};

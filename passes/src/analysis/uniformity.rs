@@ -77,7 +77,7 @@ impl Analysis for Uniformity {
 }
 
 /// The blocks from which every path ends in a throw or in undefined behaviour.
-fn doomed_blocks(ir: &Body) -> IdMap<Block, bool> {
+pub fn doomed_blocks(ir: &Body) -> IdMap<Block, bool> {
     let mut is_doomed = IdMap::<Block, bool>::default();
     let mut doomed_edges = IdMap::<Block, usize>::default();
     let ends = |&block: &Block| {

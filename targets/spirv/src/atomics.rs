@@ -10,7 +10,16 @@ use crate::writer::ids;
 use crate::{EmitSpirv, Emitter, Model};
 
 pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
-    attach!(to, atomic::Load, atomic::Store, atomic::Rmw, atomic::Cas, atomic::Fence, gpu::Barrier);
+    attach!(
+        to,
+        atomic::Load,
+        atomic::Store,
+        atomic::Rmw,
+        atomic::Cas,
+        atomic::Fence,
+        atomic::Pause,
+        gpu::Barrier
+    );
 }
 
 impl EmitSpirv for atomic::Load {
@@ -58,6 +67,12 @@ impl EmitSpirv for atomic::Cas {
         let old = e.value(self.old(ir))?;
         let stored = e.compare_ints(IntPredicate::Eq, ir.ty(self.old(ir)), &[old, expected]);
         e.bind(self.success(ir), stored);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for atomic::Pause {
+    fn emit(&self, _: &mut Emitter) -> Result<()> {
         Ok(())
     }
 }

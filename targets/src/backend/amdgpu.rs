@@ -1,6 +1,9 @@
 //! Code objects for AMD's GPUs.
 
 use kopt_dialects::target::{Arch, Feature};
+use kopt_ir::pass::Pipeline;
+use kopt_ir::pipeline;
+use kopt_lowering::conventions::*;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -36,6 +39,10 @@ impl Backend for Amdgpu {
 
     fn tuning(&self) -> Tuning {
         Tuning { unroll_threshold: Some(256), ..Tuning::GPU }
+    }
+
+    fn calling_convention(&self) -> Pipeline {
+        pipeline![PassWideParamsByValue { int_align: 8 }]
     }
 
     fn emitter(&self) -> &dyn Emitter {

@@ -1,6 +1,9 @@
 //! PTX, for NVIDIA's GPUs.
 
 use kopt_dialects::target::{Arch, Feature};
+use kopt_ir::pass::Pipeline;
+use kopt_ir::pipeline;
+use kopt_lowering::conventions::*;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -34,6 +37,14 @@ impl Backend for Cuda {
 
     fn tuning(&self) -> Tuning {
         Tuning { unroll_threshold: Some(256), takes_libdevice: true, ..Tuning::GPU }
+    }
+
+    fn calling_convention(&self) -> Pipeline {
+        pipeline![PassWideParamsByValue { int_align: 16 }]
+    }
+
+    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+        pipeline![workarounds, ReserveWorkgroupNull {}]
     }
 
     fn emitter(&self) -> &dyn Emitter {

@@ -3,6 +3,7 @@
 use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
+use kopt_lowering::conventions::*;
 use kopt_lowering::host::*;
 use kopt_passes::scalar::{Cse, Inline};
 
@@ -34,6 +35,10 @@ impl Backend for Host {
 
     fn tuning(&self) -> Tuning {
         Tuning { is_gpu: false, unroll_threshold: None, takes_libdevice: false }
+    }
+
+    fn calling_convention(&self) -> Pipeline {
+        pipeline![PassWideParamsByValue { int_align: 16 }]
     }
 
     fn last_passes(&self, workarounds: Pipeline) -> Pipeline {

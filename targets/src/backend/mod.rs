@@ -72,6 +72,11 @@ pub trait Backend: Sync {
     /// Which optional optimizations pay here.
     fn tuning(&self) -> Tuning;
 
+    /// The passes that settle how kernels take their parameters, before legalization changes any type.
+    fn calling_convention(&self) -> Pipeline {
+        Pipeline::default()
+    }
+
     /// The passes from legal IR to what the emitter takes, with `workarounds` in their place among them.
     fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
         workarounds

@@ -130,4 +130,16 @@ workarounds! {
     }
 
     // LLVM
+
+    /// A read-modify-write loses its scope, and PTX takes it to be that of one GPU. Those of system scope are written
+    /// as inline assembly.
+    UnscopedAtomics {
+        name: "unscoped-atomics",
+        targets: &["cuda"],
+        driver: Llvm,
+        seen_in: [22, 1],
+        fixed_in: Some([23, 1]),
+        reproducer: "test/targets/cuda/scopes.mlir",
+        remedy: InPlace,
+    }
 }

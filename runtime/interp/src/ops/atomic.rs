@@ -3,14 +3,14 @@
 use kopt_dialects::arith::FloatBinary::*;
 use kopt_dialects::arith::IntBinary::*;
 use kopt_dialects::arith::IntPredicate::{Eq, Ult};
-use kopt_dialects::atomic::{Cas, Fence, Load, Rmw, RmwKind, Store};
+use kopt_dialects::atomic::{Cas, Fence, Load, Pause, Rmw, RmwKind, Store};
 use kopt_ir::{Body, Type, attach};
 
 use super::Table;
 use crate::{Access, Interpret, Regs, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
-    attach!(to, Load, Store, Rmw, Cas, Fence);
+    attach!(to, Load, Store, Rmw, Cas, Fence, Pause);
 }
 
 impl Interpret for Load {
@@ -67,6 +67,13 @@ impl Interpret for Cas {
 impl Interpret for Fence {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
         t.fence(self.ordering(ir), self.scope(ir));
+        Ok(())
+    }
+}
+
+impl Interpret for Pause {
+    /// A work-item gives way after many atomic reads in any case.
+    fn interpret(&self, _: &Body, _: &mut Translator) -> Translated {
         Ok(())
     }
 }

@@ -8,6 +8,8 @@ use std::fmt::{Display, Write};
 use kopt_dialects::gpu;
 use kopt_dialects::target::Target;
 use kopt_ir::{Block, Body, Diagnostic, IdMap, Op, Result, Type, Value};
+use kopt_libllvm::Library;
+use kopt_workarounds::{Driver, Workaround};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Extent;
@@ -101,6 +103,12 @@ impl<'a> Function<'a> {
     /// The target's back end.
     pub fn isa(&self) -> &'a dyn Isa {
         self.module.job.isa
+    }
+
+    /// Whether `workaround`, which is for a bug of LLVM, is switched on and the loaded LLVM needs it.
+    pub fn works_around(&self, workaround: Workaround) -> bool {
+        let has_bug = |llvm: &Library| workaround.affects(Driver::Llvm, llvm.version());
+        self.target().works_around(workaround) && Library::get().is_ok_and(has_bug)
     }
 
     /// The lanes of a subgroup.

@@ -6,6 +6,7 @@
 mod batch;
 mod function;
 mod globals;
+mod limits;
 mod metadata;
 mod module;
 mod pointers;
@@ -36,6 +37,9 @@ pub struct EmitOptions<'a> {
 /// Compiles a module that its target's pipeline has made legal, with that target's `isa`.
 pub fn emit(ir: &Body, isa: &dyn Isa, options: &EmitOptions<'_>) -> Result<Vec<u8>> {
     let target = Target::of_module(ir)?;
+    if let Some(limit) = isa.max_workgroup_bytes(&target) {
+        limits::check_workgroup_memory(ir, &target, limit)?;
+    }
     let machine = isa.machine(ir, &target)?;
     isa.generate(&Job { ir, target, isa, machine, options: *options })
 }

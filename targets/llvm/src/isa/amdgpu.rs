@@ -7,7 +7,7 @@ use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::mem::{ByValue, Space};
 use kopt_dialects::num::Estimate;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
-use kopt_dialects::target::Target;
+use kopt_dialects::target::{Feature, Target};
 use kopt_ir::{Body, Result, Type, Value};
 
 use super::{Collectives, Isa, block_size, max_block_items, read_id};
@@ -43,6 +43,10 @@ impl Isa for Amdgpu {
             Space::Workgroup | Space::Private => self.address_space(Space::Generic),
             _ => self.address_space(space),
         }
+    }
+
+    fn max_workgroup_bytes(&self, target: &Target) -> Option<u64> {
+        Some(if target.chip == "gfx950" { 160 << 10 } else { 64 << 10 })
     }
 
     fn kernel_start(&self, name: &str) -> String {
@@ -93,9 +97,9 @@ impl Isa for Amdgpu {
     }
 
     fn read_modify_write(&self, f: &mut Function<'_>, op: atomic::Rmw) -> Result<()> {
-        // Without this assumption, which clang makes too, most atomics become loops.
+        // Over PCIe most of the instructions do nothing, whatever their scope, so LLVM makes loops unless it is told.
         const ON_DEVICE: &str = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}";
-        f.atomic_rmw(op, if op.scope(f.ir()) == Scope::System { "" } else { ON_DEVICE })
+        f.atomic_rmw(op, if f.target().has(Feature::CoarseGrainedMemory) { ON_DEVICE } else { "" })
     }
 
     fn estimate(&self, kind: Estimate, _: Type) -> Option<&'static str> {

@@ -54,6 +54,11 @@ pub trait Isa: Sync {
         Placement::Variable(self.address_space(global.space(ir)))
     }
 
+    /// The most bytes of workgroup globals that a kernel may have, if the assembler sets a limit.
+    fn max_workgroup_bytes(&self, _target: &Target) -> Option<u64> {
+        None
+    }
+
     /// For a back end that cannot take globals which point at each other in a cycle: the suffix of the declaration
     /// that stands for a global until it is defined. [`generate`](Self::generate) has to join the two.
     fn forward_suffix(&self) -> Option<&'static str> {
@@ -107,6 +112,9 @@ pub trait Isa: Sync {
     fn read_modify_write(&self, f: &mut Function<'_>, op: atomic::Rmw) -> Result<()> {
         f.atomic_rmw(op, "")
     }
+
+    /// Writes `atomic.pause`. A GPU switches between its work-items without being asked.
+    fn pause(&self, _f: &mut Function<'_>) {}
 
     /// The intrinsic that gives this estimate for the type `ty`, without its `llvm.`.
     fn estimate(&self, _kind: Estimate, _ty: Type) -> Option<&'static str> {

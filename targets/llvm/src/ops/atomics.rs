@@ -7,7 +7,7 @@ use kopt_ir::{Attachments, Result, Value, attach};
 use crate::{EmitLlvm, Function};
 
 pub(super) fn attach(to: &mut Attachments<dyn EmitLlvm>) {
-    attach!(to, atomic::Load, atomic::Store, atomic::Rmw, atomic::Cas, atomic::Fence);
+    attach!(to, atomic::Load, atomic::Store, atomic::Rmw, atomic::Cas, atomic::Fence, atomic::Pause);
 }
 
 impl EmitLlvm for atomic::Load {
@@ -53,6 +53,13 @@ impl EmitLlvm for atomic::Cas {
 impl EmitLlvm for atomic::Fence {
     fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
         f.fence(self.scope(f.ir()), self.ordering(f.ir()));
+        Ok(())
+    }
+}
+
+impl EmitLlvm for atomic::Pause {
+    fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
+        f.isa().pause(f);
         Ok(())
     }
 }

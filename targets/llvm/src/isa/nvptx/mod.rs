@@ -1,10 +1,12 @@
 //! NVIDIA's GPUs, through PTX.
 
+mod atomics;
 mod text;
+mod version;
 
 use std::ops::Range;
 
-use kopt_dialects::atomic::Scope;
+use kopt_dialects::atomic::{self, Scope};
 use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::num::Estimate;
@@ -16,11 +18,6 @@ use super::{Collectives, Isa, block_size, max_block_items, read_id};
 use crate::emit::Batch;
 use crate::{EmitOptions, Extent, Function, Job, Machine, Output, Placement};
 
-/// From each chip on, the PTX version that we write: the oldest that has the chip and all that we
-/// use, so that as many drivers as possible take it.
-const PTX_VERSIONS: [(u32, u32); 9] =
-    [(70, 77), (88, 90), (89, 78), (90, 80), (100, 86), (103, 88), (110, 90), (120, 87), (121, 88)];
-
 /// The address space of the constant bank.
 const CONSTANT_BANK: u32 = 4;
 /// Its size. What does not fit goes to global memory.
@@ -31,15 +28,9 @@ const CONSTANT_BANK_BYTES: u64 = 64 << 10;
 pub struct Nvptx;
 
 impl Isa for Nvptx {
-    fn machine(&self, _: &Body, target: &Target) -> Result<Machine> {
-        let mut cpu = target.chip.clone();
-        let number = cpu.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-        let &(newest, version) =
-            PTX_VERSIONS.iter().rfind(|&&(chip, _)| chip <= number).unwrap_or(&PTX_VERSIONS[0]);
-        // A chip that is newer than all we know runs the PTX of the last one.
-        if number > PTX_VERSIONS[PTX_VERSIONS.len() - 1].0 {
-            cpu = format!("sm_{newest}");
-        }
+    fn machine(&self, ir: &Body, target: &Target) -> Result<Machine> {
+        let version = version::of_module(ir, &target.chip)?.min(version::NEWEST_IN_LLVM);
+        let cpu = version::known_chip(&target.chip);
         Ok(Machine { triple: "nvptx64-nvidia-cuda".into(), cpu, features: format!("+ptx{version}") })
     }
 
@@ -53,7 +44,8 @@ impl Isa for Nvptx {
         let batches = if debug || libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
         // Any batch is worth a thread.
         let parts = ir.map_parallel(batches, usize::MAX, |batch| job.compile_batch(&batch, Output::Assembly));
-        Ok(text::fix_up(&text::join(parts.into_iter().collect::<Result<_>>()?)))
+        let joined = text::join(parts.into_iter().collect::<Result<_>>()?);
+        Ok(text::fix_up(&joined, version::of_module(ir, &job.target.chip)?))
     }
 
     fn module_flags(&self, options: &EmitOptions<'_>) -> Vec<(&'static str, u32)> {
@@ -87,6 +79,15 @@ impl Isa for Nvptx {
         }
         bank.size = size;
         Placement::Variable(CONSTANT_BANK)
+    }
+
+    fn max_workgroup_bytes(&self, target: &Target) -> Option<u64> {
+        // Only code for exactly one chip may have all of that chip's memory without asking for it at the launch.
+        Some(match version::number(&target.chip) {
+            _ if !target.chip.ends_with('a') => 48 << 10,
+            ..120 => 227 << 10,
+            120.. => 99 << 10,
+        })
     }
 
     fn forward_suffix(&self) -> Option<&'static str> {
@@ -133,6 +134,10 @@ impl Isa for Nvptx {
         }
     }
 
+    fn read_modify_write(&self, f: &mut Function<'_>, op: atomic::Rmw) -> Result<()> {
+        atomics::read_modify_write(f, op)
+    }
+
     fn estimate(&self, kind: Estimate, ty: Type) -> Option<&'static str> {
         Some(match kind {
             Estimate::Rcp if ty == Type::F64 => "nvvm.rcp.approx.ftz.d",
@@ -152,8 +157,9 @@ impl Collectives for Nvptx {
         f.compute("call i32 @llvm.nvvm.read.ptx.sreg.laneid()")
     }
 
-    fn workgroup_barrier(&self, f: &mut Function<'_>, _: gpu::Barrier) {
-        f.run("call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)");
+    fn workgroup_barrier(&self, f: &mut Function<'_>, op: gpu::Barrier) {
+        let aligned = if op.unaligned(f.ir()) { "" } else { ".aligned" };
+        f.run(format_args!("call void @llvm.nvvm.barrier.cta.sync{aligned}.all(i32 0)"));
     }
 
     fn subgroup_barrier(&self, f: &mut Function<'_>, op: subgroup::Barrier) {

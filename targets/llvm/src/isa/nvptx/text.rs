@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+use super::version::Version;
+
 /// Ends the name under which a global is known to those that point at it from earlier in the PTX.
 pub(super) const FORWARD: &str = "$forward";
 
@@ -25,11 +27,24 @@ pub(super) fn join(parts: Vec<Vec<u8>>) -> String {
     joined
 }
 
-pub(super) fn fix_up(text: &str) -> Vec<u8> {
-    let lines = text
-        .split_inclusive('\n')
-        .map(|line| retype_truncating_store(line).map_or(Cow::Borrowed(line), Cow::Owned));
-    join_forward_declarations(lines.collect()).into()
+pub(super) fn fix_up(text: &str, version: Version) -> Vec<u8> {
+    let fix = |line| {
+        let fixed = retype_truncating_store(line).or_else(|| escape_quotes(line));
+        fixed.or_else(|| set_version(line, version)).map_or(Cow::Borrowed(line), Cow::Owned)
+    };
+    join_forward_declarations(text.split_inclusive('\n').map(fix).collect()).into()
+}
+
+/// Inline assembly may need a version that LLVM has not heard of.
+fn set_version(line: &str, version: Version) -> Option<String> {
+    line.starts_with(".version ").then(|| format!(".version {}.{}\n", version / 10, version % 10))
+}
+
+/// A string of PTX ends at the first quote, even after a backslash.
+fn escape_quotes(line: &str) -> Option<String> {
+    let (start, rest) = line.split_once('"').filter(|(start, _)| start.starts_with("\t.file\t"))?;
+    let (name, end) = rest.rsplit_once('"')?;
+    Some(format!("{start}\"{}\"{end}", name.replace('"', "042")))
 }
 
 /// Where a store takes the low bits of a register that a floating-point instruction wrote, ptxas 13.0
@@ -68,8 +83,11 @@ fn join_forward_declarations(text: String) -> String {
     for line in text.lines().filter(|line| declared_name(line).is_none()) {
         if is_variable(&line) {
             joined += &std::mem::take(&mut declarations);
+            joined += &line.replace(FORWARD, "");
+        } else {
+            joined += line;
         }
-        joined += &(line.replace(FORWARD, "") + "\n");
+        joined.push('\n');
     }
     joined
 }

@@ -1,0 +1,13 @@
+//! What the calling conventions and address spaces of the devices ask of a kernel.
+
+mod wide_params;
+mod workgroup_null;
+
+use kopt_ir::Registry;
+pub use wide_params::PassWideParamsByValue;
+pub use workgroup_null::ReserveWorkgroupNull;
+
+/// Adds the passes of this module.
+pub(crate) fn register(registry: Registry) -> Registry {
+    registry.with_pass::<PassWideParamsByValue>().with_pass::<ReserveWorkgroupNull>()
+}
