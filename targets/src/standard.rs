@@ -39,6 +39,7 @@ pub fn raise(cx: &Context) -> Result<Pipeline> {
         // First, so that code which no kernel needs has no say.
         Internalize {},
         RepairDebugInfo {},
+        LowerThreadLocals {},
         parse(cx, "raise-julia")?,
         raise_libraries(cx)?,
         // The interpreter cannot run the code that only builds an exception either.
@@ -77,6 +78,7 @@ pub(crate) fn compile(
         // Again, for what needed inlining, such as a `printf` whose format was a parameter.
         raise_libraries(cx)?,
         PruneThrowPaths {},
+        FitSubgroups {},
         EliminateAllocations::default(),
         // After whatever leaves generic pointers in inlined code.
         ForwardByValue {},

@@ -1,8 +1,7 @@
 //! Finds libLLVM, opens it once for the process, and looks up its C functions.
 //!
 //! The library is opened with local symbol scope and called only through its own handle, so it can
-//! share a process with another libLLVM, such as Julia's. It is never closed. Everything that
-//! depends on LLVM's version belongs in this file.
+//! share a process with another libLLVM, such as Julia's. It is never closed.
 
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::fmt;
@@ -24,10 +23,10 @@ const OPTIONS: [&CStr; 4] = [
     c"kopt",
     // Without it, one bad location strips all debug info, and invalid IR aborts the reader.
     c"-disable-auto-upgrade-debug-info",
-    // Proofs that the rounds of a loop are independent may assume that an index does not wrap, and check
+    // Proofs that the iterations of a loop are independent may assume that an index does not wrap, and check
     // that at run time. LLVM 22.1 can lose such a check (see `hide_wrapping`), so they may assume nothing.
     c"-vectorize-scev-check-threshold=0",
-    // Told that the rounds of a loop are independent, LLVM 22.1 also forgets the dependences within one round,
+    // Told that the iterations of a loop are independent, LLVM 22.1 also forgets the dependences within one,
     // and moves a store past a load of the same address to join it with its neighbours.
     c"-enable-interleaved-mem-accesses=false",
 ];
@@ -157,9 +156,12 @@ impl Library {
     pub unsafe fn function<F: Copy>(&self, name: &str) -> Result<F, LlvmError> {
         // SAFETY: the caller vouches for the type, and the library stays open for good.
         let symbol = unsafe { self.handle.get::<F>(name.as_bytes()) };
-        symbol
-            .map(|function| *function)
-            .map_err(|_| LlvmError::Unavailable(format!("{} lacks {name}; {ADVICE}", self.info())))
+        symbol.map(|function| *function).map_err(|_| self.unusable(&format!("lacks {name}")))
+    }
+
+    /// The error that says `why` this library will not do, and what to install.
+    pub fn unusable(&self, why: &str) -> LlvmError {
+        LlvmError::Unavailable(format!("{} {why}; {ADVICE}", self.info()))
     }
 
     fn open(path: &Path) -> Result<Self, String> {

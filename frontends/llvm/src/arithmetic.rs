@@ -1,27 +1,16 @@
 //! Instructions that only compute: arithmetic, comparisons, casts and choices.
 
-use kopt_dialects::arith::{
-    self, Cast, FastMath, FloatBinary, FloatPredicate, IntBinary, IntPredicate, Overflow,
-};
+use kopt_dialects::arith::{self, Cast, FastMath, FloatBinary, IntBinary, Overflow};
 use kopt_dialects::idioms::reinterpret;
-use kopt_dialects::{Build, mem, num};
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::{Build, num};
 use kopt_ir::{Attr, Type, Value, Values};
 
 use super::Supported;
 use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
 
-/// In the order of LLVM's numbers, from 32.
-const INT_PREDICATES: [IntPredicate; 10] = {
-    use IntPredicate::*;
-    [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle]
-};
-
-/// In the order of LLVM's numbers.
-const FLOAT_PREDICATES: [FloatPredicate; 16] = {
-    use FloatPredicate::*;
-    [False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True]
-};
+const COMPARISON: &str = "this comparison";
 
 enum Plain {
     Int(IntBinary),
@@ -75,7 +64,7 @@ impl Function<'_, '_> {
                 .map(|&leaf| num::Freeze::build(&mut self.b, leaf))
                 .collect());
         } else if opcode == Opcode::Other {
-            return Err("exception handling".into());
+            return Err(format!("the instruction '{}'", source.text()).into());
         } else if source.ty().address_space().or(source.operand(0).ty().address_space()).is_some() {
             return self.pointer_arithmetic(source);
         }
@@ -88,8 +77,8 @@ impl Function<'_, '_> {
             (Some(Plain::Float(op)), _) => op.build(b, lhs, rhs),
             (Some(Plain::Cast(op)), _) => op.build(b, lhs, ty),
             (_, Opcode::FNeg) => arith::NegF::build(b, lhs),
-            (_, Opcode::ICmp) => b.cmpi(int_predicate(source), lhs, rhs),
-            (_, Opcode::FCmp) => b.cmpf(FLOAT_PREDICATES[source.float_predicate() as usize], lhs, rhs),
+            (_, Opcode::ICmp) => b.cmpi(source.int_predicate().ok_or(COMPARISON)?, lhs, rhs),
+            (_, Opcode::FCmp) => b.cmpf(source.float_predicate().ok_or(COMPARISON)?, lhs, rhs),
             (_, Opcode::BitCast) => return Ok(Values::from_elem(reinterpret(b, lhs, ty), 1)),
             _ => return Err(format!("the instruction '{}'", source.text()).into()),
         };
@@ -113,12 +102,8 @@ impl Function<'_, '_> {
                 self.b.set_named_attr(op, "isExact", Some(Attr::unit(self.module.cx)));
             }
             // `contract` is CUDA's default. Unlike LLVM's, ours would let `(float)(half)x` skip its rounding.
-            Opcode::FPTrunc => {
-                (FastMath::from_bits_truncate(source.fast_math()) - FastMath::CONTRACT).apply(&mut self.b, op)
-            }
-            _ if source.fast_math() != 0 => {
-                FastMath::from_bits_truncate(source.fast_math()).apply(&mut self.b, op)
-            }
+            Opcode::FPTrunc => (source.fast_math() - FastMath::CONTRACT).apply(&mut self.b, op),
+            _ if !source.fast_math().is_empty() => source.fast_math().apply(&mut self.b, op),
             _ => {}
         }
     }
@@ -138,30 +123,37 @@ impl Function<'_, '_> {
 
     /// A comparison or cast that takes or gives pointers, one lane at a time.
     fn pointer_arithmetic(&mut self, source: Val) -> Supported<Values> {
-        let opcode = source.opcode();
+        let from = source.operand(0).ty();
         let ty = self.module.types.leaf(source.ty().scalar())?;
-        if opcode == Opcode::IntToPtr && self.module.types.is_narrow_pointer(source.ty()) {
+        // A byte type is cast to and from a pointer.
+        let opcode = match (source.opcode(), from.address_space(), source.ty().address_space()) {
+            (Opcode::BitCast, Some(_), None) => Opcode::PtrToInt,
+            (Opcode::BitCast, None, Some(_)) => Opcode::IntToPtr,
+            (opcode, ..) => opcode,
+        };
+        let is_workgroup = Space::of_type(self.module.cx, ty) == Some(Space::Workgroup);
+        if opcode == Opcode::IntToPtr && self.module.types.is_narrow_pointer(source.ty()) && !is_workgroup {
             return Err("a pointer made from an integer in an address space that is not 64 bits wide".into());
         }
         let firsts = self.lanes(source.operand(0))?;
         let seconds = self.lanes(source.operand(source.operand_count() - 1))?;
-        let lane = |(first, second)| match opcode {
-            Opcode::ICmp => mem::Compare::build(&mut self.b, int_predicate(source), first, second),
-            Opcode::PtrToInt | Opcode::PtrToAddr => {
-                let address = mem::ToInt::build(&mut self.b, first);
-                self.b.zext(address, ty)
-            }
-            Opcode::IntToPtr => {
-                let address = self.b.zext(first, Type::I64);
-                mem::FromInt::build(&mut self.b, address, ty)
-            }
-            _ => self.cast_to(first, source.ty()),
+        let lane = |(first, second)| {
+            Ok(match opcode {
+                Opcode::ICmp => {
+                    mem::Compare::build(&mut self.b, source.int_predicate().ok_or(COMPARISON)?, first, second)
+                }
+                Opcode::PtrToInt | Opcode::PtrToAddr => {
+                    let address = self.pointer_to_int(first, from);
+                    self.b.zext(address, ty)
+                }
+                Opcode::IntToPtr => {
+                    let address = self.b.zext(first, Type::I64);
+                    self.int_to_pointer(address, source.ty(), ty)
+                }
+                _ => self.cast_to(first, source.ty()),
+            })
         };
-        let lanes: Values = firsts.into_iter().zip(seconds).map(lane).collect();
+        let lanes: Values = firsts.into_iter().zip(seconds).map(lane).collect::<Supported<_>>()?;
         self.join_lanes(source.ty(), &lanes)
     }
-}
-
-fn int_predicate(comparison: Val) -> IntPredicate {
-    INT_PREDICATES[comparison.int_predicate() as usize - 32]
 }

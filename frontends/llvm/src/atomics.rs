@@ -1,60 +1,56 @@
 //! Fences, and atomic accesses that both read and write.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
+use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::{Build, num};
-use kopt_ir::Values;
+use kopt_ir::{Builder, Value, Values};
 
 use super::Supported;
-use super::api::{Opcode, Val};
+use super::api::{Atomicity, Opcode, RmwOperation, Ty, Val};
+use super::floats::{Extreme, extreme_number};
 use super::function::Function;
 
-/// In the order of LLVM's numbers. The two that subtract conditionally have no counterpart.
-const RMW_KINDS: [Option<RmwKind>; 21] = {
-    use RmwKind::*;
-    [
-        Some(Exchange),
-        Some(Add),
-        Some(Sub),
-        Some(And),
-        Some(Nand),
-        Some(Or),
-        Some(Xor),
-        Some(MaxS),
-        Some(MinS),
-        Some(MaxU),
-        Some(MinU),
-        Some(AddF),
-        Some(SubF),
-        Some(MaxNumF),
-        Some(MinNumF),
-        Some(IncWrap),
-        Some(DecWrap),
-        None,
-        None,
-        Some(MaximumF),
-        Some(MinimumF),
-    ]
-};
-const SATURATING_SUB: u32 = 18;
+const ORDERING: &str = "this atomic ordering";
 
 impl Function<'_, '_> {
     pub(super) fn scope(&self, access: Val) -> Scope {
         self.module.scopes.get(&access.sync_scope()).copied().unwrap_or(Scope::System)
     }
 
+    /// The ordering of a load or store of type `ty`, if it is atomic. `unordered` asks only that a value is not torn,
+    /// and none is.
+    pub(super) fn access_ordering(&self, access: Val, ty: Ty) -> Supported<Option<Ordering>> {
+        match access.atomicity().ok_or(ORDERING)? {
+            Atomicity::Plain | Atomicity::Unordered => Ok(None),
+            Atomicity::Ordered(ordering) => self.check_atomic(access, ty).map(|()| Some(ordering)),
+        }
+    }
+
+    /// Our atomic ops take a whole value at a multiple of its size.
+    fn check_atomic(&self, access: Val, ty: Ty) -> Supported<()> {
+        let types = &self.module.types;
+        if types.is_narrow_pointer(ty) {
+            Err("a pointer in memory whose address space is not 64 bits wide".into())
+        } else if u64::from(access.alignment()) < types.layout.size(ty) {
+            Err(format!("an atomic access of {ty} at an address that is not a multiple of its size").into())
+        } else {
+            Ok(())
+        }
+    }
+
     /// `fence`, `cmpxchg` or `atomicrmw`.
     pub(super) fn atomic(&mut self, source: Val) -> Supported<Values> {
         let scope = self.scope(source);
-        let relaxed = |number| ordering(number).unwrap_or(Ordering::Relaxed);
         if source.opcode() == Opcode::Fence {
-            atomic::Fence::build(&mut self.b, relaxed(source.ordering()), scope);
+            atomic::Fence::build(&mut self.b, ordering(source.atomicity())?, scope);
             return Ok(Values::new());
         }
+        self.check_atomic(source, source.operand(1).ty())?;
         let ptr = self.address(source.operand(0))?;
         let value = self.value(source.operand(1))?;
         if source.opcode() == Opcode::CmpXchg {
-            let ordering = match (relaxed(source.success_ordering()), relaxed(source.failure_ordering())) {
+            let [success, failure] = source.exchange_atomicities().map(ordering);
+            let ordering = match (success?, failure?) {
                 (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
                 (success, failure) => success.max(failure),
             };
@@ -64,34 +60,41 @@ impl Function<'_, '_> {
                 .collect());
         }
         let b = &mut self.b;
-        let ordering = relaxed(source.ordering());
-        let operation = source.rmw_operation();
-        let old = match RMW_KINDS.get(operation as usize).ok_or("this atomic operation")? {
-            Some(kind) => atomic::Rmw::build(b, *kind, ptr, value, ordering, scope),
-            None => {
-                let ty = b.ty(value);
-                let first = atomic::Load::build(b, ptr, ty, Ordering::Relaxed, scope);
-                b.do_while(&[first], |b, old| {
-                    let fits = b.cmpi(IntPredicate::Uge, old[0], value);
-                    let less = num::Saturating::build(b, num::Checked::SubU, old[0], value);
-                    let new = if operation == SATURATING_SUB { less } else { b.select(fits, less, old[0]) };
-                    let [seen, done] = atomic::Cas::build(b, ptr, old[0], new, ordering, scope);
-                    (b.not(done), Values::from_elem(seen, 1))
-                })[0]
+        let ordering = ordering(source.atomicity())?;
+        let combine: fn(&mut Builder, Value, Value) -> Value = match source
+            .rmw_operation()
+            .ok_or("this atomic operation")?
+        {
+            RmwOperation::Kind(kind) => {
+                return Ok(Values::from_elem(atomic::Rmw::build(b, kind, ptr, value, ordering, scope), 1));
             }
+            RmwOperation::SubIfFits => subtract_if_fits,
+            RmwOperation::SubSaturating => {
+                |b, old, value| num::Saturating::build(b, num::Checked::SubU, old, value)
+            }
+            RmwOperation::MinimumNumber => |b, old, value| extreme_number(b, Extreme::Minimum, old, value),
+            RmwOperation::MaximumNumber => |b, old, value| extreme_number(b, Extreme::Maximum, old, value),
         };
-        Ok(Values::from_elem(old, 1))
+        let ty = b.ty(value);
+        let first = atomic::Load::build(b, ptr, ty, Ordering::Relaxed, scope);
+        Ok(b.do_while(&[first], |b, old| {
+            let new = combine(b, old[0], value);
+            let [seen, done] = atomic::Cas::build(b, ptr, old[0], new, ordering, scope);
+            (b.not(done), Values::from_elem(seen, 1))
+        }))
     }
 }
 
-/// The ordering of an atomic access. `unordered` asks only that a value is not torn, and none is.
-pub(super) fn ordering(number: u32) -> Option<Ordering> {
-    match number {
-        2 => Some(Ordering::Relaxed),
-        4 => Some(Ordering::Acquire),
-        5 => Some(Ordering::Release),
-        6 => Some(Ordering::AcqRel),
-        7 => Some(Ordering::SeqCst),
-        _ => None,
+fn subtract_if_fits(b: &mut Builder, old: Value, value: Value) -> Value {
+    let fits = b.cmpi(IntPredicate::Uge, old, value);
+    let less = b.subi(old, value);
+    b.select(fits, less, old)
+}
+
+/// The ordering of an op that is always atomic.
+fn ordering(atomicity: Option<Atomicity>) -> Supported<Ordering> {
+    match atomicity {
+        Some(Atomicity::Ordered(ordering)) => Ok(ordering),
+        _ => Err(ORDERING.into()),
     }
 }

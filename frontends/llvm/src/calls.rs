@@ -6,7 +6,7 @@
 use kopt_dialects::{func, mem, target};
 use kopt_ir::{Attr, Type, Values};
 
-use super::api::{Place, Val, ValKind};
+use super::api::{Assembly, Val, ValKind};
 use super::function::Function;
 use super::{Supported, intrinsics};
 
@@ -20,6 +20,15 @@ impl Function<'_, '_> {
             return self.intrinsic(source, &callee.name());
         }
         let module = self.module;
+        module.screen.call(source)?;
+        match callee.kind() {
+            ValKind::InlineAsm => return self.inline_assembly(source, callee.assembly()),
+            // A definition refuses for itself.
+            ValKind::Function if callee.is_declaration() => {
+                module.screen.symbol(callee, &module.annotations)?
+            }
+            _ => {}
+        }
         let ty = source.called_type();
         let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
         let args = if is_packed {
@@ -29,22 +38,6 @@ impl Function<'_, '_> {
         };
         let results = module.types.flatten([source.ty()])?;
         let op = match callee.kind() {
-            ValKind::InlineAsm => {
-                let (text, constraints, has_effects) = callee.assembly();
-                let memory = source.attribute(Place::Function, "memory");
-                let is_pure = !has_effects && memory.is_some_and(|memory| memory.number() == 0);
-                let text = module.cx.ident(&text);
-                let constraints = module.cx.ident(&constraints);
-                *target::Asm::create(
-                    &mut self.b,
-                    module.types.arch,
-                    text,
-                    constraints,
-                    &args,
-                    &results,
-                    is_pure,
-                )
-            }
             ValKind::Function if is_packed || callee.value_type() == ty && !ty.is_variadic() => {
                 *func::Call::create(&mut self.b, module.name(callee), &args, &results)
             }
@@ -53,13 +46,31 @@ impl Function<'_, '_> {
                 *mem::CallIndirect::create(&mut self.b, address, &args, &results)
             }
         };
-        if source.fast_math() != 0 && callee.kind() == ValKind::Function && callee.is_declaration() {
+        if !source.fast_math().is_empty() && callee.kind() == ValKind::Function && callee.is_declaration() {
             self.b.set_attr(
                 op,
                 mem::linkage::FAST_MATH,
-                Attr::int(module.cx, Type::I32, source.fast_math().into()),
+                Attr::int(module.cx, Type::I32, source.fast_math().bits().into()),
             );
         }
         Ok(self.b.results(op).to_vec())
+    }
+
+    fn inline_assembly(&mut self, call: Val, assembly: Assembly) -> Supported<Values> {
+        let module = self.module;
+        module.screen.assembly(&assembly)?;
+        let mut args = Values::new();
+        for argument in call.arguments() {
+            for leaf in self.leaves(argument)? {
+                args.push(self.assembly_operand(leaf, argument.ty(), &assembly.text));
+            }
+        }
+        let results = module.types.flatten([call.ty()])?;
+        let is_pure = !assembly.has_effects && call.touches_no_memory();
+        let text = module.cx.ident(&assembly.text);
+        let constraints = module.cx.ident(&assembly.constraints);
+        let op =
+            target::Asm::create(&mut self.b, module.types.arch, text, constraints, &args, &results, is_pure);
+        Ok(self.b.results(*op).to_vec())
     }
 }

@@ -1,12 +1,13 @@
 //! Global variables, whose initializers become bytes and relocations.
 
 use kopt_dialects::mem::{self, Relocation, Space};
+use kopt_dialects::target::Arch;
 use kopt_ir::{Attr, Builder, Ident, Result};
 
 use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
-use super::julia;
 use super::memory::Step;
 use super::module::{Importer, set_linkage};
+use super::{Supported, julia};
 
 /// How far into a global a byte other than zero may be.
 const MOST_INITIAL_BYTES: u64 = 1 << 30;
@@ -42,9 +43,11 @@ impl Importer<'_> {
             return Ok(());
         }
         let space = self.space_of(global);
-        let align = if global.alignment() > 0 { global.alignment() } else { layout.global_alignment(global) };
-        let op = mem::Global::create(b, self.name(global), space, size, align.into());
-        op.set_read_only(b, space != Space::Workgroup && (global.is_constant() || space == Space::Constant));
+        let op = mem::Global::create(b, self.name(global), space, size, self.alignment_of(global));
+        let is_exported = self.is_exported(global);
+        let is_constant = global.is_constant() || space == Space::Constant;
+        op.set_exported(b, is_exported);
+        op.set_read_only(b, is_constant && !is_exported && space != Space::Workgroup);
         set_linkage(b, *op, global);
         if global.global_attachment(self.module.attachment_kind(julia::CONSTANT)).is_some() {
             let mark = Attr::unit(b);
@@ -56,6 +59,7 @@ impl Importer<'_> {
         // One whose contents cannot be worked out is as good as undefined, if a kernel reads it.
         let Some(contents) = global.initializer().and_then(|initializer| self.contents(initializer)) else {
             op.set_external(b, true);
+            op.set_exported(b, false);
             b.set_private(*op, true);
             return Ok(());
         };
@@ -68,9 +72,59 @@ impl Importer<'_> {
     /// Where a global variable or function lives.
     pub(super) fn space_of(&self, symbol: Val) -> Space {
         match symbol.kind() {
-            ValKind::Variable => self.types.variable_space(symbol.ty().address_space().unwrap_or(0)),
+            ValKind::Variable => {
+                let number = symbol.ty().address_space().unwrap_or(0);
+                let is_per_item =
+                    symbol.is_thread_local() || self.types.pointer_space(number) == Space::Private;
+                if is_per_item && !symbol.is_constant() {
+                    Space::Private
+                } else {
+                    self.types.variable_space(number)
+                }
+            }
             _ => Space::Generic,
         }
+    }
+
+    pub(super) fn alignment_of(&self, global: Val) -> u64 {
+        let stated = global.alignment();
+        if stated > 0 { stated } else { self.types.layout.global_alignment(global) }.into()
+    }
+
+    /// Whether the host reaches `global` by name. Clang says so of CUDA's and HIP's variables. Other front ends for
+    /// NVPTX only leave them writable, and keep the optimizer from seeing all their uses.
+    fn is_exported(&self, global: Val) -> bool {
+        let is_in_device_memory =
+            self.types.arch == Arch::Cuda && matches!(global.ty().address_space(), Some(1 | 4));
+        let is_visible = global.linkage() == Linkage::External || self.used.contains(&global);
+        matches!(self.space_of(global), Space::Global | Space::Constant)
+            && !global.is_declaration()
+            && (global.is_externally_initialized()
+                || self.annotations.is_set(global, "managed")
+                || is_in_device_memory && is_visible && !global.is_constant())
+    }
+
+    /// Refuses a global variable or function whose address no code may have.
+    pub(super) fn check_usable(&self, symbol: Val) -> Supported<()> {
+        if symbol.kind() != ValKind::Variable {
+            return Ok(());
+        }
+        self.screen.symbol(symbol, &self.annotations)?;
+        let seen_as = self.types.pointer_space(symbol.ty().address_space().unwrap_or(0));
+        // LLVM's back ends pass over zeros there, and so front ends write them for memory without contents.
+        let has_contents =
+            |it: Val| self.contents(it).is_none_or(|it| it.bytes.len() + it.pointers.len() > 0);
+        let what = match self.space_of(symbol) {
+            _ if symbol.linkage() == Linkage::Appending => "the linker's list",
+            Space::Private if !matches!(seen_as, Space::Generic | Space::Private) => {
+                "a thread-local variable in an address space that work-items share, such as"
+            }
+            Space::Workgroup if symbol.initializer().is_some_and(has_contents) => {
+                "a variable in workgroup memory that has an initial value, such as"
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("{what} '{}'", symbol.name()).into())
     }
 
     /// Whether `global` is an `extern __shared__` array, whose size the launch chooses.
@@ -141,7 +195,10 @@ impl Importer<'_> {
                     return Some((None, addend.wrapping_add_unsigned(self.label(constant.labeled_block()))));
                 }
                 ValKind::Variable
-                    if self.is_dynamic_workgroup(constant) || constant.linkage() == Linkage::Appending =>
+                    if self.is_dynamic_workgroup(constant)
+                        || self.space_of(constant) == Space::Private
+                        || constant.linkage() == Linkage::Appending
+                        || self.screen.symbol(constant, &self.annotations).is_err() =>
                 {
                     return None;
                 }

@@ -9,6 +9,7 @@ use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
 
 use super::Supported;
 use super::api::Val;
+use super::floats::{Extreme, canonicalize, clamp_exponent, extreme_number};
 use super::function::Function;
 
 /// The prefixes, after `llvm.`, of intrinsics that a raising pass or a target knows better.
@@ -31,6 +32,8 @@ enum Becomes {
     /// An op that takes so many of its arguments, and has no property but flags.
     Op(&'static OpDef, usize),
     Library(Library),
+    /// `minimumNumber` or `maximumNumber`.
+    Number(Extreme),
     WithOverflow(Checked),
     Saturating(Checked),
     /// An integer, after this rounding.
@@ -69,8 +72,6 @@ fn lookup(name: &str) -> Option<Becomes> {
         | "launder.invariant.group"
         | "strip.invariant.group"
         | "ssa.copy"
-        | "canonicalize"
-        | "arithmetic.fence"
         | "threadlocal.address" => Argument,
         "is.constant" | "invariant.start" | "stacksave" | "allow.ubsan.check" | "allow.runtime.check" => Zero,
         "objectsize" => Code(|b, args, ty| b.int(ty, if b.const_u64(args[1]) == Some(0) { -1 } else { 0 })),
@@ -131,12 +132,20 @@ fn lookup(name: &str) -> Option<Becomes> {
         "pow" => Op(Binary::PowF.def(), 2),
         "copysign" => Op(Binary::CopySign.def(), 2),
         "fma" => Op(math::Fma::DEF, 3),
-        "minnum" | "minimumnum" => Op(FloatBinary::MinNumF.def(), 2),
-        "maxnum" | "maximumnum" => Op(FloatBinary::MaxNumF.def(), 2),
+        "minimumnum" => Number(Extreme::Minimum),
+        "maximumnum" => Number(Extreme::Maximum),
+        "canonicalize" => Code(|b, args, _| canonicalize(b, args[0])),
+        "arithmetic.fence" => Code(fence_arithmetic),
+        "minnum" => Op(FloatBinary::MinNumF.def(), 2),
+        "maxnum" => Op(FloatBinary::MaxNumF.def(), 2),
         "minimum" => Op(FloatBinary::MinimumF.def(), 2),
         "maximum" => Op(FloatBinary::MaximumF.def(), 2),
         "exp10" => Library(num::Function::Exp10),
-        "ldexp" => Library(num::Function::Ldexp),
+        "ldexp" => Code(|b, args, ty| {
+            let exponent = clamp_exponent(b, args[1]);
+            let op = num::Call::create(b, num::Function::Ldexp, &[args[0], exponent], &[ty]);
+            b.result(*op)
+        }),
         "frexp" => Library(num::Function::Frexp),
         "powi" => Code(integer_power),
         "fptosi.sat" => Code(|b, args, ty| num::ToIntSaturating::build(b, args[0], ty, true)),
@@ -193,7 +202,7 @@ impl Function<'_, '_> {
         let b = &mut self.b;
         let plain = |b: &mut Builder, def, args: &[Value], types: &[Type]| {
             let op = b.build_plain(def, args, types);
-            FastMath::from_bits_truncate(call.fast_math()).apply(b, op);
+            call.fast_math().apply(b, op);
             b.results(op).to_vec()
         };
         let result = match becomes {
@@ -209,6 +218,12 @@ impl Function<'_, '_> {
                 let op = num::Call::create(b, function, &args, &types);
                 return Ok(b.results(*op).to_vec());
             }
+            Becomes::Number(extreme) if call.fast_math().contains(FastMath::NSZ) => {
+                let op =
+                    if extreme == Extreme::Minimum { FloatBinary::MinNumF } else { FloatBinary::MaxNumF };
+                return Ok(plain(b, op.def(), &args, &types));
+            }
+            Becomes::Number(extreme) => extreme_number(b, extreme, args[0], args[1]),
             Becomes::WithOverflow(kind) => {
                 return Ok(num::WithOverflow::build(b, kind, args[0], args[1]).into_iter().collect());
             }
@@ -249,11 +264,7 @@ impl Function<'_, '_> {
             }
             "fmuladd" => {
                 let args = self.arguments(call)?;
-                let sum = idioms::multiply_add(
-                    &mut self.b,
-                    [args[0], args[1], args[2]],
-                    FastMath::from_bits_truncate(call.fast_math()),
-                );
+                let sum = idioms::multiply_add(&mut self.b, [args[0], args[1], args[2]], call.fast_math());
                 return Ok(Values::from_elem(sum, 1));
             }
             "modf" => {
@@ -267,12 +278,21 @@ impl Function<'_, '_> {
     }
 }
 
-/// The pointer keeps its object, as it would not through an integer.
+/// Fusing or reassociating two ops takes the leave of both, so it is enough that the first has none.
+fn fence_arithmetic(b: &mut Builder, args: &[Value], _: Type) -> Value {
+    if let Some(op) = b.defining_op(args[0]) {
+        (FastMath::of(b, op) - FastMath::REASSOC - FastMath::CONTRACT).apply(b, op);
+    }
+    num::Freeze::build(b, args[0])
+}
+
+/// The pointer keeps its object, as it would not through an integer. Its bits above a narrow mask stay.
 fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
     let address = mem::ToInt::build(b, args[0]);
-    let mask = b.sext(args[1], Type::I64);
-    let masked = b.andi(address, mask);
-    let change = b.subi(masked, address);
+    let cleared = b.not(args[1]);
+    let cleared = b.zext(cleared, Type::I64);
+    let cleared = b.andi(address, cleared);
+    let change = b.subi(0, cleared);
     mem::Offset::build(b, args[0], change, false)
 }
 

@@ -3,14 +3,18 @@
 //! The translation is literal, one instruction at a time: calls of a vendor's intrinsics and libraries
 //! stay calls of declarations, for a raising pass to replace. Only [`julia`] knows a language.
 //! Aggregates become several values, and memory becomes bytes by the source's data layout. Code that
-//! has no counterpart becomes `debug.unsupported`, so it is an error only if a kernel needs it.
+//! has no counterpart becomes `debug.unsupported`, so it is an error only if a kernel needs it. [`treatment`]
+//! says what becomes of attributes, metadata and the like.
 
 #![allow(unsafe_code, reason = "`api` calls LLVM's C API")]
 
+mod annotations;
 mod api;
 mod arithmetic;
 mod atomics;
 mod calls;
+mod facts;
+mod floats;
 mod function;
 mod globals;
 mod intrinsics;
@@ -21,15 +25,16 @@ mod locations;
 mod memory;
 mod memory_intrinsics;
 mod module;
+mod screen;
 mod signature;
+pub mod treatment;
 mod types;
 mod values;
 mod varargs;
+mod windows;
 
 use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Result};
-
-use kopt_libllvm::LlvmError;
-use kopt_libllvm::with_session;
+use kopt_libllvm::{LlvmError, with_session};
 
 /// What an import is told besides its input.
 #[derive(Clone, Debug, Default)]

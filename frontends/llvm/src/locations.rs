@@ -1,7 +1,7 @@
 //! Debug locations, their subprograms and their inlined-at chains.
 //!
 //! Lexical blocks are folded into their subprogram, and compile units are dropped. Broken nodes give
-//! what they can, for `repair-debug-info` to mend.
+//! what they can, for `repair-debug-info` to repair.
 
 use std::cell::RefCell;
 
@@ -9,20 +9,8 @@ use kopt_dialects::debug::{Subprogram, Variable};
 use kopt_ir::{Attr, Context, Ident, Loc, LocKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::api::{Metadata, MetadataKind, Val, VariableRecord};
+use super::api::{Metadata, MetadataKind, Val, VariableRecord, operand};
 use super::julia;
-
-/// The positions of the raw operands of debug nodes.
-mod operand {
-    pub(super) const LOCATION_SCOPE: u32 = 0;
-    pub(super) const INLINED_AT: u32 = 1;
-    pub(super) const SCOPE_FILE: u32 = 0;
-    pub(super) const SCOPE_PARENT: u32 = 1;
-    pub(super) const SUBPROGRAM_NAME: u32 = 2;
-    pub(super) const LINKAGE_NAME: u32 = 3;
-    pub(super) const FILE_NAME: u32 = 0;
-    pub(super) const VARIABLE_NAME: u32 = 1;
-}
 
 /// More lexical blocks than this around a place are a cycle.
 const MOST_NESTING: usize = 4096;

@@ -7,7 +7,6 @@ use kopt_dialects::{Build, atomic};
 use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
 
 use super::api::{Metadata, Opcode, Ty, TyKind, Val, ValKind};
-use super::atomics::ordering;
 use super::function::Function;
 use super::module::Importer;
 use super::types::Leaf;
@@ -117,6 +116,9 @@ impl Function<'_, '_> {
         let mut pointers: Values =
             bases.iter().map(|&base| mem::without_cast(&self.b, base)).cycle().take(count).collect();
         let inbounds = source.is_inbounds();
+        // The offset of a narrow pointer wraps at its width, unless it stays in bounds.
+        let width = 8 * self.module.types.layout.pointer_size(source.ty().address_space().unwrap_or(0));
+        let wrapping_width = (width < 64 && !inbounds).then_some(width);
         for step in self.module.steps(source)? {
             let offsets: Values = match step {
                 Step::Bytes(bytes) => Values::from_elem(self.b.int(Type::I64, bytes), 1),
@@ -127,6 +129,7 @@ impl Function<'_, '_> {
                     .collect(),
             };
             for (pointer, &bytes) in pointers.iter_mut().zip(offsets.iter().cycle()) {
+                let bytes = wrapping_width.map_or(bytes, |width| wrap(&mut self.b, bytes, width));
                 *pointer = mem::Offset::build(&mut self.b, *pointer, bytes, inbounds);
             }
         }
@@ -142,7 +145,7 @@ impl Function<'_, '_> {
         let ty = source.ty();
         let align = u64::from(source.alignment());
         let ptr = self.address(source.operand(0))?;
-        if let Some(ordering) = ordering(source.ordering()) {
+        if let Some(ordering) = self.access_ordering(source, ty)? {
             let ty = self.module.types.leaf(ty)?;
             let scope = self.scope(source);
             return Ok(Values::from_elem(atomic::Load::build(&mut self.b, ptr, ty, ordering, scope), 1));
@@ -192,7 +195,7 @@ impl Function<'_, '_> {
         let align = u64::from(source.alignment());
         let ty = stored.ty();
         let ptr = self.address(source.operand(1))?;
-        if let Some(ordering) = ordering(source.ordering()) {
+        if let Some(ordering) = self.access_ordering(source, ty)? {
             let value = self.value(stored)?;
             let scope = self.scope(source);
             atomic::Store::build(&mut self.b, value, ptr, ordering, scope);
@@ -253,6 +256,12 @@ impl Function<'_, '_> {
         flags.set(Access::VOLATILE, access.is_volatile());
         (flags, access.attachment(kinds.tbaa).and_then(|tag| self.module.alias_type(tag)))
     }
+}
+
+/// The lowest `width` bits of an offset, with their sign.
+fn wrap(b: &mut Builder, bytes: Value, width: u32) -> Value {
+    let low = b.zext(bytes, Type::int(width));
+    b.sext(low, Type::I64)
 }
 
 fn scale(b: &mut Builder, index: Value, stride: u64, inbounds: bool) -> Value {

@@ -1,25 +1,27 @@
 //! The symbols and flags of a module, and what the importers of its functions share.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use indexmap::IndexSet;
 use kopt_dialects::atomic::Scope;
 use kopt_dialects::mem::linkage::{self, Flag, Merge};
+use kopt_dialects::target;
 use kopt_ir::{Attr, Body, Builder, Code, Context, Diagnostic, Ident, Loc, Op, Result, Type, builtin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ImportOptions;
-use super::api::{BasicBlock, Linkage, Metadata, Module, Opcode, Val, ValKind};
+use super::annotations::Annotations;
+use super::api::{BasicBlock, Linkage, Metadata, Module, Opcode, Val, ValKind, convention};
 use super::lines::Lines;
 use super::locations::Locations;
+use super::screen::Screen;
 use super::types::TypeMap;
+use super::{ImportOptions, treatment};
 
-/// The names that NVPTX, AMDGPU and SPIR-V give to scopes. Any other is the whole system.
-const SCOPES: [(Scope, &[&str]); 4] = [
-    (Scope::WorkItem, &["singlethread", "singlethread-one-as", "work_item"]),
-    (Scope::Subgroup, &["wavefront", "wavefront-one-as", "subgroup"]),
-    (Scope::Workgroup, &["block", "workgroup", "workgroup-one-as"]),
-    (Scope::Device, &["cluster", "device", "agent", "agent-one-as"]),
+const SCOPES: [(Scope, &str); 4] = [
+    (Scope::WorkItem, treatment::WORK_ITEM_SCOPES),
+    (Scope::Subgroup, treatment::SUBGROUP_SCOPES),
+    (Scope::Workgroup, treatment::WORKGROUP_SCOPES),
+    (Scope::Device, treatment::DEVICE_SCOPES),
 ];
 
 /// The numbers of the attachments that instructions are asked for.
@@ -33,6 +35,14 @@ pub(super) struct Attachments {
 pub(super) struct Importer<'a> {
     pub cx: &'a Context,
     pub module: Module,
+    pub triple: String,
+    pub is_opencl_c: bool,
+    pub screen: Screen,
+    pub annotations: Annotations,
+    /// The symbols in `llvm.used` and `llvm.compiler.used`.
+    pub used: FxHashSet<Val>,
+    /// The state spaces of PTX that inline assembly names, once that was asked.
+    pub named_windows: OnceCell<Vec<&'static str>>,
     pub types: TypeMap<'a>,
     pub locations: Locations<'a>,
     pub lines: Lines,
@@ -42,7 +52,6 @@ pub(super) struct Importer<'a> {
     /// The input file as a whole.
     pub loc: Loc,
     options: &'a ImportOptions,
-    annotated_kernels: FxHashSet<Val>,
     /// What references to each global and function say. For a kernel that is its plain twin.
     names: FxHashMap<Val, Ident>,
     taken: FxHashSet<Ident>,
@@ -61,12 +70,19 @@ impl<'a> Importer<'a> {
         let kind = |name| module.attachment_kind(name);
         let scopes = SCOPES
             .iter()
-            .flat_map(|&(scope, names)| names.iter().map(move |name| (module.sync_scope(name), scope)));
+            .flat_map(|&(scope, names)| names.split(' ').map(move |name| (module.sync_scope(name), scope)));
         let has_debug_info = !module.named_metadata(c"llvm.dbg.cu").is_empty();
+        let triple = module.triple();
         Self {
             cx,
             module,
-            types: TypeMap::new(cx, module.layout(), &module.triple()),
+            types: TypeMap::new(cx, module.layout(), &triple),
+            triple,
+            is_opencl_c: is_opencl_c(module),
+            screen: Screen::new(module),
+            annotations: Annotations::new(module),
+            used: used_symbols(module),
+            named_windows: OnceCell::new(),
             locations: Locations::new(cx, kind("dbg")),
             lines: if has_debug_info { Lines::default() } else { Lines::of(cx, name, bytes) },
             attachments: Attachments {
@@ -79,11 +95,6 @@ impl<'a> Importer<'a> {
             alias_types: RefCell::default(),
             loc: Loc::file(cx, name, 0, 0),
             options,
-            annotated_kernels: module
-                .named_metadata(c"nvvm.annotations")
-                .into_iter()
-                .filter_map(annotated_kernel)
-                .collect(),
             names: FxHashMap::default(),
             taken: FxHashSet::default(),
             labels: RefCell::default(),
@@ -122,13 +133,14 @@ impl<'a> Importer<'a> {
                 b.set_private(twin, true);
             }
         }
-        let flags: Vec<_> = self
-            .module
-            .named_metadata(c"llvm.module.flags")
-            .into_iter()
-            .filter_map(|flag| self.flag(flag))
-            .collect();
-        linkage::set_flags(&mut module, &flags);
+        let stated =
+            self.module.named_metadata(c"llvm.module.flags").into_iter().filter_map(|flag| self.flag(flag));
+        let ptx_version = self.ptx_version().map(|version| Flag {
+            name: self.cx.ident(target::PTX_VERSION),
+            merge: Merge::Max,
+            value: Attr::int(self.cx, Type::I64, version),
+        });
+        linkage::set_flags(&mut module, &stated.chain(ptx_version).collect::<Vec<_>>());
         Ok(module)
     }
 
@@ -152,7 +164,9 @@ impl<'a> Importer<'a> {
     }
 
     fn is_kernel(&self, symbol: Val, function: Val) -> bool {
-        let is_marked = function.has_kernel_convention() || self.annotated_kernels.contains(&function);
+        let is_marked = convention::KERNELS.contains(&function.convention())
+            || function.text_attribute("nvvm.kernel").is_some()
+            || self.annotations.is_set(function, "kernel");
         !function.is_declaration() && !symbol.name().is_empty() && (is_marked || self.is_named_kernel(symbol))
     }
 
@@ -161,8 +175,7 @@ impl<'a> Importer<'a> {
         if layout.is_little_endian() && layout.pointer_size(0) == 8 {
             return Ok(());
         }
-        let message =
-            format!("the target '{}' is not little-endian with 64-bit pointers", self.module.triple());
+        let message = format!("the target '{}' is not little-endian with 64-bit pointers", self.triple);
         Err(self.error(message).with_help("compile for nvptx64, spir64, amdgcn or x86_64"))
     }
 
@@ -214,13 +227,21 @@ pub(super) fn set_linkage(ir: &mut Body, op: Op, symbol: Val) {
     }
 }
 
-/// The function in `!{ptr @f, !"kernel", i32 1}`.
-fn annotated_kernel(annotation: Metadata) -> Option<Val> {
-    let says_kernel = |at: u32| {
-        Some(annotation.operand(at)?.text()? == "kernel" && annotation.operand(at + 1)?.number()? == 1)
-    };
-    let is_kernel = (1..annotation.operand_count()).step_by(2).any(|at| says_kernel(at) == Some(true));
-    annotation.operand(0)?.constant().filter(|_| is_kernel)
+/// HIP modules that were linked with AMD's device library have OpenCL's version too, but kernels of their own kind.
+fn is_opencl_c(module: Module) -> bool {
+    let described = module.attachment_kind("kernel_arg_addr_space");
+    let mut kernels =
+        module.functions().filter(|function| convention::KERNELS.contains(&function.convention()));
+    !module.named_metadata(c"opencl.ocl.version").is_empty()
+        && kernels.all(|kernel| kernel.global_attachment(described).is_some())
+}
+
+fn used_symbols(module: Module) -> FxHashSet<Val> {
+    let lists = module.globals().filter(|list| matches!(&*list.name(), "llvm.used" | "llvm.compiler.used"));
+    let lists = lists.filter_map(Val::initializer).filter(|list| list.kind() == ValKind::Aggregate);
+    let without_cast =
+        |entry: Val| if entry.kind() == ValKind::Expression { entry.operand(0) } else { entry };
+    lists.flat_map(|list| (0..list.operand_count()).map(move |at| without_cast(list.operand(at)))).collect()
 }
 
 /// Whether code refers to a kernel, which then needs a twin that takes its parameters as others do.

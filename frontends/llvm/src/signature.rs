@@ -1,7 +1,7 @@
-//! The header of a function: its parameters, what they promise, and a kernel's launch bounds.
+//! The header of a function: its parameters, and what they promise.
 
 use kopt_dialects::mem::{self, ByValue, Space};
-use kopt_dialects::{func, gpu, launch};
+use kopt_dialects::{func, gpu};
 use kopt_ir::{Attr, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
 use super::api::{Place, Ty, TyKind, Val};
@@ -63,17 +63,18 @@ impl Importer<'_> {
         let has = |name| function.attribute(Place::Function, name).is_some();
         // At -O0 clang puts `noinline optnone` on everything, which is not the user's wish.
         op.set_no_inline(b, has("noinline") && !has("optnone") && kernel.is_none());
-        let touches_nothing =
-            function.attribute(Place::Function, "memory").is_some_and(|memory| memory.number() == 0);
-        if function.is_intrinsic() && touches_nothing && !has("convergent") {
+        if function.is_intrinsic() && function.touches_no_memory() && !has("convergent") {
             b.set_attr(*op, mem::linkage::PURE, Attr::unit(self.cx));
         }
         if kernel.is_some() {
             gpu::mark_kernel(b, *op);
-            self.set_launch_bounds(b, *op, function);
         }
         if !function.is_declaration() {
-            let passing = unsupported.map_or(Ok(&signature.passing[..]), Err);
+            let passing = unsupported
+                .map_or(Ok(()), Err)
+                .and_then(|()| self.screen.symbol(function, &self.annotations))
+                .and_then(|()| self.set_facts(b, *op, function, kernel.is_some()))
+                .map(|()| &signature.passing[..]);
             b.edit_body(*op, |body, _| {
                 function::import_body(self, body, function, passing, lines.as_deref())
             });
@@ -126,6 +127,7 @@ impl Importer<'_> {
         let attribute = |name| function.attribute(Place::Param(position), name);
         let layout = self.types.layout;
         let align = attribute("align").map(|align| align.number());
+        let align = align.max(attribute("alignstack").map(|align| align.number()));
         let bytes_of =
             |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
         let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));
@@ -164,25 +166,5 @@ impl Importer<'_> {
             self.cx,
             promises.into_iter().filter_map(|(key, value)| Some((self.cx.ident(key), value?))),
         ))
-    }
-
-    /// The reader has turned the bounds in `!nvvm.annotations` into attributes.
-    fn set_launch_bounds(&self, b: &mut Builder, kernel: Op, function: Val) {
-        let numbers = |key| -> Option<Vec<u32>> {
-            function.text_attribute(key)?.split(',').map(|number| number.trim().parse().ok()).collect()
-        };
-        let required = numbers("nvvm.reqntid").or_else(|| {
-            let sizes = function.global_attachment(self.module.attachment_kind("reqd_work_group_size"))?;
-            sizes.operands().map(|size| size.number()?.try_into().ok()).collect()
-        });
-        let is_size = |size: &u32| (1..=i32::MAX as u32).contains(size);
-        if let Some(sizes) = required.filter(|sizes| sizes.iter().all(is_size)) {
-            let sizes = [0, 1, 2].map(|dim| sizes.get(dim).map_or(1, |&size| i64::from(size)));
-            b.set_attr(kernel, launch::BLOCK_SIZE, Attr::dense_array(self.cx, Type::I32, &sizes));
-        }
-        let most = numbers("nvvm.maxntid").and_then(|sizes| sizes.into_iter().try_fold(1, u32::checked_mul));
-        if let Some(most) = most.or_else(|| numbers("amdgpu-flat-work-group-size")?.pop()).filter(is_size) {
-            b.set_attr(kernel, launch::MAX_BLOCK_ITEMS, Attr::int(self.cx, Type::I32, most.into()));
-        }
     }
 }

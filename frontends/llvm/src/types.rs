@@ -36,7 +36,7 @@ impl<'a> TypeMap<'a> {
     pub(super) fn new(cx: &'a Context, layout: Layout, triple: &str) -> Self {
         let arch = match triple {
             _ if triple.is_empty() || triple.starts_with("nvptx") => Arch::Cuda,
-            _ if triple.starts_with("amdgcn") => Arch::Amdgpu,
+            _ if triple.starts_with("amdgcn") || triple.starts_with("amdgpu") => Arch::Amdgpu,
             _ if triple.starts_with("spir") => Arch::Opencl,
             _ => Arch::Host,
         };

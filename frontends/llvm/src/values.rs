@@ -4,7 +4,7 @@ use kopt_dialects::{Build, arith, mem};
 use kopt_ir::{ApInt, Attr, Type, Value, Values};
 
 use super::Supported;
-use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
+use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
 
 impl Function<'_, '_> {
@@ -70,10 +70,9 @@ impl Function<'_, '_> {
 
     fn address_of(&mut self, symbol: Val) -> Supported<Value> {
         let module = self.module;
+        module.check_usable(symbol)?;
         let address = if module.is_dynamic_workgroup(symbol) {
-            mem::DynamicWorkgroup::build(&mut self.b)
-        } else if symbol.linkage() == Linkage::Appending {
-            return Err(format!("the linker's list '{}'", symbol.name()).into());
+            mem::DynamicWorkgroup::aligned(&mut self.b, module.alignment_of(symbol))
         } else {
             mem::AddressOf::build(&mut self.b, module.name(symbol), module.space_of(symbol).ptr(module.cx))
         };

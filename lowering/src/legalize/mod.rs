@@ -6,6 +6,7 @@
 mod driver;
 mod emit;
 mod expand_intrinsics;
+mod fit_subgroups;
 mod legalize_atomics;
 mod legalize_floats;
 mod legalize_wide_int;
@@ -13,8 +14,10 @@ mod lower_collectives;
 mod replay;
 mod routines;
 mod scalarize_vectors;
+mod widen_workgroup_addresses;
 
 pub use expand_intrinsics::ExpandIntrinsics;
+pub use fit_subgroups::FitSubgroups;
 use kopt_ir::Registry;
 pub use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::{combine, make_atomics_plain};
@@ -22,14 +25,17 @@ pub use legalize_floats::LegalizeFloats;
 pub use legalize_wide_int::LegalizeWideInt;
 pub use lower_collectives::LowerCollectives;
 pub use scalarize_vectors::ScalarizeVectors;
+pub use widen_workgroup_addresses::WidenWorkgroupAddresses;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<ExpandIntrinsics>()
+        .with_pass::<FitSubgroups>()
         .with_pass::<LegalizeAtomics>()
         .with_pass::<LegalizeFloats>()
         .with_pass::<LegalizeWideInt>()
         .with_pass::<LowerCollectives>()
         .with_pass::<ScalarizeVectors>()
+        .with_pass::<WidenWorkgroupAddresses>()
 }

@@ -1,10 +1,11 @@
 //! One flat module of device code, out of a program that may hold host code and many `gpu.module`s.
 
 use kopt_dialects::gpu::{self, AddressSpace, ClusterId, GridId};
+use kopt_dialects::mem::linkage;
 use kopt_dialects::{Build, func, launch, memref};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Ident, Mapping, MemRefType, OpState, Point, PropertyValue, Result,
+    Attr, AttrKind, Body, Builder, Ident, Mapping, MemRefType, Op, OpState, Point, PropertyValue, Result,
     SymbolTable, Traits, Type, TypeKind, Value, pass,
 };
 use rustc_hash::FxHashMap;
@@ -148,7 +149,8 @@ fn attribution_slot(b: &mut Builder, ty: Type, space: AddressSpace) -> Option<Va
 }
 
 fn drop_host_code(module: &mut Body) {
-    let needed = SymbolTable::of(module).reachable(module, gpu::kernels(module));
+    let is_for_host = |&op: &Op| gpu::is_kernel(module, op) || linkage::is_exported(module, op);
+    let needed = SymbolTable::of(module).reachable(module, module.top_level().filter(is_for_host));
     for op in module.top_level().filter(|op| !needed.contains(op)).collect::<Vec<_>>() {
         module.erase(op);
     }

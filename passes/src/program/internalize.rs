@@ -7,8 +7,8 @@ use kopt_ir::{Body, Result, SymbolTable, Traits, pass};
 
 use crate::scalar::erase_dead_symbols;
 
-/// Makes every symbol but the kernels private, and erases those that no kernel needs. A module without
-/// kernels is a library, and stays as it is.
+/// Makes every symbol but the kernels and the exported globals private, and erases those that none of these needs.
+/// A module without kernels is a library, and stays as it is.
 #[pass("internalize", on = Module)]
 pub struct Internalize {}
 
@@ -20,7 +20,8 @@ impl Pass for Internalize {
         for (_, op) in SymbolTable::of(module).iter() {
             if !module.has(op, Traits::SYMBOL_TABLE) {
                 linkage::set_weak(module, op, false);
-                module.set_private(op, !gpu::is_kernel(module, op));
+                let is_exported = linkage::is_exported(module, op) && !module.is_private(op);
+                module.set_private(op, !is_exported && !gpu::is_kernel(module, op));
             }
         }
         cx.count("erased symbols", erase_dead_symbols(module));

@@ -11,7 +11,7 @@ use super::names::rename;
 const RESERVED: [&str; 4] = ["_", "WARP_SZ", "function_name", "inlined_at"];
 
 /// Renames each definition whose name is no C identifier, or is reserved in PTX. Names that become equal
-/// get a number. A kernel keeps its own name in `launch.name`, where launches find it.
+/// get a number. A kernel or an exported global keeps its own name in `launch.name`, where the host finds it.
 #[pass("legalize-names", on = Module)]
 pub struct LegalizeNames {}
 

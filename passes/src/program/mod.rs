@@ -8,6 +8,7 @@ mod internalize;
 mod kernels;
 mod legalize_names;
 mod link;
+mod lower_thread_locals;
 mod names;
 mod repair_debug_info;
 mod validate_kernels;
@@ -21,6 +22,7 @@ pub use kernels::{kernel_names, mark_kernels};
 use kopt_ir::Registry;
 pub use legalize_names::LegalizeNames;
 pub use link::link;
+pub use lower_thread_locals::LowerThreadLocals;
 pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
 pub use validate_kernels::ValidateKernels;
@@ -34,6 +36,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<InferConvergent>()
         .with_pass::<Internalize>()
         .with_pass::<LegalizeNames>()
+        .with_pass::<LowerThreadLocals>()
         .with_pass::<RepairDebugInfo>()
         .with_pass::<ValidateKernels>()
 }

@@ -1,5 +1,6 @@
 //! The names of symbols: showing them in messages, and changing them.
 
+use kopt_dialects::mem::linkage;
 use kopt_dialects::{gpu, launch};
 use kopt_ir::{Body, Ident, Op, SymbolTable, Type};
 use rustc_hash::FxHashMap;
@@ -16,7 +17,8 @@ pub(super) fn signature_text(ir: &Body, function: Op) -> String {
     format!("'{}'", Type::function(ir, &signature.inputs, &signature.results).display(ir))
 }
 
-/// Renames symbols and the references to them. A kernel remembers the name that launches know it by.
+/// Renames symbols and the references to them. A kernel or an exported global remembers the name that the
+/// host knows it by.
 pub(super) fn rename(module: &mut Body, table: &SymbolTable, renamed: &FxHashMap<Ident, Ident>) {
     if renamed.is_empty() {
         return;
@@ -24,7 +26,8 @@ pub(super) fn rename(module: &mut Body, table: &SymbolTable, renamed: &FxHashMap
     module.rename_references(&|name| renamed.get(&name).copied());
     for (name, op) in table.iter() {
         let Some(&fresh) = renamed.get(&name) else { continue };
-        if gpu::is_kernel(module, op) && module.attr(op, launch::NAME).is_none() {
+        let is_known = gpu::is_kernel(module, op) || linkage::is_exported(module, op);
+        if is_known && module.attr(op, launch::NAME).is_none() {
             module.set_attr(op, launch::NAME, module.named_attr(op, "sym_name"));
         }
         module.set_symbol_name(op, fresh);

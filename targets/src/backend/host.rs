@@ -5,6 +5,7 @@ use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
 use kopt_lowering::host::*;
+use kopt_lowering::legalize::WidenWorkgroupAddresses;
 use kopt_passes::scalar::{Cse, Inline};
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
@@ -44,6 +45,7 @@ impl Backend for Host {
     fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
         pipeline![
             Inline::everything(),
+            WidenWorkgroupAddresses {},
             workarounds,
             ExpandSubgroupOps {},
             Cse {},

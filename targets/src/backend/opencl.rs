@@ -3,6 +3,7 @@
 use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
+use kopt_lowering::legalize::WidenWorkgroupAddresses;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
 use kopt_passes::memory::Mem2Reg;
@@ -49,6 +50,7 @@ impl Backend for Opencl {
     fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels {},
+            WidenWorkgroupAddresses {},
             GatherBarriers { subgroup_ops: true },
             Mem2Reg::default(),
             PackGlobals::default(),

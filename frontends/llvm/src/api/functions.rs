@@ -9,6 +9,7 @@ kopt_libllvm::llvm_functions! {
         fn LLVMDisposeMessage(message: *mut c_char);
         fn LLVMStripModuleDebugInfo(module: Ref) -> c_int;
         fn LLVMGetTarget(module: Ref) -> *const c_char;
+        fn LLVMGetModuleInlineAsm(module: Ref, len: *mut usize) -> *const c_char;
         fn LLVMGetModuleContext(module: Ref) -> Ref;
         fn LLVMGetModuleDataLayout(module: Ref) -> Ref;
         fn LLVMGetFirstFunction(module: Ref) -> Ref;
@@ -50,8 +51,8 @@ kopt_libllvm::llvm_functions! {
         fn LLVMGetNumOperands(value: Ref) -> c_int;
         fn LLVMGetOperand(value: Ref, index: u32) -> Ref;
         fn LLVMGetFirstUse(value: Ref) -> Ref;
-        fn LLVMGetNextUse(slot: Ref) -> Ref;
-        fn LLVMGetUser(slot: Ref) -> Ref;
+        fn LLVMGetNextUse(operand: Ref) -> Ref;
+        fn LLVMGetUser(operand: Ref) -> Ref;
         fn LLVMConstIntGetZExtValue(value: Ref) -> u64;
         fn LLVMConstBitCast(value: Ref, ty: Ref) -> Ref;
         fn LLVMGetAggregateElement(value: Ref, index: u32) -> Ref;
@@ -64,6 +65,9 @@ kopt_libllvm::llvm_functions! {
         fn LLVMIsDeclaration(global: Ref) -> c_int;
         fn LLVMGetInitializer(global: Ref) -> Ref;
         fn LLVMIsGlobalConstant(global: Ref) -> c_int;
+        fn LLVMIsThreadLocal(global: Ref) -> c_int;
+        fn LLVMIsExternallyInitialized(global: Ref) -> c_int;
+        fn LLVMHasPrologueData(function: Ref) -> c_int;
         fn LLVMAliasGetAliasee(alias: Ref) -> Ref;
         fn LLVMGetAlignment(value: Ref) -> u32;
         fn LLVMGetFunctionCallConv(function: Ref) -> u32;
@@ -80,6 +84,13 @@ kopt_libllvm::llvm_functions! {
         fn LLVMGetEnumAttributeAtIndex(function: Ref, index: u32, kind: u32) -> Ref;
         fn LLVMGetStringAttributeAtIndex(function: Ref, index: u32, key: *const c_char, len: u32) -> Ref;
         fn LLVMGetCallSiteEnumAttribute(call: Ref, index: u32, kind: u32) -> Ref;
+        fn LLVMGetAttributeCountAtIndex(function: Ref, index: u32) -> u32;
+        fn LLVMGetAttributesAtIndex(function: Ref, index: u32, attributes: *mut Ref);
+        fn LLVMGetCallSiteAttributeCount(call: Ref, index: u32) -> u32;
+        fn LLVMGetCallSiteAttributes(call: Ref, index: u32, attributes: *mut Ref);
+        fn LLVMIsStringAttribute(attribute: Ref) -> c_int;
+        fn LLVMGetEnumAttributeKind(attribute: Ref) -> u32;
+        fn LLVMGetStringAttributeKind(attribute: Ref, len: *mut u32) -> *const c_char;
         fn LLVMGetEnumAttributeValue(attribute: Ref) -> u64;
         fn LLVMGetTypeAttributeValue(attribute: Ref) -> Ref;
         fn LLVMGetStringAttributeValue(attribute: Ref, len: *mut u32) -> *const c_char;
@@ -115,6 +126,12 @@ kopt_libllvm::llvm_functions! {
         fn LLVMGetCalledValue(call: Ref) -> Ref;
         fn LLVMGetCalledFunctionType(call: Ref) -> Ref;
         fn LLVMGetNumArgOperands(call: Ref) -> u32;
+        fn LLVMGetInstructionCallConv(call: Ref) -> u32;
+        fn LLVMGetNumOperandBundles(call: Ref) -> u32;
+        fn LLVMGetOperandBundleAtIndex(call: Ref, index: u32) -> Ref;
+        fn LLVMGetOperandBundleTag(bundle: Ref, len: *mut usize) -> *const c_char;
+        fn LLVMDisposeOperandBundle(bundle: Ref);
+        fn LLVMGetInlineAsmDialect(asm: Ref) -> u32;
         fn LLVMGetInlineAsmAsmString(asm: Ref, len: *mut usize) -> *const c_char;
         fn LLVMGetInlineAsmConstraintString(asm: Ref, len: *mut usize) -> *const c_char;
         fn LLVMGetInlineAsmHasSideEffects(asm: Ref) -> c_int;

@@ -2,8 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::{Val, bytes, call, list};
+use super::{Val, bytes, call, list, numbers};
 use kopt_libllvm::Ref;
+
+/// The positions of the raw operands of debug nodes.
+pub(crate) mod operand {
+    pub(crate) const LOCATION_SCOPE: u32 = 0;
+    pub(crate) const INLINED_AT: u32 = 1;
+    pub(crate) const SCOPE_FILE: u32 = 0;
+    pub(crate) const SCOPE_PARENT: u32 = 1;
+    pub(crate) const SUBPROGRAM_NAME: u32 = 2;
+    pub(crate) const LINKAGE_NAME: u32 = 3;
+    pub(crate) const FILE_NAME: u32 = 0;
+    pub(crate) const VARIABLE_NAME: u32 = 1;
+}
 
 /// A node, string or constant. The C API reaches operands only through the value that wraps a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -12,7 +24,7 @@ pub(crate) struct Metadata {
     context: Ref,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum MetadataKind {
     String,
     Constant,
@@ -44,18 +56,7 @@ impl Metadata {
     }
 
     pub(crate) fn kind(self) -> MetadataKind {
-        match call!(LLVMGetMetadataKind(self.node)) {
-            0 => MetadataKind::String,
-            1 => MetadataKind::Constant,
-            4 => MetadataKind::Tuple,
-            5 => MetadataKind::Location,
-            6 => MetadataKind::Expression,
-            15 => MetadataKind::File,
-            17 => MetadataKind::Subprogram,
-            18 | 19 => MetadataKind::LexicalBlock,
-            25 => MetadataKind::LocalVariable,
-            _ => MetadataKind::Other,
-        }
+        numbers().metadata.get(call!(LLVMGetMetadataKind(self.node))).unwrap_or(MetadataKind::Other)
     }
 
     /// This node, if it is of `kind`.
@@ -164,16 +165,13 @@ impl Val {
 
     /// The records of variables that stand before an instruction.
     pub(crate) fn variable_records(self) -> impl Iterator<Item = VariableRecord> {
-        const DECLARE: u32 = 1;
-        const VALUE: u32 = 2;
         let records = list(call!(LLVMGetFirstDbgRecord(self.0)), |at| call!(LLVMGetNextDbgRecord(at)));
         records.filter_map(move |record| {
-            let kind =
-                Some(call!(LLVMDbgRecordGetKind(record))).filter(|&kind| kind == DECLARE || kind == VALUE)?;
+            let is_address = numbers().records.get(call!(LLVMDbgRecordGetKind(record)))?;
             let node = |node| Metadata::new(node, self.ty().context());
             let value = call!(LLVMDbgVariableRecordGetValue(record, 0));
             Some(VariableRecord {
-                is_address: kind == DECLARE,
+                is_address,
                 value: (!value.is_null()).then_some(Val(value))?,
                 variable: node(call!(LLVMDbgVariableRecordGetVariable(record)))?
                     .only(MetadataKind::LocalVariable)?,

@@ -4,22 +4,27 @@
 //! is not `Send`, and never leaves the session that owns that module. A method that names a kind of
 //! value ("of a load") is called only on that kind, which LLVM's verifier has vouched for. Debug
 //! metadata may be broken, so [`Metadata`] checks kinds itself.
+//!
+//! All that depends on the version of LLVM is here: [`numbers`] learns the enumerations of the loaded library, and
+//! [`probe`] checks the rest of its behaviour.
 
+mod attributes;
 mod functions;
 mod metadata;
+mod numbers;
+mod probe;
 mod types;
 mod value;
 
 use std::ffi::{CStr, c_char};
 
+pub(super) use attributes::{Attribute, AttributeName, Denormal, DenormalMode, Place, convention};
 use functions::Api;
-pub(super) use metadata::{Metadata, MetadataKind, VariableRecord};
+use kopt_libllvm::{LlvmError, Ref, Session};
+pub(super) use metadata::{Metadata, MetadataKind, VariableRecord, operand};
+use probe::numbers;
 pub(super) use types::{Layout, Ty, TyKind};
-pub(super) use value::{BasicBlock, Linkage, Opcode, Place, Val, ValKind};
-
-use kopt_libllvm::LlvmError;
-use kopt_libllvm::Ref;
-use kopt_libllvm::Session;
+pub(super) use value::{Assembly, Atomicity, BasicBlock, Linkage, Opcode, RmwOperation, Val, ValKind};
 
 fn api() -> &'static Api {
     Api::get().expect("a handle exists only once the functions were found")
@@ -68,6 +73,7 @@ impl Module {
     /// Reads and verifies text or bitcode.
     pub(super) fn read(session: &Session, name: &str, bytes: &[u8]) -> Result<Self, LlvmError> {
         Api::get()?;
+        probe::check_library(session)?;
         let module = session.parse(name, bytes).map_err(LlvmError::Refused)?;
         // SAFETY: the session has just made the module.
         if unsafe { session.verify(module) }.is_err() {
@@ -92,6 +98,13 @@ impl Module {
         let triple = call!(LLVMGetTarget(self.0));
         // SAFETY: LLVM returns a C string that the module owns.
         unsafe { CStr::from_ptr(triple) }.to_string_lossy().into_owned()
+    }
+
+    /// Whether it has `module asm`.
+    pub(super) fn has_assembly(self) -> bool {
+        let mut len = 0;
+        let start = call!(LLVMGetModuleInlineAsm(self.0, &mut len));
+        !bytes(start, len).trim_ascii().is_empty()
     }
 
     pub(super) fn layout(self) -> Layout {

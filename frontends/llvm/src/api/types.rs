@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Val, call, take_text};
+use super::numbers::TypeClass;
+use super::{Val, call, numbers, take_text};
 use kopt_libllvm::Ref;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -10,12 +11,13 @@ pub(crate) struct Ty(pub(super) Ref);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TyKind {
-    /// `void`, and the types of labels, metadata and tokens: no run-time value has one.
+    /// `void`, and the types of metadata and tokens: no run-time value has one.
     Nothing,
     Half,
     BFloat,
     Float,
     Double,
+    /// An integer, or a byte type such as `b32`: our memory has no types, so any integer can hold a pointer.
     Int(u32),
     /// A pointer, with the number of its address space.
     Pointer(u32),
@@ -29,19 +31,25 @@ pub(crate) enum TyKind {
 impl Ty {
     pub(crate) fn kind(self) -> TyKind {
         let element = || Self(call!(LLVMGetElementType(self.0)));
-        match call!(LLVMGetTypeKind(self.0)) {
-            0 | 7 | 14 | 16 => TyKind::Nothing,
-            1 => TyKind::Half,
-            2 => TyKind::Float,
-            3 => TyKind::Double,
-            8 => TyKind::Int(call!(LLVMGetIntTypeWidth(self.0))),
-            10 => TyKind::Struct(call!(LLVMCountStructElementTypes(self.0))),
-            11 => TyKind::Array(element(), call!(LLVMGetArrayLength2(self.0))),
-            12 => TyKind::Pointer(call!(LLVMGetPointerAddressSpace(self.0))),
-            13 => TyKind::Vector(element(), call!(LLVMGetVectorSize(self.0))),
-            18 => TyKind::BFloat,
-            _ => TyKind::Other,
+        match self.class() {
+            Some(TypeClass::Nothing) => TyKind::Nothing,
+            Some(TypeClass::Half) => TyKind::Half,
+            Some(TypeClass::BFloat) => TyKind::BFloat,
+            Some(TypeClass::Float) => TyKind::Float,
+            Some(TypeClass::Double) => TyKind::Double,
+            Some(TypeClass::Int) => TyKind::Int(call!(LLVMGetIntTypeWidth(self.0))),
+            // LLVM 22 lacks the function that gives the width.
+            Some(TypeClass::Byte) => self.to_string()[1..].parse().map_or(TyKind::Other, TyKind::Int),
+            Some(TypeClass::Struct) => TyKind::Struct(call!(LLVMCountStructElementTypes(self.0))),
+            Some(TypeClass::Array) => TyKind::Array(element(), call!(LLVMGetArrayLength2(self.0))),
+            Some(TypeClass::Pointer) => TyKind::Pointer(call!(LLVMGetPointerAddressSpace(self.0))),
+            Some(TypeClass::Vector) => TyKind::Vector(element(), call!(LLVMGetVectorSize(self.0))),
+            Some(TypeClass::ScalableVector) | None => TyKind::Other,
         }
+    }
+
+    pub(super) fn class(self) -> Option<TypeClass> {
+        numbers().types.get(call!(LLVMGetTypeKind(self.0)))
     }
 
     pub(crate) fn is_aggregate(self) -> bool {
@@ -90,7 +98,7 @@ pub(crate) struct Layout(pub(super) Ref);
 
 impl Layout {
     pub(crate) fn is_little_endian(self) -> bool {
-        call!(LLVMByteOrder(self.0)) == 1
+        call!(LLVMByteOrder(self.0)) == numbers().little_endian
     }
 
     pub(crate) fn pointer_size(self, space: u32) -> u32 {
@@ -122,6 +130,5 @@ impl Layout {
 }
 
 fn has_fixed_size(ty: Ty) -> bool {
-    const SCALABLE_VECTOR: u32 = 17;
-    call!(LLVMTypeIsSized(ty.0)) != 0 && call!(LLVMGetTypeKind(ty.0)) != SCALABLE_VECTOR
+    call!(LLVMTypeIsSized(ty.0)) != 0 && ty.class() != Some(TypeClass::ScalableVector)
 }

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use kopt_dialects::arith::{FastMath, FloatPredicate, IntPredicate};
+use kopt_dialects::atomic::{Ordering, RmwKind};
 use kopt_ir::ApInt;
-
-use super::{Ty, TyKind, bytes, call, list, take_text};
 use kopt_libllvm::Ref;
+
+use super::numbers::TypeClass;
+use super::{Ty, TyKind, bytes, call, list, numbers, take_text};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Val(pub(super) Ref);
@@ -13,7 +16,7 @@ pub(crate) struct Val(pub(super) Ref);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct BasicBlock(Ref);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum ValKind {
     Argument,
     Instruction,
@@ -36,36 +39,21 @@ pub(crate) enum ValKind {
     Other,
 }
 
-macro_rules! opcodes {
-    ($($name:ident = $number:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-        pub(crate) enum Opcode { $($name,)* Other }
-
-        impl Opcode {
-            fn new(number: u32) -> Self {
-                match number {
-                    $($number => Self::$name,)*
-                    // LLVM 23 splits `br` into an unconditional and a conditional instruction.
-                    70 | 71 => Self::Br,
-                    _ => Self::Other,
-                }
-            }
-        }
-    };
-}
-
-opcodes! {
-    Ret = 1, Br = 2, Switch = 3, IndirectBr = 4, Invoke = 5, Unreachable = 7, Add = 8, FAdd = 9, Sub = 10, FSub = 11,
-    Mul = 12, FMul = 13, UDiv = 14, SDiv = 15, FDiv = 16, URem = 17, SRem = 18, FRem = 19, Shl = 20, LShr = 21,
-    AShr = 22, And = 23, Or = 24, Xor = 25, Alloca = 26, Load = 27, Store = 28, GetElementPtr = 29, Trunc = 30,
-    ZExt = 31, SExt = 32, FPToUI = 33, FPToSI = 34, UIToFP = 35, SIToFP = 36, FPTrunc = 37, FPExt = 38,
-    PtrToInt = 39, IntToPtr = 40, BitCast = 41, ICmp = 42, FCmp = 43, Phi = 44, Call = 45, Select = 46, VaArg = 49,
-    ExtractElement = 50, InsertElement = 51, ShuffleVector = 52, ExtractValue = 53, InsertValue = 54, Fence = 55,
-    CmpXchg = 56, AtomicRmw = 57, AddrSpaceCast = 60, FNeg = 66, CallBr = 67, Freeze = 68, PtrToAddr = 69,
+#[rustfmt::skip]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Opcode {
+    Ret, Br, Switch, IndirectBr, Invoke, CallBr, Unreachable,
+    Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor, FNeg, FAdd, FSub, FMul, FDiv, FRem,
+    Alloca, Load, Store, GetElementPtr, Fence, CmpXchg, AtomicRmw,
+    Trunc, ZExt, SExt, FPToUI, FPToSI, UIToFP, SIToFP, FPTrunc, FPExt,
+    PtrToInt, PtrToAddr, IntToPtr, BitCast, AddrSpaceCast,
+    ICmp, FCmp, Phi, Call, Select, VaArg, Freeze,
+    ExtractElement, InsertElement, ShuffleVector, ExtractValue, InsertValue,
+    Other,
 }
 
 /// LLVM's linkages, by what a linker does with them.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Linkage {
     External,
     /// Another definition may replace it.
@@ -75,35 +63,31 @@ pub(crate) enum Linkage {
     Internal,
 }
 
-/// Where in a function or call an attribute stands.
-#[derive(Clone, Copy)]
-pub(crate) enum Place {
-    Function,
-    Param(usize),
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Atomicity {
+    Plain,
+    /// The value is not torn, and a race is no error.
+    Unordered,
+    Ordered(Ordering),
 }
 
-impl Place {
-    fn index(self) -> u32 {
-        match self {
-            Self::Function => u32::MAX,
-            Self::Param(position) => position as u32 + 1,
-        }
-    }
+/// What an `atomicrmw` computes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum RmwOperation {
+    Kind(RmwKind),
+    SubIfFits,
+    SubSaturating,
+    MinimumNumber,
+    MaximumNumber,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Attribute(Ref);
-
-impl Attribute {
-    /// The number in `align(8)`.
-    pub(crate) fn number(self) -> u64 {
-        call!(LLVMGetEnumAttributeValue(self.0))
-    }
-
-    /// The type in `byval(T)`.
-    pub(crate) fn ty(self) -> Ty {
-        Ty(call!(LLVMGetTypeAttributeValue(self.0)))
-    }
+pub(crate) struct Assembly {
+    pub text: String,
+    pub constraints: String,
+    /// `sideeffect`
+    pub has_effects: bool,
+    /// `inteldialect`
+    pub is_intel: bool,
 }
 
 impl BasicBlock {
@@ -123,23 +107,7 @@ impl BasicBlock {
 /// Any value.
 impl Val {
     pub(crate) fn kind(self) -> ValKind {
-        match call!(LLVMGetValueKind(self.0)) {
-            0 => ValKind::Argument,
-            5 => ValKind::Function,
-            6 => ValKind::Alias,
-            8 => ValKind::Variable,
-            9 => ValKind::Label,
-            10 => ValKind::Expression,
-            11..=13 => ValKind::Aggregate,
-            14 => ValKind::Undef,
-            15 | 20 | 26 => ValKind::Zero,
-            16 | 17 => ValKind::Data,
-            18 | 19 => ValKind::Number,
-            23 => ValKind::InlineAsm,
-            24 => ValKind::Instruction,
-            25 => ValKind::Poison,
-            _ => ValKind::Other,
-        }
+        numbers().values.get(call!(LLVMGetValueKind(self.0))).unwrap_or(ValKind::Other)
     }
 
     pub(crate) fn ty(self) -> Ty {
@@ -160,15 +128,16 @@ impl Val {
     /// The user of each use of an instruction, argument or global.
     pub(crate) fn users(self) -> impl Iterator<Item = Self> {
         let uses = list(call!(LLVMGetFirstUse(self.0)), |at| call!(LLVMGetNextUse(at)));
-        uses.map(|slot| Self(call!(LLVMGetUser(slot))))
+        uses.map(|operand| Self(call!(LLVMGetUser(operand))))
     }
 
     /// What an instruction or a constant expression does.
     pub(crate) fn opcode(self) -> Opcode {
-        Opcode::new(match self.kind() {
+        let number = match self.kind() {
             ValKind::Expression => call!(LLVMGetConstOpcode(self.0)),
             _ => call!(LLVMGetInstructionOpcode(self.0)),
-        })
+        };
+        numbers().opcodes.get(number).unwrap_or(Opcode::Other)
     }
 
     pub(crate) fn operand_count(self) -> u32 {
@@ -188,10 +157,10 @@ impl Val {
             return None;
         }
         let width = match self.ty().kind() {
-            TyKind::Int(width @ ..=64) => {
+            TyKind::Int(width @ ..=64) if self.ty().class() == Some(TypeClass::Int) => {
                 return Some(ApInt::from_u64(width, call!(LLVMConstIntGetZExtValue(self.0))));
             }
-            // The C API has no other way to the words of a wide integer.
+            // The C API has no other way to the words of a wide integer, and in LLVM 22 none to those of a byte.
             TyKind::Int(width) => {
                 return Some(ApInt::from_big(width, &self.text().rsplit(' ').next()?.parse().ok()?));
             }
@@ -227,17 +196,18 @@ impl Val {
         BasicBlock(call!(LLVMGetBlockAddressBasicBlock(self.0)))
     }
 
-    /// The text, constraints and `sideeffect` of inline assembly.
-    pub(crate) fn assembly(self) -> (String, String, bool) {
+    /// What a [`ValKind::InlineAsm`] says.
+    pub(crate) fn assembly(self) -> Assembly {
         let (mut text_len, mut constraints_len) = (0, 0);
         let text = call!(LLVMGetInlineAsmAsmString(self.0, &mut text_len));
         let constraints = call!(LLVMGetInlineAsmConstraintString(self.0, &mut constraints_len));
         let copy = |start, len| String::from_utf8_lossy(bytes(start, len)).into_owned();
-        (
-            copy(text, text_len),
-            copy(constraints, constraints_len),
-            call!(LLVMGetInlineAsmHasSideEffects(self.0)) != 0,
-        )
+        Assembly {
+            text: copy(text, text_len),
+            constraints: copy(constraints, constraints_len),
+            has_effects: call!(LLVMGetInlineAsmHasSideEffects(self.0)) != 0,
+            is_intel: call!(LLVMGetInlineAsmDialect(self.0)) != 0,
+        }
     }
 }
 
@@ -248,13 +218,9 @@ impl Val {
         Ty(call!(LLVMGlobalGetValueType(self.0)))
     }
 
+    /// `extern_weak`, which only a declaration can be, counts as external.
     pub(crate) fn linkage(self) -> Linkage {
-        match call!(LLVMGetLinkage(self.0)) {
-            1..=6 | 14 => Linkage::Weak,
-            7 => Linkage::Appending,
-            8 | 9 => Linkage::Internal,
-            _ => Linkage::External,
-        }
+        numbers().linkages.get(call!(LLVMGetLinkage(self.0))).unwrap_or(Linkage::External)
     }
 
     pub(crate) fn is_declaration(self) -> bool {
@@ -278,11 +244,16 @@ impl Val {
         call!(LLVMGetAlignment(self.0))
     }
 
-    pub(crate) fn has_kernel_convention(self) -> bool {
-        const PTX_KERNEL: u32 = 71;
-        const SPIR_KERNEL: u32 = 76;
-        const AMDGPU_KERNEL: u32 = 91;
-        matches!(call!(LLVMGetFunctionCallConv(self.0)), PTX_KERNEL | SPIR_KERNEL | AMDGPU_KERNEL)
+    pub(crate) fn is_thread_local(self) -> bool {
+        call!(LLVMIsThreadLocal(self.0)) != 0
+    }
+
+    pub(crate) fn is_externally_initialized(self) -> bool {
+        call!(LLVMIsExternallyInitialized(self.0)) != 0
+    }
+
+    pub(crate) fn has_prologue(self) -> bool {
+        call!(LLVMHasPrologueData(self.0)) != 0
     }
 
     /// Whether LLVM knows this function, and so has checked its signature.
@@ -297,44 +268,14 @@ impl Val {
     pub(crate) fn blocks(self) -> impl Iterator<Item = BasicBlock> {
         list(call!(LLVMGetFirstBasicBlock(self.0)), |at| call!(LLVMGetNextBasicBlock(at))).map(BasicBlock)
     }
-
-    /// An attribute of a function or call, such as `noalias`.
-    pub(crate) fn attribute(self, place: Place, name: &str) -> Option<Attribute> {
-        let kind = call!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()));
-        let attribute = match self.kind() {
-            _ if kind == 0 => return None,
-            ValKind::Function => call!(LLVMGetEnumAttributeAtIndex(self.0, place.index(), kind)),
-            _ => call!(LLVMGetCallSiteEnumAttribute(self.0, place.index(), kind)),
-        };
-        (!attribute.is_null()).then_some(Attribute(attribute))
-    }
-
-    /// Whether a function promises not to write through its parameter at `position`.
-    pub(crate) fn is_only_read(self, position: usize) -> bool {
-        ["readonly", "readnone"]
-            .into_iter()
-            .any(|name| self.attribute(Place::Param(position), name).is_some())
-    }
-
-    /// The value in a function's `"key"="value"`.
-    pub(crate) fn text_attribute<'a>(self, key: &str) -> Option<&'a str> {
-        let index = Place::Function.index();
-        let attribute =
-            call!(LLVMGetStringAttributeAtIndex(self.0, index, key.as_ptr().cast(), key.len() as u32));
-        if attribute.is_null() {
-            return None;
-        }
-        let mut len = 0;
-        let start = call!(LLVMGetStringAttributeValue(attribute, &mut len));
-        str::from_utf8(bytes(start, len as usize)).ok()
-    }
 }
 
 macro_rules! getters {
     ($($(#[$doc:meta])* $name:ident: $function:ident -> $ty:ty = $convert:expr;)*) => {$(
         $(#[$doc])*
         pub(crate) fn $name(self) -> $ty {
-            $convert(call!($function(self.0)))
+            let convert = $convert;
+            convert(call!($function(self.0)))
         }
     )*};
 }
@@ -343,19 +284,18 @@ fn is_set(flag: i32) -> bool {
     flag != 0
 }
 
-/// Instructions. A `u32` is a number of the C API's enumeration.
+/// Instructions. `None` stands for what only a newer LLVM has.
 impl Val {
     getters! {
         has_nsw: LLVMGetNSW -> bool = is_set;
         has_nuw: LLVMGetNUW -> bool = is_set;
         is_exact: LLVMGetExact -> bool = is_set;
         is_volatile: LLVMGetVolatile -> bool = is_set;
-        int_predicate: LLVMGetICmpPredicate -> u32 = u32::from;
-        float_predicate: LLVMGetFCmpPredicate -> u32 = u32::from;
-        ordering: LLVMGetOrdering -> u32 = u32::from;
-        success_ordering: LLVMGetCmpXchgSuccessOrdering -> u32 = u32::from;
-        failure_ordering: LLVMGetCmpXchgFailureOrdering -> u32 = u32::from;
-        rmw_operation: LLVMGetAtomicRMWBinOp -> u32 = u32::from;
+        is_inbounds: LLVMGEPGetNoWrapFlags -> bool = |it| numbers().gep_flags.get(it) == Some(true);
+        int_predicate: LLVMGetICmpPredicate -> Option<IntPredicate> = |it| numbers().int_predicates.get(it);
+        float_predicate: LLVMGetFCmpPredicate -> Option<FloatPredicate> = |it| numbers().float_predicates.get(it);
+        atomicity: LLVMGetOrdering -> Option<Atomicity> = |it| numbers().orderings.get(it);
+        rmw_operation: LLVMGetAtomicRMWBinOp -> Option<RmwOperation> = |it| numbers().rmw_operations.get(it);
         sync_scope: LLVMGetAtomicSyncScopeID -> u32 = u32::from;
         /// The type that a `getelementptr` steps through.
         source_type: LLVMGetGEPSourceElementType -> Ty = Ty;
@@ -367,15 +307,16 @@ impl Val {
         called_type: LLVMGetCalledFunctionType -> Ty = Ty;
     }
 
-    pub(crate) fn is_inbounds(self) -> bool {
-        call!(LLVMGEPGetNoWrapFlags(self.0)) & 1 != 0
+    /// Those of a `cmpxchg`: on success, and on failure.
+    pub(crate) fn exchange_atomicities(self) -> [Option<Atomicity>; 2] {
+        [call!(LLVMGetCmpXchgSuccessOrdering(self.0)), call!(LLVMGetCmpXchgFailureOrdering(self.0))]
+            .map(|number| numbers().orderings.get(number))
     }
 
-    /// The fast-math flags, of which `reassoc` is the lowest bit.
-    pub(crate) fn fast_math(self) -> u32 {
+    pub(crate) fn fast_math(self) -> FastMath {
         let can_have =
             self.kind() == ValKind::Instruction && call!(LLVMCanValueUseFastMathFlags(self.0)) != 0;
-        if can_have { call!(LLVMGetFastMathFlags(self.0)) } else { 0 }
+        if can_have { numbers().fast_math(call!(LLVMGetFastMathFlags(self.0))) } else { FastMath::empty() }
     }
 
     pub(crate) fn successors(self) -> impl ExactSizeIterator<Item = BasicBlock> {

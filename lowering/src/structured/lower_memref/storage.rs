@@ -13,8 +13,14 @@ use super::{Lowering, Shared};
 /// The most bytes in a buffer that is not on the heap.
 const MAX_STATIC_BYTES: u64 = 1 << 28;
 
-/// The space of each global; `None` for one that stands for the dynamic workgroup memory.
-pub(super) type Globals = FxHashMap<Ident, Option<Space>>;
+/// What each global has become.
+pub(super) type Globals = FxHashMap<Ident, Storage>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Storage {
+    Global(Ident, Space),
+    DynamicWorkgroup { align: u64 },
+}
 
 fn too_large(ir: &Body, op: Op) -> kopt_ir::Diagnostic {
     ir.error(op, format!("needs a buffer of more than {MAX_STATIC_BYTES} bytes, which is the limit"))
@@ -60,7 +66,10 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
             global.set_external(b, initial.is_none() && space != Space::Workgroup);
             global.set_sym_visibility(b, visibility);
         }
-        globals.insert(name, space);
+        globals.insert(
+            name,
+            space.map_or(Storage::DynamicWorkgroup { align }, |space| Storage::Global(name, space)),
+        );
         module.erase(*op);
     }
     Ok(globals)
@@ -75,21 +84,19 @@ impl Lowering<'_> {
         if c.is::<memref::Alloc>(op) || c.is::<memref::Alloca>(op) {
             return self.allocate(c, op).map(Some);
         }
-        let global = match c.cast::<memref::GetGlobal>(op).map(|get| get.name(c)) {
-            Some(name) => self
-                .globals
-                .get(&name)
-                .ok_or_else(|| c.error(op, "names a global of another module"))?
-                .map(|space| (name, space)),
-            None if c.is::<gpu::DynamicSharedMemory>(op) => None,
+        let storage = match c.cast::<memref::GetGlobal>(op).map(|get| get.name(c)) {
+            Some(name) => {
+                *self.globals.get(&name).ok_or_else(|| c.error(op, "names a global of another module"))?
+            }
+            None if c.is::<gpu::DynamicSharedMemory>(op) => Storage::DynamicWorkgroup { align: 1 },
             None => return Ok(None),
         };
-        let base = match global {
-            Some((name, space)) => {
+        let base = match storage {
+            Storage::Global(name, space) => {
                 let ty = space.ptr(c);
                 mem::AddressOf::build(c, name, ty)
             }
-            None => mem::DynamicWorkgroup::build(c),
+            Storage::DynamicWorkgroup { align } => mem::DynamicWorkgroup::aligned(c, align),
         };
         // Nothing reads the size of dynamic workgroup memory, as that has been refused.
         let sizes = shape_of(c, c.result(op)).iter().map(|&size| Extent::Static(size.max(0))).collect();

@@ -123,7 +123,11 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
     let shown = || demangle(name.as_str(input));
     let is_function = input.has(loser, Traits::FUNCTION);
     let spaces = [(input, loser), (other, winner)]
-        .map(|(ir, op)| ir.cast::<mem::Global>(op).map(|global| global.space(ir) == mem::Space::Workgroup));
+        .map(|(ir, op)| ir.cast::<mem::Global>(op).map(|global| global.space(ir)))
+        // Global and constant memory are shared alike.
+        .map(|space| {
+            space.map(|space| if space == mem::Space::Constant { mem::Space::Global } else { space })
+        });
     if is_function != other.has(winner, Traits::FUNCTION) || spaces[0] != spaces[1] {
         let error = Diagnostic::error(
             input.loc(loser),

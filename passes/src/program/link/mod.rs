@@ -2,6 +2,7 @@
 
 mod flags;
 mod merge;
+mod modes;
 mod nested;
 mod overlay;
 
@@ -10,15 +11,26 @@ use kopt_ir::{Body, Diagnostic, Result, Traits};
 
 use self::flags::merge_flags;
 use self::merge::merge;
+use self::modes::settle_modes;
 use self::nested::share_with_nested;
 use self::overlay::apply_overlays;
 
 /// Links `inputs` in order, after the functions of `overlays` have replaced theirs. Warnings are added to
 /// `warnings`. There must be an input.
-pub fn link(mut inputs: Vec<Body>, mut overlays: Vec<Body>, warnings: &mut Vec<Diagnostic>) -> Result<Body> {
-    if inputs.len() + overlays.len() == 1 {
-        return Ok(inputs.remove(0));
+pub fn link(mut inputs: Vec<Body>, overlays: Vec<Body>, warnings: &mut Vec<Diagnostic>) -> Result<Body> {
+    let is_alone = inputs.len() + overlays.len() == 1;
+    let mut linked = if is_alone { inputs.remove(0) } else { link_several(inputs, overlays, warnings)? };
+    if linked.has(linked.root(), Traits::SYMBOL_TABLE) {
+        settle_modes(&mut linked);
     }
+    Ok(linked)
+}
+
+fn link_several(
+    mut inputs: Vec<Body>,
+    mut overlays: Vec<Body>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Body> {
     if let Some(other) =
         inputs.iter().chain(&overlays).find(|input| !input.has(input.root(), Traits::SYMBOL_TABLE))
     {

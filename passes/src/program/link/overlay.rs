@@ -5,7 +5,7 @@
 //! and replaces nothing.
 
 use kopt_dialects::mem::{ByValue, linkage};
-use kopt_dialects::{func, gpu, launch};
+use kopt_dialects::{func, gpu, launch, target};
 use kopt_ir::{
     Body, Builder, Code, Diagnostic, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type,
 };
@@ -65,7 +65,14 @@ fn make_way(module: &mut Body, overlay: &mut Body, replacements: &FxHashMap<Iden
             transplant(module, old, overlay, new);
             continue;
         }
-        for key in [gpu::KERNEL, launch::BLOCK_SIZE, launch::MAX_BLOCK_ITEMS] {
+        for key in [
+            gpu::KERNEL,
+            launch::BLOCK_SIZE,
+            launch::MAX_BLOCK_ITEMS,
+            launch::CLUSTER_SIZE,
+            launch::SUBGROUP_SIZE,
+            target::TUNING,
+        ] {
             overlay.set_attr(new, key, overlay.attr(new, key).or(module.attr(old, key)));
         }
         module.edit_body(old, |body, _| erase_blocks(body));

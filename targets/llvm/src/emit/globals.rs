@@ -102,10 +102,17 @@ fn define(module: &Module<'_>, global: mem::Global, forward: &ForwardNames) -> R
         Space::Workgroup => (format!("[{size} x i8]"), "undef".into()),
         _ => initializer(module, global, forward)?,
     };
-    let kind =
-        if global.read_only(ir) || global.space(ir) == Space::Constant { "constant" } else { "global" };
+    let kind = match global.space(ir) {
+        _ if global.exported(ir) => "externally_initialized global",
+        space if space == Space::Constant || global.read_only(ir) => "constant",
+        _ => "global",
+    };
     let forward_name = forward.get(&global.sym_name(ir));
-    let linkage = if forward_name.is_some() { "" } else { "internal " };
+    let linkage = match forward_name {
+        _ if global.exported(ir) => "protected ",
+        Some(_) => "",
+        None => "internal ",
+    };
     let mut text = format!("{name} = {linkage}addrspace({space}) {kind} {ty} {value}, align {align}\n");
     if let Some(name) = forward_name {
         let _ = writeln!(text, "{name} = external addrspace({space}) {kind} {ty}, align {align}");

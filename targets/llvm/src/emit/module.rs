@@ -18,6 +18,8 @@ pub(crate) struct Module<'a> {
     pub names: FxHashMap<Ident, String>,
     pub placements: FxHashMap<Ident, Placement>,
     pub packed: Extent,
+    /// The alignment of dynamic workgroup memory.
+    pub dynamic_align: u64,
 }
 
 pub(super) fn write(job: &Job<'_>, batch: &Batch) -> Result<String> {
@@ -28,7 +30,9 @@ pub(super) fn write(job: &Job<'_>, batch: &Batch) -> Result<String> {
     let mut packed = Extent { size: 0, align: 16 };
     let place = |&global: &mem::Global| (global.sym_name(ir), job.isa.place_global(ir, global, &mut packed));
     let placements = globals.iter().map(place).collect();
-    let module = Module { job, names: symbol_names(ir, batch)?, placements, packed };
+    let dynamic_align = defined().filter_map(|op| ir.body(op)).map(mem::DynamicWorkgroup::alignment_in);
+    let dynamic_align = dynamic_align.fold(mem::DynamicWorkgroup::LEAST_ALIGN, u64::max);
+    let module = Module { job, names: symbol_names(ir, batch)?, placements, packed, dynamic_align };
 
     let mut text = globals::write(&module, &globals)?;
     let mut metadata = Metadata::new(job.options.debug.then(|| job.isa.line_table_kind()));
@@ -44,19 +48,20 @@ pub(super) fn write(job: &Job<'_>, batch: &Batch) -> Result<String> {
     Ok(text + &metadata.finish())
 }
 
-/// Kernels keep their names. The others get a numbered one, which every assembler takes and which LLVM
+/// Kernels and exported globals keep their names. The others get a numbered one, which every assembler takes and which LLVM
 /// cannot mistake for a function of the C library.
 fn symbol_names(ir: &Body, batch: &Batch) -> Result<FxHashMap<Ident, String>> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir));
-    let kernels: FxHashSet<_> = gpu::kernels(ir).into_iter().filter_map(name_of).collect();
+    let keeps_name = |&op: &Op| gpu::is_kernel(ir, op) || mem::linkage::is_exported(ir, op);
+    let kept: FxHashSet<_> = ir.top_level().filter(keeps_name).filter_map(name_of).collect();
     let mut names = FxHashMap::default();
     for (position, &op) in (batch.first_number..).zip(&batch.symbols) {
         let (Some(symbol), true) = (ir.symbol_name(op), is_defined(ir, op)?) else { continue };
         let mut name = symbol.as_str(ir).to_owned();
-        if !gpu::is_kernel(ir, op) {
+        if !keeps_name(&op) {
             let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
             name = format!("_{}_{position}", name.chars().take(200).map(plain).collect::<String>());
-            while kernels.contains(name.as_str()) {
+            while kept.contains(name.as_str()) {
                 name.push('_');
             }
         }

@@ -10,7 +10,7 @@ use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::target::{Feature, Target};
 use kopt_ir::{Body, Result, Type, Value};
 
-use super::{Collectives, Isa, block_size, max_block_items, read_id};
+use super::{Collectives, Isa, block_size, max_block_items, read_id, tuning};
 use crate::{EmitOptions, Function, Machine};
 
 /// The back end of the target `amdgpu`.
@@ -59,7 +59,8 @@ impl Isa for Amdgpu {
         let least = exact.unwrap_or(1);
         let most = exact.or(max_block_items(f.ir())).unwrap_or(1024);
         Ok(format!(
-            " \"uniform-work-group-size\"=\"true\" \"amdgpu-flat-work-group-size\"=\"{least},{most}\""
+            " \"uniform-work-group-size\"=\"true\" \"amdgpu-flat-work-group-size\"=\"{least},{most}\"{}",
+            tuning(f.ir(), "amdgpu-")
         ))
     }
 

@@ -10,13 +10,14 @@ use kopt_dialects::atomic::{self, Scope};
 use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::num::Estimate;
-use kopt_dialects::target::Target;
+use kopt_dialects::target::{self, Target};
 use kopt_dialects::{launch, subgroup};
-use kopt_ir::{Body, Result, Type};
+use kopt_ir::{Attr, Body, Ident, Result, Type};
 
 pub use self::amdgpu::Amdgpu;
 pub use self::nvptx::Nvptx;
 pub use self::x86::X86;
+use crate::emit::quoted;
 use crate::{EmitOptions, Extent, Function, Job, Machine, Placement};
 
 /// An instruction set with its conventions: one of LLVM's back ends, as the emitter sees it.
@@ -67,10 +68,11 @@ pub trait Isa: Sync {
 
     /// Writes `mem.dynamic_workgroup`.
     fn dynamic_workgroup(&self, f: &mut Function<'_>) {
-        const NAME: &str = "@kopt$dynamic_workgroup";
+        let align = f.module.dynamic_align;
+        let name = format!("@kopt$dynamic_workgroup_{align}");
         let space = self.address_space(Space::Workgroup);
-        f.declare(NAME, format!("{NAME} = external addrspace({space}) global [0 x i8], align 16"));
-        f.set_result(NAME);
+        f.declare(&name, format!("{name} = external addrspace({space}) global [0 x i8], align {align}"));
+        f.set_result(name);
     }
 
     /// What stands between `define` and the parameters of the kernel `name`.
@@ -162,4 +164,15 @@ fn block_size(ir: &Body) -> Option<&[i64]> {
 /// The most work-items that it takes in a workgroup.
 fn max_block_items(ir: &Body) -> Option<i64> {
     ir.attr(ir.root(), launch::MAX_BLOCK_ITEMS)?.as_i64(ir)
+}
+
+/// The entries of its [`target::TUNING`] whose keys start with `vendor`, as attributes, each after a space.
+fn tuning(ir: &Body, vendor: &str) -> String {
+    let entries =
+        ir.attr(ir.root(), target::TUNING).and_then(|tuning| tuning.as_dict(ir)).unwrap_or_default();
+    let attribute = |&(key, value): &(Ident, Attr)| {
+        let key = key.as_str(ir);
+        key.starts_with(vendor).then_some(format!(" {}={}", quoted(key), quoted(value.as_str(ir)?)))
+    };
+    entries.iter().filter_map(attribute).collect()
 }

@@ -8,13 +8,14 @@ use std::ops::Range;
 
 use kopt_dialects::atomic::{self, Scope};
 use kopt_dialects::gpu::{self, Dim, GridId};
+use kopt_dialects::launch;
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::num::Estimate;
 use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_dialects::target::Target;
 use kopt_ir::{Body, Result, Type, Value};
 
-use super::{Collectives, Isa, block_size, max_block_items, read_id};
+use super::{Collectives, Isa, block_size, max_block_items, read_id, tuning};
 use crate::emit::Batch;
 use crate::{EmitOptions, Extent, Function, Job, Machine, Output, Placement};
 
@@ -100,11 +101,18 @@ impl Isa for Nvptx {
     }
 
     fn kernel_attributes(&self, f: &Function<'_>) -> Result<String> {
-        Ok(match (block_size(f.ir()), max_block_items(f.ir())) {
+        let ir = f.ir();
+        let bounds = match (block_size(ir), max_block_items(ir)) {
             (Some(&[x, y, z]), _) => format!(" \"nvvm.reqntid\"=\"{x},{y},{z}\""),
             (_, Some(most)) => format!(" \"nvvm.maxntid\"=\"{most}\""),
             _ => String::new(),
-        })
+        };
+        let cluster = match ir.attr(ir.root(), launch::CLUSTER_SIZE).and_then(|size| size.as_dense_array(ir))
+        {
+            Some(&[x, y, z]) => format!(" \"nvvm.cluster_dim\"=\"{x},{y},{z}\""),
+            _ => String::new(),
+        };
+        Ok(bounds + &cluster + &tuning(ir, "nvvm."))
     }
 
     fn by_value_attributes(&self, ByValue { size, align }: ByValue) -> Option<String> {
