@@ -6,11 +6,11 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::process::{Command, Stdio};
 
+use kopt_abi::Program;
 use kopt_dialects::target::Arch;
-use kopt_interp::Interpreter;
 use kopt_ir::pass::PassManager;
 use kopt_ir::{Body, Context};
-use kopt_launch::{Contents, Device, Dispatch, Program};
+use kopt_runtime::{Device, Geometry};
 use kopt_targets::TargetOptions;
 use kopt_targets::standard::last_passes;
 use rand::rngs::SmallRng;
@@ -164,14 +164,14 @@ fn compile(text: &str, target: &str, passes: &str) -> Body {
     module
 }
 
-fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
+fn run(device: &Device, program: Program) -> Vec<u8> {
     let mut results = vec![0; 4 * WORK_ITEMS as usize];
-    device.load(program).unwrap();
-    let out = device.allocate(results.len() as u64, Contents::Buffer("out")).unwrap();
-    let kernel = &program.kernels[0];
-    let slots = vec![out.to_le_bytes().to_vec()];
-    device.launch(&Dispatch::new(kernel, [1; 3], [WORK_ITEMS, 1, 1], slots)).unwrap();
-    device.read(out, &mut results).unwrap();
+    let kernel = device.load([program]).unwrap().kernel("random").unwrap();
+    let out = device.allocate(results.len() as u64).unwrap();
+    let queue = device.queue().unwrap();
+    queue.fill(&out, &[0]).unwrap();
+    queue.launch(&kernel, Geometry::linear(1, WORK_ITEMS), &[(&out).into()]).unwrap();
+    queue.read(&out, &mut results).unwrap();
     results
 }
 
@@ -179,7 +179,7 @@ fn run(device: &mut dyn Device, program: &Program) -> Vec<u8> {
 fn interpret(module: &Body, sanitize: bool) -> Vec<u8> {
     let mut options = kopt_interp::Options::default();
     options.sanitize = sanitize;
-    run(&mut Interpreter::new(module, options), &kopt_describe::describe(module).unwrap())
+    run(&kopt_interp::open(options), kopt_interp::program(module.clone()).unwrap())
 }
 
 /// What an optional tool or device gave, if it is here.
@@ -238,12 +238,13 @@ fn both_targets_give_valid_code_with_the_same_results() {
             let code = kopt_spirv::emit(&module, Default::default()).unwrap().bytes();
             assert_valid(&code, environment, seed);
             // One process cannot hold two drivers that each bring their own LLVM.
-            if let Some(mut device) =
+            if let Some(device) =
                 (target == "vulkan").then(|| installed(kopt_devices::open(target, 0))).flatten()
             {
                 let mut program = kopt_describe::describe(&module).unwrap();
+                program.target = target.to_owned();
                 program.code = code;
-                assert_eq!(run(&mut *device, &program), expected, "seed {seed} on {target}");
+                assert_eq!(run(&device, program), expected, "seed {seed} on {target}");
             }
         }
     }

@@ -37,6 +37,18 @@ pub struct SpecializedLaunch {
     pub args: Vec<Argument>,
 }
 
+impl SpecializedLaunch {
+    /// A launch with these fields.
+    pub fn new(grid: [u32; 3], block: [u32; 3], shared_bytes: u64, args: Vec<Argument>) -> Self {
+        Self { grid, block, shared_bytes, args }
+    }
+
+    /// Whether no buffer is passed twice.
+    pub fn has_distinct_buffers(&self) -> bool {
+        self.args.iter().flat_map(|arg| &arg.buffers).zip(0..).all(|(used, position)| used.buffer == position)
+    }
+}
+
 /// The value of one parameter.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -53,6 +65,18 @@ pub struct Argument {
     /// For a memref whose type leaves it open, the elements before the first one.
     #[serde(default)]
     pub offset: i64,
+}
+
+impl Argument {
+    /// Empties it, and keeps its capacity.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.buffers.clear();
+        self.shape.clear();
+        self.strides.clear();
+        self.offset = 0;
+    }
 }
 
 /// A buffer's address within an [`Argument`].

@@ -65,9 +65,11 @@ impl Kernel {
             _ => None,
         };
         let params_are_sane = self.params.iter().all(|param| match param {
-            Param::Pointer => true,
+            Param::Pointer | Param::Workgroup => true,
             Param::MemRef(memref) => {
-                memref.lanes > 0 && [0, memref.shape.len()].contains(&memref.strides.len())
+                memref.lanes > 0
+                    && memref.element.size() <= MAX_PARAM_SIZE
+                    && [0, memref.shape.len()].contains(&memref.strides.len())
             }
             Param::Scalar(scalar) => scalar.size() <= MAX_PARAM_SIZE,
             Param::ByValue { size, align } => *size.max(align) <= MAX_PARAM_SIZE,

@@ -10,6 +10,9 @@ pub const BUFFER_ALIGNMENT: u64 = 256;
 /// The kind of device that is the interpreter, and the target of its programs.
 pub const INTERPRETER: &str = "interp";
 
+/// The chips of the host: the levels of the x86-64 ABI, each with more than the last.
+pub const X86_LEVELS: [&str; 4] = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"];
+
 /// A description of a device, to compile for and to list.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

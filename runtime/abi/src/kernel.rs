@@ -34,6 +34,16 @@ pub struct Kernel {
     pub required_grid: Option<[u32; 3]>,
     /// The most work-items that a workgroup may have.
     pub max_block_items: Option<u32>,
+    /// The subgroup size that its source asks for, in place of the program's.
+    #[serde(default)]
+    pub subgroup_size: Option<u32>,
+    /// The workgroups of a cluster, which must divide the grid.
+    #[serde(default)]
+    pub cluster: Option<[u32; 3]>,
+    /// The workgroups and the work-items of each, in one dimension, that give the results of the specialized
+    /// launches sooner.
+    #[serde(default)]
+    pub preferred_geometry: Option<[u32; 2]>,
     /// What `--specialize` let the compiler assume.
     pub assumptions: Option<Assumptions>,
 }
@@ -110,6 +120,8 @@ pub enum Param {
     Pointer,
     /// Takes a buffer and its shape. Its bytes are the 8 of the address.
     MemRef(MemRef),
+    /// A pointer to workgroup memory, which takes a size. Its bytes are those of a [`WorkgroupRange`].
+    Workgroup,
     /// Takes a number. An `i64` takes a buffer too.
     Scalar(Scalar),
     /// Takes a struct, which may be empty, or anything else of this size.
@@ -125,6 +137,7 @@ impl fmt::Display for Param {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pointer => f.write_str("a buffer"),
+            Self::Workgroup => f.write_str("a size of workgroup memory, such as `{ local = 1024 }`"),
             Self::Scalar(scalar) => write!(f, "a number of type {scalar}"),
             Self::ByValue { size, .. } => write!(f, "a struct of {size} bytes"),
             Self::MemRef(MemRef { element, lanes, shape, strides, offset }) => {
@@ -144,6 +157,44 @@ impl fmt::Display for Param {
                 f.write_str(">")
             }
         }
+    }
+}
+
+/// The part of a launch's dynamic workgroup memory that a [`Param::Workgroup`] points at. Code that has no such
+/// pointers takes only the first 4 bytes, which are the offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorkgroupRange {
+    /// Where it starts.
+    pub offset: u32,
+    /// In bytes.
+    pub size: u32,
+}
+
+impl WorkgroupRange {
+    /// Each starts at a multiple of this, which is the size of OpenCL's widest type.
+    pub const ALIGNMENT: u64 = 128;
+
+    /// The next `size` bytes after `taken` others.
+    pub fn after(taken: u64, size: u32) -> Self {
+        let offset =
+            taken.checked_next_multiple_of(Self::ALIGNMENT).and_then(|offset| offset.try_into().ok());
+        Self { offset: offset.unwrap_or(u32::MAX), size }
+    }
+
+    /// The offset past its last byte.
+    pub fn end(self) -> u64 {
+        u64::from(self.offset) + u64::from(self.size)
+    }
+
+    /// As an argument.
+    pub fn to_bytes(self) -> [u8; 8] {
+        (u64::from(self.size) << 32 | u64::from(self.offset)).to_le_bytes()
+    }
+
+    /// From an argument.
+    pub fn from_bytes(bytes: [u8; 8]) -> Self {
+        let word = u64::from_le_bytes(bytes);
+        Self { offset: word as u32, size: (word >> 32) as u32 }
     }
 }
 

@@ -13,9 +13,9 @@ mod program;
 pub mod state;
 
 pub use assumptions::{Argument, Assumptions, BufferUse, SpecializedLaunch};
-pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits};
+pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits, X86_LEVELS};
 pub use error::{Error, ErrorKind, Result};
 pub use exception::{ExceptionSite, Frame};
-pub use kernel::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
-pub use lookup::{find_kernel, suggestion};
-pub use program::{Data, Program};
+pub use kernel::{CodeParam, Kernel, MemRef, Param, Scalar, Source, WorkgroupRange};
+pub use lookup::{find_kernel, find_variable, suggestion};
+pub use program::{Data, Ir, LiteralAddress, Program, Variable};

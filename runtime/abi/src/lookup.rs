@@ -1,6 +1,6 @@
-//! Finding a kernel by the name that a user gives.
+//! Finding a kernel or a variable by the name that a user gives.
 
-use crate::{Error, Kernel, Result};
+use crate::{Error, Kernel, Result, Variable};
 
 /// The index of the one of `kernels` that is called `name` or `module::name`. A C++ kernel also goes by its
 /// name in the source, such as `ops::fold<2, int>`, and an overloaded one by that with its parameters' types.
@@ -15,14 +15,14 @@ pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
     if found.is_empty() {
         let wanted = without_blanks(name);
         found = matching(&|kernel| {
-            source_names(kernel).into_iter().flatten().any(|it| without_blanks(&it) == wanted)
+            source_names(&kernel.name).into_iter().flatten().any(|it| without_blanks(&it) == wanted)
         });
     }
     let message = match found[..] {
         [index] => return Ok(index),
         [] => {
             let spell = |kernel: &Kernel| {
-                if let Some([short, _]) = source_names(kernel) {
+                if let Some([short, _]) = source_names(&kernel.name) {
                     short
                 } else if name.contains("::") {
                     kernel.qualified_name()
@@ -36,7 +36,7 @@ pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
             let names: Vec<_> = found
                 .iter()
                 .map(|&index| {
-                    source_names(kernels[index])
+                    source_names(&kernels[index].name)
                         .map_or_else(|| kernels[index].qualified_name(), |[_, long]| long)
                 })
                 .collect();
@@ -46,13 +46,35 @@ pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
     Err(Error::refused(message))
 }
 
-/// What the source calls a C++ kernel: without its parameters, and with them.
-fn source_names(kernel: &Kernel) -> Option<[String; 2]> {
+/// The index of the one of `variables` that is called `name`: in the source, such as `filter::taps`, or as a symbol.
+pub fn find_variable(name: &str, variables: &[&Variable]) -> Result<usize> {
+    let in_source =
+        |variable: &Variable| source_names(&variable.name).map_or(variable.name.clone(), |[short, _]| short);
+    let is_called = |variable: &Variable| {
+        variable.name == name
+            || variable.symbol == name
+            || without_blanks(&in_source(variable)) == without_blanks(name)
+    };
+    let found: Vec<_> = (0..variables.len()).filter(|&index| is_called(variables[index])).collect();
+    Err(Error::refused(match found[..] {
+        [index] => return Ok(index),
+        [] => {
+            format!("unknown variable `{name}`{}", suggestion(name, variables.iter().copied().map(in_source)))
+        }
+        _ => {
+            let symbols: Vec<_> = found.iter().map(|&index| &*variables[index].symbol).collect();
+            format!("several variables are called `{name}`; write one of `{}`", symbols.join("`, `"))
+        }
+    }))
+}
+
+/// What the source calls a C++ symbol: without its parameters, and with them.
+fn source_names(name: &str) -> Option<[String; 2]> {
     // Without the prefix, a name such as `f` would be read as a type.
-    if !kernel.name.starts_with("_Z") {
+    if !name.starts_with("_Z") {
         return None;
     }
-    let symbol = cpp_demangle::Symbol::new(&kernel.name).ok()?;
+    let symbol = cpp_demangle::Symbol::new(name).ok()?;
     let long = cpp_demangle::DemangleOptions::new().no_return_type();
     Some([symbol.demangle(&long.no_params()).ok()?, symbol.demangle(&long).ok()?])
 }

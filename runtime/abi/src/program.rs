@@ -1,8 +1,11 @@
 //! Compiled code, with all that a launch needs to know about it.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{ExceptionSite, Kernel};
+use crate::{ExceptionSite, Frame, Kernel};
 
 /// What a bundle holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,75 @@ pub struct Program {
     pub formats: Vec<String>,
     /// Global variables, for a target whose code cannot hold them.
     pub data: Option<Data>,
+    /// The globals that the host may read and write.
+    #[serde(default)]
+    pub variables: Vec<Variable>,
+    /// The literal addresses that the kernels access. Each must lie in a live buffer at every launch.
+    #[serde(default)]
+    pub addresses: Vec<LiteralAddress>,
+    /// What the interpreter runs in place of code. A bundle cannot hold it.
+    #[serde(skip)]
+    pub ir: Option<Ir>,
+}
+
+/// A global that the host may read and write between launches.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name in the input, which may be mangled.
+    pub name: String,
+    /// Its name in the code.
+    pub symbol: String,
+    /// In bytes.
+    pub size: u64,
+    /// Where it starts in the program's [`Data`], if the code does not hold it.
+    pub offset: Option<u64>,
+}
+
+impl Variable {
+    /// A variable with these fields.
+    pub fn new(name: impl Into<String>, symbol: impl Into<String>, size: u64, offset: Option<u64>) -> Self {
+        Self { name: name.into(), symbol: symbol.into(), size, offset }
+    }
+}
+
+/// An address that stands in the code as a number, as that of an array which a Python or Julia kernel has captured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LiteralAddress {
+    /// The number.
+    pub address: u64,
+    /// The source stack of an access through it, innermost first.
+    pub frames: Vec<Frame>,
+}
+
+impl LiteralAddress {
+    /// An access through `address` at `frames`.
+    pub fn new(address: u64, frames: Vec<Frame>) -> Self {
+        Self { address, frames }
+    }
+}
+
+/// A module of IR, in a type that only the interpreter knows. Clones share it, and are equal.
+#[derive(Clone, Debug)]
+pub struct Ir(Arc<dyn Any + Send + Sync>);
+
+impl Ir {
+    /// Wraps `module`.
+    pub fn new(module: impl Any + Send + Sync) -> Self {
+        Self(Arc::new(module))
+    }
+
+    /// The module, if it is a `T`.
+    pub fn get<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.0.clone().downcast().ok()
+    }
+}
+
+impl PartialEq for Ir {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// Memory that the runtime sets up once, and passes to the parameters of [`crate::Source::Data`].

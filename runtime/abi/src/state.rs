@@ -1,8 +1,7 @@
 //! The layout of the kernel state: the hidden last argument of a kernel that throws, prints or allocates.
 //!
 //! The argument is the address of a header in global memory. The constants are byte offsets into it.
-//! Before each launch the runner clears the exception and the print cursor; the heap cursor lasts through
-//! all the launches of a file.
+//! Each launch has a header of its own, without an exception. The cursors go on from those of earlier launches.
 //!
 //! A print record is a `u64` index into the program's formats, then one `u64` for
 //! each argument: an integer extended either way, a float as `f64` bits, one word for each lane of a vector.
@@ -22,7 +21,7 @@ pub const HEAP_CAPACITY: u64 = 40;
 /// `u64`: the address of the heap.
 pub const HEAP_ADDRESS: u64 = 48;
 /// `u64`: the bytes of print records asked for. A kernel adds the size of a record atomically, and writes
-/// the record only if all of it fits; the runner reports a cursor past the capacity as lost output.
+/// the record only if all of it fits; the runtime reports a cursor past the capacity as lost output.
 pub const PRINT_CURSOR: u64 = 56;
 /// `u64`: the size of the print buffer.
 pub const PRINT_CAPACITY: u64 = 64;

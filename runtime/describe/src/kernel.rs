@@ -11,8 +11,8 @@ use kopt_ir::{
 pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op) -> Result<Kernel> {
     let name_of = |op| ir.symbol_name(op).map(|name| name.as_str(ir).to_owned());
     let text = |key| ir.attr(op, key).and_then(|attr| attr.as_str(ir)).map(str::to_owned);
-    let extent = |keys: [&str; 2]| {
-        let sizes = keys.into_iter().find_map(|key| ir.named_attr(op, key))?.as_dense_array(ir)?;
+    let extent = |keys: &[&str]| {
+        let sizes = keys.iter().find_map(|key| ir.named_attr(op, key))?.as_dense_array(ir)?;
         Some(<[i64; 3]>::try_from(sizes).ok()?.map(|size| size as u32))
     };
     let symbol = name_of(op).unwrap_or_default();
@@ -35,8 +35,10 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     kernel.module = text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested));
     kernel.symbol = symbol;
     kernel.workgroup_bytes = workgroup_bytes(ir, symbols, op);
-    kernel.required_block = extent([launch::BLOCK_SIZE, "known_block_size"]);
-    kernel.required_grid = extent([launch::GRID_SIZE, "known_grid_size"]);
+    kernel.required_block = extent(&[launch::BLOCK_SIZE, "known_block_size"]);
+    kernel.required_grid = extent(&[launch::GRID_SIZE, "known_grid_size"]);
+    kernel.cluster = extent(&[launch::CLUSTER_SIZE]);
+    kernel.subgroup_size = launch::subgroup_size(ir, op);
     kernel.max_block_items =
         ir.attr(op, launch::MAX_BLOCK_ITEMS).and_then(|most| most.as_i64(ir)?.try_into().ok());
     Ok(kernel)

@@ -5,8 +5,8 @@
 
 mod kernel;
 
-use kopt_abi::{ExceptionSite, Frame, Program};
-use kopt_dialects::{gpu, launch};
+use kopt_abi::{ExceptionSite, Frame, Program, Variable};
+use kopt_dialects::{gpu, launch, mem};
 use kopt_ir::{Attr, AttrKind, Body, Context, Loc, Op, Result, SymbolTable, Traits};
 
 pub use kernel::code_params;
@@ -29,6 +29,7 @@ pub fn describe(module: &Body) -> Result<Program> {
     let mut program = Program::default();
     program.target = kopt_abi::INTERPRETER.to_owned();
     program.kernels = kernels;
+    program.variables = variables(module).into_iter().map(|(_, variable)| variable).collect();
     program.sites = list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect();
     program.formats = list(launch::FORMATS).iter().map(format).collect();
     Ok(program)
@@ -37,6 +38,21 @@ pub fn describe(module: &Body) -> Result<Program> {
 /// The kernels that `module` and the modules in it define, each with its module, in the order of [`describe`].
 pub fn kernels(module: &Body) -> impl Iterator<Item = (&Body, Op)> {
     modules(module).into_iter().flat_map(|inner| defined_kernels(inner).map(move |op| (inner, op)))
+}
+
+/// The variables that the host may read and write, each with its module.
+pub fn variables(module: &Body) -> Vec<(&Body, Variable)> {
+    let mut variables = Vec::new();
+    for inner in modules(module) {
+        for global in inner.top_level().filter_map(|op| inner.cast::<mem::Global>(op)) {
+            if global.exported(inner) {
+                let symbol = global.sym_name(inner).as_str(inner);
+                let name = launch::source_name(inner, *global);
+                variables.push((inner, Variable::new(name, symbol, global.size(inner), None)));
+            }
+        }
+    }
+    variables
 }
 
 /// The source stack of `loc`, innermost first.

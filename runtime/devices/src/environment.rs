@@ -1,6 +1,6 @@
 //! The driver bugs that only the environment can steer a driver around.
 
-use kopt_launch::{DriverInfo, Error, Result};
+use kopt_abi::{DriverInfo, Error, Result};
 use kopt_workarounds::{Remedy, Workaround};
 
 /// The environment variables that a driver needs to run kernels rightly, each with its value.

@@ -1,14 +1,12 @@
 //! An interpreter for every level of the IR, which is also a sanitizer.
 //!
-//! [`kopt_describe::describe`] says what a module's kernels take, and an [`Interpreter`] is a device that runs them:
+//! It is a [device](open) like the others, whose [programs](program) hold IR:
 //!
 //! ```no_run
 //! # fn demo(module: &kopt_ir::Body, file: &kopt_launch::LaunchFile) {
-//! use kopt_interp::{Interpreter, Options};
-//!
-//! let program = kopt_describe::describe(module).unwrap();
-//! let mut device = Interpreter::new(module, Options::default());
-//! let outcome = kopt_launch::run(&mut device, &program, file, &Default::default(), &mut std::io::stdout());
+//! let program = kopt_interp::program(module.clone()).unwrap();
+//! let device = kopt_interp::open(kopt_interp::Options::default());
+//! let outcome = kopt_launch::run(&device, &program, file, &Default::default(), &mut std::io::stdout());
 //! # }
 //! ```
 //!
@@ -28,7 +26,7 @@ mod translate;
 
 pub use check_passes::CheckPasses;
 pub use code::Regs;
-pub use device::{Interpreter, Options};
+pub use device::{Options, open, program};
 pub use interfaces::{DIALECT_TYPE_BITS, Evaluate, Interpret, can_interpret};
 pub use ops::register;
 pub use translate::{Access, Exchange, Group, Translated, Translator, Unsupported};

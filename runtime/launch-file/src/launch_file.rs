@@ -25,8 +25,22 @@ const VERSION: i128 = 1;
 pub struct LaunchFile {
     /// In the order of the file.
     pub buffers: Vec<Buffer>,
+    /// In the order of the file.
+    pub variables: Vec<Variable>,
     /// In the order in which they run.
     pub launches: Vec<Launch>,
+}
+
+/// A variable of the program that is read after the last launch, and perhaps set before the first.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// The `file:line:column` that messages about it start with.
+    pub place: String,
+    /// Its name in the source, its type and shape, and what it is set to.
+    pub buffer: Buffer,
+    /// Whether it is set. Otherwise it starts with the value that the program gives it.
+    pub is_set: bool,
 }
 
 /// One `[[launch]]` table.
@@ -57,6 +71,8 @@ pub enum Arg {
     Number(Element, u64),
     /// Fields in C layout.
     Struct(Vec<Arg>),
+    /// So many bytes of workgroup memory, for a pointer to that.
+    Local(u32),
 }
 
 impl LaunchFile {
@@ -76,16 +92,20 @@ impl LaunchFile {
         let root = reader.toml.root()?;
         // First, since a newer file may have keys that are unknown here.
         reader.check_version(&root)?;
-        let [_, buffer_table, launch_tables] =
-            reader.toml.fields(&root, "a launch file", ["version", "buffers", "launch"])?;
+        let [_, buffer_table, variable_table, launch_tables] =
+            reader.toml.fields(&root, "a launch file", ["version", "buffers", "variables", "launch"])?;
 
         let mut buffers = Vec::new();
         for (name, value) in
             buffer_table.map_or(Ok(Vec::new()), |table| reader.toml.entries(table, "`buffers`"))?
         {
             reader.buffer_indices.insert((*name.get_ref()).to_owned(), buffers.len());
-            buffers.push(reader.buffer(&name, value)?);
+            buffers.push(reader.buffer("buffer", &name, value)?);
         }
+        let variables =
+            variable_table.map_or(Ok(Vec::new()), |table| reader.toml.entries(table, "`variables`"))?;
+        let variables =
+            variables.iter().map(|(name, table)| reader.variable(name, table)).collect::<Result<_>>()?;
         let tables = match launch_tables {
             Some(one) if one.get_ref().is_table() => std::slice::from_ref(one),
             Some(several) => reader.toml.array(several, "`launch`")?,
@@ -95,7 +115,7 @@ impl LaunchFile {
             return Err(reader.toml.error(0..0, "the file has no `[[launch]]` table"));
         }
         let launches = tables.iter().map(|table| reader.launch(table, &buffers)).collect::<Result<_>>()?;
-        Ok(Self { buffers, launches })
+        Ok(Self { buffers, variables, launches })
     }
 }
 
@@ -121,22 +141,38 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn buffer(&self, name: &Spanned<&str>, table: &Node<'_>) -> Result<Buffer> {
+    fn variable(&self, name: &Spanned<&str>, table: &Node<'_>) -> Result<Variable> {
+        if self.buffer_indices.contains_key(*name.get_ref()) {
+            return Err(self
+                .toml
+                .error(name.span(), "a buffer has this name too, and both would be written to one file"));
+        }
+        Ok(Variable {
+            place: self.toml.place(name.span().start),
+            buffer: self.buffer("variable", name, table)?,
+            is_set: ["file", "fill", "values"].into_iter().any(|key| table.get_ref().get(key).is_some()),
+        })
+    }
+
+    /// `what` says whether it is a buffer or a variable.
+    fn buffer(&self, what: &str, name: &Spanned<&str>, table: &Node<'_>) -> Result<Buffer> {
         let name_span = name.span();
         let name = *name.get_ref();
         if name.is_empty() || name.contains(|c: char| c.is_control() || c == '/' || c == '\\') {
-            let why = "a buffer's name becomes a file name, so it cannot be empty or hold a slash or a control character";
+            let why = format!(
+                "a {what}'s name becomes a file name, so it cannot be empty or hold a slash or a control character"
+            );
             return Err(self.toml.error(name_span, why));
         }
         let [file, element, shape, fill, values] = self.toml.fields(
             table,
-            &format!("buffer `{name}`"),
+            &format!("{what} `{name}`"),
             ["file", "type", "shape", "fill", "values"],
         )?;
         if let [_, second, ..] = [file, fill, values].into_iter().flatten().collect::<Vec<_>>()[..] {
             return Err(self
                 .toml
-                .error(second.span(), "a buffer takes only one of `file`, `fill` and `values`"));
+                .error(second.span(), format!("a {what} takes only one of `file`, `fill` and `values`")));
         }
         let element =
             element.map(|node| self.element(self.toml.string(node, "`type`")?, node.span())).transpose()?;
@@ -153,18 +189,18 @@ impl Reader<'_> {
         }
 
         let lacks =
-            |key| self.toml.error(table.span(), format!("buffer `{name}` needs a `file`, or a {key}"));
+            |key| self.toml.error(table.span(), format!("{what} `{name}` needs a `file`, or a {key}"));
         let element = element.ok_or_else(|| lacks("`type`"))?;
         let values = values.map(|node| self.nested_values(node)).transpose()?;
         let shape = shape.or_else(|| Some(values.as_ref()?.0.clone())).ok_or_else(|| lacks("`shape`"))?;
         let mut bytes = Vec::new();
         let size = Buffer::size_of(element, &shape).filter(|&size| bytes.try_reserve_exact(size).is_ok());
-        let too_large = || format!("buffer `{name}` is {element}{shape:?}, which does not fit in memory");
+        let too_large = || format!("{what} `{name}` is {element}{shape:?}, which does not fit in memory");
         let size = size.ok_or_else(|| self.toml.error(table.span(), too_large()))?;
         if let Some((nesting, leaves)) = values {
             if leaves.len() * element.size() != size || (nesting.len() > 1 && nesting != shape) {
                 let why =
-                    format!("buffer `{name}` has shape {shape:?}, but its `values` have shape {nesting:?}");
+                    format!("{what} `{name}` has shape {shape:?}, but its `values` have shape {nesting:?}");
                 return Err(self.toml.error(table.span(), why));
             }
             for leaf in leaves {
@@ -189,7 +225,7 @@ impl Reader<'_> {
             return Err(refuse("it is not a regular file".to_owned()));
         }
         let file = std::fs::read(&path).map_err(|error| refuse(error.to_string()))?;
-        Buffer::from_npy(name, &file).map_err(|error| refuse(error.message))
+        Buffer::from_npy_in_place(name, file).map_err(|error| refuse(error.message))
     }
 
     /// The shape of a rectangular nest of arrays, and its leaves.
@@ -269,13 +305,15 @@ impl Reader<'_> {
                     self.toml.error(value.span(), format!("unknown buffer `{name}`{hint}"))
                 })
             }
+            "local" => Ok(Arg::Local(self.toml.integer(value, "`local`", 0, u32::MAX.into())? as u32)),
             "struct" => {
                 let fields = self.toml.array(value, "`struct`")?.iter().map(|field| self.arg(field, buffers));
                 fields.collect::<Result<_>>().map(Arg::Struct)
             }
             name => {
                 let element = Element::named(name).ok_or_else(|| {
-                    let known = ["buffer", "struct"].into_iter().chain(Element::NAMES.map(|(name, _)| name));
+                    let known =
+                        ["buffer", "struct", "local"].into_iter().chain(Element::NAMES.map(|(name, _)| name));
                     self.toml.error(
                         key.span(),
                         format!("unknown kind of argument `{name}`{}", suggestion(name, known)),

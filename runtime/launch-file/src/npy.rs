@@ -3,7 +3,6 @@
 //! Reading takes every header version, either byte order and either element order, and gives little-endian
 //! row-major data. The size that a header claims is held against the file before anything is allocated.
 
-use crate::buffer::little_endian;
 use crate::{Buffer, Element, Error, Result};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -13,18 +12,27 @@ pub(crate) const MAX_RANK: usize = 64;
 impl Buffer {
     /// Decodes the contents of a `.npy` file.
     pub fn from_npy(name: &str, file: &[u8]) -> Result<Self> {
-        let (header, data) = split(file)?;
+        Self::from_npy_in_place(name, file.to_vec())
+    }
+
+    /// Keeps the memory of `file`, unless its elements have to be reordered.
+    pub(crate) fn from_npy_in_place(name: &str, mut file: Vec<u8>) -> Result<Self> {
+        let (header, data) = split(&file)?;
         let Header { element, big_endian, fortran_order, shape } = Header::parse(&header)?;
         let size = Self::size_of(element, &shape);
         if size != Some(data.len()) {
-            let fault = if size.is_some_and(|size| size < data.len()) { "too long" } else { "cut short" };
+            let flaw = if size.is_some_and(|size| size < data.len()) { "too long" } else { "cut short" };
             let found = data.len();
             return Err(Error::refused(format!(
-                "it is {fault}: its header says {element}{shape:?}, but {found} bytes follow"
+                "it is {flaw}: its header says {element}{shape:?}, but {found} bytes follow"
             )));
         }
-        let mut bytes =
-            if fortran_order { to_row_major(data, element.size(), &shape) } else { data.to_vec() };
+        let mut bytes = if fortran_order {
+            to_row_major(data, element.size(), &shape)
+        } else {
+            file.drain(..file.len() - data.len());
+            file
+        };
         if big_endian {
             let word = if let Element::Complex(part) = element { part.into() } else { element.size() };
             bytes.chunks_exact_mut(word).for_each(<[u8]>::reverse);
@@ -34,12 +42,18 @@ impl Buffer {
 
     /// The contents of a `.npy` file that holds this buffer.
     pub fn to_npy(&self) -> Vec<u8> {
+        [&self.npy_header()[..], &self.bytes].concat()
+    }
+
+    /// What comes before its bytes in a `.npy` file.
+    pub(crate) fn npy_header(&self) -> Vec<u8> {
         let kind = match self.element {
             Element::Bool => 'b',
             Element::Signed(_) => 'i',
-            Element::Unsigned(_) | Element::BFloat => 'u',
             Element::Float(_) => 'f',
             Element::Complex(_) => 'c',
+            // What NumPy lacks is written as its bits.
+            _ => 'u',
         };
         let size = self.element.size();
         let order = if size == 1 { '|' } else { '<' };
@@ -50,7 +64,7 @@ impl Buffer {
         let prefix = MAGIC.len() + 4;
         let length = (prefix + header.len() + 1).next_multiple_of(64) - prefix;
         let header = format!("{header:<width$}\n", width = length - 1);
-        [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes(), &self.bytes].concat()
+        [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()].concat()
     }
 }
 
@@ -71,7 +85,7 @@ fn split(file: &[u8]) -> Result<(String, &[u8])> {
         _ => return Err(Error::refused(format!("it has .npy version {major}.{minor}; kopt reads 1 to 3"))),
     };
     let (length, rest) = rest.split_at_checked(length_size).ok_or_else(cut_short)?;
-    let (header, data) = rest.split_at_checked(little_endian(length) as usize).ok_or_else(cut_short)?;
+    let (header, data) = rest.split_at_checked(Element::bits(length) as usize).ok_or_else(cut_short)?;
     Ok((String::from_utf8_lossy(header).into_owned(), data))
 }
 

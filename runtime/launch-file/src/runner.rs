@@ -1,14 +1,18 @@
-//! Driving a device through a launch file.
+//! Making the launches of a file, as a client of the runtime.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::check::{Checked, check};
-use crate::state::{Report, State};
-use crate::{
-    Buffer, Contents, Data, Device, Dispatch, Error, LaunchFile, Program, Result, Source, SpecializedLaunch,
-};
+use kopt_runtime::{self as runtime, Device, HeapMark, Module, Queue};
+
+use crate::buffer::{SHOWN_AT_EACH_END, SHOWN_WHOLE};
+use crate::output::write_npy_files;
+use crate::{Buffer, Error, ErrorKind, Launch, LaunchFile, Program, Result};
+
+/// Large buffers move in parts of this size, so that the host never needs a second copy of one.
+const PART_BYTES: usize = 16 << 20;
 
 /// How to run a launch file.
 #[derive(Clone, Debug)]
@@ -16,13 +20,13 @@ use crate::{
 pub struct RunOptions {
     /// How often to repeat the last launch for timing; 0 not to.
     pub timed_repeats: u32,
-    /// The bytes of print records that one launch may make.
+    /// The bytes of print records that one launch may make. More is an error.
     pub print_buffer_size: u64,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { timed_repeats: 0, print_buffer_size: 8 << 20 }
+        Self { timed_repeats: 0, print_buffer_size: Queue::PRINT_CAPACITY }
     }
 }
 
@@ -30,7 +34,7 @@ impl Default for RunOptions {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Every buffer after the last launch. Timed repeats do not change it.
+    /// Every buffer, and then every variable, after the last launch. Timed repeats do not change it.
     pub buffers: Vec<Buffer>,
     /// The median time of the repeats, if any were asked for.
     pub median: Option<Duration>,
@@ -41,187 +45,217 @@ pub struct Outcome {
 impl Outcome {
     /// Writes each buffer to `folder/<name>.npy`. No file is replaced until all have been written.
     pub fn write_buffers(&self, folder: &Path) -> Result<()> {
-        let refuse = |path: &Path, error| Error::refused(format!("cannot write {}: {error}", path.display()));
-        std::fs::create_dir_all(folder).map_err(|error| refuse(folder, error))?;
-        let mut builder = tempfile::Builder::new();
-        // As for any new file, the umask decides; a temporary file would be private.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut written = Vec::new();
-        for buffer in &self.buffers {
-            let path = folder.join(format!("{}.npy", buffer.name));
-            let mut file = builder.tempfile_in(folder).map_err(|error| refuse(&path, error))?;
-            file.write_all(&buffer.to_npy()).map_err(|error| refuse(&path, error))?;
-            written.push((file.into_temp_path(), path));
-        }
-        written
-            .into_iter()
-            .try_for_each(|(file, path)| file.persist(&path).map_err(|failed| refuse(&path, failed.error)))
+        write_npy_files(folder, self.buffers.iter().map(|buffer| &*buffer.name), |index, sink| {
+            sink(&self.buffers[index].npy_header())?;
+            sink(&self.buffers[index].bytes)
+        })
     }
 }
 
 /// Makes the launches of `file` on `device`. Each kernel is looked for in all of `programs`, and only those that
 /// are needed are loaded. What the kernels print goes to `output`, also when one of them throws.
 pub fn run(
-    device: &mut dyn Device,
+    device: &Device,
     programs: &(impl AsRef<[Program]> + ?Sized),
     file: &LaunchFile,
     options: &RunOptions,
     output: &mut dyn Write,
 ) -> Result<Outcome> {
-    let (programs, launches) = check(&device.info(), programs.as_ref(), file)?;
-    device.clear();
-    programs.iter().try_for_each(|program| device.load(program))?;
-    let mut addresses = Vec::new();
-    for buffer in &file.buffers {
-        let address = device.allocate(buffer.bytes.len() as u64, Contents::Buffer(&buffer.name))?;
-        if !buffer.bytes.is_empty() {
-            device.write(address, &buffer.bytes)?;
-        }
-        addresses.push(address);
-    }
-    let mut loaded = Vec::new();
-    for (index, program) in programs.into_iter().enumerate() {
-        let needs_state =
-            launches.iter().any(|launch| launch.program == index && launch.kernel.takes_state());
-        let state =
-            needs_state.then(|| State::new(device, program, options.print_buffer_size)).transpose()?;
-        let data = program.data.as_ref().map_or(Ok(0), |data| place_data(device, data))?;
-        loaded.push(Loaded { program, state, data });
-    }
-    let mut session = Session { device, loaded, addresses };
+    Run::new(device.load(programs.as_ref().to_vec())?, Cow::Borrowed(file), options)?.finish(output)
+}
 
-    let mut outcome = Outcome::default();
-    for (launch, remaining) in launches.iter().zip((0..launches.len()).rev()) {
-        let (_, report) = session.launch(&session.dispatch(launch)?, output)?;
-        let (Some(report), Some(state)) = (report, &mut session.loaded[launch.program].state) else {
-            continue;
+/// A launch file on a device, to take the steps of [`run`] one by one.
+pub struct Run<'f> {
+    module: Module,
+    queue: Queue,
+    /// If it is owned, its buffers have lost their bytes.
+    file: Cow<'f, LaunchFile>,
+    /// For each buffer, and then for each variable.
+    memory: Vec<runtime::Buffer>,
+    /// For each launch.
+    kernels: Vec<runtime::Kernel>,
+    timed_repeats: u32,
+    /// The heap as the last launch found it.
+    heap: HeapMark,
+}
+
+impl<'f> Run<'f> {
+    /// Checks every launch of `file` against `module` and its device, and moves the buffers there. Those of a file
+    /// that is owned are freed on the host as they go.
+    pub fn new(module: Module, file: Cow<'f, LaunchFile>, options: &RunOptions) -> Result<Self> {
+        // What is wrong with the file comes before what the device lacks.
+        file.assumptions(&module.kernels().cloned().collect::<Vec<_>>())?;
+        let device = module.device();
+        let kernels =
+            file.launches.iter().map(|launch| module.kernel(&launch.kernel)).collect::<Result<_>>()?;
+        let mut memory = Vec::new();
+        for buffer in &file.buffers {
+            memory.push(device.allocate_named(&buffer.name, buffer.bytes.len() as u64)?);
+        }
+        for variable in &file.variables {
+            memory
+                .push(variable_memory(&module, &variable.buffer).map_err(|error| error.at(&variable.place))?);
+        }
+        let queue = device.queue()?;
+        queue.set_print_capacity(options.print_buffer_size);
+        let timed_repeats = options.timed_repeats;
+        let mut run = Self { module, queue, file, memory, kernels, timed_repeats, heap: HeapMark::default() };
+        for (launch, kernel) in run.file.launches.iter().zip(&run.kernels) {
+            kernel.check(launch.geometry(), &run.args(launch)).map_err(|error| error.at(&launch.place))?;
+        }
+        run.upload()?;
+        Ok(run)
+    }
+
+    fn upload(&mut self) -> Result<()> {
+        let (buffers, variables) = self.memory.split_at(self.file.buffers.len());
+        for (variable, memory) in
+            self.file.variables.iter().zip(variables).filter(|(variable, _)| variable.is_set)
+        {
+            self.queue.write(memory, &variable.buffer.bytes)?;
+        }
+        for (index, memory) in buffers.iter().enumerate() {
+            let Cow::Owned(file) = &mut self.file else {
+                self.queue.write(memory, &self.file.buffers[index].bytes)?;
+                continue;
+            };
+            let bytes = &mut file.buffers[index].bytes;
+            while !bytes.is_empty() {
+                let start = bytes.len().saturating_sub(PART_BYTES);
+                self.queue.write(memory.slice(start as u64..)?, &bytes[start..])?;
+                bytes.truncate(start);
+                bytes.shrink_to_fit();
+            }
+        }
+        self.queue.wait()
+    }
+
+    fn args(&self, launch: &Launch) -> Vec<runtime::Arg<'_>> {
+        self.file.args(&launch.args, &|index| (&self.memory[index]).into())
+    }
+
+    /// The name, type and shape of each buffer and variable, with its memory.
+    fn arrays(&self) -> impl Iterator<Item = (&Buffer, &runtime::Buffer)> {
+        self.file
+            .buffers
+            .iter()
+            .chain(self.file.variables.iter().map(|variable| &variable.buffer))
+            .zip(&self.memory)
+    }
+
+    /// The memory of each buffer, and then of each variable.
+    pub fn memory(&self) -> &[runtime::Buffer] {
+        &self.memory
+    }
+
+    /// Makes the launches, up to the first that fails. What they print goes to `output`.
+    pub fn launch(&mut self, output: &mut dyn Write) -> Result<()> {
+        for (index, (launch, kernel)) in self.file.launches.iter().zip(&self.kernels).enumerate() {
+            if index + 1 == self.kernels.len() {
+                self.heap = self.module.heap_mark();
+            }
+            let launched = self.queue.launch(kernel, launch.geometry(), &self.args(launch));
+            let outcome = launched.and_then(|()| self.queue.wait());
+            print(output, &self.queue.take_output())?;
+            // Exceptions and faults have a place in the kernel's source.
+            outcome.map_err(|error| {
+                if error.kind == ErrorKind::Unavailable { error.at(&launch.place) } else { error }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Every buffer, and then every variable, as it is now.
+    pub fn read(&self) -> Result<Vec<Buffer>> {
+        let read = |(array, memory): (&Buffer, &runtime::Buffer)| {
+            let mut bytes = vec![0; memory.size() as usize];
+            self.queue.read(memory, &mut bytes)?;
+            Ok(Buffer::new(&array.name, array.element, array.shape.clone(), bytes))
         };
-        let warning = report.overflow.map(|asked| {
-            let name = &launch.kernel.name;
-            let size = options.print_buffer_size;
-            format!("output was lost: kernel `{name}` printed {asked} bytes of records into a print buffer of {size}")
-        });
-        if let Some(mut exception) = report.exception {
-            exception.message.extend(warning.map(|warning| format!("\n{warning}")));
-            return Err(exception);
-        }
-        outcome.warnings.extend(warning);
-        // Each timed repeat finds the heap as the last launch did.
-        if remaining > 0 {
-            state.set(kopt_abi::state::HEAP_CURSOR, report.heap_cursor);
-        }
+        self.arrays().map(read).collect()
     }
 
-    outcome.buffers = file.buffers.clone();
-    for (buffer, &address) in outcome.buffers.iter_mut().zip(&session.addresses) {
-        if !buffer.bytes.is_empty() {
-            session.device.read(address, &mut buffer.bytes)?;
-        }
+    /// What [`Self::read`] gives, as text with a line for each. Only what is shown is read.
+    pub fn show(&self) -> Result<String> {
+        let show = |(array, memory): (&Buffer, &runtime::Buffer)| {
+            let size = array.element.size();
+            let is_cut = memory.size() > (SHOWN_WHOLE * size) as u64;
+            let mut head = vec![0; if is_cut { SHOWN_AT_EACH_END * size } else { memory.size() as usize }];
+            let mut tail = vec![0; if is_cut { head.len() } else { 0 }];
+            self.queue.read(memory, &mut head)?;
+            self.queue.read(memory.slice(memory.size() - tail.len() as u64..)?, &mut tail)?;
+            Ok(array.summary(&head, &tail) + "\n")
+        };
+        self.arrays().map(show).collect()
     }
-    if let Some(last) = launches.last().filter(|_| options.timed_repeats > 0) {
-        outcome.median = Some(session.time(last, options.timed_repeats, &mut outcome.warnings)?);
-    }
-    Ok(outcome)
-}
 
-fn place_data(device: &mut dyn Device, data: &Data) -> Result<u64> {
-    let address = device.allocate(data.bytes.len() as u64, Contents::Data)?;
-    let mut bytes = data.bytes.clone();
-    for &offset in &data.relocations {
-        let word = bytes.get_mut(offset as usize..).and_then(|rest| rest.first_chunk_mut());
-        let word = word.ok_or_else(|| Error::refused("the program has a relocation outside its data"))?;
-        *word = u64::from_le_bytes(*word).wrapping_add(address).to_le_bytes();
-    }
-    if !bytes.is_empty() {
-        device.write(address, &bytes)?;
-    }
-    Ok(address)
-}
-
-struct Loaded<'p> {
-    program: &'p Program,
-    state: Option<State>,
-    /// The address of the program's data.
-    data: u64,
-}
-
-struct Session<'a, 'p> {
-    device: &'a mut dyn Device,
-    loaded: Vec<Loaded<'p>>,
-    /// Of each buffer of the file.
-    addresses: Vec<u64>,
-}
-
-impl<'p> Session<'_, 'p> {
-    fn dispatch(&self, &Checked { program, kernel, ref bound }: &Checked<'p>) -> Result<Dispatch<'p>> {
-        let Loaded { state, data, .. } = &self.loaded[program];
-        let alignment = kernel.assumptions.as_ref().map_or(1, |assumed| assumed.buffer_alignment.max(1));
-        let mut launch = bound.launch.clone();
-        for arg in &mut launch.args {
-            for buffer in &arg.buffers {
-                let address = self.addresses[bound.buffers[buffer.buffer as usize]];
-                if !address.is_multiple_of(alignment) {
-                    return Err(Error::unavailable(format!(
-                        "kernel `{}` was specialized for buffers aligned to {alignment} bytes, \
-                         which this device does not give",
-                        kernel.name
-                    )));
-                }
-                arg.bytes[buffer.offset as usize..][..8].copy_from_slice(&address.to_le_bytes());
+    /// Writes what [`Self::read`] gives to `folder/<name>.npy`. No file is replaced until all have been written.
+    pub fn write_buffers(&self, folder: &Path) -> Result<()> {
+        let arrays: Vec<_> = self.arrays().collect();
+        write_npy_files(folder, arrays.iter().map(|(array, _)| &*array.name), |index, sink| {
+            let (array, memory) = arrays[index];
+            sink(&array.npy_header())?;
+            let mut part = vec![0; PART_BYTES.min(memory.size() as usize)];
+            for start in (0..memory.size()).step_by(PART_BYTES) {
+                part.truncate((memory.size() - start) as usize);
+                self.queue.read(memory.slice(start..)?, &mut part)?;
+                sink(&part)?;
             }
-        }
-        let slots = kernel.code_params.iter().map(|slot| match (state, slot.source) {
-            (Some(state), Source::State) => state.address.to_le_bytes().to_vec(),
-            (_, Source::Data) => data.to_le_bytes().to_vec(),
-            _ => {
-                let mut bytes = vec![0; slot.size as usize];
-                slot.write(&kernel.params, &launch.args, &mut bytes);
-                bytes
-            }
-        });
-        let SpecializedLaunch { grid, block, shared_bytes, .. } = launch;
-        Ok(Dispatch { program, kernel, grid, block, shared_bytes, slots: slots.collect() })
+            Ok(())
+        })
     }
 
-    fn launch(
-        &mut self,
-        dispatch: &Dispatch<'_>,
-        output: &mut dyn Write,
-    ) -> Result<(Duration, Option<Report>)> {
-        let Loaded { program, state, .. } = &self.loaded[dispatch.program];
-        let state = state.as_ref().filter(|_| dispatch.kernel.takes_state());
-        if let Some(state) = state {
-            state.before_launch(self.device)?;
-        }
-        let time = self.device.launch(dispatch);
-        print(output, &self.device.take_output())?;
-        let time = time?;
-        let report =
-            state.map(|state| state.after_launch(self.device, program, dispatch.kernel)).transpose()?;
-        if let Some(report) = &report {
-            print(output, &report.output)?;
-        }
-        Ok((time, report))
-    }
-
-    fn time(&mut self, launch: &Checked<'p>, repeats: u32, warnings: &mut Vec<String>) -> Result<Duration> {
-        let dispatch = self.dispatch(launch)?;
-        // Reading the buffers back has cooled the caches since the launch that counted.
-        self.launch(&dispatch, &mut std::io::sink())?;
+    /// Repeats the last launch as often as the options say, and gives the median time. What the user should be
+    /// told is added to `warnings`.
+    pub fn time(&self, warnings: &mut Vec<String>) -> Result<Option<Duration>> {
+        let (Some(launch), Some(kernel), 1..) =
+            (self.file.launches.last(), self.kernels.last(), self.timed_repeats)
+        else {
+            return Ok(None);
+        };
+        let args = self.args(launch);
         let mut times = Vec::new();
         let mut threw = false;
-        for _ in 0..repeats {
-            let (time, report) = self.launch(&dispatch, &mut std::io::sink())?;
-            threw |= report.is_some_and(|report| report.exception.is_some());
-            times.push(time);
+        // Reading the buffers back has cooled the caches, so the first does not count.
+        for _ in 0..=self.timed_repeats {
+            self.module.release_heap(&self.heap);
+            times.push(self.queue.time(kernel, launch.geometry(), &args)?);
+            match self.queue.wait() {
+                Err(error) if error.kind == ErrorKind::Exception => threw = true,
+                outcome => outcome?,
+            }
+            self.queue.take_output();
         }
         if threw {
             warnings.push("a timed repeat raised an exception on the data that earlier ones left".to_owned());
         }
+        let times = &mut times[1..];
         times.sort();
-        Ok((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2)
+        Ok(Some((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2))
     }
+
+    /// Launches, reads and times.
+    pub fn finish(mut self, output: &mut dyn Write) -> Result<Outcome> {
+        self.launch(output)?;
+        let buffers = self.read()?;
+        let mut warnings = Vec::new();
+        let median = self.time(&mut warnings)?;
+        Ok(Outcome { buffers, median, warnings })
+    }
+}
+
+fn variable_memory(module: &Module, array: &Buffer) -> Result<runtime::Buffer> {
+    let memory = module.variable(&array.name)?;
+    if memory.size() != array.bytes.len() as u64 {
+        return Err(Error::refused(format!(
+            "variable `{}` has {} bytes, but the file makes it {}, which has {}",
+            array.name,
+            memory.size(),
+            array.type_name(),
+            array.bytes.len()
+        )));
+    }
+    Ok(memory)
 }
 
 fn print(output: &mut dyn Write, text: &[u8]) -> Result<()> {

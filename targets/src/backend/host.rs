@@ -1,5 +1,6 @@
 //! Native code for the processor. Its chips are the levels of the x86-64 ABI.
 
+use kopt_abi::X86_LEVELS;
 use kopt_dialects::target::{Arch, Feature};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
@@ -9,8 +10,6 @@ use kopt_lowering::legalize::WidenWorkgroupAddresses;
 use kopt_passes::scalar::{Cse, Inline};
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
-
-const LEVELS: [&str; 4] = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"];
 
 pub(super) struct Host;
 
@@ -25,10 +24,10 @@ impl Backend for Host {
     }
 
     fn chip(&self, name: &str) -> Result<Chip, String> {
-        let level = LEVELS
+        let level = X86_LEVELS
             .iter()
             .position(|&level| level == name)
-            .ok_or_else(|| format!("there are {}", LEVELS.join(", ")))?;
+            .ok_or_else(|| format!("there are {}", X86_LEVELS.join(", ")))?;
         // Not `F16`: LLVM would call a compiler runtime for it.
         let features = llvm::features(&[Feature::AtomicSubWord, Feature::AtomicOrderings]);
         Ok(Chip { features: features.with(Feature::FusedFma, level >= 2), subgroup_sizes: &[32] })

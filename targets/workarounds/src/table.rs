@@ -125,7 +125,7 @@ workarounds! {
         driver: Pocl,
         seen_in: [7, 1],
         fixed_in: None,
-        reproducer: "test/targets/opencl/irreducible-loop.mlir",
+        reproducer: "test/run/random/spirv.test",
         remedy: Environment("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
     }
 

@@ -255,7 +255,7 @@ impl<'a> Compilation<'a> {
         let pipeline =
             self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::standard::raise(&this.cx)?)))?;
         self.run(pipeline, module)?;
-        self.check(|_| kopt_describe::describe(module))
+        self.check(|_| kopt_interp::program(module.clone()))
     }
 }
 

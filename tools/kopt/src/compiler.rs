@@ -23,7 +23,7 @@ use crate::{Cache, Compilation, Emit, Input, Message, Options, Result};
 /// ```
 pub struct Compiler {
     pub(crate) registry: Arc<Registry>,
-    pub(crate) cache: Cache,
+    pub(crate) cache: Arc<Cache>,
     pub(crate) worker: Option<Worker>,
 }
 
@@ -37,7 +37,7 @@ pub struct Emitted {
     pub messages: Vec<Message>,
 }
 
-/// Kernels that are ready to [run](crate::launch::run).
+/// Kernels that are ready to be [loaded](Compiler::load).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Compiled {
@@ -56,12 +56,12 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that knows the dialects and passes of `registry`, with a cache in memory.
     pub fn new(registry: Registry) -> Self {
-        Self { registry: Arc::new(registry), cache: Cache::default(), worker: None }
+        Self { registry: Arc::new(registry), cache: Arc::default(), worker: None }
     }
 
     /// Uses `cache` in place of the default one.
     pub fn with_cache(self, cache: Cache) -> Self {
-        Self { cache, ..self }
+        Self { cache: Arc::new(cache), ..self }
     }
 
     /// Runs LLVM in the `kopt` binary `program`, so that a crash or a hang in it becomes an error.

@@ -6,9 +6,10 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use kopt_launch::{Error, Result};
+use kopt_abi::{Error, Result};
 use object::read::elf::{ElfFile64, ElfSection64};
 use object::{
     Architecture, LittleEndian, Object, ObjectSection, ObjectSymbol, RelocationFlags, RelocationTarget,
@@ -27,6 +28,7 @@ const LINK_SIZE: usize = JUMP.len() + 8;
 /// An object that is ready to run.
 pub(super) struct Image {
     symbols: HashMap<String, u64>,
+    writable: Range<u64>,
     _pages: Pages,
 }
 
@@ -46,12 +48,19 @@ impl Image {
             symbols.insert(symbol.name().map_err(malformed)?.to_owned(), loader.address_of(symbol.index())?);
         }
         loader.pages.make_executable(0..loader.layout.writable)?;
-        Ok(Self { symbols, _pages: loader.pages })
+        let [start, end] =
+            [loader.layout.writable, loader.layout.size].map(|at| loader.pages.address() + at as u64);
+        Ok(Self { symbols, writable: start..end, _pages: loader.pages })
     }
 
     /// The address of a global symbol that the object defines.
     pub(super) fn symbol(&self, name: &str) -> Option<u64> {
         self.symbols.get(name).copied()
+    }
+
+    /// Whether the `size` bytes at `address` lie in a section that may be written.
+    pub(super) fn is_writable(&self, address: u64, size: u64) -> bool {
+        self.writable.start <= address && address.saturating_add(size) <= self.writable.end
     }
 }
 

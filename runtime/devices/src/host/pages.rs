@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use kopt_launch::{Error, Result};
+use kopt_abi::{Error, Result};
 
 pub(super) const PAGE: usize = 4096;
 
@@ -13,6 +13,11 @@ pub(super) struct Pages {
     start: *mut u8,
     len: usize,
 }
+
+// SAFETY: the pages are a mapping of their own, and are reached through `&mut self` or by address alone.
+unsafe impl Send for Pages {}
+// SAFETY: as above.
+unsafe impl Sync for Pages {}
 
 impl Pages {
     pub(super) fn new(len: u64) -> Result<Self> {
@@ -32,7 +37,7 @@ impl Pages {
     }
 
     pub(super) fn address(&self) -> u64 {
-        self.start as u64
+        self.start.expose_provenance() as u64
     }
 
     pub(super) fn bytes(&mut self) -> &mut [u8] {

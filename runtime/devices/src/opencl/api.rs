@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 
-use kopt_launch::{Error, Result};
+use kopt_abi::{Error, Result};
 use libloading::Library;
 
-/// Any OpenCL object.
-pub(super) type Handle = *mut c_void;
+use crate::Handle;
 
 pub(super) const DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
 pub(super) const DEVICE_TYPE_GPU: u64 = 1 << 2;
@@ -35,64 +34,92 @@ pub(super) const FP_ATOMIC_ADD_GLOBAL_AND_LOCAL: u64 = 1 << 1 | 1 << 17;
 pub(super) const QUEUE_PROPERTIES: u64 = 0x1093;
 pub(super) const QUEUE_PROFILING_ENABLE: u64 = 1 << 1;
 pub(super) const MEM_READ_WRITE: u64 = 1;
+pub(super) const SVM_FINE_GRAIN_SYSTEM: u64 = 1 << 2;
+pub(super) const PROGRAM_BINARY_SIZES: u32 = 0x1165;
+pub(super) const PROGRAM_BINARIES: u32 = 0x1166;
 pub(super) const PROGRAM_BUILD_LOG: u32 = 0x1183;
 pub(super) const KERNEL_WORK_GROUP_SIZE: u32 = 0x11B0;
 pub(super) const KERNEL_EXEC_INFO_SVM_PTRS: u32 = 0x11B6;
+pub(super) const KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: u32 = 0x2033;
+pub(super) const EVENT_COMMAND_EXECUTION_STATUS: u32 = 0x11D3;
 pub(super) const PROFILING_COMMAND_START: u32 = 0x1282;
 pub(super) const PROFILING_COMMAND_END: u32 = 0x1283;
 
 const LOADERS: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "OpenCL.dll"];
 
-macro_rules! entry_points {
-    ($($field:ident = $symbol:literal: fn($($argument:ty),*) $(-> $result:ty)?;)*) => {
-        /// The loader and its functions.
-        pub(super) struct Api {
-            $(pub $field: unsafe extern "system" fn($($argument),*) $(-> $result)?,)*
-            _library: Library,
-        }
-
-        impl Api {
-            fn bind(library: Library) -> Result<Self, libloading::Error> {
-                // SAFETY: each type is the one that `CL/cl.h` declares for the symbol, and the library is
-                // kept for as long as the pointers are.
-                Ok(unsafe { Self { $($field: *library.get($symbol.as_bytes())?,)* _library: library } })
-            }
-        }
-    };
-}
-
-entry_points! {
-    platforms = "clGetPlatformIDs": fn(u32, *mut Handle, *mut u32) -> i32;
-    devices = "clGetDeviceIDs": fn(Handle, u64, u32, *mut Handle, *mut u32) -> i32;
-    device_info = "clGetDeviceInfo": fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
-    create_context = "clCreateContext":
-        fn(*const isize, u32, *const Handle, *const c_void, *mut c_void, *mut i32) -> Handle;
-    release_context = "clReleaseContext": fn(Handle) -> i32;
-    create_queue = "clCreateCommandQueueWithProperties": fn(Handle, Handle, *const u64, *mut i32) -> Handle;
-    release_queue = "clReleaseCommandQueue": fn(Handle) -> i32;
-    create_program = "clCreateProgramWithIL": fn(Handle, *const u8, usize, *mut i32) -> Handle;
-    build_program = "clBuildProgram":
-        fn(Handle, u32, *const Handle, *const c_char, *const c_void, *mut c_void) -> i32;
-    build_info = "clGetProgramBuildInfo": fn(Handle, Handle, u32, usize, *mut c_void, *mut usize) -> i32;
-    release_program = "clReleaseProgram": fn(Handle) -> i32;
-    create_kernel = "clCreateKernel": fn(Handle, *const c_char, *mut i32) -> Handle;
-    kernel_info = "clGetKernelWorkGroupInfo": fn(Handle, Handle, u32, usize, *mut c_void, *mut usize) -> i32;
-    set_argument = "clSetKernelArg": fn(Handle, u32, usize, *const u8) -> i32;
-    set_svm_argument = "clSetKernelArgSVMPointer": fn(Handle, u32, *const c_void) -> i32;
-    set_exec_info = "clSetKernelExecInfo": fn(Handle, u32, usize, *const c_void) -> i32;
-    release_kernel = "clReleaseKernel": fn(Handle) -> i32;
-    svm_alloc = "clSVMAlloc": fn(Handle, u64, usize, u32) -> *mut c_void;
-    svm_free = "clSVMFree": fn(Handle, *mut c_void);
-    svm_copy = "clEnqueueSVMMemcpy":
-        fn(Handle, u32, *mut c_void, *const c_void, usize, u32, *const Handle, *mut Handle) -> i32;
-    enqueue_kernel = "clEnqueueNDRangeKernel":
-        fn(Handle, Handle, u32, *const usize, *const usize, *const usize, u32, *const Handle, *mut Handle) -> i32;
-    wait = "clWaitForEvents": fn(u32, *const Handle) -> i32;
-    profiling_info = "clGetEventProfilingInfo": fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32;
-    release_event = "clReleaseEvent": fn(Handle) -> i32;
+kopt_dynlib::c_functions! {
+    /// The loader. A `usize` in place of a pointer is an address in shared virtual memory.
+    pub(super) struct Api {
+        fn clGetPlatformIDs(room: u32, to: *mut Handle, count: *mut u32) -> i32;
+        fn clGetDeviceIDs(platform: Handle, kind: u64, room: u32, to: *mut Handle, count: *mut u32) -> i32;
+        fn clGetDeviceInfo(device: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize) -> i32;
+        fn clCreateContext(
+            properties: *const isize, count: u32, devices: *const Handle, callback: *const c_void, user: *mut c_void,
+            status: *mut i32,
+        ) -> Handle;
+        fn clReleaseContext(context: Handle) -> i32;
+        fn clCreateCommandQueueWithProperties(
+            context: Handle, device: Handle, properties: *const u64, status: *mut i32,
+        ) -> Handle;
+        fn clReleaseCommandQueue(queue: Handle) -> i32;
+        fn clFlush(queue: Handle) -> i32;
+        fn clFinish(queue: Handle) -> i32;
+        fn clCreateProgramWithIL(context: Handle, code: *const u8, size: usize, status: *mut i32) -> Handle;
+        fn clCreateProgramWithBinary(
+            context: Handle, count: u32, devices: *const Handle, sizes: *const usize, binaries: *const *const u8,
+            statuses: *mut i32, status: *mut i32,
+        ) -> Handle;
+        fn clBuildProgram(
+            program: Handle, count: u32, devices: *const Handle, options: *const c_char, callback: *const c_void,
+            user: *mut c_void,
+        ) -> i32;
+        fn clGetProgramInfo(program: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize) -> i32;
+        fn clGetProgramBuildInfo(
+            program: Handle, device: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize,
+        ) -> i32;
+        fn clReleaseProgram(program: Handle) -> i32;
+        fn clCreateKernel(program: Handle, name: *const c_char, status: *mut i32) -> Handle;
+        fn clGetKernelWorkGroupInfo(
+            kernel: Handle, device: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize,
+        ) -> i32;
+        fn clGetKernelSubGroupInfo(
+            kernel: Handle, device: Handle, what: u32, input_size: usize, input: *const c_void, room: usize,
+            to: *mut c_void, size: *mut usize,
+        ) -> i32;
+        fn clSetKernelArg(kernel: Handle, index: u32, size: usize, value: *const u8) -> i32;
+        fn clSetKernelArgSVMPointer(kernel: Handle, index: u32, address: usize) -> i32;
+        fn clSetKernelExecInfo(kernel: Handle, what: u32, size: usize, value: *const c_void) -> i32;
+        fn clReleaseKernel(kernel: Handle) -> i32;
+        fn clSVMAlloc(context: Handle, flags: u64, size: usize, alignment: u32) -> usize;
+        fn clSVMFree(context: Handle, address: usize);
+        fn clEnqueueSVMMemcpy(
+            queue: Handle, blocks: u32, to: usize, from: usize, size: usize, count: u32, after: *const Handle,
+            event: *mut Handle,
+        ) -> i32;
+        fn clEnqueueSVMMemFill(
+            queue: Handle, to: usize, pattern: *const u8, pattern_size: usize, size: usize, count: u32,
+            after: *const Handle, event: *mut Handle,
+        ) -> i32;
+        fn clEnqueueNDRangeKernel(
+            queue: Handle, kernel: Handle, dims: u32, offset: *const usize, items: *const usize, block: *const usize,
+            count: u32, after: *const Handle, event: *mut Handle,
+        ) -> i32;
+        fn clEnqueueMarkerWithWaitList(queue: Handle, count: u32, after: *const Handle, event: *mut Handle) -> i32;
+        fn clEnqueueBarrierWithWaitList(queue: Handle, count: u32, after: *const Handle, event: *mut Handle) -> i32;
+        fn clWaitForEvents(count: u32, events: *const Handle) -> i32;
+        fn clGetEventInfo(event: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize) -> i32;
+        fn clGetEventProfilingInfo(event: Handle, what: u32, room: usize, to: *mut c_void, size: *mut usize) -> i32;
+        fn clReleaseEvent(event: Handle) -> i32;
+    }
 }
 
 impl Api {
+    /// What a device that the loader has listed says of itself.
+    pub(super) fn ask_device(&self, device: Handle, what: u32) -> Answer {
+        // SAFETY: `Answer` passes a buffer of the size that it names.
+        Answer::of(|size, to, got| unsafe { self.clGetDeviceInfo(device, what, size, to, got) })
+    }
+
     /// The loader. It stays loaded, since drivers leave threads running.
     pub(super) fn get() -> Result<&'static Self> {
         static API: OnceLock<Result<Api>> = OnceLock::new();
@@ -107,7 +134,8 @@ impl Api {
                     "no OpenCL loader: libOpenCL.so.1 was not found; install `ocl-icd` and a driver",
                 )
             })?;
-            Self::bind(library)
+            // SAFETY: each signature is the one that `CL/cl.h` declares.
+            unsafe { Self::look_up(crate::symbols(library)) }
                 .map_err(|error| Error::unavailable(format!("the OpenCL loader is older than 2.1: {error}")))
         };
         API.get_or_init(load).as_ref().map_err(Error::clone)
@@ -115,7 +143,7 @@ impl Api {
 }
 
 /// Turns the status of a call into an error that says what failed.
-pub(super) fn check(status: i32, action: &str) -> Result<()> {
+pub(super) fn check(status: i32, action: impl std::fmt::Display) -> Result<()> {
     let name = match status {
         0 => return Ok(()),
         -2 => "CL_DEVICE_NOT_AVAILABLE",

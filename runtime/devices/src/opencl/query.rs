@@ -3,10 +3,11 @@
 use std::ffi::CStr;
 use std::ptr::null_mut;
 
-use kopt_launch::{DeviceInfo, DriverInfo, Error, Result};
+use kopt_abi::{DeviceInfo, DriverInfo, Error, Result};
 use kopt_workarounds::Driver;
 
-use super::api::{self, Answer, Api, Handle};
+use super::api::{self, Answer, Api};
+use crate::Handle;
 
 /// What the full profile promises, and SPIR-V can say.
 const ALWAYS: [&str; 11] = [
@@ -34,10 +35,12 @@ pub(super) struct Candidate {
 /// The usable devices, GPUs first. It is an error if there are none.
 pub(super) fn candidates(api: &Api) -> Result<Vec<Candidate>> {
     // SAFETY: `handles` passes room for as many handles as it names.
-    let platforms = handles(|room, to, count| unsafe { (api.platforms)(room, to, count) });
+    let platforms = handles(|room, to, count| unsafe { api.clGetPlatformIDs(room, to, count) });
     let devices = platforms.into_iter().flat_map(|platform| {
         // SAFETY: as above, and the platform is one that the loader listed.
-        handles(|room, to, count| unsafe { (api.devices)(platform, api::DEVICE_TYPE_ALL, room, to, count) })
+        handles(|room, to, count| unsafe {
+            api.clGetDeviceIDs(platform, api::DEVICE_TYPE_ALL, room, to, count)
+        })
     });
     let mut usable = Vec::new();
     let mut reasons = Vec::new();
@@ -60,14 +63,13 @@ fn handles(list: impl Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Handle> {
     if list(0, null_mut(), &raw mut count) != 0 || count == 0 {
         return Vec::new();
     }
-    let mut handles = vec![null_mut(); count as usize];
+    let mut handles = vec![Handle::NULL; count as usize];
     if list(count, handles.as_mut_ptr(), null_mut()) == 0 { handles } else { Vec::new() }
 }
 
 /// Describes a device, or says what it lacks.
 fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
-    // SAFETY: a device that the loader listed, and `Answer` passes a buffer of the size that it names.
-    let ask = |what| Answer::of(|size, to, got| unsafe { (api.device_info)(handle, what, size, to, got) });
+    let ask = |what| api.ask_device(handle, what);
     let name = ask(api::DEVICE_NAME).text();
     let essentials = [
         ("SPIR-V", ask(api::DEVICE_IL_VERSION).text().contains("SPIR-V")),

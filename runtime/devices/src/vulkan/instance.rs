@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use ash::ext::debug_utils;
 use ash::khr::portability_enumeration;
 use ash::{Entry, vk};
-use kopt_launch::{Error, Result};
+use kopt_abi::{Error, Result};
 
 use super::check;
 

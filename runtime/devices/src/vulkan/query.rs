@@ -3,11 +3,11 @@
 use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
-use kopt_launch::{DeviceInfo, DriverInfo, Error, Result};
+use kopt_abi::{DeviceInfo, DriverInfo, Error, Result};
 use kopt_workarounds::Driver;
 
 use super::check;
-use super::queue::Clock;
+use super::commands::Clock;
 
 /// A device that can run kopt's code.
 pub(super) struct Candidate {
@@ -20,6 +20,8 @@ pub(super) struct Candidate {
     pub chooses_subgroup_size: bool,
     /// Whether a pipeline can ask for subgroups without gaps.
     pub fills_subgroups: bool,
+    /// What the start and the size of host memory must be multiples of, if it can be imported.
+    pub host_import_alignment: Option<u64>,
     kind: vk::PhysicalDeviceType,
     support: Support,
     /// Those of [`EXTENSIONS`] that it has.
@@ -28,6 +30,7 @@ pub(super) struct Candidate {
 
 /// The extensions that are switched on wherever a device has them.
 const EXTENSIONS: &[&CStr] = &[
+    ext::external_memory_host::NAME,
     ext::shader_atomic_float::NAME,
     ext::subgroup_size_control::NAME,
     // A device that is layered on another API, as MoltenVK is, demands it.
@@ -166,7 +169,11 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
     let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
+    let mut imports = vk::PhysicalDeviceExternalMemoryHostPropertiesEXT::default();
     let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
+    if has(ext::external_memory_host::NAME) {
+        properties = properties.push_next(&mut imports);
+    }
     if has_size_control {
         properties = properties.push_next(&mut sizes);
     }
@@ -224,6 +231,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         clock: (clock.valid_bits != 0).then_some(clock),
         chooses_subgroup_size,
         fills_subgroups: size_control.compute_full_subgroups == vk::TRUE,
+        host_import_alignment: Some(imports.min_imported_host_pointer_alignment).filter(|&bytes| bytes != 0),
         kind: basics.device_type,
         support,
         extensions: EXTENSIONS.iter().copied().filter(|&name| has(name)).collect(),

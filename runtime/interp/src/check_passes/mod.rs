@@ -2,16 +2,17 @@
 
 mod observed;
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 
-use kopt_describe::describe;
 use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
 use kopt_ir::{Body, Code, Diagnostic, Loc, Result};
-use kopt_launch::{Error, ErrorKind, LaunchFile, RunOptions};
+use kopt_launch::{Device, Error, ErrorKind, LaunchFile, Run, RunOptions};
 
 use self::observed::Observed;
-use crate::{Interpreter, Options};
+use crate::Options;
+use crate::device::Interpreter;
 
 /// Watches a pipeline, and ends it at the first pass after which the launches give another result.
 ///
@@ -55,6 +56,19 @@ impl CheckPasses {
         Some(Diagnostic::warning(Loc::UNKNOWN, message).with_note(Loc::UNKNOWN, &why.message))
     }
 
+    fn launch(
+        &self,
+        interpreter: &Interpreter,
+        module: &Body,
+        output: &mut Vec<u8>,
+    ) -> Result<Run<'_>, Error> {
+        let mut program = crate::program(module.clone()).map_err(|error| Error::refused(&error.message))?;
+        program.heap_size = self.heap_size;
+        let module = Device::new(interpreter.clone()).load([program])?;
+        let mut run = Run::new(module, Cow::Borrowed(&self.file), &RunOptions::default())?;
+        run.launch(output).map(|()| run)
+    }
+
     /// Runs `module` and holds it against the baseline. `pass` is the one that made it, if any did.
     fn check(&self, progress: &mut Progress, pass: Option<&dyn Pass>, module: &Body) -> Result<()> {
         let subgroup_size = Target::of_module(module).ok().and_then(|target| target.subgroup_size);
@@ -62,14 +76,13 @@ impl CheckPasses {
         // Kernels may rightly give another result in subgroups of another size.
         progress.baseline.take_if(|baseline| baseline.subgroup_size != subgroup_size);
         let sanitize = self.options.sanitize && progress.baseline.is_none();
-        let mut device = Interpreter::new(module, Options { sanitize, subgroup_size, ..self.options });
+        let interpreter = Interpreter::new(Options { sanitize, subgroup_size, ..self.options });
         let mut output = Vec::new();
-        let result =
-            describe(module).map_err(|error| Error::refused(&error.message)).and_then(|mut program| {
-                program.heap_size = self.heap_size;
-                Ok(kopt_launch::run(&mut device, &program, &self.file, &RunOptions::default(), &mut output)?
-                    .buffers)
-            });
+        let mut undefined = Vec::new();
+        let result = self.launch(&interpreter, module, &mut output).and_then(|run| {
+            undefined.extend(run.memory().iter().map(|memory| interpreter.undefined_bits(memory.address())));
+            run.read()
+        });
 
         let mut suspects = progress.unchecked.take().map_or(Vec::new(), |(passes, _)| passes);
         suspects.extend(pass.map(|pass| pass.info().name));
@@ -82,7 +95,7 @@ impl CheckPasses {
             (Err(error), None) if error.kind == ErrorKind::Fault => {
                 return Err(Diagnostic::error(Loc::UNKNOWN, &error.message).with_code(Code::CheckPasses));
             }
-            (_, None) => progress.undefined = device.undefined_bits(),
+            (_, None) => progress.undefined = undefined,
             _ => {}
         }
         let observed = Observed { subgroup_size, result, output };

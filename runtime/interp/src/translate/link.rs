@@ -22,6 +22,7 @@ pub(crate) struct Linker<'a> {
     functions: FxHashMap<Key, u32>,
     globals: FxHashMap<Key, u32>,
     dynamic_workgroup: Option<u32>,
+    workgroup_parameters: FxHashMap<(Key, usize), u32>,
     /// Numbered, but not yet translated.
     pending_functions: Vec<(u32, &'a Body, Op)>,
     /// Numbered, but without their relocations.
@@ -119,6 +120,24 @@ impl<'a> Linker<'a> {
             )
         });
         *self.dynamic_workgroup.insert(index)
+    }
+
+    /// The workgroup memory that the parameter of `kernel` at `position` points at, which now has `size` bytes.
+    pub(crate) fn workgroup_parameter(
+        &mut self,
+        module: &Body,
+        kernel: Op,
+        position: usize,
+        size: u64,
+    ) -> u32 {
+        let key = ((module as *const Body, kernel), position);
+        let index = self.workgroup_parameters.get(&key).copied().unwrap_or_else(|| {
+            let text = format!("the workgroup memory of parameter {}", position + 1);
+            self.add_global(text, Loc::UNKNOWN, Memory::Workgroup, None, None)
+        });
+        self.workgroup_parameters.insert(key, index);
+        self.code.globals[index as usize].size = Some(size);
+        index
     }
 
     /// Uninitialized memory for a memref of static shape.

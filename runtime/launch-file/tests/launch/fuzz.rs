@@ -9,7 +9,8 @@ use kopt_launch::*;
 use rand::prelude::*;
 
 use crate::files::npy;
-use crate::runner::{BUFFERS, Mock, memref};
+use crate::mock::Mock;
+use crate::runner::{BUFFERS, memref};
 use crate::{kernel, launch_text, parse};
 
 const QUICK_ROUNDS: u64 = 1500;
@@ -83,12 +84,12 @@ fn mutate(input: &mut Vec<u8>, rng: &mut SmallRng) {
 
 fn sample() -> (Program, String) {
     let params = vec![memref([None, Some(3)], &[None, Some(1)]), Param::ByValue { size: 16, align: 8 }];
-    let slots = [
+    let code_params = [
         (8, Source::Stride { param: 0, dim: 1 }),
         (8, Source::Bytes { param: 1, offset: 8 }),
         (8, Source::State),
     ];
-    let mut program = crate::program(kernel(params, &slots));
+    let mut program = crate::program(kernel(params, &code_params));
     program.heap_size = 8;
     program.data = Some(Data::new(vec![0; 8], vec![0]));
     let buffers = format!("{BUFFERS}\nz = {{ type = 'f16', values = [[1, 2.5], [3, 4]] }}");
@@ -98,7 +99,7 @@ fn sample() -> (Program, String) {
 }
 
 fn runs(program: &Program, file: &LaunchFile) -> bool {
-    run(&mut Mock::default(), program, file, &RunOptions::default(), &mut Vec::new()).is_ok()
+    run(&Mock::default().device(), program, file, &RunOptions::default(), &mut Vec::new()).is_ok()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod files;
 mod fuzz;
+mod mock;
 mod printf;
 mod runner;
 
@@ -18,9 +19,9 @@ fn launch_text(buffers: &str, args: &str) -> String {
     format!("[buffers]\n{buffers}\n[[launch]]\nkernel = 'k'\ngrid = [2]\nblock = [4, 2]\nargs = [{args}]\n")
 }
 
-fn kernel(params: Vec<Param>, slots: &[(u64, Source)]) -> Kernel {
-    let slots = slots.iter().map(|&(size, source)| CodeParam::new(size, size, source)).collect();
-    Kernel::new("k", params, slots)
+fn kernel(params: Vec<Param>, code_params: &[(u64, Source)]) -> Kernel {
+    let code_params = code_params.iter().map(|&(size, source)| CodeParam::new(size, size, source)).collect();
+    Kernel::new("k", params, code_params)
 }
 
 fn program(kernel: Kernel) -> Program {

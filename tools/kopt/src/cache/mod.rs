@@ -12,8 +12,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
+use kopt_runtime::BinaryCache;
 
-use self::key::Key;
+use self::key::{Key, KeyBuilder};
 pub(crate) use self::levels::Entry;
 
 /// The default bound on the entries in memory, in bytes.
@@ -76,6 +77,10 @@ impl Cache {
         Self { folder: Some(disk::Folder::new(path.into(), bytes)), ..self }
     }
 
+    pub(crate) fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
     /// What it has done so far.
     pub fn statistics(&self) -> CacheStatistics {
         self.state().statistics
@@ -115,6 +120,16 @@ impl Cache {
     /// Notes that code was generated.
     pub(crate) fn count_compile(&self) {
         self.state().statistics.compiles += 1;
+    }
+}
+
+impl BinaryCache for Cache {
+    fn get(&self, key: &[u8; 32]) -> Option<Arc<[u8]>> {
+        self.get(KeyBuilder::new("binary").with(key).finish())
+    }
+
+    fn put(&self, key: &[u8; 32], binary: Vec<u8>) {
+        self.put(KeyBuilder::new("binary").with(key).finish(), binary);
     }
 }
 

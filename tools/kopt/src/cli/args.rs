@@ -139,7 +139,7 @@ impl CompileArgs {
 }
 
 /// A number of bytes, such as `4096` or `8M`.
-fn bytes(text: &str) -> Result<u64, parse_size::Error> {
+pub(super) fn bytes(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
 }
 

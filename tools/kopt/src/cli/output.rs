@@ -3,6 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use kopt_launch::NewFile;
+
 use crate::{Error, Result};
 
 /// Refuses `outputs` that would replace one of the `inputs`, or each other.
@@ -77,19 +79,13 @@ fn replace(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
         return write_all(&mut std::fs::File::create(path)?, pieces); // a device or a pipe
     }
     let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let mut builder = tempfile::Builder::new();
-    // As for any new file, the umask decides; a temporary file would be private.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let folder = path.parent().unwrap_or(&path);
-    // The error would name the temporary file, which the user has never heard of.
-    let mut file = builder.tempfile_in(folder).map_err(|error| match error.kind() {
+    let mut new = NewFile::create(&path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-        kind => kind.into(),
+        _ => error,
     })?;
-    write_all(&mut file, pieces)?;
+    write_all(&mut new.file, pieces)?;
     if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
+        new.file.set_permissions(existing.permissions())?;
     }
-    file.persist(&path).map(drop).map_err(|failed| failed.error)
+    new.commit()
 }

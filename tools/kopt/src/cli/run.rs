@@ -1,26 +1,29 @@
 //! `kopt-run`: compiles kernels for a device, and makes the launches of a file.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use kopt_interp::{CheckPasses, Interpreter};
-use kopt_ir::{Body, Registry};
-use kopt_launch::{Device, LaunchFile, Outcome, Program, RunOptions};
+use kopt_abi::INTERPRETER;
+use kopt_interp::CheckPasses;
+use kopt_ir::Registry;
+use kopt_launch::{LaunchFile, Run, RunOptions};
+use kopt_runtime::{Device, Module};
 
 use super::about::AboutArgs;
 use super::args::CompileArgs;
-use super::devices::{self, Announced};
+use super::devices;
 use super::output;
 use super::parse::{Tips, parse};
 use super::supervise::supervise;
 use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
 use crate::input::Format;
-use crate::run::{INTERPRETER, blame_device};
-use crate::{Compiled, Error, Input, Message, Result};
+use crate::run::{blame_device, read_bundle};
+use crate::{Input, Message, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +49,7 @@ struct Args {
     #[arg(long, value_name = "FILE", required_unless_present_any = INFORMATION)]
     launch: Option<PathBuf>,
     /// The kind of device; host is the processor [default: host, or that of a bundle]
-    #[arg(long, value_parser = PossibleValuesParser::new([INTERPRETER].iter().chain(kopt_devices::KINDS).copied()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(kopt_devices::KINDS))]
     device: Option<String>,
     /// Which device of that kind, as --list-devices numbers them
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -57,6 +60,9 @@ struct Args {
     /// Repeat the last launch N times after a warm-up, and print the median time
     #[arg(long, value_name = "N")]
     time: Option<u32>,
+    /// The bytes of print records that one launch may make [default: 8M]
+    #[arg(long, value_name = "BYTES", value_parser = super::args::bytes)]
+    print_buffer_size: Option<u64>,
     /// Interpret the launches after every pass, and name the first pass that changes their result
     #[arg(long, help_heading = "Checking")]
     check_passes: bool,
@@ -112,24 +118,32 @@ impl Args {
             &self.inputs,
             prepared.as_ref().map_or_else(|error| &error.messages, |prepared| &prepared.messages),
         );
-        let Prepared { runner, programs, messages } = prepared?;
+        let Prepared { module, messages } = prepared?;
         self.compile.console().show(&messages);
         finished?;
         let mut options = RunOptions::default();
         options.timed_repeats = self.time.unwrap_or(0);
-        let run = |device: &mut dyn Device| {
-            kopt_launch::run(device, &programs[..], &file, &options, &mut std::io::stdout())
-        };
-        let outcome = match runner {
-            Runner::Interpreter(module) => run(&mut Interpreter::new(&module, self.interpreter_options())),
-            Runner::Device(device) => {
-                let mut device = Announced(device);
-                let outcome = run(&mut device);
-                Activity::Driver.during(|| drop(device));
-                outcome
-            }
-        };
-        self.present(&outcome?).map(|()| ExitCode::SUCCESS)
+        options.print_buffer_size = self.print_buffer_size.unwrap_or(options.print_buffer_size);
+        let mut run = Activity::Driver.during(|| Run::new(module, Cow::Owned(file), &options))?;
+        let outcome = self.launch_and_present(&mut run);
+        Activity::Driver.during(|| drop(run));
+        outcome.map(|()| ExitCode::SUCCESS)
+    }
+
+    fn launch_and_present(&self, run: &mut Run<'_>) -> Result<()> {
+        // What goes wrong in the interpreter is no crash of a kernel's.
+        let activity =
+            if self.device.as_deref() == Some(INTERPRETER) { Activity::Compiling } else { Activity::Kernel };
+        activity.during(|| run.launch(&mut std::io::stdout()))?;
+        let mut text = Activity::Driver.during(|| match &self.out_dir {
+            Some(folder) => run.write_buffers(folder).map(|()| String::new()),
+            None => run.show(),
+        })?;
+        let mut warnings = Vec::new();
+        let median = activity.during(|| run.time(&mut warnings))?;
+        warnings.into_iter().for_each(|text| self.compile.console().warn(text));
+        text.extend(median.map(|median| format!("median: {:.4} ms\n", median.as_secs_f64() * 1e3)));
+        output::print(text.as_bytes())
     }
 
     fn interpreter_options(&self) -> kopt_interp::Options {
@@ -140,93 +154,62 @@ impl Args {
         options
     }
 
-    fn open(&self, kind: &str) -> Result<Box<dyn Device>> {
-        Ok(Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
+    fn open(&self, kind: &str) -> Result<Device> {
+        if kind == INTERPRETER {
+            return Ok(kopt_interp::open(self.interpreter_options()));
+        }
+        Ok(*Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
     }
 
     fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<Prepared> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
+        let compiler = self.compile.compiler(registry);
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
         {
-            return self.prepare_bundle(bundle);
+            let kind = if self.check_passes { Some(INTERPRETER) } else { self.device.as_deref() };
+            let program = read_bundle(bundle, kind.unwrap_or_default())?;
+            let device = self.open(kind.unwrap_or(&program.target))?;
+            return Ok(Prepared { module: compiler.load(&device, vec![program])?, messages: Vec::new() });
         }
         let kind = self.device.as_deref().unwrap_or("host");
-        let device = (kind != INTERPRETER).then(|| self.open(kind)).transpose()?;
-        let mut options = self.compile.options(device.as_ref().map(|_| kind))?.only_launched(file);
+        let device = self.open(kind)?;
+        let mut options = self.compile.options((kind != INTERPRETER).then_some(kind))?.only_launched(file);
         let mut checker =
             self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
-        if let (Some(target), Some(device)) = (&mut options.target, &device) {
-            target.fit(&device.info())?;
+        if let Some(target) = &mut options.target {
+            target.fit(device.info())?;
             checker = checker.map(|checker| checker.with_heap_size(target.heap_size));
         }
-        let compiler = self.compile.compiler(registry);
         let checker = checker.map(Arc::new);
         let mut compilation = compiler.start(options.clone());
         watch.attach(&mut compilation)?;
         if let Some(checker) = &checker {
             compilation.instrument(checker.clone());
         }
-        let (programs, runner) = match device {
-            Some(device) if self.compile.cache_dir.is_some() && !compilation.is_instrumented() => {
-                let Compiled { programs, messages } =
-                    compiler.compile(&inputs, &options).map_err(blame_device)?;
-                return Ok(Prepared { runner: Runner::Device(device), programs, messages });
-            }
-            Some(device) => {
-                let module = compilation.read(inputs)?;
-                (compilation.compile(module).map_err(blame_device)?, Runner::Device(device))
-            }
-            None => {
-                let mut module = compilation.read(inputs)?;
-                (vec![compilation.prepare_to_interpret(&mut module)?], Runner::Interpreter(Box::new(module)))
-            }
+        let mut messages = Vec::new();
+        let programs = if kind == INTERPRETER {
+            let mut module = compilation.read(inputs)?;
+            vec![compilation.prepare_to_interpret(&mut module)?]
+        } else if self.compile.cache_dir.is_some() && !compilation.is_instrumented() {
+            let compiled = compiler.compile(&inputs, &options).map_err(blame_device)?;
+            messages = compiled.messages;
+            compiled.programs
+        } else {
+            let module = compilation.read(inputs)?;
+            compilation.compile(module).map_err(blame_device)?
         };
-        let mut messages = compilation.take_messages();
+        messages.extend(compilation.take_messages());
         messages.extend(
             checker
                 .and_then(|checker| checker.warning())
                 .map(|warning| Message::resolve(compilation.context(), &warning)),
         );
-        Ok(Prepared { runner, programs, messages })
-    }
-
-    fn prepare_bundle(&self, bundle: &Input) -> Result<Prepared> {
-        let program = Program::from_bundle(&bundle.bytes)
-            .map_err(|error| Error::refused(format!("{}: {error}", bundle.name)))?;
-        if self.check_passes || self.device.as_deref() == Some(INTERPRETER) {
-            return Err(Error::refused(format!(
-                "{} holds compiled code, which cannot be interpreted",
-                bundle.name
-            )));
-        }
-        let kind = self.device.clone().unwrap_or_else(|| program.target.clone());
-        Ok(Prepared {
-            runner: Runner::Device(self.open(&kind)?),
-            programs: vec![program],
-            messages: Vec::new(),
-        })
-    }
-
-    fn present(&self, outcome: &Outcome) -> Result<()> {
-        outcome.warnings.iter().for_each(|text| self.compile.console().warn(text.clone()));
-        let mut text = String::new();
-        match &self.out_dir {
-            Some(folder) => outcome.write_buffers(folder)?,
-            None => text.extend(outcome.buffers.iter().map(|buffer| format!("{buffer}\n"))),
-        }
-        text.extend(outcome.median.map(|median| format!("median: {:.4} ms\n", median.as_secs_f64() * 1e3)));
-        output::print(text.as_bytes())
+        Ok(Prepared { module: compiler.load(&device, programs)?, messages })
     }
 }
 
 struct Prepared {
-    runner: Runner,
-    programs: Vec<Program>,
+    module: Module,
     messages: Vec<Message>,
-}
-
-enum Runner {
-    Interpreter(Box<Body>),
-    Device(Box<dyn Device>),
 }

@@ -1,10 +1,10 @@
-use kopt::launch::{Contents, Device, RunOptions};
+use kopt::launch::{Device, RunOptions};
 use kopt::{Compiler, Options, TargetOptions};
 
 use crate::{eight_items, kernels};
 
 /// The host, and Vulkan where there is one. PoCL would crash beside lavapipe.
-fn devices() -> impl Iterator<Item = Box<dyn Device>> {
+fn devices() -> impl Iterator<Item = Box<Device>> {
     ["host", "vulkan"].into_iter().filter_map(|kind| match kopt::devices::open(kind, 0) {
         Err(_) if kind != "host" && std::env::var_os("CI").is_none() => None,
         opened => Some(opened.unwrap()),
@@ -13,35 +13,15 @@ fn devices() -> impl Iterator<Item = Box<dyn Device>> {
 
 #[test]
 fn a_device_that_is_kept_runs_the_code_that_it_is_given() {
-    for mut device in devices() {
+    for device in devices() {
         let mut options = Options::default();
-        options.target.insert(TargetOptions::new("")).fit(&device.info()).unwrap();
+        options.target.insert(TargetOptions::new("")).fit(device.info()).unwrap();
         for (amount, total) in [("1.0", 9_f32), ("2.0", 17.0)] {
             let programs = Compiler::default().compile(&kernels(amount), &options).unwrap().programs;
             let file = eight_items("first");
             let output = &mut std::io::sink();
-            let outcome = kopt::launch::run(&mut *device, &programs, &file, &RunOptions::default(), output);
+            let outcome = kopt::launch::run(&device, &programs, &file, &RunOptions::default(), output);
             assert_eq!(outcome.unwrap().buffers[0].bytes, total.to_le_bytes());
         }
-    }
-}
-
-#[test]
-fn a_device_copies_only_within_its_allocations() {
-    for mut device in devices() {
-        let address = device.allocate(8, Contents::Buffer("x")).unwrap();
-        device.write(address, &[1; 8]).unwrap();
-        assert!(device.write(address, &[1; 1 << 16]).is_err());
-        assert!(device.read(address + (1 << 20), &mut [0]).is_err());
-        device.clear();
-        assert!(device.read(address, &mut [0]).is_err());
-    }
-}
-
-#[test]
-fn a_size_that_overflows_when_it_is_padded_is_refused() {
-    for mut device in devices() {
-        assert!(device.allocate(u64::MAX, Contents::Heap).is_err());
-        assert!(device.allocate(u64::MAX - 64, Contents::Heap).is_err());
     }
 }

@@ -1,0 +1,204 @@
+//! Commands that run in order.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use kopt_abi::{Error, Result};
+
+use crate::arguments::Bound;
+use crate::driver::{Dispatch, Stream};
+use crate::state::States;
+use crate::timeline::Timeline;
+use crate::{Arg, Device, Event, Geometry, Kernel, Span, lock};
+
+/// The bytes of a fill that are written from the host before copies take over.
+const SEED_BYTES: u64 = 4096;
+
+/// Commands for a device, which run in order while the caller goes on. Those of different queues are ordered only
+/// by [events](Self::wait_for).
+///
+/// Dropping a queue waits for its commands, and discards what they had to report.
+pub struct Queue {
+    device: Device,
+    timeline: Arc<Timeline>,
+    launches: Mutex<Launches>,
+}
+
+#[derive(Default)]
+struct Launches {
+    bound: Bound,
+    packed: Vec<u8>,
+    states: States,
+}
+
+impl Queue {
+    /// The bytes of print records that a queue takes between two waits, unless it is [told](Self::set_print_capacity).
+    pub const PRINT_CAPACITY: u64 = 8 << 20;
+
+    pub(crate) fn new(device: &Device, stream: Box<dyn Stream>) -> Self {
+        let timeline = Arc::new(Timeline::new(stream));
+        device.0.reclaimer.watch(&timeline);
+        Self { device: device.clone(), timeline, launches: Mutex::default() }
+    }
+
+    /// Its device.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Starts `kernel`, with one argument for each of its parameters as written. What is wrong with the arguments
+    /// or the geometry is reported at once, and what the kernel does by [`Self::wait`].
+    pub fn launch(&self, kernel: &Kernel, geometry: Geometry, args: &[Arg<'_>]) -> Result<()> {
+        self.dispatch(kernel, geometry, args, |stream, dispatch| stream.launch(dispatch))
+    }
+
+    /// As [`Self::launch`], but waits for the kernel, and says how long it took by the device's best clock.
+    pub fn time(&self, kernel: &Kernel, geometry: Geometry, args: &[Arg<'_>]) -> Result<Duration> {
+        self.dispatch(kernel, geometry, args, |stream, dispatch| stream.time(dispatch))
+    }
+
+    fn dispatch<T>(
+        &self,
+        kernel: &Kernel,
+        geometry: Geometry,
+        args: &[Arg<'_>],
+        start: impl FnOnce(&mut dyn Stream, &Dispatch<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.device
+            .must_own(Some(kernel.device()), format_args!("kernel `{}`", kernel.description().name))?;
+        let Launches { bound, packed, states } = &mut *lock(&self.launches);
+        let checked = kernel.bind(geometry, args, bound)?;
+        let state =
+            if kernel.description().takes_state() { states.prepare(kernel, &self.timeline)? } else { 0 };
+        let dispatch = kernel.dispatch(checked, bound, state, packed);
+        self.timeline.submit(|stream| start(stream, &dispatch))
+    }
+
+    /// Copies `bytes` to the start of `to`. They may be changed as soon as the call returns; for that, a large
+    /// write may wait for earlier commands.
+    pub fn write<'a>(&self, to: impl Into<Span<'a>>, bytes: &[u8]) -> Result<()> {
+        match self.range(to.into(), bytes.len() as u64)? {
+            Some(to) => self.timeline.submit(|stream| stream.write(to, bytes)),
+            None => Ok(()),
+        }
+    }
+
+    /// Fills `bytes` from the start of `from`, after all earlier commands, and then reports as [`Self::wait`] does.
+    pub fn read<'a>(&self, from: impl Into<Span<'a>>, bytes: &mut [u8]) -> Result<()> {
+        let from = self.range(from.into(), bytes.len() as u64)?;
+        let copied = from.map_or(Ok(()), |from| self.timeline.submit(|stream| stream.read(from, bytes)));
+        self.wait().and(copied)
+    }
+
+    /// Copies all of `from` to the start of `to`. The two ranges must not overlap.
+    pub fn copy<'a, 'b>(&self, to: impl Into<Span<'a>>, from: impl Into<Span<'b>>) -> Result<()> {
+        let source = from.into();
+        let size = source.size;
+        let Some((to, from)) = self.range(to.into(), size)?.zip(self.range(source, size)?) else {
+            return Ok(());
+        };
+        if to.abs_diff(from) < size {
+            return Err(Error::refused(format!(
+                "a copy of {size} bytes of {source} overlaps its destination"
+            )));
+        }
+        self.timeline.submit(|stream| stream.copy(to, from, size))
+    }
+
+    /// Repeats `pattern` over `to`, whose size must be a multiple of the pattern's.
+    pub fn fill<'a>(&self, to: impl Into<Span<'a>>, pattern: &[u8]) -> Result<()> {
+        let span = to.into();
+        let size = span.size;
+        if pattern.is_empty() || !size.is_multiple_of(pattern.len() as u64) {
+            return Err(Error::refused(format!(
+                "a pattern of {} bytes does not fill {size} bytes of {span}",
+                pattern.len()
+            )));
+        }
+        match self.range(span, size)? {
+            Some(to) => self.timeline.submit(|stream| fill(stream, to, size, pattern)),
+            None => Ok(()),
+        }
+    }
+
+    /// The address of the first `size` bytes of `span`, unless they are none.
+    fn range(&self, span: Span<'_>, size: u64) -> Result<Option<u64>> {
+        self.device.must_own(span.device, span)?;
+        span.slice(..size).map(|span| (size > 0).then_some(span.address))
+    }
+
+    /// Marks the end of the commands so far.
+    pub fn record(&self) -> Result<Event> {
+        Ok(Event { marker: self.timeline.submit(|stream| stream.mark())?, device: self.device.clone() })
+    }
+
+    /// Holds later commands back until `event` is done. The caller does not wait.
+    pub fn wait_for(&self, event: &Event) -> Result<()> {
+        self.device.must_own(Some(&event.device), "the event")?;
+        self.timeline.submit(|stream| stream.wait_for(&*event.marker))
+    }
+
+    /// Waits for all commands, and gives the first exception or fault of a kernel since the last wait. Launches
+    /// after that one have run too, and the queue stays usable. What the kernels printed is then ready
+    /// [to be taken](Self::take_output).
+    pub fn wait(&self) -> Result<()> {
+        let outcome = {
+            let states = &mut lock(&self.launches).states;
+            states.gather(&self.timeline);
+            states.failure.take().map_or(Ok(()), Err)
+        };
+        self.device.0.reclaimer.collect(&self.device.0.pool);
+        outcome
+    }
+
+    /// What kernels have printed, up to the last wait and since the last call.
+    pub fn take_output(&self) -> Vec<u8> {
+        std::mem::take(&mut lock(&self.launches).states.output)
+    }
+
+    /// Sets how many bytes of print records the launches between two waits may make. More is an error of the wait.
+    pub fn set_print_capacity(&self, bytes: u64) {
+        lock(&self.launches).states.set_print_capacity(bytes, &self.timeline);
+    }
+}
+
+/// Drivers repeat only aligned words. The ends of a range are written instead, and a longer pattern is doubled.
+fn fill(stream: &mut dyn Stream, to: u64, size: u64, pattern: &[u8]) -> Result<()> {
+    let period = pattern.len() as u64;
+    let bytes = |start: u64| pattern.iter().copied().cycle().skip((start % period) as usize);
+    let write = |stream: &mut dyn Stream, start: u64, end: u64| match end - start {
+        0 => Ok(()),
+        count => stream.write(to + start, &bytes(start).take(count as usize).collect::<Vec<_>>()),
+    };
+    if bytes(0).zip(bytes(4)).take(pattern.len()).all(|(first, second)| first == second) {
+        let start = (to.next_multiple_of(4) - to).min(size);
+        let end = size - (size - start) % 4;
+        write(stream, 0, start)?;
+        if start < end {
+            let word = [0, 1, 2, 3].map(|at| pattern[((start + at) % period) as usize]);
+            stream.fill(to + start, end - start, word)?;
+        }
+        return write(stream, end, size);
+    }
+    let mut done = SEED_BYTES.next_multiple_of(period).min(size);
+    write(stream, 0, done)?;
+    while done < size {
+        stream.copy(to + done, to, done.min(size - done))?;
+        done = done.saturating_mul(2);
+    }
+    Ok(())
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        _ = self.wait();
+        self.device.0.reclaimer.forget(&self.timeline);
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Queue({})", self.device)
+    }
+}

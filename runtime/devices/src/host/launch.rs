@@ -1,0 +1,138 @@
+//! Spreads the workgroups of a launch over the cores.
+//!
+//! A compiled kernel is a C function that runs one whole workgroup. Each core takes workgroups in increasing order,
+//! so one that waits for an earlier one never waits for good. The queue's own thread starts at once and calls for
+//! help. The launch ends with its last workgroup, so a short one does not wait for a helper to wake up.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use kopt_abi::{Error, Result};
+use kopt_runtime::Geometry;
+use kopt_runtime::driver::Dispatch;
+use rayon::ThreadPool;
+
+use super::counter::Counter;
+use super::pages::Pages;
+
+/// The most workgroup memory of a launch.
+pub(super) const MAX_WORKGROUP_BYTES: u64 = 16 << 20;
+/// How many batches of workgroups a core gets at least, so that all cores finish at about the same time.
+const BATCHES_PER_CORE: u64 = 64;
+
+/// A kernel takes its packed arguments and its place in the launch.
+pub(super) type Entry = unsafe extern "C" fn(arguments: *const u8, workgroup: *const Workgroup);
+
+#[repr(C)]
+pub(super) struct Workgroup {
+    dynamic_memory: u64,
+    grid: [u32; 3],
+    block: [u32; 3],
+    id: [u32; 3],
+}
+
+/// What the cores share during a launch.
+pub(super) struct Launch {
+    entry: Entry,
+    /// Padding up to `arguments_start`, which is aligned, and then the arguments.
+    arguments: Vec<u8>,
+    arguments_start: usize,
+    geometry: Geometry,
+    workgroups: u64,
+    batch: u64,
+    next: AtomicU64,
+    finished: Counter,
+    /// How many more threads may join in.
+    vacancies: AtomicUsize,
+}
+
+impl Launch {
+    pub(super) fn new(entry: Entry, dispatch: &Dispatch<'_>, cores: usize) -> Result<Self> {
+        let geometry = dispatch.geometry;
+        let workgroups = geometry.grid.iter().try_fold(1_u64, |count, &n| count.checked_mul(n.into()));
+        let workgroups = workgroups
+            .filter(|&count| count < 1 << 62)
+            .ok_or_else(|| Error::unavailable("the grid is too large for the host device"))?;
+        let align =
+            dispatch.kernel.code_params.iter().fold(1, |align, param| align.max(param.align as usize));
+        let mut arguments = vec![0; align + dispatch.packed.len()];
+        let arguments_start = arguments.as_ptr().addr().next_multiple_of(align) - arguments.as_ptr().addr();
+        arguments[arguments_start..][..dispatch.packed.len()].copy_from_slice(dispatch.packed);
+        Ok(Self {
+            entry,
+            arguments,
+            arguments_start,
+            geometry,
+            workgroups,
+            batch: (workgroups / (cores as u64 * BATCHES_PER_CORE)).max(1),
+            next: AtomicU64::new(0),
+            finished: Counter::default(),
+            vacancies: AtomicUsize::new(workgroups.min(cores as u64) as usize - 1),
+        })
+    }
+
+    /// Runs all workgroups, on this thread and on those of `helpers`.
+    pub(super) fn run(self, helpers: &ThreadPool) -> Result<()> {
+        let dynamic_memory = self.dynamic_memory()?;
+        let launch = Arc::new(self);
+        if launch.take_vacancy() {
+            let launch = launch.clone();
+            helpers.spawn(|| launch.help());
+        }
+        launch.work(dynamic_memory);
+        launch.finished.wait(launch.workgroups);
+        Ok(())
+    }
+
+    fn take_vacancy(&self) -> bool {
+        self.next.load(Ordering::Relaxed) < self.workgroups
+            && self
+                .vacancies
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
+                .is_ok()
+    }
+
+    /// Calls two more helpers while there is work left, and joins in.
+    fn help(self: Arc<Self>) {
+        for _ in 0..2 {
+            if self.take_vacancy() {
+                let launch = self.clone();
+                rayon::spawn(|| launch.help());
+            }
+        }
+        if let Ok(dynamic_memory) = self.dynamic_memory() {
+            self.work(dynamic_memory);
+        }
+    }
+
+    /// The address of the calling thread's dynamic workgroup memory. Pages that are never touched cost nothing.
+    fn dynamic_memory(&self) -> Result<u64> {
+        thread_local!(static MEMORY: OnceCell<Pages> = const { OnceCell::new() });
+        MEMORY.with(|memory| match memory.get() {
+            Some(pages) => Ok(pages.address()),
+            None => Pages::new(MAX_WORKGROUP_BYTES).map(|pages| memory.get_or_init(|| pages).address()),
+        })
+    }
+
+    /// Runs batches of workgroups until none is left.
+    fn work(&self, dynamic_memory: u64) {
+        let Geometry { grid, block, .. } = self.geometry;
+        let [width, height, _] = grid.map(u64::from);
+        let arguments = self.arguments[self.arguments_start..].as_ptr();
+        let mut count = 0;
+        loop {
+            let first = self.next.fetch_add(self.batch, Ordering::Relaxed);
+            if first >= self.workgroups {
+                return self.finished.add(count);
+            }
+            for n in first..self.workgroups.min(first + self.batch) {
+                let id = [n % width, n / width % height, n / width / height].map(|id| id as u32);
+                // SAFETY: the code stays loaded until the last workgroup has finished, and the arguments are laid
+                // out as it expects. What it does with them is up to its author, as on any device.
+                unsafe { (self.entry)(arguments, &Workgroup { dynamic_memory, grid, block, id }) };
+                count += 1;
+            }
+        }
+    }
+}
