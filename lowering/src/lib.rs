@@ -1,6 +1,7 @@
 //! The passes that take kopt's IR from one level to the next.
 
 pub mod conventions;
+pub mod cooperation;
 pub mod host;
 mod idioms;
 pub mod legalize;
@@ -20,6 +21,7 @@ pub fn register(registry: Registry) -> Registry {
         runtime::register,
         conventions::register,
         legalize::register,
+        cooperation::register,
         shader::register,
         host::register,
         workarounds::register,

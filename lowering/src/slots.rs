@@ -31,10 +31,13 @@ impl Slot {
     }
 }
 
-/// Moves constants and stack slots to the start of the function, where every block can reach them.
+/// Moves constants, ids and stack slots to the start of the function, where every block can reach them.
 pub(crate) fn hoist_constants(ir: &mut Body) {
     let Some(entry) = ir.entry() else { return };
-    let is_free = |&op: &Op| ir.has(op, Traits::CONSTANT) || ir.is::<mem::Alloca>(op);
+    let is_free = |&op: &Op| {
+        let is_fixed = ir.has(op, Traits::CONSTANT) || ir.has(op, Traits::PURE) || ir.is::<mem::Alloca>(op);
+        is_fixed && ir.operands(op).is_empty() && ir.regions(op).is_empty() && !ir.has(op, Traits::TERMINATOR)
+    };
     let free: Vec<Op> = ir.walk().filter(is_free).collect();
     for op in free.into_iter().rev() {
         if ir.first_op(entry) != Some(op) {

@@ -39,7 +39,7 @@ fn program(module: &Body, target: &Target, options: &TargetOptions) -> Result<Pr
     let mut program = kopt_describe::describe(module)?;
     program.target = target.arch.keyword().to_owned();
     crate::assumptions::read(module, &mut program.kernels)?;
-    program.subgroup_size = target.subgroup_size;
+    program.subgroup_size = if target.has_native_subgroups() { target.subgroup_size } else { None };
     program.heap_size = module
         .attr(module.root(), launch::HEAP_SIZE)
         .and_then(|size| size.as_int(module))

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use kopt_dialects::target::{Feature, Target};
+use kopt_dialects::target::{Feature, Target, is_subgroup_size};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Context, Registry, Result};
-use kopt_launch::{DeviceInfo, Error};
+use kopt_launch::DeviceInfo;
 use kopt_workarounds::{Driver, Workaround};
 
 use crate::{SetTarget, backend, standard};
@@ -20,6 +20,8 @@ pub struct TargetOptions {
     pub features: Vec<String>,
     /// The subgroup size that the kernels rely on.
     pub subgroup_size: Option<u32>,
+    /// The sizes that the device's own subgroups can have, if it has no chip that says so.
+    pub native_subgroup_sizes: Vec<u32>,
     /// The bytes of device heap. With none, an allocation that escapes is refused.
     pub heap_size: u64,
     /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
@@ -36,6 +38,7 @@ impl TargetOptions {
             name,
             features: Vec::new(),
             subgroup_size: None,
+            native_subgroup_sizes: Vec::new(),
             heap_size: 8 << 20,
             libdevice: None,
             line_tables: false,
@@ -45,25 +48,23 @@ impl TargetOptions {
     /// Makes this the target of `device`, with the features that it has. Features that were already
     /// named here still have the last word.
     pub fn fit(&mut self, device: &DeviceInfo) -> kopt_launch::Result<()> {
-        let DeviceInfo { target, name, driver, chip, subgroup_sizes, .. } = device;
+        let DeviceInfo { target, driver, chip, subgroup_sizes, .. } = device;
         self.name = if chip.is_empty() { target.clone() } else { format!("{target}:{chip}") };
-        if let Some(size) =
-            self.subgroup_size.filter(|size| !subgroup_sizes.is_empty() && !subgroup_sizes.contains(size))
-        {
-            return Err(Error::unavailable(format!(
-                "{name} has subgroup sizes {subgroup_sizes:?}, but the kernels need a subgroup size of {size}"
-            )));
-        }
         // A driver cannot answer for the code generators that come before it.
         let unneeded = Workaround::of_target(target)
             .filter(|&workaround| workaround.entry().driver != Driver::Llvm && !driver.needs(workaround));
         self.features.splice(..0, unneeded.map(|workaround| format!("-{}", workaround.entry().name)));
         // An LLVM target's chip says what it can do; a SPIR-V device has no chip, and lists its features.
         if chip.is_empty() {
-            let sign =
-                |feature: &str| if device.features.iter().any(|has| has == feature) { '+' } else { '-' };
-            self.features
-                .splice(..0, Feature::KEYWORDS.iter().map(|feature| format!("{}{feature}", sign(feature))));
+            self.native_subgroup_sizes = subgroup_sizes.iter().copied().filter(is_subgroup_size).collect();
+            let has = |feature: Feature| match feature {
+                // Subgroups of a size that the driver picks for each launch, or of over 64 lanes, are of no use.
+                Feature::Subgroups if self.native_subgroup_sizes.is_empty() => false,
+                _ => device.features.iter().any(|has| has == feature.keyword()),
+            };
+            let switch =
+                |&feature: &Feature| format!("{}{}", if has(feature) { '+' } else { '-' }, feature.keyword());
+            self.features.splice(..0, Feature::ALL.iter().map(switch));
         }
         Ok(())
     }
@@ -84,6 +85,7 @@ impl TargetOptions {
             name: self.name.clone(),
             features: self.features.clone(),
             subgroup_size: self.subgroup_size,
+            native_subgroup_sizes: self.native_subgroup_sizes.clone(),
         }
     }
 

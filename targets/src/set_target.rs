@@ -1,6 +1,6 @@
 //! The pass that tells the others what they compile for.
 
-use kopt_dialects::target::{Feature, Target, Workaround};
+use kopt_dialects::target::{Feature, Target, Workaround, is_subgroup_size};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Registry, Result, pass};
 
@@ -16,11 +16,13 @@ pub(crate) struct SetTarget {
     pub features: Vec<String>,
     /// The subgroup size that the kernels rely on.
     pub subgroup_size: Option<u32>,
+    /// The sizes that the device's own subgroups can have, if not those of its chip. Any other is emulated.
+    pub native_subgroup_sizes: Vec<u32>,
 }
 
 impl SetTarget {
     pub(crate) fn target(&self, registry: &Registry) -> Result<Target> {
-        let Self { name, features, subgroup_size } = self;
+        let Self { name, features, subgroup_size, native_subgroup_sizes } = self;
         let backend = backend::named(registry, name)?;
         let family = backend.name();
         let chip = name.split_once(':').map_or(backend.default_chip(), |(_, chip)| chip);
@@ -31,14 +33,17 @@ impl SetTarget {
         target.features = chip.features;
         target.workarounds = Workaround::of_target(target.arch.keyword()).collect();
         features.iter().try_for_each(|change| switch(&mut target, change))?;
-        let sizes = chip.subgroup_sizes;
-        let is_possible =
-            |size: &u32| sizes.contains(size) || sizes.is_empty() && size.is_power_of_two() && *size <= 64;
-        if let Some(size) = subgroup_size.filter(|size| !is_possible(size)) {
-            return Err(refusal(format!("the target {name} cannot give a subgroup size of {size}"))
-                .with_code(Code::MissingFeature));
+        let sizes =
+            if native_subgroup_sizes.is_empty() { chip.subgroup_sizes } else { native_subgroup_sizes };
+        if let Some(size) = sizes.iter().chain(subgroup_size).find(|size| !is_subgroup_size(size)) {
+            let message =
+                format!("cannot give a subgroup size of {size}: it must be a power of two, up to 64");
+            return Err(refusal(message).with_code(Code::MissingFeature));
         }
-        target.subgroup_size = subgroup_size.or(sizes.first().copied());
+        target.native_subgroup_sizes = sizes.to_vec();
+        // A target without chips leaves the size open, for the kernels to choose.
+        target.subgroup_size =
+            if target.chip.is_empty() { *subgroup_size } else { subgroup_size.or(sizes.first().copied()) };
         Ok(target)
     }
 }

@@ -5,8 +5,10 @@
 use kopt_dialects::target::Target;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Body, Context, Result, pipeline};
+use kopt_lowering::cooperation::EmulateSubgroups;
 use kopt_lowering::legalize::*;
 use kopt_lowering::runtime::*;
+use kopt_lowering::shader::SerializeFences;
 use kopt_lowering::structured::*;
 use kopt_passes::loops::*;
 use kopt_passes::managed::*;
@@ -91,6 +93,8 @@ pub(crate) fn compile(
         LegalizeNames {},
         // A processor switches work-items only in a kernel's own code. This many pauses take it some seconds.
         MarkSpinLoops { max_pauses_in_call: (!tuning.is_gpu).then_some(1 << 31) },
+        // Before the atomics that kopt adds itself, which need no total order.
+        SerializeFences {},
         // It adds barriers, so it comes before exceptions are lowered.
         LowerCollectives {},
         LowerHeap { size: options.heap_size },
@@ -103,7 +107,8 @@ pub(crate) fn compile(
         SymbolDce {},
         FoldFloatBounds {},
         tidy(),
-        backend.last_passes(workarounds(cx, target)?),
+        EmulateSubgroups {},
+        backend.last_passes(target, workarounds(cx, target)?),
     ])
 }
 
@@ -140,7 +145,8 @@ pub fn legalize(libdevice: bool) -> Pipeline {
 
 /// The passes that take the legal `module` to what its emitter takes. Nothing may run after them.
 pub fn last_passes(module: &Body) -> Result<Pipeline> {
-    Ok(backend::of_module(module)?.last_passes(workarounds(module, &Target::of_module(module)?)?))
+    let target = Target::of_module(module)?;
+    Ok(backend::of_module(module)?.last_passes(&target, workarounds(module, &target)?))
 }
 
 fn workarounds(cx: &Context, target: &Target) -> Result<Pipeline> {

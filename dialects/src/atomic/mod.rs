@@ -3,7 +3,7 @@
 //! The address is a multiple of the value's size.
 
 use kopt_ir::accept::I1;
-use kopt_ir::{Body, Dialect, Result, Verify, keyword_enum, op, ops};
+use kopt_ir::{Body, Dialect, Op, Result, Verify, keyword_enum, op, ops};
 
 use crate::mem::{Ptr, Storable};
 
@@ -137,6 +137,16 @@ pub struct Fence {
 #[op("atomic.pause")]
 #[format("attr-dict")]
 pub struct Pause {}
+
+/// The ordering and the scope of `op`, if it is an atomic access or a fence.
+pub fn ordering_and_scope(ir: &Body, op: Op) -> Option<(Ordering, Scope)> {
+    macro_rules! first_of {
+        ($($kind:ty),+) => {
+            None$(.or_else(|| ir.cast::<$kind>(op).map(|op| (op.ordering(ir), op.scope(ir)))))+
+        };
+    }
+    first_of!(Load, Store, Rmw, Cas, Fence)
+}
 
 impl Verify for Load {
     fn verify(self, ir: &Body) -> Result<()> {

@@ -16,7 +16,7 @@ keyword_enum! {
 
 pub(super) static DESCRIPTION: ParametricDef = ParametricDef::new(
     "target.description",
-    "The module's target. Its features include its workarounds. A subgroup size of 0 is one that only the device knows.",
+    "The module's target. Its features include its workarounds and its native subgroup sizes. A subgroup size of 0 is one that only the device knows.",
     &[
         ParamDef::bare(ParamKind::Keyword(Arch::KEYWORDS)),
         ParamDef::labelled("chip", ParamKind::Text),
@@ -37,9 +37,14 @@ pub struct Target {
     pub features: Features,
     /// The driver bugs that its code has to avoid.
     pub workarounds: BTreeSet<Workaround>,
-    /// The lanes of a subgroup, if that is known when compiling.
+    /// The lanes of a subgroup as the kernels see it, if that is known when compiling.
     pub subgroup_size: Option<u32>,
+    /// The sizes that the device's own subgroups can have, the preferred one first; empty if they are not known.
+    pub native_subgroup_sizes: Vec<u32>,
 }
+
+/// Among the features in the attribute, this and a number stand for a native subgroup size.
+const SUBGROUPS_OF: &str = "subgroups-of-";
 
 impl Target {
     /// The name of the module's attribute.
@@ -48,7 +53,14 @@ impl Target {
     /// A target without features or workarounds.
     pub fn new(arch: Arch, chip: &str) -> Self {
         let chip = chip.to_owned();
-        Self { arch, chip, features: Features::default(), workarounds: BTreeSet::new(), subgroup_size: None }
+        Self {
+            arch,
+            chip,
+            features: Features::default(),
+            workarounds: BTreeSet::new(),
+            subgroup_size: None,
+            native_subgroup_sizes: Vec::new(),
+        }
     }
 
     /// Whether code for the target needs `workaround`.
@@ -59,6 +71,23 @@ impl Target {
     /// Whether the target has `feature`.
     pub fn has(&self, feature: Feature) -> bool {
         self.features.has(feature)
+    }
+
+    /// Whether the device's own subgroups can be those that the kernels see. If not, those are emulated.
+    pub fn has_native_subgroups(&self) -> bool {
+        let sizes = &self.native_subgroup_sizes;
+        self.has(Feature::Subgroups)
+            && (self.has(Feature::SubgroupsInOrder) || self.has(Feature::FullSubgroups))
+            && self.subgroup_size.is_none_or(|size| sizes.is_empty() || sizes.contains(&size))
+    }
+
+    /// The size of the subgroups that the device runs the code with, if that is known when compiling.
+    pub fn native_subgroup_size(&self) -> Option<u32> {
+        if self.has_native_subgroups() {
+            self.subgroup_size
+        } else {
+            self.native_subgroup_sizes.first().copied()
+        }
     }
 
     /// The target of the module that is, or holds, the body that a pass runs on.
@@ -83,15 +112,21 @@ impl Target {
             arch: Arch::ALL[arch.int() as usize],
             chip: chip.text().as_str(ir).to_owned(),
             features: Features::of(&features),
-            workarounds: words.filter_map(Workaround::named).collect(),
-            subgroup_size: u32::try_from(size.int()).ok().filter(|size| size.is_power_of_two()),
+            workarounds: words.clone().filter_map(Workaround::named).collect(),
+            native_subgroup_sizes: words
+                .filter_map(|word| word.strip_prefix(SUBGROUPS_OF)?.parse().ok())
+                .filter(is_subgroup_size)
+                .collect(),
+            subgroup_size: u32::try_from(size.int()).ok().filter(is_subgroup_size),
         })
     }
 
     /// Makes this the target of `module`.
     pub fn attach(&self, module: &mut Body) {
         let workarounds = self.workarounds.iter().map(|workaround| workaround.entry().name);
-        let features: Vec<_> = self.features.iter().map(Feature::keyword).chain(workarounds).collect();
+        let sizes = self.native_subgroup_sizes.iter().map(|size| format!("{SUBGROUPS_OF}{size}"));
+        let words = self.features.iter().map(Feature::keyword).chain(workarounds).map(str::to_owned);
+        let features: Vec<_> = words.chain(sizes).collect();
         let params = [
             Param::Int(self.arch as i64),
             Param::Text(module.ident(&self.chip)),
@@ -100,6 +135,11 @@ impl Target {
         ];
         module.set_attr(module.root(), Self::KEY, Attr::dialect(module, &DESCRIPTION, &params));
     }
+}
+
+/// Whether subgroups can have `size` lanes. A ballot has 64 bits.
+pub fn is_subgroup_size(size: &u32) -> bool {
+    size.is_power_of_two() && *size <= 64
 }
 
 impl std::fmt::Display for Target {

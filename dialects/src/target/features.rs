@@ -76,11 +76,27 @@ keyword_enum! {
         /// No chip has it by default.
         CoarseGrainedMemory = "coarse-grained-memory",
 
+        /// The ordering `seq_cst`. Without it, `serialize-fences` gets the same from `acq_rel`.
+        AtomicSeqCst = "atomic-seq-cst",
+        /// Atomic accesses and fences whose scope is wider than a workgroup, in SPIR-V's Kernel model.
+        AtomicDeviceScope = "atomic-device-scope",
+        /// A release or an acquire for the device also covers what other work-items of the workgroup have accessed
+        /// before or will access after a barrier.
+        VisibilityChains = "visibility-chains",
+        /// Generic pointers in SPIR-V's Kernel model.
+        GenericPointers = "generic-pointers",
+
         /// Subgroups, with their ids and their barrier.
         Subgroups = "subgroups",
         /// Subgroups take the work-items of a workgroup in order, of which there are at most 1,024, and only the
         /// last one may be partial. Reductions are quicker with it.
         SubgroupsInOrder = "subgroups-in-order",
+        /// Only the last subgroup of a workgroup may be partial, so the emitter can put them in order by numbering
+        /// the work-items after them. Without this or `subgroups-in-order`, subgroups are emulated.
+        FullSubgroups = "full-subgroups",
+        /// The lanes of a subgroup can be asked to meet again after every branch. Without it, OpenCL and Vulkan
+        /// emulate the subgroups of a kernel in which only part of a workgroup may reach a subgroup op.
+        MaximalReconvergence = "maximal-reconvergence",
         /// `subgroup.shuffle` by index and by `xor`.
         SubgroupShuffle = "subgroup-shuffle",
         /// `subgroup.shuffle` up and down.

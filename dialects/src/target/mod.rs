@@ -4,7 +4,7 @@ mod description;
 mod features;
 mod ops;
 
-pub use description::{Arch, Target};
+pub use description::{Arch, Target, is_subgroup_size};
 pub use features::{Feature, Features};
 use kopt_ir::Dialect;
 pub use kopt_workarounds::Workaround;

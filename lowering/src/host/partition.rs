@@ -10,9 +10,11 @@
 //! take turns. And all that a region computes varies here, since it lies inside a loop.
 
 use kopt_dialects::mem::{self, Access, Space};
-use kopt_dialects::{Build, atomic, debug, func, gpu, subgroup};
+use kopt_dialects::{Build, atomic, debug, func};
 use kopt_ir::{Block, Body, Builder, Effects, IdMap, Op, Traits, Value};
 use kopt_passes::analysis::{PostDominance, is_own_id};
+
+use crate::cooperation::is_barrier;
 
 /// After so many sweeps without a fixed point, everything counts as divergent.
 const MAX_SWEEPS: usize = 64;
@@ -46,11 +48,6 @@ pub(super) struct Partition {
     /// Whether work-items wait for each other at uniform branches too, and not only at barriers.
     in_lockstep: bool,
     changed: bool,
-}
-
-/// Whether `op` is a barrier of the workgroup or of a subgroup.
-pub(super) fn is_barrier(ir: &Body, op: Op) -> bool {
-    ir.is::<gpu::Barrier>(op) || ir.is::<subgroup::Barrier>(op)
 }
 
 /// Gives a kernel an empty entry block and an empty block that alone returns, which is returned.

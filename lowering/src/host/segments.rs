@@ -6,7 +6,8 @@
 use kopt_dialects::Build;
 use kopt_ir::{Block, Body, Builder, Diagnostic, Edge, IdMap, Op, Result, Values};
 
-use super::partition::{Partition, is_barrier};
+use super::partition::Partition;
+use crate::cooperation::is_barrier;
 
 /// One stretch of code.
 pub(super) struct Segment {

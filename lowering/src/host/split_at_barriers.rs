@@ -10,12 +10,14 @@ use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::{Build, arith, func, target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, Block, Body, Builder, IdMap, Ident, Mapping, Op, Point, Result, Traits, Type, Use, Value, pass,
+    Attr, Block, Body, Builder, IdMap, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type, Use,
+    Value, pass,
 };
 
 use super::partition::{Partition, isolate_ends};
 use super::segments::{Segments, end_blocks_at_barriers};
 use super::storage;
+use crate::cooperation::items;
 use crate::legalize::make_atomics_plain;
 
 /// The most ops that are computed again in place of one load.
@@ -37,8 +39,10 @@ impl Pass for SplitAtBarriers {
         let (kernels, callees): (Vec<Op>, Vec<Op>) = defined.partition(|&op| gpu::is_kernel(module, op));
         let asks_for_ids =
             |&op: &Op| module.body(op).is_some_and(|ir| !ir.find_all::<gpu::ThreadId>().is_empty());
-        let ids =
-            callees.iter().any(asks_for_ids).then(|| storage::add_workgroup_global(module, "work_item", 12));
+        let ids = callees
+            .iter()
+            .any(asks_for_ids)
+            .then(|| items::add_workgroup_global(module, &mut SymbolTable::of(module), "work_item", 12));
         cx.for_each_body(module, &callees, |ir, _| {
             ids.inspect(|&ids| load_ids(ir, ids));
             make_workgroup_atomics_plain(ir);
@@ -313,14 +317,14 @@ impl<'a> Splitter<'a> {
         let stride = size.checked_next_multiple_of(align).unwrap_or(size);
         let loc = ir.value_loc(owner);
         let array = *self.arrays[owner].get_or_insert_with(|| {
-            let size = stride.saturating_mul(storage::most_items(ir)).saturating_add(ARRAY_PADDING);
+            let size = stride.saturating_mul(items::most_items(ir)).saturating_add(ARRAY_PADDING);
             let start = ir.start_of(self.segments.list[0].head());
             let array =
                 mem::Alloca::create(&mut Builder::new(ir, start, loc), size, align.max(ARRAY_PADDING));
             self.facts.is_shared[*array] = true;
             array.result(ir)
         });
-        storage::element(&mut Builder::new(ir, point, loc), array, number, stride)
+        items::element(&mut Builder::new(ir, point, loc), array, number, stride)
     }
 }
 
@@ -394,14 +398,14 @@ fn leave_to_first_item(ir: &mut Body) {
     let rest = ir.block_after(entry, &[]);
     func::Return::build(&mut Builder::at_end(ir, rest, loc), &[]);
     let mut b = Builder::at_end(ir, entry, loc);
-    let number = storage::item_number(&mut b);
+    let number = items::item_number(&mut b);
     let is_first = b.cmpi(IntPredicate::Eq, number, 0);
     b.cond_br(is_first, (work, &[]), (rest, &[]));
 }
 
 fn id_word(b: &mut Builder, ids: Ident, dim: usize) -> Value {
     let position = b.int(Type::INDEX, dim as i64);
-    storage::word_of(b, ids, position)
+    items::word_of(b, ids, position)
 }
 
 fn store_ids(b: &mut Builder, ids: Ident, id: [Value; 3]) {

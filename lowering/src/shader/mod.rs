@@ -9,6 +9,7 @@ mod legalize_pointers;
 mod pack_globals;
 mod pass_dynamic_workgroup;
 mod reads;
+mod serialize_fences;
 
 pub use arguments::ArgumentBlock;
 pub use flatten_kernels::FlattenKernels;
@@ -18,6 +19,7 @@ pub use legalize_pointers::LegalizePointers;
 pub use pack_globals::PackGlobals;
 pub use pack_globals::{ProgramData, program_data};
 pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
+pub use serialize_fences::SerializeFences;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
@@ -27,4 +29,5 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizePointers>()
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
+        .with_pass::<SerializeFences>()
 }

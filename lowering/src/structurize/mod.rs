@@ -43,7 +43,8 @@ impl Pass for Structurize {
         if blocks.len() == 1 || self.only_irreducible && is_reducible() {
             return Ok(());
         }
-        let plan = Plan::new(&graph(ir, &blocks, &numbers)?);
+        blocks.iter().try_for_each(|&block| check_terminator(ir, ir.terminator(block)))?;
+        let plan = Plan::new(&graph(ir, &blocks, &numbers));
 
         hoist_constants(ir);
         let mut slots = vec![Vec::new()];
@@ -68,11 +69,33 @@ impl Pass for Structurize {
     }
 }
 
-/// The blocks of the function `ir` as its structured form has them: a loop's come before what follows it.
-pub(crate) fn blocks_in_program_order(ir: &Body) -> Result<Vec<Block>> {
-    let blocks = ir.reverse_post_order(ir.root_region());
-    let order = order::order(&graph(ir, &blocks, &number(&blocks))?);
-    Ok(order.blocks.into_iter().filter_map(|number| blocks.get(number).copied()).collect())
+/// The blocks of a function as its structured form has them: a loop's come before what follows it.
+pub(crate) struct ProgramOrder {
+    pub blocks: Vec<Block>,
+    pub loops: Vec<Cycle>,
+}
+
+/// A loop of a [`ProgramOrder`], which may have several entries.
+pub(crate) struct Cycle {
+    /// The positions of its blocks.
+    pub blocks: Range<usize>,
+    /// The blocks that its back edges go to.
+    pub heads: Vec<Block>,
+}
+
+impl ProgramOrder {
+    pub(crate) fn of(ir: &Body) -> Self {
+        let blocks = ir.reverse_post_order(ir.root_region());
+        let order = order::order(&graph(ir, &blocks, &number(&blocks)));
+        let cycle = |cycle: order::Loop| Cycle {
+            blocks: cycle.labels,
+            heads: cycle.heads.into_iter().map(|head| blocks[head]).collect(),
+        };
+        Self {
+            blocks: order.blocks.into_iter().filter_map(|number| blocks.get(number).copied()).collect(),
+            loops: order.loops.into_iter().map(cycle).collect(),
+        }
+    }
 }
 
 fn number(blocks: &[Block]) -> IdMap<Block, usize> {
@@ -82,19 +105,22 @@ fn number(blocks: &[Block]) -> IdMap<Block, usize> {
 }
 
 /// The graph of `blocks`, with one more that stands for the function's end.
-fn graph(ir: &Body, blocks: &[Block], numbers: &IdMap<Block, usize>) -> Result<Graph> {
-    let successors = |&block: &Block| {
-        let op = ir.terminator(block);
-        let is_narrow = |switch: cf::Switch| ir.ty(switch.flag(ir)).int_width() <= Some(64);
-        if ir.is::<func::Return>(op) || ir.is::<ub::Unreachable>(op) {
-            Ok(vec![blocks.len()])
-        } else if ir.is::<cf::Br>(op) || ir.is::<cf::CondBr>(op) || ir.cast(op).is_some_and(is_narrow) {
-            Ok(ir.targets(op).iter().map(|&target| numbers[target]).collect())
-        } else {
-            Err(ir.error(op, "cannot be structurized").with_help("lower it to the branches of 'cf' first"))
-        }
+fn graph(ir: &Body, blocks: &[Block], numbers: &IdMap<Block, usize>) -> Graph {
+    let successors = |&block: &Block| match ir.successors(block) {
+        [] => vec![blocks.len()],
+        targets => targets.iter().map(|&target| numbers[target]).collect(),
     };
-    Ok(Graph { successors: blocks.iter().map(successors).chain([Ok(Vec::new())]).collect::<Result<_>>()? })
+    Graph { successors: blocks.iter().map(successors).chain([Vec::new()]).collect() }
+}
+
+/// Refuses a terminator that has no structured form.
+fn check_terminator(ir: &Body, op: Op) -> Result<()> {
+    let is_narrow = |switch: cf::Switch| ir.ty(switch.flag(ir)).int_width() <= Some(64);
+    let is_end = ir.is::<func::Return>(op) || ir.is::<ub::Unreachable>(op);
+    if is_end || ir.is::<cf::Br>(op) || ir.is::<cf::CondBr>(op) || ir.cast(op).is_some_and(is_narrow) {
+        return Ok(());
+    }
+    Err(ir.error(op, "cannot be structurized").with_help("lower it to the branches of 'cf' first"))
 }
 
 /// Makes `block` read its arguments from new slots.

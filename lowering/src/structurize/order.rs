@@ -4,6 +4,7 @@
 //! remain are its inner loops. Loops are minimal: a block that can only leave comes after the loop, where
 //! all work-items have met again. A loop may be entered anywhere, so irreducible ones need no copying.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use petgraph::algo::kosaraju_scc;
@@ -53,7 +54,8 @@ pub(super) fn order(graph: &Graph) -> Order {
                 |&block: &usize| graph.successors[block].iter().filter(move |&&target| target <= block);
             let heads =
                 blocks.iter().flat_map(goes_back).filter(|target| blocks.binary_search(target).is_ok());
-            order.loops.push(Loop { labels, heads: heads.copied().collect() });
+            let heads: BTreeSet<usize> = heads.copied().collect();
+            order.loops.push(Loop { labels, heads: heads.into_iter().collect() });
             order.blocks.extend(blocks);
             continue;
         }

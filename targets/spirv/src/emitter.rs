@@ -26,6 +26,8 @@ pub struct Emitter<'a> {
     pub(crate) launch_constants: [Option<Word>; 4],
     /// The features that the code relies on and no capability stands for.
     pub(crate) relied_on: Features,
+    /// Whether a workgroup is dispatched as one row. Vulkan has one workgroup size for all kernels of a module.
+    pub(crate) is_one_row: bool,
     /// The kernel that is being written.
     pub(crate) ir: &'a Body,
     pub(crate) function: Function,
@@ -46,6 +48,7 @@ impl<'a> Emitter<'a> {
             built_ins: IndexMap::new(),
             launch_constants: [None; 4],
             relied_on: Features::default(),
+            is_one_row: false,
             ir: module,
             function: Function::default(),
             loc: module.loc(module.root()),

@@ -20,6 +20,9 @@ pub(crate) struct EntryPoint {
     pub id: Word,
     /// The variables of the module that it names.
     pub interface: IndexSet<Word>,
+    pub uses_subgroups: bool,
+    /// Whether the lanes of a subgroup must meet again after each construct.
+    pub reconverges: bool,
 }
 
 impl Emitter<'_> {
@@ -41,35 +44,41 @@ impl Emitter<'_> {
         let word = self.w.int(32);
         let boolean = self.w.int(1);
         let [zero, one, rest, stride] = [0, 1, stride - 1, stride].map(|number| self.w.constant(32, number));
-        let mut compute = |code, ty, operands: &[Word]| {
-            let operands = [vec![Operand::LiteralSpecConstantOpInteger(code)], ids(operands)].concat();
-            self.w.unique(Code::SpecConstantOp, Some(ty), operands)
-        };
-        let padded = compute(Code::IAdd, word, &[bytes, rest]);
-        let length = compute(Code::UDiv, word, &[padded, stride]);
-        let is_empty = compute(Code::IEqual, boolean, &[bytes, zero]);
-        compute(Code::Select, word, &[is_empty, one, length])
+        let padded = self.w.specialized(Code::IAdd, word, &[bytes, rest]);
+        let length = self.w.specialized(Code::UDiv, word, &[padded, stride]);
+        let is_empty = self.w.specialized(Code::IEqual, boolean, &[bytes, zero]);
+        self.w.specialized(Code::Select, word, &[is_empty, one, length])
+    }
+
+    fn declare_workgroup_size(&mut self) {
+        let word = self.w.int(32);
+        let mut sizes = [0, 1, 2].map(|axis| self.launch_constant(axis));
+        if self.is_one_row {
+            let plane = self.w.specialized(Code::IMul, word, &sizes[..2]);
+            let one = self.w.constant(32, 1);
+            sizes = [self.w.specialized(Code::IMul, word, &[plane, sizes[2]]), one, one];
+        }
+        let ty = self.w.vector(word, 3);
+        let size = self.w.declare(Code::SpecConstantComposite, Some(ty), ids(&sizes));
+        self.w.decorate(size, Decoration::BuiltIn, vec![BuiltIn::WorkgroupSize.into()]);
     }
 
     pub(crate) fn write_entry_points(&mut self, entry_points: Vec<EntryPoint>) {
         if self.model == Model::Shader && !entry_points.is_empty() {
-            let sizes = [0, 1, 2].map(|axis| self.launch_constant(axis));
-            let word = self.w.int(32);
-            let ty = self.w.vector(word, 3);
-            let size = self.w.declare(Code::SpecConstantComposite, Some(ty), ids(&sizes));
-            self.w.decorate(size, Decoration::BuiltIn, vec![BuiltIn::WorkgroupSize.into()]);
+            self.declare_workgroup_size();
         }
-        for EntryPoint { kernel, id, interface } in entry_points {
+        for entry_point in entry_points {
+            let EntryPoint { kernel, id, ref interface, .. } = entry_point;
             let module = self.module;
             let id = Operand::IdRef(id);
             let (model, interface): (_, Vec<Word>) = match self.model {
                 Model::Kernel => (ExecutionModel::Kernel, self.built_ins.values().copied().collect()),
-                Model::Shader => (ExecutionModel::GLCompute, interface.into_iter().collect()),
+                Model::Shader => (ExecutionModel::GLCompute, interface.iter().copied().collect()),
             };
             let name = module.symbol_name(kernel).map_or("", |name| name.as_str(module));
             let operands = [vec![model.into(), id.clone(), name.into()], ids(&interface)].concat();
             self.w.module.entry_points.push(Instruction::new(Code::EntryPoint, None, None, operands));
-            for (mode, numbers) in self.execution_modes(kernel) {
+            for (mode, numbers) in self.execution_modes(&entry_point) {
                 let operands =
                     [id.clone(), mode.into()].into_iter().chain(numbers.into_iter().map(Operand::from));
                 self.w.module.execution_modes.push(Instruction::new(
@@ -82,7 +91,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn execution_modes(&mut self, kernel: Op) -> Vec<(ExecutionMode, Vec<u32>)> {
+    fn execution_modes(&mut self, entry_point: &EntryPoint) -> Vec<(ExecutionMode, Vec<u32>)> {
+        let EntryPoint { kernel, uses_subgroups, reconverges, .. } = *entry_point;
         let mut modes = Vec::new();
         if self.model == Model::Kernel {
             modes.push((ExecutionMode::ContractionOff, Vec::new()));
@@ -93,9 +103,13 @@ impl Emitter<'_> {
             if let Some(&[x, y, z]) = block {
                 modes.push((ExecutionMode::LocalSize, vec![x as u32, y as u32, z as u32]));
             }
-            let size = self.target.subgroup_size.filter(|_| self.relied_on.has(Feature::Subgroups));
-            modes.extend(size.map(|size| (ExecutionMode::SubgroupSize, vec![size])));
+            if let (true, Some(size)) = (uses_subgroups, self.target.subgroup_size) {
+                modes.push((ExecutionMode::SubgroupSize, vec![size]));
+            }
             return modes;
+        }
+        if reconverges && self.try_require(Feature::MaximalReconvergence) {
+            modes.push((ExecutionMode::MaximallyReconvergesKHR, Vec::new()));
         }
         for (width, denormals) in
             [(16, Feature::DenormalsF16), (32, Feature::DenormalsF32), (64, Feature::DenormalsF64)]

@@ -1,12 +1,15 @@
 //! A kernel's blocks, and the walk over its ops. The walk has its own stack, since constructs nest without limit.
 
 use indexmap::IndexSet;
+use kopt_dialects::target::Feature;
 use kopt_ir::{Block, Loc, Op, Region, Result, Traits, Value};
+use kopt_lowering::cooperation::uses_subgroups;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Op as Code, Word};
 use rustc_hash::FxHashMap;
 
 use crate::arguments::Arguments;
+use crate::built_ins::Numbering;
 use crate::entry::EntryPoint;
 use crate::variables::{Root, Variable};
 use crate::writer::ids;
@@ -21,6 +24,13 @@ pub(crate) struct Function {
     /// The variables of the module that the function names.
     pub interface: IndexSet<Word>,
     pub arguments: Arguments,
+    pub numbering: Numbering,
+    /// Whether the op that is being written lies inside a construct.
+    pub is_nested: bool,
+    /// Whether the lanes of a subgroup must meet again after each construct.
+    pub reconverges: bool,
+    /// Whether a barrier has to make accesses available and visible to the whole device.
+    pub has_wide_barriers: bool,
     pub labels: FxHashMap<Block, Word>,
     /// What each edge passes: its target, the label that it leaves, and the values.
     pub incoming: Vec<(Block, Word, Vec<Word>)>,
@@ -54,6 +64,10 @@ impl Emitter<'_> {
         }
         self.function.labels = blocks.iter().map(|&block| (block, self.w.id())).collect();
 
+        let uses_subgroups = uses_subgroups(ir);
+        self.function.numbering = self.numbering(uses_subgroups)?;
+        self.function.has_wide_barriers = self.needs_wide_barriers();
+
         let id = self.w.id();
         self.begin_kernel(id, self.function.labels[&blocks[0]])?;
         self.emit_ops(blocks[0])?;
@@ -65,12 +79,21 @@ impl Emitter<'_> {
             }
             self.emit_ops(block)?;
         }
-        let Function { incoming, interface, .. } = std::mem::take(&mut self.function);
+        let Function { incoming, interface, reconverges, .. } = std::mem::take(&mut self.function);
         for (target, from, values) in incoming {
             self.w.add_incoming(positions[&target], from, &values);
         }
         self.w.end_function();
-        Ok(EntryPoint { kernel, id, interface })
+        Ok(EntryPoint { kernel, id, interface, uses_subgroups, reconverges })
+    }
+
+    fn numbering(&mut self, uses_subgroups: bool) -> Result<Numbering> {
+        if uses_subgroups && !self.target.has(Feature::SubgroupsInOrder) {
+            self.require(Feature::Subgroups)?;
+            self.require(Feature::FullSubgroups)?;
+            return Ok(Numbering::Subgroups);
+        }
+        Ok(if self.is_one_row { Numbering::Row } else { Numbering::Device })
     }
 
     pub(crate) fn begin(&mut self, label: Word) -> usize {
@@ -92,6 +115,7 @@ impl Emitter<'_> {
                 Step::Ops(Some(op)) => {
                     self.schedule([Step::Ops(ir.next_op(op))]);
                     self.locate(op);
+                    self.function.is_nested = ir.block_of(op) != block;
                     ir.interface::<dyn EmitSpirv>(op).ok_or_else(|| self.unsupported_op(op))?.emit(self)?;
                 }
                 Step::Begin(label) => _ = self.begin(label),

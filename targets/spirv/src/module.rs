@@ -1,7 +1,9 @@
 //! A whole module: its kernels, and then the header that says what they need.
 
 use kopt_dialects::gpu;
+use kopt_dialects::target::Feature;
 use kopt_ir::Result;
+use kopt_lowering::cooperation::uses_subgroups;
 use kopt_lowering::shader;
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{self, AddressingModel, MemoryModel, Word};
@@ -14,6 +16,9 @@ const MAX_ID_BOUND: Word = 4_194_303;
 impl Emitter<'_> {
     pub(crate) fn emit_module(mut self) -> Result<Output> {
         let module = self.module;
+        self.is_one_row = self.model == Model::Shader
+            && !self.target.has(Feature::SubgroupsInOrder)
+            && module.bodies().any(|(_, ir)| uses_subgroups(ir));
         let kernels = gpu::kernels(module).into_iter().filter(|&kernel| !module.is_declaration(kernel));
         let entry_points = kernels.map(|kernel| self.emit_kernel(kernel)).collect::<Result<_>>()?;
         self.write_entry_points(entry_points);
@@ -39,7 +44,7 @@ impl Emitter<'_> {
         module.header = Some(header);
         module.capabilities =
             capabilities.iter().map(|&it| plain(spirv::Op::Capability, vec![it.into()])).collect();
-        let extensions = needs::extensions(&capabilities).into_iter();
+        let extensions = needs::extensions(&module, &capabilities).into_iter();
         module.extensions = extensions.map(|name| plain(spirv::Op::Extension, vec![name.into()])).collect();
 
         for feature in capabilities.into_iter().filter_map(needs::feature) {

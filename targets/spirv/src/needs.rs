@@ -90,16 +90,20 @@ fn is_atomic(code: Op) -> bool {
     (Op::AtomicLoad..=Op::AtomicXor).contains(&code)
 }
 
-/// The extensions that `capabilities` belong to, but for those that are core in the module's version.
-pub(crate) fn extensions(capabilities: &BTreeSet<Capability>) -> BTreeSet<&'static str> {
+/// The extensions that `capabilities` and the execution modes of `module` belong to, but for those that are core in the module's version.
+pub(crate) fn extensions(module: &Module, capabilities: &BTreeSet<Capability>) -> BTreeSet<&'static str> {
     let extended = capabilities.iter().filter(|&&capability| core_since(capability).is_none());
-    extended.filter_map(|&it| Operand::Capability(it).required_extensions().first().copied()).collect()
+    let reconverges = |mode: &&Instruction| mode.operands[1] == ExecutionMode::MaximallyReconvergesKHR.into();
+    let modes = module.execution_modes.iter().filter(reconverges).map(|mode| mode.operands[1].clone());
+    let operands = extended.map(|&capability| Operand::Capability(capability)).chain(modes);
+    operands.filter_map(|operand| operand.required_extensions().first().copied()).collect()
 }
 
 /// The feature that a device must have for `capability`, unless every device has it.
 pub(crate) fn feature(capability: Capability) -> Option<Feature> {
     use Capability as C;
     Some(match capability {
+        C::GenericPointer => Feature::GenericPointers,
         C::Int8 => Feature::Int8,
         C::Int16 => Feature::Int16,
         C::Float16 => Feature::F16,

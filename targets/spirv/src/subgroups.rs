@@ -1,8 +1,9 @@
 //! What the lanes of a subgroup do together.
 
 use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::gpu::SubgroupId;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Feature, Workaround};
 use kopt_ir::{Attachments, Result, Type, Value, attach};
 use rspirv::spirv::{Op as Code, Scope, Word};
 
@@ -15,7 +16,7 @@ pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
 impl EmitSpirv for subgroup::Shuffle {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
         let ir = e.ir;
-        e.require(Feature::Subgroups)?;
+        e.begin_subgroup_op()?;
         let code = match self.mode(ir) {
             ShuffleMode::Index => Code::GroupNonUniformShuffle,
             ShuffleMode::Xor => Code::GroupNonUniformShuffleXor,
@@ -30,7 +31,7 @@ impl EmitSpirv for subgroup::Shuffle {
 impl EmitSpirv for subgroup::Ballot {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
         let ir = e.ir;
-        e.require(Feature::Subgroups)?;
+        e.begin_subgroup_op()?;
         let condition = e.value(self.condition(ir))?;
         let lanes = e.ballot(condition, self.members(ir))?;
         e.bind(self.result(ir), lanes);
@@ -40,7 +41,7 @@ impl EmitSpirv for subgroup::Ballot {
 
 impl EmitSpirv for subgroup::Vote {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
-        e.require(Feature::Subgroups)?;
+        e.begin_subgroup_op()?;
         let answer = e.vote(*self)?;
         e.bind(self.result(e.ir), answer);
         Ok(())
@@ -49,13 +50,34 @@ impl EmitSpirv for subgroup::Vote {
 
 impl EmitSpirv for subgroup::Barrier {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
-        e.require(Feature::Subgroups)?;
-        e.barrier(Scope::Subgroup);
-        Ok(())
+        e.begin_subgroup_op()?;
+        e.barrier(Scope::Subgroup)
     }
 }
 
 impl Emitter<'_> {
+    /// Asks for what any subgroup op needs. Outside all constructs, the lanes are together without asking.
+    fn begin_subgroup_op(&mut self) -> Result<()> {
+        self.function.reconverges |= self.function.is_nested;
+        self.require(Feature::Subgroups)
+    }
+
+    /// The mask of the lanes that this subgroup has.
+    fn existing_lanes(&mut self) -> Word {
+        let word = self.w.int(32);
+        let long = self.w.int(64);
+        let terms = [self.item_count(), self.subgroup_start()];
+        let rest = self.w.apply(Code::ISub, word, &terms);
+        let size = self.subgroup_id(SubgroupId::SubgroupSize);
+        let is_partial = self.compare_ints(IntPredicate::Ult, Type::I32, &[rest, size]);
+        let count = self.w.apply(Code::Select, word, &[is_partial, rest, size]);
+        let width = self.w.constant(32, 64);
+        let missing = self.w.apply(Code::ISub, word, &[width, count]);
+        let missing = self.resize(missing, 32, 64, false);
+        let all = self.w.constant(64, u64::MAX);
+        self.w.apply(Code::ShiftRightLogical, long, &[all, missing])
+    }
+
     fn subgroup(&mut self) -> Word {
         self.w.constant(32, Scope::Subgroup as u64)
     }
@@ -73,7 +95,11 @@ impl Emitter<'_> {
         });
         let amount = self.w.constant(64, 32);
         let high = self.w.apply(Code::ShiftLeftLogical, long, &[high, amount]);
-        let bits = self.w.apply(Code::BitwiseOr, long, &[low, high]);
+        let mut bits = self.w.apply(Code::BitwiseOr, long, &[low, high]);
+        if self.target.works_around(Workaround::BallotsOfMissingLanes) {
+            let existing = self.existing_lanes();
+            bits = self.w.apply(Code::BitwiseAnd, long, &[bits, existing]);
+        }
         let Some(members) = members else { return Ok(bits) };
         let members = self.value(members)?;
         Ok(self.w.apply(Code::BitwiseAnd, long, &[bits, members]))

@@ -42,6 +42,9 @@ impl Emitter<'_> {
             .filter(|&(of, _)| of == ty)
             .try_for_each(|(_, feature)| self.require(feature))?;
         let class = Space::of_type(cx, ty).map(|space| self.storage_class(space));
+        if class == Some(StorageClass::Generic) {
+            self.require(Feature::GenericPointers)?;
+        }
         Ok(match (ty, ty.int_or_index_width(), ty.lanes(cx), class) {
             (_, Some(width @ (1 | 8 | 16 | 32 | 64)), ..) => self.w.int(width),
             (Type::F16, ..) => self.w.float(16),

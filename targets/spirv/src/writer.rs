@@ -109,6 +109,12 @@ impl Writer {
         self.number(ty, width, bits)
     }
 
+    /// The constant that `op` computes from other constants when a pipeline is specialized.
+    pub(crate) fn specialized(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        let operands = [vec![Operand::LiteralSpecConstantOpInteger(op)], ids(operands)].concat();
+        self.unique(Op::SpecConstantOp, Some(ty), operands)
+    }
+
     pub(crate) fn null(&mut self, ty: Word) -> Word {
         self.unique(Op::ConstantNull, Some(ty), Vec::new())
     }

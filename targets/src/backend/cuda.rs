@@ -1,6 +1,6 @@
 //! PTX, for NVIDIA's GPUs.
 
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
@@ -43,7 +43,7 @@ impl Backend for Cuda {
         pipeline![PassWideParamsByValue { int_align: 16 }]
     }
 
-    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+    fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![workarounds, ReserveWorkgroupNull {}]
     }
 

@@ -1,7 +1,7 @@
 //! Native code for the processor. Its chips are the levels of the x86-64 ABI.
 
 use kopt_abi::X86_LEVELS;
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
@@ -30,7 +30,10 @@ impl Backend for Host {
             .ok_or_else(|| format!("there are {}", X86_LEVELS.join(", ")))?;
         // Not `F16`: LLVM would call a compiler runtime for it.
         let features = llvm::features(&[Feature::AtomicSubWord, Feature::AtomicOrderings]);
-        Ok(Chip { features: features.with(Feature::FusedFma, level >= 2), subgroup_sizes: &[32] })
+        Ok(Chip {
+            features: features.with(Feature::FusedFma, level >= 2),
+            subgroup_sizes: &[32, 64, 16, 8, 4, 2, 1],
+        })
     }
 
     fn tuning(&self) -> Tuning {
@@ -41,7 +44,7 @@ impl Backend for Host {
         pipeline![PassWideParamsByValue { int_align: 16 }]
     }
 
-    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+    fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             Inline::everything(),
             WidenWorkgroupAddresses {},

@@ -11,7 +11,18 @@ use crate::{Emit, TargetOptions};
 /// What each of them has, and `more`.
 pub(super) fn features(more: &[Feature]) -> Features {
     let common: [&[Feature]; 6] = [
-        &[F64, Int8, Int16, Storage8, Storage16, Recursion, MemoryIntrinsics, VectorMemory, Atomic64],
+        &[
+            F64,
+            Int8,
+            Int16,
+            Storage8,
+            Storage16,
+            Recursion,
+            MemoryIntrinsics,
+            VectorMemory,
+            Atomic64,
+            AtomicSeqCst,
+        ],
         &[SignedRemainder, Division64, ExtendedArithmetic, BitCounts, IntegerIntrinsics],
         &[FloatIntrinsics, NanMinMax, ExactDivision, FloatControls, DenormalsF16, DenormalsF32, DenormalsF64],
         &[Subgroups, SubgroupsInOrder],

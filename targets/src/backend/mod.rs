@@ -78,7 +78,7 @@ pub trait Backend: Sync {
     }
 
     /// The passes from legal IR to what the emitter takes, with `workarounds` in their place among them.
-    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+    fn last_passes(&self, _target: &Target, workarounds: Pipeline) -> Pipeline {
         workarounds
     }
 
@@ -90,7 +90,7 @@ pub trait Backend: Sync {
 pub struct Chip {
     /// Its features. For a target without chips: what is assumed of a device that is not at hand.
     pub features: Features,
-    /// The subgroup sizes that it can give, its default first; empty if only the device knows.
+    /// The sizes that its own subgroups can have, its default first; empty if only the device knows.
     pub subgroup_sizes: &'static [u32],
 }
 

@@ -1,6 +1,6 @@
 //! SPIR-V of the Kernel model, for OpenCL.
 
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::legalize::WidenWorkgroupAddresses;
@@ -27,7 +27,11 @@ const FEATURES: &[Feature] = &[
     Feature::AtomicF32Add,
     Feature::AtomicF64Add,
     Feature::AtomicOrderings,
+    Feature::AtomicSeqCst,
+    Feature::AtomicDeviceScope,
+    Feature::GenericPointers,
     Feature::Subgroups,
+    Feature::FullSubgroups,
     Feature::SubgroupShuffle,
     Feature::SubgroupBallot,
 ];
@@ -40,18 +44,19 @@ impl Backend for Opencl {
     }
 
     fn chip(&self, name: &str) -> Result<Chip, String> {
-        spirv::any_device(name, FEATURES)
+        // Unless a kernel asks for a size, the driver may pick any: PoCL takes the width of the workgroup.
+        spirv::any_device(name, FEATURES, &[32, 64, 16, 8, 4, 2, 1])
     }
 
     fn tuning(&self) -> Tuning {
         Tuning::GPU
     }
 
-    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+    fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels {},
             WidenWorkgroupAddresses {},
-            GatherBarriers { subgroup_ops: true },
+            GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),
             PackGlobals::default(),
             PassDynamicWorkgroup {},

@@ -8,11 +8,15 @@ use super::{Chip, Emitter};
 use crate::{Emit, TargetOptions};
 
 /// Their only "chip", which has no name. A module needs only those of the `features` that it uses.
-pub(super) fn any_device(name: &str, features: &[Feature]) -> Result<Chip, String> {
+pub(super) fn any_device(
+    name: &str,
+    features: &[Feature],
+    subgroup_sizes: &'static [u32],
+) -> Result<Chip, String> {
     if !name.is_empty() {
         return Err("it has none: describe the device with --features".to_owned());
     }
-    Ok(Chip { features: Features::of(features), subgroup_sizes: &[] })
+    Ok(Chip { features: Features::of(features), subgroup_sizes })
 }
 
 /// The emitter of SPIR-V, in the model that the [`Arch`](kopt_dialects::target::Arch) of the target takes.
@@ -47,6 +51,9 @@ impl Emitter for Spirv {
     ) -> Result<()> {
         let output = generate(module, options)?;
         program.code = output.bytes();
+        if !output.features.contains(&Feature::Subgroups) {
+            program.subgroup_size = None;
+        }
         program.features = output.features.iter().map(|feature| feature.keyword().to_owned()).collect();
         program.data = output.data.map(|data| Data::new(data.bytes, data.relocations));
         Ok(())

@@ -1,6 +1,6 @@
 //! SPIR-V of the Shader model, for Vulkan.
 
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::shader::*;
@@ -21,6 +21,8 @@ const FEATURES: &[Feature] = &[
     Feature::Atomic64,
     Feature::AtomicF32Add,
     Feature::Subgroups,
+    Feature::FullSubgroups,
+    Feature::MaximalReconvergence,
     Feature::SubgroupShuffle,
     Feature::SubgroupBallot,
     Feature::SubgroupVote,
@@ -34,17 +36,17 @@ impl Backend for Vulkan {
     }
 
     fn chip(&self, name: &str) -> Result<Chip, String> {
-        spirv::any_device(name, FEATURES)
+        spirv::any_device(name, FEATURES, &[])
     }
 
     fn tuning(&self) -> Tuning {
         Tuning::GPU
     }
 
-    fn last_passes(&self, workarounds: Pipeline) -> Pipeline {
+    fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels {},
-            GatherBarriers::default(),
+            GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),
             workarounds,
             PackGlobals::default(),

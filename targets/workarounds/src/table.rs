@@ -94,6 +94,17 @@ workarounds! {
 
     // PoCL
 
+    /// In a partial subgroup, a ballot has arbitrary bits for the lanes that do not exist. They are cleared.
+    BallotsOfMissingLanes {
+        name: "ballots-of-missing-lanes",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/run/spirv/subgroups.mlir",
+        remedy: InPlace,
+    }
+
     /// Work-items share a private array when only a pointer into it crosses a barrier.
     SharedStackSlots {
         name: "shared-stack-slots",

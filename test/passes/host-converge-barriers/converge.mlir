@@ -18,10 +18,12 @@ func.func @uniform_branch_needs_no_states(%wait: i1) attributes {gpu.kernel} {
 // CHECK:       mem.global @least_states workgroup
 // CHECK-LABEL: func.func @early_return_makes_a_state_machine
 // CHECK:         %[[SLOT:.*]] = mem.alloca 4
-// CHECK:         atomic.rmw minu
 // CHECK:         cf.switch
 // CHECK:         mem.store %{{.*}}, %[[SLOT]]
 // CHECK:         mem.load %[[SLOT]]
+// CHECK-NOT:     gpu.barrier
+// CHECK:         atomic.rmw minu
+// CHECK-NEXT:    gpu.barrier
 // CHECK-NOT:     gpu.barrier
 func.func @early_return_makes_a_state_machine(%p: !mem.ptr<global>, %n: index) attributes {gpu.kernel} {
   %id = gpu.thread_id x

@@ -21,12 +21,27 @@ func.func @vote(%c: i1) -> i1 {
 }
 
 // CHECK-LABEL: func.func @whole_subgroups_need_only_a_butterfly
-// HAS-NOT:       cf.cond_br
+// CHECK-NOT:     cf.cond_br
 // CHECK-COUNT-3: subgroup.shuffle xor
-// HAS-NOT:       subgroup.shuffle
-// LACKS:         subgroup.shuffle idx
+// CHECK-NOT:     subgroup.shuffle
 func.func @whole_subgroups_need_only_a_butterfly(%x: i32) attributes {gpu.kernel, launch.block_size = array<i32: 8, 8, 1>} {
   %r = gpu.subgroup_reduce add %x uniform cluster(size = 8) : (i32) -> i32
+  return
+}
+
+// CHECK-LABEL: func.func @whole_workgroup_needs_no_ballot
+// CHECK-NOT:     subgroup.ballot
+// CHECK-COUNT-2: subgroup.shuffle xor
+// CHECK-COUNT-2: subgroup.shuffle idx
+func.func @whole_workgroup_needs_no_ballot(%x: i32) attributes {gpu.kernel} {
+  %r = gpu.subgroup_reduce add %x cluster(size = 4) : (i32) -> i32
+  return
+}
+
+// CHECK-LABEL: func.func @callers_may_diverge
+// CHECK:         subgroup.ballot
+func.func @callers_may_diverge(%x: i32) {
+  %r = gpu.subgroup_reduce add %x cluster(size = 4) : (i32) -> i32
   return
 }
 

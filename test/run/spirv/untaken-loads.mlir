@@ -5,9 +5,10 @@
 // RUN: kopt-run %s --launch=%t.toml --device=vulkan | FileCheck %s
 // CHECK: x: i32[8] = [123, 123, 123, 123, 123, 123, 123, 123]
 
-// Other drivers do not pay for it.
-// RUN: kopt %s --target=vulkan --emit=asm | not grep NumWorkgroups
-// RUN: kopt %s --target=vulkan --features=+eager-loads --emit=asm | grep NumWorkgroups
+// Code that is compiled ahead of time may meet lavapipe too. Other drivers need not pay for it.
+// RUN: kopt %s --target=vulkan --emit=bundle -o %t.bundle
+// RUN: kopt-run %t.bundle --launch=%t.toml --device=vulkan | FileCheck %s
+// RUN: kopt %s --target=vulkan --features=-eager-loads --emit=asm | not grep NumWorkgroups
 
 !global = !mem.ptr<global>
 !private = !mem.ptr<private>

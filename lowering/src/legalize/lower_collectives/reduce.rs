@@ -3,23 +3,21 @@
 //! None needs a neutral element, since a region gives none: a lane that does not exist is never read.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::gpu::{self, Dim, GridId, ReduceKind, SubgroupId};
-use kopt_dialects::math::IntUnary;
+use kopt_dialects::gpu::{self, ReduceKind, SubgroupId};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{Build, launch};
-use kopt_ir::{Builder, Mapping, Point, Region, Result, Type, Value, Values};
+use kopt_ir::{Builder, Mapping, Point, Region, Type, Value, Values};
 use smallvec::smallvec;
 
-use super::shuffle::{active_lanes, first_lane, first_lanes, read_id, require_lanes, subgroup_size};
+use super::shuffle::{active_lanes, first_lane, first_lanes, read_id, subgroup_size};
+use crate::cooperation::items::{MAX_ITEMS, item_count, item_number};
 use crate::legalize::emit::{Emit, one};
 use crate::legalize::routines::{Routine, Routines};
 
 /// The values that a reduction without subgroups keeps in workgroup memory, whatever the size of the workgroup.
-const TREE_SLOTS: i64 = 256;
-/// The most work-items in a workgroup of a target with `subgroups-in-order`.
-const MAX_WORKGROUP_SIZE: u32 = 1024;
+const TREE_LEAVES: i64 = 256;
 
 /// How two values become one.
 #[derive(Clone, Copy)]
@@ -57,56 +55,134 @@ impl Combiner {
     }
 }
 
-/// The lanes that are reduced together: those whose numbers differ only in the bits from `stride` up to `end`.
+/// A reduction of `value` over each cluster: the lanes whose numbers differ only in the bits from `stride` up to `end`.
 #[derive(Clone, Copy)]
-struct Cluster {
+struct Reduction {
+    combiner: Combiner,
+    value: Value,
     stride: i64,
     end: Value,
 }
 
-pub(super) fn over_subgroup(b: &mut Builder, op: gpu::SubgroupReduce, target: &Target) -> Result<Value> {
+pub(super) fn over_subgroup(b: &mut Builder, op: gpu::SubgroupReduce, target: &Target) -> Value {
     let stride = i64::from(op.cluster_stride(b).unwrap_or(1));
-    let end = match op.cluster_size(b).map(|size| i64::from(size) * stride) {
-        Some(end) => require_lanes(b, *op, target, end as u64).map(|()| b.int(Type::I32, end))?,
+    let end = match op.cluster_size(b) {
+        Some(size) => b.int(Type::I32, i64::from(size) * stride),
         None => subgroup_size(b, target),
     };
-    let combiner = Combiner::Kind(op.kind(b));
-    let value = op.value(b);
-    let is_uniform = op.uniform(b);
-    Ok(reduce_lanes(b, combiner, value, Cluster { stride, end }, is_uniform, target))
+    let reduction = Reduction { combiner: Combiner::Kind(op.kind(b)), value: op.value(b), stride, end };
+    if op.uniform(b) { reduction.over_all_lanes(b, target) } else { reduction.over_active_lanes(b, target) }
 }
 
-/// A butterfly where the whole subgroup takes part, and else a walk over the lanes that do.
-fn reduce_lanes(
-    b: &mut Builder,
-    combiner: Combiner,
-    value: Value,
-    cluster: Cluster,
-    is_uniform: bool,
-    target: &Target,
-) -> Value {
-    let size = subgroup_size(b, target);
-    let all = first_lanes(b, size);
-    let (members, count) = if is_uniform && target.has(Feature::SubgroupsInOrder) {
+impl Reduction {
+    /// For lanes that all take part, though the last subgroup of a workgroup may be partial. It has no branch that
+    /// differs between work-items.
+    fn over_all_lanes(self, b: &mut Builder, target: &Target) -> Value {
+        let size = subgroup_size(b, target);
         if has_whole_subgroups(b, target) {
-            return butterfly(b, combiner, value, cluster, all);
+            return self.over_whole_subgroup(b, size);
         }
-        // Unlike a ballot, this also counts lanes that the hardware has not brought back together yet.
         let total = workgroup_size(b);
-        let index = read_id(b, SubgroupId::SubgroupIndex);
-        let before = b.muli(index, size);
-        let rest = b.subi(total, before);
-        let count = b.minui(rest, size);
-        (first_lanes(b, count), count)
-    } else {
+        let last_lane = b.subi(size, 1);
+        let left_over = b.andi(total, last_lane);
+        let are_whole = b.is_zero(left_over);
+        let ty = b.ty(self.value);
+        let partial = |b: &mut Builder| {
+            // Unlike a ballot, this also counts lanes that the hardware has not brought back together yet.
+            let index = read_id(b, SubgroupId::SubgroupIndex);
+            let before = b.muli(index, size);
+            let rest = b.subi(total, before);
+            let count = b.minui(rest, size);
+            one(self.over_first_lanes(b, count))
+        };
+        b.if_else(are_whole, &[ty], |b| one(self.over_whole_subgroup(b, size)), partial)[0]
+    }
+
+    /// A butterfly where the whole subgroup takes part, and else a walk over the lanes that do.
+    fn over_active_lanes(self, b: &mut Builder, target: &Target) -> Value {
+        let size = subgroup_size(b, target);
         let members = active_lanes(b);
-        let count = IntUnary::CtPop.build(b, members);
-        (members, b.zext(count, Type::I32))
-    };
-    let is_whole = b.cmpi(IntPredicate::Eq, count, size);
-    let ty = b.ty(value);
-    let whole = |b: &mut Builder| one(butterfly(b, combiner, value, cluster, all));
-    b.if_else(is_whole, &[ty], whole, |b| one(walk_lanes(b, combiner, value, cluster, members)))[0]
+        let all = first_lanes(b, size);
+        let is_whole = b.cmpi(IntPredicate::Eq, members, all);
+        let ty = b.ty(self.value);
+        b.if_else(is_whole, &[ty], |b| one(self.over_whole_subgroup(b, size)), |b| one(self.walk(b, members)))
+            [0]
+    }
+
+    fn over_whole_subgroup(self, b: &mut Builder, size: Value) -> Value {
+        let members = first_lanes(b, size);
+        self.butterfly(b, |b, own, distance| {
+            let other = subgroup::Shuffle::build(b, ShuffleMode::Xor, own, distance, Some(members));
+            self.combiner.build(b, own, other)
+        })
+    }
+
+    /// Before each step of a butterfly, the lanes of a block all hold its result. So where a lane's partner does not
+    /// exist, the first of the partner's block will do; and if that does not exist either, the block is empty.
+    fn over_first_lanes(self, b: &mut Builder, count: Value) -> Value {
+        let members = first_lanes(b, count);
+        let lane = read_id(b, SubgroupId::LaneId);
+        self.butterfly(b, |b, own, distance| {
+            let partner = b.xori(lane, distance);
+            let reduced_bits = b.subi(distance, self.stride);
+            let other_bits = b.not(reduced_bits);
+            let first = b.andi(partner, other_bits);
+            let exists = b.cmpi(IntPredicate::Ult, first, count);
+            let source = b.select(exists, first, lane);
+            let other = subgroup::Shuffle::build(b, ShuffleMode::Index, own, source, Some(members));
+            let ty = b.ty(own);
+            b.if_else(exists, &[ty], |b| one(self.combiner.build(b, own, other)), |_| one(own))[0]
+        })
+    }
+
+    /// Applies `step` to the value so far, for each distance between the lanes of a cluster.
+    fn butterfly(self, b: &mut Builder, step: impl Fn(&mut Builder, Value, Value) -> Value) -> Value {
+        if let Some(end) = b.const_i64(self.end) {
+            let distances = std::iter::successors(Some(self.stride), |distance| Some(2 * distance));
+            return distances.take_while(|&distance| distance < end).fold(self.value, |own, distance| {
+                let distance = b.int(Type::I32, distance);
+                step(b, own, distance)
+            });
+        }
+        let first = b.int(Type::I32, self.stride);
+        let has_steps = b.cmpi(IntPredicate::Ult, first, self.end);
+        let ty = b.ty(self.value);
+        let steps = |b: &mut Builder| {
+            let state = b.do_while(&[self.value, first], |b, state| {
+                let sum = step(b, state[0], state[1]);
+                let next = b.shli(state[1], 1);
+                (b.cmpi(IntPredicate::Ult, next, self.end), smallvec![sum, next])
+            });
+            one(state[0])
+        };
+        b.if_else(has_steps, &[ty], steps, |_| one(self.value))[0]
+    }
+
+    /// Every lane reads each of the `members` in turn, and combines those of its cluster in that order.
+    fn walk(self, b: &mut Builder, members: Value) -> Value {
+        let Self { combiner, value, stride, end } = self;
+        let own = read_id(b, SubgroupId::LaneId);
+        let ty = b.ty(value);
+        let varying_bits = b.subi(end, stride);
+        let fixed_bits = b.not(varying_bits);
+        let has_started = b.bool(false);
+        b.do_while(&[value, has_started, members], |b, state| {
+            let sum = state[0];
+            let has_started = state[1];
+            let remaining = state[2];
+            let lane = first_lane(b, remaining);
+            let other = subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members));
+            let difference = b.xori(lane, own);
+            let difference = b.andi(difference, fixed_bits);
+            let is_in_cluster = b.is_zero(difference);
+            let combines = b.andi(is_in_cluster, has_started);
+            let kept = b.select(is_in_cluster, other, sum);
+            let sum = b.if_else(combines, &[ty], |b| one(combiner.build(b, sum, other)), |_| one(kept))[0];
+            let lower = b.subi(remaining, 1);
+            let remaining = b.andi(remaining, lower);
+            (b.is_nonzero(remaining), smallvec![sum, b.ori(has_started, is_in_cluster), remaining])
+        })[0]
+    }
 }
 
 /// Whether the function is a kernel whose workgroups are known to be a multiple of the subgroup size.
@@ -116,87 +192,20 @@ fn has_whole_subgroups(b: &Builder, target: &Target) -> bool {
     total.zip(target.subgroup_size).is_some_and(|(total, size)| total % i64::from(size) == 0)
 }
 
-fn butterfly(b: &mut Builder, combiner: Combiner, value: Value, cluster: Cluster, members: Value) -> Value {
-    let step = |b: &mut Builder, own: Value, distance: Value| {
-        let other = subgroup::Shuffle::build(b, ShuffleMode::Xor, own, distance, Some(members));
-        combiner.build(b, own, other)
-    };
-    if let Some(end) = b.const_i64(cluster.end) {
-        let distances = std::iter::successors(Some(cluster.stride), |distance| Some(2 * distance));
-        return distances.take_while(|&distance| distance < end).fold(value, |own, distance| {
-            let distance = b.int(Type::I32, distance);
-            step(b, own, distance)
-        });
-    }
-    let first = b.int(Type::I32, cluster.stride);
-    let has_steps = b.cmpi(IntPredicate::Ult, first, cluster.end);
-    let ty = b.ty(value);
-    let steps = |b: &mut Builder| {
-        let state = b.do_while(&[value, first], |b, state| {
-            let sum = step(b, state[0], state[1]);
-            let next = b.shli(state[1], 1);
-            (b.cmpi(IntPredicate::Ult, next, cluster.end), smallvec![sum, next])
-        });
-        one(state[0])
-    };
-    b.if_else(has_steps, &[ty], steps, |_| one(value))[0]
-}
-
-/// Every lane reads each of the `members` in turn, and combines those of its cluster in that order.
-fn walk_lanes(b: &mut Builder, combiner: Combiner, value: Value, cluster: Cluster, members: Value) -> Value {
-    let own = read_id(b, SubgroupId::LaneId);
-    let ty = b.ty(value);
-    let varying_bits = b.subi(cluster.end, cluster.stride);
-    let fixed_bits = b.not(varying_bits);
-    let has_started = b.bool(false);
-    b.do_while(&[value, has_started, members], |b, state| {
-        let sum = state[0];
-        let has_started = state[1];
-        let remaining = state[2];
-        let lane = first_lane(b, remaining);
-        let other = subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members));
-        let difference = b.xori(lane, own);
-        let difference = b.andi(difference, fixed_bits);
-        let is_in_cluster = b.is_zero(difference);
-        let combines = b.andi(is_in_cluster, has_started);
-        let kept = b.select(is_in_cluster, other, sum);
-        let sum = b.if_else(combines, &[ty], |b| one(combiner.build(b, sum, other)), |_| one(kept))[0];
-        let lower = b.subi(remaining, 1);
-        let remaining = b.andi(remaining, lower);
-        (b.is_nonzero(remaining), smallvec![sum, b.ori(has_started, is_in_cluster), remaining])
-    })[0]
-}
-
-fn grid_id(b: &mut Builder, id: GridId, dim: Dim) -> Value {
-    let index = id.build(b, dim);
-    b.zext(index, Type::I32)
-}
-
 fn workgroup_size(b: &mut Builder) -> Value {
-    let [x, y, z] = [Dim::X, Dim::Y, Dim::Z].map(|dim| grid_id(b, GridId::BlockDim, dim));
-    let plane = b.muli(x, y);
-    b.muli(plane, z)
-}
-
-fn linear_id(b: &mut Builder) -> Value {
-    let plane = grid_id(b, GridId::ThreadId, Dim::Z);
-    [Dim::Y, Dim::X].into_iter().fold(plane, |outer, dim| {
-        let size = grid_id(b, GridId::BlockDim, dim);
-        let id = grid_id(b, GridId::ThreadId, dim);
-        let start = b.muli(outer, size);
-        b.addi(start, id)
-    })
+    let count = item_count(b);
+    b.zext(count, Type::I32)
 }
 
 /// An array in workgroup memory. All reductions of its size share it, so each ends with a barrier.
 #[derive(Clone, Copy)]
-struct Slots {
+struct Scratch {
     start: Value,
     ty: Type,
     stride: u64,
 }
 
-impl Slots {
+impl Scratch {
     fn new(b: &mut Builder, ty: Type, count: u64, routines: &mut Routines) -> Self {
         let stride = mem::size_of(b, ty).unwrap_or(1).next_power_of_two();
         let pointer = Space::Workgroup.ptr(b);
@@ -235,57 +244,65 @@ pub(super) fn over_workgroup(b: &mut Builder, op: gpu::AllReduce, routines: &mut
     let value = op.value(b);
     let combiner = op.kind(b).map_or(Combiner::Region(op.body(b)), Combiner::Kind);
     let ty = b.ty(value);
-    let has_shuffles =
-        [Feature::Subgroups, Feature::SubgroupsInOrder, Feature::SubgroupShuffle].map(|it| target.has(it));
-    let result = if let Some(size) = target.subgroup_size.filter(|_| has_shuffles == [true; 3]) {
-        let slots = Slots::new(b, ty, (MAX_WORKGROUP_SIZE / size).into(), routines);
-        by_subgroups(b, combiner, value, slots, target)
+    let has_shuffles = target.has_native_subgroups()
+        && target.has(Feature::SubgroupsInOrder)
+        && target.has(Feature::SubgroupShuffle);
+    let result = if let (true, Some(size)) = (has_shuffles, target.subgroup_size) {
+        let scratch = Scratch::new(b, ty, MAX_ITEMS / u64::from(size), routines);
+        by_subgroups(b, combiner, value, scratch, target)
     } else {
-        let slots = Slots::new(b, ty, TREE_SLOTS as u64, routines);
-        by_tree(b, combiner, value, slots)
+        let scratch = Scratch::new(b, ty, TREE_LEAVES as u64, routines);
+        by_tree(b, combiner, value, scratch)
     };
     gpu::Barrier::create(b);
     result
 }
 
 /// Each subgroup writes its own result, and every work-item combines those.
-fn by_subgroups(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots, target: &Target) -> Value {
-    let cluster = Cluster { stride: 1, end: subgroup_size(b, target) };
-    let partial = reduce_lanes(b, combiner, value, cluster, true, target);
+fn by_subgroups(
+    b: &mut Builder,
+    combiner: Combiner,
+    value: Value,
+    scratch: Scratch,
+    target: &Target,
+) -> Value {
+    let end = subgroup_size(b, target);
+    let partial = Reduction { combiner, value, stride: 1, end }.over_all_lanes(b, target);
     let lane = read_id(b, SubgroupId::LaneId);
     let index = read_id(b, SubgroupId::SubgroupIndex);
     let is_leader = b.is_zero(lane);
-    b.if_then(is_leader, |b| slots.store(b, index, partial));
+    b.if_then(is_leader, |b| scratch.store(b, index, partial));
     gpu::Barrier::create(b);
     let count = read_id(b, SubgroupId::NumSubgroups);
     let [zero, second] = [0, 1].map(|index| b.int(Type::I32, index));
-    let first = slots.load(b, zero);
+    let first = scratch.load(b, zero);
     let has_more = b.cmpi(IntPredicate::Ult, second, count);
     let gather = |b: &mut Builder| {
         let state = b.do_while(&[first, second], |b, state| {
-            let partial = slots.load(b, state[1]);
+            let partial = scratch.load(b, state[1]);
             let next = b.addi(state[1], 1);
             let sum = combiner.build(b, state[0], partial);
             (b.cmpi(IntPredicate::Ult, next, count), smallvec![sum, next])
         });
         one(state[0])
     };
-    b.if_else(has_more, &[slots.ty], gather, |_| one(first))[0]
+    b.if_else(has_more, &[scratch.ty], gather, |_| one(first))[0]
 }
 
-/// The work-items put their values into the slots, as many at a time as there are; then the slots are halved.
-fn by_tree(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots) -> Value {
-    let id = linear_id(b);
+/// The work-items put their values into the array, as many at a time as it holds; then it is halved.
+fn by_tree(b: &mut Builder, combiner: Combiner, value: Value, scratch: Scratch) -> Value {
+    let id = item_number(b);
+    let id = b.zext(id, Type::I32);
     let total = workgroup_size(b);
-    let slot = b.andi(id, TREE_SLOTS - 1);
-    let turn = b.andi(id, -TREE_SLOTS);
+    let leaf = b.andi(id, TREE_LEAVES - 1);
+    let turn = b.andi(id, -TREE_LEAVES);
     let goes_first = b.is_zero(turn);
-    b.if_then(goes_first, |b| slots.store(b, slot, value));
+    b.if_then(goes_first, |b| scratch.store(b, leaf, value));
     gpu::Barrier::create(b);
-    let [zero, half, all] = [0, TREE_SLOTS / 2, TREE_SLOTS].map(|count| b.int(Type::I32, count));
-    b.for_range(all, total, TREE_SLOTS, |b, round| {
-        let has_turn = b.cmpi(IntPredicate::Eq, turn, round);
-        b.if_then(has_turn, |b| slots.combine_into(b, combiner, slot, value));
+    let [zero, half, all] = [0, TREE_LEAVES / 2, TREE_LEAVES].map(|count| b.int(Type::I32, count));
+    b.for_range(all, total, TREE_LEAVES, |b, current| {
+        let has_turn = b.cmpi(IntPredicate::Eq, turn, current);
+        b.if_then(has_turn, |b| scratch.combine_into(b, combiner, leaf, value));
         gpu::Barrier::create(b);
     });
     b.do_while(&[half], |b, state| {
@@ -294,12 +311,12 @@ fn by_tree(b: &mut Builder, combiner: Combiner, value: Value, slots: Slots) -> V
         let exists = b.cmpi(IntPredicate::Ult, partner, total);
         let works = b.andi(is_lower, exists);
         b.if_then(works, |b| {
-            let other = slots.load(b, partner);
-            slots.combine_into(b, combiner, id, other);
+            let other = scratch.load(b, partner);
+            scratch.combine_into(b, combiner, id, other);
         });
         gpu::Barrier::create(b);
         let next = b.shrui(state[0], 1);
         (b.is_nonzero(next), one(next))
     });
-    slots.load(b, zero)
+    scratch.load(b, zero)
 }

@@ -5,19 +5,16 @@ use kopt_dialects::math::IntUnary;
 use kopt_dialects::subgroup::{self, ShuffleMode};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{Build, gpu};
-use kopt_ir::{Builder, Code, Op, Result, Type, Value, Values};
+use kopt_ir::{Builder, Op, Type, Value, Values};
 use smallvec::smallvec;
 
 use crate::idioms::vote_by_ballot;
-use crate::legalize::driver::refuse;
 use crate::legalize::emit::{Emit, one, width_of};
 
-pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Result<Option<Values>> {
-    Ok(if let Some(shuffle) = b.cast::<gpu::Shuffle>(op) {
-        b.const_u64(shuffle.width(b)).map_or(Ok(()), |width| require_lanes(b, op, target, width))?;
+pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Option<Values> {
+    if let Some(shuffle) = b.cast::<gpu::Shuffle>(op) {
         Some(lower_gpu_shuffle(b, shuffle))
     } else if let Some(rotate) = b.cast::<gpu::Rotate>(op) {
-        require_lanes(b, op, target, rotate.width(b).into())?;
         Some(lower_rotate(b, rotate))
     } else if let Some(broadcast) = b.cast::<gpu::SubgroupBroadcast>(op) {
         let members = active_lanes(b);
@@ -26,20 +23,10 @@ pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Result<Option<V
         Some(one(subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, Some(members))))
     } else if let Some(shuffle) = b.cast::<subgroup::Shuffle>(op) {
         legalize_shuffle(b, shuffle, target).map(one)
+    } else if target.has(Feature::SubgroupVote) {
+        None
     } else {
-        let vote = b.cast::<subgroup::Vote>(op).filter(|_| !target.has(Feature::SubgroupVote));
-        vote.map(|vote| one(vote_by_ballot(b, vote, subgroup::Ballot::build)))
-    })
-}
-
-/// Refuses `op`, which works on `lanes` lanes, if the target's subgroups are known to have fewer.
-pub(super) fn require_lanes(b: &Builder, op: Op, target: &Target, lanes: u64) -> Result<()> {
-    match target.subgroup_size.filter(|&size| u64::from(size) < lanes) {
-        Some(size) => {
-            let reason = format!("it needs subgroups of {lanes} lanes, and the target's have {size}");
-            Err(refuse(b, op, target, reason).with_code(Code::MissingFeature))
-        }
-        None => Ok(()),
+        b.cast(op).map(|vote| one(vote_by_ballot(b, vote, subgroup::Ballot::build)))
     }
 }
 
@@ -140,7 +127,10 @@ fn legalize_shuffle(b: &mut Builder, shuffle: subgroup::Shuffle, target: &Target
         let lane = b.andi(source, last);
         return Some(subgroup::Shuffle::build(b, ShuffleMode::Index, value, lane, members));
     }
-    let ty = Some(b.ty(value)).filter(|&ty| ty != Type::I32)?;
+    let ty = b.ty(value);
+    if ty == Type::I32 {
+        return None;
+    }
     let bits = b.to_bits(value);
     let positions = 0..width_of(b, bits);
     let shuffle_word = |position: u32| {

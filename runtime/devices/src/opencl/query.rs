@@ -21,7 +21,7 @@ const ALWAYS: [&str; 11] = [
     "float-intrinsics",
     "fused-fma",
     "vector-memory",
-    "atomic-orderings",
+    "full-subgroups",
 ];
 
 /// A device that can run kopt's code.
@@ -88,7 +88,18 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
     };
     let exact_division =
         ask(api::DEVICE_SINGLE_FP_CONFIG).number() & api::FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
+    // OpenCL 2 has all of these, and does not know the questions.
+    let is_v2 = ask(api::DEVICE_VERSION).text().starts_with("OpenCL 2");
+    let allows = |what, capability| is_v2 || ask(what).number() & capability != 0;
+    let both_allow = |capability| {
+        allows(api::DEVICE_ATOMIC_MEMORY_CAPABILITIES, capability)
+            && allows(api::DEVICE_ATOMIC_FENCE_CAPABILITIES, capability)
+    };
     let optional = [
+        ("atomic-orderings", both_allow(api::ATOMIC_ORDER_ACQ_REL)),
+        ("atomic-seq-cst", both_allow(api::ATOMIC_ORDER_SEQ_CST)),
+        ("atomic-device-scope", both_allow(api::ATOMIC_SCOPE_DEVICE)),
+        ("generic-pointers", allows(api::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 1)),
         ("f16", has("cl_khr_fp16")),
         ("f64", has("cl_khr_fp64")),
         ("exact-division", exact_division),

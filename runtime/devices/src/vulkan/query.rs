@@ -33,6 +33,7 @@ const EXTENSIONS: &[&CStr] = &[
     ext::external_memory_host::NAME,
     ext::shader_atomic_float::NAME,
     ext::subgroup_size_control::NAME,
+    khr::shader_maximal_reconvergence::NAME,
     // A device that is layered on another API, as MoltenVK is, demands it.
     khr::portability_subset::NAME,
 ];
@@ -45,6 +46,7 @@ struct Support {
     v12: vk::PhysicalDeviceVulkan12Features<'static>,
     size_control: Option<vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>>,
     float_atomics: Option<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>>,
+    reconvergence: Option<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>>,
 }
 
 impl Support {
@@ -59,6 +61,9 @@ impl Support {
         }
         if let Some(float_atomics) = &mut self.float_atomics {
             chain = chain.push_next(float_atomics);
+        }
+        if let Some(reconvergence) = &mut self.reconvergence {
+            chain = chain.push_next(reconvergence);
         }
         chain
     }
@@ -94,6 +99,12 @@ impl Support {
             size_control: self.size_control.map(|all| vk::PhysicalDeviceSubgroupSizeControlFeatures {
                 p_next: std::ptr::null_mut(),
                 ..all
+            }),
+            reconvergence: self.reconvergence.map(|all| {
+                vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR {
+                    p_next: std::ptr::null_mut(),
+                    ..all
+                }
             }),
             float_atomics: self.float_atomics.map(|all| vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT {
                 p_next: std::ptr::null_mut(),
@@ -163,6 +174,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let mut support = Support {
         size_control: has_size_control.then(Default::default),
         float_atomics: has(ext::shader_atomic_float::NAME).then(Default::default),
+        reconvergence: has(khr::shader_maximal_reconvergence::NAME).then(Default::default),
         ..Support::default()
     };
     let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
@@ -214,7 +226,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let mut info = DeviceInfo::new("vulkan", name);
     info.driver = driver(&v12);
     info.limits.buffer_bytes = buffers.max_buffer_size.min(v11.max_memory_allocation_size);
-    info.features = features(&support, &v11, &v12);
+    info.features = features(&support, &basics.limits, &v11, &v12);
     info.subgroup_sizes = subgroup_sizes;
     info.limits.grid = basics.limits.max_compute_work_group_count;
     info.limits.block = basics.limits.max_compute_work_group_size;
@@ -251,6 +263,7 @@ fn driver(v12: &vk::PhysicalDeviceVulkan12Properties<'_>) -> DriverInfo {
 
 fn features(
     support: &Support,
+    limits: &vk::PhysicalDeviceLimits,
     v11: &vk::PhysicalDeviceVulkan11Properties<'_>,
     v12: &vk::PhysicalDeviceVulkan12Properties<'_>,
 ) -> Vec<String> {
@@ -270,6 +283,8 @@ fn features(
         v12.shader_signed_zero_inf_nan_preserve_float32 & v12.shader_rounding_mode_rte_float32,
         v12.shader_signed_zero_inf_nan_preserve_float64 & v12.shader_rounding_mode_rte_float64,
     ];
+    // Vulkan fills subgroups only along x, so a kernel that needs that has all its work-items in one row.
+    let takes_one_row = limits.max_compute_work_group_size[0] >= limits.max_compute_work_group_invocations;
     let all = [
         // Subnormal halves are everyday numbers, so emulation is better than losing them.
         ("f16", support.v12.shader_float16 & denormals[0] & controls[0]),
@@ -293,6 +308,12 @@ fn features(
             atomics.shader_buffer_float64_atomic_add & atomics.shader_shared_float64_atomic_add,
         ),
         ("subgroups", subgroup(Subgroup::BASIC)),
+        (
+            "full-subgroups",
+            support.size_control.unwrap_or_default().compute_full_subgroups & vk::Bool32::from(takes_one_row),
+        ),
+        ("maximal-reconvergence", support.reconvergence.unwrap_or_default().shader_maximal_reconvergence),
+        ("visibility-chains", support.v12.vulkan_memory_model_availability_visibility_chains),
         ("subgroup-shuffle", subgroup(Subgroup::SHUFFLE)),
         ("subgroup-ballot", subgroup(Subgroup::BALLOT)),
         ("subgroup-vote", subgroup(Subgroup::VOTE)),

@@ -19,7 +19,7 @@ pub struct Amdgpu;
 
 impl Isa for Amdgpu {
     fn machine(&self, _: &Body, target: &Target) -> Result<Machine> {
-        let features = format!("+wavefrontsize{}", target.subgroup_size.unwrap_or(64));
+        let features = format!("+wavefrontsize{}", target.native_subgroup_size().unwrap_or(64));
         Ok(Machine { triple: "amdgcn-amd-amdhsa".into(), cpu: target.chip.clone(), features })
     }
 
