@@ -2,8 +2,9 @@
 //!
 //! A register holds up to 64 bits. A wider integer, a vector or a memref is several registers. The code has
 //! few instructions because translation spells most ops with several: work-items take turns only at
-//! barriers, exchanges and atomic reads, so a read-modify-write is a plain sequence, and a reduction is a loop.
+//! barriers, exchanges and back edges, so a read-modify-write is a plain sequence, and a reduction is a loop.
 
+use kopt_dialects::atomic::Scope;
 use kopt_ir::{ApInt, Loc};
 use smallvec::SmallVec;
 
@@ -14,9 +15,6 @@ use crate::integer::{IntOp, PoisonFlags, Relation};
 pub(crate) type Reg = u32;
 /// An index into [`Code::insts`].
 pub(crate) type Pc = u32;
-
-/// The `why` of an [`Inst::Poison`] that stands for uninitialized memory.
-pub(crate) const UNINITIALIZED: &str = "a variable that was never set";
 
 /// The functions that the kernels of a module can reach.
 #[derive(Default)]
@@ -32,6 +30,13 @@ pub(crate) struct Code<'a> {
     pub ranks: rustc_hash::FxHashMap<Pc, (Pc, Pc)>,
     /// Whether anything but workgroup barriers orders memory accesses.
     pub has_fine_synchronization: bool,
+}
+
+impl Code<'_> {
+    /// What messages call an allocation. It may be one of another program, whose label means nothing here.
+    pub(crate) fn label(&self, label: u32) -> &str {
+        self.labels.get(label as usize).map_or("an allocation", |label| &label.text)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -137,15 +142,6 @@ impl Regs {
     }
 }
 
-/// How far an atomic access or a fence reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Reach {
-    WorkItem,
-    Subgroup,
-    Workgroup,
-    Device,
-}
-
 /// How a memory access takes part in synchronization.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -153,7 +149,7 @@ pub(crate) enum Mode {
     Volatile,
     /// An atomic access; `orders` makes a read acquire and a write release.
     Atomic {
-        reach: Reach,
+        scope: Scope,
         orders: bool,
         /// Whether it is half of a read-modify-write.
         updates: bool,
@@ -188,11 +184,18 @@ pub(crate) enum Builtin {
 /// Who waits for whom at an [`Inst::Meet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Party {
-    Workgroup,
+    /// The flags are those of `gpu.barrier`.
+    Workgroup { allows_exits: bool, unaligned: bool },
     /// The lanes of the subgroup that reach this instruction together.
     ActiveLanes,
     /// The lanes whose bits are set in this register.
     Lanes(Reg),
+}
+
+impl Party {
+    pub(crate) fn is_workgroup(self) -> bool {
+        matches!(self, Self::Workgroup { .. })
+    }
 }
 
 /// Why an [`Inst::Evaluate`] has no result.
@@ -206,7 +209,8 @@ pub(crate) enum Undefined {
 pub(crate) type Numbers = SmallVec<[ApInt; 2]>;
 pub(crate) type Semantics<'a> = std::rc::Rc<dyn Fn(&[ApInt]) -> Result<Numbers, Undefined> + 'a>;
 
-/// Which bits of the results of an [`Evaluation`] an undefined bit of an input makes undefined.
+/// Which bits of the results of an [`Evaluation`] an undefined bit of an input makes undefined. Poison spoils all of
+/// them, or of several results with [`Spread::Moved`] those that get any of its bits.
 #[derive(Clone, Copy)]
 pub(crate) enum Spread {
     Everywhere,
@@ -266,6 +270,10 @@ pub(crate) enum Inst<'a> {
         width: u8,
         why: &'static str,
     },
+    Undef {
+        to: Reg,
+        width: u8,
+    },
     Move {
         to: Reg,
         from: Reg,
@@ -277,6 +285,7 @@ pub(crate) enum Inst<'a> {
         from: Reg,
     },
     Select {
+        width: u8,
         to: Reg,
         condition: Reg,
         yes: Reg,
@@ -343,6 +352,11 @@ pub(crate) enum Inst<'a> {
         to: Reg,
         global: u32,
     },
+    /// The workgroup address of which `from` has at least the low 32 bits.
+    WorkgroupAddress {
+        to: Reg,
+        from: Reg,
+    },
     /// `kind` is [`Memory::Stack`], [`Memory::Heap`] or [`Memory::Global`].
     Allocate {
         to: Reg,
@@ -382,15 +396,19 @@ pub(crate) enum Inst<'a> {
         to: Reg,
         from: Reg,
         size: Reg,
+        align: u32,
         may_overlap: bool,
     },
     Fill {
         to: Reg,
         byte: Reg,
         size: Reg,
+        align: u32,
     },
+    /// Starts or ends the inside of an atomic update, in whose loops the work-item does not give way.
+    Critical(bool),
     Fence {
-        reach: Reach,
+        scope: Scope,
         acquires: bool,
         releases: bool,
     },

@@ -2,7 +2,7 @@
 //!
 //! A bit of a result is undefined only if an undefined bit of an operand could change it, or nearly so:
 //! `x & 0` is defined, and so is the low byte of a sum whose high bytes are not. That keeps padding and
-//! bit fields from raising false alarms.
+//! bit fields from raising false alarms. Poison has no such exceptions.
 
 use kopt_ir::ApInt;
 
@@ -107,7 +107,7 @@ impl IntOp {
         let may_be_padding = matches!(self, Self::And | Self::Or)
             && a.is_defined_but_for_padding()
             && b.is_defined_but_for_padding();
-        Cell { may_be_padding, ..Cell::derived(bits, undefined, a, b) }
+        Cell { may_be_padding, ..Cell::derived(bits, undefined, width, a.worse(b)) }
     }
 
     #[inline(always)]
@@ -240,14 +240,16 @@ impl Relation {
         let (x, y) = (a.bits ^ flip, b.bits ^ flip);
         let holds = self.holds(x.cmp(&y));
         let either = a.undefined | b.undefined;
-        let in_doubt = either != 0
-            && match self {
-                Self::Equal | Self::Unequal => (x ^ y) & !either == 0,
-                _ => {
-                    self.holds((x & !a.undefined).cmp(&(y | b.undefined)))
-                        != self.holds((x | a.undefined).cmp(&(y & !b.undefined)))
-                }
-            };
-        Cell::derived(holds.into(), in_doubt.into(), a, b)
+        if either == 0 {
+            return Cell::known(holds.into());
+        }
+        let in_doubt = match self {
+            Self::Equal | Self::Unequal => (x ^ y) & !either == 0,
+            _ => {
+                self.holds((x & !a.undefined).cmp(&(y | b.undefined)))
+                    != self.holds((x | a.undefined).cmp(&(y & !b.undefined)))
+            }
+        };
+        Cell::derived(holds.into(), in_doubt.into(), 1, a.worse(b))
     }
 }

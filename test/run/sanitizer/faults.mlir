@@ -175,3 +175,95 @@ func.func @negative_step(%x: memref<8xi32>) attributes {gpu.kernel} {
   }
   return
 }
+
+// RUN: sed s/KERNEL/misaligned_copy/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=MISALIGNED-COPY
+// MISALIGNED-COPY: misaligned read at offset 8 of buffer `x`: it needs a multiple of 16
+func.func @misaligned_copy(%x: !global) attributes {gpu.kernel} {
+  %c8 = arith.constant 8 : i64
+  %slot = mem.alloca 16 align 16
+  %odd = mem.offset %x, %c8 : !global
+  mem.copy %odd to %slot, %c8 align 16 : !global to !private
+  return
+}
+
+// RUN: sed s/KERNEL/misaligned_fill/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=MISALIGNED-FILL
+// MISALIGNED-FILL: misaligned write at offset 8 of buffer `x`: it needs a multiple of 16
+func.func @misaligned_fill(%x: !global) attributes {gpu.kernel} {
+  %c8 = arith.constant 8 : i64
+  %byte = arith.constant 0 : i8
+  %odd = mem.offset %x, %c8 : !global
+  mem.fill %odd, %byte, %c8 align 16 : !global
+  return
+}
+
+mem.global @first workgroup 16 align 4
+mem.global @second workgroup 16 align 4
+
+// RUN: sed s/KERNEL/short_workgroup_address/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=SHORT-WORKGROUP-ADDRESS
+// SHORT-WORKGROUP-ADDRESS: out-of-bounds write of 4 bytes at offset 16 of workgroup variable `second`
+// SHORT-WORKGROUP-ADDRESS-NEXT: by work-item [3, 0, 0]
+func.func @short_workgroup_address(%x: !global) attributes {gpu.kernel} {
+  %item = gpu.thread_id x
+  %lane = arith.index_cast %item : index to i32
+  %c4 = arith.constant 4 : i32
+  %first = mem.address_of @first : !mem.ptr<workgroup>
+  %second = mem.address_of @second : !mem.ptr<workgroup>
+  %whole = mem.to_int %second : !mem.ptr<workgroup>
+  %short = arith.trunci %whole : i64 to i32
+  %bytes = arith.muli %lane, %c4 : i32
+  %own = arith.addi %short, %bytes : i32
+  %next = arith.addi %own, %c4 : i32
+  %number = arith.extui %next : i32 to i64
+  %place = mem.from_int %number : !mem.ptr<workgroup>
+  mem.store %c4, %place align 4 : i32, !mem.ptr<workgroup>
+  return
+}
+
+// As in CUDA: one that has returned has arrived, and what it wrote is seen.
+// RUN: sed s/KERNEL/return_is_allowed/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=RETURN-IS-ALLOWED
+// RETURN-IS-ALLOWED: x: i32[8] = [9, 9, 9, 9, 9, 9, 9, 9]
+func.func @return_is_allowed(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %item = gpu.thread_id x
+  %c3 = arith.constant 3 : index
+  %c9 = arith.constant 9 : i32
+  %last = arith.ori %id, %c3 : index
+  %inside = arith.cmpi ult, %item, %c3 : index
+  scf.if %inside {
+    gpu.barrier {allows_exits}
+    %v = memref.load %x[%last] : memref<8xi32>
+    memref.store %v, %x[%id] : memref<8xi32>
+  } else {
+    memref.store %c9, %x[%id] : memref<8xi32>
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/two_unaligned_barriers/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=TWO-UNALIGNED-BARRIERS
+// TWO-UNALIGNED-BARRIERS: x: i32[8]
+func.func @two_unaligned_barriers(%x: !global) attributes {gpu.kernel} {
+  %item = gpu.thread_id x
+  %c3 = arith.constant 3 : index
+  %inside = arith.cmpi ult, %item, %c3 : index
+  scf.if %inside {
+    gpu.barrier {allows_exits, unaligned}
+  } else {
+    gpu.barrier {allows_exits, unaligned}
+  }
+  return
+}
+
+// RUN: sed s/KERNEL/one_unaligned_barrier/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=ONE-UNALIGNED-BARRIER
+// ONE-UNALIGNED-BARRIER: divergent barrier
+// ONE-UNALIGNED-BARRIER: waits at another barrier
+func.func @one_unaligned_barrier(%x: !global) attributes {gpu.kernel} {
+  %item = gpu.thread_id x
+  %c3 = arith.constant 3 : index
+  %inside = arith.cmpi ult, %item, %c3 : index
+  scf.if %inside {
+    gpu.barrier {allows_exits, unaligned}
+  } else {
+    gpu.barrier {allows_exits}
+  }
+  return
+}

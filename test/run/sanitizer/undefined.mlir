@@ -276,3 +276,119 @@ func.func @insert_past_the_end(%x: memref<8xi32>) attributes {gpu.kernel} {
   memref.store %r, %x[%id] : memref<8xi32>
   return
 }
+
+// Poison belongs to the whole value, so nothing that hides undefined bits hides it.
+// RUN: sed s/KERNEL/poison_is_not_masked/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-IS-NOT-MASKED
+// POISON-IS-NOT-MASKED: a poison value is stored
+// POISON-IS-NOT-MASKED: it comes from an undefined constant
+func.func @poison_is_not_masked(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %zero = arith.constant 0 : i32
+  %bad = ub.poison : i32
+  %r = arith.andi %bad, %zero : i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_is_not_shifted_out/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-IS-NOT-SHIFTED-OUT
+// POISON-IS-NOT-SHIFTED-OUT: a poison value is stored
+// POISON-IS-NOT-SHIFTED-OUT: it comes from an undefined constant
+func.func @poison_is_not_shifted_out(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c32 = arith.constant 32 : i128
+  %bad = ub.poison : i8
+  %wide = arith.extui %bad : i8 to i128
+  %high = arith.shrui %wide, %c32 : i128
+  %r = arith.trunci %high : i128 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_is_not_compared_away/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-IS-NOT-COMPARED-AWAY
+// POISON-IS-NOT-COMPARED-AWAY: a poison value is stored
+// POISON-IS-NOT-COMPARED-AWAY: it comes from an undefined constant
+func.func @poison_is_not_compared_away(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c256 = arith.constant 256 : i32
+  %bad = ub.poison : i8
+  %wide = arith.extui %bad : i8 to i32
+  %less = arith.cmpi ult, %wide, %c256 : i32
+  %r = arith.extui %less : i1 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_chooses_between_equals/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-CHOOSES-BETWEEN-EQUALS
+// POISON-CHOOSES-BETWEEN-EQUALS: a poison value is stored
+// POISON-CHOOSES-BETWEEN-EQUALS: it comes from an undefined constant
+func.func @poison_chooses_between_equals(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %one = arith.constant 1 : i32
+  %bad = ub.poison : i1
+  %r = arith.select %bad, %one, %one : i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_byte_spoils_a_load/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-BYTE-SPOILS-A-LOAD
+// POISON-BYTE-SPOILS-A-LOAD: a poison value is stored
+// POISON-BYTE-SPOILS-A-LOAD: it comes from an undefined constant
+func.func @poison_byte_spoils_a_load(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %c8 = arith.constant 8 : i64
+  %zero = arith.constant 0 : i128
+  %bad = ub.poison : i8
+  %slot = mem.alloca 16 align 8
+  %high = mem.offset %slot, %c8 : !private
+  mem.store %zero, %slot align 8 : i128, !private
+  mem.store %bad, %high align 1 : i8, !private
+  %all = mem.load %slot align 8 : !private -> i128
+  %r = arith.trunci %all : i128 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_lane_spoils_its_pair/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=POISON-LANE-SPOILS-ITS-PAIR
+// POISON-LANE-SPOILS-ITS-PAIR: a poison value is stored
+// POISON-LANE-SPOILS-ITS-PAIR: it comes from an undefined constant
+func.func @poison_lane_spoils_its_pair(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %one = arith.constant 1 : i16
+  %bad = ub.poison : i16
+  %parts = vector.from_elements %one, %one, %one, %bad : vector<4xi16>
+  %pairs = vector.bitcast %parts : vector<4xi16> to vector<2xi32>
+  %pair = vector.extract %pairs[1] : i32 from vector<2xi32>
+  %low = arith.trunci %pair : i32 to i16
+  %r = arith.extui %low : i16 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/poison_lane_spares_other_pairs/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=POISON-LANE-SPARES-OTHER-PAIRS
+// POISON-LANE-SPARES-OTHER-PAIRS: x: i32[8] = [1, 1, 1, 1, 1, 1, 1, 1]
+func.func @poison_lane_spares_other_pairs(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %one = arith.constant 1 : i16
+  %bad = ub.poison : i16
+  %parts = vector.from_elements %one, %one, %one, %bad : vector<4xi16>
+  %pairs = vector.bitcast %parts : vector<4xi16> to vector<2xi32>
+  %pair = vector.extract %pairs[0] : i32 from vector<2xi32>
+  %low = arith.trunci %pair : i32 to i16
+  %r = arith.extui %low : i16 to i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}
+
+// RUN: sed s/KERNEL/undef_and_frozen_poison_are_masked/ %{launch} | %{run} 2>&1 | FileCheck %s --check-prefix=UNDEF-AND-FROZEN-POISON-ARE-MASKED
+// UNDEF-AND-FROZEN-POISON-ARE-MASKED: x: i32[8] = [-1, -1, -1, -1, -1, -1, -1, -1]
+func.func @undef_and_frozen_poison_are_masked(%x: memref<8xi32>) attributes {gpu.kernel} {
+  %id = gpu.global_id x
+  %ones = arith.constant -1 : i32
+  %bad = ub.poison : i32
+  %frozen = num.freeze %bad : i32
+  %junk = mem.undef : i32
+  %both = arith.xori %frozen, %junk : i32
+  %r = arith.ori %both, %ones : i32
+  memref.store %r, %x[%id] : memref<8xi32>
+  return
+}

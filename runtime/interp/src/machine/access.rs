@@ -1,20 +1,15 @@
 //! Loads, stores and copies, with all their checks.
 
+use kopt_dialects::atomic::Scope;
+
 use super::execute::SLOW;
 use super::memory::{Allocation, Shadow, UNINITIALIZED};
-use super::order::View;
 use super::race::{Access, Kind, Refusal};
 use super::report::{Fault, Outcome, fault};
-use super::{Cause, Place, Running};
-use crate::cell::Cell;
-use crate::code::{Memory, Mode, Padding, Reach, Regs};
+use super::{Cause, Running, WorkItem};
+use crate::cell::{Cell, POISON};
+use crate::code::{Memory, Mode, Padding, Regs};
 use crate::integer::mask;
-
-/// Who accesses memory, and from where.
-pub(super) struct Accessor<'v> {
-    pub view: &'v mut View,
-    pub place: Place,
-}
 
 /// The bytes of one access.
 #[derive(Clone, Copy)]
@@ -40,7 +35,7 @@ impl Running<'_, '_> {
         span: Span,
         writes: bool,
         mode: Mode,
-        who: &mut Accessor<'_>,
+        item: &mut WorkItem,
     ) -> Outcome<(&mut Allocation, usize)> {
         let Span { size, align, .. } = span;
         let address = self.defined(span.address, "is used as an address")?;
@@ -53,55 +48,74 @@ impl Running<'_, '_> {
         let label = allocation.label;
         let length = allocation.bytes.len() as u64;
         let kind = allocation.kind;
-        let name = &self.machine.code.labels[label as usize].text;
+        let name = || self.machine.code.label(label);
         let refuse = |text| Err(Box::new(Fault::Plain(text, Some(label))));
         if !allocation.is_live {
-            return refuse(format!("{verb} through a dangling pointer to {name}, which no longer exists"));
+            return refuse(format!(
+                "{verb} through a dangling pointer to {}, which no longer exists",
+                name()
+            ));
         }
         if offset < 0 || size > length || offset as u64 > length - size {
             return refuse(format!(
-                "out-of-bounds {verb} of {size} bytes at offset {offset} of {name}, which has {length} bytes"
+                "out-of-bounds {verb} of {size} bytes at offset {offset} of {}, which has {length} bytes",
+                name()
             ));
         }
         if address & u64::from(align - 1) != 0 {
             return refuse(format!(
-                "misaligned {verb} at offset {offset} of {name}: it needs a multiple of {align}"
+                "misaligned {verb} at offset {offset} of {}: it needs a multiple of {align}",
+                name()
             ));
         }
         if writes && kind == Memory::Constant {
-            return refuse(format!("write to {name}, which is read-only"));
+            return refuse(format!("write to {}, which is read-only", name()));
         }
-        if kind == Memory::Stack && allocation.owner != who.view.item {
-            return refuse(format!("{verb} of {name} that belongs to another work-item"));
+        if kind == Memory::Stack && allocation.owner != item.view.item {
+            return refuse(format!("{verb} of {} that belongs to another work-item", name()));
         }
-        if let Some(detector) =
-            self.detector.as_mut().filter(|_| !matches!(kind, Memory::Stack | Memory::Constant))
-        {
+        if matches!(kind, Memory::Stack | Memory::Constant) {
+            return Ok((allocation, offset as usize));
+        }
+        // A workgroup that spins as a whole passes what it has polled through its own memory.
+        let is_watched = mode != Mode::Plain || kind != Memory::Workgroup;
+        if !writes {
+            if is_watched && item.watch.read(address, mode != Mode::Plain) {
+                self.clock.alarm = 0;
+            }
+        } else if mode == Mode::Plain {
+            self.clock.changes += 1;
+            if is_watched {
+                item.watch.polls = 0;
+            }
+        }
+        if let Some(detector) = &mut self.detector {
             let (atomic, orders, updates) = match mode {
-                Mode::Atomic { reach, orders, updates } => (Some(reach), orders, updates),
+                Mode::Atomic { scope, orders, updates } => (Some(scope), orders, updates),
                 // As in PTX. In workgroup memory `volatile` marks code that counts on lanes running in step.
-                Mode::Volatile if kind != Memory::Workgroup => (Some(Reach::Device), false, false),
+                Mode::Volatile if kind != Memory::Workgroup => (Some(Scope::Device), false, false),
                 _ => (None, false, false),
             };
-            if let Some(reach) = atomic.filter(|_| !writes) {
-                detector.order.atomic_read(who.view, address, reach, orders);
+            if !writes && let Some(scope) = atomic {
+                detector.order.atomic_read(&mut item.view, address, scope, orders);
             }
             let kind = Kind { writes, atomic };
-            let this = Access { item: who.view.item, time: detector.order.now(), place: who.place, kind };
+            let this = Access { item: item.view.item, time: detector.order.now(), place: item.place, kind };
             let bytes = offset as u64..offset as u64 + size;
-            match detector.record(&mut allocation.histories, length, bytes, this, who.view, budget) {
+            match detector.record(&mut allocation.histories, length, bytes, this, &item.view, budget) {
                 Ok(()) => {}
                 Err(Refusal::Race(offset, other)) => {
                     return Err(Box::new(Fault::Race { label, offset, this, other }));
                 }
                 Err(Refusal::OutOfMemory) => {
                     return refuse(format!(
-                        "the interpreter has no memory left to look for races on {name}: try a smaller launch, or `--no-sanitize`"
+                        "the interpreter has no memory left to look for races on {}: try a smaller launch, or `--no-sanitize`",
+                        name()
                     ));
                 }
             }
-            if let Some(reach) = atomic.filter(|_| writes) {
-                detector.order.atomic_write(who.view, address, reach, orders, updates);
+            if writes && let Some(scope) = atomic {
+                detector.order.atomic_write(&mut item.view, address, scope, orders, updates);
             }
         }
         Ok((allocation, offset as usize))
@@ -114,11 +128,13 @@ impl Running<'_, '_> {
         address: Cell,
         align: u32,
         mode: Mode,
-        mut who: Accessor<'_>,
+        item: &mut WorkItem,
     ) -> Outcome {
         let (allocation, mut offset) =
-            self.touch(Span { address, size: to.bytes(), align }, false, mode, &mut who)?;
-        let (mut any_uninitialized, mut any_defined) = (false, false);
+            self.touch(Span { address, size: to.bytes(), align }, false, mode, item)?;
+        let mut any_uninitialized = false;
+        let mut any_defined = false;
+        let mut any_poison = false;
         for (register, width) in to.words() {
             let size = usize::from(width.div_ceil(8));
             let mut word = [0; 8];
@@ -131,6 +147,7 @@ impl Running<'_, '_> {
                 }
                 cell.undefined &= mask(width);
                 any_uninitialized |= cell.undefined != 0 && cell.origin == 0;
+                any_poison |= cell.origin & POISON != 0;
             }
             any_defined |= cell.undefined != mask(width);
             cells[register] = cell;
@@ -139,13 +156,16 @@ impl Running<'_, '_> {
         let registers = to.first as usize..to.registers().end as usize;
         if any_uninitialized {
             let cause = Cause::Uninitialized(allocation.label);
-            let origin = self.machine.tables.origin(cause, who.place);
+            let origin = self.machine.tables.origin(cause, item.place);
             for cell in cells[registers.clone()].iter_mut().filter(|cell| cell.origin == 0) {
                 cell.origin = origin;
             }
         }
         if any_defined && to.lanes == 1 {
             cells[registers].iter_mut().for_each(|cell| cell.may_be_padding = true);
+        }
+        if any_poison {
+            (0..to.lanes).for_each(|lane| spread_poison(cells, to.lane(lane)));
         }
         Ok(())
     }
@@ -159,17 +179,20 @@ impl Running<'_, '_> {
         align: u32,
         mode: Mode,
         padding: Padding,
-        mut who: Accessor<'_>,
+        item: &mut WorkItem,
     ) -> Outcome {
         let sanitizing = self.detector.is_some();
         let (allocation, start) =
-            self.touch(Span { address, size: from.bytes(), align }, true, mode, &mut who)?;
+            self.touch(Span { address, size: from.bytes(), align }, true, mode, item)?;
         let mut offset = start;
         let mut undefined = None;
+        let mut differs = false;
         for (register, width) in from.words() {
             let cell = cells[register];
             let size = usize::from(width.div_ceil(8));
-            allocation.bytes[offset..offset + size].copy_from_slice(&cell.bits.to_le_bytes()[..size]);
+            let bytes = &mut allocation.bytes[offset..offset + size];
+            differs |= mode != Mode::Plain && *bytes != cell.bits.to_le_bytes()[..size];
+            bytes.copy_from_slice(&cell.bits.to_le_bytes()[..size]);
             if cell.undefined != 0 && sanitizing {
                 undefined = Some(cell);
                 for (shadow, bits) in allocation.shadow_mut()[offset..offset + size]
@@ -183,7 +206,13 @@ impl Running<'_, '_> {
             }
             offset += size;
         }
-        let Some(cell) = undefined.filter(|_| allocation.kind == Memory::Buffer) else { return Ok(()) };
+        let Allocation { kind, label, .. } = *allocation;
+        // Any plain store counts as a change, but an exchange that finds a lock taken must not.
+        if differs && kind != Memory::Stack {
+            self.clock.changes += 1;
+            item.watch.polls = 0;
+        }
+        let (Some(cell), Memory::Buffer) = (undefined, kind) else { return Ok(()) };
         let is_padding = match padding {
             Padding::AsLoaded => {
                 from.words().all(|(register, _)| cells[register].is_defined_but_for_padding())
@@ -196,10 +225,9 @@ impl Running<'_, '_> {
         if is_padding {
             return Ok(());
         }
-        let label = allocation.label;
         Err(Box::new(Fault::Undefined(
             cell,
-            format!("is stored at offset {start} of {}", self.machine.label(label)),
+            format!("is stored at offset {start} of {}", self.machine.code.label(label)),
         )))
     }
 
@@ -209,8 +237,9 @@ impl Running<'_, '_> {
         to: Cell,
         from: Cell,
         size: Cell,
+        align: u32,
         may_overlap: bool,
-        mut who: Accessor<'_>,
+        item: &mut WorkItem,
     ) -> Outcome {
         let size = self.defined(size, "is the size of a copy")?;
         if size == 0 {
@@ -219,18 +248,16 @@ impl Running<'_, '_> {
         if !may_overlap && (1..size).contains(&to.bits.abs_diff(from.bits)) {
             return fault(format!("a copy of {size} bytes whose source and target overlap"));
         }
-        let (source, offset) =
-            self.touch(Span { address: from, size, align: 1 }, false, Mode::Plain, &mut who)?;
+        let (source, offset) = self.touch(Span { address: from, size, align }, false, Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         let bytes = source.bytes[range.clone()].to_vec();
         let cause = Cause::Uninitialized(source.label);
         let mut shadow = source.shadow.get(range).unwrap_or_default().to_vec();
         if shadow.contains(&UNINITIALIZED) {
-            let origin = self.machine.tables.origin(cause, who.place);
+            let origin = self.machine.tables.origin(cause, item.place);
             shadow.iter_mut().filter(|byte| **byte == UNINITIALIZED).for_each(|byte| *byte |= origin << 8);
         }
-        let (target, offset) =
-            self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let (target, offset) = self.touch(Span { address: to, size, align }, true, Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].copy_from_slice(&bytes);
         if shadow.iter().any(|&byte| byte != 0) {
@@ -241,14 +268,20 @@ impl Running<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn fill(&mut self, to: Cell, byte: Cell, size: Cell, mut who: Accessor<'_>) -> Outcome {
+    pub(super) fn fill(
+        &mut self,
+        to: Cell,
+        byte: Cell,
+        size: Cell,
+        align: u32,
+        item: &mut WorkItem,
+    ) -> Outcome {
         let size = self.defined(size, "is the size of a fill")?;
         if size == 0 {
             return Ok(());
         }
         let is_undefined = byte.undefined != 0 && self.detector.is_some();
-        let (target, offset) =
-            self.touch(Span { address: to, size, align: 1 }, true, Mode::Plain, &mut who)?;
+        let (target, offset) = self.touch(Span { address: to, size, align }, true, Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].fill(byte.bits as u8);
         if is_undefined {
@@ -257,5 +290,16 @@ impl Running<'_, '_> {
             shadow.fill(0);
         }
         Ok(())
+    }
+}
+
+/// Makes all of the loaded `scalar` poison if any of its bytes was.
+fn spread_poison(cells: &mut [Cell], scalar: Regs) {
+    let Some(poison) = scalar.words().map(|(register, _)| cells[register]).find(|cell| cell.is_poison())
+    else {
+        return;
+    };
+    for (register, width) in scalar.words() {
+        cells[register] = Cell::spoilt(cells[register].bits, width, poison.origin);
     }
 }

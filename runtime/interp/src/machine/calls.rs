@@ -20,7 +20,11 @@ impl Running<'_, '_> {
                 let address = self.defined(cells[caller.start + register as usize], "is called")?;
                 match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset))
                 {
-                    Some((Memory::Function(index), 0)) => index,
+                    Some((Memory::Function(index), 0))
+                        if (index as usize) < self.machine.code.functions.len() =>
+                    {
+                        index
+                    }
                     _ => return fault(format!("call through a pointer to no function ({address:#x})")),
                 }
             }
@@ -85,16 +89,20 @@ impl Running<'_, '_> {
         if kind == Memory::Stack {
             check_stack(item, size)?;
         }
-        let address = self.allocate_uninitialized(size, kind, label, item.view.item)?;
+        let address = self.allocate_uninitialized(0, size, kind, label, item.view.item)?;
         if kind == Memory::Stack {
             item.stack_slots.push((address, size));
             item.stack_bytes += size;
+        } else {
+            self.clock.changes += 1;
         }
         Ok(address)
     }
 
+    /// `shift` is that of [`AddressSpace::allocate_at`](super::AddressSpace::allocate_at).
     pub(super) fn allocate_uninitialized(
         &mut self,
+        shift: u64,
         size: u64,
         kind: Memory,
         label: u32,
@@ -102,11 +110,11 @@ impl Running<'_, '_> {
     ) -> Outcome<u64> {
         let memory = &mut *self.machine.memory;
         let track = self.detector.is_some();
-        let address = memory.allocate(size, kind, label, owner);
+        let address = memory.allocate_at(shift, size, kind, label, owner);
         let Some(address) = address.filter(|&address| memory.forget(address, track).is_some()) else {
             return fault(format!(
                 "the interpreter has no memory left for {} of {size} bytes",
-                self.machine.label(label)
+                self.machine.code.label(label)
             ));
         };
         self.charge(SLOW + size / 16);

@@ -1,31 +1,25 @@
 //! One turn of one work-item: the loop over instructions.
 
-use super::access::Accessor;
 use super::report::{Fault, Outcome, fault};
-use super::{Running, Status, WorkItem, Workgroup};
+use super::{Cause, Running, Status, WorkItem, Workgroup};
 use crate::cell::Cell;
-use crate::code::{Builtin, Inst, Memory, Mode};
+use crate::code::{Builtin, Inst, Memory};
 use crate::float::OUT_OF_RANGE;
-
-/// A work-item that has made this many atomic reads in one turn may be spinning, so it gives way.
-const ATOMIC_READS_PER_TURN: u32 = 1024;
 
 /// The steps that a slow instruction counts for, so that the step limit bounds time and memory alike.
 pub(super) const SLOW: u64 = 64;
 
 impl<'m, 'a> Running<'m, 'a> {
-    pub(super) fn charge(&mut self, steps: u64) {
-        self.steps_left = self.steps_left.saturating_sub(steps);
-    }
-
     /// Runs `item` until it waits, gives way or finishes. After a fault, its place is that of the fault.
     pub(super) fn take_turn(&mut self, item: &mut WorkItem, group: &Workgroup) -> Outcome<Status> {
         let mut cells = std::mem::take(&mut item.cells);
-        let mut atomic_reads = 0;
+        let is_overtime = self.clock.is_overtime();
+        self.clock.start_turn(&item.watch);
         let status = loop {
             self.charge(SLOW / 4);
-            let registers = &mut cells[item.registers.clone()];
-            match self.run_in_call(item, group, registers, &mut atomic_reads)? {
+            self.check_step_limit()?;
+            let (callers, own) = cells[..item.registers.end].split_at_mut(item.registers.start);
+            match self.run_in_call(item, group, callers, own)? {
                 Inst::Call(call) => self.call(call, item, &mut cells)?,
                 Inst::Return(values) if !item.frames.is_empty() => {
                     self.return_from_call(values, item, &mut cells)?
@@ -35,9 +29,15 @@ impl<'m, 'a> Running<'m, 'a> {
                     break Status::Finished;
                 }
                 Inst::Meet { .. } => break Status::Waiting,
-                _ => break Status::Ready,
+                _ => break Status::Yielded,
             }
         };
+        if status != Status::Yielded {
+            item.watch.snapshot = None;
+        }
+        if is_overtime {
+            self.clock.refund_turn(&mut item.watch, status == Status::Yielded);
+        }
         item.cells = cells;
         Ok(status)
     }
@@ -61,8 +61,8 @@ impl<'m, 'a> Running<'m, 'a> {
         &mut self,
         item: &mut WorkItem,
         group: &Workgroup,
+        callers: &[Cell],
         cells: &mut [Cell],
-        atomic_reads: &mut u32,
     ) -> Outcome<&'m Inst<'a>> {
         macro_rules! cell {
             ($register:expr) => {
@@ -76,16 +76,24 @@ impl<'m, 'a> Running<'m, 'a> {
             let place = item.place;
             let inst = &insts[next as usize];
             next += 1;
-            if self.steps_left == 0 {
-                let limit = self.machine.options.step_limit;
-                return fault(format!(
-                    "no workgroup finished within the step limit of {limit}: the loop may be endless, or else raise `--step-limit`"
-                ));
+            self.clock.now += 1;
+            macro_rules! jump {
+                ($target:expr) => {{
+                    next = $target;
+                    if self.clock.now >= self.clock.alarm && next <= place.pc {
+                        item.place.pc = next;
+                        if self.gives_way(item, [callers, cells])? {
+                            return Ok(inst);
+                        }
+                    }
+                }};
             }
-            self.steps_left -= 1;
             match *inst {
                 Inst::Constant { to, bits } => cell!(to) = Cell::known(bits),
                 Inst::Poison { to, width, why } => cell!(to) = self.machine.tables.poison(width, why, place),
+                Inst::Undef { to, width } => {
+                    cell!(to) = self.machine.tables.undefined(width, Cause::Undef, place)
+                }
                 Inst::Move { to, from } => cell!(to) = cell!(from),
                 Inst::Moves(ref pairs) => {
                     self.scratch.clear();
@@ -93,8 +101,8 @@ impl<'m, 'a> Running<'m, 'a> {
                     pairs.iter().zip(&self.scratch).for_each(|(&(to, _), &value)| cell!(to) = value);
                 }
                 Inst::Freeze { to, from } => cell!(to) = Cell::known(cell!(from).bits),
-                Inst::Select { to, condition, yes, no } => {
-                    cell!(to) = cell!(condition).select(cell!(yes), cell!(no))
+                Inst::Select { width, to, condition, yes, no } => {
+                    cell!(to) = cell!(condition).select(width, cell!(yes), cell!(no))
                 }
                 Inst::Int { op, flags, width, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
@@ -150,6 +158,9 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::Builtin { to, which } => cell!(to) = Cell::known(self.builtin(which, item, group)),
 
                 Inst::AddressOf { to, global } => cell!(to) = Cell::known(group.globals[global as usize]),
+                Inst::WorkgroupAddress { to, from } => {
+                    cell!(to) = Cell { bits: group.address(cell!(from).bits), ..cell!(from) }
+                }
                 Inst::Allocate { to, size, kind, label } => {
                     cell!(to) = Cell::known(self.allocate(cell!(size), kind, label, item)?)
                 }
@@ -174,7 +185,7 @@ impl<'m, 'a> Running<'m, 'a> {
                             .memory
                             .find(cell!(address).bits)
                             .map(|(allocation, _)| allocation.label);
-                        let name = label.map_or("a memref", |label| self.machine.label(label));
+                        let name = label.map_or("a memref", |label| self.machine.code.label(label));
                         let text = format!(
                             "index {} is out of bounds for a dimension of size {size} of {name}",
                             index as i64
@@ -183,46 +194,22 @@ impl<'m, 'a> Running<'m, 'a> {
                     }
                 }
                 Inst::Load { to, address, align, mode } => {
-                    if mode != Mode::Plain {
-                        *atomic_reads += 1;
-                        if *atomic_reads > ATOMIC_READS_PER_TURN {
-                            return Ok(inst);
-                        }
-                    }
-                    self.load(
-                        cells,
-                        to,
-                        cell!(address),
-                        align,
-                        mode,
-                        Accessor { view: &mut item.view, place },
-                    )?;
+                    self.load(cells, to, cell!(address), align, mode, item)?;
                 }
                 Inst::Store { from, address, align, mode, padding } => {
-                    self.store(
-                        cells,
-                        from,
-                        cell!(address),
-                        align,
-                        mode,
-                        padding,
-                        Accessor { view: &mut item.view, place },
-                    )?;
+                    self.store(cells, from, cell!(address), align, mode, padding, item)?;
                 }
-                Inst::Copy { to, from, size, may_overlap } => self.copy(
-                    cell!(to),
-                    cell!(from),
-                    cell!(size),
-                    may_overlap,
-                    Accessor { view: &mut item.view, place },
-                )?,
-                Inst::Fill { to, byte, size } => {
-                    self.fill(cell!(to), cell!(byte), cell!(size), Accessor { view: &mut item.view, place })?
+                Inst::Copy { to, from, size, align, may_overlap } => {
+                    self.copy(cell!(to), cell!(from), cell!(size), align, may_overlap, item)?
                 }
-                Inst::Fence { reach, acquires, releases } => {
+                Inst::Fill { to, byte, size, align } => {
+                    self.fill(cell!(to), cell!(byte), cell!(size), align, item)?
+                }
+                Inst::Critical(is_critical) => item.watch.is_critical = is_critical,
+                Inst::Fence { scope, acquires, releases } => {
                     self.charge(SLOW);
                     if let Some(detector) = &mut self.detector {
-                        detector.order.fence(&mut item.view, reach, acquires, releases);
+                        detector.order.fence(&mut item.view, scope, acquires, releases);
                     }
                 }
 
@@ -247,20 +234,17 @@ impl<'m, 'a> Running<'m, 'a> {
                     cell!(to) = if voted { meeting.ballot() } else { Cell::known(meeting.lanes) };
                 }
 
-                Inst::Jump(target) => next = target,
+                Inst::Jump(target) => jump!(target),
                 Inst::Branch { condition, yes, no } => {
-                    next = if self.defined(cell!(condition), "decides a branch")? != 0 { yes } else { no };
+                    jump!(if self.defined(cell!(condition), "decides a branch")? != 0 { yes } else { no })
                 }
                 Inst::Switch { value, ref cases, default } => {
                     let value = self.defined(cell!(value), "decides a branch")?;
-                    next = cases
-                        .binary_search_by_key(&value, |&(case, _)| case)
-                        .map_or(default, |index| cases[index].1);
+                    let found = cases.binary_search_by_key(&value, |&(case, _)| case);
+                    jump!(found.map_or(default, |index| cases[index].1))
                 }
                 Inst::Call(_) | Inst::Return(_) | Inst::Meet { .. } => return Ok(inst),
-                Inst::Print(ref print) => {
-                    self.print(print, cells, Accessor { view: &mut item.view, place })?
-                }
+                Inst::Print(ref print) => self.print(print, cells, item)?,
                 Inst::Stop(ref stop) => return Err(Box::new(Fault::Stop((**stop).clone()))),
             }
         }

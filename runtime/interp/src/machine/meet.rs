@@ -31,16 +31,17 @@ impl Running<'_, '_> {
         Some(item.cells[item.registers.start + register as usize])
     }
 
-    /// Lets one set of lanes go on, if any can.
-    pub(super) fn meet_in_subgroup(&mut self, lanes: &mut [WorkItem]) -> Result<bool> {
+    /// Lets one set of lanes go on, if any can. The active lanes wait for those that have given way, which may yet
+    /// join them, unless the launch `is_stalled`.
+    pub(super) fn meet_in_subgroup(&mut self, lanes: &mut [WorkItem], is_stalled: bool) -> Result<bool> {
         let set_of = |test: &dyn Fn(&WorkItem) -> bool| {
             lanes.iter().rev().fold(0_u64, |set, item| set << 1 | u64::from(test(item)))
         };
         let alive = set_of(&|item| item.status != Status::Finished);
-        let some_spin = lanes.iter().any(|item| item.status == Status::Ready);
+        let awaits_others = !is_stalled && lanes.iter().any(|item| item.status == Status::Yielded);
         let mut candidates: Vec<&WorkItem> = lanes
             .iter()
-            .filter(|item| self.awaited(item).is_some_and(|(party, ..)| party != Party::Workgroup))
+            .filter(|item| self.awaited(item).is_some_and(|(party, ..)| !party.is_workgroup()))
             .collect();
         candidates.dedup_by_key(|item| (item.place, self.named_lanes(item).map(|named| named.bits)));
         if candidates.len() > 1 {
@@ -49,7 +50,7 @@ impl Running<'_, '_> {
         let mut chosen = None;
         for item in candidates {
             let members = match self.named_lanes(item) {
-                None if some_spin => continue,
+                None if awaits_others => continue,
                 None => set_of(&|other| other.status == Status::Waiting && other.place == item.place),
                 Some(named) => {
                     let named = self.defined(named, "names the lanes of a subgroup operation");
@@ -70,38 +71,42 @@ impl Running<'_, '_> {
         Ok(true)
     }
 
-    /// Nobody can run, so all who have not finished must be at one barrier.
+    /// Nobody can run, so all who have not finished must be at a barrier.
     pub(super) fn meet_in_workgroup(&mut self, items: &mut [WorkItem]) -> Result<()> {
-        let waits_for = |item: &&WorkItem, all: bool| {
-            self.awaited(item).is_some_and(|(party, ..)| (party == Party::Workgroup) == all)
-        };
-        let machine = &self.machine;
-        if let Some(stuck) = items.iter().find(|item| waits_for(item, false)) {
+        let waits_for_lanes =
+            |item: &&WorkItem| self.awaited(item).is_some_and(|(party, ..)| !party.is_workgroup());
+        if let Some(stuck) = items.iter().find(waits_for_lanes) {
             let text = "divergent subgroup operation: some of the lanes that it names wait elsewhere";
-            return Err(machine.report(Fault::Plain(text.to_owned(), None), stuck));
+            return Err(self.machine.report(Fault::Plain(text.to_owned(), None), stuck));
         }
-        if self.detector.is_some()
-            && let Some(first) = items.iter().find(|item| waits_for(item, true))
-            && let Some(other) =
-                items.iter().find(|item| item.status != Status::Waiting || item.place != first.place)
-        {
-            let there = items
-                .iter()
-                .filter(|item| item.status == Status::Waiting && item.place == first.place)
-                .count();
-            let text = format!(
-                "divergent barrier: only {there} of the workgroup's {} work-items reach it",
-                items.len()
-            );
-            let Error { message, .. } = machine.report(Fault::Plain(text, None), first);
-            let what =
-                if other.status == Status::Finished { "has returned" } else { "waits at another barrier" };
-            let who = machine.name_item(other.view.item);
-            let stack = machine.stack(other.place);
-            return Err(Error::fault(format!("{message}\nwhile {who} {what}{stack}")));
+        if self.detector.is_some() {
+            self.check_barrier(items)?;
         }
         self.meet(items, None);
         Ok(())
+    }
+
+    /// All work-items must be at the same barrier, by the same calls, but for what its flags allow.
+    fn check_barrier(&self, items: &[WorkItem]) -> Result<()> {
+        let Some(first) = items.iter().find(|item| item.status == Status::Waiting) else { return Ok(()) };
+        let party = |item| self.awaited(item).map(|(party, ..)| party);
+        let is_unaligned = |item| matches!(party(item), Some(Party::Workgroup { unaligned: true, .. }));
+        let allows_exits = matches!(party(first), Some(Party::Workgroup { allows_exits: true, .. }));
+        let is_there = |item: &WorkItem| item.status == Status::Waiting && item.place == first.place;
+        let has_arrived = |item| {
+            is_there(item)
+                || allows_exits && item.status == Status::Finished
+                || is_unaligned(first) && is_unaligned(item)
+        };
+        let Some(other) = items.iter().find(|&item| !has_arrived(item)) else { return Ok(()) };
+        let there = items.iter().filter(|item| is_there(item)).count();
+        let text =
+            format!("divergent barrier: only {there} of the workgroup's {} work-items reach it", items.len());
+        let Error { message, .. } = self.machine.report(Fault::Plain(text, None), first);
+        let what = if other.status == Status::Finished { "has returned" } else { "waits at another barrier" };
+        let who = self.machine.name_item(other.view.item);
+        let stack = self.machine.stack(other.place);
+        Err(Error::fault(format!("{message}\nwhile {who} {what}{stack}")))
     }
 
     /// Lets the `lanes` of `items` go on, or all that wait.
@@ -111,7 +116,8 @@ impl Running<'_, '_> {
         let mut members = Vec::new();
         let mut all_order = true;
         for (index, item) in items.iter_mut().enumerate() {
-            let awaited = self.awaited(item).filter(|_| lanes.is_none_or(|lanes| lanes >> index & 1 == 1));
+            let is_invited = lanes.is_none_or(|lanes| lanes >> index & 1 == 1);
+            let awaited = if is_invited { self.awaited(item) } else { None };
             let registers = awaited.map_or(0..0, |(_, regs, _)| regs.registers());
             shown.push(
                 registers.map(|register| item.cells[item.registers.start + register as usize]).collect(),
@@ -123,14 +129,18 @@ impl Running<'_, '_> {
         }
         let meeting = Rc::new(Meeting { lanes: lanes.unwrap_or(u64::MAX), shown });
         for item in &mut members {
-            (item.status, item.meeting) = (Status::Ready, Some(Rc::clone(&meeting)));
+            item.status = Status::Ready;
+            item.meeting = Some(Rc::clone(&meeting));
             item.place.pc += 1;
         }
-        if let Some(Detector { order, .. }) = self.detector.as_mut().filter(|_| all_order) {
-            let mut views: Vec<_> = members.into_iter().map(|item| &mut item.view).collect();
-            match lanes {
-                Some(_) => order.lane_barrier(&mut views),
-                None => order.workgroup_barrier(&mut views),
+        let (true, Some(Detector { order, .. })) = (all_order, &mut self.detector) else { return };
+        match lanes {
+            Some(_) => {
+                order.lane_barrier(&mut members.into_iter().map(|item| &mut item.view).collect::<Vec<_>>())
+            }
+            // A work-item that has returned has arrived, with all that it did and knew.
+            None => {
+                order.workgroup_barrier(&mut items.iter_mut().map(|item| &mut item.view).collect::<Vec<_>>())
             }
         }
     }
@@ -149,7 +159,7 @@ impl Meeting {
     pub(super) fn ballot(&self) -> Cell {
         self.shown.iter().rev().fold(Cell::default(), |all, shown| {
             let vote = shown.first().copied().unwrap_or_default();
-            Cell::derived(all.bits << 1 | vote.bits, all.undefined << 1 | vote.undefined, vote, all)
+            Cell::derived(all.bits << 1 | vote.bits, all.undefined << 1 | vote.undefined, 64, vote.worse(all))
         })
     }
 }

@@ -12,8 +12,10 @@ use crate::code::Memory;
 
 const RANGE_BITS: u32 = 37;
 const MIDDLE: u64 = 1 << (RANGE_BITS - 1);
-/// Keeps the top two bits of every address clear, for lowerings that tag pointers.
-const MAX_ALLOCATIONS: usize = 1 << (62 - RANGE_BITS);
+/// Keeps the top two bits of every address clear, for lowerings that tag pointers. The upper half of the numbers
+/// mirrors the lower one.
+const NUMBERS: u64 = 1 << (62 - RANGE_BITS);
+const MAX_ALLOCATIONS: usize = NUMBERS as usize / 2;
 /// How many allocations are freed before the number of the first is reused.
 const QUARANTINE: usize = 1 << 16;
 /// The most bytes that are allocated at once, counting [`OVERHEAD`] and what the sanitizer records.
@@ -41,6 +43,8 @@ impl Budget {
 
 #[derive(Clone)]
 pub(crate) struct Allocation {
+    /// Where it starts in its range.
+    start: u64,
     pub kind: Memory,
     pub label: u32,
     /// The work-item that a stack slot belongs to.
@@ -73,9 +77,28 @@ pub(crate) struct AddressSpace {
     budget: Budget,
 }
 
+/// The index of the allocation in whose range `address` is.
+#[inline(always)]
+fn index_of(address: u64) -> usize {
+    let number = address >> RANGE_BITS;
+    (number.min((NUMBERS - 1).wrapping_sub(number)) as usize).wrapping_sub(1)
+}
+
 impl AddressSpace {
     /// The address of `size` new bytes of zeros; `None` if memory has run out.
     pub(crate) fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
+        self.allocate_at(0, size, kind, label, owner)
+    }
+
+    /// The same, `shift` bytes past the middle of its range.
+    pub(super) fn allocate_at(
+        &mut self,
+        shift: u64,
+        size: u64,
+        kind: Memory,
+        label: u32,
+        owner: u32,
+    ) -> Option<u64> {
         if self.allocations.len() + 1 == MAX_ALLOCATIONS {
             return None;
         }
@@ -83,14 +106,17 @@ impl AddressSpace {
         let bytes = vec![0; size as usize];
         let shadow = Vec::new();
         let histories = Histories::default();
-        let allocation = Allocation { kind, label, owner, is_live: true, bytes, shadow, histories, taken };
         let index = if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
         let index = index.unwrap_or(self.allocations.len());
+        let number = index as u64 + 1;
+        let start = MIDDLE + shift;
+        let allocation =
+            Allocation { start, kind, label, owner, is_live: true, bytes, shadow, histories, taken };
         match self.allocations.get_mut(index) {
             Some(reused) => *reused = allocation,
             None => self.allocations.push(allocation),
         }
-        Some((index as u64 + 1) << RANGE_BITS | MIDDLE)
+        Some(number << RANGE_BITS | start)
     }
 
     /// Makes the new allocation at `address` uninitialized, and with `track` known to be so; `None` if memory
@@ -113,7 +139,7 @@ impl AddressSpace {
         (allocation.bytes, allocation.shadow, allocation.histories) = Default::default();
         allocation.is_live = false;
         self.budget.0 -= taken;
-        self.freed.push_back((address >> RANGE_BITS) as usize - 1);
+        self.freed.push_back(index_of(address));
     }
 
     /// The allocation that `address` is in or near, and the distance from its start.
@@ -124,8 +150,14 @@ impl AddressSpace {
 
     #[inline(always)]
     pub(super) fn find_with_budget(&mut self, address: u64) -> Option<(&mut Allocation, i64, &mut Budget)> {
-        let allocation = self.allocations.get_mut(((address >> RANGE_BITS) as usize).wrapping_sub(1))?;
-        Some((allocation, (address % (1 << RANGE_BITS)) as i64 - MIDDLE as i64, &mut self.budget))
+        let allocation = self.allocations.get_mut(index_of(address))?;
+        let offset = (address % (1 << RANGE_BITS)) as i64 - allocation.start as i64;
+        Some((allocation, offset, &mut self.budget))
+    }
+
+    /// The bytes of the allocation at `address`.
+    pub(super) fn contents(&self, address: u64) -> &[u8] {
+        self.allocations.get(index_of(address)).map_or(&[], |allocation| &allocation.bytes)
     }
 
     /// The end of a launch orders all its accesses before those of the next.

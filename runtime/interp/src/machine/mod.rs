@@ -10,6 +10,7 @@ mod meet;
 mod memory;
 mod order;
 mod print;
+mod progress;
 mod race;
 mod report;
 mod schedule;
@@ -22,10 +23,11 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::memory::{AddressSpace, MAX_LIVE_BYTES};
 use self::order::View;
+use self::progress::{Clock, Watch};
 use self::race::Detector;
 pub(crate) use self::schedule::Argument;
 use crate::Options;
-use crate::cell::{Cell, GARBAGE};
+use crate::cell::{Cell, GARBAGE, POISON};
 use crate::code::{Code, Pc};
 use crate::integer::mask;
 
@@ -42,6 +44,8 @@ struct Place {
 enum Cause {
     /// They were read from the allocation with this label.
     Uninitialized(u32),
+    /// They come from a `mem.undef`.
+    Undef,
     Poison(&'static str),
 }
 
@@ -49,24 +53,26 @@ enum Cause {
 #[derive(Default)]
 pub(crate) struct Tables {
     calls: IndexSet<Place, FxBuildHasher>,
-    /// Origin `n` is at index `n - 1`.
+    /// Origin `n`, without its [`POISON`] bit, is at index `n - 1`.
     origins: IndexSet<(Cause, Place), FxBuildHasher>,
 }
 
 impl Tables {
     fn origin(&mut self, cause: Cause, place: Place) -> u32 {
-        /// What fits in a byte's shadow.
-        const MOST: usize = (1 << 24) - 1;
-        (self.origins.insert_full((cause, place)).0 + 1).min(MOST) as u32
+        let number = (self.origins.insert_full((cause, place)).0 + 1).min(POISON as usize - 1) as u32;
+        if matches!(cause, Cause::Poison(_)) { number | POISON } else { number }
+    }
+
+    fn cause(&self, origin: u32) -> Option<(Cause, Place)> {
+        self.origins.get_index(((origin & !POISON) as usize).wrapping_sub(1)).copied()
+    }
+
+    fn undefined(&mut self, width: u8, cause: Cause, place: Place) -> Cell {
+        Cell::spoilt(GARBAGE & mask(width), width, self.origin(cause, place))
     }
 
     fn poison(&mut self, width: u8, why: &'static str, place: Place) -> Cell {
-        Cell {
-            bits: GARBAGE & mask(width),
-            undefined: mask(width),
-            origin: self.origin(Cause::Poison(why), place),
-            may_be_padding: false,
-        }
+        self.undefined(width, Cause::Poison(why), place)
     }
 }
 
@@ -91,15 +97,33 @@ struct Running<'m, 'a> {
     machine: Machine<'m, 'a>,
     /// Present when sanitizing.
     detector: Option<Detector>,
-    steps_left: u64,
+    clock: Clock,
     scratch: Vec<Cell>,
 }
+
+/// The least distance between the low 32 bits of the addresses of two workgroup variables, and their alignment.
+const WORKGROUP_GAP: u64 = 1 << 17;
 
 /// What the work-items of a workgroup share.
 struct Workgroup {
     id: [u32; 3],
     /// The address of every global, as this workgroup sees it.
     globals: Vec<u64>,
+    /// The address of each allocation in its workgroup memory. Their low 32 bits ascend.
+    allocations: Vec<u64>,
+}
+
+impl Workgroup {
+    /// The address that `number` stands for. If it has lost its high bits, it gets those of the last allocation that
+    /// does not start far above it.
+    fn address(&self, number: u64) -> u64 {
+        if number == 0 || number >> 32 != 0 {
+            return number;
+        }
+        let low = |address: u64| address & u64::from(u32::MAX);
+        let reached = self.allocations.partition_point(|&start| low(start) <= number + WORKGROUP_GAP / 2);
+        self.allocations[..reached].last().map_or(number, |&start| start - low(start) + number)
+    }
 }
 
 /// What some work-items showed each other.
@@ -120,9 +144,10 @@ struct Frame {
 /// Why a work-item's turn ended.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Status {
-    /// It has not started, or gave way because it seems to wait for another's atomic write.
     #[default]
     Ready,
+    /// It gave way, since it may be [waiting for another](progress).
+    Yielded,
     /// It is at an [`Inst::Meet`](crate::code::Inst::Meet).
     Waiting,
     Finished,
@@ -144,6 +169,7 @@ struct WorkItem {
     stack_bytes: u64,
     meeting: Option<Rc<Meeting>>,
     view: View,
+    watch: Watch,
 }
 
 /// The position of element `index` in a box of `extent`, with x varying fastest.

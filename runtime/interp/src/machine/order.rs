@@ -7,9 +7,8 @@
 
 use std::collections::BinaryHeap;
 
+use kopt_dialects::atomic::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::code::Reach;
 
 /// A node, and the time at which it was made. Node 0 is the start of the launch.
 pub(super) type Event = u32;
@@ -34,9 +33,9 @@ pub(super) struct View {
     pub barrier: Event,
     /// All that happened before now.
     head: Event,
-    /// By [`Reach`]: the last release fence, which a relaxed write publishes.
+    /// By [`Scope`]: the last release fence, which a relaxed write publishes.
     released: [Event; 4],
-    /// By [`Reach`]: what relaxed reads have seen, which an acquire fence makes known.
+    /// By [`Scope`]: what relaxed reads have seen, which an acquire fence makes known.
     observed: [Event; 4],
 }
 
@@ -47,7 +46,7 @@ impl View {
 }
 
 /// A scope, and which of the sets of work-items of that scope.
-type Audience = (Reach, u32);
+type Audience = (Scope, u32);
 
 pub(super) struct Order {
     items_per_group: u32,
@@ -94,15 +93,15 @@ impl Order {
 
     /// The least scope that holds both `item` and the work-item of `view`.
     #[inline]
-    pub(super) fn reach_to(&self, item: u32, view: &View) -> Reach {
+    pub(super) fn scope_with(&self, item: u32, view: &View) -> Scope {
         if item.wrapping_sub(view.group * self.items_per_group) >= self.items_per_group {
-            Reach::Device
+            Scope::Device
         } else if item.wrapping_sub(view.subgroup) >= self.subgroup_size {
-            Reach::Workgroup
+            Scope::Workgroup
         } else if item != view.item {
-            Reach::Subgroup
+            Scope::Subgroup
         } else {
-            Reach::WorkItem
+            Scope::WorkItem
         }
     }
 
@@ -176,8 +175,8 @@ impl Order {
         self.published.get(&address)?.get(&audience).copied()
     }
 
-    pub(super) fn atomic_read(&mut self, view: &mut View, address: u64, reach: Reach, acquires: bool) {
-        for key @ (level, _) in audiences(view, reach) {
+    pub(super) fn atomic_read(&mut self, view: &mut View, address: u64, scope: Scope, acquires: bool) {
+        for key @ (level, _) in audiences(view, scope) {
             if let Some(event) = self.published_to(key, address) {
                 let known = if acquires { &mut view.head } else { &mut view.observed[level as usize] };
                 *known = self.join(*known, event);
@@ -191,7 +190,7 @@ impl Order {
         &mut self,
         view: &mut View,
         address: u64,
-        reach: Reach,
+        scope: Scope,
         releases: bool,
         updates: bool,
     ) {
@@ -199,7 +198,7 @@ impl Order {
         if !updates {
             self.published.remove(&address);
         }
-        for key @ (level, _) in audiences(view, reach) {
+        for key @ (level, _) in audiences(view, scope) {
             let event = own.unwrap_or(view.released[level as usize]);
             if event != 0 {
                 let all = self.join(self.published_to(key, address).unwrap_or(0), event);
@@ -208,8 +207,8 @@ impl Order {
         }
     }
 
-    pub(super) fn fence(&mut self, view: &mut View, reach: Reach, acquires: bool, releases: bool) {
-        let levels = ..=reach as usize;
+    pub(super) fn fence(&mut self, view: &mut View, scope: Scope, acquires: bool, releases: bool) {
+        let levels = ..=scope as usize;
         if acquires {
             view.head = view.observed[levels].iter().fold(view.head, |all, &event| self.join(all, event));
         }
@@ -220,8 +219,8 @@ impl Order {
     }
 }
 
-/// Those within `reach`. A work-item needs nothing published to follow itself.
-fn audiences(view: &View, reach: Reach) -> impl Iterator<Item = Audience> + use<> {
-    let all = [(Reach::Subgroup, view.subgroup), (Reach::Workgroup, view.group), (Reach::Device, 0)];
-    all.into_iter().take_while(move |&(level, _)| level <= reach)
+/// Those within `scope`. A work-item needs nothing published to follow itself.
+fn audiences(view: &View, scope: Scope) -> impl Iterator<Item = Audience> + use<> {
+    let all = [(Scope::Subgroup, view.subgroup), (Scope::Workgroup, view.group), (Scope::Device, 0)];
+    all.into_iter().take_while(move |&(level, _)| level <= scope)
 }

@@ -2,17 +2,16 @@
 
 use kopt_abi::printf;
 
-use super::Running;
-use super::access::Accessor;
 use super::execute::SLOW;
 use super::report::{Outcome, fault};
+use super::{Running, WorkItem};
 use crate::cell::Cell;
 use crate::code::{Mode, Print, Regs};
 
 impl Running<'_, '_> {
-    pub(super) fn print(&mut self, print: &Print, cells: &[Cell], who: Accessor<'_>) -> Outcome {
+    pub(super) fn print(&mut self, print: &Print, cells: &[Cell], item: &mut WorkItem) -> Outcome {
         let values: Vec<_> = print.arguments.iter().map(|&register| cells[register as usize]).collect();
-        let mut arguments = Arguments { running: self, values: values.into_iter(), who, outcome: Ok(()) };
+        let mut arguments = Arguments { running: self, values: values.into_iter(), item, outcome: Ok(()) };
         let mut text = Vec::new();
         let complete = printf::render(&print.format, &mut arguments, &mut text);
         arguments.outcome?;
@@ -20,6 +19,7 @@ impl Running<'_, '_> {
             return fault("`printf` has fewer arguments than its format needs");
         }
         self.charge(SLOW + 16 * text.len() as u64);
+        self.clock.changes += 1;
         self.machine.output.extend(text);
         Ok(())
     }
@@ -28,7 +28,7 @@ impl Running<'_, '_> {
 struct Arguments<'r, 'm, 'a> {
     running: &'r mut Running<'m, 'a>,
     values: std::vec::IntoIter<Cell>,
-    who: Accessor<'r>,
+    item: &'r mut WorkItem,
     outcome: Outcome,
 }
 
@@ -38,8 +38,7 @@ impl Arguments<'_, '_, '_> {
         let mut text = Vec::new();
         let mut byte = [Cell::default()];
         while text.len() < limit {
-            let who = Accessor { view: self.who.view, place: self.who.place };
-            self.running.load(&mut byte, Regs::scalar(0, 8), address, 1, Mode::Plain, who)?;
+            self.running.load(&mut byte, Regs::scalar(0, 8), address, 1, Mode::Plain, self.item)?;
             match self.running.defined(byte[0], "is printed")? {
                 0 => break,
                 byte => text.push(byte as u8),

@@ -5,19 +5,19 @@
 //! each kind. Two are enough where barriers are the only synchronization, provided that they are
 //! unordered: no later access can follow both without following all that came between them.
 
+use kopt_dialects::atomic::Scope;
 use smallvec::SmallVec;
 
 use super::Place;
 use super::memory::Budget;
 use super::order::{Event, Order, View};
-use crate::code::Reach;
 
 const PAGE: u64 = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Kind {
     pub writes: bool,
-    pub atomic: Option<Reach>,
+    pub atomic: Option<Scope>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ impl Detector {
         let order = &mut self.order;
         for other in history.iter() {
             let conflict = (other.kind.writes || access.kind.writes)
-                && other.kind.atomic.min(access.kind.atomic) < Some(order.reach_to(other.item, view));
+                && other.kind.atomic.min(access.kind.atomic) < Some(order.scope_with(other.item, view));
             if conflict && !order.before(other.item, other.time, view) {
                 self.has_found_race = true;
                 return Err(*other);
@@ -132,7 +132,7 @@ impl Detector {
         // The nearest gives way. Of reads by workgroups 0, 1 and 0 again, dropping the second would hide its
         // race with a write by workgroup 0 after a barrier.
         let alike = history.iter_mut().rev().filter(|other| other.kind == access.kind);
-        if let Some(nearest) = alike.min_by_key(|other| order.reach_to(other.item, view)) {
+        if let Some(nearest) = alike.min_by_key(|other| order.scope_with(other.item, view)) {
             *nearest = access;
         }
         Ok(())

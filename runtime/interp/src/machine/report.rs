@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use kopt_describe::frames;
+use kopt_ir::Loc;
 use kopt_launch::{Error, ExceptionSite, Frame};
 
 use super::race::Access;
 use super::{Cause, Machine, Place, WorkItem, unflatten};
 use crate::cell::Cell;
-use crate::code::{Stop, UNINITIALIZED};
+use crate::code::Stop;
 
 /// The most frames of one stack that a message shows.
 const MAX_FRAMES: usize = 64;
@@ -57,20 +58,22 @@ impl Machine<'_, '_> {
                 return site.raised(self.kernel, group, item.id);
             }
             Fault::Undefined(cell, usage) => {
-                let origin = self.tables.origins.get_index((cell.origin as usize).wrapping_sub(1));
-                let (what, source) = match origin {
-                    Some(&(Cause::Uninitialized(label), place)) => {
-                        let name = self.label(label);
+                let (what, source) = match self.tables.cause(cell.origin) {
+                    Some((Cause::Uninitialized(label), place)) => {
+                        let name = self.code.label(label);
                         let stack = self.stack(place);
                         (
                             "an uninitialized value",
                             format!("\nit was read from {name}{stack}{}", self.birth(label)),
                         )
                     }
-                    Some(&(Cause::Poison(why), place)) => (
-                        if why == UNINITIALIZED { "an uninitialized value" } else { "a poison value" },
-                        format!("\nit comes from {why}{}", self.stack(place)),
+                    Some((Cause::Undef, place)) => (
+                        "an uninitialized value",
+                        format!("\nit comes from a variable that was never set{}", self.stack(place)),
                     ),
+                    Some((Cause::Poison(why), place)) => {
+                        ("a poison value", format!("\nit comes from {why}{}", self.stack(place)))
+                    }
                     None => ("an uninitialized value", String::new()),
                 };
                 format!("{start}: {what} {usage}\n  by {who}{stack}{source}")
@@ -87,7 +90,7 @@ impl Machine<'_, '_> {
                     }
                     _ => "no barrier, and no release and acquire, orders them",
                 };
-                let name = self.label(label);
+                let name = self.code.label(label);
                 let birth = self.birth(label);
                 format!(
                     "{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}",
@@ -98,13 +101,10 @@ impl Machine<'_, '_> {
         })
     }
 
-    pub(super) fn label(&self, label: u32) -> &str {
-        &self.code.labels[label as usize].text
-    }
-
     /// Where an allocation was made, if that is known.
     fn birth(&self, label: u32) -> String {
-        let frames = frames(self.cx, self.code.labels[label as usize].loc);
+        let frames =
+            frames(self.cx, self.code.labels.get(label as usize).map_or(Loc::UNKNOWN, |label| label.loc));
         let known = frames.first().filter(|frame| frame.line != 0);
         known.map_or(String::new(), |frame| format!("\nthe memory was allocated\n  in {frame}"))
     }

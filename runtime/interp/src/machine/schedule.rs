@@ -1,14 +1,15 @@
 //! The fixed schedule: whose turn it is.
 //!
 //! Workgroups run one after another, subgroups likewise, and each work-item runs as far as it can. The next
-//! workgroup starts early only while the running ones spin on atomics.
+//! workgroup starts early only once a work-item of the running ones [gives way](super::progress).
 
 use kopt_launch::{Error, Result};
 
 use super::order::{Order, View};
+use super::progress::Clock;
 use super::race::Detector;
 use super::report::{Fault, Outcome};
-use super::{Machine, Place, Running, Status, WorkItem, Workgroup, unflatten};
+use super::{Machine, Place, Running, Status, WORKGROUP_GAP, WorkItem, Workgroup, unflatten};
 use crate::cell::Cell;
 use crate::code::{Function, Memory};
 
@@ -29,8 +30,6 @@ pub(crate) enum Argument {
 struct Resident {
     group: Workgroup,
     items: Vec<WorkItem>,
-    /// Its workgroup memory.
-    allocations: Vec<u64>,
 }
 
 /// In which order workgroups, subgroups and lanes take their turns.
@@ -51,6 +50,8 @@ struct Scheduler<'m, 'a> {
     kernel: &'m Function,
     arguments: &'m [Argument],
     direction: Direction,
+    /// Whether no work-item took a step in the last sweep.
+    is_stalled: bool,
     /// The registers of work-items that have finished, for those that start.
     spare_cells: Vec<Vec<Cell>>,
 }
@@ -66,21 +67,17 @@ impl<'m> Machine<'m, '_> {
         let step_limit = self.options.step_limit;
         let copy = (self.options.sanitize && self.code.has_fine_synchronization).then(|| self.memory.clone());
         let mut first = Scheduler::new(self, kernel, arguments, Direction::Forward, step_limit);
-        let mut steps = 0;
-        first.run(|steps_left| steps += step_limit - std::mem::replace(steps_left, step_limit))?;
+        first.run()?;
 
-        let Running { machine, detector, .. } = first.running;
-        let Some(mut memory) =
-            copy.filter(|_| detector.is_some_and(|detector| detector.order.depends_on_schedule()))
-        else {
-            return Ok(());
-        };
+        let Running { machine, detector, clock, .. } = first.running;
+        let depends_on_schedule = detector.is_some_and(|detector| detector.order.depends_on_schedule());
+        let (Some(mut memory), true) = (copy, depends_on_schedule) else { return Ok(()) };
         let mut output = Vec::new();
         let machine = Machine { memory: &mut memory, output: &mut output, ..machine };
         // Workgroups that each wait for the one before would spin for very long.
-        let budget = steps.saturating_mul(4).max(LEAST_BACKWARD_STEPS);
+        let budget = clock.now.saturating_mul(4).max(LEAST_BACKWARD_STEPS);
         let mut second = Scheduler::new(machine, kernel, arguments, Direction::Backward, budget);
-        second.run(|_| ()).or_else(|fault| if second.has_found_race() { Err(fault) } else { Ok(()) })
+        second.run().or_else(|fault| if second.has_found_race() { Err(fault) } else { Ok(()) })
     }
 }
 
@@ -90,7 +87,7 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         kernel: &'m Function,
         arguments: &'m [Argument],
         direction: Direction,
-        steps_left: u64,
+        step_limit: u64,
     ) -> Self {
         let items = machine.block.iter().product();
         let is_fine = machine.code.has_fine_synchronization;
@@ -98,19 +95,21 @@ impl<'m, 'a> Scheduler<'m, 'a> {
             .options
             .sanitize
             .then(|| Detector::new(Order::new(items, machine.options.subgroup_size), is_fine));
-        let running = Running { machine, detector, steps_left, scratch: Vec::new() };
-        Self { running, kernel, arguments, direction, spare_cells: Vec::new() }
+        let clock = Clock::new(step_limit);
+        let running = Running { machine, detector, clock, scratch: Vec::new() };
+        Self { running, kernel, arguments, direction, is_stalled: false, spare_cells: Vec::new() }
     }
 
     fn has_found_race(&self) -> bool {
         self.running.detector.as_ref().is_some_and(|detector| detector.has_found_race)
     }
 
-    /// `after_workgroup` is given the steps that are left whenever a workgroup has finished.
-    fn run(&mut self, mut after_workgroup: impl FnMut(&mut u64)) -> Result<()> {
+    /// Sweeps over the resident workgroups until all have finished.
+    fn run(&mut self) -> Result<()> {
         let Machine { grid, block, .. } = self.running.machine;
-        let most = (MAX_RESIDENT_ITEMS / block.iter().product::<u32>() as usize).max(1);
-        let mut waiting = self.direction.arrange(0..grid.iter().product());
+        let items = block.iter().product::<u32>() as usize;
+        let most = (MAX_RESIDENT_ITEMS / items).max(1);
+        let mut waiting = self.direction.arrange(0..grid.iter().product()).peekable();
         let mut residents = Vec::new();
         loop {
             // Doubling keeps the time linear when all workgroups wait for the last one.
@@ -120,18 +119,38 @@ impl<'m, 'a> Scheduler<'m, 'a> {
             if residents.is_empty() {
                 return Ok(());
             }
+            let start = self.running.clock.now;
+            self.running.clock.start_sweep(residents.len() * items);
             for mut resident in std::mem::take(&mut residents) {
                 if self.advance(&mut resident)? {
-                    resident
-                        .allocations
-                        .iter()
-                        .for_each(|&address| self.running.machine.memory.free(address));
-                    after_workgroup(&mut self.running.steps_left);
+                    self.retire(resident);
                 } else {
                     residents.push(resident);
                 }
             }
+            let was_stalled = std::mem::replace(&mut self.is_stalled, self.running.clock.now == start);
+            if was_stalled && self.is_stalled {
+                return Err(self.deadlock(&residents[0], waiting.peek().is_some()));
+            }
         }
+    }
+
+    fn retire(&mut self, resident: Resident) {
+        let Running { machine, clock, .. } = &mut self.running;
+        resident.group.allocations.iter().for_each(|&address| machine.memory.free(address));
+        if self.direction == Direction::Forward {
+            clock.renew(machine.options.step_limit);
+        }
+    }
+
+    fn deadlock(&self, resident: &Resident, is_full: bool) -> Error {
+        let blocked = resident.items.iter().find(|item| item.status == Status::Yielded);
+        let mut text =
+            "endless loop: it changes nothing, and no other work-item can run to end it".to_owned();
+        if is_full {
+            text += &format!(", as at most {MAX_RESIDENT_ITEMS} are under way at once");
+        }
+        self.running.machine.report(Fault::Plain(text, None), blocked.expect("a resident has given way"))
     }
 
     fn start(&mut self, index: u32) -> Result<Resident> {
@@ -148,43 +167,57 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         let mut globals = globals.to_vec();
         let mut allocations = Vec::new();
         let mut dynamic = None;
+        let mut shift = WORKGROUP_GAP;
         for (address, global) in
             globals.iter_mut().zip(&code.globals).filter(|(_, global)| global.kind == Memory::Workgroup)
         {
             // All declarations of dynamic workgroup memory name the same bytes.
-            *address = match dynamic.filter(|_| global.size.is_none()) {
-                Some(shared) => shared,
-                None => {
-                    let size = global.size.unwrap_or(shared_bytes);
-                    let made = self.running.allocate_uninitialized(size, Memory::Workgroup, global.label, 0);
-                    made.map_err(|fault| self.running.machine.report(*fault, &items[0]))?
-                }
-            };
+            if let (None, Some(shared)) = (global.size, dynamic) {
+                *address = shared;
+                continue;
+            }
+            let size = global.size.unwrap_or(shared_bytes);
+            let made = self.running.allocate_uninitialized(shift, size, Memory::Workgroup, global.label, 0);
+            *address = made.map_err(|fault| self.running.machine.report(*fault, &items[0]))?;
+            shift += size.next_multiple_of(WORKGROUP_GAP) + 2 * WORKGROUP_GAP;
             dynamic = dynamic.or(global.size.is_none().then_some(*address));
             allocations.push(*address);
         }
-        Ok(Resident { group: Workgroup { id: unflatten(index, grid), globals }, items, allocations })
+        Ok(Resident { group: Workgroup { id: unflatten(index, grid), globals, allocations }, items })
     }
 
-    /// Runs a workgroup until it finishes, which gives true, or until some of it spins.
-    fn advance(&mut self, Resident { group, items, .. }: &mut Resident) -> Result<bool> {
+    /// Runs a workgroup until it finishes, which gives true, or until it seems to need another.
+    fn advance(&mut self, Resident { group, items }: &mut Resident) -> Result<bool> {
+        let mut fewest_yielded = usize::MAX;
         loop {
+            let changes = self.running.clock.changes;
+            for item in items.iter_mut() {
+                if item.status == Status::Yielded && !item.watch.is_blocked(&self.running.clock) {
+                    item.status = Status::Ready;
+                }
+            }
             let mut undefined = None;
             match (self.run_to_barrier(items, group, &mut undefined), undefined) {
                 (_, Some(undefined)) if !self.has_found_race() => return Err(undefined),
                 (outcome, _) => outcome?,
             }
-            if items.iter().any(|item| item.status == Status::Ready) {
-                return Ok(false);
-            }
-            if items.iter().all(|item| item.status == Status::Finished) {
+            let yielded = items.iter().filter(|item| item.status == Status::Yielded).count();
+            if yielded > 0 {
+                // Work-items that wait for each other go on, one by one, without any other workgroup.
+                let clock = &self.running.clock;
+                if yielded >= fewest_yielded || clock.changes == changes || clock.is_overtime() {
+                    return Ok(false);
+                }
+                fewest_yielded = yielded;
+            } else if items.iter().all(|item| item.status == Status::Finished) {
                 return Ok(true);
+            } else {
+                self.running.meet_in_workgroup(items)?;
             }
-            self.running.meet_in_workgroup(items)?;
         }
     }
 
-    /// Runs each work-item until it finishes, spins or waits for the workgroup.
+    /// Runs each work-item until it finishes, gives way or waits for the workgroup.
     ///
     /// One that uses an undefined value just ends, and the first such fault is left in `undefined`. It may have
     /// read what another is about to write, and then the fault to report is their race.
@@ -206,9 +239,10 @@ impl<'m, 'a> Scheduler<'m, 'a> {
                     undefined.get_or_insert_with(|| self.running.machine.report(*fault, item));
                     item.status = Status::Finished;
                 }
-                if !self.running.meet_in_subgroup(lanes)? {
+                if !self.running.meet_in_subgroup(lanes, self.is_stalled)? {
                     break;
                 }
+                self.is_stalled = false;
             }
         }
         Ok(())

@@ -12,9 +12,9 @@ use kopt_ir::{ApInt, Body, Member, Op, PropertyValue, attach};
 use super::Table;
 use super::subgroup::shuffled;
 use super::vector::reduce;
-use crate::code::{Builtin, Inst, Print};
+use crate::code::{Builtin, Inst, Party, Print};
 use crate::float::Format;
-use crate::{Group, Interpret, Translated, Translator};
+use crate::{Group, Interpret, Regs, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
     attach!(to, families GridId, ClusterId, SubgroupId);
@@ -114,8 +114,9 @@ impl Interpret for Printf {
 }
 
 impl Interpret for Barrier {
-    fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
-        t.barrier(Group::Workgroup);
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let party = Party::Workgroup { allows_exits: self.allows_exits(ir), unaligned: self.unaligned(ir) };
+        t.push(Inst::Meet { party, shown: Regs::NOTHING, orders: true });
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use kopt_dialects::mem::{
 use kopt_ir::{Body, attach};
 
 use super::Table;
-use crate::code::{Callee, Inst, Memory, UNINITIALIZED};
+use crate::code::{Callee, Inst, Memory, Reg};
 use crate::{Access, Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
@@ -53,7 +53,18 @@ macro_rules! same_address {
     )*};
 }
 
-same_address!(Cast, ToInt, FromInt);
+same_address!(Cast, ToInt);
+
+impl Interpret for FromInt {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, [address]| match mem::Space::of(ir, self.result(ir)) {
+            Some(mem::Space::Workgroup) => {
+                Ok([t.emit(64, |to| Inst::WorkgroupAddress { to, from: address.first })])
+            }
+            _ => Ok([address]),
+        })
+    }
+}
 
 impl Interpret for Compare {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
@@ -83,8 +94,8 @@ impl Interpret for New {
 
 impl Interpret for Undef {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
-        let (lanes, width) = t.shape(ir.ty(self.result(ir)))?;
-        let undefined = t.poison(lanes, width, UNINITIALIZED);
+        let undefined = t.fresh_of(ir.ty(self.result(ir)))?;
+        undefined.words().for_each(|(to, width)| t.push(Inst::Undef { to: to as Reg, width }));
         t.define(self.result(ir), undefined);
         Ok(())
     }
@@ -115,20 +126,20 @@ impl Interpret for Store {
 
 impl Interpret for mem::Copy {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
-        let from = t.regs(self.from(ir))?.first;
-        let to = t.regs(self.to(ir))?.first;
-        let size = t.regs(self.size(ir))?.first;
-        t.push(Inst::Copy { to, from, size, may_overlap: self.may_overlap(ir) });
+        let from = t.regs(self.from(ir))?;
+        let to = t.regs(self.to(ir))?;
+        let size = t.regs(self.size(ir))?;
+        t.copy(from, to, size, self.align(ir), self.may_overlap(ir));
         Ok(())
     }
 }
 
 impl Interpret for Fill {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
-        let to = t.regs(self.ptr(ir))?.first;
-        let byte = t.regs(self.byte(ir))?.first;
-        let size = t.regs(self.size(ir))?.first;
-        t.push(Inst::Fill { to, byte, size });
+        let to = t.regs(self.ptr(ir))?;
+        let byte = t.regs(self.byte(ir))?;
+        let size = t.regs(self.size(ir))?;
+        t.fill(to, byte, size, self.align(ir));
         Ok(())
     }
 }

@@ -66,12 +66,7 @@ impl Interpret for Realloc {
         let new = t.view(self.result(ir))?;
         let kept = t.int(MinUI, old.sizes[0], new.sizes[0]);
         let size = t.int_by(MulI, kept, element_size(ir, ir.ty(self.source(ir))).ok_or(Unsupported)? as i64);
-        t.push(Inst::Copy {
-            to: new.address.first,
-            from: old.address.first,
-            size: size.first,
-            may_overlap: false,
-        });
+        t.copy(old.address, new.address, size, 1, false);
         t.push(Inst::Free { address: old.address.first });
         Ok(())
     }
@@ -111,7 +106,7 @@ impl Interpret for memref::Copy {
         let indices: Vec<_> = loops.iter().map(|counted| counted.induction).collect();
         let from = t.element_address(self.source(ir), &indices)?;
         let to = t.element_address(self.target(ir), &indices)?;
-        t.push(Inst::Copy { to: to.first, from: from.first, size: size.first, may_overlap: false });
+        t.copy(from, to, size, 1, false);
         loops.into_iter().rev().for_each(|counted| t.close_loop(counted));
         Ok(())
     }
@@ -182,7 +177,9 @@ impl Interpret for GenericAtomicRmw {
         let old = t.load(address, ir.ty(self.result(ir)), access)?;
         t.define(self.result(ir), old);
         let new = t.fresh(1, old.width);
+        t.push(Inst::Critical(true));
         t.then(move |t| {
+            t.push(Inst::Critical(false));
             t.store(new, address, access);
             Ok(())
         });

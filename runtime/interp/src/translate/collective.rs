@@ -20,7 +20,7 @@ pub enum Group {
 impl Group {
     fn party(self) -> Party {
         match self {
-            Self::Workgroup => Party::Workgroup,
+            Self::Workgroup => Party::Workgroup { allows_exits: false, unaligned: false },
             Self::ActiveLanes => Party::ActiveLanes,
             Self::Lanes(mask) => Party::Lanes(mask.first),
         }

@@ -102,9 +102,10 @@ impl<'a> Translator<'_, 'a> {
     /// `yes` if `condition` holds, else `no`. They may be vectors.
     pub fn select(&mut self, condition: Regs, yes: Regs, no: Regs) -> Regs {
         let result = self.fresh(yes.lanes, yes.width);
-        for (index, to) in (0..).zip(result.registers()) {
+        for (index, (to, width)) in (0..).zip(result.words()) {
             self.push(Inst::Select {
-                to,
+                width,
+                to: to as Reg,
                 condition: condition.first,
                 yes: yes.first + index,
                 no: no.first + index,

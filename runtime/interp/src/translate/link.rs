@@ -64,7 +64,7 @@ impl<'a> Linker<'a> {
         self.code.functions[index as usize] = Function { name, entry, arguments, registers: out.registers };
         self.code.has_fine_synchronization |= out.insts.iter().any(|inst| match *inst {
             Inst::Store { mode: Mode::Atomic { orders, .. }, .. } => orders,
-            Inst::Meet { party, orders, .. } => orders && party != Party::Workgroup,
+            Inst::Meet { party, orders, .. } => orders && !party.is_workgroup(),
             Inst::Fence { .. } => true,
             _ => false,
         });

@@ -5,7 +5,7 @@ use kopt_dialects::mem;
 use kopt_ir::{Ident, Type, Value};
 
 use super::{Translated, Translator, Unsupported};
-use crate::code::{Inst, Memory, Mode, Padding, Reach, Regs};
+use crate::code::{Inst, Memory, Mode, Padding, Regs};
 
 /// What a load or a store claims about itself, which the sanitizer holds it to.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ impl Access {
     }
 
     fn align(self, value: Regs) -> u32 {
-        self.align.unwrap_or(value.bytes().next_power_of_two()).clamp(1, 1 << 30) as u32
+        capped(self.align.unwrap_or(value.bytes().next_power_of_two()))
     }
 
     fn mode(self, orders: fn(Ordering) -> bool) -> Mode {
@@ -52,20 +52,20 @@ impl Access {
             Kind::Plain => Mode::Plain,
             Kind::Volatile => Mode::Volatile,
             Kind::Atomic { ordering, scope, updates } => {
-                Mode::Atomic { reach: reach(scope), orders: orders(ordering), updates }
+                Mode::Atomic { scope: within_device(scope), orders: orders(ordering), updates }
             }
         }
     }
 }
 
 /// The host does nothing during a launch, so the system is the device.
-fn reach(scope: Scope) -> Reach {
-    match scope {
-        Scope::WorkItem => Reach::WorkItem,
-        Scope::Subgroup => Reach::Subgroup,
-        Scope::Workgroup => Reach::Workgroup,
-        Scope::Device | Scope::System => Reach::Device,
-    }
+fn within_device(scope: Scope) -> Scope {
+    scope.min(Scope::Device)
+}
+
+/// `align` as instructions hold it.
+fn capped(align: u64) -> u32 {
+    align.clamp(1, 1 << 30) as u32
 }
 
 impl Translator<'_, '_> {
@@ -118,10 +118,25 @@ impl Translator<'_, '_> {
         Ok(old)
     }
 
+    /// Copies `size` bytes between addresses that are multiples of `align`.
+    pub(crate) fn copy(&mut self, from: Regs, to: Regs, size: Regs, align: u64, may_overlap: bool) {
+        self.push(Inst::Copy {
+            to: to.first,
+            from: from.first,
+            size: size.first,
+            align: capped(align),
+            may_overlap,
+        });
+    }
+
+    pub(crate) fn fill(&mut self, to: Regs, byte: Regs, size: Regs, align: u64) {
+        self.push(Inst::Fill { to: to.first, byte: byte.first, size: size.first, align: capped(align) });
+    }
+
     /// What `atomic.fence` does.
     pub fn fence(&mut self, ordering: Ordering, scope: Scope) {
         self.push(Inst::Fence {
-            reach: reach(scope),
+            scope: within_device(scope),
             acquires: ordering.acquires(),
             releases: ordering.releases(),
         });
