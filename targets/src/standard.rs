@@ -20,9 +20,20 @@ use kopt_workarounds::Remedy;
 
 use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
 
+/// Spells out what attributes of upstream's dialects say, which every later pass may then ignore.
+fn read_attributes() -> Pipeline {
+    pipeline![ReadKernelAttributes {}, DistributeLoops {}]
+}
+
+/// All that the interpreter needs.
+pub fn for_interpreter(cx: &Context) -> Result<Pipeline> {
+    Ok(pipeline![read_attributes(), raise(cx)?])
+}
+
 /// From the structured level to one flat module, with `only` these kernels if any are named.
 fn lower_structured(only: &[String]) -> Pipeline {
     pipeline![
+        read_attributes(),
         GpuKernelOutlining::default(),
         ExtractDeviceCode {},
         (!only.is_empty()).then(|| SelectKernels { names: only.to_vec() }),
@@ -35,8 +46,8 @@ fn lower_structured(only: &[String]) -> Pipeline {
     ]
 }
 
-/// From what front ends emit to portable ops, without optimizing. The interpreter needs no more than this.
-pub fn raise(cx: &Context) -> Result<Pipeline> {
+/// From what front ends emit to portable ops, without optimizing.
+fn raise(cx: &Context) -> Result<Pipeline> {
     Ok(pipeline![
         // First, so that code which no kernel needs has no say.
         Internalize {},

@@ -1,7 +1,57 @@
 //! The attributes that say which part of the device runs which dimension of a parallel loop.
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
-use kopt_ir::{Attr, AttrKind, Param, ParamDef, ParamKind, ParametricDef, Params, Result};
+use kopt_ir::{Attr, AttrKind, Context, Param, ParamDef, ParamKind, ParametricDef, Params, Result};
+
+use super::Dim;
+
+/// The parts of a device that the iterations of a loop can be shared out among, the larger ones first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Unit {
+    /// A workgroup.
+    Block,
+    /// A subgroup.
+    Warp,
+    /// A work-item of a workgroup.
+    Thread,
+    /// A work-item of a subgroup.
+    Lane,
+}
+
+impl Unit {
+    /// Every unit, in order.
+    pub const ALL: [Self; 4] = [Self::Block, Self::Warp, Self::Thread, Self::Lane];
+
+    /// Whether all the units `inner` that share a loop lie in one of these.
+    pub fn contains(self, inner: Self) -> bool {
+        self == Self::Block && inner != Self::Block || (self, inner) == (Self::Warp, Self::Lane)
+    }
+}
+
+/// What runs one dimension of a parallel loop.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mapping {
+    /// Every unit runs all of it.
+    Sequential,
+    /// The units along an axis: `x`, `y` and `z`, and then `linear_dim_0` and on, into which all units are folded.
+    Along(Unit, usize),
+}
+
+impl Mapping {
+    /// Reads an entry of a loop's `mapping`, unless it asks for more than one of these says.
+    pub fn read(cx: &Context, attr: Attr) -> Option<Self> {
+        if let Some(&[processor, map, _]) = attr.as_dialect(cx, &LOOP_DIM_MAP) {
+            let is_identity = matches!(map.attr().kind(cx), AttrKind::AffineMap(map) if map.is_identity());
+            let processor = processor.int() as usize;
+            let unit = [Unit::Block, Unit::Thread].get(processor / Dim::ALL.len());
+            return is_identity.then(|| {
+                unit.map_or(Self::Sequential, |&unit| Self::Along(unit, processor % Dim::ALL.len()))
+            });
+        }
+        let mut units = Unit::ALL.into_iter().zip([&BLOCK, &WARP, &THREAD, &LANE]);
+        units.find_map(|(unit, def)| Some(Self::Along(unit, attr.as_dialect(cx, def)?[0].int() as usize)))
+    }
+}
 
 const AXIS: &[ParamDef] = &[ParamDef::bare(ParamKind::Keyword(&[
     "x",
@@ -43,7 +93,7 @@ pub(super) static MEMORY_SPACE: ParametricDef = ParametricDef::new(
 
 pub(super) static LOOP_DIM_MAP: ParametricDef = ParametricDef::with_syntax(
     "gpu.loop_dim_map",
-    "The id that runs a dimension of `scf.parallel`, a map from that id to the counter, and one from the number of rounds to its bound.",
+    "The id that runs a dimension of `scf.parallel`, a map from that id to the induction variable, and one from the trip count to its bound.",
     ParamSyntax { parse: parse_loop_dim_map, print: print_loop_dim_map },
 );
 

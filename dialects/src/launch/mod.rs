@@ -32,6 +32,9 @@ pub const MAX_BLOCK_ITEMS: &str = "launch.max_block_items";
 pub const CLUSTER_SIZE: &str = "launch.cluster_size";
 /// The integer attribute of a kernel that is written for subgroups of so many lanes.
 pub const SUBGROUP_SIZE: &str = "launch.subgroup_size";
+/// The integer attribute of a kernel that needs so many more bytes of dynamic workgroup memory than the launch asks
+/// for, to align their start.
+pub const DYNAMIC_PADDING: &str = "launch.dynamic_padding";
 /// The attribute of a module that lists a [`SITE`] for each place that throws.
 pub const SITES: &str = "launch.sites";
 /// The attribute of a module that lists the `printf` formats.

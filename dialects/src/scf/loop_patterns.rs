@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::loops::count_trips;
 use super::{
-    Flags, For, Forall, InParallel, Parallel, block_of, replace_with_region, retain_last_args,
+    Flags, For, Forall, InParallel, Parallel, block_of, mapping, replace_with_region, retain_last_args,
     retain_operands, retain_results, yielded,
 };
 use crate::Build;
@@ -94,7 +94,8 @@ fn needless_iter_args(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 impl Canonicalize for Parallel {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, trivial_dimensions) || b.apply(self, nested_parallel)
+        // A mapping has an entry for each dimension, and decides which units run even a single iteration.
+        mapping(b, *self).is_none() && (b.apply(self, trivial_dimensions) || b.apply(self, nested_parallel))
     }
 }
 
@@ -155,6 +156,7 @@ impl Parallel {
 fn nested_parallel(outer: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
     let inner = ir.cast::<Parallel>(ir.first_op(outer.body(ir))?)?;
     let fits = ir.next_op(*inner) == Some(*outer.reduce(ir))
+        && mapping(ir, *inner).is_none()
         && outer.inits(ir).is_empty()
         && inner.inits(ir).is_empty()
         && ir.operands(*inner).iter().all(|&bound| !ir.is_defined_in(bound, *outer));
@@ -209,7 +211,7 @@ fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
         count_trips(&number(0)?, &number(1)?, number(2).as_ref(), false)
     };
     let rank = bounds[0].len();
-    let is_mapped = op.mapping(ir).is_some_and(|mapping| !mapping.is_empty());
+    let is_mapped = mapping(ir, *op).is_some();
     let is_empty = !is_mapped && (0..rank).any(|at| trips(at) == Some(0));
     let keep: Flags = (0..rank).map(|at| trips(at) != Some(1)).collect();
     let end = ir.cast::<InParallel>(ir.terminator(body))?;

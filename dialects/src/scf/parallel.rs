@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{Any, Index};
 use kopt_ir::text::{ImplicitTerminator, Syntax};
-use kopt_ir::{Block, Body, Canonicalize, Result, Type, Verify, op};
+use kopt_ir::{Attr, Block, Body, Canonicalize, Op, Result, Type, Verify, op};
 
 use super::{block_of, expect_block, expect_yielded};
 use crate::interfaces::Loop;
@@ -96,4 +96,15 @@ impl Verify for Reduce {
 #[parent("scf.reduce")]
 pub struct ReduceReturn {
     value: Operand<Any>,
+}
+
+/// The name of the list that says which part of a device runs each dimension of a parallel loop.
+pub const MAPPING: &str = "mapping";
+
+/// The [`MAPPING`] of `op`, if that is an `scf.forall` or `scf.parallel` which has one.
+pub fn mapping(ir: &Body, op: Op) -> Option<&[Attr]> {
+    if !ir.is::<Parallel>(op) && !ir.is::<super::Forall>(op) {
+        return None;
+    }
+    ir.named_attr(op, MAPPING)?.as_array(ir).filter(|entries| !entries.is_empty())
 }

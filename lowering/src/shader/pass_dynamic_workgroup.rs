@@ -1,13 +1,14 @@
 //! OpenCL has workgroup memory of a size that the launch chooses only behind a parameter.
 
-use kopt_dialects::launch::Part;
-use kopt_dialects::{gpu, mem};
+use kopt_dialects::launch::{self, Part};
+use kopt_dialects::{Build, gpu, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Result, pass};
+use kopt_ir::{Attr, Body, Builder, Result, Type, Value, pass};
 
 use super::arguments::add_hidden_pointer;
 
-/// Replaces `mem.dynamic_workgroup` by a last parameter of the kernel. Expects kernels without calls.
+/// Replaces `mem.dynamic_workgroup` by a last parameter of the kernel, rounded up to the alignment that it asks for.
+/// Expects kernels without calls.
 #[pass("pass-dynamic-workgroup", on = Functions)]
 pub struct PassDynamicWorkgroup {}
 
@@ -16,8 +17,26 @@ impl Pass for PassDynamicWorkgroup {
         let starts = ir.find_all::<mem::DynamicWorkgroup>();
         if gpu::is_kernel(ir, ir.root()) && !starts.is_empty() {
             let parameter = add_hidden_pointer(ir, Part::DynamicWorkgroup, mem::Space::Workgroup);
-            starts.into_iter().for_each(|start| ir.replace_op(*start, &[parameter]));
+            let aligned = align_start(ir, parameter);
+            starts.into_iter().for_each(|start| ir.replace_op(*start, &[aligned]));
         }
         Ok(())
     }
+}
+
+/// A driver cannot be asked for an alignment, so the kernel asks for more bytes, and skips some.
+fn align_start(ir: &mut Body, parameter: Value) -> Value {
+    let align = mem::DynamicWorkgroup::alignment_in(ir) as i64;
+    if align == mem::DynamicWorkgroup::LEAST_ALIGN as i64 {
+        return parameter;
+    }
+    let kernel = ir.root();
+    ir.set_attr(kernel, launch::DYNAMIC_PADDING, Attr::int(ir, Type::I64, align));
+    let start = ir.after_value(parameter);
+    let loc = ir.loc(kernel);
+    let b = &mut Builder::new(ir, start, loc);
+    let address = mem::ToInt::build(b, parameter);
+    let missing = b.subi(0, address);
+    let skipped = b.andi(missing, align - 1);
+    b.offset(parameter, skipped)
 }

@@ -14,7 +14,7 @@ use crate::idioms::switch;
 /// Replaces every `scf` op with `cf` branches. Parallel loops become sequential ones.
 #[pass("convert-scf-to-cf", on = Functions, title = "SCFToControlFlowPass")]
 pub struct ConvertScfToCf {
-    /// Keeps a counter of fewer than 64 bits from wrapping around when its last step passes the
+    /// Keeps an induction variable of fewer than 64 bits from wrapping around when its last step passes the
     /// greatest value of its type, which upstream does not.
     pub guard_overflow: bool,
     /// Makes no difference, as a conversion never rolls back here; upstream's pipelines may name it.
@@ -246,7 +246,7 @@ fn as_sequential_loop(ir: &mut Body, op: Op) -> Result<Op> {
 }
 
 /// Replaces `op` with the `scf.parallel` that does the same.
-fn as_parallel(b: &mut Builder, op: scf::Forall) -> Result<scf::Parallel> {
+pub(super) fn as_parallel(b: &mut Builder, op: scf::Forall) -> Result<scf::Parallel> {
     if !op.results(b).is_empty() {
         return Err(b.error(op, "has shared outputs, which are tensors: bufferize it first"));
     }
@@ -258,7 +258,7 @@ fn as_parallel(b: &mut Builder, op: scf::Forall) -> Result<scf::Parallel> {
         op.bounds(b).map(|list| list.into_iter().map(|bound| value(b, bound)).collect::<Values>());
     let body = b.first_block(op.region(b)).expect("a verified loop");
     if steps.is_empty() {
-        // With no dimension it has one round.
+        // With no dimension it has one iteration.
         [lower, upper, steps] = [0, 1, 1].map(|bound| Values::from_slice(&[b.int(Type::INDEX, bound)]));
         let loc = b.loc;
         b.add_arg(body, Type::INDEX, loc);

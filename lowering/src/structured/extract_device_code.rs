@@ -23,7 +23,7 @@ pub struct ExtractDeviceCode {}
 impl Pass for ExtractDeviceCode {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         if flatten(module)? {
-            drop_host_code(module);
+            drop_host_code(module)?;
         }
         let functions = module.functions();
         cx.for_each_body(module, &functions, |ir, _| resolve_launch_shape(ir)).map(drop)
@@ -148,13 +148,23 @@ fn attribution_slot(b: &mut Builder, ty: Type, space: AddressSpace) -> Option<Va
     Some(if placed == ty { slot } else { memref::MemorySpaceCast::build(b, slot, ty) })
 }
 
-fn drop_host_code(module: &mut Body) {
+fn drop_host_code(module: &mut Body) -> Result<()> {
     let is_for_host = |&op: &Op| gpu::is_kernel(module, op) || linkage::is_exported(module, op);
     let needed = SymbolTable::of(module).reachable(module, module.top_level().filter(is_for_host));
     for op in module.top_level().filter(|op| !needed.contains(op)).collect::<Vec<_>>() {
+        if let Some((host, launch)) =
+            module.body(op).and_then(|host| Some((host, *host.find_all::<gpu::Launch>().first()?)))
+        {
+            let error =
+                host.error(launch, "would be dropped with its host code, since it has not been outlined");
+            return Err(error.with_help(
+                "move its function to the outermost module, and run 'gpu-kernel-outlining' first",
+            ));
+        }
         module.erase(op);
     }
     module.set_attr(module.root(), "gpu.container_module", None);
+    Ok(())
 }
 
 /// Hands the sizes that the function `ir` knows to the runner, and answers its questions about clusters.

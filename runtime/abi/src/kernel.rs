@@ -28,6 +28,9 @@ pub struct Kernel {
     pub code_params: Vec<CodeParam>,
     /// The bytes of workgroup memory that it declares.
     pub workgroup_bytes: u64,
+    /// The bytes to add to a launch's dynamic workgroup memory, within which the code aligns its start.
+    #[serde(default)]
+    pub dynamic_padding: u64,
     /// The only workgroup size that it may be launched with.
     pub required_block: Option<[u32; 3]>,
     /// The only grid that it may be launched with.

@@ -125,7 +125,8 @@ pub(crate) fn limits(
             "a block of {items} work-items exceeds the limit of {most_items} for kernel `{name}`"
         ));
     }
-    let bytes = kernel.workgroup_bytes.saturating_add(geometry.shared_bytes);
+    let bytes =
+        kernel.workgroup_bytes.saturating_add(kernel.dynamic_padding).saturating_add(geometry.shared_bytes);
     if bytes > limits.workgroup_bytes {
         return exceeds(format!(
             "{bytes} bytes of workgroup memory exceed the limit of {}",

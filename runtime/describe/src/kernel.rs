@@ -35,6 +35,8 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     kernel.module = text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested));
     kernel.symbol = symbol;
     kernel.workgroup_bytes = workgroup_bytes(ir, symbols, op);
+    kernel.dynamic_padding =
+        ir.attr(op, launch::DYNAMIC_PADDING).and_then(|bytes| bytes.as_i64(ir)?.try_into().ok()).unwrap_or(0);
     kernel.required_block = extent(&[launch::BLOCK_SIZE, "known_block_size"]);
     kernel.required_grid = extent(&[launch::GRID_SIZE, "known_grid_size"]);
     kernel.cluster = extent(&[launch::CLUSTER_SIZE]);

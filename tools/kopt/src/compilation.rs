@@ -252,8 +252,9 @@ impl<'a> Compilation<'a> {
     /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.
     /// The user's passes run first.
     pub fn prepare_to_interpret(&mut self, module: &mut Body) -> Result<Program> {
-        let pipeline =
-            self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::standard::raise(&this.cx)?)))?;
+        let pipeline = self.check(|this| {
+            Ok(this.own_pipeline()?.then(kopt_targets::standard::for_interpreter(&this.cx)?))
+        })?;
         self.run(pipeline, module)?;
         self.check(|_| kopt_interp::program(module.clone()))
     }

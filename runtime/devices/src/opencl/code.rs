@@ -210,7 +210,9 @@ impl Entry {
         {
             let word = <[u8; 8]>::try_from(bytes).ok();
             let workgroup_bytes = match param.source {
-                Source::DynamicWorkgroup => Some(dispatch.geometry.shared_bytes),
+                Source::DynamicWorkgroup => {
+                    Some(dispatch.geometry.shared_bytes.saturating_add(kernel.dynamic_padding))
+                }
                 Source::Bytes { param, .. } if kernel.params[param as usize] == Param::Workgroup => {
                     word.map(|word| WorkgroupRange::from_bytes(word).size.into())
                 }

@@ -1,7 +1,9 @@
 //! The `scf` dialect.
 
-use kopt_dialects::scf::{ExecuteRegion, For, Forall, If, InParallel, IndexSwitch, Parallel, Reduce, While};
-use kopt_ir::{ApInt, Body, Region, Value, attach};
+use kopt_dialects::scf::{
+    self, ExecuteRegion, For, Forall, If, InParallel, IndexSwitch, Parallel, Reduce, While,
+};
+use kopt_ir::{ApInt, Body, Op, Region, Value, attach};
 
 use super::Table;
 use crate::{Interpret, Regs, Translated, Translator, Unsupported};
@@ -80,6 +82,7 @@ impl Interpret for While {
 
 impl Interpret for Parallel {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        refuse_mapping(ir, **self)?;
         start_results(t, self.inits(ir))?;
         let bounds = [
             t.all_regs(self.lower_bounds(ir))?,
@@ -88,6 +91,11 @@ impl Interpret for Parallel {
         ];
         loop_nest(t, bounds, self.region(ir))
     }
+}
+
+/// No one work-item runs all of a mapped loop. `distribute-loops` says which part it runs.
+fn refuse_mapping(ir: &Body, op: Op) -> Translated {
+    if scf::mapping(ir, op).is_some() { Err(Unsupported) } else { Ok(()) }
 }
 
 impl Interpret for Reduce {
@@ -106,6 +114,7 @@ impl Interpret for Reduce {
 
 impl Interpret for Forall {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        refuse_mapping(ir, **self)?;
         start_results(t, self.shared_outs(ir))?;
         let [lower, upper, steps] = self.bounds(ir);
         let bounds = [t.extents(&lower)?, t.extents(&upper)?, t.extents(&steps)?];
