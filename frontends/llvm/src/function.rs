@@ -2,9 +2,14 @@
 //!
 //! Only blocks that can run are imported. Nothing unwinds on a device, so landing pads cannot.
 
+use std::cell::OnceCell;
+
+use indexmap::IndexSet;
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, cf, debug, func, gpu, target, ub};
 use kopt_ir::{ApInt, Attr, Block, Body, Builder, Code, Dominance, Loc, Point, Type, Value, Values};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{BasicBlock, Metadata, Opcode, Ty, Val};
@@ -25,6 +30,8 @@ pub(super) struct Function<'a, 'b> {
     current: BasicBlock,
     first: BasicBlock,
     blocks: FxHashMap<BasicBlock, Block>,
+    /// The blocks that lie on a cycle, once that was asked.
+    cyclic: OnceCell<FxHashSet<BasicBlock>>,
     /// What the phis of a block take from each predecessor, by predecessor and block.
     passed: FxHashMap<(BasicBlock, BasicBlock), Vec<Val>>,
 }
@@ -42,10 +49,10 @@ pub(super) fn import_body(
     let inputs = body.signature(body.root()).inputs.clone();
     let prologue = body.append_block(region, &inputs);
     let current = source.blocks().next().expect("a definition has a block");
-    let (values, copies, blocks, passed) = Default::default();
+    let (values, copies, blocks, cyclic, passed) = Default::default();
     let b = Builder::at_end(body, prologue, loc);
     let mut function =
-        Function { module, b, prologue, values, copies, current, first: current, blocks, passed };
+        Function { module, b, prologue, values, copies, current, first: current, blocks, cyclic, passed };
     if let Err(unsupported) = passing.and_then(|passing| function.import(source, passing, lines)) {
         let b = &mut function.b;
         for block in b.blocks(region).collect::<Vec<_>>() {
@@ -285,9 +292,19 @@ impl Function<'_, '_> {
 
     /// Whether the current block can run twice in one call.
     pub(super) fn is_in_loop(&self) -> bool {
-        let leads_back = |block| successors(block).any(|next| next == self.current);
-        self.current != self.first && reverse_post_order(self.current).into_iter().any(leads_back)
+        self.current != self.first
+            && self.cyclic.get_or_init(|| cyclic_blocks(self.first)).contains(&self.current)
     }
+}
+
+/// The blocks that lie on a cycle.
+fn cyclic_blocks(first: BasicBlock) -> FxHashSet<BasicBlock> {
+    let blocks: IndexSet<_> = reverse_post_order(first).into_iter().collect();
+    let number = |block| blocks.get_index_of(&block).expect("a block that can run") as u32;
+    let edges = blocks.iter().flat_map(|&from| successors(from).map(move |to| (from, to)));
+    let graph = DiGraph::<(), ()>::from_edges(edges.map(|(from, to)| (number(from), number(to))));
+    let is_cycle = |members: &Vec<_>| members.len() > 1 || graph.contains_edge(members[0], members[0]);
+    kosaraju_scc(&graph).into_iter().filter(is_cycle).flatten().map(|node| blocks[node.index()]).collect()
 }
 
 /// LLVM lets a `#dbg_value` name a value that not every path to it has computed. Ours is an ordinary use.

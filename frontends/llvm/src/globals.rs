@@ -60,6 +60,7 @@ impl Importer<'_> {
         let Some(contents) = global.initializer().and_then(|initializer| self.contents(initializer)) else {
             op.set_external(b, true);
             op.set_exported(b, false);
+            mem::linkage::set_weak(b, *op, global.linkage() == Linkage::ExternalWeak);
             b.set_private(*op, true);
             return Ok(());
         };

@@ -1,6 +1,6 @@
 //! LLVM's own intrinsics. Its verifier has checked their signatures.
 
-use kopt_dialects::arith::{FastMath, FloatBinary, IntBinary, IntPredicate};
+use kopt_dialects::arith::{Cast, FastMath, FloatBinary, IntBinary, IntPredicate};
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::math::{self, Binary, IntUnary, Unary};
 use kopt_dialects::num::{self, Checked, Function as Library};
@@ -74,6 +74,8 @@ fn lookup(name: &str) -> Option<Becomes> {
         | "ssa.copy"
         | "threadlocal.address" => Argument,
         "is.constant" | "invariant.start" | "stacksave" | "allow.ubsan.check" | "allow.runtime.check" => Zero,
+        // LLVM allows null where the frame cannot be identified.
+        "returnaddress" | "frameaddress" => Zero,
         "objectsize" => Code(|b, args, ty| b.int(ty, if b.const_u64(args[1]) == Some(0) { -1 } else { 0 })),
         "ptrmask" => Code(mask_pointer),
 
@@ -150,6 +152,15 @@ fn lookup(name: &str) -> Option<Becomes> {
         "powi" => Code(integer_power),
         "fptosi.sat" => Code(|b, args, ty| num::ToIntSaturating::build(b, args[0], ty, true)),
         "fptoui.sat" => Code(|b, args, ty| num::ToIntSaturating::build(b, args[0], ty, false)),
+        // `convert.from.fp16` and `convert.to.fp16`, whose last word looks like a type.
+        "convert.from" => Code(|b, args, ty| {
+            let half = b.bitcast(args[0], Type::F16);
+            Cast::ExtF.build(b, half, ty)
+        }),
+        "convert.to" => Code(|b, args, ty| {
+            let half = Cast::TruncF.build(b, args[0], Type::F16);
+            b.bitcast(half, ty)
+        }),
         "is.fpclass" => Code(is_in_classes),
 
         "vector.reduce.add" => Reduction(IntBinary::AddI.def()),

@@ -220,6 +220,10 @@ impl<'a> Importer<'a> {
 
 pub(super) fn set_linkage(ir: &mut Body, op: Op, symbol: Val) {
     match symbol.linkage() {
+        Linkage::ExternalWeak => {
+            ir.set_private(op, true);
+            linkage::set_weak(ir, op, true);
+        }
         _ if symbol.is_declaration() => ir.set_private(op, true),
         Linkage::Internal => ir.set_private(op, true),
         Linkage::Weak => linkage::set_weak(ir, op, true),

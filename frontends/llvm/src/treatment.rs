@@ -134,7 +134,7 @@ pub static TABLE: &[Row] = &[
     row(Attribute,
         "allocalign allockind allocptr allocsize captures dead_on_return dead_on_unwind dereferenceable_or_null \
          immarg initializes mustprogress nocallback nocreateundeforpoison nodivergencesource nofpclass nofree \
-         nofreeobj nonnull norecurse noreturn nosync noundef nounwind range returned speculatable vscale_range \
+         nonnull norecurse noreturn nosync noundef nounwind range returned speculatable vscale_range \
          willreturn writable writeonly",
         PROMISE),
     row(Attribute,
@@ -180,7 +180,8 @@ pub static TABLE: &[Row] = &[
     row(StringAttribute, "no-builtins no-builtin-*", Dropped("a function that an input defines is never taken for the library's")),
     row(StringAttribute,
         "amdgpu-agpr-alloc amdgpu-calls amdgpu-dynamic-vgpr-block-size amdgpu-expert-scheduling-mode \
-         amdgpu-hard-clause-length-limit amdgpu-implicitarg-num-bytes amdgpu-lds-size amdgpu-max-memory-cluster-dwords \
+         amdgpu-expand-waitcnt-profiling amdgpu-hard-clause-length-limit \
+         amdgpu-implicitarg-num-bytes amdgpu-lds-size amdgpu-max-memory-cluster-dwords \
          amdgpu-memory-bound amdgpu-promote-alloca-* amdgpu-sched-strategy amdgpu-stack-objects \
          amdgpu-unroll-threshold amdgpu-wave-limiter amdgpu-wave-priority-threshold call-inline-cost \
          call-threshold-bonus disable-tail-calls function-inline-* inline-remark min-legal-vector-width \
@@ -200,7 +201,7 @@ pub static TABLE: &[Row] = &[
         INSTRUMENTATION),
     row(StringAttribute,
         "julia.* enzyme* gpucompiler.* numba* sycl* omp_* ompx_* kernel device-init device-fini referenced-indirectly \
-         indirectly-callable module-id nvvm.annotations_transplanted wasm-* swift.*",
+         indirectly-callable module-id nvvm.annotations_transplanted wasm-* swift.* xla*",
         BOOKKEEPING),
 
     row(TargetFeature, "wavefrontsize32 wavefrontsize64", Honoured("the [subgroup size](#subgroup-size)")),
@@ -216,7 +217,7 @@ pub static TABLE: &[Row] = &[
 
     row(Linkage, "external internal private weak weak_odr linkonce linkonce_odr common available_externally",
         Honoured("as [linking](linking.md) says")),
-    row(Linkage, "extern_weak", Honoured("a declaration; a kernel that needs it is refused if no input defines it")),
+    row(Linkage, "extern_weak", Honoured("a declaration whose address is null if no input defines it")),
     row(Linkage, "appending",
         Honoured("`llvm.used` may export a variable; a module with `llvm.global_ctors` is refused")),
 

@@ -1,5 +1,6 @@
 ; Static and dynamic workgroup addresses survive 32 bits.
 ; DEFINE: %{run} = kopt-run %s --launch=%S/Inputs/eight.toml
+; RUN: %{run} --device=interp | FileCheck %s
 ; RUN: %{run} --device=host | FileCheck %s
 ; RUN: %if opencl %{ %{run} --device=opencl | FileCheck %s %}
 ; RUN: %if vulkan %{ %{run} --device=vulkan | FileCheck %s %}

@@ -3,7 +3,9 @@
 // REQUIRES: clang
 // RUN: clang -x cl -cl-std=CL2.0 -target spir64 -emit-llvm -S %s -o %t.ll
 // DEFINE: %{run} = kopt-run %t.ll --launch=%S/Inputs/subgroup-size.toml
+// RUN: %{run} --device=interp | FileCheck %s
 // RUN: %{run} --device=host | FileCheck %s
+// RUN: %if opencl %{ %{run} --device=opencl | FileCheck %s %}
 // RUN: %if vulkan %{ %{run} --device=vulkan | FileCheck %s %}
 // RUN: kopt %t.ll --target=cuda -o %t.ptx
 // RUN: kopt %t.ll --target=amdgpu -o %t.o

@@ -15,3 +15,18 @@ define void @unsupported(ptr %p, i32 %n) {
   store fp128 %wide, ptr %stack
   ret void
 }
+
+; RUN: kopt %s | FileCheck %s --check-prefix=LOOP
+; LOOP-LABEL: func.func @slots
+; LOOP: mem.alloca 2
+; LOOP: cannot use a stack allocation inside a loop
+; LOOP-NOT: cannot use
+define void @slots(i1 %again) {
+  br label %loop
+loop:
+  %inside = alloca i8
+  br i1 %again, label %loop, label %done
+done:
+  %after = alloca i16
+  ret void
+}

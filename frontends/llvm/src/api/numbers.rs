@@ -354,19 +354,19 @@ const RECORDS: Samples<bool> = Samples::new(
 const LINKAGES: Samples<Linkage> = {
     use Linkage::*;
     Samples::new(
-        "@# = # global [1 x i8] zeroinitializer",
+        "@#",
         &[
-            ("internal", Internal),
-            ("private", Internal),
-            ("weak", Weak),
-            ("weak_odr", Weak),
-            ("linkonce", Weak),
-            ("linkonce_odr", Weak),
-            ("common", Weak),
-            ("available_externally", Weak),
-            ("appending", Appending),
-            // Only a declaration can say `external`.
-            ("dso_local", External),
+            ("internal = internal global i8 0", Internal),
+            ("private = private global i8 0", Internal),
+            ("weak = weak global i8 0", Weak),
+            ("weak_odr = weak_odr global i8 0", Weak),
+            ("linkonce = linkonce global i8 0", Weak),
+            ("linkonce_odr = linkonce_odr global i8 0", Weak),
+            ("common = common global i8 0", Weak),
+            ("available = available_externally global i8 0", Weak),
+            ("extern_weak = extern_weak global i8", ExternalWeak),
+            ("appending = appending global [0 x i8] []", Appending),
+            ("external = global i8 0", External),
         ],
     )
 };

@@ -58,6 +58,8 @@ pub(crate) enum Linkage {
     External,
     /// Another definition may replace it.
     Weak,
+    /// A declaration whose address is null if nothing defines it.
+    ExternalWeak,
     /// A list for the linker, such as `llvm.used`.
     Appending,
     Internal,
@@ -218,7 +220,6 @@ impl Val {
         Ty(call!(LLVMGlobalGetValueType(self.0)))
     }
 
-    /// `extern_weak`, which only a declaration can be, counts as external.
     pub(crate) fn linkage(self) -> Linkage {
         numbers().linkages.get(call!(LLVMGetLinkage(self.0))).unwrap_or(Linkage::External)
     }
