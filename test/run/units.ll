@@ -3,6 +3,7 @@
 ; RUN: kopt-run %s --launch=%S/Inputs/units.toml | FileCheck %s
 ; RUN: rm -rf %t && kopt-run %s --launch=%S/Inputs/units.toml --cache-dir=%t | FileCheck %s
 ; RUN: kopt-run %s --launch=%S/Inputs/units.toml --cache-dir=%t | FileCheck %s
+; RUN: kopt-run %s --launch=%S/Inputs/units.toml --check-passes | FileCheck %s
 ; RUN: %if vulkan %{ kopt-run %s --launch=%S/Inputs/units.toml --device=vulkan | FileCheck %s %}
 ; RUN: %if opencl %{ kopt-run %s --launch=%S/Inputs/units.toml --device=opencl | FileCheck %s %}
 ; CHECK: out: i32[4] = [49, -7, 1, 6]

@@ -66,9 +66,10 @@ pub(crate) struct Global {
 }
 
 /// What an allocation is, which says who may touch it and for how long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Memory {
     /// A buffer of the launch file.
+    #[default]
     Buffer,
     Global,
     /// What the kernel may free.

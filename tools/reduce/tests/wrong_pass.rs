@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use kopt::dialects::arith;
+use kopt::dialects::{arith, mem};
 use kopt::interp::CheckPasses;
 use kopt::ir::pass::{Pass, PassContext, PassManager};
 use kopt::ir::{Body, Builder, Context, Diagnostic, Result, pass};
@@ -71,7 +71,8 @@ impl Pass for MultiplyInstead {
 }
 
 fn parse(text: &str) -> Body {
-    let registry = kopt::registry().with_pass::<ForgetSign>().with_pass::<UseReciprocal>();
+    let registry =
+        kopt::registry().with_pass::<ForgetSign>().with_pass::<AddSlot>().with_pass::<UseReciprocal>();
     let cx = Context::new(registry.with_pass::<UseReciprocalQuietly>().with_pass::<MultiplyInstead>());
     cx.parse("kernel.mlir", text).unwrap()
 }
@@ -181,4 +182,58 @@ fn a_faulty_kernel_is_not_blamed_on_a_pass() {
     );
     let error = check(&module, "forget-sign", "{ type = 'index', shape = [1] }").unwrap();
     assert!(error.message.starts_with("kernel `k` faulted: data race"), "{}", error.message);
+}
+
+/// Puts a new stack slot before all others, which moves them.
+#[pass("add-slot", on = Functions)]
+struct AddSlot {}
+
+impl Pass for AddSlot {
+    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
+        let first = ir.find_all::<mem::Alloca>()[0];
+        mem::Alloca::build(&mut Builder::before(ir, first), 8, 8);
+        Ok(())
+    }
+}
+
+#[test]
+fn addresses_may_move_but_hide_nothing_else() {
+    // In bytes: the address of a stack slot, its hash, a pointer into the buffer, and a plain number.
+    let kernel = |offset_shift, number_shift| {
+        parse(&format!(
+            "func.func @k(%x: !mem.ptr<global>) attributes {{gpu.kernel}} {{
+               %id = gpu.thread_id x
+               %lane = arith.index_cast %id : index to i64
+               %c8 = arith.constant 8 : i64
+               %c32 = arith.constant 32 : i64
+               %c62 = arith.constant 62 : i64
+               %odd = arith.constant -7046029254386353131 : i64
+               %slot = mem.alloca 8 align 8
+               %address = mem.to_int %slot : !mem.ptr<private>
+               %hash = arith.muli %address, %odd : i64
+               %high = arith.shrui %hash, %c32 : i64
+               %offset = arith.{offset_shift} %odd, %c62 : i64
+               %pointer = mem.offset %x, %offset : !mem.ptr<global>
+               %number = arith.{number_shift} %odd, %c62 : i64
+               %start = arith.muli %lane, %c32 : i64
+               %p0 = mem.offset %x, %start : !mem.ptr<global>
+               %p1 = mem.offset %p0, %c8 : !mem.ptr<global>
+               %p2 = mem.offset %p1, %c8 : !mem.ptr<global>
+               %p3 = mem.offset %p2, %c8 : !mem.ptr<global>
+               mem.store %address, %p0 align 8 : i64, !mem.ptr<global>
+               mem.store %high, %p1 align 8 : i64, !mem.ptr<global>
+               mem.store %pointer, %p2 align 8 : !mem.ptr<global>, !mem.ptr<global>
+               mem.store %number, %p3 align 8 : i64, !mem.ptr<global>
+               gpu.printf \"%llx\\n\", %address : i64
+               return
+             }}"
+        ))
+    };
+    let message = |module| {
+        check(&module, "add-slot,forget-sign", "{ type = 'u16', shape = [32] }")
+            .map(|error| error.message.clone())
+    };
+    assert_eq!(message(kernel("shrui", "shrui")), None);
+    assert!(message(kernel("shrsi", "shrui")).unwrap().contains("'forget-sign' changes the result: x[8]"));
+    assert!(message(kernel("shrui", "shrsi")).unwrap().contains("'forget-sign' changes the result: x[12]"));
 }

@@ -1,24 +1,23 @@
 //! Interpreting the launches after every pass, to name the first pass that changes their result.
 
 mod observed;
+mod run;
 
-use std::borrow::Cow;
 use std::sync::Mutex;
 
-use kopt_dialects::target::Target;
 use kopt_ir::pass::{Instrumentation, Pass, Pipeline, Schedule};
-use kopt_ir::{Body, Code, Diagnostic, Loc, Result};
-use kopt_launch::{Device, Error, ErrorKind, LaunchFile, Run, RunOptions};
+use kopt_ir::{Body, Code, Diagnostic, Loc, Result, Version};
+use kopt_launch::{Error, ErrorKind, LaunchFile};
 
-use self::observed::Observed;
+use self::observed::{Observed, Unspecified};
 use crate::Options;
-use crate::device::Interpreter;
+use crate::machine::Layout;
 
 /// Watches a pipeline, and ends it at the first pass after which the launches give another result.
 ///
 /// The first run is sanitized, since a kernel with a race or an undefined value has no result to keep. After
-/// that, buffers are compared bit for bit, but for the bits that the first run left undefined and the payloads
-/// of NaNs. A pass that declares itself inexact is compared within a tolerance, and sets the new baseline.
+/// that, buffers are compared bit for bit, but for the bits that the first run left undefined, the payloads of
+/// NaNs, and what depends on where the kernel's own objects lie. A pass that declares itself inexact is compared within a tolerance, and sets the new baseline.
 pub struct CheckPasses {
     file: LaunchFile,
     options: Options,
@@ -28,13 +27,18 @@ pub struct CheckPasses {
 
 #[derive(Default)]
 struct Progress {
-    /// The module as the next pass finds it.
-    before: Option<Body>,
-    baseline: Option<Observed>,
-    /// What the first run left undefined in each buffer.
-    undefined: Vec<Vec<u8>>,
+    /// That of the module as the next pass finds it.
+    version: Option<Version>,
+    baseline: Option<Baseline>,
     /// The passes since the last run, and why the module could not run after the latest of them.
     unchecked: Option<(Vec<&'static str>, Error)>,
+}
+
+/// The last module that ran, and what the next one has to give.
+struct Baseline {
+    module: Body,
+    observed: Observed,
+    unspecified: Unspecified,
 }
 
 impl CheckPasses {
@@ -56,76 +60,67 @@ impl CheckPasses {
         Some(Diagnostic::warning(Loc::UNKNOWN, message).with_note(Loc::UNKNOWN, &why.message))
     }
 
-    fn launch(
-        &self,
-        interpreter: &Interpreter,
-        module: &Body,
-        output: &mut Vec<u8>,
-    ) -> Result<Run<'_>, Error> {
-        let mut program = crate::program(module.clone()).map_err(|error| Error::refused(&error.message))?;
-        program.heap_size = self.heap_size;
-        let module = Device::new(interpreter.clone()).load([program])?;
-        let mut run = Run::new(module, Cow::Borrowed(&self.file), &RunOptions::default())?;
-        run.launch(output).map(|()| run)
+    fn observe(&self, module: &Body, sanitize: bool, is_mirrored: bool) -> Observed {
+        let layout = Layout { buffers: self.file.buffers.len(), is_mirrored };
+        let options = Options { sanitize, layout, preempts: false, ..self.options };
+        run::observe(module, &self.file, self.heap_size, options)
     }
 
     /// Runs `module` and holds it against the baseline. `pass` is the one that made it, if any did.
     fn check(&self, progress: &mut Progress, pass: Option<&dyn Pass>, module: &Body) -> Result<()> {
-        let subgroup_size = Target::of_module(module).ok().and_then(|target| target.subgroup_size);
-        let subgroup_size = subgroup_size.unwrap_or(self.options.subgroup_size);
-        // Kernels may rightly give another result in subgroups of another size.
-        progress.baseline.take_if(|baseline| baseline.subgroup_size != subgroup_size);
-        let sanitize = self.options.sanitize && progress.baseline.is_none();
-        let interpreter = Interpreter::new(Options { sanitize, subgroup_size, ..self.options });
-        let mut output = Vec::new();
-        let mut undefined = Vec::new();
-        let result = self.launch(&interpreter, module, &mut output).and_then(|run| {
-            undefined.extend(run.memory().iter().map(|memory| interpreter.undefined_bits(memory.address())));
-            run.read()
-        });
-
+        let observed = self.observe(module, self.options.sanitize && progress.baseline.is_none(), false);
         let mut suspects = progress.unchecked.take().map_or(Vec::new(), |(passes, _)| passes);
         suspects.extend(pass.map(|pass| pass.info().name));
-        match (&result, &progress.baseline) {
-            // A front end's IR may need a few passes before it means anything here, and a target's may not.
-            (Err(error), _) if matches!(error.kind, ErrorKind::Refused | ErrorKind::Unavailable) => {
-                progress.unchecked = Some((suspects, error.clone()));
-                return Ok(());
-            }
-            (Err(error), None) if error.kind == ErrorKind::Fault => {
+        // A front end's IR may need a few passes before it means anything here, and a target's may not.
+        if let Err(error) = &observed.result
+            && matches!(error.kind, ErrorKind::Refused | ErrorKind::Unavailable)
+        {
+            progress.unchecked = Some((suspects, error.clone()));
+            return Ok(());
+        }
+        let Some(mut baseline) = progress.baseline.take() else {
+            if let Err(error @ Error { kind: ErrorKind::Fault, .. }) = &observed.result {
                 return Err(Diagnostic::error(Loc::UNKNOWN, &error.message).with_code(Code::CheckPasses));
             }
-            (_, None) => progress.undefined = undefined,
-            _ => {}
-        }
-        let observed = Observed { subgroup_size, result, output };
+            let unspecified = Unspecified::of(&observed);
+            progress.baseline = Some(Baseline { module: module.clone(), observed, unspecified });
+            return Ok(());
+        };
         let is_inexact = pass.is_some_and(|pass| pass.info().inexact);
-        let difference = progress
-            .baseline
-            .as_ref()
-            .and_then(|baseline| baseline.difference(&observed, &progress.undefined, is_inexact));
-        if let Some(difference) = difference {
-            let who = match suspects[..] {
-                [only] => format!("the pass '{only}'"),
-                _ => format!("one of the passes '{}'", suspects.join("', '")),
-            };
-            let before = progress.before.as_ref().map_or(String::new(), Body::to_string);
-            return Err(Diagnostic::error(Loc::UNKNOWN, format!("{who} changes the result: {difference}"))
-                .with_code(Code::CheckPasses)
-                .with_note(Loc::UNKNOWN, format!("the IR before it:\n{before}"))
-                .with_note(Loc::UNKNOWN, format!("the IR after it:\n{module}")));
+        let Some(difference) = self.difference(&mut baseline, &observed, is_inexact) else {
+            progress.baseline = Some(Baseline { module: module.clone(), observed, ..baseline });
+            return Ok(());
+        };
+        if baseline.observed.subgroup_sizes != observed.subgroup_sizes {
+            // Kernels may rightly give another result in subgroups of another size, so this is a first run again.
+            return self.check(progress, pass, module);
         }
-        progress.baseline = Some(observed);
-        Ok(())
+        let who = match suspects[..] {
+            [] => "a step between two passes".to_owned(),
+            [only] => format!("the pass '{only}'"),
+            _ => format!("one of the passes '{}'", suspects.join("', '")),
+        };
+        Err(Diagnostic::error(Loc::UNKNOWN, format!("{who} changes the result: {difference}"))
+            .with_code(Code::CheckPasses)
+            .with_note(Loc::UNKNOWN, format!("the IR before it:\n{}", baseline.module))
+            .with_note(Loc::UNKNOWN, format!("the IR after it:\n{module}")))
+    }
+
+    /// Passes move objects and renumber functions. So before one is blamed, the baseline runs once more with all
+    /// its objects elsewhere, and what that changes is left out from then on.
+    fn difference(&self, baseline: &mut Baseline, observed: &Observed, is_inexact: bool) -> Option<String> {
+        baseline.observed.difference(observed, &baseline.unspecified, is_inexact)?;
+        let mirrored = self.observe(&baseline.module, false, true);
+        baseline.unspecified.add_addresses(&baseline.observed, &mirrored);
+        baseline.observed.difference(observed, &baseline.unspecified, is_inexact)
     }
 
     fn advance(&self, pass: Option<&dyn Pass>, module: &Body) -> Result<()> {
         let mut progress = self.progress.lock().expect("a check does not panic");
-        if progress.before.as_ref().is_none_or(|before| before.version() != module.version()) {
-            self.check(&mut progress, pass, module)?;
-            progress.before = Some(module.clone());
+        if progress.version.replace(module.version()) == Some(module.version()) {
+            return Ok(());
         }
-        Ok(())
+        self.check(&mut progress, pass, module)
     }
 }
 

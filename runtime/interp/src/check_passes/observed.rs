@@ -1,17 +1,72 @@
 //! The result of a run, and when two results count as the same.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use kopt_launch::{Buffer, Element, Error};
+
+use crate::machine::Layout;
 
 /// What a user sees of a run.
 pub(super) struct Observed {
-    pub subgroup_size: u32,
+    /// The size that each kernel, by its name, was told to have.
+    pub subgroup_sizes: BTreeMap<String, Option<u32>>,
     pub result: Result<Vec<Buffer>, Error>,
+    /// The undefined bits of each byte of each buffer. The list is empty for one that has none.
+    pub undefined: Vec<Vec<u8>>,
     pub output: Vec<u8>,
 }
 
+/// The parts of a result that a pass may change.
+pub(super) struct Unspecified {
+    /// As [`Observed::undefined`].
+    bits: Vec<Vec<u8>>,
+    /// The numbers of printed lines.
+    lines: BTreeSet<usize>,
+}
+
+impl Unspecified {
+    /// What `first` left undefined.
+    pub(super) fn of(first: &Observed) -> Self {
+        Self { bits: first.undefined.clone(), lines: BTreeSet::new() }
+    }
+
+    /// Adds what differs between two runs of one module, the second in the mirrored [`Layout`].
+    pub(super) fn add_addresses(&mut self, plain: &Observed, mirrored: &Observed) {
+        let lines = plain.lines().zip(mirrored.lines()).enumerate();
+        self.lines.extend(lines.filter(|(_, (one, other))| one != other).map(|(number, _)| number));
+        let (Ok(plain), Ok(mirrored)) = (&plain.result, &mirrored.result) else { return };
+        for ((one, other), bits) in plain.iter().zip(mirrored).zip(&mut self.bits) {
+            bits.resize(one.bytes.len(), 0);
+            let size = one.element.size();
+            for ((one, other), bits) in
+                one.bytes.chunks(size).zip(other.bytes.chunks(size)).zip(bits.chunks_mut(size))
+            {
+                if one != other {
+                    bits.fill(u8::MAX);
+                }
+            }
+            // A pointer may span several elements, and its lowest and its middle bytes are alike in both layouts.
+            for (at, (one, other)) in one.bytes.array_windows().zip(other.bytes.array_windows()).enumerate() {
+                if Layout::mirrors(u64::from_le_bytes(*one), u64::from_le_bytes(*other)) {
+                    bits[at..at + 8].fill(u8::MAX);
+                }
+            }
+        }
+    }
+}
+
 impl Observed {
-    /// How `after` differs, apart from the `undefined` bits of each buffer.
-    pub(super) fn difference(&self, after: &Self, undefined: &[Vec<u8>], is_inexact: bool) -> Option<String> {
+    fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.output.split(|&byte| byte == b'\n')
+    }
+
+    /// How `after` differs, apart from what is `unspecified`.
+    pub(super) fn difference(
+        &self,
+        after: &Self,
+        unspecified: &Unspecified,
+        is_inexact: bool,
+    ) -> Option<String> {
         let headline = |error: &Error| error.message.lines().next().unwrap_or_default().to_owned();
         let (old, new) = match (&self.result, &after.result) {
             (Ok(old), Ok(new)) => (old, new),
@@ -21,22 +76,28 @@ impl Observed {
                 return Some(format!("the launches now succeed, but before, {}", headline(old)));
             }
         };
-        let mut buffers = old.iter().zip(new).zip(undefined);
+        let mut buffers = old.iter().zip(new).zip(&unspecified.bits);
         buffers
-            .find_map(|((old, new), undefined)| buffer_difference(old, new, undefined, is_inexact))
-            .or_else(|| {
-                let [old, new] = [self, after].map(|observed| String::from_utf8_lossy(&observed.output));
-                // Rounding may change digits, and another order of atomics that of lines.
-                let is_same =
-                    if is_inexact { old.lines().count() == new.lines().count() } else { old == new };
-                let (old, new) = old
-                    .lines()
-                    .chain([""])
-                    .zip(new.lines().chain([""]))
-                    .find(|(old, new)| old != new)
-                    .unwrap_or((&old, &new));
-                (!is_same).then(|| format!("it prints {new:?} in place of {old:?}"))
-            })
+            .find_map(|((old, new), bits)| buffer_difference(old, new, bits, is_inexact))
+            .or_else(|| self.print_difference(after, &unspecified.lines, is_inexact))
+    }
+
+    fn print_difference(
+        &self,
+        after: &Self,
+        unspecified: &BTreeSet<usize>,
+        is_inexact: bool,
+    ) -> Option<String> {
+        let [old, new] = [self, after].map(|observed| observed.lines().collect::<Vec<_>>());
+        // Rounding may change digits, and another order of atomics that of lines.
+        if is_inexact && old.len() == new.len() {
+            return None;
+        }
+        let differs = |number: &usize| old.get(*number) != new.get(*number) && !unspecified.contains(number);
+        let number = (0..old.len().max(new.len())).find(differs)?;
+        let [old, new] =
+            [old, new].map(|lines| String::from_utf8_lossy(lines.get(number).copied().unwrap_or_default()));
+        Some(format!("it prints {new:?} in place of {old:?}"))
     }
 }
 

@@ -7,7 +7,7 @@ use kopt_abi::{BUFFER_ALIGNMENT, Error, Result};
 use kopt_runtime::driver::Contents;
 
 use crate::code::Memory;
-use crate::machine::{AddressSpace, MAX_LIVE_BYTES};
+use crate::machine::{AddressSpace, Layout, MAX_LIVE_BYTES};
 
 /// The label that a program gives to all that the host has freed.
 pub(super) const FREED: u32 = 0;
@@ -45,8 +45,8 @@ pub(super) fn out_of_memory(what: &str, size: u64) -> Error {
 }
 
 impl Buffers {
-    pub(super) fn new(sanitize: bool) -> Self {
-        Self { memory: AddressSpace::default(), sanitize, records: BTreeMap::new() }
+    pub(super) fn new(sanitize: bool, layout: Layout) -> Self {
+        Self { memory: AddressSpace::new(layout), sanitize, records: BTreeMap::new() }
     }
 
     pub(super) fn allocate(&mut self, size: u64, contents: Contents<'_>) -> Result<u64> {

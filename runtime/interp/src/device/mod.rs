@@ -16,6 +16,7 @@ use kopt_runtime::{Device, lock};
 
 use self::buffers::Buffers;
 use self::program::{Entry, Loaded};
+use crate::machine::Layout;
 
 const MAX_SUBGROUP_SIZE: u32 = 64;
 
@@ -30,11 +31,20 @@ pub struct Options {
     pub step_limit: u64,
     /// The lanes of a subgroup, from 1 to 64, for the kernels that rely on no size.
     pub subgroup_size: u32,
+    /// Whether a long turn is cut short. That makes the order of atomics depend on how many steps the code takes.
+    pub(crate) preempts: bool,
+    pub(crate) layout: Layout,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { sanitize: true, step_limit: 1_000_000_000, subgroup_size: 32 }
+        Self {
+            sanitize: true,
+            step_limit: 1_000_000_000,
+            subgroup_size: 32,
+            preempts: true,
+            layout: Layout::default(),
+        }
     }
 }
 
@@ -58,7 +68,7 @@ pub(crate) struct Interpreter {
 
 impl Interpreter {
     pub(crate) fn new(options: Options) -> Self {
-        let buffers = Arc::new(Mutex::new(Buffers::new(options.sanitize)));
+        let buffers = Arc::new(Mutex::new(Buffers::new(options.sanitize, options.layout)));
         let subgroup_size = options.subgroup_size.clamp(1, MAX_SUBGROUP_SIZE);
         Self { options: Options { subgroup_size, ..options }, buffers }
     }

@@ -3,8 +3,11 @@
 //! The high bits of an address number its allocation, which lies in the middle of a range far larger than
 //! itself. So a stray address still names the allocation that it strayed from, also after a trip through
 //! integers. Numbers are reused only after many others, which is how dangling pointers are caught.
+//!
+//! A second [`Layout`] moves all but the launch's buffers, to show which results depend on addresses.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::race::Histories;
 use crate::cell::GARBAGE;
@@ -41,7 +44,30 @@ impl Budget {
     }
 }
 
-#[derive(Clone)]
+/// Where allocations are put.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Layout {
+    /// So many of the first buffers get the same addresses, whatever else is allocated before them.
+    pub buffers: usize,
+    /// Whether all else is in the opposite order, and at other places in its ranges.
+    pub is_mirrored: bool,
+}
+
+impl Layout {
+    /// Whether the address `plain` becomes `mirrored` in the mirrored layout.
+    pub(crate) fn mirrors(plain: u64, mirrored: u64) -> bool {
+        plain >> RANGE_BITS != 0 && mirrored == mirror(plain)
+    }
+}
+
+/// It moves by whole pages, to keep any alignment that a kernel may count on.
+fn mirror(address: u64) -> u64 {
+    let number = address >> RANGE_BITS;
+    let start = address % (1 << RANGE_BITS) + (number % 15 + 1) * 0x1000;
+    (NUMBERS - 1).wrapping_sub(number) << RANGE_BITS | start
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Allocation {
     /// Where it starts in its range.
     start: u64,
@@ -75,6 +101,9 @@ pub(crate) struct AddressSpace {
     allocations: Vec<Allocation>,
     freed: VecDeque<usize>,
     budget: Budget,
+    /// The indices that are kept for buffers.
+    reserved: Range<usize>,
+    is_mirrored: bool,
 }
 
 /// The index of the allocation in whose range `address` is.
@@ -85,6 +114,11 @@ fn index_of(address: u64) -> usize {
 }
 
 impl AddressSpace {
+    pub(crate) fn new(Layout { buffers, is_mirrored }: Layout) -> Self {
+        let allocations = vec![Allocation::default(); buffers];
+        Self { allocations, reserved: 0..buffers, is_mirrored, ..Self::default() }
+    }
+
     /// The address of `size` new bytes of zeros; `None` if memory has run out.
     pub(crate) fn allocate(&mut self, size: u64, kind: Memory, label: u32, owner: u32) -> Option<u64> {
         self.allocate_at(0, size, kind, label, owner)
@@ -106,17 +140,19 @@ impl AddressSpace {
         let bytes = vec![0; size as usize];
         let shadow = Vec::new();
         let histories = Histories::default();
-        let index = if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
-        let index = index.unwrap_or(self.allocations.len());
-        let number = index as u64 + 1;
-        let start = MIDDLE + shift;
+        let reserved = if kind == Memory::Buffer { self.reserved.next() } else { None };
+        let reused = || if self.freed.len() > QUARANTINE { self.freed.pop_front() } else { None };
+        let index = reserved.or_else(reused).unwrap_or(self.allocations.len());
+        let address = (index as u64 + 1) << RANGE_BITS | (MIDDLE + shift);
+        let address = if self.is_mirrored && reserved.is_none() { mirror(address) } else { address };
+        let start = address % (1 << RANGE_BITS);
         let allocation =
             Allocation { start, kind, label, owner, is_live: true, bytes, shadow, histories, taken };
         match self.allocations.get_mut(index) {
             Some(reused) => *reused = allocation,
             None => self.allocations.push(allocation),
         }
-        Some(number << RANGE_BITS | start)
+        Some(address)
     }
 
     /// Makes the new allocation at `address` uninitialized, and with `track` known to be so; `None` if memory

@@ -21,7 +21,7 @@ use indexmap::IndexSet;
 use kopt_ir::Context;
 use rustc_hash::FxBuildHasher;
 
-pub(crate) use self::memory::{AddressSpace, MAX_LIVE_BYTES};
+pub(crate) use self::memory::{AddressSpace, Layout, MAX_LIVE_BYTES};
 use self::order::View;
 use self::progress::{Clock, Watch};
 use self::race::Detector;

@@ -52,13 +52,13 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    pub(super) fn new(step_limit: u64) -> Self {
+    pub(super) fn new(step_limit: u64, preempts: bool) -> Self {
         Self {
             now: 0,
             alarm: 0,
             changes: 0,
             limit: step_limit,
-            slice: (step_limit / SLICES).max(1),
+            slice: if preempts { (step_limit / SLICES).max(1) } else { u64::MAX },
             deadline: 0,
             quantum: 0,
             is_overtime: false,

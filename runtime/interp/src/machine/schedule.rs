@@ -95,7 +95,7 @@ impl<'m, 'a> Scheduler<'m, 'a> {
             .options
             .sanitize
             .then(|| Detector::new(Order::new(items, machine.options.subgroup_size), is_fine));
-        let clock = Clock::new(step_limit);
+        let clock = Clock::new(step_limit, machine.options.preempts);
         let running = Running { machine, detector, clock, scratch: Vec::new() };
         Self { running, kernel, arguments, direction, is_stalled: false, spare_cells: Vec::new() }
     }
