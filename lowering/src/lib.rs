@@ -5,6 +5,7 @@ pub mod cooperation;
 pub mod host;
 mod idioms;
 pub mod legalize;
+mod lifetimes;
 pub mod runtime;
 pub mod shader;
 mod slots;

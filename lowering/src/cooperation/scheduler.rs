@@ -31,6 +31,7 @@ use kopt_ir::{
 
 use super::items::{Subgroups, add_workgroup_global, word_of};
 use crate::idioms::switch;
+use crate::lifetimes::Lifetimes;
 use crate::slots::{carry_in_slots, hoist_constants};
 use crate::structurize::ProgramOrder;
 
@@ -78,6 +79,8 @@ impl Scheduler {
         Builder::at_end(ir, entry, loc).br(start, &[]);
         hoist_constants(ir);
         let mut waits = if self.subgroups.is_some() { subgroup_waits(ir) } else { Vec::new() };
+        // Every slot is live all around the new loop, so there must be few.
+        let lifetimes = Lifetimes::of(ir);
         let first_barrier = waits.len() as i64 + 1;
         waits.extend(ir.find_all::<gpu::Barrier>().into_iter().map(Op::from));
 
@@ -111,7 +114,7 @@ impl Scheduler {
         self.take_turn(&mut Builder::at_end(ir, gather, loc), bank, resume, first_barrier);
 
         let dominance = Dominance::new(ir);
-        carry_in_slots(ir, |ir, value, user| dominance.is_available(ir, value, user))
+        carry_in_slots(ir, Some(&lifetimes), |ir, value, user| dominance.is_available(ir, value, user))
     }
 
     /// This work-item's words in the bank that starts at the position `bank`: its workgroup's, and its subgroup's.

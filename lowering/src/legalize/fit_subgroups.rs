@@ -33,7 +33,9 @@ impl Pass for FitSubgroups {
         let wanted = wanted_sizes(module, &target)?;
         functions.into_iter().for_each(|function| module.set_attr(function, launch::SUBGROUP_SIZE, None));
         let Some(largest) = wanted.values().copied().max() else { return Ok(()) };
-        let whole = target.subgroup_size.filter(|&size| size >= largest).unwrap_or(largest);
+        // Segments of the device's own subgroups are much quicker than emulated ones.
+        let native = target.native_subgroup_sizes.iter().copied().filter(|&size| size >= largest).min();
+        let whole = target.subgroup_size.filter(|&size| size >= largest).or(native).unwrap_or(largest);
         target.subgroup_size = Some(whole);
         target.attach(module);
         for (&function, &lanes) in wanted.iter().filter(|&(_, &lanes)| lanes < whole) {

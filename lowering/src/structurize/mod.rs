@@ -10,13 +10,17 @@ mod plan;
 use std::ops::Range;
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::{Build, cf, func, scf, ub};
+use kopt_dialects::{Build, cf, func, scf, target, ub};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Dominance, IdMap, Op, Point, Region, Result, Type, Value, Values, pass};
+use rustc_hash::FxHashMap;
 
 use crate::slots::{Slot, carry_in_slots, hoist_constants};
 use order::Graph;
 use plan::{Item, Plan, ROOT};
+
+/// The attributes that move from a loop's back edge to its `scf.while`.
+const LOOP_HINTS: [&str; 2] = [target::UNROLL, target::INTERLEAVE];
 
 /// Replaces the blocks of each function by one, with `scf.if`, `scf.index_switch` and `scf.while` in it.
 ///
@@ -53,7 +57,7 @@ impl Pass for Structurize {
         }
         let results = ir.signature(ir.root()).results.clone();
         slots.push(results.iter().map(|&ty| Slot::new(ir, ty, loc)).collect::<Result<_>>()?);
-        carry_in_slots(ir, |ir, value, user| {
+        carry_in_slots(ir, None, |ir, value, user| {
             let outermost =
                 ir.ancestors(user).find(|&op| ir.parent_op(op) == Some(ir.root())).unwrap_or(user);
             ir.defining_block(value)
@@ -62,7 +66,9 @@ impl Pass for Structurize {
 
         let next = Slot::new(ir, Type::I32, loc)?;
         let branches = blocks.iter().map(|&block| ir.terminator(block)).collect();
-        let mut nester = Nester { plan: &plan, blocks: &blocks, branches, slots, next, pending: Vec::new() };
+        let back_edges = back_edges(ir, &blocks, &plan);
+        let mut nester =
+            Nester { plan: &plan, blocks: &blocks, branches, back_edges, slots, next, pending: Vec::new() };
         nester.build(ir);
         blocks[1..].iter().for_each(|&block| ir.erase_block(block));
         Ok(())
@@ -123,6 +129,21 @@ fn check_terminator(ir: &Body, op: Op) -> Result<()> {
     Err(ir.error(op, "cannot be structurized").with_help("lower it to the branches of 'cf' first"))
 }
 
+/// For the label of each loop's head, a branch back to it that has hints for the loop.
+fn back_edges(ir: &Body, blocks: &[Block], plan: &Plan) -> FxHashMap<usize, Op> {
+    let mut branches = FxHashMap::default();
+    for (number, &block) in blocks.iter().enumerate() {
+        let branch = ir.terminator(block);
+        if LOOP_HINTS.iter().any(|hint| ir.attr(branch, hint).is_some()) {
+            let labels = plan.edges[number].iter().map(|edge| plan.labels[edge.target]);
+            branches.extend(
+                labels.filter(|&label| label <= plan.labels[number]).max().map(|head| (head, branch)),
+            );
+        }
+    }
+    branches
+}
+
 /// Makes `block` read its arguments from new slots.
 fn receive_in_slots(ir: &mut Body, block: Block) -> Result<Vec<Slot>> {
     let start = ir.start_of(block);
@@ -143,6 +164,7 @@ struct Nester<'a> {
     blocks: &'a [Block],
     /// The terminator of each block.
     branches: Vec<Op>,
+    back_edges: FxHashMap<usize, Op>,
     /// The slots of each block's arguments; the last are those of the function's results.
     slots: Vec<Vec<Slot>>,
     next: Slot,
@@ -169,6 +191,11 @@ impl Nester<'_> {
                     }
                     Item::Loop { labels, body } => {
                         let repeat = scf::While::create(b, &[], &[]);
+                        for hint in LOOP_HINTS {
+                            let value =
+                                self.back_edges.get(&labels.start).and_then(|&branch| b.attr(branch, hint));
+                            b.set_attr(*repeat, hint, value);
+                        }
                         yielding_block(b, repeat.after(b));
                         let region = repeat.before(b);
                         let block = b.append_block(region, &[]);

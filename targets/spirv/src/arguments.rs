@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use crate::writer::ids;
 use crate::{Emitter, Model};
 
+/// The size of the widest vector that needs no capability. No access claims a greater alignment.
+const MAX_VECTOR_BYTES: u64 = 32;
+
 /// Where a Vulkan kernel finds its arguments.
 #[derive(Default)]
 pub(crate) struct Arguments {
@@ -71,14 +74,18 @@ impl Emitter<'_> {
                     continue;
                 }
                 (Some(ByValue { size, align }), _) => {
-                    let unit = 1 << (size | align | 8).trailing_zeros();
-                    let element = self.w.int(unit as u32 * 8);
+                    let unit = 1 << (size | align | MAX_VECTOR_BYTES).trailing_zeros();
+                    let element = self.aligned_type(unit);
                     let length = self.w.constant(32, size / unit);
                     let array = self.w.array(element, length);
                     let whole = self.w.structure(&[array]);
                     self.w.pointer(StorageClass::Function, whole)
                 }
                 (None, Some(Space::Generic)) => self.byte_pointer(StorageClass::CrossWorkgroup),
+                (None, Some(Space::Workgroup)) => {
+                    let element = self.aligned_type(MAX_VECTOR_BYTES);
+                    self.w.pointer(StorageClass::Workgroup, element)
+                }
                 (None, _) => self.ty(ir.ty(arg))?,
             };
             passed.push((arg, by_value));
@@ -88,12 +95,16 @@ impl Emitter<'_> {
         let parameters = self.w.begin_function(id, void, &types);
         self.begin(label);
         for ((arg, by_value), parameter) in passed.into_iter().zip(parameters) {
-            let value = if by_value.is_some() {
+            if let Some(ByValue { align, .. }) = by_value {
+                let by_val = FunctionParameterAttribute::ByVal;
+                self.w.decorate(parameter, Decoration::FuncParamAttr, vec![by_val.into()]);
                 self.w.decorate(
                     parameter,
-                    Decoration::FuncParamAttr,
-                    vec![FunctionParameterAttribute::ByVal.into()],
+                    Decoration::Alignment,
+                    vec![(align.clamp(1, 1 << 30) as u32).into()],
                 );
+            }
+            let value = if by_value.is_some() || Space::of(ir, arg) == Some(Space::Workgroup) {
                 let ty = self.ty(ir.ty(arg))?;
                 self.w.apply(Code::Bitcast, ty, &[parameter])
             } else if Space::of(ir, arg) == Some(Space::Generic) {
@@ -113,6 +124,12 @@ impl Emitter<'_> {
             self.bind(arg, value);
         }
         Ok(())
+    }
+
+    /// A type whose size and alignment are both `bytes`. A driver need align a parameter only for its declared type.
+    fn aligned_type(&mut self, bytes: u64) -> Word {
+        let lane = self.w.int(bytes.min(8) as u32 * 8);
+        if bytes > 8 { self.w.vector(lane, bytes as u32 / 8) } else { lane }
     }
 
     /// Declares the push constants as plain words, which need no optional feature.

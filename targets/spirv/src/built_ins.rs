@@ -6,7 +6,7 @@
 //! along x. There the workgroup is dispatched as one row.
 
 use kopt_dialects::gpu::{GridId, SubgroupId};
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Feature, Workaround};
 use kopt_ir::{Attachments, Member, Result, attach};
 use rspirv::spirv::{BuiltIn, Decoration, Op as Code, StorageClass, Word};
 
@@ -55,7 +55,9 @@ impl Emitter<'_> {
             (SubgroupId::SubgroupSize, Some(size), _) => return self.w.constant(32, size.into()),
             (SubgroupId::SubgroupSize, None, Model::Kernel) => BuiltIn::SubgroupMaxSize,
             (SubgroupId::SubgroupSize, None, Model::Shader) => BuiltIn::SubgroupSize,
-            // This folds to a constant where the sizes are, which the built-in need not.
+            (SubgroupId::NumSubgroups, ..) if !self.target.works_around(Workaround::UncountedSubgroups) => {
+                BuiltIn::NumSubgroups
+            }
             (SubgroupId::NumSubgroups, ..) => {
                 let one = self.w.constant(32, 1);
                 let items = self.item_count();

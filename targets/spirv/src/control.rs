@@ -1,14 +1,14 @@
 //! Control flow: blocks with phis in the Kernel model, and in both the constructs that `structurize` leaves.
 
 use indexmap::IndexSet;
-use kopt_dialects::{arith, cf, func, scf, ub};
+use kopt_dialects::{arith, cf, func, scf, target, ub};
 use kopt_ir::{Attachments, Body, Diagnostic, Edge, Op, Region, Result, Type, Value, attach};
 use rspirv::dr::Operand;
 use rspirv::spirv::{LoopControl, Op as Code, SelectionControl, Word};
 
 use crate::function::Step;
 use crate::writer::ids;
-use crate::{EmitSpirv, Emitter};
+use crate::{EmitSpirv, Emitter, Model};
 
 /// The most cases that SPIR-V allows a switch.
 const MAX_CASES: usize = 16_383;
@@ -67,7 +67,7 @@ impl EmitSpirv for scf::IndexSwitch {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
         let ir = e.ir;
         let cases: Vec<u64> = self.cases(ir).iter().map(|&case| case as u64).collect();
-        // Not every driver takes a selector of 64 bits, so the cast to `index` is looked through.
+        // A GPU compares 64 bits in two steps, so the cast to `index` is looked through.
         let selector = match ir.def::<arith::IndexCastUI>(self.arg(ir)).map(|cast| cast.input(ir)) {
             Some(narrow) if ir.ty(narrow) == Type::I32 && cases.iter().all(|case| case >> 32 == 0) => narrow,
             _ => self.arg(ir),
@@ -86,7 +86,9 @@ impl EmitSpirv for scf::While {
         let [merge, header, body, test] = [(); 4].map(|()| e.w.id());
         e.w.statement(Code::Branch, ids(&[header]));
         e.begin(header);
-        e.w.statement(Code::LoopMerge, [ids(&[merge, test]), vec![LoopControl::NONE.into()]].concat());
+        let control =
+            if e.model == Model::Shader { loop_control(ir, **self) } else { vec![LoopControl::NONE.into()] };
+        e.w.statement(Code::LoopMerge, [ids(&[merge, test]), control].concat());
         e.schedule([
             Step::Branch(body),
             Step::Begin(body),
@@ -97,6 +99,17 @@ impl EmitSpirv for scf::While {
             Step::Begin(merge),
         ]);
         Ok(())
+    }
+}
+
+/// The operands of `OpLoopMerge` for the hints of the loop `op`. Unrolling is the nearest thing to interleaving.
+fn loop_control(ir: &Body, op: Op) -> Vec<Operand> {
+    let hint = |name| u32::try_from(ir.attr(op, name)?.as_i64(ir)?).ok();
+    match hint(target::INTERLEAVE).or_else(|| hint(target::UNROLL)) {
+        None => vec![LoopControl::NONE.into()],
+        Some(0) => vec![LoopControl::UNROLL.into()],
+        Some(1) => vec![LoopControl::DONT_UNROLL.into()],
+        Some(count) => vec![LoopControl::PARTIAL_COUNT.into(), count.into()],
     }
 }
 

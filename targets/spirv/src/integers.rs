@@ -2,14 +2,14 @@
 
 use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::math::IntUnary;
-use kopt_ir::{Attachments, Member, Result, Type, attach};
+use kopt_ir::{Attachments, Member, Op, Result, Type, attach};
 use rspirv::spirv::{GlslStd450Op, Op as Code, OpenclStd100Op, Word};
 
 use crate::{EmitSpirv, Emitter, Model};
 
 pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
     attach!(to, families IntBinary, IntUnary);
-    attach!(to, arith::CmpI);
+    attach!(to, arith::CmpI, arith::MulUIExtended, arith::MulSIExtended, arith::AddUIExtended);
 }
 
 impl EmitSpirv for Member<IntBinary> {
@@ -35,7 +35,50 @@ impl EmitSpirv for arith::CmpI {
     }
 }
 
+impl EmitSpirv for arith::MulUIExtended {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let [low, high] = e.extended_arithmetic(**self, Code::UMulExtended)?;
+        e.bind(self.low(e.ir), low);
+        e.bind(self.high(e.ir), high);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for arith::MulSIExtended {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let [low, high] = e.extended_arithmetic(**self, Code::SMulExtended)?;
+        e.bind(self.low(e.ir), low);
+        e.bind(self.high(e.ir), high);
+        Ok(())
+    }
+}
+
+impl EmitSpirv for arith::AddUIExtended {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        let ir = e.ir;
+        let [sum, carry] = e.extended_arithmetic(**self, Code::IAddCarry)?;
+        let overflow = e.resize(carry, ir.ty(self.sum(ir)).scalar_width().unwrap_or(64), 1, false);
+        e.bind(self.sum(ir), sum);
+        e.bind(self.overflow(ir), overflow);
+        Ok(())
+    }
+}
+
 impl Emitter<'_> {
+    /// The low and the high half of the result of `code` on the operands of `op`.
+    fn extended_arithmetic(&mut self, op: Op, code: Code) -> Result<[Word; 2]> {
+        let ir = self.ir;
+        let input = ir.ty(ir.operands(op)[0]);
+        if input.int_or_index_width().is_none_or(|width| width == 1) {
+            return Err(self.unsupported_op(op));
+        }
+        let half = self.ty(input)?;
+        let whole = self.w.structure(&[half, half]);
+        let operands = self.values(ir.operands(op))?;
+        let result = self.w.apply(code, whole, &operands);
+        Ok([0, 1].map(|index| self.w.extract(half, result, index)))
+    }
+
     fn int_binary(&mut self, kind: IntBinary, result: Type, ty: Word, operands: &[Word]) -> Option<Word> {
         let mut choose = |predicate| {
             let first = self.compare_ints(predicate, result, operands);

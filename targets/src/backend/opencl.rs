@@ -60,6 +60,7 @@ impl Backend for Opencl {
             Mem2Reg::default(),
             PackGlobals::default(),
             PassDynamicWorkgroup {},
+            DefineFrozenValues {},
             workarounds,
             Structurize { only_irreducible: true }
         ]

@@ -48,9 +48,11 @@ impl Backend for Vulkan {
             FlattenKernels {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),
+            FuseMultiplyAdd {},
             workarounds,
             PackGlobals::default(),
             LegalizePointers {},
+            DefineFrozenValues {},
             Structurize::default()
         ]
     }

@@ -105,6 +105,17 @@ workarounds! {
         remedy: InPlace,
     }
 
+    /// `NumSubgroups` does not count a partial subgroup. It is computed from the workgroup's size.
+    UncountedSubgroups {
+        name: "uncounted-subgroups",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/run/spirv/subgroups.mlir",
+        remedy: InPlace,
+    }
+
     /// Work-items share a private array when only a pointer into it crosses a barrier.
     SharedStackSlots {
         name: "shared-stack-slots",
@@ -112,7 +123,7 @@ workarounds! {
         driver: Pocl,
         seen_in: [7, 1],
         fixed_in: None,
-        reproducer: "test/passes/pin-stack-slots",
+        reproducer: "test/run/spirv/private-array.mlir",
         remedy: Passes("pin-stack-slots"),
     }
 

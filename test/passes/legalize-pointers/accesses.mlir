@@ -17,14 +17,40 @@ func.func @misaligned_access_is_split(%out: !mem.ptr<global>, %x: f32) attribute
   return
 }
 
-// CHECK-LABEL:   func.func @narrowest_access_is_the_word
-// CHECK-COUNT-4:   mem.store {{.*}} : i16, !mem.ptr<private>
-// CHECK:           mem.load {{.*}} !mem.ptr<private> -> i16
-func.func @narrowest_access_is_the_word(%out: !mem.ptr<global>, %x: f64) attributes {gpu.kernel} {
+// CHECK-LABEL:   func.func @narrow_load_reads_part_of_a_word
+// CHECK-COUNT-1:   mem.store {{.*}} : i64, !mem.ptr<private>
+// CHECK:           mem.load {{.*}} !mem.ptr<private> -> i64
+func.func @narrow_load_reads_part_of_a_word(%out: !mem.ptr<global>, %x: f64) attributes {gpu.kernel} {
   %slot = mem.alloca 8 align 8
   mem.store %x, %slot align 8 : f64, !mem.ptr<private>
   %low = mem.load %slot align 8 : !mem.ptr<private> -> i16
   mem.store %low, %out align 2 : i16, !mem.ptr<global>
+  return
+}
+
+// CHECK-LABEL: func.func @private_byte_is_merged_into_its_word
+// CHECK:         mem.store {{.*}} : i64, !mem.ptr<private>
+// CHECK:         mem.load {{.*}} !mem.ptr<private> -> i64
+// CHECK:         mem.store {{.*}} : i64, !mem.ptr<private>
+// CHECK-NOT:     {{mem.store|atomic}}
+func.func @private_byte_is_merged_into_its_word(%at: i64, %byte: i8) attributes {gpu.kernel} {
+  %slot = mem.alloca 64 align 8
+  mem.store %at, %slot align 8 : i64, !mem.ptr<private>
+  %p = mem.offset %slot, %at : !mem.ptr<private>
+  mem.store %byte, %p align 1 : i8, !mem.ptr<private>
+  return
+}
+
+// -----
+
+mem.global @tile workgroup 16 align 4
+
+// CHECK-LABEL:   func.func @narrowest_shared_store_is_the_word
+// CHECK-COUNT-3:   mem.store {{.*}} : i16, !mem.ptr<workgroup>
+func.func @narrowest_shared_store_is_the_word(%x: i32, %half: i16) attributes {gpu.kernel} {
+  %tile = mem.address_of @tile : !mem.ptr<workgroup>
+  mem.store %x, %tile align 4 : i32, !mem.ptr<workgroup>
+  mem.store %half, %tile align 2 : i16, !mem.ptr<workgroup>
   return
 }
 
@@ -73,7 +99,7 @@ func.func @constant_offset_reads_push_constants(%out: !mem.ptr<global>,
 
 // CHECK-LABEL: func.func @run_time_offset_reads_a_copy
 // CHECK:         mem.alloca 8
-// CHECK:         mem.load {{.*}} !mem.ptr<private> -> i32
+// CHECK:         mem.load {{.*}} !mem.ptr<private> -> i64
 func.func @run_time_offset_reads_a_copy(%out: !mem.ptr<global>, %at: i64,
     %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>}) attributes {gpu.kernel} {
   %p = mem.offset %pair, %at : !mem.ptr<param>

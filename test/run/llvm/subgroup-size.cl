@@ -7,6 +7,7 @@
 // RUN: %{run} --device=host | FileCheck %s
 // RUN: %if opencl %{ %{run} --device=opencl | FileCheck %s %}
 // RUN: %if vulkan %{ %{run} --device=vulkan | FileCheck %s %}
+// RUN: %if opencl %{ %{run} --device=opencl | FileCheck %s %}
 // RUN: kopt %t.ll --target=cuda -o %t.ptx
 // RUN: kopt %t.ll --target=amdgpu -o %t.o
 

@@ -20,7 +20,7 @@
 // VULKAN:     OpVariable %{{.*}} PushConstant
 // OPENCL:     OpFunctionParameter %_ptr_CrossWorkgroup_uchar
 // OPENCL:     OpFunctionParameter %float
-// OPENCL:     OpFunctionParameter %_ptr_Workgroup_uchar
+// OPENCL:     OpFunctionParameter %_ptr_Workgroup_v4ulong
 // LINES:      OpLine %{{.*}} 7 3
 // LINES-NEXT: OpFMul
 // PLAIN:      OpFMul

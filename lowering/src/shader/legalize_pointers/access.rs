@@ -3,7 +3,7 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, vector};
+use kopt_dialects::{Build, num, vector};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Body, Builder, Mapping, Op, Type, Value, Values};
 
@@ -290,12 +290,21 @@ impl Place<'_> {
             let pointer = self.pointer(b);
             return mem::Store::create(b, value, pointer, size).set_flags(b, self.flags);
         }
-        // The rest of the word may be another work-item's.
         let (whole, shift) = self.word_around(b, word);
         let ones = b.int(word, (1 << (8 * size)) - 1);
+        // Poison in the piece must not spread to the rest of the word.
+        let piece = num::Freeze::build(b, piece);
         let piece = b.zext(piece, word);
         let mask = b.shli(ones, shift);
         let piece = b.shli(piece, shift);
+        if self.array.is_some_and(|array| array.area == Areas::PRIVATE) {
+            let old = whole.load(b, bytes(word));
+            let others = b.not(mask);
+            let kept = b.andi(old, others);
+            let new = b.ori(kept, piece);
+            return whole.store(b, new);
+        }
+        // The rest of the word may be another work-item's.
         let pointer = whole.pointer(b);
         for (kind, value) in [(RmwKind::And, b.not(mask)), (RmwKind::Or, piece)] {
             atomic::Rmw::build(b, kind, pointer, value, Ordering::Relaxed, Scope::Workgroup);

@@ -38,14 +38,17 @@ impl Array {
         u64::from(self.element.scalar_width().unwrap_or(8) / 8)
     }
 
-    /// The word is as wide as the widest atomic access, or else as the narrowest access: parts of a word of
-    /// workgroup memory can only be written atomically. It is a float only for the sake of atomic additions.
+    /// The word is as wide as the widest atomic access, or else the one that takes the fewest accesses. It is a float
+    /// only for the sake of atomic additions.
     fn choose_element(&mut self, ir: &Body, accesses: &[&Access]) {
         let is_shared = self.area != Areas::PRIVATE;
         let atomics = || accesses.iter().filter(|access| is_shared && access.is_atomic());
-        let narrowest = accesses.iter().map(|access| access.unit(ir)).min().unwrap_or(4);
-        let word = atomics().map(|access| access.unit(ir)).max().unwrap_or(narrowest);
-        self.has_partial_stores = accesses.iter().any(|access| access.writes() && access.unit(ir) < word);
+        let cost = |word: u64| accesses.iter().map(|access| self.cost(ir, access, word)).sum::<Option<u64>>();
+        let cheapest = [1, 2, 4, 8].into_iter().filter_map(|word| Some((cost(word)?, word))).min();
+        let word =
+            atomics().map(|access| access.unit(ir)).max().or(cheapest.map(|(_, word)| word)).unwrap_or(1);
+        self.has_partial_stores =
+            is_shared && accesses.iter().any(|access| access.writes() && access.unit(ir) < word);
         let adds_floats =
             |access: &&&Access| access.kind == Kind::Update(RmwKind::AddF) && access.unit(ir) == word;
         self.element = match atomics().next() {
@@ -54,6 +57,21 @@ impl Array {
             }
             _ => Type::int(word as u32 * 8),
         };
+    }
+
+    /// The loads and stores that `access` takes with words of `word` bytes, unless those are too wide for it.
+    fn cost(&self, ir: &Body, access: &Access, word: u64) -> Option<u64> {
+        let unit = access.unit(ir);
+        let pieces = mem::size_of(ir, access.ty)? / unit.min(word);
+        match self.area {
+            _ if word <= unit => Some(pieces),
+            // The launch may end this memory in the middle of a word.
+            Areas::DYNAMIC_WORKGROUP => None,
+            _ if !access.writes() => Some(pieces),
+            Areas::PRIVATE => Some(2 * pieces),
+            // The rest of the word may be another work-item's, so the store would have to be atomic.
+            _ => None,
+        }
     }
 }
 
@@ -176,7 +194,7 @@ fn layout<'a>(
     loc: Loc,
 ) -> Result<(u64, u64, &'a [u8])> {
     let (size, align, bytes) = match object {
-        Object::DynamicWorkgroup => (0, 16, None),
+        Object::DynamicWorkgroup => (0, mem::DynamicWorkgroup::alignment_in(ir), None),
         Object::Slot(op) => {
             ir.cast::<mem::Alloca>(op).map_or((0, 1, None), |slot| (slot.size(ir), slot.align(ir), None))
         }
