@@ -1,9 +1,9 @@
 //! Small pieces of code that passes of several stages build.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::subgroup::{Vote, VoteKind};
-use kopt_dialects::{Build, cf};
-use kopt_ir::{ApInt, Block, Builder, Value};
+use kopt_dialects::subgroup::{ShuffleMode, Vote, VoteKind};
+use kopt_dialects::{Build, cf, gpu};
+use kopt_ir::{ApInt, Block, Builder, Type, Value};
 
 /// Ends the builder's block with a switch on the integer `flag`. Only the default takes arguments.
 pub(crate) fn switch(b: &mut Builder, flag: Value, cases: &[(i64, Block)], default: (Block, &[Value])) {
@@ -26,4 +26,18 @@ pub(crate) fn vote_by_ballot(
     let sought = if is_all { b.not(condition) } else { condition };
     let lanes = ballot(b, sought, members);
     b.cmpi(if is_all { IntPredicate::Eq } else { IntPredicate::Ne }, lanes, 0)
+}
+
+/// The lane that a shuffle reads.
+pub(crate) fn source_lane(b: &mut Builder, mode: ShuffleMode, operand: Value) -> Value {
+    if mode == ShuffleMode::Index {
+        return operand;
+    }
+    let own = gpu::LaneId::build(b);
+    let own = b.zext(own, Type::I32);
+    match mode {
+        ShuffleMode::Up => b.subi(own, operand),
+        ShuffleMode::Down => b.addi(own, operand),
+        _ => b.xori(own, operand),
+    }
 }

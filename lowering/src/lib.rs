@@ -1,6 +1,7 @@
 //! The passes that take kopt's IR from one level to the next.
 
 pub mod conventions;
+pub mod converge_lanes;
 pub mod cooperation;
 pub mod host;
 mod idioms;
@@ -30,5 +31,6 @@ pub fn register(registry: Registry) -> Registry {
     groups
         .into_iter()
         .fold(registry, |registry, register| register(registry))
+        .with_pass::<converge_lanes::ConvergeLanes>()
         .with_pass::<structurize::Structurize>()
 }

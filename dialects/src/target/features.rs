@@ -105,6 +105,8 @@ keyword_enum! {
         SubgroupBallot = "subgroup-ballot",
         /// `subgroup.vote`.
         SubgroupVote = "subgroup-vote",
+        /// The `members` of a subgroup op, and work-items at `unaligned` barriers, meet from different places.
+        IndependentLanes = "independent-lanes",
     }
 }
 

@@ -32,7 +32,12 @@ impl Backend for Cuda {
         let number = number
             .ok_or_else(|| format!("there are {}", CHIPS.map(|number| format!("sm_{number}")).join(", ")))?;
         // Not `AtomicOrderings`: LLVM drops those of a read-modify-write.
-        Ok(Chip { features: llvm::gpu_features().with(Feature::BF16, number >= 90), subgroup_sizes: &[32] })
+        Ok(Chip {
+            features: llvm::gpu_features()
+                .with(Feature::IndependentLanes, true)
+                .with(Feature::BF16, number >= 90),
+            subgroup_sizes: &[32],
+        })
     }
 
     fn tuning(&self) -> Tuning {

@@ -8,7 +8,7 @@ use kopt_dialects::{Build, gpu};
 use kopt_ir::{Builder, Op, Type, Value, Values};
 use smallvec::smallvec;
 
-use crate::idioms::vote_by_ballot;
+use crate::idioms::{source_lane, vote_by_ballot};
 use crate::legalize::emit::{Emit, one, width_of};
 
 pub(super) fn lower(b: &mut Builder, op: Op, target: &Target) -> Option<Values> {
@@ -62,19 +62,6 @@ pub(super) fn first_lanes(b: &mut Builder, count: Value) -> Value {
 pub(super) fn first_lane(b: &mut Builder, mask: Value) -> Value {
     let lane = IntUnary::Cttz.build(b, mask);
     b.zext(lane, Type::I32)
-}
-
-/// The lane that a shuffle reads.
-fn source_lane(b: &mut Builder, mode: ShuffleMode, operand: Value) -> Value {
-    if mode == ShuffleMode::Index {
-        return operand;
-    }
-    let own = read_id(b, gpu::SubgroupId::LaneId);
-    match mode {
-        ShuffleMode::Up => b.subi(own, operand),
-        ShuffleMode::Down => b.addi(own, operand),
-        _ => b.xori(own, operand),
-    }
 }
 
 /// Where there is no lane to read, the result is the own value, as on NVIDIA's hardware.
