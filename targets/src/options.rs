@@ -99,7 +99,7 @@ impl TargetOptions {
             // They may set a target of their own, but this one has the last word.
             pipeline = pipeline.then(own).pass(self.set_target());
         }
-        Ok(pipeline.then(standard::gather(cx, only)?))
+        Ok(pipeline.then(standard::gather(only)))
     }
 
     /// The rest of the pipeline: it leaves what this target's emitter accepts. For `specialized` kernels

@@ -5,6 +5,8 @@
 use kopt_dialects::target::Target;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Body, Context, Result, pipeline};
+use kopt_languages::Raise;
+use kopt_lowering::converge_lanes::ConvergeLanes;
 use kopt_lowering::cooperation::EmulateSubgroups;
 use kopt_lowering::legalize::*;
 use kopt_lowering::runtime::*;
@@ -26,8 +28,8 @@ fn read_attributes() -> Pipeline {
 }
 
 /// All that the interpreter needs.
-pub fn for_interpreter(cx: &Context) -> Result<Pipeline> {
-    Ok(pipeline![read_attributes(), raise(cx)?])
+pub fn for_interpreter() -> Pipeline {
+    pipeline![read_attributes(), raise(), GuardHostObjects { only_exchanges: true }]
 }
 
 /// From the structured level to one flat module, with `only` these kernels if any are named.
@@ -47,21 +49,17 @@ fn lower_structured(only: &[String]) -> Pipeline {
 }
 
 /// From what front ends emit to portable ops, without optimizing.
-fn raise(cx: &Context) -> Result<Pipeline> {
-    Ok(pipeline![
+fn raise() -> Pipeline {
+    pipeline![
         // First, so that code which no kernel needs has no say.
         Internalize {},
         RepairDebugInfo {},
+        Raise {},
+        // After raising, which keeps the carry flag of PTX in one.
         LowerThreadLocals {},
-        parse(cx, "raise-julia")?,
-        raise_libraries(cx)?,
         // The interpreter cannot run the code that only builds an exception either.
         PruneThrowPaths {},
-    ])
-}
-
-fn raise_libraries(cx: &Context) -> Result<Pipeline> {
-    parse(cx, "raise-nvvm,raise-amdgcn,raise-opencl,raise-rust,raise-c-library")
+    ]
 }
 
 /// Cleans up after a lowering.
@@ -70,8 +68,8 @@ fn tidy() -> Pipeline {
 }
 
 /// The first half of a target's pipeline, which needs the whole program.
-pub(crate) fn gather(cx: &Context, only: &[String]) -> Result<Pipeline> {
-    Ok(pipeline![lower_structured(only), raise(cx)?])
+pub(crate) fn gather(only: &[String]) -> Pipeline {
+    pipeline![lower_structured(only), raise()]
 }
 
 /// The second half, which can run on each [unit](crate::units) alone.
@@ -89,7 +87,7 @@ pub(crate) fn compile(
         WarnDivergentBarriers {},
         Devirtualize { optimize: true },
         // Again, for what needed inlining, such as a `printf` whose format was a parameter.
-        raise_libraries(cx)?,
+        Raise {},
         PruneThrowPaths {},
         FitSubgroups {},
         EliminateAllocations::default(),
@@ -99,6 +97,7 @@ pub(crate) fn compile(
         specialized.then(|| use_launch_facts(tuning)),
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
+        GuardHostObjects::default(),
         // After optimizing, so that dead code is no error.
         ValidateKernels {},
         LegalizeNames {},
@@ -106,6 +105,7 @@ pub(crate) fn compile(
         MarkSpinLoops { max_pauses_in_call: (!tuning.is_gpu).then_some(1 << 31) },
         // Before the atomics that kopt adds itself, which need no total order.
         SerializeFences {},
+        ConvergeLanes {},
         // It adds barriers, so it comes before exceptions are lowered.
         LowerCollectives {},
         LowerHeap { size: options.heap_size },

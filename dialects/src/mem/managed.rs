@@ -31,7 +31,7 @@ pub struct New {
 /// The literal addresses that a front end gives to objects of the host that compiled the kernel. No
 /// memory of a device is there, so they differ from the address of every `mem.new` and stack slot.
 pub mod host_objects {
-    use kopt_ir::{Attr, Body};
+    use kopt_ir::{Attr, Body, Type};
 
     /// The distance from one to the next, which leaves room for the offsets of their first fields.
     pub const SPACING: u64 = 64;
@@ -42,6 +42,28 @@ pub mod host_objects {
 
     /// The attribute of a module that describes each object with contents, in the user's words.
     const KEY: &str = "mem.host_objects";
+
+    /// The attribute of a module that lists its [interned] objects.
+    const INTERNED: &str = "mem.interned_objects";
+
+    /// Says that the literals of `module` below [`END`] are objects of the host, and that these are too, at the
+    /// `addresses` which they have there. A kernel can exchange references to those with the host.
+    pub fn declare(module: &mut Body, addresses: &[u64]) {
+        let mut all = interned(module).unwrap_or_default();
+        all.extend(addresses);
+        all.sort_unstable();
+        all.dedup();
+        let list: Vec<_> =
+            all.into_iter().map(|address| Attr::int(module, Type::I64, address.cast_signed())).collect();
+        module.set_attr(module.root(), INTERNED, Attr::array(module, &list));
+    }
+
+    /// The objects that were [declared](declare) at their own addresses, in order; `None` if no front end has
+    /// declared objects.
+    pub fn interned(module: &Body) -> Option<Vec<u64>> {
+        let list = module.attr(module.root(), INTERNED)?.as_array(module)?;
+        Some(list.iter().filter_map(|address| address.as_i64(module)).map(i64::cast_unsigned).collect())
+    }
 
     /// Records what the objects from [`FIRST_WITH_CONTENTS`] on are.
     pub fn describe_all(module: &mut Body, descriptions: &[String]) {

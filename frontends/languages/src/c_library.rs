@@ -3,24 +3,16 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::debug::{self, Subprogram};
 use kopt_dialects::{Build, mem, num};
-use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Loc, Result, Type, Value, Values, pass};
+use kopt_ir::{Body, Builder, Loc, Type, Value, Values};
+use kopt_passes::program::demangle;
 
-use crate::math_library::{float_function, integer_function};
-use crate::raise::{Family, raise_calls};
-use crate::rule::{Call, Rule, ignored, rule};
-use crate::{complex, printf};
+use crate::Arg::{Int, Ptr};
+use crate::numbers::complex;
+use crate::numbers::float_library::c_float_function;
+use crate::numbers::integer_library::integer_function;
+use crate::{Arg, Call, Language, Rule, printf};
 
-/// Raises C's math, memory and string functions, complex products and quotients, `printf` and `vprintf`,
-/// failed assertions, `malloc` and `operator new`. A format has to be a constant.
-#[pass("raise-c-library", on = Module)]
-pub(crate) struct RaiseCLibrary {}
-
-impl Pass for RaiseCLibrary {
-    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        raise_calls(module, cx, &Family { lookup: &lookup, intrinsics: None })
-    }
-}
+pub(crate) static LANGUAGE: Language = Language::new(lookup);
 
 /// The names of the shared math library that C has too. Others, such as `mad`, are free for users.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 \
@@ -30,51 +22,76 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
 
 fn lookup(name: &str) -> Option<Rule> {
     let copy = |may_overlap| {
-        rule("ppl", move |c, x| {
-            mem::Copy::build(c, x[1], x[0], x[2], 1, may_overlap);
-            x[0]
+        Rule::new([Ptr, Ptr, Arg::I64], move |c, [to, from, size]| {
+            mem::Copy::build(c, from, to, size, 1, may_overlap);
+            to
         })
     };
-    let trap = |message| rule("", move |c, _| debug::raise(c, "trap", message));
+    let compare_within = |are_strings| {
+        Rule::new([Ptr, Ptr, Arg::I64], move |c, [x, y, limit]| compare(c, [x, y], Some(limit), are_strings))
+    };
+    let trap = |message| Rule::new([], move |c, []| debug::raise(c, "trap", message));
     Some(match name {
         "printf" => printf::listed(),
         "vprintf" => printf::packed(),
-        "puts" => rule("p", |c, x| printf::print(c, b"%s\n", x)),
-        "putchar" => rule("w", |c, x| {
-            printf::print(c, b"%c", x);
-            c.andi(x[0], 0xff)
+        "puts" => Rule::new([Ptr], |c, text| printf::print(c, b"%s\n", &text)),
+        "putchar" => Rule::new([Arg::I32], |c, [letter]| {
+            printf::print(c, b"%c", &[letter]);
+            c.andi(letter, 0xff)
         }),
-        "__assertfail" | "__assert_fail" => rule("ppn*", failed_assertion),
+        "__assertfail" | "__assert_fail" => {
+            Rule::variadic([Ptr, Ptr, Int], |c, args, _| failed_assertion(c, args))
+        }
         "abort" => trap("abort was called"),
         "__cxa_pure_virtual" | "__cxa_deleted_virtual" => trap("a pure virtual function was called"),
         "memcpy" => copy(false),
         "memmove" => copy(true),
-        "memset" => rule("pnl", |c, x| {
-            let byte = c.zext(x[1], Type::I8);
-            mem::Fill::build(c, x[0], byte, x[2], 1);
-            x[0]
+        "memset" => Rule::new([Ptr, Int, Arg::I64], |c, [ptr, byte, size]| {
+            let byte = c.zext(byte, Type::I8);
+            mem::Fill::build(c, ptr, byte, size, 1);
+            ptr
         }),
-        "memcmp" | "bcmp" => rule("ppl", |c, x| compare(c, [x[0], x[1]], Some(x[2]), false)),
-        "strncmp" => rule("ppl", |c, x| compare(c, [x[0], x[1]], Some(x[2]), true)),
-        "strcmp" => rule("pp", |c, x| compare(c, [x[0], x[1]], None, true)),
-        "strlen" => rule("p", |c, x| length(c, x[0])),
+        "memcmp" | "bcmp" => compare_within(false),
+        "strncmp" => compare_within(true),
+        "strcmp" => Rule::new([Ptr; 2], |c, sides| compare(c, sides, None, true)),
+        "memchr" => Rule::new([Ptr, Int, Arg::I64], |c, [ptr, byte, size]| find(c, ptr, byte, size)),
+        "strlen" => Rule::new([Ptr], |c, [text]| length(c, text)),
         "abs" | "labs" | "llabs" => integer_function("abs", true)?,
         "__mulsc3" | "__muldc3" => complex::multiplication(),
         "__divsc3" | "__divdc3" => complex::division(),
-        "malloc" | "_Znwm" | "_Znam" => rule("l", |c, x| malloc(c, x[0])),
-        "calloc" => rule("ll", |c, x| {
-            let size = num::Saturating::build(c, num::Checked::MulU, x[0], x[1]);
+        "malloc" | "_Znwm" | "_Znam" => Rule::new([Arg::I64], |c, [size]| malloc(c, size)),
+        "calloc" => Rule::new([Arg::I64; 2], |c, [count, each]| {
+            let size = num::Saturating::build(c, num::Checked::MulU, count, each);
             let object = malloc(c, size);
             let zero = c.int(Type::I8, 0);
             mem::Fill::build(c, object, zero, size, 16);
             object
         }),
-        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => ignored(),
+        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => Rule::ignored(),
+        _ if name.starts_with("_ZSt") => standard_exception(name)?,
         _ => {
             let is_math = |name: &&str| MATH.split_whitespace().any(|known| known == *name);
-            float_function(Some(name).filter(is_math).or_else(|| name.strip_suffix('f').filter(is_math))?)?
+            c_float_function(Some(name).filter(is_math).or_else(|| name.strip_suffix('f').filter(is_math))?)?
         }
     })
+}
+
+/// The rule for a function such as `std::__throw_out_of_range(const char *)`, through which libstdc++ throws.
+fn standard_exception(symbol: &str) -> Option<Rule> {
+    let path = demangle(symbol);
+    let exception = path.strip_prefix("std::__throw_")?.split('(').next()?.trim_end_matches("_fmt");
+    let kind = match exception {
+        "out_of_range" => "bounds".to_owned(),
+        "bad_alloc" | "bad_array_new_length" => "allocation".to_owned(),
+        _ => exception.trim_end_matches("_error").replace('_', "-"),
+    };
+    let name = format!("std::{exception}");
+    Some(Rule::variadic([], move |c, [], args| {
+        // The arguments of a format are not kept, and it says little without them.
+        let text = args.first().and_then(|&text| c.string_at(text)).filter(|text| !text.contains(&b'%'));
+        let message = text.map_or(name.clone(), |text| format!("{name}: {}", String::from_utf8_lossy(&text)));
+        debug::raise(c, &kind, &message);
+    }))
 }
 
 /// An object of a language without a collector, whose optimizer may move pointers as integers.
@@ -84,12 +101,11 @@ pub(crate) fn malloc(b: &mut Builder, size: Value) -> Value {
     new.result(b)
 }
 
-/// `(expression, file, line, ...)`
-fn failed_assertion(c: &mut Call, args: &[Value]) {
+fn failed_assertion(c: &mut Call, [expression, file, line]: [Value; 3]) {
     let text = |ptr| c.string_at(ptr).map(|text| String::from_utf8_lossy(&text).into_owned());
-    let message = text(args[0]).unwrap_or_default();
-    let file = text(args[1]);
-    let line = c.const_u64(args[2]);
+    let message = text(expression).unwrap_or_default();
+    let file = text(file);
+    let line = c.const_u64(line);
     if let (Some(file), Some(line)) = (file, line) {
         c.loc = unless_located(c, c.loc, Loc::file(c, &file, line as u32, 0));
     }
@@ -120,6 +136,28 @@ fn length(b: &mut Builder, text: Value) -> Value {
         let byte = byte_at(b, text, index);
         (b.cmpi(IntPredicate::Ne, byte, 0), Values::from_elem(index, 1))
     })[0]
+}
+
+/// The address of the first of `size` bytes that is `wanted`, or null.
+fn find(b: &mut Builder, ptr: Value, wanted: Value, size: Value) -> Value {
+    let ty = b.ty(ptr);
+    let null = b.zero(ty);
+    let start = b.int(Type::I64, 0);
+    let wanted = b.zext(wanted, Type::I8);
+    let scan = |b: &mut Builder| {
+        let last = b.do_while(&[start, null], |b, state| {
+            let address = b.offset(ptr, state[0]);
+            let byte = b.load(address, Type::I8, 1);
+            let differs = b.cmpi(IntPredicate::Ne, byte, wanted);
+            let next = b.addi(state[0], 1);
+            let has_more = b.cmpi(IntPredicate::Ult, next, size);
+            let found = b.select(differs, null, address);
+            (b.andi(differs, has_more), Values::from_slice(&[next, found]))
+        });
+        Values::from_elem(last[1], 1)
+    };
+    let has_bytes = b.cmpi(IntPredicate::Ne, size, 0);
+    b.if_else(has_bytes, &[ty], scan, |_| Values::from_elem(null, 1))[0]
 }
 
 /// The difference of the first bytes that differ, within `limit` bytes and, in strings, up to a zero.

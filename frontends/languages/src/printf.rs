@@ -7,24 +7,25 @@ use kopt_dialects::{Build, gpu};
 use kopt_ir::{Builder, Context, Def, Type, Value, Values};
 use rustc_hash::FxHashSet;
 
-use crate::rule::{Call, Rule, rule};
+use crate::Arg::{Any, Ptr};
+use crate::{Arg, Call, Rule};
 
 /// `printf(format, ...)`
 pub(crate) fn listed() -> Rule {
-    rule("p*", |c, args| for_each_format(c, args[0], |b, format| print(b, format, &args[1..])))
+    Rule::variadic([Ptr], |c, [format], args| for_each_format(c, format, |b, format| print(b, format, args)))
 }
 
 /// CUDA's `vprintf(format, buffer)`, where each argument is aligned to its size.
 pub(crate) fn packed() -> Rule {
-    rule("pp", |c, args| {
-        for_each_format(c, args[0], |c, format| {
+    Rule::new([Ptr; 2], |c, [format, buffer]| {
+        for_each_format(c, format, |c, format| {
             let types = argument_types(c, format);
             let mut end = 0_u64;
             let load = |ty| {
                 let size = mem::size_of(c, ty).expect("a number or pointer");
                 let start = end.next_multiple_of(size);
                 end = start + size;
-                let address = c.offset(args[1], start as i64);
+                let address = c.offset(buffer, start as i64);
                 c.load(address, ty, size)
             };
             let values: Values = types.into_iter().map(load).collect();
@@ -83,15 +84,16 @@ fn for_each_format(
 /// `append_string_n(message, text, length, is_last)`. The last piece prints, and finds the others through
 /// `message`, so it has to be raised before them.
 pub(crate) fn hostcall() -> Rule {
-    rule("l___*", hostcall_piece)
+    Rule::variadic([Arg::I64, Any, Any, Any], |c, _, _| hostcall_piece(c))
 }
 
-fn hostcall_piece(c: &mut Call, args: &[Value]) -> Option<Value> {
+fn hostcall_piece(c: &mut Call) -> Option<Value> {
+    let args = c.args.clone();
     if c.const_u64(*args.last()?)? == 0 {
         return Some(args[0]);
     }
     let mut words = Vec::new();
-    let mut piece = args;
+    let mut piece = &args[..];
     while let &[message, first, ref rest @ .., _] = piece {
         match Space::of(c, first) {
             Some(_) => words.push(first),

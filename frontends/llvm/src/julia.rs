@@ -5,18 +5,39 @@
 
 use kopt_dialects::mem::ByValue;
 
-use super::api::{Place, Ty, Val};
+use super::api::{Metadata, Place, Ty, Val};
 
 /// Tells `raise-julia` of a parameter that holds the host's task, or of the null that stands for one.
 pub const TASK: &str = "julia.task";
 /// The attachment, and the attribute, of a global that holds the address of an object of the host.
 pub const CONSTANT: &str = "julia.constgv";
+/// The attribute of a function that Julia has compiled.
+pub const CODE: &str = "julia.code";
+/// The attribute of an atomic store of a reference into an object, and so of no `Ptr` into the user's memory.
+pub const REFERENCE: &str = "julia.reference";
 /// The root of the types of `!tbaa`. Julia tags one stack slot differently in a caller and its callee,
 /// which inlining would expose, so these are not kept.
 pub(super) const ALIAS_ROOT: &str = "jtbaa";
 
 /// The address space in which an aggregate is passed.
 const DERIVED: u32 = 11;
+/// The address space of references, until Julia has lowered its garbage collection.
+const TRACKED: u32 = 10;
+
+/// Whether Julia has compiled `function`.
+pub(super) fn has_compiled(function: Val) -> bool {
+    function.text_attribute("julia.fsig").is_some()
+}
+
+/// Whether a store of the type `ty` with the `!tbaa` `tag` is one of a reference into an object.
+pub(super) fn stores_reference(ty: Ty, tag: Option<Metadata>) -> bool {
+    let accessed = || tag?.operand(1)?.operand(0)?.text();
+    match ty.address_space() {
+        // Raw pointers reach only the memory that has the type `jtbaa_data`.
+        Some(0) => accessed().is_some_and(|name| name.starts_with(ALIAS_ROOT) && name != "jtbaa_data"),
+        space => space == Some(TRACKED),
+    }
+}
 
 /// Whether the parameter of `function` at `position` holds the host's task.
 pub(super) fn is_task(function: Val, position: usize) -> bool {

@@ -198,7 +198,10 @@ impl Function<'_, '_> {
         if let Some(ordering) = self.access_ordering(source, ty)? {
             let value = self.value(stored)?;
             let scope = self.scope(source);
-            atomic::Store::build(&mut self.b, value, ptr, ordering, scope);
+            let store = atomic::Store::create(&mut self.b, value, ptr, ordering, scope);
+            if julia::stores_reference(ty, source.attachment(self.module.attachments.tbaa)) {
+                self.b.set_attr(*store, julia::REFERENCE, Attr::unit(self.module.cx));
+            }
         } else if let Some(&slot) = self.copies.get(&stored) {
             self.copy(slot, ptr, ty, align.min(stored.alignment().into()));
         } else if self.module.types.count(ty) > MOST_COPIED_LEAVES

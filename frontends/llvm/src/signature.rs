@@ -66,6 +66,9 @@ impl Importer<'_> {
         if function.is_intrinsic() && function.touches_no_memory() && !has("convergent") {
             b.set_attr(*op, mem::linkage::PURE, Attr::unit(self.cx));
         }
+        if julia::has_compiled(function) && !function.is_declaration() {
+            b.set_attr(*op, julia::CODE, Attr::unit(self.cx));
+        }
         if kernel.is_some() {
             gpu::mark_kernel(b, *op);
         }

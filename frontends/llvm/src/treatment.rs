@@ -199,6 +199,7 @@ pub static TABLE: &[Row] = &[
          branch-protection-* sign-return-address* guarded-control-stack ptrauth-* indirect-tls-seg-refs \
          loader-replaceable marked_for_windows_hot_patching allow_direct_access_in_hot_patch_function",
         INSTRUMENTATION),
+    row(StringAttribute, "julia.fsig", Honoured("Julia has compiled the function")),
     row(StringAttribute,
         "julia.* enzyme* gpucompiler.* numba* sycl* omp_* ompx_* kernel device-init device-fini referenced-indirectly \
          indirectly-callable module-id nvvm.annotations_transplanted wasm-* swift.* xla*",

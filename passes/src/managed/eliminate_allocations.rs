@@ -215,13 +215,15 @@ fn simplify_uses(ir: &mut Body) -> bool {
     ir.version().any != before
 }
 
-/// An object lies above null and the literals that stand for objects of the host.
+/// An object lies above null and the made-up addresses of the host's objects, and is at no other literal either.
 fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
-    let is_literal = |value| ir.const_u64(value).is_some_and(|address| address <= host_objects::END);
+    let predicate: IntPredicate = op.predicate(ir);
+    let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+    let is_literal =
+        |value| ir.const_u64(value).is_some_and(|address| is_equality || address <= host_objects::END);
     let is_object = |value| is_own_memory(ir, Address::of(ir, value).object);
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
-    let predicate: IntPredicate = op.predicate(ir);
     (order.is_ne() && Space::of(ir, lhs) == Some(Space::Generic) && !predicate.is_signed())
         .then(|| predicate.accepts(order))
 }

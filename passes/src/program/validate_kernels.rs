@@ -59,6 +59,7 @@ impl Pass for ValidateKernels {
             symbols: SymbolTable::of(module),
             graph: &graph,
             target,
+            interned: host_objects::interned(module).unwrap_or_default(),
             said: FxHashSet::default(),
             seen: FxHashSet::default(),
         };
@@ -94,6 +95,8 @@ struct Validator<'a> {
     symbols: SymbolTable,
     graph: &'a CallGraph,
     target: Option<Target>,
+    /// The literal addresses that `guard-host-objects` answers for.
+    interned: Vec<u64>,
     /// Each message so far, with its place unless it is shared.
     said: FxHashSet<(String, Loc)>,
     /// The globals whose pointers were followed.
@@ -103,7 +106,7 @@ struct Validator<'a> {
 impl<'a> Validator<'a> {
     fn check(&mut self, function: Op, body: &'a Body, stack: Loc) {
         let mut tainted = IdMap::<Value, bool>::default();
-        let literals = literal_accesses(body);
+        let literals = literal_accesses(body, &self.interned);
         for op in body.ops_in_dominance_order() {
             let Some(refusal) = self.refusal(function, body, op, &literals) else { continue };
             let is_symbol = body.is::<mem::AddressOf>(op);
@@ -268,7 +271,7 @@ fn taint(ir: &Body, op: Op, tainted: &mut IdMap<Value, bool>) {
 }
 
 /// The ops that read or write through a pointer that may be made of a literal address, with that address.
-fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
+fn literal_accesses(ir: &Body, interned: &[u64]) -> FxHashMap<Op, u64> {
     let literal = |op: Op| match ir.cast::<mem::FromInt>(op) {
         Some(made) => ir.const_u64(made.address(ir)).or_else(|| {
             let sum = ir.def::<arith::AddI>(made.address(ir))?;
@@ -279,7 +282,7 @@ fn literal_accesses(ir: &Body) -> FxHashMap<Op, u64> {
     };
     let is_host = |address: u64| match address < host_objects::END {
         true => address >= host_objects::FIRST_WITH_CONTENTS.max(LEAST_HOST_ADDRESS),
-        false => address >= LEAST_HOST_ADDRESS,
+        false => interned.binary_search(&address).is_err(),
     };
     let mut pending: Vec<_> = ir
         .walk()

@@ -16,8 +16,8 @@ declare float @__nv_expf(float)
 ; CHECK: gpu.thread_id y
 ; CHECK: math.sin %arg1 fastmath<afn>
 ; CHECK: call @__nv_cosf
-; CHECK: gpu.barrier
-; CHECK: target.intrinsic cuda "llvm.nvvm.barrier.cta.sync.aligned.all"
+; CHECK: gpu.barrier {allows_exits}
+; CHECK: target.intrinsic cuda "llvm.nvvm.barrier.cta.sync.aligned.count"
 ; CHECK: gpu.lane_id
 ; CHECK: target.asm cuda "mov.u32 $0, %smid;"
 ; CHECK-NEXT: return
@@ -27,7 +27,7 @@ define ptx_kernel void @kernel(ptr %p, float %x) {
   %misdeclared = call i32 @__nv_cosf(i32 %y)
   store ptr @__nv_expf, ptr %p
   call void @llvm.nvvm.barrier0()
-  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 1)
+  call void @llvm.nvvm.barrier.cta.sync.aligned.count(i32 1, i32 64)
   %lane = call i32 asm "mov.u32 $0, %laneid;", "=r"()
   %sm = call i32 asm "mov.u32 $0, %smid;", "=r"()
   call void asm sideeffect "exit;", ""()

@@ -2,8 +2,8 @@
 
 ; CUDA's `__sincosf` stores both of its results, and returns nothing.
 ; CHECK:      %[[SIN:.*]] = math.sin %arg0 fastmath<arcp,afn>
-; CHECK-NEXT: mem.store %[[SIN]], %arg1
 ; CHECK-NEXT: %[[COS:.*]] = math.cos %arg0 fastmath<arcp,afn>
+; CHECK-NEXT: mem.store %[[SIN]], %arg1
 ; CHECK-NEXT: mem.store %[[COS]], %arg2
 ; CHECK-NEXT: return
 define void @both(float %x, ptr %sin, ptr %cos) {

@@ -15,7 +15,7 @@
 
 ; REDEFINE: %{chip} = sm_80
 ; REDEFINE: %{version} = 7.8
-; REDEFINE: %{edit} = s/INSTRUCTION/barrier.cta.sync 0/
+; REDEFINE: %{edit} = s/INSTRUCTION/barrier.cta.sync 0, 32/
 ; RUN: %{check}
 
 ; REDEFINE: %{chip} = sm_80

@@ -252,9 +252,8 @@ impl<'a> Compilation<'a> {
     /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.
     /// The user's passes run first.
     pub fn prepare_to_interpret(&mut self, module: &mut Body) -> Result<Program> {
-        let pipeline = self.check(|this| {
-            Ok(this.own_pipeline()?.then(kopt_targets::standard::for_interpreter(&this.cx)?))
-        })?;
+        let pipeline =
+            self.check(|this| Ok(this.own_pipeline()?.then(kopt_targets::standard::for_interpreter())))?;
         self.run(pipeline, module)?;
         self.check(|_| kopt_interp::program(module.clone()))
     }

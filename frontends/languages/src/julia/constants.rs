@@ -1,7 +1,8 @@
 //! The objects of the host that a module mentions: types, symbols, bindings and others.
 //!
 //! Julia loads the address of each from a global. Here each gets a literal in a range for its kind,
-//! so that code can compare it, store it and ask for its type without the host's memory.
+//! so that code can compare it, store it and ask for its type without the host's memory. A symbol keeps the address
+//! that the module gives for it, which is how the host passes one.
 
 use kopt_dialects::Build;
 use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS, SPACING};
@@ -63,6 +64,8 @@ pub(super) struct Constants {
     globals: FxHashMap<Ident, Contents>,
     /// For each object with contents, the global variable that it is the binding of.
     bindings: Vec<Option<String>>,
+    /// The addresses of the symbols that keep them.
+    symbols: Vec<u64>,
 }
 
 /// What makes two globals hold the same object.
@@ -92,6 +95,12 @@ impl Constants {
                 (Some("boxed_int8_cache"), _) => Contents::Boxes(SmallTag::Int8),
                 (Some("boxed_uint8_cache"), _) => Contents::Boxes(SmallTag::UInt8),
                 (_, Kind::Type(name)) if let Some(tag) = built_in_tag(name) => Contents::Literal(tag),
+                (_, Kind::Symbol(name)) if let Some(own) = host_address(module, global) => {
+                    // Modules from several processes agree on the name alone.
+                    let address = *known.entry(Identity::Name(format!(":{name}"))).or_insert(own);
+                    constants.symbols.extend((address >= END).then_some(address));
+                    Contents::Literal(address)
+                }
                 (_, kind) => {
                     let identity = match (kind, global.bytes(module)) {
                         (Kind::Symbol(name), _) => Identity::Name(format!(":{name}")),
@@ -132,7 +141,21 @@ impl Constants {
         if !descriptions.is_empty() {
             host_objects::describe_all(module, &descriptions);
         }
+        constants.symbols.sort_unstable();
+        constants.symbols.dedup();
+        if !constants.globals.is_empty() {
+            host_objects::declare(module, &constants.symbols);
+        }
         Ok(constants)
+    }
+
+    pub(super) fn symbols(&self) -> &[u64] {
+        &self.symbols
+    }
+
+    /// Whether `global` holds an object of the host, or the address of one of its functions.
+    pub(super) fn is_constant(&self, ir: &Body, global: Ident) -> bool {
+        self.globals.contains_key(&global) || global.as_str(ir).starts_with("jlplt_")
     }
 
     /// Replaces `load` if it reads one of the globals.
@@ -218,6 +241,14 @@ impl Constants {
         };
         refusal.replace(b, op, &[]);
     }
+}
+
+/// The address that `global` holds, if it is one of a process.
+fn host_address(module: &Body, global: mem::Global) -> Option<u64> {
+    let given = global.bytes(module)?;
+    let mut bytes = [0; 8];
+    bytes.get_mut(..given.len())?.copy_from_slice(given);
+    Some(u64::from_le_bytes(bytes)).filter(|&address| address >= END)
 }
 
 /// Gives `global` its new contents, for the accesses that are not replaced.

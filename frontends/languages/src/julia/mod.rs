@@ -1,10 +1,11 @@
-//! Julia: its runtime, raised to `mem` and `debug` ops. Elsewhere, only `import/julia.rs` of
-//! `kopt-llvm` knows the language: its calling convention, and the marks that it leaves for this pass.
+//! Julia: its runtime, raised to `mem` and `debug` ops. Elsewhere, only `julia.rs` of `kopt-llvm-import` knows
+//! the language: its calling convention, and the marks that it leaves for this pass.
+//!
+//! A function is Julia's if it has such a mark or uses Julia's runtime. No other is touched.
 //!
 //! An object is the bytes of a `mem.new` from offset 16 on, with its type tag just before it, where
-//! Julia keeps it. Objects of the host, types among them, become small
-//! [literal addresses](kopt_dialects::mem::host_objects), so the result does not depend on where
-//! they were in the process that emitted the module.
+//! Julia keeps it. Objects of the host become [literal addresses](kopt_dialects::mem::host_objects): a symbol the
+//! one that it has there, since the host may pass it to a kernel, and all others small ones, by their kind.
 
 mod constants;
 mod exceptions;
@@ -13,23 +14,16 @@ mod runtime;
 mod task;
 
 use kopt_dialects::{atomic, debug, mem};
-use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Value, pass};
-use kopt_llvm_import::julia::CONSTANT;
+use kopt_ir::pass::PassContext;
+use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Value};
+use kopt_llvm_import::julia::{CODE, CONSTANT, REFERENCE};
 use rustc_hash::FxHashSet;
 
 use self::constants::Constants;
 use self::exceptions::Thrown;
+use crate::Language;
 
-/// Replaces what Julia's code generator asks of its runtime, before or after its own lowering of
-/// garbage collection.
-///
-/// Allocations and boxes become `mem.new`, and throws `debug.throw` with the kind of the exception.
-/// Write barriers, roots and the state of the task vanish. What needs the host, such as dynamic
-/// dispatch or a global variable, becomes `debug.unsupported`. A module of another language stays
-/// as it is.
-#[pass("raise-julia", on = Module)]
-pub(crate) struct RaiseJulia {}
+pub(crate) static LANGUAGE: Language = Language::new(|_| None).with_preparation(raise);
 
 /// What the work on each function needs to know of the module.
 struct Program {
@@ -39,43 +33,53 @@ struct Program {
     defined: FxHashSet<Ident>,
     /// Those of them that take a callee, an array of boxed arguments and its length.
     boxed_convention: FxHashSet<Ident>,
+    /// Whether some code may wait for a reference that another work-item stores.
+    shares_references: bool,
 }
 
-impl Pass for RaiseJulia {
-    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let symbols = SymbolTable::of(module);
-        let is_julias = |(name, op): (Ident, Op)| {
-            let name = name.as_str(module);
-            module.attr(op, CONSTANT).is_some()
-                || module.body(op).is_some_and(task::was_parameter)
-                || name.starts_with("julia.")
-                || runtime_name(name).is_some() && mem::linkage::is_declaration(module, op)
-        };
-        if !symbols.iter().any(is_julias) {
-            return Ok(());
-        }
-        let mut functions = module.functions();
-        functions.retain(|&function| !module.is_declaration(function));
-        let names = |wanted: &dyn Fn(Op) -> bool| {
-            functions.iter().filter(|&&op| wanted(op)).filter_map(|&op| module.symbol_name(op)).collect()
-        };
-        let defined = names(&|_| true);
-        let boxed_convention = names(&|op| runtime::has_boxed_convention(module, op));
-        let thrown = Thrown::find(module, &symbols);
-        let program = Program { constants: Constants::number(module)?, thrown, defined, boxed_convention };
-        cx.for_each_body(module, &functions, |ir, _| {
-            program.raise(ir);
-            Ok(())
-        })?;
-        Ok(())
+fn raise(module: &mut Body, cx: &PassContext) -> Result<()> {
+    let symbols = SymbolTable::of(module);
+    let is_runtime = |&(name, op): &(Ident, Op)| {
+        let name = name.as_str(module);
+        let has_julias_name =
+            name.starts_with("julia.") || name.starts_with("llvm.julia.") || runtime_name(name).is_some();
+        module.attr(op, CONSTANT).is_some() || has_julias_name && mem::linkage::is_declaration(module, op)
+    };
+    let runtime: FxHashSet<Ident> = symbols.iter().filter(is_runtime).map(|(name, _)| name).collect();
+    let mut functions = module.functions();
+    functions.retain(|&function| !module.is_declaration(function));
+    let is_julias = |&function: &Op| {
+        module.attr(function, CODE).is_some()
+            || module.body(function).is_some_and(task::is_given)
+            || !runtime.is_empty()
+                && module.references(function).into_iter().any(|name| runtime.contains(&name))
+    };
+    let own: Vec<Op> = functions.iter().copied().filter(is_julias).collect();
+    if own.is_empty() {
+        return Ok(());
     }
+    let names = |wanted: &dyn Fn(Op) -> bool| {
+        functions.iter().filter(|&&op| wanted(op)).filter_map(|&op| module.symbol_name(op)).collect()
+    };
+    let defined = names(&|_| true);
+    let boxed_convention = names(&|op| runtime::has_boxed_convention(module, op));
+    let thrown = Thrown::find(module, &symbols);
+    let shares_references =
+        module.bodies().any(|(_, ir)| ir.walk().any(|op| reads_pointer_atomically(ir, op)));
+    let constants = Constants::number(module)?;
+    let program = Program { constants, thrown, defined, boxed_convention, shares_references };
+    cx.for_each_body(module, &own, |ir, _| {
+        program.raise(ir);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 impl Program {
     fn raise(&self, ir: &mut Body) {
         for op in ir.all_ops() {
             plain_stack_access(ir, op);
-            plain_reference_access(ir, op);
+            self.plain_reference_access(ir, op);
         }
         for load in ir.find_all::<mem::Load>() {
             self.constants.replace_load(&mut Builder::before(ir, load), load);
@@ -86,7 +90,7 @@ impl Program {
                 continue;
             }
             let b = &mut Builder::before(ir, op);
-            if !self.raise_call(b, op) && !objects::raise_header_load(b, op) {
+            if !self.raise_call(b, op) && !objects::raise_header_load(b, op, &self.constants) {
                 self.constants.explain_access(b, op);
             }
         }
@@ -98,6 +102,29 @@ impl Program {
             {
                 ir.erase(op);
             }
+        }
+        // Code of other languages may be inlined here before the next run.
+        ir.set_attr(ir.root(), CODE, None);
+    }
+
+    /// Julia releases each reference that it stores, for its collector and for the host's threads. That orders
+    /// nothing unless some code acquires one. Nor does anything on a device write the globals that hold its constants.
+    fn plain_reference_access(&self, ir: &mut Body, op: Op) {
+        if let Some(store) = ir.cast::<atomic::Store>(op)
+            && ir.attr(op, REFERENCE).is_some()
+        {
+            ir.set_attr(op, REFERENCE, None);
+            if !self.shares_references {
+                let (value, ptr) = (store.value(ir), store.ptr(ir));
+                mem::Store::build(&mut Builder::before(ir, op), value, ptr, 8);
+                ir.erase(op);
+            }
+        } else if let Some(load) = ir.cast::<atomic::Load>(op)
+            && symbol_at(ir, load.ptr(ir)).is_some_and(|global| self.constants.is_constant(ir, global))
+        {
+            let (ptr, ty) = (load.ptr(ir), ir.ty(load.result(ir)));
+            let plain = mem::Load::build(&mut Builder::before(ir, op), ptr, ty, 8);
+            ir.replace_op(op, &[plain]);
         }
     }
 }
@@ -113,25 +140,9 @@ fn symbol_at(ir: &Body, ptr: Value) -> Option<Ident> {
     ir.def::<mem::AddressOf>(base).filter(|_| offset == 0).map(|address| address.symbol(ir))
 }
 
-/// Julia orders the accesses to references for the sake of its collector and of host threads. No
-/// work-item can reach another's objects, since no buffer holds references.
-fn plain_reference_access(ir: &mut Body, op: Op) {
-    let is_generic = |value| mem::Space::of(ir, value) == Some(mem::Space::Generic);
-    if let Some(load) = ir.cast::<atomic::Load>(op).filter(|load| is_generic(load.result(ir))) {
-        let ptr = load.ptr(ir);
-        let ty = ir.ty(load.result(ir));
-        if is_generic(ptr) || symbol_at(ir, ptr).is_some() {
-            let plain = mem::Load::build(&mut Builder::before(ir, op), ptr, ty, 8);
-            ir.replace_op(op, &[plain]);
-        }
-    } else if let Some(store) =
-        ir.cast::<atomic::Store>(op).filter(|store| is_generic(store.value(ir)) && is_generic(store.ptr(ir)))
-    {
-        let value = store.value(ir);
-        let ptr = store.ptr(ir);
-        mem::Store::build(&mut Builder::before(ir, op), value, ptr, 8);
-        ir.erase(op);
-    }
+fn reads_pointer_atomically(ir: &Body, op: Op) -> bool {
+    (ir.is::<atomic::Load>(op) || ir.is::<atomic::Rmw>(op) || ir.is::<atomic::Cas>(op))
+        && mem::Space::of(ir, ir.results(op).at(0)) == Some(mem::Space::Generic)
 }
 
 /// Julia makes accesses to the stack volatile for its collector, debuggers and `catch`.

@@ -7,7 +7,7 @@ use kopt_dialects::{Build, atomic, debug};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Builder, Op, Type, Value};
 
-use super::constants::{FIRST_SYMBOL, NOTHING, built_in_tag, literal};
+use super::constants::{Constants, FIRST_SYMBOL, NOTHING, built_in_tag, literal};
 
 /// The bytes before an object. The last 8 are its tag; the others keep it aligned.
 pub(super) const HEADER: i64 = 16;
@@ -103,9 +103,18 @@ fn compare(b: &mut Builder, predicate: IntPredicate, object: Value, address: u64
     mem::Compare::build(b, predicate, object, address)
 }
 
+/// Whether `object` is a literal: below `end`, or a symbol.
+fn is_literal(b: &mut Builder, object: Value, end: u64, constants: &Constants) -> Value {
+    let is_small = compare(b, IntPredicate::Ult, object, end);
+    constants.symbols().iter().fold(is_small, |so_far, &symbol| {
+        let is_symbol = compare(b, IntPredicate::Eq, object, symbol);
+        b.ori(so_far, is_symbol)
+    })
+}
+
 /// The tag of `object`, which may be a literal that has no header.
-pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
-    let is_name = compare(b, IntPredicate::Ult, object, FIRST_WITH_CONTENTS);
+pub(super) fn type_of(b: &mut Builder, object: Value, constants: &Constants) -> Value {
+    let is_name = is_literal(b, object, FIRST_WITH_CONTENTS, constants);
     let generic = Space::Generic.ptr(b);
     let of_name = |b: &mut Builder| {
         let nothing = built_in_tag("Core.Nothing").expect("a built-in type");
@@ -129,7 +138,7 @@ pub(super) fn type_of(b: &mut Builder, object: Value) -> Value {
 
 /// Replaces `op` if it reads a header as lowered code does: to mask out the tag, or the bits that
 /// the collector keeps below it, which are always clear here.
-pub(super) fn raise_header_load(b: &mut Builder, op: Op) -> bool {
+pub(super) fn raise_header_load(b: &mut Builder, op: Op, constants: &Constants) -> bool {
     let Some(&ptr) = b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<atomic::Load>(op))
     else {
         return false;
@@ -149,9 +158,9 @@ pub(super) fn raise_header_load(b: &mut Builder, op: Op) -> bool {
         && b.users(header).all(is_mask);
     // Data of the user's, read through a raw pointer, looks the same. So only a name gets another answer.
     if is_header {
-        let is_name = compare(b, IntPredicate::Ult, object, END);
+        let is_name = is_literal(b, object, END, constants);
         let of_name = |b: &mut Builder| {
-            let tag = type_of(b, object);
+            let tag = type_of(b, object, constants);
             smallvec![mem::ToInt::build(b, tag)]
         };
         let mut rest = None;

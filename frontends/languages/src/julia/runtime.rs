@@ -5,6 +5,7 @@ use kopt_dialects::{Build, func};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Body, Builder, Ident, Op, Type, Value, Values};
 
+use super::constants::Constants;
 use super::exceptions::{Exception, is_trap};
 use super::{Program, Refusal, objects, runtime_name, symbol_at, task};
 
@@ -29,7 +30,8 @@ impl Program {
         if name == "julia.safepoint" {
             task::erase_fences_around(b, op);
         }
-        let Some(results) = replacement(b, &name, &args, op).or_else(|| self.boxed_call(b, &name, &args))
+        let Some(results) =
+            replacement(b, &name, &args, op, &self.constants).or_else(|| self.boxed_call(b, &name, &args))
         else {
             let is_indirect = matches!(&*name, "julia.call" | "julia.call2");
             let inner = args.first().filter(|_| is_indirect).and_then(|&function| symbol_at(b, function));
@@ -169,7 +171,13 @@ fn explain_trap_after(b: &mut Builder, call: Op) {
 
 /// The results of the call `op` of `symbol`, if a device can do without it. A call whose types are
 /// not those that Julia gives it is none of these.
-fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<Values> {
+fn replacement(
+    b: &mut Builder,
+    symbol: &str,
+    args: &[Value],
+    op: Op,
+    constants: &Constants,
+) -> Option<Values> {
     let name = runtime_name(symbol).unwrap_or(symbol);
     let results = b.result_types(op);
     let is_reference = |value: Value| Space::of(b, value) == Some(Space::Generic);
@@ -205,7 +213,7 @@ fn replacement(b: &mut Builder, symbol: &str, args: &[Value], op: Op) -> Option<
         ("julia.pointer_from_objref", &[object]) | ("julia.gc_loaded", &[_, object])
             if is_reference(object) =>
             object,
-        ("julia.typeof", &[object]) if is_reference(object) => objects::type_of(b, object),
+        ("julia.typeof", &[object]) if is_reference(object) => objects::type_of(b, object, constants),
         ("julia.gc_alloc_obj" | "julia.gc_alloc_bytes" | "gc_alloc_typed", &[_, size, tag])
             if is_int(size) && is_tag(tag) =>
         {

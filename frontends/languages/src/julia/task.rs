@@ -16,9 +16,12 @@ pub(super) fn is_source(name: &str) -> bool {
     matches!(name, "julia.get_pgcstack" | "julia.get_pgcstack_or_new" | "julia.ptls_states")
 }
 
-/// Whether the function `ir` is a kernel that took the task. Once optimized, it may show no other sign of Julia.
-pub(super) fn was_parameter(ir: &Body) -> bool {
-    ir.entry().is_some_and(|entry| ir.ops(entry).any(|op| ir.attr(op, TASK).is_some()))
+/// Whether the function `ir` takes the task, or is a kernel that took it. Once optimized, it may show no other sign
+/// of Julia.
+pub(super) fn is_given(ir: &Body) -> bool {
+    let Some(entry) = ir.entry() else { return false };
+    (0..ir.args(entry).len()).any(|position| ir.arg_attr(ir.root(), position, TASK).is_some())
+        || ir.ops(entry).any(|op| ir.attr(op, TASK).is_some())
 }
 
 /// The addresses in the task that `ir` starts from.
@@ -53,6 +56,11 @@ pub(super) fn erase_fences_around(ir: &mut Body, op: Op) {
 pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
     // Each value comes after the one that it is made of.
     let mut derived = sources(ir, defined);
+    for position in 0..ir.signature(ir.root()).inputs.len() {
+        if ir.arg_attr(ir.root(), position, TASK).is_some() {
+            ir.set_arg_attr(ir.root(), position, TASK, None);
+        }
+    }
     let mut stores = Vec::new();
     let mut next = 0;
     let source_count = derived.len();

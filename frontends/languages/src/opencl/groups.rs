@@ -1,79 +1,61 @@
 //! What the work-items of a work-group or a sub-group do together.
 
 use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::atomic::{Fence, Ordering, Scope};
 use kopt_dialects::gpu::{self, BroadcastKind, Dim, GridId, ReduceKind, SubgroupId};
-use kopt_dialects::mem::{self, Space};
+use kopt_dialects::mem::Space;
 use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
 use kopt_dialects::{Build, debug, idioms};
-use kopt_ir::{ApInt, Body, Builder, SymbolTable, Type, Value, Values};
+use kopt_ir::{ApInt, Builder, Type, Value, Values};
 
+use super::atomics::{LOCAL_FENCE, memory_scope};
 use super::{local_position, subgroup_value};
-use crate::rule::{Call, Rule, rule};
+use crate::Arg::{Data, Int};
 use crate::values::{float, grid_value, width};
+use crate::{Arg, Call, Rule};
 
-/// The workgroup memory through which a scan passes its values, one word for each work-item.
-const SCRATCH: &str = "opencl.scan";
+/// The most work-items that a scan has room for in workgroup memory.
 const MOST_SCANNED: i64 = 1024;
 
-/// Adds the memory for work-group scans, if `module` declares one.
-pub(super) fn add_scratch(module: &mut Body) {
-    let is_scan = |op| {
-        module.is_declaration(op)
-            && module.symbol_name(op).is_some_and(|name| name.as_str(module).contains("work_group_scan_"))
-    };
-    let (Some(scan), name) = (module.functions().into_iter().find(|&op| is_scan(op)), module.ident(SCRATCH))
-    else {
-        return;
-    };
-    if SymbolTable::of(module).get(name).is_none() {
-        let global = mem::Global::create(
-            &mut Builder::before(module, scan),
-            name,
-            Space::Workgroup,
-            8 * MOST_SCANNED as u64,
-            8,
-        );
-        module.set_private(*global, true);
-    }
-}
-
 pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
-    let shuffle = |mode| rule("Tw", move |c, x| subgroup::Shuffle::build(c, mode, x[0], x[1], None));
+    let shuffle = |mode| {
+        Rule::new([Data, Arg::I32], move |c, [value, lane]| {
+            subgroup::Shuffle::build(c, mode, value, lane, None)
+        })
+    };
     let holds = |b: &mut Builder, value| b.cmpi(IntPredicate::Ne, value, 0);
     // Votes count only the lanes that take part anyway, so `sub_group_non_uniform_any` and `_all` are the same.
     let name = name.replace("non_uniform_a", "a");
     Some(match name.split('_').collect::<Vec<_>>()[..] {
-        ["barrier"] | ["work", "group", "barrier"] => rule("n*", |c, _| {
-            gpu::Barrier::build(c);
-        }),
+        ["barrier"] | ["work", "group", "barrier"] => barrier(Scope::Workgroup),
         ["work", "group", kind @ ("any" | "all")] => {
             let kind = if kind == "any" { ReduceKind::Or } else { ReduceKind::And };
-            rule("n", move |c, x| {
-                let condition = holds(c, x[0]);
+            Rule::new([Int], move |c, [predicate]| {
+                let condition = holds(c, predicate);
                 let condition = c.zext(condition, Type::I32);
                 gpu::AllReduce::build(c, condition, Some(kind), true)
             })
         }
-        ["work", "group", "broadcast"] => rule("Tl*", work_group_broadcast),
-        ["work", "group", "reduce", operation] => combining(operation, signed, |c, kind, value| {
-            Some(gpu::AllReduce::build(c, value, Some(kind), true))
-        })?,
+        ["work", "group", "broadcast"] => {
+            Rule::variadic([Data], |c, [value], ids| work_group_broadcast(c, value, ids))
+        }
+        ["work", "group", "reduce", operation] => {
+            combining(operation, signed, |c, kind, value| gpu::AllReduce::build(c, value, Some(kind), true))?
+        }
         ["work", "group", "scan", reach, operation] => {
             let is_inclusive = reach == "inclusive";
             combining(operation, signed, move |c, kind, value| work_group_scan(c, kind, value, is_inclusive))?
         }
-        ["sub", "group", "barrier"] => rule("n*", |c, _| {
-            subgroup::Barrier::build(c, None);
-        }),
+        ["sub", "group", "barrier"] => barrier(Scope::Subgroup),
         ["sub", "group", kind @ ("any" | "all")] => {
             let kind = VoteKind::from_keyword(kind)?;
-            rule("n", move |c, x| {
-                let condition = holds(c, x[0]);
+            Rule::new([Int], move |c, [predicate]| {
+                let condition = holds(c, predicate);
                 subgroup::Vote::build(c, kind, condition, None)
             })
         }
-        ["sub", "group", "ballot"] => rule("n", move |c, x| {
-            let condition = holds(c, x[0]);
+        ["sub", "group", "ballot"] => Rule::new([Int], move |c, [predicate]| {
+            let condition = holds(c, predicate);
             let mask = subgroup::Ballot::build(c, condition, None);
             let high = c.shrui(mask, 32);
             let zero = c.int(Type::I32, 0);
@@ -81,28 +63,51 @@ pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
             let words = [c.zext(mask, Type::I32), c.zext(high, Type::I32), zero, zero];
             idioms::join(c, ty, &words)
         }),
-        ["sub", "group", "elect"] => rule("", |c, _| {
+        ["sub", "group", "elect"] => Rule::new([], |c, []| {
             let lane = subgroup_value(c, SubgroupId::LaneId);
             let first = gpu::SubgroupBroadcast::build(c, lane, None, BroadcastKind::FirstActiveLane);
             c.cmpi(IntPredicate::Eq, lane, first)
         }),
-        ["sub", "group", "broadcast", "first"] => {
-            rule("T", |c, x| gpu::SubgroupBroadcast::build(c, x[0], None, BroadcastKind::FirstActiveLane))
-        }
+        ["sub", "group", "broadcast", "first"] => Rule::new([Data], |c, [value]| {
+            gpu::SubgroupBroadcast::build(c, value, None, BroadcastKind::FirstActiveLane)
+        }),
         ["sub", "group", "broadcast" | "shuffle"] | ["intel", "sub", "group", "shuffle"] => {
             shuffle(ShuffleMode::Index)
         }
         ["sub", "group", "shuffle", mode] => shuffle(ShuffleMode::from_keyword(mode)?),
-        ["sub", "group", "reduce", operation] => combining(operation, signed, |c, kind, value| {
-            Some(gpu::SubgroupReduce::build(c, value, kind, false))
-        })?,
+        ["sub", "group", "reduce", operation] => {
+            combining(operation, signed, |c, kind, value| gpu::SubgroupReduce::build(c, value, kind, false))?
+        }
         ["sub", "group", "scan", reach, operation] => {
             let is_inclusive = reach == "inclusive";
-            combining(operation, signed, move |c, kind, value| {
-                Some(subgroup_scan(c, kind, value, is_inclusive))
-            })?
+            combining(operation, signed, move |c, kind, value| subgroup_scan(c, kind, value, is_inclusive))?
         }
         _ => return None,
+    })
+}
+
+/// The rule for the barrier of a work-group or a sub-group, which may name a wider scope for its fences.
+fn barrier(group: Scope) -> Rule {
+    Rule::variadic([Int], move |c, [flags], rest| {
+        let asked = rest.first().map_or(group, |&scope| memory_scope(c, scope));
+        let scope = match c.const_u64(flags) {
+            Some(0) => group,
+            Some(LOCAL_FENCE) => asked.min(Scope::Workgroup),
+            _ => asked,
+        };
+        // Both fences do both, so that one work-item can publish what another wrote, or read for it.
+        let fence = |b: &mut Builder| {
+            if scope > group {
+                Fence::build(b, Ordering::AcqRel, scope);
+            }
+        };
+        fence(c);
+        if group == Scope::Workgroup {
+            gpu::Barrier::build(c);
+        } else {
+            subgroup::Barrier::build(c, None);
+        }
+        fence(c);
     })
 }
 
@@ -110,7 +115,7 @@ pub(super) fn lookup(name: &str, signed: bool) -> Option<Rule> {
 fn combining(
     operation: &str,
     signed: bool,
-    build: impl Fn(&mut Call, ReduceKind, Value) -> Option<Value> + Sync + 'static,
+    build: impl Fn(&mut Call, ReduceKind, Value) -> Value + Sync + 'static,
 ) -> Option<Rule> {
     use ReduceKind::*;
     let (of_ints, of_floats) = match operation {
@@ -119,9 +124,9 @@ fn combining(
         "max" => (if signed { MaxSI } else { MaxUI }, MaxNumF),
         _ => return None,
     };
-    Some(rule("T", move |c, x| {
-        let ty = Some(c.ty(x[0])).filter(|ty| ty.scalar_width().is_some_and(|width| width <= 64))?;
-        build(c, if ty.is_float() { of_floats } else { of_ints }, x[0])
+    Some(Rule::new([Data], move |c, [value]| {
+        let ty = Some(c.ty(value)).filter(|ty| ty.scalar_width().is_some_and(|width| width <= 64))?;
+        Some(build(c, if ty.is_float() { of_floats } else { of_ints }, value))
     }))
 }
 
@@ -140,11 +145,14 @@ fn identity(b: &mut Builder, kind: ReduceKind, like: Value) -> Value {
 }
 
 /// All but the chosen work-item contribute zero bits.
-fn work_group_broadcast(c: &mut Call, args: &[Value]) -> Option<Value> {
-    let ty = c.ty(args[0]);
-    let mut bits = c.bitcast(args[0], Type::int(ty.scalar_width()?));
-    for (&id, &dim) in args[1..].iter().zip(Dim::ALL) {
-        let own = (c.ty(id) == Type::I64).then(|| grid_value(c, GridId::ThreadId, dim, Type::I64))?;
+fn work_group_broadcast(c: &mut Call, value: Value, ids: &[Value]) -> Option<Value> {
+    if ids.is_empty() || ids.iter().any(|&id| c.ty(id) != Type::I64) {
+        return None;
+    }
+    let ty = c.ty(value);
+    let mut bits = c.bitcast(value, Type::int(ty.scalar_width()?));
+    for (&id, &dim) in ids.iter().zip(Dim::ALL) {
+        let own = grid_value(c, GridId::ThreadId, dim, Type::I64);
         let is_chosen = c.cmpi(IntPredicate::Eq, own, id);
         bits = c.select(is_chosen, bits, 0);
     }
@@ -152,7 +160,7 @@ fn work_group_broadcast(c: &mut Call, args: &[Value]) -> Option<Value> {
     Some(c.bitcast(bits, ty))
 }
 
-/// Doubles the span that each work-item has combined until it covers `count`. `read` gives the value of
+/// Hillis and Steele's scan: doubles the span that each work-item has combined until it covers `count`. `read` gives the value of
 /// the work-item so many places before.
 fn scan(
     b: &mut Builder,
@@ -163,19 +171,21 @@ fn scan(
     read: impl Fn(&mut Builder, Value, Value) -> Value,
 ) -> Value {
     let one = b.int(Type::I64, 1);
-    let nothing = identity(b, kind, value);
-    let before = |b: &mut Builder, value, distance| {
-        let other = read(b, value, distance);
-        let exists = b.cmpi(IntPredicate::Uge, own, distance);
-        b.select(exists, other, nothing)
-    };
     let inclusive = b.do_while(&[one, value], |b, state| {
-        let other = before(b, state[1], state[0]);
-        let span = b.shli(state[0], 1);
+        let other = read(b, state[1], state[0]);
+        let exists = b.cmpi(IntPredicate::Uge, own, state[0]);
         let sum = kind.combining().combine(b, other, state[1]);
+        let sum = b.select(exists, sum, state[1]);
+        let span = b.shli(state[0], 1);
         (b.cmpi(IntPredicate::Ult, span, count), Values::from_slice(&[span, sum]))
     })[1];
-    if is_inclusive { inclusive } else { before(b, inclusive, one) }
+    if is_inclusive {
+        return inclusive;
+    }
+    let before = read(b, inclusive, one);
+    let is_first = b.cmpi(IntPredicate::Eq, own, 0);
+    let nothing = identity(b, kind, value);
+    b.select(is_first, nothing, before)
 }
 
 fn subgroup_scan(b: &mut Builder, kind: ReduceKind, value: Value, is_inclusive: bool) -> Value {
@@ -186,12 +196,9 @@ fn subgroup_scan(b: &mut Builder, kind: ReduceKind, value: Value, is_inclusive: 
     })
 }
 
-fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: bool) -> Option<Value> {
-    let name = c.ident(SCRATCH);
+fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: bool) -> Value {
     let ty = c.ty(value);
-    let pointer = Space::Workgroup.ptr(c);
-    c.scope.lookup(&[name])?;
-    let scratch = mem::AddressOf::build(c, name, pointer);
+    let scratch = c.variable("opencl.scan", Space::Workgroup, 8 * MOST_SCANNED as u64);
     let [own, count] = local_position(c);
     let fits = c.cmpi(IntPredicate::Ule, count, MOST_SCANNED);
     let bounds = c.ident("bounds");
@@ -201,7 +208,7 @@ fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: b
         let bytes = b.muli(index, 8);
         b.offset(scratch, bytes)
     };
-    Some(scan(c, kind, value, [own, count], is_inclusive, |b, value, distance| {
+    scan(c, kind, value, [own, count], is_inclusive, |b, value, distance| {
         let mine = word(b, own);
         let back = b.minui(own, distance);
         b.store(value, mine, 8);
@@ -211,5 +218,5 @@ fn work_group_scan(c: &mut Call, kind: ReduceKind, value: Value, is_inclusive: b
         let other = b.load(other, ty, 8);
         gpu::Barrier::build(b);
         other
-    }))
+    })
 }

@@ -6,27 +6,40 @@ use kopt_ir::{Builder, Type, Value, Values};
 
 use super::local_position;
 use super::mangling::Param;
-use crate::conversions::{Number, convert, rounding};
-use crate::rule::{Rule, ignored, rule};
+use crate::Arg::{Any, Data, Int, Ptr};
+use crate::numbers::conversions::{Number, convert};
+use crate::numbers::rounding::rounding;
+use crate::{Arg, Rule};
 
 pub(super) fn lookup(name: &str, first: Param) -> Option<Rule> {
     match name {
-        "prefetch" => Some(ignored()),
+        "prefetch" => Some(Rule::ignored()),
         // A copy is done when its function returns, but only a barrier makes it visible to all.
-        "wait_group_events" => Some(rule("np", |c, _| {
+        "wait_group_events" => Some(Rule::new([Int, Ptr], |c, _| {
             gpu::Barrier::build(c);
         })),
-        "async_work_group_copy" if first.size() > 0 => Some(rule("ppl_", move |c, x| {
-            let one = c.int(Type::I64, 1);
-            copy_together(c, first, [x[0], x[1]], x[2], [one, one]);
-            x[3]
-        })),
-        "async_work_group_strided_copy" if first.size() > 0 => Some(rule("ppll_", move |c, x| {
-            let one = c.int(Type::I64, 1);
-            let is_gather = mem::Space::of(c, x[0]) == Some(mem::Space::Workgroup);
-            copy_together(c, first, [x[0], x[1]], x[2], if is_gather { [one, x[3]] } else { [x[3], one] });
-            x[4]
-        })),
+        "async_work_group_copy" if first.size() > 0 => {
+            Some(Rule::new([Ptr, Ptr, Arg::I64, Any], move |c, [to, from, count, event]| {
+                let one = c.int(Type::I64, 1);
+                copy_together(c, first, [to, from], count, [one, one]);
+                event
+            }))
+        }
+        "async_work_group_strided_copy" if first.size() > 0 => Some(Rule::new(
+            [Ptr, Ptr, Arg::I64, Arg::I64, Any],
+            move |c, [to, from, count, stride, event]| {
+                let one = c.int(Type::I64, 1);
+                let is_gather = mem::Space::of(c, to) == Some(mem::Space::Workgroup);
+                copy_together(
+                    c,
+                    first,
+                    [to, from],
+                    count,
+                    if is_gather { [one, stride] } else { [stride, one] },
+                );
+                event
+            },
+        )),
         _ => vector_access(name),
     }
 }
@@ -75,19 +88,19 @@ fn vector_access(name: &str) -> Option<Rule> {
         Some((b.offset(base, bytes), stored, align))
     };
     Some(if is_store {
-        rule("Tlp", move |c, x| {
-            let ty = c.ty(x[0]);
-            let (address, stored, align) = place(c, ty, x[1], x[2])?;
+        Rule::new([Data, Arg::I64, Ptr], move |c, [value, index, base]| {
+            let ty = c.ty(value);
+            let (address, stored, align) = place(c, ty, index, base)?;
             let to = Number::signed(stored.scalar(c));
-            let value = convert(c, x[0], true, to, mode);
+            let value = convert(c, value, true, to, mode);
             c.store(value, address, align);
             Some(())
         })
     } else {
-        rule("lp", move |c, x| {
-            let ty = c.ty;
-            let to = Number::signed(c.ty.scalar(c));
-            let (address, stored, align) = place(c, ty, x[0], x[1])?;
+        Rule::new([Arg::I64, Ptr], move |c, [index, base]| {
+            let ty = c.result_type;
+            let to = Number::signed(ty.scalar(c));
+            let (address, stored, align) = place(c, ty, index, base)?;
             let value = c.load(address, stored, align);
             Some(convert(c, value, true, to, mode))
         })

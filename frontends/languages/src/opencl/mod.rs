@@ -1,6 +1,7 @@
 //! OpenCL C's built-in functions, by their mangled names.
 
 mod atomics;
+mod geometry;
 mod groups;
 mod mangling;
 mod memory;
@@ -9,24 +10,13 @@ mod numbers;
 use kopt_dialects::Build;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::gpu::{self, Dim, GridId};
-use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Result, Type, Value, pass};
+use kopt_ir::{Builder, Type, Value};
 use mangling::Mangled;
 
-use crate::raise::{Family, raise_calls};
-use crate::rule::{Rule, rule};
 use crate::values::grid_value;
+use crate::{Arg, Language, Rule};
 
-/// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for images, pipes and enqueuing.
-#[pass("raise-opencl", on = Module)]
-pub(crate) struct RaiseOpencl {}
-
-impl Pass for RaiseOpencl {
-    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        groups::add_scratch(module);
-        raise_calls(module, cx, &Family { lookup: &lookup, intrinsics: None })
-    }
-}
+pub(crate) static LANGUAGE: Language = Language::new(lookup);
 
 fn lookup(symbol: &str) -> Option<Rule> {
     let builtin = Mangled::parse(symbol)?;
@@ -47,7 +37,7 @@ fn lookup(symbol: &str) -> Option<Rule> {
 /// The rule for a function that says where a work-item is.
 pub(crate) fn work_item_function(name: &str) -> Option<Rule> {
     let id = |id: GridId, beyond| in_dimension(beyond, move |b, dim| grid_value(b, id, dim, Type::I64));
-    let of_subgroup = |id: gpu::SubgroupId| rule("", move |c, _| subgroup_value(c, id));
+    let of_subgroup = |id: gpu::SubgroupId| Rule::new([], move |c, []| subgroup_value(c, id));
     Some(match name.strip_prefix("get_")? {
         "local_id" => id(GridId::ThreadId, 0),
         "group_id" => id(GridId::BlockId, 0),
@@ -56,22 +46,14 @@ pub(crate) fn work_item_function(name: &str) -> Option<Rule> {
         "num_groups" => id(GridId::GridDim, 1),
         "global_size" => in_dimension(1, global_size),
         "global_offset" => in_dimension(0, |b, _| b.int(Type::I64, 0)),
-        "local_linear_id" => rule("", |c, _| local_position(c)[0]),
-        "global_linear_id" => rule("", |c, _| linear(c, GridId::GlobalId, global_size)[0]),
-        // A launch always has three dimensions; those at the end with one work-item do not count.
-        "work_dim" => rule("", |c, _| {
-            let one = c.int(Type::I64, 1);
-            [(Dim::Y, 2), (Dim::Z, 3)].into_iter().fold(one, |count, (dim, with_it)| {
-                let size = global_size(c, dim);
-                let is_used = c.cmpi(IntPredicate::Ugt, size, 1);
-                c.select(is_used, with_it, count)
-            })
-        }),
+        "local_linear_id" => Rule::new([], |c, []| local_position(c)[0]),
+        "global_linear_id" => Rule::new([], |c, []| linear(c, GridId::GlobalId, global_size)[0]),
+        "work_dim" => Rule::new([], |c, []| dimensions(c)),
         "sub_group_local_id" => of_subgroup(gpu::SubgroupId::LaneId),
         "sub_group_id" => of_subgroup(gpu::SubgroupId::SubgroupIndex),
         "max_sub_group_size" => of_subgroup(gpu::SubgroupId::SubgroupSize),
         "num_sub_groups" | "enqueued_num_sub_groups" => of_subgroup(gpu::SubgroupId::NumSubgroups),
-        "sub_group_size" => rule("", |c, _| {
+        "sub_group_size" => Rule::new([], |c, []| {
             let [index, full] = [gpu::SubgroupId::SubgroupIndex, gpu::SubgroupId::SubgroupSize]
                 .map(|id| subgroup_value(c, id));
             let before = c.muli(index, full);
@@ -83,15 +65,25 @@ pub(crate) fn work_item_function(name: &str) -> Option<Rule> {
     })
 }
 
+/// A launch always has three dimensions; those at the end with one work-item do not count.
+pub(crate) fn dimensions(b: &mut Builder) -> Value {
+    let one = b.int(Type::I64, 1);
+    [(Dim::Y, 2), (Dim::Z, 3)].into_iter().fold(one, |count, (dim, with_it)| {
+        let size = global_size(b, dim);
+        let is_used = b.cmpi(IntPredicate::Ugt, size, 1);
+        b.select(is_used, with_it, count)
+    })
+}
+
 /// The rule for a function of a dimension, which gives `beyond` for one that does not exist.
 fn in_dimension(beyond: i64, value: impl Fn(&mut Builder, Dim) -> Value + Sync + 'static) -> Rule {
-    rule("n", move |c, x| {
-        if let Some(&dim) = c.const_u64(x[0]).and_then(|dim| Dim::ALL.get(dim as usize)) {
+    Rule::new([Arg::Int], move |c, [asked]| {
+        if let Some(&dim) = c.const_u64(asked).and_then(|dim| Dim::ALL.get(dim as usize)) {
             return value(c, dim);
         }
         let beyond = c.int(Type::I64, beyond);
         Dim::ALL.iter().fold(beyond, |others, &dim| {
-            let is_asked = c.cmpi(IntPredicate::Eq, x[0], dim as i64);
+            let is_asked = c.cmpi(IntPredicate::Eq, asked, dim as i64);
             let own = value(c, dim);
             c.select(is_asked, own, others)
         })
@@ -104,7 +96,7 @@ fn subgroup_value(b: &mut Builder, id: gpu::SubgroupId) -> Value {
     b.zext(value, Type::I64)
 }
 
-fn global_size(b: &mut Builder, dim: Dim) -> Value {
+pub(crate) fn global_size(b: &mut Builder, dim: Dim) -> Value {
     let size = grid_value(b, GridId::BlockDim, dim, Type::I64);
     let count = grid_value(b, GridId::GridDim, dim, Type::I64);
     b.muli(size, count)

@@ -1,32 +1,40 @@
-//! The math, integer, common, geometric and relational functions, conversions and shuffles.
+//! The math, integer, common and relational functions, conversions and shuffles.
 
 use std::f64::consts::PI;
 
 use kopt_dialects::Build;
 use kopt_dialects::arith::{FastMath, FloatBinary, FloatPredicate, IntBinary, IntPredicate, Rounding};
-use kopt_dialects::idioms::{join, multiply_add, split};
+use kopt_dialects::idioms::{multiply_add, reinterpret, split};
 use kopt_dialects::math::{self, Binary, Unary};
+use kopt_dialects::num::{Checked, Saturating};
 use kopt_ir::{Builder, Type, Value, Values};
 
+use super::geometry;
 use super::mangling::Param;
-use crate::conversions::{Number, convert, rounding, saturate};
-use crate::math_library::{self, fast_function, float_function, integer_function, split_floor, with_second};
-use crate::rule::{Call, Rule, rule};
-use crate::values::{broadcast, float, ints_like, width};
+use crate::Arg::{AnyInts, Data, Floats, Ints};
+use crate::numbers::conversions::{Number, convert, saturate};
+use crate::numbers::float_library::{float_function, native_function};
+use crate::numbers::floats::{self, compare, replace_where, times};
+use crate::numbers::integer_library::{dot_product, doubled, integer_function, join_halves};
+use crate::numbers::rounding::rounding;
+use crate::values::{broadcast, float, float_of, ints_like};
+use crate::{Arg, Call, Rule};
 
 pub(super) fn lookup(name: &str, params: &[Param]) -> Option<Rule> {
     let signed = params[0].signed;
     if let Some(to) = name.strip_prefix("convert_") {
         return conversion(to, signed);
-    } else if let Some(name) = name.strip_prefix("native_").or(name.strip_prefix("half_")) {
-        return fast_function(name);
+    } else if let Some(name) = name.strip_prefix("native_") {
+        return native_function(name);
+    } else if let Some(name) = name.strip_prefix("half_") {
+        // These owe 8192 ULP everywhere. Estimates of the others miss that near their zeros or for large arguments.
+        let may_estimate = matches!(name, "exp" | "exp2" | "exp10" | "recip" | "rsqrt" | "sqrt");
+        return if may_estimate { native_function(name) } else { float_function(name) };
     }
-    // A name does not say whether its arguments are floats, and `min`, `max` and `clamp` take both.
-    match (of_floats(name), of_integers(name, signed)) {
+    // A name does not say whether its arguments are floats, and `min`, `max`, `clamp` and `dot` take both.
+    match (of_floats(name), of_integers(name, params)) {
         (Some(floats), Some(integers)) => Some(floats.or(integers)),
-        (floats, integers) => {
-            floats.or(integers).or_else(|| relational(name, params)).or_else(|| geometric(name))
-        }
+        (floats, integers) => floats.or(integers).or_else(|| relational(name)),
     }
 }
 
@@ -51,115 +59,125 @@ fn conversion(name: &str, signed: bool) -> Option<Rule> {
     let mode = words
         .next()
         .map_or(Some(if to.ty.is_int() { Rounding::TowardZero } else { Rounding::NearestEven }), rounding)?;
-    let of_integers = rule("I", move |c, x| {
-        if is_saturating { saturate(c, x[0], signed, to) } else { convert(c, x[0], signed, to, mode) }
+    let of_integers = Rule::new([Ints], move |c, [x]| {
+        if is_saturating { saturate(c, x, signed, to) } else { convert(c, x, signed, to, mode) }
     });
-    Some(of_integers.or(rule("F", move |c, x| convert(c, x[0], true, to, mode))))
+    Some(of_integers.or(Rule::new([Floats], move |c, [x]| convert(c, x, true, to, mode))))
 }
 
 fn of_floats(name: &str) -> Option<Rule> {
-    let scaled = |factor: f64| {
-        rule("F", move |c, x| {
-            let factor = float(c, x[0], factor);
-            c.mulf(x[0], factor)
-        })
-    };
+    let scaled = |factor: f64| Rule::new([Floats], move |c, [x]| times(c, x, factor));
     Some(match name {
         "min" => float_function("fmin")?,
         "max" => float_function("fmax")?,
         "maxmag" => by_magnitude(FloatPredicate::Ogt, FloatBinary::MaxNumF),
         "minmag" => by_magnitude(FloatPredicate::Olt, FloatBinary::MinNumF),
-        "sincos" => with_second(math::SinCos::build),
-        "fract" => with_second(split_floor),
         "degrees" => scaled(180.0 / PI),
         "radians" => scaled(PI / 180.0),
-        "clamp" => rule("FFF", |c, x| {
-            let raised = FloatBinary::MaxNumF.build(c, x[0], x[1]);
-            FloatBinary::MinNumF.build(c, raised, x[2])
+        "clamp" => Rule::new([Floats; 3], |c, [x, low, high]| {
+            let raised = FloatBinary::MaxNumF.build(c, x, low);
+            FloatBinary::MinNumF.build(c, raised, high)
         }),
-        "mix" => rule("FFF", |c, x| {
-            let span = c.subf(x[1], x[0]);
-            multiply_add(c, [span, x[2], x[0]], FastMath::empty())
+        "mix" => Rule::new([Floats; 3], |c, [start, end, part]| {
+            let span = c.subf(end, start);
+            multiply_add(c, [span, part, start], FastMath::empty())
         }),
-        "step" => rule("FF", |c, x| {
-            let is_below = c.cmpf(FloatPredicate::Olt, x[1], x[0]);
-            let zero = float(c, x[0], 0.0);
-            let one = float(c, x[0], 1.0);
-            c.select(is_below, zero, one)
+        "step" => Rule::new([Floats; 2], |c, [edge, x]| {
+            let is_below = c.cmpf(FloatPredicate::Olt, x, edge);
+            let one = float(c, x, 1.0);
+            replace_where(c, is_below, 0.0, one)
         }),
-        "smoothstep" => rule("FFF", |c, x| {
-            let past = c.subf(x[2], x[0]);
-            let span = c.subf(x[1], x[0]);
+        "smoothstep" => Rule::new([Floats; 3], |c, [start, end, x]| {
+            let past = c.subf(x, start);
+            let span = c.subf(end, start);
             let part = c.divf(past, span);
-            let (part, three) = (math_library::saturate(c, part), float(c, part, 3.0));
+            let part = floats::saturate(c, part);
+            let three = float(c, part, 3.0);
             let square = c.mulf(part, part);
             let double = c.addf(part, part);
             let rest = c.subf(three, double);
             c.mulf(square, rest)
         }),
-        "sign" => rule("F", |c, x| {
-            let (zero, one) = (float(c, x[0], 0.0), float(c, x[0], 1.0));
-            let has_sign = c.cmpf(FloatPredicate::One, x[0], zero);
-            let is_nan = math::IsNaN::build(c, x[0]);
-            let unit = Binary::CopySign.build(c, one, x[0]);
-            let rest = c.select(is_nan, zero, x[0]);
+        "sign" => Rule::new([Floats], |c, [x]| {
+            let has_sign = compare(c, FloatPredicate::One, x, 0.0);
+            let is_nan = math::IsNaN::build(c, x);
+            let one = float(c, x, 1.0);
+            let unit = Binary::CopySign.build(c, one, x);
+            let rest = replace_where(c, is_nan, 0.0, x);
             c.select(has_sign, unit, rest)
         }),
-        "nan" => rule("j", |c, _| {
-            let like = Some(c.ty).filter(|ty| ty.scalar(c).is_float()).map(|ty| c.zero(ty))?;
-            Some(float(c, like, f64::NAN))
+        "nan" => Rule::new([AnyInts], |c, _| {
+            let ty = c.result_type;
+            Floats.accepts(c, ty).then(|| float_of(c, ty, f64::NAN))
         }),
         "isnan" | "isinf" | "isfinite" | "isnormal" | "signbit" => float_function(name)?.then(truth),
-        _ => float_function(name)?,
+        _ => float_function(name).or_else(|| geometry::lookup(name))?,
     })
 }
 
 fn by_magnitude(wins: FloatPredicate, on_tie: FloatBinary) -> Rule {
-    rule("FF", move |c, x| {
-        let [first, second] = [x[0], x[1]].map(|value| Unary::AbsF.build(c, value));
+    Rule::new([Floats; 2], move |c, [x, y]| {
+        let [first, second] = [x, y].map(|value| Unary::AbsF.build(c, value));
         let first_wins = c.cmpf(wins, first, second);
         let second_wins = c.cmpf(wins, second, first);
-        let tie = on_tie.build(c, x[0], x[1]);
-        let other = c.select(second_wins, x[1], tie);
-        c.select(first_wins, x[0], other)
+        let tie = on_tie.build(c, x, y);
+        let other = c.select(second_wins, y, tie);
+        c.select(first_wins, x, other)
     })
 }
 
-fn of_integers(name: &str, signed: bool) -> Option<Rule> {
-    let doubled = move |b: &mut Builder, value: Value, signed| {
-        let to = Number { ty: Type::int(2 * width(b, value).min(64)), signed };
-        convert(b, value, signed, to, Rounding::TowardZero)
-    };
+fn of_integers(name: &str, params: &[Param]) -> Option<Rule> {
+    let signed = params[0].signed;
     match name {
-        "upsample" => Some(rule("II", move |c, x| {
-            let high = doubled(c, x[0], false);
-            let low = doubled(c, x[1], false);
-            let bits = i64::from(width(c, x[0]));
-            let high = c.shli(high, bits);
-            c.ori(high, low)
-        })),
-        "mad_sat" => Some(rule("III", move |c, x| {
-            let [a, b, addend] = [x[0], x[1], x[2]].map(|value| doubled(c, value, signed));
-            let to = Number { ty: c.ty(x[0]).scalar(c), signed };
-            let product = c.muli(a, b);
+        "upsample" => Some(Rule::new([Ints; 2], |c, [high, low]| join_halves(c, low, high))),
+        "mad_sat" => Some(Rule::new([Ints; 3], move |c, args| {
+            let to = Number { ty: c.ty(args[0]).scalar(c), signed };
+            let [x, y, addend] = args.map(|value| doubled(c, value, signed));
+            let product = c.muli(x, y);
             let sum = c.addi(product, addend);
             saturate(c, sum, signed, to)
         })),
+        _ if name.starts_with("dot") => dot_of_bytes(name, params),
         _ => integer_function(name, signed),
+    }
+}
+
+/// `dot`, `dot_acc_sat` and their `_4x8packed_ss_int` forms, of `cl_khr_integer_dot_product`.
+fn dot_of_bytes(name: &str, params: &[Param]) -> Option<Rule> {
+    let (name, signed) = match name.split_once("_4x8packed_") {
+        Some((name, types)) => (name, [0, 1].map(|side| types.as_bytes().get(side) == Some(&b's'))),
+        None => (name, [params[0].signed, params.get(1)?.signed]),
+    };
+    let dot = move |b: &mut Builder, factors: [Value; 2]| {
+        let ty = b.ty(factors[0]);
+        (ty == Type::I32 || ty == Type::vector(b, 4, Type::I8)).then(|| {
+            let words = factors.map(|factor| reinterpret(b, factor, Type::I32));
+            let zero = b.int(Type::I32, 0);
+            dot_product(b, words, [8; 2], signed, zero)
+        })
+    };
+    let addition = if signed.contains(&true) { Checked::AddS } else { Checked::AddU };
+    match name {
+        "dot" => Some(Rule::new([Ints; 2], move |c, factors| dot(c, factors))),
+        "dot_acc_sat" => Some(Rule::new([Ints, Ints, Arg::I32], move |c, [x, y, addend]| {
+            dot(c, [x, y]).map(|sum| Saturating::build(c, addition, sum, addend))
+        })),
+        _ => None,
     }
 }
 
 /// A condition as OpenCL gives it: 1 in a scalar, and all bits in a vector's lane.
 fn truth(c: &mut Call, condition: Value) -> Option<Value> {
-    let ty = Some(c.ty).filter(|ty| ty.scalar(c).is_int() && ty.lanes(c) == c.ty(condition).lanes(c))?;
+    let ty =
+        Some(c.result_type).filter(|ty| ty.scalar(c).is_int() && ty.lanes(c) == c.ty(condition).lanes(c))?;
     Some(if ty.lanes(c).is_some() { c.sext(condition, ty) } else { condition })
 }
 
-fn relational(name: &str, params: &[Param]) -> Option<Rule> {
-    let compare = |predicate| rule("FF", move |c, x| c.cmpf(predicate, x[0], x[1])).then(truth);
+fn relational(name: &str) -> Option<Rule> {
+    let compare = |predicate| Rule::new([Floats; 2], move |c, [x, y]| c.cmpf(predicate, x, y)).then(truth);
     let top_bits = |join: IntBinary| {
-        rule("I", move |c, x| {
-            let all = split(c, x[0]).into_iter().reduce(|all, lane| join.build(c, all, lane))?;
+        Rule::new([Ints], move |c, [x]| {
+            let all = split(c, x).into_iter().reduce(|all, lane| join.build(c, all, lane))?;
             Some(c.cmpi(IntPredicate::Slt, all, 0))
         })
     };
@@ -175,93 +193,39 @@ fn relational(name: &str, params: &[Param]) -> Option<Rule> {
         "isunordered" => compare(FloatPredicate::Uno),
         "any" => top_bits(IntBinary::OrI),
         "all" => top_bits(IntBinary::AndI),
-        "select" => rule("TTj", |c, x| {
-            let lanes = Some(c.ty(x[2]).lanes(c)).filter(|&lanes| lanes == c.ty(x[0]).lanes(c))?;
+        "select" => Rule::new([Data, Data, AnyInts], |c, [first, second, choice]| {
+            let lanes = Some(c.ty(choice).lanes(c)).filter(|&lanes| lanes == c.ty(first).lanes(c))?;
             let is_second =
-                c.cmpi(if lanes.is_some() { IntPredicate::Slt } else { IntPredicate::Ne }, x[2], 0);
-            Some(c.select(is_second, x[1], x[0]))
+                c.cmpi(if lanes.is_some() { IntPredicate::Slt } else { IntPredicate::Ne }, choice, 0);
+            Some(c.select(is_second, second, first))
         }),
-        "bitselect" => rule("TTT", |c, x| {
-            let ty = c.ty(x[0]);
-            let ints = ints_like(c, x[0], ty.scalar(c).scalar_width()?);
-            let [first, second, mask] = [x[0], x[1], x[2]].map(|value| c.bitcast(value, ints));
+        "bitselect" => Rule::new([Data; 3], |c, args| {
+            let ty = c.ty(args[0]);
+            let ints = ints_like(c, args[0], ty.scalar(c).scalar_width()?);
+            let [first, second, mask] = args.map(|value| c.bitcast(value, ints));
             let differing = c.xori(first, second);
             let flipped = c.andi(differing, mask);
             let bits = c.xori(first, flipped);
             Some(c.bitcast(bits, ty))
         }),
-        "shuffle" | "shuffle2" => rule(if params.len() == 2 { "Tj" } else { "TTj" }, shuffle),
+        "shuffle" => Rule::new([Data, AnyInts], |c, [x, mask]| shuffle(c, &[x], mask)),
+        "shuffle2" => Rule::new([Data, Data, AnyInts], |c, [x, y, mask]| shuffle(c, &[x, y], mask)),
         _ => return None,
     })
 }
 
-/// Each lane of the last argument picks, by its low bits, a lane of those before it.
-fn shuffle(c: &mut Call, args: &[Value]) -> Option<Value> {
-    let (&mask, sources) = args.split_last()?;
-    let (lanes, shape): (Values, _) =
-        (sources.iter().flat_map(|&source| split(c, source)).collect(), c.ty(mask));
-    let index = (shape.lanes(c).is_some() && c.ty(sources[0]).lanes(c).is_some())
-        .then(|| c.andi(mask, lanes.len() as i64 - 1))?;
-    let first = broadcast(c, lanes[0], shape);
-    Some((1..).zip(&lanes[1..]).fold(first, |others, (position, &lane): (i64, _)| {
-        let is_picked = c.cmpi(IntPredicate::Eq, index, position);
-        let lane = broadcast(c, lane, shape);
-        c.select(is_picked, lane, others)
-    }))
-}
-
-fn geometric(name: &str) -> Option<Rule> {
-    let (name, is_fast) = name.strip_prefix("fast_").map_or((name, false), |name| (name, true));
-    Some(match name {
-        "dot" => rule("FF", |c, x| dot(c, x[0], x[1])),
-        "length" => rule("F", move |c, x| length(c, x[0], is_fast)),
-        "distance" => rule("FF", move |c, x| {
-            let difference = c.subf(x[0], x[1]);
-            length(c, difference, is_fast)
-        }),
-        "normalize" => rule("F", move |c, x| {
-            let length = length(c, x[0], is_fast);
-            let ty = c.ty(x[0]);
-            let (zero, one) = (float(c, length, 0.0), float(c, length, 1.0));
-            let is_zero = c.cmpf(FloatPredicate::Oeq, length, zero);
-            let divisor = c.select(is_zero, one, length);
-            let divisor = broadcast(c, divisor, ty);
-            c.divf(x[0], divisor)
-        }),
-        "cross" => rule("FF", |c, x| {
-            let ty = Some(c.ty(x[0])).filter(|ty| matches!(ty.lanes(c), Some(3 | 4)))?;
-            let (u, v) = (split(c, x[0]), split(c, x[1]));
-            let lane = |(i, j): (usize, usize)| {
-                let plus = c.mulf(u[i], v[j]);
-                let minus = c.mulf(u[j], v[i]);
-                c.subf(plus, minus)
-            };
-            let mut lanes: Values = [(1, 2), (2, 0), (0, 1)].into_iter().map(lane).collect();
-            lanes.resize(u.len(), float(c, u[0], 0.0));
-            Some(join(c, ty, &lanes))
-        }),
-        _ => return None,
-    })
-}
-
-fn dot(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
-    let (lhs, rhs) = (split(b, lhs), split(b, rhs));
-    let first = b.mulf(lhs[0], rhs[0]);
-    lhs.iter().zip(&rhs).skip(1).fold(first, |sum, (&x, &y)| multiply_add(b, [x, y, sum], FastMath::empty()))
-}
-
-/// Unless it may be fast, a sum of squares that is no normal number is done again, with care for range.
-fn length(b: &mut Builder, vector: Value, is_fast: bool) -> Value {
-    let squares = dot(b, vector, vector);
-    let root = Unary::Sqrt.build(b, squares);
-    let ty = b.ty(squares);
-    if is_fast {
-        return root;
+/// Each lane of `mask` picks, by its low bits, a lane of `sources`.
+fn shuffle(b: &mut Builder, sources: &[Value], mask: Value) -> Option<Value> {
+    let shape = b.ty(mask);
+    if shape.lanes(b).is_none() || b.ty(sources[0]).lanes(b).is_none() {
+        return None;
     }
-    let is_in_range = math::IsNormal::build(b, squares);
-    let careful = |b: &mut Builder| {
-        let lanes = split(b, vector);
-        Values::from_elem(math_library::norm(b, &lanes), 1)
-    };
-    b.if_else(is_in_range, &[ty], |_| Values::from_elem(root, 1), careful)[0]
+    let lanes: Values = sources.iter().flat_map(|&source| split(b, source)).collect();
+    let index = b.andi(mask, lanes.len() as i64 - 1);
+    let first = broadcast(b, lanes[0], shape);
+    Some((1..).zip(&lanes[1..]).fold(first, |others, (position, &lane): (i64, _)| {
+        let is_picked = b.cmpi(IntPredicate::Eq, index, position);
+        let lane = broadcast(b, lane, shape);
+        b.select(is_picked, lane, others)
+    }))
 }

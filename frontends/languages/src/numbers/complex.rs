@@ -3,15 +3,16 @@
 //! They follow Annex G of the C standard. A number with one infinite part is an infinity, even if its other
 //! part is NaN. The usual formulas turn many of those into two NaNs, which are then worked out again.
 
-use kopt_dialects::arith::{self, FloatBinary, FloatPredicate};
-use kopt_dialects::math::{Binary, Classify, Unary};
+use kopt_dialects::arith::{self, FloatPredicate};
+use kopt_dialects::math::{Binary, Classify};
 use kopt_dialects::num::Function;
 use kopt_dialects::{Build, vector};
 use kopt_ir::{Builder, Type, Value, Values};
 
-use crate::math_library::{call, classify};
-use crate::rule::{Call, Rule, rule};
+use super::floats::{call, classify, greatest_magnitude};
+use crate::Arg::{Floats, Ptr};
 use crate::values::{float, store_result, width};
+use crate::{Call, Rule};
 
 /// The real and the imaginary part.
 type Complex = [Value; 2];
@@ -28,15 +29,15 @@ pub(crate) fn division() -> Rule {
 
 /// Every ABI passes the four parts one by one, but each returns the result in its own way.
 fn operation(compute: fn(&mut Builder, Complex, Complex) -> Complex) -> Rule {
-    let returned = rule("FFFF", move |c, x| {
+    let returned = Rule::new([Floats; 4], move |c, x| {
         let result = compute(c, [x[0], x[1]], [x[2], x[3]]);
         as_returned(c, result)
     });
-    let stored = rule("pFFFF", move |c, x| {
-        let [real, imaginary] = compute(c, [x[1], x[2]], [x[3], x[4]]);
+    let stored = Rule::new([Ptr, Floats, Floats, Floats, Floats], move |c, [result, x @ ..]| {
+        let [real, imaginary] = compute(c, [x[0], x[1]], [x[2], x[3]]);
         let size = width(c, real) / 8;
-        let second = c.offset(x[0], i64::from(size));
-        store_result(c, real, x[0]);
+        let second = c.offset(result, i64::from(size));
+        store_result(c, real, result);
         store_result(c, imaginary, second);
     });
     let has_scalars = |c: &Call| c.args.iter().all(|&arg| c.ty(arg).lanes(c).is_none());
@@ -45,7 +46,7 @@ fn operation(compute: fn(&mut Builder, Complex, Complex) -> Complex) -> Rule {
 
 /// Two floats come back as a vector on x86-64, and as integers on AMD's chips.
 fn as_returned(c: &mut Call, parts: Complex) -> Values {
-    match c.ty {
+    match c.result_type {
         ty if ty == Type::int(width(c, parts[0])) => parts.iter().map(|&part| c.bitcast(part, ty)).collect(),
         ty if ty.lanes(c) == Some(2) && ty.scalar(c) == c.ty(parts[0]) => {
             Values::from_elem(vector::FromElements::build(c, &parts, ty), 1)
@@ -133,8 +134,7 @@ fn scale(b: &mut Builder, z: Complex, factor: f64) -> Complex {
 
 /// The power of two that takes the larger part of `z` to between 1 and 2; 0 if there is none.
 fn normalizing_shift(b: &mut Builder, z: Complex) -> Value {
-    let sizes = z.map(|part| Unary::AbsF.build(b, part));
-    let larger = FloatBinary::MaxNumF.build(b, sizes[0], sizes[1]);
+    let larger = greatest_magnitude(b, &z);
     let exponent = call(b, Function::Logb, &[larger]);
     let is_finite = classify(b, Classify::IsFinite, exponent);
     let zero = float(b, exponent, 0.0);

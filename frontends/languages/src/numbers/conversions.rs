@@ -5,11 +5,12 @@ use kopt_dialects::math::Unary;
 use kopt_dialects::{Build, num};
 use kopt_ir::{ApInt, Builder, Type, Value};
 
-use crate::rule::{Rule, rule};
-use crate::values::{float, ints_like, width};
+use super::floats::{compare, widen};
+use super::rounding::redirect;
+use crate::values::{extend, width};
 
 /// A number type, with the signedness that the IR's types lack.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Number {
     pub ty: Type,
     pub signed: bool,
@@ -19,28 +20,6 @@ impl Number {
     pub(crate) const fn signed(ty: Type) -> Self {
         Self { ty, signed: true }
     }
-
-    pub(crate) const fn unsigned(ty: Type) -> Self {
-        Self { ty, signed: false }
-    }
-}
-
-/// The rounding that CUDA, PTX, OpenCL or AMD's library spell so.
-pub(crate) fn rounding(suffix: &str) -> Option<Rounding> {
-    match suffix {
-        "rn" | "rte" => Some(Rounding::NearestEven),
-        "rz" | "rtz" => Some(Rounding::TowardZero),
-        "ru" | "rp" | "rtp" => Some(Rounding::Upward),
-        "rd" | "rm" | "rtn" => Some(Rounding::Downward),
-        _ => None,
-    }
-}
-
-/// The rule for a function that converts one scalar.
-pub(crate) fn conversion(from: Number, to: Number, rounding: Rounding) -> Rule {
-    rule("_", move |c, args| {
-        (c.ty(args[0]) == from.ty).then(|| convert(c, args[0], from.signed, to, rounding))
-    })
 }
 
 /// `value` with lanes of the scalar type `to`. A float saturates on its way to an integer; an integer wraps.
@@ -49,20 +28,15 @@ pub(crate) fn convert(b: &mut Builder, value: Value, signed: bool, to: Number, r
     let ty = b.ty(value).with_scalar(b, to.ty);
     match (from.is_float(), to.ty.is_float()) {
         _ if from == to.ty => value,
-        (false, false) if signed => b.sext(value, ty),
-        (false, false) => b.zext(value, ty),
+        (false, false) => extend(b, value, ty, signed),
         (true, false) => {
-            let whole = match rounding {
-                Rounding::TowardZero => value,
-                Rounding::NearestEven => Unary::RoundEven.build(b, value),
-                Rounding::NearestAway => Unary::Round.build(b, value),
-                Rounding::Upward => Unary::Ceil.build(b, value),
-                Rounding::Downward => Unary::Floor.build(b, value),
-            };
+            let whole = if rounding == Rounding::TowardZero { value } else { round(b, value, rounding) };
             num::ToIntSaturating::build(b, whole, ty, to.signed)
         }
         (true, true) if from.scalar_width() < to.ty.scalar_width() => Cast::ExtF.build(b, value, ty),
         (true, true) => {
+            // Neither of the two 16-bit types holds the other.
+            let value = widen(b, value);
             let nearest = Cast::TruncF.build(b, value, ty);
             redirect(b, nearest, rounding, |b| {
                 let wide = b.ty(value);
@@ -77,40 +51,27 @@ pub(crate) fn convert(b: &mut Builder, value: Value, signed: bool, to: Number, r
                 let less = if signed { IntPredicate::Slt } else { IntPredicate::Ult };
                 let back = num::ToIntSaturating::build(b, nearest, ints, signed);
                 let limit = 2_f64.powi(width(b, value) as i32 - i32::from(signed));
-                let limit = float(b, nearest, limit);
                 let is_greater = b.cmpi(less, value, back);
-                let is_saturated = b.cmpf(FloatPredicate::Oge, nearest, limit);
-                [b.ori(is_greater, is_saturated), b.cmpi(less, back, value)]
+                let is_less = b.cmpi(less, back, value);
+                // The way back saturates, and may so arrive at `value` from beyond it.
+                let is_past_greatest = compare(b, FloatPredicate::Oge, nearest, limit);
+                let is_past_least = compare(b, FloatPredicate::Oeq, nearest, f64::NEG_INFINITY);
+                [b.ori(is_greater, is_past_greatest), b.ori(is_less, is_past_least)]
             })
         }
     }
 }
 
-/// Moves `nearest` to its neighbour where it was rounded the wrong way. `compare` says whether it is
-/// above, and whether it is below, the exact value.
-fn redirect(
-    b: &mut Builder,
-    nearest: Value,
-    rounding: Rounding,
-    compare: impl FnOnce(&mut Builder) -> [Value; 2],
-) -> Value {
-    if matches!(rounding, Rounding::NearestEven | Rounding::NearestAway) {
-        return nearest;
-    }
-    let [is_above, is_below] = compare(b);
-    let ty = b.ty(nearest);
-    let ints = ints_like(b, nearest, width(b, nearest));
-    let bits = b.bitcast(nearest, ints);
-    let is_negative = b.cmpi(IntPredicate::Slt, bits, 0);
-    let smaller = b.subi(bits, 1);
-    let larger = b.addi(bits, 1);
-    let (is_wrong, neighbour) = match rounding {
-        Rounding::Downward => (is_above, b.select(is_negative, larger, smaller)),
-        Rounding::Upward => (is_below, b.select(is_negative, smaller, larger)),
-        _ => (b.select(is_negative, is_below, is_above), smaller),
+/// The float `value`, rounded to a whole number.
+pub(crate) fn round(b: &mut Builder, value: Value, rounding: Rounding) -> Value {
+    let op = match rounding {
+        Rounding::TowardZero => Unary::Trunc,
+        Rounding::NearestEven => Unary::RoundEven,
+        Rounding::NearestAway => Unary::Round,
+        Rounding::Upward => Unary::Ceil,
+        Rounding::Downward => Unary::Floor,
     };
-    let bits = b.select(is_wrong, neighbour, bits);
-    b.bitcast(bits, ty)
+    op.build(b, value)
 }
 
 /// The integer of type `to` that is nearest to the integer `value`.

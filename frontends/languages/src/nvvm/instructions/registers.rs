@@ -1,0 +1,58 @@
+//! Moves, and the special registers that say where a thread is.
+
+use kopt_dialects::Build;
+use kopt_dialects::gpu::{Dim, GridId};
+use kopt_dialects::idioms::{join, split};
+use kopt_dialects::mem::Space;
+use kopt_ir::Type;
+use kopt_ptx::Opcode;
+
+use super::{Data, Instruction, Operands, resize, total_width};
+use crate::Call;
+use crate::values::grid_value;
+
+/// `mov`, which packs several sources into one register, or unpacks one into several destinations.
+pub(super) fn lookup(c: &Call, opcode: &mut Opcode, operands: &Operands) -> Option<Instruction> {
+    if opcode.name() != "mov" {
+        return None;
+    }
+    let data = Data::take(c, opcode)?;
+    let count = operands.sources.len().max(operands.destinations);
+    if count == 1 {
+        return Some(Instruction::new([data.ty], |_, same| same).plain());
+    } else if !matches!(count, 2 | 4) || data.width() < 16 {
+        return None;
+    }
+    let part = Type::int(total_width(c, data.ty)? / count as u32);
+    let parts = Type::vector(c, count, part);
+    Some(if operands.destinations == 1 {
+        Instruction::listed(vec![part; count], 1, move |c, args| [join(c, parts, args)].into_iter().collect())
+    } else {
+        Instruction::listed([parts], count, |c, args| split(c, args[0]))
+    })
+}
+
+pub(super) fn special(name: &str) -> Option<Instruction> {
+    let (register, dim) = name.split_once('.').unwrap_or((name, ""));
+    let id = match register {
+        "tid" => GridId::ThreadId,
+        "ntid" => GridId::BlockDim,
+        "ctaid" => GridId::BlockId,
+        "nctaid" => GridId::GridDim,
+        "warpsize" => {
+            return Some(Instruction::nullary(|c| [c.int(Type::I32, super::warps::LANES.into())]).plain());
+        }
+        "reserved_smem_offset_1" => return Some(reserved_memory()),
+        _ => return None,
+    };
+    let dim = Dim::from_keyword(dim)?;
+    Some(Instruction::nullary(move |c| [grid_value(c, id, dim, Type::I32)]).plain())
+}
+
+/// The shared memory that the driver sets aside, where cooperative groups keep the state of their larger tiles.
+fn reserved_memory() -> Instruction {
+    Instruction::nullary(|c| {
+        let start = c.variable("ptx.reserved", Space::Workgroup, 512);
+        [resize(c, start, Type::I32, false)]
+    })
+}
