@@ -4,6 +4,9 @@
 //! location in a call site: `callsite(fused<#scope>["a.jl":3:1] at fused<#caller>["a.jl":9:1])`.
 
 use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 mod call_sites;
 
@@ -44,16 +47,34 @@ pub enum LocKind {
 }
 
 /// One level of a source stack.
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Frame {
-    /// The function's name, if the location has a scope or a name.
-    pub function: Option<String>,
-    /// The file's name.
+    /// Empty unless the location has a scope or a name.
+    pub function: String,
+    /// May be empty.
     pub file: String,
-    /// The line, from 1.
+    /// From 1; 0 if unknown.
     pub line: u32,
-    /// The column, from 1; 0 if unknown.
+    /// From 1; 0 if unknown.
     pub column: u32,
+}
+
+impl Frame {
+    /// A place in `function`.
+    pub fn new(function: impl Into<String>, file: impl Into<String>, line: u32, column: u32) -> Self {
+        Self { function: function.into(), file: file.into(), line, column }
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.function.is_empty() {
+            write!(f, "{} at ", self.function)?;
+        }
+        f.write_str(if self.file.is_empty() { "an unknown place" } else { &self.file })?;
+        [self.line, self.column].iter().take_while(|&&n| n != 0).try_for_each(|n| write!(f, ":{n}"))
+    }
 }
 
 impl Loc {
@@ -130,8 +151,8 @@ impl Loc {
             match &*loc.kind(cx) {
                 LocKind::Unknown => {}
                 &LocKind::File { file, line, column, .. } => {
-                    let function = function.map(|name| name.as_str(cx).to_owned());
-                    frames.push(Frame { function, file: file.as_str(cx).to_owned(), line, column });
+                    let function = function.map_or("", |name| name.as_str(cx));
+                    frames.push(Frame::new(function, file.as_str(cx), line, column));
                 }
                 &LocKind::Name(name, child) => pending.push((child, function.or(Some(name)))),
                 &LocKind::CallSite { callee, caller } => pending.extend([(caller, None), (callee, function)]),

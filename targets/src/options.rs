@@ -24,6 +24,8 @@ pub struct TargetOptions {
     pub native_subgroup_sizes: Vec<u32>,
     /// The bytes of device heap. With none, an allocation that escapes is refused.
     pub heap_size: u64,
+    /// Whether kernels may access literal addresses. Each launch then checks that they lie in live buffers.
+    pub literal_addresses: bool,
     /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
     pub libdevice: Option<Arc<[u8]>>,
     /// Whether the code gets line tables.
@@ -40,6 +42,7 @@ impl TargetOptions {
             subgroup_size: None,
             native_subgroup_sizes: Vec::new(),
             heap_size: 8 << 20,
+            literal_addresses: false,
             libdevice: None,
             line_tables: false,
         }

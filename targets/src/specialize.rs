@@ -2,7 +2,7 @@
 
 use kopt_dialects::launch::KnownBytes;
 use kopt_ir::pass::Pipeline;
-use kopt_launch::{Assumptions, CodeParam, Kernel, Source, SpecializedLaunch};
+use kopt_launch::{Assumptions, CodeParam, Kernel, Param, Source, SpecializedLaunch};
 use kopt_passes::specialize::{BufferPlace, Specialize};
 
 /// The passes that promise each of `kernels` what all launches in its assumptions have in common.
@@ -42,7 +42,8 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 
 /// The bytes of `code_param` in `launch`, but for those of addresses, which are not known yet.
 fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, code_param: &CodeParam) -> Vec<Option<u8>> {
-    let is_hidden = matches!(code_param.source, Source::State | Source::Data | Source::DynamicWorkgroup);
+    let is_hidden =
+        code_param.source.param().is_none_or(|param| kernel.params[param as usize] == Param::Workgroup);
     let mut value = vec![0; code_param.size as usize];
     code_param.write(&kernel.params, &launch.args, &mut value);
     let mut bytes: Vec<_> = value.into_iter().map(|byte| (!is_hidden).then_some(byte)).collect();

@@ -99,7 +99,7 @@ pub(crate) fn compile(
         RelaxAtomics {},
         GuardHostObjects::default(),
         // After optimizing, so that dead code is no error.
-        ValidateKernels {},
+        ValidateKernels { literal_addresses: options.literal_addresses },
         LegalizeNames {},
         // A processor switches work-items only in a kernel's own code. This many pauses take it some seconds.
         MarkSpinLoops { max_pauses_in_call: (!tuning.is_gpu).then_some(1 << 31) },

@@ -5,16 +5,19 @@
 //! parameter a [`Source`].
 
 mod facts;
+mod host;
 
 pub use facts::*;
-use kopt_ir::{Attr, Body, Context, Dialect, Op, Param, ParamDef, ParamKind, ParametricDef, keyword_enum};
+pub use host::{PackedVariable, literal_addresses, set_literal_addresses};
+use kopt_ir::{Attr, Body, Context, Dialect, Op, Param, ParamDef, ParamKind, ParametricDef};
+use serde::{Deserialize, Serialize};
 
 use crate::mem::ByValue;
 
 /// The `launch` dialect.
 pub static DIALECT: Dialect = Dialect {
-    attrs: &[&FROM, &SITE],
-    ..Dialect::new("launch", "Attributes that tell the runner how to launch a kernel.", &[])
+    attrs: &[&FROM, &SITE, &host::VARIABLE, &host::ADDRESS],
+    ..Dialect::new("launch", "Attributes that tell the runtime how to launch a kernel.", &[])
 };
 
 /// The string attribute of a kernel or exported global whose symbol is not its name in the source.
@@ -53,69 +56,90 @@ pub static SITE: ParametricDef = ParametricDef::new(
 
 static FROM: ParametricDef = ParametricDef::new(
     "launch.from",
-    "Where the runner finds the value of a kernel's parameter.",
+    "Where the runtime finds the value of a kernel's parameter.",
     &[
-        ParamDef::bare(ParamKind::Keyword(Part::KEYWORDS)),
+        ParamDef::bare(ParamKind::Keyword(SOURCES)),
         ParamDef::labelled("param", ParamKind::Int),
         ParamDef::labelled("at", ParamKind::Int),
     ],
 );
 
-keyword_enum! {
-    /// What the runner passes.
-    pub enum Part("launch.part", Angled) {
-        /// The bytes of the argument from offset `at` on; for a memref, its address.
-        Bytes = "bytes",
-        /// The size of dimension `at` of a memref.
-        Dim = "dim",
-        /// The stride of dimension `at` of a memref.
-        Stride = "stride",
-        /// The offset of a memref.
-        Offset = "offset",
-        /// The address of the kernel state.
-        State = "state",
-        /// The address of the program's data.
-        Data = "data",
-        /// The start of dynamic workgroup memory.
-        DynamicWorkgroup = "dynamic_workgroup",
-    }
-}
+/// How text spells each kind of [`Source`].
+const SOURCES: &[&str] = &["bytes", "dim", "stride", "offset", "state", "data", "dynamic_workgroup"];
 
-/// Where the value of a kernel's parameter comes from.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Source {
-    /// What is passed.
-    pub part: Part,
-    /// The position of the parameter as written, where `part` belongs to one.
-    pub param: u32,
-    /// The byte offset or dimension.
-    pub at: u64,
+/// Where the value of a kernel's parameter comes from. `param` is the position of a parameter as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are described with their variants")]
+#[non_exhaustive]
+pub enum Source {
+    /// The bytes of the argument from `offset` on; for a memref, its address.
+    Bytes { param: u32, offset: u64 },
+    /// The size of dimension `dim` of a memref.
+    Dim { param: u32, dim: u32 },
+    /// The stride of dimension `dim` of a memref, in elements.
+    Stride { param: u32, dim: u32 },
+    /// The offset of a memref, in elements.
+    Offset { param: u32 },
+    /// The address of the kernel state.
+    State,
+    /// The address of the program's data.
+    Data,
+    /// The start of dynamic workgroup memory, which the device provides.
+    DynamicWorkgroup,
 }
 
 impl Source {
     /// The name of the parameter's attribute.
     pub const KEY: &str = "launch.from";
 
-    /// Something that the runner adds.
-    pub fn hidden(part: Part) -> Self {
-        Self { part, param: 0, at: 0 }
-    }
-
     /// The source of the parameter of `kernel` at `position`.
     pub fn of(ir: &Body, kernel: Op, position: usize) -> Self {
-        let whole = Self { part: Part::Bytes, param: position as u32, at: 0 };
+        let whole = Self::Bytes { param: position as u32, offset: 0 };
         ir.arg_attr(kernel, position, Self::KEY).and_then(|attr| Self::read(ir, attr)).unwrap_or(whole)
+    }
+
+    /// The parameter as written that it belongs to, unless the runtime adds it.
+    pub fn param(self) -> Option<u32> {
+        match self {
+            Self::Bytes { param, .. }
+            | Self::Dim { param, .. }
+            | Self::Stride { param, .. }
+            | Self::Offset { param } => Some(param),
+            Self::State | Self::Data | Self::DynamicWorkgroup => None,
+        }
+    }
+
+    /// One of each kind, in the order of [`SOURCES`].
+    fn each_kind(param: u32, at: u64) -> [Self; SOURCES.len()] {
+        let dim = at as u32;
+        [
+            Self::Bytes { param, offset: at },
+            Self::Dim { param, dim },
+            Self::Stride { param, dim },
+            Self::Offset { param },
+            Self::State,
+            Self::Data,
+            Self::DynamicWorkgroup,
+        ]
     }
 
     /// Reads the attribute.
     pub fn read(cx: &Context, attr: Attr) -> Option<Self> {
-        let &[part, param, at] = attr.as_dialect(cx, &FROM)? else { return None };
-        Some(Self { part: Part::ALL[part.int() as usize], param: param.int() as u32, at: at.int() as u64 })
+        let &[kind, param, at] = attr.as_dialect(cx, &FROM)? else { return None };
+        Some(Self::each_kind(param.int() as u32, at.int() as u64)[kind.int() as usize])
     }
 
     /// The attribute.
     pub fn attr(self, cx: &Context) -> Attr {
-        Attr::dialect(cx, &FROM, &[self.part as i64, self.param.into(), self.at as i64].map(Param::Int))
+        let param = self.param().unwrap_or(0);
+        let at = match self {
+            Self::Bytes { offset, .. } => offset,
+            Self::Dim { dim, .. } | Self::Stride { dim, .. } => dim.into(),
+            _ => 0,
+        };
+        let kind =
+            Self::each_kind(param, at).iter().position(|&other| other == self).expect("a kind of source");
+        Attr::dialect(cx, &FROM, &[kind as i64, param.into(), at as i64].map(Param::Int))
     }
 
     /// A parameter's dictionary `attrs` with this source in it.

@@ -8,5 +8,7 @@
 mod library;
 mod session;
 
+#[doc(hidden)]
+pub use kopt_dynlib::c_functions;
 pub use library::{Library, LlvmError, LlvmInfo, Ref, llvm_info};
 pub use session::{Session, with_session};

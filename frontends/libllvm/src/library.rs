@@ -95,30 +95,21 @@ macro_rules! llvm_functions {
         $(#[$meta:meta])*
         $vis:vis struct $table:ident { $(fn $name:ident($($arg:ident: $ty:ty),* $(,)?) $(-> $ret:ty)?;)* }
     ) => {
-        $(#[$meta])*
-        #[allow(non_snake_case)]
-        $vis struct $table {
-            $($name: unsafe extern "C" fn($($ty),*) $(-> $ret)?,)*
+        $crate::c_functions! {
+            $(#[$meta])*
+            $vis struct $table { $(fn $name($($arg: $ty),*) $(-> $ret)?;)* }
         }
 
-        #[allow(non_snake_case, clippy::too_many_arguments)]
         impl $table {
             $vis fn get() -> Result<&'static Self, $crate::LlvmError> {
                 static TABLE: std::sync::OnceLock<Result<$table, $crate::LlvmError>> = std::sync::OnceLock::new();
                 let look_up = || {
                     let library = $crate::Library::get()?;
                     // SAFETY: the table's signatures are those of LLVM's C headers.
-                    unsafe { Ok(Self { $($name: library.function(stringify!($name))?,)* }) }
+                    unsafe { Self::look_up(|name| library.function(name)) }
                 };
                 TABLE.get_or_init(look_up).as_ref().map_err(Clone::clone)
             }
-
-            $(
-                $vis unsafe fn $name(&self, $($arg: $ty),*) $(-> $ret)? {
-                    // SAFETY: the caller keeps the contract of the C function.
-                    unsafe { (self.$name)($($arg),*) }
-                }
-            )*
         }
     };
 }

@@ -79,7 +79,9 @@ pub(super) fn split_param_attrs(ir: &Body, attrs: Option<Attr>, parts: &[Type]) 
     let part_attrs = |&part: &Type| {
         let source = source.as_mut()?;
         let attrs = source.in_dict(ir, None);
-        source.at += mem::size_of(ir, part)?;
+        if let Source::Bytes { offset, .. } = source {
+            *offset += mem::size_of(ir, part)?;
+        }
         Some(attrs)
     };
     parts.iter().map(part_attrs).collect()

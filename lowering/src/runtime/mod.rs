@@ -8,17 +8,20 @@ mod heap;
 mod printf;
 mod spin_loops;
 mod state;
+mod workgroup_params;
 
 pub use exceptions::LowerExceptions;
 pub use heap::LowerHeap;
 use kopt_ir::Registry;
 pub use printf::LowerPrintf;
 pub use spin_loops::MarkSpinLoops;
+pub use workgroup_params::LowerWorkgroupParams;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<MarkSpinLoops>()
+        .with_pass::<LowerWorkgroupParams>()
         .with_pass::<LowerHeap>()
         .with_pass::<LowerPrintf>()
         .with_pass::<LowerExceptions>()

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{Ordering, Rmw, RmwKind, Scope};
-use kopt_dialects::launch::{self, Part, Source};
+use kopt_dialects::launch::{self, Source};
 use kopt_dialects::mem::Space;
 use kopt_dialects::{Build, func, gpu};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Op, Result, Type, Value};
@@ -28,7 +28,7 @@ pub(super) fn closure<'a>(mut start: IndexSet<Op>, next: impl Fn(Op) -> &'a [Op]
 /// The state's argument in the function `ir`, if it has one.
 fn argument(ir: &Body) -> Option<Value> {
     let args = ir.args(ir.entry()?);
-    (0..args.len()).rev().find(|&at| Source::of(ir, ir.root(), at).part == Part::State).map(|at| args[at])
+    (0..args.len()).rev().find(|&at| Source::of(ir, ir.root(), at) == Source::State).map(|at| args[at])
 }
 
 /// Gives `users` and all their callers the state as a last parameter, unless they have it.
@@ -60,7 +60,7 @@ fn add_argument(ir: &mut Body) -> Value {
     if gpu::is_kernel(ir, root) {
         launch::record_params(ir, root);
     }
-    ir.append_param(ty, Some(Source::hidden(Part::State).in_dict(ir, None)), ir.loc(root))
+    ir.append_param(ty, Some(Source::State.in_dict(ir, None)), ir.loc(root))
 }
 
 /// The state of one function, which [`provide`] has given it.

@@ -1,6 +1,6 @@
 //! A kernel's parameters: adding one, and where Vulkan finds them.
 
-use kopt_dialects::launch::{self, Part, Source};
+use kopt_dialects::launch::{self, Source};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_ir::{Body, Op, Value};
 
@@ -36,10 +36,10 @@ impl ArgumentBlock {
     }
 }
 
-/// Gives the kernel `ir` a last parameter, a pointer into `space` that the runner passes.
-pub(super) fn add_hidden_pointer(ir: &mut Body, part: Part, space: Space) -> Value {
+/// Gives the kernel `ir` a last parameter, a pointer into `space` that the runtime passes.
+pub(super) fn add_hidden_pointer(ir: &mut Body, source: Source, space: Space) -> Value {
     let kernel = ir.root();
     let ty = space.ptr(ir);
     launch::record_params(ir, kernel);
-    ir.append_param(ty, Some(Source::hidden(part).in_dict(ir, None)), ir.loc(kernel))
+    ir.append_param(ty, Some(source.in_dict(ir, None)), ir.loc(kernel))
 }

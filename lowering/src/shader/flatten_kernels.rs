@@ -1,13 +1,15 @@
 //! Leaves kernels without calls, so that later passes see all of a kernel at once.
 
 use kopt_dialects::gpu;
+use kopt_dialects::mem::linkage;
 use kopt_dialects::target::{Asm, Intrinsic, Target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Code, Diagnostic, IdMap, Loc, Op, Result, Traits, pass};
 use kopt_passes::analysis::CallGraph;
 use kopt_passes::scalar::{Inline, erase_dead_symbols};
 
-/// Inlines every call in a kernel, and erases the other functions and the globals that no kernel uses.
+/// Inlines every call in a kernel, and erases the other functions and the globals that neither a kernel nor the
+/// host uses.
 ///
 /// Neither OpenCL nor Vulkan has recursion or function pointers, so a call that cannot be inlined is refused.
 #[pass("flatten-kernels", on = Module)]
@@ -17,7 +19,10 @@ impl Pass for FlattenKernels {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let target = Target::of(module, cx)?;
         for op in module.top_level().collect::<Vec<_>>() {
-            if module.has(op, Traits::SYMBOL) && !gpu::is_kernel(module, op) {
+            if module.has(op, Traits::SYMBOL)
+                && !gpu::is_kernel(module, op)
+                && !linkage::is_exported(module, op)
+            {
                 module.set_private(op, true);
             }
         }

@@ -3,7 +3,7 @@
 //! A Vulkan module has no memory that outlasts a launch, and no SPIR-V initializer can name a later global.
 
 use indexmap::IndexMap;
-use kopt_dialects::launch::Part;
+use kopt_dialects::launch::{self, PackedVariable, Source};
 use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
@@ -16,7 +16,7 @@ use super::reads::Reads;
 /// Packs the globals into `@kopt.data`, whose address becomes a last parameter of the kernels that use it.
 ///
 /// Workgroup memory stays, and so does a small constant table that is only indexed and read: the module can
-/// hold it by itself. Expects kernels without calls.
+/// hold it by itself. Where each exported global went is listed on the module. Expects kernels without calls.
 #[pass("pack-globals", on = Module)]
 pub struct PackGlobals {
     /// The largest table that stays in the module, in bytes.
@@ -86,6 +86,17 @@ impl Pass for PackGlobals {
             mem::Global::create(&mut Builder::before(module, first), name, Space::Global, size, MAX_ALIGN);
         data.set_bytes(module, (!bytes.is_empty()).then_some(&bytes));
         data.set_relocations(module, (!pointers.is_empty()).then_some(&pointers));
+        let variable = |(&symbol, &(global, offset)): (&Ident, &(mem::Global, u64))| {
+            let name = module.ident(launch::source_name(module, *global));
+            global.exported(module).then(|| PackedVariable {
+                name,
+                symbol,
+                size: global.size(module),
+                offset,
+            })
+        };
+        let variables: Vec<_> = layout.iter().filter_map(variable).collect();
+        PackedVariable::set_all(module, &variables);
         layout.values().for_each(|&(global, _)| module.erase(*global));
         Ok(())
     }
@@ -118,6 +129,7 @@ impl PackGlobals {
             let size = global.size(module);
             let space = global.space(module);
             let is_table = (space == Space::Constant || global.read_only(module))
+                && !global.exported(module)
                 && size <= self.max_table
                 && global.pointers(module).is_empty()
                 && !needs_address.contains(&name);
@@ -159,7 +171,7 @@ fn redirect(ir: &mut Body, layout: &Layout) {
             }
             continue;
         };
-        let data = *data.get_or_insert_with(|| add_hidden_pointer(ir, Part::Data, Space::Global));
+        let data = *data.get_or_insert_with(|| add_hidden_pointer(ir, Source::Data, Space::Global));
         let space = Space::of(ir, address.result(ir)).unwrap_or(Space::Global);
         let mut b = Builder::before(ir, address);
         let pointer = b.offset(data, start as i64);

@@ -1,6 +1,6 @@
 //! OpenCL has workgroup memory of a size that the launch chooses only behind a parameter.
 
-use kopt_dialects::launch::{self, Part};
+use kopt_dialects::launch::{self, Source};
 use kopt_dialects::{Build, gpu, mem};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, Result, Type, Value, pass};
@@ -16,7 +16,7 @@ impl Pass for PassDynamicWorkgroup {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
         let starts = ir.find_all::<mem::DynamicWorkgroup>();
         if gpu::is_kernel(ir, ir.root()) && !starts.is_empty() {
-            let parameter = add_hidden_pointer(ir, Part::DynamicWorkgroup, mem::Space::Workgroup);
+            let parameter = add_hidden_pointer(ir, Source::DynamicWorkgroup, mem::Space::Workgroup);
             let aligned = align_start(ir, parameter);
             starts.into_iter().for_each(|start| ir.replace_op(*start, &[aligned]));
         }

@@ -3,8 +3,9 @@
 //! What is computed from an unsupported value is *tainted*, and its own errors are echoes that go
 //! unreported. Each function is looked at once, with the shortest chain of calls from a kernel.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
+use kopt_dialects::launch;
 use kopt_dialects::mem::{self, host_objects, linkage};
 use kopt_dialects::target::{self, Arch, Feature, Target};
 use kopt_dialects::{arith, debug, gpu};
@@ -23,7 +24,12 @@ const LEAST_HOST_ADDRESS: u64 = 1 << 16;
 /// each with the inlined and called frames from the kernel. It should follow optimization, so that dead code
 /// is no error. Without a target, the checks that need one are skipped.
 #[pass("validate-kernels", on = Module)]
-pub struct ValidateKernels {}
+pub struct ValidateKernels {
+    /// Allow accesses through literal addresses, and list these on the module for the runtime to hold against its
+    /// live buffers. The objects of a front end's host are refused all the same.
+    #[option(default = false)]
+    pub literal_addresses: bool,
+}
 
 /// One reason for a refusal.
 pub(super) struct Refusal<'a> {
@@ -62,6 +68,7 @@ impl Pass for ValidateKernels {
             interned: host_objects::interned(module).unwrap_or_default(),
             said: FxHashSet::default(),
             seen: FxHashSet::default(),
+            allowed_literals: self.literal_addresses.then(BTreeMap::new),
         };
         let mut roots = gpu::kernels(module);
         if roots.is_empty() {
@@ -85,6 +92,9 @@ impl Pass for ValidateKernels {
                 }
             }
         }
+        if let Some(literals) = validator.allowed_literals {
+            launch::set_literal_addresses(module, literals);
+        }
         Ok(())
     }
 }
@@ -101,13 +111,21 @@ struct Validator<'a> {
     said: FxHashSet<(String, Loc)>,
     /// The globals whose pointers were followed.
     seen: FxHashSet<Ident>,
+    /// If literal addresses are allowed: those found so far, each with its first access.
+    allowed_literals: Option<BTreeMap<u64, Loc>>,
 }
 
 impl<'a> Validator<'a> {
     fn check(&mut self, function: Op, body: &'a Body, stack: Loc) {
         let mut tainted = IdMap::<Value, bool>::default();
-        let literals = literal_accesses(body, &self.interned);
+        let mut literals = literal_accesses(body, &self.interned);
         for op in body.ops_in_dominance_order() {
+            if let (Some(allowed), Some(&address @ host_objects::END..)) =
+                (&mut self.allowed_literals, literals.get(&op))
+            {
+                allowed.entry(address).or_insert(body.loc(op).inlined_at(body, stack));
+                literals.remove(&op);
+            }
             let Some(refusal) = self.refusal(function, body, op, &literals) else { continue };
             let is_symbol = body.is::<mem::AddressOf>(op);
             let is_echo = body.operands(op).iter().any(|&operand| tainted[operand])

@@ -124,7 +124,7 @@ impl CodeParam {
             Source::Offset { param } => {
                 memref(param).map(|(memref, arg)| memref.offset.unwrap_or(arg.offset))
             }
-            Source::State | Source::Data | Source::DynamicWorkgroup => None,
+            _ => None,
         };
         put(&number.unwrap_or(0).to_le_bytes());
     }

@@ -86,6 +86,7 @@ impl Kernel {
                     Source::Offset { param } => rank(param).is_some(),
                     Source::State | Source::Data => code_param.size == 8,
                     Source::DynamicWorkgroup => true,
+                    _ => false,
                 };
                 source_exists && code_param.size.max(code_param.align) <= MAX_PARAM_SIZE
             })

@@ -53,8 +53,6 @@ pub struct Limits {
     pub block_items: u32,
     /// Static and dynamic workgroup memory together.
     pub workgroup_bytes: u64,
-    /// The workgroup memory that a kernel declares.
-    pub static_workgroup_bytes: u64,
     /// The size of one buffer.
     pub buffer_bytes: u64,
 }
@@ -66,7 +64,6 @@ impl Default for Limits {
             block: [u32::MAX; 3],
             block_items: u32::MAX,
             workgroup_bytes: u64::MAX,
-            static_workgroup_bytes: u64::MAX,
             buffer_bytes: u64::MAX,
         }
     }

@@ -1,7 +1,6 @@
 //! The places that throw, and how an exception is reported.
 
-use std::fmt;
-
+use kopt_ir::Frame;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind};
@@ -34,36 +33,5 @@ impl ExceptionSite {
              by work-item {work_item:?} of workgroup {workgroup:?}{stack}"
         );
         Error { kind: ErrorKind::Exception, message, exception: Some(Box::new(self.clone())) }
-    }
-}
-
-/// One level of a source stack.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Frame {
-    /// May be empty.
-    pub function: String,
-    /// May be empty.
-    pub file: String,
-    /// From 1; 0 if unknown.
-    pub line: u32,
-    /// From 1; 0 if unknown.
-    pub column: u32,
-}
-
-impl Frame {
-    /// A place in `function`.
-    pub fn new(function: impl Into<String>, file: impl Into<String>, line: u32, column: u32) -> Self {
-        Self { function: function.into(), file: file.into(), line, column }
-    }
-}
-
-impl fmt::Display for Frame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.function.is_empty() {
-            write!(f, "{} at ", self.function)?;
-        }
-        f.write_str(if self.file.is_empty() { "an unknown place" } else { &self.file })?;
-        [self.line, self.column].iter().take_while(|&&n| n != 0).try_for_each(|n| write!(f, ":{n}"))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Assumptions;
+use crate::{Assumptions, Source};
 
 /// An entry point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -246,7 +246,7 @@ pub struct CodeParam {
     pub align: u64,
     /// Whether the code takes it as a pointer to global memory.
     pub is_pointer: bool,
-    /// Where its bytes come from.
+    /// Where its bytes come from. If it is wider than that, the rest are zero.
     pub source: Source,
 }
 
@@ -255,25 +255,4 @@ impl CodeParam {
     pub fn new(size: u64, align: u64, source: Source) -> Self {
         Self { size, align, is_pointer: false, source }
     }
-}
-
-/// Where the bytes of a [`CodeParam`] come from. A parameter that is wider than its source is filled with zeros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the fields are described with their variants")]
-#[non_exhaustive]
-pub enum Source {
-    /// The bytes of parameter `param`, from `offset` on.
-    Bytes { param: u32, offset: u64 },
-    /// The size of dimension `dim` of memref parameter `param`.
-    Dim { param: u32, dim: u32 },
-    /// The stride of dimension `dim` of memref parameter `param`, in elements.
-    Stride { param: u32, dim: u32 },
-    /// The offset of memref parameter `param`, in elements.
-    Offset { param: u32 },
-    /// The address of the kernel state.
-    State,
-    /// The address of the program's [`Data`].
-    Data,
-    /// The start of dynamic workgroup memory. The runtime gives zeros, and the device does the rest.
-    DynamicWorkgroup,
 }

@@ -36,18 +36,6 @@ pub(crate) fn features(device: &DeviceInfo, program: &Program) -> Result<()> {
     }
 }
 
-pub(crate) fn static_memory(device: &DeviceInfo, kernel: &Kernel) -> Result<()> {
-    let most = device.limits.static_workgroup_bytes;
-    if kernel.workgroup_bytes <= most {
-        return Ok(());
-    }
-    Err(Error::unavailable(format!(
-        "kernel `{}` declares {} bytes of workgroup memory, which exceed the limit of {most} on device `{}`; \
-         only dynamic workgroup memory may be larger",
-        kernel.name, kernel.workgroup_bytes, device.name
-    )))
-}
-
 /// The subgroup size to run with, if the kernel relies on one. A device that lists none checks it at the launch.
 pub(crate) fn subgroup_size(
     device: &DeviceInfo,

@@ -13,6 +13,7 @@ use kopt_abi::{CodeParam, DeviceInfo, Error, Kernel, Program, Result, Variable};
 
 use crate::Geometry;
 pub use crate::cache::CacheEntry;
+pub use crate::fill::fill_by_copying;
 pub use crate::float_mode::DefaultFloatMode;
 
 /// One open device.

@@ -38,7 +38,6 @@ impl Kernel {
     pub(crate) fn new(loaded: Arc<Loaded>, index: usize) -> Result<Self> {
         if loaded.entries[index].get().is_none() {
             let description = &loaded.program.kernels[index];
-            check::static_memory(loaded.device.info(), description)?;
             let function = loaded.code.clone().function(index, description)?;
             let max_block_items = function.max_block_items().unwrap_or(u32::MAX);
             // Another thread may have been first, with an entry that is as good.

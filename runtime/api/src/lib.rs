@@ -24,6 +24,7 @@ mod device;
 pub mod driver;
 mod element;
 mod event;
+mod fill;
 mod float_mode;
 mod heap;
 mod kernel;

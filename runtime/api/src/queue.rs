@@ -8,12 +8,10 @@ use kopt_abi::{Error, Result};
 
 use crate::arguments::Bound;
 use crate::driver::{Dispatch, Stream};
+use crate::fill::fill;
 use crate::state::States;
 use crate::timeline::Timeline;
 use crate::{Arg, Device, Event, Geometry, Kernel, Span, lock};
-
-/// The bytes of a fill that are written from the host before copies take over.
-const SEED_BYTES: u64 = 4096;
 
 /// Commands for a device, which run in order while the caller goes on. Those of different queues are ordered only
 /// by [events](Self::wait_for).
@@ -161,33 +159,6 @@ impl Queue {
     pub fn set_print_capacity(&self, bytes: u64) {
         lock(&self.launches).states.set_print_capacity(bytes, &self.timeline);
     }
-}
-
-/// Drivers repeat only aligned words. The ends of a range are written instead, and a longer pattern is doubled.
-fn fill(stream: &mut dyn Stream, to: u64, size: u64, pattern: &[u8]) -> Result<()> {
-    let period = pattern.len() as u64;
-    let bytes = |start: u64| pattern.iter().copied().cycle().skip((start % period) as usize);
-    let write = |stream: &mut dyn Stream, start: u64, end: u64| match end - start {
-        0 => Ok(()),
-        count => stream.write(to + start, &bytes(start).take(count as usize).collect::<Vec<_>>()),
-    };
-    if bytes(0).zip(bytes(4)).take(pattern.len()).all(|(first, second)| first == second) {
-        let start = (to.next_multiple_of(4) - to).min(size);
-        let end = size - (size - start) % 4;
-        write(stream, 0, start)?;
-        if start < end {
-            let word = [0, 1, 2, 3].map(|at| pattern[((start + at) % period) as usize]);
-            stream.fill(to + start, end - start, word)?;
-        }
-        return write(stream, end, size);
-    }
-    let mut done = SEED_BYTES.next_multiple_of(period).min(size);
-    write(stream, 0, done)?;
-    while done < size {
-        stream.copy(to + done, to, done.min(size - done))?;
-        done = done.saturating_mul(2);
-    }
-    Ok(())
 }
 
 impl Drop for Queue {

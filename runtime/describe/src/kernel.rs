@@ -1,7 +1,7 @@
 //! One kernel: its parameters as written, and as they are now.
 
 use kopt_abi::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
-use kopt_dialects::launch::{self, Part};
+use kopt_dialects::launch;
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::memref;
 use kopt_ir::{
@@ -86,6 +86,7 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
             Some(Param::MemRef(memref))
         }
         TypeKind::Vector(_) => layout(cx, ty).map(|ByValue { size, align }| Param::ByValue { size, align }),
+        _ if Space::of_type(cx, ty) == Some(Space::Workgroup) => Some(Param::Workgroup),
         _ if Space::of_type(cx, ty).is_some() => Some(Param::Pointer),
         _ => scalar(ty).map(Param::Scalar),
     }
@@ -104,17 +105,9 @@ fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
 /// What the code takes for the current parameter at `position`: one, or for a memref one for each of its registers.
 pub fn code_params(ir: &Body, kernel: Op, position: usize) -> Option<Vec<CodeParam>> {
     let ty = ir.signature(kernel).inputs[position];
-    let launch::Source { part, param, at } = launch::Source::of(ir, kernel, position);
-    let source = match part {
-        Part::Bytes => Source::Bytes { param, offset: at },
-        Part::Dim => Source::Dim { param, dim: at as u32 },
-        Part::Stride => Source::Stride { param, dim: at as u32 },
-        Part::Offset => Source::Offset { param },
-        Part::State => Source::State,
-        Part::Data => Source::Data,
-        Part::DynamicWorkgroup => Source::DynamicWorkgroup,
-    };
+    let source = Source::of(ir, kernel, position);
     if let Some(of) = ty.as_memref(ir) {
+        let param = source.param()?;
         let dims = 0..of.shape.as_ref()?.len() as u32;
         let sizes_and_strides = dims
             .clone()

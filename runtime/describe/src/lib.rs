@@ -1,13 +1,13 @@
 //! What a launch needs to know about a module, read from the IR at any level.
 //!
-//! `kopt-abi` knows no IR, and the IR knows no launch. This is the one place that knows both, so the
+//! Every program is described here, so the
 //! interpreter and the compiled targets cannot disagree on what a kernel takes.
 
 mod kernel;
 
-use kopt_abi::{ExceptionSite, Frame, Program, Variable};
+use kopt_abi::{ExceptionSite, LiteralAddress, Program, Variable};
 use kopt_dialects::{gpu, launch, mem};
-use kopt_ir::{Attr, AttrKind, Body, Context, Loc, Op, Result, SymbolTable, Traits};
+use kopt_ir::{Attr, AttrKind, Body, Context, Op, Result, SymbolTable, Traits};
 
 pub use kernel::code_params;
 
@@ -31,6 +31,8 @@ pub fn describe(module: &Body) -> Result<Program> {
     program.kernels = kernels;
     program.variables = variables(module).into_iter().map(|(_, variable)| variable).collect();
     program.sites = list(launch::SITES).iter().map(|&attr| site(module, attr).unwrap_or_default()).collect();
+    let address = |(address, loc): (u64, kopt_ir::Loc)| LiteralAddress::new(address, loc.frames(module));
+    program.addresses = launch::literal_addresses(module).into_iter().map(address).collect();
     program.formats = list(launch::FORMATS).iter().map(format).collect();
     Ok(program)
 }
@@ -44,6 +46,10 @@ pub fn kernels(module: &Body) -> impl Iterator<Item = (&Body, Op)> {
 pub fn variables(module: &Body) -> Vec<(&Body, Variable)> {
     let mut variables = Vec::new();
     for inner in modules(module) {
+        let packed = launch::PackedVariable::all(inner).into_iter();
+        variables.extend(packed.map(|launch::PackedVariable { name, symbol, size, offset }| {
+            (inner, Variable::new(name.as_str(inner), symbol.as_str(inner), size, Some(offset)))
+        }));
         for global in inner.top_level().filter_map(|op| inner.cast::<mem::Global>(op)) {
             if global.exported(inner) {
                 let symbol = global.sym_name(inner).as_str(inner);
@@ -53,14 +59,6 @@ pub fn variables(module: &Body) -> Vec<(&Body, Variable)> {
         }
     }
     variables
-}
-
-/// The source stack of `loc`, innermost first.
-pub fn frames(cx: &Context, loc: Loc) -> Vec<Frame> {
-    let convert = |kopt_ir::Frame { function, file, line, column }| {
-        Frame::new(function.unwrap_or_default(), file, line, column)
-    };
-    loc.frames(cx).into_iter().map(convert).collect()
 }
 
 /// `module` and all the modules in it, outer ones first.
@@ -84,5 +82,5 @@ fn site(cx: &Context, attr: Attr) -> Option<ExceptionSite> {
     let &[kind, message, place] = attr.as_dialect(cx, &launch::SITE)? else { return None };
     let &AttrKind::Loc(loc) = place.attr().kind(cx) else { return None };
     let [kind, message] = [kind, message].map(|text| text.text().as_str(cx).to_owned());
-    Some(ExceptionSite::new(kind, message, frames(cx, loc)))
+    Some(ExceptionSite::new(kind, message, loc.frames(cx)))
 }

@@ -4,6 +4,7 @@ use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
+use kopt_lowering::runtime::LowerWorkgroupParams;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -45,7 +46,7 @@ impl Backend for Cuda {
     }
 
     fn calling_convention(&self) -> Pipeline {
-        pipeline![PassWideParamsByValue { int_align: 16 }]
+        pipeline![LowerWorkgroupParams {}, PassWideParamsByValue { int_align: 16 }]
     }
 
     fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {

@@ -7,6 +7,7 @@ use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
 use kopt_lowering::host::*;
 use kopt_lowering::legalize::WidenWorkgroupAddresses;
+use kopt_lowering::runtime::LowerWorkgroupParams;
 use kopt_passes::scalar::{Cse, Inline};
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
@@ -41,7 +42,7 @@ impl Backend for Host {
     }
 
     fn calling_convention(&self) -> Pipeline {
-        pipeline![PassWideParamsByValue { int_align: 16 }]
+        pipeline![LowerWorkgroupParams {}, PassWideParamsByValue { int_align: 16 }]
     }
 
     fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {

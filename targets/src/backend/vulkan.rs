@@ -3,6 +3,7 @@
 use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
+use kopt_lowering::runtime::LowerWorkgroupParams;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
 use kopt_passes::memory::Mem2Reg;
@@ -41,6 +42,10 @@ impl Backend for Vulkan {
 
     fn tuning(&self) -> Tuning {
         Tuning::GPU
+    }
+
+    fn calling_convention(&self) -> Pipeline {
+        pipeline![LowerWorkgroupParams {}]
     }
 
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {

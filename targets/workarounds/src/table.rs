@@ -151,6 +151,17 @@ workarounds! {
         remedy: Environment("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
     }
 
+    /// `clEnqueueSVMMemFill` crashes on host memory that the driver has not allocated, so that is filled by copies.
+    FillOfHostMemory {
+        name: "fill-of-host-memory",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/embedding/runtime.test",
+        remedy: InPlace,
+    }
+
     // LLVM
 
     /// A read-modify-write loses its scope, and PTX takes it to be that of one GPU. Those of system scope are written

@@ -5,6 +5,10 @@
 // Strings are UTF-8 and end in a zero. What is passed in is copied. What comes out lives as long as
 // its KoptResult. No function prints, exits or unwinds. A KoptCompiler may be used by many threads at
 // once, and so may a KoptRequest that nobody is changing.
+//
+// A function that returns a KoptError returns null if it succeeds, and puts what it gives in its last
+// arguments. Devices, modules, kernels, device buffers, queues and events are handles: any thread may use
+// or free one at any time and in any order, and one that has been freed or is of another device gives an error.
 
 #ifndef KOPT_H
 #define KOPT_H
@@ -12,8 +16,66 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// What an argument is, and so which fields of it count.
+//
+typedef enum KoptArgKind {
+  // The number of type `element` at `data`.
+  KOPT_ARG_KIND_NUMBER = 1,
+  // The `size` bytes at `data`: a number, a struct, or an address in a live buffer.
+  KOPT_ARG_KIND_BYTES,
+  // The address `offset` bytes into `buffer`. A memref takes its first dimension from the bytes that follow.
+  KOPT_ARG_KIND_BUFFER,
+  // The array of `rank` dimensions of `shape`, whose first `element` is `offset` bytes into `buffer`. Its
+  // `strides` count elements and may be negative; null is row-major order.
+  KOPT_ARG_KIND_VIEW,
+  // `size` bytes of workgroup memory, for a pointer to that, such as OpenCL's `local float *`.
+  KOPT_ARG_KIND_WORKGROUP,
+} KoptArgKind;
+
+// The type of a number, or of the elements of a view. Only a view can be complex.
+//
+typedef enum KoptType {
+  KOPT_TYPE_BOOL = 1,
+  KOPT_TYPE_I8,
+  KOPT_TYPE_I16,
+  KOPT_TYPE_I32,
+  KOPT_TYPE_I64,
+  KOPT_TYPE_U8,
+  KOPT_TYPE_U16,
+  KOPT_TYPE_U32,
+  KOPT_TYPE_U64,
+  KOPT_TYPE_F16,
+  KOPT_TYPE_BF16,
+  KOPT_TYPE_F32,
+  KOPT_TYPE_F64,
+  KOPT_TYPE_COMPLEX64,
+  KOPT_TYPE_COMPLEX128,
+} KoptType;
+
 // A compiler with its cache.
 typedef struct KoptCompiler KoptCompiler;
+
+// Something that runs kernels.
+typedef struct KoptDevice KoptDevice;
+
+// Bytes on a device.
+typedef struct KoptDeviceBuffer KoptDeviceBuffer;
+
+// Why a function failed. Null means that it did not; any other must be freed.
+typedef struct KoptError KoptError;
+
+// The end of the commands that a queue had when this was recorded.
+typedef struct KoptEvent KoptEvent;
+
+// A kernel that is ready to launch. It keeps its code loaded.
+typedef struct KoptKernel KoptKernel;
+
+// Compiled kernels on a device, with their variables and their heap.
+typedef struct KoptModule KoptModule;
+
+// Commands for a device, which run in order while the caller goes on. Those of different queues are ordered only
+// by events.
+typedef struct KoptQueue KoptQueue;
 
 // What a pass of your own has to say. Without an answer the module stays as it is.
 typedef struct KoptReply KoptReply;
@@ -37,6 +99,38 @@ typedef struct KoptBuffer {
 
 // A pass of your own. It gets the module as `size` bytes of MLIR text and a zero, and may answer through `reply`.
 typedef void (*KoptPass)(const char *module, size_t size, struct KoptReply *reply, void *user);
+
+// A size in three dimensions.
+typedef struct KoptExtent {
+  uint32_t x;
+  uint32_t y;
+  uint32_t z;
+} KoptExtent;
+
+// The shape of a launch. No dimension is 0.
+typedef struct KoptGeometry {
+  // Workgroups.
+  struct KoptExtent grid;
+  // Work-items in a workgroup.
+  struct KoptExtent block;
+  // Dynamic workgroup memory.
+  uint64_t shared_bytes;
+} KoptGeometry;
+
+// The argument for one parameter as written. The fields that its kind does not name are not read.
+typedef struct KoptArg {
+  // A KoptArgKind.
+  uint32_t kind;
+  // A KoptType.
+  uint32_t element;
+  const void *data;
+  size_t size;
+  struct KoptDeviceBuffer *buffer;
+  uint64_t offset;
+  size_t rank;
+  const uint64_t *shape;
+  const int64_t *strides;
+} KoptArg;
 
 #ifdef __cplusplus
 extern "C" {
@@ -88,6 +182,20 @@ struct KoptResult *kopt_run(const struct KoptCompiler *compiler,
                             const struct KoptBuffer *buffers,
                             size_t count);
 
+// 0 for null; 1 if the input or an argument was refused; 3 if a kernel raised an exception or faulted; 4 if the
+// device is missing, is full or lacks a feature.
+int kopt_error_status(const struct KoptError *error);
+
+// The cause, with its source stack, as the tools print it. It holds no warnings or remarks.
+const char *kopt_error_message(const struct KoptError *error);
+
+// The same as a JSON object. `errors` lists diagnostics. `exception` is null, or the `kind`, `message` and `frames`
+// of what a kernel raised.
+const char *kopt_error_json(const struct KoptError *error);
+
+// Frees an error.
+void kopt_error_free(struct KoptError *error);
+
 // An empty request.
 struct KoptRequest *kopt_request_new(void);
 
@@ -112,7 +220,7 @@ void kopt_request_add_overlay(struct KoptRequest *request,
                               const void *data,
                               size_t size);
 
-// Sets an option, named as the flag of `kopt`: `target`, `kernel` (repeatable), `features`,
+// Sets an option, named as the flag of `kopt`: `target`, `kernel` and `only` (repeatable), `features`,
 // `subgroup-size`, `heap-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
 // of `line-tables`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
 //
@@ -150,8 +258,220 @@ const char *kopt_result_messages(const struct KoptResult *result);
 // The same, as a JSON array.
 const char *kopt_result_messages_json(const struct KoptResult *result);
 
+// The errors alone, as the tools print them.
+const char *kopt_result_errors(const struct KoptResult *result);
+
 // Frees a result.
 void kopt_result_free(struct KoptResult *result);
+
+// Gives a buffer of `size` bytes, whose contents are undefined. Unless `name` is null or empty, messages call the
+// buffer so.
+//
+// # Safety
+// `name` is a string.
+struct KoptError *kopt_buffer_allocate(struct KoptDevice *device,
+                                       const char *name,
+                                       uint64_t size,
+                                       struct KoptDeviceBuffer **buffer);
+
+// Gives a buffer that is the `size` bytes at `address`, without a copy: host memory on a device that runs on the
+// processor, and a `CUdeviceptr` on `cuda`.
+//
+// # Safety
+// The memory can be read and written until the buffer has been freed and the queues that used it have been awaited.
+struct KoptError *kopt_buffer_import(struct KoptDevice *device,
+                                     uint64_t address,
+                                     uint64_t size,
+                                     struct KoptDeviceBuffer **buffer);
+
+// Gives the address that kernels know it by, for structs and other buffers to hold. On `cuda` it is a `CUdeviceptr`.
+struct KoptError *kopt_buffer_address(struct KoptDeviceBuffer *buffer,
+                                      uint64_t *address);
+
+// Gives its size in bytes.
+struct KoptError *kopt_buffer_size(struct KoptDeviceBuffer *buffer, uint64_t *size);
+
+// Frees a buffer, once the commands that are queued now have finished. It does not wait for them.
+struct KoptError *kopt_buffer_free(struct KoptDeviceBuffer *buffer);
+
+// Opens a device of the `kind` `interp`, `host`, `cuda`, `opencl` or `vulkan`. `index` counts those of that kind
+// from 0, GPUs first. Each call gives a device of its own, which cannot use the objects of another.
+//
+// # Safety
+// `kind` is a string.
+struct KoptError *kopt_device_open(const char *kind,
+                                   size_t index,
+                                   struct KoptDevice **device);
+
+// Gives a JSON object with its `kind`, `name`, `chip`, `driver`, `features`, `subgroup_sizes` and `limits`. The
+// text lives as long as the handle.
+struct KoptError *kopt_device_describe(struct KoptDevice *device,
+                                       const char **json);
+
+// Gives the bytes of its memory that buffers hold, and those that are kept for later allocations.
+struct KoptError *kopt_device_memory(struct KoptDevice *device, uint64_t *in_use, uint64_t *pooled);
+
+// Gives the driver back all memory that no buffer owns, after the commands that may still use it.
+struct KoptError *kopt_device_trim(struct KoptDevice *device);
+
+// Frees the handle. The device stays open while any of its objects lives.
+struct KoptError *kopt_device_free(struct KoptDevice *device);
+
+// Gives 1 if those commands have finished, and else 0.
+struct KoptError *kopt_event_is_done(struct KoptEvent *event, uint32_t *is_done);
+
+// Waits until they have. Exceptions and prints come only from `kopt_queue_wait`.
+struct KoptError *kopt_event_wait(struct KoptEvent *event);
+
+// Waits for both events, and gives the time from `start` to `end` by the device's clock.
+struct KoptError *kopt_event_elapsed(struct KoptEvent *start,
+                                     struct KoptEvent *end,
+                                     double *seconds);
+
+// Frees an event.
+struct KoptError *kopt_event_free(struct KoptEvent *event);
+
+// Compiles `request` for `device`, or takes its inputs as they are if they are bundles. Code goes to the driver
+// when a kernel or a variable of it is first asked for. If the compiler has a cache folder, what the driver makes
+// of the code is kept there too.
+struct KoptError *kopt_module_load(const struct KoptCompiler *compiler,
+                                   const struct KoptRequest *request,
+                                   struct KoptDevice *device,
+                                   struct KoptModule **module);
+
+// Gives the compiler's warnings and remarks, as the tools print them. The text lives as long as the handle.
+struct KoptError *kopt_module_messages(struct KoptModule *module,
+                                       const char **text);
+
+// Gives a JSON object with its `kernels` and their parameters, its `variables`, and those `messages`. The text
+// lives as long as the handle.
+struct KoptError *kopt_module_describe(struct KoptModule *module,
+                                       const char **json);
+
+// Gives the kernel that the source calls `name`.
+//
+// # Safety
+// `name` is a string.
+struct KoptError *kopt_module_kernel(struct KoptModule *module,
+                                     const char *name,
+                                     struct KoptKernel **kernel);
+
+// Gives a buffer that is the memory of the variable `name`, such as one that is `__device__` or `__constant__`.
+//
+// # Safety
+// `name` is a string.
+struct KoptError *kopt_module_variable(struct KoptModule *module,
+                                       const char *name,
+                                       struct KoptDeviceBuffer **buffer);
+
+// Frees all that its kernels have allocated on the device heap, in the queues that have been awaited.
+struct KoptError *kopt_module_reset_heap(struct KoptModule *module);
+
+// Frees the handle. The code is unloaded once its kernels and variables have been freed too.
+struct KoptError *kopt_module_free(struct KoptModule *module);
+
+// Gives the most work-items that a workgroup of this kernel may have on its device.
+struct KoptError *kopt_kernel_max_block_items(struct KoptKernel *kernel, uint32_t *items);
+
+// Gives a workgroup size that is allowed and likely to be fast, with `shared_bytes` of dynamic workgroup memory.
+struct KoptError *kopt_kernel_suggest_block(struct KoptKernel *kernel,
+                                            uint64_t shared_bytes,
+                                            struct KoptExtent *block);
+
+// Frees a kernel.
+struct KoptError *kopt_kernel_free(struct KoptKernel *kernel);
+
+// Gives a new queue.
+struct KoptError *kopt_queue_new(struct KoptDevice *device, struct KoptQueue **queue);
+
+// Gives a queue whose commands go to the `CUstream` `stream`, in order with the caller's own. Null is the default
+// stream.
+//
+// # Safety
+// The stream is one of the GPU's primary context, and outlives the queue.
+struct KoptError *kopt_queue_import(struct KoptDevice *device,
+                                    void *stream,
+                                    struct KoptQueue **queue);
+
+// Starts `kernel`, with one argument for each of its parameters as written. What is wrong with the arguments or
+// the geometry is reported at once, and what the kernel does by `kopt_queue_wait`.
+//
+// # Safety
+// `args` points to `count` valid ones.
+struct KoptError *kopt_queue_launch(struct KoptQueue *queue,
+                                    struct KoptKernel *kernel,
+                                    const struct KoptGeometry *geometry,
+                                    const struct KoptArg *args,
+                                    size_t count);
+
+// Copies `size` bytes from `data` to `offset` of `buffer`. They may be changed as soon as the call returns; for
+// that, a large write may wait for earlier commands.
+//
+// # Safety
+// `data` points to `size` bytes.
+struct KoptError *kopt_queue_write(struct KoptQueue *queue,
+                                   struct KoptDeviceBuffer *buffer,
+                                   uint64_t offset,
+                                   const void *data,
+                                   size_t size);
+
+// Copies `size` bytes from `offset` of `buffer` to `data`, after all earlier commands, and then reports as
+// `kopt_queue_wait` does.
+//
+// # Safety
+// `data` points to `size` bytes.
+struct KoptError *kopt_queue_read(struct KoptQueue *queue,
+                                  struct KoptDeviceBuffer *buffer,
+                                  uint64_t offset,
+                                  void *data,
+                                  size_t size);
+
+// Copies `size` bytes between two ranges on the device, which must not overlap.
+struct KoptError *kopt_queue_copy(struct KoptQueue *queue,
+                                  struct KoptDeviceBuffer *to,
+                                  uint64_t to_offset,
+                                  struct KoptDeviceBuffer *from,
+                                  uint64_t from_offset,
+                                  uint64_t size);
+
+// Repeats the `pattern_size` bytes of `pattern` over `size` bytes from `offset` of `buffer`.
+//
+// # Safety
+// `pattern` points to `pattern_size` bytes.
+struct KoptError *kopt_queue_fill(struct KoptQueue *queue,
+                                  struct KoptDeviceBuffer *buffer,
+                                  uint64_t offset,
+                                  uint64_t size,
+                                  const void *pattern,
+                                  size_t pattern_size);
+
+// Gives an event that marks the end of the commands so far.
+struct KoptError *kopt_queue_record(struct KoptQueue *queue, struct KoptEvent **event);
+
+// Holds later commands back until `event` is done. The caller does not wait.
+struct KoptError *kopt_queue_wait_for(struct KoptQueue *queue, struct KoptEvent *event);
+
+// Waits for all commands, and gives the first exception or fault of a kernel since the last wait. Launches after
+// that one have run too, and the queue stays usable.
+struct KoptError *kopt_queue_wait(struct KoptQueue *queue);
+
+// Moves up to `capacity` bytes of what kernels have printed before the last wait to `text`, and gives their
+// number. 0 means that nothing is left. No zero is added.
+//
+// # Safety
+// `text` points to `capacity` bytes.
+struct KoptError *kopt_queue_take_output(struct KoptQueue *queue,
+                                         void *text,
+                                         size_t capacity,
+                                         size_t *size);
+
+// Sets how many bytes of print records the launches between two waits may make. More is an error of the wait. The
+// default is 8 MiB.
+struct KoptError *kopt_queue_set_print_capacity(struct KoptQueue *queue,
+                                                uint64_t bytes);
+
+// Waits for its commands, discards what they had to report, and frees it.
+struct KoptError *kopt_queue_free(struct KoptQueue *queue);
 
 #ifdef __cplusplus
 }  // extern "C"

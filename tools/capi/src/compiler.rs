@@ -11,7 +11,7 @@ use crate::result::KoptResult;
 use crate::{bytes, string};
 
 /// A compiler with its cache.
-pub(crate) struct KoptCompiler(Compiler);
+pub(crate) struct KoptCompiler(pub(crate) Compiler);
 
 /// Your memory in place of the contents of a launch file's buffer. It is read before the first launch,
 /// and written after the last if all succeed.
@@ -26,12 +26,12 @@ pub(crate) struct KoptBuffer {
 }
 
 impl KoptCompiler {
-    fn options(&self, request: &KoptRequest, needs_target: bool) -> kopt::Result<Options> {
+    pub(crate) fn options(&self, request: &KoptRequest, needs_target: bool) -> kopt::Result<Options> {
         request.options(|| self.0.start(Options::default()).context().clone(), needs_target)
     }
 }
 
-fn required<T>(argument: Option<T>, what: &str) -> kopt::Result<T> {
+pub(crate) fn required<T>(argument: Option<T>, what: &str) -> kopt::Result<T> {
     argument.ok_or_else(|| Error::refused(format!("the {what} is null")))
 }
 

@@ -4,15 +4,21 @@
 
 mod callback;
 mod compiler;
+mod error;
 mod request;
 mod result;
+mod runtime;
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 
 /// The version of kopt.
 #[unsafe(no_mangle)]
 pub extern "C" fn kopt_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+fn c_string(text: String) -> CString {
+    CString::new(text).unwrap_or_default()
 }
 
 /// # Safety

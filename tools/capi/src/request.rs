@@ -24,9 +24,10 @@ enum Step {
     Callback(Callback),
 }
 
-const OPTIONS: [&str; 10] = [
+const OPTIONS: &[&str] = &[
     "target",
     "kernel",
+    "only",
     "features",
     "subgroup-size",
     "heap-size",
@@ -49,6 +50,7 @@ impl KoptRequest {
             match name.as_str() {
                 "target" => target.name = value.clone(),
                 "kernel" => options.kernels.push(value.clone()),
+                "only" => options.only.push(value.clone()),
                 "features" => target.features.extend(value.split_terminator(',').map(str::to_owned)),
                 "subgroup-size" => target.subgroup_size = Some(value.parse().map_err(|_| wrong("a number"))?),
                 "heap-size" => target.heap_size = value.parse().map_err(|_| wrong("a number"))?,
@@ -135,7 +137,7 @@ pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
     request.overlays.push(unsafe { Input::new(string(name), bytes(data, size)) });
 }
 
-/// Sets an option, named as the flag of `kopt`: `target`, `kernel` (repeatable), `features`,
+/// Sets an option, named as the flag of `kopt`: `target`, `kernel` and `only` (repeatable), `features`,
 /// `subgroup-size`, `heap-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
 /// of `line-tables`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
 ///

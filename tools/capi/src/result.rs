@@ -4,12 +4,16 @@ use std::ffi::{CString, c_char, c_int};
 
 use kopt::Message;
 
+use crate::c_string;
+use crate::error::errors;
+
 /// The status, data and diagnostics of one call.
 pub(crate) struct KoptResult {
     status: c_int,
     /// With a zero after it.
     data: Vec<u8>,
     text: CString,
+    errors: CString,
     json: CString,
 }
 
@@ -24,11 +28,11 @@ impl KoptResult {
         };
         data.push(0);
         let text = messages.iter().map(|message| message.render(false)).collect();
-        let c_string = |text: String| CString::new(text).unwrap_or_default();
         Box::new(Self {
             status,
             data,
             text: c_string(text),
+            errors: c_string(errors(&messages).iter().map(|message| message.render(false)).collect()),
             json: c_string(serde_json::to_string(&messages).unwrap_or_default()),
         })
     }
@@ -63,6 +67,12 @@ pub(crate) extern "C" fn kopt_result_messages(result: Option<&KoptResult>) -> *c
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn kopt_result_messages_json(result: Option<&KoptResult>) -> *const c_char {
     result.map_or(c"[]", |result| &result.json).as_ptr()
+}
+
+/// The errors alone, as the tools print them.
+#[unsafe(no_mangle)]
+pub(crate) extern "C" fn kopt_result_errors(result: Option<&KoptResult>) -> *const c_char {
+    result.map_or(c"", |result| &result.errors).as_ptr()
 }
 
 /// Frees a result.

@@ -56,7 +56,7 @@ impl Message {
     }
 
     fn at(cx: &Context, severity: Severity, loc: Loc, text: &str) -> Self {
-        let frames = kopt_describe::frames(cx, loc);
+        let frames = loc.frames(cx);
         Self { quote: frames.first().and_then(|frame| quote(cx, frame)), frames, ..Self::new(severity, text) }
     }
 

@@ -16,13 +16,21 @@ impl Compiler {
     /// Compiles `inputs` for a device of any kind, the interpreter included, with all that it can do. The device
     /// decides the target's name; the rest of [`Options::target`] still applies. Inputs that are all bundles are
     /// taken as they are.
+    ///
+    /// Kernels may access [literal addresses](TargetOptions::literal_addresses), which then have to lie in buffers
+    /// of the device.
     pub fn compile_for(&self, device: &DeviceInfo, inputs: &[Input], options: &Options) -> Result<Compiled> {
+        let mut options = options.clone();
+        options.target.get_or_insert_with(|| TargetOptions::new(&device.target)).literal_addresses = true;
+        self.programs_for(device, inputs, options)
+    }
+
+    fn programs_for(&self, device: &DeviceInfo, inputs: &[Input], mut options: Options) -> Result<Compiled> {
         if !inputs.is_empty() && inputs.iter().all(|input| input.format() == Format::Bundle) {
             let programs =
                 inputs.iter().map(|bundle| read_bundle(bundle, &device.target)).collect::<Result<_>>()?;
             return Ok(Compiled { programs, messages: Vec::new() });
         }
-        let mut options = options.clone();
         if device.target == INTERPRETER {
             let subgroup_size = options.target.take().and_then(|target| target.subgroup_size);
             let mut compilation = self.start(options);
@@ -85,7 +93,7 @@ impl Compiler {
         guarded(|| {
             let device = kopt_devices::open(device, 0)?;
             let options = options.clone().only_launched(file);
-            let Compiled { programs, messages } = self.compile_for(device.info(), inputs, &options)?;
+            let Compiled { programs, messages } = self.programs_for(device.info(), inputs, options)?;
             let run = Run::new(self.load(&device, programs)?, Cow::Borrowed(file), &RunOptions::default())?;
             let mut outcome = run.finish(output)?;
             let warnings = messages.iter().filter(|message| message.severity == Severity::Warning);

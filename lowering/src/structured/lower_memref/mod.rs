@@ -6,7 +6,7 @@ mod dynamic_size;
 mod storage;
 mod views;
 
-use kopt_dialects::launch::{self, Part, Source};
+use kopt_dialects::launch::{self, Source};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, arith, func, gpu, memref, ub};
 use kopt_ir::pass::{Pass, PassContext};
@@ -115,13 +115,14 @@ impl Conversion for Lowering<'_> {
         let no_alias = attrs.and_then(|attrs| attrs.get(ir, "llvm.noalias"));
         let base = no_alias.map_or(attrs, |unit| Some(Attr::dict_with(ir, attrs, mem::NO_ALIAS, Some(unit))));
         let source = |&field: &Field| {
-            let (part, at) = match field {
-                Field::Size(dim) => (Part::Dim, dim),
-                Field::Stride(dim) => (Part::Stride, dim),
-                Field::Offset | Field::Rank => (Part::Offset, 0),
+            let param =
+                gpu::is_kernel(ir, ir.root()).then(|| Source::of(ir, ir.root(), position).param())??;
+            let source = match field {
+                Field::Size(dim) => Source::Dim { param, dim: dim as u32 },
+                Field::Stride(dim) => Source::Stride { param, dim: dim as u32 },
+                Field::Offset | Field::Rank => Source::Offset { param },
             };
-            let whole = gpu::is_kernel(ir, ir.root()).then(|| Source::of(ir, ir.root(), position))?;
-            Some(Source { part, at: at as u64, ..whole }.in_dict(ir, None))
+            Some(source.in_dict(ir, None))
         };
         [base].into_iter().chain(fields(ir, memref).iter().map(source)).collect()
     }

@@ -14,7 +14,6 @@ use crate::Handle;
 pub(super) const MAX_THREADS_PER_BLOCK: c_int = 1;
 pub(super) const MAX_BLOCK_DIM_X: c_int = 2;
 pub(super) const MAX_GRID_DIM_X: c_int = 5;
-pub(super) const MAX_SHARED_MEMORY_PER_BLOCK: c_int = 8;
 pub(super) const COMPUTE_CAPABILITY_MAJOR: c_int = 75;
 pub(super) const COMPUTE_CAPABILITY_MINOR: c_int = 76;
 pub(super) const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: c_int = 97;

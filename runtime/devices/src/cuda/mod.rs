@@ -20,6 +20,8 @@ use crate::Handle;
 
 /// Volta, which brought the memory model and the subgroup instructions that our PTX uses.
 const OLDEST_CHIP: u32 = 70;
+/// The workgroup memory that a kernel may declare, on every chip.
+const STATIC_WORKGROUP_BYTES: u64 = 48 << 10;
 
 pub(crate) struct Cuda {
     api: &'static Api,
@@ -89,13 +91,24 @@ fn describe(api: &Api, device: c_int) -> Result<DeviceInfo> {
     info.limits.block = three(api::MAX_BLOCK_DIM_X)?;
     info.limits.block_items = attribute(api::MAX_THREADS_PER_BLOCK)?;
     info.limits.workgroup_bytes = attribute(api::MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?.into();
-    info.limits.static_workgroup_bytes = attribute(api::MAX_SHARED_MEMORY_PER_BLOCK)?.into();
     Ok(info)
 }
 
 /// The 90 of `sm_90a`.
 fn chip_number(chip: &str) -> Option<u32> {
     chip.strip_prefix("sm_")?.trim_end_matches(char::is_alphabetic).parse().ok()
+}
+
+/// The device's limit is for dynamic memory, which opts in to it. Only code for one exact chip may declare as much.
+fn check_static_memory(program: &Program) -> Result<()> {
+    match program.kernels.iter().find(|kernel| kernel.workgroup_bytes > STATIC_WORKGROUP_BYTES) {
+        Some(kernel) if !program.chip.ends_with('a') => Err(Error::unavailable(format!(
+            "kernel `{}` declares {} bytes of workgroup memory, and {} allows {STATIC_WORKGROUP_BYTES}; \
+             only dynamic workgroup memory may be larger",
+            kernel.name, kernel.workgroup_bytes, program.chip
+        ))),
+        _ => Ok(()),
+    }
 }
 
 impl Driver for Cuda {
@@ -135,6 +148,7 @@ impl Driver for Cuda {
             let DeviceInfo { name, chip, .. } = &self.info;
             return Err(Error::unavailable(format!("the code needs {}, but {name} is {chip}", program.chip)));
         }
+        check_static_memory(program)?;
         Ok(Arc::new(Module::load(self.context()?, &program.code, cache)?))
     }
 

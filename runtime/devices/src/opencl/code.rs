@@ -172,7 +172,7 @@ impl Entry {
             && allocations.version != settings.allocations
             && !allocations.starts.is_empty()
         {
-            let starts = Vec::from_iter(allocations.starts.iter().copied());
+            let starts = Vec::from_iter(allocations.starts.keys().copied());
             // SAFETY: so many bytes of the addresses of live allocations.
             let status = unsafe {
                 let size = size_of_val(&starts[..]);

@@ -8,7 +8,7 @@ mod code;
 mod query;
 mod stream;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, Mutex};
 
@@ -36,9 +36,17 @@ struct Context {
 /// The memory that each kernel has to be told of, unless it can reach all.
 #[derive(Default)]
 struct Allocations {
-    starts: BTreeSet<usize>,
+    /// The size of each, by its start.
+    starts: BTreeMap<usize, u64>,
     /// Counts the changes.
     version: u64,
+}
+
+impl Allocations {
+    fn contains(&self, address: u64) -> bool {
+        let before = self.starts.range(..=address as usize).next_back();
+        before.is_some_and(|(&start, &size)| address - (start as u64) < size)
+    }
 }
 
 impl OpenCl {
@@ -76,7 +84,7 @@ impl Driver for OpenCl {
             )));
         }
         let mut allocations = lock(&self.0.allocations);
-        allocations.starts.insert(start);
+        allocations.starts.insert(start, size + BUFFER_ALIGNMENT);
         allocations.version += 1;
         Ok(Box::new(Allocation { context, start }))
     }

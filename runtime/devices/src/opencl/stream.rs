@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kopt_abi::Result;
-use kopt_runtime::driver::{Dispatch, Marker, Stream, downcast};
+use kopt_runtime::driver::{Dispatch, Marker, Stream, downcast, fill_by_copying};
+use kopt_runtime::lock;
+use kopt_workarounds::Workaround;
 
 use super::Context;
 use super::api::{self, Answer, check, create};
@@ -96,6 +98,12 @@ impl Stream for CommandQueue {
     }
 
     fn fill(&mut self, to: u64, size: u64, word: [u8; 4]) -> Result<()> {
+        let context = &self.context;
+        if context.device.info.driver.needs(Workaround::FillOfHostMemory)
+            && !lock(&context.allocations).contains(to)
+        {
+            return fill_by_copying(self, to, size, &word);
+        }
         // SAFETY: the range has been checked, and the driver copies the pattern during the call.
         let status = unsafe {
             self.context.api.clEnqueueSVMMemFill(

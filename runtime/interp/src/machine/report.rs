@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use kopt_describe::frames;
 use kopt_ir::Loc;
 use kopt_launch::{Error, ExceptionSite, Frame};
 
@@ -104,7 +103,7 @@ impl Machine<'_, '_> {
     /// Where an allocation was made, if that is known.
     fn birth(&self, label: u32) -> String {
         let frames =
-            frames(self.cx, self.code.labels.get(label as usize).map_or(Loc::UNKNOWN, |label| label.loc));
+            self.code.labels.get(label as usize).map_or(Loc::UNKNOWN, |label| label.loc).frames(self.cx);
         let known = frames.first().filter(|frame| frame.line != 0);
         known.map_or(String::new(), |frame| format!("\nthe memory was allocated\n  in {frame}"))
     }
@@ -131,7 +130,7 @@ impl Machine<'_, '_> {
             |place: &Place| self.tables.calls.get_index((place.calls as usize).wrapping_sub(1)).copied();
         let mut all = Vec::new();
         for Place { pc, .. } in std::iter::successors(Some(place), caller).take(MAX_FRAMES) {
-            let mut inlined = frames(self.cx, self.code.locs[pc as usize]);
+            let mut inlined = self.code.locs[pc as usize].frames(self.cx);
             if inlined.is_empty() {
                 inlined.push(Frame::default());
             }

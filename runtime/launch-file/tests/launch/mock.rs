@@ -42,7 +42,6 @@ impl Driver for Mock {
         info.subgroup_sizes = vec![8];
         info.limits.block_items = 8;
         info.limits.workgroup_bytes = 2000;
-        info.limits.static_workgroup_bytes = 1000;
         info
     }
 

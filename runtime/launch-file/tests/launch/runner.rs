@@ -93,9 +93,9 @@ fn what_the_device_lacks_is_status_4() {
     assert_fails(with(|program| program.features.push("f64".into())), 4, "`f64`");
     assert_fails(with(|program| program.subgroup_size = Some(32)), 4, "subgroup size of 32");
     assert_fails(
-        with(|program| program.kernels[0].workgroup_bytes = 1001),
+        with(|program| program.kernels[0].workgroup_bytes = 2001),
         4,
-        "only dynamic workgroup memory may be",
+        "2001 bytes of workgroup memory",
     );
     assert_fails(with(|program| program.kernels[0].cluster = Some([4, 1, 1])), 1, "clusters of [4, 1, 1]");
     assert!(

@@ -90,7 +90,7 @@ impl Metadata {
         home: impl FnOnce() -> Option<Frame>,
     ) -> Option<Subprogram> {
         let emission = self.emission?;
-        let home = home().unwrap_or(Frame { function: None, file: "<unknown>".into(), line: 0, column: 0 });
+        let home = home().unwrap_or_else(|| Frame::new("", "<unknown>", 0, 0));
         if self.unit.is_none() {
             let file = self.file(&home.file);
             self.unit = Some(self.node(format!(
@@ -99,7 +99,8 @@ impl Metadata {
             )));
             self.add_flag("Debug Info Version", 3);
         }
-        let text = self.subprogram_text(home.function.as_deref().unwrap_or(symbol), &home.file, home.line);
+        let name = if home.function.is_empty() { symbol } else { &home.function };
+        let text = self.subprogram_text(name, &home.file, home.line);
         let node = self.node(format!("{text} ; {}", self.nodes.len()));
         Some(Subprogram { node, home, locations: FxHashMap::default() })
     }
@@ -124,7 +125,7 @@ impl Metadata {
             return node;
         }
         let mut frames = loc.frames(cx);
-        let outermost = frames.pop().unwrap_or(Frame { line: 0, column: 0, ..function.home.clone() });
+        let outermost = frames.pop().unwrap_or(Frame::new("", &function.home.file, 0, 0));
         let mut scope = function.node;
         if outermost.file != function.home.file {
             let file = self.file(&outermost.file);
@@ -135,7 +136,8 @@ impl Metadata {
             |frame: &Frame| format!("line: {}, column: {}", frame.line, frame.column.min(u16::MAX.into()));
         let mut node = self.node(format!("!DILocation({}, scope: !{scope})", position(&outermost)));
         for frame in frames.iter().rev() {
-            let text = self.subprogram_text(frame.function.as_deref().unwrap_or("inlined"), &frame.file, 0);
+            let name = if frame.function.is_empty() { "inlined" } else { &frame.function };
+            let text = self.subprogram_text(name, &frame.file, 0);
             let scope = self.node(text);
             node =
                 self.node(format!("!DILocation({}, scope: !{scope}, inlinedAt: !{node})", position(frame)));

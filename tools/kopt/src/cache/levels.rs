@@ -87,7 +87,10 @@ impl Compiler {
         }
         self.cache.count_compile();
         let (program, messages) = work(unit)?;
-        let mentions_lines = target.line_tables || !program.sites.is_empty() || !messages.is_empty();
+        let mentions_lines = target.line_tables
+            || !program.sites.is_empty()
+            || !program.addresses.is_empty()
+            || !messages.is_empty();
         let entry = Entry { parts: vec![program.to_bundle()], messages };
         self.cache.put(if mentions_lines { located } else { anywhere }, entry.encode());
         Ok((program, entry.messages))

@@ -4,7 +4,7 @@ use kopt::{Compiler, Options, TargetOptions};
 use crate::{eight_items, kernels};
 
 /// The host, and Vulkan where there is one. PoCL would crash beside lavapipe.
-fn devices() -> impl Iterator<Item = Box<Device>> {
+pub(crate) fn devices() -> impl Iterator<Item = Box<Device>> {
     ["host", "vulkan"].into_iter().filter_map(|kind| match kopt::devices::open(kind, 0) {
         Err(_) if kind != "host" && std::env::var_os("CI").is_none() => None,
         opened => Some(opened.unwrap()),

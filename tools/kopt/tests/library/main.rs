@@ -4,6 +4,7 @@ mod cache;
 mod devices;
 mod isolation;
 mod pass_manager;
+mod runtime;
 mod target;
 
 use kopt::Input;

@@ -1,0 +1,195 @@
+//! The geometry and the arguments of a launch.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use kopt::runtime::{Arg, Element, Geometry, View};
+use smallvec::SmallVec;
+
+use super::buffer::KoptDeviceBuffer;
+use super::{handle, list};
+use crate::error::Failure;
+
+/// A size in three dimensions.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub(crate) struct KoptExtent {
+    pub x: u32,
+    pub y: u32,
+    pub z: u32,
+}
+
+impl From<[u32; 3]> for KoptExtent {
+    fn from([x, y, z]: [u32; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+/// The shape of a launch. No dimension is 0.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) struct KoptGeometry {
+    /// Workgroups.
+    pub grid: KoptExtent,
+    /// Work-items in a workgroup.
+    pub block: KoptExtent,
+    /// Dynamic workgroup memory.
+    pub shared_bytes: u64,
+}
+
+impl From<&KoptGeometry> for Geometry {
+    fn from(geometry: &KoptGeometry) -> Self {
+        let [grid, block] = [geometry.grid, geometry.block].map(|KoptExtent { x, y, z }| [x, y, z]);
+        Self::new(grid, block).with_shared_bytes(geometry.shared_bytes)
+    }
+}
+
+/// The type of a number, or of the elements of a view. Only a view can be complex.
+///
+/// cbindgen:prefix-with-name
+/// cbindgen:rename-all=ScreamingSnakeCase
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) enum KoptType {
+    Bool = 1,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F16,
+    Bf16,
+    F32,
+    F64,
+    Complex64,
+    Complex128,
+}
+
+/// Each type with its element.
+const TYPES: [(KoptType, Element); 15] = [
+    (KoptType::Bool, Element::Bool),
+    (KoptType::I8, Element::Signed(1)),
+    (KoptType::I16, Element::Signed(2)),
+    (KoptType::I32, Element::Signed(4)),
+    (KoptType::I64, Element::Signed(8)),
+    (KoptType::U8, Element::Unsigned(1)),
+    (KoptType::U16, Element::Unsigned(2)),
+    (KoptType::U32, Element::Unsigned(4)),
+    (KoptType::U64, Element::Unsigned(8)),
+    (KoptType::F16, Element::Float(2)),
+    (KoptType::Bf16, Element::BFloat),
+    (KoptType::F32, Element::Float(4)),
+    (KoptType::F64, Element::Float(8)),
+    (KoptType::Complex64, Element::Complex(4)),
+    (KoptType::Complex128, Element::Complex(8)),
+];
+
+/// What an argument is, and so which fields of it count.
+///
+/// cbindgen:prefix-with-name
+/// cbindgen:rename-all=ScreamingSnakeCase
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) enum KoptArgKind {
+    /// The number of type `element` at `data`.
+    Number = 1,
+    /// The `size` bytes at `data`: a number, a struct, or an address in a live buffer.
+    Bytes,
+    /// The address `offset` bytes into `buffer`. A memref takes its first dimension from the bytes that follow.
+    Buffer,
+    /// The array of `rank` dimensions of `shape`, whose first `element` is `offset` bytes into `buffer`. Its
+    /// `strides` count elements and may be negative; null is row-major order.
+    View,
+    /// `size` bytes of workgroup memory, for a pointer to that, such as OpenCL's `local float *`.
+    Workgroup,
+}
+
+/// The argument for one parameter as written. The fields that its kind does not name are not read.
+#[repr(C)]
+pub(crate) struct KoptArg {
+    /// A KoptArgKind.
+    pub kind: u32,
+    /// A KoptType.
+    pub element: u32,
+    pub data: *const c_void,
+    pub size: usize,
+    pub buffer: *mut KoptDeviceBuffer,
+    pub offset: u64,
+    pub rank: usize,
+    pub shape: *const u64,
+    pub strides: *const i64,
+}
+
+impl KoptArg {
+    fn is(&self, kind: KoptArgKind) -> bool {
+        self.kind == kind as u32
+    }
+
+    fn element(&self) -> Result<Element, Failure> {
+        let found = TYPES.iter().find(|&&(known, _)| known as u32 == self.element);
+        found
+            .map(|&(_, element)| element)
+            .ok_or_else(|| Failure::refused(format!("{} is no KoptType", self.element)))
+    }
+
+    /// # Safety
+    /// The pointers that its kind names are valid.
+    unsafe fn convert<'a>(&'a self, buffer: Option<&'a KoptDeviceBuffer>) -> Result<Arg<'a>, Failure> {
+        // SAFETY: the caller's promise.
+        let data = |size| unsafe { list(self.data.cast::<u8>(), size, "its data") };
+        Ok(match buffer {
+            Some(buffer) if self.is(KoptArgKind::View) => {
+                let element = self.element()?;
+                // SAFETY: the caller's promise.
+                let shape = unsafe { list(self.shape, self.rank, "its shape") }?;
+                if self.strides.is_null() {
+                    return Ok(View::new(buffer.0.slice(self.offset..)?, element, shape).into());
+                }
+                // SAFETY: the caller's promise.
+                let strides = unsafe { list(self.strides, self.rank, "its list of strides") }?;
+                View::strided(&buffer.0, element, shape, strides, self.offset).into()
+            }
+            Some(buffer) => buffer.0.slice(self.offset..)?.into(),
+            None if self.is(KoptArgKind::Number) => {
+                let element = self.element()?;
+                Arg::Number(element, Element::bits(data(element.size())?))
+            }
+            None if self.is(KoptArgKind::Bytes) => Arg::Bytes(data(self.size)?),
+            None if self.is(KoptArgKind::Workgroup) => {
+                Arg::Workgroup(self.size.try_into().unwrap_or(u32::MAX))
+            }
+            None => return Err(Failure::refused(format!("{} is no KoptArgKind", self.kind))),
+        })
+    }
+}
+
+/// Most kernels have no more arguments, and then a launch allocates nothing.
+const USUAL: usize = 16;
+
+/// Gives `launch` the runtime's form of `args`.
+///
+/// # Safety
+/// `args` points to `count` valid ones.
+pub(super) unsafe fn with_args<T>(
+    args: *const KoptArg,
+    count: usize,
+    launch: impl FnOnce(&[Arg<'_>]) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    // SAFETY: the caller's promise.
+    let args = unsafe { list(args, count, "the list of arguments") }?;
+    let place = |index: usize| move |failure: Failure| failure.at(format_args!("argument {}", index + 1));
+    let mut buffers = SmallVec::<[Option<Arc<KoptDeviceBuffer>>; USUAL]>::new();
+    for (index, arg) in args.iter().enumerate() {
+        let has_buffer = arg.is(KoptArgKind::Buffer) || arg.is(KoptArgKind::View);
+        buffers.push(has_buffer.then(|| handle::get(arg.buffer)).transpose().map_err(place(index))?);
+    }
+    let mut converted = SmallVec::<[Arg<'_>; USUAL]>::new();
+    for (index, (arg, buffer)) in args.iter().zip(&buffers).enumerate() {
+        // SAFETY: the caller's promise.
+        converted.push(unsafe { arg.convert(buffer.as_deref()) }.map_err(place(index))?);
+    }
+    launch(&converted)
+}
