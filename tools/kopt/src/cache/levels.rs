@@ -150,7 +150,7 @@ impl Compiler {
         let key = match &self.worker {
             _ if !reads_llvm && target.is_some_and(|target| !target.uses_llvm(&self.registry)) => key,
             Some(worker) => key.with(worker.version()),
-            None => key.with(format!("{:?}", crate::llvm_info())),
+            None => key.with(self.cache.llvm_identity()),
         };
         let Some(mut target) = target.cloned() else { return key };
         // The text names every option, also one that is added later.

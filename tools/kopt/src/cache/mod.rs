@@ -6,10 +6,11 @@
 mod disk;
 mod key;
 mod levels;
+mod llvm;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
 use kopt_runtime::BinaryCache;
@@ -29,6 +30,7 @@ pub struct Cache {
     released: Condvar,
     memory_limit: usize,
     folder: Option<disk::Folder>,
+    llvm: OnceLock<String>,
 }
 
 #[derive(Default)]
@@ -69,7 +71,13 @@ impl Cache {
 
     /// A cache that keeps at most `bytes` in memory and writes nothing. With 0 it keeps nothing.
     pub fn in_memory(bytes: usize) -> Self {
-        Self { state: Mutex::default(), released: Condvar::new(), memory_limit: bytes, folder: None }
+        Self {
+            state: Mutex::default(),
+            released: Condvar::new(),
+            memory_limit: bytes,
+            folder: None,
+            llvm: OnceLock::new(),
+        }
     }
 
     /// Also keeps about `bytes` of entries in the folder `path`, which is made when first needed.
