@@ -151,7 +151,7 @@ fn rewrite(ir: &mut Body) -> Result<()> {
     }
     hoist_constants(ir);
     let dominance = Dominance::new(ir);
-    carry_in_slots(ir, |ir, value, user| dominance.is_available(ir, value, user))
+    carry_in_slots(ir, None, |ir, value, user| dominance.is_available(ir, value, user))
 }
 
 impl Request {
