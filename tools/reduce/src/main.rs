@@ -140,11 +140,11 @@ impl Options {
             command.args(self.command[1..].iter().map(fill)).args((!has_place).then_some(candidate));
             return Ok(self.failure(&Finished::of(&mut command, runner.limit())?));
         };
-        let (reference, expected) = runner.run(candidate, launch, &self.reference)?;
+        let (reference, expected) = runner.run(&[candidate], launch, &self.reference)?;
         if let Some(failure) = reference.failure() {
             return Ok(Err(format!("{} {failure}", self.reference)));
         }
-        let (suspect, actual) = runner.run(candidate, launch, &self.device)?;
+        let (suspect, actual) = runner.run(&[candidate], launch, &self.device)?;
         Ok(match suspect.failure() {
             Some(_) => self.failure(&suspect),
             None => first_difference(&expected, &actual)

@@ -34,13 +34,18 @@ impl Runner {
         Self { timeout: self.timeout.min(limit.as_secs() + 1), ..self.clone() }
     }
 
-    /// Runs `input` on `device`, and gives the buffers that it wrote, by name.
-    pub fn run(&self, input: &Path, launch: &Path, device: &str) -> io::Result<(Finished, Vec<Buffer>)> {
+    /// Runs `inputs` on `device`, and gives the buffers that it wrote, by name.
+    pub fn run(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        launch: &Path,
+        device: &str,
+    ) -> io::Result<(Finished, Vec<Buffer>)> {
         let beside = || Ok::<_, io::Error>(std::env::current_exe()?.with_file_name("kopt-run"));
         let mut command = Command::new(self.runner.clone().map_or_else(beside, Ok)?);
         let folder = tempfile::tempdir()?;
         command
-            .arg(input)
+            .args(inputs.iter().map(AsRef::as_ref))
             .arg("--launch")
             .arg(launch)
             .args(["--device", device, "--out-dir"])

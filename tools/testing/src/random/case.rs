@@ -1,5 +1,8 @@
 //! A random kernel with its launch.
 
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
 use rand::prelude::*;
 
 use crate::{llvm_text, structured};
@@ -8,6 +11,7 @@ use crate::{llvm_text, structured};
 pub(crate) const WORDS_PER_ITEM: usize = 16;
 /// The `u64` words of the input, of the shared counters, and of the by-value parameter.
 pub(crate) const TABLE_WORDS: usize = 8;
+pub(crate) const MAX_GRID: u32 = 3;
 pub(crate) const MAX_BLOCK: u32 = 16;
 pub(crate) const MAX_INT_BITS: u32 = 200;
 
@@ -27,12 +31,12 @@ pub(crate) struct Shape {
     pub language: Language,
     /// About how many statements it has.
     pub statements: u32,
-    /// Whether floats may be denormal, which Vulkan devices flush.
+    /// Whether floats may be subnormal.
     pub denormals: bool,
 }
 
 /// A kernel named `random` and its launch. Its parameters are the input, the output, the counters and a
-/// table by value.
+/// table by value. In LLVM text, a launch of the kernel `prepare` comes first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Case {
     language: Language,
@@ -47,7 +51,8 @@ impl Case {
     /// The case for `seed`, which is the same on every 64-bit machine.
     pub(crate) fn generate(seed: u64, shape: Shape) -> Self {
         let mut rng = SmallRng::seed_from_u64(seed);
-        let (grid, block) = (rng.random_range(1..=3), rng.random_range(1..=MAX_BLOCK));
+        let grid = rng.random_range(1..=MAX_GRID);
+        let block = rng.random_range(1..=MAX_BLOCK);
         let input = rng.random();
         let by_value = rng.random();
         let definitions = match shape.language {
@@ -57,34 +62,69 @@ impl Case {
         Self { language: shape.language, definitions, grid, block, input, by_value }
     }
 
-    /// The name and the text of the input for `kopt`.
-    pub(crate) fn kernel_file(&self) -> (&'static str, String) {
-        if self.language == Language::Mlir {
-            return ("kernel.mlir", self.definitions.clone());
-        }
-        let text = format!(
-            "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32-n16:32:64\"\n\
-             target triple = \"nvptx64-nvidia-cuda\"\n\n{}\n\
-             declare ptr addrspace(10) @julia.gc_alloc_obj(ptr, i64, ptr addrspace(10))\n\
-             declare ptr @julia.get_pgcstack()\n",
-            self.definitions
-        );
-        ("kernel.ll", text)
+    /// Writes the kernel, with `suffix` on its file and on its public names, and gives its path.
+    fn write_kernel(&self, folder: &Path, suffix: &str) -> io::Result<PathBuf> {
+        let rename = |text: String, name: &&str| text.replace(name, &format!("{name}{suffix}"));
+        let definitions = ["@random", "@prepare", "@kernels"].iter().fold(self.definitions.clone(), rename);
+        let (extension, text) = match self.language {
+            Language::Mlir => ("mlir", definitions),
+            Language::Llvm => (
+                "ll",
+                format!(
+                    "target datalayout = \"e-i64:64-i128:128-v16:16-v32:32-n16:32:64\"\n\
+                     target triple = \"nvptx64-nvidia-cuda\"\n\n{definitions}\n\
+                     declare ptr addrspace(10) @julia.gc_alloc_obj(ptr, i64, ptr addrspace(10))\n\
+                     declare ptr @julia.get_pgcstack()\n"
+                ),
+            ),
+        };
+        let path = folder.join(format!("kernel{suffix}.{extension}"));
+        fs::write(&path, text)?;
+        Ok(path)
     }
 
-    /// The launch file. Its buffers `out` and `counters` hold the result.
-    pub(crate) fn launch_text(&self) -> String {
-        let Self { grid, block, input, .. } = self;
-        let fields = self.by_value.map(|word| format!("{{ i64 = {} }}", word as i64)).join(", ");
+    /// Its lines of the table of buffers. `out` and `counters` hold the result.
+    fn buffers_text(&self, suffix: &str) -> String {
         format!(
-            "[buffers]\n\
-             in = {{ type = \"i64\", values = {:?} }}\n\
-             out = {{ type = \"u64\", shape = [{}, {WORDS_PER_ITEM}] }}\n\
-             counters = {{ type = \"u64\", shape = [{TABLE_WORDS}] }}\n\n\
-             [[launch]]\nkernel = \"random\"\ngrid = [{grid}]\nblock = [{block}]\n\
-             args = [{{ buffer = \"in\" }}, {{ buffer = \"out\" }}, {{ buffer = \"counters\" }}, {{ struct = [{fields}] }}]\n",
-            input.map(|word| word as i64),
-            grid * block
+            "in{suffix} = {{ type = \"i64\", values = {:?} }}\n\
+             out{suffix} = {{ type = \"u64\", shape = [{}, {WORDS_PER_ITEM}] }}\n\
+             counters{suffix} = {{ type = \"u64\", shape = [{TABLE_WORDS}] }}\n",
+            self.input.map(u64::cast_signed),
+            self.grid * self.block
         )
+    }
+
+    fn launches_text(&self, suffix: &str) -> String {
+        let Self { grid, block, .. } = self;
+        let launch = |kernel: &str, args: &str| {
+            format!(
+                "\n[[launch]]\nkernel = \"{kernel}{suffix}\"\ngrid = [{grid}]\nblock = [{block}]\nargs = [{args}]\n"
+            )
+        };
+        let [input, out, counters] =
+            ["in", "out", "counters"].map(|name| format!("{{ buffer = \"{name}{suffix}\" }}"));
+        let fields = self.by_value.map(|word| format!("{{ i64 = {} }}", word.cast_signed())).join(", ");
+        let random = launch("random", &format!("{input}, {out}, {counters}, {{ struct = [{fields}] }}"));
+        if self.language == Language::Llvm { launch("prepare", &out) + &random } else { random }
+    }
+}
+
+/// The files of a run.
+pub(crate) struct Files {
+    pub inputs: Vec<PathBuf>,
+    pub launch: PathBuf,
+}
+
+impl Files {
+    /// Writes `cases` to `folder` as one program. Each has the suffix that tells its names from the others'.
+    pub(crate) fn write(folder: &Path, cases: &[(&Case, String)]) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let inputs =
+            cases.iter().map(|(case, suffix)| case.write_kernel(folder, suffix)).collect::<Result<_, _>>()?;
+        let buffers: String = cases.iter().map(|(case, suffix)| case.buffers_text(suffix)).collect();
+        let launches: String = cases.iter().map(|(case, suffix)| case.launches_text(suffix)).collect();
+        let launch = folder.join("launch.toml");
+        fs::write(&launch, format!("[buffers]\n{buffers}{launches}"))?;
+        Ok(Self { inputs, launch })
     }
 }

@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser};
 use kopt_launch::Buffer;
 use kopt_testing::{Finished, Runner, first_difference};
 
-use self::case::{Case, Language, Shape};
+use self::case::{Case, Files, Language, Shape};
 
 /// Runs random, well-defined kernels on `interp` and on other devices, and compares the results.
 #[derive(Parser)]
@@ -39,7 +39,7 @@ struct Options {
     /// About how many statements a kernel has
     #[arg(long, default_value_t = 30)]
     statements: u32,
-    /// Keep denormals out, as is always done with `vulkan` among the devices
+    /// Keep subnormal numbers out
     #[arg(long)]
     no_denormals: bool,
     /// Where each failing kernel and its launch file are kept
@@ -48,9 +48,12 @@ struct Options {
     /// Only write the kernels to the output folder
     #[arg(long)]
     write_only: bool,
-    /// How many kernels at once
+    /// How many runs at once
     #[arg(long, short, default_value_t = 1)]
     jobs: usize,
+    /// How many kernels share a run on a device, whose driver may be slow to start
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    batch: u64,
     /// How often to say how far the run has come
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     progress: u64,
@@ -115,13 +118,15 @@ impl Options {
         let next = AtomicU64::new(0);
         let progress = Mutex::new(Progress::new());
         let work = || loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= self.count {
+            let first = next.fetch_add(self.batch, Ordering::Relaxed);
+            if first >= self.count {
                 return io::Result::Ok(());
             }
-            let passed = self.passes(self.seed.wrapping_add(index))?;
-            let interval = Duration::from_secs(self.progress);
-            progress.lock().expect("no worker panics").count(passed, self.count, interval);
+            let indices = first..self.count.min(first + self.batch);
+            for passed in self.run_batch(indices.map(|index| self.seed.wrapping_add(index)))? {
+                let interval = Duration::from_secs(self.progress);
+                progress.lock().expect("no worker panics").count(passed, self.count, interval);
+            }
         };
         std::thread::scope(|scope| {
             let workers: Vec<_> = (0..self.jobs.max(1)).map(|_| scope.spawn(work)).collect();
@@ -130,38 +135,72 @@ impl Options {
         Ok(progress.into_inner().expect("no worker panics").failed)
     }
 
-    fn passes(&self, seed: u64) -> io::Result<bool> {
-        let denormals = !self.no_denormals && !self.devices.iter().any(|device| device == "vulkan");
-        let case =
-            Case::generate(seed, Shape { language: self.language, statements: self.statements, denormals });
-        let complaints = if self.write_only { Vec::new() } else { self.complaints(&case)? };
-        if self.write_only || !complaints.is_empty() {
-            let folder = self.out_dir.join(seed.to_string());
-            write_case(&case, &folder)?;
-            complaints.iter().for_each(|complaint| println!("FAIL {}: {complaint}", folder.display()));
+    /// Whether each of the kernels passes. Those that do not are kept.
+    fn run_batch(&self, seeds: impl Iterator<Item = u64>) -> io::Result<Vec<bool>> {
+        let shape =
+            Shape { language: self.language, statements: self.statements, denormals: !self.no_denormals };
+        let mut trials: Vec<Trial> = seeds.map(|seed| Trial::new(seed, shape)).collect();
+        if !self.write_only {
+            trials.iter_mut().try_for_each(|trial| self.interpret(trial))?;
+            let mut defined: Vec<&mut Trial> =
+                trials.iter_mut().filter(|it| it.complaints.is_empty()).collect();
+            self.devices.iter().try_for_each(|device| self.compare(&mut defined, device))?;
         }
-        Ok(complaints.is_empty())
+        for trial in trials.iter().filter(|trial| self.write_only || !trial.complaints.is_empty()) {
+            let folder = self.out_dir.join(trial.seed.to_string());
+            trial.write(&folder)?;
+            trial.complaints.iter().for_each(|complaint| println!("FAIL {}: {complaint}", folder.display()));
+        }
+        Ok(trials.iter().map(|trial| trial.complaints.is_empty()).collect())
     }
 
-    fn complaints(&self, case: &Case) -> io::Result<Vec<String>> {
+    fn interpret(&self, trial: &mut Trial) -> io::Result<()> {
         let folder = tempfile::tempdir()?;
-        let [input, launch] = write_case(case, folder.path())?;
-        let (interpreted, expected) = self.runner.run(&input, &launch, "interp")?;
-        if let Some(failure) = interpreted.failure() {
-            return Ok(vec![format!("interp {failure}")]);
-        }
-        let mut complaints = Vec::new();
-        for device in &self.devices {
-            let (finished, actual) = match device.as_str() {
-                "llvm" => self.run_reference(case, folder.path(), &expected)?,
-                _ => self.runner.run(&input, &launch, device)?,
+        let files = trial.write(folder.path())?;
+        let (finished, buffers) = self.runner.run(&files.inputs, &files.launch, "interp")?;
+        trial.complaints.extend(finished.failure().map(|failure| format!("interp {failure}")));
+        trial.expected = buffers;
+        Ok(())
+    }
+
+    /// Runs `trials` on `device` as one program. Those that differ run again alone, and after a failure each half.
+    fn compare(&self, trials: &mut [&mut Trial], device: &str) -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        if let [trial] = trials {
+            let files = trial.write(folder.path())?;
+            let run = match device {
+                "llvm" => self.run_reference(&trial.case, folder.path(), &trial.expected)?,
+                _ => self.runner.run(&files.inputs, &files.launch, device)?,
             };
-            let complaint = finished
-                .failure()
-                .or_else(|| Some(format!("differs: {}", first_difference(&expected, &actual)?)));
-            complaints.extend(complaint.map(|complaint| format!("{device} {complaint}")));
+            trial.complaints.extend(complaint(device, &trial.expected, &run));
+            return Ok(());
         }
-        Ok(complaints)
+        if trials.is_empty() || device == "llvm" {
+            return trials.chunks_mut(1).try_for_each(|alone| self.compare(alone, device));
+        }
+        let files = Trial::write_together(trials, folder.path())?;
+        let expected: Vec<Buffer> = trials.iter().flat_map(|trial| trial.expected_among_others()).collect();
+        let run = self.runner.run(&files.inputs, &files.launch, device)?;
+        let Some(complaint) = complaint(device, &expected, &run) else { return Ok(()) };
+        let count = |trials: &[&mut Trial]| trials.iter().map(|trial| trial.complaints.len()).sum::<usize>();
+        let before = count(trials);
+        if run.0.failure().is_some() {
+            let middle = trials.len() / 2;
+            self.compare(&mut trials[..middle], device)?;
+            self.compare(&mut trials[middle..], device)?;
+        } else {
+            for alone in trials.chunks_mut(1) {
+                if first_difference(&alone[0].expected_among_others(), &run.1).is_some() {
+                    self.compare(alone, device)?;
+                }
+            }
+        }
+        if count(trials) == before {
+            let together = self.out_dir.join(format!("{}-and-{}-more", trials[0].seed, trials.len() - 1));
+            Trial::write_together(trials, &together)?;
+            trials[0].complaints.push(format!("{complaint}, but only in {}", together.display()));
+        }
+        Ok(())
     }
 
     /// The buffers `like` those of the interpreter, with the contents that `lli` gives them.
@@ -185,13 +224,47 @@ impl Options {
     }
 }
 
-/// Gives the paths of the kernel and the launch file.
-fn write_case(case: &Case, folder: &Path) -> io::Result<[PathBuf; 2]> {
-    fs::create_dir_all(folder)?;
-    let (name, kernel) = case.kernel_file();
-    let paths = [name, "launch.toml"].map(|name| folder.join(name));
-    for (path, text) in paths.iter().zip([kernel, case.launch_text()]) {
-        fs::write(path, text)?;
+/// What is wrong with a run on `device`.
+fn complaint(
+    device: &str,
+    expected: &[Buffer],
+    (finished, actual): &(Finished, Vec<Buffer>),
+) -> Option<String> {
+    let complaint =
+        finished.failure().or_else(|| Some(format!("differs: {}", first_difference(expected, actual)?)))?;
+    Some(format!("{device} {complaint}"))
+}
+
+/// A kernel, and what is known of it so far.
+struct Trial {
+    seed: u64,
+    case: Case,
+    /// The interpreter's result.
+    expected: Vec<Buffer>,
+    complaints: Vec<String>,
+}
+
+impl Trial {
+    fn new(seed: u64, shape: Shape) -> Self {
+        Self { seed, case: Case::generate(seed, shape), expected: Vec::new(), complaints: Vec::new() }
     }
-    Ok(paths)
+
+    fn write(&self, folder: &Path) -> io::Result<Files> {
+        Files::write(folder, &[(&self.case, String::new())])
+    }
+
+    /// What its names end in when it shares a program.
+    fn suffix(&self) -> String {
+        format!("_{}", self.seed)
+    }
+
+    fn write_together(trials: &[&mut Self], folder: &Path) -> io::Result<Files> {
+        Files::write(folder, &trials.iter().map(|trial| (&trial.case, trial.suffix())).collect::<Vec<_>>())
+    }
+
+    fn expected_among_others(&self) -> Vec<Buffer> {
+        let mut buffers = self.expected.clone();
+        buffers.iter_mut().for_each(|buffer| buffer.name += &self.suffix());
+        buffers
+    }
 }

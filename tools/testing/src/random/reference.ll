@@ -50,6 +50,7 @@ define ptr @work_item(ptr %item) {
   call i32 @pthread_setspecific(i32 %key, ptr %item)
   %words = load i64, ptr @out_words
   %counters = getelementptr i64, ptr addrspace(1) @out, i64 %words
+  call void @prepare(ptr addrspace(1) @out)
   call void @random(ptr addrspace(1) @in, ptr addrspace(1) @out, ptr addrspace(1) %counters,
                     ptr byval([8 x i64]) align 8 @table)
   ret ptr null

@@ -1,4 +1,4 @@
-//! Statements and control flow. Every loop counts its rounds, so every kernel ends.
+//! Statements and control flow. Every loop counts its iterations, so every kernel ends.
 
 use super::Generator;
 use super::values::{Type, Value};
@@ -10,7 +10,7 @@ impl Generator {
     pub(super) fn statement(&mut self) {
         self.statements_left = self.statements_left.saturating_sub(1);
         let may_nest = self.scope.depth < MAX_DEPTH && self.statements_left > 0;
-        match self.below(40) {
+        match self.below(46) {
             0..3 if may_nest => self.choice(),
             3 | 4 if may_nest => self.counted_loop(),
             5 if may_nest => self.tangle(),
@@ -28,6 +28,12 @@ impl Generator {
                 self.keep(value);
             }
             17..27 => self.memory_statement(),
+            27..31 => {
+                let value = self.idiom();
+                self.keep(value);
+            }
+            31 => self.wide_loop(),
+            32 if may_nest => self.stencil(),
             _ => {
                 let value = self.expression();
                 self.keep(value);
@@ -36,7 +42,7 @@ impl Generator {
     }
 
     /// Runs `inside` one level deeper. What it defines is not seen afterwards.
-    fn nested<T>(&mut self, is_uniform: bool, inside: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn nested<T>(&mut self, is_uniform: bool, inside: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.clone();
         self.scope.depth += 1;
         self.scope.is_uniform &= is_uniform;
@@ -102,19 +108,19 @@ impl Generator {
         self.keep(value);
     }
 
-    /// A loop whose counter may be narrow, start anywhere and wrap, with two values that change places.
+    /// A loop whose induction variable may be narrow, start anywhere and wrap, with two values that change places.
     fn counted_loop(&mut self) {
         let [head, body, latch, done] = ["head", "body", "latch", "done"].map(|prefix| self.fresh(prefix));
-        let [counter, next, first, second, carried] =
+        let [variable, next, first, second, carried] =
             ["i", "next", "a", "b", "carried"].map(|prefix| format!("%{}", self.fresh(prefix)));
         let index = Type::int(self.pick(&[8, 16, 32, 32, 64]));
         let ty = self.any_type();
         let is_uniform = self.scope.is_uniform && self.one_in(2);
-        let rounds =
+        let trip_count =
             if is_uniform { Value::int(index, self.below(5).into()) } else { self.bounded(index, 6) };
         let step = self.pick(&[1, 1, 1, 2, 3, -1, -7]);
         let start = if self.one_in(2) { Value::int(index, 0) } else { self.operand(index) };
-        let distance = named!(self, "mul {rounds}, {step}");
+        let distance = named!(self, "mul {trip_count}, {step}");
         let end = named!(self, "add {start}, {distance}");
         let predicate = if start.name == "0" && step > 0 { self.pick(&["ne", "slt", "ult"]) } else { "ne" };
         let a = self.operand(ty);
@@ -123,12 +129,12 @@ impl Generator {
         emit!(self, "br label %{head}");
 
         self.start_block(&head);
-        emit!(self, "{counter} = phi {index} [ {}, %{before} ], [ {next}, %{latch} ]", start.name);
+        emit!(self, "{variable} = phi {index} [ {}, %{before} ], [ {next}, %{latch} ]", start.name);
         emit!(self, "{first} = phi {ty} [ {}, %{before} ], [ {second}, %{latch} ]", a.name);
         emit!(self, "{second} = phi {ty} [ {}, %{before} ], [ {carried}, %{latch} ]", b.name);
-        let again = named!(self, "icmp {predicate} {index} {counter}, {end}");
+        let again = named!(self, "icmp {predicate} {index} {variable}, {end}");
         emit!(self, "br i1 {again}, label %{body}, label %{done}");
-        self.scope.values.push(Value { ty: index, name: counter.clone() });
+        self.scope.values.push(Value { ty: index, name: variable.clone() });
         self.scope.values.extend([&first, &second].map(|name| Value { ty, name: name.clone() }));
 
         self.start_block(&body);
@@ -144,7 +150,7 @@ impl Generator {
         let value = self.nested(false, |this| this.operand(ty));
         let condition = self.nested(false, Self::condition);
         emit!(self, "{carried} = select {condition}, {ty} {first}, {value}");
-        emit!(self, "{next} = add {index} {counter}, {step}");
+        emit!(self, "{next} = add {index} {variable}, {step}");
         emit!(self, "br label %{head}");
         self.start_block(&done);
         self.observe(&Value { ty, name: first });

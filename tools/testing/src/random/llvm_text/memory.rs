@@ -12,7 +12,7 @@ use super::values::{Type, Value};
 use crate::case::{MAX_BLOCK, TABLE_WORDS, WORDS_PER_ITEM};
 use crate::writer::{Dice, emit, named, typed};
 
-const REGION_BYTES: u32 = 8 * TABLE_WORDS as u32;
+pub(super) const REGION_BYTES: u32 = 8 * TABLE_WORDS as u32;
 
 /// It displays with its type.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl Pointer {
         Self { name: name.to_owned(), space, is_writable: true }
     }
 
-    fn read_only(name: &str, space: u32) -> Self {
+    pub(super) fn read_only(name: &str, space: u32) -> Self {
         Self { is_writable: false, ..Self::writable(name, space) }
     }
 }
@@ -113,7 +113,7 @@ impl Generator {
         }
     }
 
-    fn any_pointer(&mut self, must_be_writable: bool) -> Pointer {
+    pub(super) fn any_pointer(&mut self, must_be_writable: bool) -> Pointer {
         let fitting = self.scope.pointers.iter().filter(|pointer| pointer.is_writable || !must_be_writable);
         self.pick(&fitting.cloned().collect::<Vec<_>>())
     }
@@ -134,10 +134,12 @@ impl Generator {
     fn address(&mut self, region: &Pointer, size: u32, align: u32) -> Pointer {
         let ty = self.pick(&[Type::I32, Type::I64]);
         let index = self.bounded(ty, (REGION_BYTES - size) / align + 1);
-        Pointer {
-            name: named!(self, "getelementptr inbounds i{}, {region}, {index}", 8 * align),
-            ..region.clone()
-        }
+        self.element(region, Type::int(8 * align), &index)
+    }
+
+    /// The address of an element of `region`, as an array of `ty`.
+    pub(super) fn element(&mut self, region: &Pointer, ty: Type, index: &Value) -> Pointer {
+        Pointer { name: named!(self, "getelementptr inbounds {ty}, {region}, {index}"), ..region.clone() }
     }
 
     /// A place for a `ty`, and its alignment, which may be less than natural.

@@ -4,7 +4,10 @@
 //! bounds; a work-item writes only its own memory, and reads its neighbours' only between two barriers; shared
 //! counters take commutative atomics. Most values are folded into a hash, so a wrong one shows in the output.
 
+mod addresses;
 mod control;
+mod idioms;
+mod loops;
 mod memory;
 mod values;
 
@@ -17,13 +20,14 @@ use self::values::{Type, Value};
 use crate::case::{Shape, TABLE_WORDS};
 use crate::writer::{Dice, emit, named, typed};
 
-/// The functions and globals of a module with the kernel `random`, without the declarations that differ between
+/// The functions and globals of a module with the kernels `prepare` and `random`, without the declarations that differ between
 /// a GPU and the reference.
 pub(crate) fn generate(rng: SmallRng, shape: Shape, block: u32) -> String {
     let mut generator = Generator::new(rng, shape, block);
     for _ in 0..generator.below(4) {
         generator.helper(shape.statements / 6);
     }
+    generator.prepare();
     generator.kernel(shape.statements);
     generator.module
 }
@@ -51,6 +55,7 @@ struct Scope {
 struct Generator {
     rng: SmallRng,
     denormals: bool,
+    keeps_addresses: bool,
     block: u32,
     /// The scalar types of this kernel. Few, so that values of one type meet each other.
     palette: Vec<Type>,
@@ -81,9 +86,11 @@ impl Generator {
     fn new(mut rng: SmallRng, shape: Shape, block: u32) -> Self {
         let palette = Type::palette(&mut rng);
         let denormals = rng.random::<bool>() && shape.denormals;
+        let keeps_addresses = rng.random_ratio(1, 3);
         let mut generator = Self {
             rng,
             denormals,
+            keeps_addresses,
             block,
             palette,
             counters: Vec::new(),
@@ -124,7 +131,8 @@ impl Generator {
 
     /// Writes the body of a function whose scope holds its parameters. It ends in the block `exit`.
     fn function_body(&mut self, statements: u32, prologue: impl FnOnce(&mut Self)) {
-        (self.statements_left, self.label) = (statements, "entry".to_owned());
+        self.statements_left = statements;
+        self.label = "entry".to_owned();
         self.slots = "  %hash = alloca i64\n".to_owned();
         emit!(self, "store i64 0, ptr %hash");
         prologue(self);
@@ -183,13 +191,13 @@ impl Generator {
         self.in_kernel = true;
         self.scope = Scope { is_uniform: !self.one_in(3), ..Scope::default() };
         self.function_body(statements, |this| {
-            for (name, register) in [("%item", "tid"), ("%group", "ctaid"), ("%size", "ntid")] {
-                emit!(this, "{name} = call i32 @llvm.nvvm.read.ptx.sreg.{register}.x()");
-                this.scope.values.push(Value { ty: Type::I32, name: name.to_owned() });
-            }
-            let first = named!(this, "mul nuw i32 %group, %size");
-            emit!(this, "%id = add nuw i32 {first}, %item");
+            this.read_ids();
+            let ids = ["%item", "%group", "%size"].map(|name| Value { ty: Type::I32, name: name.to_owned() });
+            this.scope.values.extend(ids);
             this.add_kernel_regions();
+            if this.keeps_addresses {
+                this.take_addresses();
+            }
         });
         let hash = named!(self, "load i64, ptr %hash");
         self.store_result(0, &hash);
@@ -204,6 +212,14 @@ impl Generator {
             "ptx_kernel void @random(ptr addrspace(1) {noalias}%in, ptr addrspace(1) {noalias}%out, \
              ptr addrspace(1) %counters, ptr byval([{TABLE_WORDS} x i64]) align 8 %table)"
         ));
+    }
+
+    fn read_ids(&mut self) {
+        for (name, register) in [("%item", "tid"), ("%group", "ctaid"), ("%size", "ntid")] {
+            emit!(self, "{name} = call i32 @llvm.nvvm.read.ptx.sreg.{register}.x()");
+        }
+        let first = named!(self, "mul nuw i32 %group, %size");
+        emit!(self, "%id = add nuw i32 {first}, %item");
     }
 
     fn store_result(&mut self, index: usize, word: &str) {

@@ -34,6 +34,15 @@ impl Type {
         Self { lanes: 1, ..self }
     }
 
+    /// The least positive number of a float type.
+    fn least_float(self) -> f64 {
+        match self.bits {
+            16 => f64::exp2(-24.0),
+            32 => f32::from_bits(1).into(),
+            _ => f64::from_bits(1),
+        }
+    }
+
     pub(super) fn palette(rng: &mut impl Rng) -> Vec<Self> {
         let mut palette = vec![Self::I32, Self::I64];
         for _ in 0..rng.random_range(2..5) {
@@ -105,7 +114,9 @@ impl Generator {
     fn constant(&mut self, ty: Type) -> Value {
         if ty.is_float {
             let number = f64::from(1 + self.below(127)) / self.pick(&[1.0, -1.0, 4.0, -8.0, 16.0]);
-            let special = self.pick(&[0.0, -0.0, 1.0, 2.0, f64::INFINITY]);
+            let least = ty.least_float();
+            let special =
+                self.pick(&[0.0, -0.0, 1.0, 2.0, f64::INFINITY, least, -77.0 * least, 1024.0 * least]);
             return Value::float(ty, if self.denormals && self.one_in(3) { special } else { number });
         }
         let power = 1_i128 << self.below(ty.bits.min(127));
@@ -297,8 +308,27 @@ impl Generator {
         typed!(self, ty, "shufflevector {a}, {b}, <{} x i32> <{}>", ty.lanes, mask.join(", "))
     }
 
+    /// `value` with all but the lowest two bits of its exponent cleared: subnormal, or not far above.
+    fn shrink(&mut self, value: &Value) -> Value {
+        let int = value.ty.with_bits(value.ty.bits);
+        let fraction_bits = match int.bits {
+            16 => 10,
+            32 => 23,
+            _ => 52,
+        };
+        let kept = fraction_bits + 2 - self.below(5);
+        let mask = Value::int(int, 1 << (int.bits - 1) | ((1 << kept) - 1));
+        let bits = typed!(self, int, "bitcast {value} to {int}");
+        let small = typed!(self, int, "and {bits}, {}", mask.name);
+        let small = typed!(self, value.ty, "bitcast {small} to {}", value.ty);
+        self.scope.values.push(small.clone());
+        small
+    }
+
     fn float_expression(&mut self, a: &Value, b: &Value) -> Value {
         let ty = a.ty;
+        let [a, b] =
+            &[a, b].map(|it| if self.denormals && self.one_in(2) { self.shrink(it) } else { it.clone() });
         let result = match self.below(10) {
             0..5 => {
                 let op = self.pick(&["fadd", "fadd", "fsub", "fsub", "fmul", "fmul", "fdiv", "fdiv", "frem"]);

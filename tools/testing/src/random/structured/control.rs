@@ -109,7 +109,7 @@ impl Generator {
         let step = self.number(ty, scale * stride).name;
         let ([a, b], [x, y], [p, q]) =
             (types.map(|ty| self.operand(ty).name), self.declare(types), self.declare(types));
-        let counter = Value { ty, name: self.fresh("%i") };
+        let variable = Value { ty, name: self.fresh("%i") };
         let unsigned = if is_unsigned { "unsigned " } else { "" };
         let suffix = if ty == Type::INDEX { String::new() } else { format!(" : {ty}") };
         emit!(
@@ -117,11 +117,11 @@ impl Generator {
             "{}, {} = scf.for {unsigned}{} = {start} to {end} step {step} iter_args({} = {a}, {} = {b}) -> ({s}, {t}){suffix} {{",
             p.name,
             q.name,
-            counter.name,
+            variable.name,
             x.name,
             y.name
         );
-        self.yielding(is_uniform, &[counter, x, y], types);
+        self.yielding(is_uniform, &[variable, x, y], types);
         emit!(self, "}}");
         [p, q].into_iter().for_each(|result| self.keep(result));
     }
@@ -129,7 +129,7 @@ impl Generator {
     fn while_loop(&mut self) {
         let types @ [s, t] = [self.any_type(), self.any_type()];
         let [a, b] = types.map(|ty| self.operand(ty).name);
-        let rounds = self.bounded(4);
+        let trip_count = self.bounded(4);
         let zero = self.index(0);
         let one = self.index(1);
         let before = self.declare(types);
@@ -138,7 +138,7 @@ impl Generator {
         let [left, passed, unused] = ["%left", "%passed", "%unused"].map(|prefix| self.fresh(prefix));
         emit!(
             self,
-            "{unused}, {}, {} = scf.while ({left} = {rounds}, {} = {a}, {} = {b}) : (index, {s}, {t}) -> (index, {s}, {t}) {{",
+            "{unused}, {}, {} = scf.while ({left} = {trip_count}, {} = {a}, {} = {b}) : (index, {s}, {t}) -> (index, {s}, {t}) {{",
             results[0].name,
             results[1].name,
             before[0].name,
