@@ -28,6 +28,8 @@ pub struct TargetOptions {
     pub literal_addresses: bool,
     /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
     pub libdevice: Option<Arc<[u8]>>,
+    /// Whether subnormal numbers may become zero where keeping them would take extra code.
+    pub allows_flushing: bool,
     /// Whether the code gets line tables.
     pub line_tables: bool,
 }
@@ -44,6 +46,7 @@ impl TargetOptions {
             heap_size: 8 << 20,
             literal_addresses: false,
             libdevice: None,
+            allows_flushing: false,
             line_tables: false,
         }
     }

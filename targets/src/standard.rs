@@ -112,6 +112,7 @@ pub(crate) fn compile(
         LowerPrintf {},
         LowerExceptions {},
         backend.calling_convention(),
+        options.allows_flushing.then_some(AllowFlushing {}),
         legalize(tuning.takes_libdevice && options.libdevice.is_some()),
         // Legalization calls the math library, whose tests for subnormals can be decided once it is inlined.
         Inline::everything(),
@@ -148,6 +149,7 @@ pub fn legalize(libdevice: bool) -> Pipeline {
         ScalarizeVectors {},
         ExpandIntrinsics { libdevice },
         LegalizeFloats {},
+        LegalizeSubnormals {},
         LegalizeWideInt {},
         // The math library uses wide integers, and those have become carries and bit counts that a target may lack.
         ExpandIntrinsics { libdevice },

@@ -54,6 +54,9 @@ keyword_enum! {
         DenormalsF32 = "denormals-f32",
         /// Subnormal `f64` numbers can be kept on request.
         DenormalsF64 = "denormals-f64",
+        /// The request to keep subnormal `f16` numbers keeps those of `f32` and `f64` too, except in atomics and
+        /// in an `fma` of `f32`.
+        DenormalsWithF16 = "denormals-with-f16",
 
         /// `mem.copy` and `mem.fill`.
         MemoryIntrinsics = "memory-intrinsics",

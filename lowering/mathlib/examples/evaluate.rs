@@ -11,8 +11,11 @@ use std::io::{BufWriter, Write, stdin, stdout};
 use kopt_mathlib::{Format, Function, Hardware};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let kinds =
-        [(true, true), (true, false), (false, false)].map(|(fused_fma, exp2)| Hardware { fused_fma, exp2 });
+    let kinds = [(true, true), (true, false), (false, false)].map(|(fused_fma, exp2)| Hardware {
+        fused_fma,
+        exp2,
+        flushes: false,
+    });
     let mut programs = HashMap::new();
     let mut out = BufWriter::new(stdout());
     for line in stdin().lines() {

@@ -4,6 +4,7 @@
 use std::ops::{Add, Mul, Neg};
 
 use crate::format::{Format, power_of_two};
+use crate::functions::parts::ldexp;
 use crate::program::Op;
 use crate::record::{Node, Values, emit, hardware};
 use crate::values::{Float, Int, Operand};
@@ -118,6 +119,9 @@ impl Float {
 
     /// `self * 2^n` for a value near 1 and any `n`: it overflows, and underflows with one rounding.
     pub(crate) fn scale(self, n: Int) -> Float {
+        if hardware().flushes {
+            return ldexp(self, n);
+        }
         let format = self.format();
         let limit = 2 * format.bias() - 50;
         let n = n.min(limit).max(-limit);

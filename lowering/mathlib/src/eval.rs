@@ -38,8 +38,8 @@ impl Program {
             (Op::Const(bits), _) => bits,
             (Op::Bitcast, _) => args[0],
             (op, Ty::Int(width)) => integer(op, width, args, result),
-            (op, Ty::F32) => single(op, args),
-            (op, Ty::F64) => double(op, args),
+            (op, Ty::F32) => single(op, args, self.flushes),
+            (op, Ty::F64) => double(op, args, self.flushes),
         }
     }
 }
@@ -91,37 +91,44 @@ fn noise(seed: u128, limit: i64) -> i64 {
 }
 
 macro_rules! float {
-    ($name:ident, $float:ident, $int:ident, $rcp_ulps:expr, $other_ulps:expr) => {
-        fn $name(op: Op, args: [u128; 3]) -> u128 {
+    ($name:ident, $float:ident, $int:ident, $rcp_ulps:expr, $rsqrt_ulps:expr) => {
+        fn $name(op: Op, args: [u128; 3], flushes: bool) -> u128 {
             let [a, b, c] = args.map(|bits| $float::from_bits(bits as _));
             let flush = |x: $float| if x.is_subnormal() { x * 0.0 } else { x };
-            let estimate = |function: fn(f64) -> f64, ulps: i64| {
-                let exact = flush(function(flush(a).into()) as $float);
-                let spoiled =
-                    $float::from_bits((exact.to_bits() as i64).wrapping_add(noise(args[0], ulps)) as _);
+            let arithmetic = |operation: fn($float, $float) -> $float| {
+                if flushes { flush(operation(flush(a), flush(b))) } else { operation(a, b) }
+            };
+            let estimate = |function: fn(f64) -> f64, ulps: f64| {
+                let real = function(flush(a).into());
+                let exact = flush(real as $float);
+                // Rounding takes up half an ULP on one side, and none on the other.
+                let error =
+                    (f64::from(exact).abs() - real.abs()) / f64::from(exact.abs().next_up() - exact.abs());
+                let steps = noise(args[0], ulps as i64);
+                let steps = if (steps as f64 + error).abs() > ulps { steps - steps.signum() } else { steps };
+                let spoiled = $float::from_bits((exact.to_bits() as i64).wrapping_add(steps) as _);
                 // Hardware gets the powers of two right.
                 let is_power_of_two = exact.to_bits().trailing_zeros() >= $float::MANTISSA_DIGITS - 1;
                 if exact.is_normal() && spoiled.is_normal() && !is_power_of_two { spoiled } else { exact }
             };
             let result = match op {
-                Op::Add => a + b,
-                Op::Sub => a - b,
-                Op::Mul => a * b,
+                Op::Add => arithmetic(|a, b| a + b),
+                Op::Sub => arithmetic(|a, b| a - b),
+                Op::Mul => arithmetic(|a, b| a * b),
                 Op::Div => a / b,
                 Op::Min => a.min(b),
                 Op::Max => a.max(b),
                 Op::Neg => -a,
                 Op::Abs => a.abs(),
                 Op::CopySign => a.copysign(b),
+                Op::Fma if flushes => flush(flush(a).mul_add(flush(b), flush(c))),
                 Op::Fma => a.mul_add(b, c),
                 Op::Trunc => a.trunc(),
                 Op::RoundEven => a.round_ties_even(),
                 Op::ApproxRcp => estimate(f64::recip, $rcp_ulps),
-                Op::ApproxRsqrt => estimate(|x| x.sqrt().recip(), $other_ulps),
-                Op::ApproxExp2 => estimate(f64::exp2, $other_ulps),
-                Op::ApproxLog2 => {
-                    estimate(f64::log2, $other_ulps) + noise(args[0], 4) as $float / 16_777_216.0
-                }
+                Op::ApproxRsqrt => estimate(|x| x.sqrt().recip(), $rsqrt_ulps),
+                Op::ApproxExp2 => estimate(f64::exp2, 2.0),
+                Op::ApproxLog2 => estimate(f64::log2, 2.0) + noise(args[0], 4) as $float / 16_777_216.0,
                 Op::Compare(relation) => return holds(relation, a, b).into(),
                 Op::FloatToInt => {
                     assert!(a.abs() < $int::MAX as $float, "converting {a} to an integer is poison");
@@ -133,5 +140,5 @@ macro_rules! float {
         }
     };
 }
-float!(single, f32, i32, 2, 1);
-float!(double, f64, i64, 1 << 32, 1 << 32);
+float!(single, f32, i32, 2.5, 2.0);
+float!(double, f64, i64, 4e9, 4e9);

@@ -16,9 +16,12 @@ mod coefficients;
 mod eval;
 mod format;
 mod functions;
+mod gradual;
 mod program;
 mod record;
 mod values;
+
+use std::f64::consts::{FRAC_2_SQRT_PI, PI};
 
 pub use format::Format;
 use functions::{erf, exact, exp, gamma, hyperbolic, inverse_trig, log, parts, power, trig};
@@ -33,11 +36,17 @@ pub struct Hardware {
     pub fused_fma: bool,
     /// [`Op::ApproxExp2`] and [`Op::ApproxLog2`] are available.
     pub exp2: bool,
+    /// [`Op::Add`], [`Op::Sub`] and [`Op::Mul`] may flush subnormal operands and results, and the routine has to be
+    /// right all the same. So may [`Op::Fma`], which no function but
+    /// [`Function::Fma`] may then be given.
+    pub flushes: bool,
 }
 
 /// How a function is written.
 enum Routine {
     Unary(fn(Float) -> Float),
+    /// It passes through zero with this slope.
+    Sloped(fn(Float) -> Float, f64),
     Binary(fn(Float, Float) -> Float),
     /// The second operand is an integer of this width.
     WithInt(fn(Float, Int) -> Float, u32),
@@ -78,36 +87,36 @@ functions! {
     Exp "exp" Unary(exp::exp),
     Exp2 "exp2" Unary(exp::exp2),
     Exp10 "exp10" Unary(exp::exp10),
-    Expm1 "expm1" Unary(exp::expm1),
+    Expm1 "expm1" Sloped(exp::expm1, 1.0),
     Log "log" Unary(log::log),
     Log2 "log2" Unary(log::log2),
     Log10 "log10" Unary(log::log10),
-    Log1p "log1p" Unary(log::log1p),
+    Log1p "log1p" Sloped(log::log1p, 1.0),
     Pow "pow" Binary(power::pow),
     Powi "powi" WithInt(power::powi, 32),
     Powi64 "powi64" WithInt(power::powi, 64),
     Rsqrt "rsqrt" Unary(power::rsqrt),
     Cbrt "cbrt" Unary(power::cbrt),
     Hypot "hypot" Binary(power::hypot),
-    Sin "sin" Unary(trig::sin),
+    Sin "sin" Sloped(trig::sin, 1.0),
     Cos "cos" Unary(trig::cos),
-    Tan "tan" Unary(trig::tan),
-    Sinpi "sinpi" Unary(trig::sinpi),
+    Tan "tan" Sloped(trig::tan, 1.0),
+    Sinpi "sinpi" Sloped(trig::sinpi, PI),
     Cospi "cospi" Unary(trig::cospi),
-    Tanpi "tanpi" Unary(trig::tanpi),
-    Asin "asin" Unary(inverse_trig::asin),
+    Tanpi "tanpi" Sloped(trig::tanpi, PI),
+    Asin "asin" Sloped(inverse_trig::asin, 1.0),
     Acos "acos" Unary(inverse_trig::acos),
-    Atan "atan" Unary(inverse_trig::atan),
+    Atan "atan" Sloped(inverse_trig::atan, 1.0),
     Atan2 "atan2" Binary(inverse_trig::atan2),
-    Sinh "sinh" Unary(hyperbolic::sinh),
+    Sinh "sinh" Sloped(hyperbolic::sinh, 1.0),
     Cosh "cosh" Unary(hyperbolic::cosh),
-    Tanh "tanh" Unary(hyperbolic::tanh),
-    Asinh "asinh" Unary(hyperbolic::asinh),
+    Tanh "tanh" Sloped(hyperbolic::tanh, 1.0),
+    Asinh "asinh" Sloped(hyperbolic::asinh, 1.0),
     Acosh "acosh" Unary(hyperbolic::acosh),
-    Atanh "atanh" Unary(hyperbolic::atanh),
-    Erf "erf" Unary(erf::erf),
+    Atanh "atanh" Sloped(hyperbolic::atanh, 1.0),
+    Erf "erf" Sloped(erf::erf, FRAC_2_SQRT_PI),
     Erfc "erfc" Unary(erf::erfc),
-    Erfinv "erfinv" Unary(erf::erfinv),
+    Erfinv "erfinv" Sloped(erf::erfinv, FRAC_2_SQRT_PI.recip()),
     Normcdf "normcdf" Unary(erf::normcdf),
     Tgamma "tgamma" Unary(gamma::tgamma),
     Lgamma "lgamma" Unary(gamma::lgamma),
@@ -117,6 +126,8 @@ functions! {
     Ilogb "ilogb" Special(ilogb),
     Logb "logb" Unary(parts::logb),
     Nextafter "nextafter" Special(nextafter),
+    Add "add" Binary(gradual::add),
+    Mul "mul" Binary(gradual::mul),
     Div "div" Binary(exact::div),
     Sqrt "sqrt" Unary(exact::sqrt),
     Fma "fma" Special(fma),
@@ -136,6 +147,9 @@ impl Function {
         let write = |x| vec![write(format, x)];
         match self.routine() {
             Routine::Unary(f) => record(hardware, &[ty], |args| write(f(read(args[0])))),
+            Routine::Sloped(f, slope) => {
+                record(hardware, &[ty], |args| write(gradual::through_zero(read(args[0]), slope, f)))
+            }
             Routine::Binary(f) => record(hardware, &[ty, ty], |args| write(f(read(args[0]), read(args[1])))),
             Routine::WithInt(f, width) => {
                 record(hardware, &[ty, Ty::Int(width)], |args| write(f(read(args[0]), Int(args[1]))))
@@ -184,7 +198,9 @@ fn nextafter(format: Format, hardware: Hardware) -> Program {
 fn fma(format: Format, hardware: Hardware) -> Program {
     record(hardware, &[format.ty(); 3], |args| {
         let operands = [0, 1, 2].map(|i| read(format, args[i]));
-        from_bits(format, exact::fma(format, operands, |x| to_bits(format, write(format, x))))
+        let by_integers = || exact::fma(format, operands, |x| to_bits(format, write(format, x)));
+        let is_native = hardware.fused_fma && format.width() > 16;
+        from_bits(format, if is_native { gradual::fma(operands, by_integers) } else { by_integers() })
     })
 }
 

@@ -165,4 +165,6 @@ pub struct Program {
     pub blocks: Vec<Block>,
     /// The types of the results.
     pub results: Vec<Ty>,
+    /// Whether it was recorded for hardware that [flushes](crate::Hardware::flushes), as its evaluation then does.
+    pub flushes: bool,
 }

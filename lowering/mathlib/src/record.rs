@@ -36,7 +36,7 @@ pub(crate) fn record(
     let (_, params) = start_block(params);
     let results = describe(&params);
     end_block(current_block(), Exit::Return(ids(&results)));
-    Program { results: types(&results), ..RECORDER.take().program }
+    Program { results: types(&results), flushes: hardware.flushes, ..RECORDER.take().program }
 }
 
 /// The hardware that the routine is being recorded for.

@@ -11,8 +11,11 @@ use kopt_mathlib::{Format, Function, Hardware};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
-const HARDWARE: [Hardware; 2] =
-    [Hardware { fused_fma: true, exp2: true }, Hardware { fused_fma: false, exp2: false }];
+const HARDWARE: [Hardware; 3] = [
+    Hardware { fused_fma: true, exp2: true, flushes: false },
+    Hardware { fused_fma: false, exp2: false, flushes: false },
+    Hardware { fused_fma: false, exp2: false, flushes: true },
+];
 
 fn encode(format: Format, x: f64) -> u128 {
     if format == F32 { (x as f32).to_bits().into() } else { x.to_bits().into() }
@@ -51,6 +54,15 @@ fn cases<const N: usize>(format: Format) -> Vec<[f64; N]> {
         _ => rng.random_range(-1.0..1.0) * rng.random_range(-8.0..11.0f64).exp2(),
     };
     cases.extend((0..1200).map(|kind| std::array::from_fn(|_| round_to(format, random(kind)))));
+    // Subnormal numbers and those just above, beside each other and beside ordinary ones.
+    let mut tiny = |place: usize| match rng.random_range(0..3) {
+        0 if place > 0 => rng.random_range(-1.0..1.0) * rng.random_range(-30.0..60.0f64).exp2(),
+        _ => rng.random_range(-1.0..1.0) * rng.random_range(-20.0..40.0f64).exp2() * smallest_normal,
+    };
+    cases.extend((0..400).map(|_| std::array::from_fn(|place| round_to(format, tiny(place)))));
+    // Where exponentials underflow.
+    let underflows = [1.0, 2f64.ln(), 2f64.log10()].map(|scale| scale * (smallest_normal.log2() - 7.3));
+    cases.extend(underflows.map(|x| [round_to(format, x); N]));
     cases
 }
 
@@ -137,6 +149,8 @@ accuracy_tests! {
     tgamma Tgamma 16 |x| libm::tgamma(x);
     round Round 0 |x| x.round();
     logb Logb 0 |x| if x == 0.0 || !x.is_finite() { x.abs().ln() } else { libm::ilogb(x).into() };
+    add Add 0 |x, y| x + y;
+    mul Mul 0 |x, y| x * y;
     div Div 0 |x, y| x / y;
     sqrt Sqrt 0 |x| x.sqrt();
     fmod Fmod 0 |x, y| x % y;
@@ -151,8 +165,9 @@ fn fma_rounds_once() {
     };
     check(Function::Fma, 0.0, fused);
     // The addend cancels all but the product's rounding error.
-    for format in [F32, F64] {
-        let program = Function::Fma.program(format, HARDWARE[1]);
+    let kinds = [HARDWARE[1], Hardware { fused_fma: true, ..HARDWARE[2] }];
+    for (format, hardware) in [F32, F64].into_iter().flat_map(|format| kinds.map(|it| (format, it))) {
+        let program = Function::Fma.program(format, hardware);
         for [a, b] in cases(format) {
             let args = [a, b, -round_to(format, a * b)];
             let result = decode(format, program.evaluate(&args.map(|x| encode(format, x)))[0]);
@@ -189,9 +204,9 @@ fn nextafter() {
 #[test]
 fn functions_of_a_float_and_an_integer() {
     let exponents = [0, 1, -1, 2, 3, -7, 40, 127, 128, -149, -1074, 1100, 16_777_217, i32::MAX, i32::MIN];
-    for format in [F32, F64] {
+    for (format, hardware) in [F32, F64].into_iter().flat_map(|format| HARDWARE.map(|it| (format, it))) {
         let [ldexp, powi, frexp, ilogb] = [Function::Ldexp, Function::Powi, Function::Frexp, Function::Ilogb]
-            .map(|function| function.program(format, HARDWARE[0]));
+            .map(|function| function.program(format, hardware));
         for (index, [x]) in cases(format).into_iter().enumerate() {
             for n in exponents.into_iter().filter(|&n| index < 40 || (n as usize ^ index).is_multiple_of(8)) {
                 let args = [encode(format, x), (n as u32).into()];
@@ -214,9 +229,10 @@ fn functions_of_a_float_and_an_integer() {
 /// These have zeros or a condition number that make ULPs against an f64 reference meaningless.
 #[test]
 fn lgamma_normcdf_and_erfinv() {
-    for (format, tolerance) in [(F32, 4e-6), (F64, 1e-14)] {
+    for (format, hardware) in [F32, F64].into_iter().flat_map(|format| HARDWARE.map(|it| (format, it))) {
+        let tolerance = if format == F32 { 4e-6 } else { 1e-14 };
         let [lgamma, normcdf, erfinv] = [Function::Lgamma, Function::Normcdf, Function::Erfinv]
-            .map(|function| function.program(format, HARDWARE[1]));
+            .map(|function| function.program(format, hardware));
         let is_close = |result: f64, exact: f64| {
             is_within(format, result, exact, 0.0)
                 || (result - exact).abs() <= tolerance * exact.abs().max(1.0)

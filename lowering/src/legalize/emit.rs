@@ -224,8 +224,8 @@ pub(super) trait Emit<'a>: Build<'a> {
         step: impl Operand,
         body: impl FnOnce(&mut Builder, Value),
     ) {
-        let has_rounds = self.cmpi(IntPredicate::Ult, start, end);
-        self.if_then(has_rounds, |b| {
+        let is_entered = self.cmpi(IntPredicate::Ult, start, end);
+        self.if_then(is_entered, |b| {
             b.do_while(&[start], |b, state| {
                 body(b, state[0]);
                 let next = b.addi(state[0], step);

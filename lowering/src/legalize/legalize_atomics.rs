@@ -60,6 +60,12 @@ pub(crate) fn make_atomics_plain(ir: &mut Body, space: Space) {
     }
 }
 
+/// Does `update` by a compare-exchange loop, and gives the old value.
+pub(super) fn update_in_loop(b: &mut Builder, update: atomic::Rmw) -> Value {
+    let access = Atomic::of(b, *update).expect("an atomic op");
+    access.on_integers_in_loop(b, update.kind(b), update.value(b))
+}
+
 #[derive(Clone, Copy)]
 enum Action {
     Load,

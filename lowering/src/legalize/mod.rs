@@ -9,6 +9,7 @@ mod expand_intrinsics;
 mod fit_subgroups;
 mod legalize_atomics;
 mod legalize_floats;
+mod legalize_subnormals;
 mod legalize_wide_int;
 mod lower_collectives;
 mod replay;
@@ -22,6 +23,7 @@ use kopt_ir::Registry;
 pub use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::{combine, make_atomics_plain};
 pub use legalize_floats::LegalizeFloats;
+pub use legalize_subnormals::{AllowFlushing, LegalizeSubnormals};
 pub use legalize_wide_int::LegalizeWideInt;
 pub use lower_collectives::LowerCollectives;
 pub use scalarize_vectors::ScalarizeVectors;
@@ -30,10 +32,12 @@ pub use widen_workgroup_addresses::WidenWorkgroupAddresses;
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<AllowFlushing>()
         .with_pass::<ExpandIntrinsics>()
         .with_pass::<FitSubgroups>()
         .with_pass::<LegalizeAtomics>()
         .with_pass::<LegalizeFloats>()
+        .with_pass::<LegalizeSubnormals>()
         .with_pass::<LegalizeWideInt>()
         .with_pass::<LowerCollectives>()
         .with_pass::<ScalarizeVectors>()

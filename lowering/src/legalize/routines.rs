@@ -6,11 +6,13 @@
 use indexmap::IndexMap;
 use kopt_dialects::func;
 use kopt_dialects::mem::{self, Space};
+use kopt_dialects::num::Subnormals;
 use kopt_dialects::target::{Feature, Target};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{Attr, Body, Builder, Ident, Loc, Op, Point, Result, Type, Types, Value, Values};
 use kopt_mathlib::{Format, Function, Hardware, Table};
 
+use super::emit::format_of;
 use super::legalize_wide_int::define_division;
 use super::replay;
 
@@ -21,7 +23,7 @@ const MARK: &str = "legalize.routine";
 #[derive(Clone)]
 pub(super) enum Routine {
     /// A function of the portable math library.
-    Math(Function, Format),
+    Math { function: Function, format: Format, emulates_subnormals: bool },
     /// A table that such a function reads.
     Table(&'static Table),
     /// So many bytes of workgroup memory.
@@ -35,7 +37,10 @@ pub(super) enum Routine {
 impl Routine {
     fn name(&self) -> String {
         match self {
-            Self::Math(function, format) => format!("kopt_math_{}_{}", function.name(), format.name()),
+            Self::Math { function, format, emulates_subnormals } => {
+                let suffix = if *emulates_subnormals { "_gradual" } else { "" };
+                format!("kopt_math_{}_{}{suffix}", function.name(), format.name())
+            }
             Self::Table(table) => format!("kopt_math_{}", table.name),
             Self::Scratch(size) => format!("kopt_scratch_{size}"),
             Self::Division(width) => format!("kopt_divide_i{width}"),
@@ -68,6 +73,45 @@ impl Routines<'_> {
         name
     }
 
+    /// Whether the function `ir` has to keep subnormal numbers of type `ty` that the target may flush. The 16-bit
+    /// types are computed in `f32`.
+    pub(super) fn emulates_subnormals(&self, ir: &Body, ty: Type) -> bool {
+        let (ty, feature) = match ty {
+            Type::F64 => (ty, Feature::DenormalsF64),
+            _ => (Type::F32, Feature::DenormalsF32),
+        };
+        let is_kept = self.target.has(feature) || self.target.has(Feature::DenormalsWithF16);
+        !is_kept && Subnormals::of(ir, ir.root(), ty) == Subnormals::Keep
+    }
+
+    /// Whether the target's `fma` flushes numbers of `format` that its other arithmetic keeps.
+    pub(super) fn only_fma_flushes(&self, format: Format) -> bool {
+        format != Format::F64
+            && self.target.has(Feature::DenormalsWithF16)
+            && !self.target.has(Feature::DenormalsF32)
+    }
+
+    /// Builds a call of the library's `function` for the float type `ty`.
+    pub(super) fn call_math(
+        &mut self,
+        b: &mut Builder,
+        function: Function,
+        ty: Type,
+        args: &[Value],
+        results: &[Type],
+    ) -> Values {
+        let format = format_of(ty).expect("a supported float");
+        let emulates_subnormals = self.emulates_subnormals(b, ty);
+        self.call(b, Routine::Math { function, format, emulates_subnormals }, args, results)
+    }
+
+    /// Whether `op` calls the form of the library's `function` that keeps subnormal numbers by itself.
+    pub(super) fn is_call_of(&self, ir: &Body, op: Op, function: Function, format: Format) -> bool {
+        let Some(callee) = ir.cast::<func::Call>(op).map(|call| call.callee(ir)) else { return false };
+        callee.as_str(ir) == Routine::Math { function, format, emulates_subnormals: true }.name()
+            && self.cx.lookup(callee).is_some_and(|(module, it)| module.attr(it, MARK).is_some())
+    }
+
     /// Builds a call of `routine`.
     pub(super) fn call(
         &mut self,
@@ -80,6 +124,11 @@ impl Routines<'_> {
         b.mark_not_convergent(*call);
         call.results(b).to_vec()
     }
+}
+
+/// Whether the function `ir` is one of the routines.
+pub(super) fn is_routine(ir: &Body) -> bool {
+    ir.attr(ir.root(), MARK).is_some()
 }
 
 /// Does `legalize` to every function of `module`, and to the routines that it asks for.
@@ -120,7 +169,7 @@ fn declare(module: &mut Body, name: Ident, routine: &Routine) -> Option<Op> {
         Routine::Table(table) => (replay::define_table(&mut b, name, table), false),
         Routine::Scratch(size) => (*mem::Global::create(&mut b, name, Space::Workgroup, *size, 16), false),
         Routine::External { inputs, results, .. } => (declare_function(&mut b, name, inputs, results), false),
-        Routine::Math(..) | Routine::Division(_) => (declare_function(&mut b, name, &[], &[]), true),
+        Routine::Math { .. } | Routine::Division(_) => (declare_function(&mut b, name, &[], &[]), true),
     };
     b.set_private(op, true);
     let mark = Attr::unit(&b);
@@ -138,10 +187,20 @@ fn declare_function(b: &mut Builder, name: Ident, inputs: &[Type], results: &[Ty
 /// Gives the empty function `ir` the signature and the body of `routine`.
 fn define(ir: &mut Body, routine: &Routine, routines: &mut Routines) {
     match *routine {
-        Routine::Math(function, format) => {
+        Routine::Math { function, format, emulates_subnormals } => {
+            for ty in Subnormals::TYPES {
+                if !emulates_subnormals && routines.emulates_subnormals(ir, ty) {
+                    Subnormals::Either.apply(ir, ir.root(), ty);
+                }
+            }
             let has = |feature| routines.target.has(feature);
-            let hardware =
-                Hardware { fused_fma: has(Feature::FusedFma), exp2: has(Feature::ApproxTranscendentals) };
+            let fma_flushes = emulates_subnormals || routines.only_fma_flushes(format);
+            let is_fma = function == Function::Fma;
+            let hardware = Hardware {
+                fused_fma: has(Feature::FusedFma) && (is_fma || !fma_flushes),
+                exp2: has(Feature::ApproxTranscendentals) && !emulates_subnormals,
+                flushes: if is_fma { fma_flushes } else { emulates_subnormals },
+            };
             replay::define_function(ir, &function.program(format, hardware), routines);
         }
         Routine::Division(width) => define_division(ir, width),

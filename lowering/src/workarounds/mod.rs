@@ -1,22 +1,33 @@
 //! Passes that keep a kernel clear of a driver's bugs. None changes what the kernel computes.
 
+mod exit_tests;
+mod hide_short_idioms;
+mod hide_sign_flips;
 mod keep_wide_loops_rolled;
+mod opaque;
 mod pin_stack_slots;
+mod replace_signed_exits;
 mod respell_saturation;
 mod respell_three_way;
 
 use kopt_ir::Registry;
 
+pub use hide_short_idioms::HideShortIdioms;
+pub use hide_sign_flips::HideSignFlips;
 pub use keep_wide_loops_rolled::KeepWideLoopsRolled;
 pub use pin_stack_slots::PinStackSlots;
+pub use replace_signed_exits::ReplaceSignedExits;
 pub use respell_saturation::RespellSaturation;
 pub use respell_three_way::RespellThreeWay;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<HideShortIdioms>()
+        .with_pass::<HideSignFlips>()
         .with_pass::<KeepWideLoopsRolled>()
         .with_pass::<PinStackSlots>()
+        .with_pass::<ReplaceSignedExits>()
         .with_pass::<RespellSaturation>()
         .with_pass::<RespellThreeWay>()
 }

@@ -1,73 +1,93 @@
 //! NVIDIA's Vulkan driver 580 recognizes an unsigned sum or difference that saturates, and in some kernels then
-//! computes one of 64 bits in 32, leaving the upper half undefined. Selecting each half apart does not help.
+//! computes one of 64 bits in 32, leaving the upper half undefined.
+//!
+//! However it is spelled, it is a sum and a choice, of which one takes the other's result:
+//!
+//! ```text
+//! a < b ? 0 : a - b          a < b ? zero : a - b
+//! (a - b) & -(a >= b)        ((a - b) + zero) & -(a >= b)
+//! max(a, b) - b              (max(a, b) ^ zero) - b
+//! a - (a != 0)               a - ((a != 0) ^ zero)
+//! ```
 
-use kopt_dialects::arith::{self, IntBinary, IntPredicate};
-use kopt_dialects::{Build, num};
+use kopt_dialects::arith::{self, Cast, IntBinary};
+use kopt_dialects::num;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Result, Type, Value, pass};
+use kopt_ir::{Body, Def, Op, Result, Type, Use, Value, pass};
+use kopt_passes::analysis::Loops;
 
-/// Replaces each choice, by an unsigned comparison, between an `i64` sum or difference and all zeros or all ones.
-/// The comparison becomes a mask that is computed from the bits of its operands.
+use super::opaque::{Barriers, choices, defined_at};
+
+/// Puts an optimization barrier between each `i64` sum or difference and a choice that may make it saturate.
 #[pass("respell-saturation", on = Functions)]
 pub struct RespellSaturation {}
 
-/// A select that gives `bound` if `below[0] < below[1]` is `saturates_if`, and else `wrapped`.
-struct Saturation {
-    below: [Value; 2],
-    saturates_if: bool,
-    bound: i64,
-    wrapped: Value,
-}
-
 impl Pass for RespellSaturation {
-    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        for op in ir.find_all::<arith::Select>() {
-            let Some(Saturation { below, saturates_if, bound, wrapped }) = saturation(ir, op) else {
-                continue;
-            };
-            let b = &mut Builder::before(ir, *op);
-            let mask = mask_if_below(b, below);
-            let mask = if saturates_if == (bound == 0) { b.not(mask) } else { mask };
-            // It may be poison where the select did not choose it.
-            let wrapped = num::Freeze::build(b, wrapped);
-            let result = if bound == 0 { b.andi(wrapped, mask) } else { b.ori(wrapped, mask) };
-            b.replace(*op, &[result]);
+    fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
+        let loops = cx.analysis::<Loops>(ir);
+        let mut exposed: Vec<Use> = ir.walk().flat_map(|op| exposed_operands(ir, &loops, op)).collect();
+        let choices = choices(ir);
+        for value in ir.walk().flat_map(|op| defined_at(ir, op)) {
+            let arms = &choices[value];
+            let is_bound = |&&arm: &&Use| matches!(ir.const_i64(ir.used_value(arm)), Some(0 | -1));
+            if arms.iter().any(|&arm| is_sum(ir, ir.used_value(arm))) && is_choice(ir, &loops, value) {
+                exposed.extend(arms.iter().filter(is_bound));
+            }
         }
+        let mut barriers = Barriers::default();
+        exposed.into_iter().for_each(|operand| barriers.hide(ir, operand));
         Ok(())
     }
 }
 
-fn saturation(ir: &Body, select: arith::Select) -> Option<Saturation> {
-    let on_true = select.true_value(ir);
-    let on_false = select.false_value(ir);
-    let test = ir.def::<arith::CmpI>(select.condition(ir))?;
-    let (lhs, rhs) = (test.lhs(ir), test.rhs(ir));
-    if ir.ty(lhs) != Type::I64 || ir.ty(on_true) != Type::I64 {
-        return None;
-    }
-    let (below, holds_if_below) = match test.predicate(ir) {
-        IntPredicate::Ult => ([lhs, rhs], true),
-        IntPredicate::Ugt => ([rhs, lhs], true),
-        IntPredicate::Uge => ([lhs, rhs], false),
-        IntPredicate::Ule => ([rhs, lhs], false),
-        _ => return None,
+/// The choices that `op` adds up, or the sums that it masks.
+fn exposed_operands(ir: &Body, loops: &Loops, op: Op) -> Vec<Use> {
+    let Some(kind) = ir.family::<IntBinary>(op).filter(|_| ir.ty(ir.result(op)) == Type::I64) else {
+        return Vec::new();
     };
-    let arms = [(on_true, on_false, holds_if_below), (on_false, on_true, !holds_if_below)];
-    arms.into_iter().find_map(|(bound, wrapped, saturates_if)| {
-        let bound = ir.const_i64(bound).filter(|bound| matches!(bound, 0 | -1))?;
-        let is_sum =
-            [IntBinary::AddI, IntBinary::SubI].iter().any(|kind| kind.operands_of(ir, wrapped).is_some());
-        is_sum.then_some(Saturation { below, saturates_if, bound, wrapped })
-    })
+    let is_exposed = |&side: &usize| {
+        let value = ir.operands(op)[side];
+        let other = ir.operands(op)[1 - side];
+        match kind {
+            IntBinary::AddI | IntBinary::SubI => {
+                let tests_other = |test: arith::CmpI| ir.operands(*test).contains(&other);
+                is_choice(ir, loops, value) || comparison_in(ir, value).is_some_and(tests_other)
+            }
+            IntBinary::AndI | IntBinary::OrI | IntBinary::MulI => {
+                is_sum(ir, value) && comparison_in(ir, other).is_some()
+            }
+            _ => false,
+        }
+    };
+    (0..2).filter(is_exposed).map(|side| ir.operand_uses(op).at(side)).collect()
 }
 
-/// All ones if `x < y`: the borrow out of the top bit of `x - y`, spread over the word.
-fn mask_if_below(b: &mut Builder, [x, y]: [Value; 2]) -> Value {
-    let difference = b.subi(x, y);
-    let not_x = b.not(x);
-    let generated = b.andi(not_x, y);
-    let passed_on = b.ori(not_x, y);
-    let passed_on = b.andi(passed_on, difference);
-    let borrow = b.ori(generated, passed_on);
-    b.shrsi(borrow, 63)
+fn is_sum(ir: &Body, value: Value) -> bool {
+    let value = ir.def::<num::Freeze>(value).map_or(value, |freeze| ir.operands(*freeze)[0]);
+    let kind = ir.defining_op(value).and_then(|op| ir.family(op));
+    ir.ty(value) == Type::I64 && matches!(kind, Some(IntBinary::AddI | IntBinary::SubI))
+}
+
+/// Whether `value` is one of several, by a test that is made anew each time.
+fn is_choice(ir: &Body, loops: &Loops, value: Value) -> bool {
+    match ir.origin(value) {
+        Def::Arg(block, _) => {
+            !ir.is_entry(block) && loops.loop_of(block).is_none_or(|id| loops.header(id) != block)
+        }
+        _ => ir.defining_op(value).is_some_and(|op| {
+            ir.is::<arith::Select>(op) || matches!(ir.family(op), Some(IntBinary::MinUI | IntBinary::MaxUI))
+        }),
+    }
+}
+
+/// The comparison of which `value` is the result as a number, perhaps negated or less one.
+fn comparison_in(ir: &Body, value: Value) -> Option<arith::CmpI> {
+    let extended = |value| {
+        let op = ir.defining_op(value)?;
+        matches!(ir.family(op)?, Cast::ExtUI | Cast::ExtSI).then(|| ir.def(ir.operands(op)[0]))?
+    };
+    extended(value).or_else(|| match *ir.operands(ir.defining_op(value)?) {
+        [constant, flag] | [flag, constant] if ir.constant(constant).is_some() => extended(flag),
+        _ => None,
+    })
 }

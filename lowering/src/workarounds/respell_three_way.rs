@@ -1,121 +1,102 @@
-//! NVIDIA's Vulkan driver 580 recognizes a three-way comparison in its usual spellings, and then cannot build
-//! a kernel that also divides or takes a square root in 64 bits ("NVVM compilation failed: 3").
+//! NVIDIA's Vulkan driver 580 recognizes a three-way comparison, and then cannot build a kernel that also divides or
+//! takes a square root in 64 bits ("NVVM compilation failed: 3").
+//!
+//! However it is spelled, somewhere a value that may be -1 meets one that may be 1:
+//!
+//! ```text
+//! a < b ? -1 : a != b        a < b ? -1 ^ zero : a != b
+//! (a > b) - (a < b)          (a > b) - ((a < b) ^ zero)
+//! ```
 
-use kopt_dialects::Build;
-use kopt_dialects::arith::{self, Cast, IntBinary, IntPredicate};
+use kopt_dialects::arith::{Cast, IntBinary};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, IdMap, Op, Result, Type, Value, pass};
+use kopt_ir::{Body, IdMap, Result, Type, Use, Value, pass};
+use smallvec::SmallVec;
 
-/// Writes each integer that is -1, 0 or 1 as one number is below, equal to or above another as
-/// `(a > b) + (a >= b) - 1`, whichever way it was computed from their comparisons.
+use super::opaque::{Barriers, choices, defined_at};
+
+/// Puts an optimization barrier on each integer that may be -1 where selects, branches or arithmetic join it with
+/// one that may be 1.
 #[pass("respell-three-way", on = Functions)]
 pub struct RespellThreeWay {}
 
-/// A value that follows from the order of two numbers alone.
-#[derive(Clone, Copy)]
-struct Ordered {
-    /// `None` for a constant.
-    numbers: Option<[Value; 2]>,
-    /// `None` as long as only equality was asked.
-    is_signed: Option<bool>,
-    /// The value, with its sign, if the first number is less, if they are equal, and if it is greater.
-    cases: [i64; 3],
+/// Which of -1 and 1 an integer visibly may be.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Signs {
+    minus: bool,
+    plus: bool,
+}
+
+impl Signs {
+    const MINUS: Self = Self { minus: true, plus: false };
+    const PLUS: Self = Self { minus: false, plus: true };
+
+    fn negated(self) -> Self {
+        Self { minus: self.plus, plus: self.minus }
+    }
 }
 
 impl Pass for RespellThreeWay {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        let mut known = IdMap::<Value, Option<Ordered>>::default();
-        let mut found = Vec::new();
-        for op in ir.ops_in_dominance_order() {
-            let Some(ordered) = evaluate(ir, op, &known) else { continue };
-            known[ir.result(op)] = Some(ordered);
-            let (Some([x, y]), Some(is_signed)) = (ordered.numbers, ordered.is_signed) else { continue };
-            match ordered.cases {
-                [-1, 0, 1] => found.push((op, [x, y], is_signed)),
-                [1, 0, -1] => found.push((op, [y, x], is_signed)),
-                _ => {}
+        let choices = choices(ir);
+        let mut known = IdMap::<Value, Signs>::default();
+        let mut exposed = Vec::new();
+        for value in ir.ops_in_dominance_order().into_iter().flat_map(|op| defined_at(ir, op)) {
+            if ir.ty(value).int_width().is_none_or(|width| width == 1) {
+                continue;
+            }
+            if let Some(signs) = made_as(ir, value) {
+                known[value] = signs;
+                continue;
+            }
+            let mut parts = terms(ir, value, &known);
+            parts.extend(choices[value].iter().map(|&arm| (arm, known[ir.used_value(arm)])));
+            let plus = parts.iter().any(|(_, signs)| signs.plus);
+            let negative = parts.iter().filter(|(_, signs)| signs.minus).map(|&(operand, _)| operand);
+            known[value] = Signs { minus: !plus && negative.clone().next().is_some(), plus };
+            if plus {
+                exposed.extend(negative);
             }
         }
-        // From the last to the first, since one may compare the result of another.
-        for (op, [x, y], is_signed) in found.into_iter().rev() {
-            let ty = ir.ty(ir.result(op));
-            let b = &mut Builder::before(ir, op);
-            let predicates = match is_signed {
-                true => [IntPredicate::Sgt, IntPredicate::Sge],
-                false => [IntPredicate::Ugt, IntPredicate::Uge],
-            };
-            let [above, not_below] = predicates.map(|predicate| {
-                let holds = b.cmpi(predicate, x, y);
-                b.zext(holds, ty)
-            });
-            let sum = b.addi(above, not_below);
-            let order = b.subi(sum, 1);
-            b.replace(op, &[order]);
-        }
+        let mut barriers = Barriers::default();
+        exposed.into_iter().for_each(|operand| barriers.hide(ir, operand));
         Ok(())
     }
 }
 
-fn evaluate(ir: &Body, op: Op, known: &IdMap<Value, Option<Ordered>>) -> Option<Ordered> {
-    let result = ir.results(op).iter().next()?;
-    let width = ir.ty(result).int_width().filter(|width| (1..=64).contains(width))?;
-    if let Some(constant) = ir.const_i64(result) {
-        return Some(Ordered { numbers: None, is_signed: None, cases: [constant; 3] });
+/// The signs of a constant, of a truth value as a number, or of a sign bit.
+fn made_as(ir: &Body, value: Value) -> Option<Signs> {
+    if let Some(constant) = ir.const_i64(value) {
+        return Some(Signs { minus: constant == -1, plus: constant == 1 });
     }
-    if let Some(compare) = ir.cast::<arith::CmpI>(op) {
-        return Some(comparison(compare.predicate(ir), [compare.lhs(ir), compare.rhs(ir)]));
+    let op = ir.defining_op(value)?;
+    let is_top = |amount| ir.const_u64(amount).map(|it| it + 1) == ir.ty(value).int_width().map(u64::from);
+    match (ir.family(op), ir.family(op), ir.operands(op)) {
+        (Some(Cast::ExtUI), _, &[input]) if ir.ty(input) == Type::I1 => Some(Signs::PLUS),
+        (Some(Cast::ExtSI), _, &[input]) if ir.ty(input) == Type::I1 => Some(Signs::MINUS),
+        (_, Some(IntBinary::ShRUI), &[_, amount]) if is_top(amount) => Some(Signs::PLUS),
+        (_, Some(IntBinary::ShRSI), &[_, amount]) if is_top(amount) => Some(Signs::MINUS),
+        _ => None,
     }
-    let mut whole = Ordered { numbers: None, is_signed: None, cases: [0; 3] };
-    let mut operands = Vec::new();
-    for &operand in ir.operands(op) {
-        operands.push(whole.join(ir, known[operand]?)?);
-    }
-    let from_bool = ir.operands(op).first().is_some_and(|&operand| ir.ty(operand) == Type::I1);
-    for (case, result) in whole.cases.iter_mut().enumerate() {
-        let operand = |index: usize| operands[index][case];
-        let value = match (ir.family::<IntBinary>(op), ir.family::<Cast>(op)) {
-            (Some(IntBinary::AddI), _) => operand(0).wrapping_add(operand(1)),
-            (Some(IntBinary::SubI), _) => operand(0).wrapping_sub(operand(1)),
-            (Some(IntBinary::OrI), _) => operand(0) | operand(1),
-            (Some(IntBinary::XOrI), _) => operand(0) ^ operand(1),
-            (_, Some(Cast::ExtSI)) => operand(0),
-            (_, Some(Cast::ExtUI)) if from_bool => operand(0) & 1,
-            _ if ir.is::<arith::Select>(op) => operand(if operand(0) == 0 { 2 } else { 1 }),
-            _ => return None,
-        };
-        *result = value << (64 - width) >> (64 - width);
-    }
-    Some(whole)
 }
 
-fn comparison(predicate: IntPredicate, numbers: [Value; 2]) -> Ordered {
-    use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    let cases = match predicate {
-        Eq => [0, -1, 0],
-        Ne => [-1, 0, -1],
-        Slt | Ult => [-1, 0, 0],
-        Sle | Ule => [-1, -1, 0],
-        Sgt | Ugt => [0, 0, -1],
-        Sge | Uge => [0, -1, -1],
+/// The operands whose signs the arithmetic that gives `value` passes on, with the signs that they contribute.
+fn terms(ir: &Body, value: Value, known: &IdMap<Value, Signs>) -> SmallVec<[(Use, Signs); 2]> {
+    let Some(op) = ir.defining_op(value) else { return SmallVec::new() };
+    let mut terms: SmallVec<[_; 2]> =
+        ir.operand_uses(op).iter().map(|it| (it, known[ir.used_value(it)])).collect();
+    let is_small = |&(operand, signs): &(Use, Signs)| {
+        signs != Signs::default() || ir.const_i64(ir.used_value(operand)) == Some(0)
     };
-    let is_signed = (!matches!(predicate, Eq | Ne)).then_some(matches!(predicate, Slt | Sle | Sgt | Sge));
-    Ordered { numbers: Some(numbers), is_signed, cases }
-}
-
-impl Ordered {
-    /// The cases of `other` in the terms of `self`, if both are about the same order.
-    fn join(&mut self, ir: &Body, other: Self) -> Option<[i64; 3]> {
-        let Some([x, y]) = other.numbers else { return Some(other.cases) };
-        let [first, second] = *self.numbers.get_or_insert([x, y]);
-        if other.is_signed.is_some_and(|is_signed| *self.is_signed.get_or_insert(is_signed) != is_signed) {
-            return None;
+    let passes_on = match (ir.family(op), ir.family(op)) {
+        (Some(Cast::ExtSI | Cast::ExtUI | Cast::TruncI), _)
+        | (_, Some(IntBinary::MinSI | IntBinary::MaxSI)) => true,
+        (_, Some(IntBinary::AddI | IntBinary::OrI | IntBinary::XOrI)) => terms.iter().all(is_small),
+        (_, Some(IntBinary::SubI)) => {
+            terms[1].1 = terms[1].1.negated();
+            terms.iter().all(is_small)
         }
-        let same = |a, b| a == b || ir.constant(a).is_some_and(|value| ir.constant(b) == Some(value));
-        let [less, equal, greater] = other.cases;
-        match () {
-            _ if same(first, x) && same(second, y) => Some(other.cases),
-            _ if same(first, y) && same(second, x) => Some([greater, equal, less]),
-            _ => None,
-        }
-    }
+        _ => false,
+    };
+    if passes_on { terms } else { SmallVec::new() }
 }

@@ -1,9 +1,12 @@
 //! Entry points, their execution modes, and the constants that a launch specializes.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 use kopt_dialects::launch;
+use kopt_dialects::num::Subnormals;
 use kopt_dialects::target::Feature;
-use kopt_ir::Op;
+use kopt_ir::{Op, Type};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op as Code, Word};
 
@@ -96,6 +99,9 @@ impl Emitter<'_> {
         let mut modes = Vec::new();
         if self.model == Model::Kernel {
             modes.push((ExecutionMode::ContractionOff, Vec::new()));
+            if self.has_float_type(32) && Subnormals::of(self.module, kernel, Type::F32) == Subnormals::Keep {
+                self.try_require(Feature::DenormalsF32);
+            }
             let block = self
                 .module
                 .attr(kernel, launch::BLOCK_SIZE)
@@ -111,22 +117,33 @@ impl Emitter<'_> {
         if reconverges && self.try_require(Feature::MaximalReconvergence) {
             modes.push((ExecutionMode::MaximallyReconvergesKHR, Vec::new()));
         }
+        let mut kept = BTreeSet::new();
         for (width, denormals) in
             [(16, Feature::DenormalsF16), (32, Feature::DenormalsF32), (64, Feature::DenormalsF64)]
         {
-            let is_type =
-                |it: &Instruction| it.class.opcode == Code::TypeFloat && it.operands[0] == width.into();
-            if !self.w.module.types_global_values.iter().any(is_type) {
+            if !self.has_float_type(width) {
                 continue;
             }
             if self.target.has(Feature::FloatControls) {
                 modes.push((ExecutionMode::SignedZeroInfNanPreserve, vec![width]));
                 modes.push((ExecutionMode::RoundingModeRTE, vec![width]));
             }
-            if self.try_require(denormals) {
-                modes.push((ExecutionMode::DenormPreserve, vec![width]));
+            if width == 16 {
+                // Nothing emulates the subnormal numbers of native `f16`, so the device has to keep them.
+                self.relied_on = self.relied_on.with(denormals, true);
+                kept.insert(width);
+            } else if self.try_require(denormals) {
+                kept.insert(width);
+            } else if self.try_require(Feature::DenormalsWithF16) {
+                kept.insert(16);
             }
         }
+        modes.extend(kept.into_iter().map(|width| (ExecutionMode::DenormPreserve, vec![width])));
         modes
+    }
+
+    fn has_float_type(&self, width: u32) -> bool {
+        let is_type = |it: &Instruction| it.class.opcode == Code::TypeFloat && it.operands[0] == width.into();
+        self.w.module.types_global_values.iter().any(is_type)
     }
 }

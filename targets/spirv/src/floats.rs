@@ -72,7 +72,14 @@ impl EmitSpirv for arith::CmpF {
 
 impl EmitSpirv for math::Fma {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
-        e.library_call(**self, OpenclStd100Op::fma, Some(GlslStd450Op::Fma))
+        let is_exact = !FastMath::of(e.ir, **self).contains(FastMath::AFN);
+        e.compute(**self, |e, ty, operands| {
+            let id = e.library(OpenclStd100Op::fma, Some(GlslStd450Op::Fma), ty, operands)?;
+            if e.model == Model::Shader && is_exact && e.try_require(Feature::FusedFma) {
+                e.w.decorate(id, Decoration::NoContraction, Vec::new());
+            }
+            Some(id)
+        })
     }
 }
 

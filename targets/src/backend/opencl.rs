@@ -22,6 +22,8 @@ const FEATURES: &[Feature] = &[
     Feature::BitCounts,
     Feature::FloatIntrinsics,
     Feature::FusedFma,
+    Feature::DenormalsF32,
+    Feature::DenormalsF64,
     Feature::VectorMemory,
     Feature::Atomic64,
     Feature::AtomicF32Add,

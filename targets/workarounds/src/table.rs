@@ -30,6 +30,19 @@ macro_rules! workarounds {
 workarounds! {
     // CUDA
 
+    /// An unrolled loop runs the wrong number of iterations if its signed induction variable starts more than half
+    /// its type's range from its end. Where ranges cannot rule that out, a counted loop ends by a test for equality,
+    /// and is still unrolled.
+    WideSignedLoops {
+        name: "wide-signed-loops",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/wide-signed-loops.mlir",
+        remedy: Passes("replace-signed-exits{max-block-items=1024}"),
+    }
+
     /// A loop around a cycle with several entries may not end, so functions that have such a cycle are
     /// structurized. LLVM's `fix-irreducible` is no substitute: in 22.1 it can leave broken phis.
     IrreducibleLoops {
@@ -42,39 +55,68 @@ workarounds! {
         remedy: Passes("structurize{only-irreducible=true},convert-scf-to-cf,mem2reg"),
     }
 
-    /// A signed loop with a constant step ends early if it starts more than half its type's range from its end.
-    WideSignedLoops {
-        name: "wide-signed-loops",
+    /// `wide-signed-loops` also befalls loops that are not plainly counted, and an unrolled loop ends early if its induction
+    /// variable steps over the end and wraps around. A loop stays rolled if ranges cannot rule out the first, or with a
+    /// step that is not a power of two the second.
+    WrappingLoops {
+        name: "wrapping-loops",
         targets: &["cuda"],
         driver: Ptxas,
         seen_in: [13, 0],
         fixed_in: None,
-        reproducer: "test/passes/keep-wide-loops-rolled",
+        reproducer: "test/run/workarounds/wide-signed-loops.mlir",
         remedy: Passes("keep-wide-loops-rolled"),
     }
 
     // NVIDIA's Vulkan
 
-    /// A three-way comparison beside a 64-bit division or square root does not compile.
+    /// A three-way comparison beside a 64-bit division or square root does not compile. Wherever a value that may
+    /// be -1 meets one that may be 1, it is combined with a zero that the driver cannot know.
     ThreeWayComparisons {
         name: "three-way-comparisons",
         targets: &["vulkan"],
         driver: NvidiaVulkan,
         seen_in: [580, 159],
         fixed_in: None,
-        reproducer: "test/passes/respell-three-way",
+        reproducer: "test/run/workarounds/three-way-comparisons.mlir",
         remedy: Passes("respell-three-way"),
     }
 
-    /// An unsigned 64-bit sum or difference that saturates can lose its upper half.
+    /// An unsigned 64-bit sum or difference that saturates can lose its upper half. Such a zero stands between
+    /// each sum and a select, branch, mask, minimum or maximum that could make it saturate.
     SaturatingSums {
         name: "saturating-sums",
         targets: &["vulkan"],
         driver: NvidiaVulkan,
         seen_in: [580, 178],
         fixed_in: None,
-        reproducer: "test/passes/respell-saturation",
+        reproducer: "test/run/workarounds/saturating-sums.mlir",
         remedy: Passes("respell-saturation"),
+    }
+
+    /// A byte swap, a bit reversal or a count of trailing zeros in 16 bits or fewer is wrong, also where it is spelled in
+    /// shifts and masks. Such a zero stands wherever 16 bits are joined with others, and where 16-bit arithmetic meets
+    /// wider arithmetic.
+    ShortIdioms {
+        name: "short-idioms",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/short-idioms.mlir",
+        remedy: Passes("hide-short-idioms"),
+    }
+
+    /// Flipping the sign bit of an `f32` becomes a negation, which flushes a subnormal number unless the kernel
+    /// was compiled with `denormals-with-f16`. Such a zero is added to the sign bit.
+    SignFlips {
+        name: "sign-flips",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/sign-flips.mlir",
+        remedy: Passes("hide-sign-flips"),
     }
 
     // lavapipe
@@ -173,6 +215,19 @@ workarounds! {
         seen_in: [22, 1],
         fixed_in: Some([23, 1]),
         reproducer: "test/targets/cuda/scopes.mlir",
+        remedy: InPlace,
+    }
+
+    /// The NVPTX back end drops a `memmove` between two address spaces whose length is not a small constant; LLVM 23
+    /// aborts instead. `expand-intrinsics` spells out each copy that may overlap, and the others are `memcpy.inline`,
+    /// which LLVM never turns into a `memmove`.
+    DroppedMemmove {
+        name: "dropped-memmove",
+        targets: &["cuda"],
+        driver: Llvm,
+        seen_in: [22, 1],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/dropped-memmove.ll",
         remedy: InPlace,
     }
 }

@@ -52,32 +52,11 @@ func.func @wide_product_is_not_widened_further(%a: i4096) -> i4096 {
   return %high : i4096
 }
 
-// CHECK-LABEL: func.func @narrow_trailing_zeros_are_counted_in_a_word
-// HAS:           math.cttz %{{.*}} : i16
-// LACKS:         arith.constant 65536 : i32
-// LACKS-NOT:     arith.andi {{.*}} : i16
-// LACKS:         math.ctpop %{{.*}} : i32
-func.func @narrow_trailing_zeros_are_counted_in_a_word(%a: i16) -> i16 {
-  %r = math.cttz %a : i16
-  return %r : i16
-}
-
-// CHECK-LABEL: func.func @a_few_bits_are_reversed_by_table
-// HAS:           num.bitreverse
-// LACKS-NOT:     arith.shli {{.*}} : i16
-// LACKS:         arith.trunci %{{.*}} : i64 to i16
-func.func @a_few_bits_are_reversed_by_table(%a: i16) -> i16 {
-  %r = num.bitreverse %a : i16
-  return %r : i16
-}
-
-// CHECK-LABEL: func.func @two_bytes_are_swapped_by_a_product
-// LACKS-NOT:     arith.shli
-// LACKS-COUNT-2: arith.muli
-// LACKS-NOT:     arith.shli
-func.func @two_bytes_are_swapped_by_a_product(%a: i16) -> (i16, i16) {
-  %eight = arith.constant 8 : i16
+// CHECK-LABEL: func.func @bytes_are_swapped_by_shifts
+// HAS:           num.bswap
+// LACKS:         arith.shli
+// LACKS:         arith.ori
+func.func @bytes_are_swapped_by_shifts(%a: i16) -> i16 {
   %swapped = num.bswap %a : i16
-  %rotated = num.fshl %a, %a, %eight : i16
-  return %swapped, %rotated : i16, i16
+  return %swapped : i16
 }

@@ -1,5 +1,5 @@
 // RUN: kopt %s -p 'builtin.module(set-target{name=cuda features=-memory-intrinsics},expand-intrinsics)' | FileCheck %s
-// RUN: kopt %s -p 'builtin.module(set-target{name=cuda},expand-intrinsics)' | FileCheck %s --check-prefix=HAS
+// RUN: kopt %s -p 'builtin.module(set-target{name=cuda features=-dropped-memmove},expand-intrinsics)' | FileCheck %s --check-prefix=HAS
 
 // CHECK-LABEL: func.func @short_move_reads_before_it_writes
 // CHECK:         mem.load %{{.*}} align 4 {{.*}} -> i32

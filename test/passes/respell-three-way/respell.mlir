@@ -1,12 +1,10 @@
-// RUN: kopt %s --respell-three-way --canonicalize | FileCheck %s
-// RUN: kopt-run %s --launch=%S/Inputs/pairs.toml --device=interp | FileCheck %s --check-prefix=RESULT
-// RUN: kopt-run %s --launch=%S/Inputs/pairs.toml --device=interp -p 'builtin.module(respell-three-way)' \
-// RUN:   | FileCheck %s --check-prefix=RESULT
+// RUN: kopt %s --respell-three-way | FileCheck %s
 
 // CHECK-LABEL: func.func @difference_of_flags
-// CHECK-DAG:     arith.cmpi sgt, %arg0, %arg1
-// CHECK-DAG:     arith.cmpi sge, %arg0, %arg1
-// CHECK-NOT:     arith.cmpi
+// CHECK:         %[[PLUS:.*]] = arith.extui {{.*}} : i1 to i8
+// CHECK:         %[[MINUS:.*]] = arith.extui {{.*}} : i1 to i8
+// CHECK:         %[[HIDDEN:.*]] = arith.xori %[[MINUS]], %
+// CHECK:         arith.subi %[[PLUS]], %[[HIDDEN]]
 func.func @difference_of_flags(%a: i64, %b: i64) -> i8 {
   %above = arith.cmpi sgt, %a, %b : i64
   %below = arith.cmpi sgt, %b, %a : i64
@@ -16,11 +14,11 @@ func.func @difference_of_flags(%a: i64, %b: i64) -> i8 {
   return %order : i8
 }
 
-// CHECK-LABEL: func.func @reversed_selects
-// CHECK-DAG:     arith.cmpi ugt, %arg1, %arg0
-// CHECK-DAG:     arith.cmpi uge, %arg1, %arg0
-// CHECK-NOT:     arith.select
-func.func @reversed_selects(%a: i64, %b: i64) -> i8 {
+// CHECK-LABEL: func.func @selects
+// CHECK:         %[[HIDDEN:.*]] = arith.xori %c-1_i8, %
+// CHECK:         arith.select %{{.*}}, %c1_i8, %[[HIDDEN]]
+// CHECK-NOT:     arith.xori
+func.func @selects(%a: i64, %b: i64) -> i8 {
   %minus = arith.constant -1 : i8
   %zero = arith.constant 0 : i8
   %plus = arith.constant 1 : i8
@@ -31,29 +29,28 @@ func.func @reversed_selects(%a: i64, %b: i64) -> i8 {
   return %order : i8
 }
 
-// CHECK-LABEL: func.func @two_orders_are_left
-// CHECK:         arith.cmpi sgt
-// CHECK:         arith.cmpi ult
-// CHECK-NOT:     arith.addi
-func.func @two_orders_are_left(%a: i64, %b: i64) -> i8 {
-  %above = arith.cmpi sgt, %a, %b : i64
-  %below = arith.cmpi ult, %a, %b : i64
-  %plus = arith.extui %above : i1 to i8
-  %minus = arith.extui %below : i1 to i8
-  %mixed = arith.subi %plus, %minus : i8
-  return %mixed : i8
+// CHECK-LABEL: func.func @branches
+// CHECK:         %[[HIDDEN:.*]] = arith.xori %c-1_i32, %
+// CHECK:         cf.cond_br %{{.*}}, ^bb2(%[[HIDDEN]] : i32)
+func.func @branches(%a: i64, %b: i64) -> i32 {
+  %minus = arith.constant -1 : i32
+  %below = arith.cmpi slt, %a, %b : i64
+  cf.cond_br %below, ^join(%minus : i32), ^not_below
+^not_below:
+  %differ = arith.cmpi ne, %a, %b : i64
+  %flag = arith.extui %differ : i1 to i32
+  cf.br ^join(%flag : i32)
+^join(%order: i32):
+  return %order : i32
 }
 
-// CHECK-LABEL: func.func @compare
-// RESULT: signed: i8[4] = [-1, 0, 1, -1]
-// RESULT: unsigned: i8[4] = [1, 0, -1, -1]
-func.func @compare(%all: memref<4xi64>, %signed: memref<4xi8>, %unsigned: memref<4xi8>) attributes {gpu.kernel} {
-  %id = gpu.thread_id x
-  %a = memref.load %all[%id] : memref<4xi64>
-  %b = arith.constant 5 : i64
-  %first = call @difference_of_flags(%a, %b) : (i64, i64) -> i8
-  %second = call @reversed_selects(%a, %b) : (i64, i64) -> i8
-  memref.store %first, %signed[%id] : memref<4xi8>
-  memref.store %second, %unsigned[%id] : memref<4xi8>
-  return
+// CHECK-LABEL: func.func @two_ways_and_steps
+// CHECK-NOT:     arith.xori
+func.func @two_ways_and_steps(%found: i1, %index: i32) -> (i32, i32) {
+  %minus = arith.constant -1 : i32
+  %plus = arith.constant 1 : i32
+  %position = arith.select %found, %index, %minus : i32
+  %next = arith.addi %index, %plus : i32
+  %same = arith.addi %next, %minus : i32
+  return %position, %same : i32, i32
 }

@@ -1,7 +1,7 @@
 // What a user's own program relies on to launch a kernel.
 
 // REQUIRES: spirv-tools
-// RUN: kopt %s -g --target=vulkan -o %t.spv && spirv-val --target-env vulkan1.2 %t.spv
+// RUN: kopt %s -g --target=vulkan --allow-flushing -o %t.spv && spirv-val --target-env vulkan1.2 %t.spv
 // RUN: spirv-dis %t.spv | FileCheck %s --check-prefixes=VULKAN,LINES
 // RUN: kopt %s -g --target=opencl -o %t.spv && spirv-val --target-env opencl2.2 %t.spv
 // RUN: spirv-dis %t.spv | FileCheck %s --check-prefixes=OPENCL,LINES

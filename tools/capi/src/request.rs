@@ -33,6 +33,7 @@ const OPTIONS: &[&str] = &[
     "heap-size",
     "libdevice",
     "line-tables",
+    "allow-flushing",
     "specialize",
     "allow-unregistered-dialect",
     "mlir-disable-threading",
@@ -55,6 +56,7 @@ impl KoptRequest {
                 "subgroup-size" => target.subgroup_size = Some(value.parse().map_err(|_| wrong("a number"))?),
                 "heap-size" => target.heap_size = value.parse().map_err(|_| wrong("a number"))?,
                 "libdevice" => target.libdevice = Some(Input::read(value)?.bytes.into()),
+                "allow-flushing" => target.allows_flushing = flag()?,
                 "line-tables" => target.line_tables = flag()?,
                 "specialize" => options.specialize = Some(LaunchFile::parse(value, "<specialize>".as_ref())?),
                 "allow-unregistered-dialect" => options.allow_unregistered = flag()?,
@@ -139,7 +141,7 @@ pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
 
 /// Sets an option, named as the flag of `kopt`: `target`, `kernel` and `only` (repeatable), `features`,
 /// `subgroup-size`, `heap-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
-/// of `line-tables`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
+/// of `line-tables`, `allow-flushing`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
 ///
 /// # Safety
 /// `name` and `value` are strings.

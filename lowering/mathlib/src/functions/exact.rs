@@ -4,20 +4,16 @@
 //! Floats only estimate here. The residual of an estimate is small, so wrapping integer arithmetic gives it
 //! exactly, and it decides the result.
 
-use super::parts::{is_ordinary, pack, unpack};
+use super::parts::{class_of, is_ordinary, pack, unpack};
 use crate::arithmetic::exp2_int;
 use crate::format::{Format, power_of_two};
+use crate::gradual;
 use crate::record::{hardware, if_else, repeat_while};
 use crate::values::{Bool, Float, Int};
 
 /// A mantissa from `unpack` as a float from 1 to 2.
 fn unit_float(format: Format, mantissa: Int) -> Float {
     (mantissa + ((format.bias() - 1) << format.fraction_bits())).as_float()
-}
-
-/// `x` if it is zero, infinite or NaN, and else 1 with its sign.
-fn class_of(x: Float) -> Float {
-    x.unless(is_ordinary(x), x.lit(1.0).copysign(x))
 }
 
 pub(crate) fn div(x: Float, y: Float) -> Float {
@@ -121,15 +117,15 @@ fn reduce_any(x: Float, y: Float) -> (Float, Bool) {
         let (a, a_exponent) = unpack(x);
         let (b, b_exponent) = unpack(y);
         let reciprocal = b.to_float(format).reciprocal();
-        // Each round takes as many quotient bits as the estimate can get to within 1.
-        let round = |(rest, _, remaining): (Int, Int, Int)| {
+        // Each iteration takes as many quotient bits as the estimate can get to within 1.
+        let advance = |(rest, _, remaining): (Int, Int, Int)| {
             let step = remaining.min(format.precision() - 6);
             let estimate = rest.to_float(format) * reciprocal * exp2_int(format, step);
             let quotient = estimate.round_even().to_int();
             ((rest << step.resize(format.width())) - quotient * b, quotient, remaining - step)
         };
-        let first = round((a, a, a_exponent - b_exponent));
-        let (rest, quotient, _) = repeat_while(first, |(_, _, remaining)| remaining.gt(0), round);
+        let first = advance((a, a, a_exponent - b_exponent));
+        let (rest, quotient, _) = repeat_while(first, |(_, _, remaining)| remaining.gt(0), advance);
         let magnitude = pack(format, b.lt(0), rest.unless(rest.lt(0), rest + b), b_exponent);
         (magnitude.as_float(), quotient.is_odd() ^ rest.lt(0))
     };
@@ -145,6 +141,6 @@ pub(crate) fn fmod(x: Float, y: Float) -> Float {
 /// IEEE 754's remainder, whose quotient is rounded to the nearest, ties to even.
 pub(crate) fn remainder(x: Float, y: Float) -> Float {
     let (rest, is_odd) = reduce(x, y);
-    let other = y.abs() - rest;
+    let other = gradual::add(y.abs(), -rest);
     rest.unless(rest.gt(other) | (rest.eq(other) & is_odd), -other).negate_if(x.is_negative())
 }

@@ -7,7 +7,7 @@ use super::trig::sinpi;
 use crate::arithmetic::Pair;
 use crate::coefficients::{HALF_LN_TWO_PI, LOG_GAMMA, PI, RECIPROCAL_GAMMA, STIRLING};
 use crate::format::power_of_two;
-use crate::record::{if_else, repeat_while};
+use crate::record::{hardware, if_else, repeat_while};
 use crate::values::Float;
 
 /// Where Stirling's series takes over.
@@ -33,7 +33,8 @@ pub(crate) fn tgamma(x: Float) -> Float {
             repeat_while((x.lit(1.0), rest), |(_, x)| x.lt(-0.5), |(product, x)| (product * x, x + 1.0));
         // gamma(t) is gamma(1 + t) / t.
         let (below, t) = t.le(0.5).select((below * t, t), (below, t - 1.0));
-        above / (t.polynomial(&RECIPROCAL_GAMMA).mad(t, 1.0) * below)
+        let divisor = t.polynomial(&RECIPROCAL_GAMMA).mad(t, 1.0) * below;
+        above / if hardware().flushes { divisor.unless(x.abs().lt(power_of_two(-60)), x) } else { divisor }
     };
     let large = || {
         let a = x.abs().at_most(200.5);

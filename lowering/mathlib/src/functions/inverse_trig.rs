@@ -5,6 +5,7 @@ use std::f64::consts::FRAC_PI_4;
 use crate::arithmetic::Terms;
 use crate::coefficients::{ASIN, ATAN, HALF_PI, PI};
 use crate::format::power_of_two;
+use crate::gradual::through_zero;
 use crate::values::{Bool, Float};
 
 /// `constant - x`.
@@ -40,7 +41,8 @@ pub(crate) fn atan2(y: Float, x: Float) -> Float {
     let is_steep = y.abs().gt(x.abs());
     let (small, large) = is_steep.select((x.abs(), y.abs()), (y.abs(), x.abs()));
     let diagonal = x.lit(FRAC_PI_4).unless(large.eq(0.0), 0.0);
-    let angle = (small / large).odd_series(&ATAN).unless(small.eq(large), diagonal);
+    let angle =
+        through_zero(small / large, 1.0, |ratio| ratio.odd_series(&ATAN)).unless(small.eq(large), diagonal);
     let flat = angle.unless(x.is_negative(), complement(&PI, angle));
     is_steep.select(complement(&HALF_PI, angle.copysign(x)), flat).copysign(y)
 }

@@ -4,7 +4,6 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::arithmetic::{Pair, exp2_int};
 use crate::coefficients::{ATANH_TAIL, LN_2, LOG, LOG2_E, LOG10_2, LOG10_E, TWELFTH};
-use crate::format::power_of_two;
 use crate::values::{Float, Int};
 
 /// `(n, 1 + f)` of a positive normal number.
@@ -20,7 +19,7 @@ fn split_normal(x: Float) -> (Int, Float) {
 fn split(x: Float) -> (Float, Float) {
     let format = x.format();
     let is_subnormal = x.lt(format.min_normal());
-    let (n, mantissa) = split_normal(x.unless(is_subnormal, x * power_of_two(format.precision())));
+    let (n, mantissa) = split_normal(x.unless(is_subnormal, x.lift(format.precision())));
     (n.unless(is_subnormal, n - format.precision()).to_float(format), mantissa - 1.0)
 }
 

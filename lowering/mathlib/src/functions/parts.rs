@@ -2,7 +2,7 @@
 
 use crate::arithmetic::exp2_int;
 use crate::format::{Format, power_of_two};
-use crate::record::if_else;
+use crate::record::{hardware, if_else};
 use crate::values::{Bool, Float, Int};
 
 /// `|x| = mantissa * 2^exponent` for a finite `x` that is not zero; the mantissa has exactly as many bits as the
@@ -45,6 +45,11 @@ pub(crate) fn is_ordinary(x: Float) -> Bool {
     (x.abs().bits() - 1).below(x.format().infinity_bits() - 1)
 }
 
+/// `x` if it is zero, infinite or NaN, and else 1 with its sign.
+pub(crate) fn class_of(x: Float) -> Float {
+    x.unless(is_ordinary(x), x.lit(1.0).copysign(x))
+}
+
 pub(crate) fn ldexp(x: Float, n: Int) -> Float {
     let format = x.format();
     let far = || {
@@ -52,13 +57,16 @@ pub(crate) fn ldexp(x: Float, n: Int) -> Float {
         let scaled = pack(format, x.is_negative(), mantissa, exponent + n.min(4096).max(-4096));
         is_ordinary(x).select(scaled.as_float(), x)
     };
+    if hardware().flushes {
+        return far();
+    }
     if_else((n + (format.bias() - 1)).below(2 * format.bias()), || x * exp2_int(format, n), far)
 }
 
 pub(crate) fn frexp(x: Float) -> (Float, Int) {
     let format = x.format();
     let is_subnormal = x.abs().lt(x.format().min_normal());
-    let bits = x.unless(is_subnormal, x * power_of_two(format.precision())).bits();
+    let bits = x.unless(is_subnormal, x.lift(format.precision())).bits();
     let field = bits & format.infinity_bits();
     let fraction = ((bits ^ field) | ((format.bias() - 1) << format.fraction_bits())).as_float();
     let exponent = (field >> format.fraction_bits()).resize(32) - (format.bias() - 1);

@@ -7,7 +7,7 @@ use crate::arithmetic::{Pair, exp2_int};
 use crate::coefficients::{INVERSE_CBRT, LOG2_E};
 use crate::format::power_of_two;
 use crate::program::Op;
-use crate::record::if_else;
+use crate::record::{hardware, if_else};
 use crate::values::{Bool, Float, Int};
 
 fn exp_pair(x: Pair) -> Float {
@@ -52,7 +52,7 @@ pub(crate) fn powi(x: Float, n: Int) -> Float {
 
 pub(crate) fn rsqrt(x: Float) -> Float {
     let is_subnormal = x.abs().lt(x.format().min_normal());
-    let normal = x.unless(is_subnormal, x * power_of_two(54));
+    let normal = x.unless(is_subnormal, x.lift(54));
     let mut result = normal.reciprocal_sqrt();
     if !x.is_f32() {
         // Refining the estimate turns zero and infinity into NaN.
@@ -94,6 +94,15 @@ pub(crate) fn cbrt(x: Float) -> Float {
 }
 
 pub(crate) fn hypot(x: Float, y: Float) -> Float {
+    if !hardware().flushes {
+        return scaled_hypot(x, y);
+    }
+    let is_tiny = x.is_tiny_with(y);
+    let result = scaled_hypot(x.unless(is_tiny, x.to_quanta()), y.unless(is_tiny, y.to_quanta()));
+    result.unless(is_tiny, result.times_quantum())
+}
+
+fn scaled_hypot(x: Float, y: Float) -> Float {
     let format = x.format();
     let larger = x.abs().max(y.abs());
     let exponent = (larger.bits() >> format.fraction_bits()).resize(32) - format.bias();

@@ -16,11 +16,12 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines) -> Option
     let args = Values::from_slice(b.operands(op));
     let lacks = |feature| !routines.target.has(feature);
     let result = if let Some(binary) = b.family::<FloatBinary>(op) {
+        let may_flush = routines.emulates_subnormals(b, b.ty(args[0]));
         match binary {
-            FloatBinary::MinNumF | FloatBinary::MaxNumF if lacks(Feature::FloatIntrinsics) => {
+            FloatBinary::MinNumF | FloatBinary::MaxNumF if lacks(Feature::FloatIntrinsics) || may_flush => {
                 extreme_number(b, binary == FloatBinary::MinNumF, args[0], args[1])
             }
-            FloatBinary::MinimumF | FloatBinary::MaximumF if lacks(Feature::NanMinMax) => {
+            FloatBinary::MinimumF | FloatBinary::MaximumF if lacks(Feature::NanMinMax) || may_flush => {
                 extreme(b, binary == FloatBinary::MinimumF, args[0], args[1])
             }
             _ => return None,

@@ -71,9 +71,7 @@ fn intrinsic(b: &mut Builder, op: Op, args: &[Value]) -> Option<Values> {
         _ if b.is::<num::FunnelRight>(op) => {
             funnel(b, [IntBinary::ShRUI, IntBinary::ShLI], [args[1], args[0]], args[2])
         }
-        _ if b.is::<num::ByteSwap>(op) && b.ty(args[0]) == Type::I16 => swap_two_bytes(b, args[0]),
         _ if b.is::<num::ByteSwap>(op) => reverse(b, args[0], 8),
-        _ if b.is::<num::BitReverse>(op) && width_of(b, args[0]) <= 16 => reverse_by_table(b, args[0]),
         _ if b.is::<num::BitReverse>(op) => reverse(b, args[0], 1),
         _ => return None,
     };
@@ -104,13 +102,6 @@ fn count_bits(b: &mut Builder, count: IntUnary, value: Value) -> Option<Value> {
     let width = width_of(b, value);
     if !is_native_width(width) || (ty == Type::I32 && count != IntUnary::Cttz) {
         return None;
-    }
-    if count == IntUnary::Cttz && width < 32 {
-        // NVIDIA's Vulkan driver 580 recognizes the spelling below, and in 16 bits it counts 64 zeros in zero.
-        let wide = b.zext(value, Type::I32);
-        let bounded = b.ori(wide, 1 << width);
-        let zeros = count.build(b, bounded);
-        return Some(b.zext(zeros, ty));
     }
     if count == IntUnary::Cttz {
         let inverse = b.not(value);
@@ -254,7 +245,6 @@ fn funnel(
     let known = b.const_u64(amount).map(|amount| (amount % width as u64) as i64);
     let (amount, filler, rest) = match known {
         Some(0) => return kept,
-        Some(8) if width == 16 && kept == filler => return swap_two_bytes(b, kept),
         Some(amount) => (b.int(ty, amount), filler, b.int(ty, width - amount)),
         None => {
             // Two steps, since one by the whole width would be poison.
@@ -287,32 +277,4 @@ fn reverse(b: &mut Builder, value: Value, unit: u32) -> Value {
         step /= 2;
     }
     b.field(value, (padded - width).into(), ty)
-}
-
-/// Takes the middle of two copies. NVIDIA's Vulkan driver 580 recognizes what [`reverse`] makes, and in 16 bits
-/// it gives zero.
-fn swap_two_bytes(b: &mut Builder, value: Value) -> Value {
-    let wide = b.zext(value, Type::I32);
-    let twice = b.muli(wide, 0x1_0001);
-    b.field(twice, 8, Type::I16)
-}
-
-/// Reverses a few bits, four at a time, for the same reason as [`swap_two_bytes`].
-fn reverse_by_table(b: &mut Builder, value: Value) -> Value {
-    /// Digit `n`, counted from the lowest, is `n` reversed.
-    const REVERSED_DIGITS: u64 = 0xf7b3_d591_e6a2_c480;
-    let ty = b.ty(value);
-    let width = width_of(b, value);
-    let wide = b.zext(value, Type::I64);
-    let mut reversed = b.zero(Type::I64);
-    for at in (0..i64::from(width)).step_by(4) {
-        let digit = b.shrui(wide, at);
-        let digit = b.andi(digit, 15);
-        let place = b.shli(digit, 2);
-        let entry = b.shrui(REVERSED_DIGITS.cast_signed(), place);
-        let earlier = b.shli(reversed, 4);
-        let entry = b.andi(entry, 15);
-        reversed = b.ori(earlier, entry);
-    }
-    b.field(reversed, (width.next_multiple_of(4) - width).into(), ty)
 }

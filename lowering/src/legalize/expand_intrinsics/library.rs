@@ -4,15 +4,15 @@ use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 
 use kopt_dialects::arith::{self, FastMath};
 use kopt_dialects::math::{self, Unary};
-use kopt_dialects::num::{self, Approx, Estimate};
+use kopt_dialects::num::{self, Approx, Estimate, Subnormals};
 use kopt_dialects::target::{Feature, Target};
 use kopt_dialects::{Build, mem};
 use kopt_ir::{Body, Builder, Op, Type, Types, Value, Values};
-use kopt_mathlib::Function;
+use kopt_mathlib::{Format, Function};
 
 use crate::legalize::driver::rebuild_with;
-use crate::legalize::emit::{Emit, format_of, is_half, one, width_of};
-use crate::legalize::routines::{Routine, Routines};
+use crate::legalize::emit::{Emit, is_half, one, width_of};
+use crate::legalize::routines::{Routine, Routines, is_routine};
 
 /// The constant exponents of `math.fpowi` that become multiplications. Each one costs up to half an ULP.
 const SMALL_EXPONENTS: std::ops::RangeInclusive<i64> = -1..=8;
@@ -29,9 +29,14 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines, libdevice
         }
         return Some(Values::from_slice(&results));
     }
-    let mut function =
-        function_of(b, op).filter(|&function| !is_instruction(function, flags, routines.target))?;
+    let mut function = function_of(b, op)?;
     let ty = b.ty(args[0]);
+    let may_flush = flags.contains(FastMath::AFN) || function == Function::Fma && is_routine(b);
+    if is_instruction(function, flags, routines.target)
+        && (may_flush || !would_flush(b, function, ty, routines))
+    {
+        return None;
+    }
     if is_half(ty) {
         return Some(compute_in_f32(b, op, routines));
     }
@@ -46,7 +51,7 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines, libdevice
     Some(match (estimate, libdevice_name(function, ty).filter(|_| libdevice)) {
         (Some(estimate), _) => one(estimate),
         (_, Some(name)) => call_libdevice(b, routines, name, &args, &results),
-        _ => routines.call(b, Routine::Math(function, format_of(ty)?), &args, &results),
+        _ => routines.call_math(b, function, ty, &args, &results),
     })
 }
 
@@ -85,10 +90,18 @@ fn is_instruction(function: Function, flags: FastMath, target: &Target) -> bool 
     let (feature, liberties) = match function {
         Function::Div => (Feature::ExactDivision, FastMath::AFN | FastMath::ARCP),
         Function::Sqrt => (Feature::ExactDivision, FastMath::AFN),
-        Function::Fma => (Feature::FusedFma, FastMath::AFN | FastMath::CONTRACT),
+        // `contract` lets a product and a sum become one op, never the reverse.
+        Function::Fma => (Feature::FusedFma, FastMath::AFN),
         _ => return false,
     };
     target.has(feature) || flags.intersects(liberties)
+}
+
+/// Whether the target's instruction for `function` would flush subnormal numbers that the function `ir` keeps.
+fn would_flush(ir: &Body, function: Function, ty: Type, routines: &Routines) -> bool {
+    let is_kept = Subnormals::of(ir, ir.root(), ty) == Subnormals::Keep;
+    let fma_flushes = ty == Type::F32 && routines.only_fma_flushes(Format::F32);
+    routines.emulates_subnormals(ir, ty) || function == Function::Fma && fma_flushes && is_kept
 }
 
 /// Does `op`, which has 16-bit floats, in `f32`. That has more than twice their precision, so rounding twice
@@ -97,7 +110,7 @@ pub(in crate::legalize) fn compute_in_f32(b: &mut Builder, op: Op, routines: &mu
     let args = Values::from_slice(b.operands(op));
     let types = b.result_types(op);
     match function_of(b, op) {
-        Some(Function::Fma) if FastMath::of(b, op).intersects(FastMath::AFN | FastMath::CONTRACT) => {}
+        Some(Function::Fma) if FastMath::of(b, op).contains(FastMath::AFN) => {}
         Some(function @ (Function::Fma | Function::Nextafter)) => {
             return one(call_on_bits(b, routines, function, types[0], &args, types[0]));
         }
@@ -119,8 +132,8 @@ pub(in crate::legalize) fn call_on_bits(
     result: Type,
 ) -> Value {
     let args: Values = args.iter().map(|&arg| if b.ty(arg) == half { b.to_bits(arg) } else { arg }).collect();
-    let routine = Routine::Math(function, format_of(half).expect("f16 or bf16"));
-    let bits = routines.call(b, routine, &args, &[if result == half { Type::I16 } else { result }])[0];
+    let bits =
+        routines.call_math(b, function, half, &args, &[if result == half { Type::I16 } else { result }])[0];
     b.bitcast(bits, result)
 }
 

@@ -3,7 +3,7 @@
 use kopt_dialects::Build;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Access, Space};
-use kopt_dialects::target::{Feature, Features};
+use kopt_dialects::target::{Feature, Target, Workaround};
 use kopt_ir::{Builder, Op, Type, Value, Values};
 
 use crate::legalize::emit::Emit;
@@ -11,9 +11,11 @@ use crate::legalize::emit::Emit;
 /// The most words that are moved without a loop.
 const MAX_UNROLLED_WORDS: u64 = 16;
 
-/// Expands `op` if it is a copy or a fill, and a target with `features` lacks those.
-pub(super) fn expand(b: &mut Builder, op: Op, features: Features) -> Option<Values> {
-    if features.has(Feature::MemoryIntrinsics) {
+/// Expands `op` if it is a copy or a fill that `target` lacks or gets wrong.
+pub(super) fn expand(b: &mut Builder, op: Op, target: &Target) -> Option<Values> {
+    let is_move = b.cast::<mem::Copy>(op).is_some_and(|copy| copy.may_overlap(b));
+    if target.has(Feature::MemoryIntrinsics) && !(is_move && target.works_around(Workaround::DroppedMemmove))
+    {
         return None;
     }
     if let Some(copy) = b.cast::<mem::Copy>(op) {

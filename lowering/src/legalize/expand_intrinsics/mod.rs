@@ -39,7 +39,7 @@ impl ExpandIntrinsics {
     fn expand(&self, b: &mut Builder, op: Op, routines: &mut Routines) -> Option<Values> {
         let features = routines.target.features;
         if !b.has(op, Traits::ELEMENTWISE) {
-            return memory::expand(b, op, features);
+            return memory::expand(b, op, routines.target);
         }
         if types_of(b, op).all(|ty| ty.int_or_index_width().is_some()) {
             // Other widths are left to `legalize-wide-int`, which expands them after it has checked their size.

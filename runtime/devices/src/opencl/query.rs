@@ -100,7 +100,10 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
         ("atomic-seq-cst", both_allow(api::ATOMIC_ORDER_SEQ_CST)),
         ("atomic-device-scope", both_allow(api::ATOMIC_SCOPE_DEVICE)),
         ("generic-pointers", allows(api::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 1)),
-        ("f16", has("cl_khr_fp16")),
+        // Subnormal halves are everyday numbers, so emulation is better than losing them.
+        ("f16", has("cl_khr_fp16") && ask(api::DEVICE_HALF_FP_CONFIG).number() & api::FP_DENORM != 0),
+        ("denormals-f32", ask(api::DEVICE_SINGLE_FP_CONFIG).number() & api::FP_DENORM != 0),
+        ("denormals-f64", has("cl_khr_fp64")),
         ("f64", has("cl_khr_fp64")),
         ("exact-division", exact_division),
         ("atomic-64", has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics")),

@@ -267,6 +267,9 @@ fn features(
     v11: &vk::PhysicalDeviceVulkan11Properties<'_>,
     v12: &vk::PhysicalDeviceVulkan12Properties<'_>,
 ) -> Vec<String> {
+    // What this driver does beyond what it reports was measured, so other versions are not trusted with it.
+    let is_nvidia = v12.driver_id == vk::DriverId::NVIDIA_PROPRIETARY;
+    let is_nvidia_580 = vk::Bool32::from(is_nvidia && driver(v12).version[0] == 580);
     type Subgroup = vk::SubgroupFeatureFlags;
     let subgroup = |operations| vk::Bool32::from(v11.subgroup_supported_operations.contains(operations));
     let atomics = support.float_atomics.unwrap_or_default();
@@ -297,6 +300,8 @@ fn features(
         ("denormals-f16", denormals[0]),
         ("denormals-f32", denormals[1]),
         ("denormals-f64", denormals[2]),
+        ("denormals-with-f16", is_nvidia_580 & denormals[0]),
+        ("fused-fma", is_nvidia_580),
         ("vector-memory", vk::TRUE),
         ("atomic-64", support.v12.shader_buffer_int64_atomics & support.v12.shader_shared_int64_atomics),
         (

@@ -2,6 +2,7 @@
 
 use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target;
+use kopt_dialects::target::Workaround;
 use kopt_ir::{Attachments, Attr, Result, Value, attach};
 
 use super::arithmetic::operands;
@@ -141,7 +142,14 @@ impl EmitLlvm for mem::Store {
 impl EmitLlvm for mem::Copy {
     fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
         let ir = f.ir();
-        let name = if self.may_overlap(ir) { "memmove" } else { "memcpy" };
+        let name = if self.may_overlap(ir) {
+            "memmove"
+        } else if f.target().works_around(Workaround::DroppedMemmove) {
+            // LLVM would make a `memmove` of two plain copies through a temporary.
+            "memcpy.inline"
+        } else {
+            "memcpy"
+        };
         let [to, from] = [self.to(ir), self.from(ir)].map(|pointer| aligned(f, pointer, self.align(ir)));
         let size = f.typed(self.size(ir));
         let is_volatile = self.flags(ir).contains(Access::VOLATILE);

@@ -33,6 +33,9 @@ pub(super) struct CompileArgs {
     /// The size of the device heap; with 0, an allocation that escapes is refused [default: 8M]
     #[arg(long, value_parser = bytes, value_name = "BYTES")]
     heap_size: Option<u64>,
+    /// Let subnormal numbers become zero on Vulkan and OpenCL devices where keeping them takes extra code
+    #[arg(long)]
+    allow_flushing: bool,
     /// Compile for the launches of this file only
     #[arg(long, value_name = "LAUNCH_FILE")]
     specialize: Option<PathBuf>,
@@ -106,6 +109,7 @@ impl CompileArgs {
         target.heap_size = self.heap_size.unwrap_or(target.heap_size);
         target.libdevice =
             self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
+        target.allows_flushing = self.allow_flushing;
         target.line_tables = self.line_tables;
         Ok(target)
     }
@@ -132,6 +136,7 @@ impl CompileArgs {
             ("--subgroup-size", self.subgroup_size.is_some()),
             ("--only", !self.only.is_empty()),
             ("--heap-size", self.heap_size.is_some()),
+            ("--allow-flushing", self.allow_flushing),
             ("--specialize", self.specialize.is_some()),
         ];
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))

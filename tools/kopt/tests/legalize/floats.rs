@@ -169,14 +169,11 @@ fn check(format: Format, cases: &[Case]) {
             for ((op, ulps, answer), result) in cases.iter().zip(results) {
                 let result = (format.decode)(result.to_u64().unwrap());
                 let exact = answer(item);
-                let is_subnormal = |x: &f64| *x != 0.0 && x.abs() < format.min_normal;
-                let may_flush =
-                    place == Place::Device("vulkan") && item.iter().chain([&exact]).any(is_subnormal);
                 let is_nearest = result.to_bits() == format.nearest(exact).to_bits()
                     || (result.is_nan() && exact.is_nan());
                 let is_close = (result - exact).abs() < ulps * format.ulp(exact);
                 assert!(
-                    is_nearest || is_close || may_flush,
+                    is_nearest || is_close,
                     "{op} in {} of {item:?} on {place:?}: {result:?}, not {exact:?}",
                     format.name
                 );
