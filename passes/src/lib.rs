@@ -8,6 +8,7 @@ pub mod program;
 pub mod scalar;
 pub mod specialize;
 mod ssa;
+pub mod work_items;
 
 use kopt_ir::Registry;
 
@@ -20,6 +21,7 @@ pub fn register(registry: Registry) -> Registry {
         loops::register,
         memory::register,
         specialize::register,
+        work_items::register,
     ];
     groups.into_iter().fold(registry, |registry, register| register(registry))
 }

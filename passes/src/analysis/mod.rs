@@ -34,6 +34,7 @@ mod loops;
 mod post_dominance;
 mod uniformity;
 
+pub(crate) use alias::buffer_of;
 pub use alias::{Address, Aliases, Location, Objects, derived_pointer};
 pub use call_graph::CallGraph;
 pub(crate) use call_graph::is_internal;

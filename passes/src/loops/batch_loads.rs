@@ -1,24 +1,25 @@
-//! Starts the loads of several rounds of a loop together, where atomics would keep them apart.
+//! Starts the loads of several iterations of a loop together, where atomics would keep them apart.
 //!
-//! ptxas moves no load across an atomic op, so each round of a histogram waits for its own load.
+//! ptxas moves no load across an atomic op, so each iteration of a histogram waits for its own load.
 
 use kopt_dialects::mem::{self, Access};
 use kopt_dialects::{atomic, target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Block, Body, IdMap, Mapping, Op, Point, Result, Traits, Type, Values, pass};
+use kopt_ir::{Attr, Block, Body, IdMap, Op, Point, Result, Traits, Type, Values, pass};
 
+use super::cloning::Iteration;
 use crate::analysis::{CountedLoop, Loops};
 
 /// Unrolls a small loop that has invariant loads and atomic updates, and moves the loads to its top.
 ///
-/// It expects `cf` control flow, and takes loops of a test and one block whose number of rounds is a known
+/// It expects `cf` control flow, and takes loops of a test and one block whose trip count is a known
 /// multiple of `rounds`.
 #[pass("batch-loads", on = Functions)]
 pub struct BatchLoads {
-    /// How many rounds make one batch.
+    /// How many iterations make one batch.
     #[option(default = 4u32)]
     pub rounds: u32,
-    /// The most ops that one round may have.
+    /// The most ops that one iteration may have.
     #[option(default = 64usize)]
     pub threshold: usize,
 }
@@ -33,10 +34,14 @@ impl Pass for BatchLoads {
                 && ir.single_use(ir.result(*counted.test)).is_some();
             let is_plain = only_tests && ir.args(body).is_empty() && ir.successors(body).len() == 1;
             (is_plain && trip_count.is_multiple_of(self.rounds.into()) && self.is_worthwhile(ir, body))
-                .then_some((header, body))
+                .then_some((counted.back, Iteration::of(ir, &loops, &counted)?))
         };
-        for (header, body) in loops.iter().filter_map(suitable).collect::<Vec<_>>() {
-            repeat(ir, header, body, self.rounds);
+        for (back, iteration) in loops.iter().filter_map(suitable).collect::<Vec<_>>() {
+            let body = ir.edge_source(back);
+            let end = Point::Before(ir.terminator(body));
+            let second = Values::from_slice(ir.edge_args(back));
+            let last = (1..self.rounds).fold(second, |state, _| iteration.copy(ir, end, &state));
+            ir.set_edge_args(back, &last);
             hoist_loads(ir, body);
             ir.set_attr(ir.terminator(body), target::UNROLL, Attr::int(ir, Type::I64, 1));
         }
@@ -49,7 +54,7 @@ fn is_invariant_load(ir: &Body, op: Op) -> bool {
 }
 
 impl BatchLoads {
-    /// No op may end the loop early: the loads of the rounds after it would then be out of place.
+    /// No op may end the loop early: the loads of the iterations after it would then be out of place.
     fn is_worthwhile(&self, ir: &Body, body: Block) -> bool {
         let goes_on = |op| {
             ir.has(op, Traits::NO_EFFECT)
@@ -63,21 +68,6 @@ impl BatchLoads {
             && ir.ops(body).any(|op| ir.is::<atomic::Rmw>(op))
             && ir.attr(ir.terminator(body), target::UNROLL).is_none()
     }
-}
-
-/// Makes `body` do `rounds` rounds before it goes back to `header`.
-fn repeat(ir: &mut Body, header: Block, body: Block, rounds: u32) {
-    let end = ir.terminator(body);
-    let (round, back): (Vec<Op>, _) = (ir.ops(body).filter(|&op| op != end).collect(), ir.edges(end).at(0));
-    let passed = Values::from_slice(ir.edge_args(back));
-    let mut state = passed.clone();
-    for _ in 1..rounds {
-        let mut copies = Mapping::default();
-        copies.values.extend(ir.args(header).iter().copied().zip(state));
-        round.iter().for_each(|&op| _ = ir.clone_op(None, op, Point::Before(end), &mut copies));
-        state = passed.iter().map(|&value| copies.value(value)).collect();
-    }
-    ir.set_edge_args(back, &state);
 }
 
 /// Moves to the top of `body` the invariant loads that wait for no effect, and what their addresses need.

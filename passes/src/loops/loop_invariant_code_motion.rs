@@ -1,4 +1,4 @@
-//! Moves what is the same in every round of a loop to before it.
+//! Moves what is the same in every iteration of a loop to before it.
 
 use kopt_dialects::interfaces::Loop;
 use kopt_ir::pass::{Pass, PassContext};
@@ -58,19 +58,16 @@ fn hoist_from_regions(ir: &mut Body, the_loop: Op) {
 }
 
 /// An op goes to the immediate dominator of a header, which saves making a block before the loop.
-fn hoist_from_blocks(ir: &mut Body, loops: &Loops, dominance: &Dominance) {
+pub(super) fn hoist_from_blocks(ir: &mut Body, loops: &Loops, dominance: &Dominance) {
     for op in ir.ops_in_dominance_order() {
         let block = ir.block_of(op);
-        let is_invariant = |&id: &LoopId| {
-            inputs(ir, op).all(|value| ir.defining_block(value).is_some_and(|home| !loops.contains(id, home)))
-        };
-        let around = std::iter::successors(loops.loop_of(block), |&id| loops.parent(id));
+        let is_invariant = |&id: &LoopId| inputs(ir, op).all(|value| loops.is_invariant(ir, id, value));
         if loops.loop_of(block).is_some()
             && can_move(ir, op)
-            && let Some(outermost) = around.take_while(is_invariant).last()
+            && let Some(outermost) = loops.around(block).take_while(is_invariant).last()
             && let Some(before) = dominance.parent(loops.header(outermost))
             && ir.results(ir.terminator(before)).is_empty()
-            // The way in may be the way out of another loop, whose every round would pay for the op.
+            // The way in may be the way out of another loop, whose every iteration would pay for the op.
             && loops.loop_of(before).is_none_or(|other| loops.contains(other, block))
         {
             ir.insert(op, Point::Before(ir.terminator(before)));

@@ -1,6 +1,6 @@
-//! Replaces a loop that constants bound by one copy of its blocks for each round.
+//! Replaces a loop that constants bound by one copy of its blocks for each iteration.
 //!
-//! The rounds are counted by running the loop on its constants alone. So the counter may halve, wrap
+//! The iterations are counted by running the loop on its constants alone. So the induction variable may halve, wrap
 //! or be one of several, and the cost counts only the ops and blocks that folding will leave.
 
 use kopt_dialects::{cf, mem, target, ub};
@@ -15,11 +15,11 @@ use crate::scalar::combine::apply_peepholes;
 use crate::scalar::sccp::evaluate;
 use crate::ssa::{defined_values, merge_copies, takes_variables};
 
-/// Unrolls loops of blocks completely where constants decide their number of rounds, and folds the copies.
+/// Unrolls loops of blocks completely where constants decide their trip count, and folds the copies.
 ///
 /// A loop is unrolled if at most `threshold` ops are left of it, or `slot-threshold` if that makes
 /// offsets into a stack slot constant or decides a branch around a barrier. With a hint for full
-/// unrolling, or a count of at least its rounds, only `max-growth` limits it, and past that it stays
+/// unrolling, or a count of at least its trip count, only `max-growth` limits it, and past that it stays
 /// with a warning. A loop with any other hint stays for the back end.
 #[pass("unroll-loops", on = Functions)]
 pub struct UnrollLoops {
@@ -54,8 +54,8 @@ impl Pass for UnrollLoops {
 /// What running a loop on its constants shows.
 #[derive(Default)]
 struct Trial {
-    rounds: u64,
-    /// The ops that do not fold, over all rounds.
+    iterations: u64,
+    /// The ops that do not fold, over all iterations.
     cost: u64,
     /// Whether an offset into a slot, or a branch beside convergent ops, becomes constant.
     is_valuable: bool,
@@ -77,8 +77,8 @@ impl UnrollLoops {
         {
             if !has_plan_inside.contains(&id) {
                 let blocks = loops.blocks(id);
-                let Some(rounds) = self.rounds(ir, cx, &loops, id, &blocks, room) else { continue };
-                plans.push((blocks, rounds));
+                let Some(iterations) = self.copies(ir, cx, &loops, id, &blocks, room) else { continue };
+                plans.push((blocks, iterations));
             }
             has_plan_inside.extend(loops.parent(id));
         }
@@ -86,13 +86,14 @@ impl UnrollLoops {
             return false;
         }
         cx.count("unrolled loops", plans.len());
-        let copied: Vec<_> = plans.iter().flat_map(|(blocks, rounds)| unroll(ir, blocks, *rounds)).collect();
+        let copied: Vec<_> =
+            plans.iter().flat_map(|(blocks, iterations)| unroll(ir, blocks, *iterations)).collect();
         merge_copies(ir, &copied);
         true
     }
 
     /// The number of copies to make of a loop, if it is to be unrolled.
-    fn rounds(
+    fn copies(
         &self,
         ir: &mut Body,
         cx: &PassContext,
@@ -109,11 +110,11 @@ impl UnrollLoops {
         let size =
             blocks.iter().flat_map(|&block| ir.ops(block)).flat_map(|op| ir.walk_op(op)).count() as u64;
         let max_cost = if hint.is_some() { u64::MAX } else { self.threshold.max(self.slot_threshold) };
-        let max_rounds = hint.filter(|&count| count > 1).map_or(u64::MAX, |count| count as u64 + 1);
-        // Rounds that fold away cost nothing, but still take time to find and to copy.
-        let max_rounds = max_rounds.min((*room).min(max_cost.saturating_mul(8)) / size);
+        let max_iterations = hint.filter(|&count| count > 1).map_or(u64::MAX, |count| count as u64 + 1);
+        // Iterations that fold away cost nothing, but still take time to find and to copy.
+        let max_iterations = max_iterations.min((*room).min(max_cost.saturating_mul(8)) / size);
         let dominance = cx.analysis::<Dominance>(ir);
-        let trial = match run_on_constants(ir, loops, &dominance, id, blocks, max_rounds, max_cost) {
+        let trial = match run_on_constants(ir, loops, &dominance, id, blocks, max_iterations, max_cost) {
             Ok(trial) => trial,
             Err(Refusal::TooLarge) if hint == Some(0) => {
                 let message =
@@ -126,8 +127,8 @@ impl UnrollLoops {
         };
         let is_wanted = hint.is_some()
             || trial.cost <= if trial.is_valuable { self.slot_threshold } else { self.threshold };
-        *room -= if is_wanted { trial.rounds * size } else { 0 };
-        is_wanted.then_some(trial.rounds)
+        *room -= if is_wanted { trial.iterations * size } else { 0 };
+        is_wanted.then_some(trial.iterations)
     }
 }
 
@@ -145,7 +146,7 @@ fn run_on_constants(
     dominance: &Dominance,
     id: LoopId,
     blocks: &[Block],
-    max_rounds: u64,
+    max_iterations: u64,
     max_cost: u64,
 ) -> Result<Trial, Refusal> {
     let header = blocks[0];
@@ -222,11 +223,14 @@ fn run_on_constants(
                 }
             }
         }
-        trial.rounds += 1;
-        if arrivals.get(&header).is_some_and(|next| *next == start || !tests_constants && trial.rounds > 1) {
+        trial.iterations += 1;
+        if arrivals
+            .get(&header)
+            .is_some_and(|next| *next == start || !tests_constants && trial.iterations > 1)
+        {
             return Err(Refusal::Unbounded);
         }
-        if trial.rounds > max_rounds || trial.cost > max_cost {
+        if trial.iterations > max_iterations || trial.cost > max_cost {
             return Err(Refusal::TooLarge);
         }
     }
@@ -237,8 +241,8 @@ fn throws(ir: &Body, block: Block) -> bool {
     ir.successors(block).is_empty() && !ir.has(ir.terminator(block), Traits::RETURN)
 }
 
-/// Chains `rounds` copies of the loop, whose header is `blocks[0]`. Returns each of its values with its copies.
-fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> {
+/// Chains `iterations` copies of the loop, whose header is `blocks[0]`. Returns each of its values with its copies.
+pub(super) fn unroll(ir: &mut Body, blocks: &[Block], iterations: u64) -> Vec<(Value, Values)> {
     let region = ir.root_region();
     let header = blocks[0];
     let entry = ir.entry().expect("a function with loops");
@@ -256,7 +260,7 @@ fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> 
 
     let mut copies = vec![blocks.to_vec()];
     let next = blocks.last().and_then(|&last| ir.next_block(last));
-    for _ in 1..rounds {
+    for _ in 1..iterations {
         let mut map = Mapping::default();
         copies.push(ir.clone_blocks(None, blocks, region, next, &mut map));
         copied.iter_mut().for_each(|(value, copies)| copies.push(map.value(*value)));
@@ -265,8 +269,8 @@ fn unroll(ir: &mut Body, blocks: &[Block], rounds: u64) -> Vec<(Value, Values)> 
     let loc = ir.loc(ir.terminator(header));
     let never = ir.append_block(region, &types);
     ub::Unreachable::create(&mut Builder::at_end(ir, never, loc));
-    for (round, copy) in copies.iter().enumerate() {
-        let following = copies.get(round + 1).map_or(never, |copy| copy[0]);
+    for (iteration, copy) in copies.iter().enumerate() {
+        let following = copies.get(iteration + 1).map_or(never, |copy| copy[0]);
         let edges = copy.iter().flat_map(|&block| ir.edges(ir.terminator(block)));
         for edge in edges.filter(|&edge| ir.edge_target(edge) == copy[0]).collect::<Vec<_>>() {
             ir.set_edge_target(edge, following);

@@ -57,7 +57,7 @@ struct Eliminator {
 }
 
 /// Does the work of the pass; returns how many ops it replaced and how many were unused.
-pub(super) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) {
+pub(crate) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) {
     let mut state = Eliminator {
         seen: HashTable::new(),
         is_open: IdMap::default(),

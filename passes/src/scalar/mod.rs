@@ -3,7 +3,7 @@
 mod canonicalize;
 mod clean_up;
 pub(crate) mod combine;
-mod cse;
+pub(crate) mod cse;
 pub(crate) mod dead_code;
 mod dead_transfers;
 mod inline;

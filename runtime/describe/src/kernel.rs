@@ -40,6 +40,10 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     kernel.required_block = extent(&[launch::BLOCK_SIZE, "known_block_size"]);
     kernel.required_grid = extent(&[launch::GRID_SIZE, "known_grid_size"]);
     kernel.cluster = extent(&[launch::CLUSTER_SIZE]);
+    let preferred = ir.attr(op, launch::PREFERRED_GEOMETRY).and_then(|sizes| sizes.as_dense_array(ir));
+    kernel.preferred_geometry = preferred
+        .and_then(|sizes| <[i64; 2]>::try_from(sizes).ok())
+        .map(|sizes| sizes.map(|size| size as u32));
     kernel.subgroup_size = launch::subgroup_size(ir, op);
     kernel.max_block_items =
         ir.attr(op, launch::MAX_BLOCK_ITEMS).and_then(|most| most.as_i64(ir)?.try_into().ok());

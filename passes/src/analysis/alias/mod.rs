@@ -66,6 +66,12 @@ impl Location {
         let is_constant = ir.is::<mem::Load>(op) && (plain.is_constant || flags.contains(Access::INVARIANT));
         Some((Self { alias_type, is_constant, ..plain }, value))
     }
+
+    /// This place, with only those promises that an access which also stands for one of `other` can keep.
+    pub fn generalized(self, other: Self) -> Self {
+        let alias_type = if self.alias_type == other.alias_type { self.alias_type } else { None };
+        Self { alias_type, is_constant: self.is_constant && other.is_constant, ..self }
+    }
 }
 
 /// The memory that an op may read, or write.

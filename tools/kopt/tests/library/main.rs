@@ -1,5 +1,6 @@
 //! The library as a language runtime uses it.
 
+mod analysis;
 mod cache;
 mod devices;
 mod isolation;

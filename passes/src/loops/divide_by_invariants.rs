@@ -1,0 +1,177 @@
+//! Division by an invariant as a multiplication by its reciprocal (Barrett reduction).
+//!
+//! With `m = (2^N - 1) / d` computed before the loop, `q = mulhi(n, m)` is `n / d` or one less: `n * m / 2^N` falls
+//! short of `n / d` by at most `n / 2^N`, which is below 1. One comparison of the remainder corrects it.
+//!
+//! ```text
+//! for (...) n / d     =>     m = ~0 / d; for (...) { q = mulhi(n, m); n - q * d >= d ? q + 1 : q }
+//! ```
+//!
+//! A signed division works on the magnitudes. The reciprocal costs one slow division, so a loop that may be short
+//! gets a second version for when it is not.
+
+use kopt_dialects::Build;
+use kopt_dialects::arith::{self, IntBinary, IntPredicate};
+use kopt_dialects::num;
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Value, pass};
+use rustc_hash::FxHashMap;
+
+use super::canonicalize_loops;
+use super::cloning::version;
+use super::guard::Guard;
+use super::version_loops::can_copy;
+use crate::analysis::{CountedLoop, Evolution, LoopId};
+
+/// Replaces divisions and remainders in an innermost counted loop, whose divisor the loop does not change, by
+/// multiplications with a reciprocal that is computed before it.
+///
+/// It expects `cf` control flow with invariants hoisted. Constant divisors are left to the code generator.
+#[pass("divide-by-invariants", on = Functions)]
+pub struct DivideByInvariants {
+    /// The least trip count that pays for the reciprocal.
+    #[option(default = 16u32)]
+    pub min_trip_count: u32,
+    /// The narrowest integers, in bits: 32 or 64.
+    #[option(default = 32u32)]
+    pub min_width: u32,
+    /// The most ops of a loop that gets a second version.
+    #[option(default = 400usize)]
+    pub threshold: usize,
+}
+
+struct Plan {
+    counted: CountedLoop,
+    divisions: Vec<Op>,
+    may_be_short: bool,
+}
+
+impl Pass for DivideByInvariants {
+    fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
+        if !ir.walk().any(|op| self.is_division(ir, op)) || !canonicalize_loops(ir, cx) {
+            return Ok(());
+        }
+        let evolution = cx.analysis::<Evolution>(ir);
+        let dominance = cx.analysis::<Dominance>(ir);
+        let loops = evolution.loops();
+        let plans: Vec<_> =
+            loops.innermost().filter_map(|id| self.plan(ir, &evolution, &dominance, id)).collect();
+        let mut conditions = Vec::new();
+        for Plan { counted, .. } in plans.iter().filter(|plan| plan.may_be_short) {
+            let mut guard = Guard::new(ir, &evolution, counted.id);
+            let count = guard.back_edge_count(counted);
+            guard.require_order(IntPredicate::Sge, count, self.min_trip_count.into());
+            conditions.push((counted.id, guard.finish()));
+        }
+        version(ir, loops, &conditions);
+        for plan in plans {
+            let message = "this division multiplies by a reciprocal that is computed before the loop";
+            cx.emit(Diagnostic::remark(ir.loc(plan.divisions[0]), message).with_code(Code::Optimized));
+            cx.count("replaced divisions", plan.divisions.len());
+            let mut reciprocals = FxHashMap::default();
+            for op in plan.divisions {
+                let is_signed = matches!(ir.family(op), Some(IntBinary::DivSI | IntBinary::RemSI));
+                let divisor = ir.operands(op)[1];
+                let reciprocal = reciprocals.entry((divisor, is_signed)).or_insert_with(|| {
+                    Reciprocal::new(
+                        &mut Builder::before(ir, ir.edge_op(plan.counted.entry)),
+                        divisor,
+                        is_signed,
+                    )
+                });
+                reciprocal.replace(&mut Builder::before(ir, op), op);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl DivideByInvariants {
+    fn is_division(&self, ir: &Body, op: Op) -> bool {
+        matches!(
+            ir.family(op),
+            Some(IntBinary::DivSI | IntBinary::DivUI | IntBinary::RemSI | IntBinary::RemUI)
+        ) && ir
+            .ty(ir.result(op))
+            .int_width()
+            .is_some_and(|width| matches!(width, 32 | 64) && width >= self.min_width)
+            && ir.constant(ir.operands(op)[1]).is_none()
+    }
+
+    fn plan(&self, ir: &Body, evolution: &Evolution, dominance: &Dominance, id: LoopId) -> Option<Plan> {
+        let loops = evolution.loops();
+        let counted = *evolution.ranges().counting_tests(loops.header(id)).first()?;
+        let ops = loops.ops(ir, id);
+        let is_wanted = |&op: &Op| {
+            self.is_division(ir, op)
+                && loops.is_invariant(ir, id, ir.operands(op)[1])
+                && !loops.is_invariant(ir, id, ir.operands(op)[0])
+                && dominance.dominates(ir.block_of(op), ir.edge_source(counted.back))
+        };
+        let divisions: Vec<Op> = ops.iter().copied().filter(is_wanted).collect();
+        let count = counted.back_edge_count(ir, evolution.ranges());
+        let least = i128::from(self.min_trip_count);
+        let may_be_short = count.is_none_or(|count| count.min < least);
+        let can_version = ops.len() <= self.threshold
+            && ops.iter().all(|&op| can_copy(ir, op))
+            && Guard::can_follow(ir, evolution, id, &counted, &counted.variable);
+        let may_be_long = count.is_none_or(|count| count.max >= least);
+        (!divisions.is_empty() && may_be_long && (can_version || !may_be_short)).then_some(Plan {
+            counted,
+            divisions,
+            may_be_short,
+        })
+    }
+}
+
+struct Reciprocal {
+    /// For a signed divisor, all ones if it is negative, and otherwise 0.
+    sign: Option<Value>,
+    magnitude: Value,
+    multiplier: Value,
+}
+
+impl Reciprocal {
+    /// The loop may never divide, so a divisor of 0 or poison must do no harm here.
+    fn new(b: &mut Builder, divisor: Value, is_signed: bool) -> Self {
+        let divisor = num::Freeze::build(b, divisor);
+        let sign = is_signed.then(|| sign_of(b, divisor));
+        let magnitude = with_sign(b, divisor, sign);
+        let magnitude = b.maxui(magnitude, 1);
+        Self { sign, magnitude, multiplier: b.divui(-1, magnitude) }
+    }
+
+    fn replace(&self, b: &mut Builder, op: Op) {
+        let dividend = b.operands(op)[0];
+        let sign = self.sign.map(|_| sign_of(b, dividend));
+        let magnitude = with_sign(b, dividend, sign);
+        let [_, estimate] = arith::MulUIExtended::build(b, magnitude, self.multiplier);
+        let covered = b.muli(estimate, self.magnitude);
+        let rest = b.subi(magnitude, covered);
+        let is_short = b.cmpi(IntPredicate::Uge, rest, self.magnitude);
+        let result = if matches!(b.family(op), Some(IntBinary::DivSI | IntBinary::DivUI)) {
+            let more = b.addi(estimate, 1);
+            let quotient = b.select(is_short, more, estimate);
+            let sign = sign.zip(self.sign).map(|(ours, theirs)| b.xori(ours, theirs));
+            with_sign(b, quotient, sign)
+        } else {
+            let less = b.subi(rest, self.magnitude);
+            let remainder = b.select(is_short, less, rest);
+            with_sign(b, remainder, sign)
+        };
+        b.replace(op, &[result]);
+    }
+}
+
+fn sign_of(b: &mut Builder, value: Value) -> Value {
+    let width = b.ty(value).int_width().expect("an integer");
+    b.shrsi(value, i64::from(width) - 1)
+}
+
+/// `value`, negated if `sign` is all ones.
+fn with_sign(b: &mut Builder, value: Value, sign: Option<Value>) -> Value {
+    sign.map_or(value, |sign| {
+        let flipped = b.xori(value, sign);
+        b.subi(flipped, sign)
+    })
+}

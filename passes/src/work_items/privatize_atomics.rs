@@ -1,0 +1,288 @@
+//! Privatization of integer atomics: each workgroup collects its updates in workgroup memory, and passes them on once.
+//!
+//! ```text
+//! kernel(i):                              bins[..] = 0; barrier
+//!     atomic counts[f(i)] += 1     =>     for (i = thread; i < n; i += threads) atomic bins[f(i)] += 1
+//!                                         barrier; for each b: if (bins[b] != 0) atomic counts[b] += bins[b]
+//! ```
+//!
+//! Integer updates of one kind are associative and commutative, so the result has the same bits. A place that no
+//! work-item updated is not touched, so the range of the offsets may be wider than the buffer.
+
+use indexmap::IndexMap;
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
+use kopt_dialects::gpu::{self, GridId};
+use kopt_dialects::{Build, func, mem};
+use kopt_ir::pass::{Pass, PassContext};
+use kopt_ir::{
+    Block, Body, Builder, Code, Diagnostic, Effects, Ident, Mapping, Point, Result, SymbolTable, Type, Value,
+    Values, pass,
+};
+
+use super::cost::RESIDENT_THREADS;
+use super::geometry::{DIMS, Geometry, check_independence, read_id};
+use super::profile::frequency;
+use super::space::{Space, build_digits};
+use super::tile_work_items::{go_on_if, lead_returns_on};
+use crate::analysis::{Aliases, Evolution, Range, buffer_of};
+use crate::loops::rematerialize;
+
+/// Moves a kernel's atomic updates of a small table of 32-bit integers to a copy in workgroup memory, and makes few
+/// workgroups run all the work-items. Each adds its copy to the table at its end.
+///
+/// It expects what `tile-work-items` does, and distinct buffers. The updates of a table must be relaxed and of one
+/// kind, with unused results and offsets of a known range, and nothing else may access its buffer.
+#[pass("privatize-atomics", on = Module)]
+pub struct PrivatizeAtomics {
+    /// The multiprocessors of the device.
+    #[option(default = 132u32)]
+    pub multiprocessors: u32,
+    /// The most bytes of workgroup memory.
+    #[option(default = 32768u32)]
+    pub max_bytes: u32,
+    /// The fewest updates that a workgroup must make for each entry of its copy.
+    #[option(default = 4u32)]
+    pub min_updates: u32,
+}
+
+/// The threads of a workgroup.
+const ITEMS: i64 = 512;
+const WORD: i64 = 4;
+
+/// The updates of one buffer.
+struct Table {
+    root: Value,
+    updates: Vec<atomic::Rmw>,
+    /// Their offsets from the root.
+    offsets: Range,
+    /// What changes nothing in an update of their kind.
+    identity: i64,
+}
+
+impl Table {
+    fn bytes(&self) -> i64 {
+        (self.offsets.max - self.offsets.min) as i64 + WORD
+    }
+}
+
+impl Pass for PrivatizeAtomics {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        let has_updates =
+            |body: &Body| Geometry::of(body).is_some() && body.walk().any(|op| body.is::<atomic::Rmw>(op));
+        let kernels: Vec<_> =
+            module.bodies().filter(|(_, body)| has_updates(body)).map(|(op, _)| op).collect();
+        for kernel in kernels {
+            let symbols = SymbolTable::of(module);
+            let mut names = (0..).map(|number| module.ident(&format!("kopt_private_table_{number}")));
+            let name = names.find(|&name| symbols.get(name).is_none()).expect("an unused name");
+            let sizes = cx.for_each_body(module, &[kernel], |ir, cx| Ok(self.privatize(ir, cx, name)))?;
+            if let Some(bytes) = sizes[0] {
+                let mut b = Builder::before(module, kernel);
+                let global =
+                    mem::Global::create(&mut b, name, mem::Space::Workgroup, bytes as u64, WORD as u64);
+                global.set_sym_visibility(module, Some(module.ident("private")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PrivatizeAtomics {
+    /// Returns the size of the global `name`, if the kernel now uses it.
+    fn privatize(&self, ir: &mut Body, cx: &PassContext, name: Ident) -> Option<i64> {
+        let geometry = Geometry::of(ir)?;
+        check_independence(ir).ok()?;
+        ir.erase_unreachable_blocks();
+        let evolution = cx.analysis::<Evolution>(ir);
+        let space = Space::of(ir, &evolution, geometry)?;
+        let decline = |update: atomic::Rmw, why: &str| {
+            let message = format!("this atomic update stays in global memory: {why}");
+            cx.emit(Diagnostic::remark(ir.loc(*update), message).with_code(Code::NotOptimized));
+        };
+        let mut by_root = IndexMap::<Value, Vec<atomic::Rmw>>::new();
+        for update in ir.find_all::<atomic::Rmw>() {
+            by_root.entry(evolution.pointer(ir, update.ptr(ir)).root).or_default().push(update);
+        }
+        let mut tables = Vec::new();
+        for (root, updates) in by_root {
+            let first = updates[0];
+            let room = i64::from(self.max_bytes) - tables.iter().map(Table::bytes).sum::<i64>();
+            match table(ir, &evolution, &cx.analysis(ir), root, updates, room) {
+                Ok(table) => tables.push(table),
+                Err(why) => decline(first, why),
+            }
+        }
+        let first = *tables.first()?.updates.first()?;
+        let bytes: i64 = tables.iter().map(Table::bytes).sum();
+        let per_item: f64 = tables
+            .iter()
+            .flat_map(|it| &it.updates)
+            .map(|&it| frequency(ir, &evolution, ir.block_of(*it)))
+            .sum();
+        let busy =
+            (per_item * geometry.items() as f64) as i64 / (bytes / WORD * i64::from(self.min_updates.max(1)));
+        let multiprocessors = i64::from(self.multiprocessors.max(1));
+        let workgroups = (multiprocessors * RESIDENT_THREADS / ITEMS).min(geometry.items() / ITEMS).min(busy);
+        if workgroups < multiprocessors {
+            decline(first, "the launch makes too few");
+            return None;
+        }
+        let message = "these atomic updates are collected in workgroup memory";
+        cx.emit(Diagnostic::remark(ir.loc(*first), message).with_code(Code::Optimized));
+        cx.count("privatized tables", tables.len());
+        rewrite(ir, &space, &tables, name, workgroups * ITEMS);
+        geometry.prefer(ir, workgroups, ITEMS);
+        Some(bytes)
+    }
+}
+
+fn table(
+    ir: &Body,
+    evolution: &Evolution,
+    aliases: &Aliases,
+    root: Value,
+    updates: Vec<atomic::Rmw>,
+    room: i64,
+) -> Result<Table, &'static str> {
+    let kind = updates[0].kind(ir);
+    let identity = match kind {
+        RmwKind::Add | RmwKind::Sub | RmwKind::Or | RmwKind::Xor | RmwKind::MaxU => 0,
+        RmwKind::And | RmwKind::MinU => -1,
+        RmwKind::MaxS => i32::MIN.into(),
+        _ => i32::MAX.into(),
+    };
+    if updates.iter().any(|update| update.kind(ir) != kind || ir.ty(update.value(ir)) != Type::I32) {
+        return Err("the updates of its buffer are not all of one kind, on 32 bits");
+    }
+    let is_buffer = mem::Space::of(ir, root) == Some(mem::Space::Global)
+        && buffer_of(ir, mem::base_and_offset(ir, root).0).is_some();
+    let others = ir.walk().filter(|&op| {
+        ir.effects(op).intersects(Effects::READ | Effects::WRITE) && !updates.iter().any(|it| **it == op)
+    });
+    let mut pointers = others.flat_map(|op| ir.operands(op)).filter(|&&it| mem::Space::of(ir, it).is_some());
+    if !is_buffer || pointers.any(|&ptr| aliases.objects(ptr).intersects(aliases.objects(root))) {
+        return Err("other accesses may reach its buffer");
+    }
+    let range = |update: &atomic::Rmw| {
+        let offset = evolution.pointer(ir, update.ptr(ir)).offset;
+        let is_in_words =
+            offset.terms().iter().map(|term| term.1).chain([offset.constant]).all(|it| it % WORD == 0);
+        offset
+            .range(|symbol| evolution.ranges().at(ir, symbol, ir.block_of(**update)))
+            .filter(|_| is_in_words)
+    };
+    let offsets = updates.iter().map(range).reduce(|all, next| Some(all?.union(next?))).flatten();
+    let fits = |it: &Range| it.is_within(Range::of_width(32)) && it.max - it.min < room.into();
+    let offsets = offsets.filter(fits).ok_or("its offset is not known to stay within a small table")?;
+    Ok(Table { root, updates, offsets, identity })
+}
+
+/// Makes the first `threads` threads run all work-items, with a copy of `tables` in the global `name`.
+fn rewrite(ir: &mut Body, space: &Space, tables: &[Table], name: Ident, threads: i64) {
+    let entry = ir.entry().expect("a kernel");
+    let loc = ir.loc(ir.root());
+    let body = space.parameterize(ir);
+    let blocks: Vec<Block> = ir.blocks(ir.root_region()).skip(1).collect();
+    let latch = lead_returns_on(ir, &blocks);
+    let done = ir.block_after(latch, &[]);
+    let header = ir.block_after(entry, &[Type::I32]);
+
+    let mut b = Builder::at_end(ir, entry, loc);
+    let workgroup_pointer = mem::Space::Workgroup.ptr(&b);
+    let mut free = mem::AddressOf::build(&mut b, name, workgroup_pointer);
+    let mut places = Vec::new();
+    for table in tables {
+        let root =
+            rematerialize(&mut b, table.root, &mut Mapping::default(), |ir, it| ir.defining_op(it).is_none());
+        let bytes = b.int(Type::I64, table.offsets.min as i64);
+        places.push((mem::Offset::build(&mut b, root, bytes, false), free));
+        for_each_word(&mut b, table.bytes(), |b, offset| {
+            let identity = b.int(Type::I32, table.identity);
+            let ptr = b.offset(free, offset);
+            b.store(identity, ptr, WORD as u64);
+        });
+        free = b.offset(free, table.bytes());
+    }
+    gpu::Barrier::build(&mut b);
+    let thread = space.geometry.thread_number(&mut b);
+    let works = b.cmpi(IntPredicate::Ult, thread, threads);
+    b.cond_br(works, (header, &[thread]), (done, &[]));
+
+    b.point = Point::End(header);
+    let item = b.args(header)[0];
+    let point = build_digits(&mut b, item, space.axes.iter().map(|axis| axis.extent));
+    let is_launched = space.contains(&mut b, &point);
+    go_on_if(&mut b, is_launched, latch);
+    b.br(body, &point);
+    b.point = Point::End(latch);
+    let next = b.addi(item, threads);
+    let goes_on = b.cmpi(IntPredicate::Ult, next, space.points());
+    b.cond_br(goes_on, (header, &[next]), (done, &[]));
+
+    b.point = Point::End(done);
+    gpu::Barrier::build(&mut b);
+    for (table, &(shared, private)) in tables.iter().zip(&places) {
+        flush(&mut b, table, shared, private);
+    }
+    func::Return::build(&mut b, &[]);
+    for (table, &(_, private)) in tables.iter().zip(&places) {
+        table.updates.iter().for_each(|&update| redirect(ir, table, update, private));
+    }
+}
+
+/// Passes on to `shared` what the workgroup has collected at `private`.
+fn flush(b: &mut Builder, table: &Table, shared: Value, private: Value) {
+    let model = table.updates[0];
+    // What was subtracted from 0 is to be added.
+    let kind = if model.kind(b) == RmwKind::Sub { RmwKind::Add } else { model.kind(b) };
+    let scope = table.updates.iter().map(|update| update.scope(b)).fold(Scope::Device, Scope::max);
+    b.loc = b.loc(*model);
+    for_each_word(b, table.bytes(), |b, offset| {
+        let from = b.offset(private, offset);
+        let collected = b.load(from, Type::I32, WORD as u64);
+        let has_changed = b.cmpi(IntPredicate::Ne, collected, table.identity);
+        b.if_then(has_changed, |b| {
+            let to = mem::Offset::build(b, shared, offset, false);
+            atomic::Rmw::build(b, kind, to, collected, Ordering::Relaxed, scope);
+        });
+    });
+}
+
+/// Makes `update` go to the copy of its table at `private`.
+fn redirect(ir: &mut Body, table: &Table, update: atomic::Rmw, private: Value) {
+    let mut b = Builder::before(ir, update);
+    let mut offset = b.int(Type::I64, -table.offsets.min as i64);
+    let mut ptr = update.ptr(&b);
+    while ptr != table.root {
+        let step = b.def::<mem::Offset>(ptr).expect("an offset from the root");
+        let bytes = step.bytes(&b);
+        offset = b.addi(offset, bytes);
+        ptr = step.ptr(&b);
+    }
+    let ptr = b.offset(private, offset);
+    ir.set_operand(*update, 0, ptr);
+    update.set_scope(ir, Scope::Workgroup);
+}
+
+/// Builds a loop in which the workgroup's threads share the words of so many `bytes`. `work` gets the offset of each.
+fn for_each_word(b: &mut Builder, bytes: i64, work: impl FnOnce(&mut Builder, Value)) {
+    let mut local = b.zero(Type::I32);
+    let mut stride = b.int(Type::I32, WORD);
+    for dim in DIMS {
+        let id = read_id(b, GridId::ThreadId, dim);
+        let size = read_id(b, GridId::BlockDim, dim);
+        let part = b.muli(id, stride);
+        local = b.addi(local, part);
+        stride = b.muli(stride, size);
+    }
+    let has_work = b.cmpi(IntPredicate::Ult, local, bytes);
+    b.if_then(has_work, |b| {
+        b.do_while(&[local], |b, state| {
+            let offset = b.zext(state[0], Type::I64);
+            work(b, offset);
+            let next = b.addi(state[0], stride);
+            (b.cmpi(IntPredicate::Ult, next, bytes), Values::from_slice(&[next]))
+        });
+    });
+}
