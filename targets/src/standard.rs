@@ -18,6 +18,7 @@ use kopt_passes::memory::*;
 use kopt_passes::program::*;
 use kopt_passes::scalar::*;
 use kopt_passes::specialize::*;
+use kopt_passes::work_items::*;
 use kopt_workarounds::Remedy;
 
 use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
@@ -95,6 +96,7 @@ pub(crate) fn compile(
         ForwardByValue {},
         InferAddressSpaces {},
         specialized.then(|| use_launch_facts(tuning)),
+        (tuning.transforms_loops && !specialized).then(|| pipeline![free_loops(), SplitAddresses {}, Cse {}]),
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
         GuardHostObjects::default(),
@@ -132,12 +134,60 @@ fn use_launch_facts(tuning: Tuning) -> Pipeline {
         // Unrolling has made more loads of by-value parameters constant, and those more conditions.
         fold(),
         MarkDistinctBuffers {},
+        tuning.transforms_loops.then(|| pipeline![tile_launch(), free_loops(), widen_accesses()]),
         tuning.is_gpu.then(|| pipeline![
             BatchLoads::default(),
             HintUnrolling::default(),
             NarrowIndexArithmetic {}
         ]),
         tidy(),
+    ]
+}
+
+/// Takes out of loops what need not be in them: invariants, range checks, accesses to one address, and divisions.
+fn free_loops() -> Pipeline {
+    pipeline![
+        CanonicalizeLoops {},
+        LoopInvariantCodeMotion {},
+        VersionLoops::default(),
+        Canonicalize::default(),
+        PromoteMemory::default(),
+        DivideByInvariants::default(),
+    ]
+}
+
+/// Deals out the work-items of specialized kernels to other threads.
+fn tile_launch() -> Pipeline {
+    let decide = || pipeline![Canonicalize::default(), SimplifyWithRanges {}, Combine {}, Cse {}];
+    pipeline![
+        // First the loads that stay in registers, and the constant offsets that neighbours share, come to light.
+        UnrollIntoRegisters::default(),
+        decide(),
+        LoopInvariantCodeMotion {},
+        PromoteMemory::default(),
+        RelaxAtomics {},
+        PrivatizeAtomics::default(),
+        TileWorkItems::default(),
+        // The border tests must be gone from a tile before its work-items can run in lockstep.
+        pipeline![decide(), SimplifyCfg::default()].repeat(),
+        JamWorkItems::default(),
+        HintOccupancy::default(),
+        Canonicalize::default(),
+    ]
+}
+
+/// Makes fewer, wider and earlier accesses to global memory, where launch facts give trip counts and alignments.
+fn widen_accesses() -> Pipeline {
+    pipeline![
+        UnrollStreams::default(),
+        Canonicalize::default(),
+        // For their remainders.
+        UnrollIntoRegisters::default(),
+        ShareAddresses {},
+        Combine {},
+        VectorizeAccesses {},
+        Canonicalize::default(),
+        PrefetchLoads::default(),
     ]
 }
 

@@ -42,7 +42,7 @@ impl Backend for Cuda {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning { unroll_threshold: Some(256), takes_libdevice: true, ..Tuning::GPU }
+        Tuning { unroll_threshold: Some(256), transforms_loops: true, takes_libdevice: true, ..Tuning::GPU }
     }
 
     fn calling_convention(&self) -> Pipeline {

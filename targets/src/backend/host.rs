@@ -38,7 +38,7 @@ impl Backend for Host {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning { is_gpu: false, unroll_threshold: None, takes_libdevice: false }
+        Tuning { is_gpu: false, unroll_threshold: None, transforms_loops: false, takes_libdevice: false }
     }
 
     fn calling_convention(&self) -> Pipeline {

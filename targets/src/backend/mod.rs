@@ -102,13 +102,17 @@ pub struct Tuning {
     pub is_gpu: bool,
     /// The cost up to which a loop with a constant trip count gets a hint to unroll it, without launch facts.
     pub unroll_threshold: Option<u64>,
+    /// Whether to version, promote and unroll loops, and to tile the work-items of specialized kernels. The cost
+    /// models of those passes are of NVIDIA's GPUs.
+    pub transforms_loops: bool,
     /// Whether the math library may be NVIDIA's.
     pub takes_libdevice: bool,
 }
 
 impl Tuning {
     /// For a GPU whose driver unrolls loops by itself.
-    pub const GPU: Self = Self { is_gpu: true, unroll_threshold: None, takes_libdevice: false };
+    pub const GPU: Self =
+        Self { is_gpu: true, unroll_threshold: None, transforms_loops: false, takes_libdevice: false };
 }
 
 /// Turns legal IR into code.
