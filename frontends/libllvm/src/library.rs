@@ -31,6 +31,13 @@ const OPTIONS: [&CStr; 4] = [
     c"-enable-interleaved-mem-accesses=false",
 ];
 
+/// The options that older versions lack.
+const OPTIONS_SINCE_23: [&CStr; 1] = [
+    // `atom.add.f32` flushes subnormal numbers in global memory, and is CUDA's `atomicAdd` all the same. Without this,
+    // LLVM makes a compare-and-swap loop of it.
+    c"-nvptx-allow-ftz-atomics",
+];
+
 /// An opaque handle of LLVM's C API.
 pub type Ref = *mut c_void;
 
@@ -185,7 +192,8 @@ impl Library {
     fn configure(&self) -> Result<(), LlvmError> {
         type ParseOptions = unsafe extern "C" fn(c_int, *const *const c_char, *const c_char);
         type InstallHandler = unsafe extern "C" fn(unsafe extern "C" fn(*const c_char));
-        let options = OPTIONS.map(CStr::as_ptr);
+        let newer = if self.version[0] >= 23 { &OPTIONS_SINCE_23[..] } else { &[] };
+        let options: Vec<_> = OPTIONS.iter().chain(newer).map(|option| option.as_ptr()).collect();
         // SAFETY: the signatures are LLVM's, the strings are static, and `get` runs this only once.
         unsafe {
             let parse = self.function::<ParseOptions>("LLVMParseCommandLineOptions")?;

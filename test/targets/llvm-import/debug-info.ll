@@ -14,6 +14,6 @@ define void @outer(i32 %x) !dbg !3 {
 !llvm.dbg.cu = !{!0}
 !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "a.c", directory: ".")
-!3 = distinct !DISubprogram(name: "outer", file: !1, line: 3, spFlags: DISPFlagDefinition, unit: !0)
-!4 = distinct !DISubprogram(name: "inner", file: !1, line: 10, spFlags: DISPFlagDefinition, unit: !0)
+!3 = distinct !DISubprogram(name: "outer", file: !1, line: 3, type: !DISubroutineType(types: null), spFlags: DISPFlagDefinition, unit: !0)
+!4 = distinct !DISubprogram(name: "inner", file: !1, line: 10, type: !DISubroutineType(types: null), spFlags: DISPFlagDefinition, unit: !0)
 !5 = !DILocation(line: 5, column: 3, scope: !3)

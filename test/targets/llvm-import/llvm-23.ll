@@ -44,6 +44,14 @@ define void @atomic_minimum(ptr %p, float %x) {
   ret void
 }
 
+; PTX-LABEL: .entry atomic_sum
+; PTX: atom.{{.*}}add.f32
+define ptx_kernel void @atomic_sum(ptr addrspace(1) %p, float %x) {
+  %old = atomicrmw fadd ptr addrspace(1) %p, float %x syncscope("device") monotonic
+  store float %old, ptr addrspace(1) %p
+  ret void
+}
+
 ; CHECK: func.func @flushes() attributes {num.subnormals_f32 = #num.subnormals<flush>}
 define void @flushes() denormal_fpenv(float: preservesign) flatten noipa nooutline {
   ret void

@@ -19,5 +19,5 @@ join:
 !llvm.dbg.cu = !{!0}
 !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "a.c", directory: ".")
-!2 = distinct !DISubprogram(name: "branching", file: !1, line: 3, spFlags: DISPFlagDefinition, unit: !0)
+!2 = distinct !DISubprogram(name: "branching", file: !1, line: 3, type: !DISubroutineType(types: null), spFlags: DISPFlagDefinition, unit: !0)
 !3 = !DILocation(line: 5, column: 3, scope: !2)
