@@ -88,7 +88,7 @@ impl Function<'_, '_> {
 
     /// Gives the op that was just built for `result` the flags of `source`.
     fn copy_flags(&mut self, source: Val, result: Value) {
-        let Some(op) = self.b.defining_op(result).filter(|_| source.kind() == ValKind::Instruction) else {
+        let (ValKind::Instruction, Some(op)) = (source.kind(), self.b.defining_op(result)) else {
             return;
         };
         match source.opcode() {

@@ -18,9 +18,12 @@ impl Function<'_, '_> {
     }
 
     /// The ordering of a load or store of type `ty`, if it is atomic. `unordered` asks only that a value is not torn,
-    /// and none is.
+    /// and none of up to 8 bytes is.
     pub(super) fn access_ordering(&self, access: Val, ty: Ty) -> Supported<Option<Ordering>> {
         match access.atomicity().ok_or(ORDERING)? {
+            Atomicity::Unordered if self.module.types.layout.size(ty) > 8 => {
+                self.check_atomic(access, ty).map(|()| Some(Ordering::Relaxed))
+            }
             Atomicity::Plain | Atomicity::Unordered => Ok(None),
             Atomicity::Ordered(ordering) => self.check_atomic(access, ty).map(|()| Some(ordering)),
         }

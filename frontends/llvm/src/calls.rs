@@ -31,6 +31,11 @@ impl Function<'_, '_> {
         }
         let ty = source.called_type();
         let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
+        // Such a call passes on its caller's variable arguments without naming them.
+        let may_forward = ty.is_variadic() && (is_packed || callee.kind() != ValKind::Function);
+        if may_forward && source.is_tail_call() && source.text().contains("musttail call") {
+            return Err("a 'musttail' call that forwards variable arguments".into());
+        }
         let args = if is_packed {
             self.pack_arguments(source, callee)?
         } else {

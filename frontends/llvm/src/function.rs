@@ -181,7 +181,10 @@ impl Function<'_, '_> {
     /// A variable in a stack slot becomes an attribute of the slot, where it is in no pass's way.
     fn import_variables(&mut self, instruction: Val) {
         // Nothing may come between a call that does not return and the end of its block.
-        for record in instruction.variable_records().filter(|_| instruction.opcode() != Opcode::Unreachable) {
+        if instruction.opcode() == Opcode::Unreachable {
+            return;
+        }
+        for record in instruction.variable_records() {
             let Some(&[value]) = self.values.get(&record.value).map(|leaves| &leaves[..]) else { continue };
             let Some(variable) = self.module.locations.variable(&record) else { continue };
             let b = &mut self.b;

@@ -61,8 +61,8 @@ impl<'a> Locations<'a> {
     pub(super) fn variable(&self, record: &VariableRecord) -> Option<Variable> {
         let is_whole =
             *self.expressions.borrow_mut().entry(record.expression()).or_insert_with(|| record.is_whole());
-        let name = record.variable.operand(operand::VARIABLE_NAME)?.text().filter(|_| is_whole)?;
-        Some(Variable { name: self.cx.ident(&name), line: record.variable.line() })
+        let name = record.variable.operand(operand::VARIABLE_NAME)?.text()?;
+        is_whole.then(|| Variable { name: self.cx.ident(&name), line: record.variable.line() })
     }
 
     fn position(&self, scope: Metadata, line: u32, column: u32) -> Loc {

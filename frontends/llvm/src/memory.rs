@@ -68,9 +68,12 @@ impl Importer<'_> {
             let parent = |node: &Metadata| node.operand(1).filter(|parent| parent.operand_count() > 0);
             let path = std::iter::successors(tag.operand(1), parent).take(MOST_ALIAS_DEPTH);
             let mut names = path.map(|node| node.operand(0)?.text()).collect::<Option<Vec<_>>>()?;
-            let is_sound =
-                names.len() < MOST_ALIAS_DEPTH && !names.iter().any(|name| name == julia::ALIAS_ROOT);
-            let root = Attr::string(self.cx, &names.pop().filter(|_| is_sound && !names.is_empty())?);
+            if !(2..MOST_ALIAS_DEPTH).contains(&names.len())
+                || names.iter().any(|name| name == julia::ALIAS_ROOT)
+            {
+                return None;
+            }
+            let root = Attr::string(self.cx, &names.pop()?);
             Some(names.iter().rev().fold(root, |parent, name| {
                 Attr::dialect(
                     self.cx,
@@ -273,7 +276,7 @@ fn scale(b: &mut Builder, index: Value, stride: u64, inbounds: bool) -> Value {
         return index;
     }
     let bytes = b.muli(index, stride as i64);
-    if let Some(op) = b.defining_op(bytes).filter(|_| inbounds) {
+    if inbounds && let Some(op) = b.defining_op(bytes) {
         Overflow::NSW.apply(b, op);
     }
     bytes

@@ -41,8 +41,11 @@ impl Importer<'_> {
     ) -> Result<Op> {
         let own_loc = self.locations.of_function(function);
         let count = function.blocks().map(|block| block.instructions().count()).sum();
-        let lines =
-            self.lines.locations(self.cx, &function.name(), count).filter(|_| count > 0 && own_loc.is_none());
+        let lines = if count > 0 && own_loc.is_none() {
+            self.lines.locations(self.cx, &function.name(), count)
+        } else {
+            None
+        };
         b.loc = own_loc.or(lines.as_ref().map(|lines| lines[0])).unwrap_or(Loc::UNKNOWN);
         let signature = self.signature(function, kernel);
         if let (Err(Unsupported(what)), Some(_)) = (&signature, kernel) {
@@ -98,7 +101,9 @@ impl Importer<'_> {
             signature.passing.push(passing);
             if let Passing::Dropped = passing {
                 continue;
-            } else if let Some(bytes) = bytes.filter(|_| kernel.is_some()) {
+            } else if kernel.is_some()
+                && let Some(bytes) = bytes
+            {
                 signature.inputs.push(Space::Param.ptr(self.cx));
                 signature.dicts.push(Some(Attr::dict_with(
                     self.cx,
@@ -140,7 +145,9 @@ impl Importer<'_> {
             let bytes = bytes_of(byval.ty());
             let is_read_only = kernel.is_some() && function.is_only_read(position);
             (if is_read_only { Passing::ReadOnly } else { Passing::Shared(bytes) }, Some(bytes))
-        } else if let Some(byref) = attribute("byref").filter(|_| kernel.is_some()) {
+        } else if kernel.is_some()
+            && let Some(byref) = attribute("byref")
+        {
             (Passing::ReadOnly, Some(bytes_of(byref.ty())))
         } else if is_named && let Some(bytes) = julia::aggregate(function, position, ty) {
             (Passing::ReadOnly, Some(bytes))

@@ -239,7 +239,8 @@ pub static TABLE: &[Row] = &[
         Honoured("kept, but for `contract` on `fptrunc`, and flags on `phi` and `select`")),
     row(InstructionFlag, "disjoint inrange nneg nusw samesign", PROMISE),
     row(InstructionFlag, "weak elementwise", Dropped("the op without it is stronger")),
-    row(InstructionFlag, "tail musttail notail alignstack unwind swifterror", ABI),
+    row(InstructionFlag, "tail notail alignstack unwind swifterror", ABI),
+    row(InstructionFlag, "musttail", Honoured("a plain call; one that forwards variable arguments is refused")),
     row(InstructionFlag, "inteldialect", Refused("assembly with operands is read in the target's default syntax")),
 
     row(SyncScope, WORK_ITEM_SCOPES, Honoured("`work_item`")),

@@ -37,11 +37,15 @@ impl Function<'_, '_> {
             let pointee =
                 ["byval", "byref"].into_iter().find_map(|name| call.attribute(Place::Param(position), name));
             let ty = pointee.map_or(argument.ty(), |attribute| attribute.ty());
-            let (size, align) = (module.types.layout.size(ty), module.packed_alignment(ty));
-            let start = end.checked_next_multiple_of(align).filter(|_| !module.types.is_narrow_pointer(ty));
-            let start = start.ok_or("this variable argument")?;
+            if module.types.is_narrow_pointer(ty) {
+                return Err("a variable argument that is a pointer of fewer than 64 bits".into());
+            }
+            let size = module.types.layout.size(ty);
+            let align = module.packed_alignment(ty);
+            let start = end.checked_next_multiple_of(align).ok_or("this variable argument")?;
             fields.push((argument, start as i64, pointee.map(|_| size)));
-            (end, most_aligned) = (start.saturating_add(size), most_aligned.max(align));
+            end = start.saturating_add(size);
+            most_aligned = most_aligned.max(align);
         }
         let slot = self.slot(end, most_aligned);
         for (argument, start, copied) in fields {

@@ -17,7 +17,10 @@ const STATE_SPACES: [(Space, &str); 2] = [(Space::Constant, ".const"), (Space::P
 impl Importer<'_> {
     /// The state space of the pointer type `ty`, if some inline assembly of the module names it.
     fn window(&self, ty: Ty) -> Option<&'static str> {
-        let space = self.types.pointer_space(ty.address_space().filter(|_| self.types.arch == Arch::Cuda)?);
+        if self.types.arch != Arch::Cuda {
+            return None;
+        }
+        let space = self.types.pointer_space(ty.address_space()?);
         let &(_, name) = STATE_SPACES.iter().find(|&&(windowed, _)| windowed == space)?;
         self.named_windows.get_or_init(|| self.find_named_windows()).contains(&name).then_some(name)
     }

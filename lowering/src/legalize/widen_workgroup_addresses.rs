@@ -83,8 +83,12 @@ fn widen(b: &mut Builder, cast: mem::FromInt, areas: Areas) {
         }));
     }
     let Some((address, _)) = nearest else { return };
-    let is_null = b.cmpi(IntPredicate::Eq, number, 0);
-    let address = b.select(is_null, number, address);
+    // Only what may have been extended from 32 bits, with or without its sign, is rebuilt. Null stays null.
+    let biased = b.addi(number, 1_i64 << 31);
+    let is_narrow = b.cmpi(IntPredicate::Ult, biased, 3_i64 << 31);
+    let is_address = b.cmpi(IntPredicate::Ne, number, 0);
+    let lacks_bits = b.andi(is_narrow, is_address);
+    let address = b.select(lacks_bits, address, number);
     let ty = Space::Workgroup.ptr(b);
     let pointer = mem::FromInt::build(b, address, ty);
     b.replace(cast, &[pointer]);

@@ -140,8 +140,11 @@ fn as_plain_function(old: &Body, name: Ident) -> Result<Body> {
 /// A buffer of type `ty` that lives in `space`, whatever memory space the type names.
 fn attribution_slot(b: &mut Builder, ty: Type, space: AddressSpace) -> Option<Value> {
     let layout = memref::strided(b, ty.as_memref(b)?)?;
-    ty.element_count(b)
-        .filter(|_| !layout.strides.iter().chain([&layout.offset]).any(|&it| it == kopt_ir::DYNAMIC))?;
+    if ty.element_count(b).is_none()
+        || layout.strides.iter().chain([&layout.offset]).any(|&it| it == kopt_ir::DYNAMIC)
+    {
+        return None;
+    }
     let space = Some(Attr::new(b, AttrKind::Enum(AddressSpace::DEF, space as u32)));
     let placed = Type::new(b, TypeKind::MemRef(MemRefType { space, ..ty.as_memref(b)?.clone() }));
     let slot = memref::Alloca::build(b, &[], &[], placed);
@@ -174,7 +177,7 @@ fn resolve_launch_shape(ir: &mut Body) -> Result<()> {
         let key = format!("gpu.{key}");
         let sizes = ir.attr(root, &key)?;
         ir.set_attr(root, &key, None);
-        Some(sizes).filter(|_| gpu::is_kernel(ir, root))
+        gpu::is_kernel(ir, root).then_some(sizes)
     });
     for (key, sizes) in [(launch::BLOCK_SIZE, block), (launch::GRID_SIZE, grid)] {
         let Some(sizes) = sizes else { continue };

@@ -103,7 +103,9 @@ impl Outliner {
         while let Some(user) = pending.pop() {
             for name in device.references(user) {
                 let needed = self.symbols.get(name).filter(|&op| !module.has(op, Traits::SYMBOL_TABLE));
-                if let Some(original) = needed.filter(|_| present.get(name).is_none()) {
+                if present.get(name).is_none()
+                    && let Some(original) = needed
+                {
                     let copy = device.clone_op(Some(module), original, end, &mut Mapping::default());
                     present.insert(name, copy);
                     pending.push(copy);

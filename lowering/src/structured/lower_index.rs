@@ -62,7 +62,7 @@ fn lower_function(ir: &mut Body) -> Result<()> {
         let id = ir.result(op);
         if !ir.users(id).all(|user| is_index_cast(ir, user)) {
             let wide = Builder::new(ir, ir.after(op), ir.loc(op)).sext(id, Type::I64);
-            ir.replace_uses_if(id, wide, |ir, slot| !is_index_cast(ir, ir.user(slot)));
+            ir.replace_uses_if(id, wide, |ir, used| !is_index_cast(ir, ir.user(used)));
         }
     }
     ops.into_iter().try_for_each(|op| lower_op(&mut Builder::before(ir, op), op))

@@ -64,7 +64,10 @@ impl Mirror {
                 } else {
                     let (to, at) = mem::base_and_offset(ir, pointer);
                     let (from, offset) = mem::base_and_offset(ir, copied_from(ir, user, position)?);
-                    let start = (from, offset.checked_sub(at).filter(|_| to == slot.result(ir))?);
+                    if to != slot.result(ir) {
+                        return None;
+                    }
+                    let start = (from, offset.checked_sub(at)?);
                     (*source.get_or_insert(start) == start).then(|| writes.push(user))?;
                 }
             }
@@ -78,7 +81,8 @@ impl Mirror {
 
     fn forward(self, ir: &mut Body, slot: mem::Alloca) {
         self.writes.into_iter().for_each(|write| ir.erase(write));
-        for read in self.reads.into_iter().filter(|_| self.align < slot.align(ir)).collect::<Vec<_>>() {
+        let overaligned = if self.align < slot.align(ir) { self.reads } else { Vec::new() };
+        for read in overaligned {
             ir.cast::<mem::Load>(read)
                 .into_iter()
                 .for_each(|load| load.set_align(ir, load.align(ir).min(self.align)));

@@ -109,25 +109,25 @@ impl Pass for InferAddressSpaces {
         let mut wanted: Vec<(Use, Space)> = Vec::new();
         let spaces: FxHashMap<_, _> = inferred.iter().copied().collect();
         for op in ir.walk() {
-            for slot in ir.operand_uses(op).iter().filter(|&slot| is_generic(ir, ir.used_value(slot))) {
-                let made = ir.receiving_arg(slot).or_else(|| passes_on(&op).then(|| ir.result(op)));
+            for used in ir.operand_uses(op).iter().filter(|&used| is_generic(ir, ir.used_value(used))) {
+                let made = ir.receiving_arg(used).or_else(|| passes_on(&op).then(|| ir.result(op)));
                 let space = made.map_or_else(
-                    || space_of(ir.used_value(slot)).filter(|&space| may_narrow(ir, slot, space)),
+                    || space_of(ir.used_value(used)).filter(|&space| may_narrow(ir, used, space)),
                     |made| spaces.get(&made).copied(),
                 );
-                wanted.extend(space.map(|space| (slot, space)));
+                wanted.extend(space.map(|space| (used, space)));
             }
         }
         for &(value, space) in &inferred {
             ir.set_type(value, space.ptr(cx));
             let view = cast_at_definition(ir, value, Space::Generic);
-            ir.replace_uses_if(value, view, |ir, slot| ir.defining_op(view) != Some(ir.user(slot)));
+            ir.replace_uses_if(value, view, |ir, used| ir.defining_op(view) != Some(ir.user(used)));
         }
         let mut narrowed = FxHashMap::default();
-        for (slot, space) in wanted {
-            let value = ir.used_value(slot);
+        for (used, space) in wanted {
+            let value = ir.used_value(used);
             let narrow = *narrowed.entry((value, space)).or_insert_with(|| narrow(ir, value, space));
-            ir.set_use(slot, narrow);
+            ir.set_use(used, narrow);
         }
         for cast in ir.find_all::<mem::Cast>().into_iter().rev() {
             if ir.is_dead(*cast) {
@@ -139,11 +139,11 @@ impl Pass for InferAddressSpaces {
     }
 }
 
-/// Whether `slot` is the address of an access that memory of `space` allows. A write to read-only memory
+/// Whether the operand `used` is the address of an access that memory of `space` allows. A write to read-only memory
 /// never runs, but has to stay one that targets can emit.
-fn may_narrow(ir: &Body, slot: Use, space: Space) -> bool {
-    let def = ir.op_def(ir.user(slot));
-    let effects = def.operands.get(ir.use_position(slot)).map_or(Effects::empty(), |operand| operand.effects);
+fn may_narrow(ir: &Body, used: Use, space: Space) -> bool {
+    let def = ir.op_def(ir.user(used));
+    let effects = def.operands.get(ir.use_position(used)).map_or(Effects::empty(), |operand| operand.effects);
     let is_writable = !matches!(space, Space::Param | Space::Constant);
     !def.traits.contains(Traits::CALL)
         && (effects == Effects::READ || effects.contains(Effects::WRITE) && is_writable)

@@ -27,14 +27,13 @@ impl Pass for InferConvergent {
         for component in graph.components() {
             // Calls inside a cycle add nothing to what its functions do.
             free.extend(component);
-            let is_free =
-                |&function: &Op| match module.body(function).filter(|_| !module.is_declaration(function)) {
-                    Some(body) => body.walk().all(|op| {
-                        let may_call = body.op_def(op).traits.intersects(Traits::CALL | Traits::UNREGISTERED);
-                        !body.has(op, Traits::CONVERGENT) && (!may_call || is_free_call(&free, body, op))
-                    }),
-                    None => module.attr(function, linkage::PURE).is_some(),
-                };
+            let is_free = |&function: &Op| match module.body(function) {
+                Some(body) if !module.is_declaration(function) => body.walk().all(|op| {
+                    let may_call = body.op_def(op).traits.intersects(Traits::CALL | Traits::UNREGISTERED);
+                    !body.has(op, Traits::CONVERGENT) && (!may_call || is_free_call(&free, body, op))
+                }),
+                _ => module.attr(function, linkage::PURE).is_some(),
+            };
             if !component.iter().all(is_free) {
                 for function in component {
                     free.remove(function);

@@ -24,3 +24,7 @@ define ptx_kernel void @run(ptr %out) {
   store i32 %low, ptr %to
   ret void
 }
+
+; RUN: sed 's/align 2048/align 8192/' %s > %t.ll
+; RUN: not kopt %t.ll --target=host -o %t.o 2>&1 | FileCheck %s --check-prefix=HOST
+; HOST: dynamic workgroup memory can be aligned to at most 4096 bytes

@@ -1,4 +1,4 @@
-// Each round makes a buffer of its own while the last round's is still read, and a buffer gets the alignment that it asks for.
+// Each iteration makes a buffer of its own while the last one's is still read, and a buffer gets the alignment that it asks for.
 // RUN: kopt-run %s --launch=%S/Inputs/carried-buffers.toml --device=interp | FileCheck %s
 // RUN: kopt-run %s --launch=%S/Inputs/carried-buffers.toml --device=host | FileCheck %s
 // CHECK: out: i64[2] = [2, 0]
@@ -11,14 +11,14 @@ func.func @k(%out: memref<2xi64>) attributes {gpu.kernel} {
   %three = arith.constant 3 : i64
   %first = memref.alloca() : memref<i64>
   memref.store %zero, %first[] : memref<i64>
-  cf.br ^round(%first, %one : memref<i64>, i64)
-^round(%last: memref<i64>, %count: i64):
+  cf.br ^loop(%first, %one : memref<i64>, i64)
+^loop(%last: memref<i64>, %count: i64):
   %own = memref.alloca() : memref<i64>
   memref.store %count, %own[] : memref<i64>
   %earlier = memref.load %last[] : memref<i64>
   %next = arith.addi %count, %one : i64
   %again = arith.cmpi ult, %count, %three : i64
-  cf.cond_br %again, ^round(%own, %next : memref<i64>, i64), ^done
+  cf.cond_br %again, ^loop(%own, %next : memref<i64>, i64), ^done
 ^done:
   memref.store %earlier, %out[%c0] : memref<2xi64>
   %wide = memref.alloc() {alignment = 128} : memref<4xi64>

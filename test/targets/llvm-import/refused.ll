@@ -43,6 +43,16 @@ define void @prologue() prologue i8 144 {
   ret void
 }
 
+define void @variadic(...) {
+  ret void
+}
+
+define void @thunk(...) {
+; CHECK-DAG: refused.ll:[[@LINE+1]]{{.*}} a 'musttail' call that forwards variable arguments
+  musttail call void (...) @variadic(...)
+  ret void
+}
+
 declare void @forbidden() "dontcall-error"
 
 define void @refused(ptr %p, i32 %choice) {
@@ -64,6 +74,7 @@ d:
   call void @prologue()
   ret void
 rest:
+  call void (...) @thunk(i32 1)
 ; CHECK-DAG: refused.ll:[[@LINE+1]]{{.*}} the string attribute 'dontcall-error'
   call void @forbidden()
 ; CHECK-DAG: refused.ll:[[@LINE+1]]{{.*}} the operand bundle 'fp.round'

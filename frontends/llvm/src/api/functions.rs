@@ -126,6 +126,7 @@ kopt_libllvm::llvm_functions! {
         fn LLVMGetCalledValue(call: Ref) -> Ref;
         fn LLVMGetCalledFunctionType(call: Ref) -> Ref;
         fn LLVMGetNumArgOperands(call: Ref) -> u32;
+        fn LLVMIsTailCall(call: Ref) -> c_int;
         fn LLVMGetInstructionCallConv(call: Ref) -> u32;
         fn LLVMGetNumOperandBundles(call: Ref) -> u32;
         fn LLVMGetOperandBundleAtIndex(call: Ref, index: u32) -> Ref;

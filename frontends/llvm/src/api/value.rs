@@ -200,7 +200,8 @@ impl Val {
 
     /// What a [`ValKind::InlineAsm`] says.
     pub(crate) fn assembly(self) -> Assembly {
-        let (mut text_len, mut constraints_len) = (0, 0);
+        let mut text_len = 0;
+        let mut constraints_len = 0;
         let text = call!(LLVMGetInlineAsmAsmString(self.0, &mut text_len));
         let constraints = call!(LLVMGetInlineAsmConstraintString(self.0, &mut constraints_len));
         let copy = |start, len| String::from_utf8_lossy(bytes(start, len)).into_owned();
@@ -306,6 +307,11 @@ impl Val {
         callee: LLVMGetCalledValue -> Self = Self;
         /// The signature that a call assumes.
         called_type: LLVMGetCalledFunctionType -> Ty = Ty;
+    }
+
+    /// Whether a call or `invoke` is marked `tail` or `musttail`.
+    pub(crate) fn is_tail_call(self) -> bool {
+        self.opcode() == Opcode::Call && call!(LLVMIsTailCall(self.0)) != 0
     }
 
     /// Those of a `cmpxchg`: on success, and on failure.

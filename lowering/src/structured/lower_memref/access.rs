@@ -74,7 +74,10 @@ impl Place {
         let count = count.ok_or_else(|| b.error(op, format!("moves more than {MAX_LANES} lanes")))? as usize;
         let shape = ty.shape(b).unwrap_or_default().to_vec();
         let scalar = ty.scalar(b);
-        let row = shape.last().filter(|_| self.has_rows_of(b, ty)).map_or(1, |&row| row as usize);
+        let row = match shape.last() {
+            Some(&row) if self.has_rows_of(b, ty) => row as usize,
+            _ => 1,
+        };
         let piece = if row == 1 { scalar } else { Type::vector(b, row, scalar) };
         let address = |b: &mut Builder, lane: usize| {
             if self.element == ty {

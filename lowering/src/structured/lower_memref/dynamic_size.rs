@@ -29,8 +29,9 @@ pub(super) fn refuse_reads(module: &Body, functions: &[Op]) -> Result<()> {
                 let help = "pass the size to the kernel, and give it to a 'memref.view' of the memory";
                 return Err(ir.error(user, message).with_code(Code::Legalize).with_help(help));
             } else if !passes_on(ir, user) {
-                pending
-                    .extend(ir.results(user).iter().filter(|_| !sets_sizes(ir, user)).map(|view| (at, view)));
+                if !sets_sizes(ir, user) {
+                    pending.extend(ir.results(user).iter().map(|view| (at, view)));
+                }
             } else if passed.insert(ir.ty(buffer)) {
                 for (at, other) in bodies.iter().enumerate() {
                     pending.extend(received(other, ir.ty(buffer)).map(|value| (at, value)));
@@ -71,7 +72,7 @@ fn passes_on(ir: &Body, op: Op) -> bool {
 
 /// The values of type `ty` that are passed from elsewhere in the program. A kernel's come from the launch.
 fn received(ir: &Body, ty: Type) -> impl Iterator<Item = Value> {
-    let launched = ir.entry().filter(|_| gpu::is_kernel(ir, ir.root()));
+    let launched = if gpu::is_kernel(ir, ir.root()) { ir.entry() } else { None };
     let inner = || ir.walk().filter(|&op| op != ir.root() && passes_on(ir, op));
     let regions = inner().flat_map(|op| ir.regions(op).iter().copied()).chain([ir.root_region()]);
     let blocks = regions.flat_map(|region| ir.blocks(region)).filter(move |&block| Some(block) != launched);

@@ -133,14 +133,15 @@ impl Lowering<'_> {
             Some(size.max(0) as u64).filter(|&size| size <= MAX_STATIC_BYTES).ok_or_else(|| too_large(b, op))
         };
         let space = space_of(b, &ty).expect("a checked type");
-        // A slot is the same in every round of a loop. A buffer that may be carried into the next round
+        // A slot is the same in every iteration of a loop. A buffer that may be carried into the next one
         // becomes an object, which `eliminate-allocations` makes a slot again where that is safe.
-        let is_slot = b.is::<memref::Alloca>(op) && !may_outlive_a_round(b, op);
+        let is_slot = b.is::<memref::Alloca>(op) && !may_outlive_an_iteration(b, op);
         view.base = match (space, bytes, is_slot) {
-            (Space::Private, ..) if may_outlive_a_round(b, op) => {
-                return Err(
-                    b.error(op, "makes private memory that may be carried into the next round of a loop")
-                );
+            (Space::Private, ..) if may_outlive_an_iteration(b, op) => {
+                return Err(b.error(
+                    op,
+                    "makes private memory that may be carried into the next iteration of a loop",
+                ));
             }
             (Space::Workgroup, Extent::Static(size), _) => {
                 let size = limited(size)?;
@@ -170,10 +171,13 @@ impl Lowering<'_> {
 }
 
 /// Whether the buffer that `op` allocates outside the entry block, or a view of it, is passed to a terminator.
-fn may_outlive_a_round(ir: &Body, op: Op) -> bool {
+fn may_outlive_an_iteration(ir: &Body, op: Op) -> bool {
+    if Some(ir.block_of(op)) == ir.entry() {
+        return false;
+    }
     let mut pending = vec![ir.result(op)];
     let mut seen = FxHashSet::default();
-    while let Some(buffer) = pending.pop().filter(|_| Some(ir.block_of(op)) != ir.entry()) {
+    while let Some(buffer) = pending.pop() {
         for user in ir.users(buffer).filter(|&user| seen.insert(user)) {
             if ir.has(user, Traits::TERMINATOR) {
                 return true;

@@ -155,7 +155,10 @@ fn check_agreement(input: &Body, loser: Op, other: &Body, winner: Op) -> Result<
 fn move_addresses(module: &mut Body, global: mem::Global, space: mem::Space) {
     let name = global.sym_name(module);
     let declared = global.space(module);
-    for function in module.functions().into_iter().filter(|_| declared != space) {
+    if declared == space {
+        return;
+    }
+    for function in module.functions() {
         module.edit_body(function, |body, _| {
             for old in body
                 .find_all::<mem::AddressOf>()

@@ -111,7 +111,7 @@ impl Launch {
         thread_local!(static MEMORY: OnceCell<Pages> = const { OnceCell::new() });
         MEMORY.with(|memory| match memory.get() {
             Some(pages) => Ok(pages.address()),
-            None => Pages::new(MAX_WORKGROUP_BYTES).map(|pages| memory.get_or_init(|| pages).address()),
+            None => pages_apart_from_stack().map(|pages| memory.get_or_init(|| pages).address()),
         })
     }
 
@@ -134,5 +134,22 @@ impl Launch {
                 count += 1;
             }
         }
+    }
+}
+
+/// Room for dynamic workgroup memory. The static memory is on this thread's stack, and the low 32 bits of an address
+/// must tell the two apart.
+fn pages_apart_from_stack() -> Result<Pages> {
+    // Those that are too near stay mapped until the end, so that the next lie elsewhere.
+    let mut too_near = Vec::new();
+    let stack = (&raw const too_near).addr() as u64;
+    loop {
+        let pages = Pages::new(MAX_WORKGROUP_BYTES)?;
+        let distance = (pages.address().wrapping_sub(stack) as i32).unsigned_abs();
+        let is_within_32_bits = pages.address().abs_diff(stack) < 1 << 30;
+        if is_within_32_bits || u64::from(distance) > 4 * MAX_WORKGROUP_BYTES {
+            return Ok(pages);
+        }
+        too_near.push(pages);
     }
 }

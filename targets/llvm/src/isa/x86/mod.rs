@@ -20,6 +20,9 @@ use super::{Isa, block_size};
 use crate::emit::with_suffix;
 use crate::{Extent, Function, Machine, Placement};
 
+/// Dynamic workgroup memory starts at a page.
+const PAGE_BYTES: u64 = 4096;
+
 /// `struct workgroup { void *dynamic_memory; uint32_t grid[3], block[3], id[3]; }`
 const WORKGROUP_BYTES: u32 = 44;
 const GRID: u32 = 8;
@@ -62,7 +65,12 @@ impl Isa for X86 {
         format!("internal void {}", with_suffix(name, BODY))
     }
 
-    fn kernel_attributes(&self, _: &Function<'_>) -> Result<String> {
+    fn kernel_attributes(&self, f: &Function<'_>) -> Result<String> {
+        if f.module.dynamic_align > PAGE_BYTES {
+            let message =
+                format!("on the host, dynamic workgroup memory can be aligned to at most {PAGE_BYTES} bytes");
+            return Err(Diagnostic::error(f.ir().loc(f.ir().root()), message));
+        }
         // Inlined into its entry, the attributes of its parameters would say less.
         Ok(" noinline".into())
     }
