@@ -7,10 +7,10 @@
 func.func @k(%p: !mem.ptr<global>) attributes {gpu.kernel} {
   cf.br ^first
 ^first:
-  %a = mem.load %p align 4 {flags = #mem.access<volatile>} : !mem.ptr<global> -> i1
+  %a = mem.load %p align 4 flags<volatile> : !mem.ptr<global> -> i1
   cf.cond_br %a, ^first, ^second {target.unroll = 4}
 ^second:
-  %b = mem.load %p align 4 {flags = #mem.access<volatile>} : !mem.ptr<global> -> i1
+  %b = mem.load %p align 4 flags<volatile> : !mem.ptr<global> -> i1
   cf.cond_br %b, ^second, ^end {target.unroll = 1}
 ^end:
   return
