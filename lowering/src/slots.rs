@@ -21,9 +21,7 @@ pub(crate) struct Slot {
 impl Slot {
     /// A new slot at the start of the function `ir`.
     pub(crate) fn new(ir: &mut Body, ty: Type, loc: Loc) -> Result<Self> {
-        let size = mem::size_of(ir, ty).ok_or_else(|| {
-            Diagnostic::error(loc, format!("a value of type '{}' cannot be kept in memory", ty.display(ir)))
-        })?;
+        let size = size_in_memory(ir, ty, loc)?;
         let start = ir.start_of(ir.entry().expect("a function with a body"));
         let align = size.next_power_of_two();
         Ok(Self { pointer: mem::Alloca::build(&mut Builder::new(ir, start, loc), size, align), ty, align })
@@ -36,6 +34,13 @@ impl Slot {
     pub(crate) fn store(self, b: &mut Builder, value: Value) {
         b.store(value, self.pointer, self.align);
     }
+}
+
+/// The bytes of a value of type `ty` that has to wait in memory.
+pub(crate) fn size_in_memory(ir: &Body, ty: Type, loc: Loc) -> Result<u64> {
+    mem::size_of(ir, ty).ok_or_else(|| {
+        Diagnostic::error(loc, format!("a value of type '{}' cannot be kept in memory", ty.display(ir)))
+    })
 }
 
 /// Moves constants, ids and stack slots to the start of the function, where every block can reach them.

@@ -26,6 +26,8 @@ pub struct TargetOptions {
     pub heap_size: u64,
     /// Whether kernels may access literal addresses. Each launch then checks that they lie in live buffers.
     pub literal_addresses: bool,
+    /// The bytes of stack that a work-item has for recursion, on a target without calls.
+    pub stack_size: u32,
     /// NVIDIA's libdevice bitcode, to be used in place of kopt's math library on `cuda`.
     pub libdevice: Option<Arc<[u8]>>,
     /// Whether subnormal numbers may become zero where keeping them would take extra code.
@@ -45,6 +47,7 @@ impl TargetOptions {
             native_subgroup_sizes: Vec::new(),
             heap_size: 8 << 20,
             literal_addresses: false,
+            stack_size: 4096,
             libdevice: None,
             allows_flushing: false,
             line_tables: false,

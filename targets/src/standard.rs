@@ -10,7 +10,7 @@ use kopt_lowering::converge_lanes::ConvergeLanes;
 use kopt_lowering::cooperation::EmulateSubgroups;
 use kopt_lowering::legalize::*;
 use kopt_lowering::runtime::*;
-use kopt_lowering::shader::SerializeFences;
+use kopt_lowering::shader::{LowerRecursion, SerializeFences};
 use kopt_lowering::structured::*;
 use kopt_passes::loops::*;
 use kopt_passes::managed::*;
@@ -100,6 +100,7 @@ pub(crate) fn compile(
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
         GuardHostObjects::default(),
+        LowerRecursion { stack_size: options.stack_size },
         // After optimizing, so that dead code is no error.
         ValidateKernels { literal_addresses: options.literal_addresses },
         LegalizeNames {},

@@ -8,6 +8,7 @@ mod flatten_kernels;
 mod fuse_multiply_add;
 mod gather_barriers;
 mod legalize_pointers;
+mod lower_recursion;
 mod pack_globals;
 mod pass_dynamic_workgroup;
 mod reads;
@@ -20,6 +21,7 @@ pub use fuse_multiply_add::FuseMultiplyAdd;
 pub use gather_barriers::GatherBarriers;
 use kopt_ir::Registry;
 pub use legalize_pointers::LegalizePointers;
+pub use lower_recursion::LowerRecursion;
 pub use pack_globals::PackGlobals;
 pub use pack_globals::{ProgramData, program_data};
 pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
@@ -33,6 +35,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<FuseMultiplyAdd>()
         .with_pass::<GatherBarriers>()
         .with_pass::<LegalizePointers>()
+        .with_pass::<LowerRecursion>()
         .with_pass::<PackGlobals>()
         .with_pass::<PassDynamicWorkgroup>()
         .with_pass::<SerializeFences>()

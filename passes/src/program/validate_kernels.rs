@@ -210,7 +210,7 @@ impl<'a> Validator<'a> {
         Some(Refusal {
             code: Code::MissingFeature,
             message,
-            help: "use a loop with a stack of your own",
+            help: "only recursion without subgroup ops becomes a loop; use one with a stack of your own",
             is_shared: true,
         })
     }

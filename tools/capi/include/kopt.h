@@ -221,7 +221,7 @@ void kopt_request_add_overlay(struct KoptRequest *request,
                               size_t size);
 
 // Sets an option, named as the flag of `kopt`: `target`, `kernel` and `only` (repeatable), `features`,
-// `subgroup-size`, `heap-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
+// `subgroup-size`, `heap-size`, `stack-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
 // of `line-tables`, `allow-flushing`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
 //
 // # Safety

@@ -31,6 +31,7 @@ const OPTIONS: &[&str] = &[
     "features",
     "subgroup-size",
     "heap-size",
+    "stack-size",
     "libdevice",
     "line-tables",
     "allow-flushing",
@@ -54,6 +55,7 @@ impl KoptRequest {
                 "only" => options.only.push(value.clone()),
                 "features" => target.features.extend(value.split_terminator(',').map(str::to_owned)),
                 "subgroup-size" => target.subgroup_size = Some(value.parse().map_err(|_| wrong("a number"))?),
+                "stack-size" => target.stack_size = value.parse().map_err(|_| wrong("a number"))?,
                 "heap-size" => target.heap_size = value.parse().map_err(|_| wrong("a number"))?,
                 "libdevice" => target.libdevice = Some(Input::read(value)?.bytes.into()),
                 "allow-flushing" => target.allows_flushing = flag()?,
@@ -140,7 +142,7 @@ pub(crate) unsafe extern "C" fn kopt_request_add_overlay(
 }
 
 /// Sets an option, named as the flag of `kopt`: `target`, `kernel` and `only` (repeatable), `features`,
-/// `subgroup-size`, `heap-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
+/// `subgroup-size`, `heap-size`, `stack-size`, `libdevice` (a path), `specialize` (the text of a launch file), or one
 /// of `line-tables`, `allow-flushing`, `allow-unregistered-dialect` and `mlir-disable-threading` (`true` or `false`).
 ///
 /// # Safety

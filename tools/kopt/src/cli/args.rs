@@ -33,6 +33,9 @@ pub(super) struct CompileArgs {
     /// The size of the device heap; with 0, an allocation that escapes is refused [default: 8M]
     #[arg(long, value_parser = bytes, value_name = "BYTES")]
     heap_size: Option<u64>,
+    /// The stack of a work-item for recursion on OpenCL and Vulkan [default: 4K]
+    #[arg(long, value_parser = bytes, value_name = "BYTES")]
+    stack_size: Option<u64>,
     /// Let subnormal numbers become zero on Vulkan and OpenCL devices where keeping them takes extra code
     #[arg(long)]
     allow_flushing: bool,
@@ -107,6 +110,8 @@ impl CompileArgs {
         target.features = self.features.clone();
         target.subgroup_size = self.subgroup_size;
         target.heap_size = self.heap_size.unwrap_or(target.heap_size);
+        target.stack_size =
+            self.stack_size.map_or(target.stack_size, |size| size.try_into().unwrap_or(u32::MAX));
         target.libdevice =
             self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
         target.allows_flushing = self.allow_flushing;
@@ -136,6 +141,7 @@ impl CompileArgs {
             ("--subgroup-size", self.subgroup_size.is_some()),
             ("--only", !self.only.is_empty()),
             ("--heap-size", self.heap_size.is_some()),
+            ("--stack-size", self.stack_size.is_some()),
             ("--allow-flushing", self.allow_flushing),
             ("--specialize", self.specialize.is_some()),
         ];
