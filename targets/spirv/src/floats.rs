@@ -152,7 +152,7 @@ impl Emitter<'_> {
             Cast::ExtSI | Cast::IndexCast => self.resize(value, from, to, true),
             Cast::Bitcast if input == result => value,
             Cast::Bitcast => self.w.apply(Code::Bitcast, ty, &[value]),
-            // Unless they are marked, lavapipe folds a conversion and the one back into nothing.
+            // Unless they are marked, a driver may fold a conversion and the one back into nothing, as lavapipe does.
             Cast::ExtF | Cast::TruncF => self.rounded(Code::FConvert, ty, &[value], FastMath::empty()),
             Cast::UIToFP | Cast::SIToFP => {
                 let signed = cast == Cast::SIToFP;
