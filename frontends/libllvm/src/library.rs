@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use kopt_workarounds::{Driver, Workaround};
 use libloading::os::unix;
 
 /// The oldest major version whose IR and C API we speak.
@@ -19,17 +20,14 @@ const ADVICE: &str = "install LLVM 22 or 23 (Debian: libllvm22; conda-forge: lib
                       the path of its libLLVM";
 
 /// A program name, and then the process-wide options.
-const OPTIONS: [&CStr; 4] = [
+const OPTIONS: [&CStr; 2] = [
     c"kopt",
     // Without it, one bad location strips all debug info, and invalid IR aborts the reader.
     c"-disable-auto-upgrade-debug-info",
-    // Proofs that the iterations of a loop are independent may assume that an index does not wrap, and check
-    // that at run time. LLVM 22.1 can lose such a check (see `hide_wrapping`), so they may assume nothing.
-    c"-vectorize-scev-check-threshold=0",
-    // Told that the iterations of a loop are independent, LLVM 22.1 also forgets the dependences within one,
-    // and moves a store past a load of the same address to join it with its neighbours.
-    c"-enable-interleaved-mem-accesses=false",
 ];
+/// For [`Workaround::WrappingIndices`]: proofs that the iterations of a loop are independent may not assume that an
+/// index does not wrap, since LLVM can lose the check of that.
+const NO_WRAP_CHECKS: &CStr = c"-vectorize-scev-check-threshold=0";
 
 /// The options that older versions lack.
 const OPTIONS_SINCE_23: [&CStr; 1] = [
@@ -193,7 +191,9 @@ impl Library {
         type ParseOptions = unsafe extern "C" fn(c_int, *const *const c_char, *const c_char);
         type InstallHandler = unsafe extern "C" fn(unsafe extern "C" fn(*const c_char));
         let newer = if self.version[0] >= 23 { &OPTIONS_SINCE_23[..] } else { &[] };
-        let options: Vec<_> = OPTIONS.iter().chain(newer).map(|option| option.as_ptr()).collect();
+        let loses_checks = Workaround::WrappingIndices.affects(Driver::Llvm, self.version());
+        let options = OPTIONS.iter().chain(newer).copied().chain(loses_checks.then_some(NO_WRAP_CHECKS));
+        let options: Vec<_> = options.map(CStr::as_ptr).collect();
         // SAFETY: the signatures are LLVM's, the strings are static, and `get` runs this only once.
         unsafe {
             let parse = self.function::<ParseOptions>("LLVMParseCommandLineOptions")?;

@@ -6,18 +6,27 @@
 
 mod converge_barriers;
 mod expand_subgroup_ops;
+mod independence;
+mod intervals;
 mod partition;
 mod segments;
 mod split_at_barriers;
 mod storage;
+mod strides;
+mod version_guards;
 
 use kopt_ir::Registry;
 
 pub use converge_barriers::ConvergeBarriers;
 pub use expand_subgroup_ops::ExpandSubgroupOps;
 pub use split_at_barriers::SplitAtBarriers;
+pub use version_guards::VersionGuards;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry.with_pass::<ExpandSubgroupOps>().with_pass::<ConvergeBarriers>().with_pass::<SplitAtBarriers>()
+    registry
+        .with_pass::<ExpandSubgroupOps>()
+        .with_pass::<VersionGuards>()
+        .with_pass::<ConvergeBarriers>()
+        .with_pass::<SplitAtBarriers>()
 }

@@ -14,6 +14,8 @@ use kopt_dialects::{Build, atomic, debug, func};
 use kopt_ir::{Block, Body, Builder, Effects, IdMap, Op, Traits, Value};
 use kopt_passes::analysis::{PostDominance, is_own_id};
 
+use super::strides::Strides;
+use super::version_guards::VERSIONS;
 use crate::cooperation::is_barrier;
 
 /// After so many sweeps without a fixed point, everything counts as divergent.
@@ -151,7 +153,10 @@ impl Partition {
         let targets = ir.successors(block);
         ir.own_operands(end).iter().any(|&operand| self.varies[operand])
             || targets.iter().any(|&target| self.is_divergent[target])
-            || (!self.in_lockstep && targets.len() > 1 && !self.controls_barrier(ir, block))
+            || (!self.in_lockstep
+                && targets.len() > 1
+                && ir.attr(end, VERSIONS).is_none()
+                && !self.controls_barrier(ir, block))
     }
 
     /// Whether a barrier lies between the branch of `block` and where its paths meet.
@@ -199,20 +204,23 @@ impl Partition {
 /// Whether to run uniform loops one round at a time for all work-items. That puts the loop over the
 /// work-items innermost, where it can be vectorized.
 ///
-/// It would hang a work-item that waits for a lock whose holder stands before such a loop. And without
-/// barriers, it is not worth a copy of the stack slots for each work-item.
+/// It would hang a work-item that waits for a lock whose holder stands before such a loop. And without barriers, it
+/// is worth neither a copy of the stack slots for each work-item nor a loop that jumps through memory.
 fn suits_lockstep(ir: &Body, order: &[Block]) -> bool {
-    let may_wait = |op| {
-        let watches = ir.own_effects(op).contains(Effects::READ | Effects::OTHER);
-        ir.has(op, Traits::CALL) || (watches && ir.results(op).iter().any(|result| ir.is_used(result)))
-    };
     let mut seen = IdMap::<Block, bool>::default();
     let has_loop = order.iter().any(|&block| {
         seen[block] = true;
         ir.successors(block).iter().any(|&target| seen[target])
     });
-    let has_slots = ir.walk().any(|op| ir.is::<mem::Alloca>(op));
-    has_loop && !ir.walk().any(may_wait) && (!has_slots || ir.walk().any(|op| is_barrier(ir, op)))
+    let pays =
+        || !ir.walk().any(|op| ir.is::<mem::Alloca>(op)) && Strides::new(ir).are_contiguous_in_loops(ir);
+    has_loop && !ir.walk().any(|op| may_wait(ir, op)) && (ir.walk().any(|op| is_barrier(ir, op)) || pays())
+}
+
+/// Whether a work-item may use `op` to wait for another.
+pub(super) fn may_wait(ir: &Body, op: Op) -> bool {
+    let watches = ir.own_effects(op).contains(Effects::READ | Effects::OTHER);
+    ir.has(op, Traits::CALL) || (watches && ir.results(op).iter().any(|result| ir.is_used(result)))
 }
 
 /// Whether `op` gives all work-items the same for the same operands, if they run it before any of them

@@ -6,14 +6,17 @@
 
 use kopt_dialects::arith::{Cast, IntBinary, IntPredicate, Overflow};
 use kopt_dialects::gpu::{self, Dim, GridId};
-use kopt_dialects::mem::{self, Access, Space};
-use kopt_dialects::{Build, arith, func, target};
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::target::{self, Target};
+use kopt_dialects::{Build, arith, func};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
     Attr, Block, Body, Builder, IdMap, Ident, Mapping, Op, Point, Result, SymbolTable, Traits, Type, Use,
     Value, pass,
 };
+use kopt_workarounds::Workaround;
 
+use super::independence::{independent_accesses, movable_accesses};
 use super::partition::{Partition, isolate_ends};
 use super::segments::{Segments, end_blocks_at_barriers};
 use super::storage;
@@ -48,18 +51,27 @@ impl Pass for SplitAtBarriers {
             make_workgroup_atomics_plain(ir);
             Ok(())
         })?;
-        cx.for_each_body(module, &kernels, |ir, cx| split(ir, ids, cx)).map(drop)
+        let target = Target::of(module, cx);
+        let guards_joins = target.is_ok_and(|target| target.works_around(Workaround::JoinedAccesses));
+        cx.for_each_body(module, &kernels, |ir, cx| split(ir, ids, guards_joins, cx)).map(drop)
     }
 }
 
-fn split(ir: &mut Body, ids: Option<Ident>, cx: &PassContext) -> Result<()> {
+fn split(ir: &mut Body, ids: Option<Ident>, guards_joins: bool, cx: &PassContext) -> Result<()> {
+    // Without barriers, a kernel that has stack slots does not run in lockstep.
+    let shares_slots = !ir.walk().any(|op| ir.is::<gpu::Barrier>(op));
     let exit = isolate_ends(ir);
     end_blocks_at_barriers(ir);
     let mut facts = Partition::new(ir, exit);
     let costs = recomputing_costs(ir, &facts);
     let segments = Segments::cut(ir, &mut facts)?;
     cx.count("num-segments", segments.list.len());
-    Splitter::new(ir, facts, segments, costs, ids).run();
+    let mut is_independent =
+        independent_accesses(ir, shares_slots && ir.walk().any(|op| ir.is::<mem::Alloca>(op)));
+    if guards_joins {
+        movable_accesses(ir, &segments).into_iter().for_each(|access| is_independent[access] = false);
+    }
+    Splitter::new(ir, facts, segments, costs, ids, shares_slots).run(&is_independent);
     make_workgroup_atomics_plain(ir);
     ir.erase_unreachable_blocks();
     leave_to_first_item(ir);
@@ -130,6 +142,7 @@ impl<'a> Splitter<'a> {
         segments: Segments,
         costs: IdMap<Value, Option<u32>>,
         ids: Option<Ident>,
+        shares_slots: bool,
     ) -> Self {
         let mut own_ops = Vec::new();
         let mut homes = IdMap::default();
@@ -144,13 +157,11 @@ impl<'a> Splitter<'a> {
                 .for_each(|value| homes[value] = Some(position));
             own_ops.push(ops);
         }
-        let shares_slots = segments.list.len() == 1;
         let (arrays, wanted, new_operands) = Default::default();
         Self { ir, facts, segments, costs, ids, own_ops, homes, arrays, wanted, new_operands, shares_slots }
     }
 
-    fn run(mut self) {
-        let has_shared_slots = self.shares_slots && self.ir.walk().any(|op| self.ir.is::<mem::Alloca>(op));
+    fn run(mut self, is_independent: &IdMap<Op, bool>) {
         let heads: Vec<Block> = self.segments.list.iter().map(|segment| segment.head()).collect();
         (0..heads.len()).for_each(|segment| self.hoist_uniform_ops(segment));
         let numbers: Vec<_> =
@@ -172,7 +183,7 @@ impl<'a> Splitter<'a> {
                     number.is_none() && !self.ir.has(op, Traits::TERMINATOR) || self.is_per_item(op);
                 if is_replaced {
                     self.ir.erase(op);
-                } else if is_independent(self.ir, op, has_shared_slots) {
+                } else if is_independent[op] {
                     self.ir.set_attr(op, target::INDEPENDENT, Attr::unit(self.ir));
                 }
             }
@@ -376,18 +387,6 @@ fn add_without_wrap(b: &mut Builder, lhs: Value, rhs: Value) -> Value {
     let sum = arith::AddI::create(b, lhs, rhs);
     sum.set_overflow(b, Overflow::all());
     sum.result(b)
-}
-
-/// Whether `op` is an access that work-items may make in any order between two barriers.
-fn is_independent(ir: &Body, op: Op, has_shared_slots: bool) -> bool {
-    let (pointer, flags) = match (ir.cast::<mem::Load>(op), ir.cast::<mem::Store>(op)) {
-        (Some(load), _) => (load.ptr(ir), load.flags(ir)),
-        (_, Some(store)) => (store.ptr(ir), store.flags(ir)),
-        _ => return false,
-    };
-    let may_be_shared_slot =
-        has_shared_slots && matches!(Space::of(ir, pointer), Some(Space::Private | Space::Generic));
-    !may_be_shared_slot && !flags.contains(Access::VOLATILE)
 }
 
 /// Lets all work-items but the first return at once. The host starts only that one.

@@ -49,6 +49,11 @@ impl Uniformity {
         !self.may_diverge[block]
     }
 
+    /// Whether `value` is the same in all work-items of a workgroup.
+    pub fn is_uniform(&self, value: Value) -> bool {
+        !self.may_differ[value]
+    }
+
     /// Whether `value` follows the work-item's id so closely that it differs within some workgroup,
     /// unless the launch's sizes happen to prevent that.
     pub(crate) fn surely_differs(&self, value: Value) -> bool {

@@ -52,6 +52,7 @@ impl Backend for Host {
             workarounds,
             ExpandSubgroupOps {},
             Cse {},
+            VersionGuards::default(),
             ConvergeBarriers {},
             SplitAtBarriers {}
         ]

@@ -230,4 +230,30 @@ workarounds! {
         reproducer: "test/run/workarounds/dropped-memmove.ll",
         remedy: InPlace,
     }
+
+    /// The loop vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap, and loses
+    /// that check if the loop has another. Values that are masked or truncated are hidden from it. An option of LLVM
+    /// also keeps its dependence analysis from making such checks; that one holds for the process, and has no switch.
+    WrappingIndices {
+        name: "wrapping-indices",
+        targets: &["host"],
+        driver: Llvm,
+        seen_in: [22, 1],
+        fixed_in: Some([23, 1]),
+        reproducer: "test/run/host/wrapping-index.ll",
+        remedy: InPlace,
+    }
+
+    /// Told that the iterations of a loop are independent, the loop vectorizer also forgets the dependences within
+    /// one, and moves a store past a load of the same address to join it with its neighbours. It is not told so of a
+    /// loop in which that could happen.
+    JoinedAccesses {
+        name: "joined-accesses",
+        targets: &["host"],
+        driver: Llvm,
+        seen_in: [22, 1],
+        fixed_in: None,
+        reproducer: "test/run/host/store-before-load.mlir",
+        remedy: InPlace,
+    }
 }

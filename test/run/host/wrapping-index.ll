@@ -1,5 +1,6 @@
 ; An index that wraps is not vectorized as one that does not, whatever other indices the loop has.
 ; RUN: kopt-run %s --launch=%S/Inputs/wrapping-index.toml --device=host | FileCheck %s
+; RUN: %if llvm-23 %{ env KOPT_LLVM=%llvm-23 kopt-run %s --launch=%S/Inputs/wrapping-index.toml --device=host | FileCheck %s %}
 ; CHECK: out: i32[64] = [1, 2, 3, 4, 1, 2, 3, 4,
 
 target triple = "nvptx64-nvidia-cuda"

@@ -1,10 +1,8 @@
-//! Works around a miscompilation by LLVM's loop vectorizer on the host.
-//!
-//! The vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap.
-//! LLVM 22.1 loses that check if the loop has another, such as one for `b[7 * i]`.
+//! Works around [`Workaround::WrappingIndices`].
 
 use kopt_dialects::arith::{self, Cast, IntBinary};
 use kopt_dialects::mem;
+use kopt_workarounds::Workaround;
 
 use crate::Function;
 
@@ -28,7 +26,7 @@ pub(super) fn hide_wrapping(f: &mut Function<'_>) -> Option<String> {
     };
     let width = ir.ty(operand).int_or_index_width()?;
     let is_opaque = ir.def::<mem::Load>(operand).is_some() || ir.def::<arith::Bitcast>(operand).is_some();
-    if !wraps || is_opaque || !(2..=64).contains(&width) {
+    if !wraps || is_opaque || !(2..=64).contains(&width) || !f.works_around(Workaround::WrappingIndices) {
         return None;
     }
     let mut zero = f.compute_once(ZERO);
