@@ -6,6 +6,7 @@ use kopt_dialects::target::Target;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Body, Context, Result, pipeline};
 use kopt_languages::Raise;
+use kopt_lowering::conventions::*;
 use kopt_lowering::converge_lanes::ConvergeLanes;
 use kopt_lowering::cooperation::EmulateSubgroups;
 use kopt_lowering::legalize::*;
@@ -56,6 +57,7 @@ fn raise() -> Pipeline {
         Internalize {},
         RepairDebugInfo {},
         Raise {},
+        LocalizeWorkgroupTables {},
         // After raising, which keeps the carry flag of PTX in one.
         LowerThreadLocals {},
         // The interpreter cannot run the code that only builds an exception either.

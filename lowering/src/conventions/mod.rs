@@ -2,12 +2,17 @@
 
 mod wide_params;
 mod workgroup_null;
+mod workgroup_tables;
 
 use kopt_ir::Registry;
 pub use wide_params::PassWideParamsByValue;
 pub use workgroup_null::ReserveWorkgroupNull;
+pub use workgroup_tables::LocalizeWorkgroupTables;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry.with_pass::<PassWideParamsByValue>().with_pass::<ReserveWorkgroupNull>()
+    registry
+        .with_pass::<PassWideParamsByValue>()
+        .with_pass::<ReserveWorkgroupNull>()
+        .with_pass::<LocalizeWorkgroupTables>()
 }
