@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! y = shuffle(x, lane)    values[item] = x;  wait;  y = values[first + lane];  wait
-//! m = ballot(c)           mask = 0;  wait;  mask |= c << lane;  wait;  m = mask;  wait
+//! m = ballot(c)           mask &= ~members;  wait;  mask |= c << lane;  wait;  m = mask;  wait
 //! ```
 //!
 //! The last wait of each keeps a fast lane from starting the next op while a slow one still reads.
@@ -117,9 +117,15 @@ impl Exchange {
             word_of(b, masks, position)
         };
         let words: Vec<Value> = (0..count).map(word).collect();
-        let zero = b.zero(Type::I32);
-        for &word in &words {
-            atomic::Store::build(b, zero, word, Ordering::Relaxed, Scope::Workgroup);
+        // Lanes with another mask may be in the middle of this same ballot.
+        let others = match members {
+            Some(members) => b.not(members),
+            None => b.zero(Type::I64),
+        };
+        for (&word, index) in words.iter().zip(0..) {
+            let others = b.shrui(others, 32 * index);
+            let others = b.zext(others, Type::I32);
+            atomic::Rmw::build(b, RmwKind::And, word, others, Ordering::Relaxed, Scope::Workgroup);
         }
         subgroup::Barrier::build(b, members);
 

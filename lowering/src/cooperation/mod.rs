@@ -7,6 +7,8 @@
 mod emulate_subgroups;
 pub(crate) mod exchange;
 pub(crate) mod items;
+pub(crate) mod pauses;
+mod roll_call;
 pub(crate) mod scheduler;
 
 pub use emulate_subgroups::EmulateSubgroups;
@@ -15,10 +17,11 @@ use kopt_dialects::gpu::{self, SubgroupId};
 use kopt_dialects::subgroup;
 use kopt_ir::{Body, Op, Registry};
 use kopt_passes::analysis::Uniformity;
+pub use pauses::YieldInSpinLoops;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
-    registry.with_pass::<EmulateSubgroups>()
+    registry.with_pass::<EmulateSubgroups>().with_pass::<YieldInSpinLoops>()
 }
 
 /// Whether `op` is a barrier of the workgroup or of a subgroup.

@@ -18,6 +18,9 @@
 //! skip `b` would come to the next `a` and go first. So lanes also wait at the end of each iteration of such a
 //! loop. Work-items pass a barrier of the workgroup when none waits at one of a subgroup.
 //!
+//! An `atomic.pause` is a place too, numbered among the subgroup barriers, from which a work-item goes on in the next
+//! turn. So one that spins lets all others run. [`RollCall`] has what that means for the barriers of its subgroup.
+//!
 //! The least states are kept in three banks of workgroup memory, so that a turn needs only one barrier: while one
 //! bank is written, a slow work-item may still read the last, and the next is reset.
 
@@ -30,6 +33,8 @@ use kopt_ir::{
 };
 
 use super::items::{Subgroups, add_workgroup_global, word_of};
+use super::pauses::{self, has_pause, waits_only_at_barriers};
+use super::roll_call::RollCall;
 use crate::idioms::switch;
 use crate::lifetimes::Lifetimes;
 use crate::slots::{carry_in_slots, hoist_constants};
@@ -48,7 +53,8 @@ pub(crate) fn widen_barriers(ir: &mut Body) {
 }
 
 /// Makes `kernel` a state machine. With `subgroups`, their barriers are places to wait too; without, the device's
-/// own subgroups are left to run them. Values that live across a wait are left in stack slots.
+/// own subgroups are left to run them. Pauses are places too, unless that would part the lanes of those.
+/// Values that live across a wait are left in stack slots.
 pub(crate) fn schedule(
     module: &mut Body,
     symbols: &mut SymbolTable,
@@ -56,15 +62,27 @@ pub(crate) fn schedule(
     subgroups: Option<Subgroups>,
 ) -> Result<()> {
     let ir = module.body(kernel).expect("a kernel with a body");
+    let yields = has_pause(ir) && (subgroups.is_some() || waits_only_at_barriers(ir));
     let subgroups = if ir.walk().any(|op| ir.is::<subgroup::Barrier>(op)) { subgroups } else { None };
-    let bank_words = 1 + subgroups.map_or(0, |subgroups| subgroups.most(ir));
+    let called = if yields { subgroups } else { None };
+    let own_words = 1 + subgroups.map_or(0, |subgroups| subgroups.most(ir));
+    let bank_words = own_words + called.map_or(0, |subgroups| RollCall::words(ir, subgroups));
     let memory = add_workgroup_global(module, symbols, "least_states", 4 * BANKS * bank_words);
-    let scheduler = Scheduler { subgroups, memory, bank_words: bank_words as i64 };
-    module.edit_body(kernel, |ir, _| scheduler.rewrite(ir))
+    module.edit_body(kernel, |ir, _| {
+        if yields {
+            pauses::thin_out(ir)?;
+        }
+        let roll_call =
+            called.map(|subgroups| RollCall::new(ir, subgroups, memory, own_words as i64)).transpose()?;
+        Scheduler { subgroups, yields, roll_call, memory, bank_words: bank_words as i64 }.rewrite(ir)
+    })
 }
 
 struct Scheduler {
     subgroups: Option<Subgroups>,
+    /// Whether pauses are places to wait.
+    yields: bool,
+    roll_call: Option<RollCall>,
     /// Each bank has the least state of the workgroup, and then that of each subgroup.
     memory: Ident,
     bank_words: i64,
@@ -78,7 +96,7 @@ impl Scheduler {
         let start = ir.split_block(ir.start_of(entry));
         Builder::at_end(ir, entry, loc).br(start, &[]);
         hoist_constants(ir);
-        let mut waits = if self.subgroups.is_some() { subgroup_waits(ir) } else { Vec::new() };
+        let mut waits = self.early_waits(ir);
         // Every slot is live all around the new loop, so there must be few.
         let lifetimes = Lifetimes::of(ir);
         let first_barrier = waits.len() as i64 + 1;
@@ -92,10 +110,10 @@ impl Scheduler {
         // Last first, since splitting a block costs the ops behind the split.
         for wait in ir.all_ops().into_iter().rev().filter(|&op| states[op] != 0) {
             places[states[wait]] = ir.split_block(ir.after(wait));
-            suspend(ir, wait, gather, states[wait] as i64);
+            self.suspend(ir, wait, gather, states[wait] as i64);
         }
         for leave in ir.find_all::<func::Return>() {
-            suspend(ir, *leave, gather, DONE);
+            self.suspend(ir, *leave, gather, DONE);
         }
 
         // Even the start is resumed. Otherwise a loop of the kernel's own could lie around the new one, and those
@@ -129,7 +147,8 @@ impl Scheduler {
 
     fn reset(&self, b: &mut Builder, bank: Value) {
         let done = b.int(Type::I32, DONE);
-        for word in self.words(b, bank) {
+        let greatest = self.roll_call.as_ref().map(|roll_call| roll_call.greatest(b, bank));
+        for word in self.words(b, bank).into_iter().chain(greatest) {
             atomic::Store::build(b, done, word, Ordering::Relaxed, Scope::Workgroup);
         }
     }
@@ -146,59 +165,80 @@ impl Scheduler {
         for &word in &words {
             atomic::Rmw::build(b, RmwKind::MinU, word, state, Ordering::Relaxed, Scope::Workgroup);
         }
+        self.roll_call.iter().for_each(|roll_call| roll_call.answer(b, bank, state));
         gpu::Barrier::build(b);
         let least: Values = words.iter().map(|&word| b.load(word, Type::I32, 4)).collect();
 
         let mut next = state;
-        if let [in_workgroup, in_subgroup] = least[..] {
-            let all_wait = b.cmpi(IntPredicate::Uge, in_workgroup, first_barrier);
-            let is_first = b.cmpi(IntPredicate::Eq, state, in_subgroup);
-            let is_free = b.cmpi(IntPredicate::Ult, state, first_barrier);
-            let has_turn = b.andi(is_first, is_free);
+        if first_barrier > 1 {
+            let all_wait = b.cmpi(IntPredicate::Uge, least[0], first_barrier);
+            let mut has_turn = b.cmpi(IntPredicate::Ult, state, first_barrier);
+            if let Some(&in_subgroup) = least.get(1) {
+                let is_first = b.cmpi(IntPredicate::Eq, state, in_subgroup);
+                has_turn = b.andi(is_first, has_turn);
+                if let Some(roll_call) = &self.roll_call {
+                    has_turn = roll_call.goes_on(b, bank, state, is_first, has_turn);
+                }
+            }
             let goes_on = b.ori(all_wait, has_turn);
             next = b.select(goes_on, state, DONE);
         }
-        let exit = b.block_after(gather, &[]);
+        let last = b.block();
+        let exit = b.block_after(last, &[]);
         let all_done = b.cmpi(IntPredicate::Eq, least[0], DONE);
         b.cond_br(all_done, (exit, &[]), (resume, &[next_bank, state, next]));
         func::Return::build(&mut b.at(Point::End(exit)), &[]);
     }
-}
 
-/// Replaces `op`, the last of its block, by a return to the scheduler.
-fn suspend(ir: &mut Body, op: Op, gather: Block, state: i64) {
-    let mut b = Builder::before(ir, op);
-    let state = b.int(Type::I32, state);
-    b.br(gather, &[state]);
-    b.erase(op);
-}
-
-/// The subgroup barriers in program order. Each loop around one gets another at the end of its iterations.
-fn subgroup_waits(ir: &mut Body) -> Vec<Op> {
-    let ProgramOrder { blocks, mut loops } = ProgramOrder::of(ir);
-    loops.sort_by_key(|cycle| (cycle.blocks.end, cycle.blocks.len()));
-    let mut loops = loops.into_iter().peekable();
-    let mut positions = IdMap::<Block, Option<usize>>::default();
-    let mut waits = Vec::new();
-    let mut last_wait = None;
-    for (position, &block) in blocks.iter().enumerate() {
-        positions[block] = Some(position);
-        for wait in ir.ops(block).filter(|&op| ir.is::<subgroup::Barrier>(op)) {
-            waits.push(wait);
-            last_wait = Some(position);
+    /// Ends the block of `op`, its last, with a return to the scheduler. Only a pause stays, for the target's sake.
+    fn suspend(&self, ir: &mut Body, op: Op, gather: Block, state: i64) {
+        self.roll_call.iter().for_each(|roll_call| roll_call.note(ir, op));
+        let block = ir.block_of(op);
+        let loc = ir.loc(op);
+        if !ir.is::<atomic::Pause>(op) {
+            ir.erase(op);
         }
-        while let Some(cycle) = loops.next_if(|cycle| cycle.blocks.end == position + 1) {
-            if last_wait < Some(cycle.blocks.start) {
-                continue;
-            }
-            for head in cycle.heads {
-                let latch = add_latch(ir, head, |from| positions[from] >= positions[head]);
-                positions[latch] = Some(position);
-                waits.push(ir.first_op(latch).expect("its barrier"));
-            }
-        }
+        let b = &mut Builder::at_end(ir, block, loc);
+        let state = b.int(Type::I32, state);
+        b.br(gather, &[state]);
     }
-    waits
+
+    /// The subgroup barriers and pauses that are places to wait, in program order. Each loop around a barrier that goes
+    /// by that order gets another at the end of its iterations.
+    fn early_waits(&self, ir: &mut Body) -> Vec<Op> {
+        if self.subgroups.is_none() && !self.yields {
+            return Vec::new();
+        }
+        let ProgramOrder { blocks, mut loops } = ProgramOrder::of(ir);
+        loops.sort_by_key(|cycle| (cycle.blocks.end, cycle.blocks.len()));
+        let mut loops = loops.into_iter().peekable();
+        let mut positions = IdMap::<Block, Option<usize>>::default();
+        let mut waits = Vec::new();
+        let mut last_wait = None;
+        for (position, &block) in blocks.iter().enumerate() {
+            positions[block] = Some(position);
+            for op in ir.ops(block) {
+                let barrier = ir.cast::<subgroup::Barrier>(op);
+                if barrier.is_some() || self.yields && ir.is::<atomic::Pause>(op) {
+                    waits.push(op);
+                }
+                if barrier.is_some_and(|barrier| self.roll_call.is_none() || barrier.members(ir).is_none()) {
+                    last_wait = Some(position);
+                }
+            }
+            while let Some(cycle) = loops.next_if(|cycle| cycle.blocks.end == position + 1) {
+                if last_wait < Some(cycle.blocks.start) {
+                    continue;
+                }
+                for head in cycle.heads {
+                    let latch = add_latch(ir, head, |from| positions[from] >= positions[head]);
+                    positions[latch] = Some(position);
+                    waits.push(ir.first_op(latch).expect("its barrier"));
+                }
+            }
+        }
+        waits
+    }
 }
 
 /// Leads the edges to `head` from the blocks that are `is_inside` its loop through a new block, which waits.

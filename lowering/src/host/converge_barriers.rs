@@ -6,12 +6,12 @@ use kopt_ir::{Body, Code, Diagnostic, Op, Result, SymbolTable, pass};
 
 use super::partition::{Partition, isolate_ends};
 use crate::cooperation::items::Subgroups;
-use crate::cooperation::{is_barrier, scheduler};
+use crate::cooperation::{is_barrier, pauses, scheduler};
 
 /// Leaves only `gpu.barrier`s that all work-items of a workgroup reach together.
 ///
 /// It expects inlined kernels whose only convergent ops are barriers. A kernel with a barrier that only
-/// some work-items may reach becomes a loop in which each goes on from where it last waited. A barrier
+/// some work-items may reach, or with an `atomic.pause`, becomes a loop in which each goes on from where it last waited. A barrier
 /// in a function that could not be inlined is refused.
 #[pass("host-converge-barriers", on = Module)]
 pub struct ConvergeBarriers {}
@@ -33,6 +33,13 @@ impl Pass for ConvergeBarriers {
 /// Makes each barrier of `ir` one of the workgroup, if all work-items reach them together.
 fn converge_in_place(ir: &mut Body) -> Result<bool> {
     ir.erase_unreachable_blocks();
+    if pauses::has_pause(ir) {
+        if gpu::is_kernel(ir, ir.root()) {
+            return Ok(false);
+        }
+        // Other workgroups can still be given the core.
+        pauses::thin_out(ir)?;
+    }
     let barriers: Vec<Op> = ir.walk().filter(|&op| is_barrier(ir, op)).collect();
     let Some(&first) = barriers.first() else { return Ok(true) };
     if !gpu::is_kernel(ir, ir.root()) {

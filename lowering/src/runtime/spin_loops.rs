@@ -8,6 +8,7 @@
 //! while (exchange(&lock, 1)) {}                         =>  while (exchange(&lock, 1)) { atomic.pause }
 //! do { seen = old; old = cas(p, seen, f(seen)); } while (old != seen);      lock-free: a failure is another's progress
 //! while ((i = fetch_add(&next, 1)) < n) work(i);                            it moves its own counter
+//! for (i = 0; i < n; i++) if (cas(&table[i], 0, key) == 0) break;           counted, and no place is polled twice
 //! ```
 
 use indexmap::IndexSet;
@@ -17,12 +18,13 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, cf, debug, gpu, num, target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Block, Body, Builder, Dominance, Edge, Effects, IdMap, Op, Result, Traits, Type, Value, Values, pass,
+    Block, Body, Builder, Dominance, Edge, Effects, IdMap, Op, Result, Traits, Value, Values, pass,
 };
-use kopt_passes::analysis::{CallGraph, LoopId, Loops, doomed_blocks};
+use kopt_passes::analysis::{CallGraph, CountedLoop, LoopId, Loops, doomed_blocks};
 use rustc_hash::FxHashSet;
 
 use super::state;
+use crate::cooperation::pauses::PauseCounter;
 
 /// Puts an `atomic.pause` on the back edges of each loop that may wait for another work-item.
 ///
@@ -31,7 +33,7 @@ use super::state;
 pub struct MarkSpinLoops {
     /// For a target that can switch work-items only in a kernel's own code: one call of another function throws
     /// once it has paused so often.
-    pub max_pauses_in_call: Option<u64>,
+    pub max_pauses_in_call: Option<u32>,
 }
 
 impl Pass for MarkSpinLoops {
@@ -52,9 +54,10 @@ impl Pass for MarkSpinLoops {
                     && !pauses.is_empty()
                     && !gpu::is_kernel(ir, ir.root())
                 {
-                    limit_pauses(ir, &pauses, limit);
+                    return limit_pauses(ir, &pauses, limit);
                 }
-            });
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -148,6 +151,15 @@ impl<'a> Finder<'a> {
         }
         // A path that can only throw is no way for a loop to end on its own.
         let is_exit = |target: Block| !self.loops.contains(id, target) && !self.is_doomed[target];
+        let is_counted = CountedLoop::all(ir, &self.dominance, &self.loops, id)
+            .iter()
+            .any(|it| is_exit(ir.edge_target(it.exit)));
+        if is_counted {
+            let varying = varying_values(ir, &blocks);
+            if polls.iter().all(|&poll| pointers(ir, poll).any(|pointer| varying.contains(&pointer))) {
+                return false;
+            }
+        }
         let polled = Polled::new(ir, &blocks, &ops, &polls);
         let always_runs =
             |block| back_edges.iter().all(|&edge| self.dominance.dominates(block, ir.edge_source(edge)));
@@ -218,6 +230,20 @@ fn bits_of(ir: &Body, mut value: Value) -> Value {
         value = ir.operands(op)[0];
     }
     value
+}
+
+/// The values that are computed from an argument of one of `blocks`, which are in reverse post-order.
+fn varying_values(ir: &Body, blocks: &[Block]) -> FxHashSet<Value> {
+    let mut varying = FxHashSet::default();
+    for &block in blocks {
+        varying.extend(ir.args(block));
+        for op in ir.ops(block) {
+            if ir.operands(op).iter().any(|operand| varying.contains(operand)) {
+                varying.extend(ir.results(op));
+            }
+        }
+    }
+    varying
 }
 
 /// What the polls of one loop have a say in: a forward taint analysis.
@@ -329,37 +355,15 @@ fn pause_on(ir: &mut Body, edge: Edge) -> atomic::Pause {
     pause
 }
 
-fn limit_pauses(ir: &mut Body, pauses: &[atomic::Pause], limit: u64) {
-    let counter = PauseCounter::new(ir);
+fn limit_pauses(ir: &mut Body, pauses: &[atomic::Pause], limit: u32) -> Result<()> {
+    let counter = PauseCounter::new(ir)?;
     for &pause in pauses {
         let b = &mut Builder::before(ir, pause);
         let count = counter.step(b);
-        let is_within = b.cmpi(IntPredicate::Ule, count, limit as i64);
+        let is_within = b.cmpi(IntPredicate::Ule, count, i64::from(limit));
         let message = "this loop waits in a recursive function, where the target cannot run the other work-items of \
                        the workgroup meanwhile";
         debug::Assert::build(b, is_within, b.ident("deadlock"), b.ident(message));
     }
-}
-
-/// A stack slot that counts the pauses of one call.
-pub(crate) struct PauseCounter(Value);
-
-impl PauseCounter {
-    pub(crate) fn new(ir: &mut Body) -> Self {
-        let start = ir.start_of(ir.entry().expect("a function with a body"));
-        let loc = ir.loc(ir.root());
-        let b = &mut Builder::new(ir, start, loc);
-        let slot = mem::Alloca::build(b, 8, 8);
-        let zero = b.zero(Type::I64);
-        b.store(zero, slot, 8);
-        Self(slot)
-    }
-
-    /// Counts one more, and gives the total.
-    pub(crate) fn step(&self, b: &mut Builder) -> Value {
-        let count = b.load(self.0, Type::I64, 8);
-        let count = b.addi(count, 1);
-        b.store(count, self.0, 8);
-        count
-    }
+    Ok(())
 }

@@ -10,6 +10,10 @@ pub const BUFFER_ALIGNMENT: u64 = 256;
 /// The kind of device that is the interpreter, and the target of its programs.
 pub const INTERPRETER: &str = "interp";
 
+/// The variable `void (*kopt_pause_hook)(void)`, which host code has if it may spin. Unless it is null, a workgroup
+/// calls it now and then while it waits.
+pub const PAUSE_HOOK: &str = "kopt_pause_hook";
+
 /// The chips of the host: the levels of the x86-64 ABI, each with more than the last.
 pub const X86_LEVELS: [&str; 4] = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"];
 

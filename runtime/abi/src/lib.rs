@@ -13,7 +13,7 @@ mod program;
 pub mod state;
 
 pub use assumptions::{Argument, Assumptions, BufferUse, SpecializedLaunch};
-pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits, X86_LEVELS};
+pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits, PAUSE_HOOK, X86_LEVELS};
 pub use error::{Error, ErrorKind, Result};
 pub use exception::ExceptionSite;
 pub use kernel::{CodeParam, Kernel, MemRef, Param, Scalar, WorkgroupRange};

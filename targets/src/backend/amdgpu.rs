@@ -1,9 +1,10 @@
 //! Code objects for AMD's GPUs.
 
-use kopt_dialects::target::{Arch, Feature};
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
+use kopt_lowering::cooperation::YieldInSpinLoops;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -43,6 +44,10 @@ impl Backend for Amdgpu {
 
     fn calling_convention(&self) -> Pipeline {
         pipeline![PassWideParamsByValue { int_align: 8 }]
+    }
+
+    fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
+        pipeline![YieldInSpinLoops {}, workarounds]
     }
 
     fn emitter(&self) -> &dyn Emitter {

@@ -177,3 +177,20 @@ func.func @polls_on_the_way(%p: !p, %n: i32, %step: i32) {
 ^done:
   return
 }
+
+// CHECK-LABEL: @probes_a_table
+func.func @probes_a_table(%table: !p, %bytes: i64, %empty: i32, %key: i32) {
+  %first = arith.constant 0 : i64
+  %step = arith.constant 4 : i64
+  cf.br ^probe(%first : i64)
+^probe(%at: i64):
+  %entry = mem.offset %table, %at : !p
+  %old, %won = atomic.cas %entry, %empty, %key relaxed device : !p, i32
+  cf.cond_br %won, ^done, ^go_on
+^go_on:
+  %next = arith.addi %at, %step : i64
+  %has_more = arith.cmpi slt, %next, %bytes : i64
+  cf.cond_br %has_more, ^probe(%next : i64), ^done
+^done:
+  return
+}

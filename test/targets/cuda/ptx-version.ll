@@ -78,6 +78,21 @@
 ; REDEFINE: %{edit} = s/INSTRUCTION/ret/; s/16 x i8/6000 x i8/
 ; RUN: %{check}
 
+; REDEFINE: %{chip} = sm_80
+; REDEFINE: %{version} = 8.7
+; REDEFINE: %{edit} = s/INSTRUCTION/ret/; s/+ptx60/+ptx87/
+; RUN: %{check}
+
+; REDEFINE: %{chip} = sm_80
+; REDEFINE: %{version} = 9.1
+; REDEFINE: %{edit} = s/INSTRUCTION/ld.volatile.local.u32 r, [d]/; s/+ptx60/+ptx91/
+; RUN: %{check}
+
+; REDEFINE: %{chip} = sm_80
+; REDEFINE: %{version} = 7.7
+; REDEFINE: %{edit} = /asm sideeffect/d; s/+ptx60/+ptx87/
+; RUN: %{check}
+
 ; RUN: sed 's/16 x i8/32765 x i8/' %s > %t.ll && not kopt %t.ll --target=cuda 2>&1 | FileCheck %s --check-prefix=LARGE
 ; LARGE: error: the parameters of kernel 'k' take more than the 32764 bytes that CUDA allows
 

@@ -1,7 +1,8 @@
 //! Spreads the workgroups of a launch over the cores.
 //!
 //! A compiled kernel is a C function that runs one whole workgroup. Each core takes workgroups in increasing order,
-//! so one that waits for an earlier one never waits for good. The queue's own thread starts at once and calls for
+//! so one that waits for an earlier one never waits for good; [`Residency`] sees to one that waits for a later one.
+//! The queue's own thread starts at once and calls for
 //! help. The launch ends with its last workgroup, so a short one does not wait for a helper to wake up.
 
 use std::cell::OnceCell;
@@ -15,6 +16,8 @@ use rayon::ThreadPool;
 
 use super::counter::Counter;
 use super::pages::Pages;
+use super::residency::Residency;
+use super::{HostFunction, STACK_BYTES};
 
 /// The most workgroup memory of a launch.
 pub(super) const MAX_WORKGROUP_BYTES: u64 = 16 << 20;
@@ -45,10 +48,12 @@ pub(super) struct Launch {
     finished: Counter,
     /// How many more threads may join in.
     vacancies: AtomicUsize,
+    /// Only for code that may spin.
+    pub residency: Option<Residency>,
 }
 
 impl Launch {
-    pub(super) fn new(entry: Entry, dispatch: &Dispatch<'_>, cores: usize) -> Result<Self> {
+    pub(super) fn new(function: &HostFunction, dispatch: &Dispatch<'_>, cores: usize) -> Result<Self> {
         let geometry = dispatch.geometry;
         let workgroups = geometry.grid.iter().try_fold(1_u64, |count, &n| count.checked_mul(n.into()));
         let workgroups = workgroups
@@ -60,15 +65,21 @@ impl Launch {
         let arguments_start = arguments.as_ptr().addr().next_multiple_of(align) - arguments.as_ptr().addr();
         arguments[arguments_start..][..dispatch.packed.len()].copy_from_slice(dispatch.packed);
         Ok(Self {
-            entry,
+            entry: function.entry,
             arguments,
             arguments_start,
             geometry,
             workgroups,
-            batch: (workgroups / (cores as u64 * BATCHES_PER_CORE)).max(1),
+            // A workgroup that waits must not keep others from starting.
+            batch: if function.may_spin {
+                1
+            } else {
+                (workgroups / (cores as u64 * BATCHES_PER_CORE)).max(1)
+            },
             next: AtomicU64::new(0),
             finished: Counter::default(),
             vacancies: AtomicUsize::new(workgroups.min(cores as u64) as usize - 1),
+            residency: function.may_spin.then(|| Residency::new(cores, geometry.block)),
         })
     }
 
@@ -80,13 +91,33 @@ impl Launch {
             let launch = launch.clone();
             helpers.spawn(|| launch.help());
         }
-        launch.work(dynamic_memory);
+        launch.work(dynamic_memory, usize::MAX);
         launch.finished.wait(launch.workgroups);
         Ok(())
     }
 
+    /// How many workgroups no thread has taken yet.
+    pub(super) fn unstarted(&self) -> u64 {
+        self.workgroups.saturating_sub(self.next.load(Ordering::Relaxed))
+    }
+
+    /// Runs one more workgroup on a thread of its own. If the system has none to spare, it is asked again later.
+    pub(super) fn start_extra_thread(self: &Arc<Self>, residency: &Residency) {
+        let launch = self.clone();
+        let run = move || {
+            let dynamic_memory = launch.dynamic_memory();
+            launch.residency.iter().for_each(Residency::settle);
+            if let Ok(dynamic_memory) = dynamic_memory {
+                launch.work(dynamic_memory, 1);
+            }
+        };
+        if std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).is_err() {
+            residency.settle();
+        }
+    }
+
     fn take_vacancy(&self) -> bool {
-        self.next.load(Ordering::Relaxed) < self.workgroups
+        self.unstarted() > 0
             && self
                 .vacancies
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
@@ -102,7 +133,7 @@ impl Launch {
             }
         }
         if let Ok(dynamic_memory) = self.dynamic_memory() {
-            self.work(dynamic_memory);
+            self.work(dynamic_memory, usize::MAX);
         }
     }
 
@@ -115,25 +146,31 @@ impl Launch {
         })
     }
 
-    /// Runs batches of workgroups until none is left.
-    fn work(&self, dynamic_memory: u64) {
+    /// Runs batches of workgroups until none is left, but no more than `max_batches`.
+    fn work(self: &Arc<Self>, dynamic_memory: u64, max_batches: usize) {
         let Geometry { grid, block, .. } = self.geometry;
         let [width, height, _] = grid.map(u64::from);
         let arguments = self.arguments[self.arguments_start..].as_ptr();
         let mut count = 0;
-        loop {
+        for _ in 0..max_batches {
             let first = self.next.fetch_add(self.batch, Ordering::Relaxed);
             if first >= self.workgroups {
-                return self.finished.add(count);
+                break;
             }
             for n in first..self.workgroups.min(first + self.batch) {
                 let id = [n % width, n / width % height, n / width / height].map(|id| id as u32);
                 // SAFETY: the code stays loaded until the last workgroup has finished, and the arguments are laid
                 // out as it expects. What it does with them is up to its author, as on any device.
-                unsafe { (self.entry)(arguments, &Workgroup { dynamic_memory, grid, block, id }) };
+                let run =
+                    || unsafe { (self.entry)(arguments, &Workgroup { dynamic_memory, grid, block, id }) };
+                match &self.residency {
+                    Some(residency) => residency.host(self, run),
+                    None => run(),
+                }
                 count += 1;
             }
         }
+        self.finished.add(count);
     }
 }
 

@@ -4,12 +4,13 @@ mod counter;
 mod image;
 mod launch;
 mod pages;
+mod residency;
 mod stream;
 
 use std::sync::Arc;
 
 use image::Image;
-use kopt_abi::{DeviceInfo, DriverInfo, Error, Kernel, Program, Result, Variable, X86_LEVELS};
+use kopt_abi::{DeviceInfo, DriverInfo, Error, Kernel, PAUSE_HOOK, Program, Result, Variable, X86_LEVELS};
 use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Function, Memory, Stream};
 use launch::{Entry, MAX_WORKGROUP_BYTES};
 use pages::Pages;
@@ -91,7 +92,13 @@ impl Driver for Host {
                 "the code needs a processor of level {needed}, and this one is {level}; compile with --target=host:{level}"
             )));
         }
-        Ok(Arc::new(Image::load(&program.code)?))
+        let image = Image::load(&program.code)?;
+        if let Some(hook) = image.symbol(PAUSE_HOOK).filter(|&address| image.is_writable(address, 8)) {
+            let hook = std::ptr::with_exposed_provenance_mut::<extern "C" fn()>(hook as usize);
+            // SAFETY: these bytes are the image's own, and none of its code is running yet.
+            unsafe { hook.write_unaligned(residency::pause) };
+        }
+        Ok(Arc::new(image))
     }
 
     fn stream(&self) -> Result<Box<dyn Stream>> {
@@ -113,7 +120,7 @@ impl Code for Image {
             .ok_or_else(|| Error::refused(format!("the code has no kernel '{symbol}'")))?;
         // SAFETY: the compiler gives every kernel this signature.
         let entry = unsafe { std::mem::transmute::<usize, Entry>(address as usize) };
-        Ok(Box::new(HostFunction { entry, _image: self }))
+        Ok(Box::new(HostFunction { entry, may_spin: self.symbol(PAUSE_HOOK).is_some(), _image: self }))
     }
 
     fn variable(&self, variable: &Variable) -> Result<u64> {
@@ -125,6 +132,7 @@ impl Code for Image {
 
 struct HostFunction {
     entry: Entry,
+    may_spin: bool,
     _image: Arc<Image>,
 }
 

@@ -134,7 +134,7 @@ impl Stream for HostStream {
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
         let function: &HostFunction = downcast(dispatch.function);
-        self.submit(Command::Launch(Launch::new(function.entry, dispatch, self.cores)?))
+        self.submit(Command::Launch(Launch::new(function, dispatch, self.cores)?))
     }
 
     fn mark(&mut self) -> Result<Box<dyn Marker>> {

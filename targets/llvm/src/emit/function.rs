@@ -258,7 +258,7 @@ impl Function<'_> {
         self.text += &detours;
     }
 
-    /// Makes `declaration` the one line of the module that declares the external symbol `name`.
+    /// Makes `declaration` the one text in the module that declares or defines the symbol `name`.
     pub fn declare(&mut self, name: &str, declaration: String) {
         self.declarations.insert(name.to_owned(), declaration);
     }

@@ -10,6 +10,7 @@ mod wrapping;
 use std::fmt::Write;
 use std::ops::Range;
 
+use kopt_abi::PAUSE_HOOK;
 use kopt_dialects::atomic::Scope;
 use kopt_dialects::gpu::{self, Dim, GridId};
 use kopt_dialects::mem::{self, ByValue, Space};
@@ -140,6 +141,26 @@ impl Isa for X86 {
     fn sync_scope(&self, scope: Scope) -> Option<&'static str> {
         // One thread runs the whole workgroup.
         (scope <= Scope::Workgroup).then_some("singlethread")
+    }
+
+    fn pause(&self, f: &mut Function<'_>) {
+        const NAME: &str = "@kopt.pause";
+        // The hook is weak, so that several objects can be linked.
+        let definitions = format!(
+            "@{PAUSE_HOOK} = weak protected global ptr null
+define internal void {NAME}() nounwind noinline {{
+  %hook = load ptr, ptr @{PAUSE_HOOK}
+  %is_set = icmp ne ptr %hook, null
+  br i1 %is_set, label %call, label %end
+call:
+  call void %hook() nounwind
+  br label %end
+end:
+  ret void
+}}"
+        );
+        f.declare(NAME, definitions);
+        f.run(format_args!("call void {NAME}()"));
     }
 
     fn first_operand(&self, f: &mut Function<'_>) -> String {
