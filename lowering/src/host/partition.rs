@@ -201,7 +201,7 @@ impl Partition {
     }
 }
 
-/// Whether to run uniform loops one round at a time for all work-items. That puts the loop over the
+/// Whether to run uniform loops one iteration at a time for all work-items. That puts the loop over the
 /// work-items innermost, where it can be vectorized.
 ///
 /// It would hang a work-item that waits for a lock whose holder stands before such a loop. And without barriers, it

@@ -166,8 +166,8 @@ impl<'a> Splitter<'a> {
         (0..heads.len()).for_each(|segment| self.hoist_uniform_ops(segment));
         let numbers: Vec<_> =
             (0..heads.len()).map(|segment| self.has_work(segment).then(|| self.wrap(segment))).collect();
-        for (slot, value) in std::mem::take(&mut self.new_operands) {
-            self.ir.set_use(slot, value);
+        for (operand, value) in std::mem::take(&mut self.new_operands) {
+            self.ir.set_use(operand, value);
         }
         for value in std::mem::take(&mut self.wanted) {
             if let Some(number) = self.homes[value].and_then(|segment| numbers[segment]) {
@@ -254,9 +254,9 @@ impl<'a> Splitter<'a> {
 
         let mut turn = ItemLoop { segment, top, id, number, fetched: Mapping::default() };
         for op in self.own_ops[segment].clone() {
-            for slot in self.ir.operand_uses(op) {
-                let value = self.local(&mut turn, self.ir.used_value(slot));
-                self.new_operands.push((slot, value));
+            for operand in self.ir.operand_uses(op) {
+                let value = self.local(&mut turn, self.ir.used_value(operand));
+                self.new_operands.push((operand, value));
             }
             if let Some(ids) = self.ids.filter(|_| self.ir.has(op, Traits::CALL)) {
                 store_ids(&mut Builder::before(self.ir, op), ids, id);
@@ -340,7 +340,7 @@ impl<'a> Splitter<'a> {
 }
 
 /// Ends the builder's block with loops over the rows and columns of the workgroup, which run from
-/// `body` to the end of `latch` and then go to `after`. Returns the first block of a round, and the
+/// `body` to the end of `latch` and then go to `after`. Returns the first block of an iteration, and the
 /// work-item's id and number there.
 fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Block, [Value; 3], Value) {
     let [width, height, depth] = [Dim::X, Dim::Y, Dim::Z].map(|dim| GridId::BlockDim.build(b, dim));

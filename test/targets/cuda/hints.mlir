@@ -17,8 +17,8 @@ func.func @hints(%out: !global {mem.noalias, mem.align = 256}, %in: !global, %n:
   %id = gpu.thread_id x upper_bound 64
   %start = arith.index_cast %id : index to i64
   %step = arith.constant 256 : i64
-  cf.br ^round(%start : i64)
-^round(%at: i64):
+  cf.br ^loop(%start : i64)
+^loop(%at: i64):
   %from = mem.offset inbounds %in, %at : !global
   %to = mem.offset inbounds %out, %at : !global
   %x = mem.load %from align 4 flags<invariant> {alias_type = #mem.alias_type<"float", parent = "C">} : !global -> f32
@@ -26,7 +26,7 @@ func.func @hints(%out: !global {mem.noalias, mem.align = 256}, %in: !global, %n:
   mem.store %square, %to align 4 : f32, !global
   %next = arith.addi %at, %step overflow<nsw> : i64
   %again = arith.cmpi slt, %next, %n : i64
-  cf.cond_br %again, ^round(%next : i64), ^done {target.unroll = 1}
+  cf.cond_br %again, ^loop(%next : i64), ^done {target.unroll = 1}
 ^done:
   return
 }
