@@ -1,6 +1,7 @@
 //! Leads the hooks of the ops of one family to the methods of its enum.
 
-/// Implements `Fold`, and perhaps `Canonicalize`, for a member by the methods of its family's enum.
+/// Implements `Fold` for a member by the method of its family's enum, and perhaps `Canonicalize` by the
+/// [rules](super::RULES).
 macro_rules! family_hooks {
     ($family:ident::$op:ident: Fold $(, $canonicalize:ident)?) => {
         impl kopt_ir::Fold for $op {
@@ -11,7 +12,7 @@ macro_rules! family_hooks {
 
         $(impl kopt_ir::$canonicalize for $op {
             fn canonicalize(self, b: &mut kopt_ir::Builder) -> bool {
-                $family::$op.canonicalize(b, *self)
+                $crate::arith::RULES.apply(self, b)
             }
         })?
     };

@@ -10,6 +10,7 @@ mod int;
 mod lanes;
 mod patterns;
 pub(crate) mod real;
+mod rules;
 mod values;
 
 pub use casts::*;
@@ -21,6 +22,7 @@ pub(crate) use hooks::family_hooks;
 pub use int::*;
 use kopt_ir::{Dialect, ops};
 pub use lanes::fold_lanes;
+pub use rules::RULES;
 pub use values::*;
 
 /// The `arith` dialect.

@@ -1,13 +1,12 @@
-//! The canonicalization patterns of upstream's `arith`.
+//! The canonicalization patterns of upstream's `arith` that are no [rules](super::RULES).
 
 use kopt_ir::{ApInt, Body, Builder, Canonicalize, Op, Rewrite, Value};
 use rustc_apfloat::{Float, Round};
 
-use super::fold_float::format_of;
-use super::lanes::{filled, splat, width};
+use super::lanes::{splat, width};
 use super::{
-    AddUIExtended, Cast, CmpF, CmpI, FloatBinary, IntBinary, IntPredicate, MulSIExtended, MulUIExtended,
-    NegF, Overflow, Select, negated, real,
+    AddUIExtended, Cast, CmpF, CmpI, IntBinary, IntPredicate, MulSIExtended, MulUIExtended, RULES, Select,
+    real,
 };
 use crate::Build;
 
@@ -16,216 +15,26 @@ fn constant(ir: &Body, value: Value) -> Option<ApInt> {
     splat(ir, ir.constant(value))
 }
 
-/// Replaces `op` by the one value that `make` builds.
-fn replace_by(op: Op, make: impl FnOnce(&mut Builder) -> Value) -> impl Rewrite {
-    move |b: &mut Builder| {
-        let value = make(b);
-        b.replace(op, &[value]);
+impl Canonicalize for Select {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        RULES.apply(self, b)
     }
-}
-
-impl IntBinary {
-    pub(super) fn canonicalize(self, b: &mut Builder, op: Op) -> bool {
-        match self {
-            Self::AddI => b.apply(op, merge_terms) || b.apply(op, add_negated),
-            Self::SubI => b.apply(op, merge_terms) || b.apply(op, subtract_minuend),
-            Self::MulI => b.apply(op, merge_factors),
-            Self::XOrI => b.apply(op, invert_comparison) || b.apply(op, extend_last),
-            Self::AndI | Self::OrI => b.apply(op, extend_last),
-            _ => false,
-        }
-    }
-}
-
-/// `value + constant`, `value - constant` or `constant - value`.
-struct Term<'a> {
-    value: Value,
-    is_negated: bool,
-    constant: &'a ApInt,
-    is_taken: bool,
-}
-
-type Extend = fn(&ApInt, u32) -> ApInt;
-
-impl<'a> Term<'a> {
-    fn of(ir: &'a Body, sum: Value) -> Option<Self> {
-        let term = |value, is_negated, constant, is_taken| {
-            Some(Self { value, is_negated, constant: ir.const_int(constant)?, is_taken })
-        };
-        if let Some([value, added]) = IntBinary::AddI.operands_of(ir, sum) {
-            return term(value, false, added, false);
-        }
-        let [lhs, rhs] = IntBinary::SubI.operands_of(ir, sum)?;
-        term(lhs, false, rhs, true).or_else(|| term(rhs, true, lhs, false))
-    }
-
-    /// What it adds, as an integer of `width` bits.
-    fn offset(&self, extend: Extend, width: u32) -> ApInt {
-        if self.is_taken { extend(self.constant, width).neg() } else { extend(self.constant, width) }
-    }
-}
-
-/// `(x + 1) - 3` is `x + -2`, and the like for the other sums and differences with two constants.
-fn merge_terms(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let outer = Term::of(ir, ir.result(op))?;
-    let inner = Term::of(ir, outer.value)?;
-    let inner_op = ir.defining_op(outer.value)?;
-    let value = inner.value;
-    let is_negated = outer.is_negated != inner.is_negated;
-    let is_taken = outer.is_taken && inner.is_taken;
-    let combine = |extend: Extend, width| {
-        let (first, second) = (outer.offset(extend, width), inner.offset(extend, width));
-        let total = if outer.is_negated { first.sub(&second) } else { first.add(&second) };
-        if is_taken { total.neg() } else { total }
-    };
-    let total = combine(ApInt::zext, outer.constant.width());
-    let flags = kept_flags(ir, [op, inner_op], &total, combine);
-    Some(replace_by(op, move |b| {
-        let constant = b.bits(b.ty(value), total);
-        match (is_negated, is_taken) {
-            (true, _) => with_flags(b, IntBinary::SubI, constant, value, flags),
-            (_, true) => with_flags(b, IntBinary::SubI, value, constant, flags),
-            _ => with_flags(b, IntBinary::AddI, value, constant, flags),
-        }
-    }))
-}
-
-/// The promises of both `ops` that still hold once their constants are one `total`: those under which
-/// `combine` gives the same number in a type so wide that nothing wraps.
-fn kept_flags(ir: &Body, ops: [Op; 2], total: &ApInt, combine: impl Fn(Extend, u32) -> ApInt) -> Overflow {
-    let mut flags = Overflow::of(ir, ops[0]) & Overflow::of(ir, ops[1]);
-    let wide = 2 * total.width() + 2;
-    for (flag, extend) in [(Overflow::NSW, ApInt::sext as Extend), (Overflow::NUW, ApInt::zext)] {
-        if flags.contains(flag) && extend(total, wide) != combine(extend, wide) {
-            flags.remove(flag);
-        }
-    }
-    flags
-}
-
-fn with_flags(b: &mut Builder, kind: IntBinary, lhs: Value, rhs: Value, flags: Overflow) -> Value {
-    let op = b.build_plain(kind.def(), &[lhs, rhs], &[b.ty(lhs)]);
-    flags.apply(b, op);
-    b.result(op)
-}
-
-/// `(x * 2) * 3` is `x * 6`.
-fn merge_factors(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let product = ir.operands(op)[0];
-    let outer = ir.const_int(ir.operands(op)[1])?;
-    let [value, inner] = IntBinary::MulI.operands_of(ir, product)?;
-    let inner = ir.const_int(inner)?;
-    let ty = ir.ty(value);
-    width(ir, ty)?;
-    let (total, combine) =
-        (outer.mul(inner), |extend: Extend, width| extend(outer, width).mul(&extend(inner, width)));
-    let flags = kept_flags(ir, [op, ir.defining_op(product)?], &total, combine);
-    Some(replace_by(op, move |b| {
-        let constant = b.bits(ty, total);
-        with_flags(b, IntBinary::MulI, value, constant, flags)
-    }))
-}
-
-/// `x + y * -1` is `x - y`.
-fn add_negated(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let opposite = |value| {
-        let [input, factor] = IntBinary::MulI.operands_of(ir, value)?;
-        constant(ir, factor)?.is_all_ones().then_some(input)
-    };
-    let (lhs, rhs) = (ir.operands(op)[0], ir.operands(op)[1]);
-    let (whole, taken) = opposite(rhs).map(|taken| (lhs, taken)).or_else(|| Some((rhs, opposite(lhs)?)))?;
-    Some(replace_by(op, move |b| b.subi(whole, taken)))
-}
-
-/// `(x - y) - x` is `0 - y`.
-fn subtract_minuend(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let [whole, taken] = IntBinary::SubI.operands_of(ir, ir.operands(op)[0])?;
-    let matches = whole == ir.operands(op)[1] && filled(ir, ir.ty(whole), 0).is_some();
-    matches.then(|| replace_by(op, move |b| b.subi(0, taken)))
-}
-
-/// `!(x < y)` is `x >= y`.
-fn invert_comparison(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let test = ir.def::<CmpI>(negated(ir, ir.result(op))?)?;
-    let predicate = test.predicate(ir).inverse();
-    let lhs = test.lhs(ir);
-    let rhs = test.rhs(ir);
-    Some(replace_by(op, move |b| b.cmpi(predicate, lhs, rhs)))
-}
-
-/// The kind of extension that both operands of `op` are, from one type, and its inputs.
-fn both_extended(ir: &Body, op: Op) -> Option<(Cast, Value, Value)> {
-    [Cast::ExtUI, Cast::ExtSI].into_iter().find_map(|cast| {
-        let (lhs, rhs) = (cast.input_of(ir, ir.operands(op)[0])?, cast.input_of(ir, ir.operands(op)[1])?);
-        (ir.ty(lhs) == ir.ty(rhs)).then_some((cast, lhs, rhs))
-    })
-}
-
-/// A bitwise op of two extensions is the extension of a narrower op.
-fn extend_last(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (cast, lhs, rhs) = both_extended(ir, op)?;
-    let kind = ir.family::<IntBinary>(op)?;
-    let ty = ir.ty(ir.result(op));
-    Some(replace_by(op, move |b| {
-        let narrow = kind.build(b, lhs, rhs);
-        cast.build(b, narrow, ty)
-    }))
 }
 
 impl Canonicalize for CmpI {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let predicate = self.predicate(b);
-        let lhs = self.lhs(b);
-        let rhs = self.rhs(b);
-        let narrow =
-            both_extended(b, *self).filter(|_| matches!(predicate, IntPredicate::Eq | IntPredicate::Ne));
-        let (predicate, lhs, rhs) = match narrow {
-            Some((_, lhs, rhs)) => (predicate, lhs, rhs),
-            None if b.constant(lhs).is_some() && b.constant(rhs).is_none() => (predicate.swapped(), rhs, lhs),
-            None => return false,
-        };
-        self.set_predicate(b, predicate);
-        b.set_operand(*self, 0, lhs);
-        b.set_operand(*self, 1, rhs);
-        true
+        RULES.apply(self, b) || b.apply(self, constant_last)
     }
 }
 
-impl Canonicalize for Select {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        let condition = self.condition(b);
-        let on_true = self.true_value(b);
-        let on_false = self.false_value(b);
-        let side = |value, position| {
-            b.def::<Select>(value)
-                .filter(|inner| inner.condition(b) == condition)
-                .map_or(value, |inner| b.operands(*inner)[position])
-        };
-        let operands = match negated(b, condition) {
-            Some(opposite) => [opposite, on_false, on_true],
-            None => [condition, side(on_true, 1), side(on_false, 2)],
-        };
-        if operands == [condition, on_true, on_false] {
-            return b.apply(self, select_zero_or_one);
-        }
-        operands.into_iter().enumerate().for_each(|(position, value)| b.set_operand(*self, position, value));
-        true
-    }
-}
-
-/// A choice between 1 and 0 is the condition, or its opposite, extended.
-fn select_zero_or_one(op: Select, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let on_true = ir.const_int(op.true_value(ir))?;
-    let on_false = ir.const_int(op.false_value(ir))?;
-    let condition = op.condition(ir);
-    let ty = ir.ty(op.result(ir));
-    let is_opposite = on_true.is_zero();
-    let is_flag = ty.is_int() && (on_true.is_one() && on_false.is_zero() || is_opposite && on_false.is_one());
-    is_flag.then(|| {
-        replace_by(*op, move |b| {
-            let flag = if is_opposite { b.not(condition) } else { condition };
-            b.zext(flag, ty)
-        })
+fn constant_last(op: CmpI, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let lhs = op.lhs(ir);
+    let rhs = op.rhs(ir);
+    let predicate = op.predicate(ir).swapped();
+    (ir.constant(lhs).is_some() && ir.constant(rhs).is_none()).then_some(move |b: &mut Builder| {
+        op.set_predicate(b, predicate);
+        b.set_operand(*op, 0, rhs);
+        b.set_operand(*op, 1, lhs);
     })
 }
 
@@ -271,67 +80,6 @@ fn signed_product_by_one(op: MulSIExtended, ir: &Body) -> Option<impl Rewrite + 
         let high = b.sext(is_negative, ty);
         b.replace(op, &[lhs, high]);
     })
-}
-
-impl Cast {
-    pub(super) fn canonicalize(self, b: &mut Builder, op: Op) -> bool {
-        b.apply(op, merge_casts) || self == Self::TruncI && b.apply(op, truncate_sign_fill)
-    }
-}
-
-/// Two conversions in a row are often one.
-fn merge_casts(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    use Cast::{Bitcast, ExtF, ExtSI, ExtUI, IndexCast, IndexCastUI, SIToFP, TruncF, TruncI, UIToFP};
-    let inner_op = ir.defining_op(ir.operands(op)[0])?;
-    let inner = ir.family::<Cast>(inner_op)?;
-    let source = ir.operands(inner_op)[0];
-    let ty = ir.ty(ir.result(op));
-    let (from, to) = (ir.ty(source).scalar(ir).scalar_width()?, ty.scalar(ir).scalar_width()?);
-    let rounds_to_nearest = || ir.cast::<super::TruncF>(op).is_some_and(|op| op.rounding(ir).is_none());
-    let merged = match (ir.family::<Cast>(op)?, inner) {
-        (ExtUI | ExtSI, ExtUI) | (ExtSI, ExtSI) | (TruncI, TruncI) | (Bitcast, Bitcast) => inner,
-        (TruncI, ExtUI | ExtSI) | (TruncF, ExtF) if from < to => inner,
-        (TruncI, ExtUI | ExtSI) if from > to => TruncI,
-        (TruncF, ExtF) if from > to && rounds_to_nearest() => TruncF,
-        (IndexCast, ExtSI) => IndexCast,
-        (IndexCastUI, ExtUI) => IndexCastUI,
-        // Unless the wider float is exact, the two roundings may differ from one.
-        (TruncF, SIToFP | UIToFP)
-            if rounds_to_nearest() && from <= real::precision(format_of(ir, ir.result(inner_op))?)? =>
-        {
-            inner
-        }
-        _ => return None,
-    };
-    Some(replace_by(op, move |b| if b.ty(source) == ty { source } else { merged.build(b, source, ty) }))
-}
-
-/// Where a truncation keeps exactly the bits that were shifted down, the fill does not matter.
-fn truncate_sign_fill(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let [value, amount] = IntBinary::ShRSI.operands_of(ir, ir.operands(op)[0])?;
-    let ty = ir.ty(ir.result(op));
-    let dropped = width(ir, ir.ty(value))? - width(ir, ty)?;
-    (constant(ir, amount)?.to_u64()? == u64::from(dropped)).then(|| {
-        replace_by(op, move |b| {
-            let shifted = b.shrui(value, amount);
-            Cast::TruncI.build(b, shifted, ty)
-        })
-    })
-}
-
-impl FloatBinary {
-    /// The signs of `-x * -y` and of `-x / -y` cancel.
-    pub(super) fn canonicalize(self, b: &mut Builder, op: Op) -> bool {
-        let unsigned = |position: usize| Some(b.def::<NegF>(b.operands(op)[position])?.operand(b));
-        if matches!(self, Self::MulF | Self::DivF)
-            && let (Some(lhs), Some(rhs)) = (unsigned(0), unsigned(1))
-        {
-            b.set_operand(op, 0, lhs);
-            b.set_operand(op, 1, rhs);
-            return true;
-        }
-        false
-    }
 }
 
 impl Canonicalize for CmpF {
@@ -380,11 +128,14 @@ fn compare_as_integers(op: CmpF, ir: &Body) -> Option<impl Rewrite + use<>> {
         (false, false, true) => pick(Sgt, Ugt),
         (false, true, true) => pick(Sge, Uge),
     };
-    Some(replace_by(*op, move |b| match (outcome, limit) {
-        (Ok(predicate), Some(limit)) => {
-            let limit = b.bits(ty, limit);
-            b.cmpi(predicate, int, limit)
-        }
-        _ => b.bool(outcome == Err(true)),
-    }))
+    Some(move |b: &mut Builder| {
+        let value = match (outcome, limit) {
+            (Ok(predicate), Some(limit)) => {
+                let limit = b.bits(ty, limit);
+                b.cmpi(predicate, int, limit)
+            }
+            _ => b.bool(outcome == Err(true)),
+        };
+        b.replace(op, &[value]);
+    })
 }

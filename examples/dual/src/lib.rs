@@ -6,6 +6,7 @@ mod effects;
 mod lower;
 mod number;
 mod ops;
+mod rules;
 
 use kopt::ir::{Dialect, Registry, ops};
 

@@ -27,7 +27,10 @@ pub(crate) fn float_attr(cx: &Context, number: f32) -> Attr {
 }
 
 pub(crate) fn float_of(cx: &Context, attr: Attr) -> Option<f32> {
-    let bits = attr.splat_bits(cx).filter(|_| attr.ty(cx) == Some(Type::F32))?;
+    if attr.ty(cx)? != Type::F32 {
+        return None;
+    }
+    let bits = attr.splat_bits(cx)?;
     Some(f32::from_bits(bits.low_u64() as u32))
 }
 
@@ -57,7 +60,9 @@ impl Dual {
         }
     }
 
+    /// All NaNs are made alike, since the checker of rules compares a dialect's values bit for bit.
     pub fn bits(self) -> ApInt {
-        ApInt::from_u64(64, u64::from(self.slope.to_bits()) << 32 | u64::from(self.value.to_bits()))
+        let bits = |part: f32| u64::from(if part.is_nan() { f32::NAN } else { part }.to_bits());
+        ApInt::from_u64(64, bits(self.slope) << 32 | bits(self.value))
     }
 }

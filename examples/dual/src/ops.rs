@@ -2,7 +2,7 @@
 
 use kopt::interp::Evaluate;
 use kopt::ir::text::{ParsedOp, Parser, Printer, Syntax};
-use kopt::ir::{ApInt, Attr, Body, Builder, Fold, Folded, Result, Type, Value, Verify, op};
+use kopt::ir::{ApInt, Attr, Body, Builder, Canonicalize, Fold, Folded, Result, Type, Value, Verify, op};
 
 use crate::number::{Dual, F32, Number, TYPE, float_attr, float_of};
 
@@ -89,7 +89,8 @@ impl Fold for Make {
 
 impl Evaluate for Make {
     fn evaluate(&self, _: &Body, operands: &[ApInt]) -> Option<Vec<ApInt>> {
-        Some(vec![operands[1].zext(64).shl(32).or(&operands[0].zext(64))])
+        let [value, slope] = [0, 1].map(|part| f32::from_bits(operands[part].low_u64() as u32));
+        Some(vec![Dual { value, slope }.bits()])
     }
 }
 
@@ -123,12 +124,12 @@ impl Evaluate for Split {
 }
 
 macro_rules! arithmetic {
-    ($($(#[$doc:meta])* $op:ident $name:literal $function:ident;)*) => {$(
+    ($($(#[$doc:meta])* $op:ident $name:literal $function:ident $($more:ident)?;)*) => {$(
         #[op($name)]
         $(#[$doc])*
         #[format("$lhs `,` $rhs attr-dict")]
         #[traits(PURE, COMMUTATIVE)]
-        #[implements(Fold, Evaluate)]
+        #[implements(Fold, Evaluate, $($more)?)]
         pub struct $op {
             lhs: Operand<Number>,
             rhs: Operand<Number>,
@@ -152,7 +153,7 @@ macro_rules! arithmetic {
 
 arithmetic! {
     /// The sum.
-    Add "dual.add" sum;
+    Add "dual.add" sum Canonicalize;
     /// The product.
     Mul "dual.mul" product;
 }

@@ -22,6 +22,17 @@ func.func @split_undoes_make(%x: f32, %dx: f32) -> f32 {
   return %slope : f32
 }
 
+// CHECK-LABEL: func.func @sum_of_made_numbers
+// CHECK-NEXT:    %[[VALUE:.*]] = arith.addf %arg0, %arg2
+// CHECK-NEXT:    %[[SLOPE:.*]] = arith.addf %arg1, %arg3
+// CHECK-NEXT:    dual.make %[[VALUE]] slope %[[SLOPE]]
+func.func @sum_of_made_numbers(%x: f32, %dx: f32, %y: f32, %dy: f32) -> !dual.number {
+  %first = dual.make %x slope %dx
+  %second = dual.make %y slope %dy
+  %sum = dual.add %first, %second
+  return %sum : !dual.number
+}
+
 // CHECK-LABEL: func.func @square_of_an_unknown_stays
 // CHECK-NEXT:    dual.mul %arg0, %arg0
 func.func @square_of_an_unknown_stays(%x: !dual.number) -> !dual.number {

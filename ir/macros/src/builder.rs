@@ -145,6 +145,15 @@ fn results(decl: &Decl) -> TokenStream {
     gather(decl.of_kind(Kind::Result).map(|field| (field, type_of(decl, field))).collect(), Vec::new())
 }
 
+/// The type of `result`, if it follows from the declaration and the operands alone.
+pub(crate) fn result_type(decl: &Decl, result: &Field) -> Option<TokenStream> {
+    let mut source = result;
+    while source.kind == Kind::Result && !matches!(source.rule, Rule::Fixed) {
+        source = decl.field(source.rule.source()?).ok()?;
+    }
+    (source.kind != Kind::Property).then(|| type_of(decl, result))
+}
+
 fn type_of(decl: &Decl, field: &Field) -> TokenStream {
     let ident = &field.ident;
     let other =

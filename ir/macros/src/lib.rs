@@ -1,11 +1,13 @@
-//! The macros that declare kopt's ops and passes. Use them through `kopt_ir`.
+//! The macros that declare kopt's ops, passes and rewrite rules. Use them through `kopt_ir`.
 
 mod accessors;
 mod builder;
 mod check;
 mod decl;
 mod format;
+mod node;
 mod pass;
+mod rules;
 mod snippets;
 mod table;
 mod types;
@@ -45,8 +47,9 @@ pub fn op(name: TokenStream, item: TokenStream) -> TokenStream {
         let table = table::expand(&decl)?;
         let accessors = accessors::expand(&decl);
         let builder = builder::expand(&decl);
+        let node = node::expand(&decl);
         let ident = &decl.ident;
-        Ok(quote! { #table impl #ident { #accessors #builder } })
+        Ok(quote! { #table #node impl #ident { #accessors #builder } })
     };
     finish(expand())
 }
@@ -62,6 +65,53 @@ pub fn pass(args: TokenStream, item: TokenStream) -> TokenStream {
     let args = parse_macro_input!(args as pass::Args);
     let item = parse_macro_input!(item as ItemStruct);
     finish(pass::expand(&args, item))
+}
+
+/// Declares a set of rewrite rules, as a constant of the type `Rules`.
+///
+/// ```ignore
+/// rules! {
+///     /// Small savings.
+///     pub const RULES;
+///
+///     add_negated: AddI(x, MulI(y, -1)) => SubI(x, y);
+///     multiply_twice: MulI(MulI(x, const a), const b) => MulI(x, { a.mul(b) });
+///     invert: XOrI(CmpI(x, y) { predicate }, -1) => CmpI(x, y) { predicate: predicate.inverse() };
+///     narrow<Bitwise: AndI | OrI>: Bitwise(ExtUI(x), ExtUI(y)) if ir.ty(x) == ir.ty(y) => ExtUI(Bitwise(x, y));
+/// }
+/// ```
+///
+/// `RULES.apply(op, b)` replaces `op` by the first rule that matches. Call it from `Canonicalize` or hand it to
+/// `rewrite_greedily`, and give `RULES` to `kopt::interp::check_rules` in a test.
+///
+/// | in a pattern | matches | binds |
+/// |---|---|---|
+/// | `x`, `_` | any value; the same one wherever `x` repeats | a `Value` |
+/// | `-1`, `0.5` | that constant, also in every lane of a vector | |
+/// | `const c` | a scalar integer constant | an `&ApInt` |
+/// | `splat c` | an integer or float constant, also in every lane | its bits, an `&ApInt` |
+/// | `Op(a, b)` | the result of that op, whatever its properties. If it commutes, in both orders, unless `b` is a constant | |
+/// | `Op(a, b) { name, other: pattern }` | the same, if each property matches a Rust pattern | what those bind |
+/// | `name @ pattern` | what `pattern` does | a `Value` |
+///
+/// The condition after `if` is a Rust expression or a chain of `let`s. In it and in the replacement, `ir` is the `Body`.
+///
+/// | in a replacement | is |
+/// |---|---|
+/// | `x`, `c` | what the pattern has bound |
+/// | `-1`, `0.5`, `{ expression }` | a constant; the expression gives an `ApInt` |
+/// | `Op(a, b)` | a new op without flags, at the location of the replaced one |
+/// | `Op(a, b) { name, other: expression }` | the same with these properties |
+/// | `... as expression` | the constant or op with that `Type` |
+///
+/// An op gets the type that its declaration infers, and a constant that of a like operand beside it. Where there is
+/// none, each gets the type of the replaced op.
+///
+/// `name<Some: First | Second>` declares the rule once for each op that `Some` may stand for. An op in a rule has no
+/// effects, regions or successors, a fixed number of operands and one result.
+#[proc_macro]
+pub fn rules(input: TokenStream) -> TokenStream {
+    finish(rules::expand(&parse_macro_input!(input as rules::RuleSet)))
 }
 
 /// The expansions name the crate `kopt_ir`. A crate that depends on `kopt` alone knows it as `kopt::ir`.

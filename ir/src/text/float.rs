@@ -108,7 +108,7 @@ impl Narrow {
 }
 
 /// The bits of the value of `kind` that is nearest to `value`, which is not NaN.
-pub(super) fn from_f64(kind: FloatKind, value: f64) -> u128 {
+pub(crate) fn from_f64(kind: FloatKind, value: f64) -> u128 {
     fn widen<F: Float>(value: f64) -> u128
     where
         Double: FloatConvert<F>,

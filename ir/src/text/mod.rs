@@ -13,6 +13,7 @@ mod syntax;
 
 use std::ops::Range;
 
+pub(crate) use float::from_f64 as float_bits;
 pub use parse::{Argument, ParseOptions, ParsedOp, Parser, ValueName, ValueNames};
 pub use print::{Hints, PrintOptions, Printer, Show};
 pub use syntax::*;

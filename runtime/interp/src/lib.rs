@@ -14,6 +14,7 @@
 
 mod cell;
 mod check_passes;
+mod check_rules;
 mod code;
 mod device;
 mod float;
@@ -25,6 +26,7 @@ mod special;
 mod translate;
 
 pub use check_passes::CheckPasses;
+pub use check_rules::{Checked, WrongRule, check_rules};
 pub use code::Regs;
 pub use device::{Options, open, program};
 pub use interfaces::{DIALECT_TYPE_BITS, Evaluate, Interpret, can_interpret};

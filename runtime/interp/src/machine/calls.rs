@@ -1,15 +1,42 @@
 //! Calls and returns, and the memory that a work-item allocates.
 
 use super::execute::SLOW;
-use super::report::{Outcome, fault};
-use super::{Frame, Place, Running, WorkItem};
+use super::report::{Fault, Outcome, fault};
+use super::{Frame, Machine, Place, Running, WorkItem, Workgroup};
 use crate::cell::Cell;
-use crate::code::{Call, Callee, Inst, Memory, Reg};
+use crate::code::{Call, Callee, Inst, Memory, Reg, Stop};
 
 /// The most bytes of stack slots and registers that a work-item may hold.
 const MAX_STACK_BYTES: u64 = 64 << 20;
 /// What a stack slot or a call costs besides its contents.
 const STACK_OVERHEAD: u64 = 64;
+
+impl Machine<'_, '_> {
+    /// The results of a `function` that only computes, under the sanitizer; or why it has none.
+    pub(crate) fn call(self, function: u32, arguments: &[Cell]) -> Result<Vec<Cell>, String> {
+        let code = self.code;
+        let function = &code.functions[function as usize];
+        let mut item = WorkItem {
+            place: Place { calls: 0, pc: function.entry },
+            cells: arguments.to_vec(),
+            registers: 0..function.registers as usize,
+            ..WorkItem::default()
+        };
+        item.cells.resize(item.registers.end, Cell::default());
+        let step_limit = self.options.step_limit;
+        let outcome = Running::new(self, step_limit).take_turn(&mut item, &Workgroup::default());
+        match (outcome.map_err(|fault| *fault), &code.insts[item.place.pc as usize]) {
+            (Ok(_), Inst::Return(results)) => {
+                Ok(results.iter().map(|&result| item.cells[result as usize]).collect())
+            }
+            (Err(Fault::Plain(why, _) | Fault::Stop(Stop::Fault(why) | Stop::Unsupported(why))), _) => {
+                Err(why)
+            }
+            (Err(Fault::Undefined(_, usage)), _) => Err(format!("poison {usage}")),
+            _ => Err("it does more than compute".to_owned()),
+        }
+    }
+}
 
 impl Running<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, item: &mut WorkItem, cells: &mut Vec<Cell>) -> Outcome {

@@ -22,7 +22,7 @@ use kopt_ir::Context;
 use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::memory::{AddressSpace, Layout, MAX_LIVE_BYTES};
-use self::order::View;
+use self::order::{Order, View};
 use self::progress::{Clock, Watch};
 use self::race::Detector;
 pub(crate) use self::schedule::Argument;
@@ -101,10 +101,20 @@ struct Running<'m, 'a> {
     scratch: Vec<Cell>,
 }
 
+impl<'m, 'a> Running<'m, 'a> {
+    fn new(machine: Machine<'m, 'a>, step_limit: u64) -> Self {
+        let Machine { options, code, block, .. } = machine;
+        let order = || Order::new(block.iter().product(), options.subgroup_size);
+        let detector = options.sanitize.then(|| Detector::new(order(), code.has_fine_synchronization));
+        Self { machine, detector, clock: Clock::new(step_limit, options.preempts), scratch: Vec::new() }
+    }
+}
+
 /// The least distance between the low 32 bits of the addresses of two workgroup variables, and their alignment.
 const WORKGROUP_GAP: u64 = 1 << 17;
 
 /// What the work-items of a workgroup share.
+#[derive(Default)]
 struct Workgroup {
     id: [u32; 3],
     /// The address of every global, as this workgroup sees it.

@@ -5,9 +5,7 @@
 
 use kopt_launch::{Error, Result};
 
-use super::order::{Order, View};
-use super::progress::Clock;
-use super::race::Detector;
+use super::order::View;
 use super::report::{Fault, Outcome};
 use super::{Machine, Place, Running, Status, WORKGROUP_GAP, WorkItem, Workgroup, unflatten};
 use crate::cell::Cell;
@@ -89,14 +87,7 @@ impl<'m, 'a> Scheduler<'m, 'a> {
         direction: Direction,
         step_limit: u64,
     ) -> Self {
-        let items = machine.block.iter().product();
-        let is_fine = machine.code.has_fine_synchronization;
-        let detector = machine
-            .options
-            .sanitize
-            .then(|| Detector::new(Order::new(items, machine.options.subgroup_size), is_fine));
-        let clock = Clock::new(step_limit, machine.options.preempts);
-        let running = Running { machine, detector, clock, scratch: Vec::new() };
+        let running = Running::new(machine, step_limit);
         Self { running, kernel, arguments, direction, is_stalled: false, spare_cells: Vec::new() }
     }
 

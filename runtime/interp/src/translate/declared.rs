@@ -60,7 +60,10 @@ fn declared_semantics(ir: &Body, op: Op, widths: Vec<u32>) -> Option<Semantics<'
             if results.len() == widths.len() { Ok(sized.collect()) } else { Err(unknown()) }
         }));
     }
-    let fold = ir.op_def(op).fold.filter(|_| ir.has(op, Traits::NO_EFFECT))?;
+    if !ir.has(op, Traits::NO_EFFECT) {
+        return None;
+    }
+    let fold = ir.op_def(op).fold?;
     Some(Rc::new(move |operands| {
         let constants: Vec<_> = ir
             .operands(op)

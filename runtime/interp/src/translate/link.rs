@@ -34,7 +34,7 @@ impl<'a> Linker<'a> {
     pub(crate) fn link(&mut self) {
         loop {
             if let Some((index, module, op)) = self.pending_functions.pop() {
-                self.translate(index, module, op);
+                self.translate(index, module, module.body(op).expect("a function is isolated"));
             } else if let Some((index, module, global)) = self.pending_globals.pop() {
                 for pointer in global.pointers(module) {
                     let target = self
@@ -49,8 +49,13 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn translate(&mut self, index: u32, module: &'a Body, op: Op) {
-        let body = module.body(op).expect("a function is isolated");
+    /// Translates a `function` that is in no module, and gives it the next number.
+    pub(crate) fn add_alone(&mut self, function: &'a Body) {
+        self.code.functions.push(Function::default());
+        self.translate(self.code.functions.len() as u32 - 1, function, function);
+    }
+
+    fn translate(&mut self, index: u32, module: &'a Body, body: &'a Body) {
         let (mut out, arguments) = Translator::function(self, module, body);
         let entry = self.code.insts.len() as Pc;
         out.finish(entry);
@@ -60,7 +65,7 @@ impl<'a> Linker<'a> {
             Inst::Call(_) => calls_may_meet,
             _ => matches!(inst, Inst::Meet { party: Party::ActiveLanes, .. }),
         }));
-        let name = demangle(module.symbol_name(op).map_or("", |name| name.as_str(module)));
+        let name = demangle(body.symbol_name(body.root()).map_or("", |name| name.as_str(body)));
         self.code.functions[index as usize] = Function { name, entry, arguments, registers: out.registers };
         self.code.has_fine_synchronization |= out.insts.iter().any(|inst| match *inst {
             Inst::Store { mode: Mode::Atomic { orders, .. }, .. } => orders,

@@ -5,6 +5,7 @@ mod cache;
 mod devices;
 mod isolation;
 mod pass_manager;
+mod rules;
 mod runtime;
 mod target;
 
