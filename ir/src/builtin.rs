@@ -40,7 +40,7 @@ impl Module {
 /// ```
 #[op("builtin.unrealized_conversion_cast")]
 #[format("($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict")]
-#[traits(PURE)]
+#[traits(PURE, UNSUPPORTED)]
 #[implements(Fold)]
 pub struct UnrealizedConversionCast {
     inputs: Operands<Any>,

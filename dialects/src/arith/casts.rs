@@ -111,7 +111,7 @@ casts! {
 #[format(
     "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($result)"
 )]
-#[traits(PURE, ELEMENTWISE)]
+#[traits(PURE, ELEMENTWISE, UNSUPPORTED)]
 pub struct ScalingExtF {
     input: Operand<FloatLike>,
     scale: Operand<FloatLike>,
@@ -125,7 +125,7 @@ pub struct ScalingExtF {
 #[format(
     "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($result)"
 )]
-#[traits(PURE, ELEMENTWISE)]
+#[traits(PURE, ELEMENTWISE, UNSUPPORTED)]
 pub struct ScalingTruncF {
     input: Operand<FloatLike>,
     scale: Operand<FloatLike>,

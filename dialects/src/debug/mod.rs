@@ -58,7 +58,7 @@ pub struct Assume {
 /// Stands for code that no device can run. If it outlasts optimization, the kernel is refused.
 #[op("debug.unsupported")]
 #[format("$cause $message `(` $inputs `)` attr-dict `:` functional-type($inputs, $results)")]
-#[traits(FORWARDS)]
+#[traits(FORWARDS, UNSUPPORTED)]
 pub struct Unsupported {
     /// A stable name for the kind of problem, such as `dynamic-dispatch`.
     cause: Property<Ident>,

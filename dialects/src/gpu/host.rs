@@ -112,6 +112,7 @@ fn print_async_op(ir: &Body, p: &mut Printer, op: Op) {
 /// gpu.launch_func @device::@scale blocks in (%n, %c1, %c1) threads in (%c64, %c1, %c1) args(%x : memref<?xf32>)
 /// ```
 #[op("gpu.launch_func")]
+#[traits(HOST)]
 #[implements(Syntax, Verify, VerifySymbols)]
 pub struct LaunchFunc {
     async_dependencies: Operands<AsyncToken>,
@@ -254,6 +255,7 @@ fn typed_operand(p: &mut Parser) -> Result<Value> {
 
 /// Waits for earlier work or, with `async`, gives one token for all of it.
 #[op("gpu.wait")]
+#[traits(HOST)]
 #[implements(Syntax, Canonicalize)]
 pub struct Wait {
     async_dependencies: Operands<AsyncToken>,
@@ -266,6 +268,7 @@ pub struct Wait {
 /// %buffer = gpu.alloc (%n) : memref<?xf32>
 /// ```
 #[op("gpu.alloc")]
+#[traits(HOST)]
 #[implements(Syntax, Verify, NameHints)]
 pub struct Alloc {
     async_dependencies: Operands<AsyncToken>,
@@ -326,6 +329,7 @@ impl Syntax for Alloc {
 
 /// Frees a buffer from `gpu.alloc`.
 #[op("gpu.dealloc")]
+#[traits(HOST)]
 #[implements(Syntax, Canonicalize)]
 pub struct Dealloc {
     async_dependencies: Operands<AsyncToken>,
@@ -336,6 +340,7 @@ pub struct Dealloc {
 
 /// Copies a buffer to, from or within a device.
 #[op("gpu.memcpy")]
+#[traits(HOST)]
 #[implements(Syntax, Verify, Canonicalize)]
 pub struct Memcpy {
     async_dependencies: Operands<AsyncToken>,
@@ -362,6 +367,7 @@ impl Verify for Memcpy {
 
 /// Fills a buffer on a device with a value.
 #[op("gpu.memset")]
+#[traits(HOST)]
 #[implements(Syntax, Canonicalize)]
 pub struct Memset {
     async_dependencies: Operands<AsyncToken>,
@@ -375,6 +381,7 @@ pub struct Memset {
 /// Lets the device reach a buffer of the host.
 #[op("gpu.host_register")]
 #[format("$value attr-dict `:` type($value)")]
+#[traits(HOST)]
 pub struct HostRegister {
     value: Operand<AnyMemRef>,
 }
@@ -382,6 +389,7 @@ pub struct HostRegister {
 /// Undoes `gpu.host_register`.
 #[op("gpu.host_unregister")]
 #[format("$value attr-dict `:` type($value)")]
+#[traits(HOST)]
 pub struct HostUnregister {
     value: Operand<AnyMemRef>,
 }
@@ -389,13 +397,14 @@ pub struct HostUnregister {
 /// Chooses the device for the ops that follow.
 #[op("gpu.set_default_device")]
 #[format("attr-dict $device")]
+#[traits(HOST)]
 pub struct SetDefaultDevice {
     device: Operand<I32>,
 }
 
 /// A compiled module, with one `#gpu.object` for each target.
 #[op("gpu.binary")]
-#[traits(SYMBOL)]
+#[traits(SYMBOL, HOST)]
 #[implements(Syntax)]
 pub struct Binary {
     sym_name: Property<SymbolName>,

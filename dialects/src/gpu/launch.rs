@@ -29,7 +29,7 @@ constraints! {
 /// }
 /// ```
 #[op("gpu.launch")]
-#[traits(NO_EFFECT, STACK_SCOPE)]
+#[traits(NO_EFFECT, STACK_SCOPE, HOST)]
 #[implements(Syntax, Verify, Canonicalize)]
 pub struct Launch {
     async_dependencies: Operands<AsyncToken>,
@@ -169,6 +169,6 @@ impl Syntax for Launch {
 /// Ends a work-item of a `gpu.launch`.
 #[op("gpu.terminator")]
 #[format("attr-dict")]
-#[traits(PURE, RETURN)]
+#[traits(PURE, RETURN, HOST)]
 #[parent("gpu.launch")]
 pub struct Terminator {}

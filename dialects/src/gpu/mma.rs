@@ -65,7 +65,7 @@ fn layout(ir: &Body, matrix: Value) -> [i64; 3] {
 /// Loads a matrix whose rows are `leadDimension` elements apart.
 #[op("gpu.subgroup_mma_load_matrix")]
 #[format("$memref `[` $indices `]` attr-dict `:` type($memref) `->` type($result)")]
-#[traits(CONVERGENT)]
+#[traits(CONVERGENT, UNSUPPORTED)]
 pub struct MmaLoad {
     #[effects(read)]
     memref: Operand<MemRef>,
@@ -79,7 +79,7 @@ pub struct MmaLoad {
 /// Stores a matrix with its rows `leadDimension` elements apart.
 #[op("gpu.subgroup_mma_store_matrix")]
 #[format("$matrix `,` $memref `[` $indices `]` attr-dict `:` type($matrix) `,` type($memref)")]
-#[traits(CONVERGENT)]
+#[traits(CONVERGENT, UNSUPPORTED)]
 pub struct MmaStore {
     matrix: Operand<MmaMatrix>,
     #[effects(write)]
@@ -93,7 +93,7 @@ pub struct MmaStore {
 /// A matrix that is filled with one value.
 #[op("gpu.subgroup_mma_constant_matrix")]
 #[format("$value attr-dict `:` type($result)")]
-#[traits(PURE)]
+#[traits(PURE, UNSUPPORTED)]
 pub struct MmaConstant {
     #[type_from(result, element)]
     value: Operand<Scalar>,
@@ -103,7 +103,7 @@ pub struct MmaConstant {
 /// `c + a * b`
 #[op("gpu.subgroup_mma_compute")]
 #[format("$a `,` $b `,` $c attr-dict `:` type($a) `,` type($b) `->` type($result)")]
-#[traits(NO_EFFECT, CONVERGENT)]
+#[traits(NO_EFFECT, CONVERGENT, UNSUPPORTED)]
 #[implements(Verify)]
 pub struct MmaCompute {
     a: Operand<MmaMatrix>,

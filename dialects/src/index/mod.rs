@@ -36,6 +36,11 @@ fn materialize(b: &mut Builder, value: Attr, ty: Type) -> Option<Value> {
 #[derive(Clone, Copy)]
 pub struct Binary(pub IntBinary);
 
+impl Binary {
+    /// The declaration of every member.
+    pub const DEFS: &[&OpDef] = BINARY_OPS;
+}
+
 fn fold_binary(ir: &Body, kind: IntBinary, lhs: Value, constants: &[Option<Attr>]) -> Option<Folded> {
     let rhs = constants[1]?.as_int(ir)?;
     match (constants[0].and_then(|lhs| lhs.as_int(ir)), kind, rhs.to_i64()?) {

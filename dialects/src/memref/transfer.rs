@@ -103,6 +103,7 @@ impl Syntax for Prefetch {
 /// memref.dma_start %from[%i], %to[%j], %count, %tag[%k] : memref<64xf32>, memref<8xf32, 1>, memref<1xi32>
 /// ```
 #[op("memref.dma_start")]
+#[traits(UNSUPPORTED)]
 #[implements(Syntax, Verify)]
 pub struct DmaStart {
     /// The ranks of the memrefs tell them apart.
@@ -164,6 +165,7 @@ impl Syntax for DmaStart {
 /// Waits until the `memref.dma_start` with this tag is done.
 #[op("memref.dma_wait")]
 #[format("$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)")]
+#[traits(UNSUPPORTED)]
 pub struct DmaWait {
     tag: Operand<MemRef>,
     indices: Operands<Index>,

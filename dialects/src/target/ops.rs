@@ -27,7 +27,7 @@ pub const PTX_VERSION: &str = "ptx-version";
 /// Calls an intrinsic or library function of one target by its name. Several results are a struct.
 #[op("target.intrinsic")]
 #[format("$arch $name `(` $args `)` (`pure` $pure^)? attr-dict `:` functional-type($args, $results)")]
-#[traits(CALL)]
+#[traits(CALL, TARGET_SPECIFIC)]
 #[implements(ConditionalEffects)]
 pub struct Intrinsic {
     arch: Property<Arch>,
@@ -43,7 +43,7 @@ pub struct Intrinsic {
 #[format(
     "$arch $text `,` $constraints `(` $args `)` (`pure` $pure^)? attr-dict `:` functional-type($args, $results)"
 )]
-#[traits(CALL)]
+#[traits(CALL, TARGET_SPECIFIC)]
 #[implements(ConditionalEffects)]
 pub struct Asm {
     arch: Property<Arch>,

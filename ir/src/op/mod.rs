@@ -62,6 +62,12 @@ bitflags::bitflags! {
         const STACK_SCOPE = 1 << 17;
         /// Its dialect is unknown, so it may do anything.
         const UNREGISTERED = 1 << 18;
+        /// It belongs to the host's code around the kernels, which is dropped.
+        const HOST = 1 << 19;
+        /// It passes through to the target that it names, and has no meaning elsewhere.
+        const TARGET_SPECIFIC = 1 << 20;
+        /// No device runs it. It is read, printed and optimized, but a kernel that still holds it is refused.
+        const UNSUPPORTED = 1 << 21;
     }
 }
 

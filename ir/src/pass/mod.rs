@@ -14,7 +14,7 @@ pub use manager::PassManager;
 pub use options::OptionValue;
 pub use pipeline::{Pipeline, Steps};
 
-use crate::{Body, Context, Result};
+use crate::{Body, Context, OpDef, Result};
 
 /// A transformation or a check. Declare one with [`pass`](macro@crate::pass).
 pub trait Pass: PassOptions + Send + Sync + 'static {
@@ -24,6 +24,11 @@ pub trait Pass: PassOptions + Send + Sync + 'static {
     /// Refuses options that make no sense, when a pipeline is parsed.
     fn check_options(&self, _cx: &Context) -> Result<()> {
         Ok(())
+    }
+
+    /// The ops that it replaces by others, wherever the target's emitter does not take them.
+    fn lowers(&self) -> Vec<&'static OpDef> {
+        Vec::new()
     }
 
     /// The steps that [`run`](Self::run) takes, if this pass only stands for others. Instrumentation sees each.

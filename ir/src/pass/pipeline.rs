@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{On, Pass};
+use crate::OpDef;
 
 /// Passes and nested pipelines that run on one kind of isolated op. It prints as the text that parses to it.
 #[derive(Clone)]
@@ -24,6 +25,15 @@ pub(super) enum Step {
 }
 
 impl Step {
+    fn lowers(&self) -> Vec<&'static OpDef> {
+        match self {
+            Self::Pass(pass) => pass.steps().map_or_else(|| pass.lowers(), |steps| steps.lowers()),
+            Self::Nested(Pipeline { steps, .. }) | Self::Repeat { steps, .. } => {
+                steps.iter().flat_map(Self::lowers).collect()
+            }
+        }
+    }
+
     /// Whether it runs on each body alone.
     pub(super) fn is_local(&self) -> bool {
         match self {
@@ -119,6 +129,11 @@ impl Pipeline {
     /// Whether it has no steps.
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    /// The ops that its passes [lower](Pass::lowers).
+    pub fn lowers(&self) -> Vec<&'static OpDef> {
+        self.steps.iter().flat_map(Step::lowers).collect()
     }
 
     pub(super) fn accepts(&self, name: &str) -> bool {

@@ -21,6 +21,11 @@ const MAX_LANES: usize = 4096;
 pub struct ScalarizeVectors {}
 
 impl Pass for ScalarizeVectors {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use vector::*;
+        kopt_ir::ops![Extract, Insert, FromElements, Broadcast, BitCast, Fma].to_vec()
+    }
+
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         if !ir.has(ir.root(), Traits::FUNCTION) || find_type(ir, |ty| ty.as_vector(ir).is_some()).is_none() {
             return Ok(());

@@ -29,6 +29,10 @@ use super::state::{self, State, Table};
 pub struct LowerExceptions {}
 
 impl Pass for LowerExceptions {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![debug::Throw::DEF, debug::Assert::DEF]
+    }
+
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let throwers = state::holders(module, |ir, op| raised(ir, op).is_some());
         if throwers.is_empty() {

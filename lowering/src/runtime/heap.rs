@@ -21,6 +21,10 @@ pub struct LowerHeap {
 }
 
 impl Pass for LowerHeap {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![mem::New::DEF]
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let users = state::holders(module, |ir, op| ir.is::<mem::New>(op));
         if users.is_empty() {

@@ -20,6 +20,10 @@ const WORD: i64 = 8;
 pub struct LowerPrintf {}
 
 impl Pass for LowerPrintf {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![gpu::Printf::DEF]
+    }
+
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let users = state::holders(module, |ir, op| ir.is::<gpu::Printf>(op));
         if users.is_empty() {

@@ -16,6 +16,10 @@ use kopt_passes::scalar::{Inline, erase_dead_symbols};
 pub struct FlattenKernels {}
 
 impl Pass for FlattenKernels {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![kopt_dialects::func::Call::DEF]
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let target = Target::of(module, cx)?;
         for op in module.top_level().collect::<Vec<_>>() {

@@ -23,6 +23,15 @@ pub struct ConvertScfToCf {
 }
 
 impl Pass for ConvertScfToCf {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use scf::*;
+        [
+            kopt_ir::ops![If, IndexSwitch, ExecuteRegion, For, While, Condition, Yield] as &[_],
+            kopt_ir::ops![Parallel, Reduce, ReduceReturn, Forall, InParallel],
+        ]
+        .concat()
+    }
+
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
         let mut pending: Vec<Block> = ir.blocks(ir.root_region()).collect();
         while let Some(block) = pending.pop() {

@@ -21,6 +21,10 @@ use rustc_hash::FxHashMap;
 pub struct ExtractDeviceCode {}
 
 impl Pass for ExtractDeviceCode {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        [ClusterId::DEFS, &[gpu::Return::DEF]].concat()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         if flatten(module)? {
             drop_host_code(module)?;

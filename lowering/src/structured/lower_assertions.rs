@@ -9,6 +9,10 @@ use kopt_ir::{Body, Builder, Result, pass};
 pub struct LowerAssertions {}
 
 impl Pass for LowerAssertions {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![cf::Assert::DEF]
+    }
+
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         for op in ir.find_all::<cf::Assert>() {
             let condition = op.condition(ir);

@@ -17,6 +17,11 @@ use super::values::all_args;
 pub struct LowerIndex {}
 
 impl Pass for LowerIndex {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use index::*;
+        [Binary::DEFS, kopt_ir::ops![Cmp, CastS, CastU, SizeOf, Constant, BoolConstant]].concat()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let functions = module.functions();
         cx.for_each_body(module, &functions, |ir, _| lower_function(ir)).map(drop)

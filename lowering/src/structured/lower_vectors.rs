@@ -27,6 +27,11 @@ pub(super) const MAX_LANES: u64 = 4096;
 pub struct LowerVectors {}
 
 impl Pass for LowerVectors {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use vector::*;
+        kopt_ir::ops![ShapeCast, Transpose, Shuffle, Reduction, Step, ToElements].to_vec()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let functions = module.functions();
         cx.for_each_body(module, &functions, |ir, _| lower_function(ir)).map(drop)

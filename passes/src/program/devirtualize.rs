@@ -29,6 +29,10 @@ pub struct Devirtualize {
 type Candidates = IndexMap<Ident, FunctionType>;
 
 impl Pass for Devirtualize {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        vec![mem::CallIndirect::DEF]
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let optimize = |module: &mut Body| match self.optimize {
             true => cx.run_pipeline(&crate::scalar::optimize(), module),

@@ -28,6 +28,26 @@ pub struct ExpandIntrinsics {
 }
 
 impl Pass for ExpandIntrinsics {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use kopt_dialects::{arith, math, mem, num};
+        use kopt_ir::ops;
+        let lists: [&[_]; _] = [
+            ops![arith::AddUIExtended, arith::MulSIExtended, arith::MulUIExtended, mem::Copy, mem::Fill],
+            ops![math::Atan2, math::PowF, math::FPowI, math::IPowI, math::SinCos, math::ClampF, math::Fma],
+            math::Classify::DEFS,
+            ops![
+                num::WithOverflow,
+                num::Saturating,
+                num::FunnelLeft,
+                num::FunnelRight,
+                num::ByteSwap,
+                num::BitReverse
+            ],
+            ops![num::ToIntSaturating, num::Call],
+        ];
+        lists.concat()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         legalize_functions(module, cx, |ir, routines| {
             expand_ops(ir, |b, op| Ok(self.expand(b, op, routines)))

@@ -26,6 +26,11 @@ pub struct LowerCollectives {}
 const FEWEST_LANES: u64 = 4;
 
 impl Pass for LowerCollectives {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use gpu::*;
+        kopt_ir::ops![AllReduce, Yield, SubgroupReduce, Shuffle, Rotate, SubgroupBroadcast].to_vec()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let mut target = Target::of(module, cx)?;
         if let (None, Some(size)) = (target.subgroup_size, choose_size(module, &target)) {

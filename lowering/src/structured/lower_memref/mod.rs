@@ -33,6 +33,38 @@ use super::values::all_types;
 pub struct LowerMemref {}
 
 impl Pass for LowerMemref {
+    fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
+        use kopt_dialects::memref::*;
+        use kopt_dialects::{gpu, vector};
+        use kopt_ir::ops;
+        let lists: [&[_]; _] = [
+            ops![Alloc, Alloca, Dealloc, Realloc, AllocaScope, AllocaScopeReturn, GetGlobal],
+            ops![
+                Load,
+                Store,
+                Copy,
+                Prefetch,
+                AtomicRmw,
+                GenericAtomicRmw,
+                AtomicYield,
+                vector::Load,
+                vector::Store
+            ],
+            ops![
+                Cast,
+                MemorySpaceCast,
+                AssumeAlignment,
+                Rank,
+                Dim,
+                ExtractAlignedPointerAsIndex,
+                ExtractStridedMetadata
+            ],
+            ops![View, ReinterpretCast, SubView, Transpose, CollapseShape, ExpandShape, Reshape],
+            ops![gpu::DynamicSharedMemory, func::Constant, func::CallIndirect],
+        ];
+        lists.concat()
+    }
+
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let globals = storage::lower_globals(module)?;
         let functions = module.functions();

@@ -8,7 +8,7 @@ use crate::{Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
     attach!(to, Cmp, CastS, CastU, SizeOf);
-    for def in index::DIALECT.all_ops() {
+    for def in index::Binary::DEFS {
         if let Some(&index::Binary(kind)) = def.fact() {
             to.add(def, move |op| Box::new(Member { op, kind }));
         }

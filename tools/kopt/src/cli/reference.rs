@@ -55,6 +55,10 @@ pub(super) fn passes(registry: &Registry) -> String {
         let inexact =
             if info.inexact { " It may change rounding or the order of atomic operations." } else { "" };
         text += &format!("\n## {}\n\n{}\n\nRuns on {on}.{inexact}\n", info.name, markdown(info.doc));
+        let lowered: Vec<_> = defaults.lowers().iter().map(|def| format!("`{}`", def.name)).collect();
+        if !lowered.is_empty() {
+            text += &format!("\nIt lowers {}.\n", lowered.join(", "));
+        }
         if !info.options.is_empty() {
             text += "\n| option | default | meaning |\n|---|---|---|\n";
         }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod cache;
+mod coverage;
 mod devices;
 mod isolation;
 mod pass_manager;
