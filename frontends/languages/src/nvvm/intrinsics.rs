@@ -40,13 +40,11 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
             c.bitcast(bits, Type::F64)
         }),
         ["atomic", operation, "gen", kind, scope, ..] => {
-            let (operation, kind, scope) = (operation.to_owned(), kind.to_owned(), scope.to_owned());
+            let modifiers = format!("{scope}.{operation}.{}", if kind == "f" { 'f' } else { 's' });
             Rule::variadic([Ptr, Any], move |c, [ptr, value], _| {
-                let letter = if kind == "f" { 'f' } else { 's' };
                 let space =
                     Space::of(c, ptr).filter(|&space| space != Space::Generic).map_or("", space_modifier);
-                let opcode =
-                    format!("atom{space}.{scope}.{operation}.{letter}{}", c.ty(value).scalar_width()?);
+                let opcode = format!("atom{space}.{modifiers}{}", c.ty(value).scalar_width()?);
                 let args = c.args.clone();
                 let instruction = find(c, &opcode, &args)?;
                 Some(run(c, &instruction, &args))
@@ -199,7 +197,7 @@ enum Order {
     MaskLast,
     /// PTX has the two words of a funnel shift the other way round.
     LowFirst,
-    /// PTX has a source at this position that the intrinsic has in its name.
+    /// PTX has a source at this position that the intrinsic lacks.
     Insert(usize, i64),
     /// PTX has the space of the first argument as a modifier.
     WithSpace,
@@ -235,6 +233,8 @@ impl Spelling {
             ["prefetch" | "prefetchu", ..] => same("prefetch".into()),
             ["wmma" | "ldmatrix" | "stmatrix", ..] => spelled(all, Order::WithSpace),
             ["bar" | "membar" | "fence" | "exit" | "elect" | "mma" | "movmatrix", ..] => same(all),
+            // These modes read only the first word.
+            ["prmt", "rc8" | "ecl" | "ecr" | "rc16"] => spelled(format!("{all}.b32"), Order::Insert(1, 0)),
             ["prmt" | "fns" | "bmsk", ..] => same(format!("{all}.b32")),
             ["sext", mode] => same(format!("szext.{mode}.s32")),
             ["zext", mode] => same(format!("szext.{mode}.u32")),
