@@ -33,3 +33,7 @@ pub fn registry() -> Registry {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/new-language.md")]
+struct NewLanguage;
