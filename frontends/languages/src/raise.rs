@@ -145,7 +145,9 @@ impl Raiser<'_> {
 
     /// Gives the declaration `op` the body of one call, if that can be raised.
     fn define(&self, module: &mut Body, op: Op, name: Ident, needs: &mut Needs) {
-        let Some(mut body) = module.body(op).filter(|_| module.is::<func::Func>(op)).cloned() else { return };
+        let Some(mut body) = module.cast::<func::Func>(op).and_then(|op| module.body(*op)).cloned() else {
+            return;
+        };
         let signature = module.signature(op).clone();
         let loc = module.loc(op);
         let entry = body.append_block(body.root_region(), &signature.inputs);

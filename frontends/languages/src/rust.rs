@@ -189,11 +189,11 @@ fn describe(name: &str) -> String {
 
 /// The text of a leading `&str`, or of `fmt::Arguments` that hold only one, with its length doubled in a pointer.
 fn message(c: &Call, args: &[Value]) -> Option<String> {
-    let (&[text, length, ..], module) = (args, c.scope.module) else { return None };
+    let &[text, length, ..] = args else { return None };
     let tagged = || c.def::<mem::Constant>(length).map(|length| length.address(c) / 2);
     let length = c.const_u64(length).or_else(tagged)? as usize;
     let (global, start) = constant_at(c, c.scope, text)?;
-    let bytes = global.bytes(module)?.get(start..start.checked_add(length)?)?;
+    let bytes = global.bytes(c.scope.module)?.get(start..start.checked_add(length)?)?;
     String::from_utf8(bytes.to_vec()).ok().filter(|text| !text.is_empty())
 }
 
@@ -209,9 +209,14 @@ fn locate_calls(body: &mut Body, scope: &Scope) {
 /// The place in a constant `Location`: a pointer to a file's name, its length, a line and a column.
 fn location(ir: &Body, scope: &Scope, ptr: Value) -> Option<Loc> {
     const SIZE: usize = 24;
-    let ((global, 0), module) = (constant_at(ir, scope, ptr)?, scope.module) else { return None };
-    let (&[name], mut bytes) = (&global.pointers(module)[..], [0; SIZE]) else { return None };
-    let given = global.bytes(module).filter(|_| global.size(module) == SIZE as u64 && name.at == 0)?;
+    let module = scope.module;
+    let (global, 0) = constant_at(ir, scope, ptr)? else { return None };
+    let [name] = global.pointers(module)[..] else { return None };
+    if global.size(module) != SIZE as u64 || name.at != 0 {
+        return None;
+    }
+    let given = global.bytes(module)?;
+    let mut bytes = [0; SIZE];
     bytes[..given.len()].copy_from_slice(given);
     let [length, line, column] =
         [8, 16, 20].map(|at| u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]));

@@ -15,8 +15,8 @@ use crate::analysis::{Address, CallGraph};
 /// What makes registers of the new stack slots, and shows what was stored in them.
 const CLEAN_UP: &str = "clean-up";
 
-/// Each round sees through one more level of objects in objects.
-const MAX_ROUNDS: usize = 16;
+/// Each iteration sees through one more level of objects in objects.
+const MAX_ITERATIONS: usize = 16;
 
 /// The most objects that the callers of one function make for it. Their callers would make them in turn.
 const MAX_HOISTED: usize = 16;
@@ -91,7 +91,7 @@ impl EliminateAllocations {
         clean_up: &Pipeline,
         can_hoist: bool,
     ) -> Result<Vec<Hoisted>> {
-        for _ in 0..MAX_ROUNDS {
+        for _ in 0..MAX_ITERATIONS {
             let local: Vec<_> = self
                 .homes(ir, summaries)
                 .into_iter()

@@ -2,10 +2,10 @@
 //!
 //! Pointers that may point into the same object share a *class*, and each class has one class for all
 //! the pointers that are stored in it. Merging classes makes the analysis nearly linear. It is coarse,
-//! but each object that becomes registers takes its merges with it, and the next round sees further.
+//! but each object that becomes registers takes its merges with it, and the next iteration sees further.
 //!
 //! A reference is stored and loaded as a pointer, or moved by `mem.copy`, as precise collectors demand.
-//! An `untyped` object makes no such promise: in `p[i] = malloc(4); *out = ((long *)p)[j]` it escapes.
+//! An `untyped` object is not bound by that: in `p[i] = malloc(4); *out = ((long *)p)[j]` it escapes.
 //! So in a function that makes one, whatever is stored beside numbers escapes too.
 
 use kopt_dialects::mem::{self, Space};
@@ -183,10 +183,10 @@ impl<'a> Escapes<'a> {
         while let Some(number) = pending.pop() {
             if self.classes[number].is_none() && Space::of(ir, number).is_none() {
                 self.classes[number] = Some(self.fresh());
-                for slot in ir.uses(number) {
-                    pending.extend(ir.receiving_arg(slot));
+                for operand in ir.uses(number) {
+                    pending.extend(ir.receiving_arg(operand));
                     pending.extend(
-                        Some(ir.user(slot))
+                        Some(ir.user(operand))
                             .filter(|&user| passes_on(ir, user))
                             .into_iter()
                             .flat_map(|user| ir.results(user)),
@@ -378,8 +378,8 @@ impl<'a> Escapes<'a> {
         }
         for start in 0..self.nodes.len() {
             let mut holder = self.nodes[start].clone();
-            while let Some(contents) =
-                holder.contents.filter(|_| holder.is_foreign || holder.escape.is_some())
+            while let Some(contents) = holder.contents
+                && (holder.is_foreign || holder.escape.is_some())
             {
                 let contents = self.find(contents);
                 let loc = stored_at.get(&contents).copied().unwrap_or(Loc::UNKNOWN);
@@ -449,10 +449,8 @@ impl<'a> Escapes<'a> {
                 }
                 summary.nodes.push(Node { contents: None, ..self.node(class).clone() });
                 // All that an escaping object holds escapes, so a caller needs no more of the chain.
-                (next, holder) = (
-                    self.node(class).contents.filter(|_| summary.nodes[fresh].escape.is_none()),
-                    Some(number),
-                );
+                next = if summary.nodes[fresh].escape.is_none() { self.node(class).contents } else { None };
+                holder = Some(number);
             }
             summary.interface.push(start.map(|start| Class(numbers[&self.find(start)] as u32)));
         }

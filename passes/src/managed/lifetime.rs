@@ -1,8 +1,8 @@
 //! Whether all the objects that one `mem.new` makes in a loop can take turns in one stack slot.
 //!
 //! They can if nothing refers to the old object when the op runs again. In
-//! `loop(acc) { x = acc.x; acc = new; acc.x = x + 1 }` that holds, although the object goes round the
-//! loop. In `loop(head) { node = new; node.next = head; head = node }` it does not.
+//! `loop(acc) { x = acc.x; acc = new; acc.x = x + 1 }` that holds, although the object passes along the
+//! back edge. In `loop(head) { node = new; node.next = head; head = node }` it does not.
 
 use kopt_dialects::mem;
 use kopt_ir::{Block, Body, Op, Traits, Value};
@@ -51,7 +51,9 @@ impl<'a> Lifetimes<'a> {
         for value in args.chain(ir.walk().flat_map(|op| ir.results(op))) {
             let Some(mut class) = escapes.class_of(value) else { continue };
             members.entry(class).or_default().push(value);
-            while let Some(contents) = escapes.contents_of(class).filter(|_| linked.insert(class)) {
+            while let Some(contents) = escapes.contents_of(class)
+                && linked.insert(class)
+            {
                 holders.entry(contents).or_default().push(class);
                 class = contents;
             }
@@ -90,13 +92,14 @@ impl<'a> Lifetimes<'a> {
         let mut is_in_memory = false;
         while let Some(&value) = found.get(next) {
             next += 1;
-            for slot in ir.uses(value) {
+            for operand in ir.uses(value) {
                 self.spend(1)?;
-                let user = ir.user(slot);
+                let user = ir.user(operand);
                 let is_call = ir.has(user, Traits::CALL);
-                let derived = ir.results(user).iter().filter(|_| is_call || passes_on(ir, user));
+                let derived =
+                    (is_call || passes_on(ir, user)).then(|| ir.results(user)).into_iter().flatten();
                 found.extend(
-                    ir.receiving_arg(slot)
+                    ir.receiving_arg(operand)
                         .into_iter()
                         .chain(derived)
                         .filter(|&value| escapes.class_of(value).is_some() && seen.insert(value)),
@@ -104,7 +107,7 @@ impl<'a> Lifetimes<'a> {
                 let is_address = ir
                     .op_def(user)
                     .operands
-                    .get(ir.use_position(slot))
+                    .get(ir.use_position(operand))
                     .is_some_and(|group| !group.effects.is_empty());
                 let is_stored =
                     is_call || !is_address && ir.own_effects(user).contains(kopt_ir::Effects::WRITE);
@@ -137,7 +140,7 @@ impl<'a> Lifetimes<'a> {
         Some(values)
     }
 
-    /// A container that is made anew before `new` in each round is empty at first. It may be in use at
+    /// A container that is made anew before `new` in each iteration is empty at first. It may be in use at
     /// `new`, if nothing that could fill it with the old object is in use where it is made.
     fn check_carriers(&mut self, new: Op, carriers: &[Value]) -> Option<bool> {
         let ir = self.ir;
@@ -148,7 +151,7 @@ impl<'a> Lifetimes<'a> {
             let is_nested = ir
                 .defining_block(value)
                 .is_some_and(|block| ir.parent_region(block) != Some(ir.root_region()));
-            // A stack slot keeps its contents from round to round, and a parameter beyond the return.
+            // A stack slot keeps its contents between iterations, and a parameter beyond the return.
             if is_nested
                 || ir.def::<mem::Alloca>(root).is_some()
                 || ir.defining_op(root).is_none() && ir.defining_block(root) == ir.entry()

@@ -148,8 +148,8 @@ fn prune(ir: &mut Body, summaries: &Summaries) {
     let mut has_changed = false;
     for call in ir.find_all::<func::Call>().into_iter().rev() {
         let is_in_blocks = ir.parent_op(*call) == Some(ir.root());
-        if let Some(throw) =
-            summaries.of_callee(ir, *call).and_then(|callee| callee.only_throws).filter(|_| is_in_blocks)
+        if is_in_blocks
+            && let Some(throw) = summaries.of_callee(ir, *call).and_then(|callee| callee.only_throws)
         {
             Throw { loc: throw.loc.inlined_at(ir, ir.loc(*call)), ..throw }.cut_at(ir, *call);
             has_changed = true;
@@ -244,12 +244,10 @@ fn erase_unseen_work(ir: &mut Body, summaries: &Summaries, doomed: &[(Block, Thr
     // A helper that only throws may do so after a jump.
     for &(block, _) in doomed {
         let end = ir.terminator(block);
-        let next = ir.successors(block).first().copied();
-        let only_throw = |next: Block| {
-            Throw::of(ir, ir.first_op(next)?)
-                .filter(|_| ir.successors(block).iter().all(|&other| other == next))
-        };
-        if let Some(throw) = next.and_then(only_throw) {
+        if let [next, ref others @ ..] = *ir.successors(block)
+            && others.iter().all(|&other| other == next)
+            && let Some(throw) = ir.first_op(next).and_then(|first| Throw::of(ir, first))
+        {
             debug::Throw::build(
                 &mut Builder::new(ir, Point::Before(end), throw.loc),
                 throw.kind,

@@ -86,7 +86,7 @@ impl Constants {
         let mut others = FIRST_WITH_CONTENTS..END;
         for global in module.find_all::<mem::Global>() {
             let symbol = global.sym_name(module).as_str(module);
-            let variable = runtime_name(symbol).filter(|_| global.external(module));
+            let variable = if global.external(module) { runtime_name(symbol) } else { None };
             let contents = match (variable, Kind::of(symbol)) {
                 (None, _) if module.attr(*global, CONSTANT).is_none() => continue,
                 (Some("nothing"), _) => Contents::Literal(NOTHING),

@@ -136,8 +136,8 @@ fn runtime_name(symbol: &str) -> Option<&str> {
 
 /// The symbol whose address `ptr` is.
 fn symbol_at(ir: &Body, ptr: Value) -> Option<Ident> {
-    let (base, offset) = mem::base_and_offset(ir, ptr);
-    ir.def::<mem::AddressOf>(base).filter(|_| offset == 0).map(|address| address.symbol(ir))
+    let (base, 0) = mem::base_and_offset(ir, ptr) else { return None };
+    ir.def::<mem::AddressOf>(base).map(|address| address.symbol(ir))
 }
 
 fn reads_pointer_atomically(ir: &Body, op: Op) -> bool {

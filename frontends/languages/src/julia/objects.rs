@@ -139,10 +139,10 @@ pub(super) fn type_of(b: &mut Builder, object: Value, constants: &Constants) -> 
 /// Replaces `op` if it reads a header as lowered code does: to mask out the tag, or the bits that
 /// the collector keeps below it, which are always clear here.
 pub(super) fn raise_header_load(b: &mut Builder, op: Op, constants: &Constants) -> bool {
-    let Some(&ptr) = b.operands(op).first().filter(|_| b.is::<mem::Load>(op) || b.is::<atomic::Load>(op))
-    else {
+    if !b.is::<mem::Load>(op) && !b.is::<atomic::Load>(op) {
         return false;
-    };
+    }
+    let ptr = b.operands(op)[0];
     let Some(step) = b.def::<mem::Offset>(ptr).filter(|step| b.const_i64(step.bytes(b)) == Some(TAG_OFFSET))
     else {
         return false;
@@ -169,7 +169,7 @@ pub(super) fn raise_header_load(b: &mut Builder, op: Op, constants: &Constants) 
             smallvec![header]
         })[0];
         let rest = rest.expect("a block for the load");
-        b.replace_uses_if(header, read, |ir, slot| ir.block_of(ir.user(slot)) != rest);
+        b.replace_uses_if(header, read, |ir, operand| ir.block_of(ir.user(operand)) != rest);
         let start = b.start_of(rest);
         b.insert(op, start);
     }

@@ -34,7 +34,10 @@ impl Program {
             replacement(b, &name, &args, op, &self.constants).or_else(|| self.boxed_call(b, &name, &args))
         else {
             let is_indirect = matches!(&*name, "julia.call" | "julia.call2");
-            let inner = args.first().filter(|_| is_indirect).and_then(|&function| symbol_at(b, function));
+            let inner = match args.first() {
+                Some(&function) if is_indirect => symbol_at(b, function),
+                _ => None,
+            };
             let name = inner.map_or(name, |inner| inner.as_str(b).to_owned());
             let inputs = &args[usize::from(inner.is_some())..];
             explain_trap_after(b, op);
@@ -54,10 +57,10 @@ impl Program {
             return (is_julias && !self.defined.contains(&callee) && !task::is_source(name))
                 .then(|| (name.to_owned(), args.into()));
         }
-        // A `ccall` goes through a slot that is filled at its first use: `jlplt_<name>_<number>_got`.
+        // A `ccall` goes through a global that is filled at its first use: `jlplt_<name>_<number>_got`.
         let call = ir.cast::<mem::CallIndirect>(op)?;
-        let slot = symbol_at(ir, ir.def::<mem::Load>(call.callee(ir))?.ptr(ir))?.as_str(ir);
-        let (name, _) = slot.strip_prefix("jlplt_")?.strip_suffix("_got")?.rsplit_once('_')?;
+        let global = symbol_at(ir, ir.def::<mem::Load>(call.callee(ir))?.ptr(ir))?.as_str(ir);
+        let (name, _) = global.strip_prefix("jlplt_")?.strip_suffix("_got")?.rsplit_once('_')?;
         Some((name.to_owned(), call.args(ir).into()))
     }
 

@@ -66,9 +66,12 @@ pub(super) fn remove(ir: &mut Body, defined: &FxHashSet<Ident>) {
     let source_count = derived.len();
     while let Some(&value) = derived.get(next) {
         next += 1;
-        for slot in ir.uses(value).filter(|_| Space::of(ir, value).is_some()) {
-            let user = ir.user(slot);
-            let position = ir.use_position(slot);
+        if Space::of(ir, value).is_none() {
+            continue;
+        }
+        for operand in ir.uses(value) {
+            let user = ir.user(operand);
+            let position = ir.use_position(operand);
             if position == 0 && (ir.is::<mem::Offset>(user) || ir.is::<mem::Cast>(user) || is_load(ir, user))
             {
                 derived.push(ir.result(user));

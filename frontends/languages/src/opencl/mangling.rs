@@ -79,7 +79,8 @@ impl<'a> Reader<'a> {
             let wrapper = if self.eat("P") {
                 Wrapper::Pointer
             } else if self.eat("Dv") {
-                Wrapper::Vector(self.number()?.try_into().ok().filter(|_| self.eat("_"))?)
+                let lanes = self.number()?.try_into().ok()?;
+                self.eat("_").then_some(Wrapper::Vector(lanes))?
             } else if self.eat("U7_Atomic") {
                 Wrapper::Qualifiers
             } else if self.eat("K")

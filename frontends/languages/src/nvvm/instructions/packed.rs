@@ -68,7 +68,8 @@ fn video(opcode: &mut Opcode) -> Option<Instruction> {
     let lane = Number { ty: Type::int(width), signed: name != "vset" && take_sign(opcode)? };
     let signed = take_signs(opcode)?;
     let secondary = opcode.take_one_of(&["sat", "add"]);
-    let (saturates, accumulates) = (secondary == Some("sat"), secondary == Some("add"));
+    let saturates = secondary == Some("sat");
+    let accumulates = secondary == Some("add");
     Some(Instruction::new([WORD; 3], move |c, [x, y, addend]| {
         let start = if accumulates { addend } else { c.int(WORD, 0) };
         [(0..lanes).fold(start, |sum, index| {

@@ -68,18 +68,20 @@ fn barrier(opcode: &mut Opcode, operands: &Operands) -> Option<Instruction> {
     }
     let reduction = opcode.take_one_of(&["popc", "and", "or"])?;
     opcode.take_one_of(&["u32", "pred"])?;
-    let (is_all, is_any) = (reduction == "and", reduction == "or");
+    let is_all = reduction == "and";
+    let is_count = reduction == "popc";
     Some(Instruction::new([Type::I32, Type::I1], move |c, [_, holds]| {
         let counts = if is_all { c.not(holds) } else { holds };
         let count = count_threads(c, counts, wait);
         let test = if is_all { IntPredicate::Eq } else { IntPredicate::Ne };
-        [if is_all || is_any { c.cmpi(test, count, 0) } else { count }]
+        [if is_count { count } else { c.cmpi(test, count, 0) }]
     }))
 }
 
 /// For how many threads `holds` is true. Each adds its own, so those that have returned are not counted.
 fn count_threads(c: &mut Call, holds: Value, wait: impl Fn(&mut Builder)) -> Value {
-    let (ordering, scope) = (Ordering::Relaxed, Scope::Workgroup);
+    let ordering = Ordering::Relaxed;
+    let scope = Scope::Workgroup;
     let word = c.variable("ptx.count", Space::Workgroup, 4);
     let [zero, one] = [0, 1].map(|number| c.int(Type::I32, number));
     atomic::Store::build(c, zero, word, ordering, scope);
