@@ -30,6 +30,8 @@ pub(crate) struct Code<'a> {
     pub ranks: rustc_hash::FxHashMap<Pc, (Pc, Pc)>,
     /// Whether anything but workgroup barriers orders memory accesses.
     pub has_fine_synchronization: bool,
+    /// Why none of it can run: a global needs a copy for each work-item or workgroup, which only a pass gives it.
+    pub refusal: Option<String>,
 }
 
 impl Code<'_> {

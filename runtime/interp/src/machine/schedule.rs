@@ -61,6 +61,9 @@ impl<'m> Machine<'m, '_> {
     /// `data = 1; release(flag);` beside `acquire(flag); use(data);` they do just when the writer runs first. So
     /// a launch in which atomics ordered anything is run again, backward and on a copy, only to look for races.
     pub(crate) fn run(self, function: u32, arguments: &'m [Argument]) -> Result<()> {
+        if let Some(why) = &self.code.refusal {
+            return Err(Error::refused(why));
+        }
         let kernel = &self.code.functions[function as usize];
         let step_limit = self.options.step_limit;
         let copy = (self.options.sanitize && self.code.has_fine_synchronization).then(|| self.memory.clone());

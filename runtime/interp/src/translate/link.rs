@@ -40,6 +40,11 @@ impl<'a> Linker<'a> {
                     let target = self
                         .lookup(module, &[pointer.target])
                         .and_then(|(module, op)| self.global(module, op));
+                    if target
+                        .is_some_and(|target| self.code.globals[target as usize].kind == Memory::Workgroup)
+                    {
+                        self.refuse(module, global, "holds workgroup addresses", "localize-workgroup-tables");
+                    }
                     let relocation = target.map(|target| (pointer.at, target, pointer.addend));
                     self.code.globals[index as usize].relocations.extend(relocation);
                 }
@@ -47,6 +52,12 @@ impl<'a> Linker<'a> {
                 return;
             }
         }
+    }
+
+    fn refuse(&mut self, module: &Body, global: mem::Global, what: &str, pass: &str) {
+        let name = demangle(global.sym_name(module).as_str(module));
+        self.code.refusal =
+            Some(format!("the global `{name}` {what}, so the interpreter needs '{pass}' to run first"));
     }
 
     /// Translates a `function` that is in no module, and gives it the next number.
@@ -178,6 +189,9 @@ impl<'a> Linker<'a> {
             let kind = Memory::Function(self.function(module, op));
             self.add_global(format!("function `{name}`"), loc, kind, Some(0), None)
         } else if let Some(global) = module.cast::<mem::Global>(op) {
+            if global.space(module) == Space::Private {
+                self.refuse(module, global, "is private to each work-item", "lower-thread-locals");
+            }
             let kind = match global.space(module) {
                 Space::Workgroup => Memory::Workgroup,
                 _ if global.read_only(module) => Memory::Constant,
