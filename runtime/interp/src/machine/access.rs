@@ -39,7 +39,8 @@ impl Running<'_, '_> {
     ) -> Outcome<(&mut Allocation, usize)> {
         let Span { size, align, .. } = span;
         let address = self.defined(span.address, "is used as an address")?;
-        self.charge(if mode == Mode::Plain { 4 } else { SLOW } + size / 16);
+        let is_plain = matches!(mode, Mode::Plain);
+        self.charge(if is_plain { 4 } else { SLOW } + size / 16);
         let verb = if writes { "write" } else { "read" };
         let Some((allocation, offset, budget)) = self.machine.memory.find_with_budget(address) else {
             let pointer = if address < 1 << 16 { "a null pointer" } else { "a pointer into no allocation" };
@@ -78,12 +79,12 @@ impl Running<'_, '_> {
             return Ok((allocation, offset as usize));
         }
         // A workgroup that spins as a whole passes what it has polled through its own memory.
-        let is_watched = mode != Mode::Plain || kind != Memory::Workgroup;
+        let is_watched = !is_plain || !matches!(kind, Memory::Workgroup);
         if !writes {
-            if is_watched && item.watch.read(address, mode != Mode::Plain) {
+            if is_watched && item.watch.read(address, !is_plain) {
                 self.clock.alarm = 0;
             }
-        } else if mode == Mode::Plain {
+        } else if is_plain {
             self.clock.changes += 1;
             if is_watched {
                 item.watch.polls = 0;
@@ -191,7 +192,7 @@ impl Running<'_, '_> {
             let cell = cells[register];
             let size = usize::from(width.div_ceil(8));
             let bytes = &mut allocation.bytes[offset..offset + size];
-            differs |= mode != Mode::Plain && *bytes != cell.bits.to_le_bytes()[..size];
+            differs |= !matches!(mode, Mode::Plain) && *bytes != cell.bits.to_le_bytes()[..size];
             bytes.copy_from_slice(&cell.bits.to_le_bytes()[..size]);
             if cell.undefined != 0 && sanitizing {
                 undefined = Some(cell);

@@ -110,7 +110,8 @@ pub(crate) struct AddressSpace {
 #[inline(always)]
 fn index_of(address: u64) -> usize {
     let number = address >> RANGE_BITS;
-    (number.min((NUMBERS - 1).wrapping_sub(number)) as usize).wrapping_sub(1)
+    let plain = if number < NUMBERS / 2 { number } else { number ^ (NUMBERS - 1) };
+    (plain as usize).wrapping_sub(1)
 }
 
 impl AddressSpace {

@@ -172,6 +172,7 @@ pub(super) struct Snapshot {
 }
 
 impl Running<'_, '_> {
+    #[inline(always)]
     pub(super) fn charge(&mut self, steps: u64) {
         self.clock.now += steps;
     }
