@@ -170,6 +170,7 @@ fn tile_launch() -> Pipeline {
         PromoteMemory::default(),
         RelaxAtomics {},
         PrivatizeAtomics::default(),
+        StageRecords::default(),
         TileWorkItems::default(),
         // The border tests must be gone from a tile before its work-items can run in lockstep.
         pipeline![decide(), SimplifyCfg::default()].repeat(),

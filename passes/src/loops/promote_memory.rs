@@ -257,8 +257,11 @@ impl Planner<'_> {
     /// Whether the first and the last address of `op` bound all that it touches, and can be held against `place`.
     fn can_test(&self, ir: &Body, counted: &CountedLoop, place: &Location, op: Op) -> bool {
         let Some((location, _)) = Location::of_plain_access(ir, op) else { return false };
+        let block = ir.block_of(op);
         [place.ptr, location.ptr].into_iter().all(|ptr| Space::of(ir, ptr) == Some(Space::Global))
             && self.runs_each_iteration(ir, counted, op)
+            && (self.dominance.dominates(block, ir.edge_source(counted.stay))
+                || follows_test(ir, self.dominance, counted, block))
             && self.is_affine(ir, counted.id, location.ptr, MAX_ADDRESS_DEPTH)
     }
 

@@ -7,6 +7,7 @@
 //! The result names the geometry that suits it in `launch.preferred_geometry`, which kopt's runtime then launches.
 //! It is just as right under the written geometry, so code that goes to another launcher needs nothing new.
 
+mod buffers;
 mod cost;
 mod geometry;
 mod hint_occupancy;
@@ -14,6 +15,7 @@ mod jam_work_items;
 mod privatize_atomics;
 mod profile;
 mod space;
+mod stage_records;
 mod tile_work_items;
 mod tiling;
 
@@ -23,6 +25,7 @@ pub(crate) use geometry::launched_items;
 pub use hint_occupancy::HintOccupancy;
 pub use jam_work_items::JamWorkItems;
 pub use privatize_atomics::PrivatizeAtomics;
+pub use stage_records::StageRecords;
 pub use tile_work_items::TileWorkItems;
 
 /// Adds the passes of this module.
@@ -31,5 +34,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<HintOccupancy>()
         .with_pass::<JamWorkItems>()
         .with_pass::<PrivatizeAtomics>()
+        .with_pass::<StageRecords>()
         .with_pass::<TileWorkItems>()
 }

@@ -15,18 +15,15 @@ use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::gpu::{self, GridId};
 use kopt_dialects::{Build, func, mem};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{
-    Block, Body, Builder, Code, Diagnostic, Effects, Ident, Mapping, Point, Result, SymbolTable, Type, Value,
-    Values, pass,
-};
+use kopt_ir::{Block, Body, Builder, Code, Diagnostic, Ident, Op, Point, Result, Type, Value, Values, pass};
 
+use super::buffers::{give_workgroup_memory, is_only_way_to_buffer, root_at_entry};
 use super::cost::RESIDENT_THREADS;
 use super::geometry::{DIMS, Geometry, check_independence, read_id};
 use super::profile::frequency;
 use super::space::{Space, build_digits};
 use super::tile_work_items::{go_on_if, lead_returns_on};
-use crate::analysis::{Aliases, Evolution, Range, buffer_of};
-use crate::loops::rematerialize;
+use crate::analysis::{Aliases, Evolution, Range};
 
 /// Moves a kernel's atomic updates of a small table of 32-bit integers to a copy in workgroup memory, and makes few
 /// workgroups run all the work-items. Each adds its copy to the table at its end.
@@ -68,23 +65,10 @@ impl Table {
 
 impl Pass for PrivatizeAtomics {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        let has_updates =
-            |body: &Body| Geometry::of(body).is_some() && body.walk().any(|op| body.is::<atomic::Rmw>(op));
-        let kernels: Vec<_> =
-            module.bodies().filter(|(_, body)| has_updates(body)).map(|(op, _)| op).collect();
-        for kernel in kernels {
-            let symbols = SymbolTable::of(module);
-            let mut names = (0..).map(|number| module.ident(&format!("kopt_private_table_{number}")));
-            let name = names.find(|&name| symbols.get(name).is_none()).expect("an unused name");
-            let sizes = cx.for_each_body(module, &[kernel], |ir, cx| Ok(self.privatize(ir, cx, name)))?;
-            if let Some(bytes) = sizes[0] {
-                let mut b = Builder::before(module, kernel);
-                let global =
-                    mem::Global::create(&mut b, name, mem::Space::Workgroup, bytes as u64, WORD as u64);
-                global.set_sym_visibility(module, Some(module.ident("private")));
-            }
-        }
-        Ok(())
+        let has_updates = |body: &Body| body.walk().any(|op| body.is::<atomic::Rmw>(op));
+        give_workgroup_memory(module, cx, "private_table", has_updates, |ir, cx, name| {
+            self.privatize(ir, cx, name)
+        })
     }
 }
 
@@ -155,13 +139,8 @@ fn table(
     if updates.iter().any(|update| update.kind(ir) != kind || ir.ty(update.value(ir)) != Type::I32) {
         return Err("the updates of its buffer are not all of one kind, on 32 bits");
     }
-    let is_buffer = mem::Space::of(ir, root) == Some(mem::Space::Global)
-        && buffer_of(ir, mem::base_and_offset(ir, root).0).is_some();
-    let others = ir.walk().filter(|&op| {
-        ir.effects(op).intersects(Effects::READ | Effects::WRITE) && !updates.iter().any(|it| **it == op)
-    });
-    let mut pointers = others.flat_map(|op| ir.operands(op)).filter(|&&it| mem::Space::of(ir, it).is_some());
-    if !is_buffer || pointers.any(|&ptr| aliases.objects(ptr).intersects(aliases.objects(root))) {
+    let ops: Vec<Op> = updates.iter().map(|update| **update).collect();
+    if !is_only_way_to_buffer(ir, aliases, root, &ops) {
         return Err("other accesses may reach its buffer");
     }
     let range = |update: &atomic::Rmw| {
@@ -193,8 +172,7 @@ fn rewrite(ir: &mut Body, space: &Space, tables: &[Table], name: Ident, threads:
     let mut free = mem::AddressOf::build(&mut b, name, workgroup_pointer);
     let mut places = Vec::new();
     for table in tables {
-        let root =
-            rematerialize(&mut b, table.root, &mut Mapping::default(), |ir, it| ir.defining_op(it).is_none());
+        let root = root_at_entry(&mut b, table.root);
         let bytes = b.int(Type::I64, table.offsets.min as i64);
         places.push((mem::Offset::build(&mut b, root, bytes, false), free));
         for_each_word(&mut b, table.bytes(), |b, offset| {

@@ -20,6 +20,15 @@ PRELUDE = """#define ID(d) (I)(__nvvm_read_ptx_sreg_ctaid_##d() * __nvvm_read_pt
 typedef unsigned U;
 """
 BINS = 11
+# The cost models would leave launches as small as these alone.
+EAGER = {
+    "tile-work-items": "multiprocessors=1 candidate={seed}",
+    "privatize-atomics": "multiprocessors=1 min-updates=1",
+    "stage-records": "min-items=1 min-accesses=1",
+    "prefetch-loads": "min-trip-count=2",
+    "divide-by-invariants": "min-trip-count=3",
+    "unroll-streams": "max-bytes=16",
+}
 
 
 class Kernel:
@@ -28,24 +37,32 @@ class Kernel:
     def __init__(self, seed: int) -> None:
         self.rng = rng = random.Random(seed)
         self.w, self.h = rng.choice([(rng.randint(5, 45), rng.randint(3, 14)), (32, 8), (rng.randint(60, 200), 1), (1, 1)])
-        self.n = rng.choice([0, 1, 3, 4, 5, 9, 17, 70])
+        self.n = rng.choice([0, 1, 3, 4, 5, 9, 17, 67, 70])
         self.row = rng.choice([1, 1, 1, 2, 4, 7])
         self.lines: list[str] = []
         self.variables = 0
+        self.within_row: set[str] = set()
         self.may_throw = rng.random() < 0.25
         # With `b` the same buffer as `out`, a work-item reads only its own row of it.
         self.overlaps = rng.random() < 0.3
-        self.is_histogram = rng.random() < 0.15
+        self.is_histogram = rng.random() < 0.25
+        if self.is_histogram:
+            self.w, self.h, self.overlaps = rng.randint(40, 60), rng.randint(13, 20), False
+        self.is_records = seed % 5 == 4
+        if self.is_records:
+            self.w, self.h, self.row = rng.randint(30, 200), 1, rng.choice([2, 3, 4, 6, 7])
         self.ids()
         self.lines += [f"U s = x * 3 + y, *own = out + (y * w + x) * {self.row};"]
         for _ in range(rng.randint(1, 3)):
-            self.statement([], 0)
+            self.update_record() if self.is_records else self.statement([], 0)
         self.lines += ["own[0] += s;"]
 
     def ids(self) -> None:
         rng, w, h = self.rng, self.w, self.h
         shape = rng.choice(["xy", "yx", "linear", "rows"] if w <= 64 else ["xy", "linear"])
+        shape = "xy" if self.is_records else shape
         self.block = [rng.choice([3, 8, 16, 32]), rng.choice([1, 2, 4, 5])]
+        self.block[1] = 1 if self.is_records else self.block[1]
         sizes = [h, w] if shape == "yx" else [w, h]
         if shape == "linear":
             self.block, sizes = [rng.choice([7, 32, 64]), 1], [w * h, 1]
@@ -56,8 +73,15 @@ class Kernel:
         else:
             self.lines += [f"I x = ID({shape[0]}), y = ID({shape[1]});"]
         self.grid = [-(-size // items) + (rng.random() < 0.2) for size, items in zip(sizes, self.block)]
-        self.grid[1] = self.grid[1] if shape in ("xy", "yx") else 1
-        self.lines += [rng.choice(["if (x >= w || y >= h) return;"] * 3 + ["if (x < 1 || x >= w - 1 || y >= h) return;"])]
+        self.grid[1] = self.grid[1] if shape in ("xy", "yx") and not self.is_records else 1
+        inner = [] if self.is_records else ["if (x < 1 || x >= w - 1 || y >= h) return;"]
+        self.lines += [rng.choice(["if (x >= w || y >= h) return;"] * 3 + inner)]
+
+    def update_record(self) -> None:
+        for field in self.rng.sample(range(self.row), self.rng.randint(2, self.row)):
+            other = self.rng.randrange(self.row)
+            value = self.rng.choice([f"own[{other}] * 3", f"b[x * row + {other}]", "a[x]"])
+            self.lines += [self.rng.choice(["", "", "if (a[x] & 1) "]) + f"own[{field}] = s += {value};"]
 
     def shifted(self, name: str, loops: list[str]) -> str:
         terms = [f"{self.rng.choice('++-')} {loop}" for loop in loops if self.rng.random() < 0.6]
@@ -87,8 +111,6 @@ class Kernel:
             choices += [f"@ b[(y * w + x) * {self.row} + {k}];"] * 3
         target = rng.choice(["s = s * 3 +", "s = s * 3 +", f"own[{rng.randrange(self.row)}] +="])
         self.lines += [rng.choice(choices).replace("@", target)]
-
-    within_row: set[str] = set()
 
     def statement(self, loops: list[str], depth: int) -> None:
         rng = self.rng
@@ -174,13 +196,10 @@ def check(seed: int, folder: Path, fired: collections.Counter[str]) -> None:
         dumped = run("kopt", written, "--target=cuda", *flags, "--dump-pass-pipeline", "--emit=mlir")
         pipeline = re.findall(r"^builtin\.module\(.*", dumped.stderr + dumped.stdout, re.MULTILINE)[0]
         pipeline = pipeline.replace("infer-convergent", (kernel.facts() if flags else "") + "infer-convergent", 1)
-        # The cost models would leave launches as small as these alone.
-        pipeline = re.sub(r"tile-work-items(\{.*?\})?", f"tile-work-items{{multiprocessors=1 candidate={seed}}}", pipeline)
-        pipeline = re.sub(r"privatize-atomics(\{.*?\})?", "privatize-atomics{multiprocessors=1 min-updates=1}", pipeline)
-        pipeline = re.sub(r"prefetch-loads(\{.*?\})?", "prefetch-loads{min-trip-count=2}", pipeline)
-        pipeline = re.sub(r"divide-by-invariants(\{.*?\})?", "divide-by-invariants{min-trip-count=3}", pipeline)
+        for step, options in EAGER.items():
+            pipeline = re.sub(step + r"(\{.*?\})?", f"{step}{{{options.format(seed=seed)}}}", pipeline)
         done = run("kopt", written, f"--pass-pipeline={pipeline}", "--mlir-pass-statistics", "--mlir-print-debuginfo", "-o", code)
-        fired.update(set(re.findall(r"\b[1-9]\d* +((?:versioned|tiled|jammed|privatized|prefetched|wide|shared|split|replaced) \w+|promoted places)", done.stderr)))
+        fired.update(set(re.findall(r"\b[1-9]\d* +((?:versioned|tiled|jammed|privatized|prefetched|wide|shared|staged|split|replaced) \w+|promoted places)", done.stderr)))
         codes = [code]
         if "launch.preferred_geometry" in (text := code.read_text()):
             codes.append(folder / "as-written.mlir")
