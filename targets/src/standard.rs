@@ -147,7 +147,7 @@ fn use_launch_facts(tuning: Tuning) -> Pipeline {
     ]
 }
 
-/// Takes out of loops what need not be in them: invariants, range checks, accesses to one address, and divisions.
+/// Takes out of loops what need not be in them: invariants, range checks, and accesses to one address.
 fn free_loops() -> Pipeline {
     pipeline![
         CanonicalizeLoops {},
@@ -155,7 +155,6 @@ fn free_loops() -> Pipeline {
         VersionLoops::default(),
         Canonicalize::default(),
         PromoteMemory::default(),
-        DivideByInvariants::default(),
     ]
 }
 

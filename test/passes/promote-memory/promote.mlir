@@ -22,7 +22,7 @@ func.func @unrelated_types_need_no_test(%sum: !global, %a: !global) {
     %x = mem.load %at align 4 {alias_type = #int} : !global -> f32
     %old = mem.load %sum align 4 {alias_type = #float} : !global -> f32
     %new = arith.addf %old, %x : f32
-    // REMARK: promote.mlir:[[@LINE+1]]:{{.*}} remark: this value stays in a register
+    // REMARK-DAG: promote.mlir:[[@LINE+1]]:{{.*}} remark: this value stays in a register
     mem.store %new, %sum align 4 {alias_type = #float} : f32, !global
   }
   return
@@ -59,12 +59,12 @@ func.func @near_misses(%sum: !global, %a: !global, %c: i1) {
     %square = arith.muli %k, %k : i64
     %at = mem.offset %a, %square : !global
     %x = mem.load %at align 1 : !global -> i8
-    // REMARK: promote.mlir:[[@LINE+1]]:{{.*}} remark: this store stays in its loop: another access of the loop may overlap it
+    // REMARK-DAG: promote.mlir:[[@LINE+1]]:{{.*}} remark: this store stays in its loop: another access of the loop may overlap it
     mem.store %x, %sum align 1 : i8, !global
   }
   scf.for %k = %c0 to %end step %c1 : i64 {
     scf.if %c {
-      // REMARK: promote.mlir:[[@LINE+1]]:{{.*}} remark: this store stays in its loop: the loop is not sure to make it
+      // REMARK-DAG: promote.mlir:[[@LINE+1]]:{{.*}} remark: this store stays in its loop: the loop is not sure to make it
       mem.store %k, %sum align 8 : i64, !global
     }
   }

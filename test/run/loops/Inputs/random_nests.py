@@ -196,6 +196,8 @@ def check(seed: int, folder: Path, fired: collections.Counter[str]) -> None:
         dumped = run("kopt", written, "--target=cuda", *flags, "--dump-pass-pipeline", "--emit=mlir")
         pipeline = re.findall(r"^builtin\.module\(.*", dumped.stderr + dumped.stdout, re.MULTILINE)[0]
         pipeline = pipeline.replace("infer-convergent", (kernel.facts() if flags else "") + "infer-convergent", 1)
+        # No target runs this pass by itself.
+        pipeline = pipeline.replace("split-addresses", "divide-by-invariants,split-addresses")
         for step, options in EAGER.items():
             pipeline = re.sub(step + r"(\{.*?\})?", f"{step}{{{options.format(seed=seed)}}}", pipeline)
         done = run("kopt", written, f"--pass-pipeline={pipeline}", "--mlir-pass-statistics", "--mlir-print-debuginfo", "-o", code)
