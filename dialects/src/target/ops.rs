@@ -13,6 +13,8 @@ pub const UNROLL: &str = "target.unroll";
 /// The integer attribute of such a branch that asks for so many rounds at once, all their loads first,
 /// where that changes no result.
 pub const INTERLEAVE: &str = "target.interleave";
+/// The unit attribute of such a branch that says that the loop's trip count, though not known, is likely to be small.
+pub const SHORT_LOOP: &str = "target.short_loop";
 /// The unit attribute of the branch that repeats a loop over the work-items of a workgroup.
 pub const ITEM_LOOP: &str = "target.item_loop";
 /// The unit attribute of a load or store whose order does not matter between rounds of an [`ITEM_LOOP`].

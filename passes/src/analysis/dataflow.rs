@@ -101,16 +101,16 @@ impl<D: Dataflow> Solver<'_, D> {
 
     fn revisit_users(&mut self, value: Value) {
         let ir = self.ir;
-        for slot in ir.uses(value) {
-            let user = ir.user(slot);
+        for operand in ir.uses(value) {
+            let user = ir.user(operand);
             if !self.visited[user] {
                 continue;
             }
             let edges = ir.edges(user);
-            let position = ir.use_position(slot);
+            let position = ir.use_position(operand);
             if position < ir.own_operands(user).len() {
                 self.visit(user);
-            } else if let Some(arg) = ir.receiving_arg(slot) {
+            } else if let Some(arg) = ir.receiving_arg(operand) {
                 // Only this argument is passed again, or many arguments would cost their square.
                 let mut end = ir.own_operands(user).len();
                 let edge = edges.iter().find(|&edge| {

@@ -128,7 +128,7 @@ impl Marker<'_> {
                     }
                 }
             } else if let Some(block) = self.blocks.pop() {
-                // Work-items may be in different rounds of a loop here, so only pure ops stay uniform.
+                // Work-items may be in different iterations of a loop here, so only pure ops stay uniform.
                 self.mark_all(ir.args(block).iter().copied());
                 ir.ops(block)
                     .filter(|&op| !ir.own_effects(op).is_empty() || !ir.regions(op).is_empty())

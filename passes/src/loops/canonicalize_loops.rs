@@ -43,7 +43,9 @@ pub fn canonicalize_loops(ir: &mut Body, cx: &PassContext) -> bool {
     }
     for (edges, are_back_edges) in merges {
         let block = merge_edges(ir, &edges);
-        for key in if are_back_edges { &[target::UNROLL, target::INTERLEAVE][..] } else { &[] } {
+        for key in
+            if are_back_edges { &[target::UNROLL, target::INTERLEAVE, target::SHORT_LOOP][..] } else { &[] }
+        {
             let hint = edges.iter().find_map(|&edge| ir.attr(ir.edge_op(edge), key));
             edges.iter().for_each(|&edge| ir.set_attr(ir.edge_op(edge), key, None));
             ir.set_attr(ir.terminator(block), key, hint);

@@ -9,12 +9,14 @@
 //!
 //! A signed division works on the magnitudes. The reciprocal costs one slow division, so a loop that may be short
 //! gets a second version for when it is not.
+//!
+//! In 32 bits this would gain little, and `ptxas` 13.0 miscompiles it: it moves the product with `d` inside the `mulhi`.
 
 use kopt_dialects::Build;
 use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::num;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Value, pass};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Type, Value, pass};
 use rustc_hash::FxHashMap;
 
 use super::canonicalize_loops;
@@ -23,18 +25,16 @@ use super::guard::Guard;
 use super::version_loops::can_copy;
 use crate::analysis::{CountedLoop, Evolution, LoopId};
 
-/// Replaces divisions and remainders in an innermost counted loop, whose divisor the loop does not change, by
+/// Replaces 64-bit divisions and remainders in an innermost counted loop, whose divisor the loop does not change, by
 /// multiplications with a reciprocal that is computed before it.
 ///
 /// It expects `cf` control flow with invariants hoisted. Constant divisors are left to the code generator.
+/// It is for targets whose division is slow. No standard pipeline runs it: on CUDA, LLVM's test for small operands is faster.
 #[pass("divide-by-invariants", on = Functions)]
 pub struct DivideByInvariants {
     /// The least trip count that pays for the reciprocal.
     #[option(default = 16u32)]
     pub min_trip_count: u32,
-    /// The narrowest integers, in bits: 32 or 64.
-    #[option(default = 32u32)]
-    pub min_width: u32,
     /// The most ops of a loop that gets a second version.
     #[option(default = 400usize)]
     pub threshold: usize,
@@ -48,7 +48,7 @@ struct Plan {
 
 impl Pass for DivideByInvariants {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        if !ir.walk().any(|op| self.is_division(ir, op)) || !canonicalize_loops(ir, cx) {
+        if !ir.walk().any(|op| is_division(ir, op)) || !canonicalize_loops(ir, cx) {
             return Ok(());
         }
         let evolution = cx.analysis::<Evolution>(ir);
@@ -87,23 +87,12 @@ impl Pass for DivideByInvariants {
 }
 
 impl DivideByInvariants {
-    fn is_division(&self, ir: &Body, op: Op) -> bool {
-        matches!(
-            ir.family(op),
-            Some(IntBinary::DivSI | IntBinary::DivUI | IntBinary::RemSI | IntBinary::RemUI)
-        ) && ir
-            .ty(ir.result(op))
-            .int_width()
-            .is_some_and(|width| matches!(width, 32 | 64) && width >= self.min_width)
-            && ir.constant(ir.operands(op)[1]).is_none()
-    }
-
     fn plan(&self, ir: &Body, evolution: &Evolution, dominance: &Dominance, id: LoopId) -> Option<Plan> {
         let loops = evolution.loops();
         let counted = *evolution.ranges().counting_tests(loops.header(id)).first()?;
         let ops = loops.ops(ir, id);
         let is_wanted = |&op: &Op| {
-            self.is_division(ir, op)
+            is_division(ir, op)
                 && loops.is_invariant(ir, id, ir.operands(op)[1])
                 && !loops.is_invariant(ir, id, ir.operands(op)[0])
                 && dominance.dominates(ir.block_of(op), ir.edge_source(counted.back))
@@ -122,6 +111,12 @@ impl DivideByInvariants {
             may_be_short,
         })
     }
+}
+
+fn is_division(ir: &Body, op: Op) -> bool {
+    matches!(ir.family(op), Some(IntBinary::DivSI | IntBinary::DivUI | IntBinary::RemSI | IntBinary::RemUI))
+        && ir.ty(ir.result(op)) == Type::I64
+        && ir.constant(ir.operands(op)[1]).is_none()
 }
 
 struct Reciprocal {
@@ -155,8 +150,8 @@ impl Reciprocal {
             let sign = sign.zip(self.sign).map(|(ours, theirs)| b.xori(ours, theirs));
             with_sign(b, quotient, sign)
         } else {
-            let less = b.subi(rest, self.magnitude);
-            let remainder = b.select(is_short, less, rest);
+            let excess = b.select(is_short, self.magnitude, 0);
+            let remainder = b.subi(rest, excess);
             with_sign(b, remainder, sign)
         };
         b.replace(op, &[result]);

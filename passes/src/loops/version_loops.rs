@@ -16,7 +16,7 @@ use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::{Build, cf, debug, target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, Block, Body, Builder, Code, Diagnostic, Dominance, Effects, IdMap, Op, Result, Type, Value, pass,
+    Attr, Block, Body, Builder, Code, Diagnostic, Dominance, Effects, IdMap, Op, Result, Value, pass,
 };
 
 use super::canonicalize_loops;
@@ -38,9 +38,6 @@ pub struct VersionLoops {
     #[option(default = 400usize)]
     pub threshold: usize,
 }
-
-/// How far a loop over neighbours is unrolled.
-const SHORT_UNROLL: i64 = 4;
 
 /// A condition, and the truth that the fast version assumes of it.
 type Expectation = (Value, bool);
@@ -122,7 +119,7 @@ fn hint_short_loops(ir: &mut Body, evolution: &Evolution, nest: LoopId) {
         let back = ir.edge_op(counted.back);
         let is_open = ir.constant(counted.bound).is_none() && ir.attr(back, target::UNROLL).is_none();
         if is_open && loops.children(counted.id).is_empty() {
-            ir.set_attr(back, target::UNROLL, Attr::int(ir, Type::I64, SHORT_UNROLL));
+            ir.set_attr(back, target::SHORT_LOOP, Attr::unit(ir));
         }
     }
 }

@@ -16,17 +16,17 @@ use super::merge_blocks::merge_identical_blocks;
 /// It makes the rewrites that upstream MLIR makes; `combine` has ours.
 #[pass("canonicalize", on = Bodies, title = "Canonicalizer")]
 pub struct Canonicalize {
-    /// The most rounds of patterns and region simplification; -1 for no limit.
+    /// The most iterations of patterns and region simplification; -1 for no limit.
     #[option(default = 10)]
     pub max_iterations: i64,
-    /// The most rewrites in one round; -1 for no limit.
+    /// The most rewrites in one iteration; -1 for no limit.
     #[option(default = -1)]
     pub max_num_rewrites: i64,
     /// `disabled`, `normal`, or `aggressive`, which also merges identical blocks, and erases the block
     /// arguments that never vary.
     #[option(default = "normal")]
     pub region_simplify: String,
-    /// Fail if the last round still changed something.
+    /// Fail if the last iteration still changed something.
     pub test_convergence: bool,
     /// Visit ops from the top of the body first, rather than from its end.
     #[option(default = true)]
@@ -52,7 +52,9 @@ impl Pass for Canonicalize {
                 && apply_patterns(op, b)
         });
         if self.test_convergence && !converged {
-            return Err(ir.error(ir.root(), format_args!("still changed in round {}", self.max_iterations)));
+            return Err(
+                ir.error(ir.root(), format_args!("still changed in iteration {}", self.max_iterations))
+            );
         }
         Ok(())
     }
@@ -121,7 +123,7 @@ impl Canonicalize {
 /// Leads the edges into each block that only passes values on to where that block leads.
 ///
 /// Beside convergent ops, a loop's header stays. In `do { do {} while (a); barrier } while (b)` the two
-/// loops would become one, whose work-items reach the barrier in different rounds.
+/// loops would become one, whose work-items reach the barrier in different iterations.
 fn skip_empty_joins(ir: &mut Body) -> bool {
     let is_empty = |ir: &Body, block| cf::forwarding_edge(ir, block).filter(|_| !ir.is_entry(block));
     let blocks = ir.all_regions().into_iter().flat_map(|region| ir.reverse_post_order(region));

@@ -1,6 +1,6 @@
 //! Removes the ops and block arguments that cannot matter, and the arguments that never vary.
 //!
-//! Everything is dead until it is shown to be needed, so a counter that only feeds itself round a
+//! Everything is dead until it is shown to be needed, so an induction variable that only feeds itself around a
 //! loop goes too. Branches always stay: a loop that does nothing may still never end.
 
 use kopt_ir::{Block, Body, Def, Effects, IdMap, Op, Traits, Value};
@@ -115,7 +115,7 @@ pub(super) fn erase_redundant_args(ir: &mut Body) -> bool {
     while let Some(arg) = pending.pop() {
         let (true, Def::Arg(block, position)) = (is_open[arg], ir.origin(arg)) else { continue };
         let Some(only) = only_passed(ir, block, position) else { continue };
-        pending.extend(ir.uses(arg).filter_map(|slot| ir.receiving_arg(slot)));
+        pending.extend(ir.uses(arg).filter_map(|operand| ir.receiving_arg(operand)));
         ir.replace_uses(arg, only);
         (is_open[arg], changed) = (false, true);
     }

@@ -1,6 +1,6 @@
-//! Finds the values that go round a structured loop, or out of a branch, without ever mattering.
+//! Finds the values that go around a structured loop, or out of a branch, without ever mattering.
 //!
-//! A sum that only feeds itself from round to round has a use, so no pattern on the loop sees that it is dead.
+//! A sum that only feeds itself from one iteration to the next has a use, so no pattern on the loop sees that it is dead.
 
 use kopt_dialects::interfaces::RegionBranch;
 use kopt_dialects::ub;
@@ -19,11 +19,11 @@ fn feeders(ir: &Body, ops: &[Op]) -> FxHashMap<Value, Vec<Use>> {
         for from in ends.filter(|&end| ir.has(end, Traits::RETURN)).chain([op]) {
             for transfer in branch.transfers(ir, from, &|_| None) {
                 if ir.operands(from).ends_with(&transfer.passed) {
-                    let slots =
+                    let operands =
                         ir.operand_uses(from).iter().skip(ir.operands(from).len() - transfer.passed.len());
-                    slots
+                    operands
                         .zip(transfer.receivers)
-                        .for_each(|(slot, to)| feeders.entry(to).or_default().push(slot));
+                        .for_each(|(operand, to)| feeders.entry(to).or_default().push(operand));
                 }
             }
         }
@@ -46,8 +46,10 @@ pub(super) fn poison_dead_transfers(ir: &mut Body) {
     loop {
         if let Some(value) = read.pop() {
             pending.extend(ir.defining_op(value));
-            let slots = feeders.remove(&value).into_iter().flatten();
-            read.extend(slots.filter(|slot| dead.remove(slot)).map(|slot| ir.used_value(slot)));
+            let operands = feeders.remove(&value).into_iter().flatten();
+            read.extend(
+                operands.filter(|operand| dead.remove(operand)).map(|operand| ir.used_value(operand)),
+            );
         } else if let Some(op) = pending.pop() {
             if !std::mem::replace(&mut is_live[op], true) {
                 let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
@@ -55,20 +57,20 @@ pub(super) fn poison_dead_transfers(ir: &mut Body) {
                     .filter_map(|block| ir.last_op(block))
                     .filter(|&end| ir.has(end, Traits::TERMINATOR));
                 pending.extend(ends.chain(ir.parent_op(op)));
-                let slots = ir.operand_uses(op).iter().filter(|slot| !dead.contains(slot));
-                read.extend(slots.map(|slot| ir.used_value(slot)));
+                let operands = ir.operand_uses(op).iter().filter(|operand| !dead.contains(operand));
+                read.extend(operands.map(|operand| ir.used_value(operand)));
             }
         } else {
             break;
         }
     }
     for op in ops.into_iter().filter(|&op| is_live[op]) {
-        for slot in ir.operand_uses(op).iter().filter(|slot| dead.contains(slot)) {
-            let value = ir.used_value(slot);
+        for operand in ir.operand_uses(op).iter().filter(|operand| dead.contains(operand)) {
+            let value = ir.used_value(operand);
             if ir.def::<ub::Poison>(value).is_none() {
                 let ty = ir.ty(value);
                 let poison = ub::poison(&mut Builder::before(ir, op), ty);
-                ir.set_use(slot, poison);
+                ir.set_use(operand, poison);
             }
         }
     }

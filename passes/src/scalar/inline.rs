@@ -128,7 +128,7 @@ fn live_call_graph(module: &mut Body) -> CallGraph {
     graph
 }
 
-/// What one round does.
+/// What one iteration does.
 struct Plan<'a> {
     options: &'a Inline,
     graph: &'a CallGraph,
@@ -216,7 +216,7 @@ impl<'a> Plan<'a> {
                 let first_new = ir.op_bound();
                 inline_call(ir, call, callee, &mut map);
                 // Simplifying may have given any other callee calls that the graph lacks, even of itself.
-                // Those wait for the next round, which knows their cycles and their sizes.
+                // Those wait for the next iteration, which knows their cycles and their sizes.
                 if self.is_deferred[function] {
                     let new = (first_new..ir.op_bound()).map(Op::from_index);
                     calls.extend(new.filter(|&op| ir.has(op, Traits::CALL)));
@@ -326,7 +326,7 @@ fn inline_call(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) {
 }
 
 /// Whether `op` makes one slot for each call of the function whose entry block became `start`. A `mem.alloca`
-/// does so anywhere, but a `memref.alloca` in a loop makes a new one while the last round's may be in use.
+/// does so anywhere, but a `memref.alloca` in a loop makes a new one while the last iteration's may be in use.
 fn is_fixed_slot(ir: &Body, op: Op, start: Block) -> bool {
     let runs_once = || ir.block_of(op) == start && ir.interface::<dyn Slot>(op).is_some();
     ir.operands(op).is_empty() && (ir.is::<mem::Alloca>(op) || runs_once())

@@ -61,8 +61,8 @@ fn differences(ir: &Body, leader: Block, block: Block) -> Option<Vec<(Use, Value
     let twins: FxHashMap<Op, Op> = pairs().collect();
     let mut found = Vec::new();
     for (first, second) in pairs() {
-        for (slot, &theirs) in ir.operand_uses(first).iter().zip(ir.operands(second)) {
-            let ours = ir.used_value(slot);
+        for (operand, &theirs) in ir.operand_uses(first).iter().zip(ir.operands(second)) {
+            let ours = ir.used_value(operand);
             let twin = match ir.origin(ours) {
                 Def::Arg(owner, position) if owner == leader => Some(ir.args(block)[position]),
                 Def::Result(op, position) => twins.get(&op).map(|&twin| ir.results(twin).at(position)),
@@ -71,18 +71,18 @@ fn differences(ir: &Body, leader: Block, block: Block) -> Option<Vec<(Use, Value
             if twin != (ir.defining_block(theirs) == Some(block)).then_some(theirs) {
                 return None;
             }
-            found.extend((twin.is_none() && ours != theirs).then_some((slot, theirs)));
+            found.extend((twin.is_none() && ours != theirs).then_some((operand, theirs)));
         }
     }
     Some(found)
 }
 
 fn merge(ir: &mut Body, leader: Block, block: Block, differences: &[(Use, Value)]) {
-    let ours: Values = differences.iter().map(|&(slot, _)| ir.used_value(slot)).collect();
+    let ours: Values = differences.iter().map(|&(operand, _)| ir.used_value(operand)).collect();
     let theirs: Values = differences.iter().map(|&(_, value)| value).collect();
-    for &(slot, value) in differences {
+    for &(operand, value) in differences {
         let arg = ir.add_arg(leader, ir.ty(value), ir.value_loc(value));
-        ir.set_use(slot, arg);
+        ir.set_use(operand, arg);
     }
     for (target, extra) in [(leader, ours), (block, theirs)] {
         for edge in ir.incoming(target).collect::<Vec<_>>() {

@@ -36,7 +36,7 @@ impl RemoveDeadValues {
         }
     }
 
-    /// Results die from the callers down and parameters from the callees up, so one round follows a
+    /// Results die from the callers down and parameters from the callees up, so one iteration follows a
     /// chain of any length each way. Says whether anything went.
     fn trim_signatures(&self, module: &mut Body) -> bool {
         let graph = CallGraph::of(module);
@@ -55,7 +55,7 @@ impl RemoveDeadValues {
             if std::mem::take(&mut is_stale[function]) {
                 module.edit_body(function, |body, _| erase_dead_code(body));
             }
-            // The parameters that only fed a result go at once, or a chain of calls in one caller takes a round for each.
+            // The parameters that only fed a result go at once, or a chain of calls in one caller takes an iteration for each.
             while trim(module, function, &mut calls[function]) {
                 module.edit_body(function, |body, _| erase_dead_code(body));
                 graph.callers(function).iter().for_each(|&caller| is_stale[caller] = true);

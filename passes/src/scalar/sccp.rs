@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::analysis::CallGraph;
 use crate::analysis::dataflow::{Dataflow, Facts, solve};
 
-/// Replaces each value that is one constant on every path that can run, also round loops, and
+/// Replaces each value that is one constant on every path that can run, also around loops, and
 /// erases the ops that this makes unused. The branches stay for `canonicalize` to fold.
 ///
 /// On a module it also passes constants into private functions and out of any function.
@@ -168,13 +168,13 @@ impl Agreed {
     }
 }
 
-/// Each round takes constants down a chain of calls of any length, and up again.
-const CALL_ROUNDS: usize = 4;
+/// Each iteration takes constants down a chain of calls of any length, and up again.
+const CALL_ITERATIONS: usize = 4;
 
 fn propagate_through_calls(module: &mut Body) {
     let graph = CallGraph::of(module);
     let defined: Vec<Op> = graph.bottom_up().filter(|&function| !module.is_declaration(function)).collect();
-    for _ in 0..CALL_ROUNDS {
+    for _ in 0..CALL_ITERATIONS {
         if !(pass_arguments(module, &graph, &defined) | pass_results(module, &graph, &defined)) {
             break;
         }

@@ -34,12 +34,12 @@ impl Pass for SimplifyCfg {
 }
 
 /// Threading one block can open the next, but on a cycle with several entries it might never end.
-const MAX_ROUNDS: usize = 8;
+const MAX_ITERATIONS: usize = 8;
 
 impl SimplifyCfg {
     /// Does the work on code that is canonical.
     fn simplify(&self, ir: &mut Body, cx: &PassContext) {
-        for _ in 0..MAX_ROUNDS {
+        for _ in 0..MAX_ITERATIONS {
             if !(propagate_conditions(ir, &cx.analysis(ir)) | thread_jumps(ir, cx)) {
                 break;
             }

@@ -156,15 +156,17 @@ pub(crate) fn merge_copies(ir: &mut Body, copied: &[(Value, Values)]) {
             let mut blocks = ir.ancestors(user).filter_map(|op| ir.parent_block(op));
             blocks.find(|&block| ir.parent_region(block) == region).filter(|&block| Some(block) != home)
         };
-        let uses: Vec<_> =
-            ir.uses(*original).filter_map(|slot| Some((slot, block_around(ir.user(slot))?))).collect();
+        let uses: Vec<_> = ir
+            .uses(*original)
+            .filter_map(|operand| Some((operand, block_around(ir.user(operand))?)))
+            .collect();
         if uses.is_empty() {
             continue;
         }
         let variable = variables.declare(ir.ty(*original), loc, Initial::Poison);
-        for (slot, block) in uses {
+        for (operand, block) in uses {
             let stand_in = ir.new_value(ir.ty(*original));
-            ir.set_use(slot, stand_in);
+            ir.set_use(operand, stand_in);
             variables.read(variable, block, stand_in);
         }
         for &value in std::iter::once(original).chain(copies) {

@@ -27,7 +27,7 @@ func.func @bounds_check(%p: !global, %first: i64, %n: i64, %length: i64) {
 
 // One test before the nest stands for both loops.
 // CHECK-LABEL:   func.func @border_of_a_nest
-// CHECK:           cf.br {{.*}} {target.unroll = 4 : i64}
+// CHECK:           cf.br {{.*}} {target.short_loop}
 // CHECK:           arith.cmpi sge, %{{[0-9]+}}, %c0_i32
 // CHECK-NOT:       num.freeze
 func.func @border_of_a_nest(%p: !global, %x: i32, %n: i32) {

@@ -98,7 +98,7 @@ fn word_size(access: &Access) -> i64 {
 fn rewrite(b: &mut Builder, slot: &Slot, access: &Access, places: &[i64]) {
     let op = b.user(access.operand);
     if let Some(copy) = b.cast::<mem::Copy>(op) {
-        // The next round sees loads and stores.
+        // The next iteration sees loads and stores.
         let size = word_size(access);
         let from = copy.from(b);
         let to = copy.to(b);

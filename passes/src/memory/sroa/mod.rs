@@ -1,7 +1,7 @@
 //! Scalar replacement of aggregates: takes stack slots apart, so that they can live in registers.
 //!
 //! The core handles slots whose every access is at a constant offset. The other steps each remove
-//! one reason why an offset is not constant, and leave the rest to the next round.
+//! one reason why an offset is not constant, and leave the rest to the next iteration.
 
 mod elements;
 mod forward;
@@ -40,14 +40,14 @@ impl Pass for Sroa {
     }
 }
 
-/// Each round follows one more level of addresses that are kept in other slots.
-const MAX_ROUNDS: usize = 64;
+/// Each iteration follows one more level of addresses that are kept in other slots.
+const MAX_ITERATIONS: usize = 64;
 
 impl Sroa {
     /// Does the work on `mem.alloca`; says whether anything changed.
     pub(crate) fn promote(&self, ir: &mut Body, cx: &PassContext) -> bool {
         let before = ir.version();
-        for _ in 0..MAX_ROUNDS {
+        for _ in 0..MAX_ITERATIONS {
             if !uses::gather_slots(ir) {
                 break;
             }

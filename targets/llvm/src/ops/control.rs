@@ -68,6 +68,10 @@ fn loop_hints(f: &mut Function<'_>) -> String {
         properties.push("!\"llvm.loop.vectorize.width\", i32 1".to_owned());
         properties.push(format!("!\"llvm.loop.interleave.count\", i32 {}", count as i32));
     }
+    if ir.attr(op, target::SHORT_LOOP).is_some() {
+        // Unlike `unroll.disable`, this leaves `ptxas` free to unroll, whose remainders are not loops.
+        properties.push("!\"llvm.loop.unroll.runtime.disable\"".to_owned());
+    }
     if ir.attr(op, target::ITEM_LOOP).is_some() {
         // Workgroups are narrow: a loop that takes several vectors at a time might never be entered.
         properties.push("!\"llvm.loop.interleave.count\", i32 1".to_owned());
