@@ -58,8 +58,19 @@ fn exposed_side(ir: &Body, kind: IntBinary, operands: [Value; 2]) -> Option<usiz
     };
     match kind {
         AddI | SubI | AndI | OrI | XOrI if width <= 16 => Some(0),
+        OrI if is_rotation(ir, operands, width) => None,
         OrI => operands.into_iter().position(is_short),
         AddI | XOrI if operands.into_iter().all(has_gaps) => operands.into_iter().position(is_short),
         _ => None,
     }
+}
+
+/// Whether `parts` are a number of `width` bits shifted both ways, as in a hash function. That keeps its bits in order.
+fn is_rotation(ir: &Body, [first, second]: [Value; 2], width: u32) -> bool {
+    let rotates = |left, right| {
+        let [raised, up] = IntBinary::ShLI.operands_of(ir, left)?;
+        let [lowered, down] = IntBinary::ShRUI.operands_of(ir, right)?;
+        Some(raised == lowered && ir.const_u64(up)?.checked_add(ir.const_u64(down)?)? == u64::from(width))
+    };
+    rotates(first, second).or_else(|| rotates(second, first)) == Some(true)
 }

@@ -78,7 +78,7 @@ workarounds! {
         driver: NvidiaVulkan,
         seen_in: [580, 159],
         fixed_in: None,
-        reproducer: "test/run/workarounds/three-way-comparisons.mlir",
+        reproducer: "test/run/workarounds/single-bits.test",
         remedy: Passes("respell-three-way"),
     }
 
@@ -107,6 +107,18 @@ workarounds! {
         remedy: Passes("hide-short-idioms"),
     }
 
+    /// One bit of a 64-bit integer, used as a truth value or a factor, can be wrong, depending on the kernel's other
+    /// constants. Such a zero stands after each mask that may leave one bit.
+    SingleBits {
+        name: "single-bits",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/single-bits.test",
+        remedy: Passes("hide-single-bits"),
+    }
+
     /// Flipping the sign bit of an `f32` becomes a negation, which flushes a subnormal number unless the kernel
     /// was compiled with `denormals-with-f16`. Such a zero is added to the sign bit.
     SignFlips {
@@ -120,6 +132,18 @@ workarounds! {
     }
 
     // lavapipe
+
+    /// All loops end, without an error, once a work-item has run 65,535 iterations of any of them. No code can avoid
+    /// that, so the device refuses a program that has a loop. Set `KOPT_VULKAN_TRUST_LOOPS` to run it anyway.
+    LoopLimit {
+        name: "loop-limit",
+        targets: &["vulkan"],
+        driver: Lavapipe,
+        seen_in: [22, 3],
+        fixed_in: Some([26, 2]),
+        reproducer: "test/run/workarounds/loop-limit.mlir",
+        remedy: InPlace,
+    }
 
     /// A short branch that no work-item takes is run with all lanes masked off, and a load from a buffer ignores the
     /// mask if all lanes have the same address. So `if (p) x = *p;` crashes when `p` is null. Each branch that reads

@@ -45,3 +45,14 @@ func.func @other_widths_and_constants(%a: i32, %b: i32, %x: i16) -> (i8, i16, i3
   %wide = arith.extui %x : i16 to i32
   return %byte, %low, %wide : i8, i16, i32
 }
+
+// CHECK-LABEL: func.func @rotation
+// CHECK-NOT:     gpu.grid_dim
+func.func @rotation(%x: i32) -> i32 {
+  %up = arith.constant 7 : i32
+  %down = arith.constant 25 : i32
+  %raised = arith.shli %x, %up : i32
+  %lowered = arith.shrui %x, %down : i32
+  %rotated = arith.ori %raised, %lowered : i32
+  return %rotated : i32
+}

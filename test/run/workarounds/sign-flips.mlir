@@ -6,10 +6,12 @@
 
 // CHECK: x: f32[2] = [-1e-40, 2.0]
 
-func.func @k(%x: memref<2xf32>) attributes {gpu.kernel} {
+func.func @k(%x: memref<2xf32>, %y: memref<2xf32>) attributes {gpu.kernel} {
   %i = gpu.thread_id x
   %value = memref.load %x[%i] : memref<2xf32>
   %negated = arith.negf %value : f32
   memref.store %negated, %x[%i] : memref<2xf32>
+  %square = arith.mulf %value, %value : f32
+  memref.store %square, %y[%i] : memref<2xf32>
   return
 }

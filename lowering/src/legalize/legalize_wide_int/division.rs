@@ -39,15 +39,15 @@ fn leading_digit(b: &mut Builder, value: Value) -> (Value, Value) {
     (b.zext(zeros, Type::I64), digit)
 }
 
-/// Each round estimates the rest of the quotient from below, to some 29 bits, and takes that many divisors away.
+/// Each iteration estimates the rest of the quotient from below, to some 29 bits, and takes that many divisors away.
 fn by_estimates(b: &mut Builder, dividend: Value, divisor: Value) -> Values {
     let ty = b.ty(dividend);
     let (divisor_zeros, divisor_digit) = leading_digit(b, divisor);
     let above = b.addi(divisor_digit, 1);
     let reciprocal = b.divui(i64::MIN, above);
     let zero = b.zero(ty);
-    let has_rounds = b.cmpi(IntPredicate::Uge, dividend, divisor);
-    let round = |b: &mut Builder, state: &[Value]| {
+    let is_entered = b.cmpi(IntPredicate::Uge, dividend, divisor);
+    let iteration = |b: &mut Builder, state: &[Value]| {
         let (zeros, digit) = leading_digit(b, state[1]);
         // The estimate is digit * reciprocal * 2^(distance - 63), and at least 1.
         let product = b.muli(digit, reciprocal);
@@ -65,5 +65,10 @@ fn by_estimates(b: &mut Builder, dividend: Value, divisor: Value) -> Values {
         let rest = b.subi(state[1], taken);
         (b.cmpi(IntPredicate::Uge, rest, divisor), smallvec![b.addi(state[0], estimate), rest])
     };
-    b.if_else(has_rounds, &[ty; 2], |b| b.do_while(&[zero, dividend], round), |_| smallvec![zero, dividend])
+    b.if_else(
+        is_entered,
+        &[ty; 2],
+        |b| b.do_while(&[zero, dividend], iteration),
+        |_| smallvec![zero, dividend],
+    )
 }

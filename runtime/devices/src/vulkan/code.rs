@@ -5,9 +5,10 @@ use std::ffi::CString;
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
-use kopt_abi::{Error, Kernel, Program, Result};
+use kopt_abi::{DeviceInfo, Error, Kernel, Program, Result};
 use kopt_runtime::driver::{CacheEntry, Code, DefaultFloatMode, Dispatch, Function};
 use kopt_runtime::lock;
+use kopt_workarounds::Workaround;
 
 use super::instance::validation_verdict;
 use super::{Context, check};
@@ -27,10 +28,31 @@ pub(super) struct Shader {
     is_linear: bool,
 }
 
+/// Refuses a module with a loop on a driver that may end it early.
+fn refuse_limited_loops(device: &DeviceInfo, words: &[u32]) -> Result<()> {
+    const HEADER_WORDS: usize = 5;
+    const OP_LOOP_MERGE: u32 = 246;
+    if !device.driver.needs(Workaround::LoopLimit) || std::env::var_os("KOPT_VULKAN_TRUST_LOOPS").is_some() {
+        return Ok(());
+    }
+    let next = |&start: &usize| Some(start + (*words.get(start)? as usize >> 16).max(1));
+    let mut instructions =
+        std::iter::successors(Some(HEADER_WORDS), next).filter_map(|start| words.get(start));
+    if instructions.any(|first_word| first_word & 0xffff == OP_LOOP_MERGE) {
+        return Err(Error::unavailable(format!(
+            "the kernels have loops, and the driver {} may be one that silently ends all loops after 65,535 \
+             iterations; use lavapipe 26.2 or later, or another device",
+            device.driver
+        )));
+    }
+    Ok(())
+}
+
 impl Shader {
     pub(super) fn new(context: Arc<Context>, program: &Program, cache: Option<CacheEntry>) -> Result<Self> {
         let words = ash::util::read_spv(&mut std::io::Cursor::new(&program.code))
             .map_err(|error| Error::refused(format!("the program is not SPIR-V: {error}")))?;
+        refuse_limited_loops(&context.physical.info, &words)?;
         let needs = |wanted: &str| program.features.iter().any(|feature| feature == wanted);
         let mut this = Self {
             context,
