@@ -127,8 +127,8 @@ macro_rules! float {
                 Op::RoundEven => a.round_ties_even(),
                 Op::ApproxRcp => estimate(f64::recip, $rcp_ulps),
                 Op::ApproxRsqrt => estimate(|x| x.sqrt().recip(), $rsqrt_ulps),
-                Op::ApproxExp2 => estimate(f64::exp2, 2.0),
-                Op::ApproxLog2 => estimate(f64::log2, 2.0) + noise(args[0], 4) as $float / 16_777_216.0,
+                Op::ApproxExp2 => estimate(f64::exp2, 1.5),
+                Op::ApproxLog2 => estimate(f64::log2, 1.5) + noise(args[0], 4) as $float / 16_777_216.0,
                 Op::Compare(relation) => return holds(relation, a, b).into(),
                 Op::FloatToInt => {
                     assert!(a.abs() < $int::MAX as $float, "converting {a} to an integer is poison");
@@ -141,4 +141,4 @@ macro_rules! float {
     };
 }
 float!(single, f32, i32, 2.5, 2.0);
-float!(double, f64, i64, 4e9, 4e9);
+float!(double, f64, i64, 4_294_967_296.0, 4_294_967_296.0);

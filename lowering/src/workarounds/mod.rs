@@ -3,6 +3,7 @@
 mod exit_tests;
 mod hide_short_idioms;
 mod hide_sign_flips;
+mod hide_signed_fields;
 mod hide_single_bits;
 mod keep_wide_loops_rolled;
 mod opaque;
@@ -15,6 +16,7 @@ use kopt_ir::Registry;
 
 pub use hide_short_idioms::HideShortIdioms;
 pub use hide_sign_flips::HideSignFlips;
+pub use hide_signed_fields::HideSignedFields;
 pub use hide_single_bits::HideSingleBits;
 pub use keep_wide_loops_rolled::KeepWideLoopsRolled;
 pub use pin_stack_slots::PinStackSlots;
@@ -27,6 +29,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<HideShortIdioms>()
         .with_pass::<HideSignFlips>()
+        .with_pass::<HideSignedFields>()
         .with_pass::<HideSingleBits>()
         .with_pass::<KeepWideLoopsRolled>()
         .with_pass::<PinStackSlots>()

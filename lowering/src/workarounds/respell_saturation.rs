@@ -1,5 +1,5 @@
 //! NVIDIA's Vulkan driver 580 recognizes an unsigned sum or difference that saturates, and in some kernels then
-//! computes one of 64 bits in 32, leaving the upper half undefined.
+//! computes it in 32 bits although it has 64 or 16.
 //!
 //! However it is spelled, it is a sum and a choice, of which one takes the other's result:
 //!
@@ -18,7 +18,8 @@ use kopt_passes::analysis::Loops;
 
 use super::opaque::{Barriers, choices, defined_at};
 
-/// Puts an optimization barrier between each `i64` sum or difference and a choice that may make it saturate.
+/// Puts an optimization barrier between each sum or difference that is not of 32 bits and a choice that may make
+/// it saturate.
 #[pass("respell-saturation", on = Functions)]
 pub struct RespellSaturation {}
 
@@ -42,9 +43,10 @@ impl Pass for RespellSaturation {
 
 /// The choices that `op` adds up, or the sums that it masks.
 fn exposed_operands(ir: &Body, loops: &Loops, op: Op) -> Vec<Use> {
-    let Some(kind) = ir.family::<IntBinary>(op).filter(|_| ir.ty(ir.result(op)) == Type::I64) else {
+    let Some(kind) = ir.family::<IntBinary>(op) else { return Vec::new() };
+    if !is_affected(ir.ty(ir.result(op))) {
         return Vec::new();
-    };
+    }
     let is_exposed = |&side: &usize| {
         let value = ir.operands(op)[side];
         let other = ir.operands(op)[1 - side];
@@ -62,10 +64,14 @@ fn exposed_operands(ir: &Body, loops: &Loops, op: Op) -> Vec<Use> {
     (0..2).filter(is_exposed).map(|side| ir.operand_uses(op).at(side)).collect()
 }
 
+fn is_affected(ty: Type) -> bool {
+    matches!(ty, Type::I8 | Type::I16 | Type::I64)
+}
+
 fn is_sum(ir: &Body, value: Value) -> bool {
     let value = ir.def::<num::Freeze>(value).map_or(value, |freeze| ir.operands(*freeze)[0]);
     let kind = ir.defining_op(value).and_then(|op| ir.family(op));
-    ir.ty(value) == Type::I64 && matches!(kind, Some(IntBinary::AddI | IntBinary::SubI))
+    is_affected(ir.ty(value)) && matches!(kind, Some(IntBinary::AddI | IntBinary::SubI))
 }
 
 /// Whether `value` is one of several, by a test that is made anew each time.

@@ -82,7 +82,7 @@ workarounds! {
         remedy: Passes("respell-three-way"),
     }
 
-    /// An unsigned 64-bit sum or difference that saturates can lose its upper half. Such a zero stands between
+    /// An unsigned sum or difference of 64 or 16 bits that saturates can be wrong. Such a zero stands between
     /// each sum and a select, branch, mask, minimum or maximum that could make it saturate.
     SaturatingSums {
         name: "saturating-sums",
@@ -119,6 +119,18 @@ workarounds! {
         remedy: Passes("hide-single-bits"),
     }
 
+    /// A signed comparison takes a negative bit field for a positive one. Such a zero stands between a left shift and
+    /// whatever reads the sign of its result.
+    SignedFields {
+        name: "signed-fields",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/signed-fields.mlir",
+        remedy: Passes("hide-signed-fields"),
+    }
+
     /// Flipping the sign bit of an `f32` becomes a negation, which flushes a subnormal number unless the kernel
     /// was compiled with `denormals-with-f16`. Such a zero is added to the sign bit.
     SignFlips {
@@ -132,6 +144,17 @@ workarounds! {
     }
 
     // lavapipe
+
+    /// `trunc` leaves an `f64` above 2^24 as it is. `expand-intrinsics` takes the `floor` of the magnitude instead.
+    LargeTruncations {
+        name: "large-truncations",
+        targets: &["vulkan"],
+        driver: Lavapipe,
+        seen_in: [26, 2],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/large-truncations.mlir",
+        remedy: InPlace,
+    }
 
     /// All loops end, without an error, once a work-item has run 65,535 iterations of any of them. No code can avoid
     /// that, so the device refuses a program that has a loop. Set `KOPT_VULKAN_TRUST_LOOPS` to run it anyway.

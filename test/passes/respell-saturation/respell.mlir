@@ -26,6 +26,16 @@ func.func @branch(%a: i64, %b: i64) -> i64 {
   return %result : i64
 }
 
+// CHECK-LABEL: func.func @short
+// CHECK:         arith.xori %c-1_i16, %
+func.func @short(%a: i16) -> i16 {
+  %ones = arith.constant -1 : i16
+  %sum = arith.addi %a, %a : i16
+  %carries = arith.cmpi ugt, %a, %sum : i16
+  %0 = arith.select %carries, %ones, %sum : i16
+  return %0 : i16
+}
+
 // CHECK-LABEL: func.func @maximum
 // CHECK:         %[[LARGER:.*]] = arith.maxui %arg0, %arg1
 // CHECK:         %[[HIDDEN:.*]] = arith.xori %[[LARGER]], %
@@ -48,9 +58,9 @@ func.func @mask(%a: i64, %b: i64) -> i64 {
   return %0 : i64
 }
 
-// CHECK-LABEL: func.func @narrow_or_another_bound_or_a_loop
+// CHECK-LABEL: func.func @word_or_another_bound_or_a_loop
 // CHECK-NOT:     arith.xori
-func.func @narrow_or_another_bound_or_a_loop(%a: i64, %b: i64, %c: i32, %d: i32) -> (i32, i64, i64) {
+func.func @word_or_another_bound_or_a_loop(%a: i64, %b: i64, %c: i32, %d: i32) -> (i32, i64, i64) {
   %zero = arith.constant 0 : i64
   %one = arith.constant 1 : i64
   %larger = arith.maxui %c, %d : i32

@@ -97,8 +97,7 @@ pub(crate) fn next_bits(x: Float, y: Float, x_bits: Int, y_bits: Int) -> Int {
         .unless(x.is_nan(), x_bits)
 }
 
-/// Rounds to the nearest integer, ties away from zero. Adding nearly 1/2 first is shorter, but lavapipe then
-/// takes the sum for an integer if `x` is one.
+/// Rounds to the nearest integer, ties away from zero.
 pub(crate) fn round(x: Float) -> Float {
     let whole = x.trunc();
     whole.unless((x - whole).abs().ge(0.5), whole + x.lit(1.0).copysign(x))

@@ -2,7 +2,7 @@
 
 use kopt_dialects::arith::{self, Cast, FloatBinary, FloatPredicate, Rounding};
 use kopt_dialects::math::{self, Classify, Unary};
-use kopt_dialects::target::Feature;
+use kopt_dialects::target::{Feature, Workaround};
 use kopt_dialects::{Build, num};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 use kopt_mathlib::Function;
@@ -30,6 +30,13 @@ pub(super) fn expand(b: &mut Builder, op: Op, routines: &mut Routines) -> Option
         copy_sign(b, args[0], args[1])
     } else if b.is::<math::RoundEven>(op) && b.ty(args[0]) == Type::F64 && lacks(Feature::FloatIntrinsics) {
         round_even(b, args[0])
+    } else if b.is::<math::Trunc>(op)
+        && b.ty(args[0]) == Type::F64
+        && routines.target.works_around(Workaround::LargeTruncations)
+    {
+        let magnitude = Unary::AbsF.build(b, args[0]);
+        let whole = Unary::Floor.build(b, magnitude);
+        copy_sign(b, whole, args[0])
     } else if b.is::<math::ClampF>(op) {
         let capped = FloatBinary::MinimumF.build(b, args[0], args[2]);
         FloatBinary::MaximumF.build(b, capped, args[1])
