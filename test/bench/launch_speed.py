@@ -29,9 +29,9 @@ KERNELS = TESTS / "kernels.mlir"
 JACOBI = HERE / "launch" / "jacobi.cl"
 # kopt needs these of PoCL. PyOpenCL runs with PoCL's defaults.
 POCL = {"POCL_WORK_GROUP_METHOD": "cbs", "POCL_FORCE_PARALLEL_OUTER_LOOP": "0"}
-# The side of the grid, the workgroup, and the steps of a round.
+# The side of the grid, the workgroup, and the steps of a run.
 SOLVES = [(16, (16, 16), 1000), (256, (256, 1), 200), (2048, (256, 1), 10)]
-ROUNDS = 7
+RUNS = 7
 # How many times the driver's time each of these may take.
 ALLOWED = {"enqueue": 1.2, "enqueue-that-can-throw": 1.2, "to-device": 1.05, "to-host": 1.05, "on-device": 1.05}
 SOONER_THAN_NVRTC = 10
@@ -71,7 +71,7 @@ def solve_with_pyopencl(size: int, block: tuple[int, int], steps: int) -> tuple[
     moved = zero.copy()
     flag = cl.Buffer(context, flags, hostbuf=zero)
     best = math.inf
-    for _ in range(ROUNDS):
+    for _ in range(RUNS):
         start = time.perf_counter()
         for _ in range(steps):
             cl.enqueue_fill_buffer(queue, flag, zero, 0, 4)
@@ -94,7 +94,7 @@ def cpu(folder: Path, _: argparse.Namespace) -> bool:
         peer, wanted = solve_with_pyopencl(size, block, steps)
         times = [peer]
         for device in ("opencl", "host"):
-            seconds, probe = map(float, run(solver, kernel, device, size, *block, steps, ROUNDS, **POCL).split())
+            seconds, probe = map(float, run(solver, kernel, device, size, *block, steps, RUNS, **POCL).split())
             if not math.isclose(probe, wanted, rel_tol=1e-5):
                 sys.exit(f"at size {size}, {device} gives {probe} and PyOpenCL {wanted}")
             times.append(seconds)

@@ -29,6 +29,11 @@ pub trait Driver: Send + Sync {
         false
     }
 
+    /// Whether each command has finished when the call that gives it returns. What is dropped is then released at once.
+    fn is_synchronous(&self) -> bool {
+        false
+    }
+
     /// Lets kernels reach the `size` bytes at `address`, which somebody else has allocated.
     ///
     /// # Safety

@@ -36,7 +36,9 @@ impl Queue {
 
     pub(crate) fn new(device: &Device, stream: Box<dyn Stream>) -> Self {
         let timeline = Arc::new(Timeline::new(stream));
-        device.0.reclaimer.watch(&timeline);
+        if !device.0.driver.is_synchronous() {
+            device.0.reclaimer.watch(&timeline);
+        }
         Self { device: device.clone(), timeline, launches: Mutex::default() }
     }
 

@@ -13,7 +13,7 @@
 
 #define CALL(library, name, ...) EXPECT(!((int (*)())dlsym(library, #name))(__VA_ARGS__))
 
-enum { ROUNDS = 41, LAUNCHES = 500, COPY_BYTES = 64 << 20 };
+enum { RUNS = 41, LAUNCHES = 500, COPY_BYTES = 64 << 20 };
 
 typedef int Launch(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **);
 
@@ -24,22 +24,22 @@ static uint64_t memory;
 static int ascending(const void *a, const void *b) { return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b); }
 
 static void print_median(const char *name, double *times) {
-  qsort(times, ROUNDS, sizeof *times, ascending);
-  printf("%s %g\n", name, times[ROUNDS / 2]);
+  qsort(times, RUNS, sizeof *times, ascending);
+  printf("%s %g\n", name, times[RUNS / 2]);
 }
 
 // Times `ours` and `theirs` in turns, each followed by a wait that is not timed.
 #define COMPARE(name, count, ours, theirs)                       \
   do {                                                           \
-    double own[ROUNDS], driver[ROUNDS];                          \
-    for (int round = 0; round < ROUNDS; round++) {               \
+    double own[RUNS], driver[RUNS];                          \
+    for (int run = 0; run < RUNS; run++) {               \
       double start = now();                                      \
       for (int i = 0; i < count; i++) { ours; }                  \
-      own[round] = (now() - start) / count;                      \
+      own[run] = (now() - start) / count;                      \
       OK(kopt_queue_wait(queue));                                \
       start = now();                                             \
       for (int i = 0; i < count; i++) { theirs; }                \
-      driver[round] = (now() - start) / count;                   \
+      driver[run] = (now() - start) / count;                   \
       CALL(cuda, cuStreamSynchronize, stream);                   \
     }                                                            \
     print_median(name "/kopt", own);                             \

@@ -1,6 +1,6 @@
-// Prints the seconds of the fastest round's steps of the solver, and the value below the middle of the hot edge.
+// Prints the seconds of a step of the solver, in the fastest of its runs, and the value below the middle of the hot edge.
 //
-//   jacobi KERNEL DEVICE SIZE BLOCK_X BLOCK_Y STEPS ROUNDS
+//   jacobi KERNEL DEVICE SIZE BLOCK_X BLOCK_Y STEPS RUNS
 
 #include "clock.h"
 #include "harness.h"
@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
   EXPECT(argc == 8);
   set_up(argv, NULL);
   const uint32_t n = atoi(argv[3]), x = atoi(argv[4]), y = atoi(argv[5]);
-  const int steps = atoi(argv[6]), rounds = atoi(argv[7]);
+  const int steps = atoi(argv[6]), runs = atoi(argv[7]);
   const KoptGeometry geometry = {.grid = {n / x, n / y, 1}, .block = {x, y, 1}};
   KoptKernel *relax = kernel_of(new_module(), "relax");
   KoptQueue *queue = new_queue();
@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
 
   double best = 1e9;
   int last = 0;
-  for (int round = 0; round < rounds; round++) {
+  for (int run = 0; run < runs; run++) {
     double start = now();
     for (int step = 0; step < steps; step++, last = !last) {
       int32_t moved = 0;

@@ -1,6 +1,7 @@
 // What the runtime does for a program that uses it rightly.
 
 #include <fenv.h>
+#include <sys/mman.h>
 #include <xmmintrin.h>
 
 #include "harness.h"
@@ -223,6 +224,17 @@ static void host_memory_is_used_in_place(void) {
   EXPECT(HOLDS(queue, y, 104, -1));
   EXPECT(!memcmp(words, (int32_t[]){1, 120, 103, 104, -1, 6}, sizeof words));
   OK(kopt_buffer_free(x));
+
+  // Memory may be unmapped once its own queue is idle, though another has not been awaited.
+  KoptQueue *other = new_queue();
+  void *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  OK(kopt_buffer_import(device, (uintptr_t)page, 4096, &x));
+  OK(LAUNCH(other, add, LINE(1, 1), BUFFER(y, 0), I32(1)));
+  OK(kopt_buffer_free(x));
+  munmap(page, 4096);
+  OK(LAUNCH(other, add, LINE(1, 1), BUFFER(y, 0), I32(1)));
+  EXPECT(HOLDS(other, y, 106));
+  OK(kopt_queue_free(other));
   OK(kopt_buffer_free(y));
   OK(kopt_kernel_free(add));
 }

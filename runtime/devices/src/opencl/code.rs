@@ -84,19 +84,16 @@ impl Built {
             api.clGetProgramInfo(self.handle, api::PROGRAM_BINARY_SIZES, size, to, got)
         });
         let mut binary = vec![0_u8; size.number() as usize];
-        let mut list = [binary.as_mut_ptr()];
+        if binary.is_empty() {
+            return None;
+        }
+        let mut start = binary.as_mut_ptr();
         // SAFETY: the program has one device, and the buffer has the size of its binary.
-        let fetch = || unsafe {
-            api.clGetProgramInfo(
-                self.handle,
-                api::PROGRAM_BINARIES,
-                size_of_val(&list),
-                list.as_mut_ptr().cast(),
-                null_mut(),
-            )
+        let status = unsafe {
+            let list = (&raw mut start).cast();
+            api.clGetProgramInfo(self.handle, api::PROGRAM_BINARIES, size_of::<*mut u8>(), list, null_mut())
         };
-        let is_fetched = size.number() > 0 && { fetch }() == 0;
-        is_fetched.then_some(binary)
+        (status == 0).then_some(binary)
     }
 }
 

@@ -21,7 +21,13 @@ const BLOCK_BYTES: [u64; 2] = [16 << 20, 256 << 20];
 pub(super) struct Heap {
     allocator: Mutex<Allocator>,
     /// The buffers of all allocations, by address and handle: imported ones may overlap.
-    buffers: Mutex<BTreeMap<(u64, vk::Buffer), (Weak<Buffer>, u64)>>,
+    buffers: Mutex<BTreeMap<(u64, vk::Buffer), Registered>>,
+}
+
+struct Registered {
+    buffer: Weak<Buffer>,
+    /// The address past the bytes that were asked for.
+    end: u64,
 }
 
 impl Heap {
@@ -51,8 +57,8 @@ impl Heap {
         let buffers = lock(&self.buffers);
         let candidates = buffers.range(..(address + 1, vk::Buffer::null())).rev();
         let found = candidates
-            .filter(|(_, (_, end))| address + size <= *end)
-            .find_map(|(&(start, _), (buffer, _))| Some((buffer.upgrade()?, address - start)));
+            .filter(|(_, it)| address + size <= it.end)
+            .find_map(|(&(start, _), it)| Some((it.buffer.upgrade()?, address - start)));
         found.ok_or_else(|| {
             Error::refused(format!("the device has no allocation of {size} bytes at {address:#x}"))
         })
@@ -219,8 +225,10 @@ impl Allocation {
     fn register(buffer: Arc<Buffer>, address: impl FnOnce(u64) -> u64, size: u64) -> Self {
         let start = buffer.address();
         let address = address(start);
-        lock(&buffer.context.heap.buffers)
-            .insert((start, buffer.handle), (Arc::downgrade(&buffer), address + size));
+        lock(&buffer.context.heap.buffers).insert(
+            (start, buffer.handle),
+            Registered { buffer: Arc::downgrade(&buffer), end: address + size },
+        );
         Self { buffer, start, address }
     }
 }

@@ -34,6 +34,8 @@ struct Mirror {
     host: Range<u64>,
     /// The bytes of the allocation before it, which give the two the same alignment.
     padding: usize,
+    /// What was last copied in. Only changes go out, since another thread may be writing what a command does not use.
+    copied_in: Vec<u8>,
     /// The imports that lie in it.
     users: usize,
 }
@@ -80,7 +82,12 @@ impl Buffers {
         }
         let padding = host % BUFFER_ALIGNMENT;
         let address = self.allocate(size.saturating_add(padding), Contents::Buffer(""))?;
-        let mirror = Some(Mirror { host: host..host + size, padding: padding as usize, users: 1 });
+        let mirror = Some(Mirror {
+            host: host..host + size,
+            padding: padding as usize,
+            copied_in: Vec::new(),
+            users: 1,
+        });
         self.records.insert(address, Record { label: "imported memory".to_owned(), unwritten: 0..0, mirror });
         Ok(address + padding)
     }
@@ -192,15 +199,23 @@ impl Buffers {
     /// Brings the allocation at `start` and the host memory that it mirrors, if any, in line.
     #[expect(unsafe_code, reason = "foreign memory")]
     fn exchange(&mut self, start: u64, direction: Direction) {
-        let Some(Record { mirror: Some(mirror), .. }) = self.records.get(&start) else { return };
+        let Some(Record { mirror: Some(mirror), .. }) = self.records.get_mut(&start) else { return };
         let Some((allocation, _)) = self.memory.find(start) else { return };
         let own = &mut allocation.bytes[mirror.padding..];
         let host = std::ptr::with_exposed_provenance_mut::<u8>(mirror.host.start as usize);
-        // SAFETY: the promise that `mirror` was given.
-        unsafe {
-            match direction {
-                Direction::In => host.copy_to_nonoverlapping(own.as_mut_ptr(), own.len()),
-                Direction::Out => host.copy_from_nonoverlapping(own.as_ptr(), own.len()),
+        match direction {
+            Direction::In => {
+                // SAFETY: the promise that `mirror` was given.
+                unsafe { host.copy_to_nonoverlapping(own.as_mut_ptr(), own.len()) };
+                (*own).clone_into(&mut mirror.copied_in);
+            }
+            Direction::Out => {
+                for (at, (&byte, _)) in
+                    own.iter().zip(&mirror.copied_in).enumerate().filter(|(_, (new, old))| new != old)
+                {
+                    // SAFETY: as above.
+                    unsafe { host.add(at).write(byte) };
+                }
             }
         }
     }

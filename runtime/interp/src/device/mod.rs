@@ -103,6 +103,10 @@ impl Driver for Interpreter {
         Ok(self.own(address))
     }
 
+    fn is_synchronous(&self) -> bool {
+        true
+    }
+
     fn sanitizes(&self) -> bool {
         true
     }

@@ -1,6 +1,6 @@
 //! Mutation fuzzing of each reader: any input gives a value or a message, never a panic.
 //!
-//! `KOPT_FUZZ_SECONDS=600 cargo test -p kopt-launch fuzz` goes on for that long after the quick rounds.
+//! `KOPT_FUZZ_SECONDS=600 cargo test -p kopt-launch fuzz` goes on for that long after the quick inputs.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::mock::Mock;
 use crate::runner::{BUFFERS, memref};
 use crate::{kernel, launch_text, parse};
 
-const QUICK_ROUNDS: u64 = 1500;
+const QUICK_INPUTS: u64 = 1500;
 const TOKENS: [&str; 22] = [
     "0",
     "1",
@@ -46,8 +46,8 @@ fn fuzz(seed: &[u8], accepts: impl Fn(&[u8]) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(seconds);
     let mut rng = SmallRng::seed_from_u64(seconds);
     let mut pool = vec![seed.to_vec(); 64];
-    let (mut rounds, mut refused) = (0, 0);
-    while rounds < QUICK_ROUNDS || Instant::now() < deadline {
+    let (mut inputs, mut refused) = (0, 0);
+    while inputs < QUICK_INPUTS || Instant::now() < deadline {
         let mut input = pool.choose(&mut rng).unwrap().clone();
         (0..rng.random_range(1..3)).for_each(|_| mutate(&mut input, &mut rng));
         let verdict = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| accepts(&input)));
@@ -55,10 +55,10 @@ fn fuzz(seed: &[u8], accepts: impl Fn(&[u8]) -> bool) {
             true if input.len() < 4 * seed.len() => *pool[8..].choose_mut(&mut rng).unwrap() = input,
             _ => refused += 1,
         }
-        rounds += 1;
+        inputs += 1;
     }
-    println!("{rounds} inputs, {refused} refused");
-    assert!(0 < refused && refused < rounds);
+    println!("{inputs} inputs, {refused} refused");
+    assert!(0 < refused && refused < inputs);
 }
 
 fn mutate(input: &mut Vec<u8>, rng: &mut SmallRng) {
