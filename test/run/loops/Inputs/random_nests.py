@@ -99,7 +99,7 @@ class Kernel:
             f"@ a[({p} + 200 * w) % w];",
             f"@ a[{rng.choice('xy')} * {rng.choice(['n', '4', '8', '3'])} + {k}] * a[{k} * w + x];",
             f"@ b[(y * w + x) * {self.row} + {rng.choice([k + f' % {self.row}', str(self.row - 1)])}];",
-            f"@ ({rng.choice(['I', 'UI'])})((I)a[x + {k}] * {rng.choice([1, -2047])}) {rng.choice('/%')} (x - 70 | 1);",
+            f"@ {rng.choice(['', '(unsigned long)'])}(a[x + {k}] * {rng.choice([1, 1 - 2**43])}L) {rng.choice('/%')} (x - 70L | 1);",
             f"if (a[x + {k}] & 1) @ a[a[y] % 64]; else s ^= 5;",
         ]
         if self.may_throw:
