@@ -10,7 +10,7 @@
 //! (short)wide                (short)(wide ^ zero)
 //! ```
 
-use kopt_dialects::arith::{Cast, IntBinary};
+use kopt_dialects::arith::{self, Cast, IntBinary};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Op, Result, Type, Use, Value, pass};
 use kopt_passes::analysis::KnownBits;
@@ -39,9 +39,15 @@ fn exposed_operand(ir: &Body, op: Op) -> Option<Use> {
             (ir.ty(input) == Type::I16 && is_computed(input)).then_some(0)
         }
         (_, Some(kind), &[lhs, rhs]) => exposed_side(ir, kind, [lhs, rhs]),
+        // The driver also gets the carry of a short sum wrong, which it finds in `a + b < b`.
+        (_, _, operands) if ir.is::<arith::CmpI>(op) => operands.iter().position(|&it| is_short_sum(ir, it)),
         _ => None,
     };
     Some(ir.operand_uses(op).at(side?))
+}
+
+fn is_short_sum(ir: &Body, value: Value) -> bool {
+    matches!(ir.ty(value), Type::I8 | Type::I16) && IntBinary::AddI.operands_of(ir, value).is_some()
 }
 
 fn exposed_side(ir: &Body, kind: IntBinary, operands: [Value; 2]) -> Option<usize> {

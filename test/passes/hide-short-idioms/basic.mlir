@@ -56,3 +56,13 @@ func.func @rotation(%x: i32) -> i32 {
   %rotated = arith.ori %raised, %lowered : i32
   return %rotated : i32
 }
+
+// CHECK-LABEL: func.func @carry
+// CHECK:         %[[SUM:.*]] = arith.addi
+// CHECK:         %[[HIDDEN:.*]] = arith.xori %[[SUM]], %
+// CHECK:         arith.cmpi ult, %[[HIDDEN]], %arg1
+func.func @carry(%a: i16, %b: i16) -> i1 {
+  %sum = arith.addi %a, %b : i16
+  %carries = arith.cmpi ult, %sum, %b : i16
+  return %carries : i1
+}
