@@ -8,6 +8,7 @@ mod cuda;
 mod environment;
 mod host;
 mod opencl;
+mod two_llvms;
 mod vulkan;
 
 use std::ffi::c_void;
@@ -35,8 +36,8 @@ pub fn open(kind: &str, index: usize) -> Result<Box<Device>> {
         INTERPRETER => Ok(kopt_interp::open(kopt_interp::Options::default())),
         "host" => host::Host::open().map(Device::new),
         "cuda" => cuda::Cuda::open(index).map(Device::new),
-        "opencl" => opencl::OpenCl::open(index).map(Device::new),
-        "vulkan" => vulkan::Vulkan::open(index).map(Device::new),
+        "opencl" => two_llvms::open_alone(|| opencl::OpenCl::open(index).map(Device::new)),
+        "vulkan" => two_llvms::open_alone(|| vulkan::Vulkan::open(index).map(Device::new)),
         _ => Err(Error::unavailable(format!(
             "there is no device '{kind}'; the kinds are {}",
             KINDS.join(", ")

@@ -3,6 +3,7 @@
 use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
+use kopt_lowering::cooperation::YieldInSpinLoops;
 use kopt_lowering::legalize::WidenWorkgroupAddresses;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
@@ -58,6 +59,7 @@ impl Backend for Opencl {
         pipeline![
             FlattenKernels {},
             WidenWorkgroupAddresses {},
+            YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),
             PackGlobals::default(),

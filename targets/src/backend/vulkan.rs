@@ -3,6 +3,7 @@
 use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_ir::pass::Pipeline;
 use kopt_ir::pipeline;
+use kopt_lowering::cooperation::YieldInSpinLoops;
 use kopt_lowering::runtime::LowerWorkgroupParams;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
@@ -51,6 +52,7 @@ impl Backend for Vulkan {
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels {},
+            YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),
             FuseMultiplyAdd {},

@@ -2,10 +2,11 @@
 // RUN: kopt %s --target=amdgpu --only=spins --emit=asm | FileCheck %s --check-prefix=AMDGPU
 
 // DEFINE: %{run} = sed s/KERNEL/spins/ %root/test/passes/lower-exceptions/Inputs/spin.toml \
-// DEFINE:   | kopt-run %s --launch=/dev/stdin --pass-pipeline='builtin.module(yield-in-spin-loops)'
-// RUN: %{run} --device=interp | FileCheck %s --check-prefix=RESULT
+// DEFINE:   | kopt-run %s --launch=/dev/stdin
+// RUN: %{run} --device=interp --yield-in-spin-loops | FileCheck %s --check-prefix=RESULT
 // The lanes of a Vulkan subgroup share a program counter, as those of AMD's GPUs do.
 // RUN: %if vulkan %{ %{run} --device=vulkan | FileCheck %s --check-prefix=RESULT %}
+// RUN: %if opencl %{ %{run} --device=opencl | FileCheck %s --check-prefix=RESULT %}
 // RESULT: word: i32[1] = [120]
 
 !p = !mem.ptr<global>

@@ -72,7 +72,7 @@ pub use options::{Options, Passes};
 #[doc(inline)]
 pub use {
     kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,
-    kopt_languages as languages, kopt_launch as launch, kopt_runtime as runtime,
+    kopt_languages as languages, kopt_launch as launch, kopt_passes::analysis, kopt_runtime as runtime,
 };
 
 /// What a target of your own implements, and the emitters that it can use.
