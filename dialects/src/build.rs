@@ -212,7 +212,7 @@ pub trait Build<'a> {
     }
 
     /// Builds a loop that runs at least once. `body` gets the loop's values, which start as `initial`,
-    /// and gives whether to go round again and their next state. The last state is returned.
+    /// and gives whether to iterate again and their next state. The last state is returned.
     fn do_while(
         &mut self,
         initial: &[Value],

@@ -92,7 +92,7 @@ impl Registry {
         self.with_pass_def(PassDef::of::<P>())
     }
 
-    // One copy for all passes: each page of code that start-up touches costs a fault.
+    // One copy for all passes: each page of code that start-up touches costs a page fault.
     #[inline(never)]
     fn with_pass_def(mut self, def: PassDef) -> Self {
         self.passes.retain(|other| other.info.name != def.info.name);

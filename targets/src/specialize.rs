@@ -5,7 +5,7 @@ use kopt_ir::pass::Pipeline;
 use kopt_launch::{Assumptions, CodeParam, Kernel, Param, Source, SpecializedLaunch};
 use kopt_passes::specialize::{BufferPlace, Specialize};
 
-/// The passes that promise each of `kernels` what all launches in its assumptions have in common.
+/// The passes that tell each of `kernels` what all launches in its assumptions have in common.
 pub(crate) fn specializations(kernels: &[Kernel]) -> Pipeline {
     let passes =
         kernels.iter().filter_map(|kernel| Some(specialization(kernel, kernel.assumptions.as_ref()?)));

@@ -27,21 +27,21 @@ keyword_flags! {
 macro_rules! flags_of_any_op {
     ($($flags:ident)*) => {$(
         impl $flags {
-            fn slot(ir: &Body, op: Op) -> Option<usize> {
+            fn position(ir: &Body, op: Op) -> Option<usize> {
                 let is_ours = |kind| matches!(kind, PropertyKind::Flags(def) if def.name == Self::DEF.name);
                 ir.op_def(op).properties.iter().position(|property| is_ours(property.kind))
             }
 
             /// The flags of `op`; none if it has no such property.
             pub fn of(ir: &Body, op: Op) -> Self {
-                let word = Self::slot(ir, op).map(|slot| ir.properties(op)[slot]).filter(|&word| word != Word::ABSENT);
+                let word = Self::position(ir, op).map(|position| ir.properties(op)[position]).filter(|&word| word != Word::ABSENT);
                 word.map_or(Self::empty(), |word| Self::from_bits_retain(word.0))
             }
 
             /// Gives `op` these flags, if it has such a property.
             pub fn apply(self, ir: &mut Body, op: Op) {
-                if let Some(slot) = Self::slot(ir, op) {
-                    ir.set_property(op, slot, Word(self.bits()));
+                if let Some(position) = Self::position(ir, op) {
+                    ir.set_property(op, position, Word(self.bits()));
                 }
             }
         }

@@ -174,10 +174,10 @@ fn propagate_condition(b: &mut Builder, op: CondBr) -> bool {
         let uses = b
             .uses(condition)
             .take(USES_SEARCHED)
-            .filter(|&slot| b.parent_block(b.user(slot)) == Some(target));
-        for slot in uses.collect::<Vec<_>>() {
+            .filter(|&operand| b.parent_block(b.user(operand)) == Some(target));
+        for operand in uses.collect::<Vec<_>>() {
             let known = b.bool(truth);
-            b.set_use(slot, known);
+            b.set_use(operand, known);
             changed = true;
         }
     }

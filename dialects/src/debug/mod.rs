@@ -46,7 +46,7 @@ pub struct Assert {
     message: Property<Ident>,
 }
 
-/// Promises that `condition` holds.
+/// Lets passes assume that `condition` holds.
 #[op("debug.assume")]
 #[format("$condition attr-dict")]
 #[effects(other)]

@@ -52,7 +52,7 @@ pub struct AllReduce {
     value: Operand<Lanes>,
     #[name("op")]
     kind: Property<Option<ReduceKind>>,
-    /// The promise that all work-items of the workgroup run it, or none.
+    /// That all work-items of the workgroup run it, or none.
     uniform: Property<bool>,
     #[same_type(value)]
     result: Output<Lanes>,
@@ -105,7 +105,7 @@ pub struct SubgroupReduce {
     value: Operand<Lanes>,
     #[name("op")]
     kind: Property<ReduceKind>,
-    /// The promise that all lanes run it, or none.
+    /// That all lanes run it, or none.
     uniform: Property<bool>,
     #[default]
     cluster_size: Property<Option<u32>>,

@@ -63,7 +63,7 @@ impl Fold for SubgroupReduce {
 
 impl Fold for SubgroupBroadcast {
     /// Lanes that ran one broadcast together agree on its result. After a loop that they leave in
-    /// different rounds they need not, so the two must share a block.
+    /// different iterations they need not, so the two must share a block.
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
         let first = ir.def::<Self>(self.value(ir))?;
         (ir.parent_block(*first) == ir.parent_block(*self)).then(|| self.value(ir).into())

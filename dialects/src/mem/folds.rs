@@ -1,7 +1,7 @@
 //! Simplifications of addresses and accesses.
 //!
 //! Casts to the generic space move toward the users of a pointer, and vanish at an access. What that
-//! cannot reach, such as a pointer that goes round a loop, is left to `infer-address-spaces`.
+//! cannot reach, such as a pointer that goes around a loop, is left to `infer-address-spaces`.
 
 use kopt_ir::{ApInt, Attr, Body, Builder, Canonicalize, Fold, Folded, Op, Rewrite, Type, Value};
 

@@ -1,4 +1,4 @@
-//! The pointer type, the sizes of values in memory, and what parameters promise about pointers.
+//! The pointer type, the sizes of values in memory, and what parameters state about pointers.
 
 use kopt_ir::{
     Attr, Body, Context, Op, Param, ParamDef, ParamKind, ParametricDef, Type, Value, constraints,

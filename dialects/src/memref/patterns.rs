@@ -34,11 +34,11 @@ fn before_casting(ir: &Body, value: Value) -> Option<Value> {
 
 /// Makes `op` use the memref that `source` finds behind an operand. Its results must not depend on the type.
 fn use_source(op: Op, ir: &Body, source: fn(&Body, Value) -> Option<Value>) -> Option<impl Rewrite + use<>> {
-    let (slot, source) = ir.operand_uses(op).iter().find_map(|slot| {
-        let is_stored = ir.is::<Store>(op) && ir.use_position(slot) == 0;
-        Some((slot, source(ir, ir.used_value(slot)).filter(|_| !is_stored)?))
+    let (operand, source) = ir.operand_uses(op).iter().find_map(|operand| {
+        let is_stored = ir.is::<Store>(op) && ir.use_position(operand) == 0;
+        Some((operand, source(ir, ir.used_value(operand)).filter(|_| !is_stored)?))
     })?;
-    Some(move |b: &mut Builder| b.set_use(slot, source))
+    Some(move |b: &mut Builder| b.set_use(operand, source))
 }
 
 /// Looks through any cast of a ranked memref.
@@ -200,7 +200,7 @@ pub(super) fn sharpen_result(b: &mut Builder, op: Op, exact: MemRefType) {
     if loose != exact {
         let cast = Cast::create(&mut b.at(after), result, loose);
         let forgetful = cast.result(b);
-        b.replace_uses_if(result, forgetful, |ir, slot| ir.user(slot) != *cast);
+        b.replace_uses_if(result, forgetful, |ir, operand| ir.user(operand) != *cast);
         b.set_type(result, exact);
     }
 }

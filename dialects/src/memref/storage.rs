@@ -52,7 +52,7 @@ pub struct Alloc {
     memref: Output<MemRef>,
 }
 
-/// Allocates an uninitialized buffer on the stack, until the function, loop round or
+/// Allocates an uninitialized buffer on the stack, until the function, loop iteration or
 /// `memref.alloca_scope` around it ends. One in workgroup space is shared by the workgroup.
 ///
 /// ```mlir

@@ -101,7 +101,7 @@ pub struct ExtractAlignedPointerAsIndex {
     result: Output<Index>,
 }
 
-/// The same memref, with the promise that its first element is aligned to this many bytes.
+/// The same memref, with the assumption that its first element is aligned to this many bytes.
 ///
 /// ```mlir
 /// %aligned = memref.assume_alignment %data, 16 : memref<?xf32>

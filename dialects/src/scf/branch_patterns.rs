@@ -109,12 +109,13 @@ const MAX_CONDITION_USES: usize = 64;
 
 /// Inside either arm, the condition is known.
 fn condition_inside(op: If, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let inside = |slot: Use| Some((slot, arm_holding(ir, *op, ir.user(slot))? == op.then_region(ir)));
+    let inside =
+        |operand: Use| Some((operand, arm_holding(ir, *op, ir.user(operand))? == op.then_region(ir)));
     let uses: Vec<_> = ir.uses(op.condition(ir)).take(MAX_CONDITION_USES).filter_map(inside).collect();
     (!uses.is_empty()).then_some(move |b: &mut Builder| {
-        for (slot, holds) in uses {
+        for (operand, holds) in uses {
             let known = b.bool(holds);
-            b.set_use(slot, known);
+            b.set_use(operand, known);
         }
     })
 }
@@ -170,7 +171,9 @@ fn append_arm(b: &mut Builder, first: If, into: Region, from: Region) {
     let second = b.region_op(from).expect("an arm");
     let mut values: Values = b.operands(head_end).into();
     for (result, &value) in first.results(b).iter().zip(&values) {
-        b.replace_uses_if(result, value, |ir, slot| arm_holding(ir, second, ir.user(slot)) == Some(from));
+        b.replace_uses_if(result, value, |ir, operand| {
+            arm_holding(ir, second, ir.user(operand)) == Some(from)
+        });
     }
     values.extend_from_slice(b.operands(tail_end));
     b.erase(head_end);

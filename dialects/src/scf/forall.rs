@@ -1,4 +1,4 @@
-//! Loops whose rounds all run at once.
+//! Loops whose iterations all run at once.
 
 use kopt_ir::accept::{Any, Index};
 use kopt_ir::props::{Array, I64Array};
@@ -15,7 +15,7 @@ pub(super) const OPS: &[&OpDef] = ops![Forall, InParallel];
 
 /// Runs its region once for each point of a grid, in any order or at once.
 ///
-/// The region's arguments are a counter for each dimension, and then the tensors in `shared_outs`.
+/// The region's arguments are an induction variable for each dimension, and then the tensors in `shared_outs`.
 ///
 /// ```mlir
 /// scf.forall (%i, %j) in (%n, 4) {
@@ -125,8 +125,8 @@ impl Syntax for Forall {
 
     fn print(self, ir: &Body, p: &mut Printer) {
         let block = block_of(ir, self.region(ir));
-        let (counters, shared) = ir.args(block).split_at(self.static_steps(ir).len());
-        p.list(" (", ")", counters.iter().copied(), Printer::value);
+        let (induction_variables, shared) = ir.args(block).split_at(self.static_steps(ir).len());
+        p.list(" (", ")", induction_variables.iter().copied(), Printer::value);
         let [lower, _, steps] = self.numbers(ir);
         let is_normal = lower.iter().all(|&bound| bound == 0) && steps.iter().all(|&step| step == 1);
         for ((word, ..), bounds) in
@@ -153,7 +153,7 @@ impl Syntax for Forall {
     }
 }
 
-/// Ends a round of `scf.forall`. Its region holds the ops that write the shared tensors.
+/// Ends an iteration of `scf.forall`. Its region holds the ops that write the shared tensors.
 #[op("scf.forall.in_parallel")]
 #[format("$region attr-dict")]
 #[traits(PURE, TERMINATOR, NO_TERMINATOR, SINGLE_BLOCK)]

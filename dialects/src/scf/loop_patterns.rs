@@ -18,7 +18,7 @@ impl Canonicalize for For {
     }
 }
 
-/// A loop of no round, of one round, or of rounds that only yield values from outside.
+/// A loop of no iteration, of one iteration, or of iterations that only yield values from outside.
 fn trivial_for(op: For, ir: &Body) -> Option<impl Rewrite + use<>> {
     let trips = op.trip_count(ir)?;
     let region = op.region(ir);
@@ -99,7 +99,7 @@ impl Canonicalize for Parallel {
     }
 }
 
-/// Dimensions of no round, or of one.
+/// Dimensions of no iteration, or of one.
 fn trivial_dimensions(op: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
     let trips = |at: usize| {
         let (lower, upper) = (op.lower_bounds(ir)[at], op.upper_bounds(ir)[at]);
@@ -130,8 +130,8 @@ fn trivial_dimensions(op: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
 }
 
 impl Parallel {
-    /// Moves the body to where `b` stands, as the round at `coordinates`. Returns `totals` combined
-    /// with what that round contributes.
+    /// Moves the body to where `b` stands, as the iteration at `coordinates`. Returns `totals` combined
+    /// with what that iteration contributes.
     pub fn inline_round(self, b: &mut Builder, coordinates: &[Value], totals: &[Value]) -> Values {
         let body = self.body(b);
         let reduce = self.reduce(b);
@@ -199,7 +199,7 @@ fn constant_bounds(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
     bounds.iter().enumerate().any(has_constants).then_some(move |b: &mut Builder| set_bounds(b, op, &bounds))
 }
 
-/// Dimensions of no round, or of one. Those that are mapped to a part of the device stay.
+/// Dimensions of no iteration, or of one. Those that are mapped to a part of the device stay.
 fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
     let bounds = op.bounds(ir);
     let body = block_of(ir, op.region(ir));
@@ -224,10 +224,10 @@ fn trivial_grid(op: Forall, ir: &Body) -> Option<impl Rewrite + use<>> {
             return b.replace(op, &outs);
         }
         for at in (0..rank).filter(|&at| !keep[at]) {
-            let counter = b.args(body)[at];
+            let induction_variable = b.args(body)[at];
             let lower = op.static_lower_bounds(b)[at];
             let only = b.int(Type::INDEX, lower);
-            b.replace_uses(counter, only);
+            b.replace_uses(induction_variable, only);
         }
         if !can_shrink {
             return;

@@ -14,7 +14,7 @@ use crate::arith::{self, Overflow};
 use crate::interfaces::{Loop, RegionBranch, Transfers};
 
 /// Runs its body for each value from the lower bound, in positive steps, while below the upper bound.
-/// The body's arguments are that value and what the previous round yielded, or at first `init_args`.
+/// The body's arguments are that value and what the previous iteration yielded, or at first `init_args`.
 ///
 /// ```mlir
 /// %total = scf.for %i = %zero to %n step %one iter_args(%sum = %start) -> (f32) {
@@ -43,7 +43,7 @@ pub struct For {
 
 impl For {
     /// Makes a loop whose body `fill` builds from the induction variable and the carried values.
-    /// `fill` returns what the round yields.
+    /// `fill` returns what the iteration yields.
     pub fn with_body(
         b: &mut Builder,
         [lower, upper, step]: [Value; 3],
@@ -62,17 +62,17 @@ impl For {
         op
     }
 
-    /// The block that each round runs.
+    /// The block that each iteration runs.
     pub fn body(self, ir: &Body) -> Block {
         block_of(ir, self.region(ir))
     }
 
-    /// The value that counts the rounds.
+    /// The value that counts the iterations.
     pub fn induction_var(self, ir: &Body) -> Value {
         ir.args(self.body(ir))[0]
     }
 
-    /// The values that a round gets from the previous one.
+    /// The values that an iteration gets from the previous one.
     pub fn iter_args(self, ir: &Body) -> &[Value] {
         &ir.args(self.body(ir))[1..]
     }
@@ -95,8 +95,8 @@ impl For {
     }
 }
 
-/// The rounds of a loop. The distance between its bounds is read as unsigned, since it need not fit
-/// the signed type: from -100 to 100 in `i8` there are 200 rounds, not none.
+/// The trip count of a loop. The distance between its bounds is read as unsigned, since it need not fit
+/// the signed type: from -100 to 100 in `i8` there are 200 iterations, not none.
 pub(super) fn count_trips(
     lower: &ApInt,
     upper: &ApInt,
@@ -126,7 +126,7 @@ impl Verify for For {
 }
 
 impl Speculation for For {
-    /// With another step the counter may wrap around, and the loop never end.
+    /// With another step the induction variable may wrap around, and the loop never end.
     fn is_speculatable(&self, ir: &Body) -> bool {
         ir.const_i64(self.step(ir)) == Some(1)
     }
@@ -142,12 +142,12 @@ impl RegionBranch for For {
     fn transfers(&self, ir: &Body, from: Op, constant: &dyn Fn(Value) -> Option<Attr>) -> Transfers {
         let starts = from == **self;
         let passed = if starts { self.init_args(ir) } else { ir.operands(from) };
-        let round = enter(ir, self.region(ir), passed);
+        let iteration = enter(ir, self.region(ir), passed);
         let end = leave(ir, **self, passed);
         match (starts, self.trips_given(ir, constant)) {
             (true, Some(0)) | (false, Some(1)) => smallvec![end],
-            (true, Some(_)) => smallvec![round],
-            _ => smallvec![round, end],
+            (true, Some(_)) => smallvec![iteration],
+            _ => smallvec![iteration, end],
         }
     }
 }
@@ -199,12 +199,12 @@ impl RegionBranch for While {
         let Some(test) = ir.cast::<Condition>(from) else {
             return smallvec![enter(ir, self.before(ir), ir.operands(from))];
         };
-        let round = enter(ir, self.after(ir), test.args(ir));
+        let iteration = enter(ir, self.after(ir), test.args(ir));
         let end = leave(ir, **self, test.args(ir));
         match constant(test.condition(ir)).and_then(|known| known.as_int(ir)) {
             Some(known) if known.is_zero() => smallvec![end],
-            Some(_) => smallvec![round],
-            None => smallvec![round, end],
+            Some(_) => smallvec![iteration],
+            None => smallvec![iteration, end],
         }
     }
 }

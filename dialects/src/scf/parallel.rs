@@ -1,4 +1,4 @@
-//! The loop whose rounds may run in any order, and its reductions.
+//! The loop whose iterations may run in any order, and its reductions.
 
 use kopt_ir::accept::{Any, Index};
 use kopt_ir::text::{ImplicitTerminator, Syntax};
@@ -8,7 +8,7 @@ use super::{block_of, expect_block, expect_yielded};
 use crate::interfaces::Loop;
 
 /// Runs its body, in any order, for each point of a box. Each result is its initial value combined
-/// with what every round hands to the `scf.reduce` that ends the body.
+/// with what every iteration hands to the `scf.reduce` that ends the body.
 ///
 /// ```mlir
 /// %sum = scf.parallel (%i) = (%zero) to (%n) step (%one) init (%start) -> f32 {
@@ -34,7 +34,7 @@ pub struct Parallel {
 }
 
 impl Parallel {
-    /// The block that each round runs; its arguments are the coordinates.
+    /// The block that each iteration runs; its arguments are the coordinates.
     pub fn body(self, ir: &Body) -> Block {
         block_of(ir, self.region(ir))
     }

@@ -37,7 +37,7 @@ pub(crate) fn print_arrow_list(p: &mut Printer, types: &[Type]) {
 impl Syntax for For {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         op.set::<bool>("unsignedCmp", p.eat("unsigned"));
-        let counter = p.value_name()?;
+        let induction_variable = p.value_name()?;
         let mut bound = |before| p.expect(before).and_then(|()| p.operand());
         let bounds = [("lower_bound", bound("=")?), ("upper_bound", bound("to")?), ("step", bound("step")?)];
         let (mut carried, mut inits) = Default::default();
@@ -53,7 +53,7 @@ impl Syntax for For {
         let inits = p.resolve_all(&inits, &op.results)?;
         op.add_operands("init_args", &inits);
         let carried = carried.iter().zip(&op.results).map(|(&name, &ty)| Argument::new(name, ty));
-        let args: Vec<_> = [Argument::new(counter, ty)].into_iter().chain(carried).collect();
+        let args: Vec<_> = [Argument::new(induction_variable, ty)].into_iter().chain(carried).collect();
         p.region(op, &args)?;
         p.attr_dict(op)
     }

@@ -18,15 +18,15 @@ impl Canonicalize for While {
     }
 }
 
-/// Arguments of the first region that are unused, or the same in every round.
+/// Arguments of the first region that are unused, or the same in every iteration.
 fn needless_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
     let (before, after) = (block_of(ir, op.before(ir)), block_of(ir, op.after(ir)));
     let source = |next: Value| match ir.origin(next) {
         Def::Arg(block, at) if block == after => op.condition(ir).args(ir)[at],
         _ => next,
     };
-    let rounds = ir.args(before).iter().zip(op.inits(ir)).zip(yielded(ir, op.after(ir)));
-    let keep: Flags = rounds
+    let iterations = ir.args(before).iter().zip(op.inits(ir)).zip(yielded(ir, op.after(ir)));
+    let keep: Flags = iterations
         .map(|((&arg, &init), &next)| ir.is_used(arg) && ![arg, init].contains(&source(next)))
         .collect();
     keep.contains(&false).then_some(move |b: &mut Builder| {
@@ -106,8 +106,8 @@ fn repeated_comparison(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
 fn repeated_before_args(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
     let args = Some(ir.args(block_of(ir, op.before(ir)))).filter(|args| args.len() > 1)?;
     let mut first_of = FxHashMap::default();
-    let rounds = args.iter().zip(op.inits(ir).iter().zip(yielded(ir, op.after(ir))));
-    let pairs = rounds.map(|(&arg, sources)| (arg, *first_of.entry(sources).or_insert(arg)));
+    let iterations = args.iter().zip(op.inits(ir).iter().zip(yielded(ir, op.after(ir))));
+    let pairs = iterations.map(|(&arg, sources)| (arg, *first_of.entry(sources).or_insert(arg)));
     let repeats: Vec<_> = pairs.filter(|(arg, first)| arg != first).collect();
     (!repeats.is_empty()).then_some(move |b: &mut Builder| {
         repeats.into_iter().for_each(|(arg, first)| b.replace_uses(arg, first));
@@ -172,8 +172,8 @@ fn if_before_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
         // What the moved ops take from the first region now has to be handed on.
         let users: Vec<_> = b.walk_region(op.after(b)).collect();
         let mut receivers = FxHashMap::default();
-        for slot in users.into_iter().flat_map(|user| b.operand_uses(user)).collect::<Vec<_>>() {
-            let value = b.used_value(slot);
+        for operand in users.into_iter().flat_map(|user| b.operand_uses(user)).collect::<Vec<_>>() {
+            let value = b.used_value(operand);
             if b.defining_block(value) == Some(before) {
                 let arg = *receivers.entry(value).or_insert_with(|| {
                     passed.push(value);
@@ -181,7 +181,7 @@ fn if_before_condition(op: While, ir: &Body) -> Option<impl Rewrite + use<>> {
                     let loc = b.value_loc(value);
                     b.add_arg(after, ty, loc)
                 });
-                b.set_use(slot, arg);
+                b.set_use(operand, arg);
             }
         }
         b.set_operand_group(*test, 1, &passed);

@@ -10,14 +10,14 @@ pub(super) const OPS: &[&OpDef] = ops![Intrinsic, Asm];
 /// The integer attribute of a branch back to a loop's header that says how to unroll the loop: 0 as far
 /// as possible, 1 not at all, and otherwise so many times.
 pub const UNROLL: &str = "target.unroll";
-/// The integer attribute of such a branch that asks for so many rounds at once, all their loads first,
+/// The integer attribute of such a branch that asks for so many iterations at once, all their loads first,
 /// where that changes no result.
 pub const INTERLEAVE: &str = "target.interleave";
 /// The unit attribute of such a branch that says that the loop's trip count, though not known, is likely to be small.
 pub const SHORT_LOOP: &str = "target.short_loop";
 /// The unit attribute of the branch that repeats a loop over the work-items of a workgroup.
 pub const ITEM_LOOP: &str = "target.item_loop";
-/// The unit attribute of a load or store whose order does not matter between rounds of an [`ITEM_LOOP`].
+/// The unit attribute of a load or store whose order does not matter between iterations of an [`ITEM_LOOP`].
 pub const INDEPENDENT: &str = "target.independent";
 /// The attribute of a kernel that holds LLVM's function attributes for one back end, as a dictionary of strings:
 /// `{nvvm.maxnreg = "40"}`. They steer occupancy and register allocation, and change no result.

@@ -8,7 +8,7 @@ use crate::decl::{Arity, Decl, Field, Kind};
 use crate::snippets::{constraint, default_word, property_trait};
 use crate::{doc_text, format, types};
 
-/// The traits that have a slot of their own in an `OpDef`.
+/// The traits that have a field of their own in an `OpDef`.
 const HOOKS: [&str; 6] = ["Verify", "VerifySymbols", "Fold", "Canonicalize", "Syntax", "NameHints"];
 
 pub(crate) fn expand(decl: &Decl) -> Result<TokenStream> {

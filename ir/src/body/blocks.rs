@@ -121,10 +121,10 @@ impl Body {
         &self.operands(self.edge_op(edge))[self.edge_arg_range(edge)]
     }
 
-    /// The block argument that the value in `slot` is passed to, if it is passed along an edge.
-    pub fn receiving_arg(&self, slot: Use) -> Option<Value> {
-        let edges = self.edges(self.user(slot));
-        let position = self.use_position(slot);
+    /// The block argument that the value in `operand` is passed to, if it is passed along an edge.
+    pub fn receiving_arg(&self, operand: Use) -> Option<Value> {
+        let edges = self.edges(self.user(operand));
+        let position = self.use_position(operand);
         let started =
             self.edges.0[edges.indices()].partition_point(|edge| edge.first_arg as usize <= position);
         let edge = edges.at(started.checked_sub(1)?);

@@ -49,7 +49,7 @@ ids! {
     Block,
     /// A list of blocks that belongs to an op.
     Region,
-    /// One operand slot of one op. Resizing the op's operands replaces its slots.
+    /// One operand of one op. Resizing the op's operands replaces all of them.
     Use,
     /// One successor of one terminator, with the values that it passes.
     Edge,

@@ -1,4 +1,4 @@
-//! Values and operands. The uses of a value form a list that is threaded through the operand slots.
+//! Values and operands. The uses of a value form a list that is threaded through the operands.
 
 use super::{Body, Id, IdRange, Link, Owner, ValueData};
 use crate::{Block, Loc, Op, Type, Types, Use, Value, Values, Word};
@@ -89,7 +89,7 @@ impl Body {
         }
     }
 
-    /// The slots of all operands of `op`.
+    /// The uses that are all operands of `op`.
     pub fn operand_uses(&self, op: Op) -> IdRange<Use> {
         self.ops[op].operands
     }
@@ -97,13 +97,13 @@ impl Body {
     /// The uses of `value`, newest first.
     #[inline]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> + '_ {
-        std::iter::successors(self.values[value].first_use, |&slot| self.use_links[slot].next)
+        std::iter::successors(self.values[value].first_use, |&operand| self.use_links[operand].next)
     }
 
     /// The op of each use of `value`.
     #[inline]
     pub fn users(&self, value: Value) -> impl Iterator<Item = Op> + '_ {
-        self.uses(value).map(|slot| self.user(slot))
+        self.uses(value).map(|operand| self.user(operand))
     }
 
     /// Whether anything uses `value`.
@@ -114,32 +114,32 @@ impl Body {
 
     /// The only use of `value`, if it has exactly one.
     pub fn single_use(&self, value: Value) -> Option<Use> {
-        self.values[value].first_use.filter(|&slot| self.use_links[slot].next.is_none())
+        self.values[value].first_use.filter(|&operand| self.use_links[operand].next.is_none())
     }
 
-    /// The op that owns `slot`.
+    /// The op that owns `operand`.
     #[inline]
-    pub fn user(&self, slot: Use) -> Op {
-        self.use_links[slot].owner
+    pub fn user(&self, operand: Use) -> Op {
+        self.use_links[operand].owner
     }
 
-    /// The value in `slot`.
+    /// The value in `operand`.
     #[inline]
-    pub fn used_value(&self, slot: Use) -> Value {
-        self.operands[slot]
+    pub fn used_value(&self, operand: Use) -> Value {
+        self.operands[operand]
     }
 
-    /// The position of `slot` among all operands of its op.
-    pub fn use_position(&self, slot: Use) -> usize {
-        slot.index() - self.ops[self.user(slot)].operands.indices().start
+    /// The position of `operand` among all operands of its op.
+    pub fn use_position(&self, operand: Use) -> usize {
+        operand.index() - self.ops[self.user(operand)].operands.indices().start
     }
 
-    /// Puts `value` in `slot`.
-    pub fn set_use(&mut self, slot: Use, value: Value) {
-        if self.operands[slot] != value {
-            self.unlink(slot);
-            self.link(slot, value);
-            self.touch(self.user(slot));
+    /// Puts `value` in `operand`.
+    pub fn set_use(&mut self, operand: Use, value: Value) {
+        if self.operands[operand] != value {
+            self.unlink(operand);
+            self.link(operand, value);
+            self.touch(self.user(operand));
         }
     }
 
@@ -159,18 +159,18 @@ impl Body {
 
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        while let Some(slot) = self.values[old].first_use.filter(|_| old != new) {
-            self.set_use(slot, new);
+        while let Some(operand) = self.values[old].first_use.filter(|_| old != new) {
+            self.set_use(operand, new);
         }
     }
 
     /// Makes the uses of `old` that `wanted` picks uses of `new`.
     pub fn replace_uses_if(&mut self, old: Value, new: Value, mut wanted: impl FnMut(&Self, Use) -> bool) {
         let mut next = self.values[old].first_use;
-        while let Some(slot) = next {
-            next = self.use_links[slot].next;
-            if wanted(self, slot) {
-                self.set_use(slot, new);
+        while let Some(operand) = next {
+            next = self.use_links[operand].next;
+            if wanted(self, operand) {
+                self.set_use(operand, new);
             }
         }
     }
@@ -187,13 +187,13 @@ impl Body {
             return range.zip(values).for_each(|(position, &value)| self.set_operand(op, position, value));
         }
         let old = self.operands(op);
-        let slots = self.ops[op].operands.indices();
+        let operands = self.ops[op].operands.indices();
         let new: Values =
             [&old[..range.start], values, &old[range.end..]].into_iter().flatten().copied().collect();
         self.drop_operands(op);
-        self.ops[op].operands = if new.len() <= slots.len() {
-            let kept = IdRange::new(slots.start..slots.start + new.len());
-            kept.iter().zip(new).for_each(|(slot, value)| self.link(slot, value));
+        self.ops[op].operands = if new.len() <= operands.len() {
+            let kept = IdRange::new(operands.start..operands.start + new.len());
+            kept.iter().zip(new).for_each(|(operand, value)| self.link(operand, value));
             kept
         } else {
             self.new_operands(op, &new)
@@ -209,36 +209,36 @@ impl Body {
     pub(super) fn new_operands(&mut self, owner: Op, values: &[Value]) -> IdRange<Use> {
         let start = self.operands.len();
         for &value in values {
-            let slot = self.operands.push(value);
-            let next = self.values[value].first_use.replace(slot);
+            let operand = self.operands.push(value);
+            let next = self.values[value].first_use.replace(operand);
             self.use_links.push(Link { owner, prev: None, next });
             if let Some(next) = next {
-                self.use_links[next].prev = Some(slot);
+                self.use_links[next].prev = Some(operand);
             }
         }
         IdRange::new(start..self.operands.len())
     }
 
     pub(super) fn drop_operands(&mut self, op: Op) {
-        for slot in std::mem::replace(&mut self.ops[op].operands, IdRange::new(0..0)) {
-            self.unlink(slot);
+        for operand in std::mem::replace(&mut self.ops[op].operands, IdRange::new(0..0)) {
+            self.unlink(operand);
         }
     }
 
     #[inline]
-    fn link(&mut self, slot: Use, value: Value) {
-        self.operands[slot] = value;
-        let next = self.values[value].first_use.replace(slot);
-        (self.use_links[slot].prev, self.use_links[slot].next) = (None, next);
+    fn link(&mut self, operand: Use, value: Value) {
+        self.operands[operand] = value;
+        let next = self.values[value].first_use.replace(operand);
+        (self.use_links[operand].prev, self.use_links[operand].next) = (None, next);
         if let Some(next) = next {
-            self.use_links[next].prev = Some(slot);
+            self.use_links[next].prev = Some(operand);
         }
     }
 
     #[inline]
-    fn unlink(&mut self, slot: Use) {
-        let Link { prev, next, .. } = self.use_links[slot];
-        let value = self.operands[slot];
+    fn unlink(&mut self, operand: Use) {
+        let Link { prev, next, .. } = self.use_links[operand];
+        let value = self.operands[operand];
         match prev {
             Some(prev) => self.use_links[prev].next = next,
             None => self.values[value].first_use = next,

@@ -2,7 +2,7 @@
 //!
 //! Any trait that can be a `dyn` is an interface, which [`Body::interface`] finds. [`Verify`],
 //! [`VerifySymbols`], [`Fold`], [`Canonicalize`], [`Syntax`](crate::text::Syntax) and
-//! [`NameHints`](crate::text::NameHints) are looked for on every op, so they have slots in the
+//! [`NameHints`](crate::text::NameHints) are looked for on every op, so they have fields in the
 //! [`OpDef`](crate::OpDef) instead.
 
 use smallvec::SmallVec;

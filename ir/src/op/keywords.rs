@@ -95,7 +95,7 @@ macro_rules! keyword_enum {
 ///
 /// ```
 /// kopt_ir::keyword_flags! {
-///     /// Promises.
+///     /// Overflow flags.
 ///     pub struct Wrap("demo.wrap") { NSW = 1, "nsw"; NUW = 2, "nuw"; }
 /// }
 /// assert!(Wrap::all().contains(Wrap::NUW));

@@ -58,7 +58,7 @@ bitflags::bitflags! {
         const GRAPH = 1 << 15;
         /// Its lists of operands and results are only passed on, so any type may replace theirs.
         const FORWARDS = 1 << 16;
-        /// Stack slots made inside it end with it.
+        /// Stack fields made inside it end with it.
         const STACK_SCOPE = 1 << 17;
         /// Its dialect is unknown, so it may do anything.
         const UNREGISTERED = 1 << 18;
@@ -104,7 +104,7 @@ pub struct OpDef {
     pub has_segments: bool,
     /// The groups of results; at most one varies in size.
     pub results: &'static [ValueDef],
-    /// The attributes that have a slot of their own.
+    /// The attributes that have a field of their own.
     pub properties: &'static [PropertyDef],
     /// The regions; only the last may be many.
     pub regions: &'static [PartDef],

@@ -1,6 +1,6 @@
 //! Checks input once, at the door, so that passes and accessors may rely on its shape.
 //!
-//! There are three rounds, and each relies on those before it: what the declarations say, then the
+//! There are three phases, and each relies on those before it: what the declarations say, then the
 //! ops' own [`Verify`](crate::Verify) hooks from the inside out, then references to symbols.
 
 mod declared;

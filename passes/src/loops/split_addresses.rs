@@ -34,8 +34,8 @@ impl Pass for SplitAddresses {
             for op in loops.ops(ir, id) {
                 let Some((Location { ptr, .. }, _)) = Location::of_plain_access(ir, op) else { continue };
                 let PointerForm { root, offset } = evolution.pointer(ir, ptr);
-                let (fixed, varying): (Vec<(Value, i64)>, Vec<(Value, i64)>) =
-                    offset.terms().iter().partition(|term| loops.is_invariant(ir, id, term.0));
+                let (fixed, varying): (Vec<_>, Vec<_>) =
+                    offset.terms().iter().copied().partition(|term| loops.is_invariant(ir, id, term.0));
                 let is_mixed =
                     !fixed.is_empty() && varying.iter().any(|term| width_of(ir, term.0) < Some(64));
                 let is_recurrence =

@@ -18,7 +18,9 @@ pub(crate) fn open_alone(open: impl FnOnce() -> Result<Device>) -> Result<Device
     let mut brought = BROUGHT.lock().unwrap_or_else(PoisonError::into_inner);
     let before = loaded();
     let device = open()?;
-    let Some(driver @ (Driver::Pocl | Driver::Lavapipe)) = device.info().driver.known_as else { return Ok(device) };
+    let Some(driver @ (Driver::Pocl | Driver::Lavapipe)) = device.info().driver.known_as else {
+        return Ok(device);
+    };
     brought.extend(loaded().difference(&before).map(|file| (driver, file.clone())));
     match (brought.first(), brought.iter().find(|(other, _)| *other == driver)) {
         (Some((first, theirs)), Some((_, own))) if *first != driver => Err(Error::unavailable(format!(

@@ -68,6 +68,30 @@ workarounds! {
         remedy: Passes("keep-wide-loops-rolled"),
     }
 
+    /// Where a store takes the low bits of a register that a floating-point instruction wrote, the number is converted
+    /// to an integer instead. A move through a register of integer type prevents that, and costs nothing.
+    TruncatingStores {
+        name: "truncating-stores",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/targets/cuda/truncating-store.ll",
+        remedy: InPlace,
+    }
+
+    /// The high half of a product, if a `mov` unpacks it, is reassociated with a further factor as the low half could
+    /// be. So a Barrett reduction in a loop is wrong. High halves are taken by a shift.
+    HighHalves {
+        name: "high-halves",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/high-halves.ll",
+        remedy: InPlace,
+    }
+
     // NVIDIA's Vulkan
 
     /// A three-way comparison beside a 64-bit division or square root does not compile. Wherever a value that may

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-/// A kind of work. All but `Compiling` run foreign code, which may crash or hang through no fault of kopt's.
+/// A kind of work. All but `Compiling` run foreign code, which may crash or hang whatever kopt does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Activity {
     Compiling,

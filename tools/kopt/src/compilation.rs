@@ -168,9 +168,9 @@ impl<'a> Compilation<'a> {
         let (gather, rest) = self.halves()?;
         self.run(gather, module)?;
         if let Some(file) = self.options.specialize.as_ref().filter(|_| self.options.target.is_some()) {
-            let promises = guarded(|| Ok(kopt_targets::assume_launches(module, file)))?;
-            let promises = promises.map_err(|error| self.fail(error))?;
-            self.run(promises, module)?;
+            let facts = guarded(|| Ok(kopt_targets::assume_launches(module, file)))?;
+            let facts = facts.map_err(|error| self.fail(error))?;
+            self.run(facts, module)?;
         }
         Ok(rest)
     }

@@ -93,7 +93,7 @@ fn check(module: &Body, passes: &str, buffer: &str) -> Option<Diagnostic> {
         .map(|mut errors| errors.remove(0))
 }
 
-/// Rounds of arithmetic in loops and branches. One of them has an arithmetic shift.
+/// Steps of arithmetic in loops and branches. One of them has an arithmetic shift.
 fn large_kernel() -> String {
     let mut text = "func.func @k(%x: memref<2xi32>) attributes {gpu.kernel} {
         %c0 = arith.constant 0 : index
@@ -102,15 +102,15 @@ fn large_kernel() -> String {
         %id = gpu.thread_id x
         %v0 = memref.load %x[%id] : memref<2xi32>\n"
         .to_owned();
-    for round in 0..50 {
-        let next = round + 1;
-        let shift = if round == 31 { "shrsi" } else { "shrui" };
+    for step in 0..50 {
+        let next = step + 1;
+        let shift = if step == 31 { "shrsi" } else { "shrui" };
         _ = writeln!(
             text,
-            "%k{round} = arith.constant {} : i32
-             %v{next} = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %v{round}) -> i32 {{
-               %mixed = arith.muli %a, %k{round} : i32
-               %negative = arith.cmpi slt, %mixed, %k{round} : i32
+            "%k{step} = arith.constant {} : i32
+             %v{next} = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %v{step}) -> i32 {{
+               %mixed = arith.muli %a, %k{step} : i32
+               %negative = arith.cmpi slt, %mixed, %k{step} : i32
                %b = scf.if %negative -> i32 {{
                  %five = arith.constant 5 : i32
                  %shifted = arith.{shift} %mixed, %five : i32
@@ -121,7 +121,7 @@ fn large_kernel() -> String {
                }}
                scf.yield %b : i32
              }}",
-            1_000_003 + 2 * round
+            1_000_003 + 2 * step
         );
     }
     text + "memref.store %v50, %x[%id] : memref<2xi32>\nreturn\n}"

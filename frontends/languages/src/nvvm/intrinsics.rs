@@ -15,7 +15,7 @@ use crate::{Arg, Call, Rule};
 pub(super) fn lookup(name: &str) -> Option<Rule> {
     let mut words: Vec<_> = name.split('.').collect();
     // The space of a pointer is in its type.
-    words.retain(|word| !word.strip_prefix('p').is_some_and(|space| space.parse::<u32>().is_ok()));
+    words.retain(|word| word.strip_prefix('p').is_none_or(|space| space.parse::<u32>().is_err()));
     Some(match words[..] {
         ["read", "ptx", "sreg", ref register @ ..] => {
             let name = register.join(if register.first() == Some(&"lanemask") { "_" } else { "." });

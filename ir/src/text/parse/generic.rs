@@ -69,7 +69,7 @@ impl Parser<'_> {
         Ok(false)
     }
 
-    /// Sorts the properties, which may also stand among the attributes, into their slots.
+    /// Sorts the properties, which may also stand among the attributes, into their fields.
     fn declared_attrs(&mut self, op: &mut ParsedOp, properties: Option<Attr>) -> Result<()> {
         let cx = self.cx;
         let entries = properties.map_or(Some(&[][..]), |properties| properties.as_dict(cx));

@@ -257,7 +257,7 @@ impl Parser<'_> {
             body.set_attrs(root, attrs);
             body.set_loc(root, loc);
             body.trim();
-            // It is cheapest to check while it is in the cache. A fault is found again when the module is verified.
+            // It is cheapest to check while it is in the cache. An error is found again when the module is verified.
             _ = body.verify_ops();
             return Ok(self.body.adopt_with(body, &op.operands, &op.segments, &op.results));
         }
@@ -320,7 +320,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Moves the attributes that `op` declares to their own slots.
+    /// Moves the attributes that `op` declares to their own fields.
     pub(super) fn lift_properties(&self, op: &mut ParsedOp) -> Result<()> {
         for (key, value) in std::mem::take(&mut op.attrs) {
             match op.def.property_index(key.as_str(self.cx)) {

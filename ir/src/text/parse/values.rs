@@ -173,9 +173,9 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
         match self.values.defined.entry(name.key) {
-            Entry::Vacant(slot) => slot.insert((first, count)),
-            Entry::Occupied(slot) => {
-                let before = self.body.value_loc(slot.get().0);
+            Entry::Vacant(place) => place.insert((first, count)),
+            Entry::Occupied(place) => {
+                let before = self.body.value_loc(place.get().0);
                 let message = format!("redefinition of SSA value '%{}'", self.spelling(name));
                 return Err(self.name_error(name, message).with_note(before, "previously defined here"));
             }

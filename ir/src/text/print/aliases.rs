@@ -76,10 +76,10 @@ impl Aliases {
         may_be_late: bool,
     ) -> Option<usize> {
         self.met += 1;
-        let slot = self.entries.entry(value);
-        let index = slot.index();
+        let place = self.entries.entry(value);
+        let index = place.index();
         let count = self.order.len();
-        let entry = slot.or_default();
+        let entry = place.or_default();
         entry.stem = entry.stem.or(stem);
         entry.is_early |= self.current.is_none() && !may_be_late;
         if let Some(user) = self.current {

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
-use crate::harness::{EVERYWHERE, Kernel, Place};
+use crate::harness::{EVERYWHERE, Kernel};
 
 #[derive(Clone, Copy)]
 struct Format {

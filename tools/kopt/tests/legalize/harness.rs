@@ -8,7 +8,7 @@ use kopt::dialects::target::Feature;
 use num_bigint::BigInt;
 
 /// The bytes of each operand and result in a record.
-const SLOT: usize = 32;
+const FIELD: usize = 32;
 
 /// Where legalized code runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,18 +54,20 @@ impl Kernel {
         writeln!(self.body, "  {line}").unwrap();
     }
 
-    fn address(&mut self, record: &str, slot: usize) -> String {
-        self.line(&format!("%{record}_at{slot} = arith.constant {} : i64", slot * SLOT));
-        self.line(&format!("%{record}{slot} = mem.offset %{record}, %{record}_at{slot} : !mem.ptr<global>"));
-        format!("%{record}{slot}")
+    fn address(&mut self, record: &str, field: usize) -> String {
+        self.line(&format!("%{record}_at{field} = arith.constant {} : i64", field * FIELD));
+        self.line(&format!(
+            "%{record}{field} = mem.offset %{record}, %{record}_at{field} : !mem.ptr<global>"
+        ));
+        format!("%{record}{field}")
     }
 
     fn text(&self) -> String {
-        let record = |name: &str, slots: usize| {
+        let record = |name: &str, fields: usize| {
             format!(
                 "  %{name}_size = arith.constant {} : i64\n  %{name}_at = arith.muli %item, %{name}_size : i64\n  \
                  %{name} = mem.offset %all_{name}, %{name}_at : !mem.ptr<global>\n",
-                slots * SLOT
+                fields * FIELD
             )
         };
         format!(
@@ -79,18 +81,18 @@ impl Kernel {
 
     /// The bits of the results for each record of operands; `None` if the device is not here.
     pub(crate) fn run(&self, place: Place, records: &[Vec<BigInt>]) -> Option<Vec<Vec<BigInt>>> {
-        let slot = |value: &BigInt| {
+        let field = |value: &BigInt| {
             let mut bytes = value.to_signed_bytes_le();
-            bytes.resize(SLOT, if *value < BigInt::ZERO { 0xff } else { 0 });
+            bytes.resize(FIELD, if *value < BigInt::ZERO { 0xff } else { 0 });
             bytes
         };
-        let input: Vec<u8> = records.iter().flatten().flat_map(slot).collect();
+        let input: Vec<u8> = records.iter().flatten().flat_map(field).collect();
         let output =
-            run(&self.text(), place, records.len(), &input, records.len() * self.results.len() * SLOT)?;
+            run(&self.text(), place, records.len(), &input, records.len() * self.results.len() * FIELD)?;
         let read = |record: &[u8]| {
-            record.chunks(SLOT).map(|it| BigInt::from_bytes_le(num_bigint::Sign::Plus, it)).collect()
+            record.chunks(FIELD).map(|it| BigInt::from_bytes_le(num_bigint::Sign::Plus, it)).collect()
         };
-        Some(output.chunks(self.results.len() * SLOT).map(read).collect())
+        Some(output.chunks(self.results.len() * FIELD).map(read).collect())
     }
 }
 

@@ -16,10 +16,12 @@ use crate::numbers::floats::{
 use crate::numbers::rounding::{self, rounding};
 use crate::values::{bits_of, float, relax};
 
+type Compute = Box<dyn Fn(&mut Call, &[Value]) -> Value>;
+
 /// What an instruction computes between the steps that its [`Modifiers`] add.
 struct Operation {
     arity: usize,
-    compute: Box<dyn Fn(&mut Call, &[Value]) -> Value>,
+    compute: Compute,
     /// Whether it is one portable op.
     is_plain: bool,
 }

@@ -49,7 +49,8 @@ fn video(opcode: &mut Opcode) -> Option<Instruction> {
         None => (opcode.name().strip_suffix('2')?, 2),
     };
     let width = 32 / lanes;
-    let compute: Box<dyn Fn(&mut Builder, Value, Value) -> Value> = match name {
+    type OnLanes = Box<dyn Fn(&mut Builder, Value, Value) -> Value>;
+    let compute: OnLanes = match name {
         "vadd" => Box::new(|b, x, y| b.addi(x, y)),
         "vsub" => Box::new(|b, x, y| b.subi(x, y)),
         "vabsdiff" => Box::new(|b, x, y| distance(b, x, y, true)),

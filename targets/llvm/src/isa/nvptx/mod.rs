@@ -46,7 +46,7 @@ impl Isa for Nvptx {
         // Any batch is worth a thread.
         let parts = ir.map_parallel(batches, usize::MAX, |batch| job.compile_batch(&batch, Output::Assembly));
         let joined = text::join(parts.into_iter().collect::<Result<_>>()?);
-        Ok(text::fix_up(&joined, version::of_module(ir, &job.target.chip)?))
+        Ok(text::fix_up(&joined, &job.target, version::of_module(ir, &job.target.chip)?))
     }
 
     fn module_flags(&self, options: &EmitOptions<'_>) -> Vec<(&'static str, u32)> {

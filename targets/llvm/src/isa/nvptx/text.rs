@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use kopt_dialects::target::{Target, Workaround};
 use rustc_hash::FxHashSet;
 
 use super::version::Version;
@@ -27,9 +28,14 @@ pub(super) fn join(parts: Vec<Vec<u8>>) -> String {
     joined
 }
 
-pub(super) fn fix_up(text: &str, version: Version) -> Vec<u8> {
+pub(super) fn fix_up(text: &str, target: &Target, version: Version) -> Vec<u8> {
+    let avoid = |workaround, fix: fn(&str) -> Option<String>, line| {
+        target.works_around(workaround).then(|| fix(line))?
+    };
     let fix = |line| {
-        let fixed = retype_truncating_store(line).or_else(|| escape_quotes(line));
+        let fixed = avoid(Workaround::TruncatingStores, retype_truncating_store, line)
+            .or_else(|| avoid(Workaround::HighHalves, shift_high_half, line))
+            .or_else(|| escape_quotes(line));
         fixed.or_else(|| set_version(line, version)).map_or(Cow::Borrowed(line), Cow::Owned)
     };
     join_forward_declarations(text.split_inclusive('\n').map(fix).collect()).into()
@@ -47,9 +53,14 @@ fn escape_quotes(line: &str) -> Option<String> {
     Some(format!("{start}\"{}\"{end}", name.replace('"', "042")))
 }
 
-/// Where a store takes the low bits of a register that a floating-point instruction wrote, ptxas 13.0
-/// (driver 580) converts the number to an integer instead; 13.2 does not. A move through a register of
-/// integer type prevents that, and costs nothing.
+/// Takes the high half of a 64-bit register by a shift, where LLVM unpacks it.
+fn shift_high_half(line: &str) -> Option<String> {
+    let (high, whole) =
+        line.strip_prefix("\tmov.b64 \t{_, ")?.trim_end().strip_suffix(';')?.split_once("}, ")?;
+    Some(format!("\t{{ .reg .u64 %high; shr.u64 %high, {whole}, 32; cvt.u32.u64 {high}, %high; }}\n"))
+}
+
+/// Moves what a store truncates through a register of integer type.
 fn retype_truncating_store(line: &str) -> Option<String> {
     let (name, _) =
         line.strip_prefix("\tst.")?.split_once(' ').filter(|(name, _)| !name.starts_with("param"))?;
