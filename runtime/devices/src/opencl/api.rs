@@ -42,6 +42,7 @@ pub(super) const FP_ATOMIC_ADD_GLOBAL_AND_LOCAL: u64 = 1 << 1 | 1 << 17;
 pub(super) const QUEUE_PROPERTIES: u64 = 0x1093;
 pub(super) const QUEUE_PROFILING_ENABLE: u64 = 1 << 1;
 pub(super) const MEM_READ_WRITE: u64 = 1;
+pub(super) const MEM_SVM_FINE_GRAIN_BUFFER: u64 = 1 << 10;
 pub(super) const SVM_FINE_GRAIN_SYSTEM: u64 = 1 << 2;
 pub(super) const PROGRAM_BINARY_SIZES: u32 = 0x1165;
 pub(super) const PROGRAM_BINARIES: u32 = 0x1166;

@@ -28,7 +28,7 @@ struct Context {
     api: &'static Api,
     device: Candidate,
     handle: Handle,
-    /// Whether kernels can reach all of the process's memory.
+    /// Whether kernels can reach all of the process's memory, and the host their buffers.
     has_system_memory: bool,
     allocations: Mutex<Allocations>,
 }
@@ -74,10 +74,10 @@ impl Driver for OpenCl {
 
     fn allocate(&self, size: u64, _: Contents<'_>) -> Result<Box<dyn Memory>> {
         let context = self.0.clone();
+        let flags =
+            api::MEM_READ_WRITE | if context.has_system_memory { api::MEM_SVM_FINE_GRAIN_BUFFER } else { 0 };
         // SAFETY: a valid context.
-        let start = unsafe {
-            context.api.clSVMAlloc(context.handle, api::MEM_READ_WRITE, padded_size(size)? as usize, 0)
-        };
+        let start = unsafe { context.api.clSVMAlloc(context.handle, flags, padded_size(size)? as usize, 0) };
         if start == 0 {
             return Err(Error::unavailable(format!(
                 "the OpenCL device has no memory for a buffer of {size} bytes"

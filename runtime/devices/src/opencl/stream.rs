@@ -22,6 +22,8 @@ pub(super) struct CommandQueue {
     handle: Handle,
     /// The bytes of the writes that may not have run yet.
     writes: Vec<Vec<u8>>,
+    /// Whether no command has been given since the last wait.
+    is_idle: bool,
 }
 
 impl CommandQueue {
@@ -36,7 +38,7 @@ impl CommandQueue {
                 status,
             )
         })?;
-        Ok(Self { context, handle, writes: Vec::new() })
+        Ok(Self { context, handle, writes: Vec::new(), is_idle: true })
     }
 
     /// # Safety
@@ -74,6 +76,15 @@ impl CommandQueue {
 
 impl Stream for CommandQueue {
     fn write(&mut self, to: u64, bytes: &[u8]) -> Result<()> {
+        // A command costs a driver on the processor a change of threads, which takes far longer than a small copy.
+        if self.context.has_system_memory && self.is_idle {
+            // SAFETY: the range has been checked, the host shares it, and no command of this queue is running.
+            unsafe {
+                std::ptr::with_exposed_provenance_mut::<u8>(to as usize)
+                    .copy_from(bytes.as_ptr(), bytes.len())
+            };
+            return Ok(());
+        }
         if bytes.len() > QUEUED_WRITE_BYTES || self.writes.len() == MAX_QUEUED_WRITES {
             // SAFETY: the range on the device has been checked, and the call blocks.
             unsafe { self.memcpy(to as usize, bytes.as_ptr().expose_provenance(), bytes.len(), true) }?;
@@ -88,16 +99,27 @@ impl Stream for CommandQueue {
     }
 
     fn read(&mut self, from: u64, bytes: &mut [u8]) -> Result<()> {
+        if self.context.has_system_memory {
+            self.finish()?;
+            // SAFETY: the range has been checked, the host shares it, and no command of this queue is running.
+            unsafe {
+                std::ptr::with_exposed_provenance::<u8>(from as usize)
+                    .copy_to(bytes.as_mut_ptr(), bytes.len())
+            };
+            return Ok(());
+        }
         // SAFETY: the range on the device has been checked, and the call blocks.
         unsafe { self.memcpy(bytes.as_mut_ptr().expose_provenance(), from as usize, bytes.len(), true) }
     }
 
     fn copy(&mut self, to: u64, from: u64, size: u64) -> Result<()> {
+        self.is_idle = false;
         // SAFETY: both ranges have been checked.
         unsafe { self.memcpy(to as usize, from as usize, size as usize, false) }
     }
 
     fn fill(&mut self, to: u64, size: u64, word: [u8; 4]) -> Result<()> {
+        self.is_idle = false;
         let context = &self.context;
         if context.device.info.driver.needs(Workaround::FillOfHostMemory)
             && !lock(&context.allocations).contains(to)
@@ -121,6 +143,7 @@ impl Stream for CommandQueue {
     }
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
+        self.is_idle = false;
         downcast::<Entry>(dispatch.function).enqueue(self.handle, dispatch, null_mut())?;
         self.flush()
     }
@@ -140,6 +163,7 @@ impl Stream for CommandQueue {
     }
 
     fn wait_for(&mut self, marker: &dyn Marker) -> Result<()> {
+        self.is_idle = false;
         let event: &Event = downcast(marker);
         // SAFETY: one event of this context, which the command retains.
         let status = unsafe {
@@ -151,6 +175,7 @@ impl Stream for CommandQueue {
     fn finish(&mut self) -> Result<()> {
         // SAFETY: a valid queue.
         check(unsafe { self.context.api.clFinish(self.handle) }, "finish its commands")?;
+        self.is_idle = true;
         self.writes.clear();
         Ok(())
     }
