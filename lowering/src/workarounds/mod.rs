@@ -1,10 +1,12 @@
 //! Passes that keep a kernel clear of a driver's bugs. None changes what the kernel computes.
 
 mod exit_tests;
+mod hide_half_roundings;
 mod hide_short_idioms;
 mod hide_sign_flips;
 mod hide_signed_fields;
 mod hide_single_bits;
+mod hide_wide_products;
 mod keep_wide_loops_rolled;
 mod opaque;
 mod pin_stack_slots;
@@ -14,10 +16,12 @@ mod respell_three_way;
 
 use kopt_ir::Registry;
 
+pub use hide_half_roundings::HideHalfRoundings;
 pub use hide_short_idioms::HideShortIdioms;
 pub use hide_sign_flips::HideSignFlips;
 pub use hide_signed_fields::HideSignedFields;
 pub use hide_single_bits::HideSingleBits;
+pub use hide_wide_products::HideWideProducts;
 pub use keep_wide_loops_rolled::KeepWideLoopsRolled;
 pub use pin_stack_slots::PinStackSlots;
 pub use replace_signed_exits::ReplaceSignedExits;
@@ -27,10 +31,12 @@ pub use respell_three_way::RespellThreeWay;
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_pass::<HideHalfRoundings>()
         .with_pass::<HideShortIdioms>()
         .with_pass::<HideSignFlips>()
         .with_pass::<HideSignedFields>()
         .with_pass::<HideSingleBits>()
+        .with_pass::<HideWideProducts>()
         .with_pass::<KeepWideLoopsRolled>()
         .with_pass::<PinStackSlots>()
         .with_pass::<ReplaceSignedExits>()

@@ -167,6 +167,30 @@ workarounds! {
         remedy: Passes("hide-sign-flips"),
     }
 
+    /// The product of 2^31 and an `i64` that is known to be small comes out negative. Such a zero stands before each
+    /// shift or product that may have that factor.
+    WideProducts {
+        name: "wide-products",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/wide-products.mlir",
+        remedy: Passes("hide-wide-products"),
+    }
+
+    /// A conversion to `f16` and the one back are folded into nothing. Such a zero is combined with the bits of each
+    /// rounded number.
+    HalfRoundings {
+        name: "half-roundings",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/half-roundings.mlir",
+        remedy: Passes("hide-half-roundings"),
+    }
+
     // lavapipe
 
     /// `trunc` leaves an `f64` above 2^24 as it is. `expand-intrinsics` takes the `floor` of the magnitude instead.

@@ -5,13 +5,17 @@
 // CHECK: OpLoopMerge %{{.*}} %{{.*}} PartialCount 4
 // CHECK: OpLoopMerge %{{.*}} %{{.*}} DontUnroll
 func.func @k(%p: !mem.ptr<global>) attributes {gpu.kernel} {
-  cf.br ^first
-^first:
-  %a = mem.load %p align 4 flags<volatile> : !mem.ptr<global> -> i1
-  cf.cond_br %a, ^first, ^second {target.unroll = 4}
-^second:
-  %b = mem.load %p align 4 flags<volatile> : !mem.ptr<global> -> i1
-  cf.cond_br %b, ^second, ^end {target.unroll = 1}
+  %one = arith.constant 1 : i64
+  cf.br ^first(%p : !mem.ptr<global>)
+^first(%q: !mem.ptr<global>):
+  %a = mem.load %q align 1 : !mem.ptr<global> -> i1
+  %after_q = mem.offset %q, %one : !mem.ptr<global>
+  cf.cond_br %a, ^first(%after_q : !mem.ptr<global>), ^second(%after_q : !mem.ptr<global>) {target.unroll = 4}
+^second(%r: !mem.ptr<global>):
+  %b = mem.load %r align 1 : !mem.ptr<global> -> i1
+  %after_r = mem.offset %r, %one : !mem.ptr<global>
+  cf.cond_br %b, ^second(%after_r : !mem.ptr<global>), ^end {target.unroll = 1}
 ^end:
+  mem.store %one, %r align 1 : i64, !mem.ptr<global>
   return
 }

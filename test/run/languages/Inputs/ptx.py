@@ -334,7 +334,8 @@ def insert(width: int, field: int, x: int, start: int, length: int) -> int:
 
 
 def nth_set_bit(mask: int, base: int, offset: int) -> int | None:
-    if base > 31:
+    # The least offset has no magnitude in 32 bits.
+    if base > 31 or offset == -(1 << 31):
         return None
     positions = range(base, 32) if offset > 0 else range(base, -1, -1) if offset < 0 else [base]
     found = [position for position in positions if mask >> position & 1]
