@@ -138,7 +138,9 @@ def main() -> None:
         cuda = ["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_70", "-nocudainc", "-nocudalib", "-w"]
         unoptimized = ["-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-S"]
         run("clang", *cuda, *unoptimized, "-", "-o", folder / "kernels.ll", text=DEVICE_PRELUDE + SOURCE.read_text())
-        print("| kernel | plain C, µs | host | specialized | speed-up | specialized speed-up |\n|---" + "|---:" * 5 + "|")
+        print(
+            "| kernel | plain C, µs | host | specialized | speed-up | specialized speed-up |\n|---" + "|---:" * 5 + "|"
+        )
         speed_ups = []
         for name in options.names or re.findall(r"^KERNEL\((\w+)", SOURCE.read_text(), re.MULTILINE):
             times = measure(name, folder, options)

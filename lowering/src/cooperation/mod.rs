@@ -1,6 +1,6 @@
 //! Work-items that cooperate on a device which only has workgroup memory and a barrier that all must reach.
 //!
-//! [`exchange`] turns subgroup ops into memory accesses between subgroup barriers, and [`scheduler`] turns barriers
+//! `exchange` turns subgroup ops into memory accesses between subgroup barriers, and `scheduler` turns barriers
 //! that only some work-items reach into one that all do. The host needs both for every kernel, and the other targets
 //! where the device falls short of the source language.
 

@@ -1,6 +1,6 @@
 //! Turns any control flow into nested branches and loops, as Vulkan demands.
 //!
-//! [`order`] finds the loops, [`plan`] nests the blocks, and this file builds what was planned. Block arguments,
+//! `order` finds the loops, `plan` nests the blocks, and this file builds what was planned. Block arguments,
 //! and values that the nesting hides from their users, go through stack slots: passing them out level by
 //! level would grow the code faster than linearly, and every driver turns such slots back into registers.
 

@@ -13,6 +13,7 @@ mod pin_stack_slots;
 mod replace_signed_exits;
 mod respell_saturation;
 mod respell_three_way;
+mod widen_short_arithmetic;
 
 use kopt_ir::Registry;
 
@@ -27,6 +28,7 @@ pub use pin_stack_slots::PinStackSlots;
 pub use replace_signed_exits::ReplaceSignedExits;
 pub use respell_saturation::RespellSaturation;
 pub use respell_three_way::RespellThreeWay;
+pub use widen_short_arithmetic::WidenShortArithmetic;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {
@@ -42,4 +44,5 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<ReplaceSignedExits>()
         .with_pass::<RespellSaturation>()
         .with_pass::<RespellThreeWay>()
+        .with_pass::<WidenShortArithmetic>()
 }

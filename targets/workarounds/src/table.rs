@@ -191,6 +191,18 @@ workarounds! {
         remedy: Passes("hide-half-roundings"),
     }
 
+    /// Arithmetic in 16 bits can be wrong, as on the value that an induction variable has after its loop. It is done in
+    /// 32 bits, with such a zero on either side.
+    ShortArithmetic {
+        name: "short-arithmetic",
+        targets: &["vulkan"],
+        driver: NvidiaVulkan,
+        seen_in: [580, 178],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/short-arithmetic.test",
+        remedy: Passes("widen-short-arithmetic"),
+    }
+
     // lavapipe
 
     /// `trunc` leaves an `f64` above 2^24 as it is. `expand-intrinsics` takes the `floor` of the magnitude instead.

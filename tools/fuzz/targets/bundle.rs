@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = kopt_fuzz::bundle(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    kopt_fuzz::bundle(input);
+});

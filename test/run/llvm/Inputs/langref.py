@@ -49,7 +49,9 @@ class Kernel:
 
     def add(self, instruction: str) -> str:
         name = f"%v{len(self.lines)}"
-        self.lines.append(f"  {instruction}" if instruction.startswith(("store", "call void")) else f"  {name} = {instruction}")
+        self.lines.append(
+            f"  {instruction}" if instruction.startswith(("store", "call void")) else f"  {name} = {instruction}"
+        )
         return name
 
     def operand(self, text: str, zero: str) -> str:
@@ -77,7 +79,9 @@ def main() -> None:
             fails = kernel.add(f"or i1 {kernel.fails(row, 'false')}, {kernel.fails(row, '%never')}")
             kernel.add(f"store i32 {kernel.add(f'select i1 {fails}, i32 {line}, i32 0')}, ptr {cursor}")
             cursor = kernel.add(f"getelementptr i32, ptr {cursor}, i32 {kernel.add(f'zext i1 {fails} to i32')}")
-    print("define void @check(ptr %failed, i32 %zero) {\n  %p = alloca [64 x i8], align 16\n  %never = icmp ne i32 %zero, 0")
+    print(
+        "define void @check(ptr %failed, i32 %zero) {\n  %p = alloca [64 x i8], align 16\n  %never = icmp ne i32 %zero, 0"
+    )
     print(*kernel.lines, "  ret void\n}", sep="\n")
     print("define i32 @main() {\n  %failed = alloca [1024 x i32]\n  call void @check(ptr %failed, i32 0)")
     print("  %first = load i32, ptr %failed\n  %any = icmp ne i32 %first, 0\n  %status = zext i1 %any to i32")

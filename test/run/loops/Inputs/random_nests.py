@@ -36,7 +36,9 @@ class Kernel:
 
     def __init__(self, seed: int) -> None:
         self.rng = rng = random.Random(seed)
-        self.w, self.h = rng.choice([(rng.randint(5, 45), rng.randint(3, 14)), (32, 8), (rng.randint(60, 200), 1), (1, 1)])
+        self.w, self.h = rng.choice(
+            [(rng.randint(5, 45), rng.randint(3, 14)), (32, 8), (rng.randint(60, 200), 1), (1, 1)]
+        )
         self.n = rng.choice([0, 1, 3, 4, 5, 9, 17, 67, 70])
         self.row = rng.choice([1, 1, 1, 2, 4, 7])
         self.lines: list[str] = []
@@ -66,7 +68,10 @@ class Kernel:
         sizes = [h, w] if shape == "yx" else [w, h]
         if shape == "linear":
             self.block, sizes = [rng.choice([7, 32, 64]), 1], [w * h, 1]
-            self.lines += ["I g = ID(x); if (g >= w * h) return;", f"I y = g / w, x = {rng.choice(['g % w', 'g - y * w'])};"]
+            self.lines += [
+                "I g = ID(x); if (g >= w * h) return;",
+                f"I y = g / w, x = {rng.choice(['g % w', 'g - y * w'])};",
+            ]
         elif shape == "rows":
             self.block, sizes = [w, 1], [w * h, 1]
             self.lines += ["I x = __nvvm_read_ptx_sreg_tid_x(), y = __nvvm_read_ptx_sreg_ctaid_x();"]
@@ -103,8 +108,12 @@ class Kernel:
             f"if (a[x + {k}] & 1) @ a[a[y] % 64]; else s ^= 5;",
         ]
         if self.may_throw:
-            choices += [f"if ((UI){p} >= (UI)(w + {rng.choice([0, 80, 200])}) && x == w - 2 && y == h / 2) __builtin_trap();\n@ a[{k}];"]
-            choices += [f"if ((UI)({k} + x) >= (UI)(w + {rng.choice([3, 200, 200])})) __builtin_trap();\n@ a[{k} + x];"] * 2
+            choices += [
+                f"if ((UI){p} >= (UI)(w + {rng.choice([0, 80, 200])}) && x == w - 2 && y == h / 2) __builtin_trap();\n@ a[{k}];"
+            ]
+            choices += [
+                f"if ((UI)({k} + x) >= (UI)(w + {rng.choice([3, 200, 200])})) __builtin_trap();\n@ a[{k} + x];"
+            ] * 2
         if loops and self.n <= self.row:
             choices += [f"@ b[(y * w + x) * {self.row} + {k} * (n > 0 && {k} < n)];"]
         if len(loops) == 1 and loops[0] in self.within_row:
@@ -132,7 +141,9 @@ class Kernel:
                 self.statement([*loops, k], depth + 1)
             self.lines += [closing]
         elif self.is_histogram and rng.random() < 0.5:
-            self.lines += [f"if (s % 13 < {BINS}) __atomic_fetch_{self.update}(&bins[s % 13], (int)s, __ATOMIC_RELAXED);"]
+            self.lines += [
+                f"if (s % 13 < {BINS}) __atomic_fetch_{self.update}(&bins[s % 13], (int)s, __ATOMIC_RELAXED);"
+            ]
         else:
             self.read(loops)
 
@@ -162,7 +173,10 @@ class Kernel:
         text += buffer("b", own) + buffer("out", own) + buffer("bins", BINS)
         args = [f'{{ buffer = "{name}" }}' for name in ["a", "out" if self.overlaps else "b", "out", "bins"]]
         args += [f"{{ i32 = {number} }}" for number in [self.w, self.h, self.n, self.row]]
-        return text + f'[[launch]]\nkernel = "nest"\ngrid = {self.grid}\nblock = {self.block}\nargs = [{", ".join(args)}]\n'
+        return (
+            text
+            + f'[[launch]]\nkernel = "nest"\ngrid = {self.grid}\nblock = {self.block}\nargs = [{", ".join(args)}]\n'
+        )
 
 
 def run(*command: object, allowed: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess[str]:
@@ -175,7 +189,14 @@ def run(*command: object, allowed: tuple[int, ...] = (0,)) -> subprocess.Complet
 def outcome(code: Path, device: str) -> object:
     """The buffers, or the line of the exception."""
     out = code.with_suffix(".out")
-    done = run("kopt-run", code, f"--launch={code.with_name('launch.toml')}", f"--device={device}", f"--out-dir={out}", allowed=(0, 3))
+    done = run(
+        "kopt-run",
+        code,
+        f"--launch={code.with_name('launch.toml')}",
+        f"--device={device}",
+        f"--out-dir={out}",
+        allowed=(0, 3),
+    )
     if done.returncode:
         return ("trap" in done.stderr, re.findall(r"nest\.cu:(\d+)", done.stderr)[:1])
     return {path.name: path.read_bytes() for path in sorted(out.glob("*.npy"))}
@@ -200,8 +221,23 @@ def check(seed: int, folder: Path, fired: collections.Counter[str]) -> None:
         pipeline = pipeline.replace("split-addresses", "divide-by-invariants,split-addresses")
         for step, options in EAGER.items():
             pipeline = re.sub(step + r"(\{.*?\})?", f"{step}{{{options.format(seed=seed)}}}", pipeline)
-        done = run("kopt", written, f"--pass-pipeline={pipeline}", "--mlir-pass-statistics", "--mlir-print-debuginfo", "-o", code)
-        fired.update(set(re.findall(r"\b[1-9]\d* +((?:versioned|tiled|jammed|privatized|prefetched|wide|shared|staged|split|replaced) \w+|promoted places)", done.stderr)))
+        done = run(
+            "kopt",
+            written,
+            f"--pass-pipeline={pipeline}",
+            "--mlir-pass-statistics",
+            "--mlir-print-debuginfo",
+            "-o",
+            code,
+        )
+        fired.update(
+            set(
+                re.findall(
+                    r"\b[1-9]\d* +((?:versioned|tiled|jammed|privatized|prefetched|wide|shared|staged|split|replaced) \w+|promoted places)",
+                    done.stderr,
+                )
+            )
+        )
         codes = [code]
         if "launch.preferred_geometry" in (text := code.read_text()):
             codes.append(folder / "as-written.mlir")
