@@ -2,7 +2,7 @@
 //!
 //! A subgroup op with `members` waits for those lanes wherever they are: in the other arm of a branch, or in another
 //! iteration of a loop. So does an `unaligned` barrier. A device in lockstep runs one arm after the other, each with
-//! its own lanes only. Where that [can matter](conflicts), the kernel becomes a loop in which all lanes of a subgroup
+//! its own lanes only. Where that can matter, the kernel becomes a loop in which all lanes of a subgroup
 //! come together to run such ops, as coroutines come back to their scheduler:
 //!
 //! ```text

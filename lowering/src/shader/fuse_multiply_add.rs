@@ -15,7 +15,7 @@ use kopt_ir::{Body, Builder, Op, Result, Type, Value, pass};
 /// `contract`. It leaves those whose subnormal numbers must be kept, unless the target keeps them in every op.
 ///
 /// Expects legal IR.
-#[pass("fuse-multiply-add", on = Functions)]
+#[pass("fuse-multiply-add", on = Functions, inexact)]
 pub struct FuseMultiplyAdd {}
 
 impl Pass for FuseMultiplyAdd {

@@ -14,6 +14,9 @@ use kopt_launch::ErrorKind;
 
 use crate::{Emit, Error, Input, Message, Result, TargetOptions};
 
+/// Is set for a worker, so that `kopt-run` can be its own.
+pub(crate) const VARIABLE: &str = "KOPT_WORKER";
+
 pub(crate) struct Worker {
     program: PathBuf,
     version: OnceLock<Vec<u8>>,
@@ -61,6 +64,7 @@ impl Worker {
         let failure = |what: String| Error::refused(format!("the worker {} {what}", self.program.display()));
         let mut command = Command::new(&self.program);
         command
+            .env(VARIABLE, "1")
             .args(args)
             .arg("--diagnostics-format=json")
             .stdin(Stdio::piped())

@@ -12,6 +12,7 @@ use kopt_interp::CheckPasses;
 use kopt_ir::Registry;
 use kopt_launch::{LaunchFile, Run, RunOptions};
 use kopt_runtime::{Device, Module};
+use kopt_workarounds::Driver;
 
 use super::about::AboutArgs;
 use super::args::CompileArgs;
@@ -23,7 +24,7 @@ use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
 use crate::input::Format;
 use crate::run::{blame_device, read_bundle};
-use crate::{Input, Message, Result};
+use crate::{Input, Message, Result, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,6 +88,9 @@ const INFORMATION: [&str; 3] = ["list_devices", "version", "completions"];
 
 /// Is `kopt-run`, with the dialects and passes of `registry`.
 pub fn run_main(registry: Registry) -> ExitCode {
+    if std::env::var_os(worker::VARIABLE).is_some() {
+        return super::opt_main(registry);
+    }
     match parse::<Args>(&registry, TIPS) {
         Ok(args) => args.compile.console().finish(|| args.run(registry)),
         Err(status) => status,
@@ -163,7 +167,7 @@ impl Args {
 
     fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<Prepared> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
-        let compiler = self.compile.compiler(registry);
+        let mut compiler = self.compile.compiler(registry);
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
         {
@@ -174,6 +178,12 @@ impl Args {
         }
         let kind = self.device.as_deref().unwrap_or("host");
         let device = self.open(kind)?;
+        // These bring an LLVM of their own, whose template statics another LLVM in the process would share.
+        if matches!(device.info().driver.known_as, Some(Driver::Pocl | Driver::Lavapipe))
+            && let Ok(program) = std::env::current_exe()
+        {
+            compiler = compiler.with_worker(program);
+        }
         let mut options = self.compile.options((kind != INTERPRETER).then_some(kind))?.only_launched(file);
         let mut checker =
             self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
