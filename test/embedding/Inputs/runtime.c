@@ -54,6 +54,12 @@ static void arguments_are_values_or_bytes(void) {
   args.amount = 1000;
   OK(LAUNCH(queue, add_struct, LINE(2, 2), BYTES(args)));
   EXPECT(HOLDS(queue, x, 1110, 1011, 1001, 1001));
+  KoptArg fields[] = {BUFFER(x, 8), BYTES(args.padding), I32(-1000)};
+  const KoptArg by_fields = {KOPT_ARG_KIND_STRUCT, .data = fields, .size = 3};
+  OK(LAUNCH(queue, add_struct, LINE(1, 2), by_fields));
+  EXPECT(HOLDS(queue, x, 1110, 1011, 1, 1));
+  fields[2] = by_fields;
+  FAILS(LAUNCH(queue, add_struct, LINE(1, 2), by_fields), 1, "argument 1: a field cannot be a struct");
 
   KoptExtent block;
   uint32_t most;

@@ -30,6 +30,9 @@ typedef enum KoptArgKind {
   KOPT_ARG_KIND_VIEW,
   // `size` bytes of workgroup memory, for a pointer to that, such as OpenCL's `local float *`.
   KOPT_ARG_KIND_WORKGROUP,
+  // A struct in C layout, whose fields are the `size` KoptArgs at `data`; none of them is a struct. Unlike an
+  // address among bytes, a buffer among them is checked, and tells the compiler what cannot alias.
+  KOPT_ARG_KIND_STRUCT,
 } KoptArgKind;
 
 // The type of a number, or of the elements of a view. Only a view can be complex.
@@ -294,6 +297,10 @@ struct KoptError *kopt_buffer_size(struct KoptDeviceBuffer *buffer, uint64_t *si
 // Frees a buffer, once the commands that are queued now have finished. It does not wait for them.
 struct KoptError *kopt_buffer_free(struct KoptDeviceBuffer *buffer);
 
+// The environment variables that drivers need to run kernels rightly, as lines of `NAME=VALUE`. The library never
+// sets them. Set those that have no value before a device is opened.
+const char *kopt_device_environment(void);
+
 // Opens a device of the `kind` `interp`, `host`, `cuda`, `opencl` or `vulkan`. `index` counts those of that kind
 // from 0, GPUs first. Each call gives a device of its own, which cannot use the objects of another.
 //
@@ -307,6 +314,11 @@ struct KoptError *kopt_device_open(const char *kind,
 // text lives as long as the handle.
 struct KoptError *kopt_device_describe(struct KoptDevice *device,
                                        const char **json);
+
+// Makes `kopt_emit` compile `request` for the chip, the features and the driver of `device`, as `kopt_module_load`
+// does. The interpreter is no target, so for it that fails.
+struct KoptError *kopt_request_set_device(struct KoptRequest *request,
+                                          struct KoptDevice *device);
 
 // Gives the bytes of its memory that buffers hold, and those that are kept for later allocations.
 struct KoptError *kopt_device_memory(struct KoptDevice *device, uint64_t *in_use, uint64_t *pooled);

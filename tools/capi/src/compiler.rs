@@ -78,7 +78,12 @@ pub(crate) unsafe extern "C" fn kopt_emit(
     KoptResult::of(|data| {
         let compiler = required(compiler, "compiler")?;
         let request = required(request, "request")?;
-        let options = compiler.options(request, false)?;
+        let device = request.device.as_ref();
+        let mut options = compiler.options(request, device.is_some())?;
+        if let (Some(device), Some(target)) = (device, &mut options.target) {
+            target.literal_addresses = true;
+            target.fit(device)?;
+        }
         let emit = match kind.as_str() {
             "code" => Emit::Code,
             "asm" => Emit::Asm,

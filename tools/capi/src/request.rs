@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use kopt::ir::Context;
 use kopt::ir::pass::Pipeline;
-use kopt::launch::LaunchFile;
+use kopt::launch::{DeviceInfo, LaunchFile};
 use kopt::{Error, Input, Options, Passes, TargetOptions};
 
 use crate::callback::{Callback, KoptPass};
@@ -14,6 +14,8 @@ use crate::{bytes, string};
 #[derive(Default)]
 pub(crate) struct KoptRequest {
     pub(crate) inputs: Vec<Input>,
+    /// What `kopt_emit` compiles for, in place of the option `target`.
+    pub(crate) device: Option<DeviceInfo>,
     overlays: Vec<Input>,
     settings: Vec<(String, String)>,
     steps: Vec<Step>,

@@ -105,6 +105,9 @@ pub(crate) enum KoptArgKind {
     View,
     /// `size` bytes of workgroup memory, for a pointer to that, such as OpenCL's `local float *`.
     Workgroup,
+    /// A struct in C layout, whose fields are the `size` KoptArgs at `data`; none of them is a struct. Unlike an
+    /// address among bytes, a buffer among them is checked, and tells the compiler what cannot alias.
+    Struct,
 }
 
 /// The argument for one parameter as written. The fields that its kind does not name are not read.
@@ -135,6 +138,18 @@ impl KoptArg {
             .ok_or_else(|| Failure::refused(format!("{} is no KoptType", self.element)))
     }
 
+    /// The fields of a struct, or else the argument itself.
+    ///
+    /// # Safety
+    /// The pointers that its kind names are valid.
+    unsafe fn parts(&self) -> Result<&[Self], Failure> {
+        if !self.is(KoptArgKind::Struct) {
+            return Ok(std::slice::from_ref(self));
+        }
+        // SAFETY: the caller's promise.
+        unsafe { list(self.data.cast(), self.size, "its list of fields") }
+    }
+
     /// # Safety
     /// The pointers that its kind names are valid.
     unsafe fn convert<'a>(&'a self, buffer: Option<&'a KoptDeviceBuffer>) -> Result<Arg<'a>, Failure> {
@@ -161,6 +176,9 @@ impl KoptArg {
             None if self.is(KoptArgKind::Workgroup) => {
                 Arg::Workgroup(self.size.try_into().unwrap_or(u32::MAX))
             }
+            None if self.is(KoptArgKind::Struct) => {
+                return Err(Failure::refused("a field cannot be a struct"));
+            }
             None => return Err(Failure::refused(format!("{} is no KoptArgKind", self.kind))),
         })
     }
@@ -183,13 +201,25 @@ pub(super) unsafe fn with_args<T>(
     let place = |index: usize| move |failure: Failure| failure.at(format_args!("argument {}", index + 1));
     let mut buffers = SmallVec::<[Option<Arc<KoptDeviceBuffer>>; USUAL]>::new();
     for (index, arg) in args.iter().enumerate() {
-        let has_buffer = arg.is(KoptArgKind::Buffer) || arg.is(KoptArgKind::View);
-        buffers.push(has_buffer.then(|| handle::get(arg.buffer)).transpose().map_err(place(index))?);
-    }
-    let mut converted = SmallVec::<[Arg<'_>; USUAL]>::new();
-    for (index, (arg, buffer)) in args.iter().zip(&buffers).enumerate() {
         // SAFETY: the caller's promise.
-        converted.push(unsafe { arg.convert(buffer.as_deref()) }.map_err(place(index))?);
+        for part in unsafe { arg.parts() }.map_err(place(index))? {
+            let has_buffer = part.is(KoptArgKind::Buffer) || part.is(KoptArgKind::View);
+            buffers.push(has_buffer.then(|| handle::get(part.buffer)).transpose().map_err(place(index))?);
+        }
+    }
+    let mut buffers = buffers.iter().map(Option::as_deref);
+    let mut converted = SmallVec::<[Arg<'_>; USUAL]>::new();
+    for (index, arg) in args.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        let parts = unsafe { arg.parts() }?.iter().zip(&mut buffers);
+        // SAFETY: the caller's promise.
+        let mut parts = parts.map(|(part, buffer)| unsafe { part.convert(buffer) });
+        let value = if arg.is(KoptArgKind::Struct) {
+            parts.collect::<Result<_, _>>().map(Arg::Struct)
+        } else {
+            parts.next().expect("the argument itself")
+        };
+        converted.push(value.map_err(place(index))?);
     }
     launch(&converted)
 }

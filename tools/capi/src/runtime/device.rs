@@ -2,13 +2,16 @@
 
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
+use std::sync::LazyLock;
 
 use kopt::runtime::Device;
 use serde_json::json;
 
 use super::give;
 use super::handle::{self, Kind, Object};
+use crate::compiler::required;
 use crate::error::{KoptError, attempt};
+use crate::request::KoptRequest;
 use crate::{c_string, string};
 
 /// Something that runs kernels.
@@ -19,6 +22,16 @@ pub(crate) struct KoptDevice {
 
 impl Object for KoptDevice {
     const KIND: Kind = Kind::Device;
+}
+
+/// The environment variables that drivers need to run kernels rightly, as lines of `NAME=VALUE`. The library never
+/// sets them. Set those that have no value before a device is opened.
+#[unsafe(no_mangle)]
+pub(crate) extern "C" fn kopt_device_environment() -> *const c_char {
+    static LINES: LazyLock<CString> = LazyLock::new(|| {
+        c_string(kopt::devices::ENVIRONMENT.iter().map(|(name, value)| format!("{name}={value}\n")).collect())
+    });
+    LINES.as_ptr()
 }
 
 /// Opens a device of the `kind` `interp`, `host`, `cuda`, `opencl` or `vulkan`. `index` counts those of that kind
@@ -66,6 +79,19 @@ pub(crate) extern "C" fn kopt_device_describe(
     json: Option<&mut MaybeUninit<*const c_char>>,
 ) -> Option<Box<KoptError>> {
     attempt(|| give(json, || Ok(handle::get(device)?.description.as_ptr())))
+}
+
+/// Makes `kopt_emit` compile `request` for the chip, the features and the driver of `device`, as `kopt_module_load`
+/// does. The interpreter is no target, so for it that fails.
+#[unsafe(no_mangle)]
+pub(crate) extern "C" fn kopt_request_set_device(
+    request: Option<&mut KoptRequest>,
+    device: *mut KoptDevice,
+) -> Option<Box<KoptError>> {
+    attempt(|| {
+        required(request, "request")?.device = Some(handle::get(device)?.device.info().clone());
+        Ok(())
+    })
 }
 
 /// Gives the bytes of its memory that buffers hold, and those that are kept for later allocations.
