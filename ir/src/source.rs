@@ -45,10 +45,21 @@ impl Source {
         self.text.as_bytes()
     }
 
+    /// The same as a string.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     /// The location of the byte at `offset`, which may be the end of the text.
     #[inline]
     pub fn loc(&self, offset: usize) -> Loc {
         Loc(self.start + offset as u32)
+    }
+
+    /// The byte that `loc` stands for, if [`loc`](Self::loc) made it.
+    pub fn offset(&self, loc: Loc) -> Option<usize> {
+        let offset = loc.0.checked_sub(self.start)? as usize;
+        (offset <= self.text.len()).then_some(offset)
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -58,6 +58,8 @@ pub struct Body {
     journal: Option<Vec<Op>>,
     /// What the text of a module held for other tools.
     pub(crate) external_resources: Option<Box<crate::text::ExternalResources>>,
+    /// Whether a parser that recovers has left out something that it could not read.
+    pub(crate) is_damaged: bool,
 }
 
 /// Counts the changes to a body, so that nobody has to report them.
@@ -200,6 +202,7 @@ impl Body {
             verdict: Box::default(),
             journal: None,
             external_resources: None,
+            is_damaged: false,
         };
         let regions: SmallVec<[_; 2]> = root.def.regions.iter().map(|_| body.new_region()).collect();
         body.create(OpState { regions: &regions, ..root });

@@ -12,6 +12,8 @@ const ID_START: u8 = 1;
 const ID_REST: u8 = 2;
 const SUFFIX: u8 = 4;
 const DIGIT: u8 = 8;
+/// A blank, or perhaps the start of a comment.
+const GAP: u8 = 16;
 
 static CLASSES: [u8; 256] = {
     let mut table = [0; 256];
@@ -22,6 +24,7 @@ static CLASSES: [u8; 256] = {
             b'0'..=b'9' => DIGIT | ID_REST | SUFFIX,
             b'$' | b'.' => ID_REST | SUFFIX,
             b'-' => SUFFIX,
+            0..=b' ' | b'/' => GAP,
             _ => 0,
         };
         byte += 1;
@@ -38,6 +41,11 @@ fn is(byte: u8, class: u8) -> bool {
 #[inline]
 pub(super) fn starts_identifier(byte: u8) -> bool {
     is(byte, ID_START)
+}
+
+/// Whether `byte` may follow the first of a bare identifier.
+pub(super) fn continues_identifier(byte: u8) -> bool {
+    is(byte, ID_REST)
 }
 
 /// Whether `name` can be written without quotes.
@@ -141,20 +149,51 @@ impl<'a> Lexer<'a> {
     }
 
     /// Consumes everything before `end`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance_to(&mut self, end: usize) {
-        self.last_end = end;
-        let pos = end + usize::from(self.byte_at(end) == b' ');
-        self.pos = pos;
-        let next = self.byte_at(pos);
-        if next <= b' ' || next == b'/' {
-            self.skip_blanks();
+        match self.ahead(end) {
+            Some(&[first, second]) => self.advance_over(end, first, second),
+            None => self.skip_blanks(end),
         }
     }
 
-    fn skip_blanks(&mut self) {
+    /// The same, where the bytes from `end` on are `first` and `second`.
+    #[inline(always)]
+    fn advance_over(&mut self, end: usize, first: u8, second: u8) {
+        let (pos, next) = if first == b' ' { (end + 1, second) } else { (end, first) };
+        if is(next, GAP) {
+            return self.skip_blanks(end);
+        }
+        self.last_end = end;
+        self.pos = pos;
+    }
+
+    /// The `N` bytes from `pos` on, unless the text ends first.
+    #[inline(always)]
+    fn ahead<const N: usize>(&self, pos: usize) -> Option<&'a [u8; N]> {
+        // No position is large, and the cast tells the compiler that the sum cannot wrap.
+        let pos = pos as u32 as usize;
+        self.text.as_bytes().get(pos..pos + N)?.first_chunk()
+    }
+
+    #[inline(never)]
+    fn skip_blanks(&mut self, end: usize) {
+        self.last_end = end;
+        // Nearly always this is the end of a line, and the next has a short indentation.
+        if let Some([b'\n', next @ ..]) = self.ahead::<17>(end) {
+            let others = u128::from_le_bytes(*next) ^ u128::from_le_bytes([b' '; 16]);
+            let indent = others.trailing_zeros() as usize / 8;
+            if next.get(indent).is_some_and(|&byte| !is(byte, GAP)) {
+                self.pos = end + 1 + indent;
+                return;
+            }
+        }
+        self.skip_any_blanks(end);
+    }
+
+    #[inline(never)]
+    fn skip_any_blanks(&mut self, mut pos: usize) {
         let bytes = self.text.as_bytes();
-        let mut pos = self.pos;
         loop {
             match bytes.get(pos) {
                 Some(b' ' | b'\n' | b'\t' | b'\r' | 0) => pos += 1,
@@ -180,7 +219,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Consumes one byte of punctuation, if it is next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_byte(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         if found {
@@ -221,11 +260,21 @@ impl<'a> Lexer<'a> {
             .then(|| &self.text[self.pos..self.scan(self.pos + 1, |byte| is(byte, ID_REST))])
     }
 
-    /// The bytes before the next space, or none if that is far off.
-    #[inline]
-    pub(super) fn peek_until_space(&self) -> &'a [u8] {
-        let near = self.text.as_bytes().get(self.pos..self.pos + 32).unwrap_or_default();
-        &near[..memchr::memchr(b' ', near).unwrap_or(0)]
+    /// The bytes before the next space, packed into a word, and how many they are; none if that is far off.
+    #[inline(always)]
+    pub(super) fn peek_packed_word(&self) -> Option<(u128, usize)> {
+        let repeated = |byte| u128::from_le_bytes([byte; 16]);
+        let bytes = u128::from_le_bytes(*self.ahead(self.pos)?);
+        // The lowest byte of `others` that is zero is the first to get its top bit set.
+        let others = bytes ^ repeated(b' ');
+        let spaces = others.wrapping_sub(repeated(1)) & !others & repeated(0x80);
+        let through_space = spaces ^ spaces.checked_sub(1)?;
+        Some((bytes & through_space, spaces.trailing_zeros() as usize / 8))
+    }
+
+    /// Whether a `%name` is next, and no `=` after it.
+    pub(super) fn at_value_use(mut self) -> bool {
+        (self.short_value_name().is_some() || self.prefixed(b'%').is_some()) && !self.at("=")
     }
 
     #[inline]
@@ -251,15 +300,14 @@ impl<'a> Lexer<'a> {
 
     /// The name after a `%` packed into a word, if it has up to eight bytes. It saves a second pass
     /// over the commonest token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn short_value_name(&mut self) -> Option<u64> {
-        let [b'%', name @ ..] = self.text.as_bytes().get(self.pos..)?.first_chunk::<10>()? else {
-            return None;
-        };
+        let [b'%', name @ ..] = self.ahead::<12>(self.pos)? else { return None };
         let class = if name[0].is_ascii_digit() { DIGIT } else { SUFFIX };
-        let length = name.iter().position(|&byte| !is(byte, class)).filter(|&length| length > 0)?;
-        self.advance_to(self.pos + 1 + length);
-        Some(u64::from_be_bytes(*name.first_chunk()?) >> (64 - 8 * length))
+        let length = name[..9].iter().position(|&byte| !is(byte, class)).filter(|&length| length > 0)?;
+        let key = u64::from_be_bytes(*name.first_chunk()?) >> (64 - 8 * length);
+        self.advance_over(self.pos + 1 + length, name[length], name[length + 1]);
+        Some(key)
     }
 
     /// Decimal digits alone, so that `0x4` in a shape is a zero and a four.

@@ -7,16 +7,20 @@
 
 mod float;
 mod lexer;
+mod outline;
 mod parse;
 mod print;
 mod syntax;
+mod tokens;
 
 use std::ops::Range;
 
 pub(crate) use float::from_f64 as float_bits;
+pub use outline::{Definition, OpSpan, Outline, RegionSpan};
 pub use parse::{Argument, ParseOptions, ParsedOp, Parser, ValueName, ValueNames};
 pub use print::{Hints, PrintOptions, Printer, Show};
 pub use syntax::*;
+pub use tokens::{Token, TokenKind, Tokens};
 
 use crate::Source;
 

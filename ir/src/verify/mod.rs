@@ -3,13 +3,14 @@
 //! There are three phases, and each relies on those before it: what the declarations say, then the
 //! ops' own [`Verify`](crate::Verify) hooks from the inside out, then references to symbols.
 
+mod all;
 mod declared;
 mod scopes;
 mod structure;
 mod types;
 
 use self::scopes::Scopes;
-use crate::{Body, Dominance, Op, Result, Scope, SymbolTable, Traits};
+use crate::{Body, Diagnostic, Dominance, Op, Result, Scope, SymbolTable, Traits};
 
 impl Body {
     /// Refuses a malformed body. Nested bodies that have not changed since they passed are not checked again.
@@ -52,11 +53,15 @@ impl Body {
         Ok(())
     }
 
+    /// The scope that this body opens, unless its references mean the symbols of `outer`.
+    fn own_scope<'a>(&'a self, outer: Option<&'a Scope<'a>>) -> Option<Scope<'a>> {
+        (self.has(self.root(), Traits::SYMBOL_TABLE) || outer.is_none()).then(|| Scope::new(self, outer))
+    }
+
     pub(crate) fn verify_symbols(&self, outer: Option<&Scope>) -> Result<()> {
-        let own =
-            (self.has(self.root(), Traits::SYMBOL_TABLE) || outer.is_none()).then(|| Scope::new(self, outer));
-        if let Some(own) = &own {
-            self.verify_unique_names(&own.symbols)?;
+        let own = self.own_scope(outer);
+        if let Some(clash) = own.as_ref().and_then(|own| self.name_clashes(&own.symbols).next()) {
+            return Err(clash);
         }
         let Some(scope) = own.as_ref().or(outer) else { return Ok(()) };
         let mut nested = Vec::new();
@@ -73,16 +78,16 @@ impl Body {
         self.map_parallel(nested, size, |body| body.verify_symbols(Some(scope))).into_iter().collect()
     }
 
-    fn verify_unique_names(&self, symbols: &SymbolTable) -> Result<()> {
-        let clash = |op: Op| {
+    fn name_clashes(&self, symbols: &SymbolTable) -> impl Iterator<Item = Diagnostic> {
+        let clash = move |op: Op| {
             let name = self.symbol_name(op)?;
             let first = symbols.get(name).filter(|&first| first != op)?;
             let message = format!("redefinition of symbol named '{}'", name.as_str(self));
             Some(
-                crate::Diagnostic::error(self.loc(op), message)
+                Diagnostic::error(self.loc(op), message)
                     .with_note(self.loc(first), "see existing symbol definition here"),
             )
         };
-        self.top_level().find_map(clash).map_or(Ok(()), Err)
+        self.top_level().filter_map(clash)
     }
 }

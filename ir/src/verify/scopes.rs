@@ -46,7 +46,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// Defines the results of `op`, and gives the next op of its block.
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, op: Op) -> Option<Op> {
         let block = self.ir.parent_block(op)?;
         self.ir.results(op).indices().for_each(|result| self.homes[result] = Some(block));

@@ -101,7 +101,7 @@ fn verify_visibility(ir: &Body, op: Op) -> Result<()> {
     }
 }
 
-fn verify_signature(ir: &Body, op: Op) -> Result<()> {
+pub(super) fn verify_signature(ir: &Body, op: Op) -> Result<()> {
     let ty = ir.named_attr(op, "function_type").and_then(|attr| attr.as_type(ir)?.as_function(ir));
     let ty = ty.ok_or_else(|| ir.error(op, "attribute 'function_type' must be a function type"))?;
     for (name, count) in [("arg_attrs", ty.inputs.len()), ("res_attrs", ty.results.len())] {

@@ -115,11 +115,21 @@ impl<'a> Compilation<'a> {
         })
     }
 
+    fn parse_options(&self) -> ParseOptions {
+        ParseOptions::default()
+            .allow_unregistered(self.options.allow_unregistered)
+            .no_implicit_module(self.options.no_implicit_module)
+    }
+
+    /// Reads and verifies a module. Only a text that has an error is read again, for its others.
     pub(crate) fn parse(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
-        let Options { allow_unregistered, no_implicit_module, .. } = self.options;
-        let options = ParseOptions::default()
-            .allow_unregistered(allow_unregistered)
-            .no_implicit_module(no_implicit_module);
+        self.parse_to_first_error(source, range.clone())
+            .map_err(|first| crate::all_errors::find(first, &self.cx, source, range, &self.parse_options()))
+    }
+
+    pub(crate) fn parse_to_first_error(&mut self, source: &Source, range: Range<usize>) -> Result<Body> {
+        let allow_unregistered = self.options.allow_unregistered;
+        let options = self.parse_options();
         let cx = self.cx.clone();
         self.check(|_| match cx.parse_range(source, range.clone(), &options) {
             Ok(module) => module.verify().map(|()| module),

@@ -46,6 +46,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the tools use more of the crate's insides"))]
 
 mod activity;
+mod all_errors;
 mod cache;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -113,8 +113,12 @@ impl<'a> Parser<'a> {
             pos = equals + 1;
             if let Some(start) = sigil.filter(|&start| is_code(text, start)) {
                 self.lex = Lexer::new(text, start);
-                self.alias_definition()?;
-                pos = self.lex.pos();
+                match self.alias_definition() {
+                    Ok(()) => pos = self.lex.pos(),
+                    Err(error) if self.recovery.is_none() => return Err(error),
+                    // It is reported when the parser gets there.
+                    Err(_) => self.note_broken_alias(start),
+                }
             }
         }
         self.lex = resume;

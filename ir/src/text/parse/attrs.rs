@@ -104,7 +104,20 @@ impl<'a> Parser<'a> {
         let literal = self.literal()?;
         let default = if matches!(literal.number, Number::Float(_)) { Type::F64 } else { Type::I64 };
         let ty = self.trailing_type(ty)?.unwrap_or(default);
-        Ok(Attr::from_bits(self.cx, ty, self.literal_bits(literal, ty)?))
+        let key = match literal {
+            Literal { negative: false, number: number @ Number::Decimal(_), .. } => {
+                number.to_u64().zip(Some(ty))
+            }
+            _ => None,
+        };
+        if let Some(attr) = key.and_then(|key| self.recent_integers.get(key)) {
+            return Ok(attr);
+        }
+        let attr = Attr::from_bits(self.cx, ty, self.literal_bits(literal, ty)?);
+        if let Some(key) = key {
+            self.recent_integers.insert(key, attr);
+        }
+        Ok(attr)
     }
 
     /// Counts the memory of a constant, which a short text can make large.

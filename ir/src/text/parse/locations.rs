@@ -7,14 +7,15 @@ use crate::{Attr, AttrKind, Ident, Loc, LocKind, Result};
 
 impl Parser<'_> {
     /// `loc(...)`, if it is next.
-    #[inline]
+    #[inline(always)]
     pub fn optional_loc(&mut self) -> Result<Option<Loc>> {
-        if self.eat("loc") { self.trailing_location().map(Some) } else { Ok(None) }
+        if self.eat("loc") { self.trailing_location() } else { Ok(None) }
     }
 
     #[inline(never)]
-    fn trailing_location(&mut self) -> Result<Loc> {
-        self.enclosed("(", ")", |p| p.location(p.depth))
+    fn trailing_location(&mut self) -> Result<Option<Loc>> {
+        let loc = self.enclosed("(", ")", |p| p.location(p.depth))?;
+        Ok((!self.ignores_locations()).then_some(loc))
     }
 
     /// What `loc(...)` holds. Nothing recurses on a location, so an alias of one counts as being

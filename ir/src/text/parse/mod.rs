@@ -10,7 +10,10 @@ mod function;
 mod generic;
 mod locations;
 mod ops;
+mod recent;
+mod recover;
 mod regions;
+mod skip;
 mod types;
 mod values;
 
@@ -20,12 +23,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub use self::ops::ParsedOp;
+use self::recent::Recent;
 pub use self::regions::Argument;
 pub use self::values::{ValueName, ValueNames};
 use super::lexer::{LexError, Lexer, decode};
 use super::{ExternalResources, IMPLICIT_MODULE, MAX_DEPTH};
 use crate::builtin::Module;
-use crate::{Attr, Body, Context, Diagnostic, Ident, Loc, MAX_SOURCE_BYTES, Result, Source, Type};
+use crate::{Attr, Body, Context, Diagnostic, Ident, Loc, MAX_SOURCE_BYTES, OpDef, Result, Source, Type};
 
 /// What a text may hold.
 #[derive(Clone, Copy, Default, Debug)]
@@ -79,6 +83,12 @@ pub struct Parser<'a> {
     /// Cleared and used again, so that reading an op allocates nothing.
     #[allow(clippy::vec_box, reason = "an op is taken out and put back for every line of the text")]
     spare_ops: Vec<Box<ParsedOp>>,
+    /// By their packed names.
+    recent_ops: Recent<u128, &'static OpDef>,
+    /// By their values as written, and their types.
+    recent_integers: Recent<(u64, Type), Attr>,
+    /// Only if it reads on after an error.
+    recovery: Option<Box<recover::Recovery<'a>>>,
 }
 
 impl Context {
@@ -143,24 +153,31 @@ impl<'a> Parser<'a> {
             default_dialect: "builtin",
             guesses: None,
             spare_ops: Vec::new(),
+            recent_ops: Recent::default(),
+            recent_integers: Recent::default(),
+            recovery: None,
         }
     }
 
-    fn file(mut self) -> Result<Body> {
+    fn items(&mut self) -> Result<()> {
         let block = self.body.entry().expect("a module has a block");
         while !self.lex.at_end() {
             self.is_in_op = false;
             match self.lex.peek() {
-                b'#' | b'!' => self.alias_definition()?,
-                b'{' if self.at("{-#") => self.file_metadata()?,
+                b'#' | b'!' => self.item_or_skip(Self::alias_definition)?,
+                b'{' if self.at("{-#") => self.item_or_skip(Self::file_metadata)?,
                 _ => {
                     self.is_in_op = true;
-                    self.op(block)?;
+                    if self.recovery.is_some() { self.op_or_skip(block) } else { self.op(block)? }
                 }
             }
         }
         self.check_labels()?;
-        self.check_values()?;
+        self.check_values()
+    }
+
+    fn file(mut self) -> Result<Body> {
+        self.items()?;
         let resources =
             Some(std::mem::take(&mut self.external_resources)).filter(|groups| !groups.is_empty());
         let mut top = self.top()?;

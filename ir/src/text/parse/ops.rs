@@ -31,7 +31,7 @@ pub struct ParsedOp {
     /// What holds its regions, if it is isolated.
     pub(super) body: Option<Box<Body>>,
     /// The names of its results, each with the number of values that share it.
-    names: Vec<(ValueName, u32)>,
+    pub(super) names: Vec<(ValueName, u32)>,
 }
 
 impl ParsedOp {
@@ -59,7 +59,9 @@ impl ParsedOp {
         self.results.clear();
         self.operands.clear();
         self.segments.clear();
-        def.operands.iter().for_each(|_| self.segments.push(0));
+        // A store of a fixed size needs no loop.
+        self.segments.extend_from_slice(&[0; 8]);
+        self.segments.resize(def.operands.len(), 0);
         self.properties.clear();
         def.properties.iter().for_each(|property| self.properties.push(property.default));
         self.attrs.clear();
@@ -158,32 +160,42 @@ impl ParsedOp {
 impl Parser<'_> {
     /// Reads an op, and appends it to `block`.
     pub(super) fn op(&mut self, block: Block) -> Result<()> {
+        let mut op = self.spare_op();
+        self.read_op(block, &mut op)?;
+        self.spare_ops.push(op);
+        Ok(())
+    }
+
+    pub(super) fn spare_op(&mut self) -> Box<ParsedOp> {
+        self.spare_ops.pop().unwrap_or_else(|| ParsedOp::new(self.cx))
+    }
+
+    /// [`op`](Self::op), which gathers the parts in `op`.
+    pub(super) fn read_op(&mut self, block: Block, op: &mut ParsedOp) -> Result<()> {
         if self.take_guess(block) {
             return Ok(());
         }
-        let mut op = self.spare_ops.pop().unwrap_or_else(|| ParsedOp::new(self.cx));
         let start = self.loc();
-        self.result_names(&mut op)?;
+        self.result_names(op)?;
         if self.lex.peek() == b'"' {
-            self.generic_op(&mut op)?;
+            self.generic_op(op)?;
         } else {
             let loc = self.loc();
             op.start(self.op_name()?, loc);
             let form = op.def.syntax.form.ok_or_else(|| op.error("has no custom assembly form"))?;
-            (form.parse)(self, &mut op)?;
+            (form.parse)(self, op)?;
             while op.regions.len()
                 < op.def.regions.iter().filter(|part| part.arity == crate::Arity::One).count()
             {
-                self.skip_region(&mut op)?;
+                self.skip_region(op)?;
             }
         }
-        let made = self.finish(&mut op)?;
+        let made = self.finish(op)?;
         self.body.append(made, block);
-        self.bind_results(&op, made, start)?;
+        self.bind_results(op, made, start)?;
         if self.guesses.is_none() && op.def.traits.contains(Traits::FUNCTION) {
             self.read_ahead();
         }
-        self.spare_ops.push(op);
         Ok(())
     }
 
@@ -208,15 +220,32 @@ impl Parser<'_> {
 
     #[inline]
     fn op_name(&mut self) -> Result<&'static OpDef> {
-        // Nearly every name is whole and ends at a space, which is found without a look at each byte.
-        let word = self.lex.peek_until_space();
-        match self.cx.registry().op(word).filter(|def| !def.traits.contains(Traits::UNREGISTERED)) {
-            Some(def) => {
-                self.lex.advance_to(self.lex.pos() + word.len());
-                Ok(def)
-            }
-            None => self.any_op_name(),
+        // Nearly every name is short and ends at a space, which is found without a look at each byte.
+        let Some((word, length)) = self.lex.peek_packed_word() else { return self.any_op_name() };
+        let end = self.lex.pos() + length;
+        if let Some(def) = self.recent_ops.get(word) {
+            self.lex.advance_to(end);
+            return Ok(def);
         }
+        let def = self.any_op_name()?;
+        // What a name without its dialect means depends on the op around it.
+        if self.lex.last_end() == end && def.name.len() == length {
+            self.recent_ops.insert(word, def);
+        }
+        Ok(def)
+    }
+
+    /// The registered op that `name` stands for here.
+    pub(super) fn find_op(&self, name: &str) -> Option<&'static OpDef> {
+        let registry = self.cx.registry();
+        let in_dialect = |dialect: &str| {
+            let mut full = SmallVec::<[u8; 64]>::new();
+            [dialect, ".", name].iter().for_each(|part| full.extend_from_slice(part.as_bytes()));
+            registry.op(full)
+        };
+        let def =
+            registry.op(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin"));
+        def.filter(|def| !def.traits.contains(Traits::UNREGISTERED))
     }
 
     #[inline(never)]
@@ -224,13 +253,7 @@ impl Parser<'_> {
         let loc = self.loc();
         let name = self.lex.identifier().ok_or_else(|| self.expected("operation name in quotes"))?;
         let registry = self.cx.registry();
-        let in_dialect = |dialect: &str| {
-            registry
-                .op([dialect, ".", name].iter().flat_map(|part| part.bytes()).collect::<SmallVec<[u8; 64]>>())
-        };
-        let def =
-            registry.op(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin"));
-        def.filter(|def| !def.traits.contains(Traits::UNREGISTERED)).ok_or_else(|| {
+        self.find_op(name).ok_or_else(|| {
             let error = Diagnostic::error(loc, format!("custom op '{name}' is unknown")).with_code(Code::UnknownDialect);
             match name.split_once('.').filter(|(dialect, _)| registry.dialect(dialect).is_none()) {
                 Some((dialect, _)) => error.with_help(format!(
@@ -242,6 +265,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn with_nearest_op(&self, error: Diagnostic, name: &str) -> Diagnostic {
+        if !self.wants_suggestions() {
+            return error;
+        }
         error.with_nearest(
             name,
             self.cx.registry().dialects().iter().flat_map(|dialect| dialect.all_ops()).map(|def| def.name),
@@ -258,7 +284,9 @@ impl Parser<'_> {
             body.set_loc(root, loc);
             body.trim();
             // It is cheapest to check while it is in the cache. An error is found again when the module is verified.
-            _ = body.verify_ops();
+            if self.recovery.is_none() {
+                _ = body.verify_ops();
+            }
             return Ok(self.body.adopt_with(body, &op.operands, &op.segments, &op.results));
         }
         if !op.successor_args.is_empty() {
@@ -280,6 +308,9 @@ impl Parser<'_> {
 
     fn bind_results(&mut self, op: &ParsedOp, made: Op, start: Loc) -> Result<()> {
         let results = self.body.results(made);
+        if let ([(name, 1)], 1) = (&op.names[..], results.len()) {
+            return self.define(*name, results.at(0), 1);
+        }
         let named = op.named_results();
         if named != 0 && named != results.len() {
             let message = match results.len() {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{ParsedOp, Parser, ValueName};
 use crate::text::{ImplicitTerminator, default_dialect};
 use crate::{
-    Arity, Attr, Block, Body, Diagnostic, Loc, Op, OpDef, OpState, Point, Region, Result, Traits, Type,
+    Arity, Attr, Block, Body, Diagnostic, Loc, Op, OpDef, OpState, Point, Region, Result, Traits, Type, Types,
 };
 
 /// An argument of a region's entry block that the op's own syntax declares.
@@ -51,8 +51,9 @@ impl Parser<'_> {
     /// are none. An [`ImplicitTerminator`] is added if it is missing.
     pub fn region(&mut self, op: &mut ParsedOp, args: &[Argument]) -> Result<()> {
         let outer = replace(&mut self.default_dialect, default_dialect(op.def));
-        let region = self.bare_region(op, args)?;
+        let region = self.bare_region(op, args);
         self.default_dialect = outer;
+        let region = region?;
 
         let body = op.body.as_mut().unwrap_or(&mut self.body);
         let implicit = op.def.fact::<ImplicitTerminator>();
@@ -82,59 +83,77 @@ impl Parser<'_> {
         Ok(region)
     }
 
-    /// The next region of `op`, exactly as it is written.
+    /// The next region of `op`, exactly as it is written. Even if it fails, the parser is back outside.
     pub(super) fn bare_region(&mut self, op: &mut ParsedOp, args: &[Argument]) -> Result<Region> {
         let region = self.next_region(op)?;
         let labels = take(&mut self.labels);
-        if let Some(body) = &mut op.body {
+        let read = if let Some(body) = &mut op.body {
             let values = replace(&mut self.values, self.spare_values.pop().unwrap_or_default());
             swap(&mut self.body, body);
-            self.nested(|p| p.blocks(region, args))?;
-            self.check_values()?;
+            let read = self.nested(|p| p.blocks(region, args)).and_then(|()| self.check_values());
             swap(&mut self.body, body);
             let mut used = replace(&mut self.values, values);
             if used.clear() {
                 self.spare_values.push(used);
             }
+            read
         } else {
             let mark = self.values.enter();
-            self.nested(|p| p.blocks(region, args))?;
+            let read = self.nested(|p| p.blocks(region, args));
             self.values.leave(mark);
-        }
+            read
+        };
         self.labels = labels;
-        Ok(region)
+        read.map(|()| region)
     }
 
     fn blocks(&mut self, region: Region, args: &[Argument]) -> Result<()> {
+        let start = self.lex.pos();
         self.expect("{")?;
-        let mut current = None;
-        if !args.is_empty() {
-            if self.at("^") {
-                return Err(self.error("invalid block name in region with named arguments"));
-            }
-            let entry = *current.insert(self.body.append_block(region, &[]));
-            args.iter().try_for_each(|arg| self.add_argument(entry, arg))?;
+        if self.recovery.is_some() {
+            self.blocks_or_skip(region, args, start);
+            return self.check_labels();
         }
+        let mut current = self.entry_block(region, args)?;
+        let mut op = self.spare_op();
         while !self.eat("}") {
             if self.at("^") {
                 current = Some(self.block_header(region)?);
             } else {
                 let block = *current.get_or_insert_with(|| self.body.append_block(region, &[]));
-                self.op(block)?;
+                self.read_op(block, &mut op)?;
             }
         }
+        self.spare_ops.push(op);
         self.check_labels()
+    }
+
+    /// The entry block of `region`, if the op's own syntax has declared `args` for it.
+    pub(super) fn entry_block(&mut self, region: Region, args: &[Argument]) -> Result<Option<Block>> {
+        if args.is_empty() {
+            return Ok(None);
+        }
+        if self.at("^") {
+            return Err(self.error("invalid block name in region with named arguments"));
+        }
+        let entry = self.body.append_block(region, &[]);
+        args.iter().try_for_each(|arg| self.add_argument(entry, arg))?;
+        Ok(Some(entry))
     }
 
     fn add_argument(&mut self, block: Block, arg: &Argument) -> Result<()> {
         let name = arg.name.ok_or_else(|| self.error("the arguments of a region need names"))?;
         let loc = arg.loc.unwrap_or(self.name_loc(name));
         let value = self.body.add_arg(block, arg.ty, loc);
-        self.define(name, value, 1)
+        self.define(name, value, 1)?;
+        if self.recovery.is_some() {
+            self.note_definition(name.start(), None, Types::from_slice(&[arg.ty]));
+        }
+        Ok(())
     }
 
     /// `^name(%arg: type):`
-    fn block_header(&mut self, region: Region) -> Result<Block> {
+    pub(super) fn block_header(&mut self, region: Region) -> Result<Block> {
         let loc = self.loc();
         let (name, block) = self.label()?;
         if self.labels.insert(name, (block, None)).is_some_and(|(_, used)| used.is_none()) {
@@ -164,12 +183,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Refuses the first use of a block that the current region does not define.
-    pub(super) fn check_labels(&self) -> Result<()> {
-        match self.labels.values().filter_map(|&(_, used)| used).min_by_key(|loc| loc.0) {
-            Some(loc) => Err(Diagnostic::error(loc, "reference to an undefined block")),
-            None => Ok(()),
-        }
+    /// Reports the first use of each block that the current region does not define.
+    pub(super) fn check_labels(&mut self) -> Result<()> {
+        let mut uses: Vec<_> = self.labels.values().filter_map(|&(_, used)| used).collect();
+        uses.sort_unstable_by_key(|loc| loc.0);
+        uses.into_iter()
+            .try_for_each(|loc| self.report(Diagnostic::error(loc, "reference to an undefined block")))
     }
 }
 

@@ -17,6 +17,13 @@ pub struct ValueName {
     pos: u32,
 }
 
+impl ValueName {
+    /// Where it stands in the text.
+    pub(super) fn start(self) -> usize {
+        self.pos as usize
+    }
+}
+
 /// A short list of names.
 pub type ValueNames = SmallVec<[ValueName; 4]>;
 
@@ -39,6 +46,10 @@ impl ValueTable {
     /// What [`leave`](Self::leave) needs to forget the names that are defined from now on.
     pub(super) fn enter(&self) -> usize {
         self.log.len()
+    }
+
+    pub(super) fn defines(&self, name: ValueName) -> bool {
+        self.defined.contains_key(&name.key)
     }
 
     pub(super) fn leave(&mut self, mark: usize) {
@@ -80,8 +91,7 @@ impl Parser<'_> {
 
     /// Whether an operand is next, and not the result of the next op.
     pub fn at_operand(&self) -> bool {
-        let mut ahead = self.lex;
-        ahead.prefixed(b'%').is_some() && !ahead.at("=")
+        self.lex.at_value_use()
     }
 
     /// `%name` or `%name#index`
@@ -131,7 +141,7 @@ impl Parser<'_> {
             None => self.placeholder(name, ty),
         };
         if self.body.ty(value) != ty {
-            return Err(self.wrong_type(name, value, ty));
+            return self.mismatch(name, value, ty);
         }
         Ok(value)
     }
@@ -189,6 +199,9 @@ impl Parser<'_> {
             let Some((placeholder, used)) = self.values.pending.remove(&(name.key, index)) else { continue };
             let value = Value::from_index(first.index() + index as usize);
             let [has, wanted] = [value, placeholder].map(|value| self.body.ty(value));
+            if self.is_unknown(value) {
+                continue;
+            }
             if has != wanted {
                 let message = format!(
                     "definition of SSA value '%{}#{index}' has type '{}'",
@@ -203,15 +216,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Refuses the first use of a value that the current isolated op does not define.
-    pub(super) fn check_values(&self) -> Result<()> {
-        match self.values.pending.values().map(|&(_, name)| name).min_by_key(|name| name.pos) {
-            Some(name) => {
-                Err(self
-                    .name_error(name, format!("use of undeclared SSA value name '%{}'", self.spelling(name))))
-            }
-            None => Ok(()),
-        }
+    /// Reports the first use of each value that the current isolated op does not define.
+    pub(super) fn check_values(&mut self) -> Result<()> {
+        let mut names: Vec<_> = self.values.pending.drain().map(|(_, (_, name))| name).collect();
+        names.sort_unstable_by_key(|name| name.pos);
+        names.into_iter().try_for_each(|name| {
+            let message = format!("use of undeclared SSA value name '%{}'", self.spelling(name));
+            self.report(self.name_error(name, message))
+        })
     }
 
     /// Where `name` is written.
@@ -228,8 +240,12 @@ impl Parser<'_> {
         Diagnostic::error(self.name_loc(name), message)
     }
 
+    /// The error that `value` has not the type `wanted`; or if its type is unknown, a value that has.
     #[cold]
-    fn wrong_type(&self, name: ValueName, value: Value, wanted: Type) -> Diagnostic {
+    fn mismatch(&mut self, name: ValueName, value: Value, wanted: Type) -> Result<Value> {
+        if self.is_unknown(value) {
+            return Ok(self.body.new_value(wanted));
+        }
         let pending = self.values.pending.get(&(name.key, name.index));
         let prior = pending.map_or_else(|| self.body.value_loc(value), |&(_, first)| self.name_loc(first));
         let wanted = wanted.display(self.cx);
@@ -238,6 +254,6 @@ impl Parser<'_> {
             "use of value '%{}' expects different type than prior uses: '{wanted}' vs '{has}'",
             self.spelling(name)
         );
-        self.name_error(name, message).with_note(prior, "prior use here")
+        Err(self.name_error(name, message).with_note(prior, "prior use here"))
     }
 }

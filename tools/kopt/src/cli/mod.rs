@@ -32,4 +32,5 @@ mod timing;
 mod watch;
 
 pub use opt::opt_main;
+pub use reference::op_entry;
 pub use run::run_main;

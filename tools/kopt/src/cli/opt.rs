@@ -274,7 +274,11 @@ impl Job<'_> {
         let mut outputs = Vec::new();
         let mut failed = false;
         for range in ranges {
-            let module = self.compilation.parse(source, range.clone());
+            // Tests that are written for `mlir-opt` announce only the error at which it stops.
+            let module = match self.args.verify_diagnostics {
+                true => self.compilation.parse_to_first_error(source, range.clone()),
+                false => self.compilation.parse(source, range.clone()),
+            };
             let result = module
                 .and_then(|module| self.compilation.link(vec![module]))
                 .and_then(|module| self.process(module));

@@ -110,11 +110,12 @@ fn dialect(dialect: &Dialect) -> String {
     }
     let mut ops: Vec<_> = dialect.all_ops().collect();
     ops.sort_by_key(|op| op.name);
-    text.extend(ops.into_iter().map(op));
+    text.extend(ops.into_iter().map(op_entry));
     text
 }
 
-fn op(def: &OpDef) -> String {
+/// The entry of an op in the reference, as Markdown.
+pub fn op_entry(def: &OpDef) -> String {
     let count = |arity| match arity {
         Arity::One => "",
         Arity::Optional => "optional ",
