@@ -10,6 +10,7 @@ use kopt_ir::{
     keyword_enum, op, ops,
 };
 
+pub use self::patterns::RULES;
 use crate::arith::{IntBinary, IntPredicate};
 
 /// The `index` dialect.
@@ -76,7 +77,7 @@ macro_rules! binary_ops {
 
             impl Canonicalize for $op {
                 fn canonicalize(self, b: &mut Builder) -> bool {
-                    b.apply(*self, patterns::merge_constants)
+                    RULES.apply(self, b)
                 }
             }
         )*

@@ -2,28 +2,29 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use kopt_ir::{ApInt, Body, Builder, Canonicalize, Op, Rewrite, Traits, Value};
+use kopt_ir::rewrite::rules;
+use kopt_ir::{ApInt, Body, Builder, Canonicalize, Value};
 
-use super::{Binary, Cmp, Constant, Predicate, Sub};
+use super::Predicate::{Eq, Ne};
+use super::{Add, And, Binary, Cmp, MaxS, MaxU, MinS, MinU, Mul, Or, Sub, Xor};
 use crate::arith::{IntBinary, IntPredicate};
+
+rules! {
+    /// The rewrites that `canonicalize` makes of trees of `index` ops.
+    pub const RULES;
+
+    merge_constants<Op: Add | Mul | MaxS | MaxU | MinS | MinU | And | Or | Xor>: Op(Op(x, const a), const b)
+        if let Some(both) = Op::DEF.fact::<Binary>().and_then(|kind| kind.0.evaluate(a, b)) => Op(x, { both });
+
+    // Upstream does this for `<` too, which is wrong if the difference wraps.
+    difference_to_zero: Cmp(Sub(x, y), 0) { pred: pred @ (Eq | Ne) } => Cmp(x, y) { pred };
+    zero_to_difference: Cmp(0, Sub(x, y)) { pred: pred @ (Eq | Ne) } => Cmp(y, x) { pred };
+}
 
 /// What the op that defines `value` does, its left operand, and the constant on its right.
 fn with_constant(ir: &Body, value: Value) -> Option<(IntBinary, Value, &ApInt)> {
     let op = ir.defining_op(value)?;
     Some((ir.family::<Binary>(op)?.0, ir.operands(op)[0], ir.const_int(ir.operands(op)[1])?))
-}
-
-/// `(x + 1) + 2` is `x + 3`. Each op of this dialect that commutes is associative too.
-pub(super) fn merge_constants(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let (kind, inner, second) =
-        with_constant(ir, ir.result(op)).filter(|_| ir.has(op, Traits::COMMUTATIVE))?;
-    let (_, value, first) = with_constant(ir, inner).filter(|&(same, ..)| same == kind)?;
-    let total = kind.evaluate(first, second)?.to_i64()?;
-    Some(move |b: &mut Builder| {
-        let total = Constant::build(b, total);
-        b.set_operand(op, 0, value);
-        b.set_operand(op, 1, total);
-    })
 }
 
 /// The outcome of comparing `lhs` with `rhs`, if `lhs` is a maximum or minimum whose constant decides it.
@@ -46,19 +47,6 @@ pub(super) fn compare_bounded(ir: &Body, predicate: IntPredicate, lhs: Value, rh
 
 impl Canonicalize for Cmp {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, difference_with_zero)
+        RULES.apply(self, b)
     }
-}
-
-/// `x - y == 0` is `x == y`. Upstream does this for `<` too, which is wrong if the difference wraps.
-fn difference_with_zero(op: Cmp, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let against_zero = |value, zero| ir.def::<Sub>(value).filter(|_| ir.const_i64(zero) == Some(0));
-    let operands = match (against_zero(op.lhs(ir), op.rhs(ir)), against_zero(op.rhs(ir), op.lhs(ir))) {
-        (Some(difference), _) => [difference.lhs(ir), difference.rhs(ir)],
-        (_, difference) => [difference?.rhs(ir), difference?.lhs(ir)],
-    };
-    matches!(op.pred(ir), Predicate::Eq | Predicate::Ne).then_some(move |b: &mut Builder| {
-        b.set_operand(*op, 0, operands[0]);
-        b.set_operand(*op, 1, operands[1]);
-    })
 }

@@ -1,6 +1,6 @@
 //! Peepholes on scalar integers and on the tests that use them.
 
-use kopt_dialects::arith::{Cast, CmpF, CmpI, FastMath, IntBinary, IntPredicate, Select, negated};
+use kopt_dialects::arith::{AndI, Cast, CmpI, IntPredicate, Select, negated};
 use kopt_dialects::{Build, cf, debug, num};
 use kopt_ir::{ApInt, Builder, Op, Type, Value, Values};
 
@@ -21,43 +21,14 @@ pub(super) fn simplify(b: &mut Builder, op: Op) -> Option<Value> {
     if b.is::<num::Freeze>(op) {
         return Some(b.operands(op)[0]).filter(|&value| is_frozen(b, value));
     }
-    let kind = b.family::<IntBinary>(op)?;
-    let (lhs, rhs) = (b.operands(op)[0], b.operands(op)[1]);
-    let constant = b.const_int(rhs)?.clone();
-    let is_power_of_two = constant.count_ones() == 1;
-    match kind {
-        IntBinary::DivUI if is_power_of_two => Some(b.shrui(lhs, i64::from(constant.trailing_zeros()))),
-        IntBinary::RemUI if is_power_of_two => {
-            let low = b.bits(ty, constant.sub(&ApInt::from_u64(width, 1)));
-            Some(b.andi(lhs, low))
-        }
-        IntBinary::AndI => {
-            let known = KnownBits::of(b, lhs);
-            let kept = constant.low_u128();
-            if (known.zeros | known.ones) & kept == kept {
-                return Some(b.bits(ty, ApInt::from_u128(width, known.ones & kept)));
-            }
-            (known.zeros | kept == KnownBits::mask(width))
-                .then_some(lhs)
-                .or_else(|| merge_constants(b, kind, lhs, &constant))
-        }
-        IntBinary::XOrI if width == 1 => {
-            let test = b
-                .def::<CmpF>(lhs)
-                .filter(|test| b.single_use(lhs).is_some() && test.fastmath(b) == FastMath::empty())?;
-            Some(b.cmpf(test.predicate(b).inverse(), test.lhs(b), test.rhs(b)))
-        }
-        IntBinary::OrI | IntBinary::XOrI => merge_constants(b, kind, lhs, &constant),
-        _ => None,
+    let mask = b.cast::<AndI>(op)?;
+    let masked = mask.lhs(b);
+    let kept = b.const_int(mask.rhs(b))?.low_u128();
+    let known = KnownBits::of(b, masked);
+    if (known.zeros | known.ones) & kept == kept {
+        return Some(b.bits(ty, ApInt::from_u128(width, known.ones & kept)));
     }
-}
-
-/// `(x & 12) & 6` is `x & 4`, and so for the other bitwise ops.
-fn merge_constants(b: &mut Builder, kind: IntBinary, lhs: Value, outer: &ApInt) -> Option<Value> {
-    let [value, inner] = kind.operands_of(b, lhs)?;
-    let both = kind.evaluate(b.const_int(inner)?, outer)?;
-    let both = b.bits(b.ty(value), both);
-    Some(kind.build(b, value, both))
+    (known.zeros | kept == KnownBits::mask(width)).then_some(masked)
 }
 
 fn compare(b: &mut Builder, test: CmpI) -> Option<Value> {

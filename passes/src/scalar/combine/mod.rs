@@ -4,10 +4,12 @@ mod integers;
 mod loads;
 mod packing;
 mod pointers;
+mod rules;
 
 use std::cell::Cell;
 
 use kopt_ir::pass::{Analysis, Pass, PassContext};
+use kopt_ir::rewrite::Rules;
 use kopt_ir::{Body, Result, pass};
 
 use super::canonicalize_with;
@@ -20,6 +22,11 @@ use super::canonicalize_with;
 /// unless a store that may overlap it, a barrier, an atomic op or a call comes between.
 #[pass("combine", on = Functions)]
 pub struct Combine {}
+
+impl Combine {
+    /// Those of its peepholes that are declared as rules.
+    pub const RULES: Rules = rules::RULES;
+}
 
 impl Pass for Combine {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
@@ -53,7 +60,9 @@ pub(crate) fn apply_peepholes(ir: &mut Body, cx: &PassContext) -> bool {
         let simpler = integers::simplify(b, op)
             .or_else(|| pointers::simplify(b, op))
             .or_else(|| loads::read_constant(b, op, cx));
-        simpler.map(|value| b.replace(op, &[value])).is_some() || integers::simplify_test(b, op)
+        simpler.map(|value| b.replace(op, &[value])).is_some()
+            || Combine::RULES.apply(op, b)
+            || integers::simplify_test(b, op)
     });
     cx.analysis::<Settled>(ir).0.set(true);
     changed

@@ -17,6 +17,18 @@ fn the_rules_of_arith_are_right() {
     }
 }
 
+#[test]
+fn the_rules_of_index_are_right() {
+    check_rules(kopt::registry(), kopt::dialects::index::RULES).unwrap();
+}
+
+#[test]
+fn the_rules_of_combine_are_right() {
+    for rule in check_rules(kopt::registry(), kopt_passes::scalar::Combine::RULES).unwrap() {
+        assert!(rule.exhausted > 0 || rule.rule.contains("float"), "{rule:?}");
+    }
+}
+
 /// What the checker says of one rule.
 macro_rules! verdict {
     ($($rule:tt)*) => {{
