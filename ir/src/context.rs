@@ -42,6 +42,7 @@ impl Context {
     }
 
     /// The dialects and passes that can be named in text.
+    #[inline]
     pub fn registry(&self) -> &Arc<Registry> {
         &self.0.registry
     }

@@ -125,20 +125,18 @@ impl Body {
         self.set_named_attr(op, "sym_visibility", private.then(|| Attr::string(self, "private")));
     }
 
-    /// The attributes of `op`: the properties that are attributes, then the dictionary of the others.
-    pub(crate) fn all_attrs(&self, op: Op) -> impl DoubleEndedIterator<Item = Attr> + '_ {
-        let properties = self.op_def(op).properties.iter().zip(self.properties(op));
-        properties
-            .filter(|(def, _)| def.kind.is_attr())
-            .filter_map(|(_, word)| word.attr())
-            .chain(self.attrs(op))
-    }
-
     /// Calls `visit` with each symbol reference in the attributes of `op` itself.
     #[inline]
     pub fn for_each_reference(&self, op: Op, mut visit: impl FnMut(&[Ident])) {
-        for attr in self.all_attrs(op).rev() {
-            if !matches!(attr.kind(self), AttrKind::Int(..) | AttrKind::Float(..)) {
+        if let Some(dict) = self.attrs(op) {
+            self.for_each_reference_in(dict, &mut visit);
+        }
+        let properties = self.op_def(op).properties;
+        for index in (0..properties.len()).rev() {
+            if properties[index].kind.is_attr()
+                && let Some(attr) = self.properties(op)[index].attr()
+                && !matches!(attr.kind(self), AttrKind::Int(..) | AttrKind::Float(..))
+            {
                 self.for_each_reference_in(attr, &mut visit);
             }
         }

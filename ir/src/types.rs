@@ -276,16 +276,19 @@ impl Type {
     }
 
     /// The signature, if this is a function type.
+    #[inline]
     pub fn as_function(self, cx: &Context) -> Option<&FunctionType> {
         if let TypeKind::Function(function) = self.kind(cx) { Some(function) } else { None }
     }
 
     /// The parts of a vector type.
+    #[inline]
     pub fn as_vector(self, cx: &Context) -> Option<&VectorType> {
         if let TypeKind::Vector(vector) = self.kind(cx) { Some(vector) } else { None }
     }
 
     /// The parts of a memref type.
+    #[inline]
     pub fn as_memref(self, cx: &Context) -> Option<&MemRefType> {
         if let TypeKind::MemRef(memref) = self.kind(cx) { Some(memref) } else { None }
     }
@@ -302,6 +305,7 @@ impl Type {
     }
 
     /// The sizes of a vector, or of a tensor or memref of known rank.
+    #[inline]
     pub fn shape(self, cx: &Context) -> Option<&[i64]> {
         match self.kind(cx) {
             TypeKind::Vector(vector) => Some(&vector.shape),
@@ -317,6 +321,7 @@ impl Type {
     }
 
     /// The element type of a vector, tensor or memref.
+    #[inline]
     pub fn element(self, cx: &Context) -> Option<Type> {
         match self.kind(cx) {
             TypeKind::Vector(VectorType { element, .. })

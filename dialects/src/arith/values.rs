@@ -53,9 +53,9 @@ impl NameHints for Constant {
         };
         match (ir.ty(result).int_width(), value.to_i64()) {
             (Some(1), _) => hints.name(result, value.is_one()),
-            (Some(width), Some(small)) => hints.name(result, format_args!("c{small}_i{width}")),
+            (Some(width), Some(small)) => hints.integer(result, small, Some(width)),
             (Some(width), None) => hints.name(result, format_args!("c{}_i{width}", value.to_signed())),
-            (None, _) => hints.name(result, format_args!("c{}", value.low_u64() as i64)),
+            (None, _) => hints.integer(result, value.low_u64() as i64, None),
         }
     }
 }

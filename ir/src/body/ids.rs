@@ -178,6 +178,11 @@ impl<I: Id, T> Index<I> for IdMap<I, T> {
 }
 
 impl<I, T: Default> IdMap<I, T> {
+    /// A map that need not grow for the ids below `bound`.
+    pub fn with_bound(bound: usize) -> Self {
+        Self { values: std::iter::repeat_with(T::default).take(bound).collect(), ..Self::default() }
+    }
+
     #[cold]
     fn grow(&mut self, index: usize) {
         self.values.resize_with((index + 1).max(self.values.len() * 3 / 2 + 32), T::default);

@@ -104,6 +104,7 @@ impl Body {
     }
 
     /// The positions of the declared group of operands number `group`.
+    #[inline]
     pub fn operand_group_range(&self, op: Op, group: usize) -> Range<usize> {
         let def = self.op_def(op);
         if !def.has_segments {
@@ -146,11 +147,13 @@ impl Body {
     /// What `op` itself may do, apart from the ops in its regions.
     #[inline]
     pub fn own_effects(&self, op: Op) -> Effects {
-        let def = self.op_def(op);
-        if def.effects.is_empty() {
-            return def.effects;
-        }
-        self.interface::<dyn ConditionalEffects>(op).map_or(def.effects, |op| op.effects(self))
+        let declared = self.op_def(op).effects;
+        if declared.is_empty() { declared } else { self.conditional_effects(op).unwrap_or(declared) }
+    }
+
+    #[inline(never)]
+    fn conditional_effects(&self, op: Op) -> Option<Effects> {
+        self.interface::<dyn ConditionalEffects>(op).map(|op| op.effects(self))
     }
 
     /// What `op` and the ops in its regions may do.

@@ -24,6 +24,7 @@ impl Walk<'_> {
         first(blocks).or_else(|| regions.iter().find_map(|&region| first(self.ir.first_block(region))))
     }
 
+    #[inline(never)]
     fn in_or_after(&self, mut op: Op) -> Option<Op> {
         let ir = self.ir;
         if let Some(first) = self.first_from(None, ir.regions(op)) {
@@ -51,7 +52,7 @@ impl Walk<'_> {
 impl Iterator for Walk<'_> {
     type Item = Op;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Op> {
         let op = self.next?;
         self.next = match (self.ir.extra(op), self.ir.next_op(op)) {
@@ -83,7 +84,7 @@ impl Body {
     /// Every op inside the root, as a list that stays put while the body changes.
     pub fn all_ops(&self) -> Vec<Op> {
         let mut ops = Vec::with_capacity(self.op_bound());
-        ops.extend(self.walk());
+        self.walk().for_each(|op| ops.push(op));
         ops
     }
 

@@ -3,7 +3,7 @@
 //! The body records which ops each change touches, so a pattern needs no special interface to have
 //! its work followed up. On the way, dead ops are erased and constants are shared in the entry block.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{Attr, Block, Body, Builder, IdMap, Op, OpDef, Traits, Type};
 
@@ -41,7 +41,7 @@ impl Greedy {
         ir.erase_unreachable_blocks();
         // Constants are shared first, so that patterns can compare values, and no user is visited twice for it.
         let mut worklist = ir.all_ops();
-        let mut constants = Constants::default();
+        let mut constants = Constants::with_room_for(worklist.len());
         let size = worklist.len() as u64 + 100;
         let budget = self.max_rewrites.unwrap_or(size * REWRITES_PER_OP);
         let mut rewrites = 0;
@@ -54,7 +54,7 @@ impl Greedy {
         if self.top_down {
             worklist.reverse();
         }
-        let mut queued = IdMap::<Op, bool>::default();
+        let mut queued = IdMap::<Op, bool>::with_bound(ir.op_bound());
         worklist.iter().for_each(|&op| queued[op] = true);
 
         let outer_journal = ir.swap_journal(Some(Vec::new()));
@@ -97,10 +97,12 @@ impl Greedy {
     }
 }
 
+#[inline]
 fn uses_itself(ir: &Body, op: Op) -> bool {
     ir.operands(op).iter().any(|&operand| ir.defining_op(operand) == Some(op))
 }
 
+#[inline]
 fn fold(b: &mut Builder, op: Op) -> bool {
     if b.has(op, Traits::COMMUTATIVE)
         && let &[lhs, rhs] = b.operands(op)
@@ -118,6 +120,11 @@ fn fold(b: &mut Builder, op: Op) -> bool {
 pub struct Constants(FxHashMap<(Block, *const OpDef, Option<Attr>, Type), Op>);
 
 impl Constants {
+    /// Ready for the constants that a body of so many `ops` usually has.
+    fn with_room_for(ops: usize) -> Self {
+        Self(FxHashMap::with_capacity_and_hasher((ops / 4).min(100), FxBuildHasher))
+    }
+
     /// Moves the constant `op` to the top of its function, or replaces it by an equal one that is there.
     pub fn share(&mut self, ir: &mut Body, op: Op) {
         let Some(home) = home_of(ir, op) else { return };

@@ -26,6 +26,9 @@ impl Pass for Cse {
     }
 }
 
+/// Up to so many ops, the table is made at its full size.
+const TYPICAL_OPS: usize = 400;
+
 enum Step {
     Enter(Block),
     /// Visit this op and those after it in its block.
@@ -59,7 +62,7 @@ struct Eliminator {
 /// Does the work of the pass; returns how many ops it replaced and how many were unused.
 pub(crate) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) {
     let mut state = Eliminator {
-        seen: HashTable::new(),
+        seen: HashTable::with_capacity(ir.op_bound().min(TYPICAL_OPS)),
         is_open: IdMap::default(),
         outlines: FxHashMap::default(),
         scope: 0,

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod attrs;
+mod digits;
 mod format;
 mod function;
 mod locations;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::aliases::{Aliases, Mode};
+use self::digits::push_integer;
 pub use self::names::Hints;
 use self::names::Names;
 pub use self::regions::Show;
@@ -176,12 +178,6 @@ impl<'a> Printer<'a> {
         self.out.push_str(text);
     }
 
-    /// One ASCII character. The mask lets the compiler drop the code for wider ones.
-    #[inline]
-    fn ascii(&mut self, byte: u8) {
-        self.out.push(char::from(byte & 0x7F));
-    }
-
     /// Anything that can be formatted.
     pub fn display(&mut self, value: impl Display) {
         let _ = write!(self.out, "{value}");
@@ -190,15 +186,7 @@ impl<'a> Printer<'a> {
     /// A number in decimal.
     #[inline]
     pub fn integer(&mut self, value: i64) {
-        // Copying a few digits would cost more than making them.
-        let Ok(small @ 0..1000) = u16::try_from(value) else {
-            return self.out.push_str(itoa::Buffer::new().format(value));
-        };
-        for unit in [100, 10, 1] {
-            if small >= unit || unit == 1 {
-                self.ascii(b'0' + (small / unit % 10) as u8);
-            }
-        }
+        push_integer(&mut self.out, value);
     }
 
     /// Starts a line at the current indentation.

@@ -13,11 +13,13 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Printer;
+use super::digits::push_integer;
 use crate::text::lexer::continues_suffix;
 use crate::{Block, Body, Id, Op, Region, Value};
 
 const NONE: u32 = u32::MAX;
 const ARG: &str = "arg";
+const TYPICAL_HINTS: usize = 28;
 
 /// `%` `stem` `number` `#index`, where any part may be missing.
 #[derive(Clone, Copy)]
@@ -88,6 +90,25 @@ impl Hints<'_> {
             stems
                 .extend(hint.bytes().map(|byte| if continues_suffix(byte) { char::from(byte) } else { '_' }));
         }
+        self.assign(value, start);
+    }
+
+    /// Asks for the name of an integer constant: `%c42`, or with a `width` `%c42_i32`.
+    pub fn integer(&mut self, value: Value, number: i64, width: Option<u32>) {
+        let stems = &mut self.0.stems;
+        let start = stems.len();
+        stems.push('c');
+        push_integer(stems, number);
+        if let Some(width) = width {
+            stems.push_str("_i");
+            push_integer(stems, width.into());
+        }
+        self.assign(value, start);
+    }
+
+    /// Gives `value` the stem that has been written from `start` on.
+    fn assign(&mut self, value: Value, start: usize) {
+        let stems = &mut self.0.stems;
         self.0.values[value.index()].stem = (start as u32, stems.len() as u32);
         // A suffix is joined with this.
         stems.push('_');
@@ -133,10 +154,12 @@ impl<'a> Namer<'a> {
     fn run(ir: &'a Body, is_generic: bool, start: Start) -> (Names, Counters) {
         let values = vec![Name::UNKNOWN; ir.value_bound()];
         let blocks = vec![NONE; ir.block_bound()];
-        let names = Names { values, blocks, stems: ARG.to_owned(), inner: FxHashMap::default() };
+        let stems = String::with_capacity(2 * ir.value_bound()) + ARG;
+        let names = Names { values, blocks, stems, inner: FxHashMap::default() };
         let counters = start.counters;
-        let mut namer =
-            Self { ir, is_generic, names, start, counters, taken: HashTable::new(), log: Vec::new() };
+        let taken = HashTable::with_capacity(TYPICAL_HINTS);
+        let log = Vec::with_capacity(TYPICAL_HINTS);
+        let mut namer = Self { ir, is_generic, names, start, counters, taken, log };
         namer.ask_for_hints(ir.root());
         let mut pending: Vec<_> =
             ir.regions(ir.root()).iter().map(|&region| (Work::Region(region), counters, 0)).collect();
@@ -214,7 +237,7 @@ impl<'a> Namer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value, is_entry_arg: bool) {
         let mut name = self.names.values[value.index()];
         let counter = if name.has_stem() {
@@ -234,6 +257,7 @@ impl<'a> Namer<'a> {
     }
 
     /// Takes the hint `stem` for the current region, if it is free.
+    #[inline(never)]
     fn take(&mut self, stem: Range<usize>) -> bool {
         let stems = &self.names.stems;
         let text = &stems[stem.clone()];
@@ -269,13 +293,15 @@ impl Printer<'_> {
     fn group_name(&mut self, value: Value) -> u32 {
         let name = *self.names.values.get(value.index()).unwrap_or(&Name::UNKNOWN);
         self.out.push('%');
-        if name.has_stem() {
+        if name.stem == (0, ARG.len() as u32) {
+            self.out.push_str(ARG);
+        } else if name.has_stem() {
             self.out.push_str(&self.names.stems[name.stem()]);
         } else if name.number == NONE {
             self.out.push_str("<<UNKNOWN SSA VALUE>>");
         }
         if name.number != NONE {
-            self.integer(name.number.into());
+            push_integer(&mut self.out, name.number.into());
         }
         name.index
     }

@@ -39,6 +39,7 @@ impl Printer<'_> {
     }
 
     /// Runs `print` on the copy of `op` that has its regions.
+    #[inline(never)]
     fn inside(&mut self, ir: &Body, op: Op, print: impl FnOnce(&mut Self, &Body, Op)) {
         let Some(body) = ir.body(op) else { return print(self, ir, op) };
         let inner = self.names.inside(op, body, self.options.generic);
@@ -47,6 +48,7 @@ impl Printer<'_> {
         self.names = outer;
     }
 
+    #[inline(always)]
     fn custom_op(&mut self, ir: &Body, op: Op) {
         let def = ir.op_def(op);
         let dialect = self.default_dialect;
@@ -59,6 +61,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn generic_op(&mut self, ir: &Body, op: Op) {
         self.string(ir.name(op));
         self.list("(", ")", ir.operands(op).iter().copied(), Self::value);
@@ -135,6 +138,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn dict_without(
         &mut self,
         ir: &Body,

@@ -1,12 +1,14 @@
 //! Gives each large block a mapping of its own, which grows without being copied and leaves no hole in the heap.
 //!
 //! The largest get huge pages. The tables of a function of a million ops are read all over, and in small
-//! pages they miss the TLB so often that time grows faster than the input.
+//! pages they miss the TLB so often that time grows faster than the input. The smallest blocks come from [`small`].
 
 #![allow(unsafe_code, reason = "calls of the C library")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
+
+mod small;
 
 const LARGE: usize = 256 << 10;
 /// Below this, the unused end of the last huge page would be too large a share.
@@ -43,14 +45,25 @@ fn map(size: usize) -> *mut u8 {
     block(unsafe { libc::mmap(null_mut(), size, access, kind, -1, 0) }, size)
 }
 
-// SAFETY: the layout of a block says which of the two made it, so the same one resizes and frees it.
+// SAFETY: the layout of a block says which of the three made it, so the same one resizes and frees it.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if let Some(class) = small::Class::of(layout) {
+            return class.take();
+        }
         // SAFETY: the caller keeps the trait's contract.
         if is_large(layout) { map(layout.size()) } else { unsafe { System.alloc(layout) } }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        if let Some(class) = small::Class::of(layout) {
+            let start = class.take();
+            if !start.is_null() {
+                // SAFETY: the block has at least this size.
+                unsafe { start.write_bytes(0, layout.size()) };
+            }
+            return start;
+        }
         // SAFETY: the caller keeps the trait's contract.
         if is_large(layout) { map(layout.size()) } else { unsafe { System.alloc_zeroed(layout) } }
     }
@@ -58,9 +71,10 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
         // SAFETY: `start` is a block of this layout.
         unsafe {
-            match is_large(layout) {
-                true => _ = libc::munmap(start.cast(), layout.size()),
-                false => System.dealloc(start, layout),
+            match small::Class::of(layout) {
+                Some(class) => class.give_back(start),
+                None if is_large(layout) => _ = libc::munmap(start.cast(), layout.size()),
+                None => System.dealloc(start, layout),
             }
         }
     }
@@ -69,9 +83,11 @@ unsafe impl GlobalAlloc for Allocator {
         // SAFETY: `start` is a block of the layout `old`, and the caller vouches for the new size.
         unsafe {
             let new = Layout::from_size_align_unchecked(size, old.align());
+            let class = small::Class::of(new);
             match (is_large(old), is_large(new)) {
+                _ if class.is_some() && class == small::Class::of(old) => start,
                 // glibc grows a block in the heap of the thread that made it, and so makes that thread wait.
-                (false, false) if size < old.size() => System.realloc(start, old, size),
+                (false, false) if size < old.size() && class.is_none() => System.realloc(start, old, size),
                 (true, true) => {
                     block(libc::mremap(start.cast(), old.size(), size, libc::MREMAP_MAYMOVE), size)
                 }
