@@ -19,6 +19,7 @@ pub mod math;
 pub mod mem;
 pub mod memref;
 pub mod num;
+pub mod nvgpu;
 pub mod scf;
 pub mod subgroup;
 pub mod target;
@@ -49,5 +50,5 @@ pub fn register(registry: Registry) -> Registry {
         &target::DIALECT,
         &vector::DIALECT,
     ];
-    dialects.into_iter().fold(registry, Registry::with_dialect)
+    dialects.into_iter().fold(registry.with_lazy_dialect(&nvgpu::DIALECT), Registry::with_dialect)
 }

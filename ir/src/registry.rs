@@ -1,6 +1,7 @@
 //! The dialects and passes that text can name.
 
 use std::any::Any;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -22,6 +23,8 @@ pub struct Dialect {
     pub attrs: &'static [&'static ParametricDef],
     /// Its attributes that are keywords.
     pub enums: &'static [&'static EnumDef],
+    /// How the names of those of its attributes start that are only carried through, as text. `""` stands for all.
+    pub opaque_attrs: &'static [&'static str],
     /// Makes a constant of this value and type, if the dialect has an op for it.
     pub constant: Option<MakeConstant>,
 }
@@ -35,7 +38,7 @@ impl Dialect {
         doc: &'static str,
         ops: &'static [&'static [&'static OpDef]],
     ) -> Self {
-        Self { name, doc, ops, types: &[], attrs: &[], enums: &[], constant: None }
+        Self { name, doc, ops, types: &[], attrs: &[], enums: &[], opaque_attrs: &[], constant: None }
     }
 
     /// Every op.
@@ -50,11 +53,15 @@ macro_rules! ops {
     ($($op:ty),* $(,)?) => { &[$(<$op>::DEF),*] };
 }
 
+type OpTable = FxHashMap<&'static [u8], &'static OpDef>;
+
 /// The dialects and passes that text can name. It always has `builtin`.
 #[derive(Clone)]
 pub struct Registry {
     dialects: Vec<&'static Dialect>,
-    ops: FxHashMap<&'static [u8], &'static OpDef>,
+    ops: OpTable,
+    /// The dialects whose ops are not in `ops`, with their own tables.
+    lazy: Vec<(&'static Dialect, OnceLock<OpTable>)>,
     passes: Vec<PassDef>,
     pub(crate) interfaces: Interfaces,
     extensions: Vec<&'static (dyn Any + Send + Sync)>,
@@ -68,6 +75,7 @@ impl Default for Registry {
         Self {
             dialects: Vec::new(),
             ops,
+            lazy: Vec::new(),
             passes: Vec::new(),
             interfaces: Interfaces::default(),
             extensions: Vec::new(),
@@ -81,6 +89,16 @@ impl Registry {
     pub fn with_dialect(mut self, dialect: &'static Dialect) -> Self {
         if self.dialect(dialect.name).is_none() {
             self.ops.extend(dialect.all_ops().map(|op| (op.name.as_bytes(), op)));
+            self.dialects.push(dialect);
+        }
+        self
+    }
+
+    /// As [`with_dialect`](Self::with_dialect), for one that most inputs do not use. Start-up pays nothing for its
+    /// ops, which are listed when text first names one.
+    pub fn with_lazy_dialect(mut self, dialect: &'static Dialect) -> Self {
+        if self.dialect(dialect.name).is_none() {
+            self.lazy.push((dialect, OnceLock::new()));
             self.dialects.push(dialect);
         }
         self
@@ -137,7 +155,20 @@ impl Registry {
     /// The op `name`.
     #[inline]
     pub fn op(&self, name: impl AsRef<[u8]>) -> Option<&'static OpDef> {
-        self.ops.get(name.as_ref()).copied()
+        self.ops.get(name.as_ref()).copied().or_else(|| self.lazy_op(name.as_ref()))
+    }
+
+    #[inline(never)]
+    fn lazy_op(&self, name: &[u8]) -> Option<&'static OpDef> {
+        let prefix = &name[..name.iter().position(|&byte| byte == b'.')?];
+        let (dialect, ops) = self.lazy.iter().find(|(dialect, _)| dialect.name.as_bytes() == prefix)?;
+        ops.get_or_init(|| dialect.all_ops().map(|op| (op.name.as_bytes(), op)).collect()).get(name).copied()
+    }
+
+    /// Whether the attribute `name`, which starts with its dialect, is one that the dialect carries as text.
+    pub(crate) fn has_opaque_attr(&self, name: &str) -> bool {
+        let (dialect, name) = name.split_once('.').unwrap_or((name, ""));
+        self.dialect(dialect).is_some_and(|it| it.opaque_attrs.iter().any(|start| name.starts_with(start)))
     }
 
     /// The passes, in the order they were added.

@@ -26,7 +26,7 @@ use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
 
 /// Spells out what attributes of upstream's dialects say, which every later pass may then ignore.
 fn read_attributes() -> Pipeline {
-    pipeline![ReadKernelAttributes {}, DistributeLoops {}]
+    pipeline![ReadKernelAttributes {}, DistributeLoops {}, LowerMatrices {}]
 }
 
 /// All that the interpreter needs.

@@ -67,7 +67,7 @@ impl Verify for Func {
         {
             return Err(ir.error(self, "entry block arguments must match the function signature"));
         }
-        Ok(())
+        crate::gpu::verify_known_sizes(ir, *self)
     }
 }
 

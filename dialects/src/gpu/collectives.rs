@@ -8,6 +8,7 @@ use crate::scf::expect_yielded;
 use crate::vector::CombiningKind;
 
 constraints! {
+    pub IntOrFloat "an integer or a float" = |_, ty| ty.int_width().is_some() || ty.is_float();
     pub Lanes "an integer, a float or a 1-D vector of those" = |cx, ty| {
         let scalar = if ty.lanes(cx).is_some() { ty.scalar(cx) } else { ty };
         scalar.int_width().is_some() || scalar.is_float()
@@ -49,13 +50,13 @@ impl ReduceKind {
 #[traits(CONVERGENT)]
 #[implements(Verify, Canonicalize)]
 pub struct AllReduce {
-    value: Operand<Lanes>,
+    value: Operand<IntOrFloat>,
     #[name("op")]
     kind: Property<Option<ReduceKind>>,
     /// That all work-items of the workgroup run it, or none.
     uniform: Property<bool>,
     #[same_type(value)]
-    result: Output<Lanes>,
+    result: Output<IntOrFloat>,
     body: Region,
 }
 

@@ -31,16 +31,29 @@ impl AddressSpace {
 /// ```
 #[op("gpu.module")]
 #[traits(ISOLATED, SYMBOL, SYMBOL_TABLE, NO_TERMINATOR, SINGLE_BLOCK, GRAPH)]
-#[implements(Syntax)]
+#[implements(Syntax, Verify)]
 pub struct Module {
     sym_name: Property<SymbolName>,
-    /// What upstream's tools compile it for. kopt takes the target from its command line.
+    /// What upstream's tools compile it for. kopt takes only the subgroup size from it.
     #[default]
     targets: Property<Option<Array>>,
     #[default]
     #[name("offloadingHandler")]
     offloading_handler: Property<Option<Attr>>,
     body: Region,
+}
+
+impl Verify for Module {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let is_target =
+            |target: &Attr| matches!(target.kind(ir), AttrKind::Dialect(_) | AttrKind::Opaque(..));
+        if self.targets(ir).is_some_and(|targets| targets.is_empty() || !targets.iter().all(is_target)) {
+            return Err(
+                ir.error(self, "attribute 'targets' must be an array of at least one target attribute")
+            );
+        }
+        Ok(())
+    }
 }
 
 impl Syntax for Module {
@@ -184,6 +197,25 @@ impl Func {
     }
 }
 
+/// Checks the sizes that a function knows of its launches, as properties or as attributes with the dialect's prefix.
+pub(crate) fn verify_known_sizes(ir: &Body, function: Op) -> Result<()> {
+    for full in ["gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size"] {
+        let own = ir.is::<Func>(function).then(|| &full["gpu.".len()..]);
+        for name in own.into_iter().chain([full]) {
+            match ir.named_attr(function, name).map(|sizes| sizes.kind(ir)) {
+                None => {}
+                Some(AttrKind::DenseArray(Type::I32, sizes)) if sizes.len() == 3 => {}
+                Some(_) => {
+                    return Err(
+                        ir.error(function, format!("attribute '{name}' must have 3 elements of type i32"))
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Verify for Func {
     fn verify(self, ir: &Body) -> Result<()> {
         let (ir, op) = ir.body(*self).map_or((ir, *self), |inside| (inside, inside.root()));
@@ -195,15 +227,7 @@ impl Verify for Func {
         if ir.attr(op, KERNEL).is_some() && !signature.results.is_empty() {
             return Err(ir.error(op, "expected void return type for kernel function"));
         }
-        for name in ["known_block_size", "known_grid_size", "known_cluster_size"] {
-            if ir
-                .named_attr(op, name)
-                .and_then(|sizes| sizes.as_dense_array(ir))
-                .is_some_and(|sizes| sizes.len() != 3)
-            {
-                return Err(ir.error(op, format!("attribute '{name}' must have 3 elements")));
-            }
-        }
+        verify_known_sizes(ir, op)?;
         verify_attributions(ir, op, &ir.args(entry)[signature.inputs.len()..])
     }
 }

@@ -1,18 +1,17 @@
 //! What a host program does with a device: it moves memory there and launches kernels.
 //!
-//! These ops are read, checked and written, so that files from upstream pass through. Nothing
-//! lowers them: a launch file says what to run.
+//! A build of kernels drops these ops with the rest of the host code. `kopt-run` runs them as a whole program.
 
 use kopt_ir::accept::{Any, AnyMemRef, I32, Index, IntOrIndex, MemRef};
 use kopt_ir::props::{Array, SymbolName, SymbolPath};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax, ValueNames};
 use kopt_ir::{
-    Attr, Body, Canonicalize, Op, OpDef, Result, Scope, Traits, Type, Value, Values, Verify, VerifySymbols,
-    op, ops,
+    Attr, AttrKind, Body, Canonicalize, DYNAMIC, Op, OpDef, Result, Scope, Type, Value, Values, Verify,
+    VerifySymbols, op, ops,
 };
 
-use super::objects::default_handler;
-use super::{ASYNC_TOKEN, AsyncToken, is_kernel};
+use super::objects::{OBJECT, default_handler};
+use super::{ASYNC_TOKEN, AsyncToken, CONTAINER_MODULE, Func, is_kernel};
 use crate::memref::{expect_extents, shape_of, type_of};
 
 /// The ops of this file.
@@ -162,8 +161,12 @@ impl VerifySymbols for LaunchFunc {
         let name = path.iter().map(|name| format!("@{}", name.as_str(ir))).collect::<Vec<_>>().join("::");
         let is_binary =
             scope.lookup(&path[..1]).is_some_and(|(module, container)| module.is::<Binary>(container));
-        // Upstream looks for the kernel only from a module that says it holds kernels.
-        if is_binary || scope.module.attr(scope.module.root(), "gpu.container_module").is_none() {
+        if scope.module.attr(scope.module.root(), CONTAINER_MODULE).is_none() {
+            let message =
+                format!("expected the closest surrounding module to have the '{CONTAINER_MODULE}' attribute");
+            return Err(ir.error(*self, message));
+        }
+        if is_binary {
             return Ok(());
         }
         let (module, kernel) = scope
@@ -172,8 +175,8 @@ impl VerifySymbols for LaunchFunc {
         if !is_kernel(module, kernel) {
             return Err(ir.error(*self, format!("'{name}' is missing the 'gpu.kernel' attribute")));
         }
-        if module.has(kernel, Traits::FUNCTION) && ir.types(self.args(ir)) != module.signature(kernel).inputs
-        {
+        // Any other kernel may have been lowered, to parameters that stand for the arguments.
+        if module.is::<Func>(kernel) && ir.types(self.args(ir)) != module.signature(kernel).inputs {
             let error =
                 ir.error(*self, format!("has arguments that do not match the parameters of '{name}'"));
             return Err(error.with_note(module.loc(kernel), "the kernel is defined here"));
@@ -283,6 +286,16 @@ pub struct Alloc {
 
 impl Verify for Alloc {
     fn verify(self, ir: &Body) -> Result<()> {
+        let symbols = match type_of(ir, self.memref(ir)).layout.map(|layout| layout.kind(ir)) {
+            Some(AttrKind::AffineMap(map)) => map.symbols as usize,
+            Some(AttrKind::Strided(layout)) => {
+                layout.strides.iter().chain([&layout.offset]).filter(|&&number| number == DYNAMIC).count()
+            }
+            _ => 0,
+        };
+        if symbols != self.symbols(ir).len() {
+            return Err(ir.error(self, "symbol operand count does not equal memref symbol count"));
+        }
         expect_extents(ir, *self, "size", shape_of(ir, self.memref(ir)), self.sizes(ir))
     }
 }
@@ -405,13 +418,23 @@ pub struct SetDefaultDevice {
 /// A compiled module, with one `#gpu.object` for each target.
 #[op("gpu.binary")]
 #[traits(SYMBOL, HOST)]
-#[implements(Syntax)]
+#[implements(Syntax, Verify)]
 pub struct Binary {
     sym_name: Property<SymbolName>,
     /// What chooses among the objects.
     #[name("offloadingHandler")]
     handler: Property<Option<Attr>>,
     objects: Property<Array>,
+}
+
+impl Verify for Binary {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let objects = self.objects(ir);
+        if objects.is_empty() || objects.iter().any(|object| object.as_dialect(ir, &OBJECT).is_none()) {
+            return Err(ir.error(self, "attribute 'objects' must be an array of at least one '#gpu.object'"));
+        }
+        Ok(())
+    }
 }
 
 impl Syntax for Binary {

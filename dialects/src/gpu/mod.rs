@@ -35,7 +35,14 @@ pub static DIALECT: Dialect = Dialect {
         &objects::OBJECT,
         &objects::SELECT_OBJECT,
     ],
-    enums: &[Dim::DEF, AddressSpace::DEF, ReduceKind::DEF, ShuffleMode::DEF, BroadcastKind::DEF],
+    enums: &[
+        Dim::DEF,
+        AddressSpace::DEF,
+        ReduceKind::DEF,
+        ShuffleMode::DEF,
+        BroadcastKind::DEF,
+        MmaOperation::DEF,
+    ],
     ..Dialect::new(
         "gpu",
         "Kernels, as in upstream MLIR.",
@@ -53,6 +60,9 @@ pub static DIALECT: Dialect = Dialect {
 
 /// The unit attribute that makes a function a kernel.
 pub const KERNEL: &str = "gpu.kernel";
+
+/// The unit attribute of a module whose code may launch the kernels in it.
+pub const CONTAINER_MODULE: &str = "gpu.container_module";
 
 /// Whether the function `op` is a kernel.
 pub fn is_kernel(ir: &Body, op: Op) -> bool {

@@ -8,6 +8,7 @@ mod folds;
 mod global;
 pub mod linkage;
 mod managed;
+mod memrefs;
 mod pointer;
 
 pub use access::*;
@@ -16,6 +17,7 @@ pub use folds::{base_and_offset, without_cast};
 pub use global::*;
 use kopt_ir::{Dialect, ops};
 pub use managed::*;
+pub use memrefs::*;
 pub use pointer::*;
 
 /// The `mem` dialect.
@@ -31,6 +33,7 @@ pub static DIALECT: Dialect = Dialect {
             ops![Constant, AddressOf, Offset, Cast, ToInt, FromInt, Compare, CallIndirect],
             ops![Alloca, Undef, Load, Store, Copy, Fill, Global, DynamicWorkgroup],
             MANAGED_OPS,
+            ops![BaseOf, AsMemRef],
         ],
     )
 };

@@ -2,6 +2,7 @@
 
 mod branch_patterns;
 mod branches;
+mod enclose;
 mod forall;
 mod loop_patterns;
 mod loops;
@@ -10,6 +11,7 @@ mod syntax;
 mod while_patterns;
 
 pub use branches::*;
+pub use enclose::enclose_branches;
 pub use forall::*;
 use kopt_ir::accept::Any;
 use kopt_ir::smallvec::SmallVec;

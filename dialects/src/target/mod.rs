@@ -2,6 +2,7 @@
 
 mod description;
 mod features;
+pub mod nvvm;
 mod ops;
 
 pub use description::{Arch, Target, is_subgroup_size};

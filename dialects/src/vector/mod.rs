@@ -8,16 +8,18 @@ mod lanes;
 mod math;
 mod memory;
 mod patterns;
+mod print;
 mod syntax;
 
 use kopt_ir::{Body, Dialect, Op, Value, ops};
 pub use lanes::*;
 pub use math::*;
 pub use memory::*;
+pub use print::*;
 
 /// The `vector` dialect.
 pub static DIALECT: Dialect = Dialect {
-    enums: &[CombiningKind::DEF],
+    enums: &[CombiningKind::DEF, Punctuation::DEF],
     ..Dialect::new(
         "vector",
         "Values of several lanes.",
@@ -34,7 +36,7 @@ pub static DIALECT: Dialect = Dialect {
                 BitCast,
                 Step
             ],
-            ops![Fma, Reduction, Load, Store],
+            ops![Fma, Reduction, Load, Store, Print],
         ],
     )
 };

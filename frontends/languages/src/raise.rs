@@ -2,7 +2,7 @@
 
 use kopt_dialects::mem::{self, linkage};
 use kopt_dialects::target::{self, Arch, Target};
-use kopt_dialects::{debug, func, ub};
+use kopt_dialects::{debug, func, scf, ub};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{Body, Builder, Ident, Mapping, Op, Point, Result, Scope, SymbolTable};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,6 +112,7 @@ impl Raiser<'_> {
             is_complete &= known.rule.as_ref().is_some_and(&mut apply)
                 || known.arch.is_some_and(|arch| apply(&pass_through(arch, name, known.is_pure)));
         }
+        scf::enclose_branches(body);
         is_complete
     }
 

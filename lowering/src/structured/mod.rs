@@ -9,6 +9,7 @@ mod extract_device_code;
 mod gpu_kernel_outlining;
 mod lower_assertions;
 mod lower_index;
+mod lower_matrices;
 mod lower_memref;
 mod lower_vectors;
 mod read_kernel_attributes;
@@ -21,6 +22,7 @@ pub use gpu_kernel_outlining::GpuKernelOutlining;
 use kopt_ir::Registry;
 pub use lower_assertions::LowerAssertions;
 pub use lower_index::LowerIndex;
+pub use lower_matrices::LowerMatrices;
 pub use lower_memref::LowerMemref;
 pub use lower_vectors::LowerVectors;
 pub use read_kernel_attributes::ReadKernelAttributes;
@@ -32,6 +34,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<DistributeLoops>()
         .with_pass::<GpuKernelOutlining>()
         .with_pass::<ExtractDeviceCode>()
+        .with_pass::<LowerMatrices>()
         .with_pass::<LowerMemref>()
         .with_pass::<ConvertScfToCf>()
         .with_pass::<LowerVectors>()

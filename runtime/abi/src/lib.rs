@@ -21,3 +21,10 @@ pub use kopt_dialects::launch::Source;
 pub use kopt_ir::Frame;
 pub use lookup::{find_kernel, find_variable, suggestion};
 pub use program::{Data, Ir, LiteralAddress, Program, Variable};
+
+/// The library function by which code on the `host` device calls back into its launcher. It takes a [`HostCallback`]
+/// and that function's arguments, and gives its result.
+pub const HOST_CALLBACK: &str = "kopt_call_back";
+
+/// A function of the launcher. What its three words and its result mean is between it and the code.
+pub type HostCallback = extern "C" fn(u64, u64, u64) -> u64;

@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
                 .map(Symbol::Known)
                 .ok_or_else(|| Diagnostic::error(loc, format!("undefined symbol alias id '{name}'")));
         }
-        if !self.options.allow_unregistered {
+        if !self.options.allow_unregistered && (is_type || !self.cx.registry().has_opaque_attr(name)) {
             let error = Diagnostic::error(
                 loc,
                 format!("'{written}' is not a registered {}", if is_type { "type" } else { "attribute" }),

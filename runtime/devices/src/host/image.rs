@@ -160,11 +160,17 @@ impl Loader<'_> {
         let name = symbol.name().map_err(malformed)?;
         match symbol.section_index().and_then(|section| self.layout.sections.get(&section)) {
             Some(&start) => Ok((self.pages.address() + start as u64).wrapping_add(symbol.address())),
+            None if name == kopt_abi::HOST_CALLBACK => Ok(call_back as *const () as u64),
             None => system_function(name).ok_or_else(|| {
                 Error::unavailable(format!("the host device lacks '{name}', which the kernel's code calls"))
             }),
         }
     }
+}
+
+/// The function [`kopt_abi::HOST_CALLBACK`].
+extern "C" fn call_back(callback: kopt_abi::HostCallback, context: u64, request: u64, words: u64) -> u64 {
+    callback(context, request, words)
 }
 
 /// LLVM turns large copies, and arithmetic that an old processor lacks, into calls of the C library.

@@ -2,6 +2,7 @@
 
 use kopt_dialects::arith::IntBinary::{AddI, MulI};
 use kopt_dialects::arith::IntPredicate::Eq;
+use kopt_dialects::mem::{AsMemRef, BaseOf};
 use kopt_dialects::memref::{
     self, AssumeAlignment, Cast, CollapseShape, Dim, ExpandShape, ExtractAlignedPointerAsIndex,
     ExtractStridedMetadata, MemorySpaceCast, Rank, ReinterpretCast, SubView, Transpose,
@@ -24,6 +25,7 @@ pub(super) fn attach(to: &mut Table) {
         ExtractStridedMetadata
     );
     attach!(to, memref::View, ReinterpretCast, SubView, Transpose, CollapseShape, ExpandShape);
+    attach!(to, BaseOf, AsMemRef);
 }
 
 /// Ops that change only the type.
@@ -69,6 +71,21 @@ impl Interpret for ExtractAlignedPointerAsIndex {
         let address = t.view(self.source(ir))?.address;
         t.define(self.result(ir), address);
         Ok(())
+    }
+}
+
+impl Interpret for BaseOf {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let address = t.view(self.memref(ir))?.address;
+        t.define(self.result(ir), address);
+        Ok(())
+    }
+}
+
+impl Interpret for AsMemRef {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let address = t.regs(self.ptr(ir))?;
+        t.define_dense(self.result(ir), address, &[])
     }
 }
 
