@@ -10,5 +10,5 @@ mod session;
 
 #[doc(hidden)]
 pub use kopt_dynlib::c_functions;
-pub use library::{Library, LlvmError, LlvmInfo, Ref, llvm_info};
+pub use library::{BUNDLED_FOLDER, Library, LlvmError, LlvmInfo, Ref, llvm_info};
 pub use session::{Session, with_session};

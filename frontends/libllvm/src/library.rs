@@ -19,6 +19,9 @@ const SEARCHED: [u32; 6] = [22, 23, 24, 25, 26, 27];
 const ADVICE: &str = "install LLVM 22 or 23 (Debian: libllvm22; conda-forge: libllvm22), or set KOPT_LLVM to \
                       the path of its libLLVM";
 
+/// Where a package puts its own libLLVM: in this folder, beside the file that holds kopt's code.
+pub const BUNDLED_FOLDER: &str = "kopt-llvm";
+
 /// A program name, and then the process-wide options.
 const OPTIONS: [&CStr; 2] = [
     c"kopt",
@@ -129,7 +132,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// The process's libLLVM: from `KOPT_LLVM`, else the system's, else the Rust toolchain's.
+    /// The process's libLLVM: from `KOPT_LLVM`, else the one that came with this code, else the system's, else the Rust toolchain's.
     pub fn get() -> Result<&'static Self, LlvmError> {
         static LIBRARY: OnceLock<Result<Library, LlvmError>> = OnceLock::new();
         let load = || {
@@ -228,7 +231,8 @@ fn find() -> Result<Library, String> {
             .map_err(|why| format!("KOPT_LLVM names no usable libLLVM: {why}; {ADVICE}"));
     }
     let first_usable = |paths: Vec<PathBuf>| paths.iter().find_map(|path| Library::open(path).ok());
-    first_usable(system_names()).or_else(|| first_usable(toolchain_libraries())).ok_or_else(|| {
+    let places = [bundled_libraries, system_names, toolchain_libraries];
+    places.into_iter().find_map(|place| first_usable(place())).ok_or_else(|| {
         format!("found no libLLVM {OLDEST} or later on the system or in the Rust toolchain; {ADVICE}")
     })
 }
@@ -243,6 +247,12 @@ fn open_named(path: &Path) -> Result<Library, String> {
         result = result.or_else(|_| Library::open(&file));
     }
     result
+}
+
+fn bundled_libraries() -> Vec<PathBuf> {
+    // A program's own name may be relative, and then says nothing of where the program is.
+    let own = file_holding(bundled_libraries as *const c_void).filter(|file| file.is_absolute());
+    own.map(|file| libraries_in(&file.with_file_name(BUNDLED_FOLDER))).unwrap_or_default()
 }
 
 /// Names for the dynamic loader to search. All carry a version: a bare `libLLVM.so` may be an old one.

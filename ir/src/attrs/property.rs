@@ -14,7 +14,7 @@ impl PropertyKind {
     }
 
     /// The property of this kind that `attr` stands for, if it can be one.
-    pub(crate) fn to_word(self, cx: &Context, attr: Attr) -> Option<Word> {
+    pub fn to_word(self, cx: &Context, attr: Attr) -> Option<Word> {
         let (Self::Enum(def) | Self::Flags(def)) = self else {
             let is_absent = matches!(self, Self::Truth) && attr == Attr::bool(cx, false);
             return self.mismatch(cx, attr).is_none().then(|| Word::of_attr((!is_absent).then_some(attr)));

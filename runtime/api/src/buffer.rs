@@ -20,6 +20,8 @@ pub struct Buffer {
     size: u64,
     /// Taken only when the buffer is dropped.
     backing: Option<Backing>,
+    /// Is dropped after the memory has been released.
+    owner: Option<Box<dyn Send + Sync>>,
 }
 
 /// Whose memory a buffer is.
@@ -32,7 +34,13 @@ pub(crate) enum Backing {
 impl Buffer {
     pub(crate) fn new(device: &Device, name: &str, address: u64, size: u64, backing: Backing) -> Self {
         device.0.pool.register(address, size);
-        Self { device: device.clone(), name: name.into(), address, size, backing: Some(backing) }
+        Self { device: device.clone(), name: name.into(), address, size, backing: Some(backing), owner: None }
+    }
+
+    /// This [imported](Device::import) buffer, which now keeps `owner` alive until no command can use its memory.
+    pub fn keeping(mut self, owner: impl Send + Sync + 'static) -> Self {
+        self.owner = Some(Box::new((self.owner.take(), owner)));
+        self
     }
 
     /// Its device.
@@ -63,7 +71,7 @@ impl Drop for Buffer {
         shared.pool.unregister(self.address, self.size);
         let resource = match self.backing.take() {
             Some(Backing::Pooled(block)) => Resource::Block(block),
-            Some(Backing::Foreign(memory)) => Resource::Object(Box::new(memory)),
+            Some(Backing::Foreign(memory)) => Resource::Object(Box::new((memory, self.owner.take()))),
             // A program retires its own memory.
             Some(Backing::Variable(program)) => return drop(program),
             None => return,

@@ -131,6 +131,11 @@ pub trait Stream: Send {
     /// Waits for all commands. A kernel's fault is reported here, if not before.
     fn finish(&mut self) -> Result<()>;
 
+    /// What the driver's own API knows it as, if other code can queue commands there.
+    fn handle(&self) -> Option<usize> {
+        None
+    }
+
     /// What kernels have printed since the last call, other than through the kernel state.
     fn take_output(&mut self) -> Vec<u8> {
         Vec::new()

@@ -47,6 +47,11 @@ impl Queue {
         &self.device
     }
 
+    /// On `cuda`, its `CUstream`, for ordering it with other libraries' work.
+    pub fn handle(&self) -> Option<usize> {
+        self.timeline.handle()
+    }
+
     /// Starts `kernel`, with one argument for each of its parameters as written. What is wrong with the arguments
     /// or the geometry is reported at once, and what the kernel does by [`Self::wait`].
     pub fn launch(&self, kernel: &Kernel, geometry: Geometry, args: &[Arg<'_>]) -> Result<()> {

@@ -47,6 +47,10 @@ impl Timeline {
         command(&mut *state.stream)
     }
 
+    pub(crate) fn handle(&self) -> Option<usize> {
+        lock(&self.state).stream.handle()
+    }
+
     /// The number of commands so far, unless all are known to have finished.
     pub(crate) fn unfinished(&self) -> Option<u64> {
         let count = self.submitted.load(Ordering::Acquire);

@@ -3,6 +3,7 @@
 //! Each kind of edit is tried on all the ops that it fits at once, then on halves, quarters and so
 //! on. A candidate is shown to the test only if it verifies and is smaller, so the search always ends.
 
+pub mod cli;
 mod edits;
 
 use kopt::ir::pass::PassManager;

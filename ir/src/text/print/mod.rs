@@ -22,7 +22,7 @@ pub use self::names::Hints;
 use self::names::Names;
 pub use self::regions::Show;
 use super::IMPLICIT_MODULE;
-use crate::{Attr, Body, Context, Loc, Type};
+use crate::{Attr, Body, Context, Loc, Op, Type};
 
 /// How to print.
 #[derive(Clone, Copy, Default, Debug)]
@@ -84,7 +84,15 @@ impl Body {
         self.print_pieces(options).into_iter().collect()
     }
 
-    /// The same text in the pieces that threads wrote, for a caller that need not join them.
+    /// The text of `op` alone, without aliases. Its values have the names that they have in this body's text.
+    pub fn print_op(&self, op: Op, options: &PrintOptions) -> String {
+        let mut p = Printer::new(self, options.local_scope(true));
+        p.names = Arc::new(Names::of(self, options.generic));
+        p.op(self, op);
+        p.finish().concat()
+    }
+
+    /// The text of [`print`](Self::print) in the pieces that threads wrote, for a caller that need not join them.
     #[doc(hidden)]
     pub fn print_pieces(&self, options: &PrintOptions) -> Vec<String> {
         let mut p = Printer::new(self, *options);
@@ -128,6 +136,13 @@ impl Attr {
     /// Its text, for a message. Large constants are left out.
     pub fn display(self, cx: &Context) -> String {
         shown(cx, |p| p.attr(self))
+    }
+
+    /// Its whole text, which [`Context::parse_attr`] reads back.
+    pub fn to_text(self, cx: &Context) -> String {
+        let mut p = Printer::new(cx, PrintOptions::default());
+        p.attr(self);
+        p.out
     }
 }
 

@@ -56,6 +56,10 @@ impl CudaStream {
 }
 
 impl Stream for CudaStream {
+    fn handle(&self) -> Option<usize> {
+        Some(self.handle.0)
+    }
+
     fn write(&mut self, to: u64, bytes: &[u8]) -> Result<()> {
         // The driver has read pageable memory when the call returns, but the caller's may be pinned.
         let pageable = (bytes.len() <= QUEUED_WRITE_BYTES).then(|| bytes.to_vec());

@@ -1,6 +1,8 @@
 //! The names of cache entries.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// A hash of all that a result depends on.
@@ -29,15 +31,40 @@ impl KeyBuilder {
     }
 }
 
-/// Two builds of one version may differ, and so may the passes that a program adds. The size and time
-/// of the file that holds this code tell them apart.
+/// Two builds of one version may differ, and so may the passes that a program adds. The stamp of
+/// the file that holds this code tells them apart.
 static BUILD: LazyLock<String> = LazyLock::new(|| {
-    let file = own_file().and_then(|path| std::fs::metadata(path).ok());
     // A build that cannot be identified shares nothing with other processes.
-    let stamp = file.and_then(|file| Some((file.len(), file.modified().ok()?)));
-    let stamp = stamp.unwrap_or_else(|| (std::process::id().into(), std::time::SystemTime::now()));
-    format!("{} {stamp:?}", env!("CARGO_PKG_VERSION"))
+    let unique = || format!("{} {:?}", std::process::id(), std::time::SystemTime::now());
+    format!(
+        "{} {}",
+        env!("CARGO_PKG_VERSION"),
+        own_file().and_then(|path| stamp(&path)).unwrap_or_else(unique)
+    )
 });
+
+/// Text that changes with the file at `path`: its size, and its build ID or else its time. Copies that were installed
+/// on several machines have the same ID, and so share a cache folder.
+pub(super) fn stamp(path: &Path) -> Option<String> {
+    let file = File::open(path).ok()?;
+    let metadata = file.metadata().ok()?;
+    Some(match build_id(file) {
+        Some(id) => format!("{} {id:02x?}", metadata.len()),
+        None => format!("{} {:?}", metadata.len(), metadata.modified().ok()?),
+    })
+}
+
+/// The linker's hash of an ELF file. Its note is in the first page, so that a core dump has it.
+fn build_id(file: File) -> Option<Vec<u8>> {
+    let mut page = Vec::new();
+    file.take(4096).read_to_end(&mut page).ok()?;
+    // A note is the sizes of its name and its value, its type, its name and its value.
+    let header = page.strip_prefix(b"\x7fELF")?.windows(16).position(|note| {
+        note.starts_with(&4_u32.to_le_bytes()) && note.ends_with(b"\0\0\0\x03\0\0\0GNU\0")
+    })?;
+    let note = &page[header + 4..];
+    note[16..].get(..note[4].into()).map(<[u8]>::to_vec)
+}
 
 /// The executable or shared library that this function is in.
 fn own_file() -> Option<PathBuf> {

@@ -6,32 +6,32 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use kopt_libllvm::BUNDLED_FOLDER;
+
 use super::Cache;
-use super::key::KeyBuilder;
+use super::key::{KeyBuilder, stamp};
 
 /// The variables that steer the search.
 const VARIABLES: [&str; 3] = ["KOPT_LLVM", "LD_LIBRARY_PATH", "RUSTUP_TOOLCHAIN"];
 /// It changes when a library is installed.
 const SYSTEM_LIBRARIES: &str = "/etc/ld.so.cache";
 
-/// The size and the time of the file at `path`.
-fn stamp(path: &Path) -> String {
-    format!("{:?}", path.metadata().ok().map(|file| (file.len(), file.modified().ok())))
-}
-
 /// The stamp of the library at `path`, and on the next line that path.
 fn identity(path: &Path) -> String {
-    format!("{}\n{}", stamp(path), path.display())
+    // A package's own library is the same wherever and whenever this build of kopt was installed.
+    let is_bundled = path.exists() && path.parent().is_some_and(|folder| folder.ends_with(BUNDLED_FOLDER));
+    let stamp = if is_bundled { Some(BUNDLED_FOLDER.to_owned()) } else { stamp(path) };
+    format!("{}\n{}", stamp.unwrap_or_default(), path.display())
 }
 
 impl Cache {
     /// Text that differs between any two libraries.
     pub(super) fn llvm_identity(&self) -> &str {
-        self.llvm.get_or_init(|| {
+        let identity = self.llvm.get_or_init(|| {
             let settings: [Option<OsString>; _] = VARIABLES.map(std::env::var_os);
             let search = KeyBuilder::new("llvm")
                 .with(format!("{settings:?}"))
-                .with(stamp(SYSTEM_LIBRARIES.as_ref()))
+                .with(stamp(SYSTEM_LIBRARIES.as_ref()).unwrap_or_default())
                 .finish();
             let remembered =
                 self.folder.as_ref().and_then(|folder| String::from_utf8(folder.read(search)?).ok());
@@ -46,6 +46,7 @@ impl Cache {
                 }
                 Err(error) => error.to_string(),
             })
-        })
+        });
+        identity.lines().next().unwrap_or_default()
     }
 }

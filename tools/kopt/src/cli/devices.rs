@@ -12,7 +12,7 @@ pub(super) fn list_each_kind() -> Result<ExitCode> {
     for kind in kopt_devices::KINDS {
         let ask = |program| Command::new(program).args(["--list-devices", "--device", kind]).status();
         // A driver that crashes has been reported by that process, and does not hide the others.
-        std::env::current_exe()
+        super::process::own_program()
             .and_then(ask)
             .map_err(|error| Error::refused(format!("cannot list devices: {error}")))?;
     }

@@ -32,5 +32,7 @@ mod timing;
 mod watch;
 
 pub use opt::opt_main;
+pub use process::set_command_line;
 pub use reference::op_entry;
+pub use report::Report;
 pub use run::run_main;

@@ -39,7 +39,7 @@ pub(super) fn has_flag(command: &Command, name: &str) -> bool {
 fn matches(mut command: Command, registry: &Registry, tips: Tips) -> Result<clap::ArgMatches, clap::Error> {
     let mut words = Vec::<OsString>::new();
     let mut passes = Vec::new();
-    let mut given = std::env::args_os();
+    let mut given = super::process::command_line().into_iter();
     words.extend(given.next());
     while let Some(word) = given.next() {
         let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')) else {

@@ -2,10 +2,31 @@
 
 #![allow(unsafe_code, reason = "calls of the C library")]
 
+use std::ffi::OsString;
 use std::io::{self, PipeReader, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
 use std::process::ExitStatus;
+use std::sync::OnceLock;
+
+static COMMAND_LINE: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Tells the tools their command line, for a process whose own is another: an interpreter that runs a tool's script.
+/// The first word is the path of a program that starts the same tool. Only the first call counts.
+pub fn set_command_line(words: Vec<OsString>) {
+    COMMAND_LINE.get_or_init(|| words);
+}
+
+pub(super) fn command_line() -> Vec<OsString> {
+    COMMAND_LINE.get().cloned().unwrap_or_else(|| std::env::args_os().collect())
+}
+
+/// A program that starts this tool again.
+pub(super) fn own_program() -> io::Result<PathBuf> {
+    let named = COMMAND_LINE.get().and_then(|words| words.first());
+    named.map_or_else(std::env::current_exe, std::path::absolute)
+}
 
 fn is_only_thread() -> bool {
     std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)

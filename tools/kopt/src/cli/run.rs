@@ -180,7 +180,7 @@ impl Args {
         let device = self.open(kind)?;
         // These bring an LLVM of their own, whose template statics another LLVM in the process would share.
         if matches!(device.info().driver.known_as, Some(Driver::Pocl | Driver::Lavapipe))
-            && let Ok(program) = std::env::current_exe()
+            && let Ok(program) = super::process::own_program()
         {
             compiler = compiler.with_worker(program);
         }

@@ -18,9 +18,9 @@ use self::html::{Lines, escape};
 use self::listing::Listing;
 use crate::Message;
 
-/// Records the passes as they run.
+/// The page of `--report`. As an [instrument](crate::Compilation::instrument), it records the passes as they run.
 #[derive(Default)]
-pub(super) struct Report(Mutex<Record>);
+pub struct Report(Mutex<Record>);
 
 #[derive(Default)]
 struct Record {
@@ -49,7 +49,7 @@ impl Report {
     }
 
     /// The page for a compilation of `inputs` that gave `messages`.
-    pub(super) fn page(&self, inputs: &[PathBuf], messages: &[Message]) -> String {
+    pub fn page(&self, inputs: &[PathBuf], messages: &[Message]) -> String {
         let title = escape(&super::args::names(inputs));
         format!(
             "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
