@@ -3,12 +3,14 @@
 pub mod conventions;
 pub mod converge_lanes;
 pub mod cooperation;
+mod hidden_params;
 pub mod host;
 mod idioms;
 pub mod legalize;
 mod lifetimes;
 pub mod runtime;
 pub mod shader;
+pub mod share_stack_slots;
 mod slots;
 pub mod structured;
 pub mod structurize;
@@ -32,5 +34,6 @@ pub fn register(registry: Registry) -> Registry {
         .into_iter()
         .fold(registry, |registry, register| register(registry))
         .with_pass::<converge_lanes::ConvergeLanes>()
+        .with_pass::<share_stack_slots::ShareStackSlots>()
         .with_pass::<structurize::Structurize>()
 }

@@ -7,12 +7,17 @@
 
 use std::ops::Range;
 
-use kopt_ir::{Block, Body, IdMap, Value};
+use kopt_ir::{Block, Body, IdMap, Op, Value};
 
 use crate::structurize::ProgramOrder;
 
-/// The live interval of each value of a function of blocks.
-pub(crate) struct Lifetimes(IdMap<Value, Range<usize>>);
+/// The program order of a function of blocks, in which a block's arguments take one position, and each op one.
+pub(crate) struct Positions {
+    /// Each reachable block, with the position of its arguments.
+    blocks: Vec<(Block, usize)>,
+    innermost: IdMap<Block, Option<usize>>,
+    spans: Vec<Span>,
+}
 
 /// The positions that a loop takes.
 struct Span {
@@ -22,10 +27,9 @@ struct Span {
     parent: Option<usize>,
 }
 
-impl Lifetimes {
+impl Positions {
     pub(crate) fn of(ir: &Body) -> Self {
         let ProgramOrder { blocks, loops } = ProgramOrder::of(ir);
-        // A block's arguments take one position, and each op one.
         let mut starts = vec![0];
         for &block in &blocks {
             starts.push(starts[starts.len() - 1] + 1 + ir.ops(block).count());
@@ -38,24 +42,51 @@ impl Lifetimes {
             blocks[cycle.blocks].iter().for_each(|&block| innermost[block] = Some(spans.len()));
             spans.push(Span { positions, has_several_heads: cycle.heads.len() > 1, parent });
         }
+        Self { blocks: blocks.into_iter().zip(starts).collect(), innermost, spans }
+    }
 
+    /// Each op with its position, in their order.
+    pub(crate) fn ops<'a>(&'a self, ir: &'a Body) -> impl Iterator<Item = (Op, usize)> + 'a {
+        self.blocks.iter().flat_map(|&(block, start)| ir.ops(block).zip(start + 1..))
+    }
+
+    /// Where something is live only for being defined at `position` of `block`.
+    pub(crate) fn of_definition(&self, block: Block, position: usize) -> Range<usize> {
+        match self.loops_around(block).next() {
+            Some(span) if span.has_several_heads => span.positions.clone(),
+            _ => position..position + 1,
+        }
+    }
+
+    /// Where something that is live from `start` is live for being used at `position` of `block`.
+    pub(crate) fn of_use(&self, block: Block, position: usize, start: usize) -> Range<usize> {
+        let outermost = self.loops_around(block).take_while(|span| span.positions.start > start).last();
+        outermost.map_or(position..position + 1, |span| span.positions.clone())
+    }
+
+    fn loops_around(&self, block: Block) -> impl Iterator<Item = &Span> {
+        let innermost = self.innermost[block].map(|index| &self.spans[index]);
+        std::iter::successors(innermost, |span| Some(&self.spans[span.parent?]))
+    }
+}
+
+/// The live interval of each value of a function of blocks.
+pub(crate) struct Lifetimes(IdMap<Value, Range<usize>>);
+
+impl Lifetimes {
+    pub(crate) fn of(ir: &Body) -> Self {
+        let positions = Positions::of(ir);
         let mut intervals = IdMap::<Value, Range<usize>>::default();
-        for (&block, &start) in blocks.iter().zip(&starts) {
-            let innermost = innermost[block].map(|index| &spans[index]);
-            let new_interval = |position: usize| match innermost {
-                Some(span) if span.has_several_heads => span.positions.clone(),
-                _ => position..position + 1,
-            };
-            ir.args(block).iter().for_each(|&arg| intervals[arg] = new_interval(start));
+        for &(block, start) in &positions.blocks {
+            ir.args(block).iter().for_each(|&arg| intervals[arg] = positions.of_definition(block, start));
             for (op, position) in ir.ops(block).zip(start + 1..) {
                 for &operand in ir.operands(op) {
                     let interval = &mut intervals[operand];
-                    let around = std::iter::successors(innermost, |span| Some(&spans[span.parent?]));
-                    let outermost = around.take_while(|span| span.positions.start > interval.start).last();
-                    interval.end =
-                        interval.end.max(outermost.map_or(position + 1, |span| span.positions.end));
+                    interval.end = interval.end.max(positions.of_use(block, position, interval.start).end);
                 }
-                ir.results(op).iter().for_each(|result| intervals[result] = new_interval(position));
+                for result in ir.results(op) {
+                    intervals[result] = positions.of_definition(block, position);
+                }
             }
         }
         Self(intervals)

@@ -12,6 +12,7 @@ use kopt_lowering::cooperation::EmulateSubgroups;
 use kopt_lowering::legalize::*;
 use kopt_lowering::runtime::*;
 use kopt_lowering::shader::{LowerRecursion, SerializeFences};
+use kopt_lowering::share_stack_slots::ShareStackSlots;
 use kopt_lowering::structured::*;
 use kopt_passes::loops::*;
 use kopt_passes::managed::*;
@@ -102,6 +103,7 @@ pub(crate) fn compile(
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
         GuardHostObjects::default(),
+        ShareStackSlots {},
         LowerRecursion { stack_size: options.stack_size },
         // After optimizing, so that dead code is no error.
         ValidateKernels { literal_addresses: options.literal_addresses },
@@ -120,7 +122,7 @@ pub(crate) fn compile(
         options.allows_flushing.then_some(AllowFlushing {}),
         legalize(tuning.takes_libdevice && options.libdevice.is_some()),
         // Legalization calls the math library, whose tests for subnormals can be decided once it is inlined.
-        Inline::everything(),
+        InlineByCost { max_added: 16_000, legal: true, ..Default::default() },
         SymbolDce {},
         FoldFloatBounds {},
         tidy(),

@@ -52,6 +52,23 @@ pub struct Alloca {
     result: Output<PrivatePtr>,
 }
 
+/// Starts the life of a stack slot anew: it is uninitialized again. The life ends with the last access.
+///
+/// ```mlir
+/// mem.lifetime_start %slot : !mem.ptr<private>
+/// ```
+#[op("mem.lifetime_start")]
+#[format("$slot attr-dict `:` type($slot)")]
+pub struct LifetimeStart {
+    #[effects(write)]
+    slot: Operand<PrivatePtr>,
+}
+
+impl LifetimeStart {
+    /// A smaller slot has too little to gain from sharing its space, and gets no such op.
+    pub const LEAST_BYTES: u64 = 128;
+}
+
 /// What uninitialized memory holds. Unlike poison, each bit is only unknown: `and` with 0 gives 0.
 #[op("mem.undef")]
 #[format("attr-dict `:` type($result)")]

@@ -31,7 +31,7 @@ pub static DIALECT: Dialect = Dialect {
         "Byte-offset pointers with address spaces, stack slots, globals and managed allocation.",
         &[
             ops![Constant, AddressOf, Offset, Cast, ToInt, FromInt, Compare, CallIndirect],
-            ops![Alloca, Undef, Load, Store, Copy, Fill, Global, DynamicWorkgroup],
+            ops![Alloca, LifetimeStart, Undef, Load, Store, Copy, Fill, Global, DynamicWorkgroup],
             MANAGED_OPS,
             ops![BaseOf, AsMemRef],
         ],

@@ -49,8 +49,7 @@ fn lookup(name: &str) -> Option<Becomes> {
     let unary = |op: Unary| Op(op.def(), 1);
     let int = |op: IntBinary| Op(op.def(), 2);
     Some(match name {
-        "lifetime.start"
-        | "lifetime.end"
+        "lifetime.end"
         | "invariant.end"
         | "donothing"
         | "sideeffect"
@@ -256,6 +255,18 @@ impl Function<'_, '_> {
         call.arguments().map(|argument| self.value(argument)).collect()
     }
 
+    /// Other memory than a large stack slot gains nothing from the marker.
+    fn start_lifetime(&mut self, call: Val) -> Supported<()> {
+        let pointer = self.value(call.operand(0))?;
+        let b = &mut self.b;
+        let slot = b.def::<mem::Alloca>(mem::without_cast(b, pointer));
+        if let Some(slot) = slot.filter(|slot| slot.size(b) >= mem::LifetimeStart::LEAST_BYTES) {
+            let slot = slot.result(b);
+            mem::LifetimeStart::build(b, slot);
+        }
+        Ok(())
+    }
+
     /// The intrinsics that need more of the call than its operands.
     fn special_intrinsic(&mut self, call: Val, name: &str, full_name: &str) -> Supported<Values> {
         match name {
@@ -265,6 +276,7 @@ impl Function<'_, '_> {
             "masked.load" | "masked.gather" | "masked.store" | "masked.scatter" => {
                 return self.masked_access(call, name);
             }
+            "lifetime.start" => self.start_lifetime(call)?,
             "load.relative" => return self.relative_entry(call).map(|entry| Values::from_elem(entry, 1)),
             "trap" | "debugtrap" | "ubsantrap" => debug::raise(&mut self.b, "trap", ""),
             "assume" => {

@@ -129,7 +129,7 @@ pub static TABLE: &[Row] = &[
         Honoured("every call counts as convergent until `infer-convergent` proves otherwise")),
     row(Attribute, "memory", Honoured("`memory(none)` makes an intrinsic or inline assembly pure")),
     row(Attribute, "denormal_fpenv", Honoured("the function's [subnormal mode](#subnormal-numbers)")),
-    row(Attribute, "noinline", Honoured("`no_inline`, unless `optnone` stands beside it; a target inlines regardless")),
+    row(Attribute, "noinline", Honoured("`no_inline`, unless `optnone` stands beside it")),
     row(Attribute, "swiftself dereferenceable", Honoured("Julia's task, and its aggregates, among a kernel's parameters")),
     row(Attribute,
         "allocalign allockind allocptr allocsize captures dead_on_return dead_on_unwind dereferenceable_or_null \

@@ -13,7 +13,7 @@ use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Ident, Result, Type, Value, pass};
 
-/// Rebuilds the high 32 bits of each number that becomes a workgroup pointer. It expects inlined code.
+/// Rebuilds the high 32 bits of each number that becomes a workgroup pointer.
 #[pass("widen-workgroup-addresses", on = Module)]
 pub struct WidenWorkgroupAddresses {}
 
@@ -50,7 +50,7 @@ impl Areas {
 
 impl Pass for WidenWorkgroupAddresses {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
-        // What is left beside the kernels is recursive, and may share an address with any of them.
+        // A function beside the kernels may share an address with any of them.
         let functions = module.functions();
         let is_flat = functions.len() == gpu::kernels(module).len();
         let all = if is_flat { None } else { module.bodies().map(|(_, ir)| Areas::of(ir)).reduce(Areas::or) };

@@ -9,21 +9,20 @@ use indexmap::IndexSet;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::gpu::{self, Dim, GridId};
-use kopt_dialects::{Build, debug, func, launch};
+use kopt_dialects::{Build, debug, func};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{
-    Attr, AttrKind, Block, Body, Builder, Edge, Ident, Loc, Op, Param, Point, Result, Type, Value, Values,
-    pass,
-};
+use kopt_ir::{Block, Body, Builder, Edge, Op, Point, Result, Type, Value, Values, pass};
 use kopt_passes::analysis::CallGraph;
 
-use super::state::{self, State, Table};
+use super::sites::{Numbers, Site, Sites};
+use super::state::{self, State};
 
 /// Turns `debug.throw` and `debug.assert` into a record in the kernel state and an early return, and
 /// lists the sites on the module.
 ///
 /// The path that does not throw pays one branch, and a test after each barrier and each `atomic.pause` of a
-/// kernel that can throw. A function that is called and may stop early gets an `i1` result that says so. Expects the
+/// kernel that can throw. A function that is called and may stop early gets an `i1` result that says so, and a
+/// parameter that tells its calls apart in the report. Expects the
 /// middle level, with `cf` control flow.
 #[pass("lower-exceptions", on = Module)]
 pub struct LowerExceptions {}
@@ -34,27 +33,27 @@ impl Pass for LowerExceptions {
     }
 
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
-        let throwers = state::holders(module, |ir, op| raised(ir, op).is_some());
+        let throwers = state::holders(module, |ir, op| Site::of(ir, op).is_some());
         if throwers.is_empty() {
             return Ok(());
         }
         let graph = CallGraph::of(module);
-        let failing = state::closure(throwers.clone(), |function| graph.callers(function));
-        let reached = state::closure(failing, |function| graph.callees(function));
+        let reached = graph.with_callees(graph.with_callers(throwers.clone()));
         let waiters = state::holders(module, waits).into_iter().filter(|function| reached.contains(function));
         let users: IndexSet<Op> = throwers.into_iter().chain(waiters).collect();
         state::provide(module, &graph, &users)?;
 
-        let stopping = state::closure(users, |function| graph.callers(function));
-        let mut sites = Table::read(module, launch::SITES);
-        for function in module.functions().into_iter().filter(|function| stopping.contains(function)) {
+        let stopping = graph.with_callers(users);
+        let mut sites = Sites::read(module);
+        for function in graph.bottom_up().filter(|function| stopping.contains(function)) {
             module.edit_body(function, |ir, module| {
                 // A kernel has nobody to tell; its callers, if it has any, ask the state instead.
                 let reports = |callee: Op| !gpu::is_kernel(module, callee);
                 let callee = |ir: &Body, op| {
                     graph.callee(ir, op).filter(|callee| stopping.contains(callee)).map(reports)
                 };
-                Function::new(ir, reports(function), &mut sites).lower(ir, callee)
+                let numbers = sites.number(ir, function, &graph);
+                Function::new(ir, reports(function), numbers).lower(ir, callee)
             })?;
         }
         sites.write(module);
@@ -62,27 +61,21 @@ impl Pass for LowerExceptions {
     }
 }
 
-/// The kind and message of the exception that `op` raises.
-fn raised(ir: &Body, op: Op) -> Option<(Ident, Ident)> {
-    let throw = ir.cast::<debug::Throw>(op).map(|throw| (throw.kind(ir), throw.message(ir)));
-    throw.or_else(|| ir.cast::<debug::Assert>(op).map(|assert| (assert.kind(ir), assert.message(ir))))
-}
-
 fn waits(ir: &Body, op: Op) -> bool {
     ir.is::<gpu::Barrier>(op) || ir.is::<gpu::AllReduce>(op) || ir.is::<atomic::Pause>(op)
 }
 
-struct Function<'a> {
+struct Function {
     state: State,
-    sites: &'a mut Table,
+    numbers: Numbers,
     /// Takes the number of a site, records it and goes to `leave`.
     raise: Block,
     /// Returns early.
     leave: Block,
 }
 
-impl<'a> Function<'a> {
-    fn new(ir: &mut Body, reports: bool, sites: &'a mut Table) -> Self {
+impl Function {
+    fn new(ir: &mut Body, reports: bool, numbers: Numbers) -> Self {
         let state = State::of(ir);
         let root = ir.root();
         let region = ir.root_region();
@@ -105,16 +98,17 @@ impl<'a> Function<'a> {
         }
         func::Return::build(b, &results);
         b.point = Point::End(raise);
-        record(b, state, b.args(raise)[0]);
+        let this = Self { state, numbers, raise, leave };
+        this.record(b, b.args(raise)[0]);
         b.br(leave, &[]);
-        Self { state, sites, raise, leave }
+        this
     }
 
     /// `callee` says whether an op calls a function that may stop early, and if so whether that one reports it.
-    fn lower(mut self, ir: &mut Body, callee: impl Fn(&Body, Op) -> Option<bool>) -> Result<()> {
+    fn lower(self, ir: &mut Body, callee: impl Fn(&Body, Op) -> Option<bool>) -> Result<()> {
         let mut work = Vec::new();
         for op in ir.walk() {
-            let site = raised(ir, op).map(|(kind, message)| self.site(ir, kind, message, ir.loc(op)));
+            let site = self.numbers.of_op[op];
             let reports = callee(ir, op).or(waits(ir, op).then_some(false));
             if site.is_some() || reports.is_some() {
                 if ir.parent_op(op) != Some(ir.root()) {
@@ -160,17 +154,16 @@ impl<'a> Function<'a> {
                 ir.set_edge_target(edge, early);
                 let b = &mut Builder::at_end(ir, early, loc);
                 let site = b.int(Type::I32, site);
-                record(b, self.state, site);
+                self.record(b, site);
                 let has_thrown = self.has_thrown(b);
                 b.cond_br(has_thrown, (doomed, &doomed_args), (rest, &rest_args));
             }
         }
     }
 
-    fn site(&mut self, ir: &Body, kind: Ident, message: Ident, loc: Loc) -> i64 {
-        let params =
-            [Param::Text(kind), Param::Text(message), Param::Attr(Attr::new(ir, AttrKind::Loc(loc)))];
-        self.sites.number(Attr::dialect(ir, &launch::SITE, &params)) + 1
+    fn record(&self, b: &mut Builder, site: Value) {
+        let site = self.numbers.before.map_or(site, |before| b.addi(before, site));
+        claim_state(b, self.state, site);
     }
 
     fn lower_throw(&self, b: &mut Builder, op: Op, site: i64) {
@@ -234,7 +227,7 @@ fn split_after(b: &mut Builder, op: Op) -> Block {
 }
 
 /// Claims the state for the exception at `site`, unless another was first.
-fn record(b: &mut Builder, state: State, site: Value) {
+fn claim_state(b: &mut Builder, state: State, site: Value) {
     let field = state.field(b, kopt_abi::state::SITE);
     let none = b.int(Type::I32, 0);
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);

@@ -6,6 +6,7 @@
 mod exceptions;
 mod heap;
 mod printf;
+mod sites;
 mod spin_loops;
 mod state;
 mod workgroup_params;

@@ -43,7 +43,7 @@ impl Pass for MarkSpinLoops {
             return Ok(());
         }
         let graph = CallGraph::of(module);
-        let pollers = state::closure(pollers, |function| graph.callers(function));
+        let pollers = graph.with_callers(pollers);
         for &function in &pollers {
             let Some(ir) = module.body(function) else { continue };
             let edges = Finder::new(ir, &graph, &pollers).spinning_edges();

@@ -1,13 +1,14 @@
 //! Hands the kernel state to the functions that need it, and to no others.
 
 use indexmap::{IndexMap, IndexSet};
+use kopt_dialects::Build;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{Ordering, Rmw, RmwKind, Scope};
-use kopt_dialects::launch::{self, Source};
-use kopt_dialects::mem::Space;
-use kopt_dialects::{Build, func, gpu};
-use kopt_ir::{Attr, Body, Builder, Diagnostic, Op, Result, Type, Value};
+use kopt_dialects::launch::Source;
+use kopt_ir::{Attr, Body, Builder, Op, Result, Type, Value};
 use kopt_passes::analysis::CallGraph;
+
+use crate::hidden_params;
 
 /// The functions of `module` that hold an op which `wanted` picks.
 pub(super) fn holders(module: &Body, wanted: impl Fn(&Body, Op) -> bool) -> IndexSet<Op> {
@@ -15,52 +16,9 @@ pub(super) fn holders(module: &Body, wanted: impl Fn(&Body, Op) -> bool) -> Inde
     module.functions().into_iter().filter(holds).collect()
 }
 
-/// `start`, and all that `next` leads to from there.
-pub(super) fn closure<'a>(mut start: IndexSet<Op>, next: impl Fn(Op) -> &'a [Op]) -> IndexSet<Op> {
-    let mut done = 0;
-    while let Some(&function) = start.get_index(done) {
-        start.extend(next(function));
-        done += 1;
-    }
-    start
-}
-
-/// The state's argument in the function `ir`, if it has one.
-fn argument(ir: &Body) -> Option<Value> {
-    let args = ir.args(ir.entry()?);
-    (0..args.len()).rev().find(|&at| Source::of(ir, ir.root(), at) == Source::State).map(|at| args[at])
-}
-
 /// Gives `users` and all their callers the state as a last parameter, unless they have it.
 pub(super) fn provide(module: &mut Body, graph: &CallGraph, users: &IndexSet<Op>) -> Result<()> {
-    let needy = closure(users.clone(), |function| graph.callers(function));
-    let lacks = |&function: &Op| module.body(function).is_some_and(|ir| argument(ir).is_none());
-    let changed: IndexSet<Op> = needy.iter().copied().filter(lacks).collect();
-    if let Some(&function) = changed.iter().find(|&&function| graph.is_address_taken(function)) {
-        let message = "a function that throws, prints or allocates cannot be called through a pointer";
-        return Err(Diagnostic::error(module.loc(function), message).with_help("run 'devirtualize' first"));
-    }
-    for function in needy {
-        module.edit_body(function, |ir, _| {
-            let state = argument(ir).unwrap_or_else(|| add_argument(ir));
-            for call in ir.find_all::<func::Call>() {
-                if graph.callee(ir, *call).is_some_and(|callee| changed.contains(&callee)) {
-                    ir.set_operand_group(*call, 0, &[call.args(ir), &[state]].concat());
-                    call.set_arg_attrs(ir, None);
-                }
-            }
-        });
-    }
-    Ok(())
-}
-
-fn add_argument(ir: &mut Body) -> Value {
-    let root = ir.root();
-    let ty = Space::Global.ptr(ir);
-    if gpu::is_kernel(ir, root) {
-        launch::record_params(ir, root);
-    }
-    ir.append_param(ty, Some(Source::State.in_dict(ir, None)), ir.loc(root))
+    hidden_params::provide(module, graph, users.iter().copied(), Source::State)
 }
 
 /// The state of one function, which [`provide`] has given it.
@@ -69,7 +27,7 @@ pub(super) struct State(Value);
 
 impl State {
     pub(super) fn of(ir: &Body) -> Self {
-        Self(argument(ir).expect("a function that was given the state"))
+        Self(hidden_params::find(ir, Source::State).expect("a function that was given the state"))
     }
 
     /// The address of the field at `offset`.
@@ -116,6 +74,13 @@ impl Table {
             self.entries.push(entry);
             self.entries.len() - 1
         }) as i64
+    }
+
+    /// Adds `entries` in a row, whether or not some are listed already. Gives the number of the first.
+    pub(super) fn append(&mut self, entries: impl IntoIterator<Item = Attr>) -> i64 {
+        let first = self.entries.len();
+        self.entries.extend(entries);
+        first as i64
     }
 
     pub(super) fn write(self, module: &mut Body) {

@@ -1,8 +1,7 @@
-//! A kernel's parameters: adding one, and where Vulkan finds them.
+//! Where Vulkan finds a kernel's parameters.
 
-use kopt_dialects::launch::{self, Source};
-use kopt_dialects::mem::{self, ByValue, Space};
-use kopt_ir::{Body, Op, Value};
+use kopt_dialects::mem::{self, ByValue};
+use kopt_ir::{Body, Op};
 
 /// The push constants that every Vulkan device has.
 const PUSH_CONSTANT_BYTES: u64 = 128;
@@ -34,12 +33,4 @@ impl ArgumentBlock {
     pub fn is_pushed(&self) -> bool {
         self.size <= PUSH_CONSTANT_BYTES
     }
-}
-
-/// Gives the kernel `ir` a last parameter, a pointer into `space` that the runtime passes.
-pub(super) fn add_hidden_pointer(ir: &mut Body, source: Source, space: Space) -> Value {
-    let kernel = ir.root();
-    let ty = space.ptr(ir);
-    launch::record_params(ir, kernel);
-    ir.append_param(ty, Some(source.in_dict(ir, None)), ir.loc(kernel))
 }

@@ -17,7 +17,7 @@ use crate::cooperation::{emulate, is_subgroup_op, may_be_missed, scheduler};
 /// Rewrites each kernel in which a branch that may differ between work-items decides about a barrier, so that
 /// it is a loop around one barrier which all work-items reach together. Finished work-items keep taking part in it.
 ///
-/// Expects kernels of `cf` blocks without calls. Leaves stack slots for `mem2reg`.
+/// Expects kernels of `cf` blocks whose callees have no barrier. Leaves stack slots for `mem2reg`.
 #[pass("gather-barriers", on = Module)]
 pub struct GatherBarriers {
     /// Do the same where such a branch decides about a subgroup op, and emulate that kernel's subgroups.

@@ -3,20 +3,21 @@
 //! A Vulkan module has no memory that outlasts a launch, and no SPIR-V initializer can name a later global.
 
 use indexmap::IndexMap;
+use kopt_dialects::Build;
 use kopt_dialects::launch::{self, PackedVariable, Source};
 use kopt_dialects::mem::{self, Relocation, Space};
-use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, Diagnostic, Ident, Result, pass};
+use kopt_passes::analysis::CallGraph;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::arguments::add_hidden_pointer;
 use super::reads::Reads;
+use crate::hidden_params;
 
-/// Packs the globals into `@kopt.data`, whose address becomes a last parameter of the kernels that use it.
+/// Packs the globals into `@kopt.data`, whose address becomes a last parameter of the functions that use it.
 ///
 /// Workgroup memory stays, and so does a small constant table that is only indexed and read: the module can
-/// hold it by itself. Where each exported global went is listed on the module. Expects kernels without calls.
+/// hold it by itself. Where each exported global went is listed on the module.
 #[pass("pack-globals", on = Module)]
 pub struct PackGlobals {
     /// The largest table that stays in the module, in bytes.
@@ -58,8 +59,15 @@ type Layout = IndexMap<Ident, (mem::Global, u64), FxBuildHasher>;
 impl Pass for PackGlobals {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let (layout, size) = self.lay_out(module)?;
-        for kernel in gpu::kernels(module) {
-            module.edit_body(kernel, |ir, _| redirect(ir, &layout));
+        let is_packed =
+            |ir: &Body, op| ir.cast(op).is_some_and(|it: mem::AddressOf| layout.contains_key(&it.symbol(ir)));
+        let users = module.bodies().filter(|(_, ir)| ir.walk().any(|op| is_packed(ir, op)));
+        let users: Vec<_> = users.map(|(function, _)| function).collect();
+        if !users.is_empty() {
+            hidden_params::provide(module, &CallGraph::of(module), users, Source::Data)?;
+        }
+        for function in module.functions() {
+            module.edit_body(function, |ir, _| redirect(ir, &layout));
         }
         let Some((_, &(first, _))) = layout.first() else { return Ok(()) };
         let name = module.ident(DATA);
@@ -108,14 +116,8 @@ impl PackGlobals {
         let globals: Vec<mem::Global> = module.top_level().filter_map(|op| module.cast(op)).collect();
         let mut needs_address: FxHashSet<Ident> =
             globals.iter().flat_map(|global| global.pointers(module)).map(|pointer| pointer.target).collect();
-        for (op, ir) in module.bodies() {
+        for (_, ir) in module.bodies() {
             for address in ir.find_all::<mem::AddressOf>() {
-                if !gpu::is_kernel(module, op) && Space::of(ir, address.result(ir)) != Some(Space::Workgroup)
-                {
-                    return Err(ir
-                        .error(address, "stands outside a kernel")
-                        .with_help("run 'flatten-kernels' first"));
-                }
                 if Reads::of(ir, address.result(ir)).is_none() {
                     needs_address.insert(address.symbol(ir));
                 }
@@ -160,9 +162,9 @@ impl PackGlobals {
     }
 }
 
-/// Makes the kernel `ir` reach the packed globals through a new parameter, and the tables directly.
+/// Makes the function `ir` reach the packed globals through its parameter, and the tables directly.
 fn redirect(ir: &mut Body, layout: &Layout) {
-    let mut data = None;
+    let data = hidden_params::find(ir, Source::Data);
     for address in ir.find_all::<mem::AddressOf>() {
         let Some(&(_, start)) = layout.get(&address.symbol(ir)) else {
             let is_table = Space::of(ir, address.result(ir)) != Some(Space::Workgroup);
@@ -171,7 +173,7 @@ fn redirect(ir: &mut Body, layout: &Layout) {
             }
             continue;
         };
-        let data = *data.get_or_insert_with(|| add_hidden_pointer(ir, Source::Data, Space::Global));
+        let data = data.expect("a function that was given the data");
         let space = Space::of(ir, address.result(ir)).unwrap_or(Space::Global);
         let mut b = Builder::before(ir, address);
         let pointer = b.offset(data, start as i64);

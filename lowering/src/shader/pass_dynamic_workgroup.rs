@@ -5,10 +5,10 @@ use kopt_dialects::{Build, gpu, mem};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Builder, Result, Type, Value, pass};
 
-use super::arguments::add_hidden_pointer;
+use crate::hidden_params;
 
 /// Replaces `mem.dynamic_workgroup` by a last parameter of the kernel, rounded up to the alignment that it asks for.
-/// Expects kernels without calls.
+/// Expects that only kernels use it.
 #[pass("pass-dynamic-workgroup", on = Functions)]
 pub struct PassDynamicWorkgroup {}
 
@@ -16,7 +16,7 @@ impl Pass for PassDynamicWorkgroup {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
         let starts = ir.find_all::<mem::DynamicWorkgroup>();
         if gpu::is_kernel(ir, ir.root()) && !starts.is_empty() {
-            let parameter = add_hidden_pointer(ir, Source::DynamicWorkgroup, mem::Space::Workgroup);
+            let parameter = hidden_params::add(ir, Source::DynamicWorkgroup, mem::Space::Workgroup);
             let aligned = align_start(ir, parameter);
             starts.into_iter().for_each(|start| ir.replace_op(*start, &[aligned]));
         }

@@ -1,5 +1,6 @@
 //! Which function of a module calls which, and which of them are recursive.
 
+use indexmap::IndexSet;
 use kopt_dialects::gpu;
 use kopt_ir::{Body, Ident, Op, Traits};
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -35,6 +36,17 @@ fn callee_name(ir: &Body, op: Op) -> Option<Ident> {
         &[name] => Some(name),
         _ => None,
     }
+}
+
+/// `start`, and all that `next` leads to from there.
+fn close<'a>(start: impl IntoIterator<Item = Op>, next: impl Fn(Op) -> &'a [Op]) -> IndexSet<Op> {
+    let mut reached: IndexSet<Op> = start.into_iter().collect();
+    let mut done = 0;
+    while let Some(&function) = reached.get_index(done) {
+        reached.extend(next(function));
+        done += 1;
+    }
+    reached
 }
 
 /// The symbols that a function names.
@@ -153,6 +165,16 @@ impl CallGraph {
     /// The function around each direct call of `function`.
     pub fn callers(&self, function: Op) -> &[Op] {
         &self.node(function).callers
+    }
+
+    /// `functions`, and all that reach one of them through direct calls.
+    pub fn with_callers(&self, functions: impl IntoIterator<Item = Op>) -> IndexSet<Op> {
+        close(functions, |function| self.callers(function))
+    }
+
+    /// `functions`, and all that they reach through direct calls.
+    pub fn with_callees(&self, functions: impl IntoIterator<Item = Op>) -> IndexSet<Op> {
+        close(functions, |function| self.callees(function))
     }
 
     /// Whether `function` can reach itself through direct calls.

@@ -59,6 +59,8 @@ impl Mirror {
                 let position = ir.use_position(operand);
                 if let Some(derived) = derived(ir, operand) {
                     pointers.insert(derived);
+                } else if ir.is::<mem::LifetimeStart>(user) {
+                    writes.push(user);
                 } else if position == 0 && (ir.is::<mem::Load>(user) || ir.is::<mem::Copy>(user)) {
                     reads.push(user);
                 } else {

@@ -3,7 +3,7 @@
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::{Body, Result, pass, pipeline};
 
-use super::{Combine, Cse, Inline, Sccp, SimplifyCfg, SymbolDce};
+use super::{Combine, Cse, InlineByCost, Sccp, SimplifyCfg, SymbolDce};
 use crate::loops::UnrollLoops;
 use crate::memory::{Mem2Reg, Sroa};
 
@@ -43,7 +43,7 @@ impl Pass for CleanUp {
     }
 }
 
-/// Inlines everything but recursion, and cleans up what front ends leave.
+/// Inlines, and cleans up what front ends leave.
 pub fn optimize() -> Pipeline {
-    pipeline![Mem2Reg::default(), Inline::everything(), CleanUp::default(), SymbolDce {}]
+    pipeline![Mem2Reg::default(), InlineByCost::default(), CleanUp::default(), SymbolDce {}]
 }

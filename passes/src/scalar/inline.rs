@@ -43,13 +43,8 @@ pub struct Inline {
 }
 
 const GROWTH_PER_OP: u64 = 32;
-
-impl Inline {
-    /// The pass that inlines all but recursion, whatever the functions ask for.
-    pub fn everything() -> Self {
-        Self { everything: true, ..Self::default() }
-    }
-}
+/// The property of a function or a call that asks not to be inlined.
+pub(super) const NO_INLINE: &str = "no_inline";
 
 impl Pass for Inline {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
@@ -112,7 +107,7 @@ impl Inline {
 }
 
 /// Erases the private functions that nothing reaches, and returns the graph of the others.
-fn live_call_graph(module: &mut Body) -> CallGraph {
+pub(super) fn live_call_graph(module: &mut Body) -> CallGraph {
     let mut graph = CallGraph::of(module);
     let mut pending: Vec<Op> =
         graph.bottom_up().filter(|&function| !graph.has_all_calls_of(module, function)).collect();
@@ -178,7 +173,7 @@ impl<'a> Plan<'a> {
     }
 
     fn is_declined(&self, ir: &Body, op: Op) -> bool {
-        !self.options.everything && ir.named_attr(op, "no_inline").is_some()
+        !self.options.everything && ir.named_attr(op, NO_INLINE).is_some()
     }
 
     /// Inlines into `functions` in parallel, and returns the number of calls that went.

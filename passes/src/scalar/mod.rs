@@ -7,6 +7,7 @@ pub(crate) mod cse;
 pub(crate) mod dead_code;
 mod dead_transfers;
 mod inline;
+mod inline_by_cost;
 mod merge_blocks;
 mod reconcile_unrealized_casts;
 mod remove_dead_values;
@@ -24,6 +25,7 @@ pub use combine::Combine;
 pub use cse::Cse;
 pub use dead_code::erase_dead_code;
 pub use inline::Inline;
+pub use inline_by_cost::{InlineByCost, allow_inlining};
 use kopt_ir::Registry;
 pub use reconcile_unrealized_casts::ReconcileUnrealizedCasts;
 pub use remove_dead_values::RemoveDeadValues;
@@ -41,6 +43,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<Combine>()
         .with_pass::<Cse>()
         .with_pass::<Inline>()
+        .with_pass::<InlineByCost>()
         .with_pass::<ReconcileUnrealizedCasts>()
         .with_pass::<RemoveDeadValues>()
         .with_pass::<Sccp>()

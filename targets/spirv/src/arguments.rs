@@ -4,7 +4,9 @@ use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_ir::{Op, Result, Type, Value};
 use kopt_lowering::shader::ArgumentBlock;
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, FunctionParameterAttribute, MemoryAccess, Op as Code, StorageClass, Word};
+use rspirv::spirv::{
+    Decoration, FunctionControl, FunctionParameterAttribute, MemoryAccess, Op as Code, StorageClass, Word,
+};
 use rustc_hash::FxHashMap;
 
 use crate::writer::ids;
@@ -31,7 +33,7 @@ impl Emitter<'_> {
             return self.receive_parameters(id, label, args);
         }
         let void = self.w.void();
-        self.w.begin_function(id, void, &[]);
+        self.w.begin_function(id, FunctionControl::NONE, void, &[]);
         self.begin(label);
         let block = ArgumentBlock::of(ir, ir.root());
         self.function.arguments.pushed =
@@ -92,7 +94,7 @@ impl Emitter<'_> {
             types.push(ty);
         }
         let void = self.w.void();
-        let parameters = self.w.begin_function(id, void, &types);
+        let parameters = self.w.begin_function(id, FunctionControl::NONE, void, &types);
         self.begin(label);
         for ((arg, by_value), parameter) in passed.into_iter().zip(parameters) {
             if let Some(ByValue { align, .. }) = by_value {

@@ -1,7 +1,7 @@
 //! Control flow: blocks with phis in the Kernel model, and in both the constructs that `structurize` leaves.
 
 use indexmap::IndexSet;
-use kopt_dialects::{arith, cf, func, scf, target, ub};
+use kopt_dialects::{arith, cf, scf, target, ub};
 use kopt_ir::{Attachments, Body, Diagnostic, Edge, Op, Region, Result, Type, Value, attach};
 use rspirv::dr::Operand;
 use rspirv::spirv::{LoopControl, Op as Code, SelectionControl, Word};
@@ -14,18 +14,8 @@ use crate::{EmitSpirv, Emitter, Model};
 const MAX_CASES: usize = 16_383;
 
 pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
-    attach!(to, func::Return, ub::Unreachable, cf::Br, cf::CondBr, cf::Switch);
+    attach!(to, ub::Unreachable, cf::Br, cf::CondBr, cf::Switch);
     attach!(to, scf::If, scf::IndexSwitch, scf::While);
-}
-
-impl EmitSpirv for func::Return {
-    fn emit(&self, e: &mut Emitter) -> Result<()> {
-        if !e.ir.operands(**self).is_empty() {
-            return Err(e.unsupported_form(**self));
-        }
-        e.w.statement(Code::Return, Vec::new());
-        Ok(())
-    }
 }
 
 impl EmitSpirv for ub::Unreachable {
@@ -118,7 +108,7 @@ fn ops_of(ir: &Body, region: Region) -> Step {
 }
 
 impl Emitter<'_> {
-    fn unsupported_form(&self, op: Op) -> Diagnostic {
+    pub(crate) fn unsupported_form(&self, op: Op) -> Diagnostic {
         self.unsupported(format_args!("this form of '{}'", self.ir.name(op)))
     }
 

@@ -12,7 +12,7 @@
 
 use kopt_dialects::gpu::GridId;
 use kopt_dialects::target::Workaround;
-use kopt_dialects::{arith, atomic, mem};
+use kopt_dialects::{arith, atomic, func, mem};
 use kopt_ir::{Region, Result, Type};
 use rspirv::spirv::{MemoryAccess, Op as Code, SelectionControl, StorageClass};
 
@@ -24,8 +24,9 @@ impl Emitter<'_> {
     pub(crate) fn guard_loads(&mut self, arm: Region) -> Result<()> {
         let ir = self.ir;
         let reads_buffer = |op| {
-            (ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op))
-                && ir.def::<mem::FromInt>(ir.operands(op)[0]).is_some()
+            let is_load = ir.is::<mem::Load>(op) || ir.is::<atomic::Load>(op);
+            // The driver inlines every call.
+            is_load && ir.def::<mem::FromInt>(ir.operands(op)[0]).is_some() || ir.is::<func::Call>(op)
         };
         let is_eager = self.model == Model::Shader && self.target.works_around(Workaround::EagerLoads);
         if !is_eager || !ir.walk_region(arm).any(reads_buffer) {

@@ -7,6 +7,7 @@ use kopt_ir::{Body, Code, Diagnostic, Ident, Loc, Op, Result, SymbolTable, Value
 use rspirv::spirv::{self, BuiltIn, Word};
 use rustc_hash::FxHashMap;
 
+use crate::calls::Callee;
 use crate::function::Function;
 use crate::variables::Variable;
 use crate::writer::Writer;
@@ -21,6 +22,7 @@ pub struct Emitter<'a> {
     pub(crate) options: Options,
     pub(crate) w: Writer,
     pub(crate) globals: FxHashMap<Ident, Variable>,
+    pub(crate) callees: FxHashMap<Ident, Callee>,
     pub(crate) built_ins: IndexMap<BuiltIn, Word>,
     /// The specialization constants, by their ids.
     pub(crate) launch_constants: [Option<Word>; 4],
@@ -28,7 +30,7 @@ pub struct Emitter<'a> {
     pub(crate) relied_on: Features,
     /// Whether a workgroup is dispatched as one row. Vulkan has one workgroup size for all kernels of a module.
     pub(crate) is_one_row: bool,
-    /// The kernel that is being written.
+    /// The function that is being written.
     pub(crate) ir: &'a Body,
     pub(crate) function: Function,
     /// The place of the op that is being written.
@@ -45,6 +47,7 @@ impl<'a> Emitter<'a> {
             options,
             w: Writer::default(),
             globals: FxHashMap::default(),
+            callees: FxHashMap::default(),
             built_ins: IndexMap::new(),
             launch_constants: [None; 4],
             relied_on: Features::default(),
@@ -55,7 +58,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The kernel that holds the op.
+    /// The function that holds the op.
     pub fn ir(&self) -> &'a Body {
         self.ir
     }

@@ -1,6 +1,7 @@
-//! A kernel's blocks, and the walk over its ops. The walk has its own stack, since constructs nest without limit.
+//! A function's blocks, and the walk over its ops. The walk has its own stack, since constructs nest without limit.
 
 use indexmap::IndexSet;
+use kopt_dialects::gpu;
 use kopt_dialects::target::Feature;
 use kopt_ir::{Block, Loc, Op, Region, Result, Traits, Value};
 use kopt_lowering::cooperation::uses_subgroups;
@@ -10,12 +11,13 @@ use rustc_hash::FxHashMap;
 
 use crate::arguments::Arguments;
 use crate::built_ins::Numbering;
+use crate::calls::Callee;
 use crate::entry::EntryPoint;
 use crate::variables::{Root, Variable};
 use crate::writer::ids;
 use crate::{EmitSpirv, Emitter, Model};
 
-/// What is known of the kernel that is being written.
+/// What is known of the function that is being written.
 #[derive(Default)]
 pub(crate) struct Function {
     pub values: FxHashMap<Value, Word>,
@@ -54,10 +56,11 @@ pub(crate) enum Step {
 }
 
 impl Emitter<'_> {
-    pub(crate) fn emit_kernel(&mut self, kernel: Op) -> Result<EntryPoint> {
-        let ir = self.module.body(kernel).expect("a function is isolated");
+    /// Writes `function`, after all that it calls. Gives its entry point, if it is a kernel.
+    pub(crate) fn emit_function(&mut self, function: Op) -> Result<Option<EntryPoint>> {
+        let ir = self.module.body(function).expect("a function is isolated");
         self.ir = ir;
-        self.loc = self.module.loc(kernel);
+        self.loc = self.module.loc(function);
         let blocks = ir.reverse_post_order(ir.root_region());
         if blocks.len() > 1 && self.model == Model::Shader {
             return Err(self.unsupported("unstructured control flow").with_help("run 'structurize' first"));
@@ -69,7 +72,9 @@ impl Emitter<'_> {
         self.function.has_wide_barriers = self.needs_wide_barriers();
 
         let id = self.w.id();
-        self.begin_kernel(id, self.function.labels[&blocks[0]])?;
+        let is_kernel = gpu::is_kernel(self.module, function);
+        let begin = if is_kernel { Self::begin_kernel } else { Self::begin_callee };
+        begin(self, id, self.function.labels[&blocks[0]])?;
         self.emit_ops(blocks[0])?;
         let mut positions = FxHashMap::default();
         for &block in &blocks[1..] {
@@ -84,7 +89,11 @@ impl Emitter<'_> {
             self.w.add_incoming(positions[&target], from, &values);
         }
         self.w.end_function();
-        Ok(EntryPoint { kernel, id, interface, uses_subgroups, reconverges })
+        if is_kernel {
+            return Ok(Some(EntryPoint { kernel: function, id, interface, uses_subgroups, reconverges }));
+        }
+        self.callees.extend(self.module.symbol_name(function).map(|name| (name, Callee { id, interface })));
+        Ok(None)
     }
 
     fn numbering(&mut self, uses_subgroups: bool) -> Result<Numbering> {

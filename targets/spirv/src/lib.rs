@@ -7,6 +7,7 @@
 mod arguments;
 mod atomics;
 mod built_ins;
+mod calls;
 mod control;
 mod eager_loads;
 mod emitter;
@@ -74,6 +75,7 @@ pub fn register(registry: Registry) -> Registry {
     let lists = [
         atomics::attach,
         built_ins::attach,
+        calls::attach,
         control::attach,
         floats::attach,
         integers::attach,

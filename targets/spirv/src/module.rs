@@ -1,10 +1,11 @@
-//! A whole module: its kernels, and then the header that says what they need.
+//! A whole module: its functions, and then the header that says what they need.
 
 use kopt_dialects::gpu;
 use kopt_dialects::target::Feature;
 use kopt_ir::Result;
 use kopt_lowering::cooperation::uses_subgroups;
 use kopt_lowering::shader;
+use kopt_passes::analysis::CallGraph;
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{self, AddressingModel, MemoryModel, Word};
 
@@ -19,8 +20,14 @@ impl Emitter<'_> {
         self.is_one_row = self.model == Model::Shader
             && !self.target.has(Feature::SubgroupsInOrder)
             && module.bodies().any(|(_, ir)| uses_subgroups(ir));
-        let kernels = gpu::kernels(module).into_iter().filter(|&kernel| !module.is_declaration(kernel));
-        let entry_points = kernels.map(|kernel| self.emit_kernel(kernel)).collect::<Result<_>>()?;
+        let kernels = gpu::kernels(module);
+        let graph = CallGraph::of(module);
+        let reached = graph.with_callees(kernels.iter().copied());
+        let callees = graph.bottom_up().filter(|&op| reached.contains(&op) && !gpu::is_kernel(module, op));
+        let mut entry_points = Vec::new();
+        for function in callees.chain(kernels).filter(|&function| !module.is_declaration(function)) {
+            entry_points.extend(self.emit_function(function)?);
+        }
         self.write_entry_points(entry_points);
         self.finish()
     }

@@ -141,9 +141,15 @@ impl Writer {
     }
 
     /// Starts the function `id`, and gives its parameters.
-    pub(crate) fn begin_function(&mut self, id: Word, result: Word, parameters: &[Word]) -> Vec<Word> {
+    pub(crate) fn begin_function(
+        &mut self,
+        id: Word,
+        control: FunctionControl,
+        result: Word,
+        parameters: &[Word],
+    ) -> Vec<Word> {
         let signature = self.unique(Op::TypeFunction, None, ids(&[&[result], parameters].concat()));
-        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(signature)];
+        let operands = vec![control.into(), Operand::IdRef(signature)];
         self.function.def = Some(Instruction::new(Op::Function, Some(result), Some(id), operands));
         let parameter = |&ty: &Word| {
             let id = self.id();

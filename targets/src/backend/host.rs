@@ -8,7 +8,7 @@ use kopt_lowering::conventions::*;
 use kopt_lowering::host::*;
 use kopt_lowering::legalize::WidenWorkgroupAddresses;
 use kopt_lowering::runtime::LowerWorkgroupParams;
-use kopt_passes::scalar::{Cse, Inline};
+use kopt_passes::scalar::Cse;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
 
@@ -47,7 +47,6 @@ impl Backend for Host {
 
     fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
-            Inline::everything(),
             WidenWorkgroupAddresses {},
             workarounds,
             ExpandSubgroupOps {},

@@ -57,7 +57,7 @@ impl Backend for Opencl {
 
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
-            FlattenKernels {},
+            FlattenKernels { keep_calls: true },
             WidenWorkgroupAddresses {},
             YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },

@@ -51,7 +51,7 @@ impl Backend for Vulkan {
 
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
-            FlattenKernels {},
+            FlattenKernels { keep_calls: true },
             YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),

@@ -7,6 +7,7 @@
 
 mod access;
 mod arrays;
+mod calls;
 mod origins;
 mod params;
 
@@ -27,7 +28,7 @@ use origins::{Areas, Object, Origins};
 /// Leaves pointers only as the operands of accesses: `mem.from_int` of a buffer's address, or an offset from a
 /// stack slot or a global of which all accesses are aligned and of one type.
 ///
-/// Expects legal kernels of `cf` blocks without calls, after `pack-globals`. A by-value parameter in push
+/// Expects legal functions of `cf` blocks, after `flatten-kernels` and `pack-globals`. A by-value parameter in push
 /// constants is left with loads at constant offsets; if it is indexed at run time, it is copied first.
 #[pass("legalize-pointers", on = Module)]
 pub struct LegalizePointers {}
@@ -39,8 +40,8 @@ impl Pass for LegalizePointers {
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
         let symbols = SymbolTable::of(module);
         let mut count = 0;
-        for kernel in gpu::kernels(module) {
-            let globals = module.edit_body(kernel, |ir, module| {
+        for function in module.functions() {
+            let globals = module.edit_body(function, |ir, module| {
                 let mut fresh_name = || {
                     count += 1;
                     symbols.fresh_name(module, &format!("kopt.array.{count}"))
@@ -48,7 +49,7 @@ impl Pass for LegalizePointers {
                 legalize(ir, module, &symbols, &mut fresh_name)
             })?;
             for NewGlobal { name, space, size, bytes, loc } in globals {
-                let b = &mut Builder::before(module, kernel);
+                let b = &mut Builder::before(module, function);
                 b.loc = loc;
                 let global = mem::Global::create(b, name, space, size, 8);
                 global.set_bytes(b, (!bytes.is_empty()).then_some(&bytes));
@@ -69,10 +70,11 @@ fn legalize(
 ) -> Result<Vec<NewGlobal>> {
     let Some(entry) = ir.entry() else { return Ok(Vec::new()) };
     ir.erase_unreachable_blocks();
+    calls::pass_addresses(ir);
     check_ops(ir)?;
     let mut stays = IdMap::<Value, bool>::default();
     let mut buffers = Vec::new();
-    let is_pushed = ArgumentBlock::of(ir, ir.root()).is_pushed();
+    let is_pushed = gpu::is_kernel(ir, ir.root()) && ArgumentBlock::of(ir, ir.root()).is_pushed();
     for (position, param) in Values::from_slice(ir.args(entry)).into_iter().enumerate() {
         stays[param] = true;
         match (ByValue::of(ir, ir.root(), position), Space::of(ir, param)) {

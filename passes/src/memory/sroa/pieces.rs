@@ -31,6 +31,7 @@ pub(super) fn promote(ir: &mut Body, cx: &PassContext, slots: &[Slot]) -> bool {
     let mut places = IdMap::<Value, Option<(usize, i64)>>::default();
     for (slot, pieces) in ready.iter().zip(choose_pieces(ir, &ready)) {
         let Some(pieces) = pieces else { continue };
+        slot.markers.iter().for_each(|&marker| ir.erase(marker));
         for pointer in &slot.pointers {
             places[pointer.value] = Some((layouts.len(), pointer.offset.unwrap_or(0)));
             gone.extend(ir.defining_op(pointer.value));

@@ -15,6 +15,8 @@ pub(super) struct Slot {
     pub accesses: Vec<Access>,
     /// The operands of comparisons with constants.
     pub comparisons: Vec<(Use, Pointer)>,
+    /// Each `mem.lifetime_start`.
+    pub markers: Vec<Op>,
     /// Whether the address goes anywhere else.
     pub escapes: bool,
 }
@@ -71,8 +73,8 @@ impl Slot {
 
     pub(super) fn of(ir: &Body, op: mem::Alloca) -> Self {
         let start = Pointer { value: op.result(ir), offset: Some(0), is_merged: false };
-        let mut this =
-            Self { op, pointers: vec![start], accesses: Vec::new(), comparisons: Vec::new(), escapes: false };
+        let (accesses, comparisons, markers) = Default::default();
+        let mut this = Self { op, pointers: vec![start], accesses, comparisons, markers, escapes: false };
         let mut merges = FxHashSet::default();
         let mut done = 0;
         while let Some(&pointer) = this.pointers.get(done) {
@@ -95,6 +97,8 @@ impl Slot {
                     && ir.operands(user).iter().any(|&it| ir.constant(it).is_some())
                 {
                     this.comparisons.push((operand, pointer));
+                } else if ir.is::<mem::LifetimeStart>(user) {
+                    this.markers.push(user);
                 } else {
                     this.escapes = true;
                 }

@@ -13,7 +13,7 @@ use crate::{Access, Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
     attach!(to, Constant, AddressOf, DynamicWorkgroup, Offset, Cast, ToInt, FromInt, Compare, CallIndirect);
-    attach!(to, Alloca, New, Undef, Load, Store, mem::Copy, Fill);
+    attach!(to, Alloca, mem::LifetimeStart, New, Undef, Load, Store, mem::Copy, Fill);
 }
 
 impl Interpret for Constant {
@@ -82,6 +82,13 @@ impl Interpret for CallIndirect {
 impl Interpret for Alloca {
     fn interpret(&self, _: &Body, _: &mut Translator) -> Translated {
         // The function's prologue has made the stack slot.
+        Ok(())
+    }
+}
+
+impl Interpret for mem::LifetimeStart {
+    fn interpret(&self, _: &Body, _: &mut Translator) -> Translated {
+        // What the slot held is as good as any uninitialized contents.
         Ok(())
     }
 }
