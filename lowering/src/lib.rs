@@ -8,6 +8,7 @@ pub mod host;
 mod idioms;
 pub mod legalize;
 mod lifetimes;
+pub mod outline_regions;
 pub mod runtime;
 pub mod shader;
 pub mod share_stack_slots;
@@ -34,6 +35,7 @@ pub fn register(registry: Registry) -> Registry {
         .into_iter()
         .fold(registry, |registry, register| register(registry))
         .with_pass::<converge_lanes::ConvergeLanes>()
+        .with_pass::<outline_regions::OutlineRegions>()
         .with_pass::<share_stack_slots::ShareStackSlots>()
         .with_pass::<structurize::Structurize>()
 }

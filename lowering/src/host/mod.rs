@@ -5,6 +5,7 @@
 //! kernel that means the same on any device, so the interpreter can check it.
 
 mod converge_barriers;
+mod cut_long_segments;
 mod expand_subgroup_ops;
 mod independence;
 mod intervals;
@@ -18,6 +19,7 @@ mod version_guards;
 use kopt_ir::Registry;
 
 pub use converge_barriers::ConvergeBarriers;
+pub use cut_long_segments::CutLongSegments;
 pub use expand_subgroup_ops::ExpandSubgroupOps;
 pub use split_at_barriers::SplitAtBarriers;
 pub use version_guards::VersionGuards;
@@ -27,6 +29,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<ExpandSubgroupOps>()
         .with_pass::<VersionGuards>()
+        .with_pass::<CutLongSegments>()
         .with_pass::<ConvergeBarriers>()
         .with_pass::<SplitAtBarriers>()
 }

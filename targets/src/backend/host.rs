@@ -7,7 +7,9 @@ use kopt_ir::pipeline;
 use kopt_lowering::conventions::*;
 use kopt_lowering::host::*;
 use kopt_lowering::legalize::WidenWorkgroupAddresses;
+use kopt_lowering::outline_regions::OutlineRegions;
 use kopt_lowering::runtime::LowerWorkgroupParams;
+use kopt_lowering::share_stack_slots::ShareStackSlots;
 use kopt_passes::scalar::Cse;
 
 use super::{Backend, Chip, Emitter, Tuning, llvm};
@@ -52,8 +54,12 @@ impl Backend for Host {
             ExpandSubgroupOps {},
             Cse {},
             VersionGuards::default(),
+            CutLongSegments::default(),
             ConvergeBarriers {},
-            SplitAtBarriers {}
+            SplitAtBarriers {},
+            // For the arrays that carry values from one loop over the work-items to another.
+            ShareStackSlots {},
+            OutlineRegions::default(),
         ]
     }
 

@@ -338,6 +338,18 @@ workarounds! {
         remedy: InPlace,
     }
 
+    /// Strength reduction takes time that is cubic in the number of sums which share an addend. Where they are many, each
+    /// gets a copy of it that LLVM cannot follow, and that `ptxas` removes.
+    SharedAddends {
+        name: "shared-addends",
+        targets: &["cuda"],
+        driver: Llvm,
+        seen_in: [22, 1],
+        fixed_in: Some([23, 1]),
+        reproducer: "test/targets/cuda/shared-addends.mlir",
+        remedy: InPlace,
+    }
+
     /// The loop vectorizer reads `a[i & 3]` as `a[i]` under a run-time check that the index does not wrap, and loses
     /// that check if the loop has another. Values that are masked or truncated are hidden from it. An option of LLVM
     /// also keeps its dependence analysis from making such checks; that one holds for the process, and has no switch.

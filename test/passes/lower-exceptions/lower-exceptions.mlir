@@ -31,10 +31,13 @@ func.func private @callee() -> f32 {
 }
 
 // CHECK-LABEL: func.func @caller_leaves_too
-// CHECK:         %[[CALL:.*]]:2 = call @callee(%arg0)
+// CHECK:         %[[CALL:.*]]:2 = call @callee(%arg0, %c0_i32)
 // CHECK-NEXT:    cf.cond_br %[[CALL]]#1
+// Each call has sites of its own.
+// CHECK:         call @callee(%arg0, %c1_i32)
 func.func @caller_leaves_too() attributes {gpu.kernel} {
   %x = call @callee() : () -> f32
+  %y = call @callee() : () -> f32
   return
 }
 

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 use kopt_dialects::mem::ALIAS_TYPE;
-use kopt_ir::{Attr, Context, Frame, Loc};
+use kopt_ir::{Attr, Context, Frame, Loc, LocKind};
 use rustc_hash::FxHashMap;
 
 use super::quoted;
@@ -19,7 +19,8 @@ pub(crate) type Node = usize;
 pub(super) struct Subprogram {
     pub node: Node,
     home: Frame,
-    locations: FxHashMap<Loc, Node>,
+    /// Nothing for a location without frames.
+    locations: FxHashMap<Loc, Option<Node>>,
 }
 
 pub(crate) struct Metadata {
@@ -121,29 +122,43 @@ impl Metadata {
 
     /// The location of an instruction of `function`, with the calls that it was inlined through.
     pub(super) fn location(&mut self, cx: &Context, function: &mut Subprogram, loc: Loc) -> Node {
-        if let Some(&node) = function.locations.get(&loc) {
-            return node;
+        // The instructions of one inlined call share its node, so a deep chain is walked only once.
+        let mut chain = Vec::new();
+        let mut rest = Some(loc);
+        while let Some(loc) = rest.filter(|loc| !function.locations.contains_key(loc)) {
+            let (inner, caller) = match *loc.kind(cx) {
+                LocKind::CallSite { callee, caller } => (callee, Some(caller)),
+                _ => (loc, None),
+            };
+            chain.push((loc, inner));
+            rest = caller;
         }
-        let mut frames = loc.frames(cx);
-        let outermost = frames.pop().unwrap_or(Frame::new("", &function.home.file, 0, 0));
-        let mut scope = function.node;
-        if outermost.file != function.home.file {
-            let file = self.file(&outermost.file);
-            scope =
-                self.node(format!("!DILexicalBlockFile(scope: !{scope}, file: !{file}, discriminator: 0)"));
+        let mut node = rest.and_then(|known| function.locations[&known]);
+        for (loc, inner) in chain.into_iter().rev() {
+            for frame in inner.frames(cx).iter().rev() {
+                node = Some(self.frame(function, frame, node));
+            }
+            function.locations.insert(loc, node);
         }
-        let position =
-            |frame: &Frame| format!("line: {}, column: {}", frame.line, frame.column.min(u16::MAX.into()));
-        let mut node = self.node(format!("!DILocation({}, scope: !{scope})", position(&outermost)));
-        for frame in frames.iter().rev() {
+        node.unwrap_or_else(|| self.frame(function, &Frame::new("", &function.home.file, 0, 0), None))
+    }
+
+    /// The location of `frame`, which was inlined at `caller` or else is one of `function` itself.
+    fn frame(&mut self, function: &Subprogram, frame: &Frame, caller: Option<Node>) -> Node {
+        let position = format!("line: {}, column: {}", frame.line, frame.column.min(u16::MAX.into()));
+        if let Some(caller) = caller {
             let name = if frame.function.is_empty() { "inlined" } else { &frame.function };
             let text = self.subprogram_text(name, &frame.file, 0);
             let scope = self.node(text);
-            node =
-                self.node(format!("!DILocation({}, scope: !{scope}, inlinedAt: !{node})", position(frame)));
+            return self.node(format!("!DILocation({position}, scope: !{scope}, inlinedAt: !{caller})"));
         }
-        function.locations.insert(loc, node);
-        node
+        let mut scope = function.node;
+        if frame.file != function.home.file {
+            let file = self.file(&frame.file);
+            scope =
+                self.node(format!("!DILexicalBlockFile(scope: !{scope}, file: !{file}, discriminator: 0)"));
+        }
+        self.node(format!("!DILocation({position}, scope: !{scope})"))
     }
 
     pub(super) fn finish(self) -> String {

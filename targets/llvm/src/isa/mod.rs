@@ -123,9 +123,9 @@ pub trait Isa: Sync {
         None
     }
 
-    /// The text of the first operand of the current op, which is arithmetic. A back end may hide its value from LLVM.
-    fn first_operand(&self, f: &mut Function<'_>) -> String {
-        f.value(f.ir().operands(f.op())[0]).to_owned()
+    /// The text of an operand of the current op, which is arithmetic. A back end may hide its value from LLVM.
+    fn operand(&self, f: &mut Function<'_>, position: usize) -> String {
+        f.value(f.ir().operands(f.op())[position]).to_owned()
     }
 }
 

@@ -66,9 +66,8 @@ fn call(f: &mut Function<'_>, name: &str, more: &str) {
 /// The operands of the current op, after the type that they share.
 pub(super) fn operands(f: &mut Function<'_>) -> String {
     let operands = f.ir().operands(f.op());
-    let first = f.isa().first_operand(f);
-    let others: String = operands[1..].iter().map(|&value| format!(", {}", f.value(value))).collect();
-    format!("{} {first}{others}", f.ty(operands[0]))
+    let texts: Vec<_> = (0..operands.len()).map(|position| f.isa().operand(f, position)).collect();
+    format!("{} {}", f.ty(operands[0]), texts.join(", "))
 }
 
 /// The flags of the current op, each after a space. They have the same names in both IRs.

@@ -1,5 +1,6 @@
 //! NVIDIA's GPUs, through PTX.
 
+mod addends;
 mod atomics;
 mod text;
 mod version;
@@ -52,6 +53,11 @@ impl Isa for Nvptx {
     fn module_flags(&self, options: &EmitOptions<'_>) -> Vec<(&'static str, u32)> {
         // Without this, libdevice approximates square roots.
         options.libdevice.map(|_| ("nvvm-reflect-prec-sqrt", 1)).into_iter().collect()
+    }
+
+    fn operand(&self, f: &mut Function<'_>, position: usize) -> String {
+        let operand = f.ir().operands(f.op())[position];
+        addends::hide_shared(f, operand).unwrap_or_else(|| f.value(operand).to_owned())
     }
 
     fn line_table_kind(&self) -> &'static str {

@@ -163,8 +163,9 @@ end:
         f.run(format_args!("call void {NAME}()"));
     }
 
-    fn first_operand(&self, f: &mut Function<'_>) -> String {
-        wrapping::hide_wrapping(f).unwrap_or_else(|| f.value(f.ir().operands(f.op())[0]).to_owned())
+    fn operand(&self, f: &mut Function<'_>, position: usize) -> String {
+        let hidden = if position == 0 { wrapping::hide_wrapping(f) } else { None };
+        hidden.unwrap_or_else(|| f.value(f.ir().operands(f.op())[position]).to_owned())
     }
 }
 
