@@ -26,6 +26,7 @@ pub fn registry() -> Registry {
         kopt_passes::register,
         kopt_lowering::register,
         kopt_languages::register,
+        kopt_llvm_import::register,
         kopt_llvm::register,
         kopt_spirv::register,
     ];

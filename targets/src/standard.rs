@@ -6,6 +6,7 @@ use kopt_dialects::target::Target;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Body, Context, Result, pipeline};
 use kopt_languages::Raise;
+use kopt_llvm_import::ImportLlvm;
 use kopt_lowering::conventions::*;
 use kopt_lowering::converge_lanes::ConvergeLanes;
 use kopt_lowering::cooperation::EmulateSubgroups;
@@ -27,7 +28,7 @@ use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
 
 /// Spells out what attributes of upstream's dialects say, which every later pass may then ignore.
 fn read_attributes() -> Pipeline {
-    pipeline![ReadKernelAttributes {}, DistributeLoops {}, LowerMatrices {}]
+    pipeline![ImportLlvm {}, ReadKernelAttributes {}, DistributeLoops {}, LowerMatrices {}]
 }
 
 /// All that the interpreter needs.

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::api::{Metadata, Module, Val};
+use super::api::{self, Metadata};
+use super::source::Val;
 use super::treatment::Category;
 
 /// The numbers of SPIR-V's execution modes.
@@ -20,14 +21,20 @@ pub(super) struct Note {
     pub values: Vec<u64>,
 }
 
-pub(super) struct Annotations(FxHashMap<Val, Vec<Note>>);
+pub(crate) struct Annotations<V>(FxHashMap<V, Vec<Note>>);
 
-impl Annotations {
-    pub(super) fn new(module: Module) -> Self {
-        let mut notes = FxHashMap::<Val, Vec<Note>>::default();
+impl<V> Default for Annotations<V> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl api::Module {
+    pub(crate) fn annotations(self) -> Annotations<api::Val> {
+        let mut notes = FxHashMap::<_, Vec<Note>>::default();
         let symbol = |node: Metadata| node.operand(0)?.constant();
         // `!{ptr @f, !"key", i32 1, ...}`
-        for node in module.named_metadata(c"nvvm.annotations") {
+        for node in self.named_metadata(c"nvvm.annotations") {
             let note = |at| {
                 let values = node.operand(at + 1).and_then(Metadata::number).into_iter().collect();
                 Some(Note {
@@ -44,7 +51,7 @@ impl Annotations {
             }
         }
         // `!{ptr @f, i32 mode, i32 value, ...}`
-        for node in module.named_metadata(c"spirv.ExecutionMode") {
+        for node in self.named_metadata(c"spirv.ExecutionMode") {
             let mut numbers = node.operands().skip(1).filter_map(Metadata::number);
             if let (Some(symbol), Some(mode)) = (symbol(node), numbers.next()) {
                 let note = Note {
@@ -55,20 +62,22 @@ impl Annotations {
                 notes.entry(symbol).or_default().push(note);
             }
         }
-        Self(notes)
+        Annotations(notes)
     }
+}
 
-    pub(super) fn of(&self, symbol: Val) -> &[Note] {
+impl<V: Val> Annotations<V> {
+    pub(super) fn of(&self, symbol: V) -> &[Note] {
         self.0.get(&symbol).map_or(&[], Vec::as_slice)
     }
 
     /// The values of each note `name` of `symbol`.
-    pub(super) fn values(&self, symbol: Val, name: &str) -> impl Iterator<Item = &[u64]> {
+    pub(super) fn values(&self, symbol: V, name: &str) -> impl Iterator<Item = &[u64]> {
         self.of(symbol).iter().filter(move |note| note.name == name).map(|note| &note.values[..])
     }
 
     /// Whether `symbol` has the annotation `name` with the value 1.
-    pub(super) fn is_set(&self, symbol: Val, name: &str) -> bool {
+    pub(super) fn is_set(&self, symbol: V, name: &str) -> bool {
         self.values(symbol, name).any(|values| values == [1])
     }
 }

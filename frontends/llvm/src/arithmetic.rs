@@ -7,8 +7,8 @@ use kopt_dialects::{Build, num};
 use kopt_ir::{Attr, Type, Value, Values};
 
 use super::Supported;
-use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
+use super::source::{Opcode, Ty, TyKind, Val, ValKind};
 
 const COMPARISON: &str = "this comparison";
 
@@ -52,8 +52,8 @@ fn plain(opcode: Opcode) -> Option<Plain> {
     })
 }
 
-impl Function<'_, '_> {
-    pub(super) fn arithmetic(&mut self, source: Val) -> Supported<Values> {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn arithmetic(&mut self, source: V) -> Supported<Values> {
         let opcode = source.opcode();
         if opcode == Opcode::Select {
             return self.select(source);
@@ -87,7 +87,7 @@ impl Function<'_, '_> {
     }
 
     /// Gives the op that was just built for `result` the flags of `source`.
-    fn copy_flags(&mut self, source: Val, result: Value) {
+    fn copy_flags(&mut self, source: V, result: Value) {
         let (ValKind::Instruction, Some(op)) = (source.kind(), self.b.defining_op(result)) else {
             return;
         };
@@ -108,7 +108,7 @@ impl Function<'_, '_> {
         }
     }
 
-    fn select(&mut self, source: Val) -> Supported<Values> {
+    fn select(&mut self, source: V) -> Supported<Values> {
         let on_true = self.leaves(source.operand(1))?;
         let on_false = self.leaves(source.operand(2))?;
         let is_per_pointer = matches!(source.operand(0).ty().kind(), TyKind::Vector(..))
@@ -122,7 +122,7 @@ impl Function<'_, '_> {
     }
 
     /// A comparison or cast that takes or gives pointers, one lane at a time.
-    fn pointer_arithmetic(&mut self, source: Val) -> Supported<Values> {
+    fn pointer_arithmetic(&mut self, source: V) -> Supported<Values> {
         let from = source.operand(0).ty();
         let ty = self.module.types.leaf(source.ty().scalar())?;
         // A byte type is cast to and from a pointer.

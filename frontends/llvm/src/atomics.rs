@@ -6,20 +6,20 @@ use kopt_dialects::{Build, num};
 use kopt_ir::{Builder, Value, Values};
 
 use super::Supported;
-use super::api::{Atomicity, Opcode, RmwOperation, Ty, Val};
 use super::floats::{Extreme, extreme_number};
 use super::function::Function;
+use super::source::{Atomicity, Layout, Opcode, RmwOperation, Val};
 
 const ORDERING: &str = "this atomic ordering";
 
-impl Function<'_, '_> {
-    pub(super) fn scope(&self, access: Val) -> Scope {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn scope(&self, access: V) -> Scope {
         self.module.scopes.get(&access.sync_scope()).copied().unwrap_or(Scope::System)
     }
 
     /// The ordering of a load or store of type `ty`, if it is atomic. `unordered` asks only that a value is not torn,
     /// and none of up to 8 bytes is.
-    pub(super) fn access_ordering(&self, access: Val, ty: Ty) -> Supported<Option<Ordering>> {
+    pub(super) fn access_ordering(&self, access: V, ty: V::Ty) -> Supported<Option<Ordering>> {
         match access.atomicity().ok_or(ORDERING)? {
             Atomicity::Unordered if self.module.types.layout.size(ty) > 8 => {
                 self.check_atomic(access, ty).map(|()| Some(Ordering::Relaxed))
@@ -30,7 +30,7 @@ impl Function<'_, '_> {
     }
 
     /// Our atomic ops take a whole value at a multiple of its size.
-    fn check_atomic(&self, access: Val, ty: Ty) -> Supported<()> {
+    fn check_atomic(&self, access: V, ty: V::Ty) -> Supported<()> {
         let types = &self.module.types;
         if types.is_narrow_pointer(ty) {
             Err("a pointer in memory whose address space is not 64 bits wide".into())
@@ -42,7 +42,7 @@ impl Function<'_, '_> {
     }
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
-    pub(super) fn atomic(&mut self, source: Val) -> Supported<Values> {
+    pub(super) fn atomic(&mut self, source: V) -> Supported<Values> {
         let scope = self.scope(source);
         if source.opcode() == Opcode::Fence {
             atomic::Fence::build(&mut self.b, ordering(source.atomicity())?, scope);

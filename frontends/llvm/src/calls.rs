@@ -6,12 +6,12 @@
 use kopt_dialects::{func, mem, target};
 use kopt_ir::{Attr, Type, Values};
 
-use super::api::{Assembly, Val, ValKind};
 use super::function::Function;
+use super::source::{Assembly, Ty, Val, ValKind};
 use super::{Supported, intrinsics};
 
-impl Function<'_, '_> {
-    pub(super) fn call(&mut self, source: Val) -> Supported<Values> {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn call(&mut self, source: V) -> Supported<Values> {
         let mut callee = source.callee();
         while callee.kind() == ValKind::Alias {
             callee = callee.aliasee();
@@ -33,7 +33,7 @@ impl Function<'_, '_> {
         let is_packed = module.takes_packed_arguments(callee) && callee.value_type() == ty;
         // Such a call passes on its caller's variable arguments without naming them.
         let may_forward = ty.is_variadic() && (is_packed || callee.kind() != ValKind::Function);
-        if may_forward && source.is_tail_call() && source.text().contains("musttail call") {
+        if may_forward && source.must_be_tail_call() {
             return Err("a 'musttail' call that forwards variable arguments".into());
         }
         let args = if is_packed {
@@ -61,7 +61,7 @@ impl Function<'_, '_> {
         Ok(self.b.results(op).to_vec())
     }
 
-    fn inline_assembly(&mut self, call: Val, assembly: Assembly) -> Supported<Values> {
+    fn inline_assembly(&mut self, call: V, assembly: Assembly) -> Supported<Values> {
         let module = self.module;
         module.screen.assembly(&assembly)?;
         let mut args = Values::new();

@@ -6,16 +6,17 @@ use kopt_dialects::target::{self, Arch};
 use kopt_ir::{Attr, Body, Op, Type};
 
 use super::annotations::mode;
-use super::api::{Denormal, DenormalMode, Metadata, Val};
+use super::api::Denormal;
 use super::module::Importer;
+use super::source::{DenormalMode, Module, Val};
 use super::{Supported, treatment};
 
 /// What `amdgpu-cluster-dims` says for each dimension if the launch chooses.
 const ANY_CLUSTER: [u64; 3] = [1024; 3];
 
-impl Importer<'_> {
+impl<V: Val> Importer<'_, V> {
     /// Puts the facts of the definition `function` on `op`.
-    pub(super) fn set_facts(&self, ir: &mut Body, op: Op, function: Val, is_kernel: bool) -> Supported<()> {
+    pub(super) fn set_facts(&self, ir: &mut Body, op: Op, function: V, is_kernel: bool) -> Supported<()> {
         for (ty, stated) in Subnormals::TYPES.into_iter().zip(function.denormal_modes()) {
             self.subnormals(function, ty, stated, is_kernel).apply(ir, op, ty);
         }
@@ -31,17 +32,12 @@ impl Importer<'_> {
 
     /// The highest `+ptxNN` of any function.
     pub(super) fn ptx_version(&self) -> Option<i64> {
-        let features = self.module.functions().flat_map(features);
-        features.filter_map(|feature| feature.strip_prefix("+ptx")?.parse().ok()).max()
+        let highest =
+            |function| features(&function).filter_map(|it| it.strip_prefix("+ptx")?.parse().ok()).max();
+        self.module.functions().filter_map(highest).max()
     }
 
-    fn subnormals(
-        &self,
-        function: Val,
-        ty: Type,
-        stated: Option<DenormalMode>,
-        is_kernel: bool,
-    ) -> Subnormals {
+    fn subnormals(&self, function: V, ty: Type, stated: Option<DenormalMode>, is_kernel: bool) -> Subnormals {
         let widths: &[u64] = if ty == Type::F32 { &[32] } else { &[16, 64] };
         let has_mode = |mode, width: &u64| self.annotations.values(function, mode).any(|it| it == [*width]);
         if widths.iter().any(|width| has_mode(mode::DENORM_PRESERVE, width)) {
@@ -63,8 +59,8 @@ impl Importer<'_> {
         }
     }
 
-    fn subgroup_size(&self, function: Val) -> Supported<Option<u64>> {
-        let required = self.attached_numbers(function, "intel_reqd_sub_group_size");
+    fn subgroup_size(&self, function: V) -> Supported<Option<u64>> {
+        let required = self.module.attached_numbers(function, "intel_reqd_sub_group_size");
         let required =
             required.as_deref().or_else(|| self.annotations.values(function, mode::SUBGROUP_SIZE).next());
         match required {
@@ -76,9 +72,9 @@ impl Importer<'_> {
     }
 
     /// A function that names no chip, as in AMD's device library, is written for any size.
-    fn wavefront_size(&self, function: Val) -> Option<u64> {
+    fn wavefront_size(&self, function: V) -> Option<u64> {
         let named =
-            features(function).filter_map(|it| it.strip_prefix("+wavefrontsize")?.parse().ok()).last();
+            features(&function).filter_map(|it| it.strip_prefix("+wavefrontsize")?.parse().ok()).last();
         named.or_else(|| {
             // From generation 10 on, the default is 32. A triple such as `amdgpu11.00` names the chip too.
             let chip = function
@@ -94,12 +90,12 @@ impl Importer<'_> {
     }
 
     /// The reader has turned the bounds in `!nvvm.annotations` into attributes.
-    fn set_launch_shape(&self, ir: &mut Body, kernel: Op, function: Val) {
+    fn set_launch_shape(&self, ir: &mut Body, kernel: Op, function: V) {
         let numbers = |key| -> Option<Vec<u64>> {
             function.text_attribute(key)?.split(',').map(|number| number.trim().parse().ok()).collect()
         };
         let block = numbers("nvvm.reqntid")
-            .or_else(|| self.attached_numbers(function, "reqd_work_group_size"))
+            .or_else(|| self.module.attached_numbers(function, "reqd_work_group_size"))
             .or_else(|| Some(self.annotations.values(function, mode::LOCAL_SIZE).next()?.to_vec()));
         let cluster = numbers("nvvm.cluster_dim").or_else(|| {
             numbers("amdgpu-cluster-dims").filter(|sizes| *sizes != ANY_CLUSTER && *sizes != [1; 3])
@@ -117,23 +113,15 @@ impl Importer<'_> {
         }
     }
 
-    fn set_tuning(&self, ir: &mut Body, kernel: Op, function: Val) {
+    fn set_tuning(&self, ir: &mut Body, kernel: Op, function: V) {
         let entry = |key| Some((self.cx.ident(key), Attr::string(self.cx, function.text_attribute(key)?)));
         let entries: Vec<_> = treatment::TUNING.split_whitespace().filter_map(entry).collect();
         if !entries.is_empty() {
             ir.set_attr(kernel, target::TUNING, Attr::dict(self.cx, entries));
         }
     }
-
-    fn attached_numbers(&self, function: Val, name: &str) -> Option<Vec<u64>> {
-        function
-            .global_attachment(self.module.attachment_kind(name))?
-            .operands()
-            .map(Metadata::number)
-            .collect()
-    }
 }
 
-fn features<'a>(function: Val) -> impl Iterator<Item = &'a str> {
+fn features<V: Val>(function: &V) -> impl Iterator<Item = &str> {
     function.text_attribute("target-features").unwrap_or_default().split(',')
 }

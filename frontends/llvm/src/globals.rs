@@ -1,12 +1,14 @@
 //! Global variables, whose initializers become bytes and relocations.
 
+use std::collections::BTreeMap;
+
 use kopt_dialects::mem::{self, Relocation, Space};
 use kopt_dialects::target::Arch;
 use kopt_ir::{Attr, Builder, Ident, Result};
 
-use super::api::{Linkage, Opcode, TyKind, Val, ValKind};
 use super::memory::Step;
 use super::module::{Importer, set_linkage};
+use super::source::{Layout, Linkage, Module, Opcode, Ty, TyKind, Val, ValKind};
 use super::{Supported, julia};
 
 /// How far into a global a byte other than zero may be.
@@ -15,10 +17,19 @@ const MOST_INITIAL_BYTES: u64 = 1 << 30;
 #[derive(Default)]
 struct Contents {
     bytes: Vec<u8>,
-    pointers: Vec<Relocation>,
+    /// By their offsets.
+    pointers: BTreeMap<u64, Relocation>,
 }
 
 impl Contents {
+    /// Makes the `size` bytes from `at` on zeros again.
+    fn clear(&mut self, at: u64, size: u64) {
+        let end = at.saturating_add(size);
+        let [first, last] = [at, end].map(|offset| offset.min(self.bytes.len() as u64) as usize);
+        self.bytes[first..last].fill(0);
+        self.pointers.extract_if(at..end, |_, _| true).for_each(drop);
+    }
+
     fn write(&mut self, at: u64, bytes: &[u8]) -> Option<()> {
         let used = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         if used > 0 {
@@ -30,8 +41,8 @@ impl Contents {
     }
 }
 
-impl Importer<'_> {
-    pub(super) fn import_global(&self, b: &mut Builder, global: Val) -> Result<()> {
+impl<V: Val> Importer<'_, V> {
+    pub(super) fn import_global(&self, b: &mut Builder, global: V) -> Result<()> {
         let layout = self.types.layout;
         let name = global.name();
         let size = layout.size(global.value_type());
@@ -64,14 +75,14 @@ impl Importer<'_> {
             b.set_private(*op, true);
             return Ok(());
         };
-        let pointers: Vec<_> = contents.pointers.iter().map(|pointer| pointer.attr(b)).collect();
+        let pointers: Vec<_> = contents.pointers.values().map(|pointer| pointer.attr(b)).collect();
         op.set_bytes(b, Some(&contents.bytes[..]).filter(|bytes| !bytes.is_empty()));
         op.set_relocations(b, Some(&pointers[..]).filter(|pointers| !pointers.is_empty()));
         Ok(())
     }
 
     /// Where a global variable or function lives.
-    pub(super) fn space_of(&self, symbol: Val) -> Space {
+    pub(super) fn space_of(&self, symbol: V) -> Space {
         match symbol.kind() {
             ValKind::Variable => {
                 let number = symbol.ty().address_space().unwrap_or(0);
@@ -87,14 +98,14 @@ impl Importer<'_> {
         }
     }
 
-    pub(super) fn alignment_of(&self, global: Val) -> u64 {
+    pub(super) fn alignment_of(&self, global: V) -> u64 {
         let stated = global.alignment();
         if stated > 0 { stated } else { self.types.layout.global_alignment(global) }.into()
     }
 
     /// Whether the host reaches `global` by name. Clang says so of CUDA's and HIP's variables. Other front ends for
     /// NVPTX only leave them writable, and keep the optimizer from seeing all their uses.
-    fn is_exported(&self, global: Val) -> bool {
+    fn is_exported(&self, global: V) -> bool {
         let is_in_device_memory =
             self.types.arch == Arch::Cuda && matches!(global.ty().address_space(), Some(1 | 4));
         let is_visible = global.linkage() == Linkage::External || self.used.contains(&global);
@@ -106,15 +117,14 @@ impl Importer<'_> {
     }
 
     /// Refuses a global variable or function whose address no code may have.
-    pub(super) fn check_usable(&self, symbol: Val) -> Supported<()> {
+    pub(super) fn check_usable(&self, symbol: V) -> Supported<()> {
         if symbol.kind() != ValKind::Variable {
             return Ok(());
         }
         self.screen.symbol(symbol, &self.annotations)?;
         let seen_as = self.types.pointer_space(symbol.ty().address_space().unwrap_or(0));
         // LLVM's back ends pass over zeros there, and so front ends write them for memory without contents.
-        let has_contents =
-            |it: Val| self.contents(it).is_none_or(|it| it.bytes.len() + it.pointers.len() > 0);
+        let has_contents = |it: V| self.contents(it).is_none_or(|it| it.bytes.len() + it.pointers.len() > 0);
         let what = match self.space_of(symbol) {
             _ if symbol.linkage() == Linkage::Appending => "the linker's list",
             Space::Private if !matches!(seen_as, Space::Generic | Space::Private) => {
@@ -129,17 +139,32 @@ impl Importer<'_> {
     }
 
     /// Whether `global` is an `extern __shared__` array, whose size the launch chooses.
-    pub(super) fn is_dynamic_workgroup(&self, global: Val) -> bool {
+    pub(super) fn is_dynamic_workgroup(&self, global: V) -> bool {
         self.space_of(global) == Space::Workgroup && self.types.layout.size(global.value_type()) == 0
     }
 
-    fn contents(&self, initializer: Val) -> Option<Contents> {
+    fn contents(&self, initializer: V) -> Option<Contents> {
         let layout = self.types.layout;
         let mut contents = Contents::default();
         let mut pending = vec![(initializer, 0_u64)];
         while let Some((constant, at)) = pending.pop() {
             let ty = constant.ty();
+            // Only an `insertvalue` writes over what is there.
+            contents.clear(at, layout.size(ty));
             match (constant.kind(), ty.kind()) {
+                (ValKind::Expression, _) if constant.opcode() == Opcode::InsertValue => {
+                    let (offset, _) =
+                        constant.indices().into_iter().try_fold((at, ty), |(at, ty), index| {
+                            Some(match ty.kind() {
+                                TyKind::Array(element, _) => (
+                                    at.checked_add(layout.size(element).checked_mul(index.into())?)?,
+                                    element,
+                                ),
+                                _ => (at.checked_add(layout.offset(ty, index))?, ty.field(index)),
+                            })
+                        })?;
+                    pending.extend([(constant.operand(1), offset), (constant.operand(0), at)]);
+                }
                 (ValKind::Zero | ValKind::Undef | ValKind::Poison, _) => {}
                 (ValKind::Data, _) => contents.write(at, constant.data())?,
                 (ValKind::Aggregate, TyKind::Struct(fields)) => {
@@ -175,7 +200,7 @@ impl Importer<'_> {
                 _ => match self.address(constant)? {
                     (None, number) => contents.write(at, &number.to_le_bytes())?,
                     (Some((target, space)), addend) => {
-                        contents.pointers.push(Relocation { at, target, addend, space })
+                        contents.pointers.insert(at, Relocation { at, target, addend, space });
                     }
                 },
             }
@@ -184,7 +209,7 @@ impl Importer<'_> {
     }
 
     /// A constant pointer or 64-bit integer as a number, added to a symbol's address in some space.
-    fn address(&self, mut constant: Val) -> Option<(Option<(Ident, Space)>, i64)> {
+    fn address(&self, mut constant: V) -> Option<(Option<(Ident, Space)>, i64)> {
         let mut addend = 0_i64;
         let mut space = None;
         loop {
@@ -217,7 +242,7 @@ impl Importer<'_> {
     }
 
     /// The difference of two addresses with one base, as in a table of `&&label - &&first`.
-    fn distance(&self, constant: Val) -> Option<i64> {
+    fn distance(&self, constant: V) -> Option<i64> {
         match (constant.kind() == ValKind::Expression).then(|| constant.opcode())? {
             Opcode::Trunc => self.distance(constant.operand(0)),
             Opcode::Sub => {
@@ -229,7 +254,7 @@ impl Importer<'_> {
     }
 
     /// What a constant expression adds to its first operand, if that is all it does.
-    fn added_by(&self, expression: Val) -> Option<i64> {
+    fn added_by(&self, expression: V) -> Option<i64> {
         match expression.opcode() {
             Opcode::AddrSpaceCast | Opcode::IntToPtr => Some(0),
             Opcode::PtrToInt | Opcode::PtrToAddr if expression.ty().kind() == TyKind::Int(64) => Some(0),

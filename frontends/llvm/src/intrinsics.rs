@@ -8,15 +8,15 @@ use kopt_dialects::{Build, debug, idioms, mem};
 use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
 
 use super::Supported;
-use super::api::Val;
 use super::floats::{Extreme, canonicalize, clamp_exponent, extreme_number};
 use super::function::Function;
+use super::source::Val;
 
 /// The prefixes, after `llvm.`, of intrinsics that a raising pass or a target knows better.
 const VENDORS: [&str; 6] = ["nvvm.", "amdgcn.", "spv.", "x86.", "aarch64.", "ptx."];
 
 /// Whether the importer replaces every call of `function`.
-pub(super) fn is_translated(function: Val) -> bool {
+pub(super) fn is_translated<V: Val>(function: V) -> bool {
     let is_ours =
         |name: &str| !VENDORS.iter().any(|vendor| name.starts_with(vendor)) || lookup(name).is_some();
     function.is_intrinsic() && function.name().strip_prefix("llvm.").is_some_and(is_ours)
@@ -186,7 +186,7 @@ fn lookup(name: &str) -> Option<Becomes> {
 }
 
 /// `name` without `llvm.` and without the types at its end, each of which has a digit.
-fn base_name(name: &str) -> &str {
+pub(super) fn base_name(name: &str) -> &str {
     let mut name = name.strip_prefix("llvm.").unwrap_or(name);
     while let Some((front, _)) =
         name.rsplit_once('.').filter(|(_, last)| last.contains(|c: char| c.is_ascii_digit()))
@@ -196,8 +196,8 @@ fn base_name(name: &str) -> &str {
     name
 }
 
-impl Function<'_, '_> {
-    pub(super) fn intrinsic(&mut self, call: Val, full_name: &str) -> Supported<Values> {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn intrinsic(&mut self, call: V, full_name: &str) -> Supported<Values> {
         let name = base_name(full_name);
         let Some(becomes) = lookup(name) else { return self.special_intrinsic(call, name, full_name) };
         if let Becomes::Nothing = becomes {
@@ -251,7 +251,7 @@ impl Function<'_, '_> {
         Ok(Values::from_elem(result, 1))
     }
 
-    pub(super) fn arguments(&mut self, call: Val) -> Supported<Values> {
+    pub(super) fn arguments(&mut self, call: V) -> Supported<Values> {
         call.arguments().map(|argument| self.value(argument)).collect()
     }
 
@@ -268,7 +268,7 @@ impl Function<'_, '_> {
     }
 
     /// The intrinsics that need more of the call than its operands.
-    fn special_intrinsic(&mut self, call: Val, name: &str, full_name: &str) -> Supported<Values> {
+    fn special_intrinsic(&mut self, call: V, name: &str, full_name: &str) -> Supported<Values> {
         match name {
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
                 self.transfer(call, name)?

@@ -5,7 +5,8 @@
 
 use kopt_dialects::mem::ByValue;
 
-use super::api::{Metadata, Place, Ty, Val};
+use super::api::Metadata;
+use super::source::{Attribute, Place, Ty, Val};
 
 /// Tells `raise-julia` of a parameter that holds the host's task, or of the null that stands for one.
 pub const TASK: &str = "julia.task";
@@ -25,12 +26,12 @@ const DERIVED: u32 = 11;
 const TRACKED: u32 = 10;
 
 /// Whether Julia has compiled `function`.
-pub(super) fn has_compiled(function: Val) -> bool {
+pub(super) fn has_compiled<V: Val>(function: V) -> bool {
     function.text_attribute("julia.fsig").is_some()
 }
 
 /// Whether a store of the type `ty` with the `!tbaa` `tag` is one of a reference into an object.
-pub(super) fn stores_reference(ty: Ty, tag: Option<Metadata>) -> bool {
+pub(super) fn stores_reference(ty: impl Ty, tag: Option<Metadata>) -> bool {
     let accessed = || tag?.operand(1)?.operand(0)?.text();
     match ty.address_space() {
         // Raw pointers reach only the memory that has the type `jtbaa_data`.
@@ -40,12 +41,12 @@ pub(super) fn stores_reference(ty: Ty, tag: Option<Metadata>) -> bool {
 }
 
 /// Whether the parameter of `function` at `position` holds the host's task.
-pub(super) fn is_task(function: Val, position: usize) -> bool {
+pub(super) fn is_task<V: Val>(function: V, position: usize) -> bool {
     function.attribute(Place::Param(position), "swiftself").is_some()
 }
 
 /// The layout of the aggregate whose address the parameter at `position`, of type `ty`, is.
-pub(super) fn aggregate(function: Val, position: usize, ty: Ty) -> Option<ByValue> {
+pub(super) fn aggregate<V: Val>(function: V, position: usize, ty: V::Ty) -> Option<ByValue> {
     let number = |name| function.attribute(Place::Param(position), name).map(|it| it.number());
     let size = number("dereferenceable")?;
     let is_aggregate = match ty.address_space()? {

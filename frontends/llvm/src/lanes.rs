@@ -6,12 +6,12 @@ use kopt_dialects::{Build, vector};
 use kopt_ir::{Type, Value, Values};
 
 use super::Supported;
-use super::api::{Opcode, Ty, TyKind, Val};
 use super::function::Function;
+use super::source::{Opcode, Ty, TyKind, Val};
 
-impl Function<'_, '_> {
+impl<V: Val> Function<'_, '_, V> {
     /// The lanes of a vector, or the one value of a scalar.
-    pub(super) fn lanes(&mut self, source: Val) -> Supported<Values> {
+    pub(super) fn lanes(&mut self, source: V) -> Supported<Values> {
         if source.ty().address_space().is_some() {
             return self.leaves(source);
         }
@@ -20,7 +20,7 @@ impl Function<'_, '_> {
     }
 
     /// The leaves of the vector or scalar of type `ty` that has these lanes.
-    pub(super) fn join_lanes(&mut self, ty: Ty, lanes: &[Value]) -> Supported<Values> {
+    pub(super) fn join_lanes(&mut self, ty: V::Ty, lanes: &[Value]) -> Supported<Values> {
         if ty.address_space().is_some() {
             return Ok(lanes.into());
         }
@@ -28,7 +28,7 @@ impl Function<'_, '_> {
     }
 
     /// `extractelement`, `insertelement` or `shufflevector`.
-    pub(super) fn rearrange(&mut self, source: Val) -> Supported<Values> {
+    pub(super) fn rearrange(&mut self, source: V) -> Supported<Values> {
         let index = source.operand(source.operand_count() - 1);
         if let TyKind::Vector(lane, count) = source.operand(0).ty().kind()
             && let Some(position) = index.as_u64().filter(|&position| position < count.into())

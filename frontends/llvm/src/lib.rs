@@ -1,4 +1,5 @@
-//! Reads LLVM text or bitcode into a middle-level module.
+//! Imports LLVM IR to the middle level, from two sources: text or bitcode, which libLLVM reads, and the ops
+//! of upstream's [dialects] for it.
 //!
 //! The translation is literal, one instruction at a time: calls of a vendor's intrinsics and libraries
 //! stay calls of declarations, for a raising pass to replace. Only [`julia`] knows a language.
@@ -12,7 +13,9 @@ mod annotations;
 mod api;
 mod arithmetic;
 mod atomics;
+mod blocks;
 mod calls;
+pub mod dialects;
 mod facts;
 mod floats;
 mod function;
@@ -25,16 +28,26 @@ mod locations;
 mod memory;
 mod memory_intrinsics;
 mod module;
+mod ops;
 mod screen;
 mod signature;
+mod source;
 pub mod treatment;
 mod types;
 mod values;
 mod varargs;
 mod windows;
 
-use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Result};
+use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Registry, Result};
 use kopt_libllvm::{LlvmError, with_session};
+pub use ops::{ImportLlvm, import_ops};
+
+/// Adds the dialects `llvm`, `nvvm`, `rocdl` and `dlti`, and the pass that imports them.
+pub fn register(registry: Registry) -> Registry {
+    let all =
+        [&dialects::llvm::DIALECT, &dialects::nvvm::DIALECT, &dialects::rocdl::DIALECT, &dialects::DLTI];
+    all.into_iter().fold(registry, Registry::with_lazy_dialect).with_pass::<ImportLlvm>()
+}
 
 /// What an import is told besides its input.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +65,8 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 pub fn import(cx: &Context, name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Body> {
     let imported = with_session(|session| {
         let module = api::Module::read(session, name, bytes)?;
-        Ok(module::Importer::new(cx, module, name, bytes, options).run())
+        let importer = module::Importer::<api::Val>::new(cx, module, Loc::file(cx, name, 0, 0), options);
+        Ok(importer.and_then(|importer| importer.run(&blocks::Blocks::new(cx, module, name, bytes))))
     });
     imported.flatten().map_err(|error| refusal(cx, name, &error))?
 }

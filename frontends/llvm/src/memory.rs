@@ -6,9 +6,10 @@ use kopt_dialects::mem::{self, Access};
 use kopt_dialects::{Build, atomic};
 use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
 
-use super::api::{Metadata, Opcode, Ty, TyKind, Val, ValKind};
+use super::api::Metadata;
 use super::function::Function;
 use super::module::Importer;
+use super::source::{Layout, Opcode, Ty, TyKind, Val, ValKind};
 use super::types::Leaf;
 use super::{Supported, julia};
 
@@ -18,15 +19,15 @@ const MOST_COPIED_LEAVES: u64 = 32;
 const MOST_ALIAS_DEPTH: usize = 64;
 
 /// One part of what a `getelementptr` adds.
-pub(super) enum Step {
+pub(super) enum Step<V> {
     Bytes(i64),
     /// An index, and the bytes that each unit of it stands for.
-    Scaled(Val, u64),
+    Scaled(V, u64),
 }
 
-impl Importer<'_> {
+impl<V: Val> Importer<'_, V> {
     /// The steps of a `getelementptr`, with neighbouring constants added up.
-    pub(super) fn steps(&self, gep: Val) -> Supported<Vec<Step>> {
+    pub(super) fn steps(&self, gep: V) -> Supported<Vec<Step<V>>> {
         let layout = self.types.layout;
         let mut steps = Vec::new();
         let mut ty = gep.source_type();
@@ -85,8 +86,8 @@ impl Importer<'_> {
     }
 }
 
-impl Function<'_, '_> {
-    pub(super) fn alloca(&mut self, source: Val) -> Supported<Value> {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn alloca(&mut self, source: V) -> Supported<Value> {
         let types = &self.module.types;
         let ty = source.allocated_type();
         let is_widened = self.is_pointer_slot(source);
@@ -94,7 +95,7 @@ impl Function<'_, '_> {
             if is_widened { (8, 8) } else { (types.layout.size(ty), source.alignment().max(1).into()) };
         let size = source.operand(0).as_u64().and_then(|count| count.checked_mul(size));
         let size = size.ok_or("a stack allocation whose size is not constant")?;
-        if self.is_in_loop() {
+        if self.is_in_loop {
             return Err("a stack allocation inside a loop".into());
         }
         let slot = self.slot(size, align);
@@ -102,7 +103,7 @@ impl Function<'_, '_> {
     }
 
     /// Whether `source` is the slot of one narrow pointer, which can grow to hold ours.
-    fn is_pointer_slot(&self, mut source: Val) -> bool {
+    fn is_pointer_slot(&self, mut source: V) -> bool {
         while source.kind() == ValKind::Instruction && source.opcode() == Opcode::AddrSpaceCast {
             source = source.operand(0);
         }
@@ -113,7 +114,7 @@ impl Function<'_, '_> {
             && self.module.types.is_narrow_pointer(source.allocated_type())
     }
 
-    pub(super) fn element_pointer(&mut self, source: Val) -> Supported<Values> {
+    pub(super) fn element_pointer(&mut self, source: V) -> Supported<Values> {
         let bases = self.leaves(source.operand(0))?;
         let count = self.module.types.leaves(source.ty())?.len();
         let mut pointers: Values =
@@ -140,11 +141,11 @@ impl Function<'_, '_> {
     }
 
     /// A pointer to access through, in its own space where that is plain to see.
-    pub(super) fn address(&mut self, source: Val) -> Supported<Value> {
+    pub(super) fn address(&mut self, source: V) -> Supported<Value> {
         self.value(source).map(|ptr| mem::without_cast(&self.b, ptr))
     }
 
-    pub(super) fn load(&mut self, source: Val) -> Supported<Values> {
+    pub(super) fn load(&mut self, source: V) -> Supported<Values> {
         let ty = source.ty();
         let align = u64::from(source.alignment());
         let ptr = self.address(source.operand(0))?;
@@ -153,7 +154,7 @@ impl Function<'_, '_> {
             let scope = self.scope(source);
             return Ok(Values::from_elem(atomic::Load::build(&mut self.b, ptr, ty, ordering, scope), 1));
         }
-        let is_stored = |user: Val| user.opcode() == Opcode::Store && !user.is_volatile();
+        let is_stored = |user: V| user.opcode() == Opcode::Store && !user.is_volatile();
         if self.module.types.count(ty) > MOST_COPIED_LEAVES
             && !source.is_volatile()
             && source.users().all(is_stored)
@@ -177,12 +178,12 @@ impl Function<'_, '_> {
     pub(super) fn load_leaves(
         &mut self,
         ptr: Value,
-        ty: Ty,
+        ty: V::Ty,
         align: u64,
         annotate: impl Fn(&mut Builder, Op),
     ) -> Supported<Values> {
         let b = &mut self.b;
-        let load = |leaf: &Leaf| {
+        let load = |leaf: &Leaf<V::Ty>| {
             let address = b.offset(ptr, leaf.offset as i64);
             let stored = stored_type(b, leaf.ty);
             let load = mem::Load::create(b, address, stored, mem::align_at(align, leaf.offset));
@@ -193,7 +194,7 @@ impl Function<'_, '_> {
         Ok(self.module.types.leaves(ty)?.iter().map(load).collect())
     }
 
-    pub(super) fn store(&mut self, source: Val) -> Supported<()> {
+    pub(super) fn store(&mut self, source: V) -> Supported<()> {
         let stored = source.operand(0);
         let align = u64::from(source.alignment());
         let ty = stored.ty();
@@ -230,13 +231,13 @@ impl Function<'_, '_> {
         Ok(())
     }
 
-    fn copy(&mut self, from: Value, to: Value, ty: Ty, align: u64) {
+    fn copy(&mut self, from: Value, to: Value, ty: V::Ty, align: u64) {
         let size = self.b.int(Type::I64, self.module.types.layout.size(ty) as i64);
         mem::Copy::build(&mut self.b, from, to, size, align, false);
     }
 
     /// The alignment of an access of type `ty`, if each leaf takes the bytes that the source gives it.
-    fn checked_alignment(&self, access: Val, ptr: Val, ty: Ty) -> Supported<u64> {
+    fn checked_alignment(&self, access: V, ptr: V, ty: V::Ty) -> Supported<u64> {
         let types = &self.module.types;
         for leaf in types.leaves(ty)?.iter() {
             if types.is_narrow_pointer(leaf.source) && !self.is_pointer_slot(ptr) {
@@ -249,7 +250,7 @@ impl Function<'_, '_> {
         Ok(if self.is_pointer_slot(ptr) { 8 } else { access.alignment().max(1).into() })
     }
 
-    fn access_facts(&self, access: Val) -> (Access, Option<Attr>) {
+    fn access_facts(&self, access: V) -> (Access, Option<Attr>) {
         let kinds = &self.module.attachments;
         let mut flags = Access::empty();
         // A callee may call its caller's stack slot invariant, which is untrue once it is inlined.
@@ -257,8 +258,8 @@ impl Function<'_, '_> {
             matches!(self.module.types.pointer_space(number), mem::Space::Global | mem::Space::Constant)
         });
         let is_load = access.opcode() == Opcode::Load;
-        flags.set(Access::INVARIANT, is_load && is_off_stack && access.attachment(kinds.invariant).is_some());
-        flags.set(Access::NONTEMPORAL, access.attachment(kinds.nontemporal).is_some());
+        flags.set(Access::INVARIANT, is_load && is_off_stack && access.has_attachment(kinds.invariant));
+        flags.set(Access::NONTEMPORAL, access.has_attachment(kinds.nontemporal));
         flags.set(Access::VOLATILE, access.is_volatile());
         (flags, access.attachment(kinds.tbaa).and_then(|tag| self.module.alias_type(tag)))
     }

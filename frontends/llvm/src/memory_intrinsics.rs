@@ -6,12 +6,12 @@ use kopt_dialects::mem::{self, Access};
 use kopt_ir::{Builder, Type, Value, Values};
 
 use super::Supported;
-use super::api::{Opcode, Place, Val, ValKind};
 use super::function::Function;
+use super::source::{Attribute, Layout, Opcode, Place, Ty, Val, ValKind};
 
-impl Function<'_, '_> {
+impl<V: Val> Function<'_, '_, V> {
     /// `memcpy`, `memmove` or `memset`.
-    pub(super) fn transfer(&mut self, call: Val, name: &str) -> Supported<()> {
+    pub(super) fn transfer(&mut self, call: V, name: &str) -> Supported<()> {
         let align =
             |position| call.attribute(Place::Param(position), "align").map_or(1, |align| align.number());
         let args: Values =
@@ -30,7 +30,7 @@ impl Function<'_, '_> {
     }
 
     /// `load(pointer, mask, others)` or `store(values, pointer, mask)`, with one pointer or one for each lane.
-    pub(super) fn masked_access(&mut self, call: Val, name: &str) -> Supported<Values> {
+    pub(super) fn masked_access(&mut self, call: V, name: &str) -> Supported<Values> {
         let is_store = name.ends_with("store") || name.ends_with("scatter");
         let (position, data) = if is_store { (1, call.operand(0)) } else { (0, call.operand(2)) };
         let pointers = self.leaves(call.operand(position))?;
@@ -68,15 +68,15 @@ impl Function<'_, '_> {
 
     /// An entry of a table of `trunc(sub(ptrtoint target, ptrtoint table))`, which optimizing for
     /// position-independent code makes of a table of pointers.
-    pub(super) fn relative_entry(&mut self, call: Val) -> Supported<Value> {
+    pub(super) fn relative_entry(&mut self, call: V) -> Supported<Value> {
         let unknown = "a table of relative pointers that is not constant";
         let table =
             Some(call.operand(0)).filter(|table| table.kind() == ValKind::Variable && table.is_constant());
         let table = table
-            .and_then(Val::initializer)
+            .and_then(V::initializer)
             .filter(|table| table.kind() == ValKind::Aggregate)
             .ok_or(unknown)?;
-        let inside = |outer: Val, opcode| {
+        let inside = |outer: V, opcode| {
             (outer.kind() == ValKind::Expression && outer.opcode() == opcode).then(|| outer.operand(0))
         };
         let offset = self.value(call.operand(1))?;

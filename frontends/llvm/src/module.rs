@@ -10,14 +10,14 @@ use kopt_ir::{Attr, Body, Builder, Code, Context, Diagnostic, Ident, Loc, Op, Re
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::Annotations;
-use super::api::{BasicBlock, Linkage, Metadata, Module, Opcode, Val, ValKind, convention};
-use super::lines::Lines;
-use super::locations::Locations;
+use super::api::{BasicBlock, Metadata};
 use super::screen::Screen;
+use super::signature::Passing;
+use super::source::{Layout, Linkage, Module, Opcode, Val, ValKind, convention};
 use super::types::TypeMap;
-use super::{ImportOptions, treatment};
+use super::{ImportOptions, Supported, treatment};
 
-const SCOPES: [(Scope, &str); 4] = [
+pub(super) const SCOPES: [(Scope, &str); 4] = [
     (Scope::WorkItem, treatment::WORK_ITEM_SCOPES),
     (Scope::Subgroup, treatment::SUBGROUP_SCOPES),
     (Scope::Workgroup, treatment::WORKGROUP_SCOPES),
@@ -32,20 +32,33 @@ pub(super) struct Attachments {
     pub loop_hints: u32,
 }
 
-pub(super) struct Importer<'a> {
+/// What differs between the sources in a function: where it stands, and how its blocks are walked.
+pub(super) trait Definitions<V: Val> {
+    /// The location of a function or global, unless it is that of the whole input.
+    fn locate(&self, symbol: V) -> Option<Loc>;
+
+    /// Fills `body` in with the blocks of `function`, whose parameters arrive as `passing` says.
+    fn import(
+        &self,
+        importer: &Importer<'_, V>,
+        body: &mut Body,
+        function: V,
+        passing: Supported<&[Passing]>,
+    );
+}
+
+pub(super) struct Importer<'a, V: Val> {
     pub cx: &'a Context,
-    pub module: Module,
+    pub module: V::Module,
     pub triple: String,
     pub is_opencl_c: bool,
-    pub screen: Screen,
-    pub annotations: Annotations,
+    pub screen: Screen<V>,
+    pub annotations: Annotations<V>,
     /// The symbols in `llvm.used` and `llvm.compiler.used`.
-    pub used: FxHashSet<Val>,
+    pub used: FxHashSet<V>,
     /// The state spaces of PTX that inline assembly names, once that was asked.
     pub named_windows: OnceCell<Vec<&'static str>>,
-    pub types: TypeMap<'a>,
-    pub locations: Locations<'a>,
-    pub lines: Lines,
+    pub types: TypeMap<'a, V>,
     pub attachments: Attachments,
     pub scopes: FxHashMap<u32, Scope>,
     pub alias_types: RefCell<FxHashMap<Metadata, Option<Attr>>>,
@@ -53,38 +66,35 @@ pub(super) struct Importer<'a> {
     pub loc: Loc,
     options: &'a ImportOptions,
     /// What references to each global and function say. For a kernel that is its plain twin.
-    names: FxHashMap<Val, Ident>,
+    names: FxHashMap<V, Ident>,
     taken: FxHashSet<Ident>,
     /// The blocks whose address was asked for, in that order.
     labels: RefCell<IndexSet<BasicBlock>>,
 }
 
-impl<'a> Importer<'a> {
+impl<'a, V: Val> Importer<'a, V> {
+    /// The importer of `module`, which is the input at `loc`.
     pub(super) fn new(
         cx: &'a Context,
-        module: Module,
-        name: &str,
-        bytes: &[u8],
+        module: V::Module,
+        loc: Loc,
         options: &'a ImportOptions,
-    ) -> Self {
+    ) -> Result<Self> {
         let kind = |name| module.attachment_kind(name);
         let scopes = SCOPES
             .iter()
             .flat_map(|&(scope, names)| names.split(' ').map(move |name| (module.sync_scope(name), scope)));
-        let has_debug_info = !module.named_metadata(c"llvm.dbg.cu").is_empty();
         let triple = module.triple();
-        Self {
+        let mut importer = Self {
             cx,
             module,
             types: TypeMap::new(cx, module.layout(), &triple),
             triple,
-            is_opencl_c: is_opencl_c(module),
+            is_opencl_c: is_opencl_c::<V>(module),
             screen: Screen::new(module),
-            annotations: Annotations::new(module),
-            used: used_symbols(module),
+            annotations: module.annotations(),
+            used: used_symbols::<V>(module),
             named_windows: OnceCell::new(),
-            locations: Locations::new(cx, kind("dbg")),
-            lines: if has_debug_info { Lines::default() } else { Lines::of(cx, name, bytes) },
             attachments: Attachments {
                 tbaa: kind("tbaa"),
                 invariant: kind("invariant.load"),
@@ -93,26 +103,36 @@ impl<'a> Importer<'a> {
             },
             scopes: scopes.collect(),
             alias_types: RefCell::default(),
-            loc: Loc::file(cx, name, 0, 0),
+            loc,
             options,
             names: FxHashMap::default(),
             taken: FxHashSet::default(),
             labels: RefCell::default(),
-        }
+        };
+        importer.check_layout()?;
+        importer.name_symbols();
+        Ok(importer)
     }
 
-    pub(super) fn run(mut self) -> Result<Body> {
-        self.check_layout()?;
-        self.name_symbols();
+    /// A new module of all symbols and flags.
+    pub(super) fn run(&self, definitions: &impl Definitions<V>) -> Result<Body> {
         let mut module = builtin::Module::empty(self.cx, self.loc);
         let block = module.entry().expect("a module has a block");
-        let b = &mut Builder::at_end(&mut module, block, self.loc);
+        self.import_symbols(&mut Builder::at_end(&mut module, block, self.loc), definitions)?;
+        let stated =
+            self.module.named_metadata(c"llvm.module.flags").into_iter().filter_map(|flag| self.flag(flag));
+        linkage::set_flags(&mut module, &stated.chain(self.ptx_version_flag()).collect::<Vec<_>>());
+        Ok(module)
+    }
+
+    pub(super) fn import_symbols(&self, b: &mut Builder, definitions: &impl Definitions<V>) -> Result<()> {
         for global in self.module.globals() {
+            b.loc = definitions.locate(global).unwrap_or(self.loc);
             self.import_global(b, global)?;
         }
         // Merging equal functions leaves aliases, which other inputs and `--kernel` may name.
         let names_function =
-            |alias: &Val| alias.linkage() != Linkage::Internal && alias.aliasee().kind() == ValKind::Function;
+            |alias: &V| alias.linkage() != Linkage::Internal && alias.aliasee().kind() == ValKind::Function;
         let aliases = self.module.aliases().filter(names_function).map(|alias| (alias, alias.aliasee()));
         for (symbol, function) in self.module.functions().map(|function| (function, function)).chain(aliases)
         {
@@ -120,32 +140,30 @@ impl<'a> Importer<'a> {
                 continue;
             }
             if !self.is_kernel(symbol, function) {
-                let op = self.import_function(b, function, self.name(symbol), None)?;
+                let op = self.import_function(b, definitions, function, self.name(symbol), None)?;
                 set_linkage(b, op, symbol);
                 continue;
             }
-            let op = self.import_function(b, function, self.cx.ident(&symbol.name()), Some(symbol))?;
+            let op =
+                self.import_function(b, definitions, function, self.cx.ident(&symbol.name()), Some(symbol))?;
             if symbol.linkage() == Linkage::Weak {
                 linkage::set_weak(b, op, true);
             }
             if is_called(symbol) {
-                let twin = self.import_function(b, function, self.name(symbol), None)?;
+                let twin = self.import_function(b, definitions, function, self.name(symbol), None)?;
                 b.set_private(twin, true);
             }
         }
-        let stated =
-            self.module.named_metadata(c"llvm.module.flags").into_iter().filter_map(|flag| self.flag(flag));
-        let ptx_version = self.ptx_version().map(|version| Flag {
-            name: self.cx.ident(target::PTX_VERSION),
-            merge: Merge::Max,
-            value: Attr::int(self.cx, Type::I64, version),
-        });
-        linkage::set_flags(&mut module, &stated.chain(ptx_version).collect::<Vec<_>>());
-        Ok(module)
+        Ok(())
+    }
+
+    pub(super) fn ptx_version_flag(&self) -> Option<Flag> {
+        let value = Attr::int(self.cx, Type::I64, self.ptx_version()?);
+        Some(Flag { name: self.cx.ident(target::PTX_VERSION), merge: Merge::Max, value })
     }
 
     /// The symbol that references to a global or function name.
-    pub(super) fn name(&self, symbol: Val) -> Ident {
+    pub(super) fn name(&self, symbol: V) -> Ident {
         self.names[&symbol]
     }
 
@@ -159,11 +177,11 @@ impl<'a> Importer<'a> {
     }
 
     /// Whether `--kernel` names `symbol`.
-    pub(super) fn is_named_kernel(&self, symbol: Val) -> bool {
+    pub(super) fn is_named_kernel(&self, symbol: V) -> bool {
         self.options.kernels.iter().any(|name| *name == symbol.name())
     }
 
-    fn is_kernel(&self, symbol: Val, function: Val) -> bool {
+    fn is_kernel(&self, symbol: V, function: V) -> bool {
         let is_marked = convention::KERNELS.contains(&function.convention())
             || function.text_attribute("nvvm.kernel").is_some()
             || self.annotations.is_set(function, "kernel");
@@ -218,7 +236,7 @@ impl<'a> Importer<'a> {
     }
 }
 
-pub(super) fn set_linkage(ir: &mut Body, op: Op, symbol: Val) {
+pub(super) fn set_linkage<V: Val>(ir: &mut Body, op: Op, symbol: V) {
     match symbol.linkage() {
         Linkage::ExternalWeak => {
             ir.set_private(op, true);
@@ -232,7 +250,7 @@ pub(super) fn set_linkage(ir: &mut Body, op: Op, symbol: Val) {
 }
 
 /// HIP modules that were linked with AMD's device library have OpenCL's version too, but kernels of their own kind.
-fn is_opencl_c(module: Module) -> bool {
+fn is_opencl_c<V: Val>(module: V::Module) -> bool {
     let described = module.attachment_kind("kernel_arg_addr_space");
     let mut kernels =
         module.functions().filter(|function| convention::KERNELS.contains(&function.convention()));
@@ -240,16 +258,15 @@ fn is_opencl_c(module: Module) -> bool {
         && kernels.all(|kernel| kernel.global_attachment(described).is_some())
 }
 
-fn used_symbols(module: Module) -> FxHashSet<Val> {
+fn used_symbols<V: Val>(module: V::Module) -> FxHashSet<V> {
     let lists = module.globals().filter(|list| matches!(&*list.name(), "llvm.used" | "llvm.compiler.used"));
-    let lists = lists.filter_map(Val::initializer).filter(|list| list.kind() == ValKind::Aggregate);
-    let without_cast =
-        |entry: Val| if entry.kind() == ValKind::Expression { entry.operand(0) } else { entry };
+    let lists = lists.filter_map(V::initializer).filter(|list| list.kind() == ValKind::Aggregate);
+    let without_cast = |entry: V| if entry.kind() == ValKind::Expression { entry.operand(0) } else { entry };
     lists.flat_map(|list| (0..list.operand_count()).map(move |at| without_cast(list.operand(at)))).collect()
 }
 
 /// Whether code refers to a kernel, which then needs a twin that takes its parameters as others do.
-fn is_called(kernel: Val) -> bool {
+fn is_called<V: Val>(kernel: V) -> bool {
     kernel.users().any(|user| {
         user.kind() == ValKind::Instruction && matches!(user.opcode(), Opcode::Call | Opcode::Invoke)
     })

@@ -5,20 +5,20 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::Annotations;
-use super::api::{Assembly, Attribute, AttributeName, Module, Place, Val, ValKind};
+use super::source::{Assembly, Attribute, AttributeName, Module, Place, Val, ValKind};
 use super::treatment::{Category, Treatment};
 use super::{Supported, Unsupported};
 
-pub(super) struct Screen {
+pub(super) struct Screen<V: Val> {
     /// The name of each keyword attribute in the table, by its number.
     keywords: FxHashMap<u32, &'static str>,
     /// The attachments that are refused, with their numbers.
     attachments: Vec<(u32, &'static str)>,
     has_module_assembly: bool,
     /// What has passed. A module has few distinct ones, and many uses of each.
-    passed_attributes: RefCell<FxHashSet<Attribute>>,
+    passed_attributes: RefCell<FxHashSet<V::Attribute>>,
     passed_conventions: RefCell<FxHashSet<u32>>,
-    passed_symbols: RefCell<FxHashSet<Val>>,
+    passed_symbols: RefCell<FxHashSet<V>>,
 }
 
 /// Refuses `name` unless the table honours or drops it.
@@ -31,13 +31,13 @@ fn admit(category: Category, name: &str) -> Supported<()> {
     Err(Unsupported(format!("the {} '{name}': {reason}", category.noun())))
 }
 
-impl Screen {
-    pub(super) fn new(module: Module) -> Self {
+impl<V: Val> Screen<V> {
+    pub(super) fn new(module: V::Module) -> Self {
         let keywords = Category::Attribute.rows().flat_map(|row| row.names());
         let refused =
             Category::Attachment.rows().filter(|row| matches!(row.treatment, Treatment::Refused(_)));
         Self {
-            keywords: keywords.filter_map(|name| Some((Attribute::kind_of(name)?, name))).collect(),
+            keywords: keywords.filter_map(|name| Some((module.attribute_kind(name)?, name))).collect(),
             attachments: refused
                 .flat_map(|row| row.names())
                 .map(|name| (module.attachment_kind(name), name))
@@ -50,7 +50,7 @@ impl Screen {
     }
 
     /// A function or a global variable.
-    pub(super) fn symbol(&self, symbol: Val, annotations: &Annotations) -> Supported<()> {
+    pub(super) fn symbol(&self, symbol: V, annotations: &Annotations<V>) -> Supported<()> {
         if self.passed_symbols.borrow().contains(&symbol) {
             return Ok(());
         }
@@ -71,7 +71,7 @@ impl Screen {
     }
 
     /// A call that stays one. Those of LLVM's own intrinsics mean what their names say, whatever is around them.
-    pub(super) fn call(&self, call: Val) -> Supported<()> {
+    pub(super) fn call(&self, call: V) -> Supported<()> {
         self.header(call, call.arguments().len())?;
         call.bundles().try_for_each(|tag| admit(Category::Bundle, &tag))
     }
@@ -88,7 +88,7 @@ impl Screen {
     }
 
     /// The calling convention and the attributes of a function or call with so many `params`.
-    fn header(&self, owner: Val, params: usize) -> Supported<()> {
+    fn header(&self, owner: V, params: usize) -> Supported<()> {
         let convention = owner.convention();
         if !self.passed_conventions.borrow().contains(&convention) {
             admit(Category::Convention, &convention.to_string())?;
@@ -98,12 +98,13 @@ impl Screen {
         places.flat_map(|place| owner.attributes(place)).try_for_each(|attribute| self.attribute(attribute))
     }
 
-    fn attribute(&self, attribute: Attribute) -> Supported<()> {
+    fn attribute(&self, attribute: V::Attribute) -> Supported<()> {
         if self.passed_attributes.borrow().contains(&attribute) {
             return Ok(());
         }
         match attribute.name() {
             AttributeName::Key(key) => admit(Category::StringAttribute, &key)?,
+            AttributeName::Keyword(name) => admit(Category::Attribute, name)?,
             AttributeName::Kind(kind) => {
                 let name =
                     self.keywords.get(&kind).ok_or("an attribute that is newer than this version of kopt")?;

@@ -4,9 +4,9 @@ use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::{func, gpu};
 use kopt_ir::{Attr, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
-use super::api::{Place, Ty, TyKind, Val};
-use super::module::Importer;
-use super::{Supported, Unsupported, function, julia};
+use super::module::{Definitions, Importer};
+use super::source::{Attribute, Layout, Place, Ty, TyKind, Val};
+use super::{Supported, Unsupported, julia};
 
 /// How a parameter of the source arrives.
 #[derive(Clone, Copy)]
@@ -23,30 +23,24 @@ pub(super) enum Passing {
     Dropped,
 }
 
-struct Signature {
-    passing: Vec<Passing>,
-    inputs: Types,
-    dicts: Vec<Option<Attr>>,
+pub(super) struct Signature {
+    pub passing: Vec<Passing>,
+    pub inputs: Types,
+    pub dicts: Vec<Option<Attr>>,
     results: Types,
 }
 
-impl Importer<'_> {
+impl<V: Val> Importer<'_, V> {
     /// Imports `function` as `name`: as a kernel, if the symbol that makes it one is given.
     pub(super) fn import_function(
         &self,
         b: &mut Builder,
-        function: Val,
+        definitions: &impl Definitions<V>,
+        function: V,
         name: Ident,
-        kernel: Option<Val>,
+        kernel: Option<V>,
     ) -> Result<Op> {
-        let own_loc = self.locations.of_function(function);
-        let count = function.blocks().map(|block| block.instructions().count()).sum();
-        let lines = if count > 0 && own_loc.is_none() {
-            self.lines.locations(self.cx, &function.name(), count)
-        } else {
-            None
-        };
-        b.loc = own_loc.or(lines.as_ref().map(|lines| lines[0])).unwrap_or(Loc::UNKNOWN);
+        b.loc = definitions.locate(function).unwrap_or(Loc::UNKNOWN);
         let signature = self.signature(function, kernel);
         if let (Err(Unsupported(what)), Some(_)) = (&signature, kernel) {
             let message = format!("the kernel '{}' cannot use {what}", function.name());
@@ -81,14 +75,21 @@ impl Importer<'_> {
                 .and_then(|()| self.screen.symbol(function, &self.annotations))
                 .and_then(|()| self.set_facts(b, *op, function, kernel.is_some()))
                 .map(|()| &signature.passing[..]);
-            b.edit_body(*op, |body, _| {
-                function::import_body(self, body, function, passing, lines.as_deref())
-            });
+            b.edit_body(*op, |body, _| definitions.import(self, body, function, passing));
         }
         Ok(*op)
     }
 
-    fn signature(&self, function: Val, kernel: Option<Val>) -> Supported<Signature> {
+    /// How many parameters stand for `param`.
+    pub(super) fn received_count(&self, param: V, passing: Passing) -> usize {
+        match passing {
+            Passing::Leaves => self.types.count(param.ty()) as usize,
+            Passing::Dropped => 0,
+            _ => 1,
+        }
+    }
+
+    pub(super) fn signature(&self, function: V, kernel: Option<V>) -> Supported<Signature> {
         let results = self.types.flatten([function.value_type().result()])?;
         let mut signature =
             Signature { passing: Vec::new(), inputs: Types::new(), dicts: Vec::new(), results };
@@ -127,10 +128,10 @@ impl Importer<'_> {
     /// How a parameter arrives, with the layout of its bytes if it is passed by value.
     fn passing(
         &self,
-        function: Val,
+        function: V,
         position: usize,
-        ty: Ty,
-        kernel: Option<Val>,
+        ty: V::Ty,
+        kernel: Option<V>,
     ) -> (Passing, Option<ByValue>) {
         let attribute = |name| function.attribute(Place::Param(position), name);
         let layout = self.types.layout;
@@ -158,7 +159,7 @@ impl Importer<'_> {
         }
     }
 
-    fn promises(&self, function: Val, position: usize, ty: Ty) -> Option<Attr> {
+    fn promises(&self, function: V, position: usize, ty: V::Ty) -> Option<Attr> {
         if !matches!(ty.kind(), TyKind::Pointer(_)) || function.is_declaration() {
             return None;
         }

@@ -8,7 +8,7 @@ use kopt_dialects::target::Arch;
 use kopt_ir::{Context, Type, Types};
 use rustc_hash::FxHashMap;
 
-use super::api::{Layout, Ty, TyKind};
+use super::source::{Layout, Ty, TyKind, Val};
 use super::{Supported, Unsupported};
 
 /// The most leaves that one value may have. Larger aggregates can only be copied.
@@ -16,24 +16,26 @@ const MOST_LEAVES: u64 = 4096;
 
 /// One part of a flattened value.
 #[derive(Clone, Copy)]
-pub(super) struct Leaf {
+pub(super) struct Leaf<T> {
     pub ty: Type,
-    pub source: Ty,
+    pub source: T,
     /// Where it is when the value is in memory.
     pub offset: u64,
 }
 
-pub(super) struct TypeMap<'a> {
+type Leaves<T> = Rc<[Leaf<T>]>;
+
+pub(super) struct TypeMap<'a, V: Val> {
     cx: &'a Context,
-    pub layout: Layout,
+    pub layout: V::Layout,
     /// The target that the module was written for, which gives address spaces their numbers.
     pub arch: Arch,
-    counts: RefCell<FxHashMap<Ty, u64>>,
-    leaves: RefCell<FxHashMap<Ty, Rc<[Leaf]>>>,
+    counts: RefCell<FxHashMap<V::Ty, u64>>,
+    leaves: RefCell<FxHashMap<V::Ty, Leaves<V::Ty>>>,
 }
 
-impl<'a> TypeMap<'a> {
-    pub(super) fn new(cx: &'a Context, layout: Layout, triple: &str) -> Self {
+impl<'a, V: Val> TypeMap<'a, V> {
+    pub(super) fn new(cx: &'a Context, layout: V::Layout, triple: &str) -> Self {
         let arch = match triple {
             _ if triple.is_empty() || triple.starts_with("nvptx") => Arch::Cuda,
             _ if triple.starts_with("amdgcn") || triple.starts_with("amdgpu") => Arch::Amdgpu,
@@ -65,18 +67,19 @@ impl<'a> TypeMap<'a> {
     }
 
     /// Whether `ty` is a pointer that the source keeps in other than the 8 bytes that ours take.
-    pub(super) fn is_narrow_pointer(&self, ty: Ty) -> bool {
+    pub(super) fn is_narrow_pointer(&self, ty: V::Ty) -> bool {
         ty.address_space().is_some_and(|space| self.layout.pointer_size(space) != 8)
     }
 
     /// The type of a number, a pointer or a vector of numbers.
-    pub(super) fn leaf(&self, ty: Ty) -> Supported<Type> {
+    pub(super) fn leaf(&self, ty: V::Ty) -> Supported<Type> {
         Ok(match ty.kind() {
             TyKind::Half => Type::F16,
             TyKind::BFloat => Type::BF16,
             TyKind::Float => Type::F32,
             TyKind::Double => Type::F64,
             TyKind::Int(width) => Type::int(width),
+            TyKind::Foreign(ty) => ty,
             TyKind::Pointer(space) => self.pointer_space(space).ptr(self.cx),
             TyKind::Vector(lane, lanes)
                 if lane.address_space().is_none() && u64::from(lanes) <= MOST_LEAVES =>
@@ -88,7 +91,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The number of leaves of `ty`.
-    pub(super) fn count(&self, ty: Ty) -> u64 {
+    pub(super) fn count(&self, ty: V::Ty) -> u64 {
         if let Some(&count) = self.counts.borrow().get(&ty) {
             return count;
         }
@@ -106,7 +109,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The leaves of `ty`. One of a type that has no counterpart is an `i64`, which can only be passed on.
-    pub(super) fn leaves(&self, ty: Ty) -> Supported<Rc<[Leaf]>> {
+    pub(super) fn leaves(&self, ty: V::Ty) -> Supported<Leaves<V::Ty>> {
         if let Some(leaves) = self.leaves.borrow().get(&ty) {
             return Ok(leaves.clone());
         }
@@ -123,13 +126,13 @@ impl<'a> TypeMap<'a> {
                 None => leaves.push(Leaf { ty: self.leaf(source).unwrap_or(Type::I64), source, offset }),
             }
         }
-        let leaves = Rc::<[Leaf]>::from(leaves);
+        let leaves = Leaves::from(leaves);
         self.leaves.borrow_mut().insert(ty, leaves.clone());
         Ok(leaves)
     }
 
     /// The types of the leaves of all of `types`.
-    pub(super) fn flatten(&self, types: impl IntoIterator<Item = Ty>) -> Supported<Types> {
+    pub(super) fn flatten(&self, types: impl IntoIterator<Item = V::Ty>) -> Supported<Types> {
         let mut flat = Types::new();
         for ty in types {
             flat.extend(self.leaves(ty)?.iter().map(|leaf| leaf.ty));
@@ -138,7 +141,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The fields or elements of `ty` with their offsets, unless it is a leaf. It has few leaves.
-    pub(super) fn parts(&self, ty: Ty) -> Option<Vec<(Ty, u64)>> {
+    pub(super) fn parts(&self, ty: V::Ty) -> Option<Vec<(V::Ty, u64)>> {
         let repeated =
             |element, length| (0..length).map(|at| (element, at * self.layout.size(element))).collect();
         match ty.kind() {
@@ -155,7 +158,7 @@ impl<'a> TypeMap<'a> {
     }
 
     /// The positions, among the leaves of `ty`, of those of the part that `path` leads to.
-    pub(super) fn range(&self, mut ty: Ty, path: &[u32]) -> std::ops::Range<usize> {
+    pub(super) fn range(&self, mut ty: V::Ty, path: &[u32]) -> std::ops::Range<usize> {
         let mut start = 0;
         for &index in path {
             (start, ty) = match ty.kind() {

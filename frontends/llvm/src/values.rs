@@ -4,11 +4,11 @@ use kopt_dialects::{Build, arith, mem};
 use kopt_ir::{ApInt, Attr, Type, Value, Values};
 
 use super::Supported;
-use super::api::{Opcode, TyKind, Val, ValKind};
 use super::function::Function;
+use super::source::{Opcode, Ty, TyKind, Val, ValKind};
 
-impl Function<'_, '_> {
-    pub(super) fn leaves(&mut self, source: Val) -> Supported<Values> {
+impl<V: Val> Function<'_, '_, V> {
+    pub(super) fn leaves(&mut self, source: V) -> Supported<Values> {
         if let Some(leaves) = self.values.get(&source) {
             return Ok(leaves.clone());
         }
@@ -17,7 +17,7 @@ impl Function<'_, '_> {
         Ok(leaves)
     }
 
-    pub(super) fn all_leaves(&mut self, sources: impl IntoIterator<Item = Val>) -> Supported<Values> {
+    pub(super) fn all_leaves(&mut self, sources: impl IntoIterator<Item = V>) -> Supported<Values> {
         let mut all = Values::new();
         for source in sources {
             all.extend(self.leaves(source)?);
@@ -26,12 +26,12 @@ impl Function<'_, '_> {
     }
 
     /// A number, a pointer or a vector of numbers, to compute with.
-    pub(super) fn value(&mut self, source: Val) -> Supported<Value> {
+    pub(super) fn value(&mut self, source: V) -> Supported<Value> {
         self.module.types.leaf(source.ty())?;
         Ok(self.leaves(source)?[0])
     }
 
-    fn constant(&mut self, source: Val) -> Supported<Values> {
+    fn constant(&mut self, source: V) -> Supported<Values> {
         let types = &self.module.types;
         let leaves = types.leaves(source.ty())?;
         let b = &mut self.b;
@@ -68,7 +68,7 @@ impl Function<'_, '_> {
         Ok(Values::from_elem(value, 1))
     }
 
-    fn address_of(&mut self, symbol: Val) -> Supported<Value> {
+    fn address_of(&mut self, symbol: V) -> Supported<Value> {
         let module = self.module;
         module.check_usable(symbol)?;
         let address = if module.is_dynamic_workgroup(symbol) {
@@ -80,10 +80,10 @@ impl Function<'_, '_> {
     }
 
     /// An undefined lane becomes zero.
-    fn constant_vector(&mut self, source: Val, lanes: u32, ty: Type) -> Supported<Value> {
+    fn constant_vector(&mut self, source: V, lanes: u32, ty: Type) -> Supported<Value> {
         let width = ty.scalar(&self.b).scalar_width().expect("a vector of numbers");
         let lanes: Vec<_> = (0..lanes).filter_map(|at| source.element(at)).collect();
-        let bits = |lane: &Val| match lane.kind() {
+        let bits = |lane: &V| match lane.kind() {
             ValKind::Undef | ValKind::Poison => Some(ApInt::zero(width)),
             _ => lane.bits(),
         };

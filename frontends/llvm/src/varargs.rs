@@ -9,25 +9,25 @@ use kopt_dialects::target::Arch;
 use kopt_ir::{Type, Values};
 
 use super::Supported;
-use super::api::{Place, Ty, Val, ValKind};
 use super::function::Function;
 use super::module::Importer;
+use super::source::{Attribute, Layout, Place, Ty, Val, ValKind};
 
-impl Importer<'_> {
+impl<V: Val> Importer<'_, V> {
     /// Whether `function` is a definition that gets the extra parameter.
-    pub(super) fn takes_packed_arguments(&self, function: Val) -> bool {
+    pub(super) fn takes_packed_arguments(&self, function: V) -> bool {
         let is_variadic = function.kind() == ValKind::Function && function.value_type().is_variadic();
         is_variadic && !function.is_declaration() && matches!(self.types.arch, Arch::Cuda | Arch::Amdgpu)
     }
 
-    fn packed_alignment(&self, ty: Ty) -> u64 {
+    fn packed_alignment(&self, ty: V::Ty) -> u64 {
         if self.types.arch == Arch::Amdgpu { 4 } else { self.types.layout.alignment(ty).into() }
     }
 }
 
-impl Function<'_, '_> {
+impl<V: Val> Function<'_, '_, V> {
     /// The arguments of `call` for a `callee` that takes them packed.
-    pub(super) fn pack_arguments(&mut self, call: Val, callee: Val) -> Supported<Values> {
+    pub(super) fn pack_arguments(&mut self, call: V, callee: V) -> Supported<Values> {
         let module = self.module;
         let fixed = callee.params().count();
         let mut fields = Vec::new();
@@ -67,16 +67,18 @@ impl Function<'_, '_> {
     }
 
     /// `llvm.va_start`, `llvm.va_copy` or `llvm.va_end`.
-    pub(super) fn list_intrinsic(&mut self, call: Val, name: &str) -> Supported<()> {
+    pub(super) fn list_intrinsic(&mut self, call: V, name: &str) -> Supported<()> {
         if !matches!(self.module.types.arch, Arch::Cuda | Arch::Amdgpu) {
             return Err("a variable number of arguments".into());
         }
         let list = self.value(call.operand(0))?;
         let pointer = Space::Generic.ptr(self.module.cx);
         let next = match name {
-            "va_start" => {
-                self.b.args(self.prologue).last().copied().ok_or("va_start without variable arguments")?
-            }
+            "va_start" => self
+                .b
+                .entry()
+                .and_then(|entry| self.b.args(entry).last().copied())
+                .ok_or("va_start without variable arguments")?,
             "va_copy" => {
                 let other = self.value(call.operand(1))?;
                 self.b.load(other, pointer, 8)

@@ -8,15 +8,15 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::{self, Arch};
 use kopt_ir::{Builder, Type, Value};
 
-use super::api::{Opcode, Ty, ValKind};
 use super::function::Function;
 use super::module::Importer;
+use super::source::{Module, Ty, Val};
 
 const STATE_SPACES: [(Space, &str); 2] = [(Space::Constant, ".const"), (Space::Private, ".local")];
 
-impl Importer<'_> {
+impl<V: Val> Importer<'_, V> {
     /// The state space of the pointer type `ty`, if some inline assembly of the module names it.
-    fn window(&self, ty: Ty) -> Option<&'static str> {
+    fn window(&self, ty: V::Ty) -> Option<&'static str> {
         if self.types.arch != Arch::Cuda {
             return None;
         }
@@ -26,31 +26,27 @@ impl Importer<'_> {
     }
 
     fn find_named_windows(&self) -> Vec<&'static str> {
-        let instructions =
-            self.module.functions().flat_map(|it| it.blocks()).flat_map(|it| it.instructions());
-        let callees = instructions.filter(|it| it.opcode() == Opcode::Call).map(|call| call.callee());
-        let texts: Vec<_> =
-            callees.filter(|it| it.kind() == ValKind::InlineAsm).map(|it| it.assembly().text).collect();
+        let texts = self.module.assembly_texts();
         let names = STATE_SPACES.into_iter().map(|(_, name)| name);
         names.filter(|name| texts.iter().any(|text| text.contains(name))).collect()
     }
 }
 
-impl Function<'_, '_> {
+impl<V: Val> Function<'_, '_, V> {
     /// The number that the source has for `pointer`, of its type `ty`.
-    pub(super) fn pointer_to_int(&mut self, pointer: Value, ty: Ty) -> Value {
+    pub(super) fn pointer_to_int(&mut self, pointer: Value, ty: V::Ty) -> Value {
         let address = mem::ToInt::build(&mut self.b, pointer);
         self.module.window(ty).map_or(address, |name| convert(&mut self.b, &format!(".to{name}"), address))
     }
 
     /// Undoes [`pointer_to_int`](Self::pointer_to_int).
-    pub(super) fn int_to_pointer(&mut self, number: Value, ty: Ty, result: Type) -> Value {
+    pub(super) fn int_to_pointer(&mut self, number: Value, ty: V::Ty, result: Type) -> Value {
         let address = self.module.window(ty).map_or(number, |name| convert(&mut self.b, name, number));
         mem::FromInt::build(&mut self.b, address, result)
     }
 
     /// `value`, of the source's type `ty`, as an operand of the assembly `text`.
-    pub(super) fn assembly_operand(&mut self, value: Value, ty: Ty, text: &str) -> Value {
+    pub(super) fn assembly_operand(&mut self, value: Value, ty: V::Ty, text: &str) -> Value {
         let is_offset = self.module.window(ty).is_some_and(|name| text.contains(name));
         if is_offset { self.pointer_to_int(value, ty) } else { value }
     }

@@ -142,10 +142,15 @@ impl<'a> Compilation<'a> {
     }
 
     /// Links modules of this compilation's context and the overlays into one.
-    pub fn link(&mut self, modules: Vec<Body>) -> Result<Body> {
+    pub fn link(&mut self, mut modules: Vec<Body>) -> Result<Body> {
+        // Linking and naming kernels know only kopt's own symbols.
+        if modules.len() + self.options.overlays.len() > 1 || !self.options.kernels.is_empty() {
+            self.check(|_| modules.iter_mut().try_for_each(kopt_llvm_import::import_ops))?;
+        }
         let kernels: Vec<_> = modules.iter().flat_map(program::kernel_names).collect();
         let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &kernels));
-        let overlays = overlays.collect::<Result<_>>()?;
+        let mut overlays = overlays.collect::<Result<Vec<_>>>()?;
+        self.check(|_| overlays.iter_mut().try_for_each(kopt_llvm_import::import_ops))?;
         let mut warnings = Vec::new();
         let linked = self.check(|this| {
             let mut module = program::link(modules, overlays, &mut warnings)?;

@@ -38,6 +38,8 @@ pub(crate) struct Attribute(Ref);
 pub(crate) enum AttributeName<'a> {
     /// One of LLVM's keywords, by the number that [`Attribute::kind_of`] gives for it.
     Kind(u32),
+    /// One of them by its name, where no library has numbered them.
+    Keyword(&'a str),
     /// The key of `"key"="value"`.
     Key(Cow<'a, str>),
 }
@@ -101,6 +103,13 @@ impl DenormalMode {
         Some(Self { output: kind(output)?, input: kind(input)? })
     }
 
+    /// The modes in a function's string attributes, which `value` gives: for `float`, and for the other types.
+    pub(crate) fn from_strings<'a>(value: impl Fn(&str) -> Option<&'a str>) -> [Option<Self>; 2] {
+        let mode = |key| value(key).and_then(Self::from_text);
+        let general = mode("denormal-fp-math");
+        [mode("denormal-fp-math-f32").or(general), general]
+    }
+
     /// The lowest four bits.
     fn from_bits(bits: u64) -> Self {
         let kind = |bits: u64| Self::KINDS[bits as usize & 3].1;
@@ -147,13 +156,6 @@ impl Val {
         self.attribute(Place::Function, "memory").is_some_and(|memory| memory.number() == 0)
     }
 
-    /// Whether a function promises not to write through its parameter at `position`.
-    pub(crate) fn is_only_read(self, position: usize) -> bool {
-        ["readonly", "readnone"]
-            .into_iter()
-            .any(|name| self.attribute(Place::Param(position), name).is_some())
-    }
-
     /// The value in a function's `"key"="value"`.
     pub(crate) fn text_attribute<'a>(self, key: &str) -> Option<&'a str> {
         let index = Place::Function.index();
@@ -173,9 +175,7 @@ impl Val {
         if let Some(modes) = self.attribute(Place::Function, "denormal_fpenv") {
             return [modes.number() >> 4, modes.number()].map(|bits| Some(DenormalMode::from_bits(bits)));
         }
-        let mode = |key| self.text_attribute(key).and_then(DenormalMode::from_text);
-        let general = mode("denormal-fp-math");
-        [mode("denormal-fp-math-f32").or(general), general]
+        DenormalMode::from_strings(|key| self.text_attribute(key))
     }
 
     /// The tags of a call's operand bundles.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Val, bytes, call, list, numbers};
+use crate::source::Val as _;
 use kopt_libllvm::Ref;
 
 /// The positions of the raw operands of debug nodes.
@@ -150,6 +151,10 @@ impl Val {
     /// An attachment of an instruction.
     pub(crate) fn attachment(self, kind: u32) -> Option<Metadata> {
         Metadata::of_value(call!(LLVMGetMetadata(self.0, kind)))
+    }
+
+    pub(crate) fn has_attachment(self, kind: u32) -> bool {
+        self.attachment(kind).is_some()
     }
 
     /// An attachment of a global variable or function.

@@ -136,6 +136,23 @@ impl Module {
         call!(LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32))
     }
 
+    /// The numbers in the attachment `name` of `function`.
+    pub(super) fn attached_numbers(self, function: Val, name: &str) -> Option<Vec<u64>> {
+        function.global_attachment(self.attachment_kind(name))?.operands().map(Metadata::number).collect()
+    }
+
+    /// The number of the keyword attribute `name`, if the library has it.
+    pub(super) fn attribute_kind(self, name: &str) -> Option<u32> {
+        Attribute::kind_of(name)
+    }
+
+    /// The text of each call of inline assembly.
+    pub(super) fn assembly_texts(self) -> Vec<String> {
+        let instructions = self.functions().flat_map(Val::blocks).flat_map(BasicBlock::instructions);
+        let callees = instructions.filter(|it| it.opcode() == Opcode::Call).map(Val::callee);
+        callees.filter(|it| it.kind() == ValKind::InlineAsm).map(|it| it.assembly().text).collect()
+    }
+
     /// The number of `syncscope("name")`.
     pub(super) fn sync_scope(self, name: &str) -> u32 {
         call!(LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()))

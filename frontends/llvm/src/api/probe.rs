@@ -7,6 +7,7 @@ use kopt_libllvm::{Library, LlvmError, Session};
 
 use super::numbers::Numbers;
 use super::{Atomicity, Denormal, DenormalMode, Metadata, Module, Place, TyKind, Val, convention, operand};
+use crate::source::Val as _;
 
 const PROBE: &str = include_str!("probe.ll");
 const PROBE_SINCE_23: &str =

@@ -10,7 +10,7 @@ use kopt_libllvm::Ref;
 pub(crate) struct Ty(pub(super) Ref);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TyKind {
+pub(crate) enum TyKind<T> {
     /// `void`, and the types of metadata and tokens: no run-time value has one.
     Nothing,
     Half,
@@ -21,15 +21,17 @@ pub(crate) enum TyKind {
     Int(u32),
     /// A pointer, with the number of its address space.
     Pointer(u32),
-    Vector(Ty, u32),
-    Array(Ty, u64),
+    Vector(T, u32),
+    Array(T, u64),
     /// A struct, with the number of its fields.
     Struct(u32),
+    /// A type of another dialect, which stays as it is.
+    Foreign(kopt_ir::Type),
     Other,
 }
 
 impl Ty {
-    pub(crate) fn kind(self) -> TyKind {
+    pub(crate) fn kind(self) -> TyKind<Self> {
         let element = || Self(call!(LLVMGetElementType(self.0)));
         match self.class() {
             Some(TypeClass::Nothing) => TyKind::Nothing,
@@ -50,20 +52,6 @@ impl Ty {
 
     pub(super) fn class(self) -> Option<TypeClass> {
         numbers().types.get(call!(LLVMGetTypeKind(self.0)))
-    }
-
-    pub(crate) fn is_aggregate(self) -> bool {
-        matches!(self.kind(), TyKind::Struct(_) | TyKind::Array(..))
-    }
-
-    /// The lane of a vector, or else the type itself.
-    pub(crate) fn scalar(self) -> Self {
-        if let TyKind::Vector(lane, _) = self.kind() { lane } else { self }
-    }
-
-    /// The number of the address space of a pointer or a vector of pointers.
-    pub(crate) fn address_space(self) -> Option<u32> {
-        if let TyKind::Pointer(space) = self.scalar().kind() { Some(space) } else { None }
     }
 
     /// A field of a struct.

@@ -175,11 +175,6 @@ impl Val {
         Self(call!(LLVMConstBitCast(self.0, integer))).bits()
     }
 
-    /// The value of an integer constant, read as unsigned.
-    pub(crate) fn as_u64(self) -> Option<u64> {
-        self.bits()?.to_u64()
-    }
-
     /// A field, element or lane of a constant that is no expression.
     pub(crate) fn element(self, index: u32) -> Option<Self> {
         let element = call!(LLVMGetAggregateElement(self.0, index));
@@ -309,9 +304,11 @@ impl Val {
         called_type: LLVMGetCalledFunctionType -> Ty = Ty;
     }
 
-    /// Whether a call or `invoke` is marked `tail` or `musttail`.
-    pub(crate) fn is_tail_call(self) -> bool {
-        self.opcode() == Opcode::Call && call!(LLVMIsTailCall(self.0)) != 0
+    /// Whether a call or `invoke` is marked `musttail`.
+    pub(crate) fn must_be_tail_call(self) -> bool {
+        self.opcode() == Opcode::Call
+            && call!(LLVMIsTailCall(self.0)) != 0
+            && self.text().contains("musttail call")
     }
 
     /// Those of a `cmpxchg`: on success, and on failure.

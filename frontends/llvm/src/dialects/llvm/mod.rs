@@ -1,0 +1,76 @@
+//! The `llvm` dialect.
+
+mod aggregates;
+mod arithmetic;
+mod attrs;
+mod constants;
+mod control;
+mod intrinsics;
+mod memory;
+mod signatures;
+mod symbols;
+mod types;
+
+pub use aggregates::*;
+pub use arithmetic::*;
+pub use attrs::*;
+pub use constants::*;
+pub use control::*;
+pub use intrinsics::*;
+use kopt_ir::{Dialect, OpDef};
+pub use memory::*;
+pub(crate) use signatures::fits_signature;
+pub use symbols::*;
+pub use types::*;
+
+use super::op_table;
+
+/// The `llvm` dialect.
+pub static DIALECT: Dialect = Dialect {
+    types: &[&PTR, &STRUCT, &ARRAY, &FUNCTION, &VOID, &TOKEN, &METADATA],
+    attrs: &[&CONSTANT_RANGE, &TARGET_FEATURES, &MODULE_FLAG, &ZERO, &UNDEF, &POISON],
+    enums: &[FastMath::DEF, Linkage::DEF, Convention::DEF, TailCall::DEF],
+    // Debug info, hints and promises, none of which changes a result.
+    opaque_attrs: &[
+        "di_",
+        "loop_",
+        "tbaa_",
+        "access_group",
+        "alias_scope",
+        "memory_effects",
+        "dereferenceable",
+        "mmra_tag",
+        "framePointerKind",
+        "uwtableKind",
+        "vscale_range",
+        "vec_type_hint",
+        "cgprofile_entry",
+        "profile_summary",
+        "dependent_libraries",
+        "comdat",
+    ],
+    ..Dialect::new(
+        "llvm",
+        "LLVM IR, as in upstream MLIR. `import-llvm` replaces it.",
+        &[OPS, intrinsics::OPS],
+    )
+};
+
+static OPS: &[&OpDef] = op_table! {
+    "llvm.";
+    Add: "sub" "mul" "shl";
+    UDiv: "sdiv" "lshr" "ashr";
+    URem: "srem" "and" "xor";
+    Or;
+    FAdd: "fsub" "fmul" "fdiv" "frem";
+    FNeg; ICmp; FCmp; Select; Freeze;
+    Trunc;
+    ZExt: "uitofp";
+    SExt: "sitofp" "fptosi" "fptoui" "fpext" "fptrunc" "bitcast" "ptrtoint" "inttoptr" "addrspacecast";
+    Constant; AddressOf;
+    Undef: "mlir.poison" "mlir.zero";
+    ExtractValue; InsertValue; ExtractElement; InsertElement; ShuffleVector;
+    Alloca; GetElementPtr; Load; Store; AtomicRmw; CmpXchg; Fence;
+    Br; CondBr; Switch; Return; Unreachable; Call; CallIntrinsic; InlineAsm;
+    Func; Global; Comdat; ComdatSelector; ModuleFlags;
+};
