@@ -114,7 +114,9 @@ impl<'a> Captures<'a> {
         };
         let letters = word.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
         let lead = if letters.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "V" };
-        let variable = self.unique(format!("{}{lead}{letters}", if is_alias { "$" } else { "" }));
+        // Its definition has a colon after it.
+        let tail = if DIRECTIVES.iter().any(|it| format!("{letters}:").ends_with(it)) { "_" } else { "" };
+        let variable = self.unique(format!("{}{lead}{letters}{tail}", if is_alias { "$" } else { "" }));
         if is_alias {
             self.aliases.insert(token.text, variable.clone());
             return variable;

@@ -60,6 +60,7 @@ fn place_chunk(
     }
     let mut captures = Captures::default();
     let mut place = None;
+    let mut last_function = None;
     let mut checks = Vec::new();
     let mut follows_check = false;
     for (index, line) in output.iter().enumerate() {
@@ -69,11 +70,17 @@ fn place_chunk(
         }
         let function = if is_ir { function_name(line) } else { None };
         if let Some(name) = function {
-            let own =
-                functions.get(name).and_then(|lines| lines.iter().copied().find(|&line| Some(line) > place));
-            if let Some(done) = own.and_then(|own| place.replace(own)) {
+            let own = functions
+                .get(name)
+                .and_then(|lines| lines.iter().copied().find(|&line| Some(line) > last_function));
+            // A comment that speaks of the line below it must stay there.
+            let floor = place.unwrap_or(lines.start);
+            let points_down = |line: &&&str| line.contains("@LINE+") || line.contains("expected-");
+            let above = |own: usize| own - source[floor..own].iter().rev().take_while(points_down).count();
+            if let Some(done) = own.and_then(|own| place.replace(above(own))) {
                 placed.entry(done).or_default().append(&mut checks);
             }
+            last_function = own.or(last_function);
             let arguments = own.map(|own| argument_names(&source[own..])).unwrap_or_default();
             let is_same_signature = arguments.len() == argument_names(&[line]).len();
             captures.start_function(if is_same_signature { &arguments } else { &[] });
