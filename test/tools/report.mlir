@@ -1,5 +1,9 @@
 // RUN: kopt %s --cse --cse --report=%t.html -o /dev/null
-// RUN: FileCheck %s --implicit-check-not='<script' --implicit-check-not='<del>' --implicit-check-not='<ins>' < %t.html
+// RUN: sed -E 's,<i class=[a-z]*>|</i>,,g' %t.html \
+// RUN:   | FileCheck %s --implicit-check-not='<script' --implicit-check-not='<del>' --implicit-check-not='<ins>'
+// RUN: FileCheck %s --check-prefix=COLOUR < %t.html
+
+// COLOUR: <i class=val>%{{[0-9]+}}</i> = <i class=op>arith.andi</i> <i class=val>{{.*}} : <i class=ty>i32</i>
 
 // CHECK: 2 passes</a> took {{.*}} ms, and turned 12 ops into 10.
 

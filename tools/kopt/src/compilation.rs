@@ -1,5 +1,7 @@
 //! One compilation, step by step: read, run passes, emit.
 
+mod emission;
+
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::available_parallelism;
@@ -10,6 +12,7 @@ use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Source};
 use kopt_launch::{ErrorKind, Program};
 use kopt_passes::program;
 
+pub(crate) use self::emission::Emission;
 use crate::activity::Activity;
 use crate::error::guarded;
 use crate::input::Format;
@@ -23,13 +26,22 @@ pub struct Compilation<'a> {
     /// What emission goes by when there is no target.
     emission: Option<TargetOptions>,
     instruments: Vec<Arc<dyn Instrumentation>>,
+    emission_watcher: Option<emission::Watcher>,
     messages: Vec<Message>,
 }
 
 impl<'a> Compilation<'a> {
     pub(crate) fn new(compiler: &'a Compiler, cx: Context, options: Options) -> Self {
         cx.set_threading(!options.single_thread);
-        Self { compiler, cx, options, emission: None, instruments: Vec::new(), messages: Vec::new() }
+        Self {
+            compiler,
+            cx,
+            options,
+            emission: None,
+            instruments: Vec::new(),
+            emission_watcher: None,
+            messages: Vec::new(),
+        }
     }
 
     /// The context in which to build IR for this compilation.
@@ -212,18 +224,6 @@ impl<'a> Compilation<'a> {
         let (Ok(diagnostics) | Err(diagnostics)) = &outcome;
         self.note(diagnostics);
         outcome.map(drop).map_err(|_| self.failure())
-    }
-
-    /// The code of `module`, which a target's pipeline has run on.
-    pub fn emit(&mut self, module: &Body, emit: Emit) -> Result<Vec<u8>> {
-        let options = self.options.target.clone().or_else(|| self.emission.clone());
-        let generate = |_: &Self| kopt_targets::emit(module, options.as_ref(), emit);
-        let uses_llvm = kopt_targets::uses_llvm(module);
-        match &self.compiler.worker {
-            _ if !uses_llvm => self.check(generate),
-            Some(worker) => worker.emit(module, options.as_ref(), emit),
-            None => Activity::Emitting.during(|| self.check(generate)),
-        }
     }
 
     /// The code of `module`, which a target's pipeline has run on, ready for a device.

@@ -34,7 +34,7 @@ pub(super) struct WatchArgs {
         help_heading = "Watching passes"
     )]
     reproducer: Option<PathBuf>,
-    /// Write one page with each pass's time, op count and diff, and the remarks
+    /// Write one page with each pass's time, op count and diff, the remarks, and the code
     #[arg(long, value_name = "FILE.html", help_heading = "Watching passes")]
     report: Option<PathBuf>,
     /// Print ops in generic form
@@ -97,7 +97,7 @@ impl Watch<'_> {
             compilation.instrument(self.reproducer.clone());
         }
         if args.report.is_some() {
-            compilation.instrument(self.report.clone());
+            self.report.attach(compilation);
         }
         if args.dump_pass_pipeline {
             console::eprint(&format!("{}\n", compilation.pipeline()?));

@@ -27,7 +27,7 @@ impl Diff {
             (0..).zip(&before).filter_map(|(at, line)| Some((at, function_name(line)?))).collect();
         let mut diff = Self::default();
         let mut lines = Lines::default();
-        for hunk in similar::group_diff_ops(align(&before, &after), CONTEXT) {
+        for hunk in similar::group_diff_ops(align(&unindented(&before), &unindented(&after)), CONTEXT) {
             let first_change = hunk.iter().find(|op| !matches!(op, DiffOp::Equal { .. }));
             let start = first_change.map_or(0, |op| op.old_range().start);
             let around = functions[..functions.partition_point(|&(at, _)| at <= start)].last();
@@ -40,7 +40,8 @@ impl Diff {
                     ChangeTag::Insert => "ins",
                     ChangeTag::Equal => "span",
                 };
-                lines.push(tag, change.value());
+                // A line that was kept is shown where it stands now.
+                lines.push_code(tag, change.new_index().map_or(change.value(), |index| after[index]));
             }
         }
         Self { html: lines.finish(), ..diff }
@@ -49,6 +50,11 @@ impl Diff {
     pub(super) fn is_empty(&self) -> bool {
         self.inserted + self.deleted == 0
     }
+}
+
+/// An op that a pass has moved into or out of a region is the same op.
+fn unindented<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    lines.iter().map(|line| line.trim_start()).collect()
 }
 
 /// The runs of lines that are kept, deleted, inserted and replaced.

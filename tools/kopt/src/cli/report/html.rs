@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
+use super::colour::coloured;
+
 /// The most lines of one listing or diff.
-const MAX_LINES: usize = 5000;
+pub(super) const MAX_LINES: usize = 5000;
 
 /// The most characters of one line.
 const MAX_COLUMNS: usize = 1000;
@@ -14,9 +16,18 @@ pub(super) fn escape(text: &str) -> String {
 
 /// [`escape`] for one line of code, which may be very long.
 pub(super) fn escape_line(line: &str) -> String {
+    shortened(line, escape)
+}
+
+/// [`escape_line`] in colours, for a line of IR or of assembly.
+pub(super) fn code_line(line: &str) -> String {
+    shortened(line, coloured)
+}
+
+fn shortened(line: &str, html: fn(&str) -> String) -> String {
     match line.char_indices().nth(MAX_COLUMNS) {
-        Some((end, _)) => escape(&line[..end]) + "…",
-        None => escape(line),
+        Some((end, _)) => html(&line[..end]) + "…",
+        None => html(line),
     }
 }
 
@@ -29,9 +40,17 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn push(&mut self, tag: &str, line: &str) {
+        self.push_with(tag, line, escape_line);
+    }
+
+    pub(super) fn push_code(&mut self, tag: &str, line: &str) {
+        self.push_with(tag, line, code_line);
+    }
+
+    fn push_with(&mut self, tag: &str, line: &str, html: fn(&str) -> String) {
         self.count += 1;
         if self.count <= MAX_LINES {
-            _ = write!(self.html, "<{tag}>{}</{tag}>", escape_line(line));
+            _ = write!(self.html, "<{tag}>{}</{tag}>", html(line));
         }
     }
 

@@ -7,6 +7,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt::Write;
 
+use kopt_ir::text::{TokenKind, Tokens};
 use similar::DiffOp;
 
 use super::diff::{align, function_name};
@@ -14,7 +15,7 @@ use super::diff::{align, function_name};
 #[derive(Default)]
 pub(super) struct Listing {
     text: String,
-    /// Each line without the numbers of its names.
+    /// Each line without its indentation and the numbers of its names.
     shapes: Vec<String>,
     /// The numbers that each line's names were given.
     numbers: Vec<Vec<usize>>,
@@ -30,7 +31,7 @@ impl Listing {
     /// The listing of the `printed` module, with the names of this one where they fit.
     pub(super) fn followed_by(&self, printed: &str) -> Self {
         let lines: Vec<_> = printed.lines().map(Line::new).collect();
-        let shapes: Vec<_> = lines.iter().map(|line| line.spell(|_, _| ())).collect();
+        let shapes: Vec<_> = lines.iter().map(|line| line.spell(|_, _| ()).trim_start().to_owned()).collect();
         let earlier = self.earlier_numbers(&shapes);
         let mut next = Self { shapes, unused: self.unused, ..Self::default() };
         let mut taken = HashSet::new();
@@ -87,7 +88,7 @@ impl Listing {
 
 /// What a line is recognized by in another place.
 fn key(shape: &str) -> &str {
-    function_name(shape).unwrap_or(shape.trim_start())
+    function_name(shape).unwrap_or(shape)
 }
 
 fn is_label(line: &str) -> bool {
@@ -105,22 +106,9 @@ impl<'a> Line<'a> {
         // A label's list of predecessors changes whenever a branch does.
         let text =
             text.rsplit_once("// ").filter(|_| is_label(text)).map_or(text, |(label, _)| label.trim_end());
-        let mut names = Vec::new();
-        let mut in_string = false;
-        let mut chars = text.char_indices();
-        while let Some((start, c)) = chars.next() {
-            match c {
-                '"' => in_string = !in_string,
-                '\\' => _ = chars.next(),
-                '%' | '^' if !in_string => {
-                    let is_inside = |c: char| c.is_ascii_alphanumeric() || "_$.-".contains(c);
-                    let end = text.len() - text[start + 1..].trim_start_matches(is_inside).len();
-                    names.push((start, &text[start..end]));
-                }
-                _ => {}
-            }
-        }
-        Self { text, names }
+        let names =
+            Tokens::of(text).filter(|token| matches!(token.kind, TokenKind::Value | TokenKind::Block));
+        Self { text, names: names.map(|name| (name.start, name.text)).collect() }
     }
 
     /// Whether the `name` at `start` is a result, or an argument that a loop declares.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use kopt_ir::Severity;
 use kopt_launch::Frame;
 
 use super::html::{Lines, escape, escape_line};
+use super::source;
 use crate::Message;
 
 /// The lines shown on either side of one that a message names.
@@ -93,7 +94,7 @@ impl Sources<'_> {
     /// The id of the line of `frame`, which gets the link `back`, if that line is at hand.
     fn anchor(&mut self, frame: &Frame, back: &str) -> Option<String> {
         let number = self.files.iter().position(|file| file.name == frame.file).unwrap_or_else(|| {
-            let lines = self.read(&frame.file).unwrap_or_default();
+            let lines = source::lines(self.inputs, &frame.file);
             self.files.push(File { name: frame.file.clone(), lines, named: BTreeMap::new() });
             self.files.len() - 1
         });
@@ -105,15 +106,6 @@ impl Sources<'_> {
             links.push(back.to_owned());
         }
         Some(format!("s{number}-{line}"))
-    }
-
-    /// Only the inputs and the files beside them are read: a page is passed around, and an input may name any path.
-    fn read(&self, file: &str) -> Option<Vec<String>> {
-        let name = Path::new(file).file_name()?;
-        let beside = self.inputs.iter().map(|input| input.with_file_name(name));
-        let same = self.inputs.iter().filter(|&input| input == Path::new(file)).cloned();
-        let bytes = std::fs::read(same.chain(beside).find(|path| path.is_file())?).ok()?;
-        Some(String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect())
     }
 }
 
@@ -129,7 +121,7 @@ impl File {
             }
             next = shown.end() + 1;
             for line in shown {
-                let text = escape_line(&self.lines[line - 1]);
+                let text = source::html(&self.name, &self.lines[line - 1]);
                 _ = write!(html, "<span id=s{number}-{line} data-line={line}>{text}</span>");
                 html.extend(self.named.get(&line).into_iter().flatten().map(String::as_str));
             }
