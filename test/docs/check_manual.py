@@ -20,6 +20,8 @@ BLOCK = re.compile(r"(?:<!-- from (\S+) -->\n)?^```([\w,]*)\n(.*?)^```$", re.MUL
 LINK = re.compile(r"\]\(([^)#:\s]*)(?:#([^)]*))?\)")
 # Their examples are single ops, whose operands are not defined.
 GENERATED = {"ops.md", "passes.md"}
+# Its commands need the crate that it makes; follow_guide.py runs them.
+GUIDE = "writing-a-dialect.md"
 
 
 def run(command: str, folder: Path, text: str = "") -> subprocess.CompletedProcess[str]:
@@ -58,6 +60,8 @@ def check_page(page: Path, root: Path, folder: Path) -> Iterator[str]:
         if source:
             if body not in (root / source).read_text():
                 yield f"this is not in {source}:\n{body}"
+        elif page.name == GUIDE:
+            continue
         elif language == "console" and ("--clang" in sys.argv or not body.startswith("$ clang")):
             yield from check_session(body, folder)
         elif language == "mlir" and page.name not in GENERATED:

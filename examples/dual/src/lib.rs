@@ -1,6 +1,6 @@
 //! Dual numbers: a value with its derivative, so that evaluating a function also differentiates it.
 //!
-//! This is an outside dialect. It uses kopt's public API alone; `docs/writing-a-dialect.md` walks through it.
+//! This is an outside dialect. It uses kopt's public API alone; `docs/dialect-reference.md` walks through it.
 
 mod effects;
 mod lower;
