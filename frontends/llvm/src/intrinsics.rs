@@ -256,7 +256,7 @@ impl<V: Val> Function<'_, '_, V> {
     }
 
     /// Other memory than a large stack slot gains nothing from the marker.
-    fn start_lifetime(&mut self, call: Val) -> Supported<()> {
+    fn start_lifetime(&mut self, call: V) -> Supported<()> {
         let pointer = self.value(call.operand(0))?;
         let b = &mut self.b;
         let slot = b.def::<mem::Alloca>(mem::without_cast(b, pointer));
