@@ -4,20 +4,22 @@ mod assumptions;
 mod backend;
 mod emit;
 mod options;
+mod schedule;
 mod select_kernels;
 mod set_target;
 mod specialize;
 pub mod standard;
 mod units;
 
-pub use assumptions::assume_launches;
+pub use assumptions::{assume, assume_launches};
 pub use backend::{Backend, Chip, Emitter, Llvm, Spirv, Tuning};
 pub use emit::{Emit, emit, uses_llvm};
 use kopt_ir::Registry;
 pub use options::TargetOptions;
+pub use schedule::Schedule;
 use select_kernels::SelectKernels;
 use set_target::SetTarget;
-pub use units::{run_side_by_side, units};
+pub use units::{is_self_contained, run_side_by_side, units};
 
 /// Every dialect and pass of kopt.
 pub fn registry() -> Registry {

@@ -8,7 +8,7 @@ use kopt_ir::{Context, Registry, Result};
 use kopt_launch::DeviceInfo;
 use kopt_workarounds::{Driver, Workaround};
 
-use crate::{SetTarget, backend, standard};
+use crate::{Schedule, SetTarget, backend, standard};
 
 /// A target, and the choices that change the code for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct TargetOptions {
     pub allows_flushing: bool,
     /// Whether the code gets line tables.
     pub line_tables: bool,
+    /// How the work-items of specialized kernels are dealt out to threads.
+    pub schedule: Schedule,
 }
 
 impl TargetOptions {
@@ -51,6 +53,7 @@ impl TargetOptions {
             libdevice: None,
             allows_flushing: false,
             line_tables: false,
+            schedule: Schedule::Model,
         }
     }
 

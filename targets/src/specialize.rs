@@ -16,13 +16,16 @@ fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
     let launches = &assumptions.launches;
     let mut bytes = Vec::new();
     let mut buffers = Vec::new();
+    let mut sizes = Vec::new();
     for (position, code_param) in kernel.code_params.iter().enumerate() {
         let values: Vec<_> = launches.iter().map(|launch| known_bytes(launch, kernel, code_param)).collect();
         let known = |at: usize| common(values.iter().map(|value| value[at])).flatten();
         bytes.push(KnownBytes((0..code_param.size as usize).map(known).collect()));
-        let offsets =
-            common(launches.iter().map(|launch| buffer_offsets(launch, code_param))).unwrap_or_default();
+        let offsets = |launch| buffer_uses(launch, code_param).into_iter().map(|it| it.0).collect::<Vec<_>>();
+        let offsets = common(launches.iter().map(|launch| offsets(launch))).unwrap_or_default();
         buffers.extend(offsets.iter().map(|&offset| BufferPlace { param: position, offset }));
+        let uses = launches.iter().take(1).flat_map(|launch| buffer_uses(launch, code_param));
+        sizes.extend(uses.take(offsets.len()).map(|(_, size)| size));
     }
     Specialize {
         kernel: kernel.symbol.clone(),
@@ -30,6 +33,7 @@ fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
         block: common(launches.iter().map(|launch| launch.block.to_vec())).unwrap_or_default(),
         bytes,
         buffers,
+        sizes,
         align: assumptions.buffer_alignment.max(1),
         distinct: assumptions.distinct_buffers,
     }
@@ -59,10 +63,10 @@ fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, code_param: &CodePar
     bytes
 }
 
-/// Where `code_param` holds the whole address of a buffer.
-fn buffer_offsets(launch: &SpecializedLaunch, code_param: &CodeParam) -> Vec<u64> {
+/// Where `code_param` holds the whole address of a buffer, and the size of that.
+fn buffer_uses(launch: &SpecializedLaunch, code_param: &CodeParam) -> Vec<(u64, u64)> {
     let Source::Bytes { param, offset } = code_param.source else { return Vec::new() };
-    let offsets =
-        launch.args[param as usize].buffers.iter().filter_map(|buffer| buffer.offset.checked_sub(offset));
-    offsets.filter(|at| at + 8 <= code_param.size).collect()
+    let buffers = launch.args[param as usize].buffers.iter();
+    let uses = buffers.filter_map(|buffer| Some((buffer.offset.checked_sub(offset)?, buffer.size)));
+    uses.filter(|(at, _)| at + 8 <= code_param.size).collect()
 }

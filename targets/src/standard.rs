@@ -24,7 +24,7 @@ use kopt_passes::specialize::*;
 use kopt_passes::work_items::*;
 use kopt_workarounds::Remedy;
 
-use crate::{Backend, SelectKernels, TargetOptions, Tuning, backend};
+use crate::{Backend, Schedule, SelectKernels, TargetOptions, Tuning, backend};
 
 /// Spells out what attributes of upstream's dialects say, which every later pass may then ignore.
 fn read_attributes() -> Pipeline {
@@ -99,8 +99,16 @@ pub(crate) fn compile(
         // After whatever leaves generic pointers in inlined code.
         ForwardByValue {},
         InferAddressSpaces {},
-        specialized.then(|| use_launch_facts(tuning)),
-        (tuning.transforms_loops && !specialized).then(|| pipeline![free_loops(), SplitAddresses {}, Cse {}]),
+        // SPIR-V has contraction of its own, which looks at subnormal numbers.
+        PinRounding { fuse: backend.emitter().uses_llvm() },
+        specialized.then(|| use_launch_facts(tuning, options.schedule)),
+        (tuning.transforms_loops && !specialized).then(|| pipeline![
+            SimplifyInductionVariables {},
+            free_loops(),
+            DivideByInvariants::default(),
+            SplitAddresses {},
+            Cse {}
+        ]),
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
         GuardHostObjects::default(),
@@ -133,14 +141,20 @@ pub(crate) fn compile(
 }
 
 /// For specialized kernels, once they are inlined and clean.
-fn use_launch_facts(tuning: Tuning) -> Pipeline {
+fn use_launch_facts(tuning: Tuning, schedule: Schedule) -> Pipeline {
     let fold = || pipeline![FoldLaunchFacts {}, Canonicalize::default(), SimplifyWithRanges {}, optimize()];
     pipeline![
         fold(),
+        SimplifyInductionVariables {},
         // Unrolling has made more loads of by-value parameters constant, and those more conditions.
         fold(),
         MarkDistinctBuffers {},
-        tuning.transforms_loops.then(|| pipeline![tile_launch(), free_loops(), widen_accesses()]),
+        (tuning.transforms_loops || schedule != Schedule::Model).then(|| pipeline![
+            tile_launch(schedule),
+            free_loops(),
+            widen_accesses(),
+            DivideByInvariants::default()
+        ]),
         tuning.is_gpu.then(|| pipeline![
             BatchLoads::default(),
             HintUnrolling::default(),
@@ -162,20 +176,38 @@ fn free_loops() -> Pipeline {
 }
 
 /// Deals out the work-items of specialized kernels to other threads.
-fn tile_launch() -> Pipeline {
+fn tile_launch(schedule: Schedule) -> Pipeline {
     let decide = || pipeline![Canonicalize::default(), SimplifyWithRanges {}, Combine {}, Cse {}];
     pipeline![
         // First the loads that stay in registers, and the constant offsets that neighbours share, come to light.
         UnrollIntoRegisters::default(),
         decide(),
+        // It shows that the fields of one record do not overlap.
+        ShareAddresses::default(),
         LoopInvariantCodeMotion {},
         PromoteMemory::default(),
         RelaxAtomics {},
-        PrivatizeAtomics::default(),
-        StageRecords::default(),
-        TileWorkItems::default(),
+        match schedule {
+            Schedule::Model => pipeline![
+                PrivatizeAtomics::default(),
+                StageRecords::default(),
+                StageTiles::default(),
+                TileWorkItems::default()
+            ],
+            Schedule::Launched => Pipeline::default(),
+            Schedule::Tiled(rank) => pipeline![TileWorkItems { candidate: Some(rank), ..Default::default() }],
+            Schedule::Staged(rank) =>
+                pipeline![StageTiles { candidate: Some(rank), min_trip_count: 4, ..Default::default() }],
+            Schedule::Privatized =>
+                pipeline![PrivatizeAtomics { min_workgroups: 1, min_updates: 1, ..Default::default() }],
+            Schedule::Records =>
+                pipeline![StageRecords { min_items: 1, min_accesses: 1, ..Default::default() }],
+        },
         // The border tests must be gone from a tile before its work-items can run in lockstep.
         pipeline![decide(), SimplifyCfg::default()].repeat(),
+        // So must the clamps at the ends of its loops over neighbours.
+        SimplifyInductionVariables {},
+        UnrollIntoRegisters::default(),
         JamWorkItems::default(),
         HintOccupancy::default(),
         Canonicalize::default(),
@@ -189,7 +221,7 @@ fn widen_accesses() -> Pipeline {
         Canonicalize::default(),
         // For their remainders.
         UnrollIntoRegisters::default(),
-        ShareAddresses {},
+        ShareAddresses::default(),
         Combine {},
         VectorizeAccesses {},
         Canonicalize::default(),

@@ -3,7 +3,7 @@
 mod info;
 
 pub use info::*;
-use kopt_ir::accept::{Any, I1};
+use kopt_ir::accept::{Any, I1, I32};
 use kopt_ir::{Body, Builder, Canonicalize, Code, Dialect, Ident, Rewrite, Type, Values, op, ops};
 
 use crate::{Build, ub};
@@ -14,7 +14,7 @@ pub static DIALECT: Dialect = Dialect {
     ..Dialect::new(
         "debug",
         "Exceptions, assertions and debug info.",
-        &[ops![Throw, Assert, Assume, Unsupported, Value]],
+        &[ops![Throw, ThrowFor, Assert, Assume, Unsupported, Value]],
     )
 };
 
@@ -33,6 +33,29 @@ pub struct Throw {
     kind: Property<Ident>,
     /// What the source says about it; may be empty.
     message: Property<Ident>,
+}
+
+/// Raises an exception, as `debug.throw` does, for another work-item: the report gives these ids. It is for code that
+/// runs the work-items of one launch on the threads of another.
+///
+/// ```mlir
+/// debug.throw_for "bounds" "" workgroup(%i, %zero, %zero) item(%x, %zero, %zero)
+/// ```
+#[op("debug.throw_for")]
+#[format(
+    "$kind $message `workgroup` `(` $group_x `,` $group_y `,` $group_z `)` `item` `(` $x `,` $y `,` $z `)` attr-dict"
+)]
+#[traits(TERMINATOR)]
+#[effects(other)]
+pub struct ThrowFor {
+    kind: Property<Ident>,
+    message: Property<Ident>,
+    group_x: Operand<I32>,
+    group_y: Operand<I32>,
+    group_z: Operand<I32>,
+    x: Operand<I32>,
+    y: Operand<I32>,
+    z: Operand<I32>,
 }
 
 /// Raises an exception, as `debug.throw` does, unless `condition` holds.

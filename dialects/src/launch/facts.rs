@@ -5,6 +5,9 @@ use kopt_ir::{ApInt, Attr, Body, Context, Op, Type};
 /// The `array<i64>` attribute of a parameter: at each of these offsets it holds the address of a
 /// buffer that no other argument of the launch holds.
 pub const DISTINCT_BUFFERS: &str = "launch.distinct_buffers";
+/// The `array<i64>` attribute of a kernel with the bytes of each of its distinct buffers. They may steer choices, but no
+/// result depends on them.
+pub const BUFFER_SIZES: &str = "launch.buffer_sizes";
 /// The integer attribute of a kernel that the address of each of its distinct buffers is a multiple of.
 pub const BUFFER_ALIGN: &str = "launch.buffer_align";
 /// The `array<i32: workgroups, items>` attribute of a kernel that does the same work, only faster, when it is

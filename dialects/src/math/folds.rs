@@ -23,6 +23,9 @@ fn fold_floats(
     function: impl Fn(&[f64]) -> f64,
 ) -> Option<Folded> {
     constants[0]?;
+    if ir.attr(op, super::ON_DEVICE).is_some() {
+        return None;
+    }
     let kind = format_of(ir, ir.result(op)).filter(|kind| kind.width() <= 64)?;
     let widen = |bits: &ApInt| {
         Some(f64::from_bits(real::encode(FloatKind::F64, real::decode(kind, bits)?)?.low_u64()))

@@ -221,3 +221,6 @@ pub struct IPowI {
     #[same_type(lhs)]
     result: Output<IntLike>,
 }
+
+/// The unit attribute of an inexact function that is not folded, so that it gives the device's bits for a constant too.
+pub const ON_DEVICE: &str = "math.on_device";

@@ -23,7 +23,7 @@ const MARK: &str = "legalize.routine";
 #[derive(Clone)]
 pub(super) enum Routine {
     /// A function of the portable math library.
-    Math { function: Function, format: Format, emulates_subnormals: bool },
+    Math { function: Function, format: Format, emulates_subnormals: bool, avoids_fma: bool },
     /// A table that such a function reads.
     Table(&'static Table),
     /// So many bytes of workgroup memory.
@@ -37,8 +37,12 @@ pub(super) enum Routine {
 impl Routine {
     fn name(&self) -> String {
         match self {
-            Self::Math { function, format, emulates_subnormals } => {
-                let suffix = if *emulates_subnormals { "_gradual" } else { "" };
+            Self::Math { function, format, emulates_subnormals, avoids_fma } => {
+                let suffix = match (emulates_subnormals, avoids_fma) {
+                    (true, _) => "_gradual",
+                    (false, true) => "_unfused",
+                    (false, false) => "",
+                };
                 format!("kopt_math_{}_{}{suffix}", function.name(), format.name())
             }
             Self::Table(table) => format!("kopt_math_{}", table.name),
@@ -102,13 +106,16 @@ impl Routines<'_> {
     ) -> Values {
         let format = format_of(ty).expect("a supported float");
         let emulates_subnormals = self.emulates_subnormals(b, ty);
-        self.call(b, Routine::Math { function, format, emulates_subnormals }, args, results)
+        let is_kept = Subnormals::of(b, b.root(), Type::F32) == Subnormals::Keep;
+        let avoids_fma = emulates_subnormals || is_kept && self.only_fma_flushes(format);
+        self.call(b, Routine::Math { function, format, emulates_subnormals, avoids_fma }, args, results)
     }
 
     /// Whether `op` calls the form of the library's `function` that keeps subnormal numbers by itself.
     pub(super) fn is_call_of(&self, ir: &Body, op: Op, function: Function, format: Format) -> bool {
         let Some(callee) = ir.cast::<func::Call>(op).map(|call| call.callee(ir)) else { return false };
-        callee.as_str(ir) == Routine::Math { function, format, emulates_subnormals: true }.name()
+        callee.as_str(ir)
+            == Routine::Math { function, format, emulates_subnormals: true, avoids_fma: true }.name()
             && self.cx.lookup(callee).is_some_and(|(module, it)| module.attr(it, MARK).is_some())
     }
 
@@ -187,19 +194,19 @@ fn declare_function(b: &mut Builder, name: Ident, inputs: &[Type], results: &[Ty
 /// Gives the empty function `ir` the signature and the body of `routine`.
 fn define(ir: &mut Body, routine: &Routine, routines: &mut Routines) {
     match *routine {
-        Routine::Math { function, format, emulates_subnormals } => {
+        Routine::Math { function, format, emulates_subnormals, avoids_fma } => {
             for ty in Subnormals::TYPES {
-                if !emulates_subnormals && routines.emulates_subnormals(ir, ty) {
+                let may_flush = !emulates_subnormals && routines.emulates_subnormals(ir, ty);
+                if may_flush || ty == Type::F32 && !avoids_fma && routines.only_fma_flushes(format) {
                     Subnormals::Either.apply(ir, ir.root(), ty);
                 }
             }
             let has = |feature| routines.target.has(feature);
-            let fma_flushes = emulates_subnormals || routines.only_fma_flushes(format);
             let is_fma = function == Function::Fma;
             let hardware = Hardware {
-                fused_fma: has(Feature::FusedFma) && (is_fma || !fma_flushes),
+                fused_fma: has(Feature::FusedFma) && (is_fma || !avoids_fma),
                 exp2: has(Feature::ApproxTranscendentals) && !emulates_subnormals,
-                flushes: if is_fma { fma_flushes } else { emulates_subnormals },
+                flushes: if is_fma { avoids_fma } else { emulates_subnormals },
             };
             replay::define_function(ir, &function.program(format, hardware), routines);
         }

@@ -29,7 +29,7 @@ pub struct LowerExceptions {}
 
 impl Pass for LowerExceptions {
     fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
-        vec![debug::Throw::DEF, debug::Assert::DEF]
+        vec![debug::Throw::DEF, debug::ThrowFor::DEF, debug::Assert::DEF]
     }
 
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
@@ -99,7 +99,7 @@ impl Function {
         func::Return::build(b, &results);
         b.point = Point::End(raise);
         let this = Self { state, numbers, raise, leave };
-        this.record(b, b.args(raise)[0]);
+        this.record(b, b.args(raise)[0], &[]);
         b.br(leave, &[]);
         this
     }
@@ -154,16 +154,16 @@ impl Function {
                 ir.set_edge_target(edge, early);
                 let b = &mut Builder::at_end(ir, early, loc);
                 let site = b.int(Type::I32, site);
-                self.record(b, site);
+                self.record(b, site, &[]);
                 let has_thrown = self.has_thrown(b);
                 b.cond_br(has_thrown, (doomed, &doomed_args), (rest, &rest_args));
             }
         }
     }
 
-    fn record(&self, b: &mut Builder, site: Value) {
+    fn record(&self, b: &mut Builder, site: Value, ids: &[Value]) {
         let site = self.numbers.before.map_or(site, |before| b.addi(before, site));
-        claim_state(b, self.state, site);
+        claim_state(b, self.state, site, ids);
     }
 
     fn lower_throw(&self, b: &mut Builder, op: Op, site: i64) {
@@ -172,6 +172,11 @@ impl Function {
             Some(assert) => {
                 let rest = split_after(b, op);
                 b.cond_br(assert.condition(b), (rest, &[]), (self.raise, &[site]));
+            }
+            None if b.is::<debug::ThrowFor>(op) => {
+                let ids = Values::from_slice(b.operands(op));
+                self.record(b, site, &ids);
+                b.br(self.leave, &[]);
             }
             None => b.br(self.raise, &[site]),
         }
@@ -226,8 +231,9 @@ fn split_after(b: &mut Builder, op: Op) -> Block {
     b.split_block(point)
 }
 
-/// Claims the state for the exception at `site`, unless another was first.
-fn claim_state(b: &mut Builder, state: State, site: Value) {
+/// Claims the state for the exception at `site`, unless another was first. Without `ids`, it names the running work-item.
+fn claim_state(b: &mut Builder, state: State, site: Value, ids: &[Value]) {
+    let mut ids = ids.iter().copied();
     let field = state.field(b, kopt_abi::state::SITE);
     let none = b.int(Type::I32, 0);
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
@@ -237,7 +243,7 @@ fn claim_state(b: &mut Builder, state: State, site: Value) {
             (GridId::ThreadId, kopt_abi::state::WORK_ITEM_ID),
         ] {
             for &dim in Dim::ALL {
-                let position = id.build(b, dim);
+                let position = ids.next().unwrap_or_else(|| id.build(b, dim));
                 let position = b.zext(position, Type::I32);
                 let field = state.field(b, start + 4 * dim as u64);
                 b.store(position, field, 4);

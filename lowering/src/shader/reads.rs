@@ -1,7 +1,9 @@
 //! Memory that SPIR-V lets a kernel read but not point into: tables, and push constants.
 
+use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::{Build, mem};
 use kopt_ir::{Body, Builder, IdMap, Op, Value};
+use kopt_passes::analysis::Form;
 
 /// All that is done with a pointer that is only offset and loaded from.
 pub(super) struct Reads {
@@ -29,8 +31,44 @@ impl Reads {
         Some(this)
     }
 
-    pub(super) fn have_constant_offsets(&self, ir: &Body) -> bool {
-        self.offsets.iter().all(|offset| ir.const_i64(offset.bytes(ir)).is_some())
+    /// Makes each load at a run-time offset a choice among loads at constant ones, if none has more than `most`
+    /// places in the `size` bytes from the start. Says whether it has.
+    pub(super) fn choose_places(self, ir: &mut Body, size: u64, most: usize) -> bool {
+        let mut plans = Vec::new();
+        for &op in &self.loads {
+            let load = ir.cast::<mem::Load>(op).expect("a load");
+            let chain = std::iter::successors(ir.def::<mem::Offset>(load.ptr(ir)), |it| ir.def(it.ptr(ir)));
+            let terms: Vec<Value> = chain.map(|offset| offset.bytes(ir)).collect();
+            if terms.iter().any(|&term| ir.const_i64(term).is_none()) {
+                let (modulus, remainder) = Form::congruence_of_sum(ir, terms);
+                let last = size as i64 - mem::size_of(ir, ir.ty(load.result(ir))).unwrap_or(size) as i64;
+                let places = (remainder..=last).step_by(modulus.max(1) as usize);
+                let is_aligned = |place: &i64| place % load.align(ir) as i64 == 0;
+                plans.push((load, places.filter(is_aligned).take(most + 1).collect::<Vec<_>>()));
+            }
+        }
+        if plans.iter().any(|(_, places)| !(1..=most).contains(&places.len())) {
+            return false;
+        }
+        let start = self.start;
+        self.make_direct(ir);
+        for (load, places) in plans {
+            let pointer = ir.def::<mem::Offset>(load.ptr(ir)).expect("an offset from the start");
+            let distance = pointer.bytes(ir);
+            let b = &mut Builder::before(ir, load);
+            let mut chosen = None;
+            for place in places {
+                let ptr = b.offset(start, place);
+                let ty = b.ty(load.result(b));
+                let align = load.align(b);
+                let value = b.load(ptr, ty, align);
+                let is_meant = b.cmpi(IntPredicate::Eq, distance, place);
+                chosen = Some(chosen.map_or(value, |other: Value| b.select(is_meant, value, other)));
+            }
+            b.replace(*load, chosen.as_slice());
+            b.erase(*pointer);
+        }
+        true
     }
 
     /// Gives each load one offset from the start, just before it, so that no pointer passes between blocks.

@@ -237,6 +237,7 @@ impl Nester<'_> {
                 let choice = scf::IndexSwitch::create(b, flag, &cases, &[], cases.len());
                 b.regions(*choice).to_vec()
             }
+            None if self.closes_loop(number) => return self.take_either_edge(b, number),
             None => {
                 let condition = b.operands(branch)[0];
                 let choice = scf::If::create(b, condition, &[]);
@@ -250,8 +251,37 @@ impl Nester<'_> {
         }
     }
 
+    /// Whether the block's branch only chooses between going back and going on.
+    fn closes_loop(&self, number: usize) -> bool {
+        let Plan { edges, labels, scopes, .. } = self.plan;
+        let &[first, second] = &edges[number][..] else { return false };
+        let goes_back = [first, second].map(|edge| labels[edge.target] <= labels[number]);
+        goes_back[0] != goes_back[1] && [first, second].iter().all(|edge| scopes[edge.scope].items.is_empty())
+    }
+
+    /// Stores what both edges pass, since only the target reads that. Without a branch around the steps of a loop's
+    /// induction variables, drivers can count it.
+    fn take_either_edge(&self, b: &mut Builder, number: usize) {
+        let [on_true, on_false] = [0, 1].map(|index| {
+            self.pass_values(b, number, index);
+            b.int(Type::I32, self.plan.labels[self.plan.edges[number][index].target] as i64)
+        });
+        let condition = b.operands(self.branches[number])[0];
+        let label = b.select(condition, on_true, on_false);
+        self.next.store(b, label);
+    }
+
     /// Stores what an edge passes, and where it leads.
     fn take_edge(&self, b: &mut Builder, number: usize, index: usize) {
+        self.pass_values(b, number, index);
+        let edge = self.plan.edges[number][index];
+        if edge.sets_next {
+            let label = b.int(Type::I32, self.plan.labels[edge.target] as i64);
+            self.next.store(b, label);
+        }
+    }
+
+    fn pass_values(&self, b: &mut Builder, number: usize, index: usize) {
         let branch = self.branches[number];
         let edge = self.plan.edges[number][index];
         let values: Values = if b.edges(branch).is_empty() {
@@ -261,10 +291,6 @@ impl Nester<'_> {
         }
         .into();
         self.slots[edge.target].iter().zip(values).for_each(|(slot, value)| slot.store(b, value));
-        if edge.sets_next {
-            let label = b.int(Type::I32, self.plan.labels[edge.target] as i64);
-            self.next.store(b, label);
-        }
     }
 }
 

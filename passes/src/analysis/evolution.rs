@@ -201,8 +201,14 @@ impl Evolution {
     }
 
     /// An expression that the integer `value`, read as signed, equals outright.
+    #[inline(never)]
     pub fn exact(&self, ir: &Body, value: Value) -> Linear {
-        self.form(ir, value).into_exact(value)
+        // Not by way of `form`: rustc 1.95 miscompiled moving the expression out of a clone, once that was inlined.
+        match &self.forms[value] {
+            Some(form) if form.is_exact => form.linear.clone(),
+            Some(_) => Linear::symbol(value),
+            None => ir.const_i64(value).map_or(Linear::symbol(value), Linear::constant),
+        }
     }
 
     /// The form of the pointer `ptr`.

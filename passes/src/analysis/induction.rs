@@ -166,6 +166,17 @@ impl CountedLoop {
         self.predicate != IntPredicate::Ne && !self.predicate.is_signed()
     }
 
+    /// How often the test passes if the bound lies `span` past the start, and the variable does not wrap.
+    pub fn passes_over(&self, span: i64) -> Option<i64> {
+        let stride = self.variable.step.checked_abs()?;
+        let distance = span.checked_sub(self.ahead)?.checked_mul(self.variable.step.signum())?;
+        if self.predicate == IntPredicate::Ne {
+            return (distance >= 0 && distance % stride == 0).then_some(distance / stride);
+        }
+        let distance = distance.checked_add(self.includes_bound().into())?;
+        Some(distance.max(0).checked_add(stride - 1)? / stride)
+    }
+
     /// How often the test can pass before it first fails, if the variable cannot wrap until then.
     pub fn back_edge_count(&self, ir: &Body, ranges: &Ranges) -> Option<Range> {
         let first =

@@ -57,15 +57,21 @@ pub fn canonicalize_loops(ir: &mut Body, cx: &PassContext) -> bool {
 /// Leads `edges`, which have one target, through a new block.
 pub(crate) fn merge_edges(ir: &mut Body, edges: &[Edge]) -> Block {
     let target = ir.edge_target(edges[0]);
-    // A lone edge's values are at hand in the new block, and analyses see more of them without arguments between.
-    let lone = (edges.len() == 1).then(|| Values::from_slice(ir.edge_args(edges[0])));
-    let types = ir.types(if lone.is_some() { &[] } else { ir.args(target) });
-    let block = ir.block_after(ir.edge_source(edges[0]), &types);
-    if lone.is_some() {
-        ir.set_edge_args(edges[0], &[]);
+    let block = ir.block_after(ir.edge_source(edges[0]), &[]);
+    let mut passed = Values::from_slice(ir.edge_args(edges[0]));
+    // What all edges pass is at hand in the new block, and analyses see more of it without an argument between.
+    let differs =
+        |&position: &usize| edges.iter().any(|&edge| ir.edge_args(edge)[position] != passed[position]);
+    let differing: Vec<usize> = (0..passed.len()).filter(differs).collect();
+    for &position in &differing {
+        passed[position] =
+            ir.add_arg(block, ir.ty(passed[position]), ir.value_loc(ir.args(target)[position]));
     }
-    let passed = lone.unwrap_or_else(|| Values::from_slice(ir.args(block)));
-    edges.iter().for_each(|&edge| ir.set_edge_target(edge, block));
+    for &edge in edges {
+        let kept: Values = differing.iter().map(|&position| ir.edge_args(edge)[position]).collect();
+        ir.set_edge_args(edge, &kept);
+        ir.set_edge_target(edge, block);
+    }
     let loc = ir.loc(ir.edge_op(edges[0]));
     Builder::at_end(ir, block, loc).br(target, &passed);
     block

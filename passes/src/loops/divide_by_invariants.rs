@@ -10,13 +10,16 @@
 //! A signed division works on the magnitudes. The reciprocal costs one slow division, so a loop that may be short
 //! gets a second version for when it is not.
 //!
+//! Most 64-bit indices would fit in 32. For those, `mulhi(n + 1, m)` is exact and takes two narrow products: it falls
+//! short of `(n + 1) / d` by more than 0, and by less than `2^-32`. So each division first tests its dividend.
+//!
 //! In 32 bits this would gain little, and `ptxas` 13.0 miscompiles it: it moves the product with `d` inside the `mulhi`.
 
 use kopt_dialects::Build;
 use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::num;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Type, Value, pass};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Type, Value, Values, pass};
 use rustc_hash::FxHashMap;
 
 use super::canonicalize_loops;
@@ -29,7 +32,6 @@ use crate::analysis::{CountedLoop, Evolution, LoopId};
 /// multiplications with a reciprocal that is computed before it.
 ///
 /// It expects `cf` control flow with invariants hoisted. Constant divisors are left to the code generator.
-/// It is for targets whose division is slow. No standard pipeline runs it: on CUDA, LLVM's test for small operands is faster.
 #[pass("divide-by-invariants", on = Functions)]
 pub struct DivideByInvariants {
     /// The least trip count that pays for the reciprocal.
@@ -124,6 +126,8 @@ struct Reciprocal {
     sign: Option<Value>,
     magnitude: Value,
     multiplier: Value,
+    /// The dividends below this, read as unsigned, take the short way.
+    small: Value,
 }
 
 impl Reciprocal {
@@ -133,18 +137,55 @@ impl Reciprocal {
         let sign = is_signed.then(|| sign_of(b, divisor));
         let magnitude = with_sign(b, divisor, sign);
         let magnitude = b.maxui(magnitude, 1);
-        Self { sign, magnitude, multiplier: b.divui(-1, magnitude) }
+        let limit = b.int(Type::I64, u32::MAX.into());
+        let small = sign.map_or(limit, |sign| {
+            let is_natural = b.not(sign);
+            b.andi(limit, is_natural)
+        });
+        Self { sign, magnitude, multiplier: b.divui(-1, magnitude), small }
     }
 
     fn replace(&self, b: &mut Builder, op: Op) {
+        let wants_quotient = matches!(b.family(op), Some(IntBinary::DivSI | IntBinary::DivUI));
         let dividend = b.operands(op)[0];
+        // To divide poison is no fault, but to branch on it is.
+        let dividend = num::Freeze::build(b, dividend);
+        let is_small = b.cmpi(IntPredicate::Ult, dividend, self.small);
+        let result = b.if_else(
+            is_small,
+            &[Type::I64],
+            |b| Values::from_slice(&[self.divide_small(b, dividend, wants_quotient)]),
+            |b| Values::from_slice(&[self.divide(b, dividend, wants_quotient)]),
+        );
+        b.replace(op, &result);
+    }
+
+    fn divide_small(&self, b: &mut Builder, dividend: Value, wants_quotient: bool) -> Value {
+        let dividend = b.zext(dividend, Type::I32);
+        let next = b.addi(dividend, 1);
+        let next = b.zext(next, Type::I64);
+        let halves = [b.andi(self.multiplier, i64::from(u32::MAX)), b.shrui(self.multiplier, 32)];
+        let [low, high] = halves.map(|half| b.muli(half, next));
+        let carry = b.shrui(low, 32);
+        let sum = b.addi(high, carry);
+        let quotient = b.shrui(sum, 32);
+        if wants_quotient {
+            return quotient;
+        }
+        let [quotient, divisor] = [quotient, self.magnitude].map(|wide| b.zext(wide, Type::I32));
+        let covered = b.muli(quotient, divisor);
+        let remainder = b.subi(dividend, covered);
+        b.zext(remainder, Type::I64)
+    }
+
+    fn divide(&self, b: &mut Builder, dividend: Value, wants_quotient: bool) -> Value {
         let sign = self.sign.map(|_| sign_of(b, dividend));
         let magnitude = with_sign(b, dividend, sign);
         let [_, estimate] = arith::MulUIExtended::build(b, magnitude, self.multiplier);
         let covered = b.muli(estimate, self.magnitude);
         let rest = b.subi(magnitude, covered);
         let is_short = b.cmpi(IntPredicate::Uge, rest, self.magnitude);
-        let result = if matches!(b.family(op), Some(IntBinary::DivSI | IntBinary::DivUI)) {
+        if wants_quotient {
             let more = b.addi(estimate, 1);
             let quotient = b.select(is_short, more, estimate);
             let sign = sign.zip(self.sign).map(|(ours, theirs)| b.xori(ours, theirs));
@@ -153,8 +194,7 @@ impl Reciprocal {
             let excess = b.select(is_short, self.magnitude, 0);
             let remainder = b.subi(rest, excess);
             with_sign(b, remainder, sign)
-        };
-        b.replace(op, &[result]);
+        }
     }
 }
 

@@ -9,6 +9,8 @@ mod hint_unrolling;
 mod loop_invariant_code_motion;
 mod prefetch_loads;
 mod promote_memory;
+mod rotate_loops;
+mod simplify_induction_variables;
 mod split_addresses;
 mod unroll_into_registers;
 mod unroll_loops;
@@ -18,6 +20,7 @@ mod version_loops;
 use kopt_ir::Registry;
 
 pub use batch_loads::BatchLoads;
+pub(crate) use canonicalize_loops::merge_edges;
 pub use canonicalize_loops::{CanonicalizeLoops, canonicalize_loops};
 pub(crate) use cloning::rematerialize;
 pub use divide_by_invariants::DivideByInvariants;
@@ -25,6 +28,9 @@ pub use hint_unrolling::HintUnrolling;
 pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use prefetch_loads::PrefetchLoads;
 pub use promote_memory::PromoteMemory;
+pub use rotate_loops::RotateLoops;
+pub use simplify_induction_variables::SimplifyInductionVariables;
+pub(crate) use simplify_induction_variables::{add_index, test_against_constant};
 pub use split_addresses::SplitAddresses;
 pub use unroll_into_registers::UnrollIntoRegisters;
 pub use unroll_loops::UnrollLoops;
@@ -41,6 +47,8 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LoopInvariantCodeMotion>()
         .with_pass::<PrefetchLoads>()
         .with_pass::<PromoteMemory>()
+        .with_pass::<RotateLoops>()
+        .with_pass::<SimplifyInductionVariables>()
         .with_pass::<SplitAddresses>()
         .with_pass::<UnrollIntoRegisters>()
         .with_pass::<UnrollLoops>()

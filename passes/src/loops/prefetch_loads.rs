@@ -10,11 +10,11 @@
 use kopt_dialects::Build;
 use kopt_dialects::mem::Space;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Diagnostic, IdMap, Mapping, Op, Result, Traits, Value, pass};
+use kopt_ir::{Body, Builder, Code, Diagnostic, Effects, IdMap, Mapping, Op, Result, Traits, Value, pass};
 
 use super::canonicalize_loops;
 use super::cloning::rematerialize;
-use super::unroll_into_registers::only_reads;
+use super::unroll_into_registers::only_accesses;
 use crate::analysis::{CountedLoop, InductionVariable, Location, LoopId, Loops, Ranges};
 use crate::work_items::launched_items;
 
@@ -57,7 +57,10 @@ impl PrefetchLoads {
         let loops = ranges.loops();
         let (counted, trip_count) = CountedLoop::constant(ir, ranges, id)?;
         let ops = loops.ops(ir, id);
-        if trip_count < self.min_trip_count || loops.blocks(id).len() > 1 || !only_reads(ir, &ops) {
+        if trip_count < self.min_trip_count
+            || loops.blocks(id).len() > 1
+            || !only_accesses(ir, &ops, Effects::READ)
+        {
             return None;
         }
         let mut is_foreseeable = IdMap::<Value, bool>::default();

@@ -7,8 +7,9 @@
 //! ```
 //!
 //! Three things keep this invisible. Nothing else in the loop touches the place, which the alias analysis proves or
-//! a test before the loop finds out. The loop is sure to make the access, so the new load cannot fault and the new
-//! store cannot race. And the loop neither throws nor orders accesses, so nobody may look at the place meanwhile.
+//! a test before the loop finds out. The loop is sure to make the access, or the work-item has made one like it
+//! before, so the new load cannot fault and the new store cannot race. And nothing orders accesses in between, so
+//! nobody may look at the place meanwhile.
 
 use indexmap::IndexMap;
 use kopt_dialects::Build;
@@ -16,9 +17,10 @@ use kopt_dialects::arith::{Cast, IntBinary, IntPredicate, Overflow};
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Block, Body, Builder, Code, Diagnostic, Dominance, Edge, Effects, Mapping, Op, Point, Result, Value, pass,
+    Block, Body, Builder, Code, Diagnostic, Dominance, Edge, Effects, Mapping, Op, Point, Result, Traits,
+    Type, Value, pass,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::canonicalize_loops;
 use super::canonicalize_loops::merge_edges;
@@ -27,6 +29,7 @@ use super::guard::{Guard, follows_test};
 use super::loop_invariant_code_motion::hoist_from_blocks;
 use super::version_loops::can_copy;
 use crate::analysis::{Aliases, CountedLoop, Evolution, InductionVariable, Location, LoopId, width_of};
+use crate::memory::stated_alignment;
 use crate::ssa::{Initial, Variables};
 
 /// Keeps in a register what a loop loads from, or stores to, one address: the load goes before the loop and the store
@@ -34,7 +37,7 @@ use crate::ssa::{Initial, Variables};
 ///
 /// It expects `cf` control flow with invariants hoisted. Where the place may overlap other accesses to global memory
 /// whose addresses are affine, or the loop may not run at all, a test before the loop chooses between two versions.
-/// It leaves loops with barriers, atomics, calls or exceptions.
+/// It leaves loops with barriers, atomics, calls or assertions.
 #[pass("promote-memory", on = Functions)]
 pub struct PromoteMemory {
     /// The most bytes that one loop keeps in registers.
@@ -76,9 +79,11 @@ impl Pass for PromoteMemory {
 struct Place {
     location: Location,
     accesses: Vec<Op>,
-    /// One that is sure to run; a store, if there is any.
+    /// One of them; a store, if there is any.
     model: Op,
-    /// Whether that is so only if the counting test passes at least once.
+    /// What an access that is sure to run says of the address.
+    align: u64,
+    /// Whether one is sure to run only if the counting test passes at least once.
     needs_iteration: bool,
     /// The accesses that must be found not to overlap it.
     suspects: Vec<Op>,
@@ -94,6 +99,29 @@ struct Planner<'a> {
     evolution: &'a Evolution,
     dominance: &'a Dominance,
     aliases: &'a Aliases,
+    /// The plain accesses of the function by their places, if it has nothing that orders accesses.
+    accesses: FxHashMap<PlaceKey, Vec<Op>>,
+}
+
+/// A base address, an offset from it, and a type.
+type PlaceKey = (Value, i64, Type);
+
+fn place_key(ir: &Body, op: Op) -> Option<PlaceKey> {
+    let (Location { address, .. }, value) = Location::of_plain_access(ir, op)?;
+    Some((address.base, address.offset, ir.ty(value)))
+}
+
+fn accesses_by_place(ir: &Body) -> FxHashMap<PlaceKey, Vec<Op>> {
+    let mut accesses = FxHashMap::<_, Vec<Op>>::default();
+    for op in ir.walk() {
+        if let Some(key) = place_key(ir, op) {
+            accesses.entry(key).or_default().push(op);
+        } else if ir.effects(op).intersects(Effects::OTHER | Effects::FREE) && !ir.has(op, Traits::TERMINATOR)
+        {
+            return FxHashMap::default();
+        }
+    }
+    accesses
 }
 
 impl PromoteMemory {
@@ -108,7 +136,8 @@ impl PromoteMemory {
         let evolution = cx.analysis::<Evolution>(ir);
         let dominance = cx.analysis::<Dominance>(ir);
         let aliases = cx.analysis::<Aliases>(ir);
-        let planner = Planner { evolution: &evolution, dominance: &dominance, aliases: &aliases };
+        let accesses = accesses_by_place(ir);
+        let planner = Planner { evolution: &evolution, dominance: &dominance, aliases: &aliases, accesses };
         let loops = evolution.loops();
         let mut plans = Vec::new();
         let mut has_plan_inside = FxHashSet::default();
@@ -134,12 +163,13 @@ impl PromoteMemory {
         let mut variables = Variables::default();
         for plan in &plans {
             let entry = loops.entry_edges(ir, plan.id)[0];
+            let exits = loops.exit_edges(ir, plan.id);
             for place in &plan.places {
                 if ir.is::<mem::Store>(place.model) {
                     let message = "this value stays in a register, and is stored once after the loop";
                     cx.emit(Diagnostic::remark(ir.loc(place.model), message).with_code(Code::Optimized));
                 }
-                promote(ir, &mut variables, place, entry, plan.counted.map(|counted| counted.exit));
+                promote(ir, &mut variables, place, entry, &exits);
             }
             cx.count("promoted places", plan.places.len());
         }
@@ -160,13 +190,10 @@ impl PromoteMemory {
         }
         let mut groups = IndexMap::<_, Vec<Op>>::new();
         for &op in &ops {
-            let Some((location, value)) = Location::of_plain_access(ir, op) else { continue };
+            let Some((location, _)) = Location::of_plain_access(ir, op) else { continue };
             // A parameter is an operand of the instruction that uses it, and takes no register where it is.
             if loops.is_invariant(ir, id, location.ptr) && location.address.space != Space::Param {
-                groups
-                    .entry((location.address.base, location.address.offset, ir.ty(value)))
-                    .or_default()
-                    .push(op);
+                groups.entry(place_key(ir, op)).or_default().push(op);
             }
         }
         let counted = planner.only_exit(ir, id, &ops);
@@ -224,12 +251,22 @@ impl Planner<'_> {
             Some(counted) => self.runs_each_iteration(ir, counted, op),
             None => !is_written && ir.block_of(op) == header,
         };
-        let mut models = accesses.iter().copied().filter(|&op| ir.is::<mem::Store>(op) == is_written);
-        let model = models.find(is_sure).ok_or("the loop is not sure to make it")?;
-        let needs_iteration = counted.is_some_and(|counted| {
-            let least = counted.back_edge_count(ir, self.evolution.ranges()).map_or(0, |count| count.min);
-            least == 0 && !self.dominance.dominates(ir.block_of(model), ir.edge_source(counted.stay))
-        });
+        let is_alike = |op: &Op| ir.is::<mem::Store>(*op) || !is_written;
+        let precedes = |&op: &Op| {
+            let block = ir.block_of(op);
+            block != header && self.dominance.dominates(block, header)
+        };
+        let others = place_key(ir, accesses[0]).and_then(|key| self.accesses.get(&key));
+        let earlier = others.into_iter().flatten().copied().take(MAX_OPS).filter(is_alike).find(precedes);
+        let sure = accesses.iter().copied().filter(is_alike).find(is_sure);
+        let model = sure.or_else(|| earlier.and(accesses.iter().copied().find(is_alike)));
+        let model = model.ok_or("the loop is not sure to make it")?;
+        let sure_access = earlier.unwrap_or(model);
+        let needs_iteration = earlier.is_none()
+            && counted.is_some_and(|counted| {
+                let least = counted.back_edge_count(ir, self.evolution.ranges()).map_or(0, |count| count.min);
+                least == 0 && !self.dominance.dominates(ir.block_of(model), ir.edge_source(counted.stay))
+            });
 
         let locations = accesses.iter().filter_map(|&op| Location::of_plain_access(ir, op)).map(|it| it.0);
         let location = locations.reduce(Location::generalized).expect("an access");
@@ -251,7 +288,14 @@ impl Planner<'_> {
                 return Err("another access of the loop may overlap it");
             }
         }
-        Ok(Place { location, accesses, model, needs_iteration, suspects })
+        Ok(Place {
+            location,
+            accesses,
+            model,
+            align: stated_alignment(ir, sure_access),
+            needs_iteration,
+            suspects,
+        })
     }
 
     /// Whether the first and the last address of `op` bound all that it touches, and can be held against `place`.
@@ -338,14 +382,12 @@ impl Planner<'_> {
     }
 }
 
-/// Makes `place` a variable, with a load on `entry` and, if it is written, a store on `exit`.
-fn promote(ir: &mut Body, variables: &mut Variables, place: &Place, entry: Edge, exit: Option<Edge>) {
+/// Makes `place` a variable, with a load on `entry` and, if it is written, a store on each of `exits`.
+fn promote(ir: &mut Body, variables: &mut Variables, place: &Place, entry: Edge, exits: &[Edge]) {
     let (Location { ptr, .. }, moved) = Location::of_plain_access(ir, place.model).expect("an access");
     let ty = ir.ty(moved);
     let loc = ir.loc(place.model);
-    let store = ir.cast::<mem::Store>(place.model);
-    let align = store.map(|it| it.align(ir)).or(ir.cast::<mem::Load>(place.model).map(|it| it.align(ir)));
-    let align = align.expect("a load or a store");
+    let align = place.align;
     let mut b = Builder::new(ir, Point::Before(ir.edge_op(entry)), loc);
     let load = mem::Load::create(&mut b, ptr, ty, align);
     load.set_alias_type(ir, place.location.alias_type);
@@ -360,7 +402,7 @@ fn promote(ir: &mut Body, variables: &mut Variables, place: &Place, entry: Edge,
             None => variables.read(variable, ir.block_of(op), ir.result(op)),
         }
     }
-    if let (Some(_), Some(exit)) = (store, exit) {
+    for &exit in if ir.is::<mem::Store>(place.model) { exits } else { &[] } {
         let block = merge_edges(ir, &[exit]);
         let last = ir.new_value(ty);
         let mut b = Builder::new(ir, ir.start_of(block), loc);

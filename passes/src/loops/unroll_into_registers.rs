@@ -1,4 +1,4 @@
-//! Full unrolling of short loops that only read, as over the taps of a filter or the features of a point.
+//! Full unrolling of short loops, as over the taps of a filter, the features of a point or the channels of a pixel.
 //!
 //! With constant indices, a load that an outer loop repeats becomes invariant there and stays in a register,
 //! neighbouring loads become vectors, and work-items that are jammed together share the loads that they have in common.
@@ -15,7 +15,7 @@ use crate::scalar::combine::apply_peepholes;
 use crate::scalar::cse::eliminate;
 use crate::ssa::merge_copies;
 
-/// Unrolls completely, from the inside out, short loops with a constant trip count that read global memory and
+/// Unrolls completely, from the inside out, short loops with a constant trip count that access global memory and
 /// have no other effect.
 ///
 /// It expects `cf` control flow, and leaves loops that have a hint.
@@ -24,6 +24,9 @@ pub struct UnrollIntoRegisters {
     /// The greatest trip count.
     #[option(default = 64u64)]
     pub max_trip_count: u64,
+    /// The same for a loop that stores.
+    #[option(default = 8u64)]
+    pub max_trip_count_with_stores: u64,
     /// The most ops of all iterations together.
     #[option(default = 2048u64)]
     pub threshold: u64,
@@ -47,9 +50,11 @@ impl Pass for UnrollIntoRegisters {
                 let is_short = trip_count <= self.max_trip_count && size <= self.threshold.min(room);
                 // Only constants make the tests of the copies fold.
                 let folds = [counted.start(ir), counted.bound].iter().all(|&it| ir.constant(it).is_some());
+                let may_store = trip_count <= self.max_trip_count_with_stores;
+                let allowed = if may_store { Effects::READ | Effects::WRITE } else { Effects::READ };
                 if is_short
                     && folds
-                    && only_reads(ir, &ops)
+                    && only_accesses(ir, &ops, allowed)
                     && ir.attr(ir.edge_op(counted.back), target::UNROLL).is_none()
                 {
                     room -= size;
@@ -76,10 +81,10 @@ impl Pass for UnrollIntoRegisters {
     }
 }
 
-/// Whether `ops` load from global memory, and do nothing else that can be seen.
-pub(super) fn only_reads(ir: &Body, ops: &[Op]) -> bool {
+/// Whether `ops` access global memory, and have no effects but those `allowed`.
+pub(super) fn only_accesses(ir: &Body, ops: &[Op], allowed: Effects) -> bool {
     let is_global =
         |&op: &Op| Location::of_plain_access(ir, op).is_some_and(|it| it.0.address.space == Space::Global);
-    ops.iter().all(|&op| Effects::READ.contains(ir.effects(op)) && !ir.is_convergent(op))
+    ops.iter().all(|&op| allowed.contains(ir.effects(op)) && !ir.is_convergent(op))
         && ops.iter().any(is_global)
 }

@@ -12,7 +12,7 @@ pub use share_addresses::ShareAddresses;
 pub(crate) use share_addresses::displaced;
 pub use sroa::Sroa;
 pub use vectorize_accesses::VectorizeAccesses;
-pub(crate) use vectorize_accesses::vector_lanes;
+pub(crate) use vectorize_accesses::{stated_alignment, vector_lanes};
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

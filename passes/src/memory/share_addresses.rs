@@ -19,7 +19,10 @@ use crate::analysis::{Evolution, Location};
 ///
 /// It expects `cf` control flow, and leaves the old arithmetic for `canonicalize` to erase.
 #[pass("share-addresses", on = Functions)]
-pub struct ShareAddresses {}
+pub struct ShareAddresses {
+    /// Whether to do the same in workgroup memory.
+    pub workgroup: bool,
+}
 
 impl Pass for ShareAddresses {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
@@ -31,7 +34,8 @@ impl Pass for ShareAddresses {
         for block in dominance.pre_order(entry) {
             for op in ir.ops(block) {
                 let Some((Location { ptr, .. }, _)) = Location::of_plain_access(ir, op) else { continue };
-                if Space::of(ir, ptr) != Some(Space::Global) {
+                let space = Space::of(ir, ptr);
+                if space != Some(Space::Global) && !(self.workgroup && space == Some(Space::Workgroup)) {
                     continue;
                 }
                 let form = evolution.pointer(ir, ptr);

@@ -132,7 +132,8 @@ fn flags(ir: &Body, op: Op) -> Access {
     of_load.or(ir.cast::<mem::Store>(op).map(|store| store.flags(ir))).expect("a load or a store")
 }
 
-fn stated_alignment(ir: &Body, op: Op) -> u64 {
+/// The alignment that the load or store `op` says its address has.
+pub(crate) fn stated_alignment(ir: &Body, op: Op) -> u64 {
     let of_load = ir.cast::<mem::Load>(op).map(|load| load.align(ir));
     of_load.or(ir.cast::<mem::Store>(op).map(|store| store.align(ir))).expect("a load or a store")
 }

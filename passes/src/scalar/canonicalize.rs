@@ -156,7 +156,7 @@ fn apply_patterns(op: Op, b: &mut Builder) -> bool {
 
 /// Runs `canonicalize` on `ir` until it is done, and erases the block arguments that never vary.
 /// Says whether anything changed.
-pub(super) fn canonicalize(ir: &mut Body) -> bool {
+pub(crate) fn canonicalize(ir: &mut Body) -> bool {
     canonicalize_with(ir, |_, _| false)
 }
 

@@ -1,6 +1,6 @@
 //! Optimizations of values, control flow and calls.
 
-mod canonicalize;
+pub(crate) mod canonicalize;
 mod clean_up;
 pub(crate) mod combine;
 pub(crate) mod cse;

@@ -8,6 +8,7 @@ mod fold_launch_facts;
 mod mark_distinct_buffers;
 mod narrow_index_arithmetic;
 mod note_launch_facts;
+mod pin_rounding;
 mod relax_atomics;
 mod simplify_with_ranges;
 
@@ -18,6 +19,7 @@ pub use fold_launch_facts::FoldLaunchFacts;
 pub use mark_distinct_buffers::MarkDistinctBuffers;
 pub use narrow_index_arithmetic::NarrowIndexArithmetic;
 pub use note_launch_facts::{BufferPlace, Specialize};
+pub use pin_rounding::{PinRounding, fuse_product};
 pub use relax_atomics::RelaxAtomics;
 pub use simplify_with_ranges::SimplifyWithRanges;
 
@@ -25,6 +27,7 @@ pub use simplify_with_ranges::SimplifyWithRanges;
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<Specialize>()
+        .with_pass::<PinRounding>()
         .with_pass::<RelaxAtomics>()
         .with_pass::<FoldFloatBounds>()
         .with_pass::<FoldLaunchFacts>()

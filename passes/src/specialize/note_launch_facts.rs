@@ -48,6 +48,8 @@ pub struct Specialize {
     pub bytes: Vec<KnownBytes>,
     /// Each `parameter:offset` that holds the address of a buffer.
     pub buffers: Vec<BufferPlace>,
+    /// The usual bytes of each of those, in the order of their places; empty if they are not known.
+    pub sizes: Vec<u64>,
     /// What the address of each buffer is a multiple of.
     #[option(default = 1u64)]
     pub align: u64,
@@ -122,6 +124,10 @@ impl Specialize {
             }
         }
         module.set_arg_dicts(kernel, &dicts);
+        if self.distinct && !self.sizes.is_empty() {
+            let sizes: Vec<i64> = self.sizes.iter().map(|&size| size as i64).collect();
+            module.set_attr(kernel, launch::BUFFER_SIZES, Attr::dense_array(module, Type::I64, &sizes));
+        }
         if self.distinct && self.align > 1 {
             module.set_attr(kernel, launch::BUFFER_ALIGN, Attr::int(module, Type::I64, self.align as i64));
         }

@@ -3,9 +3,10 @@
 use kopt_dialects::Build;
 use kopt_dialects::arith::{self, Cast, IntBinary, IntPredicate, Overflow};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Op, Result, Type, Values, pass};
+use kopt_ir::{Body, Builder, Op, Result, Values, pass};
 
-use crate::analysis::{CountedLoop, Range, Ranges, width_of};
+use crate::analysis::{CountedLoop, Evolution, Range, Ranges, width_of};
+use crate::loops::test_against_constant;
 
 /// Simplifies integer code with the least and greatest value that each integer can have.
 ///
@@ -29,25 +30,45 @@ enum Change {
 impl Pass for SimplifyWithRanges {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
         ir.erase_unreachable_blocks();
-        let ranges = cx.analysis::<Ranges>(ir);
-        let constant = ranges.loops().iter().filter_map(|id| CountedLoop::constant(ir, &ranges, id));
+        let evolution = cx.analysis::<Evolution>(ir);
+        let ranges = evolution.ranges();
+        let constant = ranges.loops().iter().filter_map(|id| CountedLoop::constant(ir, ranges, id));
         let start_varies =
             |counted: &CountedLoop| ranges.of(ir, counted.start(ir)).is_some_and(|it| it.min < it.max);
         let counted: Vec<_> = constant
             .filter(|(counted, _)| start_varies(counted))
             .map(|(counted, trip_count)| (counted, trip_count - u64::from(counted.tests_last(ir))))
-            .filter(|&(_, passes)| passes <= i32::MAX as u64)
+            .filter(|&(_, passes)| passes < i32::MAX as u64)
             .collect();
         let ops = ir.blocks(ir.root_region()).flat_map(|block| ir.ops(block));
-        let changes: Vec<_> = ops.filter_map(|op| Some((op, change(ir, &ranges, op)?))).collect();
+        let changes: Vec<_> = ops
+            .filter_map(|op| Some((op, by_forms(ir, &evolution, op).or_else(|| by_ranges(ir, ranges, op))?)))
+            .collect();
         cx.count("num-counted-loops", counted.len());
-        counted.iter().for_each(|(counted, passes)| count_from_zero(ir, counted, *passes as i64));
+        counted.iter().for_each(|(counted, passes)| test_against_constant(ir, counted, *passes as i64));
         changes.into_iter().for_each(|(op, change)| apply(&mut Builder::before(ir, op), op, change));
         Ok(())
     }
 }
 
-fn change(ir: &Body, ranges: &Ranges, op: Op) -> Option<Change> {
+/// Decides `op` where the unknown parts of its operands cancel, as in `x + 1 > x - 1`.
+fn by_forms(ir: &Body, evolution: &Evolution, op: Op) -> Option<Change> {
+    let Some(compare) = ir.cast::<arith::CmpI>(op) else {
+        width_of(ir, ir.cast::<arith::SubI>(op)?.result(ir))?;
+        return evolution.form(ir, ir.result(op)).linear.as_constant().map(Change::Constant);
+    };
+    let sides = [compare.lhs(ir), compare.rhs(ir)];
+    let [lhs, rhs] = sides.map(|side| evolution.ranges().at(ir, side, ir.block_of(op)));
+    let predicate = compare.predicate(ir);
+    let is_unsigned = !predicate.is_signed() && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+    if lhs?.union(rhs?).min < 0 && is_unsigned {
+        return None;
+    }
+    let [lhs, rhs] = sides.map(|side| evolution.exact(ir, side));
+    Some(Change::Decide(predicate.accepts(lhs.plus(&rhs, -1)?.as_constant()?.cmp(&0))))
+}
+
+fn by_ranges(ir: &Body, ranges: &Ranges, op: Op) -> Option<Change> {
     let operand = |position: usize| ranges.at(ir, ir.operands(op)[position], ir.block_of(op));
     if let Some(compare) = ir.cast::<arith::CmpI>(op) {
         return Range::compare(compare.predicate(ir), operand(0)?, operand(1)?).map(Change::Decide);
@@ -101,19 +122,4 @@ fn apply(b: &mut Builder, op: Op, change: Change) {
         Change::ExtendWithZeros => b.zext(operands[0], ty),
     };
     b.replace(op, &[value]);
-}
-
-/// Gives the loop a new induction variable that starts at 0, and a test that passes so often.
-fn count_from_zero(ir: &mut Body, counted: &CountedLoop, passes: i64) {
-    let iteration = ir.add_arg(ir.edge_target(counted.back), Type::I32, ir.loc(*counted.test));
-    for edge in [counted.entry, counted.back] {
-        let mut b = Builder::before(ir, ir.edge_op(edge));
-        let next = if edge == counted.back { b.addi(iteration, 1) } else { b.zero(Type::I32) };
-        let args = [b.edge_args(edge), &[next]].concat();
-        b.set_edge_args(edge, &args);
-    }
-    let predicate = if ir.edge_position(counted.stay) == 0 { IntPredicate::Ult } else { IntPredicate::Uge };
-    let branch = ir.edge_op(counted.stay);
-    let test = Builder::before(ir, branch).cmpi(predicate, iteration, passes);
-    ir.set_operand(branch, 0, test);
 }

@@ -1,19 +1,21 @@
 //! What the passes share that move a buffer to workgroup memory.
 
+use kopt_dialects::Build;
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Body, Builder, Effects, Ident, Mapping, Op, Result, SymbolTable, Value};
+use kopt_ir::{Body, Builder, Effects, Ident, Mapping, Op, Result, SymbolTable, Type, Value};
 
 use super::geometry::Geometry;
 use crate::analysis::{Aliases, buffer_of};
 use crate::loops::rematerialize;
 
 /// Runs `transform` on each kernel of `module` that has a known geometry and that `may_apply` to. It gets the name
-/// of a new global in workgroup memory, aligned to 8 bytes, and returns the size that it needs, if it has used it.
+/// of a new global in workgroup memory, aligned to `align` bytes, and returns the size that it needs, if it has used it.
 pub(super) fn give_workgroup_memory(
     module: &mut Body,
     cx: &PassContext,
     purpose: &str,
+    align: u64,
     may_apply: impl Fn(&Body) -> bool,
     transform: impl Fn(&mut Body, &PassContext, Ident) -> Option<i64> + Sync,
 ) -> Result<()> {
@@ -32,7 +34,7 @@ pub(super) fn give_workgroup_memory(
                 name,
                 Space::Workgroup,
                 bytes as u64,
-                8,
+                align,
             );
             global.set_sym_visibility(module, Some(module.ident("private")));
         }
@@ -53,4 +55,31 @@ pub(super) fn is_only_way_to_buffer(ir: &Body, aliases: &Aliases, root: Value, o
 /// Computes such a `root` again from the kernel's parameters.
 pub(super) fn root_at_entry(b: &mut Builder, root: Value) -> Value {
     rematerialize(b, root, &mut Mapping::default(), |ir, value| ir.defining_op(value).is_none())
+}
+
+/// The address of the element with the `i32` number `index`, of so many `bytes` each.
+pub(super) fn element(b: &mut Builder, start: Value, index: Value, bytes: i64) -> Value {
+    let wide = b.zext(index, Type::I64);
+    let offset = b.muli(wide, bytes);
+    b.offset(start, offset)
+}
+
+/// Makes the load or store `op`, before which `b` stands, go to `ptr`. It loses all that it knew of global memory.
+pub(super) fn redirect(b: &mut Builder, op: Op, ptr: Value, align: u64) {
+    if let Some(store) = b.cast::<mem::Store>(op) {
+        let value = store.value(b);
+        b.store(value, ptr, align);
+        b.erase(op);
+    } else {
+        let ty = b.ty(b.result(op));
+        let value = b.load(ptr, ty, align);
+        b.replace(op, &[value]);
+    }
+}
+
+/// `ptr` plus the `i32` `index` times `bytes`. The parts of an address need not stay in its buffer.
+pub(super) fn advance(b: &mut Builder, ptr: Value, index: Value, bytes: i64) -> Value {
+    let wide = b.zext(index, Type::I64);
+    let offset = b.muli(wide, bytes);
+    mem::Offset::build(b, ptr, offset, false)
 }

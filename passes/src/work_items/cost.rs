@@ -28,7 +28,7 @@ const THREAD_CYCLES: f64 = 1400.0;
 const ITERATION_CYCLES: f64 = 30.0;
 const WORKGROUP_CYCLES: f64 = 140.0;
 const LAUNCH_CYCLES: f64 = 6000.0;
-const REGISTERS: i64 = 65536;
+pub(super) const REGISTERS: i64 = 65536;
 const MAX_REGISTERS_PER_THREAD: i64 = 168;
 /// For addresses, and for what the code generator keeps under way.
 const BASE_REGISTERS: i64 = 24;
@@ -142,7 +142,7 @@ impl Model<'_> {
 }
 
 /// How many copies a tile needs of what changes along `axes`.
-fn copies(factors: &Vector, axes: Axes) -> i64 {
+pub(super) fn copies(factors: &Vector, axes: Axes) -> i64 {
     (0..MAX_AXES).filter(|axis| axes & 1 << axis != 0).map(|axis| factors[axis]).product()
 }
 

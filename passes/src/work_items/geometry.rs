@@ -56,10 +56,7 @@ impl Geometry {
     pub(super) fn thread_number(&self, b: &mut Builder) -> Value {
         let mut number = b.zero(Type::I32);
         for dim in (0..3).rev().filter(|&dim| dim == 0 || self.extent(dim) > 1) {
-            let [group, size, local] =
-                [GridId::BlockId, GridId::BlockDim, GridId::ThreadId].map(|id| read_id(b, id, DIMS[dim]));
-            let first = b.muli(group, size);
-            let id = b.addi(first, local);
+            let id = read_global_id(b, DIMS[dim]);
             let before = b.muli(number, self.extent(dim));
             number = b.addi(before, id);
         }
@@ -78,6 +75,14 @@ impl Geometry {
             Attr::dense_array(ir, Type::I32, &[workgroups, items]),
         );
     }
+}
+
+/// The id of the running thread in the whole grid, as an `i32`.
+pub(super) fn read_global_id(b: &mut Builder, dim: Dim) -> Value {
+    let [group, size, local] =
+        [GridId::BlockId, GridId::BlockDim, GridId::ThreadId].map(|id| read_id(b, id, dim));
+    let first = b.muli(group, size);
+    b.addi(first, local)
 }
 
 /// An id or size as an `i32`.
@@ -104,8 +109,8 @@ pub(super) fn check_independence(ir: &Body) -> Result<(), (Op, &'static str)> {
 
 fn dependence(ir: &Body, op: Op) -> Option<&'static str> {
     let is_own_memory = |value| matches!(Space::of(ir, value), Some(Space::Workgroup | Space::Private));
-    if ir.is::<debug::Throw>(op) || ir.is::<debug::Assert>(op) || ir.is::<cf::Assert>(op) {
-        Some("this may raise an exception, whose report names the work-item")
+    if ir.is::<debug::Throw>(op) || ir.is::<debug::ThrowFor>(op) || ir.is::<debug::Assert>(op) {
+        None
     } else if ir.is_convergent(op)
         || ir.family::<SubgroupId>(op).is_some()
         || ir.family::<ClusterId>(op).is_some()

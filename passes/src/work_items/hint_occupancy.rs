@@ -58,7 +58,7 @@ impl Pass for HintOccupancy {
 fn thrashes(ir: &Body, cx: &PassContext) -> Option<bool> {
     let geometry = Geometry::of(ir)?;
     let evolution = cx.analysis::<Evolution>(ir);
-    let profile = Profile::of(ir, &evolution, &cx.analysis(ir), &Space::of(ir, &evolution, geometry)?);
+    let profile = Profile::of(ir, &evolution, &Space::of(ir, &evolution, geometry)?);
     let is_apart =
         |stream: &Stream| stream.scattered & 1 != 0 || stream.strides[0].unsigned_abs() >= LINE_BYTES as u64;
     Some(profile.streams.iter().any(|stream| stream.is_sequential && is_apart(stream)))

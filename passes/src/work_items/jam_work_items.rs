@@ -12,18 +12,25 @@
 //! What is the same in all iterations is *uniform*, and is done once. A branch that is not uniform is *divergent*:
 //! each iteration then runs its own copy of the blocks up to the branch's immediate post-dominator, one after another.
 //! Each iteration keeps the order of its own ops.
+//!
+//! A *check*, a branch with one side that only throws, does not diverge: all go on together unless one fails, and the
+//! first that fails throws.
 
-use kopt_dialects::{Build, atomic};
+use indexmap::IndexSet;
+use kopt_dialects::{Build, atomic, cf, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Block, Body, Builder, Effects, IdMap, Mapping, Op, Point, Result, Type, Value, Values, pass};
+use kopt_ir::{
+    Block, Body, Builder, Edge, Effects, IdMap, Mapping, Op, Point, Result, Type, Value, Values, pass,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exceptions::Flow;
 use super::profile::region_of;
-use crate::analysis::{CountedLoop, LoopId, PostDominance, Ranges};
+use crate::analysis::{CountedLoop, LoopId, Ranges};
 use crate::ssa::defined_values;
 
 /// The unit attribute of a loop's back branch that says that its iterations are different work-items, which
-/// neither race nor wait for each other.
+/// neither race nor wait for each other. A barrier in it is met by whole workgroups, in each iteration alike.
 pub(super) const INDEPENDENT: &str = "launch.independent";
 
 /// Merges the iterations of the loop over a thread's work-items that `tile-work-items` makes. Inner loops run once for
@@ -42,9 +49,9 @@ impl Pass for JamWorkItems {
         while ir.walk().any(|op| ir.attr(op, INDEPENDENT).is_some()) {
             ir.erase_unreachable_blocks();
             let ranges = cx.analysis::<Ranges>(ir);
-            let joins = cx.analysis::<PostDominance>(ir);
+            let flow = Flow::of(ir);
             let Some(jam) =
-                ranges.loops().iter().find_map(|id| Jam::plan(ir, &ranges, &joins, id, self.max_trip_count))
+                ranges.loops().iter().find_map(|id| Jam::plan(ir, &ranges, &flow, id, self.max_trip_count))
             else {
                 break;
             };
@@ -64,18 +71,23 @@ struct Jam {
     lockstep: Vec<Block>,
     /// For each of those that ends in a divergent branch: the blocks up to its join, and the join.
     regions: FxHashMap<Block, (Vec<Block>, Block)>,
+    /// For each that ends in a check: the edge that goes on, and the one that throws.
+    checks: FxHashMap<Block, [Edge; 2]>,
     varies: IdMap<Value, bool>,
 }
 
 impl Jam {
-    fn plan(ir: &Body, ranges: &Ranges, joins: &PostDominance, id: LoopId, most: u64) -> Option<Self> {
+    fn plan(ir: &Body, ranges: &Ranges, flow: &Flow, id: LoopId, most: u64) -> Option<Self> {
         let loops = ranges.loops();
         let (counted, trip_count) = CountedLoop::constant(ir, ranges, id)?;
         ir.attr(ir.edge_op(counted.back), INDEPENDENT)?;
         let start = ir.const_i64(counted.start(ir))?;
         let blocks = loops.blocks(id);
-        let is_inside = |op| loops.contains(id, ir.block_of(op));
-        let is_closed = loops.exit_edges(ir, id) == [counted.exit]
+        let is_inside = |op| loops.contains(id, ir.block_of(op)) || flow.is_doomed[ir.block_of(op)];
+        let is_closed = loops
+            .exit_edges(ir, id)
+            .iter()
+            .all(|&it| it == counted.exit || flow.is_doomed[ir.edge_target(it)])
             && ir.edge_args(counted.exit).is_empty()
             && ir.args(blocks[0]).len() == 1
             && blocks
@@ -83,7 +95,10 @@ impl Jam {
                 .flat_map(|&block| defined_values(ir, block))
                 .all(|value| ir.users(value).all(is_inside));
         let can_merge = |op| {
-            ir.regions(op).is_empty() && !ir.is_convergent(op) && !ir.effects(op).contains(Effects::ALLOCATE)
+            ir.is::<gpu::Barrier>(op)
+                || ir.regions(op).is_empty()
+                    && !ir.is_convergent(op)
+                    && !ir.effects(op).contains(Effects::ALLOCATE)
         };
         if !is_closed
             || counted.stay != counted.back
@@ -93,22 +108,33 @@ impl Jam {
             return None;
         }
         let latch = ir.edge_source(counted.back);
-        let varies = varying_values(ir, joins, counted.variable.value, latch);
+        let varies = varying_values(ir, flow, counted.variable.value, latch);
         let mut regions = FxHashMap::default();
+        let mut checks = FxHashMap::default();
         let mut reached = FxHashSet::from_iter([blocks[0]]);
         let mut pending = vec![blocks[0]];
         while let Some(block) = pending.pop() {
             if block == latch {
                 continue;
+            } else if ir.successors(block).iter().any(|&next| flow.is_doomed[next]) {
+                let branch = ir.cast::<cf::CondBr>(ir.terminator(block))?;
+                let mut edges = [branch.on_true(ir), branch.on_false(ir)];
+                edges.sort_by_key(|&edge| flow.is_doomed[ir.edge_target(edge)]);
+                let next = ir.edge_target(edges[0]);
+                pending.extend(reached.insert(next).then_some(next));
+                checks.insert(block, edges);
+                continue;
             } else if !ir.own_operands(ir.terminator(block)).iter().any(|&operand| varies[operand]) {
                 pending.extend(ir.successors(block).iter().filter(|&&next| reached.insert(next)));
                 continue;
             }
-            let join = joins.parent(block).filter(|&join| loops.contains(id, join) && join != blocks[0])?;
+            let join =
+                flow.joins.parent(block).filter(|&join| loops.contains(id, join) && join != blocks[0])?;
             let region = region_of(ir, block, Some(join));
             let inside: FxHashSet<Block> = region.iter().copied().collect();
             let stays_inside = |value| ir.users(value).all(|user| inside.contains(&ir.block_of(user)));
             if inside.contains(&block)
+                || region.iter().flat_map(|&it| ir.ops(it)).any(|op| ir.is_convergent(op))
                 || !region.iter().flat_map(|&it| defined_values(ir, it)).all(stays_inside)
             {
                 return None;
@@ -120,7 +146,7 @@ impl Jam {
             .map(|it| start.wrapping_add(it.wrapping_mul(counted.variable.step)))
             .collect();
         let lockstep = blocks.into_iter().filter(|block| reached.contains(block)).collect();
-        Some(Self { counted, iterations, lockstep, regions, varies })
+        Some(Self { counted, iterations, lockstep, regions, checks, varies })
     }
 
     fn apply(&self, ir: &mut Body) {
@@ -150,6 +176,10 @@ impl Jam {
             if end == b.edge_op(self.counted.back) {
                 let exit = b.edge_target(self.counted.exit);
                 b.br(exit, &[]);
+            } else if let Some(&[on, failed]) = self.checks.get(&block) {
+                let next = b.edge_target(on);
+                let args = self.interleave(&b, next, |copy, at| maps[copy].value(b.edge_args(on)[at]));
+                self.check_all(&mut b, failed, (jammed.block(next), &args), &maps);
             } else if let Some((region, join)) = self.regions.get(&block) {
                 let passed = serialize(&mut b, end, region, *join, &maps);
                 let args = self.interleave(&b, *join, |copy, position| passed[copy][position]);
@@ -167,6 +197,39 @@ impl Jam {
         }
         ir.set_edge_args(self.counted.entry, &[]);
         ir.set_edge_target(self.counted.entry, jammed.block(header));
+    }
+
+    /// Goes to `next` unless some iteration takes the edge `failed`. The first that does runs a copy of what follows it.
+    fn check_all(&self, b: &mut Builder, failed: Edge, next: (Block, &[Value]), maps: &[Mapping]) {
+        let condition = b.operands(b.edge_op(failed))[0];
+        let fails = |map: &Mapping| {
+            let condition = map.value(condition);
+            if b.edge_position(failed) == 0 { condition } else { b.not(condition) }
+        };
+        let failures: Vec<Value> = maps.iter().map(fails).collect();
+        let any = failures.iter().copied().reduce(|any, failure| b.ori(any, failure)).expect("an iteration");
+        let block = b.block();
+        let cold = b.block_after(block, &[]);
+        b.cond_br(any, (cold, &[]), next);
+        b.point = Point::End(cold);
+
+        let target = b.edge_target(failed);
+        let mut region = region_of(b, target, None);
+        region.retain(|&block| block != target);
+        region.insert(0, target);
+        let passed = Values::from_slice(b.edge_args(failed));
+        let mut map = Mapping::default();
+        for input in inputs_of(b, &region).into_iter().chain(passed.iter().copied()) {
+            let count = if self.varies[input] { maps.len() } else { 1 };
+            let copies = maps.iter().zip(&failures).take(count - 1).rev();
+            let last = maps[count - 1].value(input);
+            let chosen = copies.fold(last, |later, (map, &fails)| b.select(fails, map.value(input), later));
+            map.values.insert(input, chosen);
+        }
+        let args: Values = passed.iter().map(|&value| map.value(value)).collect();
+        let root = b.root_region();
+        let copy = b.clone_blocks(None, &region, root, None, &mut map)[0];
+        b.br(copy, &args);
     }
 
     /// Maps `value` to what `make` gives for each iteration, or for the first if it is uniform.
@@ -198,11 +261,11 @@ impl Jam {
 
 /// Whether it matters how often `op` runs with the same operands.
 fn is_repeated(ir: &Body, op: Op) -> bool {
-    ir.is::<atomic::Rmw>(op) || ir.effects(op).contains(Effects::OTHER)
+    ir.is::<atomic::Rmw>(op) || ir.effects(op).contains(Effects::OTHER) && !ir.is::<gpu::Barrier>(op)
 }
 
 /// The values that differ between the iterations that `variable` counts.
-fn varying_values(ir: &Body, joins: &PostDominance, variable: Value, latch: Block) -> IdMap<Value, bool> {
+fn varying_values(ir: &Body, flow: &Flow, variable: Value, latch: Block) -> IdMap<Value, bool> {
     let mut varies = IdMap::<Value, bool>::default();
     let mut pending = vec![variable];
     pending.extend(ir.walk().filter(|&op| is_repeated(ir, op)).flat_map(|op| ir.results(op)));
@@ -216,22 +279,27 @@ fn varying_values(ir: &Body, joins: &PostDominance, variable: Value, latch: Bloc
             match ir.receiving_arg(operand) {
                 Some(arg) => pending.push(arg),
                 None if ir.edges(user).is_empty() || ir.block_of(user) == latch => {}
-                None => {
-                    pending.extend(joins.parent(ir.block_of(user)).into_iter().flat_map(|join| ir.args(join)))
-                }
+                None if flow.is_check(ir, ir.block_of(user)) => {}
+                None => pending
+                    .extend(flow.joins.parent(ir.block_of(user)).into_iter().flat_map(|join| ir.args(join))),
             }
         }
     }
     varies
 }
 
+/// The values that `region` takes from outside it.
+fn inputs_of(ir: &Body, region: &[Block]) -> IndexSet<Value> {
+    let own: FxHashSet<Value> = region.iter().flat_map(|&block| defined_values(ir, block)).collect();
+    let ops = region.iter().flat_map(|&block| ir.ops(block));
+    ops.flat_map(|op| ir.operands(op)).copied().filter(|value| !own.contains(value)).collect()
+}
+
 /// Runs the branch `end` and its `region` for one iteration after another, and leaves `b` after the last.
 /// Returns what each passes to `join`.
 fn serialize(b: &mut Builder, end: Op, region: &[Block], join: Block, maps: &[Mapping]) -> Vec<Values> {
-    let own: FxHashSet<Value> = region.iter().flat_map(|&block| defined_values(b, block)).collect();
-    let ops = region.iter().flat_map(|&block| b.ops(block)).chain([end]);
-    let inputs: Vec<Value> =
-        ops.flat_map(|op| b.operands(op)).copied().filter(|value| !own.contains(value)).collect();
+    let mut inputs = inputs_of(b, region);
+    inputs.extend(b.operands(end));
     let types = b.types(b.args(join));
     let root = b.root_region();
     let run = |outer: &Mapping| {

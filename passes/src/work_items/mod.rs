@@ -8,7 +8,9 @@
 //! It is just as right under the written geometry, so code that goes to another launcher needs nothing new.
 
 mod buffers;
+mod certainty;
 mod cost;
+mod exceptions;
 mod geometry;
 mod hint_occupancy;
 mod jam_work_items;
@@ -16,6 +18,8 @@ mod privatize_atomics;
 mod profile;
 mod space;
 mod stage_records;
+mod stage_tiles;
+mod threads;
 mod tile_work_items;
 mod tiling;
 
@@ -26,6 +30,7 @@ pub use hint_occupancy::HintOccupancy;
 pub use jam_work_items::JamWorkItems;
 pub use privatize_atomics::PrivatizeAtomics;
 pub use stage_records::StageRecords;
+pub use stage_tiles::StageTiles;
 pub use tile_work_items::TileWorkItems;
 
 /// Adds the passes of this module.
@@ -35,5 +40,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<JamWorkItems>()
         .with_pass::<PrivatizeAtomics>()
         .with_pass::<StageRecords>()
+        .with_pass::<StageTiles>()
         .with_pass::<TileWorkItems>()
 }

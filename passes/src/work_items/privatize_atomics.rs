@@ -7,13 +7,17 @@
 //! ```
 //!
 //! Integer updates of one kind are associative and commutative, so the result has the same bits. A place that no
-//! work-item updated is not touched, so the range of the offsets may be wider than the buffer.
+//! work-item updated is not touched, so the range of the offsets may be wider than the buffer. Where that range is
+//! not known, the copy is of the whole buffer, and an update outside it goes to global memory as before.
+//!
+//! Workgroup memory has no fast 64-bit addition. So the copy of a 64-bit count holds its low half, and a carry goes
+//! straight to the count.
 
 use indexmap::IndexMap;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
 use kopt_dialects::gpu::{self, GridId};
-use kopt_dialects::{Build, func, mem};
+use kopt_dialects::{Build, func, launch, mem};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Code, Diagnostic, Ident, Op, Point, Result, Type, Value, Values, pass};
 
@@ -23,13 +27,13 @@ use super::geometry::{DIMS, Geometry, check_independence, read_id};
 use super::profile::frequency;
 use super::space::{Space, build_digits};
 use super::tile_work_items::{go_on_if, lead_returns_on};
-use crate::analysis::{Aliases, Evolution, Range};
+use crate::analysis::{Aliases, Evolution, Range, buffer_of};
 
-/// Moves a kernel's atomic updates of a small table of 32-bit integers to a copy in workgroup memory, and makes few
+/// Moves a kernel's atomic updates of a small table of 32-bit integers, or of 64-bit counts, to a copy in workgroup memory, and makes few
 /// workgroups run all the work-items. Each adds its copy to the table at its end.
 ///
 /// It expects what `tile-work-items` does, and distinct buffers. The updates of a table must be relaxed and of one
-/// kind, with unused results and offsets of a known range, and nothing else may access its buffer.
+/// kind, with unused results, and nothing else may access its buffer.
 #[pass("privatize-atomics", on = Module)]
 pub struct PrivatizeAtomics {
     /// The multiprocessors of the device.
@@ -41,6 +45,9 @@ pub struct PrivatizeAtomics {
     /// The fewest updates that a workgroup must make for each entry of its copy.
     #[option(default = 4u32)]
     pub min_updates: u32,
+    /// The fewest workgroups that must have so many to make, unless the device has fewer multiprocessors.
+    #[option(default = 132u32)]
+    pub min_workgroups: u32,
 }
 
 /// The threads of a workgroup.
@@ -51,22 +58,26 @@ const WORD: i64 = 4;
 struct Table {
     root: Value,
     updates: Vec<atomic::Rmw>,
-    /// Their offsets from the root.
+    /// The offsets from the root that have a copy.
     offsets: Range,
+    /// Whether the updates are known to stay within those.
+    is_complete: bool,
+    /// The bytes of an entry in global memory.
+    size: i64,
     /// What changes nothing in an update of their kind.
     identity: i64,
 }
 
 impl Table {
     fn bytes(&self) -> i64 {
-        (self.offsets.max - self.offsets.min) as i64 + WORD
+        (self.offsets.max - self.offsets.min) as i64 / self.size * WORD + WORD
     }
 }
 
 impl Pass for PrivatizeAtomics {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let has_updates = |body: &Body| body.walk().any(|op| body.is::<atomic::Rmw>(op));
-        give_workgroup_memory(module, cx, "private_table", has_updates, |ir, cx, name| {
+        give_workgroup_memory(module, cx, "private_table", 8, has_updates, |ir, cx, name| {
             self.privatize(ir, cx, name)
         })
     }
@@ -108,7 +119,7 @@ impl PrivatizeAtomics {
             (per_item * geometry.items() as f64) as i64 / (bytes / WORD * i64::from(self.min_updates.max(1)));
         let multiprocessors = i64::from(self.multiprocessors.max(1));
         let workgroups = (multiprocessors * RESIDENT_THREADS / ITEMS).min(geometry.items() / ITEMS).min(busy);
-        if workgroups < multiprocessors {
+        if workgroups < multiprocessors.min(self.min_workgroups.max(1).into()) {
             decline(first, "the launch makes too few");
             return None;
         }
@@ -136,25 +147,45 @@ fn table(
         RmwKind::MaxS => i32::MIN.into(),
         _ => i32::MAX.into(),
     };
-    if updates.iter().any(|update| update.kind(ir) != kind || ir.ty(update.value(ir)) != Type::I32) {
-        return Err("the updates of its buffer are not all of one kind, on 32 bits");
+    let ty = ir.ty(updates[0].value(ir));
+    let is_count = |update: &atomic::Rmw| {
+        let range = evolution.ranges().at(ir, update.value(ir), ir.block_of(**update));
+        kind == RmwKind::Add && range.is_some_and(|it| it.is_within(Range::up_to(u32::MAX.into())))
+    };
+    if updates.iter().any(|update| update.kind(ir) != kind || ir.ty(update.value(ir)) != ty) {
+        return Err("the updates of its buffer are not all of one kind");
+    } else if ty != Type::I32 && !(ty == Type::I64 && updates.iter().all(is_count)) {
+        return Err("it is neither on 32 bits, nor adds a small number to a 64-bit count");
     }
+    let size = if ty == Type::I32 { WORD } else { 2 * WORD };
     let ops: Vec<Op> = updates.iter().map(|update| **update).collect();
     if !is_only_way_to_buffer(ir, aliases, root, &ops) {
         return Err("other accesses may reach its buffer");
     }
-    let range = |update: &atomic::Rmw| {
-        let offset = evolution.pointer(ir, update.ptr(ir)).offset;
-        let is_in_words =
-            offset.terms().iter().map(|term| term.1).chain([offset.constant]).all(|it| it % WORD == 0);
-        offset
-            .range(|symbol| evolution.ranges().at(ir, symbol, ir.block_of(**update)))
-            .filter(|_| is_in_words)
+    let offset = |update: &atomic::Rmw| evolution.pointer(ir, update.ptr(ir)).offset;
+    let is_whole = |update| {
+        let offset = offset(update);
+        offset.terms().iter().map(|term| term.1).chain([offset.constant]).all(|it| it % size == 0)
     };
-    let offsets = updates.iter().map(range).reduce(|all, next| Some(all?.union(next?))).flatten();
-    let fits = |it: &Range| it.is_within(Range::of_width(32)) && it.max - it.min < room.into();
-    let offsets = offsets.filter(fits).ok_or("its offset is not known to stay within a small table")?;
-    Ok(Table { root, updates, offsets, identity })
+    if !updates.iter().all(is_whole) {
+        return Err("its offset is not known to be that of an entry");
+    }
+    let range =
+        |update| offset(update).range(|symbol| evolution.ranges().at(ir, symbol, ir.block_of(**update)));
+    let fits =
+        |it: &Range| it.is_within(Range::of_width(32)) && it.max - it.min < (room / WORD * size).into();
+    let known = updates.iter().map(range).reduce(|all, next| Some(all?.union(next?))).flatten().filter(fits);
+    let offsets = known.or_else(|| whole_buffer(ir, root, size).filter(fits));
+    let offsets = offsets.ok_or("its offset is not known to stay within a small table")?;
+    Ok(Table { root, updates, offsets, is_complete: known.is_some(), size, identity })
+}
+
+/// The offsets from `root` of the entries of `size` bytes in its buffer.
+fn whole_buffer(ir: &Body, root: Value, size: i64) -> Option<Range> {
+    let (base, offset) = mem::base_and_offset(ir, root);
+    let sizes = ir.attr(ir.root(), launch::BUFFER_SIZES)?.as_dense_array(ir)?;
+    let entries = sizes.get(buffer_of(ir, base)?)?.checked_sub(offset)? / size;
+    (entries > 0).then(|| Range::up_to(((entries - 1) * size).into()))
 }
 
 /// Makes the first `threads` threads run all work-items, with a copy of `tables` in the global `name`.
@@ -221,7 +252,9 @@ fn flush(b: &mut Builder, table: &Table, shared: Value, private: Value) {
         let collected = b.load(from, Type::I32, WORD as u64);
         let has_changed = b.cmpi(IntPredicate::Ne, collected, table.identity);
         b.if_then(has_changed, |b| {
-            let to = mem::Offset::build(b, shared, offset, false);
+            let bytes = b.muli(offset, table.size / WORD);
+            let to = mem::Offset::build(b, shared, bytes, false);
+            let collected = b.zext(collected, Type::int(8 * table.size as u32));
             atomic::Rmw::build(b, kind, to, collected, Ordering::Relaxed, scope);
         });
     });
@@ -238,9 +271,48 @@ fn redirect(ir: &mut Body, table: &Table, update: atomic::Rmw, private: Value) {
         offset = b.addi(offset, bytes);
         ptr = step.ptr(&b);
     }
+    if table.is_complete {
+        collect(&mut b, table, update, private, offset);
+    } else {
+        let is_copied = b.cmpi(IntPredicate::Ule, offset, (table.offsets.max - table.offsets.min) as i64);
+        let in_copy = |b: &mut Builder| {
+            collect(b, table, update, private, offset);
+            Values::new()
+        };
+        let in_place = |b: &mut Builder| {
+            let value = update.value(b);
+            update_in_place(b, update, value);
+            Values::new()
+        };
+        b.if_else(is_copied, &[], in_copy, in_place);
+    }
+    ir.erase(*update);
+}
+
+/// Does `update` in the copy at `private`, on the entry that lies at `offset` in the table.
+fn collect(b: &mut Builder, table: &Table, update: atomic::Rmw, private: Value, offset: Value) {
+    let offset = if table.size == WORD { offset } else { b.shrui(offset, 1) };
     let ptr = b.offset(private, offset);
-    ir.set_operand(*update, 0, ptr);
-    update.set_scope(ir, Scope::Workgroup);
+    let kind = update.kind(b);
+    let value = update.value(b);
+    let value = b.zext(value, Type::I32);
+    let old = atomic::Rmw::build(b, kind, ptr, value, Ordering::Relaxed, Scope::Workgroup);
+    if table.size > WORD {
+        let sum = b.addi(old, value);
+        let carries = b.cmpi(IntPredicate::Ult, sum, old);
+        b.if_then(carries, |b| {
+            let carry = b.int(Type::I64, 1 << 32);
+            update_in_place(b, update, carry);
+        });
+    }
+}
+
+/// Does `update` in global memory, with this `value`.
+fn update_in_place(b: &mut Builder, update: atomic::Rmw, value: Value) {
+    let kind = update.kind(b);
+    let ptr = update.ptr(b);
+    let scope = update.scope(b);
+    atomic::Rmw::build(b, kind, ptr, value, Ordering::Relaxed, scope);
 }
 
 /// Builds a loop in which the workgroup's threads share the words of so many `bytes`. `work` gets the offset of each.

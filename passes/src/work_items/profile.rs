@@ -8,20 +8,22 @@
 
 use indexmap::IndexMap;
 use kopt_dialects::arith::{self, Cast, FloatBinary, IntBinary, IntPredicate};
-use kopt_dialects::{atomic, cf, mem};
+use kopt_dialects::{atomic, cf, math, mem};
 use kopt_ir::{Block, Body, Edge, IdMap, Op, Traits, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exceptions::Flow;
 use super::space::{MAX_AXES, Space, Vector};
 use crate::analysis::{
-    CountedLoop, Evolution, InductionVariable, Linear, Location, LoopId, PointerForm, PostDominance, Range,
-    width_of,
+    CountedLoop, Evolution, InductionVariable, Linear, Location, LoopId, PointerForm, Range, width_of,
 };
 
 /// The trip count that is assumed of a loop which does not tell.
 const UNKNOWN_TRIP_COUNT: f64 = 16.0;
 /// How many iterations of a loop that takes small steps through memory are looked at together.
 const WINDOW: i64 = 8;
+/// The most accesses that the short loops around one are expanded to.
+const MAX_EXPANDED: usize = 256;
 
 /// A set of axes, with a bit for each.
 pub(super) type Axes = u8;
@@ -36,6 +38,10 @@ pub(super) struct Bounds {
 impl Bounds {
     pub(super) fn lengths(&self) -> Vector {
         std::array::from_fn(|axis| self.end[axis] - self.start[axis])
+    }
+
+    pub(super) fn range(&self, axis: usize) -> Range {
+        Range { min: self.start[axis].into(), max: (self.end[axis] - 1).into() }
     }
 }
 
@@ -80,13 +86,18 @@ pub(super) struct Profile {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 enum Symbol {
     Axis(usize),
+    /// The number of the running iteration of a loop, from 0.
+    Iteration(LoopId),
     Other(Value),
 }
 
 struct Profiler<'a> {
     ir: &'a Body,
     evolution: &'a Evolution,
+    flow: Flow,
     interior: Bounds,
+    /// The trip counts that are constant there.
+    trip_counts: FxHashMap<LoopId, i64>,
     /// What integers are in the interior.
     meanings: IdMap<Value, Option<Linear<Symbol>>>,
     /// What conditions are there.
@@ -109,12 +120,14 @@ pub(super) fn frequency(ir: &Body, evolution: &Evolution, block: Block) -> f64 {
 }
 
 impl Profile {
-    pub(super) fn of(ir: &Body, evolution: &Evolution, joins: &PostDominance, space: &Space) -> Self {
+    pub(super) fn of(ir: &Body, evolution: &Evolution, space: &Space) -> Self {
         let mut end = space.extents();
         space.axes.iter().zip(&mut end).for_each(|(axis, end)| *end -= i64::from(axis.is_ragged));
         let mut profiler = Profiler {
             ir,
             evolution,
+            flow: Flow::of(ir),
+            trip_counts: FxHashMap::default(),
             interior: Bounds { start: [0; MAX_AXES], end },
             meanings: IdMap::default(),
             truths: IdMap::default(),
@@ -128,7 +141,7 @@ impl Profile {
             profiler.meanings[*value] = linear.substituted(|axis| Some(Linear::symbol(Symbol::Axis(axis))));
         }
         ir.reverse_post_order(ir.root_region()).into_iter().for_each(|block| profiler.visit(block));
-        let divergent = profiler.spread_axes(joins);
+        let divergent = profiler.spread_axes();
         let mut this = Self {
             interior: profiler.interior,
             streams: profiler.streams(),
@@ -158,6 +171,7 @@ impl Profiler<'_> {
         let truth = branch.and_then(|branch| self.truth(branch.condition(self.ir)));
         let source = self.ir.edge_source(edge);
         (self.is_live[source] || !self.is_seen[source])
+            && !self.flow.is_doomed[self.ir.edge_target(edge)]
             && truth.is_none_or(|truth| truth == (self.ir.edge_position(edge) == 0))
     }
 
@@ -177,6 +191,7 @@ impl Profiler<'_> {
                 self.meanings[arg] = width_of(ir, arg).map(|_| self.meaning(passed));
             }
         }
+        self.enter_loop(block);
         for op in ir.ops(block).filter(|&op| ir.results(op).len() == 1) {
             let result = ir.result(op);
             if ir.ty(result) == kopt_ir::Type::I1 {
@@ -187,10 +202,53 @@ impl Profiler<'_> {
         }
     }
 
+    /// If `block` is the header of a counted loop, writes its induction variables in the number of the iteration.
+    fn enter_loop(&mut self, block: Block) {
+        let ir = self.ir;
+        let tests = self.evolution.ranges().counting_tests(block);
+        let Some(counted) = tests.iter().find(|it| !self.flow.is_doomed[ir.edge_target(it.exit)]) else {
+            return;
+        };
+        let iteration = Linear::symbol(Symbol::Iteration(counted.id));
+        for variable in InductionVariable::along(ir, counted.back) {
+            let start = self.meaning(ir.edge_args(counted.entry)[variable.position]);
+            self.meanings[variable.value] = start.plus(&iteration, variable.step);
+        }
+        let span = self.meaning(counted.bound).plus(&self.meaning(counted.start(ir)), -1);
+        let by_span = span.and_then(|span| counted.passes_over(span.as_constant()?));
+        let by_span = by_span.map(|passes| passes.saturating_add(counted.tests_last(ir).into()));
+        let by_ranges = || Some(CountedLoop::constant(ir, self.evolution.ranges(), counted.id)?.1 as i64);
+        if let Some(trip_count) = by_span.or_else(by_ranges) {
+            self.trip_counts.insert(counted.id, trip_count);
+        }
+    }
+
+    /// How often a work-item of the interior runs `block`, if it takes every branch towards it.
+    fn frequency(&self, block: Block) -> f64 {
+        let trip_count = |id| self.trip_counts.get(&id).map_or(UNKNOWN_TRIP_COUNT, |&count| count as f64);
+        self.evolution.loops().around(block).map(trip_count).product()
+    }
+
+    /// Whether the way out of `block` is the same in all work-items of the interior, whatever its operands are.
+    fn has_uniform_exit(&self, block: Block) -> bool {
+        let counts = |id| {
+            let tests = self.evolution.ranges().counting_tests(self.evolution.loops().header(id));
+            self.trip_counts.contains_key(&id)
+                && tests.first().is_some_and(|it| self.ir.edge_source(it.stay) == block)
+        };
+        self.flow.is_check(self.ir, block) || self.evolution.loops().loop_of(block).is_some_and(counts)
+    }
+
     fn decide_condition(&mut self, op: Op) -> Option<bool> {
         let ir = self.ir;
         let operands = ir.operands(op);
         if let Some(test) = ir.cast::<arith::CmpI>(op) {
+            let loops = self.evolution.loops();
+            let header = loops.loop_of(ir.block_of(op)).map(|id| loops.header(id));
+            let tests = header.map_or(&[][..], |header| self.evolution.ranges().counting_tests(header));
+            if tests.iter().any(|it| *it.test == op && !self.flow.is_doomed[ir.edge_target(it.exit)]) {
+                return None;
+            }
             return self.decide(test.predicate(ir), &self.meaning(operands[0]), &self.meaning(operands[1]));
         } else if ir.is::<arith::Select>(op) {
             return self.truth(operands[if self.truth(operands[0])? { 1 } else { 2 }]);
@@ -243,7 +301,9 @@ impl Profiler<'_> {
         rhs: &Linear<Symbol>,
     ) -> Option<bool> {
         let difference = lhs.plus(rhs, -1)?;
-        if !difference.symbols().any(|symbol| matches!(symbol, Symbol::Axis(_))) {
+        if let Some(constant) = difference.as_constant() {
+            return Some(predicate.accepts(constant.cmp(&0)));
+        } else if !difference.symbols().any(|symbol| matches!(symbol, Symbol::Axis(_))) {
             return None;
         }
         let order = self.centre(&difference)?.cmp(&0);
@@ -260,8 +320,14 @@ impl Profiler<'_> {
 
     fn range(&self, linear: &Linear<Symbol>, bounds: &Bounds) -> Option<Range> {
         linear.range(|symbol| match symbol {
-            Symbol::Axis(axis) => {
-                Some(Range { min: bounds.start[axis].into(), max: (bounds.end[axis] - 1).into() })
+            Symbol::Axis(axis) => Some(bounds.range(axis)),
+            Symbol::Iteration(id) => {
+                let ranges = self.evolution.ranges();
+                let most = || {
+                    ranges.counting_tests(ranges.loops().header(id)).first()?.back_edge_count(self.ir, ranges)
+                };
+                let last = self.trip_counts.get(&id).map(|&count| i128::from(count.max(1) - 1));
+                last.or_else(|| Some(most()?.max)).map(Range::up_to)
             }
             Symbol::Other(value) => self.evolution.ranges().of(self.ir, value),
         })
@@ -300,12 +366,13 @@ impl Profiler<'_> {
     fn axes_of(&self, linear: &Linear<Symbol>) -> Axes {
         linear.symbols().fold(0, |axes, symbol| match symbol {
             Symbol::Axis(axis) => axes | 1 << axis,
+            Symbol::Iteration(_) => axes,
             Symbol::Other(value) => axes | self.axes[value],
         })
     }
 
     /// Finds along which axes values and control change. Returns those that decide about some loop.
-    fn spread_axes(&mut self, joins: &PostDominance) -> Axes {
+    fn spread_axes(&mut self) -> Axes {
         let ir = self.ir;
         let mut divergent = 0;
         let mut spread = IdMap::<Block, Axes>::default();
@@ -315,8 +382,11 @@ impl Profiler<'_> {
             for block in self.live.clone() {
                 for (position, &arg) in ir.args(block).iter().enumerate() {
                     let taken = ir.incoming(block).filter(|&edge| self.is_taken(edge));
-                    let axes = taken
-                        .fold(merged[block], |axes, edge| axes | self.axes[ir.edge_args(edge)[position]]);
+                    let axes = match &self.meanings[arg] {
+                        Some(meaning) => self.axes_of(meaning),
+                        None => taken
+                            .fold(merged[block], |axes, edge| axes | self.axes[ir.edge_args(edge)[position]]),
+                    };
                     changed |= std::mem::replace(&mut self.axes[arg], axes) != axes;
                 }
                 let of_operands =
@@ -330,10 +400,11 @@ impl Profiler<'_> {
                     };
                     changed |= std::mem::replace(&mut self.axes[result], axes) != axes;
                 }
-                let axes = of_operands(self, ir.terminator(block));
+                let axes =
+                    if self.has_uniform_exit(block) { 0 } else { of_operands(self, ir.terminator(block)) };
                 if std::mem::replace(&mut spread[block], axes) != axes {
                     changed = true;
-                    let join = joins.parent(block);
+                    let join = self.flow.joins.parent(block);
                     join.into_iter().for_each(|join| merged[join] |= axes);
                     for inner in region_of(ir, block, join) {
                         self.control[inner] |= axes;
@@ -363,11 +434,9 @@ impl Profiler<'_> {
             let is_write = !ir.is::<mem::Load>(op);
             let innermost = self.evolution.loops().loop_of(block);
             let key = (is_write, root, offset.without_constant(), size, innermost, self.control[block]);
-            let (stream, step) =
+            let (stream, distances) =
                 streams.entry(key).or_insert_with(|| self.stream(block, is_write, size, root, &offset));
-            stream.offsets.extend(
-                (0..if *step == 0 { 1 } else { WINDOW }).map(|it| offset.constant.wrapping_add(it * *step)),
-            );
+            stream.offsets.extend(distances.iter().map(|&it| offset.constant.wrapping_add(it)));
         }
         streams.into_values().map(|(stream, _)| stream).collect()
     }
@@ -382,7 +451,7 @@ impl Profiler<'_> {
         (ptr, sum)
     }
 
-    /// A stream without accesses, and the small step that its loop takes through memory, or else 0.
+    /// A stream without accesses, and how far each of them moves in the iterations that are looked at together.
     fn stream(
         &self,
         block: Block,
@@ -390,20 +459,35 @@ impl Profiler<'_> {
         size: i64,
         root: Value,
         offset: &Linear<Symbol>,
-    ) -> (Stream, i64) {
+    ) -> (Stream, Vec<i64>) {
         let (ir, loops) = (self.ir, self.evolution.loops());
         let mut scattered = self.axes[root];
         let mut align = self.evolution.alignment(ir, &PointerForm { root, offset: Linear::constant(0) });
-        let mut step = 0;
-        for &(symbol, coefficient) in offset.terms() {
-            let Symbol::Other(value) = symbol else { continue };
-            scattered |= self.axes[value];
-            let variable =
-                InductionVariable::of(ir, loops, value).filter(|it| Some(it.1) == loops.loop_of(block));
-            match variable.and_then(|it| it.0.step.checked_mul(coefficient)) {
-                Some(bytes) if bytes.unsigned_abs() <= 16 && !is_write => step = bytes,
-                _ => align = mem::align_at(align, coefficient),
+        let mut distances = vec![0_i64];
+        let mut is_sequential = false;
+        for &(symbol, bytes) in offset.terms() {
+            let together = match symbol {
+                Symbol::Axis(_) => continue,
+                Symbol::Other(value) => {
+                    scattered |= self.axes[value];
+                    1
+                }
+                Symbol::Iteration(id) => match self.trip_counts.get(&id) {
+                    // Such a loop will be unrolled.
+                    Some(&count @ 1..=WINDOW) if distances.len() * count as usize <= MAX_EXPANDED => count,
+                    _ if Some(id) == loops.loop_of(block) && bytes.unsigned_abs() <= 16 && !is_write => {
+                        is_sequential = true;
+                        WINDOW
+                    }
+                    _ => 1,
+                },
+            };
+            if together == 1 {
+                align = mem::align_at(align, bytes);
             }
+            let moved =
+                |&from: &i64| (0..together).map(move |steps| from.wrapping_add(bytes.wrapping_mul(steps)));
+            distances = distances.iter().flat_map(moved).collect();
         }
         let stream = Stream {
             is_write,
@@ -412,21 +496,21 @@ impl Profiler<'_> {
             strides: std::array::from_fn(|axis| offset.coefficient(Symbol::Axis(axis))),
             scattered,
             conditional: self.control[block],
-            is_sequential: step != 0,
+            is_sequential,
             align,
-            frequency: frequency(ir, self.evolution, block) / if step == 0 { 1.0 } else { WINDOW as f64 },
+            frequency: self.frequency(block) / distances.len() as f64,
             reach: self
                 .range(offset, &self.interior)
                 .map(|range| (range.max - range.min) as f64 + size as f64),
         };
-        (stream, step)
+        (stream, distances)
     }
 
     fn add_work(&self, profile: &mut Profile) {
         let ir = self.ir;
         let mut loading_loops = FxHashSet::<LoopId>::default();
         for &block in &self.live {
-            let frequency = frequency(ir, self.evolution, block);
+            let frequency = self.frequency(block);
             for op in ir.ops(block) {
                 let result = ir.results(op).iter().next();
                 if result.is_some_and(|it| self.truths[it].is_some()) {
@@ -452,7 +536,7 @@ impl Profiler<'_> {
         let (ir, loops) = (self.ir, self.evolution.loops());
         let ops: Vec<Op> = self.live.iter().flat_map(|&block| ir.ops(block)).collect();
         let mut positions = IdMap::<Op, usize>::default();
-        let mut loop_ends = rustc_hash::FxHashMap::default();
+        let mut loop_ends = FxHashMap::default();
         for (position, &op) in ops.iter().enumerate() {
             positions[op] = position;
             loop_ends.extend(loops.around(ir.block_of(op)).map(|id| (id, position)));
@@ -499,6 +583,7 @@ fn instructions(ir: &Body, op: Op) -> f64 {
         (Some(FloatBinary::DivF | FloatBinary::RemF), _) => 10.0,
         (Some(FloatBinary::AddF | FloatBinary::SubF | FloatBinary::MulF), _) => 0.6,
         (_, Some(IntBinary::DivSI | IntBinary::DivUI | IntBinary::RemSI | IntBinary::RemUI)) => 6.0,
+        _ if ir.is::<math::Fma>(op) => 1.2,
         _ if ir.op_def(op).dialect() == "math" => 16.0,
         _ => 1.0,
     };

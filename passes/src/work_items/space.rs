@@ -16,6 +16,7 @@ use kopt_dialects::arith::{IntBinary, IntPredicate};
 use kopt_dialects::gpu::GridId;
 use kopt_ir::{Block, Body, Builder, IdMap, Op, Type, Value};
 
+use super::exceptions::throw_for;
 use super::geometry::Geometry;
 use crate::analysis::{Evolution, Linear, width_of};
 
@@ -49,6 +50,8 @@ pub(super) struct Space {
     pub axes: Vec<Axis>,
     /// The values that follow from the ids alone and that other ops use, in terms of the axes, modulo their width.
     pub indices: Vec<(Value, Linear<usize>)>,
+    /// What the ids, and quotients and remainders of them, equal.
+    exact: IdMap<Value, Option<Linear<Quotient>>>,
 }
 
 impl Space {
@@ -93,17 +96,25 @@ impl Space {
             }
         };
         let axes: Vec<Axis> = weights.iter().enumerate().map(axis).collect::<Option<_>>()?;
-        let in_axes = |Quotient { dim, weight }| {
-            let mut digits =
-                axes.iter().enumerate().filter(|(_, axis)| axis.dim == dim && axis.weight >= weight);
+        let mut this = Self { geometry, axes, indices: Vec::new(), exact: reader.exact };
+        let index = |&value: &Value| Some((value, this.quotients_in_axes(forms[value].as_ref()?)?));
+        this.indices = values.iter().map(index).collect::<Option<_>>()?;
+        ((1..=MAX_AXES).contains(&this.axes.len()) && this.points() <= i32::MAX.into()).then_some(this)
+    }
+
+    /// `linear` in terms of the axes, if it follows from the ids alone.
+    pub(super) fn in_axes(&self, linear: &Linear) -> Option<Linear<usize>> {
+        self.quotients_in_axes(&linear.substituted(|symbol| self.exact[symbol].clone())?)
+    }
+
+    fn quotients_in_axes(&self, linear: &Linear<Quotient>) -> Option<Linear<usize>> {
+        linear.substituted(|Quotient { dim, weight }| {
+            let lowest = self.axes.iter().position(|axis| (axis.dim, axis.weight) == (dim, weight))?;
+            let mut digits = self.axes.iter().enumerate().skip(lowest).filter(|(_, axis)| axis.dim == dim);
             digits.try_fold(Linear::constant(0), |sum, (at, axis)| {
                 sum.plus(&Linear::symbol(at), axis.weight / weight)
             })
-        };
-        let index = |&value: &Value| Some((value, forms[value].as_ref()?.substituted(in_axes)?));
-        let indices = values.iter().map(index).collect::<Option<_>>()?;
-        let this = Self { geometry, axes, indices };
-        ((1..=MAX_AXES).contains(&this.axes.len()) && this.points() <= i32::MAX.into()).then_some(this)
+        })
     }
 
     pub(super) fn extents(&self) -> Vector {
@@ -133,19 +144,25 @@ impl Space {
             let rebuilt = build_sum(&mut b, linear, &point, ty);
             ir.replace_uses(*value, rebuilt);
         }
+        throw_for(ir, self, &point);
         body
+    }
+
+    /// Builds the global id in `dim` of the work-item at `point`.
+    pub(super) fn global_id(&self, b: &mut Builder, dim: usize, point: &[Value]) -> Value {
+        let mut id = b.zero(Type::I32);
+        for (axis, &coordinate) in self.axes.iter().zip(point).filter(|(axis, _)| axis.dim == dim) {
+            let part = b.muli(coordinate, axis.weight);
+            id = b.addi(id, part);
+        }
+        id
     }
 
     /// Builds the test of whether `point` is a work-item of the launch.
     pub(super) fn contains(&self, b: &mut Builder, point: &[Value]) -> Value {
         let mut holds = b.bool(true);
         for ragged in self.axes.iter().filter(|axis| axis.is_ragged) {
-            let mut id = b.zero(Type::I32);
-            for (axis, &coordinate) in self.axes.iter().zip(point).filter(|(axis, _)| axis.dim == ragged.dim)
-            {
-                let part = b.muli(coordinate, axis.weight);
-                id = b.addi(id, part);
-            }
+            let id = self.global_id(b, ragged.dim, point);
             let is_launched = b.cmpi(IntPredicate::Ult, id, self.geometry.extent(ragged.dim));
             holds = b.andi(holds, is_launched);
         }

@@ -28,7 +28,7 @@ use crate::analysis::Evolution;
 /// kernel divides up is tiled by its digits, and a small launch is spread over all multiprocessors.
 ///
 /// It expects inlined kernels with `cf` control flow and a known grid and workgroup size. It leaves those with
-/// barriers, subgroup ops, exceptions, workgroup or stack memory, or atomics whose order can be seen.
+/// barriers, subgroup ops, workgroup or stack memory, or atomics whose order can be seen.
 #[pass("tile-work-items", on = Functions)]
 pub struct TileWorkItems {
     /// The multiprocessors of the device.
@@ -61,7 +61,7 @@ impl Pass for TileWorkItems {
         let Some(space) = Space::of(ir, &evolution, geometry) else {
             return decline(loc, "their ids do not form a box");
         };
-        let profile = Profile::of(ir, &evolution, &cx.analysis(ir), &space);
+        let profile = Profile::of(ir, &evolution, &space);
         let Some((tiling, gain)) = self.choose(&space, &profile) else {
             return decline(loc, "no other order is expected to be faster");
         };
@@ -91,7 +91,7 @@ impl TileWorkItems {
     }
 }
 
-fn describe(space: &Space, tiling: &Tiling) -> String {
+pub(super) fn describe(space: &Space, tiling: &Tiling) -> String {
     let name = |axis: usize| match space.axes[axis] {
         it if it.weight == 1 => ["x", "y", "z"][it.dim].to_owned(),
         it => format!("{}/{}", ["x", "y", "z"][it.dim], it.weight),
@@ -169,8 +169,15 @@ fn first_point(b: &mut Builder, space: &Space, tiling: &Tiling, number: Value, d
     (0..space.axes.len()).map(coordinate).collect()
 }
 
-/// Makes a loop over the tile that starts at `first`, whose body is `blocks`.
-fn run_tile(b: &mut Builder, tiling: &Tiling, first: &[Value], blocks: &[Block], done: Block) {
+/// Makes a loop over the tile that starts at `first`, whose body is `blocks`. Gives how far the running
+/// work-item lies from there.
+pub(super) fn run_tile(
+    b: &mut Builder,
+    tiling: &Tiling,
+    first: &[Value],
+    blocks: &[Block],
+    done: Block,
+) -> Vec<Value> {
     let block = b.block();
     let header = b.block_after(block, &[Type::I32]);
     let zero = b.zero(Type::I32);
@@ -178,7 +185,7 @@ fn run_tile(b: &mut Builder, tiling: &Tiling, first: &[Value], blocks: &[Block],
     b.point = Point::End(header);
     let copy = b.args(header)[0];
     let steps = build_digits(b, copy, tiling.factors.into_iter().take(first.len()));
-    let point: Vec<Value> = first.iter().zip(steps).map(|(&start, step)| b.addi(start, step)).collect();
+    let point: Vec<Value> = first.iter().zip(&steps).map(|(&start, &step)| b.addi(start, step)).collect();
     b.br(blocks[0], &point);
 
     let latch = lead_returns_on(b, blocks);
@@ -190,6 +197,7 @@ fn run_tile(b: &mut Builder, tiling: &Tiling, first: &[Value], blocks: &[Block],
     for (key, value) in [(INDEPENDENT, Attr::unit(b)), (target::UNROLL, Attr::int(b, Type::I64, 1))] {
         b.set_attr(back, key, value);
     }
+    steps
 }
 
 /// Replaces the returns of `blocks` by jumps to a new, empty block.
@@ -209,7 +217,13 @@ pub(super) fn lead_returns_on(ir: &mut Body, blocks: &[Block]) -> Block {
 ///
 /// The border is one slab for each axis: the points that are outside the box along that axis, and inside it along
 /// all slower ones.
-fn run_border(b: &mut Builder, space: &Space, tiling: &Tiling, thread: Value, [body, done]: [Block; 2]) {
+pub(super) fn run_border(
+    b: &mut Builder,
+    space: &Space,
+    tiling: &Tiling,
+    thread: Value,
+    [body, done]: [Block; 2],
+) {
     let order: indexmap::IndexSet<usize> = tiling.digits.iter().map(|digit| digit.0).collect();
     let lengths = tiling.tiled.lengths();
     let mut sizes = space.extents();

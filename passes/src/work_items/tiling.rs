@@ -34,6 +34,12 @@ impl Tiling {
         std::array::from_fn(|axis| lengths[axis] / self.factors[axis])
     }
 
+    /// The work-items of a workgroup along `axis`, where the first two digits number its threads.
+    pub(super) fn workgroup_width(&self, axis: usize) -> i64 {
+        let digits = self.digits[..2].iter().filter(|digit| digit.0 == axis);
+        self.factors[axis] * digits.map(|digit| digit.1).product::<i64>()
+    }
+
     /// The threads that are numbered for tiles.
     pub(super) fn tile_threads(&self) -> i64 {
         self.digits.iter().map(|digit| digit.1).product()
@@ -63,6 +69,36 @@ impl Tiling {
             thread /= radix;
         }
         point
+    }
+
+    /// Whole workgroups of `threads` along `axes`, which may be the same, where each thread has a tile of
+    /// `factors`. The first two digits are those of a thread in its workgroup.
+    pub(super) fn of_workgroups(
+        space: &Space,
+        tiled: Bounds,
+        axes: [usize; 2],
+        threads: [i64; 2],
+        factors: [i64; 2],
+    ) -> Option<Self> {
+        let mut tiling = Self {
+            tiled,
+            factors: [1; MAX_AXES],
+            digits: axes.into_iter().zip(threads).collect(),
+            items: threads[0] * threads[1],
+        };
+        for (axis, factor) in axes.into_iter().zip(factors) {
+            tiling.factors[axis] = factor;
+            tiling.tiled.end[axis] -= tiling.tiled.lengths()[axis].rem_euclid(factor);
+        }
+        let lengths = tiling.tiled.lengths();
+        for axis in order(space, axes) {
+            let width = tiling.workgroup_width(axis);
+            if lengths[axis] < width {
+                return None;
+            }
+            tiling.digits.push((axis, divide_up(lengths[axis], width)));
+        }
+        (tiling.threads(space) <= i32::MAX.into()).then_some(tiling)
     }
 
     /// The tilings that are worth an estimate. Each needs no more threads than the written launch has.

@@ -258,6 +258,13 @@ pub(crate) enum Stop {
         kind: String,
         message: String,
     },
+    /// The same for another work-item. `ids` are the registers of its workgroup's id and its own, and in a fault
+    /// their values.
+    ThrowFor {
+        kind: String,
+        message: String,
+        ids: [u32; 6],
+    },
     Fault(String),
     /// The interpreter has no semantics for this op.
     Unsupported(String),

@@ -3,6 +3,7 @@
 //! In the Kernel model a pointer is cast at each access. In the Shader model an address is converted at each
 //! access to a buffer; all other memory is arrays, and all accesses to one array have one type.
 
+use kopt_dialects::arith::{self, IntBinary};
 use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target::Feature;
 use kopt_ir::{Attachments, Result, Type, Value, attach};
@@ -118,8 +119,8 @@ impl Emitter<'_> {
         let Variable { id, class, element, is_array } =
             self.variable(root, if self.model == Model::Shader { pointee } else { Type::I8 })?;
         let ty = self.w.pointer(class, pointee_type);
-        let offset = offset.map(|offset| self.value(offset)).transpose()?;
         if self.model == Model::Kernel {
+            let offset = offset.map(|offset| self.value(offset)).transpose()?;
             let bytes = self.byte_pointer(class);
             let offset = offset.unwrap_or_else(|| self.w.constant(64, 0));
             let start = self.w.apply(Code::Bitcast, bytes, &[id]);
@@ -134,14 +135,44 @@ impl Emitter<'_> {
         }
         let index = match offset {
             None => self.w.constant(32, 0),
-            Some(offset) => {
-                let offset = self.resize(offset, 64, 32, false);
-                let word = self.w.int(32);
-                let shift = self.size_of(element).ilog2();
-                let shift = self.w.constant(32, shift.into());
-                self.w.apply(Code::ShiftRightLogical, word, &[offset, shift])
-            }
+            Some(offset) => self.index(offset, self.size_of(element))?,
         };
         Ok((self.w.apply(Code::AccessChain, ty, &[id, index]), class))
     }
+
+    /// The index of the element of `size` bytes at `offset`. A constant is added last, where a driver sees which
+    /// accesses are neighbours.
+    fn index(&mut self, offset: Value, size: u64) -> Result<Word> {
+        let ir = self.ir;
+        let narrow =
+            ir.def::<arith::ExtUI>(offset).map(|it| it.input(ir)).filter(|&it| ir.ty(it) == Type::I32);
+        let mut rest = narrow.unwrap_or(offset);
+        let mut constant = 0;
+        while let Some((inner, bytes)) = added_constant(ir, rest)
+            && bytes % size as i64 == 0
+            && bytes.saturating_add(constant).unsigned_abs() < 1 << 30
+        {
+            rest = inner;
+            constant += bytes;
+        }
+        let bytes = self.value(rest)?;
+        let bytes = if narrow.is_some() { bytes } else { self.resize(bytes, 64, 32, false) };
+        let word = self.w.int(32);
+        let shift = self.w.constant(32, size.ilog2().into());
+        // Without the constant, the offset may be negative.
+        let index = self.w.apply(Code::ShiftRightArithmetic, word, &[bytes, shift]);
+        if constant == 0 {
+            return Ok(index);
+        }
+        let elements = self.w.constant(32, ((constant / size as i64) as u32).into());
+        Ok(self.w.apply(Code::IAdd, word, &[index, elements]))
+    }
+}
+
+/// `x` and `c`, if `value` is `x + c` or `x - -c` for a constant.
+fn added_constant(ir: &kopt_ir::Body, value: Value) -> Option<(Value, i64)> {
+    [(IntBinary::AddI, 1), (IntBinary::SubI, -1)].into_iter().find_map(|(kind, sign)| {
+        let [inner, constant] = kind.operands_of(ir, value)?;
+        Some((inner, ir.const_i64(constant)?.checked_mul(sign)?))
+    })
 }

@@ -50,7 +50,7 @@ impl Backend for Cuda {
     }
 
     fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
-        pipeline![workarounds, ReserveWorkgroupNull {}]
+        pipeline![workarounds, AlignWorkgroupArrays {}, ReserveWorkgroupNull {}]
     }
 
     fn emitter(&self) -> &dyn Emitter {

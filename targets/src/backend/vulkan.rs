@@ -7,7 +7,9 @@ use kopt_lowering::cooperation::YieldInSpinLoops;
 use kopt_lowering::runtime::LowerWorkgroupParams;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
-use kopt_passes::memory::Mem2Reg;
+use kopt_passes::loops::RotateLoops;
+use kopt_passes::memory::{Mem2Reg, ShareAddresses};
+use kopt_passes::scalar::Canonicalize;
 
 use super::{Backend, Chip, Emitter, Tuning, spirv};
 
@@ -20,6 +22,7 @@ const FEATURES: &[Feature] = &[
     Feature::Storage16,
     Feature::FloatControls,
     Feature::VectorMemory,
+    Feature::ExtendedArithmetic,
     Feature::Atomic64,
     Feature::AtomicF32Add,
     Feature::Subgroups,
@@ -42,7 +45,7 @@ impl Backend for Vulkan {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning::GPU
+        Tuning { unroll_threshold: Some(512), ..Tuning::GPU }
     }
 
     fn calling_convention(&self) -> Pipeline {
@@ -52,6 +55,10 @@ impl Backend for Vulkan {
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels { keep_calls: true },
+            // A driver merges neighbouring accesses and unrolls loops only where they are plain to see.
+            ShareAddresses { workgroup: true },
+            RotateLoops::default(),
+            Canonicalize::default(),
             YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },
             Mem2Reg::default(),

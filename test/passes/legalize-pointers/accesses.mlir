@@ -97,11 +97,25 @@ func.func @constant_offset_reads_push_constants(%out: !mem.ptr<global>,
   return
 }
 
+// CHECK-LABEL: func.func @run_time_offset_chooses_among_few
+// CHECK-NOT:     mem.alloca
+// CHECK:         %[[FIRST:.*]] = mem.load %arg2 {{.*}} -> i32
+// CHECK:         %[[SECOND:.*]] = mem.load {{.*}} !mem.ptr<param> -> i32
+// CHECK:         %[[IS_SECOND:.*]] = arith.cmpi eq, %arg1, %c4_i64
+// CHECK:         arith.select %[[IS_SECOND]], %[[SECOND]], %[[FIRST]]
+func.func @run_time_offset_chooses_among_few(%out: !mem.ptr<global>, %at: i64,
+    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>}) attributes {gpu.kernel} {
+  %p = mem.offset %pair, %at : !mem.ptr<param>
+  %x = mem.load %p align 4 : !mem.ptr<param> -> i32
+  mem.store %x, %out align 4 : i32, !mem.ptr<global>
+  return
+}
+
 // CHECK-LABEL: func.func @run_time_offset_reads_a_copy
-// CHECK:         mem.alloca 8
+// CHECK:         mem.alloca 40
 // CHECK:         mem.load {{.*}} !mem.ptr<private> -> i64
 func.func @run_time_offset_reads_a_copy(%out: !mem.ptr<global>, %at: i64,
-    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 8, align = 4>}) attributes {gpu.kernel} {
+    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 40, align = 4>}) attributes {gpu.kernel} {
   %p = mem.offset %pair, %at : !mem.ptr<param>
   %x = mem.load %p align 4 : !mem.ptr<param> -> i32
   mem.store %x, %out align 4 : i32, !mem.ptr<global>

@@ -35,7 +35,7 @@ func.func @only_guarded_code_is_simplified(%i: i32) -> (i32, i32) {
 
 // CHECK-LABEL: func.func @grid_stride_loop_is_counted
 // CHECK:       ^bb1(%{{.*}}: index, %[[ROUND:.*]]: i32):
-// CHECK:         %[[GO:.*]] = arith.cmpi ult, %[[ROUND]], %c4_i32
+// CHECK:         %[[GO:.*]] = arith.cmpi slt, %[[ROUND]], %c4_i32
 // CHECK:         cf.cond_br %[[GO]]
 func.func @grid_stride_loop_is_counted() {
   %id = gpu.thread_id x upper_bound 64

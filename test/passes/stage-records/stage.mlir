@@ -2,9 +2,10 @@
 
 !global = !mem.ptr<global>
 
-// CHECK:         mem.global @kopt_records_0 workgroup 1536
+// CHECK:         mem.global @kopt_records_0 workgroup 3072
 // CHECK-LABEL:   func.func @own_record
-// CHECK:           arith.cmpi ult, %{{.*}}, %c999_i32
+// The last 256 work-items run as they were, in one workgroup beside the 499 others.
+// CHECK-SAME:      launch.preferred_geometry = array<i32: 500, 256>
 // CHECK-COUNT-3:   mem.load {{.*}} !mem.ptr<global> -> i32
 // CHECK:           gpu.barrier
 // CHECK:           mem.load {{.*}} !mem.ptr<workgroup> -> f32

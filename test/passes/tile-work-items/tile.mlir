@@ -63,7 +63,8 @@ func.func @barrier(%out: !global {mem.align = 256 : i64}, %c: i1)
 }
 
 // CHECK-LABEL: func.func @exception
-// CHECK-NOT:     launch.preferred_geometry
+// CHECK-SAME:    launch.preferred_geometry
+// CHECK:         debug.throw_for "bounds" "" workgroup(
 func.func @exception(%out: !global {mem.align = 256 : i64}, %c: i1)
     attributes {gpu.kernel, launch.grid_size = array<i32: 512, 512, 1>, launch.block_size = array<i32: 32, 8, 1>} {
   %x = gpu.global_id x
@@ -77,7 +78,6 @@ func.func @exception(%out: !global {mem.align = 256 : i64}, %c: i1)
   %at = mem.offset %out, %bytes : !global
   %one = arith.constant 1.0 : f32
   mem.store %one, %at align 4 : f32, !global
-  // REMARK: tile.mlir:[[@LINE+1]]:{{.*}} this may raise an exception
   debug.assert %c, "bounds" ""
   return
 }

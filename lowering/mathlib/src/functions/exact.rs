@@ -2,7 +2,7 @@
 //! root, fused multiply-add and remainders.
 //!
 //! Floats only estimate here. The residual of an estimate is small, so wrapping integer arithmetic gives it
-//! exactly, and it decides the result.
+//! exactly, and it decides the result. A fused multiply-add gives it sooner, where there is one.
 
 use super::parts::{class_of, is_ordinary, pack, unpack};
 use crate::arithmetic::exp2_int;
@@ -16,7 +16,27 @@ fn unit_float(format: Format, mantissa: Int) -> Float {
     (mantissa + ((format.bias() - 1) << format.fraction_bits())).as_float()
 }
 
+/// `estimate` if its `residual` proves it correctly rounded, and otherwise what `exactly` gives.
+///
+/// The residual must be below `slope` times half the distance to the next float towards zero. Rounding or flushing it
+/// cannot make it seem so, since that bound is required to be a float far from both ends of the range.
+fn verified(estimate: Float, residual: Float, slope: Float, exactly: impl FnOnce() -> Float) -> Float {
+    let format = estimate.format();
+    let binade = ((estimate.abs().bits() - 1) & format.infinity_bits()).as_float();
+    let bound = slope.abs() * binade * power_of_two(-format.precision());
+    let is_safe = bound.gt(format.min_normal() * power_of_two(format.precision())) & bound.is_finite();
+    if_else(is_safe & residual.abs().lt(bound), || estimate, exactly)
+}
+
 pub(crate) fn div(x: Float, y: Float) -> Float {
+    if !hardware().fused_fma {
+        return div_by_integers(x, y);
+    }
+    let quotient = x.quick_div(y);
+    verified(quotient, (-y).fma(quotient, x), y, || div_by_integers(x, y))
+}
+
+fn div_by_integers(x: Float, y: Float) -> Float {
     let format = x.format();
     let is_negative = x.is_negative() ^ y.is_negative();
     let ordinary = || {
@@ -42,6 +62,15 @@ pub(crate) fn div(x: Float, y: Float) -> Float {
 }
 
 pub(crate) fn sqrt(x: Float) -> Float {
+    if !hardware().fused_fma {
+        return sqrt_by_integers(x);
+    }
+    // The residual and its bound are multiples of the square of a last place, which hides the rest of the series.
+    let root = x.quick_sqrt();
+    verified(root, (-root).fma(root, x), root + root, || sqrt_by_integers(x))
+}
+
+fn sqrt_by_integers(x: Float) -> Float {
     let format = x.format();
     let ordinary = || {
         let (mantissa, exponent) = unpack(x);

@@ -6,11 +6,13 @@ use kopt_ir::{Body, Builder, Type, Value};
 
 use crate::shader::reads::Reads;
 
+/// With more places for a load to choose from, a copy on the stack is cheaper.
+const MAX_PLACES: usize = 8;
+
 /// Leaves only loads of `param`, or of a constant offset from it that stands just before the load.
 pub(super) fn read_at_constant_offsets(ir: &mut Body, param: Value, layout: ByValue) {
-    match Reads::of(ir, param).filter(|reads| reads.have_constant_offsets(ir)) {
-        Some(reads) => reads.make_direct(ir),
-        None => copy_to_stack(ir, param, layout),
+    if !Reads::of(ir, param).is_some_and(|reads| reads.choose_places(ir, layout.size, MAX_PLACES)) {
+        copy_to_stack(ir, param, layout);
     }
 }
 

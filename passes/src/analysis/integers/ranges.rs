@@ -79,9 +79,12 @@ impl Ranges {
         };
         let order = ir.reverse_post_order(ir.root_region());
         for &block in &order {
-            for (value, predicate, other) in
-                ir.single_incoming(block).map(|edge| guards_of(ir, edge)).unwrap_or_default()
-            {
+            // What holds on the one way into a loop holds in all its iterations.
+            let mut entries =
+                ir.incoming(block).filter(|&edge| !this.dominance.dominates(block, ir.edge_source(edge)));
+            let (Some(entry), None) = (entries.next(), entries.next()) else { continue };
+            drop(entries);
+            for (value, predicate, other) in guards_of(ir, entry) {
                 if this.guards[value].len() < MAX_GUARDS && ir.constant(value).is_none() {
                     this.guards[value].push((block, predicate, other));
                 }

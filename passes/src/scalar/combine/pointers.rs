@@ -97,6 +97,8 @@ fn are_apart(ir: &Body, ptr: Value, other: Value) -> bool {
     // The end of one object may be the start of the next, so only their starts surely differ.
     let is_start =
         |address: Address| address.base == address.object && address.offset == 0 && address.is_named(ir);
-    ours.is_named(ir) && is_null && stays_inside()
+    let is_by_value =
+        ir.entry_position(ours.object).is_some_and(|at| mem::ByValue::of(ir, ir.root(), at).is_some());
+    (ours.is_named(ir) || is_by_value) && is_null && stays_inside()
         || is_start(ours) && is_start(theirs) && !ours.may_overlap(ir, None, theirs, None)
 }

@@ -303,6 +303,7 @@ fn features(
         ("denormals-with-f16", is_nvidia_580 & denormals[0]),
         ("fused-fma", is_nvidia_580),
         ("vector-memory", vk::TRUE),
+        ("extended-arithmetic", vk::TRUE),
         ("atomic-64", support.v12.shader_buffer_int64_atomics & support.v12.shader_shared_int64_atomics),
         (
             "atomic-f32-add",

@@ -3,7 +3,7 @@
 use super::report::{Fault, Outcome, fault};
 use super::{Cause, Running, Status, WorkItem, Workgroup};
 use crate::cell::Cell;
-use crate::code::{Builtin, Inst, Memory};
+use crate::code::{Builtin, Inst, Memory, Stop};
 use crate::float::OUT_OF_RANGE;
 
 /// The steps that a slow instruction counts for, so that the step limit bounds time and memory alike.
@@ -245,7 +245,13 @@ impl<'m, 'a> Running<'m, 'a> {
                 }
                 Inst::Call(_) | Inst::Return(_) | Inst::Meet { .. } => return Ok(inst),
                 Inst::Print(ref print) => self.print(print, cells, item)?,
-                Inst::Stop(ref stop) => return Err(Box::new(Fault::Stop((**stop).clone()))),
+                Inst::Stop(ref stop) => {
+                    let mut stop = (**stop).clone();
+                    if let Stop::ThrowFor { ids, .. } = &mut stop {
+                        *ids = ids.map(|register| cell!(register).bits as u32);
+                    }
+                    return Err(Box::new(Fault::Stop(stop)));
+                }
             }
         }
     }

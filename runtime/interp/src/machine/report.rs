@@ -56,6 +56,10 @@ impl Machine<'_, '_> {
                 let group = unflatten(item.view.group, self.grid);
                 return site.raised(self.kernel, group, item.id);
             }
+            Fault::Stop(Stop::ThrowFor { kind, message, ids: [group @ .., x, y, z] }) => {
+                let site = ExceptionSite::new(kind, message, self.frames(item.place));
+                return site.raised(self.kernel, group, [x, y, z]);
+            }
             Fault::Undefined(cell, usage) => {
                 let (what, source) = match self.tables.cause(cell.origin) {
                     Some((Cause::Uninitialized(label), place)) => {

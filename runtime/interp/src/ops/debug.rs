@@ -1,6 +1,6 @@
 //! The `debug` dialect.
 
-use kopt_dialects::debug::{self, Assert, Assume, Throw};
+use kopt_dialects::debug::{self, Assert, Assume, Throw, ThrowFor};
 use kopt_ir::{Body, Ident, attach};
 
 use super::Table;
@@ -8,7 +8,7 @@ use crate::code::Stop;
 use crate::{Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
-    attach!(to, Throw, Assert, Assume, debug::Unsupported, debug::Value);
+    attach!(to, Throw, ThrowFor, Assert, Assume, debug::Unsupported, debug::Value);
 }
 
 fn exception(ir: &Body, kind: Ident, message: Ident) -> Stop {
@@ -18,6 +18,16 @@ fn exception(ir: &Body, kind: Ident, message: Ident) -> Stop {
 impl Interpret for Throw {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
         t.stop(exception(ir, self.kind(ir), self.message(ir)));
+        Ok(())
+    }
+}
+
+impl Interpret for ThrowFor {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let ids = t.all_regs(ir.operands(**self))?;
+        let kind = self.kind(ir).as_str(ir).to_owned();
+        let message = self.message(ir).as_str(ir).to_owned();
+        t.stop(Stop::ThrowFor { kind, message, ids: std::array::from_fn(|at| ids[at].first) });
         Ok(())
     }
 }
