@@ -10,6 +10,7 @@ mod kernel;
 mod lookup;
 pub mod printf;
 mod program;
+mod specializer;
 pub mod state;
 
 pub use assumptions::{Argument, Assumptions, BufferUse, SpecializedLaunch};
@@ -21,6 +22,7 @@ pub use kopt_dialects::launch::Source;
 pub use kopt_ir::Frame;
 pub use lookup::{find_kernel, find_variable, suggestion};
 pub use program::{Data, Ir, LiteralAddress, Program, Variable};
+pub use specializer::Specializer;
 
 /// The library function by which code on the `host` device calls back into its launcher. It takes a [`HostCallback`]
 /// and that function's arguments, and gives its result.

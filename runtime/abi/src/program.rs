@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExceptionSite, Frame, Kernel};
+use crate::{ExceptionSite, Frame, Kernel, Specializer};
 
 /// What a bundle holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Program {
     /// What the interpreter runs in place of code. A bundle cannot hold it.
     #[serde(skip)]
     pub ir: Option<Ir>,
+    /// What the runtime asks for faster code, once a kernel is launched often. A bundle cannot hold it.
+    #[serde(skip)]
+    pub specializer: Option<Specializer>,
 }
 
 /// A global that the host may read and write between launches.

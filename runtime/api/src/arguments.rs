@@ -126,6 +126,8 @@ struct Use {
     address: u64,
     /// All that the kernel may reach through it.
     bytes: Range<u64>,
+    /// The whole buffer of that.
+    whole: [u64; 2],
 }
 
 /// What keeps an argument from its parameter.
@@ -185,6 +187,18 @@ impl Bound {
 
     pub(crate) fn addresses(&self) -> impl Iterator<Item = u64> {
         self.uses.iter().map(|used| used.address)
+    }
+
+    /// The argument and the offset in it of each of those.
+    pub(crate) fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.uses.iter().map(|used| (used.arg, used.offset))
+    }
+
+    /// Whether no two addresses lead into one buffer, however far a kernel strays from its spans.
+    pub(crate) fn has_distinct_allocations(&self) -> bool {
+        self.uses.iter().enumerate().all(|(position, &Use { whole: [start, end], .. })| {
+            self.uses[..position].iter().all(|other| other.whole[1] <= start || end <= other.whole[0])
+        })
     }
 
     /// The launch without its addresses. Spans that overlap count as one buffer.
@@ -277,7 +291,13 @@ impl Binder<'_> {
             device.must_own(span.device, span).map_err(Misfit::Foreign)?;
         }
         let bytes = span.address..span.address.wrapping_add(span.size);
-        self.uses.push(Use { arg: self.index, offset: self.value.bytes.len(), address, bytes });
+        self.uses.push(Use {
+            arg: self.index,
+            offset: self.value.bytes.len(),
+            address,
+            bytes,
+            whole: span.whole,
+        });
         self.value.bytes.extend(address.to_le_bytes());
         Ok(())
     }

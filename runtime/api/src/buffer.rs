@@ -93,11 +93,14 @@ pub struct Span<'a> {
     name: &'a str,
     pub(crate) address: u64,
     pub(crate) size: u64,
+    /// The first address of the whole buffer, and the one past its last.
+    pub(crate) whole: [u64; 2],
 }
 
 impl<'a> From<&'a Buffer> for Span<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        Self { device: Some(&buffer.device), name: &buffer.name, address: buffer.address, size: buffer.size }
+        let &Buffer { ref device, ref name, address, size, .. } = buffer;
+        Self { device: Some(device), name, address, size, whole: [address, address + size] }
     }
 }
 
@@ -107,7 +110,8 @@ impl<'a> Span<'a> {
     pub fn placeholder(index: usize, name: &'a str, size: u64) -> Self {
         /// No buffer is this large.
         const SPACING: u64 = 1 << 44;
-        Self { device: None, name, address: (index as u64).wrapping_mul(SPACING), size }
+        let address = (index as u64).wrapping_mul(SPACING);
+        Self { device: None, name, address, size, whole: [address, address.wrapping_add(size)] }
     }
 
     /// The address of its first byte.

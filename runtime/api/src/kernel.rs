@@ -29,6 +29,7 @@ pub(crate) struct Entry {
 }
 
 /// A launch that has passed all checks, and lacks only the address of its kernel state.
+#[derive(Clone, Copy)]
 pub(crate) struct Checked {
     geometry: Geometry,
     subgroup_size: Option<u32>,
@@ -82,12 +83,29 @@ impl Kernel {
         self.bind(geometry, args, &mut Bound::default()).map(drop)
     }
 
+    /// How many versions of it the runtime has specialized for launches that came often, and has ready to run.
+    pub fn variants(&self) -> usize {
+        self.loaded.variants[self.index].ready()
+    }
+
+    /// The variant to run in place of a launch that [`Self::bind`] has let through, if there is one.
+    pub(crate) fn variant(&self, checked: &Checked, bound: &Bound) -> Option<(Self, Checked)> {
+        let specializer = self.loaded.program.specializer.as_ref()?;
+        let variant = self.loaded.variants[self.index].choose(self, specializer, checked.geometry, bound)?;
+        let checked = variant.admit(checked.geometry, bound).ok()?;
+        Some((variant, checked))
+    }
+
     /// Checks a launch, and leaves its arguments in `bound`.
     pub(crate) fn bind(&self, geometry: Geometry, args: &[Arg<'_>], bound: &mut Bound) -> Result<Checked> {
+        let geometry = bound.bind(self.description(), Some(self.device()), geometry, args)?;
+        self.admit(geometry, bound)
+    }
+
+    fn admit(&self, mut geometry: Geometry, bound: &Bound) -> Result<Checked> {
         let kernel = self.description();
         let device = self.device();
         let program = &self.loaded.program;
-        let mut geometry = bound.bind(kernel, Some(device), geometry, args)?;
         let subgroup_size = check::subgroup_size(device.info(), program, kernel, geometry.block)?;
         check::declared_sizes(kernel, geometry)?;
         if let Some(assumed) = &kernel.assumptions {

@@ -34,6 +34,7 @@ mod queue;
 mod reclaim;
 mod state;
 mod timeline;
+mod variants;
 mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -11,6 +11,7 @@ use crate::driver::{Code, Contents, DefaultFloatMode};
 use crate::heap::Heaps;
 use crate::kernel::Entry;
 use crate::reclaim::Resource;
+use crate::variants::Variants;
 use crate::{BinaryCache, Buffer, Device, HeapMark, Kernel, check, lock};
 
 /// Compiled programs on a device, with their variables and their heap.
@@ -37,7 +38,10 @@ pub(crate) struct Loaded {
     pub heaps: Heaps,
     /// One for each kernel, set when it is first asked for.
     pub entries: Box<[OnceLock<Entry>]>,
+    /// One for each kernel.
+    pub variants: Box<[Variants]>,
     pub code: Arc<dyn Code>,
+    pub cache: Option<Arc<dyn BinaryCache>>,
 }
 
 impl Module {
@@ -131,6 +135,8 @@ impl Module {
             data: program.data.as_ref().map(|data| self.place(data)).transpose()?,
             heaps: Heaps::default(),
             entries: program.kernels.iter().map(|_| OnceLock::new()).collect(),
+            variants: program.kernels.iter().map(|_| Variants::default()).collect(),
+            cache: self.cache.clone(),
             program,
         };
         Ok(loaded.insert(Arc::new(new)).clone())

@@ -74,6 +74,9 @@ impl Queue {
             .must_own(Some(kernel.device()), format_args!("kernel `{}`", kernel.description().name))?;
         let Launches { bound, packed, states } = &mut *lock(&self.launches);
         let checked = kernel.bind(geometry, args, bound)?;
+        let variant = kernel.variant(&checked, bound);
+        let (kernel, checked) =
+            variant.as_ref().map_or((kernel, checked), |(variant, checked)| (variant, *checked));
         let state =
             if kernel.description().takes_state() { states.prepare(kernel, &self.timeline)? } else { 0 };
         let dispatch = kernel.dispatch(checked, bound, state, packed);

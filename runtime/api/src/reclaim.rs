@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex};
 use crate::lock;
 use crate::pool::{Block, Pool};
 use crate::timeline::Timeline;
+use crate::variants::in_background;
 
 /// Past this many bytes of waiting objects, the next allocation waits for the queues.
 const BACKLOG_BYTES: u64 = 512 << 20;
@@ -98,6 +99,10 @@ impl Reclaimer {
 
     /// As [`Self::collect`], and waits if too much has piled up, as it does in a loop that never awaits its queue.
     pub(crate) fn keep_up(&self, pool: &Pool) {
+        // The user's memory is released on the user's threads, which may be waiting for this one.
+        if in_background() {
+            return;
+        }
         self.collect(pool);
         let bytes = lock(&self.0).bytes;
         if bytes > BACKLOG_BYTES {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
@@ -150,7 +151,13 @@ impl<'f> Run<'f> {
 
     /// Makes the launches, up to the first that fails. What they print goes to `output`.
     pub fn launch(&mut self, output: &mut dyn Write) -> Result<()> {
-        for (index, (launch, kernel)) in self.file.launches.iter().zip(&self.kernels).enumerate() {
+        self.launch_some(0..self.kernels.len(), output)
+    }
+
+    /// The same for the launches with these `indices`.
+    pub fn launch_some(&mut self, indices: Range<usize>, output: &mut dyn Write) -> Result<()> {
+        let launches = self.file.launches.iter().zip(&self.kernels).enumerate();
+        for (index, (launch, kernel)) in launches.take(indices.end).skip(indices.start) {
             if index + 1 == self.kernels.len() {
                 self.heap = self.module.heap_mark();
             }
@@ -229,9 +236,38 @@ impl<'f> Run<'f> {
         if threw {
             warnings.push("a timed repeat raised an exception on the data that earlier ones left".to_owned());
         }
-        let times = &mut times[1..];
-        times.sort();
-        Ok(Some((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2))
+        Ok(Some(median(&mut times[1..])))
+    }
+
+    /// The median time of so many `repeats` of the launch at `index`, with `kernel` in place of its own. Each finds the
+    /// buffers as they are now, and they are left so.
+    pub fn time_in_place_of(
+        &self,
+        index: usize,
+        kernel: &runtime::Kernel,
+        repeats: usize,
+    ) -> Result<Duration> {
+        let launch = self
+            .file
+            .launches
+            .get(index)
+            .ok_or_else(|| Error::refused(format!("there is no launch {index}")))?;
+        let save = |memory: &runtime::Buffer| {
+            let copy = self.module.device().allocate(memory.size())?;
+            self.queue.copy(&copy, memory).map(|()| copy)
+        };
+        let saved: Vec<_> = self.memory.iter().map(save).collect::<Result<_>>()?;
+        let args = self.args(launch);
+        let mut times = Vec::new();
+        // The first loads the code, and does not count.
+        for _ in 0..=repeats.max(1) {
+            let time = self.queue.time(kernel, launch.geometry(), &args);
+            self.memory.iter().zip(&saved).try_for_each(|(memory, copy)| self.queue.copy(memory, copy))?;
+            self.queue.wait()?;
+            self.queue.take_output();
+            times.push(time?);
+        }
+        Ok(median(&mut times[1..]))
     }
 
     /// Launches, reads and times.
@@ -242,6 +278,11 @@ impl<'f> Run<'f> {
         let median = self.time(&mut warnings)?;
         Ok(Outcome { buffers, median, warnings })
     }
+}
+
+fn median(times: &mut [Duration]) -> Duration {
+    times.sort();
+    (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
 }
 
 fn variable_memory(module: &Module, array: &Buffer) -> Result<runtime::Buffer> {

@@ -9,7 +9,7 @@ use std::thread::available_parallelism;
 use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Source};
-use kopt_launch::{ErrorKind, Program};
+use kopt_launch::{Assumptions, ErrorKind, Program};
 use kopt_passes::program;
 
 pub(crate) use self::emission::Emission;
@@ -262,6 +262,29 @@ impl<'a> Compilation<'a> {
             self.messages.extend(fresh);
         }
         if failed { Err(self.failure()) } else { Ok(programs) }
+    }
+
+    /// Compiles the one kernel of the options under `assumptions`, unless a second copy of it could be told from the first.
+    pub(crate) fn compile_variant(
+        &mut self,
+        mut module: Body,
+        assumptions: Assumptions,
+    ) -> Result<Option<Program>> {
+        let Some(target) = self.options.target.clone() else { return Ok(None) };
+        self.gather(&mut module)?;
+        if !kopt_targets::is_self_contained(&module) {
+            return Ok(None);
+        }
+        let facts = kopt_targets::assume(&mut module, |_| Ok(vec![Some(assumptions)]));
+        let facts = facts.map_err(|error| self.fail(error))?;
+        self.run(facts, &mut module)?;
+        let rest = self.check(|this| target.compile(&this.cx, true))?;
+        let compiler = self.compiler;
+        let (program, _) = compiler.cached_unit(module, &target, |mut unit| {
+            self.run(rest, &mut unit)?;
+            Ok((self.program(&unit)?, self.take_messages()))
+        })?;
+        Ok(Some(program))
     }
 
     /// Readies `module` for the [interpreter](crate::interp), unoptimized, and describes its kernels.

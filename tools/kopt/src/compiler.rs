@@ -24,7 +24,7 @@ use crate::{Cache, Compilation, Emit, Input, Message, Options, Result};
 pub struct Compiler {
     pub(crate) registry: Arc<Registry>,
     pub(crate) cache: Arc<Cache>,
-    pub(crate) worker: Option<Worker>,
+    pub(crate) worker: Option<Arc<Worker>>,
 }
 
 /// One file of code.
@@ -67,7 +67,12 @@ impl Compiler {
     /// Runs LLVM in the `kopt` binary `program`, so that a crash or a hang in it becomes an error.
     /// Without a worker, LLVM runs in this process, where only its fatal errors can be caught.
     pub fn with_worker(self, program: impl Into<PathBuf>) -> Self {
-        Self { worker: Some(Worker::new(program.into())), ..self }
+        Self { worker: Some(Arc::new(Worker::new(program.into()))), ..self }
+    }
+
+    /// A compiler with the same cache and worker.
+    pub(crate) fn share(&self) -> Self {
+        Self { registry: self.registry.clone(), cache: self.cache.clone(), worker: self.worker.clone() }
     }
 
     /// The cache.

@@ -58,6 +58,8 @@ mod message;
 mod options;
 pub mod passes;
 mod run;
+mod tuning;
+mod variants;
 mod worker;
 
 pub use cache::{Cache, CacheStatistics};
@@ -67,9 +69,11 @@ pub use error::{Error, Result};
 pub use input::Input;
 pub use kopt_describe::describe;
 pub use kopt_libllvm::{LlvmError, LlvmInfo, llvm_info};
-pub use kopt_targets::{Emit, TargetOptions};
+pub use kopt_targets::{Emit, Schedule, TargetOptions};
 pub use message::Message;
 pub use options::{Options, Passes};
+pub use tuning::{Progress, Step};
+pub use variants::HotKernels;
 #[doc(inline)]
 pub use {
     kopt_devices as devices, kopt_dialects as dialects, kopt_interp as interp, kopt_ir as ir,

@@ -3,7 +3,7 @@
 use kopt_launch::LaunchFile;
 use kopt_targets::TargetOptions;
 
-use crate::Input;
+use crate::{HotKernels, Input};
 
 /// The options of one compilation. Start from [`Options::default`] or [`Options::for_target`].
 #[derive(Clone, Default)]
@@ -21,6 +21,8 @@ pub struct Options {
     pub overlays: Vec<Input>,
     /// Compile for these launches only.
     pub specialize: Option<LaunchFile>,
+    /// What the runtime does about kernels of [`Compiler::compile_for`](crate::Compiler::compile_for) that are launched often.
+    pub hot_kernels: HotKernels,
     /// Accept ops, types and attributes of unknown dialects in generic form.
     pub allow_unregistered: bool,
     /// Take the one top-level op as it is, rather than wrap it in a module.

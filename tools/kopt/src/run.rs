@@ -10,6 +10,7 @@ use kopt_runtime::{Device, Module};
 
 use crate::error::guarded;
 use crate::input::Format;
+use crate::variants::Recipe;
 use crate::{Compiled, Compiler, Error, Input, Message, Options, Result, TargetOptions};
 
 impl Compiler {
@@ -18,11 +19,20 @@ impl Compiler {
     /// taken as they are.
     ///
     /// Kernels may access [literal addresses](TargetOptions::literal_addresses), which then have to lie in buffers
-    /// of the device.
+    /// of the device. Those that are launched often are [specialized](Options::hot_kernels).
     pub fn compile_for(&self, device: &DeviceInfo, inputs: &[Input], options: &Options) -> Result<Compiled> {
         let mut options = options.clone();
         options.target.get_or_insert_with(|| TargetOptions::new(&device.target)).literal_addresses = true;
-        self.programs_for(device, inputs, options)
+        let mut compiled = self.programs_for(device, inputs, options.clone())?;
+        if let Some(target) = &mut options.target
+            && device.target != INTERPRETER
+            && inputs.iter().all(|input| input.format() != Format::Bundle)
+        {
+            target.fit(device)?;
+            let recipe = Recipe { compiler: self.share(), inputs: inputs.to_vec(), options };
+            recipe.attach(device, &mut compiled.programs)?;
+        }
+        Ok(compiled)
     }
 
     fn programs_for(&self, device: &DeviceInfo, inputs: &[Input], mut options: Options) -> Result<Compiled> {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 /// A hash of all that a result depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Key(pub(super) blake3::Hash);
+pub(crate) struct Key(pub(super) blake3::Hash);
 
 /// Gathers the parts of a [`Key`]. Which build of kopt is running is always one of them.
 #[derive(Clone)]

@@ -5,12 +5,12 @@
 
 use kopt_ir::Body;
 use kopt_ir::text::PrintOptions;
-use kopt_launch::Program;
+use kopt_launch::{DeviceInfo, Program};
 
 use super::key::{Key, KeyBuilder};
 use crate::error::guarded;
 use crate::input::Format;
-use crate::{Compilation, Compiler, Input, Message, Options, Passes, Result, TargetOptions};
+use crate::{Compilation, Compiler, Input, Message, Options, Passes, Result, Schedule, TargetOptions};
 
 /// A result with the messages that came with it, so that a hit says what a miss said.
 pub(crate) struct Entry {
@@ -96,6 +96,22 @@ impl Compiler {
         Ok((program, entry.messages))
     }
 
+    /// What the winner of tuning is kept under. The cost model's `program` stands for the kernel and its launches.
+    pub(crate) fn winner_key(&self, device: &DeviceInfo, program: &Program) -> Key {
+        KeyBuilder::new("winner")
+            .with(format!("{} {:?}", device.name, device.driver))
+            .with(program.to_bundle())
+            .finish()
+    }
+
+    pub(crate) fn cached_winner(&self, key: Key) -> Option<Schedule> {
+        std::str::from_utf8(&self.cache.get(key)?).ok()?.parse().ok()
+    }
+
+    pub(crate) fn keep_winner(&self, key: Key, schedule: Schedule) {
+        self.cache.put(key, schedule.to_string().into_bytes());
+    }
+
     /// `None` if the request holds code, which no key can stand for.
     fn request_key(&self, kind: &str, inputs: &[Input], options: &Options) -> Option<Key> {
         // Naming every field makes a new option a compile error here.
@@ -110,6 +126,7 @@ impl Compiler {
             no_implicit_module,
             verify_last_only,
             single_thread: _,
+            hot_kernels: _,
         } = options;
         let pipeline = match pipeline {
             Some(Passes::Typed(_)) => return None,

@@ -7,7 +7,7 @@ use kopt_ir::Registry;
 use kopt_launch::LaunchFile;
 
 use super::console::Console;
-use crate::{Cache, Compiler, Input, Options, Passes, Result, TargetOptions};
+use crate::{Cache, Compiler, Input, Options, Passes, Result, Schedule, TargetOptions};
 
 #[derive(Args)]
 #[command(next_help_heading = "Compiling")]
@@ -42,6 +42,10 @@ pub(super) struct CompileArgs {
     /// Compile for the launches of this file only
     #[arg(long, value_name = "LAUNCH_FILE")]
     specialize: Option<PathBuf>,
+    /// How to deal out the work-items of specialized kernels: model, launched, tiled:RANK, staged:RANK, privatized or
+    /// records [default: model]
+    #[arg(long, requires = "specialize")]
+    schedule: Option<Schedule>,
     /// Take math functions from NVIDIA's libdevice bitcode instead of kopt's library
     #[arg(long, value_name = "FILE")]
     libdevice: Option<PathBuf>,
@@ -116,6 +120,7 @@ impl CompileArgs {
             self.libdevice.as_ref().map(Input::read).transpose()?.map(|input| input.bytes.into());
         target.allows_flushing = self.allow_flushing;
         target.line_tables = self.line_tables;
+        target.schedule = self.schedule.unwrap_or_default();
         Ok(target)
     }
 
@@ -131,6 +136,7 @@ impl CompileArgs {
             no_implicit_module: self.no_implicit_module,
             verify_last_only: !self.verify_each,
             single_thread: self.mlir_disable_threading,
+            ..Options::default()
         })
     }
 

@@ -9,7 +9,7 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use kopt_abi::INTERPRETER;
 use kopt_interp::CheckPasses;
-use kopt_ir::Registry;
+use kopt_ir::{Registry, Severity};
 use kopt_launch::{LaunchFile, Run, RunOptions};
 use kopt_runtime::{Device, Module};
 use kopt_workarounds::Driver;
@@ -24,7 +24,7 @@ use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
 use crate::input::Format;
 use crate::run::{blame_device, read_bundle};
-use crate::{Input, Message, Result, worker};
+use crate::{Compiled, Input, Message, Progress, Result, worker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,6 +61,10 @@ struct Args {
     /// Repeat the last launch N times after a warm-up, and print the median time
     #[arg(long, value_name = "N")]
     time: Option<u32>,
+    /// Specialize for the launches, time a few schedules of each kernel on copies of the buffers, and take the fastest;
+    /// --cache-dir keeps the winners
+    #[arg(long, conflicts_with_all = ["check_passes", "schedule"])]
+    tune: bool,
     /// The bytes of print records that one launch may make [default: 8M]
     #[arg(long, value_name = "BYTES", value_parser = super::args::bytes)]
     print_buffer_size: Option<u64>,
@@ -170,6 +174,7 @@ impl Args {
         let mut compiler = self.compile.compiler(registry);
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
+            && !self.tune
         {
             let kind = if self.check_passes { Some(INTERPRETER) } else { self.device.as_deref() };
             let program = read_bundle(bundle, kind.unwrap_or_default())?;
@@ -185,6 +190,14 @@ impl Args {
             compiler = compiler.with_worker(program);
         }
         let mut options = self.compile.options((kind != INTERPRETER).then_some(kind))?.only_launched(file);
+        if self.tune {
+            let console = self.compile.console();
+            let mut show =
+                |progress: Progress| console.show(&[Message::new(Severity::Note, progress.to_string())]);
+            let Compiled { programs, messages } =
+                compiler.tune(&device, &inputs, &options, file, &mut show)?;
+            return Ok(Prepared { module: compiler.load(&device, programs)?, messages });
+        }
         let mut checker =
             self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
         if let Some(target) = &mut options.target {

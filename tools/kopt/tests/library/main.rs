@@ -9,6 +9,7 @@ mod pass_manager;
 mod rules;
 mod runtime;
 mod target;
+mod variants;
 
 use kopt::Input;
 use kopt::launch::LaunchFile;
