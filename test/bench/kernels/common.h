@@ -25,6 +25,7 @@ BUILTIN int min(int a, int b) { return a < b ? a : b; }
   extern "C" __device__ float __nv_##name(float); \
   BUILTIN float name(float x) { return __nv_##name(x); }
 LIBDEVICE(erff) LIBDEVICE(expf) LIBDEVICE(logf) LIBDEVICE(rsqrtf) LIBDEVICE(sqrtf)
+BUILTIN float fmaxf(float a, float b) { return __builtin_fmaxf(a, b); }
 #endif
 
 static __device__ u32 scramble(u32 index, u32 seed) {

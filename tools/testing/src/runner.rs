@@ -34,6 +34,16 @@ impl Runner {
         Self { timeout: self.timeout.min(limit.as_secs() + 1), ..self.clone() }
     }
 
+    /// The same, with more `flags` for every device but `interp`.
+    pub fn with_flags(&self, flags: &[String]) -> Self {
+        Self { run_flag: [&self.run_flag, flags].concat(), ..self.clone() }
+    }
+
+    /// The path of `kopt-run`.
+    pub fn program(&self) -> io::Result<PathBuf> {
+        self.runner.clone().map_or_else(|| Ok(std::env::current_exe()?.with_file_name("kopt-run")), Ok)
+    }
+
     /// Runs `inputs` on `device`, and gives the buffers that it wrote, by name.
     pub fn run(
         &self,
@@ -41,8 +51,7 @@ impl Runner {
         launch: &Path,
         device: &str,
     ) -> io::Result<(Finished, Vec<Buffer>)> {
-        let beside = || Ok::<_, io::Error>(std::env::current_exe()?.with_file_name("kopt-run"));
-        let mut command = Command::new(self.runner.clone().map_or_else(beside, Ok)?);
+        let mut command = Command::new(self.program()?);
         let folder = tempfile::tempdir()?;
         command
             .args(inputs.iter().map(AsRef::as_ref))

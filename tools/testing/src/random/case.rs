@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use rand::prelude::*;
 
-use crate::{llvm_text, structured};
+use crate::{llvm_text, nests, structured};
 
 /// The `u64` words of output of one work-item: its region of global memory, then its results.
 pub(crate) const WORDS_PER_ITEM: usize = 16;
@@ -22,6 +22,8 @@ pub(crate) enum Language {
     Llvm,
     /// MLIR text at the structured level
     Mlir,
+    /// Loop nests and stencils in MLIR text, most of which are specialized
+    Nests,
 }
 
 /// What a kernel may contain.
@@ -36,7 +38,7 @@ pub(crate) struct Shape {
 }
 
 /// A kernel named `random` and its launch. Its parameters are the input, the output, the counters and a
-/// table by value. In LLVM text, a launch of the kernel `prepare` comes first.
+/// table by value. In LLVM text, a launch of the kernel `prepare` comes first. A [nest](nests) has a launch of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Case {
     language: Language,
@@ -45,6 +47,7 @@ pub(crate) struct Case {
     pub block: u32,
     pub input: [u64; TABLE_WORDS],
     pub by_value: [u64; TABLE_WORDS],
+    nest: Option<nests::Launch>,
 }
 
 impl Case {
@@ -55,11 +58,20 @@ impl Case {
         let block = rng.random_range(1..=MAX_BLOCK);
         let input = rng.random();
         let by_value = rng.random();
-        let definitions = match shape.language {
-            Language::Llvm => llvm_text::generate(rng, shape, block),
-            Language::Mlir => structured::generate(rng, shape.statements, block),
+        let (definitions, nest) = match shape.language {
+            Language::Llvm => (llvm_text::generate(rng, shape, block), None),
+            Language::Mlir => (structured::generate(rng, shape.statements, block), None),
+            Language::Nests => {
+                let (definitions, launch) = nests::generate(rng);
+                (definitions, Some(launch))
+            }
         };
-        Self { language: shape.language, definitions, grid, block, input, by_value }
+        Self { language: shape.language, definitions, grid, block, input, by_value, nest }
+    }
+
+    /// The schedule to specialize it with, if it is to be.
+    pub(crate) fn schedule(&self) -> Option<&str> {
+        self.nest.as_ref()?.schedule.as_deref()
     }
 
     /// Writes the kernel, with `suffix` on its file and on its public names, and gives its path.
@@ -67,7 +79,7 @@ impl Case {
         let rename = |text: String, name: &&str| text.replace(name, &format!("{name}{suffix}"));
         let definitions = ["@random", "@prepare", "@kernels"].iter().fold(self.definitions.clone(), rename);
         let (extension, text) = match self.language {
-            Language::Mlir => ("mlir", definitions),
+            Language::Mlir | Language::Nests => ("mlir", definitions),
             Language::Llvm => (
                 "ll",
                 format!(
@@ -85,6 +97,9 @@ impl Case {
 
     /// Its lines of the table of buffers. `out` and `counters` hold the result.
     fn buffers_text(&self, suffix: &str) -> String {
+        if let Some(nest) = &self.nest {
+            return nest.buffers_text(suffix);
+        }
         format!(
             "in{suffix} = {{ type = \"i64\", values = {:?} }}\n\
              out{suffix} = {{ type = \"u64\", shape = [{}, {WORDS_PER_ITEM}] }}\n\
@@ -95,6 +110,9 @@ impl Case {
     }
 
     fn launches_text(&self, suffix: &str) -> String {
+        if let Some(nest) = &self.nest {
+            return nest.launches_text(suffix);
+        }
         let Self { grid, block, .. } = self;
         let launch = |kernel: &str, args: &str| {
             format!(
@@ -113,10 +131,12 @@ impl Case {
 pub(crate) struct Files {
     pub inputs: Vec<PathBuf>,
     pub launch: PathBuf,
+    /// What a compiler is to be told.
+    pub flags: Vec<String>,
 }
 
 impl Files {
-    /// Writes `cases` to `folder` as one program. Each has the suffix that tells its names from the others'.
+    /// Writes `cases` to `folder` as one program; they must have one schedule. Each has the suffix that tells its names from the others'.
     pub(crate) fn write(folder: &Path, cases: &[(&Case, String)]) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let inputs =
@@ -125,6 +145,9 @@ impl Files {
         let launches: String = cases.iter().map(|(case, suffix)| case.launches_text(suffix)).collect();
         let launch = folder.join("launch.toml");
         fs::write(&launch, format!("[buffers]\n{buffers}{launches}"))?;
-        Ok(Self { inputs, launch })
+        let schedule = cases.first().and_then(|(case, _)| case.schedule());
+        let flags =
+            schedule.map(|it| vec![format!("--specialize={}", launch.display()), format!("--schedule={it}")]);
+        Ok(Self { inputs, launch, flags: flags.unwrap_or_default() })
     }
 }

@@ -1,7 +1,9 @@
 //! `kopt-random`: runs random kernels on several devices, and keeps those that they disagree on.
 
 mod case;
+mod cuda_ir;
 mod llvm_text;
+mod nests;
 mod reference;
 mod structured;
 mod writer;
@@ -19,6 +21,7 @@ use kopt_launch::Buffer;
 use kopt_testing::{Finished, Runner, first_difference};
 
 use self::case::{Case, Files, Language, Shape};
+use self::cuda_ir::Fired;
 
 /// Runs random, well-defined kernels on `interp` and on other devices, and compares the results.
 #[derive(Parser)]
@@ -30,8 +33,9 @@ struct Options {
     /// How many kernels
     #[arg(long, default_value_t = 100)]
     count: u64,
-    /// What to hold against `interp`; `llvm` is LLVM alone at -O0, through `lli`
-    #[arg(long, value_delimiter = ',', default_value = "host", value_parser = ["host", "opencl", "vulkan", "cuda", "llvm"])]
+    /// What to hold against `interp`; `llvm` is LLVM alone at -O0, through `lli`, and `cuda-ir` interprets what the
+    /// passes for `cuda` leave
+    #[arg(long, value_delimiter = ',', default_value = "host", value_parser = ["host", "opencl", "vulkan", "cuda", "cuda-ir", "llvm"])]
     devices: Vec<String>,
     /// What the kernels are written in; `llvm` as a device needs `llvm` here
     #[arg(long, value_enum, default_value_t = Language::Llvm)]
@@ -59,6 +63,8 @@ struct Options {
     progress: u64,
     #[command(flatten)]
     runner: Runner,
+    #[arg(skip)]
+    fired: Mutex<Fired>,
 }
 
 fn main() -> ExitCode {
@@ -73,6 +79,7 @@ fn main() -> ExitCode {
         Ok(failed) => {
             let count = options.count;
             let devices = options.devices.join(", ");
+            print!("{}", options.fired.lock().expect("no worker panics"));
             println!("{} of {count} kernels agree on interp, {devices}", count - failed);
             ExitCode::from(u8::from(failed > 0))
         }
@@ -144,12 +151,24 @@ impl Options {
             trials.iter_mut().try_for_each(|trial| self.interpret(trial))?;
             let mut defined: Vec<&mut Trial> =
                 trials.iter_mut().filter(|it| it.complaints.is_empty()).collect();
-            self.devices.iter().try_for_each(|device| self.compare(&mut defined, device))?;
+            // An exception ends a run, and a run has one schedule.
+            defined.sort_by_cached_key(|trial| {
+                (trial.exception.is_some(), trial.case.schedule().map(str::to_owned))
+            });
+            let can_share = |first: &&mut Trial, second: &&mut Trial| {
+                second.exception.is_none() && first.case.schedule() == second.case.schedule()
+            };
+            for group in defined.chunk_by_mut(can_share) {
+                self.devices.iter().try_for_each(|device| self.compare(group, device))?;
+            }
         }
         for trial in trials.iter().filter(|trial| self.write_only || !trial.complaints.is_empty()) {
             let folder = self.out_dir.join(trial.seed.to_string());
-            trial.write(&folder)?;
-            trial.complaints.iter().for_each(|complaint| println!("FAIL {}: {complaint}", folder.display()));
+            let flags: String = trial.write(&folder)?.flags.iter().map(|flag| format!(" {flag}")).collect();
+            trial
+                .complaints
+                .iter()
+                .for_each(|complaint| println!("FAIL {}{flags}: {complaint}", folder.display()));
         }
         Ok(trials.iter().map(|trial| trial.complaints.is_empty()).collect())
     }
@@ -158,9 +177,17 @@ impl Options {
         let folder = tempfile::tempdir()?;
         let files = trial.write(folder.path())?;
         let (finished, buffers) = self.runner.run(&files.inputs, &files.launch, "interp")?;
-        trial.complaints.extend(finished.failure().map(|failure| format!("interp {failure}")));
+        if self.language == Language::Nests && finished.stderr.contains("raised an exception") {
+            trial.exception = Some(finished.stderr);
+        } else {
+            trial.complaints.extend(finished.failure().map(|failure| format!("interp {failure}")));
+        }
         trial.expected = buffers;
         Ok(())
+    }
+
+    fn run_on(&self, files: &Files, device: &str) -> io::Result<(Finished, Vec<Buffer>)> {
+        self.runner.with_flags(&files.flags).run(&files.inputs, &files.launch, device)
     }
 
     /// Runs `trials` on `device` as one program. Those that differ run again alone, and after a failure each half.
@@ -168,19 +195,30 @@ impl Options {
         let folder = tempfile::tempdir()?;
         if let [trial] = trials {
             let files = trial.write(folder.path())?;
-            let run = match device {
-                "llvm" => self.run_reference(&trial.case, folder.path(), &trial.expected)?,
-                _ => self.runner.run(&files.inputs, &files.launch, device)?,
+            let runs = match device {
+                "llvm" => vec![self.run_reference(&trial.case, folder.path(), &trial.expected)?],
+                "cuda-ir" => cuda_ir::run(&self.runner, &files, folder.path(), &self.fired)?,
+                _ => vec![self.run_on(&files, device)?],
             };
-            trial.complaints.extend(complaint(device, &trial.expected, &run));
+            let complaint = runs.iter().find_map(|run| match &trial.exception {
+                // Only a compiler that has the source knows the name of the function.
+                Some(report)
+                    if report.replace("random at ", "") == run.0.stderr.replace("random at ", "") =>
+                {
+                    None
+                }
+                Some(_) => Some(format!("{device} does not raise the same exception: {:?}", run.0.stderr)),
+                None => complaint(device, &trial.expected, run),
+            });
+            trial.complaints.extend(complaint);
             return Ok(());
         }
-        if trials.is_empty() || device == "llvm" {
+        if trials.is_empty() || ["llvm", "cuda-ir"].contains(&device) {
             return trials.chunks_mut(1).try_for_each(|alone| self.compare(alone, device));
         }
         let files = Trial::write_together(trials, folder.path())?;
         let expected: Vec<Buffer> = trials.iter().flat_map(|trial| trial.expected_among_others()).collect();
-        let run = self.runner.run(&files.inputs, &files.launch, device)?;
+        let run = self.run_on(&files, device)?;
         let Some(complaint) = complaint(device, &expected, &run) else { return Ok(()) };
         let count = |trials: &[&mut Trial]| trials.iter().map(|trial| trial.complaints.len()).sum::<usize>();
         let before = count(trials);
@@ -241,12 +279,20 @@ struct Trial {
     case: Case,
     /// The interpreter's result.
     expected: Vec<Buffer>,
+    /// Its report, if the kernel is meant to throw.
+    exception: Option<String>,
     complaints: Vec<String>,
 }
 
 impl Trial {
     fn new(seed: u64, shape: Shape) -> Self {
-        Self { seed, case: Case::generate(seed, shape), expected: Vec::new(), complaints: Vec::new() }
+        Self {
+            seed,
+            case: Case::generate(seed, shape),
+            expected: Vec::new(),
+            exception: None,
+            complaints: Vec::new(),
+        }
     }
 
     fn write(&self, folder: &Path) -> io::Result<Files> {
