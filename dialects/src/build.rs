@@ -1,5 +1,6 @@
 //! Short ways to build middle-level code. Each makes one op without flags, or a few.
 
+use kopt_ir::rewrite::Literal;
 use kopt_ir::{ApInt, Attr, Block, Body, Builder, Point, Type, Value, Values};
 
 use crate::arith::{self, Cast, FloatBinary, FloatPredicate, IntBinary, IntPredicate};
@@ -72,6 +73,12 @@ pub trait Build<'a> {
     fn int(&mut self, ty: Type, value: i64) -> Value {
         let width = ty.scalar(self.builder()).scalar_width().expect("a number type");
         self.bits(ty, ApInt::from_i64(width, value))
+    }
+
+    /// The float constant of type `ty` that is nearest to `value`.
+    fn float(&mut self, ty: Type, value: f64) -> Value {
+        let bits = Literal::Float(value).bits(self.builder(), ty).expect("a float type");
+        self.bits(ty, bits)
     }
 
     /// `true` or `false`

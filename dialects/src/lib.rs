@@ -1,12 +1,14 @@
 //! The dialects of kopt, and its target descriptions.
 //!
-//! `arith`, `cf`, `func`, `gpu`, `index`, `math`, `memref`, `scf`, `ub` and `vector` have the text of
-//! upstream MLIR. The others are kopt's own, and make up the middle and the legal level.
+//! `affine`, `arith`, `cf`, `complex`, `func`, `gpu`, `index`, `linalg`, `math`, `memref`, `scf`, `spirv`, `ub` and
+//! `vector` have the text of upstream MLIR. The others are kopt's own, and make up the middle and the legal level.
 
+pub mod affine;
 pub mod arith;
 pub mod atomic;
 mod build;
 pub mod cf;
+pub mod complex;
 pub mod debug;
 mod family;
 pub mod func;
@@ -14,13 +16,17 @@ pub mod gpu;
 pub mod idioms;
 pub mod index;
 pub mod interfaces;
+pub mod iteration;
 pub mod launch;
+pub mod linalg;
+pub mod lists;
 pub mod math;
 pub mod mem;
 pub mod memref;
 pub mod num;
 pub mod nvgpu;
 pub mod scf;
+pub mod spirv;
 pub mod subgroup;
 pub mod target;
 pub mod ub;
@@ -49,6 +55,9 @@ pub fn register(registry: Registry) -> Registry {
         &subgroup::DIALECT,
         &target::DIALECT,
         &vector::DIALECT,
+        &spirv::DIALECT,
     ];
-    dialects.into_iter().fold(registry.with_lazy_dialect(&nvgpu::DIALECT), Registry::with_dialect)
+    let rare = [&affine::DIALECT, &complex::DIALECT, &linalg::DIALECT, &nvgpu::DIALECT];
+    let registry = dialects.into_iter().fold(registry, Registry::with_dialect);
+    rare.into_iter().fold(registry, Registry::with_lazy_dialect)
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-pub use self::affine::{AffineExpr, AffineMap, AffineOp, AffineSet};
+pub use self::affine::{AffineExpr, AffineMap, AffineOp, AffineSet, gcd};
 pub use self::elements::{Blob, Dense, Resource};
 
 use crate::{ApInt, Context, EnumDef, Ident, Loc, Param, Parametric, ParametricDef, Shape, Type};
@@ -191,6 +191,11 @@ impl Attr {
         Self::new(cx, AttrKind::Dict(entries))
     }
 
+    /// `affine_map<map>`
+    pub fn affine_map(cx: &Context, map: AffineMap) -> Self {
+        Self::new(cx, AttrKind::AffineMap(map))
+    }
+
     /// `@name`
     pub fn symbol(cx: &Context, name: Ident) -> Self {
         Self::new(cx, AttrKind::Symbol(SmallVec::from_slice(&[name])))
@@ -269,6 +274,16 @@ impl Attr {
     /// The elements of `dense<...>`.
     pub fn as_dense(self, cx: &Context) -> Option<&Dense> {
         if let AttrKind::Dense(dense) = self.kind(cx) { Some(dense) } else { None }
+    }
+
+    /// The map in `affine_map<...>`.
+    pub fn as_affine_map(self, cx: &Context) -> Option<&AffineMap> {
+        if let AttrKind::AffineMap(map) = self.kind(cx) { Some(map) } else { None }
+    }
+
+    /// The set in `affine_set<...>`.
+    pub fn as_affine_set(self, cx: &Context) -> Option<&AffineSet> {
+        if let AttrKind::AffineSet(set) = self.kind(cx) { Some(set) } else { None }
     }
 
     /// The entries of a dictionary.

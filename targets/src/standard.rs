@@ -26,9 +26,21 @@ use kopt_workarounds::Remedy;
 
 use crate::{Backend, Schedule, SelectKernels, TargetOptions, Tuning, backend};
 
-/// Spells out what attributes of upstream's dialects say, which every later pass may then ignore.
+/// Spells out what upstream's attributes say, and the ops that stand for loops or formulas. Neither the interpreter nor
+/// a later pass needs to know them.
 fn read_attributes() -> Pipeline {
-    pipeline![ImportLlvm {}, ReadKernelAttributes {}, DistributeLoops {}, LowerMatrices {}]
+    pipeline![
+        ImportLlvm {},
+        ReadKernelAttributes {},
+        // While the ops still say which of their loops are parallel.
+        CreateKernels {},
+        ConvertLinalgToLoops {},
+        LowerAffine {},
+        ExpandVectorOps {},
+        ExpandComplex {},
+        DistributeLoops {},
+        LowerMatrices {},
+    ]
 }
 
 /// All that the interpreter needs.

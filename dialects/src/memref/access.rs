@@ -6,6 +6,7 @@ use kopt_ir::text::Syntax;
 use kopt_ir::{Body, Canonicalize, Context, Effects, Op, Result, Type, Value, Verify, keyword_enum, op};
 
 use super::{may_equal, shape_of, type_of, verify_alignment};
+use crate::atomic::RmwKind;
 use crate::interfaces::{Access, SlotAccess};
 use crate::scf::{expect_block, expect_yielded};
 
@@ -156,6 +157,39 @@ keyword_enum! {
     }
 }
 
+impl From<AtomicKind> for RmwKind {
+    fn from(kind: AtomicKind) -> Self {
+        match kind {
+            AtomicKind::Assign => Self::Exchange,
+            AtomicKind::AddI => Self::Add,
+            AtomicKind::MulI => Self::Mul,
+            AtomicKind::AndI => Self::And,
+            AtomicKind::OrI => Self::Or,
+            AtomicKind::XOrI => Self::Xor,
+            AtomicKind::MaxS => Self::MaxS,
+            AtomicKind::MaxU => Self::MaxU,
+            AtomicKind::MinS => Self::MinS,
+            AtomicKind::MinU => Self::MinU,
+            AtomicKind::AddF => Self::AddF,
+            AtomicKind::MulF => Self::MulF,
+            AtomicKind::MaximumF => Self::MaximumF,
+            AtomicKind::MaxNumF => Self::MaxNumF,
+            AtomicKind::MinimumF => Self::MinimumF,
+            AtomicKind::MinNumF => Self::MinNumF,
+        }
+    }
+}
+
+impl AtomicKind {
+    /// Whether it combines floats. The others, but for `assign`, combine integers.
+    pub fn is_for_floats(self) -> bool {
+        matches!(
+            self,
+            Self::AddF | Self::MulF | Self::MaximumF | Self::MinimumF | Self::MaxNumF | Self::MinNumF
+        )
+    }
+}
+
 /// Combines `value` with an element in one indivisible step; yields what was there.
 ///
 /// ```mlir
@@ -184,12 +218,7 @@ impl Verify for AtomicRmw {
         let ty = ir.ty(self.value(ir));
         let (fits, wanted) = match kind {
             AtomicKind::Assign => (ty.is_int() || ty.is_float(), "an integer or floating-point"),
-            AtomicKind::AddF
-            | AtomicKind::MulF
-            | AtomicKind::MaximumF
-            | AtomicKind::MinimumF
-            | AtomicKind::MaxNumF
-            | AtomicKind::MinNumF => (ty.is_float(), "a floating-point"),
+            _ if kind.is_for_floats() => (ty.is_float(), "a floating-point"),
             _ => (ty.is_int(), "an integer"),
         };
         if fits {

@@ -2,9 +2,11 @@
 
 use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{
-    AffineExpr, AffineOp, AttrKind, Body, Context, DYNAMIC, MemRefType, Op, Result, Shape, Strided, Type,
-    Value, Values,
+    AffineExpr, AffineOp, AttrKind, Body, Builder, Context, DYNAMIC, MemRefType, Op, Result, Shape, Strided,
+    Type, Value, Values,
 };
+
+use crate::Build;
 
 /// A number that an op holds either as an attribute or as an operand.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -13,6 +15,24 @@ pub enum Extent {
     Static(i64),
     /// It is this `index`.
     Dynamic(Value),
+}
+
+impl Extent {
+    /// The number, if it is static or a constant.
+    pub fn known(self, ir: &Body) -> Option<i64> {
+        match self {
+            Self::Static(number) => Some(number),
+            Self::Dynamic(value) => ir.const_i64(value),
+        }
+    }
+
+    /// The `index` that it is.
+    pub fn build(self, b: &mut Builder) -> Value {
+        match self {
+            Self::Static(number) => b.int(Type::INDEX, number),
+            Self::Dynamic(value) => value,
+        }
+    }
 }
 
 /// One [`Extent`] for each dimension.
@@ -74,6 +94,9 @@ pub(super) fn may_equal(a: i64, b: i64) -> bool {
 /// The bytes from one element of a dense memref to the next. As in LLVM, a number and each row of
 /// a vector take a power of two.
 pub fn element_size(cx: &Context, element: Type) -> Option<u64> {
+    if let Some(part) = crate::complex::part_type(cx, element) {
+        return element_size(cx, part)?.checked_mul(2);
+    }
     let shape = element.as_vector(cx).map_or(&[][..], |vector| &vector.shape);
     let (&row, outer) = shape.split_last().unwrap_or((&1, &[]));
     let bytes = u64::from(element.scalar(cx).scalar_width()?.div_ceil(8)).checked_mul(row as u64)?;

@@ -16,15 +16,17 @@ mod view_patterns;
 mod views;
 
 pub use access::*;
-use kopt_ir::{Body, Dialect, MemRefType, Value, ops};
+use kopt_ir::{Body, Builder, DYNAMIC, Dialect, MemRefType, Type, Value, ops};
 pub use layout::*;
 pub(crate) use patterns::{skip_cast, skip_forgetting, skips_casts};
 pub use reshape::*;
 pub use resize::*;
 pub use storage::*;
-pub(crate) use syntax::{parse_extents, print_extents};
+pub(crate) use syntax::{parse_extents, parse_extents_in, print_extents, print_extents_in};
 pub use transfer::*;
 pub use views::*;
+
+use crate::Build;
 
 /// The `memref` dialect.
 pub static DIALECT: Dialect = Dialect::new(
@@ -48,4 +50,16 @@ pub fn type_of(ir: &Body, value: Value) -> &MemRefType {
 /// The sizes of the memref `value`; none if its rank is unknown.
 pub fn shape_of(ir: &Body, value: Value) -> &[i64] {
     type_of(ir, value).shape.as_deref().unwrap_or_default()
+}
+
+/// The size of dimension `dim` of `memref`: a constant if its type tells.
+pub fn build_size(b: &mut Builder, memref: Value, dim: usize) -> Value {
+    match shape_of(b, memref)[dim] {
+        DYNAMIC => {
+            let dim = b.int(Type::INDEX, dim as i64);
+            let size = Dim::build(b, memref, dim);
+            b.folded(size)
+        }
+        size => b.int(Type::INDEX, size),
+    }
 }

@@ -35,7 +35,8 @@ fn before_casting(ir: &Body, value: Value) -> Option<Value> {
 /// Makes `op` use the memref that `source` finds behind an operand. Its results must not depend on the type.
 fn use_source(op: Op, ir: &Body, source: fn(&Body, Value) -> Option<Value>) -> Option<impl Rewrite + use<>> {
     let (operand, source) = ir.operand_uses(op).iter().find_map(|operand| {
-        let is_stored = ir.is::<Store>(op) && ir.use_position(operand) == 0;
+        let is_stored =
+            (ir.is::<Store>(op) || ir.is::<crate::affine::Store>(op)) && ir.use_position(operand) == 0;
         Some((operand, source(ir, ir.used_value(operand)).filter(|_| !is_stored)?))
     })?;
     Some(move |b: &mut Builder| b.set_use(operand, source))

@@ -18,17 +18,14 @@ use crate::scf::{expect_block, expect_yielded, replace_with_region};
 #[doc(hidden)]
 pub fn space_of(cx: &Context, ty: &MemRefType) -> Option<Space> {
     let Some(space) = ty.space else { return Some(Space::Generic) };
-    let class = match space.kind(cx) {
-        AttrKind::Opaque(opaque, _) => opaque.text.as_str(cx).strip_prefix("spirv.storage_class"),
-        _ => None,
-    };
+    let class = crate::spirv::storage_class(cx, space);
     Some(match (AddressSpace::of(cx, space), space.as_i64(cx), class) {
         (_, Some(0), _) => Space::Generic,
         (Some(AddressSpace::Global), ..)
         | (_, Some(1), _)
-        | (.., Some("<StorageBuffer>" | "<CrossWorkgroup>")) => Space::Global,
-        (Some(AddressSpace::Workgroup), ..) | (_, Some(3), _) | (.., Some("<Workgroup>")) => Space::Workgroup,
-        (Some(AddressSpace::Private), ..) | (_, Some(5), _) | (.., Some("<Function>")) => Space::Private,
+        | (.., Some("StorageBuffer" | "CrossWorkgroup")) => Space::Global,
+        (Some(AddressSpace::Workgroup), ..) | (_, Some(3), _) | (.., Some("Workgroup")) => Space::Workgroup,
+        (Some(AddressSpace::Private), ..) | (_, Some(5), _) | (.., Some("Function")) => Space::Private,
         (_, Some(4), _) => Space::Constant,
         _ => return None,
     })
@@ -213,7 +210,10 @@ pub fn initial_bytes(ir: &Body, ty: Type, data: Attr) -> Option<Vec<u8>> {
     let element = ty.element(ir)?;
     let count = ty.element_count(ir)? as usize;
     let stride = element_size(ir, element)? as usize;
-    let width = element.scalar_width()?.div_ceil(8) as usize;
+    let width = match crate::complex::part_type(ir, element) {
+        Some(_) => stride,
+        None => element.scalar_width()?.div_ceil(8) as usize,
+    };
     let mut bytes = vec![0; count.checked_mul(stride)?];
     // A source of one element stands for all.
     let mut put = |position: usize, source: &[u8], index: usize| {

@@ -43,8 +43,19 @@ impl NameHints for ExtractStridedMetadata {
 
 /// `[1, %x]`: the numbers go to the property `numbers`, and the values to the operands `values`.
 pub(crate) fn parse_extents(p: &mut Parser, op: &mut ParsedOp, numbers: &str, values: &str) -> Result<()> {
+    parse_extents_in(p, op, ["[", "]"], numbers, values)
+}
+
+/// The same between other brackets.
+pub(crate) fn parse_extents_in(
+    p: &mut Parser,
+    op: &mut ParsedOp,
+    [open, close]: [&str; 2],
+    numbers: &str,
+    values: &str,
+) -> Result<()> {
     let mut list = Shape::new();
-    p.list("[", "]", |p| {
+    p.list(open, close, |p| {
         if !p.at("%") {
             return p.integer().map(|number| list.push(number));
         }
@@ -60,7 +71,12 @@ pub(crate) fn parse_extents(p: &mut Parser, op: &mut ParsedOp, numbers: &str, va
 /// `before`, and then `[1, %x]`.
 pub(crate) fn print_extents(p: &mut Printer, before: &str, list: &[Extent]) {
     p.text(before);
-    p.list("[", "]", list, |p, extent| match *extent {
+    print_extents_in(p, ["[", "]"], list);
+}
+
+/// `1, %x` between these brackets.
+pub(crate) fn print_extents_in(p: &mut Printer, [open, close]: [&str; 2], list: &[Extent]) {
+    p.list(open, close, list, |p, extent| match *extent {
         Extent::Static(number) => p.integer(number),
         Extent::Dynamic(value) => p.value(value),
     });

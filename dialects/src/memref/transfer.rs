@@ -71,14 +71,26 @@ impl Verify for Prefetch {
 const ACCESSES: [&str; 2] = ["read", "write"];
 const CACHES: [&str; 2] = ["instr", "data"];
 
+/// `, read, locality<3>, data`
+pub(crate) fn parse_prefetch_hints(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+    op.set::<Bool>("isWrite", p.enclosed(",", ",", |p| p.keyword_of(&ACCESSES))? == 1);
+    p.expect("locality")?;
+    p.enclosed("<", ">", |p| p.property(op, "localityHint"))?;
+    p.expect(",")?;
+    op.set::<Bool>("isDataCache", p.keyword_of(&CACHES)? == 1);
+    Ok(())
+}
+
+pub(crate) fn print_prefetch_hints(p: &mut Printer, is_write: bool, locality: u32, is_data: bool) {
+    let access = ACCESSES[usize::from(is_write)];
+    let cache = CACHES[usize::from(is_data)];
+    p.display(format_args!(", {access}, locality<{locality}>, {cache}"));
+}
+
 impl Syntax for Prefetch {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         let element = parse_element(p)?;
-        op.set::<Bool>("isWrite", p.enclosed(",", ",", |p| p.keyword_of(&ACCESSES))? == 1);
-        p.expect("locality")?;
-        p.enclosed("<", ">", |p| p.property(op, "localityHint"))?;
-        p.expect(",")?;
-        op.set::<Bool>("isDataCache", p.keyword_of(&CACHES)? == 1);
+        parse_prefetch_hints(p, op)?;
         p.attr_dict(op)?;
         let ty = p.enclosed(":", "", Parser::ty)?;
         add_element(p, op, ["memref", "indices"], &element, ty)
@@ -87,9 +99,7 @@ impl Syntax for Prefetch {
     fn print(self, ir: &Body, p: &mut Printer) {
         p.text(" ");
         print_element(p, ir.operands(*self));
-        let access = ACCESSES[usize::from(self.is_write(ir))];
-        let cache = CACHES[usize::from(self.is_data(ir))];
-        p.display(format_args!(", {access}, locality<{}>, {cache}", self.locality(ir)));
+        print_prefetch_hints(p, self.is_write(ir), self.locality(ir), self.is_data(ir));
         p.attr_dict(ir, self, &["isWrite", "localityHint", "isDataCache"]);
         p.text(" : ");
         p.ty(ir.ty(self.memref(ir)));

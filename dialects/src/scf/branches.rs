@@ -4,7 +4,7 @@ use kopt_ir::accept::{Any, I1, Index};
 use kopt_ir::props::I64Array;
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::text::{ImplicitTerminator, Syntax};
-use kopt_ir::{Attr, Body, Canonicalize, Op, Region, Result, Value, Verify, op};
+use kopt_ir::{Attr, Body, Builder, Canonicalize, Op, Point, Region, Result, Value, Values, Verify, op};
 
 use super::{Yield, enter, expect_block, expect_yielded, leave};
 use crate::interfaces::{RegionBranch, Transfers};
@@ -33,6 +33,28 @@ pub struct If {
 fn verify_arm(ir: &Body, op: Op, region: Region) -> Result<()> {
     let end: Yield = expect_block(ir, op, region, &[])?;
     expect_yielded(ir, *end, end.values(ir), &ir.result_types(op))
+}
+
+impl If {
+    /// Makes a condition that yields what `then` builds if it holds, and else `otherwise`.
+    pub fn with_arms(
+        b: &mut Builder,
+        condition: Value,
+        then: impl FnOnce(&mut Builder) -> Values,
+        otherwise: &[Value],
+    ) -> Self {
+        let op = Self::create(b, condition, &b.types(otherwise));
+        let [first, second] = [op.then_region(b), op.else_region(b)];
+        let block = b.append_block(first, &[]);
+        let inside = &mut b.at(Point::End(block));
+        let values = then(inside);
+        Yield::build(inside, &values);
+        if !otherwise.is_empty() {
+            let block = b.append_block(second, &[]);
+            Yield::build(&mut b.at(Point::End(block)), otherwise);
+        }
+        op
+    }
 }
 
 impl Verify for If {

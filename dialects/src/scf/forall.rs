@@ -3,12 +3,11 @@
 use kopt_ir::accept::{Any, Index};
 use kopt_ir::props::{Array, I64Array};
 use kopt_ir::text::{Argument, ImplicitTerminator, ParsedOp, Parser, Printer, Show, Syntax};
-use kopt_ir::{Body, Canonicalize, DYNAMIC, OpDef, Result, Shape, Type, Verify, op, ops};
+use kopt_ir::{Body, Canonicalize, OpDef, Result, Type, Verify, op, ops};
 
-use super::syntax::{parse_assignments, print_assignments};
-use super::{block_of, expect_block, print_arrow_list};
+use super::{block_of, expect_block, parse_assignments, print_arrow_list, print_assignments};
 use crate::interfaces::Loop;
-use crate::memref::{Extent, Extents, expect_extents, extents};
+use crate::memref::{Extents, expect_extents, extents, parse_extents_in, print_extents_in};
 
 /// The ops of this file.
 pub(super) const OPS: &[&OpDef] = ops![Forall, InParallel];
@@ -86,18 +85,8 @@ impl Verify for Forall {
 
 /// Reads `(4, %n)` into a list of [`LISTS`].
 fn parse_bounds(p: &mut Parser, op: &mut ParsedOp, list: usize) -> Result<()> {
-    let mut numbers = Shape::new();
     let (_, property, field) = LISTS[list];
-    p.list("(", ")", |p| {
-        numbers.push(if p.at("%") { DYNAMIC } else { p.integer()? });
-        if numbers.last() == Some(&DYNAMIC) {
-            let name = p.operand()?;
-            op.add_operands(field, &[p.resolve(name, Type::INDEX)?]);
-        }
-        Ok(())
-    })?;
-    op.set::<I64Array>(property, &numbers);
-    Ok(())
+    parse_extents_in(p, op, ["(", ")"], property, field)
 }
 
 impl Syntax for Forall {
@@ -132,15 +121,7 @@ impl Syntax for Forall {
         for ((word, ..), bounds) in
             LISTS.into_iter().zip(self.bounds(ir)).filter(|((word, ..), _)| !is_normal || *word == "to")
         {
-            p.list(
-                &format!(" {} (", if is_normal { "in" } else { word }),
-                ")",
-                bounds,
-                |p, bound| match bound {
-                    Extent::Static(number) => p.integer(number),
-                    Extent::Dynamic(value) => p.value(value),
-                },
-            );
+            print_extents_in(p, [&format!(" {} (", if is_normal { "in" } else { word }), ")"], &bounds);
         }
         if !shared.is_empty() {
             print_assignments(p, " shared_outs(", shared, self.shared_outs(ir));

@@ -7,7 +7,7 @@ use kopt_ir::{Body, Result, Type, Value};
 use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, Reduce, While, block_of};
 
 /// `(%arg = %value, ...)`, as the names on the left and those on the right.
-pub(super) fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
+pub(crate) fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueNames)> {
     let mut args = ValueNames::new();
     let mut values = ValueNames::new();
     p.list("(", ")", |p| {
@@ -18,7 +18,7 @@ pub(super) fn parse_assignments(p: &mut Parser) -> Result<(ValueNames, ValueName
     Ok((args, values))
 }
 
-pub(super) fn print_assignments(p: &mut Printer, open: &str, args: &[Value], values: &[Value]) {
+pub(crate) fn print_assignments(p: &mut Printer, open: &str, args: &[Value], values: &[Value]) {
     p.list(open, ")", args.iter().zip(values), |p, (&arg, &value)| {
         p.value(arg);
         p.text(" = ");

@@ -14,12 +14,16 @@ pub(super) const MAX_FOLDED_LANES: u64 = 256;
 /// How many insertions a lane is followed through. Each extraction from a long chain would walk all of it.
 pub(super) const MAX_INSERTIONS: usize = 64;
 
-fn lane_bits(ir: &Body, constant: Attr, lane: usize) -> Option<ApInt> {
+pub(super) fn lane_bits(ir: &Body, constant: Attr, lane: usize) -> Option<ApInt> {
     constant.splat_bits(ir).or_else(|| constant.as_dense(ir)?.element(ir, lane))
 }
 
 /// The constant scalar or vector `result` whose lanes `lane` gives.
-fn constant_of(ir: &Body, result: Value, mut lane: impl FnMut(usize) -> Option<ApInt>) -> Option<Folded> {
+pub(super) fn constant_of(
+    ir: &Body,
+    result: Value,
+    mut lane: impl FnMut(usize) -> Option<ApInt>,
+) -> Option<Folded> {
     let ty = ir.ty(result);
     let Some(vector) = ty.as_vector(ir) else { return Some(Attr::from_bits(ir, ty, lane(0)?).into()) };
     let count = ty.element_count(ir).filter(|&count| count <= MAX_FOLDED_LANES && vector.scalable == 0)?;
@@ -27,7 +31,7 @@ fn constant_of(ir: &Body, result: Value, mut lane: impl FnMut(usize) -> Option<A
 }
 
 /// The constant `result` that is filled with the same bits as `constant`, or is poison as that is.
-fn splat_of(ir: &Body, result: Value, constant: Attr) -> Option<Folded> {
+pub(super) fn splat_of(ir: &Body, result: Value, constant: Attr) -> Option<Folded> {
     if ub::is_poison(ir, constant) {
         return Some(constant.into());
     }
@@ -168,10 +172,8 @@ impl Fold for BitCast {
 
 impl Fold for Transpose {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
-        if self.permutation(ir).is_sorted() {
-            return of_same_type(ir, self.result(ir), [Some(self.source(ir)), None]);
-        }
-        splat_of(ir, self.result(ir), constants[0]?)
+        of_same_type(ir, self.result(ir), [self.keeps_order(ir).then(|| self.source(ir)), None])
+            .or_else(|| splat_of(ir, self.result(ir), constants[0]?))
     }
 }
 
@@ -187,9 +189,15 @@ impl Fold for Shuffle {
             [counts_from(0).then(|| self.v1(ir)), counts_from(split).then(|| self.v2(ir))],
         )
         .or_else(|| {
-            constant_of(ir, result, |lane| match mask[lane].max(0) {
-                at if at < split => lane_bits(ir, constants[0]?, at as usize),
-                at => lane_bits(ir, constants[1]?, (at - split) as usize),
+            let sides = [constants[0]?, constants[1]?];
+            // A lane that is poison may be anything, such as the first one that is not.
+            let Some(filler) = sides.iter().find_map(|&side| lane_bits(ir, side, 0)) else {
+                return sides.iter().all(|&side| ub::is_poison(ir, side)).then(|| sides[0].into());
+            };
+            constant_of(ir, result, |lane| match mask[lane] {
+                at if at < 0 || ub::is_poison(ir, sides[usize::from(at >= split)]) => Some(filler.clone()),
+                at if at < split => lane_bits(ir, sides[0], at as usize),
+                at => lane_bits(ir, sides[1], (at - split) as usize),
             })
         })
     }

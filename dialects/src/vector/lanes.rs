@@ -5,7 +5,8 @@ use kopt_ir::props::I64Array;
 use kopt_ir::text::Syntax;
 use kopt_ir::{Body, Builder, Canonicalize, DYNAMIC, Fold, Op, Result, Type, Value, Verify, op};
 
-use super::shape_of;
+use super::shape::{UNIT, can_broadcast, dims_of, vector_type};
+use super::{coordinates, fixed_lanes, shape_of};
 use crate::memref::{Extent, Extents, expect_extents, extents};
 
 /// The position, or the entry of a mask, that stands for a poison lane.
@@ -31,6 +32,16 @@ impl Extract {
     /// Reads one lane of a vector of one dimension.
     pub fn lane(b: &mut Builder, vector: Value, lane: usize) -> Value {
         Self::build(b, vector, &[], &[lane as i64], b.ty(vector).scalar(b))
+    }
+
+    /// Reads the part of `vector` at `position`.
+    pub fn at(b: &mut Builder, vector: Value, position: &[i64]) -> Value {
+        let element = b.ty(vector).scalar(b);
+        let ty = match &dims_of(b, vector)[position.len()..] {
+            [] => element,
+            rest => vector_type(b, rest, element),
+        };
+        Self::build(b, vector, &[], position, ty)
     }
 
     /// The coordinates.
@@ -68,7 +79,7 @@ impl Insert {
     }
 }
 
-fn expect_same_element(ir: &Body, op: Op, a: Value, b: Value) -> Result<()> {
+pub(super) fn expect_same_element(ir: &Body, op: Op, a: Value, b: Value) -> Result<()> {
     let element = |value| ir.ty(value).as_vector(ir).map_or(ir.ty(value), |vector| vector.element);
     if element(a) == element(b) {
         Ok(())
@@ -86,7 +97,8 @@ fn verify_position(
 ) -> Result<()> {
     expect_extents(ir, op, "position", numbers, values)?;
     let shape = shape_of(ir, whole);
-    if shape.get(numbers.len()..) != Some(shape_of(ir, part)) {
+    let is_boxed_scalar = shape_of(ir, part).is_empty() && ir.ty(part).as_vector(ir).is_some();
+    if shape.get(numbers.len()..) != Some(shape_of(ir, part)) || is_boxed_scalar {
         return Err(
             ir.error(op, "expects the part to have the dimensions of the vector that the position leaves")
         );
@@ -159,10 +171,19 @@ pub struct FromElements {
 /// ```
 #[op("vector.to_elements")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, Fold)]
+#[implements(Syntax, Verify, Fold, Canonicalize)]
 pub struct ToElements {
     source: Operand<Vector>,
     elements: Outputs<Any>,
+}
+
+impl ToElements {
+    /// Reads all lanes of `vector`, which has a fixed number.
+    pub fn of(b: &mut Builder, vector: Value) -> Vec<Value> {
+        let ty = b.ty(vector);
+        let types = vec![ty.scalar(b); ty.element_count(b).unwrap_or(1) as usize];
+        Self::create(b, vector, &types).elements(b).iter().collect()
+    }
 }
 
 fn verify_elements(ir: &Body, op: Op, vector: Value, elements: &[Value]) -> Result<()> {
@@ -172,8 +193,13 @@ fn verify_elements(ir: &Body, op: Op, vector: Value, elements: &[Value]) -> Resu
     if fits { Ok(()) } else { Err(ir.error(op, "expects one value of the element type for each lane")) }
 }
 
+fn expect_fixed_size(ir: &Body, op: Op, vector: Value) -> Result<()> {
+    fixed_lanes(ir, vector).map(drop).ok_or_else(|| ir.error(op, "expects vectors of a fixed size"))
+}
+
 impl Verify for FromElements {
     fn verify(self, ir: &Body) -> Result<()> {
+        expect_fixed_size(ir, *self, self.result(ir))?;
         verify_elements(ir, *self, self.result(ir), self.elements(ir))
     }
 }
@@ -198,16 +224,6 @@ pub struct Broadcast {
     result: Output<Vector>,
 }
 
-/// The coordinates of `lane` in a vector of `shape`.
-#[doc(hidden)]
-pub fn coordinates(shape: &[i64], mut lane: usize) -> Vec<usize> {
-    let mut all = vec![0; shape.len()];
-    for (at, &size) in all.iter_mut().zip(shape).rev() {
-        (*at, lane) = (lane % size as usize, lane / size as usize);
-    }
-    all
-}
-
 impl Broadcast {
     /// The lane of the source that `lane` of the result repeats.
     pub fn source_lane(self, ir: &Body, lane: usize) -> usize {
@@ -221,10 +237,7 @@ impl Broadcast {
 
 impl Verify for Broadcast {
     fn verify(self, ir: &Body) -> Result<()> {
-        let (from, to) = (shape_of(ir, self.source(ir)), shape_of(ir, self.result(ir)));
-        if from.len() > to.len()
-            || from.iter().rev().zip(to.iter().rev()).any(|(&from, &to)| from != to && from != 1)
-        {
+        if !can_broadcast(&dims_of(ir, self.source(ir)), &dims_of(ir, self.result(ir))) {
             return Err(ir.error(
                 self,
                 "expects each source dimension to be 1 or the matching last dimension of the result",
@@ -249,6 +262,10 @@ impl Verify for ShapeCast {
         if ir.ty(self.source(ir)).element_count(ir) != ir.ty(self.result(ir)).element_count(ir) {
             return Err(ir.error(self, "has a different number of elements at source and result"));
         }
+        let scalable_dims = |value| ir.ty(value).as_vector(ir).map(|vector| vector.scalable.count_ones());
+        if scalable_dims(self.source(ir)) != scalable_dims(self.result(ir)) {
+            return Err(ir.error(self, "has a different number of scalable dimensions at source and result"));
+        }
         expect_same_element(ir, *self, self.source(ir), self.result(ir))
     }
 }
@@ -269,6 +286,12 @@ pub struct Transpose {
 }
 
 impl Transpose {
+    /// Whether the lanes stay in their order, since only dimensions of one lane move.
+    pub(super) fn keeps_order(self, ir: &Body) -> bool {
+        let dims = dims_of(ir, self.source(ir));
+        self.permutation(ir).iter().filter(|&&dim| dims[dim as usize] != UNIT).is_sorted()
+    }
+
     /// The lane of the source that becomes `lane` of the result.
     pub fn source_lane(self, ir: &Body, lane: usize) -> usize {
         let strides = crate::memref::row_major(shape_of(ir, self.source(ir)));
@@ -312,6 +335,10 @@ pub struct Shuffle {
 
 impl Verify for Shuffle {
     fn verify(self, ir: &Body) -> Result<()> {
+        ir.operands(*self).iter().try_for_each(|&vector| expect_fixed_size(ir, *self, vector))?;
+        if shape_of(ir, self.v1(ir)).len() != shape_of(ir, self.v2(ir)).len() {
+            return Err(ir.error(self, "expects operands of one rank"));
+        }
         let split =
             |value| shape_of(ir, value).split_first().map_or((1, &[][..]), |(&first, rest)| (first, rest));
         let [(a, a_rest), (b, b_rest), (count, rest)] =
@@ -346,7 +373,11 @@ impl Verify for BitCast {
     fn verify(self, ir: &Body) -> Result<()> {
         let rows = |value| {
             let (&last, rest) = shape_of(ir, value).split_last().unwrap_or((&1, &[]));
-            Some((rest, last.checked_mul(ir.ty(value).scalar(ir).scalar_width()?.into())?))
+            Some((
+                shape_of(ir, value).len(),
+                rest,
+                last.checked_mul(ir.ty(value).scalar(ir).scalar_width()?.into())?,
+            ))
         };
         let fits = rows(self.source(ir)).is_some_and(|from| Some(from) == rows(self.result(ir)));
         if fits {
@@ -362,7 +393,7 @@ impl Verify for BitCast {
 #[op("vector.step")]
 #[format("attr-dict `:` type($result)")]
 #[traits(PURE)]
-#[implements(Verify)]
+#[implements(Verify, Canonicalize)]
 pub struct Step {
     result: Output<Vector>,
 }

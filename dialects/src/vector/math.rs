@@ -1,9 +1,11 @@
 //! Arithmetic that only vectors have.
 
 use kopt_ir::accept::{Any, FloatLike, Vector};
-use kopt_ir::{Body, Builder, Canonicalize, Result, Type, Value, Verify, keyword_enum, op};
+use kopt_ir::{ApInt, Body, Builder, Canonicalize, Result, Type, Value, Verify, keyword_enum, op};
 
+use super::reductions::expect_kind;
 use super::shape_of;
+use crate::Build;
 use crate::arith::{FastMath, FloatBinary, IntBinary};
 use crate::memref::element_type;
 
@@ -50,9 +52,26 @@ impl CombiningKind {
     }
 
     /// Whether it can combine values of the scalar type `ty`.
-    pub(crate) fn applies_to(self, ty: Type) -> bool {
+    pub fn applies_to(self, ty: Type) -> bool {
         let (int, float) = self.ops();
         int.is_some() && (ty.is_int() || ty == Type::INDEX) || float.is_some() && ty.is_float()
+    }
+
+    /// The scalar of type `ty` that leaves any other as it is when the two are combined.
+    pub fn build_identity(self, b: &mut Builder, ty: Type) -> Value {
+        let width = ty.scalar_width().expect("a number type");
+        match self {
+            Self::Add if ty.is_float() => b.float(ty, -0.0),
+            Self::Mul if ty.is_float() => b.float(ty, 1.0),
+            Self::MinNumF | Self::MaxNumF => b.float(ty, f64::NAN),
+            Self::MinimumF => b.float(ty, f64::INFINITY),
+            Self::MaximumF => b.float(ty, f64::NEG_INFINITY),
+            Self::Add | Self::Or | Self::Xor | Self::MaxUI => b.int(ty, 0),
+            Self::Mul => b.int(ty, 1),
+            Self::And | Self::MinUI => b.int(ty, -1),
+            Self::MinSI => b.bits(ty, ApInt::signed_max(width)),
+            Self::MaxSI => b.bits(ty, ApInt::signed_min(width)),
+        }
     }
 
     /// Combines two scalars or vectors of a type that it applies to.
@@ -91,12 +110,6 @@ impl Verify for Reduction {
         if shape_of(ir, self.vector(ir)).len() > 1 {
             return Err(ir.error(self, "needs a vector of at most one dimension"));
         }
-        let kind = self.kind(ir);
-        let fits = kind.applies_to(ir.ty(self.result(ir)));
-        if fits {
-            Ok(())
-        } else {
-            Err(ir.error(self, format!("kind '{}' does not apply to the element type", kind.keyword())))
-        }
+        expect_kind(ir, *self, self.kind(ir), self.result(ir))
     }
 }

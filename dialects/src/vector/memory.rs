@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{Index, MemRef, Vector};
 use kopt_ir::props::Truth;
-use kopt_ir::{Body, Builder, Canonicalize, Op, Result, Value, Verify, op};
+use kopt_ir::{Body, Builder, Canonicalize, MemRefType, Op, Result, Value, Verify, op};
 
 use super::shape_of;
 use crate::memref::{self, skip_forgetting, verify_alignment, verify_indices};
@@ -46,20 +46,22 @@ pub struct Store {
     alignment: Property<Option<u64>>,
 }
 
+/// Whether neighbours along the last dimension of `buffer` are neighbours in memory.
+pub(super) fn has_dense_rows(ir: &Body, buffer: &MemRefType) -> bool {
+    memref::strided(ir, buffer).is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == 1))
+}
+
 fn verify_access(ir: &Body, op: Op, base: Value, indices: &[Value], vector: Value) -> Result<()> {
     verify_indices(ir, op, base, indices)?;
     let buffer = memref::type_of(ir, base);
     let ty = ir.ty(vector);
-    let is_dense = || {
-        memref::strided(ir, buffer).is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == 1))
-    };
     let problem = if buffer.element == ty {
         return Ok(());
     } else if buffer.element != ty.scalar(ir) {
         "expects the memref and the vector to have one element type"
     } else if shape_of(ir, vector).len() > indices.len() && ty.element_count(ir) != Some(1) {
         "expects the memref to have at least the rank of the vector"
-    } else if ty.element_count(ir) != Some(1) && !is_dense() {
+    } else if ty.element_count(ir) != Some(1) && !has_dense_rows(ir, buffer) {
         "most minor memref dim must have unit stride"
     } else {
         return Ok(());
@@ -90,5 +92,48 @@ impl Canonicalize for Load {
 impl Canonicalize for Store {
     fn canonicalize(self, b: &mut Builder) -> bool {
         b.apply(*self, skip_forgetting)
+    }
+}
+
+/// The same memory, with its last dimensions as those of one vector element.
+///
+/// ```mlir
+/// %whole = vector.type_cast %buffer : memref<4x8xf32> to memref<vector<4x8xf32>>
+/// ```
+#[op("vector.type_cast")]
+#[format("$memref attr-dict `:` type($memref) `to` type($result)")]
+#[traits(PURE)]
+#[implements(Verify)]
+pub struct TypeCast {
+    memref: Operand<MemRef>,
+    result: Output<MemRef>,
+}
+
+impl TypeCast {
+    /// Whether each lane is where its element was. It is not if the rows of a vector element are padded.
+    pub fn keeps_places(self, ir: &Body) -> bool {
+        let bytes = |value| {
+            memref::element_size(ir, memref::type_of(ir, value).element)?
+                .checked_mul(ir.ty(value).element_count(ir)?)
+        };
+        bytes(self.memref(ir)).is_some_and(|before| Some(before) == bytes(self.result(ir)))
+    }
+}
+
+impl Verify for TypeCast {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let lanes = |value| {
+            let ty = memref::type_of(ir, value);
+            let shape = memref::shape_of(ir, value);
+            let layout = memref::strided(ir, ty)?;
+            let is_dense = layout.offset == 0 && layout.strides == memref::row_major(shape);
+            let all = [shape, ty.element.shape(ir).unwrap_or_default()].concat();
+            (is_dense && ir.ty(value).element_count(ir).is_some())
+                .then(|| (all, ty.element.scalar(ir), ty.space))
+        };
+        if lanes(self.memref(ir)).is_some_and(|before| Some(before) == lanes(self.result(ir))) {
+            return Ok(());
+        }
+        Err(ir.error(self, "expects dense memrefs of static shape with the same lanes, in one memory space"))
     }
 }

@@ -1,18 +1,20 @@
-//! What `canonicalize` does to `vector` ops: it reads lanes where they were made, and joins ops in a row.
+//! What `canonicalize` does to the ops on single lanes and parts: it reads them where they were made.
 
-use kopt_ir::{Body, Builder, Canonicalize, DYNAMIC, Op, Rewrite, Value, Values};
+use kopt_ir::{Body, Builder, Canonicalize, DYNAMIC, Op, Point, Rewrite, Shape, Type, Value, Values};
 
-use super::folds::{MAX_FOLDED_LANES, MAX_INSERTIONS, is_scalar, repeated_scalar};
+use super::folds::{MAX_FOLDED_LANES, MAX_INSERTIONS, is_scalar};
+use super::reductions::{squeeze, with_mask};
+use super::shape::{can_broadcast, dims_of};
+use super::shape_patterns::{by_mask, mask_sizes, repeated_operands};
+use super::slice_patterns::before_slices;
 use super::{
-    BitCast, Broadcast, Extract, FromElements, Insert, Reduction, ShapeCast, Shuffle, Transpose, coordinates,
-    first_lane, shape_of,
+    Broadcast, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice, POISON_LANE,
+    Reduction, ShapeCast, Shuffle, Step, ToElements, Transpose, coordinates, first_lane, fixed_lanes,
+    shape_of,
 };
+use crate::Build;
+use crate::arith::{self, IntPredicate};
 use crate::memref::{Extent, Extents};
-
-/// The number of lanes of `value`, unless that depends on the machine or `value` is a scalar.
-fn fixed_lanes(ir: &Body, value: Value) -> Option<u64> {
-    ir.ty(value).as_vector(ir).filter(|vector| vector.scalable == 0).and(ir.ty(value).element_count(ir))
-}
 
 /// `position` in `vector` as numbers and operands, with its constants within bounds made static.
 fn split_position(ir: &Body, vector: Value, position: &[Extent]) -> (Vec<i64>, Values) {
@@ -20,7 +22,7 @@ fn split_position(ir: &Body, vector: Value, position: &[Extent]) -> (Vec<i64>, V
     let number = |(at, &size): (&Extent, &i64)| match *at {
         Extent::Static(at) => at,
         Extent::Dynamic(value) => {
-            ir.const_i64(value).filter(|at| (0..size).contains(at)).unwrap_or_else(|| {
+            ir.const_i64(value).filter(|at| (POISON_LANE..size).contains(at)).unwrap_or_else(|| {
                 values.push(value);
                 DYNAMIC
             })
@@ -31,7 +33,11 @@ fn split_position(ir: &Body, vector: Value, position: &[Extent]) -> (Vec<i64>, V
 
 impl Canonicalize for Extract {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, nearer_source) || b.apply(self, part_of_broadcast) || b.apply(self, part_of_elements)
+        b.apply(self, nearer_source)
+            || b.apply(self, part_of_broadcast)
+            || b.apply(self, part_of_elements)
+            || b.apply(self, part_of_mask)
+            || b.apply(self, whole_of_cast)
     }
 }
 
@@ -58,27 +64,54 @@ fn origin(ir: &Body, vector: Value, position: &[Extent]) -> Option<(Value, Exten
             outer.position(ir).into_iter().chain(position.iter().copied()).collect(),
         ));
     }
-    if let Some(broadcast) = ir.cast::<Broadcast>(op) {
-        let source = broadcast.source(ir);
-        let from = shape_of(ir, broadcast.source(ir));
-        let own = position.get(rank - from.len()..).filter(|_| fixed_lanes(ir, source).is_some())?;
+    let part = &shape_of(ir, vector)[position.len()..];
+    if let Some(source) = repeated(ir, vector) {
+        let from = shape_of(ir, source);
+        let own = position.get(rank - from.len()..)?;
         let at = own.iter().zip(from).map(|(&at, &size)| if size == 1 { Extent::Static(0) } else { at });
-        return (from[own.len()..] == shape_of(ir, vector)[position.len()..]).then(|| (source, at.collect()));
+        return (fixed_lanes(ir, source).is_some() && from[own.len()..] == *part)
+            .then(|| (source, at.collect()));
     }
     if ir.is::<Insert>(op) {
         return before_insertions(ir, vector, position);
     }
-    let lane = first_lane(shape_of(ir, vector), position).filter(|_| position.len() == rank)?;
-    let (source, lane) = match ir.cast::<Shuffle>(op) {
-        Some(shuffle) => {
-            let picked = usize::try_from(*shuffle.mask(ir).get(lane)?).ok()?;
-            let split = ir.ty(shuffle.v1(ir)).lanes(ir)?;
-            if picked < split { (shuffle.v1(ir), picked) } else { (shuffle.v2(ir), picked - split) }
+    if let Some(transpose) = ir.cast::<Transpose>(op) {
+        let (moved, kept) = transpose.permutation(ir).split_at(position.len());
+        let mut at = Extents::from_slice(position);
+        if !kept.iter().copied().eq(position.len() as i64..rank as i64) {
+            return None;
         }
-        None => (ir.cast::<ShapeCast>(op)?.source(ir), lane),
+        moved.iter().zip(position).for_each(|(&dim, &coordinate)| at[dim as usize] = coordinate);
+        return Some((transpose.source(ir), at));
+    }
+    fixed_lanes(ir, vector)?;
+    let lane = first_lane(shape_of(ir, vector), position)?;
+    let (source, start): (_, Shape) = if ir.is::<InsertStridedSlice>(op) {
+        let start: Shape = coordinates(shape_of(ir, vector), lane).into_iter().map(|at| at as i64).collect();
+        let sizes: Shape = position.iter().map(|_| 1).chain(part.iter().copied()).collect();
+        before_slices(ir, vector, &start, &sizes)
+    } else {
+        let (source, lane) = if let Some(slice) = ir.cast::<ExtractStridedSlice>(op) {
+            (slice.source(ir), slice.source_lane(ir, lane))
+        } else if let Some(shuffle) = ir.cast::<Shuffle>(op) {
+            let split = ir.ty(shuffle.v1(ir)).lanes(ir)?;
+            let picked = usize::try_from(*shuffle.mask(ir).get(lane)?).ok()?;
+            if picked < split { (shuffle.v1(ir), picked) } else { (shuffle.v2(ir), picked - split) }
+        } else {
+            (ir.cast::<ShapeCast>(op)?.source(ir), lane)
+        };
+        (source, coordinates(shape_of(ir, source), lane).into_iter().map(|at| at as i64).collect())
     };
-    let at = coordinates(shape_of(ir, source), lane).into_iter().map(|at| Extent::Static(at as i64));
-    fixed_lanes(ir, source).map(|_| (source, at.collect()))
+    let leading = shape_of(ir, source).strip_suffix(part)?.len();
+    (!position.is_empty()).then(|| (source, start[..leading].iter().copied().map(Extent::Static).collect()))
+}
+
+/// What `vector` repeats, if a broadcast has made it, or a cast that only adds leading dimensions.
+fn repeated(ir: &Body, vector: Value) -> Option<Value> {
+    match ir.def::<ShapeCast>(vector) {
+        Some(cast) => dims_of(ir, vector).ends_with(&dims_of(ir, cast.source(ir))).then(|| cast.source(ir)),
+        None => Some(ir.def::<Broadcast>(vector)?.source(ir)),
+    }
 }
 
 /// [`origin`] for a chain of insertions, all at once: one link at a time would cost its square.
@@ -100,7 +133,7 @@ fn before_insertions(ir: &Body, mut vector: Value, position: &[Extent]) -> Optio
 }
 
 /// Replaces `op` by `source`, repeated to fill its result.
-fn by_broadcast(op: Op, source: Value) -> impl Rewrite + use<> {
+pub(super) fn by_broadcast(op: Op, source: Value) -> impl Rewrite + use<> {
     move |b: &mut Builder| {
         let repeated = Broadcast::build(b, source, b.ty(b.result(op)));
         b.replace(op, &[repeated]);
@@ -109,13 +142,47 @@ fn by_broadcast(op: Op, source: Value) -> impl Rewrite + use<> {
 
 /// A part that holds all of what was repeated is a smaller broadcast.
 fn part_of_broadcast(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let source = ir.def::<Broadcast>(op.source(ir))?.source(ir);
+    let source = repeated(ir, op.source(ir))?;
     let part = op.result(ir);
-    (!is_scalar(ir, part) && shape_of(ir, source).len() <= shape_of(ir, part).len())
+    (!is_scalar(ir, part) && can_broadcast(&dims_of(ir, source), &dims_of(ir, part)))
         .then(|| by_broadcast(*op, source))
 }
 
-fn by_elements(op: Op, elements: Vec<Value>) -> impl Rewrite + use<> {
+/// A part that has all lanes of a shape cast is another cast.
+fn whole_of_cast(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let source = ir.def::<ShapeCast>(op.source(ir))?.source(ir);
+    (fixed_lanes(ir, source)? == fixed_lanes(ir, op.result(ir))?).then(|| by_shape_cast(*op, source))
+}
+
+/// A part of a mask is the mask of its other sizes if it is known to lie inside, and is empty if outside.
+fn part_of_mask(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let mut sizes = mask_sizes(ir, op.source(ir))?;
+    let position = op.position(ir);
+    let is_inside = |((at, size), (length, is_scalable)): ((&Extent, &Extent), (i64, bool))| match *at {
+        Extent::Static(at) => Some(at < size.known(ir)?),
+        Extent::Dynamic(_) => (size.known(ir)? >= length && !is_scalable).then_some(true),
+    };
+    let known: Vec<_> = position.iter().zip(&sizes).zip(dims_of(ir, op.source(ir))).map(is_inside).collect();
+    let is_empty =
+        known.contains(&Some(false)) || sizes.iter().any(|size| matches!(size.known(ir), Some(..=0)));
+    (!position.is_empty() && (is_empty || !known.contains(&None))).then_some(move |b: &mut Builder| {
+        if is_empty || is_scalar(b, op.result(b)) {
+            let constant = b.int(b.ty(op.result(b)), i64::from(!is_empty));
+            return b.replace(op, &[constant]);
+        }
+        by_mask(*op, sizes.split_off(position.len()))(b);
+    })
+}
+
+/// Replaces `op` by the lanes of `source`, which has as many as its result.
+pub(super) fn by_shape_cast(op: Op, source: Value) -> impl Rewrite + use<> {
+    move |b: &mut Builder| {
+        let cast = ShapeCast::build(b, source, b.ty(b.result(op)));
+        b.replace(op, &[cast]);
+    }
+}
+
+pub(super) fn by_elements(op: Op, elements: Vec<Value>) -> impl Rewrite + use<> {
     move |b: &mut Builder| {
         let built = FromElements::build(b, &elements, b.ty(b.result(op)));
         b.replace(op, &[built]);
@@ -131,7 +198,11 @@ fn part_of_elements(op: Extract, ir: &Body) -> Option<impl Rewrite + use<>> {
 
 impl Canonicalize for Insert {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, constant_position) || b.apply(self, overwritten) || b.apply(self, every_lane_inserted)
+        b.apply(self, constant_position)
+            || b.apply(self, overwritten)
+            || b.apply(self, whole_inserted)
+            || b.apply(*self, repeated_operands)
+            || b.apply(self, every_lane_inserted)
     }
 }
 
@@ -162,76 +233,63 @@ fn every_lane_inserted(op: Insert, ir: &Body) -> Option<impl Rewrite + use<>> {
     let earlier =
         |link: &Insert| ir.def::<Insert>(link.dest(ir)).filter(|_| ir.single_use(link.dest(ir)).is_some());
     let mut lanes = vec![None; count as usize];
+    let mut parts = Vec::new();
     for link in std::iter::successors(Some(op), earlier).take(lanes.len()) {
-        let value = Some(link.value(ir)).filter(|&value| is_scalar(ir, value))?;
-        lanes[first_lane(shape_of(ir, result), &link.position(ir))?].get_or_insert(value);
+        let first = first_lane(shape_of(ir, result), &link.position(ir))?;
+        let length = fixed_lanes(ir, link.value(ir)).unwrap_or(1) as usize;
+        for (inner, lane) in lanes[first..][..length].iter_mut().enumerate() {
+            lane.get_or_insert((parts.len(), inner));
+        }
+        parts.push(link.value(ir));
+        if !lanes.contains(&None) {
+            break;
+        }
     }
-    Some(by_elements(*op, lanes.into_iter().collect::<Option<_>>()?))
+    let lanes: Vec<_> = lanes.into_iter().collect::<Option<_>>()?;
+    Some(move |b: &mut Builder| {
+        let split = |&part: &Value| if is_scalar(b, part) { vec![part] } else { ToElements::of(b, part) };
+        let mut parts: Vec<_> = parts.iter().rev().map(split).collect();
+        parts.reverse();
+        by_elements(*op, lanes.into_iter().map(|(part, inner)| parts[part][inner]).collect())(b);
+    })
+}
+
+/// A vector that fills the whole of another is that in another shape.
+fn whole_inserted(op: Insert, ir: &Body) -> Option<impl Rewrite + use<>> {
+    (fixed_lanes(ir, op.value(ir))? == fixed_lanes(ir, op.dest(ir))?).then(|| by_broadcast(*op, op.value(ir)))
 }
 
 impl Canonicalize for FromElements {
-    /// One value in all lanes is a broadcast.
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, |op, ir| {
-            let (&first, rest) = op.elements(ir).split_first()?;
-            rest.iter().all(|&lane| lane == first).then(|| by_broadcast(*op, first))
-        })
+        b.apply(self, one_element) || b.apply(self, consecutive_lanes)
     }
 }
 
-/// Two broadcasts, shape casts or bit casts in a row are one.
-fn same_op_before(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let is_alike = |&first: &Op| first != op && std::ptr::eq(ir.op_def(first), ir.op_def(op));
-    let source = ir.operands(ir.defining_op(ir.operands(op)[0]).filter(is_alike)?)[0];
-    Some(move |b: &mut Builder| b.set_operand(op, 0, source))
+/// One value in all lanes is a broadcast.
+fn one_element(op: FromElements, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let (&first, rest) = op.elements(ir).split_first()?;
+    rest.iter().all(|&lane| lane == first).then(|| by_broadcast(*op, first))
 }
 
-/// Moving the lanes of vectors that hold one scalar throughout changes nothing but the shape.
-fn repeated_operands(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let scalar = repeated_scalar(ir, ir.operands(op)[0])?;
-    ir.operands(op)
-        .iter()
-        .all(|&other| repeated_scalar(ir, other) == Some(scalar))
-        .then(|| by_broadcast(op, scalar))
-}
-
-impl Canonicalize for Broadcast {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, same_op_before)
-    }
-}
-
-impl Canonicalize for BitCast {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, same_op_before)
-    }
-}
-
-impl Canonicalize for ShapeCast {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, same_op_before) || b.apply(*self, repeated_operands)
-    }
-}
-
-impl Canonicalize for Shuffle {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, repeated_operands)
-    }
-}
-
-impl Canonicalize for Transpose {
-    fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(self, two_transpositions) || b.apply(*self, repeated_operands)
-    }
-}
-
-fn two_transpositions(op: Transpose, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let first = ir.def::<Transpose>(op.source(ir)).filter(|&first| first != op)?;
-    let order: Vec<_> = op.permutation(ir).iter().map(|&dim| first.permutation(ir)[dim as usize]).collect();
-    let source = first.source(ir);
-    Some(move |b: &mut Builder| {
-        op.set_permutation(b, &order);
-        b.set_operand(*op, 0, source);
+/// All lanes of a part of another vector, in their order, are that part.
+fn consecutive_lanes(op: FromElements, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let elements = op.elements(ir);
+    let source = ir.def::<Extract>(*elements.first()?)?.source(ir);
+    let shape = shape_of(ir, source);
+    fixed_lanes(ir, source)?;
+    let lane_of = |element| {
+        let read = ir.def::<Extract>(element)?;
+        if read.source(ir) == source { first_lane(shape, &read.position(ir)) } else { None }
+    };
+    let first = lane_of(elements[0])?;
+    let leading =
+        (0..shape.len()).rfind(|&dim| shape[dim..].iter().product::<i64>() == elements.len() as i64)?;
+    let is_part = first.is_multiple_of(elements.len())
+        && (first..).zip(elements).all(|(lane, &element)| lane_of(element) == Some(lane));
+    let position: Shape = coordinates(shape, first)[..leading].iter().map(|&at| at as i64).collect();
+    is_part.then_some(move |b: &mut Builder| {
+        let part = Extract::at(b, source, &position);
+        by_shape_cast(*op, part)(b);
     })
 }
 
@@ -243,14 +301,46 @@ impl Canonicalize for Reduction {
 
 fn one_lane(op: Reduction, ir: &Body) -> Option<impl Rewrite + use<>> {
     let vector = op.vector(ir);
+    let (whole, mask) = with_mask(ir, *op);
     (fixed_lanes(ir, vector)? == 1).then_some(move |b: &mut Builder| {
-        let position = vec![0; shape_of(b, vector).len()];
-        let mut total = Extract::build(b, vector, &[], &position, b.ty(op.result(b)));
+        b.point = Point::Before(whole);
+        let ty = b.ty(op.result(b));
+        let mask = mask.map(|mask| squeeze(b, mask, Type::I1));
+        let mut total = squeeze(b, vector, ty);
         if let Some(acc) = op.acc(b) {
             total = op.kind(b).combine(b, total, acc);
             let combined = b.defining_op(total).expect("a new op");
             op.fastmath(b).apply(b, combined);
         }
-        b.replace(op, &[total]);
+        if let Some(mask) = mask {
+            let otherwise = op.acc(b).unwrap_or_else(|| op.kind(b).build_identity(b, ty));
+            total = b.select(mask, total, otherwise);
+        }
+        b.replace(whole, &[total]);
     })
+}
+
+impl Canonicalize for Step {
+    /// All lanes compare alike with a number that lies above them.
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(self, |op, ir| {
+            let last = fixed_lanes(ir, op.result(ir))? - 1;
+            let (test, answer) = ir.users(op.result(ir)).find_map(|user| {
+                let test = ir.cast::<arith::CmpI>(user)?;
+                let limit = ir.constant(test.rhs(ir))?.splat_bits(ir)?.to_u64()?;
+                let answer = match test.predicate(ir) {
+                    IntPredicate::Ult | IntPredicate::Ne if last < limit => true,
+                    IntPredicate::Uge | IntPredicate::Eq if last < limit => false,
+                    IntPredicate::Ule if last <= limit => true,
+                    IntPredicate::Ugt if last <= limit => false,
+                    _ => return None,
+                };
+                Some((test, answer))
+            })?;
+            Some(move |b: &mut Builder| {
+                let constant = b.int(b.ty(test.result(b)), answer.into());
+                b.replace(test, &[constant]);
+            })
+        })
+    }
 }

@@ -89,6 +89,29 @@ impl AffineExpr {
         if let Constant(value) = *self { Some(value) } else { None }
     }
 
+    /// The position of the dimension, if that is all it is.
+    pub fn as_dim(&self) -> Option<usize> {
+        if let Dim(position) = *self { Some(position as usize) } else { None }
+    }
+
+    /// Calls `visit` on each number, dimension and symbol, from left to right.
+    pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Self)) {
+        match self {
+            Binary(_, sides) => sides.iter().for_each(|side| side.for_each_leaf(visit)),
+            leaf => visit(leaf),
+        }
+    }
+
+    /// The expression with each outermost part replaced for which `replacement` gives another, simplified.
+    pub fn replace(&self, replacement: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
+        replacement(self).unwrap_or_else(|| match self {
+            Binary(op, sides) => {
+                Self::binary(*op, &sides[0].replace(replacement), &sides[1].replace(replacement))
+            }
+            leaf => leaf.clone(),
+        })
+    }
+
     /// The operands, if the outermost operator is `wanted`.
     pub fn sides(&self, wanted: AffineOp) -> Option<(&Self, &Self)> {
         match self {
@@ -98,12 +121,12 @@ impl AffineExpr {
     }
 
     /// The parts of `expr op constant`.
-    fn with_constant(&self, op: AffineOp) -> Option<(&Self, i64)> {
+    pub fn with_constant(&self, op: AffineOp) -> Option<(&Self, i64)> {
         self.sides(op).and_then(|(lhs, rhs)| Some((lhs, rhs.as_constant()?)))
     }
 
     /// The largest number that is known to divide every value of the expression.
-    fn known_divisor(&self) -> u64 {
+    pub fn known_divisor(&self) -> u64 {
         match self {
             Constant(value) => value.unsigned_abs(),
             Dim(_) | Symbol(_) => 1,
@@ -165,7 +188,8 @@ impl AffineExpr {
     }
 }
 
-fn gcd(mut a: u64, mut b: u64) -> u64 {
+/// The greatest common divisor; that of 0 and `b` is `b`.
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }
@@ -277,6 +301,25 @@ pub struct AffineMap {
 }
 
 impl AffineMap {
+    /// The map without symbols that takes `dims` dimensions, and gives those at the positions `picked`.
+    pub fn projection(dims: usize, picked: impl IntoIterator<Item = usize>) -> Self {
+        let results = picked.into_iter().map(|position| Dim(position as u32)).collect();
+        Self { dims: dims as u32, symbols: 0, results }
+    }
+
+    /// The positions of the dimensions that it gives, if each result is another dimension.
+    pub fn as_projection(&self) -> Option<Vec<usize>> {
+        let mut is_taken = vec![false; self.dims as usize];
+        let mut take =
+            |position: usize| (!std::mem::replace(&mut is_taken[position], true)).then_some(position);
+        self.results.iter().map(|result| take(result.as_dim()?)).collect()
+    }
+
+    /// How many dimensions and symbols it takes.
+    pub fn inputs(&self) -> usize {
+        (self.dims + self.symbols) as usize
+    }
+
     /// Whether it gives its dimensions back in order.
     pub fn is_identity(&self) -> bool {
         self.results.iter().cloned().eq((0..self.dims).map(Dim))

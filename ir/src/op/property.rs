@@ -2,7 +2,7 @@
 //!
 //! Keywords and flags are stored as plain numbers, so the commonest properties are never interned.
 
-use crate::{Attr, AttrKind, Context, EnumDef, Ident, Type};
+use crate::{AffineMap, AffineSet, Attr, AttrKind, Context, EnumDef, Ident, Type};
 
 /// A packed property: an attribute's id, a keyword's number or a set of flags.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -67,6 +67,10 @@ pub enum PropertyKind {
     IntArray(Type),
     /// `[...]`
     Array,
+    /// `affine_map<...>`
+    AffineMap,
+    /// `affine_set<...>`
+    AffineSet,
     /// The number of a keyword.
     Enum(&'static EnumDef),
     /// A set of keywords.
@@ -101,6 +105,8 @@ impl PropertyKind {
                 (matches!(kind, AttrKind::DenseArray(has, _) if *has == ty), "a dense integer array")
             }
             Self::Array => (matches!(kind, AttrKind::Array(_)), "an array"),
+            Self::AffineMap => (matches!(kind, AttrKind::AffineMap(_)), "an affine map"),
+            Self::AffineSet => (matches!(kind, AttrKind::AffineSet(_)), "an affine set"),
         };
         (!fits).then_some(wanted)
     }
@@ -226,6 +232,9 @@ attr_properties! {
         |cx, it| Attr::int(cx, Type::I64, it as i64), it.as_int(cx).map(|int| int.low_u64());
     u32 => u32, PropertyKind::Int(Type::I32),
         |cx, it| Attr::int(cx, Type::I32, it.into()), it.as_int(cx).map(|int| int.low_u64() as u32);
+    AffineMap => &'a AffineMap, PropertyKind::AffineMap, |cx, it| Attr::affine_map(cx, it.clone()), it.as_affine_map(cx);
+    AffineSet => &'a AffineSet, PropertyKind::AffineSet,
+        |cx, it| Attr::new(cx, AttrKind::AffineSet(it.clone())), it.as_affine_set(cx);
     props::Bytes => &'a [u8], PropertyKind::Bytes, |cx, it| Attr::bytes(cx, it), it.as_bytes(cx);
     props::SymbolName => Ident, PropertyKind::SymbolName, |cx, it| Attr::new(cx, AttrKind::String(it)), ident(cx, it);
     props::Symbol => Ident, PropertyKind::Symbol, |cx, it| Attr::symbol(cx, it), it.as_symbol(cx).map(|path| path[0]);

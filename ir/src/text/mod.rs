@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub(crate) use float::from_f64 as float_bits;
 pub use outline::{Definition, OpSpan, Outline, RegionSpan};
-pub use parse::{Argument, ParseOptions, ParsedOp, Parser, ValueName, ValueNames};
+pub use parse::{AffineOperands, Argument, ParseOptions, ParsedOp, Parser, ValueName, ValueNames};
 pub use print::{Hints, PrintOptions, Printer, Show};
 pub use syntax::*;
 pub use tokens::{Token, TokenKind, Tokens};

@@ -4,7 +4,7 @@ use kopt_dialects::arith::{Cast, IntPredicate};
 use kopt_dialects::math::IntUnary;
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, Operand, vector};
-use kopt_ir::{ApInt, Body, Builder, Type, Value, Values};
+use kopt_ir::{Body, Builder, Type, Value, Values};
 use kopt_mathlib::Format;
 
 /// Whether every target has integers of `width` bits.
@@ -89,15 +89,6 @@ pub(super) trait Emit<'a>: Build<'a> {
             position += width_of(self.builder(), piece);
         }
         whole
-    }
-
-    /// The `f32` or `f64` constant nearest to `value`.
-    fn float(&mut self, ty: Type, value: f64) -> Value {
-        let bits = match ty {
-            Type::F64 => ApInt::from_u64(64, value.to_bits()),
-            _ => ApInt::from_u64(32, (value as f32).to_bits().into()),
-        };
-        self.bits(ty, bits)
     }
 
     /// A float in another format: itself, extended or rounded.

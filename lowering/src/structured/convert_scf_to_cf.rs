@@ -4,7 +4,6 @@
 //! first, so an op moves to its final block once.
 
 use kopt_dialects::arith::IntPredicate;
-use kopt_dialects::memref::Extent;
 use kopt_dialects::{Build, scf};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Block, Body, Builder, Op, Point, Region, Result, Traits, Type, Value, Values, pass};
@@ -259,12 +258,8 @@ pub(super) fn as_parallel(b: &mut Builder, op: scf::Forall) -> Result<scf::Paral
     if !op.results(b).is_empty() {
         return Err(b.error(op, "has shared outputs, which are tensors: bufferize it first"));
     }
-    let value = |b: &mut Builder, extent| match extent {
-        Extent::Static(number) => b.int(Type::INDEX, number),
-        Extent::Dynamic(value) => value,
-    };
     let [mut lower, mut upper, mut steps] =
-        op.bounds(b).map(|list| list.into_iter().map(|bound| value(b, bound)).collect::<Values>());
+        op.bounds(b).map(|list| list.into_iter().map(|bound| bound.build(b)).collect::<Values>());
     let body = b.first_block(op.region(b)).expect("a verified loop");
     if steps.is_empty() {
         // With no dimension it has one iteration.

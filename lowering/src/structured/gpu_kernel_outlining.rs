@@ -25,21 +25,19 @@ impl Pass for GpuKernelOutlining {
             .as_ref()
             .map(|text| module.parse_attr("data-layout-str", text))
             .transpose()?;
-        let mut outliner =
-            Outliner { symbols: SymbolTable::of(module), suffixes: FxHashMap::default(), data_layout };
+        let mut outliner = Outliner::new(module, data_layout);
         for function in module.functions() {
             let launches = module.body(function).map(Body::find_all::<gpu::Launch>).unwrap_or_default();
             let point = module.after(function);
             for launch in launches {
-                outliner.outline(module, function, launch, point)?;
-                module.set_attr(module.root(), "gpu.container_module", Attr::unit(module));
+                outliner.outline(module, function, launch, point, None)?;
             }
         }
         Ok(())
     }
 }
 
-struct Outliner {
+pub(super) struct Outliner {
     symbols: SymbolTable,
     /// How many suffixes each name has used up.
     suffixes: FxHashMap<Ident, usize>,
@@ -47,7 +45,21 @@ struct Outliner {
 }
 
 impl Outliner {
-    fn outline(&mut self, module: &mut Body, function: Op, launch: gpu::Launch, point: Point) -> Result<()> {
+    pub(super) fn new(module: &Body, data_layout: Option<Attr>) -> Self {
+        Self { symbols: SymbolTable::of(module), suffixes: FxHashMap::default(), data_layout }
+    }
+
+    /// Outlines `launch` of `function` into a module at `point`. With `interface`, the kernel is for others to launch
+    /// too: it takes these values first, and does not depend on the sizes of this launch.
+    pub(super) fn outline(
+        &mut self,
+        module: &mut Body,
+        function: Op,
+        launch: gpu::Launch,
+        point: Point,
+        interface: Option<&[Value]>,
+    ) -> Result<()> {
+        module.set_attr(module.root(), "gpu.container_module", Attr::unit(module));
         let host = module.body(function).expect("a function's body");
         if let Some(inner) = host.walk_region(launch.body(host)).find(|&op| host.is::<gpu::Launch>(op)) {
             return Err(host.error(inner, "stands in another launch, but a kernel cannot launch one"));
@@ -61,7 +73,7 @@ impl Outliner {
         let name = launch.function(host).unwrap_or_else(default);
         let loc = host.loc(*launch);
         let wanted = launch.module(host);
-        let (kernel, captured) = kernel_of(host, launch, name);
+        let (kernel, captured) = kernel_of(host, launch, name, interface);
 
         let existing =
             wanted.and_then(|wanted| self.symbols.get(wanted)).filter(|&op| module.is::<gpu::Module>(op));
@@ -120,10 +132,14 @@ impl Outliner {
 }
 
 /// The kernel `name` that does what `launch` does, and the values of `host` that are its arguments.
-fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident) -> (Body, Values) {
+fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident, interface: Option<&[Value]>) -> (Body, Values) {
     let region = launch.body(host);
     let loc = host.loc(*launch);
-    let used = host.walk_region(region).flat_map(|op| host.operands(op)).copied();
+    let used = interface
+        .into_iter()
+        .flatten()
+        .chain(host.walk_region(region).flat_map(|op| host.operands(op)))
+        .copied();
     let captured: Values = used
         .filter(|&value| !host.is_defined_in(value, *launch))
         .collect::<IndexSet<_>>()
@@ -143,7 +159,8 @@ fn kernel_of(host: &Body, launch: gpu::Launch, name: Ident) -> (Body, Values) {
             host.const_i64(*host.operand_group(*launch, group).first()?)
                 .filter(|&size| i32::try_from(size).is_ok())
         };
-        let sizes: Option<Vec<_>> = (first..first + 3).map(size).collect();
+        let sizes: Option<Vec<_>> =
+            if interface.is_some() { None } else { (first..first + 3).map(size).collect() };
         kernel.set_named_attr(root, key, sizes.map(|sizes| Attr::dense_array(host, Type::I32, &sizes)));
     }
 

@@ -4,7 +4,7 @@
 use kopt_dialects::arith::{self, FastMath, IntPredicate};
 use kopt_dialects::memref::Extent;
 use kopt_dialects::vector::{self, POISON_LANE, shape_of};
-use kopt_dialects::{Build, gpu, launch, math, ub};
+use kopt_dialects::{Build, complex, gpu, launch, math, ub};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::rewrite::{Conversion, Converter, convert};
 use kopt_ir::smallvec::smallvec;
@@ -20,16 +20,27 @@ pub(super) const MAX_LANES: u64 = 4096;
 
 /// Leaves only vectors of one dimension, and of the `vector` dialect only `extract` and `insert` at
 /// a static lane, `from_elements`, and `broadcast` of a scalar. It refuses scalable vectors and those
-/// of more than 4096 lanes.
+/// of more than 4096 lanes. A complex number becomes a vector of its two parts.
 ///
-/// It expects no `vector.load` or `vector.store`, which `lower-memref` removes.
+/// It expects none of the ops that `expand-vector-ops`, `expand-complex` and `lower-memref` remove.
 #[pass("lower-vectors", on = Module)]
 pub struct LowerVectors {}
 
 impl Pass for LowerVectors {
     fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
         use vector::*;
-        kopt_ir::ops![ShapeCast, Transpose, Shuffle, Reduction, Step, ToElements].to_vec()
+        kopt_ir::ops![
+            ShapeCast,
+            Transpose,
+            Shuffle,
+            Reduction,
+            Step,
+            ToElements,
+            complex::Create,
+            complex::Re,
+            complex::Im
+        ]
+        .to_vec()
     }
 
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
@@ -43,6 +54,7 @@ fn lower_function(ir: &mut Body) -> Result<()> {
     let signature = ir.signature(ir.root()).clone();
     let mut has_vectors = false;
     for (ty, loc) in all_types(ir) {
+        has_vectors |= complex::part_type(ir, ty).is_some();
         let Some(vector) = ty.as_vector(ir) else { continue };
         if vector.scalable != 0 || ty.element_count(ir).is_none_or(|lanes| lanes > MAX_LANES) {
             let message = format!(
@@ -66,7 +78,7 @@ fn lane_count(cx: &Context, ty: Type) -> usize {
 fn flat(cx: &Context, ty: Type) -> Type {
     match ty.as_vector(cx) {
         Some(vector) if vector.shape.len() != 1 => Type::vector(cx, lane_count(cx, ty), vector.element),
-        _ => ty,
+        _ => complex::part_type(cx, ty).map_or(ty, |part| Type::vector(cx, 2, part)),
     }
 }
 
@@ -103,8 +115,16 @@ impl Conversion for Flatten {
             .all(|value| flat(c, c.ty(value)) == c.ty(value));
         let results: Values = if let Some(all) = c.cast::<vector::ToElements>(op) {
             (0..all.elements(c).len()).map(|at| lane(c, all.source(c), at)).collect()
+        } else if let Some(made) = c.cast::<complex::Create>(op) {
+            let result = made.result(c);
+            smallvec![gather(c, result, |c, at| c.operands(op)[at])]
+        } else if let Some(part) = c.family(op).and_then(complex::Measure::part) {
+            let number = c.operands(op)[0];
+            smallvec![lane(c, number, part)]
         } else if c.op_def(op).dialect() == "vector" && !(is_flat && is_kept(c, op)) {
-            smallvec![lower(c, op).ok_or_else(|| c.error(op, "has to be lowered with its memref first"))?]
+            smallvec![lower(c, op).ok_or_else(|| {
+                c.error(op, "has to be lowered by 'expand-vector-ops' or 'lower-memref' first")
+            })?]
         } else if is_flat {
             return Ok(false);
         } else if let Some(dense) =

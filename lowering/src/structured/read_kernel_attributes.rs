@@ -1,6 +1,6 @@
 //! What upstream's `nvvm`, `rocdl` and `spirv` dialects say about a kernel, in attributes of other dialects' ops.
 
-use kopt_dialects::{gpu, launch, target};
+use kopt_dialects::{gpu, launch, lists, spirv, target};
 use kopt_ir::builtin::Unregistered;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Attr, Body, Code, Context, Diagnostic, Op, Result, Type, pass};
@@ -111,12 +111,13 @@ fn read_kernel(ir: &mut Body, kernel: Op, subgroup_size: Option<i64>) -> Result<
             "nvvm.cluster_max_blocks" => tune("nvvm.maxclusterrank", sizes()?[0]),
             "rocdl.waves_per_eu" => tune("amdgpu-waves-per-eu", sizes()?[0]),
             "spirv.entry_point_abi" => {
-                let text = value.display(cx).to_string();
-                if let Some(sizes) = field(&text, "workgroup_size") {
-                    ir.set_attr(kernel, launch::BLOCK_SIZE, block(checked(parse_numbers(sizes))?));
+                let fields = spirv::entry_point_abi(cx, value)
+                    .ok_or_else(|| refuse("it is no #spirv.entry_point_abi"))?;
+                if let Some(sizes) = spirv::field(cx, fields, "workgroup_size") {
+                    ir.set_attr(kernel, launch::BLOCK_SIZE, block(checked(numbers_in(cx, sizes))?));
                 }
-                if let Some(size) = field(&text, "subgroup_size") {
-                    ir.set_attr(kernel, launch::SUBGROUP_SIZE, number(checked(parse_numbers(size))?[0]));
+                if let Some(size) = spirv::field(cx, fields, "subgroup_size") {
+                    ir.set_attr(kernel, launch::SUBGROUP_SIZE, number(checked(numbers_in(cx, size))?[0]));
                 }
             }
             "nvvm.cluster_dim" if sizes()?.iter().any(|&size| size > 1) => {
@@ -133,21 +134,16 @@ fn read_kernel(ir: &mut Body, kernel: Op, subgroup_size: Option<i64>) -> Result<
     Ok(())
 }
 
-/// `4`, `array<i32: 4, 2>` or `"1,256"`
+/// `4`, `[4, 2]`, `array<i32: 4, 2>` or `"1,256"`
 fn numbers_in(cx: &Context, value: Attr) -> Option<Vec<i64>> {
     let listed = || value.as_dense_array(cx).map(<[_]>::to_vec).or_else(|| parse_numbers(value.as_str(cx)?));
-    value.as_i64(cx).map(|number| vec![number]).or_else(listed)
+    value
+        .as_i64(cx)
+        .map(|number| vec![number])
+        .or_else(listed)
+        .or_else(|| Some(lists::integers(cx, value.as_array(cx)?)?.to_vec()))
 }
 
 fn parse_numbers(text: &str) -> Option<Vec<i64>> {
     text.split(',').map(|number| number.trim().parse().ok()).collect()
-}
-
-/// The value in `name = 4` or the list in `name = [4, 2]`, within the text of an unregistered attribute.
-fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let value = text.split_once(name)?.1.trim_start().strip_prefix('=')?.trim_start();
-    match value.strip_prefix('[') {
-        Some(list) => list.split(']').next(),
-        None => value.split([',', '>']).next(),
-    }
 }

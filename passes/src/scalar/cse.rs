@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
+use kopt_dialects::vector;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
     Attr, Block, Body, Dominance, Effects, IdMap, Op, OpDef, Result, Traits, Type, Value, Word, pass,
@@ -102,7 +103,8 @@ pub(crate) fn eliminate(ir: &mut Body, dominance: &Dominance) -> (usize, usize) 
                 replaced += 1;
             } else if !ir.regions(op).is_empty() {
                 steps.extend(next.take().map(Step::From));
-                if ir.has(op, Traits::UNREGISTERED) {
+                // A masked op differs from the same op outside the mask.
+                if ir.has(op, Traits::UNREGISTERED) || ir.is::<vector::Mask>(op) {
                     scopes += 1;
                     steps.push(Step::Restore(std::mem::replace(&mut state.scope, scopes)));
                 } else if !ir.results(op).is_empty() {

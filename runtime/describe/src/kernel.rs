@@ -1,9 +1,9 @@
 //! One kernel: its parameters as written, and as they are now.
 
 use kopt_abi::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
-use kopt_dialects::launch;
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::memref;
+use kopt_dialects::{complex, launch};
 use kopt_ir::{
     Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Op, Result, SymbolTable, Type, TypeKind,
 };
@@ -67,6 +67,11 @@ fn scalar(ty: Type) -> Option<Scalar> {
     }
 }
 
+/// A complex number is passed as the vector of its parts.
+fn as_lanes(cx: &Context, ty: Type) -> Type {
+    complex::part_type(cx, ty).map_or(ty, |part| Type::vector(cx, 2, part))
+}
+
 fn param(cx: &Context, written: Attr) -> Option<Param> {
     let Some(ty) = written.as_type(cx) else {
         let AttrKind::Dialect(by_value) = written.kind(cx) else { return None };
@@ -78,7 +83,7 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
     match ty.kind(cx) {
         TypeKind::MemRef(of) => {
             let known = |&number: &i64| (number != DYNAMIC).then_some(number);
-            let element = scalar(of.element.scalar(cx))?;
+            let element = scalar(as_lanes(cx, of.element).scalar(cx))?;
             let layout = memref::strided(cx, of)?;
             let shape = of.shape.as_ref()?.iter().map(|size| known(size).map(|size| size as u64)).collect();
             let mut memref = MemRef::new(element, shape);
@@ -89,7 +94,9 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
             }
             Some(Param::MemRef(memref))
         }
-        TypeKind::Vector(_) => layout(cx, ty).map(|ByValue { size, align }| Param::ByValue { size, align }),
+        TypeKind::Vector(_) | TypeKind::Complex(_) => {
+            layout(cx, ty).map(|ByValue { size, align }| Param::ByValue { size, align })
+        }
         _ if Space::of_type(cx, ty) == Some(Space::Workgroup) => Some(Param::Workgroup),
         _ if Space::of_type(cx, ty).is_some() => Some(Param::Pointer),
         _ => scalar(ty).map(Param::Scalar),
@@ -98,6 +105,7 @@ fn param(cx: &Context, written: Attr) -> Option<Param> {
 
 /// The size and alignment of a value that is passed directly.
 fn layout(cx: &Context, ty: Type) -> Option<ByValue> {
+    let ty = as_lanes(cx, ty);
     let bytes = match ty.element_count(cx) {
         Some(lanes) => lanes.checked_mul(mem::size_of(cx, ty.scalar(cx))?)?,
         None => mem::size_of(cx, ty)?,

@@ -145,11 +145,11 @@ func.func @bit_casts(%arg0: vector<4xi32>) -> (vector<16xi8>, vector<2xf32>, vec
   return %1, %2, %3 : vector<16xi8>, vector<2xf32>, vector<4xindex>
 }
 
+// Upstream folds the cast only after version 22.
 // CHECK-LABEL: func.func @part_of_elements(%arg0: f32, %arg1: f32) -> (vector<2xf32>, vector<4xf32>) {
-// CHECK-NEXT:   %0 = vector.from_elements %arg0, %arg1, %arg1, %arg0 : vector<2x2xf32>
-// CHECK-NEXT:   %1 = vector.from_elements %arg1, %arg0 : vector<2xf32>
-// CHECK-NEXT:   %2 = vector.shape_cast %0 : vector<2x2xf32> to vector<4xf32>
-// CHECK-NEXT:   return %1, %2 : vector<2xf32>, vector<4xf32>
+// CHECK-NEXT:   %0 = vector.from_elements %arg1, %arg0 : vector<2xf32>
+// CHECK-NEXT:   %1 = vector.from_elements %arg0, %arg1, %arg1, %arg0 : vector<4xf32>
+// CHECK-NEXT:   return %0, %1 : vector<2xf32>, vector<4xf32>
 func.func @part_of_elements(%arg0: f32, %arg1: f32) -> (vector<2xf32>, vector<4xf32>) {
   %0 = vector.from_elements %arg0, %arg1, %arg1, %arg0 : vector<2x2xf32>
   %1 = vector.extract %0[1] : vector<2xf32> from vector<2x2xf32>

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use crate::text::MAX_DEPTH;
-use crate::{AffineExpr, AffineMap, AffineOp, AffineSet, Result};
+use crate::{AffineExpr, AffineMap, AffineOp, AffineSet, Result, Type, Value, Values};
 
 /// The names of a map's inputs.
 #[derive(Default)]
@@ -14,6 +14,35 @@ struct Inputs<'a> {
     symbols: u32,
     /// The operators in the current expression, which bound the height of its tree.
     operators: usize,
+    /// The inputs so far, where values stand in place of names.
+    operands: Option<AffineOperands>,
+}
+
+/// The values that some affine expressions have named, as `%i` for a dimension and `symbol(%n)` for a symbol.
+#[derive(Default)]
+pub struct AffineOperands {
+    known: FxHashMap<Value, AffineExpr>,
+    dims: Values,
+    symbols: Values,
+}
+
+impl AffineOperands {
+    /// The map that gives `results`, and its operands.
+    pub fn finish(mut self, results: Vec<AffineExpr>) -> (AffineMap, Values) {
+        let map = AffineMap { dims: self.dims.len() as u32, symbols: self.symbols.len() as u32, results };
+        self.dims.extend(self.symbols);
+        (map, self.dims)
+    }
+
+    fn input(&mut self, value: Value, is_symbol: bool) -> AffineExpr {
+        let add = || {
+            let list = if is_symbol { &mut self.symbols } else { &mut self.dims };
+            let position = list.len() as u32;
+            list.push(value);
+            if is_symbol { AffineExpr::Symbol(position) } else { AffineExpr::Dim(position) }
+        };
+        self.known.entry(value).or_insert_with(add).clone()
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -27,6 +56,14 @@ impl<'a> Parser<'a> {
             p.affine_sum(&mut inputs).map(|expr| results.push(expr))
         })?;
         Ok(AffineMap { dims: inputs.dims, symbols: inputs.symbols, results })
+    }
+
+    /// `%i + symbol(%n) * 2`. Values that are new join `operands`.
+    pub fn affine_expr_of_values(&mut self, operands: &mut AffineOperands) -> Result<AffineExpr> {
+        let mut inputs = Inputs { operands: Some(std::mem::take(operands)), ..Inputs::default() };
+        let expr = self.affine_sum(&mut inputs)?;
+        *operands = inputs.operands.unwrap_or_default();
+        Ok(expr)
     }
 
     /// `(d0)[s0] : (d0 - s0 >= 0)`
@@ -114,6 +151,11 @@ impl<'a> Parser<'a> {
                 self.integer().map(AffineExpr::Constant)
             }
             _ if self.eat("-") => Ok(self.affine_operand(inputs)?.with(AffineOp::Mul, -1)),
+            _ if let Some(operands) = &mut inputs.operands => {
+                let is_symbol = self.eat("symbol");
+                let name = if is_symbol { self.enclosed("(", ")", Self::operand)? } else { self.operand()? };
+                Ok(operands.input(self.resolve(name, Type::INDEX)?, is_symbol))
+            }
             _ => {
                 let loc = self.loc();
                 let name = self.lex.identifier().ok_or_else(|| self.expected("affine expression"))?;

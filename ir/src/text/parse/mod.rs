@@ -22,6 +22,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+pub use self::affine::AffineOperands;
 pub use self::ops::ParsedOp;
 use self::recent::Recent;
 pub use self::regions::Argument;

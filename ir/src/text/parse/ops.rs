@@ -218,8 +218,9 @@ impl Parser<'_> {
         if self.eat("=") { Ok(()) } else { Err(self.expected("'=' after SSA name")) }
     }
 
+    /// The name of a registered op.
     #[inline]
-    fn op_name(&mut self) -> Result<&'static OpDef> {
+    pub fn op_name(&mut self) -> Result<&'static OpDef> {
         // Nearly every name is short and ends at a space, which is found without a look at each byte.
         let Some((word, length)) = self.lex.peek_packed_word() else { return self.any_op_name() };
         let end = self.lex.pos() + length;

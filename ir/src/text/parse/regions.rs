@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{ParsedOp, Parser, ValueName};
 use crate::text::{ImplicitTerminator, default_dialect};
 use crate::{
-    Arity, Attr, Block, Body, Diagnostic, Loc, Op, OpDef, OpState, Point, Region, Result, Traits, Type, Types,
+    Arity, Attr, Block, Body, Builder, Diagnostic, Loc, Op, OpDef, OpState, Point, Region, Result, Traits,
+    Type, Types,
 };
 
 /// An argument of a region's entry block that the op's own syntax declares.
@@ -66,6 +67,31 @@ impl Parser<'_> {
             }
         }
         Ok(())
+    }
+
+    /// `{ op }` as the next region of `op`. Its [`ImplicitTerminator`] hands on the results of that one op.
+    pub fn region_of_one_op(&mut self, op: &mut ParsedOp) -> Result<()> {
+        self.region(op, &[])?;
+        let block = op.regions.last().and_then(|&region| self.body.last_block(region));
+        if let Some(end) = block.and_then(|block| self.body.last_op(block))
+            && let Some(only) = self.body.prev_op(end)
+            && self.body.loc(end) == op.loc
+        {
+            let results = self.body.results(only).to_vec();
+            self.body.set_operand_group(end, 0, &results);
+        }
+        Ok(())
+    }
+
+    /// Makes the next region of `op`, which the text leaves out and which is not isolated, with a block that takes
+    /// `args`. Gives a builder for that block.
+    pub fn implied_region(&mut self, op: &mut ParsedOp, args: &[Type]) -> Result<Builder<'_>> {
+        let region = self.next_region(op)?;
+        let block = self.body.append_block(region, &[]);
+        for &ty in args {
+            self.body.add_arg(block, ty, op.loc);
+        }
+        Ok(Builder::at_end(&mut self.body, block, op.loc))
     }
 
     /// Makes the next region of `op` one without blocks. Those after the last that is read need no call.

@@ -22,6 +22,11 @@ impl Printer<'_> {
             self.record_loc(ir.loc(op), true);
         }
         self.result_names(ir, op);
+        self.op_without_results(ir, op);
+    }
+
+    /// `op` from its name on, for a custom form that holds it.
+    pub fn op_without_results(&mut self, ir: &Body, op: Op) {
         let def = ir.op_def(op);
         if self.options.generic || def.syntax.form.is_none() {
             self.generic_op(ir, op);

@@ -1,9 +1,9 @@
 //! The ops that read and write elements.
 
-use kopt_dialects::atomic::{self, Ordering, RmwKind, Scope};
+use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::mem::{self, Access};
-use kopt_dialects::memref::{self, AtomicKind, Extent, Extents, type_of};
-use kopt_dialects::{Build, scf, vector};
+use kopt_dialects::memref::{self, Extent, Extents, type_of};
+use kopt_dialects::{Build, complex, scf, vector};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Builder, Op, Point, Result, Type, Value, Values};
@@ -22,7 +22,7 @@ pub(super) fn lower(c: &mut Converter, op: Op) -> Result<Option<Values>> {
         Values::new()
     } else if let Some(rmw) = c.cast::<memref::AtomicRmw>(op) {
         let ptr = Place::of(c, op, 1).address(c);
-        let kind = rmw_kind(rmw.kind(c));
+        let kind = rmw.kind(c).into();
         let value = rmw.value(c);
         smallvec![atomic::Rmw::build(c, kind, ptr, value, Ordering::AcqRel, Scope::Device)]
     } else if let Some(rmw) = c.cast(op) {
@@ -106,6 +106,16 @@ impl Place {
         mem::size_of(b, ty).is_some() && self.has_rows_of(b, ty)
     }
 
+    /// If the element is a complex number: the vector of its parts, and its alignment, which is that of one part.
+    fn of_parts(&self, b: &Builder, op: Op) -> Option<(Type, u64)> {
+        let part = complex::part_type(b, self.element)?;
+        let is_given = b.named_attr(op, "alignment").is_some();
+        Some((
+            Type::vector(b, 2, part),
+            if is_given { self.hints(b, op).0 } else { size_and_align(b, part).1 },
+        ))
+    }
+
     fn load(&self, b: &mut Builder, op: Op, ty: Type) -> Result<Value> {
         let (align, flags) = self.hints(b, op);
         let read = |b: &mut Builder, ptr, ty, align| {
@@ -113,6 +123,12 @@ impl Place {
             load.set_flags(b, flags);
             load.result(b)
         };
+        if let Some((pair, align)) = self.of_parts(b, op) {
+            let ptr = self.address(b);
+            let parts = read(b, ptr, pair, align);
+            let [real, imaginary] = [0, 1].map(|lane| vector::Extract::lane(b, parts, lane));
+            return Ok(complex::Create::of(b, real, imaginary));
+        }
         if self.is_whole(b, ty) {
             let ptr = self.address(b);
             return Ok(read(b, ptr, ty, align));
@@ -132,6 +148,13 @@ impl Place {
     fn store(&self, b: &mut Builder, op: Op, stored: Value) -> Result<()> {
         let (align, flags) = self.hints(b, op);
         let ty = b.ty(stored);
+        if let Some((pair, align)) = self.of_parts(b, op) {
+            let parts = [complex::Re::build(b, stored), complex::Im::build(b, stored)];
+            let parts = vector::FromElements::build(b, &parts, pair);
+            let ptr = self.address(b);
+            mem::Store::create(b, parts, ptr, align).set_flags(b, flags);
+            return Ok(());
+        }
         if self.is_whole(b, ty) {
             let ptr = self.address(b);
             mem::Store::create(b, stored, ptr, align).set_flags(b, flags);
@@ -139,8 +162,7 @@ impl Place {
         }
         let pieces = self.pieces(b, op, ty)?;
         let align = align.min(size_and_align(b, ty.scalar(b)).1);
-        let types = vec![ty.scalar(b); ty.element_count(b).unwrap_or(1) as usize];
-        let lanes = vector::ToElements::create(b, stored, &types).elements(b).to_vec();
+        let lanes = vector::ToElements::of(b, stored);
         for (ptr, first, piece) in pieces {
             let part = piece.lanes(b).map_or(lanes[first], |count| {
                 vector::FromElements::build(b, &lanes[first..][..count], piece)
@@ -148,27 +170,6 @@ impl Place {
             mem::Store::create(b, part, ptr, align).set_flags(b, flags);
         }
         Ok(())
-    }
-}
-
-fn rmw_kind(kind: AtomicKind) -> RmwKind {
-    match kind {
-        AtomicKind::Assign => RmwKind::Exchange,
-        AtomicKind::AddI => RmwKind::Add,
-        AtomicKind::MulI => RmwKind::Mul,
-        AtomicKind::AndI => RmwKind::And,
-        AtomicKind::OrI => RmwKind::Or,
-        AtomicKind::XOrI => RmwKind::Xor,
-        AtomicKind::MaxS => RmwKind::MaxS,
-        AtomicKind::MaxU => RmwKind::MaxU,
-        AtomicKind::MinS => RmwKind::MinS,
-        AtomicKind::MinU => RmwKind::MinU,
-        AtomicKind::AddF => RmwKind::AddF,
-        AtomicKind::MulF => RmwKind::MulF,
-        AtomicKind::MaximumF => RmwKind::MaximumF,
-        AtomicKind::MaxNumF => RmwKind::MaxNumF,
-        AtomicKind::MinimumF => RmwKind::MinimumF,
-        AtomicKind::MinNumF => RmwKind::MinNumF,
     }
 }
 

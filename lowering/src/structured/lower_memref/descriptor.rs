@@ -1,9 +1,9 @@
 //! What stands for a memref: its base pointer, and an `i64` for each number that its type leaves open.
 
-use kopt_dialects::Build;
 use kopt_dialects::arith::{IntBinary, Overflow};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::memref::{self, Extent, Extents, space_of};
+use kopt_dialects::{Build, complex};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::smallvec::{SmallVec, smallvec};
 use kopt_ir::{
@@ -44,7 +44,10 @@ pub(super) fn check_type(cx: &Context, ty: Type, loc: Loc) -> Result<()> {
         Some(memref) if space_of(cx, memref).is_none() => {
             "its memory space is not global, workgroup, constant or private"
         }
-        Some(memref) if memref::element_size(cx, memref.element).is_none() => {
+        Some(memref)
+            if memref::element_size(cx, memref.element).is_none()
+                || complex::part_type(cx, memref.element).is_some_and(|part| !part.is_float()) =>
+        {
             "its elements are not numbers or vectors"
         }
         Some(memref) if memref.shape.is_some() && memref::strided(cx, memref).is_none() => {

@@ -61,6 +61,7 @@ impl Pass for LowerMemref {
             ],
             ops![View, ReinterpretCast, SubView, Transpose, CollapseShape, ExpandShape, Reshape],
             ops![gpu::DynamicSharedMemory, func::Constant, func::CallIndirect, mem::BaseOf, mem::AsMemRef],
+            ops![vector::TypeCast],
         ];
         lists.concat()
     }

@@ -2,7 +2,7 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::memref::{self, Extent, Extents, extents, shape_of, space_of, type_of};
-use kopt_dialects::{Build, gpu};
+use kopt_dialects::{Build, gpu, vector};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::{AttrKind, Body, Builder, Ident, Op, Result, Traits, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -76,10 +76,13 @@ pub(super) fn lower_globals(module: &mut Body) -> Result<Globals> {
 }
 
 impl Lowering<'_> {
-    /// The result of `op`, if that is memory which no operand refers to.
+    /// The result of `op`, if that is memory which no operand refers to, or not with those elements.
     pub(super) fn storage(&mut self, c: &mut Converter, op: Op) -> Result<Option<Descriptor>> {
         if let Some(op) = c.cast(op) {
             return Ok(Some(reallocate(c, op)));
+        }
+        if let Some(op) = c.cast(op) {
+            return regroup(c, op).map(Some);
         }
         if c.is::<memref::Alloc>(op) || c.is::<memref::Alloca>(op) {
             return self.allocate(c, op).map(Some);
@@ -200,6 +203,16 @@ fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
     let negated = b.subi(0, address);
     let gap = b.andi(negated, align as i64 - 1);
     b.offset(object, gap)
+}
+
+/// The same memory with other elements.
+fn regroup(c: &mut Converter, op: vector::TypeCast) -> Result<Descriptor> {
+    if !op.keeps_places(c) {
+        return Err(c.error(op, "needs rows of a power of two of bytes, as those of a vector element are"));
+    }
+    let base = c.part(op.memref(c));
+    let sizes = extents(shape_of(c, op.result(c)), &[]);
+    Ok(Descriptor::dense(c, base, sizes))
 }
 
 /// A new buffer that starts with as many of the old elements as fit.

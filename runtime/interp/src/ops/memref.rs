@@ -1,10 +1,10 @@
 //! The ops of the `memref` dialect that allocate or touch memory.
 
 use kopt_dialects::arith::IntBinary::{MinUI, MulI};
-use kopt_dialects::atomic::{Ordering, RmwKind, Scope};
+use kopt_dialects::atomic::{Ordering, Scope};
 use kopt_dialects::memref::{
-    self, Alloc, Alloca, AllocaScope, AtomicKind, AtomicRmw, Dealloc, GenericAtomicRmw, GetGlobal, Load,
-    Prefetch, Realloc, Reshape, Store,
+    self, Alloc, Alloca, AllocaScope, AtomicRmw, Dealloc, GenericAtomicRmw, GetGlobal, Load, Prefetch,
+    Realloc, Reshape, Store,
 };
 use kopt_ir::{Body, DYNAMIC, Value, attach};
 
@@ -140,24 +140,7 @@ const ORDERING: Ordering = Ordering::AcqRel;
 
 impl Interpret for AtomicRmw {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
-        let kind = match self.kind(ir) {
-            AtomicKind::Assign => RmwKind::Exchange,
-            AtomicKind::AddI => RmwKind::Add,
-            AtomicKind::MulI => RmwKind::Mul,
-            AtomicKind::AndI => RmwKind::And,
-            AtomicKind::OrI => RmwKind::Or,
-            AtomicKind::XOrI => RmwKind::Xor,
-            AtomicKind::MaxS => RmwKind::MaxS,
-            AtomicKind::MaxU => RmwKind::MaxU,
-            AtomicKind::MinS => RmwKind::MinS,
-            AtomicKind::MinU => RmwKind::MinU,
-            AtomicKind::AddF => RmwKind::AddF,
-            AtomicKind::MulF => RmwKind::MulF,
-            AtomicKind::MaxNumF => RmwKind::MaxNumF,
-            AtomicKind::MinNumF => RmwKind::MinNumF,
-            AtomicKind::MaximumF => RmwKind::MaximumF,
-            AtomicKind::MinimumF => RmwKind::MinimumF,
-        };
+        let kind = self.kind(ir).into();
         let value = t.regs(self.value(ir))?;
         let indices = t.all_regs(self.indices(ir))?;
         let address = t.element_address(self.memref(ir), &indices)?;

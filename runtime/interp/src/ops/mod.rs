@@ -7,6 +7,7 @@ mod arith;
 mod atomic;
 mod builtin;
 mod cf;
+mod complex;
 mod debug;
 mod func;
 mod gpu;
@@ -34,6 +35,7 @@ pub fn register(registry: Registry) -> Registry {
         atomic::attach(to);
         builtin::attach(to);
         cf::attach(to);
+        complex::attach(to);
         debug::attach(to);
         func::attach(to);
         gpu::attach(to);

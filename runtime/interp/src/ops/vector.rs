@@ -6,7 +6,7 @@ use kopt_dialects::atomic::RmwKind;
 use kopt_dialects::memref::Extent;
 use kopt_dialects::vector::{
     BitCast, Broadcast, CombiningKind, Extract, Fma, FromElements, Insert, Load, Reduction, ShapeCast,
-    Shuffle, Step, Store, ToElements, Transpose, shape_of,
+    Shuffle, Step, Store, ToElements, Transpose, TypeCast, shape_of,
 };
 use kopt_ir::{ApInt, Body, Type, Value, attach};
 
@@ -16,7 +16,7 @@ use crate::{Interpret, Regs, Translated, Translator, Unsupported};
 
 pub(super) fn attach(to: &mut Table) {
     attach!(to, Load, Store, Fma, Reduction, Step, FromElements, ToElements, ShapeCast, BitCast);
-    attach!(to, Broadcast, Transpose, Shuffle, Extract, Insert);
+    attach!(to, Broadcast, Transpose, Shuffle, Extract, Insert, TypeCast);
 }
 
 const NO_SUCH_LANE: &str = "a lane that the vector does not have";
@@ -30,6 +30,16 @@ impl Interpret for Load {
 impl Interpret for Store {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
         t.store_elements(self.base(ir), self.indices(ir), self.value(ir), self.alignment(ir))
+    }
+}
+
+impl Interpret for TypeCast {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        if !self.keeps_places(ir) {
+            return Err(Unsupported);
+        }
+        let address = t.view(self.memref(ir))?.address;
+        t.define_dense(self.result(ir), address, &[])
     }
 }
 

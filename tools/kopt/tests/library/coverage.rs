@@ -29,7 +29,9 @@ fn gaps(registry: Registry, own: &Pipeline) -> Vec<String> {
             gaps.push(format!("no target emits {}", def.name));
         }
     }
-    for def in portable.iter().filter(|def| !can_interpret(registry, def)) {
+    let spelt_out = kopt_targets::standard::for_interpreter().lowers();
+    let is_spelt_out = |def: &OpDef| spelt_out.iter().any(|&other| std::ptr::eq(other, def));
+    for def in portable.iter().filter(|def| !can_interpret(registry, def) && !is_spelt_out(def)) {
         gaps.push(format!("the interpreter cannot run {}", def.name));
     }
     for arch in Arch::ALL {
