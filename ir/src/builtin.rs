@@ -2,7 +2,7 @@
 
 use crate::accept::Any;
 use crate::props::SymbolName;
-use crate::{Attr, Body, Context, Dialect, Fold, Folded, Ident, Loc, OpState, op, ops};
+use crate::{Attr, Body, Context, Dialect, Fold, Folded, Ident, Loc, OpState, Result, Verify, op, ops};
 
 /// The `builtin` dialect.
 pub static DIALECT: Dialect =
@@ -16,6 +16,7 @@ pub static DIALECT: Dialect =
 #[op("builtin.module")]
 #[format("($sym_name^)? attr-dict-with-keyword $body")]
 #[traits(ISOLATED, SYMBOL, SYMBOL_TABLE, NO_TERMINATOR, SINGLE_BLOCK, GRAPH)]
+#[implements(Verify)]
 pub struct Module {
     #[default]
     sym_name: Property<Option<SymbolName>>,
@@ -33,6 +34,15 @@ impl Module {
     }
 }
 
+impl Verify for Module {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match ir.attr_entries(*self).iter().map(|(key, _)| key.as_str(ir)).find(|key| !key.contains('.')) {
+            Some(key) => Err(ir.error(self, format!("can only have attributes of a dialect, not '{key}'"))),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Stands for a conversion between types that a later pass has to resolve.
 ///
 /// ```mlir
@@ -41,10 +51,16 @@ impl Module {
 #[op("builtin.unrealized_conversion_cast")]
 #[format("($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict")]
 #[traits(PURE, UNSUPPORTED)]
-#[implements(Fold)]
+#[implements(Fold, Verify)]
 pub struct UnrealizedConversionCast {
     inputs: Operands<Any>,
     outputs: Outputs<Any>,
+}
+
+impl Verify for UnrealizedConversionCast {
+    fn verify(self, ir: &Body) -> Result<()> {
+        if ir.results(*self).is_empty() { Err(ir.error(self, "expects at least one result")) } else { Ok(()) }
+    }
 }
 
 impl Fold for UnrealizedConversionCast {

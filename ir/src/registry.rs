@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::op::{Caster, Interfaces};
 use crate::pass::{Pass, PassDef};
-use crate::{Attachments, Attr, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
+use crate::{Attachments, Attr, Builder, Context, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
 
 /// A named family of ops, types and attributes.
 pub struct Dialect {
@@ -27,7 +27,12 @@ pub struct Dialect {
     pub opaque_attrs: &'static [&'static str],
     /// Makes a constant of this value and type, if the dialect has an op for it.
     pub constant: Option<MakeConstant>,
+    /// Checks an attribute whose key starts with the dialect's name, on a module, a function, a parameter or a result.
+    pub verify_attr: Option<VerifyAttr>,
 }
+
+/// Says why the attribute of this key cannot have this value.
+type VerifyAttr = fn(&Context, &str, Attr) -> Result<(), String>;
 
 type MakeConstant = fn(&mut Builder, Attr, Type) -> Option<Value>;
 
@@ -38,7 +43,17 @@ impl Dialect {
         doc: &'static str,
         ops: &'static [&'static [&'static OpDef]],
     ) -> Self {
-        Self { name, doc, ops, types: &[], attrs: &[], enums: &[], opaque_attrs: &[], constant: None }
+        Self {
+            name,
+            doc,
+            ops,
+            types: &[],
+            attrs: &[],
+            enums: &[],
+            opaque_attrs: &[],
+            constant: None,
+            verify_attr: None,
+        }
     }
 
     /// Every op.

@@ -1,7 +1,7 @@
 //! Conversions between number types.
 
 use kopt_ir::accept::{Any, FixedIntLike, FloatLike};
-use kopt_ir::{Body, Builder, Canonicalize, Fold, Op, Result, Type, Value, Verify, op};
+use kopt_ir::{Body, Builder, Canonicalize, Fold, Op, Result, Type, TypeKind, Value, Verify, op};
 
 use super::{FastMath, Overflow, Rounding};
 use crate::arith::family_hooks;
@@ -33,7 +33,9 @@ impl Cast {
             Self::Bitcast => is_number(from) && is_number(to) && from.scalar_width() == to.scalar_width(),
             Self::UIToFP | Self::SIToFP | Self::FPToUI | Self::FPToSI => true,
         };
-        if fits && input.shape(ir) == result.shape(ir) {
+        let encoding =
+            |ty: Type| if let TypeKind::Tensor(tensor) = ty.kind(ir) { tensor.encoding } else { None };
+        if fits && input.shape(ir) == result.shape(ir) && encoding(input) == encoding(result) {
             return Ok(());
         }
         let input = input.display(ir);

@@ -51,9 +51,11 @@ pub struct CondBr {
 
 impl Verify for CondBr {
     fn verify(self, ir: &Body) -> Result<()> {
-        match self.branch_weights(ir).map(<[_]>::len) {
-            None | Some(0 | 2) => Ok(()),
-            Some(count) => {
+        match self.branch_weights(ir) {
+            Some([0, 0]) => Err(ir.error(self, "expects a weight that is not zero")),
+            None | Some([] | [_, _]) => Ok(()),
+            Some(weights) => {
+                let count = weights.len();
                 Err(ir.error(self, format_args!("expects a weight for each of 2 successors, not {count}")))
             }
         }

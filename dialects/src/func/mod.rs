@@ -43,7 +43,7 @@ pub struct Func {
 impl Syntax for Func {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         let args = p.function_header(op)?;
-        p.attr_dict_with_keyword(op)?;
+        p.function_attrs(op)?;
         p.function_body(op, &args)
     }
 

@@ -79,7 +79,7 @@ pub(super) static THREAD: ParametricDef =
 pub(super) static LANE: ParametricDef =
     ParametricDef::new("gpu.lane", "A loop runs across the lanes of a subgroup.", AXIS);
 
-pub(super) static MASK: ParametricDef = ParametricDef::new(
+pub(crate) static MASK: ParametricDef = ParametricDef::new(
     "gpu.mask",
     "A loop runs only on the units whose bits are set.",
     &[ParamDef::bare(ParamKind::Int)],

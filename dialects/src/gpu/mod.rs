@@ -17,6 +17,7 @@ pub use ids::*;
 use kopt_ir::accept::Any;
 use kopt_ir::{Attr, Body, Canonicalize, Dialect, Op, op, ops, props};
 pub use launch::*;
+pub(crate) use mapping::MASK;
 pub use mapping::{Mapping, Unit};
 pub use mma::*;
 

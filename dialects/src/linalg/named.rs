@@ -111,7 +111,7 @@ fn is_variant(map: &AffineMap, defaults: &[AffineMap], operand: usize) -> bool {
         && dims.iter().all(|dim| own.contains(dim))
         && match (operand, dims.len() == own.len()) {
             (2, _) if is_batched => map == default,
-            (_, true) => true,
+            (_, true) => !is_batched || dims[0] == 0,
             (2, false) => false,
             _ => {
                 dims.contains(&(default.dims as usize - 1))
@@ -152,13 +152,9 @@ impl Loops for Contract {
         let Some([lhs, rhs, _]) = picks.as_deref() else {
             return Err(ir.error(*self, "expects three indexing maps that are projected permutations"));
         };
-        let is_indexed = |(dim, &is_summed): (usize, &bool)| {
-            usize::from(lhs.contains(&dim)) + usize::from(rhs.contains(&dim)) > usize::from(is_summed)
-        };
-        if !nest.is_reduction.contains(&true) || !nest.is_reduction.iter().enumerate().all(is_indexed) {
-            return Err(
-                ir.error(*self, "expects each loop to index an input, and a sum over loops that index both")
-            );
+        let fits = |(dim, &is_summed): (usize, &bool)| !is_summed || lhs.contains(&dim) && rhs.contains(&dim);
+        if !nest.is_reduction.contains(&true) || !nest.is_reduction.iter().enumerate().all(fits) {
+            return Err(ir.error(*self, "expects a sum, over loops that index both inputs"));
         }
         Ok(nest)
     }

@@ -1,6 +1,6 @@
 //! What `canonicalize` does to structured ops: it drops those that change nothing, and joins rearrangements in a row.
 
-use kopt_ir::{Body, Builder, Op, Rewrite, Type, Values};
+use kopt_ir::{AffineMap, Body, Builder, Op, Rewrite, Type, Values};
 
 use super::structured::shape;
 use super::{Broadcast, CopyElements, Fill, Structured, Transpose};
@@ -8,10 +8,10 @@ use crate::memref::skip_forgetting;
 
 pub(super) fn canonicalize(op: Op, b: &mut Builder) -> bool {
     b.apply(op, no_element)
+        || b.apply(op, rearranged_fill)
         || b.apply(op, identity)
         || b.apply(op, two_transpositions)
         || b.apply(op, two_broadcasts)
-        || b.apply(op, rearranged_fill)
         || b.apply(op, static_operand)
 }
 
@@ -28,8 +28,10 @@ fn identity(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let parts = Structured::of(ir, op)?;
     let body = parts.body(ir);
     let end = ir.terminator(body);
+    let is_permutation =
+        |map: &AffineMap| map.as_projection().is_some_and(|dims| dims.len() == map.dims as usize);
     if ir.first_op(body) != Some(end)
-        || !parts.maps.iter().all(|map| *map == parts.maps[0] && map.is_identity())
+        || !parts.maps.iter().all(|map| *map == parts.maps[0] && is_permutation(map))
     {
         return None;
     }

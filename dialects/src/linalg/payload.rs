@@ -71,7 +71,9 @@ impl ElementwiseKind {
         let (int, float, complex) = match self {
             Self::Add if is_bool => (IntBinary::OrI, None, None),
             Self::Mul if is_bool => (IntBinary::AndI, None, None),
-            Self::Sub | Self::Div | Self::DivUnsigned if is_bool => return None,
+            Self::Sub | Self::Div | Self::DivUnsigned | Self::MaxUnsigned | Self::MinUnsigned if is_bool => {
+                return None;
+            }
             Self::Add => (IntBinary::AddI, Some(FloatBinary::AddF), Some(Complex::Add)),
             Self::Sub => (IntBinary::SubI, Some(FloatBinary::SubF), Some(Complex::Sub)),
             Self::Mul => (IntBinary::MulI, Some(FloatBinary::MulF), Some(Complex::Mul)),

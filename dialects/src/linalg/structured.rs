@@ -116,6 +116,9 @@ fn is_tensor(ir: &Body, value: Value) -> bool {
     matches!(ir.ty(value).kind(ir), TypeKind::Tensor(_))
 }
 
+/// Where upstream caches the maps of a named op. Only the generic syntax shows it.
+pub(super) const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
+
 /// What holds for every op that has [`Loops`].
 pub(super) fn verify(ir: &Body, op: Op, loops: &dyn Loops) -> Result<()> {
     let operands = ir.operands(op);
@@ -133,6 +136,11 @@ pub(super) fn verify(ir: &Body, op: Op, loops: &dyn Loops) -> Result<()> {
         return Err(ir.error(op, "expects a result of the type of each output that is a tensor"));
     }
     let Nest { maps, is_reduction } = loops.nest(ir)?;
+    if let Some(list) = ir.attr(op, MEMOIZED_MAPS).and_then(|list| list.as_array(ir))
+        && super::generic::listed_maps(ir, op, list)? != maps
+    {
+        return Err(ir.error(op, format!("expects '{MEMOIZED_MAPS}' to be the maps that it stands for")));
+    }
     let shapes: Vec<_> = operands.iter().map(|&operand| shape(ir, ir.ty(operand))).collect();
     verify_maps(ir, op, is_reduction.len(), &maps, &shapes)?;
     let elements: Vec<_> = operands.iter().map(|&operand| element(ir, ir.ty(operand))).collect();

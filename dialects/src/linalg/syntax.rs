@@ -94,7 +94,7 @@ pub(super) fn print_named(ir: &Body, p: &mut Printer, op: Op) {
             p.list(" indexing_maps = ", "", [list], Printer::attr);
         }
     }
-    p.attr_dict(ir, op, &["indexing_maps", "kind", "linalg.memoized_indexing_maps"]);
+    p.attr_dict(ir, op, &["indexing_maps", "kind", super::structured::MEMOIZED_MAPS]);
     print_operands(ir, p, op, ir.operand_group(op, 0).len());
     p.optional_arrow_types(&ir.result_types(op));
 }

@@ -76,17 +76,21 @@ impl Canonicalize for Dim {
 fn size_of_reshaped(op: Dim, ir: &Body) -> Option<impl Rewrite + use<>> {
     let reshape = ir.def::<Reshape>(op.source(ir))?;
     let index = op.index(ir);
-    // The load runs where the reshape does, so the index must be within bounds on every path.
-    let at = ir.const_i64(index).filter(|at| (0..shape_of(ir, op.source(ir)).len() as i64).contains(at))?;
-    Some(move |b: &mut Builder| {
-        let sizes = reshape.shape(b);
-        let after = b.after(*reshape);
-        let mut there = b.at(after);
-        let index = there.int(Type::INDEX, at);
-        let size = Load::build(&mut there, sizes, &[index]);
-        let size = there.sext(size, Type::INDEX);
-        b.replace(op, &[size]);
-    })
+    // The load runs where the reshape does. Unless the index is within bounds on every path, so must the op.
+    let at = ir.const_i64(index);
+    let is_inside = at.is_some_and(|at| (0..shape_of(ir, op.source(ir)).len() as i64).contains(&at));
+    let is_known_there = at.is_some() || ir.defining_op(index).is_none();
+    (is_inside || is_known_there && ir.block_of(*reshape) == ir.block_of(*op)).then_some(
+        move |b: &mut Builder| {
+            let sizes = reshape.shape(b);
+            let after = b.after(*reshape);
+            let mut there = b.at(after);
+            let index = at.map_or(index, |at| there.int(Type::INDEX, at));
+            let size = Load::build(&mut there, sizes, &[index]);
+            let size = there.sext(size, Type::INDEX);
+            b.replace(op, &[size]);
+        },
+    )
 }
 
 impl Canonicalize for Copy {
@@ -249,10 +253,10 @@ impl Fold for View {
 
 impl Canonicalize for View {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        let allocated = |ir: &Body, bytes| {
-            before_forgetting(ir, bytes).filter(|&source| ir.def::<Alloc>(source).is_some())
+        let dense = |ir: &Body, bytes| {
+            before_forgetting(ir, bytes).filter(|&source| type_of(ir, source).layout.is_none())
         };
-        b.apply(*self, constant_sizes) || b.apply(*self, |op, ir| use_source(op, ir, allocated))
+        b.apply(*self, constant_sizes) || b.apply(*self, |op, ir| use_source(op, ir, dense))
     }
 }
 
@@ -271,8 +275,15 @@ impl Canonicalize for AllocaScope {
 
 impl Canonicalize for ExtractStridedMetadata {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, skip_forgetting) || b.apply(self, static_metadata)
+        b.apply(*self, skip_forgetting) || b.apply(self, static_metadata) || b.apply(*self, skip_strided_cast)
     }
+}
+
+/// Once the numbers that a cast adds have been read from its type, its source has the others.
+fn skip_strided_cast(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    use_source(op, ir, |ir, cast| {
+        before_casting(ir, cast).filter(|&source| strided(ir, type_of(ir, source)).is_some())
+    })
 }
 
 fn static_metadata(op: ExtractStridedMetadata, ir: &Body) -> Option<impl Rewrite + use<>> {

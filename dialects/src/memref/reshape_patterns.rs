@@ -8,17 +8,21 @@ use kopt_ir::{
 };
 
 use super::patterns::{before_forgetting, fold_view, sharpen_result};
+use super::view_patterns::replace_by_cast;
 use super::{CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants};
 
 type Groups = Vec<Range<usize>>;
 
 impl Fold for CollapseShape {
     fn fold(self, ir: &Body, _: &[Option<Attr>]) -> Option<Folded> {
-        let undone = ir
-            .def::<ExpandShape>(self.source(ir))
-            .filter(|split| split.reassociation(ir) == self.reassociation(ir));
-        fold_view(ir, *self, undone.map(|split| split.source(ir)))
+        fold_view(ir, *self, before_expansion(self, ir))
     }
+}
+
+/// The source of the expansion that `op` undoes.
+fn before_expansion(op: CollapseShape, ir: &Body) -> Option<Value> {
+    let split = ir.def::<ExpandShape>(op.source(ir))?;
+    (split.reassociation(ir) == op.reassociation(ir)).then(|| split.source(ir))
 }
 
 impl Fold for ExpandShape {
@@ -37,7 +41,9 @@ impl Fold for ExpandShape {
 
 impl Canonicalize for CollapseShape {
     fn canonicalize(self, b: &mut Builder) -> bool {
-        b.apply(*self, two_reshapes) || b.apply(self, sharper_collapse)
+        b.apply(*self, two_reshapes)
+            || b.apply(self, |op, ir| replace_by_cast(ir, *op, before_expansion(op, ir)?))
+            || b.apply(self, sharper_collapse)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use kopt_ir::accept::{AnyMemRef, Index, MemRef};
 use kopt_ir::text::{NameHints, Syntax};
-use kopt_ir::{AffineExpr, Attr, AttrKind, Body, DYNAMIC, Fold, OpDef, Result, Shape, Type, Verify, op, ops};
+use kopt_ir::{
+    AffineExpr, Attr, AttrKind, Body, Canonicalize, DYNAMIC, Fold, OpDef, Result, Shape, Type, Verify, op,
+    ops,
+};
 
 use super::{expect_extents, may_equal, shape_of, strided, type_of, verify_alignment};
 
@@ -16,7 +19,7 @@ pub(super) const OPS: &[&OpDef] = ops![Transpose, Reshape, Realloc];
 /// ```
 #[op("memref.transpose")]
 #[traits(PURE)]
-#[implements(Syntax, Verify, Fold, NameHints)]
+#[implements(Syntax, Verify, Fold, Canonicalize, NameHints)]
 pub struct Transpose {
     source: Operand<MemRef>,
     permutation: Property<Attr>,

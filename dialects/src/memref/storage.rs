@@ -193,9 +193,10 @@ impl Verify for Global {
         if ty.as_memref(ir).is_none() || ty.shape(ir).is_none_or(|shape| shape.contains(&DYNAMIC)) {
             return Err(ir.error(self, "type should be a memref of static shape"));
         }
-        let fits = |has: Type| has.shape(ir) == ty.shape(ir) && has.element(ir) == ty.element(ir);
+        let is_alike = |has: Type| has.shape(ir) == ty.shape(ir) && has.element(ir) == ty.element(ir);
+        let fits = |value: Attr| value.as_str(ir).is_none() && value.ty(ir).is_some_and(is_alike);
         match self.initial_value(ir) {
-            Some(value) if *value.kind(ir) != AttrKind::Unit && !value.ty(ir).is_some_and(fits) => Err(
+            Some(value) if *value.kind(ir) != AttrKind::Unit && !fits(value) => Err(
                 ir.error(self, "initial value should be a unit, or elements of the memref's shape and type")
             ),
             _ => verify_alignment(ir, *self, self.alignment(ir)),

@@ -1,8 +1,8 @@
 //! Folds and patterns of the views that take offsets, sizes and strides, or that reorder dimensions.
 
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape,
-    Strided, Type, Value, Values,
+    AffineExpr, AffineMap, Attr, AttrKind, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType,
+    Op, Rewrite, Shape, Strided, Type, Value, Values,
 };
 
 use super::patterns::{before_forgetting, sharpen_result};
@@ -117,7 +117,7 @@ fn sharper_reinterpretation(op: ReinterpretCast, ir: &Body) -> Option<impl Rewri
 }
 
 /// Replaces `op` by `value`, which is the same view, perhaps under another type.
-fn replace_by_cast(ir: &Body, op: Op, value: Value) -> Option<impl Rewrite + use<>> {
+pub(super) fn replace_by_cast(ir: &Body, op: Op, value: Value) -> Option<impl Rewrite + use<>> {
     let ty = ir.ty(ir.result(op));
     Cast::is_possible(ir, ir.ty(value), ty).then_some(move |b: &mut Builder| {
         let cast = if b.ty(value) == ty { value } else { Cast::build(b, value, ty) };
@@ -153,4 +153,23 @@ impl Fold for Transpose {
         }
         (order.is_sorted() && ir.ty(source) == ir.ty(self.result(ir))).then(|| source.into())
     }
+}
+
+impl Canonicalize for Transpose {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(self, two_transpositions)
+    }
+}
+
+fn two_transpositions(op: Transpose, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let first = ir.def::<Transpose>(op.source(ir)).filter(|&first| first != op)?;
+    let earlier = first.order(ir)?;
+    let results = op.order(ir)?.into_iter().map(|dim| AffineExpr::Dim(earlier[dim] as u32)).collect();
+    let map = AffineMap { dims: earlier.len() as u32, symbols: 0, results };
+    let source = first.source(ir);
+    Some(move |b: &mut Builder| {
+        let permutation = Attr::new(b, AttrKind::AffineMap(map));
+        op.set_permutation(b, permutation);
+        b.set_operand(*op, 0, source);
+    })
 }

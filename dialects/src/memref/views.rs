@@ -19,12 +19,21 @@ use super::{
 #[op("memref.dim")]
 #[format("attr-dict $source `,` $index `:` type($source)")]
 #[traits(NO_EFFECT)]
-#[implements(Fold, Canonicalize, Speculation, NameHints)]
+#[implements(Verify, Fold, Canonicalize, Speculation, NameHints)]
 pub struct Dim {
     source: Operand<AnyMemRef>,
     index: Operand<Index>,
     #[fixed]
     result: Output<Index>,
+}
+
+impl Verify for Dim {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match ir.ty(self.source(ir)).shape(ir) {
+            Some([]) => Err(ir.error(self, "expects a memref that has dimensions")),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Speculation for Dim {

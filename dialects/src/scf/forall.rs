@@ -74,6 +74,11 @@ impl Verify for Forall {
             }
             expect_extents(ir, *self, what, numbers, ir.operand_group(*self, group))?;
         }
+        let names_dimension = |entry: &&kopt_ir::Attr| entry.as_dialect(ir, &crate::gpu::MASK).is_none();
+        let dimensions = self.mapping(ir).unwrap_or_default().iter().filter(names_dimension).count();
+        if dimensions != 0 && dimensions != rank {
+            return Err(ir.error(self, "expects a mapping with one entry for each dimension"));
+        }
         let shared = ir.types(self.shared_outs(ir));
         if shared != ir.result_types(*self) {
             return Err(ir.error(self, "expects one result of the type of each shared output"));

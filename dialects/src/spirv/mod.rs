@@ -1,18 +1,39 @@
 //! The attributes by which upstream's SPIR-V back end knows a kernel and its device. There are no ops.
 
+mod capabilities;
+
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
 use kopt_ir::{Attr, Context, Dialect, Param, ParamDef, ParamKind, ParametricDef, Params, Result};
 
+use self::capabilities::is_capability;
+
 /// The `spirv` dialect.
 pub static DIALECT: Dialect = Dialect {
-    attrs: &[&ENTRY_POINT_ABI, &TARGET_ENV, &VCE, &RESOURCE_LIMITS, &STORAGE_CLASS],
-    opaque_attrs: &["coop_matrix_props", "interface_var_abi"],
+    attrs: &[&ENTRY_POINT_ABI, &INTERFACE_VAR_ABI, &TARGET_ENV, &VCE, &RESOURCE_LIMITS, &STORAGE_CLASS],
+    opaque_attrs: &["coop_matrix_props"],
+    verify_attr: Some(verify_attr),
     ..Dialect::new(
         "spirv",
         "Attributes that describe a kernel and its device to upstream's SPIR-V back end.",
         &[],
     )
 };
+
+/// Each of these attributes stands under its own name.
+fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
+    const DECORATION: &str = "spirv.decoration";
+    match [&ENTRY_POINT_ABI, &INTERFACE_VAR_ABI, &TARGET_ENV].into_iter().find(|def| def.name == key) {
+        Some(def) if value.as_dialect(cx, def).is_none() => Err(format!("must be a #{key}")),
+        None if key != DECORATION => Err("is none of the 'spirv' dialect".into()),
+        _ => Ok(()),
+    }
+}
+
+static INTERFACE_VAR_ABI: ParametricDef = ParametricDef::with_syntax(
+    "spirv.interface_var_abi",
+    "The descriptor set and the binding of a parameter, and perhaps its storage class. kopt binds parameters itself.",
+    ParamSyntax { parse: parse_binding, print: print_words },
+);
 
 static ENTRY_POINT_ABI: ParametricDef = ParametricDef::with_syntax(
     "spirv.entry_point_abi",
@@ -85,9 +106,12 @@ pub fn entry_point_abi(cx: &Context, attr: Attr) -> Option<&[Param]> {
     attr.as_dialect(cx, &ENTRY_POINT_ABI)
 }
 
-/// The fields of the resource limits in a `#spirv.target_env`.
-pub fn resource_limits(cx: &Context, target_env: Attr) -> Option<&[Param]> {
-    target_env.as_dialect(cx, &TARGET_ENV)?.last()?.attr().as_dialect(cx, &RESOURCE_LIMITS)
+/// The subgroup size that a `#spirv.target_env` names, or else the only one in its range.
+pub fn subgroup_size(cx: &Context, target_env: Attr) -> Option<i64> {
+    let limits = target_env.as_dialect(cx, &TARGET_ENV)?.last()?.attr().as_dialect(cx, &RESOURCE_LIMITS)?;
+    let limit = |name| field(cx, limits, name)?.as_i64(cx);
+    limit("subgroup_size")
+        .or(limit("min_subgroup_size").filter(|&least| limit("max_subgroup_size") == Some(least)))
 }
 
 /// The value of the field `name` among `fields`.
@@ -131,6 +155,19 @@ fn print_fields(p: &mut Printer, fields: &[Param]) {
     });
 }
 
+/// `<(0, 1), Uniform>`
+fn parse_binding(p: &mut Parser) -> Result<Params> {
+    p.expect("<")?;
+    let set = p.enclosed("(", ",", Parser::integer)?;
+    let binding = p.enclosed("", ")", Parser::integer)?;
+    let mut parts = vec![format!("({set}, {binding})")];
+    if p.eat(",") {
+        parts.push(STORAGE_CLASSES[p.keyword_of(STORAGE_CLASSES)?].into());
+    }
+    p.expect(">")?;
+    Ok(parts.iter().map(|part| Param::Text(p.cx().ident(part))).collect())
+}
+
 /// `<v1.3, [Shader], [SPV_KHR_8bit_storage]>`, as the text of each part.
 fn parse_vce(p: &mut Parser) -> Result<Params> {
     const VERSIONS: [&str; 7] = ["v1.0", "v1.1", "v1.2", "v1.3", "v1.4", "v1.5", "v1.6"];
@@ -140,7 +177,10 @@ fn parse_vce(p: &mut Parser) -> Result<Params> {
         let mut names = Vec::new();
         p.expect(",")?;
         p.list("[", "]", |p| match p.keyword()? {
-            name if name.starts_with("SPV_") == is_extension => Ok(names.push(name.to_owned())),
+            name if (if is_extension { name.starts_with("SPV_") } else { is_capability(name) }) => {
+                names.push(name.to_owned());
+                Ok(())
+            }
             name => Err(
                 p.error(format!("'{name}' is no {}", if is_extension { "extension" } else { "capability" }))
             ),
@@ -165,7 +205,7 @@ fn parse_target_env(p: &mut Parser) -> Result<Params> {
     let mut params = Params::from_elem(p.enclosed("<", ",", |p| part(p, &VCE))?, 1);
     if p.eat("api") {
         let api = APIS[p.enclosed("=", ",", |p| p.keyword_of(&APIS))?];
-        params.push(Param::Text(cx.ident(&format!("api={api}"))));
+        params.extend((api != "Unknown").then(|| Param::Text(cx.ident(&format!("api={api}")))));
     }
     if !p.at("#") {
         let mut device = VENDORS[p.keyword_of(&VENDORS)?].to_owned();

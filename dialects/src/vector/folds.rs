@@ -181,7 +181,7 @@ impl Fold for Shuffle {
     fn fold(self, ir: &Body, constants: &[Option<Attr>]) -> Option<Folded> {
         let mask = self.mask(ir);
         let result = self.result(ir);
-        let split = ir.ty(self.v1(ir)).lanes(ir)? as i64;
+        let split = *super::shape_of(ir, self.v1(ir)).first()?;
         let counts_from = |start: i64| mask.iter().copied().eq(start..start + mask.len() as i64);
         of_same_type(
             ir,
@@ -189,6 +189,8 @@ impl Fold for Shuffle {
             [counts_from(0).then(|| self.v1(ir)), counts_from(split).then(|| self.v2(ir))],
         )
         .or_else(|| {
+            // Constants are folded lane by lane, so only in one dimension.
+            ir.ty(result).lanes(ir)?;
             let sides = [constants[0]?, constants[1]?];
             // A lane that is poison may be anything, such as the first one that is not.
             let Some(filler) = sides.iter().find_map(|&side| lane_bits(ir, side, 0)) else {

@@ -103,7 +103,8 @@ fn origin(ir: &Body, vector: Value, position: &[Extent]) -> Option<(Value, Exten
         (source, coordinates(shape_of(ir, source), lane).into_iter().map(|at| at as i64).collect())
     };
     let leading = shape_of(ir, source).strip_suffix(part)?.len();
-    (!position.is_empty()).then(|| (source, start[..leading].iter().copied().map(Extent::Static).collect()))
+    (!position.is_empty() || rank == 0)
+        .then(|| (source, start[..leading].iter().copied().map(Extent::Static).collect()))
 }
 
 /// What `vector` repeats, if a broadcast has made it, or a cast that only adds leading dimensions.
@@ -327,8 +328,12 @@ impl Canonicalize for Step {
             let last = fixed_lanes(ir, op.result(ir))? - 1;
             let (test, answer) = ir.users(op.result(ir)).find_map(|user| {
                 let test = ir.cast::<arith::CmpI>(user)?;
-                let limit = ir.constant(test.rhs(ir))?.splat_bits(ir)?.to_u64()?;
-                let answer = match test.predicate(ir) {
+                let (other, predicate) = match test.lhs(ir) == op.result(ir) {
+                    true => (test.rhs(ir), test.predicate(ir)),
+                    false => (test.lhs(ir), test.predicate(ir).swapped()),
+                };
+                let limit = ir.constant(other)?.splat_bits(ir)?.to_u64()?;
+                let answer = match predicate {
                     IntPredicate::Ult | IntPredicate::Ne if last < limit => true,
                     IntPredicate::Uge | IntPredicate::Eq if last < limit => false,
                     IntPredicate::Ule if last <= limit => true,

@@ -80,6 +80,7 @@ impl Canonicalize for ShapeCast {
     fn canonicalize(self, b: &mut Builder) -> bool {
         b.apply(*self, same_op_before)
             || b.apply(self, order_kept_before)
+            || b.apply(self, no_lane_repeated)
             || b.apply(self, cast_broadcast)
             || b.apply(self, cast_mask)
             || b.apply(self, |op, ir| {
@@ -91,6 +92,12 @@ impl Canonicalize for ShapeCast {
 fn order_kept_before(op: ShapeCast, ir: &Body) -> Option<impl Rewrite + use<>> {
     let transpose = ir.def::<Transpose>(op.source(ir))?;
     transpose.keeps_order(ir).then(|| by_source(*op, transpose.source(ir)))
+}
+
+/// A broadcast that only adds dimensions of one lane is a shape cast itself.
+fn no_lane_repeated(op: ShapeCast, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let source = ir.def::<Broadcast>(op.source(ir))?.source(ir);
+    (fixed_lanes(ir, source)? == fixed_lanes(ir, op.result(ir))?).then(|| by_source(*op, source))
 }
 
 /// A broadcast can make the new shape itself, if it stretches the source alike.
@@ -137,12 +144,14 @@ fn one_of_two_lanes(op: Shuffle, ir: &Body) -> Option<impl Rewrite + use<>> {
 }
 
 fn in_turn(op: Shuffle, ir: &Body) -> Option<impl Rewrite + use<>> {
-    let lanes = ir.ty(op.v1(ir)).lanes(ir)? as i64;
+    let lanes = fixed_lanes(ir, op.v1(ir))? as i64;
     let alternates = op.mask(ir).iter().copied().eq((0..lanes).flat_map(|lane| [lane, lanes + lane]));
-    (alternates && ir.ty(op.v1(ir)) == ir.ty(op.v2(ir))).then_some(move |b: &mut Builder| {
-        let mixed = Interleave::build(b, op.v1(b), op.v2(b));
-        b.replace(op, &[mixed]);
-    })
+    (alternates && shape_of(ir, op.v1(ir)).len() < 2 && ir.ty(op.v1(ir)) == ir.ty(op.v2(ir))).then_some(
+        move |b: &mut Builder| {
+            let mixed = Interleave::build(b, op.v1(b), op.v2(b));
+            b.replace(op, &[mixed]);
+        },
+    )
 }
 
 impl Canonicalize for Transpose {

@@ -1,7 +1,7 @@
 //! Checks how an op sits among blocks, regions and the definitions of its operands.
 
 use super::scopes::Scopes;
-use crate::{Block, Body, Diagnostic, Dominance, Edge, Op, OpDef, Result, Traits};
+use crate::{Attr, Block, Body, Diagnostic, Dominance, Edge, Ident, Op, OpDef, Result, Traits};
 
 #[inline]
 pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, scopes: &Scopes, dominance: &Dominance) -> Result<()> {
@@ -43,6 +43,18 @@ fn verify_place_and_parts(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     }
     if op == ir.root() && def.traits.contains(Traits::FUNCTION) {
         verify_signature(ir, op)?;
+    }
+    if op == ir.root() { verify_dialect_attrs(ir, op, ir.attr_entries(op)) } else { Ok(()) }
+}
+
+/// Asks the dialect that each key starts with.
+fn verify_dialect_attrs(ir: &Body, op: Op, entries: &[(Ident, Attr)]) -> Result<()> {
+    for &(key, value) in entries {
+        let key = key.as_str(ir);
+        let dialect = key.split_once('.').and_then(|(dialect, _)| ir.registry().dialect(dialect));
+        if let Some(verify) = dialect.and_then(|dialect| dialect.verify_attr) {
+            verify(ir, key, value).map_err(|why| ir.error(op, format_args!("attribute '{key}' {why}")))?;
+        }
     }
     Ok(())
 }
@@ -110,6 +122,14 @@ pub(super) fn verify_signature(ir: &Body, op: Op) -> Result<()> {
             .is_some_and(|dicts| dicts.len() != count || dicts.iter().any(|dict| dict.as_dict(ir).is_none()))
         {
             return Err(ir.error(op, format_args!("attribute '{name}' must hold {count} dictionaries")));
+        }
+        for entries in dicts.into_iter().flatten().filter_map(|dict| dict.as_dict(ir)) {
+            if let Some(key) = entries.iter().map(|(key, _)| key.as_str(ir)).find(|key| !key.contains('.')) {
+                let message =
+                    format!("parameters and results can only have attributes of a dialect, not '{key}'");
+                return Err(ir.error(op, message));
+            }
+            verify_dialect_attrs(ir, op, entries)?;
         }
     }
     // Some functions have more arguments than parameters, such as workgroup buffers.

@@ -49,8 +49,8 @@ pub struct LinalgGeneralizeNamedOps {}
 impl Pass for LinalgGeneralizeNamedOps {
     fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
         rewrite_greedily(ir, |op, b| {
-            let is_named = !b.is::<linalg::Generic>(op) && !b.is::<linalg::Map>(op);
-            is_named && Structured::of(b, op).map(|named| linalg::Generic::replace(b, &named)).is_some()
+            !b.is::<linalg::Generic>(op)
+                && Structured::of(b, op).map(|named| linalg::Generic::replace(b, &named)).is_some()
         });
         Ok(())
     }

@@ -12,6 +12,7 @@ use kopt_ir::{Attr, Body, Code, Context, Diagnostic, Op, Result, Type, pass};
 pub struct ReadKernelAttributes {}
 
 const DIALECTS: [&str; 3] = ["nvvm.", "rocdl.", "spirv."];
+const TARGET_ENV: &str = "spirv.target_env";
 const KERNEL_MARKS: [&str; 4] = [gpu::KERNEL, "nvvm.kernel", "rocdl.kernel", "spirv.entry_point_abi"];
 
 impl Pass for ReadKernelAttributes {
@@ -22,14 +23,23 @@ impl Pass for ReadKernelAttributes {
             let error = module.error(op, "is or holds a kernel, but its dialect is not registered");
             return Err(error.with_help("write the kernel as a 'gpu.func', or translate it to LLVM IR"));
         }
-        let subgroup_size = targeted_subgroup_size(module);
+        let environment = module.attr(module.root(), TARGET_ENV);
+        let subgroup_size =
+            targeted_subgroup_size(module).or_else(|| spirv::subgroup_size(module, environment?));
         for function in module.functions() {
             if KERNEL_MARKS.iter().any(|mark| module.attr(function, mark).is_some()) {
                 read_kernel(module, function, subgroup_size)?;
             }
         }
         let nested = module.nested_modules();
-        cx.for_each_body(module, &nested, |inner, cx| self.run(inner, cx)).map(drop)
+        let run = |inner: &mut Body, cx: &PassContext| {
+            // The nearest one counts.
+            if environment.is_some() && inner.attr(inner.root(), TARGET_ENV).is_none() {
+                inner.set_attr(inner.root(), TARGET_ENV, environment);
+            }
+            self.run(inner, cx)
+        };
+        cx.for_each_body(module, &nested, run).map(drop)
     }
 }
 
@@ -57,7 +67,7 @@ fn targeted_subgroup_size(module: &Body) -> Option<i64> {
             let is_narrow = text.contains("\"gfx1") && !text.contains("+wavefrontsize64");
             Some(if is_narrow { 32 } else { 64 })
         }
-        _ => None,
+        _ => spirv::subgroup_size(module, *target),
     });
     let first = sizes.next()??;
     sizes.all(|size| size == Some(first)).then_some(first)
@@ -71,7 +81,8 @@ fn read_kernel(ir: &mut Body, kernel: Op, subgroup_size: Option<i64>) -> Result<
     }
     gpu::mark_kernel(ir, kernel);
     if ir.attr(kernel, launch::SUBGROUP_SIZE).is_none() {
-        ir.set_attr(kernel, launch::SUBGROUP_SIZE, subgroup_size.map(number));
+        let own = ir.attr(kernel, TARGET_ENV).and_then(|environment| spirv::subgroup_size(cx, environment));
+        ir.set_attr(kernel, launch::SUBGROUP_SIZE, own.or(subgroup_size).map(number));
     }
     let mut tuning = ir.attr(kernel, target::TUNING);
     for (key, value) in ir.attr_entries(kernel).to_vec() {
@@ -125,7 +136,7 @@ fn read_kernel(ir: &mut Body, kernel: Op, subgroup_size: Option<i64>) -> Result<
             }
             // Marks that were read above, a promise, a permission, and what the device can do.
             "nvvm.cluster_dim" | "nvvm.kernel" | "rocdl.kernel" => {}
-            "rocdl.uniform_work_group_size" | "rocdl.unsafe_fp_atomics" | "spirv.target_env" => {}
+            "rocdl.uniform_work_group_size" | "rocdl.unsafe_fp_atomics" | TARGET_ENV => {}
             _ => return Err(refuse("kopt does not know whether it changes the result")),
         }
         ir.set_attr(kernel, key, None);

@@ -41,6 +41,9 @@ impl<'a> Parser<'a> {
 
     /// An element of an `array`, as [`AttrKind::DenseArray`] holds it.
     pub(super) fn array_element(&mut self, ty: Type) -> Result<i64> {
+        if ty.int_width() == Some(1) && !matches!(self.lex.peek(), b't' | b'f') {
+            return Err(self.expected("'true' or 'false'"));
+        }
         let bits = self.scalar(ty)?;
         Ok(bits.to_i64().filter(|_| !ty.is_float() && bits.width() > 1).unwrap_or(bits.low_u64() as i64))
     }
@@ -265,6 +268,12 @@ impl<'a> Parser<'a> {
             p.expect(":")?;
             p.list("{", "}", |p| {
                 let group = p.resource_text()?;
+                if !external
+                    && !p.options.allow_unregistered
+                    && p.cx.registry().dialect(group.trim_matches('"')).is_none()
+                {
+                    return Err(p.error(format!("the dialect '{group}' is not registered")));
+                }
                 p.expect(":")?;
                 p.list("{", "}", |p| {
                     if !external && group.trim_matches('"') == "builtin" {

@@ -39,6 +39,21 @@ impl Parser<'_> {
         Ok(params)
     }
 
+    /// `attributes {key = value}`, if it is next. It cannot repeat what the header says.
+    pub fn function_attrs(&mut self, op: &mut ParsedOp) -> Result<()> {
+        if !self.eat("attributes") {
+            return Ok(());
+        }
+        self.dict_entries(&mut op.attrs)?;
+        let is_in_header = |key: &&str| ["sym_name", "sym_visibility", "function_type"].contains(key);
+        match op.attrs.iter().map(|(key, _)| key.as_str(self.cx)).find(is_in_header) {
+            Some(key) => {
+                Err(op.error(format_args!("takes its '{key}' from its header, not from its attributes")))
+            }
+            None => self.lift_properties(op),
+        }
+    }
+
     /// The blocks of a function whose entry block has `args`, unless it is only declared.
     pub fn function_body(&mut self, op: &mut ParsedOp, args: &[Argument]) -> Result<()> {
         if !self.at("{") || self.at("{-#") {

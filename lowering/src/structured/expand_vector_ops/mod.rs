@@ -3,17 +3,17 @@
 mod memory;
 mod values;
 
-use kopt_dialects::Build;
 use kopt_dialects::vector::{self, FromElements, ToElements};
+use kopt_dialects::{Build, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Op, OpDef, Result, Type, Value, Values, ops, pass};
+use kopt_ir::{Body, Builder, Code, Op, OpDef, Result, Type, Value, Values, ops, pass};
 
 use super::lower_vectors::MAX_LANES;
 
 /// Replaces transfers, masked accesses, masks, slices, products and reductions along dimensions with `arith` ops,
 /// `memref.load` and `memref.store` on single lanes. An `scf.if` guards each access that may be masked or out of bounds.
 ///
-/// It leaves ops on tensors, and those on vectors that `lower-vectors` refuses.
+/// Ops on tensors, and those on vectors that `lower-vectors` refuses, are an error in a kernel and stay elsewhere.
 #[pass("expand-vector-ops", on = Functions)]
 pub struct ExpandVectorOps {}
 
@@ -63,6 +63,10 @@ impl Pass for ExpandVectorOps {
                 let b = &mut Builder::before(ir, op);
                 let results = expand(b, op)?;
                 b.replace(op, &results);
+            } else if gpu::is_kernel(ir, ir.root()) {
+                let message =
+                    format!("needs memrefs, and vectors of a fixed size of at most {MAX_LANES} lanes");
+                return Err(ir.error(op, message).with_code(Code::Legalize));
             }
         }
         Ok(())

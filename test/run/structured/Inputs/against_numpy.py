@@ -159,6 +159,72 @@ def loops() -> Iterator[Case]:
     yield Case("rounding", body, [np.zeros(13, "i4")], np.where(i % 3 >= 1, least // 7 * 9 + least % 7, 0))
 
 
+def vectors() -> Iterator[Case]:
+    """`%m` is the matrix of 3x4 in the first buffer, and `%row` its first row. `%result` goes to the second buffer."""
+    m = numbers(3, 4, dtype="i4")
+    prelude = "".join(f"%c{number} = arith.constant {number} : index\n" for number in range(4))
+    prelude += """%pad = arith.constant 77 : i32
+        %pads = arith.constant dense<77> : vector<4xi32>
+        %m = vector.transfer_read %0[%c0, %c0], %pad : $0, vector<3x4xi32>
+        %row = vector.extract %m[0] : vector<4xi32> from vector<3x4xi32>
+        %corner = vector.create_mask %c2, %c3 : vector<3x4xi1>
+        %some = arith.constant dense<[true, false, true, true]> : vector<4xi1>
+        %places = arith.constant dense<[3, 900, 0, 2]> : vector<4xi32>
+    """
+
+    def case(name: str, ops: str, wanted: Any) -> Case:
+        wanted = np.asarray(wanted, "i4")
+        ty = f"vector<{''.join(f'{size}x' for size in wanted.shape)}i32>"
+        if "%result" in ops:
+            ops += f"\nvector.transfer_write %result, %1[{', '.join(['%c0'] * wanted.ndim)}] : $R, $1"
+        types = {"$R": ty, "$M": "vector<3x4xi32>", "$V": "vector<4xi32>", "$S": "vector<4xi1>"}
+        for short, full in types.items():
+            ops = ops.replace(short, full)
+        return Case(name, f"scf.forall (%i) in (1) {{\n{prelude}{ops}\n}}", [m, np.zeros_like(wanted)], wanted, 0, True)
+
+    corner = np.outer(np.arange(3) < 2, np.arange(4) < 3)
+    read = "%result = vector.transfer_read %0[%c1, %c2], %pad"
+    padded = np.pad(m[1:, 2:], (0, 2), constant_values=77)
+    yield case("padded", f"{read} : $0, $R", padded[:3])
+    yield case("turned", f"{read} {{permutation_map = affine_map<(i, j) -> (j, i)>}} : $0, $R", padded[:3].T)
+    repeats = "{in_bounds = [false, true], permutation_map = affine_map<(i, j) -> (i, 0)>}"
+    yield case("repeated", f"{read} {repeats} : $0, $R", padded[:3, [0, 0]])
+    masked = "%result = vector.mask %corner { vector.transfer_read %0[%c0, %c0], %pad : $0, $M } : vector<3x4xi1> -> $M"
+    yield case("masked_read", masked, np.where(corner, m, 77))
+    write = "vector.transfer_write %m, %1[%c1, %c2], %corner : $M, $1"
+    yield case("clipped_write", write, np.pad((m * corner)[:, :2], ((1, 0), (2, 0))))
+
+    loaded = "%some, %pads : $0, $S, $V into $V"
+    a, b, c, d = m[1]
+    yield case("maskedload", f"%result = vector.maskedload %0[%c1, %c0], {loaded}", [a, 77, c, d])
+    yield case("expandload", f"%result = vector.expandload %0[%c1, %c0], {loaded}", [a, 77, b, c])
+    gather = "%result = vector.gather %0[%c1, %c0] [%places], %some, %pads : $0, $V, $S, $V into $V"
+    yield case("gather", gather, [d, 77, a, c])
+    a, b, c, d = m[0]
+    yield case("maskedstore", "vector.maskedstore %1[%c1], %some, %row : $1, $S, $V", [0, a, 0, c, d])
+    yield case("compressstore", "vector.compressstore %1[%c1], %some, %row : $1, $S, $V", [0, a, c, d])
+    yield case("scatter", "vector.scatter %1[%c1] [%places], %some, %row : $1, $V, $S, $V", [0, c, 0, d, a])
+
+    maps = ", ".join(f"affine_map<(i, j, k) -> ({loops})>" for loops in ("k, i", "k, j", "i, j"))
+    contract = f"""%acc = vector.outerproduct %row, %pads : $V, $V
+        %result = vector.contract {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}
+            %m, %m, %acc : $M, $M into $R"""
+    yield case("contract", contract, m.T @ m + m[0, :, None] * 77)
+    reduction = "vector.multi_reduction <add>, %m, %row [0] : $M to $V"
+    yield case("multi_reduction", f"%result = {reduction}", m.sum(0) + m[0])
+    masked = f"%result = vector.mask %corner {{ {reduction} }} : vector<3x4xi1> -> $V"
+    yield case("masked_reduction", masked, (m * corner).sum(0) + m[0])
+    scan = "%result, %last = vector.scan <add>, %m, %pads {inclusive = false, reduction_dim = 0} : $M, $V"
+    yield case("scan", scan, m.cumsum(0) - m + 77)
+    slices = """%part = vector.extract_strided_slice %m {offsets = [1, 1], sizes = [2, 2], strides = [1, 1]}
+            : $M to vector<2x2xi32>
+        %result = vector.insert_strided_slice %part, %m {offsets = [0, 2], strides = [1, 1]} : vector<2x2xi32> into $M"""
+    yield case("slices", slices, np.vstack([np.hstack([m[:2, :2], m[1:, 1:3]]), m[2:]]))
+    mixed = """%even, %odd = vector.deinterleave %m : $M -> vector<3x2xi32>
+        %result = vector.interleave %odd, %even : vector<3x2xi32> -> $M"""
+    yield case("interleave", mixed, m[:, [1, 0, 3, 2]])
+
+
 def complex_functions() -> Iterator[Case]:
     """NumPy computes in a wider type. The magnitudes reach those whose squares overflow or underflow."""
     unary: dict[str, Callable[[Array], Array]] = {
@@ -196,7 +262,7 @@ def complex_functions() -> Iterator[Case]:
 
 
 def main(folder: Path, suite: str, *flags: str) -> None:
-    cases = list({"linalg": linalg, "loops": loops, "complex": complex_functions}[suite]())
+    cases = list({"linalg": linalg, "loops": loops, "vectors": vectors, "complex": complex_functions}[suite]())
     folder.mkdir(parents=True, exist_ok=True)
     buffers, launches = ["[buffers]"], []
     for case in cases:
