@@ -97,7 +97,7 @@ pub fn compile(
             if let Some(library) = library {
                 generator.link(module, library)?;
             }
-            generator.optimize(module)?;
+            generator.optimize(module, &c_string(&crate::passes::pipeline(machine, library.is_some())))?;
             generator.write(module, output)
         }
     });
@@ -209,14 +209,14 @@ impl<'a> Generator<'a> {
         self.session.check_diagnostics().map_err(|why| format!("cannot link the bitcode library: {why}"))
     }
 
-    unsafe fn optimize(&self, module: Ref) -> Result<(), String> {
+    unsafe fn optimize(&self, module: Ref, passes: &CStr) -> Result<(), String> {
         let api = self.api;
         // SAFETY: the module is live; the options and the error's text are freed after their last use.
         unsafe {
             let options = api.LLVMCreatePassBuilderOptions();
             api.LLVMPassBuilderOptionsSetLoopVectorization(options, 1);
             api.LLVMPassBuilderOptionsSetSLPVectorization(options, 1);
-            let error = api.LLVMRunPasses(module, c"default<O3>".as_ptr(), self.machine, options);
+            let error = api.LLVMRunPasses(module, passes.as_ptr(), self.machine, options);
             api.LLVMDisposePassBuilderOptions(options);
             if !error.is_null() {
                 let message = api.LLVMGetErrorMessage(error);

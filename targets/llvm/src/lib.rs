@@ -9,6 +9,7 @@ mod compile;
 mod emit;
 mod isa;
 mod ops;
+mod passes;
 
 pub use compile::{Machine, Output, compile};
 pub use emit::{EmitOptions, Extent, Function, Job, Placement, emit};
