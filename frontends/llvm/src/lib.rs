@@ -29,6 +29,7 @@ mod memory;
 mod memory_intrinsics;
 mod module;
 mod ops;
+mod reached;
 mod screen;
 mod signature;
 mod source;
@@ -54,6 +55,9 @@ pub fn register(registry: Registry) -> Registry {
 pub struct ImportOptions {
     /// The functions that are kernels although nothing in the input says so. Other names are ignored.
     pub kernels: Vec<String>,
+    /// If the input is a whole program: the kernels that are wanted, or none for all. Functions that those do not
+    /// reach may be left out.
+    pub reached_from: Option<Vec<String>>,
 }
 
 /// Whether `bytes` start as LLVM bitcode does, bare or wrapped.

@@ -134,27 +134,55 @@ impl<'a, V: Val> Importer<'a, V> {
         let names_function =
             |alias: &V| alias.linkage() != Linkage::Internal && alias.aliasee().kind() == ValKind::Function;
         let aliases = self.module.aliases().filter(names_function).map(|alias| (alias, alias.aliasee()));
-        for (symbol, function) in self.module.functions().map(|function| (function, function)).chain(aliases)
-        {
-            if super::intrinsics::is_translated(function) {
-                continue;
+        let functions = self.module.functions().map(|function| (function, function)).chain(aliases);
+        let functions: Vec<_> = functions.filter(|&(_, it)| !super::intrinsics::is_translated(it)).collect();
+        let import =
+            |b: &mut Builder, position: usize| self.import_symbol(b, definitions, functions[position]);
+        match self.roots(&functions) {
+            Some(roots) => {
+                let names: Vec<_> = functions.iter().map(|&(symbol, _)| self.name(symbol)).collect();
+                super::reached::import_from(b, roots, &names, import)
             }
-            if !self.is_kernel(symbol, function) {
-                let op = self.import_function(b, definitions, function, self.name(symbol), None)?;
-                set_linkage(b, op, symbol);
-                continue;
-            }
-            let op =
-                self.import_function(b, definitions, function, self.cx.ident(&symbol.name()), Some(symbol))?;
-            if symbol.linkage() == Linkage::Weak {
-                linkage::set_weak(b, op, true);
-            }
-            if is_called(symbol) {
-                let twin = self.import_function(b, definitions, function, self.name(symbol), None)?;
-                b.set_private(twin, true);
-            }
+            None => (0..functions.len()).try_for_each(|position| import(b, position).map(drop)),
         }
-        Ok(())
+    }
+
+    /// The positions in `functions` of the kernels that are wanted, unless all functions are.
+    fn roots(&self, functions: &[(V, V)]) -> Option<Vec<usize>> {
+        let wanted: FxHashSet<&str> =
+            self.options.reached_from.as_ref()?.iter().map(String::as_str).collect();
+        let is_kernel = |&position: &usize| self.is_kernel(functions[position].0, functions[position].1);
+        let kernels: Vec<_> = (0..functions.len()).filter(is_kernel).collect();
+        let is_named = |&position: &usize| wanted.contains(&*functions[position].0.name());
+        let named: Vec<_> = kernels.iter().copied().filter(is_named).collect();
+        // Another spelling, such as the source's, can only be told among all kernels.
+        let roots = if !named.is_empty() && named.len() == wanted.len() { named } else { kernels };
+        (!roots.is_empty()).then_some(roots)
+    }
+
+    /// Imports `function` as `symbol`, which is itself or an alias. A kernel that is also called becomes two.
+    fn import_symbol(
+        &self,
+        b: &mut Builder,
+        definitions: &impl Definitions<V>,
+        (symbol, function): (V, V),
+    ) -> Result<Vec<Op>> {
+        if !self.is_kernel(symbol, function) {
+            let op = self.import_function(b, definitions, function, self.name(symbol), None)?;
+            set_linkage(b, op, symbol);
+            return Ok(vec![op]);
+        }
+        let op =
+            self.import_function(b, definitions, function, self.cx.ident(&symbol.name()), Some(symbol))?;
+        if symbol.linkage() == Linkage::Weak {
+            linkage::set_weak(b, op, true);
+        }
+        if !is_called(symbol) {
+            return Ok(vec![op]);
+        }
+        let twin = self.import_function(b, definitions, function, self.name(symbol), None)?;
+        b.set_private(twin, true);
+        Ok(vec![op, twin])
     }
 
     pub(super) fn ptx_version_flag(&self) -> Option<Flag> {

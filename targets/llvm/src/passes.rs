@@ -40,5 +40,8 @@ pub(crate) fn pipeline(machine: &Machine, has_library: bool) -> String {
         return "default<O3>".into();
     }
     // A parameter that is found to be only read gets loads through the read-only cache.
-    format!("ipsccp,globalopt,cgscc(function-attrs),function({}),cgscc(function-attrs),globaldce", FOR_PTX.join(","))
+    format!(
+        "ipsccp,globalopt,cgscc(function-attrs),function({}),cgscc(function-attrs),globaldce",
+        FOR_PTX.join(",")
+    )
 }

@@ -10,6 +10,7 @@ use kopt_ir::pass::{Instrumentation, PassManager, Pipeline};
 use kopt_ir::text::ParseOptions;
 use kopt_ir::{Body, Code, Context, Diagnostic, Loc, Source};
 use kopt_launch::{Assumptions, ErrorKind, Program};
+use kopt_llvm_import::ImportOptions;
 use kopt_passes::program;
 
 pub(crate) use self::emission::Emission;
@@ -89,13 +90,25 @@ impl<'a> Compilation<'a> {
 
     /// Reads and verifies `inputs`, and links them and the overlays into one module.
     pub fn read(&mut self, inputs: Vec<Input>) -> Result<Body> {
-        let kernels = self.options.kernels.clone();
+        self.read_all(inputs, None)
+    }
+
+    /// As [`read`](Self::read), for a module that goes straight into the pipeline. So where the target's comes first,
+    /// what it would erase at once need not be imported.
+    pub(crate) fn read_to_compile(&mut self, inputs: Vec<Input>) -> Result<Body> {
+        let Options { target, pipeline, overlays, only, .. } = &self.options;
+        let is_whole = target.is_some() && pipeline.is_none() && overlays.is_empty() && inputs.len() == 1;
+        self.read_all(inputs, is_whole.then(|| only.clone()))
+    }
+
+    fn read_all(&mut self, inputs: Vec<Input>, reached_from: Option<Vec<String>>) -> Result<Body> {
+        let options = ImportOptions { kernels: self.options.kernels.clone(), reached_from };
         let modules =
-            inputs.into_iter().map(|input| self.read_one(input, &kernels)).collect::<Result<_>>()?;
+            inputs.into_iter().map(|input| self.read_one(input, &options)).collect::<Result<_>>()?;
         self.link(modules)
     }
 
-    pub(crate) fn read_one(&mut self, input: Input, kernels: &[String]) -> Result<Body> {
+    pub(crate) fn read_one(&mut self, input: Input, options: &ImportOptions) -> Result<Body> {
         let cx = self.cx.clone();
         match input.format() {
             Format::Mlir => {
@@ -103,7 +116,7 @@ impl<'a> Compilation<'a> {
                 let source = self.check(|_| cx.load(&input.name, input.bytes))?;
                 self.parse(source, 0..source.text().len())
             }
-            Format::Llvm => self.import(&input, kernels),
+            Format::Llvm => self.import(&input, options),
             Format::MlirBytecode => self.check(|this| {
                 kopt_mlir::read(&cx, &input.name, &input.bytes, this.options.allow_unregistered)
             }),
@@ -114,15 +127,14 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn import(&mut self, input: &Input, kernels: &[String]) -> Result<Body> {
+    fn import(&mut self, input: &Input, options: &ImportOptions) -> Result<Body> {
         if let Some(worker) = &self.compiler.worker {
-            let text = worker.import(input, kernels)?;
+            let text = worker.import(input, options)?;
             return self.check(|this| this.cx.parse("<worker>", text));
         }
         self.check(|this| {
-            let options = kopt_llvm_import::ImportOptions { kernels: kernels.to_vec() };
             let module = Activity::Reading
-                .during(|| kopt_llvm_import::import(&this.cx, &input.name, &input.bytes, &options))?;
+                .during(|| kopt_llvm_import::import(&this.cx, &input.name, &input.bytes, options))?;
             module.verify().map(|()| module)
         })
     }
@@ -159,8 +171,9 @@ impl<'a> Compilation<'a> {
         if modules.len() + self.options.overlays.len() > 1 || !self.options.kernels.is_empty() {
             self.check(|_| modules.iter_mut().try_for_each(kopt_llvm_import::import_ops))?;
         }
-        let kernels: Vec<_> = modules.iter().flat_map(program::kernel_names).collect();
-        let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &kernels));
+        let kernels = modules.iter().flat_map(program::kernel_names).collect();
+        let options = ImportOptions { kernels, reached_from: None };
+        let overlays = self.options.overlays.clone().into_iter().map(|input| self.read_one(input, &options));
         let mut overlays = overlays.collect::<Result<Vec<_>>>()?;
         self.check(|_| overlays.iter_mut().try_for_each(kopt_llvm_import::import_ops))?;
         let mut warnings = Vec::new();

@@ -89,7 +89,7 @@ impl Compiler {
     pub fn emit(&self, inputs: &[Input], options: &Options, emit: Emit) -> Result<Emitted> {
         let Entry { mut parts, messages } =
             self.cached(&format!("{emit:?}"), inputs, options, |compilation| {
-                let mut module = compilation.read(inputs.to_vec())?;
+                let mut module = compilation.read_to_compile(inputs.to_vec())?;
                 compilation.run_passes(&mut module)?;
                 self.cache.count_compile();
                 Ok(vec![compilation.emit(&module, emit)?])
@@ -101,7 +101,7 @@ impl Compiler {
     /// that reach it are compiled again.
     pub fn compile(&self, inputs: &[Input], options: &Options) -> Result<Compiled> {
         let Entry { parts, messages } = self.cached("programs", inputs, options, |compilation| {
-            let module = compilation.read(inputs.to_vec())?;
+            let module = compilation.read_to_compile(inputs.to_vec())?;
             Ok(compilation.compile(module)?.iter().map(Program::to_bundle).collect())
         })?;
         let programs = parts.iter().map(|bundle| Program::from_bundle(bundle)).collect::<Result<_, _>>()?;

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 use kopt_ir::Body;
 use kopt_ir::text::PrintOptions;
 use kopt_launch::ErrorKind;
+use kopt_llvm_import::ImportOptions;
 
 use crate::{Emit, Error, Input, Message, Result, TargetOptions};
 
@@ -37,13 +38,17 @@ impl Worker {
     }
 
     /// The MLIR text of an LLVM input.
-    pub(crate) fn import(&self, input: &Input, kernels: &[String]) -> Result<Vec<u8>> {
+    pub(crate) fn import(&self, input: &Input, options: &ImportOptions) -> Result<Vec<u8>> {
         let mut args = vec![
             format!("--stdin-name={}", input.name),
             "--import-only".into(),
             "--mlir-print-debuginfo".into(),
         ];
-        args.extend(kernels.iter().map(|kernel| format!("--kernel={kernel}")));
+        args.extend(options.kernels.iter().map(|kernel| format!("--kernel={kernel}")));
+        if let Some(kernels) = &options.reached_from {
+            args.push("--reached-from".into());
+            args.extend(kernels.iter().map(|kernel| format!("--reached-from={kernel}")));
+        }
         self.run(&args, &input.bytes)
     }
 

@@ -54,6 +54,9 @@ struct Args {
     /// Print the first input as it was read, before linking; a library's worker is asked this
     #[arg(long, hide = true)]
     import_only: bool,
+    /// With that: leave out the functions that these kernels, or else all, do not reach
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true, requires = "import_only")]
+    reached_from: Option<Vec<String>>,
     #[command(flatten)]
     compile: CompileArgs,
     #[command(flatten)]
@@ -241,10 +244,13 @@ struct Job<'a> {
 impl Job<'_> {
     fn whole(&mut self, mut inputs: Vec<Input>) -> Result<ExitCode> {
         let pieces = if self.args.import_only {
-            let module = self.compilation.read_one(inputs.swap_remove(0), &self.args.compile.kernel)?;
+            let kernels = self.args.compile.kernel.clone();
+            let options =
+                kopt_llvm_import::ImportOptions { kernels, reached_from: self.args.reached_from.clone() };
+            let module = self.compilation.read_one(inputs.swap_remove(0), &options)?;
             vec![module.print(&self.args.watch.print_options()).into_bytes()]
         } else {
-            let module = self.watch.totals.time("Parser", || self.compilation.read(inputs))?;
+            let module = self.watch.totals.time("Parser", || self.compilation.read_to_compile(inputs))?;
             self.process(module)?
         };
         let messages = self.compilation.take_messages();

@@ -219,7 +219,7 @@ impl Args {
             messages = compiled.messages;
             compiled.programs
         } else {
-            let module = compilation.read(inputs)?;
+            let module = compilation.read_to_compile(inputs)?;
             compilation.compile(module).map_err(blame_device)?
         };
         messages.extend(compilation.take_messages());
