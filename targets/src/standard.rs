@@ -67,7 +67,8 @@ fn lower_structured(only: &[String]) -> Pipeline {
 /// From what front ends emit to portable ops, without optimizing.
 fn raise() -> Pipeline {
     pipeline![
-        // First, so that code which no kernel needs has no say.
+        RunConstructors {},
+        // Early, so that code which no kernel needs has no say.
         Internalize {},
         RepairDebugInfo {},
         Raise {},
@@ -139,6 +140,8 @@ pub(crate) fn compile(
         LowerHeap { size: options.heap_size },
         LowerPrintf {},
         LowerExceptions {},
+        // Each work-item lists its objects in a private global.
+        pipeline![ReleaseObjects {}, LowerThreadLocals {}],
         backend.calling_convention(),
         options.allows_flushing.then_some(AllowFlushing {}),
         legalize(tuning.takes_libdevice && options.libdevice.is_some()),

@@ -6,7 +6,8 @@
 //! - reach the same mutable global;
 //! - reach the same constant, and its address is used for more than reading it: one kernel may leave the address in
 //!   a buffer for the next to compare;
-//! - make or call function pointers, which become numbers that each unit gives out for itself.
+//! - make or call function pointers, which become numbers that each unit gives out for itself;
+//! - use the heap by hand, since one may free what another has allocated.
 
 use indexmap::{IndexMap, IndexSet};
 use kopt_dialects::gpu;
@@ -33,7 +34,7 @@ pub fn units(module: Body) -> Vec<Body> {
     let mut groups = UnionFind::new(reached.len());
     let mut first_user = FxHashMap::default();
     for (root, reached) in reached.iter().enumerate() {
-        for tie in reached.iter().filter_map(|op| ties.get(op)) {
+        for tie in reached.iter().filter_map(|op| ties.get(op)).flatten() {
             groups.union(root, *first_user.entry(tie).or_insert(root));
         }
     }
@@ -64,21 +65,24 @@ enum Tie {
     Symbol(Op),
     /// All functions whose address is taken are numbered together.
     FunctionPointers,
+    /// Each unit has a heap of its own.
+    Heap,
 }
 
-fn ties(module: &Body, symbols: &SymbolTable) -> FxHashMap<Op, Tie> {
-    let mut ties = FxHashMap::default();
+fn ties(module: &Body, symbols: &SymbolTable) -> FxHashMap<Op, IndexSet<Tie>> {
+    let mut ties = FxHashMap::<_, IndexSet<_>>::default();
+    let mut tie = |op, tie| _ = ties.entry(op).or_default().insert(tie);
     let mut exposed: Vec<Ident> = Vec::new();
     for op in module.top_level() {
         if let Some(global) = module.cast::<mem::Global>(op) {
             exposed.extend(global.pointers(module).iter().map(|pointer| pointer.target));
             if global.space(module) != Space::Workgroup && !global.read_only(module) {
-                ties.insert(op, Tie::Symbol(op));
+                tie(op, Tie::Symbol(op));
             }
         }
         let Some(body) = module.body(op) else { continue };
         if gpu::is_kernel(module, op) {
-            ties.insert(op, Tie::Symbol(op));
+            tie(op, Tie::Symbol(op));
         }
         for inner in body.walk() {
             if let Some(address) = body.cast::<mem::AddressOf>(inner)
@@ -86,16 +90,20 @@ fn ties(module: &Body, symbols: &SymbolTable) -> FxHashMap<Op, Tie> {
             {
                 exposed.push(address.symbol(body));
             } else if body.is::<mem::CallIndirect>(inner) && mem::named_call(body, inner).is_none() {
-                ties.insert(op, Tie::FunctionPointers);
+                tie(op, Tie::FunctionPointers);
+            } else if body.is::<mem::Free>(inner)
+                || body.cast(inner).is_some_and(|new: mem::New| new.untyped(body))
+            {
+                tie(op, Tie::Heap);
             }
         }
     }
     for op in exposed.into_iter().filter_map(|name| symbols.get(name)) {
         if module.has(op, Traits::FUNCTION) {
-            ties.insert(op, Tie::FunctionPointers);
+            tie(op, Tie::FunctionPointers);
         } else if module.cast(op).is_some_and(|global: mem::Global| global.space(module) != Space::Workgroup)
         {
-            ties.insert(op, Tie::Symbol(op));
+            tie(op, Tie::Symbol(op));
         }
     }
     ties

@@ -18,6 +18,10 @@ pub static DIALECT: Dialect = Dialect {
     )
 };
 
+/// The unit attribute of an op that makes a string. On the way to a throw, that is the text of the exception, which
+/// nothing reads.
+pub const TEXT: &str = "debug.text";
+
 /// Raises an exception, which nothing catches: the launch stops its useful work, and the host reports
 /// the first one with the op's source stack.
 ///

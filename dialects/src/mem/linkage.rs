@@ -94,3 +94,6 @@ pub fn set_flags(module: &mut Body, flags: &[Flag]) {
     let list: Vec<_> = flags.iter().map(|flag| Attr::dialect(module, &FLAG, &params(flag))).collect();
     module.set_attr(module.root(), FLAGS, (!list.is_empty()).then(|| Attr::array(module, &list)));
 }
+
+/// The unit attribute of a global that lists the constructors of global variables, as `llvm.global_ctors` does.
+pub const CONSTRUCTORS: &str = "mem.constructors";

@@ -2,9 +2,10 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::debug::{self, Subprogram};
-use kopt_dialects::{Build, mem, num};
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::{Build, num};
 use kopt_ir::{Body, Builder, Loc, Type, Value, Values};
-use kopt_passes::program::demangle;
+use kopt_passes::program::{demangle, finish_once, start_once};
 
 use crate::Arg::{Int, Ptr};
 use crate::numbers::complex;
@@ -20,7 +21,7 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
     lround modf nearbyint nextafter pow remainder remquo rint round roundeven rsqrt scalbn sin sincos sinh sqrt tan \
     tanh tgamma trunc";
 
-fn lookup(name: &str) -> Option<Rule> {
+pub(crate) fn lookup(name: &str) -> Option<Rule> {
     let copy = |may_overlap| {
         Rule::new([Ptr, Ptr, Arg::I64], move |c, [to, from, size]| {
             mem::Copy::build(c, from, to, size, 1, may_overlap);
@@ -59,15 +60,28 @@ fn lookup(name: &str) -> Option<Rule> {
         "abs" | "labs" | "llabs" => integer_function("abs", true)?,
         "__mulsc3" | "__muldc3" => complex::multiplication(),
         "__divsc3" | "__divdc3" => complex::division(),
-        "malloc" | "_Znwm" | "_Znam" => Rule::new([Arg::I64], |c, [size]| malloc(c, size)),
+        "malloc" => Rule::new([Arg::I64], |c, [size]| mem::New::manual(c, size)),
+        "aligned_alloc" => Rule::new([Arg::I64; 2], |c, [align, size]| mem::New::aligned(c, size, align)),
+        "posix_memalign" => Rule::new([Ptr, Arg::I64, Arg::I64], |c, [place, align, size]| {
+            let object = mem::New::aligned(c, size, align);
+            c.store(object, place, 8);
+            c.int(Type::I32, 0)
+        }),
+        "realloc" => Rule::new([Ptr, Arg::I64], |c, [old, size]| reallocate(c, old, size)),
         "calloc" => Rule::new([Arg::I64; 2], |c, [count, each]| {
             let size = num::Saturating::build(c, num::Checked::MulU, count, each);
-            let object = malloc(c, size);
+            let object = mem::New::manual(c, size);
             let zero = c.int(Type::I8, 0);
             mem::Fill::build(c, object, zero, size, 16);
             object
         }),
-        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => Rule::ignored(),
+        "free" => Rule::new([Ptr], |c, [object]| free(c, object)),
+        "__cxa_guard_acquire" => Rule::new([Ptr], |c, [guard]| start_once(c, guard)),
+        "__cxa_guard_release" => Rule::new([Ptr], |c, [guard]| finish_once(c, guard)),
+        // A module's variables are never destroyed.
+        "__cxa_atexit" | "__cxa_thread_atexit" | "atexit" => Rule::ignored(),
+        "lgamma_r" | "lgammaf_r" => c_float_function("lgamma_r")?,
+        _ if let Some(rule) = new_or_delete(name) => rule,
         _ if name.starts_with("_ZSt") => standard_exception(name)?,
         _ => {
             let is_math = |name: &&str| MATH.split_whitespace().any(|known| known == *name);
@@ -94,11 +108,38 @@ fn standard_exception(symbol: &str) -> Option<Rule> {
     }))
 }
 
-/// An object of a language without a collector, whose optimizer may move pointers as integers.
-pub(crate) fn malloc(b: &mut Builder, size: Value) -> Value {
-    let new = mem::New::create(b, size);
-    new.set_untyped(b, true);
-    new.result(b)
+pub(crate) fn free(b: &mut Builder, object: Value) {
+    let object = b.cast_ptr(object, Space::Generic);
+    mem::Free::build(b, object);
+}
+
+fn reallocate(b: &mut Builder, old: Value, size: Value) -> Value {
+    let old = b.cast_ptr(old, Space::Generic);
+    let object = mem::New::manual(b, size);
+    let null = b.zero(b.ty(old));
+    let has_old = mem::Compare::build(b, IntPredicate::Ne, old, null);
+    b.if_then(has_old, |b| {
+        let had = mem::UsableSize::build(b, old);
+        let kept = b.minui(had, size);
+        mem::Copy::build(b, old, object, kept, 16, false);
+        mem::Free::build(b, old);
+    });
+    object
+}
+
+/// The rule for a form of C++'s `operator new` or `operator delete`, by the rest of its name.
+fn new_or_delete(name: &str) -> Option<Rule> {
+    let form = name.get(4..)?.trim_end_matches("RKSt9nothrow_t");
+    Some(match (name.get(..4)?, form) {
+        ("_Znw" | "_Zna", "m") => Rule::variadic([Arg::I64], |c, [size], _| mem::New::manual(c, size)),
+        ("_Znw" | "_Zna", "mSt11align_val_t") => {
+            Rule::variadic([Arg::I64; 2], |c, [size, align], _| mem::New::aligned(c, size, align))
+        }
+        ("_Zdl" | "_Zda", "Pv" | "Pvm" | "PvSt11align_val_t" | "PvmSt11align_val_t") => {
+            Rule::variadic([Ptr], |c, [object], _| free(c, object))
+        }
+        _ => return None,
+    })
 }
 
 fn failed_assertion(c: &mut Call, [expression, file, line]: [Value; 3]) {
@@ -129,7 +170,7 @@ fn byte_at(b: &mut Builder, ptr: Value, index: Value) -> Value {
     b.zext(byte, Type::I32)
 }
 
-fn length(b: &mut Builder, text: Value) -> Value {
+pub(crate) fn length(b: &mut Builder, text: Value) -> Value {
     let before = b.int(Type::I64, -1);
     b.do_while(&[before], |b, state| {
         let index = b.addi(state[0], 1);
@@ -161,7 +202,7 @@ fn find(b: &mut Builder, ptr: Value, wanted: Value, size: Value) -> Value {
 }
 
 /// The difference of the first bytes that differ, within `limit` bytes and, in strings, up to a zero.
-fn compare(b: &mut Builder, sides: [Value; 2], limit: Option<Value>, are_strings: bool) -> Value {
+pub(crate) fn compare(b: &mut Builder, sides: [Value; 2], limit: Option<Value>, are_strings: bool) -> Value {
     let start = b.int(Type::I64, 0);
     let equal = b.int(Type::I32, 0);
     let limit = limit.unwrap_or_else(|| b.int(Type::I64, -1));

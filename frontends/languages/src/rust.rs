@@ -8,7 +8,7 @@ use kopt_passes::program::demangle;
 use rustc_hash::FxHashSet;
 
 use crate::Arg::Ptr;
-use crate::c_library::{malloc, unless_located};
+use crate::c_library::{free, unless_located};
 use crate::call::{Needs, constant_at};
 use crate::raise::{replace, separate_failures};
 use crate::{Arg, Call, Language, Rule};
@@ -125,10 +125,12 @@ fn lookup(symbol: &str) -> Option<Rule> {
     let path = demangle(symbol);
     let name = path.rsplit("::").next()?.to_owned();
     match name.as_str() {
-        "__rust_alloc" => return Some(Rule::new([Arg::I64; 2], |c, [size, align]| allocate(c, size, align))),
+        "__rust_alloc" => {
+            return Some(Rule::new([Arg::I64; 2], |c, [size, align]| mem::New::aligned(c, size, align)));
+        }
         "__rust_alloc_zeroed" => {
             return Some(Rule::new([Arg::I64; 2], |c, [size, align]| {
-                let object = allocate(c, size, align);
+                let object = mem::New::aligned(c, size, align);
                 let zero = c.int(Type::I8, 0);
                 mem::Fill::build(c, object, zero, size, 1);
                 object
@@ -138,14 +140,16 @@ fn lookup(symbol: &str) -> Option<Rule> {
             return Some(Rule::new(
                 [Ptr, Arg::I64, Arg::I64, Arg::I64],
                 |c, [old, old_size, align, size]| {
-                    let object = allocate(c, size, align);
+                    let object = mem::New::aligned(c, size, align);
                     let kept = c.minui(old_size, size);
                     mem::Copy::build(c, old, object, kept, 1, false);
+                    free(c, old);
                     object
                 },
             ));
         }
-        "__rust_dealloc" | "__rust_no_alloc_shim_is_unstable_v2" => return Some(Rule::ignored()),
+        "__rust_dealloc" => return Some(Rule::variadic([Ptr], |c, [object], _| free(c, object))),
+        "__rust_no_alloc_shim_is_unstable_v2" => return Some(Rule::ignored()),
         "rust_begin_unwind" => {}
         _ if ["core::", "alloc::", "std::"]
             .iter()
@@ -160,21 +164,6 @@ fn lookup(symbol: &str) -> Option<Rule> {
         debug::raise(c, kind, &message);
         Some(c.result_types(c.op).into_iter().map(|ty| c.poison(ty)).collect())
     }))
-}
-
-/// `mem.new` aligns to 16 bytes, so a stricter object is placed inside a larger one.
-fn allocate(b: &mut Builder, size: Value, align: Value) -> Value {
-    if b.const_u64(align).is_some_and(|align| align <= 16) {
-        return malloc(b, size);
-    }
-    let slack = b.subi(align, 1);
-    let slack = b.andi(slack, -16);
-    let padded = b.addi(size, slack);
-    let object = malloc(b, padded);
-    let address = mem::ToInt::build(b, object);
-    let gap = b.subi(0, address);
-    let gap = b.andi(gap, slack);
-    b.offset(object, gap)
 }
 
 /// What a panicking function says, where its name tells.

@@ -44,6 +44,7 @@ pub(super) fn refuse_function(body: &mut Body, unsupported: &Unsupported) {
 
 /// Completes the function `body`, once all its instructions have been imported.
 pub(super) fn finish(body: &mut Body) {
+    super::dynamic_stack::finish(body);
     for cast in body.find_all::<mem::Cast>().into_iter().rev() {
         if body.is_dead(*cast) {
             body.erase(*cast);

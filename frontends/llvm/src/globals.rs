@@ -46,11 +46,9 @@ impl<V: Val> Importer<'_, V> {
         let layout = self.types.layout;
         let name = global.name();
         let size = layout.size(global.value_type());
-        if name == "llvm.global_ctors" && size > 0 {
-            let error = self.error("the module has global constructors, which no device runs".to_owned());
-            return Err(error.with_help("give its global variables constant initializers"));
-        }
-        if global.linkage() == Linkage::Appending || self.is_dynamic_workgroup(global) {
+        let lists_constructors = name == "llvm.global_ctors" && size > 0;
+        if global.linkage() == Linkage::Appending && !lists_constructors || self.is_dynamic_workgroup(global)
+        {
             return Ok(());
         }
         let space = self.space_of(global);
@@ -60,6 +58,11 @@ impl<V: Val> Importer<'_, V> {
         op.set_exported(b, is_exported);
         op.set_read_only(b, is_constant && !is_exported && space != Space::Workgroup);
         set_linkage(b, *op, global);
+        if lists_constructors {
+            let mark = Attr::unit(b);
+            b.set_attr(*op, mem::linkage::CONSTRUCTORS, mark);
+            b.set_private(*op, true);
+        }
         if global.global_attachment(self.module.attachment_kind(julia::CONSTANT)).is_some() {
             let mark = Attr::unit(b);
             b.set_attr(*op, julia::CONSTANT, mark);

@@ -57,7 +57,6 @@ fn lookup(name: &str) -> Option<Becomes> {
         | "fake.use"
         | "experimental.noalias.scope.decl"
         | "var.annotation"
-        | "stackrestore"
         | "pseudoprobe"
         | "experimental.convergence.entry"
         | "experimental.convergence.loop"
@@ -72,11 +71,12 @@ fn lookup(name: &str) -> Option<Becomes> {
         | "strip.invariant.group"
         | "ssa.copy"
         | "threadlocal.address" => Argument,
-        "is.constant" | "invariant.start" | "stacksave" | "allow.ubsan.check" | "allow.runtime.check" => Zero,
+        "is.constant" | "invariant.start" | "allow.ubsan.check" | "allow.runtime.check" => Zero,
         // LLVM allows null where the frame cannot be identified.
         "returnaddress" | "frameaddress" => Zero,
         "objectsize" => Code(|b, args, ty| b.int(ty, if b.const_u64(args[1]) == Some(0) { -1 } else { 0 })),
         "ptrmask" => Code(mask_pointer),
+        "experimental.cttz.elts" => Code(count_zero_lanes),
 
         "smax" => int(IntBinary::MaxSI),
         "smin" => int(IntBinary::MinSI),
@@ -294,6 +294,15 @@ impl<V: Val> Function<'_, '_, V> {
                 let value = self.value(call.operand(0))?;
                 return Ok(idioms::split_whole(&mut self.b, value).into_iter().collect());
             }
+            "stacksave" => {
+                let saved = super::dynamic_stack::save(&mut self.b);
+                return Ok(Values::from_elem(self.cast_to(saved, call.ty()), 1));
+            }
+            "stackrestore" => {
+                let saved = self.value(call.operand(0))?;
+                let saved = self.b.cast_ptr(saved, mem::Space::Generic);
+                super::dynamic_stack::restore(&mut self.b, saved);
+            }
             "va_start" | "va_end" | "va_copy" => self.list_intrinsic(call, name)?,
             _ => return Err(format!("the intrinsic '{full_name}'").into()),
         }
@@ -317,6 +326,16 @@ fn mask_pointer(b: &mut Builder, args: &[Value], _: Type) -> Value {
     let cleared = b.andi(address, cleared);
     let change = b.subi(0, cleared);
     mem::Offset::build(b, args[0], change, false)
+}
+
+/// How many lanes come before the first that is not zero. Those after it do not count, even if they are poison.
+fn count_zero_lanes(b: &mut Builder, args: &[Value], ty: Type) -> Value {
+    let lanes = split(b, args[0]);
+    let all = b.int(ty, lanes.len() as i64);
+    lanes.into_iter().enumerate().rev().fold(all, |later, (position, lane)| {
+        let is_zero = b.cmpi(IntPredicate::Eq, lane, 0);
+        b.select(is_zero, later, position as i64)
+    })
 }
 
 fn three_way(b: &mut Builder, args: &[Value], ty: Type, less: IntPredicate) -> Value {

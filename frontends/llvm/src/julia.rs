@@ -3,10 +3,12 @@
 //! They rest on what the import drops, such as the numbers of address spaces and `dereferenceable`. And a
 //! kernel's parameters must be right before any pass runs, because linking compares them.
 
+use std::borrow::Cow;
+
 use kopt_dialects::mem::ByValue;
 
 use super::api::Metadata;
-use super::source::{Attribute, Place, Ty, Val};
+use super::source::{Attribute, Opcode, Place, Ty, TyKind, Val, ValKind};
 
 /// Tells `raise-julia` of a parameter that holds the host's task, or of the null that stands for one.
 pub const TASK: &str = "julia.task";
@@ -16,6 +18,8 @@ pub const CONSTANT: &str = "julia.constgv";
 pub const CODE: &str = "julia.code";
 /// The attribute of an atomic store of a reference into an object, and so of no `Ptr` into the user's memory.
 pub const REFERENCE: &str = "julia.reference";
+/// The attribute of a load of a symbol's hash.
+pub const SYMBOL_HASH: &str = "julia.symbol_hash";
 /// The root of the types of `!tbaa`. Julia tags one stack slot differently in a caller and its callee,
 /// which inlining would expose, so these are not kept.
 pub(super) const ALIAS_ROOT: &str = "jtbaa";
@@ -32,12 +36,29 @@ pub(super) fn has_compiled<V: Val>(function: V) -> bool {
 
 /// Whether a store of the type `ty` with the `!tbaa` `tag` is one of a reference into an object.
 pub(super) fn stores_reference(ty: impl Ty, tag: Option<Metadata>) -> bool {
-    let accessed = || tag?.operand(1)?.operand(0)?.text();
     match ty.address_space() {
         // Raw pointers reach only the memory that has the type `jtbaa_data`.
-        Some(0) => accessed().is_some_and(|name| name.starts_with(ALIAS_ROOT) && name != "jtbaa_data"),
+        Some(0) => accessed(tag).is_some_and(|name| name.starts_with(ALIAS_ROOT) && name != "jtbaa_data"),
         space => space == Some(TRACKED),
     }
+}
+
+/// Whether a load through `ptr` with the `!tbaa` `tag` is one of a symbol's hash. Julia reaches the fields of all other
+/// objects by bytes.
+pub(super) fn loads_symbol_hash<V: Val>(ptr: V, tag: Option<Metadata>) -> bool {
+    let is = |value: V, opcode| value.kind() == ValKind::Instruction && value.opcode() == opcode;
+    ptr.ty().address_space() == Some(DERIVED)
+        && is(ptr, Opcode::GetElementPtr)
+        && matches!(ptr.source_type().kind(), TyKind::Int(64))
+        && ptr.operand(1).as_u64() == Some(2)
+        && is(ptr.operand(0), Opcode::AddrSpaceCast)
+        && ptr.operand(0).operand(0).ty().address_space() == Some(TRACKED)
+        && accessed(tag).is_some_and(|name| name == "jtbaa_const")
+}
+
+/// The name of the type that a `!tbaa` tag says is accessed.
+fn accessed<'a>(tag: Option<Metadata>) -> Option<Cow<'a, str>> {
+    tag?.operand(1)?.operand(0)?.text()
 }
 
 /// Whether the parameter of `function` at `position` holds the host's task.

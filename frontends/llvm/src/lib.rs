@@ -16,6 +16,7 @@ mod atomics;
 mod blocks;
 mod calls;
 pub mod dialects;
+mod dynamic_stack;
 mod facts;
 mod floats;
 mod function;

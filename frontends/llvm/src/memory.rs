@@ -3,7 +3,7 @@
 use kopt_dialects::arith::Overflow;
 use kopt_dialects::idioms::reinterpret;
 use kopt_dialects::mem::{self, Access};
-use kopt_dialects::{Build, atomic};
+use kopt_dialects::{Build, atomic, num};
 use kopt_ir::{Attr, Builder, Op, Param, Type, Value, Values};
 
 use super::api::Metadata;
@@ -93,11 +93,19 @@ impl<V: Val> Function<'_, '_, V> {
         let is_widened = self.is_pointer_slot(source);
         let (size, align) =
             if is_widened { (8, 8) } else { (types.layout.size(ty), source.alignment().max(1).into()) };
-        let size = source.operand(0).as_u64().and_then(|count| count.checked_mul(size));
-        let size = size.ok_or("a stack allocation whose size is not constant")?;
-        if self.is_in_loop {
-            return Err("a stack allocation inside a loop".into());
-        }
+        let whole = source.operand(0).as_u64().and_then(|count| count.checked_mul(size));
+        let (Some(size), false) = (whole, self.is_in_loop) else {
+            if mem::Space::of_type(&self.b, types.leaf(source.ty())?) != Some(mem::Space::Generic) {
+                return Err(
+                    "a stack allocation of a run-time size or in a loop, in a private address space".into()
+                );
+            }
+            let count = self.value(source.operand(0))?;
+            let count = self.b.zext(count, Type::I64);
+            let size = self.b.int(Type::I64, size as i64);
+            let size = num::Saturating::build(&mut self.b, num::Checked::MulU, count, size);
+            return Ok(super::dynamic_stack::allocate(&mut self.b, size, align));
+        };
         let slot = self.slot(size, align);
         Ok(self.in_prologue(|function| function.cast_to(slot, source.ty())))
     }
@@ -167,7 +175,13 @@ impl<V: Val> Function<'_, '_, V> {
         }
         let align = self.checked_alignment(source, source.operand(0), ty)?;
         let (flags, alias_type) = self.access_facts(source);
+        let is_hash =
+            julia::loads_symbol_hash(source.operand(0), source.attachment(self.module.attachments.tbaa));
         self.load_leaves(ptr, ty, align, |b, op| {
+            if is_hash {
+                let mark = Attr::unit(b);
+                b.set_attr(op, julia::SYMBOL_HASH, mark);
+            }
             let load = b.cast::<mem::Load>(op).expect("a load");
             load.set_flags(b, flags);
             load.set_alias_type(b, alias_type);

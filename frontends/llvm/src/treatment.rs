@@ -220,7 +220,7 @@ pub static TABLE: &[Row] = &[
         Honoured("as [linking](linking.md) says")),
     row(Linkage, "extern_weak", Honoured("a declaration whose address is null if no input defines it")),
     row(Linkage, "appending",
-        Honoured("`llvm.used` may export a variable; a module with `llvm.global_ctors` is refused")),
+        Honoured("`llvm.used` may export a variable; the functions of `llvm.global_ctors` [run once](frontends.md#import)")),
 
     row(SymbolProperty, "externally_initialized", Honoured("the variable is [exported](#variables)")),
     row(SymbolProperty, "thread_local", Honoured("each work-item has [its own copy](#variables)")),

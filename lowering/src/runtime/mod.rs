@@ -12,7 +12,7 @@ mod state;
 mod workgroup_params;
 
 pub use exceptions::LowerExceptions;
-pub use heap::LowerHeap;
+pub use heap::{LowerHeap, ReleaseObjects};
 use kopt_ir::Registry;
 pub use printf::LowerPrintf;
 pub use spin_loops::MarkSpinLoops;
@@ -26,4 +26,5 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LowerHeap>()
         .with_pass::<LowerPrintf>()
         .with_pass::<LowerExceptions>()
+        .with_pass::<ReleaseObjects>()
 }

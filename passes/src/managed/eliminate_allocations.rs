@@ -2,10 +2,10 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space, host_objects};
-use kopt_dialects::{Build, atomic, func};
+use kopt_dialects::{Build, arith, atomic, func};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
-use kopt_ir::{Attr, Body, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, pass};
-use rustc_hash::FxHashMap;
+use kopt_ir::{Attr, Body, Builder, Code, Def, Diagnostic, Ident, Loc, Op, Result, Type, Value, pass};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::escape::{Escapes, Reason, Summaries};
 use super::is_own_memory;
@@ -50,7 +50,9 @@ impl Pass for EliminateAllocations {
         }
         let graph = CallGraph::of(module);
         let clean_up = Pipeline::parse_steps(cx, "func.func", CLEAN_UP)?;
-        let mut summaries = Summaries::default();
+        let copies = module.top_level().filter(|&op| module.attr(op, host_objects::COPY).is_some());
+        let constants = copies.filter_map(|op| module.symbol_name(op)).collect();
+        let mut summaries = Summaries { constants, ..Summaries::default() };
         let mut hoisted = FxHashMap::default();
         for function in graph
             .bottom_up()
@@ -68,7 +70,7 @@ impl Pass for EliminateAllocations {
                 }
                 Ok((!graph.callers(function).is_empty()).then(|| Escapes::of(ir, &summaries).summary()))
             })?;
-            summaries.extend(summary.map(|summary| (name, summary)));
+            summaries.functions.extend(summary.map(|summary| (name, summary)));
         }
         Ok(())
     }
@@ -80,6 +82,8 @@ enum Home {
     /// In memory that the caller gives; without one, on the heap for this reason.
     Caller(Reason),
     Heap(Reason),
+    /// On the heap, though nothing reaches it after the return.
+    Temporary(Reason),
 }
 
 impl EliminateAllocations {
@@ -109,12 +113,13 @@ impl EliminateAllocations {
         }
         let mut hoisted = Vec::new();
         for (new, home) in self.homes(ir, summaries) {
+            new.set_temporary(ir, matches!(home, Home::Temporary(_)) && !new.untyped(ir));
             match home {
                 Home::Stack => move_to_stack(ir, new),
                 Home::Caller(_) if can_hoist && hoisted.len() < MAX_HOISTED => {
                     hoisted.push(take_from_caller(ir, new))
                 }
-                Home::Caller(reason) | Home::Heap(reason) => {
+                Home::Caller(reason) | Home::Heap(reason) | Home::Temporary(reason) => {
                     let remark = Diagnostic::remark(
                         ir.loc(*new),
                         format!("this object stays on the device heap: it {}", reason.text),
@@ -145,16 +150,22 @@ impl EliminateAllocations {
         let mut escapes = Escapes::of(ir, summaries);
         let mut lifetimes = Lifetimes::new(ir, &mut escapes);
         let because = |text: &str| Reason { text: text.to_owned(), loc: Loc::UNKNOWN };
-        let mut home = |new: mem::New| match (ir.const_u64(new.size(ir)), escapes.escape_of(new.result(ir))) {
-            (_, Some(reason)) => Home::Heap(reason),
-            (None, _) => Home::Heap(because("has a size that is known only at run time")),
-            (Some(size), _) if size > self.max_size => {
-                Home::Heap(because(&format!("is larger than {} bytes", self.max_size)))
+        let mut home = |new: mem::New| {
+            if let Some(reason) = escapes.escape_of(new.result(ir)) {
+                return Home::Heap(reason);
             }
-            _ if !lifetimes.can_reuse(new, &mut escapes) => {
-                Home::Heap(because("is made in a loop, and may still be in use when the next one is made"))
+            let obstacle = match ir.const_u64(new.size(ir)) {
+                None => Some("has a size that is known only at run time".to_owned()),
+                Some(size) if size > self.max_size => Some(format!("is larger than {} bytes", self.max_size)),
+                _ if lifetimes.can_reuse(new, &mut escapes) => None,
+                _ => Some("is made in a loop, and may still be in use when the next one is made".to_owned()),
+            };
+            match (obstacle, escapes.outlives(new.result(ir))) {
+                (None, None) => Home::Stack,
+                (None, Some(how)) => Home::Caller(because(how)),
+                (Some(text), None) => Home::Temporary(because(&text)),
+                (Some(text), Some(_)) => Home::Heap(because(&text)),
             }
-            _ => escapes.outlives(new.result(ir)).map_or(Home::Stack, |how| Home::Caller(because(how))),
         };
         objects.into_iter().map(|new| (new, home(new))).collect()
     }
@@ -208,6 +219,8 @@ fn simplify_uses(ir: &mut Body) -> bool {
         if let Some(outcome) = b.cast(op).and_then(|compare| compared_with_literal(b, compare)) {
             let outcome = b.bool(outcome);
             b.replace(op, &[outcome]);
+        } else if b.cast(op).is_some_and(|free: mem::Free| is_never_on_heap(b, free.ptr(b))) {
+            b.erase(op);
         } else {
             plain_stack_access(b, op);
         }
@@ -226,6 +239,28 @@ fn compared_with_literal(ir: &Body, op: mem::Compare) -> Option<bool> {
     let order = (is_object(lhs) && is_literal(rhs)).cmp(&(is_literal(lhs) && is_object(rhs)));
     (order.is_ne() && Space::of(ir, lhs) == Some(Space::Generic) && !predicate.is_signed())
         .then(|| predicate.accepts(order))
+}
+
+/// Whether `ptr` is a choice among stack slots and literals.
+fn is_never_on_heap(ir: &Body, ptr: Value) -> bool {
+    /// More pointers than this are not looked at.
+    const MOST_CHOICES: usize = 64;
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![ptr];
+    while let Some(ptr) = pending.pop() {
+        let object = Address::of(ir, ptr).object;
+        match ir.origin(object) {
+            _ if !seen.insert(object) => {}
+            _ if seen.len() > MOST_CHOICES => return false,
+            Def::Arg(block, at) if !ir.is_entry(block) => {
+                pending.extend(ir.incoming(block).map(|edge| ir.edge_args(edge)[at]))
+            }
+            Def::Result(op, _) if ir.is::<arith::Select>(op) => pending.extend(&ir.operands(op)[1..]),
+            Def::Result(op, _) if ir.is::<mem::Alloca>(op) || ir.is::<mem::Constant>(op) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 /// No other work-item sees the stack, so an atomic load or store there is a plain one.

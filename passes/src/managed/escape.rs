@@ -11,7 +11,7 @@
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{arith, atomic, debug, func, gpu};
 use kopt_ir::{Body, Def, IdMap, Ident, Loc, Op, Traits, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Address;
 
@@ -45,10 +45,17 @@ pub(super) struct Summary {
     interface: Vec<Option<Class>>,
 }
 
-pub(super) type Summaries = FxHashMap<Ident, Summary>;
+/// What is known of the module around a function.
+#[derive(Default)]
+pub(super) struct Summaries {
+    pub functions: FxHashMap<Ident, Summary>,
+    /// The globals in which nothing is ever stored, nor in any that they lead to.
+    pub constants: FxHashSet<Ident>,
+}
 
 pub(super) struct Escapes<'a> {
     ir: &'a Body,
+    constants: &'a FxHashSet<Ident>,
     nodes: Vec<Node>,
     classes: IdMap<Value, Option<Class>>,
     results: Vec<Option<Class>>,
@@ -73,9 +80,17 @@ pub(super) fn passes_on(ir: &Body, op: Op) -> bool {
 }
 
 impl<'a> Escapes<'a> {
-    pub(super) fn of(ir: &'a Body, summaries: &Summaries) -> Self {
+    pub(super) fn of(ir: &'a Body, summaries: &'a Summaries) -> Self {
         let (classes, stores, outliving) = Default::default();
-        let mut this = Self { ir, nodes: Vec::new(), classes, results: Vec::new(), stores, outliving };
+        let mut this = Self {
+            ir,
+            constants: &summaries.constants,
+            nodes: Vec::new(),
+            classes,
+            results: Vec::new(),
+            stores,
+            outliving,
+        };
         let is_kept = |ty| matches!(Space::of_type(ir, ty), Some(Space::Generic | Space::Private));
         this.results =
             ir.signature(ir.root()).results.iter().map(|&ty| is_kept(ty).then(|| this.fresh())).collect();
@@ -149,7 +164,7 @@ impl<'a> Escapes<'a> {
     fn contents(&mut self, ptr: Value) -> Class {
         let holder = self.class(ptr).unwrap_or_else(|| {
             let outside = self.fresh();
-            self.node(outside).is_foreign = true;
+            self.node(outside).is_foreign = !self.is_constant(ptr);
             outside
         });
         self.node(holder).contents.unwrap_or_else(|| {
@@ -246,6 +261,7 @@ impl<'a> Escapes<'a> {
         ir.is::<mem::New>(op)
             || ir.is::<mem::Alloca>(op)
             || ir.is::<mem::Fill>(op)
+            || ir.is::<mem::Free>(op)
             || ir.is::<mem::Compare>(op)
             || ir.is::<arith::CmpI>(op)
             || ir.is::<gpu::Printf>(op)
@@ -271,6 +287,7 @@ impl<'a> Escapes<'a> {
                     (None, _) => self.escape(operand, op, || {
                         "is cast to an address space that the stack is not in".to_owned()
                     }),
+                    (_, None) if self.is_constant(operand) => {}
                     (_, None) if ir.is::<mem::Cast>(op) || ir.is::<mem::FromInt>(op) => {
                         self.make_foreign(result)
                     }
@@ -278,6 +295,11 @@ impl<'a> Escapes<'a> {
                 }
             }
         }
+    }
+
+    fn is_constant(&self, ptr: Value) -> bool {
+        let address = self.ir.def::<mem::AddressOf>(Address::of(self.ir, ptr).object);
+        address.is_some_and(|address| self.constants.contains(&address.symbol(self.ir)))
     }
 
     fn access_number(&mut self, ptr: Value) {
@@ -327,7 +349,7 @@ impl<'a> Escapes<'a> {
         let name = call.callee(self.ir);
         let interface: Vec<_> = if Some(name) == ir.symbol_name(ir.root()) {
             self.interface()
-        } else if let Some(summary) = summaries.get(&name) {
+        } else if let Some(summary) = summaries.functions.get(&name) {
             let first = self.nodes.len() as u32;
             let here = |class: Option<Class>| class.map(|class| Class(class.0 + first));
             let copy = |node: &Node| {

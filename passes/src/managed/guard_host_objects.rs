@@ -8,6 +8,15 @@
 //! %s = select %odd, %symbol_a, %symbol_b   ;  load %s + 16          refused
 //! %r = select %odd, %symbol_a, %object     ;  load %r + 16          an exception if %r is the symbol
 //! %p = load from a parameter               ;  compare %p, %nothing  refused
+//! %p = load from a parameter               ;  load %p's header      an exception
+//! ```
+//!
+//! An object that was handed over has a copy on the device, which a kernel may read. The host would see neither a
+//! write to that copy nor its own object in the copy's address:
+//!
+//! ```text
+//! %c = address_of @copy + 16               ;  store to %c + 8       refused
+//!                                          ;  compare %p, %c        refused
 //! ```
 
 use kopt_dialects::arith::IntPredicate;
@@ -15,9 +24,10 @@ use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, atomic, debug, func, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Effects, Op, Result, Traits, Value, pass};
+use kopt_ir::{Body, Builder, Code, Effects, Ident, Op, Result, Traits, Value, pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::copies::{Copies, Targets};
 use super::is_own_memory;
 use crate::analysis::{Address, derived_pointer};
 
@@ -35,14 +45,21 @@ pub struct GuardHostObjects {
 impl Pass for GuardHostObjects {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let Some(interned) = host_objects::interned(module) else { return Ok(()) };
-        let mut objects = Objects { interned, lost: Vec::new() };
+        let globals = module.find_all::<mem::Global>().into_iter();
+        let copies = globals.filter(|global| module.attr(**global, host_objects::COPY).is_some());
+        let copies = copies.map(|copy| (copy.sym_name(module), copy.size(module))).collect();
+        let shares_own = module.bodies().any(|(_, ir)| ir.walk().any(|op| shares_own_object(ir, op)));
+        let mut objects = Objects { interned, lost: Vec::new(), copies, shares_own };
         let is_lost = |kind| {
             module.bodies().any(|(_, ir)| objects.holding(ir, kind).iter().any(|&it| leaves_sight(ir, it)))
         };
         objects.lost = Kind::ALL.into_iter().filter(|&kind| is_lost(kind)).collect();
         cx.for_each_body(module, &module.functions(), |ir, cx| {
             let module = cx.scope().expect("a function is in a module").module;
-            for (op, verdict) in Flow::new(ir, &objects).verdicts(module, self.only_exchanges) {
+            let mut verdicts = Flow::new(ir, &objects).verdicts(module, self.only_exchanges);
+            // A check may be of the result of an op that a refusal replaces.
+            verdicts.sort_by_key(|(_, verdict)| matches!(verdict, Verdict::Refuse { .. }));
+            for (op, verdict) in verdicts {
                 verdict.apply(&mut Builder::before(ir, op), op, &objects);
             }
             Ok(())
@@ -71,6 +88,10 @@ struct Objects {
     interned: Vec<u64>,
     /// The kinds that some function stores, passes or returns. Any pointer of unknown origin may be one of those.
     lost: Vec<Kind>,
+    /// The size of each global that is a copy of one.
+    copies: FxHashMap<Ident, u64>,
+    /// Whether a buffer may also hold objects that a kernel has made.
+    shares_own: bool,
 }
 
 impl Objects {
@@ -145,10 +166,20 @@ fn stored(ir: &Body, op: Op) -> Option<(Value, Value)> {
     plain.or_else(|| ir.cast(op).map(|it: atomic::Store| (it.value(ir), it.ptr(ir))))
 }
 
-/// The pointers through which `op` reads or writes.
-fn accessed(ir: &Body, op: Op) -> impl Iterator<Item = Value> {
+/// Whether `op` may leave an object of the device where the host passes its own.
+fn shares_own_object(ir: &Body, op: Op) -> bool {
+    stored(ir, op).is_some_and(|(value, ptr)| {
+        let value = ir.def::<mem::ToInt>(value).map_or(value, |number| number.ptr(ir));
+        Space::of(ir, value) == Some(Space::Generic)
+            && literal(ir, value).is_none()
+            && is_shared_with_host(ir, ptr)
+    })
+}
+
+/// The pointers through which `op` has one of `effects`.
+fn accessed(ir: &Body, op: Op, effects: Effects) -> impl Iterator<Item = Value> {
     let groups = ir.op_def(op).operands.iter().enumerate();
-    let groups = groups.filter(|(_, group)| group.effects.intersects(Effects::READ | Effects::WRITE));
+    let groups = groups.filter(move |(_, group)| group.effects.intersects(effects));
     groups.flat_map(move |(position, _)| ir.operand_group(op, position)).copied()
 }
 
@@ -164,6 +195,9 @@ struct Flow<'a> {
     unknown: FxHashSet<Value>,
     /// Those that the host may have passed.
     passed: FxHashSet<Value>,
+    /// Those that may be an object of the device.
+    own: FxHashSet<Value>,
+    copies: Copies,
 }
 
 /// What becomes of an op.
@@ -178,9 +212,18 @@ enum Verdict {
         kind: Kind,
         message: &'static str,
     },
+    /// An exception if the pointer is in the global of this name and size.
+    CheckWrite {
+        ptr: Value,
+        copy: (Ident, u64),
+    },
+    /// An exception if the op is reached.
+    Throw(&'static str),
 }
 
 const READS_HOST: &str = "the kernel reads an object that is in the memory of the host";
+const WRITES_COPY: &str = "the kernel changes a constant object, of which the device has only a copy";
+const ASKS_TYPE: &str = "the kernel asks for the type of an object that only the host knows";
 const EXCHANGES: &str = "the kernel exchanges a type, a singleton or a constant object with the host, whose address for it is not known";
 
 impl<'a> Flow<'a> {
@@ -207,6 +250,14 @@ impl<'a> Flow<'a> {
             ordinary: derived_from(ir, |value| !is_derived(value) && literal(ir, value).is_none()),
             unknown: derived_from(ir, |value| (is_fetched(value) || is_param(value)) && !is_passed(value)),
             passed: derived_from(ir, is_passed),
+            own: derived_from(ir, |value| {
+                let is_in_buffer = |load: mem::Load| Address::of(ir, load.ptr(ir)).space != Space::Param;
+                match is_passed(value) {
+                    true => objects.shares_own && ir.def::<mem::Load>(value).is_some_and(is_in_buffer),
+                    false => !is_derived(value) && literal(ir, value).is_none(),
+                }
+            }),
+            copies: Copies::of(ir, &objects.copies),
         }
     }
 
@@ -225,7 +276,10 @@ impl<'a> Flow<'a> {
         for op in self.ir.walk() {
             let mut found = Vec::from_iter(self.exchange(op));
             if !only_exchanges {
-                found.extend(accessed(self.ir, op).flat_map(|ptr| self.access(ptr, &kept, module)));
+                let pointers = accessed(self.ir, op, Effects::READ | Effects::WRITE);
+                found.extend(pointers.flat_map(|ptr| self.access(ptr, &kept, module)));
+                found.extend(accessed(self.ir, op, Effects::WRITE).flat_map(|ptr| self.write(ptr)));
+                found.extend(self.header_read(op));
             }
             // A refusal takes the place of the op.
             if let Some(position) = found.iter().position(|verdict| matches!(verdict, Verdict::Refuse { .. }))
@@ -241,7 +295,7 @@ impl<'a> Flow<'a> {
         let Address { object, base, offset, .. } = Address::of(self.ir, ptr);
         let refusal = |what: &str| Verdict::Refuse {
             message: format!("the kernel accesses host memory: {what}"),
-            help: "copy the data to the device, and pass it as an argument",
+            help: "pass the data as an argument, or have the front end hand over its constant objects",
         };
         if base == object && offset < 0 {
             // The code that reads a header knows that a literal has none.
@@ -257,6 +311,36 @@ impl<'a> Flow<'a> {
         }
     }
 
+    fn write(&self, ptr: Value) -> Vec<Verdict> {
+        match self.copies.targets(self.ir, ptr) {
+            Targets::Among(names) => {
+                let check = |name| Verdict::CheckWrite { ptr, copy: (name, self.objects.copies[&name]) };
+                names.into_iter().map(check).collect()
+            }
+            Targets::Unchecked => vec![Verdict::Refuse {
+                message: WRITES_COPY.to_owned(),
+                help: "pass the data to the kernel as an argument, or change a `copy` of it",
+            }],
+        }
+    }
+
+    /// The front end has already told apart all the literals that it knows.
+    fn header_read(&self, op: Op) -> Option<Verdict> {
+        let load = self.ir.cast::<mem::Load>(op)?;
+        let object = Address::of(self.ir, load.ptr(self.ir)).object;
+        let is_header = || load.alias_type(self.ir) == Some(host_objects::header_type(self.ir));
+        if !self.passed.contains(&object) || !is_header() {
+            None
+        } else if !self.own.contains(&object) {
+            Some(Verdict::Throw(ASKS_TYPE))
+        } else if self.objects.shares_own {
+            None
+        } else {
+            let help = "keep what the host passes apart from the objects that the kernel makes";
+            Some(Verdict::Refuse { message: ASKS_TYPE.to_owned(), help })
+        }
+    }
+
     fn exchange(&self, op: Op) -> Option<Verdict> {
         let refusal = || Verdict::Refuse {
             message: EXCHANGES.to_owned(),
@@ -265,13 +349,17 @@ impl<'a> Flow<'a> {
         if let Some(compare) = self.ir.cast::<mem::Compare>(op) {
             let sides = [compare.lhs(self.ir), compare.rhs(self.ir)];
             let is_foreign = |side| self.passed.contains(&side) && !self.may_be(Kind::MadeUp, side);
-            let is_mixed =
-                |[x, y]: [Value; 2]| is_foreign(x) && self.holding[Kind::MadeUp as usize].contains(&y);
+            let is_moved = |side| {
+                self.holding[Kind::MadeUp as usize].contains(&side) || self.copies.is_start(self.ir, side)
+            };
+            let is_mixed = |[x, y]: [Value; 2]| is_foreign(x) && is_moved(y);
             let is_equality = matches!(compare.predicate(self.ir), IntPredicate::Eq | IntPredicate::Ne);
             return (is_equality && (is_mixed(sides) || is_mixed([sides[1], sides[0]]))).then(refusal);
         }
         let (value, _) = stored(self.ir, op).filter(|&(_, ptr)| is_shared_with_host(self.ir, ptr))?;
-        if self.must_be(Kind::MadeUp, value) && !self.may_be(Kind::Interned, value) {
+        if self.must_be(Kind::MadeUp, value) && !self.may_be(Kind::Interned, value)
+            || self.copies.is_start(self.ir, value)
+        {
             return Some(refusal());
         }
         self.may_be(Kind::MadeUp, value).then_some(Verdict::Check {
@@ -321,10 +409,25 @@ impl Verdict {
             }
             Self::Check { ptr, kind, message } => {
                 let is_object = objects.test(b, kind, ptr);
-                let is_right = b.not(is_object);
-                let [kind, message] = ["host-memory", message].map(|text| b.ident(text));
-                debug::Assert::build(b, is_right, kind, message);
+                throw_if(b, is_object, message);
             }
+            Self::CheckWrite { ptr, copy: (name, size) } => {
+                let global = Space::Global.ptr(b);
+                let start = mem::AddressOf::build(b, name, global);
+                let [start, address] = [start, ptr].map(|ptr| mem::ToInt::build(b, ptr));
+                let distance = b.subi(address, start);
+                let is_inside = b.cmpi(IntPredicate::Ult, distance, size.cast_signed());
+                throw_if(b, is_inside, WRITES_COPY);
+            }
+            Self::Throw(message) => debug::raise(b, EXCEPTION, message),
         }
     }
+}
+
+const EXCEPTION: &str = "host-memory";
+
+fn throw_if(b: &mut Builder, is_wrong: Value, message: &str) {
+    let is_right = b.not(is_wrong);
+    let [kind, message] = [EXCEPTION, message].map(|text| b.ident(text));
+    debug::Assert::build(b, is_right, kind, message);
 }

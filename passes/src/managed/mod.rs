@@ -1,6 +1,7 @@
 //! Passes for the kernels of garbage-collected languages. They know `mem.new` and `debug.throw`, and
 //! no language.
 
+mod copies;
 mod eliminate_allocations;
 mod escape;
 mod guard_host_objects;

@@ -17,7 +17,7 @@ use crate::analysis::{Address, CallGraph};
 /// Removes the code that only builds an exception, so that it keeps no allocation, stack slot or call
 /// of the host alive.
 ///
-/// Where every path ends in a throw, the first op that no device can run becomes that throw, and
+/// Where every path ends in a throw, the first op that no device can run, or that makes a string, becomes that throw, and
 /// writes to objects and stack slots that nothing reads go. A call of a function that only throws
 /// becomes its throw, located in the callee as called from here. Prints, barriers, writes to other
 /// memory and the tests that choose between throws stay.
@@ -68,7 +68,7 @@ impl Throw {
 struct Summary {
     /// It does nothing but this.
     only_throws: Option<Throw>,
-    /// It, or something that it calls, has no body or is unsupported.
+    /// It, or something that it calls, has no body, is unsupported or makes a string.
     cannot_run: bool,
     /// All that it does is compute, and write to its own memory and through these parameters.
     only_writes: Option<Vec<usize>>,
@@ -84,7 +84,9 @@ impl Summaries {
     }
 
     fn cannot_run(&self, ir: &Body, op: Op) -> bool {
-        ir.is::<debug::Unsupported>(op) || self.of_callee(ir, op).is_some_and(|callee| callee.cannot_run)
+        ir.is::<debug::Unsupported>(op)
+            || ir.attr(op, debug::TEXT).is_some()
+            || self.of_callee(ir, op).is_some_and(|callee| callee.cannot_run)
     }
 
     /// The pointers that `op` writes through, if it has no other effect than that, reading and allocating.

@@ -11,6 +11,7 @@ mod link;
 mod lower_thread_locals;
 mod names;
 mod repair_debug_info;
+mod run_constructors;
 mod validate_kernels;
 
 pub use devirtualize::Devirtualize;
@@ -25,6 +26,7 @@ pub use link::link;
 pub use lower_thread_locals::LowerThreadLocals;
 pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
+pub use run_constructors::{RunConstructors, finish_once, start_once};
 pub use validate_kernels::ValidateKernels;
 
 /// Adds the passes of this module.
@@ -38,5 +40,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LegalizeNames>()
         .with_pass::<LowerThreadLocals>()
         .with_pass::<RepairDebugInfo>()
+        .with_pass::<RunConstructors>()
         .with_pass::<ValidateKernels>()
 }

@@ -49,6 +49,12 @@ pub(super) fn undefined_function(symbol: &str) -> Refusal<'static> {
         _ if ["ijl_", "jl_", "julia."].iter().any(|prefix| symbol.starts_with(prefix)) => {
             "it is part of the host's runtime; avoid the code that calls it, or replace that with --overlay"
         }
+        _ if symbol.starts_with("_R")
+            || symbol.starts_with("_ZN4core")
+            || symbol.starts_with("_ZN5alloc") =>
+        {
+            "build the crate as a cdylib with '-C lto=fat', which puts all that it calls into the module"
+        }
         _ => "add an input that defines it for the device, or replace its caller with --overlay",
     };
     let message = format!("the kernel calls '{}', which is undefined", demangle(symbol));
@@ -65,7 +71,11 @@ impl Pass for ValidateKernels {
             symbols: SymbolTable::of(module),
             graph: &graph,
             target,
-            interned: host_objects::interned(module).unwrap_or_default(),
+            interned: host_objects::interned(module)
+                .into_iter()
+                .flatten()
+                .chain(host_objects::names(module))
+                .collect(),
             said: FxHashSet::default(),
             seen: FxHashSet::default(),
             allowed_literals: self.literal_addresses.then(BTreeMap::new),
@@ -105,8 +115,8 @@ struct Validator<'a> {
     symbols: SymbolTable,
     graph: &'a CallGraph,
     target: Option<Target>,
-    /// The literal addresses that `guard-host-objects` answers for.
-    interned: Vec<u64>,
+    /// The literal addresses that `guard-host-objects` or a front end answers for.
+    interned: FxHashSet<u64>,
     /// Each message so far, with its place unless it is shared.
     said: FxHashSet<(String, Loc)>,
     /// The globals whose pointers were followed.
@@ -289,7 +299,7 @@ fn taint(ir: &Body, op: Op, tainted: &mut IdMap<Value, bool>) {
 }
 
 /// The ops that read or write through a pointer that may be made of a literal address, with that address.
-fn literal_accesses(ir: &Body, interned: &[u64]) -> FxHashMap<Op, u64> {
+fn literal_accesses(ir: &Body, interned: &FxHashSet<u64>) -> FxHashMap<Op, u64> {
     let literal = |op: Op| match ir.cast::<mem::FromInt>(op) {
         Some(made) => ir.const_u64(made.address(ir)).or_else(|| {
             let sum = ir.def::<arith::AddI>(made.address(ir))?;
@@ -300,7 +310,7 @@ fn literal_accesses(ir: &Body, interned: &[u64]) -> FxHashMap<Op, u64> {
     };
     let is_host = |address: u64| match address < host_objects::END {
         true => address >= host_objects::FIRST_WITH_CONTENTS.max(LEAST_HOST_ADDRESS),
-        false => interned.binary_search(&address).is_err(),
+        false => !interned.contains(&address),
     };
     let mut pending: Vec<_> = ir
         .walk()

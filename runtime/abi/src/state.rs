@@ -14,11 +14,11 @@ pub const SITE: u64 = 0;
 pub const WORKGROUP_ID: u64 = 4;
 /// Three `u32`: the work-item that threw, within its workgroup.
 pub const WORK_ITEM_ID: u64 = 16;
-/// `u64`: the bytes of the heap that are taken. Kernels advance it atomically, maybe past the capacity.
+/// `u64`: the bytes of the heap that are taken. Kernels move it atomically, maybe past the capacity.
 pub const HEAP_CURSOR: u64 = 32;
 /// `u64`: the size of the heap.
 pub const HEAP_CAPACITY: u64 = 40;
-/// `u64`: the address of the heap.
+/// `u64`: the address of the heap, which [`HEAP_LISTS_SIZE`] bytes follow.
 pub const HEAP_ADDRESS: u64 = 48;
 /// `u64`: the bytes of print records asked for. A kernel adds the size of a record atomically, and writes
 /// the record only if all of it fits; the runtime reports a cursor past the capacity as lost output.
@@ -29,3 +29,11 @@ pub const PRINT_CAPACITY: u64 = 64;
 pub const PRINT_ADDRESS: u64 = 72;
 /// The size of the header.
 pub const HEADER_SIZE: u64 = 80;
+
+/// The bytes after a heap in which kernels list its free blocks. They are zero at first.
+pub const HEAP_LISTS_SIZE: u64 = 768 << 10;
+
+/// The capacity of a heap with room for `size` bytes of objects. A block is at most twice as large as its object.
+pub fn heap_capacity(size: u64) -> u64 {
+    size.min(1 << 60).next_multiple_of(16) * 2
+}

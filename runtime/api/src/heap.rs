@@ -7,9 +7,11 @@
 use std::sync::Mutex;
 
 use kopt_abi::Result;
+use kopt_abi::state::{HEAP_LISTS_SIZE, heap_capacity};
 use rustc_hash::FxHashMap;
 
 use crate::driver::Contents;
+use crate::timeline::Timeline;
 use crate::{Buffer, Device, lock};
 
 /// A state of a module's device heap, to [go back to](crate::Module::release_heap). The default is an empty heap.
@@ -19,6 +21,24 @@ pub struct HeapMark(pub(crate) FxHashMap<u64, u64>);
 pub(crate) struct Heap {
     pub memory: Buffer,
     pub cursor: u64,
+    /// Whether its lists of free blocks are uninitialized, or may name blocks past the cursor.
+    has_stale_lists: bool,
+}
+
+impl Heap {
+    pub(crate) fn capacity(&self) -> u64 {
+        self.memory.size() - HEAP_LISTS_SIZE
+    }
+
+    /// Empties the lists if they are stale. Their first word speaks of the objects, and stays as long as any do.
+    pub(crate) fn prepare(&mut self, timeline: &Timeline) -> Result<()> {
+        if std::mem::take(&mut self.has_stale_lists) {
+            let kept = if self.cursor == 0 { 0 } else { 8 };
+            let lists = self.memory.address() + self.capacity();
+            timeline.submit(|stream| stream.fill(lists + kept, HEAP_LISTS_SIZE - kept, [0; 4]))?;
+        }
+        Ok(())
+    }
 }
 
 /// The heaps that no queue has borrowed.
@@ -31,8 +51,12 @@ impl Heaps {
         match idle {
             Some(heap) => Ok(heap),
             None => Ok(Heap {
-                memory: device.allocate_for(Contents::Runtime("the device heap"), size)?,
+                memory: device.allocate_for(
+                    Contents::Runtime("the device heap"),
+                    heap_capacity(size) + HEAP_LISTS_SIZE,
+                )?,
                 cursor: 0,
+                has_stale_lists: true,
             }),
         }
     }
@@ -48,7 +72,9 @@ impl Heaps {
 
     pub(crate) fn release(&self, mark: &HeapMark) {
         for heap in &mut *lock(&self.0) {
-            heap.cursor = heap.cursor.min(mark.0.get(&heap.memory.address()).copied().unwrap_or(0));
+            let marked = mark.0.get(&heap.memory.address()).copied().unwrap_or(0);
+            heap.has_stale_lists |= marked < heap.cursor;
+            heap.cursor = heap.cursor.min(marked);
         }
     }
 }

@@ -109,7 +109,7 @@ impl States {
             let is_own = |(_, last): &(Heap, usize)| {
                 std::sync::Arc::ptr_eq(&self.launches[*last].loaded, &kernel.loaded)
             };
-            let heap = match self.heaps.iter().position(is_own) {
+            let mut heap = match self.heaps.iter().position(is_own) {
                 Some(index) => {
                     let (heap, last) = self.heaps.swap_remove(index);
                     inherited[1].1 = Some(last);
@@ -117,8 +117,9 @@ impl States {
                 }
                 None => kernel.loaded.heaps.borrow(device, program.heap_size)?,
             };
+            heap.prepare(timeline)?;
             header.set(HEAP_ADDRESS, heap.memory.address());
-            header.set(HEAP_CAPACITY, program.heap_size);
+            header.set(HEAP_CAPACITY, heap.capacity());
             header.set(HEAP_CURSOR, heap.cursor);
             self.heaps.push((heap, launch));
         }

@@ -374,6 +374,14 @@ pub(crate) enum Inst<'a> {
         kind: Memory,
         label: u32,
     },
+    /// What `mem.free` does.
+    FreeObject {
+        address: Reg,
+    },
+    UsableSize {
+        to: Reg,
+        address: Reg,
+    },
     Free {
         address: Reg,
     },

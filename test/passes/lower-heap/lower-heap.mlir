@@ -4,7 +4,7 @@
 // CHECK: launch.heap_size = 4096
 // CHECK-LABEL: func.func private @make
 // CHECK-SAME:    #launch.from<state
-// CHECK:         atomic.rmw add
+// CHECK:         call @kopt.heap.allocate
 // CHECK:         debug.assert {{.*}} "out of memory"
 // CHECK-NOT:     mem.new
 func.func private @make(%size: i64) -> !mem.ptr<generic> {

@@ -11,7 +11,7 @@ define ptx_kernel void @needs_the_host(ptr addrspace(1) %out, i64 %n) {
   ; CHECK-DAG: error: {{.*}}the global variable `Main.limit` is undefined or not constant
   %value = call ptr @ijl_get_binding_or_error(ptr %binding, ptr null)
   %type = load ptr, ptr @"+Core.GenericMemory#2"
-  ; CHECK-DAG: error: {{.*}}an `Array` or `Memory` is made or resized by the host's runtime (`jl_alloc_genericmemory`)
+  ; CHECK-DAG: error: {{.*}}this uses an array whose element type is known only at run time
   %memory = call ptr addrspace(10) @jl_alloc_genericmemory(ptr %type, i64 %n)
   %box = call ptr addrspace(10) @ijl_box_int64(i64 %n)
   ; CHECK-DAG: error: {{.*}}a finalizer is registered

@@ -5,11 +5,14 @@ use kopt_dialects::{debug, func, mem, ub};
 use kopt_ir::{Body, Builder, Def, Ident, Op, Point, SymbolTable, Value};
 use rustc_hash::FxHashMap;
 
-use super::constants::Kind;
-use super::{runtime_name, symbol_at};
+use super::constants::{Constants, Kind, literal};
+use super::images::{Image, Images};
+use super::{constant_behind, is_conversion, runtime_name, symbol_at};
 
 /// How many ops, and calls among them, an object is followed back through.
 const MAX_STEPS: usize = 64;
+/// A helper with more blocks than this does more than to build an exception and throw it.
+const MOST_HELPER_BLOCKS: usize = 4;
 
 /// The name of an exception's type, and what else is known about it.
 #[derive(Clone)]
@@ -67,48 +70,68 @@ impl Exception {
     }
 }
 
-/// The exception of each call of the host that throws, by its function's name.
-pub(super) struct Thrown(FxHashMap<(Ident, Op), Exception>);
+/// What is known of the exceptions of a module, by the name of each function.
+pub(super) struct Thrown {
+    /// That of each call of the host that throws.
+    calls: FxHashMap<(Ident, Op), Exception>,
+    /// The calls that only build the text of one.
+    texts: FxHashMap<Ident, Vec<Op>>,
+}
 
 impl Thrown {
-    pub(super) fn find(module: &Body, symbols: &SymbolTable) -> Self {
-        let tracer = Tracer { module, symbols };
-        let mut thrown = FxHashMap::default();
+    pub(super) fn find(module: &Body, symbols: &SymbolTable, images: &Images) -> Self {
+        let tracer = Tracer { module, symbols, images };
+        let mut thrown = Self { calls: FxHashMap::default(), texts: FxHashMap::default() };
         for (name, ir) in symbols.iter().filter_map(|(name, op)| Some((name, module.body(op)?))) {
-            thrown.extend(ir.walk().filter_map(|op| Some(((name, op), tracer.thrown_by(ir, op)?))));
+            thrown.calls.extend(ir.walk().filter_map(|op| Some(((name, op), tracer.thrown_by(ir, op)?))));
+            for op in ir.walk().filter(|&op| builds_text(ir, op)) {
+                thrown.texts.entry(name).or_default().push(op);
+            }
         }
-        Self(thrown)
+        thrown
+    }
+
+    pub(super) fn has_texts(&self) -> bool {
+        !self.texts.is_empty()
+    }
+
+    /// Has the exceptions of the function `ir` hold a placeholder for their text.
+    pub(super) fn remove_texts(&self, ir: &mut Body, constants: &Constants) {
+        for &call in ir.symbol_name(ir.root()).and_then(|name| self.texts.get(&name)).into_iter().flatten() {
+            let b = &mut Builder::before(ir, call);
+            let placeholder = literal(b, constants.text);
+            b.replace(call, &[placeholder]);
+        }
     }
 
     /// What the call `op` of the function `ir` throws.
     pub(super) fn get(&self, ir: &Body, op: Op) -> Option<&Exception> {
-        self.0.get(&(ir.symbol_name(ir.root())?, op))
+        self.calls.get(&(ir.symbol_name(ir.root())?, op))
     }
 }
 
 struct Tracer<'a> {
     module: &'a Body,
     symbols: &'a SymbolTable,
+    images: &'a Images,
 }
 
 impl<'a> Tracer<'a> {
     fn thrown_by(&self, ir: &'a Body, op: Op) -> Option<Exception> {
-        let (mut callee, args) = mem::named_call(ir, op)?;
-        if callee.as_str(ir) == "julia.call" {
-            callee = symbol_at(ir, *args.first()?)?;
+        let (callee, args) = callee(ir, op)?;
+        if let Some(helper) = self.body_of(callee) {
+            return never_returns(ir, op).then(|| self.thrown_with_text(ir, args, helper))?;
         }
-        if self.body_of(callee).is_some() {
-            return None;
-        }
-        let never_returns =
-            ir.next_op(op).is_some_and(|next| ir.is::<ub::Unreachable>(next) || is_trap(ir, next));
-        if never_returns && let Some(exception) = Exception::of_method(callee.as_str(ir)) {
+        if never_returns(ir, op)
+            && let Some(exception) = Exception::of_method(callee.as_str(ir))
+        {
             return Some(exception);
         }
         let text = |at: usize| self.text_at(ir, *args.get(at)?);
         let (type_name, detail) = match runtime_name(callee.as_str(ir))? {
             "throw" | "rethrow_other" | "f_throw" => {
-                (args.last().and_then(|&object| self.type_of(ir, object)).unwrap_or("Exception"), None)
+                let exception = args.last().and_then(|&object| self.exception(ir, object));
+                return Some(exception.unwrap_or_else(|| Exception::of_type("Exception")));
             }
             "rethrow" => ("Exception", None),
             "error" | "errorf" => ("ErrorException", text(0)),
@@ -150,37 +173,95 @@ impl<'a> Tracer<'a> {
         Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
     }
 
-    /// The name of the type of `object`, without its module.
-    fn type_of(&self, mut ir: &'a Body, mut object: Value) -> Option<&'a str> {
+    /// The image that `value` is loaded as a reference to.
+    fn image(&self, ir: &Body, value: Value) -> Option<&'a Image> {
+        self.images.held_by(self.module, self.module.cast(self.symbols.get(constant_behind(ir, value)?)?)?)
+    }
+
+    /// The first constant `String` among `values`.
+    fn text_among(&self, ir: &Body, values: impl IntoIterator<Item = Value>) -> Option<String> {
+        values.into_iter().find_map(|value| self.image(ir, value)?.text(self.module))
+    }
+
+    /// The exception of a call that passes a constant message to a helper which only throws, as one of `error` does.
+    fn thrown_with_text(&self, ir: &Body, args: &[Value], helper: &'a Body) -> Option<Exception> {
+        let detail = Some(self.text_among(ir, args.iter().copied())?);
+        let is_direct = |&op: &Op| callee(helper, op).is_some_and(|(name, _)| self.body_of(name).is_none());
+        let mut thrown = helper.walk().filter(is_direct).filter_map(|op| self.thrown_by(helper, op));
+        let only = thrown.next()?;
+        (thrown.next().is_none() && helper.blocks(helper.root_region()).count() <= MOST_HELPER_BLOCKS)
+            .then_some(Exception { detail, ..only })
+    }
+
+    /// The exception that `object` is, if all the ways in which it may have been made agree on its type.
+    fn exception(&self, ir: &'a Body, object: Value) -> Option<Exception> {
+        let mut pending = vec![(ir, object)];
+        let mut found: Option<Exception> = None;
         for _ in 0..MAX_STEPS {
-            if let Some(global) = constant_behind(ir, object) {
-                return match runtime_name(global.as_str(ir))? {
-                    "diverror_exception" => Some("DivideError"),
-                    "undefref_exception" => Some("UndefRefError"),
-                    "memory_exception" => Some("OutOfMemoryError"),
-                    "stackovf_exception" => Some("StackOverflowError"),
-                    _ => None,
-                };
+            let Some((ir, object)) = pending.pop() else { break };
+            let Some(made) = self.made(ir, object, &mut pending) else { continue };
+            match &mut found {
+                Some(found) if found.type_name != made.type_name => return None,
+                Some(found) if found.detail != made.detail => found.detail = None,
+                _ => found = Some(made),
             }
-            let Some((callee, args)) = ir.defining_op(object).and_then(|op| mem::named_call(ir, op)) else {
-                object = source_of(ir, object)?;
-                continue;
-            };
-            // A call of a type is its constructor.
-            let (ty, function) = match callee.as_str(ir) {
-                "julia.call" | "julia.call2" => (
-                    args.iter().skip(1).take(2).find_map(|&arg| type_named(ir, arg)),
-                    symbol_at(ir, *args.first()?)?,
-                ),
-                _ if self.body_of(callee).is_none() => {
-                    (args.iter().rev().find_map(|&arg| type_named(ir, arg)), callee)
-                }
-                _ => (None, callee),
-            };
-            let Some(inner) = self.body_of(function) else { return ty };
-            (ir, object) = (inner, *inner.find_all::<func::Return>().first()?.values(inner).first()?);
         }
-        None
+        found
+    }
+
+    /// The exception that `object` is, if it is made here. Adds the objects that it may be instead to `pending`.
+    fn made(&self, ir: &'a Body, object: Value, pending: &mut Vec<(&'a Body, Value)>) -> Option<Exception> {
+        if let Some(image) = self.image(ir, object) {
+            let name = self.images.type_tagged(image.tag)?.name.rsplit('.').next()?;
+            let fields = image.global.pointers(self.module).into_iter();
+            let detail =
+                fields.filter_map(|field| self.images.all.get(&field.target)?.text(self.module)).next();
+            return (name != "Nothing").then(|| Exception { detail, ..Exception::of_type(name) });
+        }
+        if let Some(global) = constant_behind(ir, object) {
+            return Some(Exception::of_type(match runtime_name(global.as_str(ir)) {
+                Some("nothing") => return None,
+                Some("diverror_exception") => "DivideError",
+                Some("undefref_exception") => "UndefRefError",
+                Some("memory_exception") => "OutOfMemoryError",
+                Some("stackovf_exception") => "StackOverflowError",
+                _ => "Exception",
+            }));
+        }
+        let Some((function, args)) = ir.defining_op(object).and_then(|op| callee(ir, op)) else {
+            pending.extend(sources(ir, object).into_iter().map(|source| (ir, source)));
+            return None;
+        };
+        // A call of a type is its constructor.
+        let constructed = method_name(function.as_str(ir)).filter(|name| is_exception(name));
+        let name = match self.body_of(function) {
+            Some(inner) if constructed.is_none() => {
+                let returns = inner.find_all::<func::Return>().into_iter();
+                pending.extend(returns.filter_map(|exit| Some((inner, *exit.values(inner).first()?))));
+                return None;
+            }
+            Some(_) => constructed?,
+            None if function.as_str(ir).contains("alloc") => type_named(ir, *args.last()?)?,
+            None => args.iter().take(2).find_map(|&arg| type_named(ir, arg)).or(constructed)?,
+        };
+        let places =
+            ir.users(object).filter_map(|user| ir.cast::<mem::Offset>(user)).map(|step| step.result(ir));
+        let stores = places
+            .chain([object])
+            .flat_map(|place| ir.users(place))
+            .filter_map(|user| ir.cast::<mem::Store>(user));
+        let detail = self.text_among(ir, args.iter().copied().chain(stores.map(|store| store.value(ir))));
+        Some(Exception {
+            detail: detail.or_else(|| self.constructed_text(ir, object, name)),
+            ..Exception::of_type(name)
+        })
+    }
+
+    /// The message that the block of `object` passes to the constructor of its type, whose result it boxes.
+    fn constructed_text(&self, ir: &Body, object: Value, type_name: &str) -> Option<String> {
+        let calls = ir.ops(ir.block_of(ir.defining_op(object)?)).filter_map(|op| callee(ir, op));
+        let mut constructors = calls.filter(|(name, _)| method_name(name.as_str(ir)) == Some(type_name));
+        constructors.find_map(|(_, args)| self.text_among(ir, args.iter().copied()))
     }
 }
 
@@ -189,37 +270,61 @@ pub(super) fn is_trap(ir: &Body, op: Op) -> bool {
     ir.cast::<debug::Throw>(op).is_some_and(|throw| throw.kind(ir).as_str(ir) == "trap")
 }
 
-/// The value that `value` is a copy of, or one of those that it may be.
-fn source_of(ir: &Body, value: Value) -> Option<Value> {
+/// The values that `value` may be a copy of.
+fn sources(ir: &Body, value: Value) -> Vec<Value> {
     match ir.origin(value) {
-        Def::Arg(block, at) => Some(ir.edge_args(ir.incoming(block).next()?)[at]),
-        Def::Result(op, _)
-            if ir.is::<mem::Cast>(op) || ir.is::<mem::ToInt>(op) || ir.is::<mem::FromInt>(op) =>
-        {
-            Some(ir.operands(op)[0])
+        Def::Arg(block, at) => ir.incoming(block).map(|edge| ir.edge_args(edge)[at]).collect(),
+        Def::Result(op, _) if is_conversion(ir, op) => vec![ir.operands(op)[0]],
+        // With full debug info, each variable has a stack slot.
+        Def::Result(op, _) if let Some(load) = ir.cast::<mem::Load>(op) => {
+            let stores = ir.users(load.ptr(ir)).filter_map(|user| ir.cast::<mem::Store>(user));
+            stores.filter(|store| store.ptr(ir) == load.ptr(ir)).map(|store| store.value(ir)).collect()
         }
-        Def::Result(op, _) => {
-            // With full debug info, each variable has a stack slot.
-            let slot = ir.cast::<mem::Load>(op)?.ptr(ir);
-            let stores = ir
-                .users(slot)
-                .filter_map(|user| ir.cast::<mem::Store>(user))
-                .filter(|store| store.ptr(ir) == slot);
-            stores.map(|store| store.value(ir)).find(|&stored| ir.constant(stored).is_none())
-        }
-        _ => None,
+        _ => Vec::new(),
     }
 }
 
-/// The global that `value` was loaded from.
-fn constant_behind(ir: &Body, mut value: Value) -> Option<Ident> {
-    for _ in 0..MAX_STEPS {
-        match ir.def::<mem::Load>(value) {
-            Some(load) => return symbol_at(ir, load.ptr(ir)),
-            None => value = ir.defining_op(value).and_then(|_| source_of(ir, value))?,
+/// The name of the method that Julia has compiled to the function `symbol`, as in `julia_string_42`.
+fn method_name(symbol: &str) -> Option<&str> {
+    let numbered =
+        ["julia_", "japi1_", "japi3_", "j_"].iter().find_map(|prefix| symbol.strip_prefix(prefix))?;
+    Some(numbered.rsplit_once('_')?.0)
+}
+
+/// The function that `op` calls, with its arguments as they are or in boxes.
+fn callee(ir: &Body, op: Op) -> Option<(Ident, &[Value])> {
+    match mem::named_call(ir, op)? {
+        (name, [function, args @ ..]) if name.as_str(ir).starts_with("julia.call") => {
+            Some((symbol_at(ir, *function)?, args))
         }
+        direct => Some(direct),
     }
-    None
+}
+
+fn is_exception(type_name: &str) -> bool {
+    type_name.ends_with("Error") || type_name.ends_with("Exception")
+}
+
+fn never_returns(ir: &Body, call: Op) -> bool {
+    ir.next_op(call).is_some_and(|next| ir.is::<ub::Unreachable>(next) || is_trap(ir, next))
+}
+
+/// Whether `op` is a call that joins a string for nothing but an exception. The exception may be returned, and thrown
+/// by another function.
+fn builds_text(ir: &Body, op: Op) -> bool {
+    let method = |op| method_name(callee(ir, op)?.0.as_str(ir));
+    let is_for_exception = |user| match ir.cast::<mem::Store>(user) {
+        Some(store) => {
+            let allocation =
+                ir.defining_op(mem::base_and_offset(ir, store.ptr(ir)).0).and_then(|op| callee(ir, op));
+            matches!(allocation, Some((_, &[_, _, tag])) if type_named(ir, tag).is_some_and(is_exception))
+        }
+        None => method(user).is_some_and(is_exception),
+    };
+    matches!(method(op), Some("string" | "_string" | "print_to_string"))
+        && ir.result_types(op)[..] == [mem::Space::Generic.ptr(ir)]
+        && ir.is_used(ir.result(op))
+        && ir.users(ir.result(op)).all(is_for_exception)
 }
 
 fn type_named(ir: &Body, tag: Value) -> Option<&str> {

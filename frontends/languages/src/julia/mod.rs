@@ -5,22 +5,29 @@
 //!
 //! An object is the bytes of a `mem.new` from offset 16 on, with its type tag just before it, where
 //! Julia keeps it. Objects of the host become [literal addresses](kopt_dialects::mem::host_objects): a symbol the
-//! one that it has there, since the host may pass it to a kernel, and all others small ones, by their kind.
+//! one that it has there, since the host may pass it to a kernel, and all others small ones, by their kind. Of those
+//! that the front end has [handed over](images), types and singletons keep their address too, and the rest are globals.
 
+mod builtins;
 mod constants;
+mod empty_memory;
 mod exceptions;
+mod images;
+mod memories;
 mod objects;
+mod refusals;
 mod runtime;
 mod task;
 
-use kopt_dialects::{atomic, debug, mem};
+use kopt_dialects::{atomic, mem};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Value};
-use kopt_llvm_import::julia::{CODE, CONSTANT, REFERENCE};
+use kopt_ir::{Body, Builder, Ident, Op, Result, Scope, SymbolTable, Value};
+use kopt_llvm_import::julia::{CODE, CONSTANT, REFERENCE, SYMBOL_HASH};
 use rustc_hash::FxHashSet;
 
 use self::constants::Constants;
 use self::exceptions::Thrown;
+use self::images::Images;
 use crate::Language;
 
 pub(crate) static LANGUAGE: Language = Language::new(|_| None).with_preparation(raise);
@@ -63,20 +70,21 @@ fn raise(module: &mut Body, cx: &PassContext) -> Result<()> {
     };
     let defined = names(&|_| true);
     let boxed_convention = names(&|op| runtime::has_boxed_convention(module, op));
-    let thrown = Thrown::find(module, &symbols);
+    let images = Images::read(module, &symbols)?;
+    let thrown = Thrown::find(module, &symbols, &images);
     let shares_references =
         module.bodies().any(|(_, ir)| ir.walk().any(|op| reads_pointer_atomically(ir, op)));
-    let constants = Constants::number(module)?;
+    let constants = Constants::number(module, &symbols, images, thrown.has_texts())?;
     let program = Program { constants, thrown, defined, boxed_convention, shares_references };
-    cx.for_each_body(module, &own, |ir, _| {
-        program.raise(ir);
+    cx.for_each_body(module, &own, |ir, cx| {
+        program.raise(ir, cx.scope().expect("a function is in a module"));
         Ok(())
     })?;
     Ok(())
 }
 
 impl Program {
-    fn raise(&self, ir: &mut Body) {
+    fn raise(&self, ir: &mut Body, scope: &Scope) {
         for op in ir.all_ops() {
             plain_stack_access(ir, op);
             self.plain_reference_access(ir, op);
@@ -84,16 +92,23 @@ impl Program {
         for load in ir.find_all::<mem::Load>() {
             self.constants.replace_load(&mut Builder::before(ir, load), load);
         }
+        self.thrown.remove_texts(ir, &self.constants);
+        objects::raise_reads_of_types(ir, &self.constants);
         // Last to first, since some split their block.
         for op in ir.all_ops().into_iter().rev() {
             if ir.is_erased(op) {
                 continue;
             }
             let b = &mut Builder::before(ir, op);
-            if !self.raise_call(b, op) && !objects::raise_header_load(b, op, &self.constants) {
+            if let Some(load) = b.cast(op)
+                && b.attr(op, SYMBOL_HASH).is_some()
+            {
+                builtins::raise_symbol_hash(b, load, &self.constants);
+            } else if !self.raise_call(b, op, scope) && !objects::raise_header_load(b, op, &self.constants) {
                 self.constants.explain_access(b, op);
             }
         }
+        runtime::remove_lookups(ir);
         task::remove(ir, &self.defined);
         ir.erase_unreachable_blocks();
         for op in ir.all_ops().into_iter().rev() {
@@ -140,6 +155,26 @@ fn symbol_at(ir: &Body, ptr: Value) -> Option<Ident> {
     ir.def::<mem::AddressOf>(base).map(|address| address.symbol(ir))
 }
 
+fn is_conversion(ir: &Body, op: Op) -> bool {
+    ir.is::<mem::Cast>(op) || ir.is::<mem::ToInt>(op) || ir.is::<mem::FromInt>(op)
+}
+
+/// `value` without the conversions between references and numbers that made it.
+fn unconverted(ir: &Body, mut value: Value) -> Value {
+    /// Julia makes three in a row.
+    const MOST_CONVERSIONS: usize = 8;
+    for _ in 0..MOST_CONVERSIONS {
+        let Some(op) = ir.defining_op(value).filter(|&op| is_conversion(ir, op)) else { break };
+        value = ir.operands(op)[0];
+    }
+    value
+}
+
+/// The global that `value` was loaded from.
+fn constant_behind(ir: &Body, value: Value) -> Option<Ident> {
+    symbol_at(ir, ir.def::<mem::Load>(unconverted(ir, value))?.ptr(ir))
+}
+
 fn reads_pointer_atomically(ir: &Body, op: Op) -> bool {
     (ir.is::<atomic::Load>(op) || ir.is::<atomic::Rmw>(op) || ir.is::<atomic::Cas>(op))
         && mem::Space::of(ir, ir.results(op).at(0)) == Some(mem::Space::Generic)
@@ -154,24 +189,5 @@ fn plain_stack_access(ir: &mut Body, op: Op) {
         store.set_flags(ir, mem::Access::empty());
     } else if let Some(fill) = ir.cast::<mem::Fill>(op).filter(|fill| is_on_stack(fill.ptr(ir))) {
         fill.set_flags(ir, mem::Access::empty());
-    }
-}
-
-/// Why a device cannot do something.
-struct Refusal {
-    cause: &'static str,
-    message: String,
-    help: &'static str,
-}
-
-impl Refusal {
-    /// Puts a `debug.unsupported` that takes `inputs` in the place of `op`.
-    fn replace(self, b: &mut Builder, op: Op, inputs: &[Value]) {
-        let [cause, message, help] = [self.cause, &self.message, self.help].map(|text| b.ident(text));
-        let types = b.result_types(op);
-        let refusal = debug::Unsupported::create(b, cause, message, inputs, &types);
-        refusal.set_help(b, Some(help));
-        let results = refusal.results(b).to_vec();
-        b.replace(op, &results);
     }
 }

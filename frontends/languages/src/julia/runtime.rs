@@ -1,13 +1,17 @@
 //! The calls of Julia's intrinsics and of its runtime: each is replaced, removed or explained.
 
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, func};
+use kopt_dialects::{Build, atomic, debug, func};
 use kopt_ir::smallvec::smallvec;
-use kopt_ir::{Body, Builder, Ident, Op, Type, Value, Values};
+use kopt_ir::{Block, Body, Builder, Def, Ident, Op, Scope, Type, Value, Values};
 
-use super::constants::Constants;
+use super::constants::{Constants, literal};
 use super::exceptions::{Exception, is_trap};
-use super::{Program, Refusal, objects, runtime_name, symbol_at, task};
+use super::objects::SmallTag;
+use super::refusals::Refusal;
+use super::{Program, builtins, memories, objects, runtime_name, symbol_at, task};
+use crate::call::Needs;
+use crate::{Call, c_library, raise};
 
 /// The words before the roots in a frame of the collector.
 const FRAME_HEADER: i64 = 2;
@@ -21,7 +25,7 @@ pub(super) fn has_boxed_convention(module: &Body, op: Op) -> bool {
 
 impl Program {
     /// Replaces `op` if it calls into Julia.
-    pub(super) fn raise_call(&self, b: &mut Builder, op: Op) -> bool {
+    pub(super) fn raise_call(&self, b: &mut Builder, op: Op, scope: &Scope) -> bool {
         if let Some(exception) = self.thrown.get(b, op) {
             exception.raise_at(b, op);
             return true;
@@ -29,6 +33,8 @@ impl Program {
         let Some((name, args)) = self.callee_of(b, op) else { return false };
         if name == "julia.safepoint" {
             task::erase_fences_around(b, op);
+        } else if call_c_library(b, op, &name, &args, scope) {
+            return true;
         }
         let Some(results) =
             replacement(b, &name, &args, op, &self.constants).or_else(|| self.boxed_call(b, &name, &args))
@@ -41,7 +47,7 @@ impl Program {
             let name = inner.map_or(name, |inner| inner.as_str(b).to_owned());
             let inputs = &args[usize::from(inner.is_some())..];
             explain_trap_after(b, op);
-            self.refusal(b, &name, inputs).replace(b, op, inputs);
+            Refusal::of_call(b, &name, inputs, &self.constants).replace(b, op, inputs);
             return true;
         };
         b.replace(op, &results);
@@ -57,10 +63,14 @@ impl Program {
             return (is_julias && !self.defined.contains(&callee) && !task::is_source(name))
                 .then(|| (name.to_owned(), args.into()));
         }
-        // A `ccall` goes through a global that is filled at its first use: `jlplt_<name>_<number>_got`.
+        // A `ccall` goes through a global that is filled at its first use.
         let call = ir.cast::<mem::CallIndirect>(op)?;
-        let global = symbol_at(ir, ir.def::<mem::Load>(call.callee(ir))?.ptr(ir))?.as_str(ir);
-        let (name, _) = global.strip_prefix("jlplt_")?.strip_suffix("_got")?.rsplit_once('_')?;
+        let callee = call.callee(ir);
+        let load: mem::Load = match ir.origin(callee) {
+            Def::Arg(block, at) => ir.incoming(block).find_map(|edge| ir.def(ir.edge_args(edge)[at]))?,
+            _ => ir.def(callee)?,
+        };
+        let name = foreign_name(symbol_at(ir, load.ptr(ir))?.as_str(ir))?;
         Some((name.to_owned(), call.args(ir).into()))
     }
 
@@ -81,80 +91,61 @@ impl Program {
         let count = b.int(Type::I32, rest.len() as i64);
         Some(func::Call::create(b, function, &[callee, array, count], &[reference]).results(b).to_vec())
     }
+}
 
-    fn refusal(&self, ir: &Body, symbol: &str, args: &[Value]) -> Refusal {
-        const STABLE: &str = "make the types of all values inferable from those of the kernel's arguments; `@code_warntype` shows where they are not";
-        const NO_ARRAYS: &str = "use a `Tuple`, or an array that is passed to the kernel";
-        let name = runtime_name(symbol).unwrap_or(symbol);
-        let variable = |what| self.constants.variable_refusal(ir, args.first().copied(), what);
-        let (cause, message, help) = match name {
-            "apply_generic" | "invoke" | "f_invoke" | "f_invokelatest" | "f__call_latest"
-            | "f__apply_iterate" => (
-                "dynamic-dispatch",
-                "dynamic dispatch: which method this calls is known only at run time".to_owned(),
-                STABLE,
-            ),
-            "f_apply_type" => (
-                "dynamic-type",
-                "a type is made from values at run time, so calls on it need dynamic dispatch".to_owned(),
-                STABLE,
-            ),
-            "subtype" | "isa" | "f_isa" | "f_issubtype" | "f_typeassert" | "typeassert" => {
-                ("dynamic-type", "a dynamic test against an abstract type needs the host".to_owned(), STABLE)
-            }
-            "f_getglobal" | "get_globalref_value" | "reresolve_binding_value_seqcst" => {
-                return variable("undefined or not constant");
-            }
-            _ if name.starts_with("get_binding") => return variable("undefined or not constant"),
-            "checked_assignment" | "f_setglobal" | "check_binding_currently_writable" => {
-                return variable("assigned to");
-            }
-            _ if name.contains("finalizer") => (
-                "finalizer",
-                "a finalizer is registered, but a device has no garbage collector to run it".to_owned(),
-                "call the clean-up code directly",
-            ),
-            _ if ["genericmemory", "array", "memoryref", "memorynew"]
-                .iter()
-                .any(|word| name.contains(word)) =>
-            {
-                (
-                    "host-runtime",
-                    format!("an `Array` or `Memory` is made or resized by the host's runtime (`{symbol}`)"),
-                    NO_ARRAYS,
-                )
-            }
-            _ if name.contains("string") => (
-                "host-runtime",
-                format!("a `String` is made by the host's runtime (`{symbol}`)"),
-                "keep text out of the kernel, except in exceptions",
-            ),
-            "enter_handler" | "excstack_state" | "julia.except_enter" => (
-                "catch",
-                "`try` needs the host's runtime: a kernel cannot catch an exception".to_owned(),
-                "test for the condition instead",
-            ),
-            _ if name.starts_with("f_")
-                || name.starts_with("new_struct")
-                || name.starts_with("get_nth_field") =>
-            {
-                let builtin = name.strip_prefix("f_").unwrap_or(name);
-                (
-                    "dynamic-type",
-                    format!(
-                        "`{builtin}` works on values of dynamic type here, which needs the host's runtime"
-                    ),
-                    STABLE,
-                )
-            }
-            _ => (
-                "host-runtime",
-                format!("`{symbol}` is a function of the host, which a device cannot call"),
-                "avoid the code that calls it, or give a device version of that with `--overlay`",
-            ),
-        };
-        Refusal { cause, message, help }
+/// What the address of a function of the host is here. Nothing calls it, and it is not null.
+const FOUND: u64 = 16;
+
+/// The function whose address `global` holds for a `ccall`: it is `jlplt_<name>_<number>_got` or `ccall_<name>_<number>`.
+fn foreign_name(global: &str) -> Option<&str> {
+    let numbered =
+        global.strip_prefix("ccall_").or_else(|| global.strip_prefix("jlplt_")?.strip_suffix("_got"))?;
+    Some(numbered.rsplit_once('_')?.0)
+}
+
+/// Removes the search for a function that a `ccall` makes at its first use.
+pub(super) fn remove_lookups(ir: &mut Body) {
+    let is_cache =
+        |ir: &Body, ptr| symbol_at(ir, ptr).is_some_and(|global| foreign_name(global.as_str(ir)).is_some());
+    for op in ir.all_ops() {
+        let b = &mut Builder::before(ir, op);
+        if b.cast(op).is_some_and(|load: mem::Load| {
+            is_cache(b, load.ptr(b)) && Space::of(b, load.result(b)) == Some(Space::Generic)
+        }) {
+            let found = literal(b, FOUND);
+            b.replace(op, &[found]);
+        } else if b.cast(op).is_some_and(|store: atomic::Store| is_cache(b, store.ptr(b))) {
+            b.erase(op);
+        }
     }
+}
+
+/// Applies the rule for the function `name` of C's library to the `ccall` `op`.
+fn call_c_library(b: &mut Builder, op: Op, name: &str, args: &Values, scope: &Scope) -> bool {
+    let Some(rule) = c_library::lookup(name) else { return false };
+    let mut needs = Needs::default();
+    let mut call = Call::new(b, op, scope, None, &mut needs);
+    call.args.clone_from(args);
+    raise::replace(call, &rule)
+}
+
+/// Whether the handler of the `try` that `enter` starts only throws the exception again, as it does for Base's
+/// `try ... finally unlock(io) end`.
+fn only_rethrows(ir: &Body, enter: Op) -> bool {
+    /// The blocks of a handler that are looked at.
+    const MOST_BLOCKS: usize = 8;
+    let is_rethrow = |op| {
+        let callee = mem::named_call(ir, op).map(|(callee, _)| callee.as_str(ir));
+        callee.is_some_and(|name| name.contains("_rethrow"))
+    };
+    let &[_, handler] = ir.successors(ir.block_of(enter)) else { return false };
+    let next = |&block: &Block| match *ir.successors(block) {
+        [next] => Some(next),
+        _ => None,
+    };
+    let last = std::iter::successors(Some(handler), next).take(MOST_BLOCKS).last().unwrap_or(handler);
+    ir.successors(last).is_empty()
+        && ir.ops(last).take_while(|&op| !ir.is::<debug::Throw>(op)).any(is_rethrow)
 }
 
 /// A generic pointer to `count` words of stack.
@@ -200,6 +191,36 @@ fn replacement(
         "gc_queue_multiroot",
         "gc_safepoint",
     ];
+    let is_number = |value: Value| b.ty(value) == Type::I64;
+    let is_unused = b.results(op).iter().all(|result| !b.is_used(result));
+    match (name, args, &*results) {
+        // Nothing looks at the tuple of variable arguments once its elements are taken from their array.
+        ("f_tuple", _, &[ty]) if is_unused => return Some(smallvec![b.poison(ty)]),
+        ("excstack_state", _, &[ty]) => return Some(smallvec![b.zero(ty)]),
+        ("julia.except_enter", _, _) if only_rethrows(b, op) => {
+            return Some(results.iter().map(|&ty| b.zero(ty)).collect());
+        }
+        ("genericmemory_copyto", &[to, to_place, from, from_place, count], [])
+            if args[..4].iter().copied().all(is_reference) && is_number(count) =>
+        {
+            memories::copy(b, [to, to_place], [from, from_place], count);
+            return Some(Values::new());
+        }
+        ("subtype", &[ty, bound], [Type::I32]) if is_reference(ty) => {
+            let is_subtype = builtins::is_subtype(b, ty, bound, constants)?;
+            return Some(smallvec![b.zext(is_subtype, Type::I32)]);
+        }
+        ("egal__unboxed", &[x, y, tag], [Type::I32])
+            if is_reference(x) && is_reference(y) && b.const_u64(tag) == Some(SmallTag::String.value()) =>
+        {
+            let is_same = memories::are_same_text(b, [x, y]);
+            return Some(smallvec![b.zext(is_same, Type::I32)]);
+        }
+        ("object_id", &[object], [Type::I64]) => {
+            return Some(smallvec![builtins::identity(b, object, constants)?]);
+        }
+        _ => {}
+    }
     if results.is_empty() {
         // A `try` is refused where it starts, and not again at each of its ends.
         let ends_try = name.starts_with("pop_handler") || name == "restore_excstack";
@@ -213,9 +234,30 @@ fn replacement(
         return None;
     }
     Some(smallvec![match (name, args) {
-        ("julia.pointer_from_objref", &[object]) | ("julia.gc_loaded", &[_, object])
-            if is_reference(object) =>
-            object,
+        ("julia.gc_loaded", &[_, object]) if is_reference(object) => object,
+        ("julia.pointer_from_objref", &[object]) if is_reference(object) =>
+            builtins::pointer_to(b, op, object, constants),
+        ("load_and_lookup" | "lazy_load_and_lookup", _) => literal(b, FOUND),
+        ("have_fma", _) => {
+            let yes = b.int(Type::I8, 1);
+            objects::boxed(b, SmallTag::Bool.value(), yes)
+        }
+        ("get_nth_field_checked", &[object, index]) if is_reference(object) && is_number(index) =>
+            builtins::field(b, object, index, constants)?,
+        ("alloc_string", &[length]) if is_number(length) => memories::string(b, length, None),
+        ("pchar_to_string", &[from, length]) if is_reference(from) && is_number(length) =>
+            memories::string(b, length, Some(from)),
+        ("cstr_to_string", &[from]) if is_reference(from) => {
+            let length = c_library::length(b, from);
+            memories::string(b, length, Some(from))
+        }
+        ("genericmemory_to_string", &[memory, length]) if is_reference(memory) && is_number(length) =>
+            memories::string_of(b, memory, length),
+        ("string_to_genericmemory", &[string]) if is_reference(string) =>
+            memories::bytes_of(b, string, constants.images.type_named("Core.Memory{UInt8}")?.tag),
+        ("genericmemory_copy_slice", &[memory, place, count])
+            if is_reference(memory) && is_reference(place) && is_number(count) =>
+            memories::slice(b, memory, place, count),
         ("julia.typeof", &[object]) if is_reference(object) => objects::type_of(b, object, constants),
         ("julia.gc_alloc_obj" | "julia.gc_alloc_bytes" | "gc_alloc_typed", &[_, size, tag])
             if is_int(size) && is_tag(tag) =>
@@ -229,7 +271,7 @@ fn replacement(
             if is_int(size) =>
             objects::allocate(b, size, None),
         ("alloc_genericmemory_unchecked", &[_, bytes, tag]) if b.ty(bytes) == Type::I64 && is_tag(tag) =>
-            objects::memory(b, bytes, tag),
+            memories::allocate(b, bytes, tag),
         ("julia.new_gc_frame", &[roots]) => {
             let words = b.const_u64(roots).filter(|&roots| roots < 1 << 24)? + FRAME_HEADER as u64;
             let frame = stack_words(b, words);
@@ -243,7 +285,7 @@ fn replacement(
             b.offset(frame, 8 * (root + FRAME_HEADER))
         }
         (_, &[value]) if b.ty(value).scalar_width().is_some_and(|width| width <= 64) => {
-            objects::boxed(b, objects::box_tag(name.strip_prefix("box_")?)?, value)
+            objects::boxed(b, objects::box_tag(name.strip_prefix("box_")?, constants)?, value)
         }
         _ => return None,
     }])

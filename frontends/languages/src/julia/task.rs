@@ -9,7 +9,7 @@ use kopt_ir::{Body, Builder, Ident, Op, Value};
 use kopt_llvm_import::julia::TASK;
 use rustc_hash::FxHashSet;
 
-use super::Refusal;
+use super::refusals::Refusal;
 
 /// Whether the function `name` gives an address in the task.
 pub(super) fn is_source(name: &str) -> bool {

@@ -174,6 +174,10 @@ impl<'m, 'a> Running<'m, 'a> {
                         _ => return fault("what is freed is not the start of a live heap allocation"),
                     }
                 }
+                Inst::FreeObject { address } => self.free_object(cell!(address))?,
+                Inst::UsableSize { to, address } => {
+                    cell!(to) = Cell::known(self.usable_size(cell!(address))?)
+                }
                 Inst::SaveStack { to } => cell!(to) = Cell::known(item.stack_slots.len() as u64),
                 Inst::RestoreStack { from } => self.free_stack(item, cell!(from).bits as usize),
                 Inst::CheckIndex { index, size, address } => {

@@ -12,6 +12,7 @@ use crate::code::{Callee, Inst, Memory, Reg};
 use crate::{Access, Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
+    attach!(to, mem::Free, mem::UsableSize);
     attach!(to, Constant, AddressOf, DynamicWorkgroup, Offset, Cast, ToInt, FromInt, Compare, CallIndirect);
     attach!(to, Alloca, mem::LifetimeStart, New, Undef, Load, Store, mem::Copy, Fill);
 }
@@ -94,8 +95,27 @@ impl Interpret for mem::LifetimeStart {
 }
 
 impl Interpret for New {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let (kind, text) = if self.untyped(ir) {
+            (Memory::Heap, "a heap object")
+        } else {
+            (Memory::Global, "a managed object")
+        };
+        t.lanewise(|t, [size]| Ok([t.allocate(size, kind, text)]))
+    }
+}
+
+impl Interpret for mem::Free {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let address = t.regs(self.ptr(ir))?.first;
+        t.push(Inst::FreeObject { address });
+        Ok(())
+    }
+}
+
+impl Interpret for mem::UsableSize {
     fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
-        t.lanewise(|t, [size]| Ok([t.allocate(size, Memory::Global, "a managed object")]))
+        t.lanewise(|t, [address]| Ok([t.emit(64, |to| Inst::UsableSize { to, address: address.first })]))
     }
 }
 
