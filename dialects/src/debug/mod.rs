@@ -3,8 +3,10 @@
 mod info;
 
 pub use info::*;
-use kopt_ir::accept::{Any, I1, I32};
-use kopt_ir::{Body, Builder, Canonicalize, Code, Dialect, Ident, Rewrite, Type, Values, op, ops};
+use kopt_ir::accept::{Any, I1, I32, I64};
+use kopt_ir::{
+    Body, Builder, Canonicalize, Code, Dialect, Ident, Result, Rewrite, Type, Values, Verify, op, ops,
+};
 
 use crate::{Build, ub};
 
@@ -14,7 +16,7 @@ pub static DIALECT: Dialect = Dialect {
     ..Dialect::new(
         "debug",
         "Exceptions, assertions and debug info.",
-        &[ops![Throw, ThrowFor, Assert, Assume, Unsupported, Value]],
+        &[ops![Throw, ThrowFor, ThrowFormatted, Assert, Assume, Unsupported, Value]],
     )
 };
 
@@ -60,6 +62,39 @@ pub struct ThrowFor {
     x: Operand<I32>,
     y: Operand<I32>,
     z: Operand<I32>,
+}
+
+/// Raises an exception whose message has values in it. It is no terminator, so that passes need know only one: a
+/// `debug.throw` with as much of the message as is constant follows it.
+///
+/// Each placeholder of `format`, such as `{u}` or `{f32:>8.2}`, stands for the next of the `words`, of which there are 1 to 22.
+///
+/// ```mlir
+/// debug.throw_formatted "bounds" "the index {u} is past the end"(%index)
+/// ```
+#[op("debug.throw_formatted")]
+#[format("$kind $format `(` $words `)` attr-dict")]
+#[effects(other)]
+#[implements(Verify)]
+pub struct ThrowFormatted {
+    kind: Property<Ident>,
+    format: Property<Ident>,
+    words: Operands<I64>,
+}
+
+impl ThrowFormatted {
+    /// What the kernel state has room for.
+    pub const MOST_WORDS: usize = 22;
+}
+
+impl Verify for ThrowFormatted {
+    fn verify(self, ir: &Body) -> Result<()> {
+        if (1..=Self::MOST_WORDS).contains(&self.words(ir).len()) {
+            Ok(())
+        } else {
+            Err(ir.error(*self, format!("must have 1 to {} words", Self::MOST_WORDS)))
+        }
+    }
 }
 
 /// Raises an exception, as `debug.throw` does, unless `condition` holds.

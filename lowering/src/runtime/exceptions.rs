@@ -13,6 +13,7 @@ use kopt_dialects::{Build, debug, func};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Edge, Op, Point, Result, Type, Value, Values, pass};
 use kopt_passes::analysis::CallGraph;
+use rustc_hash::FxHashMap;
 
 use super::sites::{Numbers, Site, Sites};
 use super::state::{self, State};
@@ -29,7 +30,7 @@ pub struct LowerExceptions {}
 
 impl Pass for LowerExceptions {
     fn lowers(&self) -> Vec<&'static kopt_ir::OpDef> {
-        vec![debug::Throw::DEF, debug::ThrowFor::DEF, debug::Assert::DEF]
+        vec![debug::Throw::DEF, debug::ThrowFor::DEF, debug::ThrowFormatted::DEF, debug::Assert::DEF]
     }
 
     fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
@@ -72,6 +73,8 @@ struct Function {
     raise: Block,
     /// Returns early.
     leave: Block,
+    /// Like `raise`, for each number of words that follow the site.
+    raise_with: FxHashMap<usize, Block>,
 }
 
 impl Function {
@@ -98,14 +101,14 @@ impl Function {
         }
         func::Return::build(b, &results);
         b.point = Point::End(raise);
-        let this = Self { state, numbers, raise, leave };
-        this.record(b, b.args(raise)[0], &[]);
+        let this = Self { state, numbers, raise, leave, raise_with: FxHashMap::default() };
+        this.record(b, b.args(raise)[0], &[], &[]);
         b.br(leave, &[]);
         this
     }
 
     /// `callee` says whether an op calls a function that may stop early, and if so whether that one reports it.
-    fn lower(self, ir: &mut Body, callee: impl Fn(&Body, Op) -> Option<bool>) -> Result<()> {
+    fn lower(mut self, ir: &mut Body, callee: impl Fn(&Body, Op) -> Option<bool>) -> Result<()> {
         let mut work = Vec::new();
         for op in ir.walk() {
             let site = self.numbers.of_op[op];
@@ -120,16 +123,20 @@ impl Function {
                 work.push((op, site, reports));
             }
         }
+        let spins = ir.walk().any(|op| ir.is::<atomic::Pause>(op));
         // From back to front, each split of a block moves only what lies before the last one.
         for (op, site, reports) in work.into_iter().rev() {
             let b = &mut Builder::before(ir, op);
             match site {
+                // The throw that follows is recorded early, when the values are not known yet.
+                Some(_) if spins && b.is::<debug::ThrowFormatted>(op) => b.erase(op),
+                Some(site) if let Some(throw) = b.cast(op) => self.lower_formatted(b, throw, site),
                 Some(site) => self.lower_throw(b, op, site),
                 None if reports == Some(true) => self.check_call(b, op),
                 None => self.check_state(b, op),
             }
         }
-        if ir.walk().any(|op| ir.is::<atomic::Pause>(op)) {
+        if spins {
             self.record_early(ir);
         }
         ir.erase_unreachable_blocks();
@@ -154,16 +161,35 @@ impl Function {
                 ir.set_edge_target(edge, early);
                 let b = &mut Builder::at_end(ir, early, loc);
                 let site = b.int(Type::I32, site);
-                self.record(b, site, &[]);
+                self.record(b, site, &[], &[]);
                 let has_thrown = self.has_thrown(b);
                 b.cond_br(has_thrown, (doomed, &doomed_args), (rest, &rest_args));
             }
         }
     }
 
-    fn record(&self, b: &mut Builder, site: Value, ids: &[Value]) {
+    fn record(&self, b: &mut Builder, site: Value, ids: &[Value], words: &[Value]) {
         let site = self.numbers.before.map_or(site, |before| b.addi(before, site));
-        claim_state(b, self.state, site, ids);
+        claim_state(b, self.state, site, ids, words);
+    }
+
+    fn lower_formatted(&mut self, b: &mut Builder, throw: debug::ThrowFormatted, site: i64) {
+        let mut args = Values::from_slice(throw.words(b));
+        args.insert(0, b.int(Type::I32, site));
+        let raise = self.raise_with.get(&args.len()).copied().unwrap_or_else(|| {
+            let types = b.types(&args);
+            let block = b.block_after(self.raise, &types);
+            let received = b.args(block).to_vec();
+            let loc = b.loc(b.root());
+            let b = &mut Builder::at_end(b, block, loc);
+            self.record(b, received[0], &[], &received[1..]);
+            b.br(self.leave, &[]);
+            block
+        });
+        self.raise_with.insert(args.len(), raise);
+        split_after(b, *throw);
+        b.br(raise, &args);
+        b.erase(throw);
     }
 
     fn lower_throw(&self, b: &mut Builder, op: Op, site: i64) {
@@ -175,7 +201,7 @@ impl Function {
             }
             None if b.is::<debug::ThrowFor>(op) => {
                 let ids = Values::from_slice(b.operands(op));
-                self.record(b, site, &ids);
+                self.record(b, site, &ids, &[]);
                 b.br(self.leave, &[]);
             }
             None => b.br(self.raise, &[site]),
@@ -232,12 +258,21 @@ fn split_after(b: &mut Builder, op: Op) -> Block {
 }
 
 /// Claims the state for the exception at `site`, unless another was first. Without `ids`, it names the running work-item.
-fn claim_state(b: &mut Builder, state: State, site: Value, ids: &[Value]) {
+fn claim_state(b: &mut Builder, state: State, site: Value, ids: &[Value], words: &[Value]) {
     let mut ids = ids.iter().copied();
     let field = state.field(b, kopt_abi::state::SITE);
     let none = b.int(Type::I32, 0);
     let [_, is_first] = atomic::Cas::build(b, field, none, site, Ordering::Relaxed, Scope::Device);
     b.if_then(is_first, |b| {
+        if !words.is_empty() {
+            let count = b.int(Type::I32, words.len() as i64);
+            let field = state.field(b, kopt_abi::state::WORD_COUNT);
+            b.store(count, field, 4);
+        }
+        for (offset, &word) in (kopt_abi::state::WORDS..).step_by(8).zip(words) {
+            let field = state.field(b, offset);
+            b.store(word, field, 8);
+        }
         for (id, start) in [
             (GridId::BlockId, kopt_abi::state::WORKGROUP_ID),
             (GridId::ThreadId, kopt_abi::state::WORK_ITEM_ID),

@@ -32,6 +32,7 @@ impl Site {
         let throw = ir.cast::<debug::Throw>(op).map(|throw| (throw.kind(ir), throw.message(ir)));
         let throw = throw.or_else(|| ir.cast::<debug::ThrowFor>(op).map(|it| (it.kind(ir), it.message(ir))));
         let (kind, message) = throw
+            .or_else(|| ir.cast(op).map(|throw: debug::ThrowFormatted| (throw.kind(ir), throw.format(ir))))
             .or_else(|| ir.cast::<debug::Assert>(op).map(|assert| (assert.kind(ir), assert.message(ir))))?;
         Some(Self { kind, message, loc: ir.loc(op) })
     }

@@ -8,6 +8,7 @@ mod error;
 mod exception;
 mod kernel;
 mod lookup;
+pub mod message;
 pub mod printf;
 mod program;
 mod specializer;

@@ -14,6 +14,8 @@ pub const SITE: u64 = 0;
 pub const WORKGROUP_ID: u64 = 4;
 /// Three `u32`: the work-item that threw, within its workgroup.
 pub const WORK_ITEM_ID: u64 = 16;
+/// `u32`: how many [`WORDS`] that work-item has written. If any, the site's message is a [format](crate::message).
+pub const WORD_COUNT: u64 = 28;
 /// `u64`: the bytes of the heap that are taken. Kernels move it atomically, maybe past the capacity.
 pub const HEAP_CURSOR: u64 = 32;
 /// `u64`: the size of the heap.
@@ -27,8 +29,10 @@ pub const PRINT_CURSOR: u64 = 56;
 pub const PRINT_CAPACITY: u64 = 64;
 /// `u64`: the address of the print buffer.
 pub const PRINT_ADDRESS: u64 = 72;
+/// `u64`s: the values in the message of the exception.
+pub const WORDS: u64 = 80;
 /// The size of the header.
-pub const HEADER_SIZE: u64 = 80;
+pub const HEADER_SIZE: u64 = WORDS + 8 * kopt_dialects::debug::ThrowFormatted::MOST_WORDS as u64;
 
 /// The bytes after a heap in which kernels list its free blocks. They are zero at first.
 pub const HEAP_LISTS_SIZE: u64 = 768 << 10;

@@ -15,9 +15,9 @@
 use kopt_abi::printf::{self, Arguments};
 use kopt_abi::state::{
     HEADER_SIZE, HEAP_ADDRESS, HEAP_CAPACITY, HEAP_CURSOR, PRINT_ADDRESS, PRINT_CAPACITY, PRINT_CURSOR, SITE,
-    WORK_ITEM_ID, WORKGROUP_ID,
+    WORD_COUNT, WORDS, WORK_ITEM_ID, WORKGROUP_ID,
 };
-use kopt_abi::{Error, Result};
+use kopt_abi::{Error, ExceptionSite, Result, message};
 
 use crate::driver::Contents;
 use crate::heap::Heap;
@@ -130,7 +130,7 @@ impl States {
 
         if !header.is_zero() {
             timeline.submit(|stream| {
-                stream.write(address(launch), &header.0)?;
+                stream.write(address(launch), &header.0[..WORDS as usize])?;
                 let mut cursors = inherited.into_iter().filter_map(|(field, from)| Some((field, from?)));
                 cursors.try_for_each(|(field, from)| {
                     stream.copy(address(launch) + field, address(from) + field, 8)
@@ -234,12 +234,24 @@ impl Header {
         self.0 == [0; _]
     }
 
+    fn with_values(&self, site: &ExceptionSite) -> ExceptionSite {
+        let fields = (WORDS..HEADER_SIZE).step_by(8).take(self.long(WORD_COUNT) as u32 as usize);
+        let words: Vec<_> = fields.map(|field| self.long(field)).collect();
+        let mut site = site.clone();
+        if !words.is_empty()
+            && let Some(text) = message::render(&site.message, &words)
+        {
+            site.message = text;
+        }
+        site
+    }
+
     fn exception(&self, kernel: &Kernel) -> Option<Error> {
         let name = &kernel.description().name;
         let id = |field: u64| [0, 4, 8].map(|dim| self.long(field + dim) as u32);
         let site = (self.long(SITE) as u32).checked_sub(1)?;
         Some(match kernel.loaded.program.sites.get(site as usize) {
-            Some(site) => site.raised(name, id(WORKGROUP_ID), id(WORK_ITEM_ID)),
+            Some(site) => self.with_values(site).raised(name, id(WORKGROUP_ID), id(WORK_ITEM_ID)),
             None => Error::fault(format!("kernel `{name}` wrote out of bounds, over its own state")),
         })
     }

@@ -251,6 +251,13 @@ pub(crate) struct Print {
     pub arguments: Vec<Reg>,
 }
 
+/// An exception with values in its message.
+pub(crate) struct Formatted {
+    pub kind: String,
+    pub format: String,
+    pub words: Vec<Reg>,
+}
+
 /// Why a work-item cannot go on.
 #[derive(Clone)]
 pub(crate) enum Stop {
@@ -463,5 +470,6 @@ pub(crate) enum Inst<'a> {
     Call(Box<Call>),
     Return(Box<[Reg]>),
     Print(Box<Print>),
+    ThrowFormatted(Box<Formatted>),
     Stop(Box<Stop>),
 }

@@ -248,6 +248,7 @@ impl<'m, 'a> Running<'m, 'a> {
                     jump!(found.map_or(default, |index| cases[index].1))
                 }
                 Inst::Call(_) | Inst::Return(_) | Inst::Meet { .. } => return Ok(inst),
+                Inst::ThrowFormatted(ref throw) => super::print::throw_formatted(throw, cells)?,
                 Inst::Print(ref print) => self.print(print, cells, item)?,
                 Inst::Stop(ref stop) => {
                     let mut stop = (**stop).clone();

@@ -1,12 +1,12 @@
-//! `printf`, whose strings are read from the kernel's memory.
+//! `printf`, whose strings are read from the kernel's memory, and the messages of exceptions.
 
-use kopt_abi::printf;
+use kopt_abi::{message, printf};
 
 use super::execute::SLOW;
-use super::report::{Outcome, fault};
+use super::report::{Fault, Outcome, fault};
 use super::{Running, WorkItem};
 use crate::cell::Cell;
-use crate::code::{Mode, Print, Regs};
+use crate::code::{Formatted, Mode, Print, Regs, Stop};
 
 impl Running<'_, '_> {
     pub(super) fn print(&mut self, print: &Print, cells: &[Cell], item: &mut WorkItem) -> Outcome {
@@ -23,6 +23,12 @@ impl Running<'_, '_> {
         self.machine.output.extend(text);
         Ok(())
     }
+}
+
+pub(super) fn throw_formatted(Formatted { kind, format, words }: &Formatted, cells: &[Cell]) -> Outcome {
+    let words: Vec<_> = words.iter().map(|&register| cells[register as usize].bits).collect();
+    let message = message::render(format, &words).unwrap_or_else(|| format.clone());
+    Err(Fault::Stop(Stop::Throw { kind: kind.clone(), message }).into())
 }
 
 struct Arguments<'r, 'm, 'a> {

@@ -4,11 +4,11 @@ use kopt_dialects::debug::{self, Assert, Assume, Throw, ThrowFor};
 use kopt_ir::{Body, Ident, attach};
 
 use super::Table;
-use crate::code::Stop;
+use crate::code::{Formatted, Inst, Stop};
 use crate::{Interpret, Translated, Translator};
 
 pub(super) fn attach(to: &mut Table) {
-    attach!(to, Throw, ThrowFor, Assert, Assume, debug::Unsupported, debug::Value);
+    attach!(to, Throw, ThrowFor, debug::ThrowFormatted, Assert, Assume, debug::Unsupported, debug::Value);
 }
 
 fn exception(ir: &Body, kind: Ident, message: Ident) -> Stop {
@@ -28,6 +28,15 @@ impl Interpret for ThrowFor {
         let kind = self.kind(ir).as_str(ir).to_owned();
         let message = self.message(ir).as_str(ir).to_owned();
         t.stop(Stop::ThrowFor { kind, message, ids: std::array::from_fn(|at| ids[at].first) });
+        Ok(())
+    }
+}
+
+impl Interpret for debug::ThrowFormatted {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let words = self.words(ir).iter().map(|&word| Ok(t.regs(word)?.first)).collect::<Translated<_>>()?;
+        let [kind, format] = [self.kind(ir), self.format(ir)].map(|text| text.as_str(ir).to_owned());
+        t.push(Inst::ThrowFormatted(Box::new(Formatted { kind, format, words })));
         Ok(())
     }
 }
