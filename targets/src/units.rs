@@ -52,7 +52,7 @@ pub fn is_self_contained(module: &Body) -> bool {
     let &[kernel] = &gpu::kernels(module)[..] else { return false };
     let symbols = SymbolTable::of(module);
     let ties = ties(module, &symbols);
-    let is_own = |op: Op| ties.get(&op).is_none_or(|tie| *tie == Tie::Symbol(kernel));
+    let is_own = |op: Op| ties.get(&op).into_iter().flatten().all(|tie| *tie == Tie::Symbol(kernel));
     // The host may write even a constant.
     let is_variable = |op: Op| module.is::<mem::Global>(op) && linkage::is_exported(module, op);
     symbols.reachable(module, [kernel]).into_iter().all(|op| is_own(op) && !is_variable(op))
