@@ -1,5 +1,5 @@
 """
-Hands kopt the objects that a module's constants point at, in the form that docs/julia.md describes.
+Hands kopt the objects that a module's constants point at, in the form that docs/julia-input.md describes.
 
 Each object becomes an *image*: a constant global with its address on the host, its type and its contents.
 """
