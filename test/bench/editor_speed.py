@@ -16,6 +16,7 @@ import sys
 import time
 from collections import defaultdict
 from itertools import cycle
+from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
@@ -28,12 +29,20 @@ FULL_SIZE = 150_000
 
 
 class Server:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, counts_cpu: bool) -> None:
+        self.counts_cpu = counts_cpu
         self.process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.version = 0
         self.send("initialize", {"capabilities": {}}, is_request=True)
         self.receive()
         self.send("initialized", {})
+
+    def milliseconds(self) -> float:
+        """The time now, or the processor time that all the server's threads have used."""
+        if not self.counts_cpu:
+            return time.perf_counter() * 1e3
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
 
     def send(self, method: str, params: object, is_request: bool = False) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | ({"id": 1} if is_request else {}))
@@ -82,11 +91,11 @@ def measure(server: Server, text: str, lines: int, seed: int) -> dict[str, list[
         server.edit((line, 0), (line, 0), " " * indent + "\n")
         errors = 0
         for column, (character, request) in enumerate(zip(typed, requests, strict=False), indent):
-            start = time.perf_counter()
+            start = server.milliseconds()
             errors += server.edit((line, column), (line, column), character)
-            times["diagnostics"].append((time.perf_counter() - start) * 1e3)
+            times["diagnostics"].append(server.milliseconds() - start)
             server.ask(request, line, column + 1)
-            times[f"and {request}"].append((time.perf_counter() - start) * 1e3)
+            times[f"and {request}"].append(server.milliseconds() - start)
         assert errors and not server.edit((line, 0), (line + 1, 0), "")
     return times
 
@@ -98,8 +107,9 @@ def main() -> int:
     parser.add_argument("--lines", type=int, default=10, help="how many are typed into each file")
     parser.add_argument("--limit", type=float, default=50, metavar="MS")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cpu", action="store_true", help="count the server's processor time, for a busy machine")
     options = parser.parse_args()
-    server = Server(options.server)
+    server = Server(options.server, options.cpu)
     worst = 0.0
     print(f"{'file':<22}{'waiting for':<22}{'median ms':>10}{'95% ms':>10}{'worst ms':>10}")
     for name, title in (("round-trip", "many functions"), ("canon-huge", "one function")):
