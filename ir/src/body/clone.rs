@@ -27,6 +27,7 @@ struct Parts {
     regions: Vec<Region>,
 }
 
+#[inline(always)]
 fn refill<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
     list.clear();
     items.into_iter().for_each(|item| list.push(item));

@@ -85,6 +85,15 @@ impl Body {
         })
     }
 
+    /// Makes room for `ops` more ops of the usual size.
+    pub(crate) fn reserve(&mut self, ops: usize) {
+        self.ops.0.reserve(ops);
+        self.values.0.reserve(ops);
+        self.operands.0.reserve(2 * ops);
+        self.use_links.0.reserve(2 * ops);
+        self.words.reserve(2 * ops);
+    }
+
     /// Erases `op` and everything in it. Whatever still uses its results must be erased too.
     pub fn erase(&mut self, op: Op) {
         self.detach(op);

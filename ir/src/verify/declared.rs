@@ -2,16 +2,19 @@
 
 use crate::{Arity, Body, Op, OpDef, Result, Word};
 
-#[inline]
+#[inline(always)]
 pub(super) fn verify(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     verify_properties(ir, op, def)?;
-    // One value for each group is always a right count, and by far the commonest.
-    let has_one_of_each = ir.is_leaf(op)
+    // By far the commonest counts are one value for each group, and any number for a last one that varies.
+    let operands = ir.operands(op).len();
+    let ends_in_list = || def.operands.last().is_some_and(|last| last.arity == Arity::Many);
+    let has_plain_counts = ir.is_leaf(op)
         && def.successors.is_empty()
         && def.regions.is_empty()
         && !def.has_segments
-        && (ir.operands(op).len(), ir.results(op).len()) == (def.operands.len(), def.results.len());
-    if has_one_of_each { (def.verify_types)(op, ir) } else { verify_any(ir, op, def) }
+        && ir.results(op).len() == def.results.len()
+        && (operands == def.operands.len() || (ends_in_list() && operands + 1 >= def.operands.len()));
+    if has_plain_counts { (def.verify_types)(op, ir) } else { verify_any(ir, op, def) }
 }
 
 #[inline(never)]
@@ -29,7 +32,7 @@ fn verify_any(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     (def.verify_types)(op, ir)
 }
 
-#[inline]
+#[inline(always)]
 fn verify_properties(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     for (def, &word) in def.properties.iter().zip(ir.properties(op)) {
         if word == Word::ABSENT && !def.optional {

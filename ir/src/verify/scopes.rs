@@ -1,6 +1,6 @@
 //! A walk that knows which values are plainly in scope, so that few uses need a dominance query.
 
-use crate::{Block, Body, Id, Op, Result, Value};
+use crate::{Block, Body, Dominance, Id, Op, Result, Value};
 
 /// Visits the ops of a body in the order of [`Body::walk_op`] from its root.
 pub(super) struct Scopes<'a> {
@@ -32,6 +32,19 @@ impl<'a> Scopes<'a> {
     #[inline]
     pub(super) fn holds(&self, value: Value) -> bool {
         self.homes[value.index()].is_some_and(|home| self.is_open[home.index()])
+    }
+
+    /// Whether `user`, which is visited, may use `value`. Most that are not [held](Self::holds) come from an earlier block.
+    #[inline(never)]
+    pub(super) fn dominates(&self, dominance: &Dominance, value: Value, user: Op) -> bool {
+        let ir = self.ir;
+        if let (Some(home), Some(block)) = (self.homes[value.index()], ir.parent_block(user))
+            && ir.parent_region(home) == ir.parent_region(block)
+            && dominance.dominates(home, block)
+        {
+            return true;
+        }
+        dominance.is_available(ir, value, user)
     }
 
     #[inline]

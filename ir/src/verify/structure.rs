@@ -3,9 +3,9 @@
 use super::scopes::Scopes;
 use crate::{Attr, Block, Body, Diagnostic, Dominance, Edge, Ident, Op, OpDef, Result, Traits};
 
-#[inline]
+#[inline(always)]
 pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, scopes: &Scopes, dominance: &Dominance) -> Result<()> {
-    let is_available = |&value| scopes.holds(value) || dominance.is_available(ir, value, op);
+    let is_available = |&value| scopes.holds(value) || scopes.dominates(dominance, value, op);
     if let Some(position) = ir.operands(op).iter().position(|value| !is_available(value)) {
         let error = Diagnostic::error(ir.loc(op), format!("operand #{position} does not dominate this use"));
         return Err(error.with_note(ir.value_loc(ir.operands(op)[position]), "operand defined here"));
@@ -16,6 +16,7 @@ pub(super) fn verify(ir: &Body, op: Op, def: &OpDef, scopes: &Scopes, dominance:
     if is_plain { Ok(()) } else { verify_place_and_parts(ir, op, def) }
 }
 
+#[inline(never)]
 fn verify_place_and_parts(ir: &Body, op: Op, def: &OpDef) -> Result<()> {
     if ir.next_op(op).is_some() && (def.traits.contains(Traits::TERMINATOR) || !ir.edges(op).is_empty()) {
         return Err(ir.error(op, "must be the last operation in the parent block"));

@@ -13,6 +13,7 @@ mod ops;
 mod recent;
 mod recover;
 mod regions;
+mod scoped;
 mod skip;
 mod types;
 mod values;
@@ -76,7 +77,7 @@ pub struct Parser<'a> {
     body: Box<Body>,
     values: values::ValueTable,
     spare_values: Vec<values::ValueTable>,
-    long_names: FxHashMap<&'a str, values::Key>,
+    long_names: FxHashMap<&'a str, scoped::Key>,
     labels: regions::Labels<'a>,
     default_dialect: &'static str,
     /// The functions that other threads have read, the next one last; `None` until they were asked.

@@ -53,15 +53,13 @@ impl ParsedOp {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&mut self, def: &'static OpDef, loc: Loc) {
         (self.def, self.loc) = (def, loc);
         self.results.clear();
         self.operands.clear();
         self.segments.clear();
-        // A store of a fixed size needs no loop.
-        self.segments.extend_from_slice(&[0; 8]);
-        self.segments.resize(def.operands.len(), 0);
+        def.operands.iter().for_each(|_| self.segments.push(0));
         self.properties.clear();
         def.properties.iter().for_each(|property| self.properties.push(property.default));
         self.attrs.clear();

@@ -11,6 +11,9 @@ use crate::{
     Type, Types,
 };
 
+/// The tables of a body start at this size, and skip the first steps of their growth.
+const SMALL_FUNCTION_OPS: usize = 16;
+
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
@@ -115,18 +118,20 @@ impl Parser<'_> {
         let labels = take(&mut self.labels);
         let read = if let Some(body) = &mut op.body {
             let values = replace(&mut self.values, self.spare_values.pop().unwrap_or_default());
+            body.reserve(SMALL_FUNCTION_OPS);
             swap(&mut self.body, body);
             let read = self.nested(|p| p.blocks(region, args)).and_then(|()| self.check_values());
             swap(&mut self.body, body);
             let mut used = replace(&mut self.values, values);
-            if used.clear() {
+            if used.defined.is_small() {
+                used.defined.leave(0);
                 self.spare_values.push(used);
             }
             read
         } else {
-            let mark = self.values.enter();
+            let mark = self.values.defined.enter();
             let read = self.nested(|p| p.blocks(region, args));
-            self.values.leave(mark);
+            self.values.defined.leave(mark);
             read
         };
         self.labels = labels;

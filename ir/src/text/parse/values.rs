@@ -1,11 +1,10 @@
 //! The names of values: their uses, their definitions, and the uses that come first.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Parser;
+use super::scoped::{Key, ScopedTable};
 use crate::text::lexer::Lexer;
 use crate::{Diagnostic, Id, Loc, Result, Type, Value, Values};
 
@@ -27,42 +26,17 @@ impl ValueName {
 /// A short list of names.
 pub type ValueNames = SmallVec<[ValueName; 4]>;
 
-/// A name of up to eight bytes as those bytes, so that a look-up does not go back to the text.
-/// A longer one has the top bit set, and its number among the long ones.
-pub(super) type Key = u64;
-
 /// The values that are in scope in one isolated op.
 #[derive(Default)]
 pub(super) struct ValueTable {
-    /// The first of the values that share a name, and how many they are.
-    defined: FxHashMap<Key, (Value, u32)>,
-    /// The names in the order of their definitions, for leaving a region.
-    log: Vec<Key>,
+    pub defined: ScopedTable,
     /// A placeholder for each value that is used but not defined yet.
     pending: FxHashMap<(Key, u32), (Value, ValueName)>,
 }
 
 impl ValueTable {
-    /// What [`leave`](Self::leave) needs to forget the names that are defined from now on.
-    pub(super) fn enter(&self) -> usize {
-        self.log.len()
-    }
-
     pub(super) fn defines(&self, name: ValueName) -> bool {
-        self.defined.contains_key(&name.key)
-    }
-
-    pub(super) fn leave(&mut self, mark: usize) {
-        for key in self.log.drain(mark..) {
-            self.defined.remove(&key);
-        }
-    }
-
-    /// Forgets every name, and says whether the tables are small enough to clear often.
-    pub(super) fn clear(&mut self) -> bool {
-        self.defined.clear();
-        self.log.clear();
-        self.defined.capacity() < 1 << 13
+        self.defined.get(name.key).is_some()
     }
 }
 
@@ -133,8 +107,8 @@ impl Parser<'_> {
     /// The value called `name`, which must have the type `ty`. It may be defined later.
     #[inline(always)]
     pub fn resolve(&mut self, name: ValueName, ty: Type) -> Result<Value> {
-        let value = match self.values.defined.get(&name.key) {
-            Some(&(first, count)) if name.index < count => {
+        let value = match self.values.defined.get(name.key) {
+            Some((first, count)) if name.index < count => {
                 Value::from_index(first.index() + name.index as usize)
             }
             Some(_) => return Err(self.name_error(name, "reference to invalid result number")),
@@ -182,18 +156,19 @@ impl Parser<'_> {
     /// Gives `name` to `count` consecutive values.
     #[inline]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
-        match self.values.defined.entry(name.key) {
-            Entry::Vacant(place) => place.insert((first, count)),
-            Entry::Occupied(place) => {
-                let before = self.body.value_loc(place.get().0);
-                let message = format!("redefinition of SSA value '%{}'", self.spelling(name));
-                return Err(self.name_error(name, message).with_note(before, "previously defined here"));
-            }
-        };
-        self.values.log.push(name.key);
+        if let Some((earlier, _)) = self.values.defined.insert(name.key, (first, count)) {
+            return Err(self.redefinition(name, earlier));
+        }
         if self.values.pending.is_empty() { Ok(()) } else { self.replace_placeholders(name, first, count) }
     }
 
+    #[cold]
+    fn redefinition(&self, name: ValueName, earlier: Value) -> Diagnostic {
+        let message = format!("redefinition of SSA value '%{}'", self.spelling(name));
+        self.name_error(name, message).with_note(self.body.value_loc(earlier), "previously defined here")
+    }
+
+    #[inline(never)]
     fn replace_placeholders(&mut self, name: ValueName, first: Value, count: u32) -> Result<()> {
         for index in 0..count {
             let Some((placeholder, used)) = self.values.pending.remove(&(name.key, index)) else { continue };

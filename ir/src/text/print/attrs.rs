@@ -138,7 +138,7 @@ impl Printer<'_> {
         for &byte in bytes.as_ref() {
             match byte {
                 b'\\' => self.text("\\\\"),
-                b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
+                b' '..=b'~' if byte != b'"' => self.out.push_ascii(byte),
                 _ => {
                     self.text("\\");
                     self.hex(&[byte]);
@@ -304,8 +304,8 @@ impl Printer<'_> {
         let body = self.out.len();
         self.params(instance);
         // A body outside angle brackets takes the form `#dialect<name body>`.
-        if let Some(dot) = instance.def.name.find('.').filter(|_| self.out[body..].starts_with(' ')) {
-            self.out.replace_range(start + dot..=start + dot, "<");
+        if let Some(dot) = instance.def.name.find('.').filter(|_| self.out.bytes().get(body) == Some(&b' ')) {
+            self.out.bytes_mut()[start + dot] = b'<';
             self.text(">");
         }
     }

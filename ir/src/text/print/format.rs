@@ -8,6 +8,7 @@ use crate::{Arity, Body, Op, PartDef, Region};
 #[doc(hidden)]
 impl Printer<'_> {
     /// `attr-dict`: it leaves out each property `i` for which bit `i` of `placed` is set.
+    #[inline]
     pub fn unplaced_attrs(&mut self, ir: &Body, op: Op, prefix: &str, placed: u64) {
         self.dict_of(ir, op, prefix, |index| placed >> index & 1 == 0);
     }

@@ -2,7 +2,7 @@
 
 mod aliases;
 mod attrs;
-mod digits;
+mod buffer;
 mod format;
 mod function;
 mod locations;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::aliases::{Aliases, Mode};
-use self::digits::push_integer;
+use self::buffer::Buffer;
 pub use self::names::Hints;
 use self::names::Names;
 pub use self::regions::Show;
@@ -66,7 +66,7 @@ pub struct Printer<'a> {
     options: PrintOptions,
     /// The text before `out`, if threads have written some of it.
     pieces: Vec<String>,
-    out: String,
+    out: Buffer,
     indent: usize,
     aliases: Aliases,
     known_types: FxHashMap<Type, Box<str>>,
@@ -100,7 +100,7 @@ impl Body {
         p.top(self);
         if p.aliases.assign_names() {
             p.pieces.clear();
-            p.out.clear();
+            p.out.truncate(0);
             p.alias_definitions(true);
             p.top(self);
             p.alias_definitions(false);
@@ -122,7 +122,7 @@ impl Display for Body {
 fn shown(cx: &Context, print: impl FnOnce(&mut Printer)) -> String {
     let mut p = Printer::new(cx, PrintOptions { elide_elements_above: Some(64), ..PrintOptions::default() });
     print(&mut p);
-    p.out
+    p.out.into_string()
 }
 
 impl Type {
@@ -142,7 +142,7 @@ impl Attr {
     pub fn to_text(self, cx: &Context) -> String {
         let mut p = Printer::new(cx, PrintOptions::default());
         p.attr(self);
-        p.out
+        p.out.into_string()
     }
 }
 
@@ -159,7 +159,7 @@ impl<'a> Printer<'a> {
             cx,
             options,
             pieces: Vec::new(),
-            out: String::new(),
+            out: Buffer::default(),
             indent: 0,
             aliases: Aliases::default(),
             known_types: FxHashMap::default(),
@@ -171,7 +171,7 @@ impl<'a> Printer<'a> {
     }
 
     fn finish(mut self) -> Vec<String> {
-        self.pieces.push(self.out);
+        self.pieces.push(self.out.into_string());
         self.pieces
     }
 
@@ -201,24 +201,18 @@ impl<'a> Printer<'a> {
     /// A number in decimal.
     #[inline]
     pub fn integer(&mut self, value: i64) {
-        push_integer(&mut self.out, value);
+        self.out.push_integer(value);
     }
 
     /// Starts a line at the current indentation.
     pub fn newline(&mut self) {
-        self.out.push('\n');
-        self.spaces(self.indent);
-    }
-
-    #[inline]
-    fn spaces(&mut self, count: usize) {
-        // A copy of a fixed size needs no call.
-        const SPACES: &str = "                ";
-        let end = self.out.len() + count;
-        while self.out.len() < end {
-            self.text(SPACES);
+        const START: [u8; 16] = *b"\n               ";
+        let length = 1 + self.indent;
+        self.out.push_prefix(START, length.min(START.len()));
+        if length > START.len() {
+            let end = self.out.len() + length - START.len();
+            self.out.bytes_mut().resize(end, b' ');
         }
-        self.out.truncate(end);
     }
 
     /// Runs `print` one level of indentation deeper.

@@ -13,7 +13,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Printer;
-use super::digits::push_integer;
+use super::buffer::Buffer;
 use crate::text::lexer::continues_suffix;
 use crate::{Block, Body, Id, Op, Region, Value};
 
@@ -56,7 +56,7 @@ struct Counters {
 struct Start {
     counters: Counters,
     /// The hints that the regions around it use.
-    taken: Option<Arc<FxHashSet<Box<str>>>>,
+    taken: Option<Arc<FxHashSet<Box<[u8]>>>>,
 }
 
 enum Inner {
@@ -69,7 +69,7 @@ enum Inner {
 pub(super) struct Names {
     values: Vec<Name>,
     blocks: Vec<u32>,
-    stems: String,
+    stems: Buffer,
     inner: FxHashMap<Op, Inner>,
 }
 
@@ -82,14 +82,11 @@ impl Hints<'_> {
         let stems = &mut self.0.stems;
         let start = stems.len();
         let _ = write!(stems, "{name}");
-        if stems[start..].starts_with(|c: char| c.is_ascii_digit()) {
-            stems.insert(start, '_');
+        let bytes = stems.bytes_mut();
+        if bytes.get(start).is_some_and(u8::is_ascii_digit) {
+            bytes.insert(start, b'_');
         }
-        if !stems[start..].bytes().all(continues_suffix) {
-            let hint = stems.split_off(start);
-            stems
-                .extend(hint.bytes().map(|byte| if continues_suffix(byte) { char::from(byte) } else { '_' }));
-        }
+        bytes[start..].iter_mut().filter(|byte| !continues_suffix(**byte)).for_each(|byte| *byte = b'_');
         self.assign(value, start);
     }
 
@@ -97,11 +94,11 @@ impl Hints<'_> {
     pub fn integer(&mut self, value: Value, number: i64, width: Option<u32>) {
         let stems = &mut self.0.stems;
         let start = stems.len();
-        stems.push('c');
-        push_integer(stems, number);
+        stems.push_ascii(b'c');
+        stems.push_integer(number);
         if let Some(width) = width {
             stems.push_str("_i");
-            push_integer(stems, width.into());
+            stems.push_integer(width.into());
         }
         self.assign(value, start);
     }
@@ -111,7 +108,7 @@ impl Hints<'_> {
         let stems = &mut self.0.stems;
         self.0.values[value.index()].stem = (start as u32, stems.len() as u32);
         // A suffix is joined with this.
-        stems.push('_');
+        stems.push_ascii(b'_');
     }
 }
 
@@ -154,7 +151,9 @@ impl<'a> Namer<'a> {
     fn run(ir: &'a Body, is_generic: bool, start: Start) -> (Names, Counters) {
         let values = vec![Name::UNKNOWN; ir.value_bound()];
         let blocks = vec![NONE; ir.block_bound()];
-        let stems = String::with_capacity(2 * ir.value_bound()) + ARG;
+        let mut stems = Buffer::default();
+        stems.bytes_mut().reserve(2 * ir.value_bound());
+        stems.push_str(ARG);
         let names = Names { values, blocks, stems, inner: FxHashMap::default() };
         let counters = start.counters;
         let taken = HashTable::with_capacity(TYPICAL_HINTS);
@@ -205,7 +204,7 @@ impl<'a> Namer<'a> {
         }
         if !isolated.is_empty() {
             let outer = self.start.taken.iter().flat_map(|taken| taken.iter().cloned());
-            let own = self.log.iter().map(|stem| self.names.stems[stem.clone()].into());
+            let own = self.log.iter().map(|stem| self.names.stems.bytes()[stem.clone()].into());
             let taken = if self.log.is_empty() {
                 self.start.taken.clone()
             } else {
@@ -259,13 +258,15 @@ impl<'a> Namer<'a> {
     /// Takes the hint `stem` for the current region, if it is free.
     #[inline(never)]
     fn take(&mut self, stem: Range<usize>) -> bool {
-        let stems = &self.names.stems;
+        let stems = self.names.stems.bytes();
         let text = &stems[stem.clone()];
         let hash = FxBuildHasher.hash_one(text);
         // `%arg0` and `%cst_0` are never free, as a counter may reach them.
-        let before_digits = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let before_digits =
+            &text[..text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)];
         let is_taken = (before_digits.len() < text.len()
-            && (before_digits == ARG || (before_digits.len() > 1 && before_digits.ends_with('_'))))
+            && (before_digits == ARG.as_bytes()
+                || (before_digits.len() > 1 && before_digits.ends_with(b"_"))))
             || self.taken.find(hash, |other| stems[other.clone()] == *text).is_some()
             || self.start.taken.as_ref().is_some_and(|taken| taken.contains(text));
         if !is_taken {
@@ -279,7 +280,7 @@ impl<'a> Namer<'a> {
     /// Frees the hints that were taken since the log was `mark` long.
     fn release(&mut self, mark: usize) {
         for stem in self.log.drain(mark..) {
-            let hash = FxBuildHasher.hash_one(&self.names.stems[stem.clone()]);
+            let hash = FxBuildHasher.hash_one(&self.names.stems.bytes()[stem.clone()]);
             if let Ok(entry) = self.taken.find_entry(hash, |other| *other == stem) {
                 entry.remove();
             }
@@ -292,16 +293,14 @@ impl Printer<'_> {
     #[inline(always)]
     fn group_name(&mut self, value: Value) -> u32 {
         let name = *self.names.values.get(value.index()).unwrap_or(&Name::UNKNOWN);
-        self.out.push('%');
-        if name.stem == (0, ARG.len() as u32) {
-            self.out.push_str(ARG);
-        } else if name.has_stem() {
-            self.out.push_str(&self.names.stems[name.stem()]);
+        self.out.push_ascii(b'%');
+        if name.has_stem() {
+            self.out.push_start_of(&self.names.stems.bytes()[name.stem().start..], name.stem().len());
         } else if name.number == NONE {
             self.out.push_str("<<UNKNOWN SSA VALUE>>");
         }
         if name.number != NONE {
-            push_integer(&mut self.out, name.number.into());
+            self.out.push_integer(name.number.into());
         }
         name.index
     }

@@ -99,7 +99,7 @@ impl Printer<'_> {
             self.forks_left = 0;
             return false;
         };
-        self.pieces.push(take(&mut self.out));
+        self.pieces.push(take(&mut self.out).into_string());
         self.pieces.extend(pieces.into_iter().flatten());
         true
     }

@@ -34,7 +34,7 @@ impl Printer<'_> {
         };
         self.alias_or_value(Aliased::Type(ty), stem);
         if self.aliases.met == met {
-            self.known_types.insert(ty, self.out[start..].into());
+            self.known_types.insert(ty, self.out.since(start).into());
         }
     }
 
