@@ -47,7 +47,9 @@ impl Reads {
                 plans.push((load, places.filter(is_aligned).take(most + 1).collect::<Vec<_>>()));
             }
         }
-        if plans.iter().any(|(_, places)| !(1..=most).contains(&places.len())) {
+        // A vector has no select here.
+        let is_scalar = |load: &mem::Load| ir.ty(load.result(ir)).lanes(ir).is_none();
+        if !plans.iter().all(|(load, places)| is_scalar(load) && (1..=most).contains(&places.len())) {
             return false;
         }
         let start = self.start;

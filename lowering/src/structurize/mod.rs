@@ -9,7 +9,7 @@ mod plan;
 
 use std::ops::Range;
 
-use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::arith::{CmpI, IntPredicate};
 use kopt_dialects::{Build, cf, func, scf, target, ub};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Dominance, IdMap, Op, Point, Region, Result, Type, Value, Values, pass};
@@ -237,7 +237,7 @@ impl Nester<'_> {
                 let choice = scf::IndexSwitch::create(b, flag, &cases, &[], cases.len());
                 b.regions(*choice).to_vec()
             }
-            None if self.closes_loop(number) => return self.take_either_edge(b, number),
+            None if self.closes_counted_loop(b, number) => return self.take_either_edge(b, number),
             None => {
                 let condition = b.operands(branch)[0];
                 let choice = scf::If::create(b, condition, &[]);
@@ -251,12 +251,23 @@ impl Nester<'_> {
         }
     }
 
-    /// Whether the block's branch only chooses between going back and going on.
-    fn closes_loop(&self, number: usize) -> bool {
+    /// Whether the block's branch only chooses between going back and going on, in a loop that a driver should count.
+    ///
+    /// Those are the loops that have a hint, count in `i32` and carry no narrower integer. NVIDIA's Vulkan driver
+    /// computes wrong values for some other loops once it can count them.
+    fn closes_counted_loop(&self, ir: &Body, number: usize) -> bool {
+        let branch = self.branches[number];
+        if LOOP_HINTS.iter().all(|hint| ir.attr(branch, hint).is_none()) {
+            return false;
+        }
         let Plan { edges, labels, scopes, .. } = self.plan;
         let &[first, second] = &edges[number][..] else { return false };
         let goes_back = [first, second].map(|edge| labels[edge.target] <= labels[number]);
-        goes_back[0] != goes_back[1] && [first, second].iter().all(|edge| scopes[edge.scope].items.is_empty())
+        let carried = ir.edge_args(ir.edges(branch).at(usize::from(goes_back[1])));
+        goes_back[0] != goes_back[1]
+            && ir.def::<CmpI>(ir.operands(branch)[0]).is_some_and(|test| ir.ty(test.lhs(ir)) == Type::I32)
+            && carried.iter().all(|&it| ir.ty(it).int_width().is_none_or(|width| width >= 32))
+            && [first, second].iter().all(|edge| scopes[edge.scope].items.is_empty())
     }
 
     /// Stores what both edges pass, since only the target reads that. Without a branch around the steps of a loop's

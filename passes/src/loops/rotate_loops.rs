@@ -17,7 +17,8 @@ use crate::ssa::{defined_values, merge_copies};
 
 /// Moves the counting test of a loop from its header to its end.
 ///
-/// It expects `cf` control flow, and leaves the blocks for `canonicalize` to merge. It takes headers that only compute.
+/// It expects `cf` control flow, and leaves the blocks for `canonicalize` to merge. It takes loops that have
+/// an unroll hint and a header that only computes.
 #[pass("rotate-loops", on = Functions)]
 pub struct RotateLoops {
     /// The most ops of a header, which is copied.
@@ -61,7 +62,8 @@ impl RotateLoops {
     fn can_rotate(&self, ir: &Body, counted: &CountedLoop) -> bool {
         let header = ir.edge_target(counted.back);
         let only_computes = |op| ir.effects(op) == Effects::empty() && !ir.is_convergent(op);
-        ir.edge_source(counted.stay) == header
+        ir.attr(ir.edge_op(counted.back), target::UNROLL).is_some()
+            && ir.edge_source(counted.stay) == header
             && !counted.tests_last(ir)
             && ir.successors(ir.edge_source(counted.back)).len() == 1
             && ir.single_incoming(ir.edge_target(counted.stay)).is_some()

@@ -160,7 +160,8 @@ impl Emitter<'_> {
         let word = self.w.int(32);
         let shift = self.w.constant(32, size.ilog2().into());
         // Without the constant, the offset may be negative.
-        let index = self.w.apply(Code::ShiftRightArithmetic, word, &[bytes, shift]);
+        let code = if constant == 0 { Code::ShiftRightLogical } else { Code::ShiftRightArithmetic };
+        let index = self.w.apply(code, word, &[bytes, shift]);
         if constant == 0 {
             return Ok(index);
         }

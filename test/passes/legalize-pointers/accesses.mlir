@@ -112,10 +112,10 @@ func.func @run_time_offset_chooses_among_few(%out: !mem.ptr<global>, %at: i64,
 }
 
 // CHECK-LABEL: func.func @run_time_offset_reads_a_copy
-// CHECK:         mem.alloca 40
+// CHECK:         mem.alloca 72
 // CHECK:         mem.load {{.*}} !mem.ptr<private> -> i64
 func.func @run_time_offset_reads_a_copy(%out: !mem.ptr<global>, %at: i64,
-    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 40, align = 4>}) attributes {gpu.kernel} {
+    %pair: !mem.ptr<param> {mem.by_value = #mem.by_value<size = 72, align = 4>}) attributes {gpu.kernel} {
   %p = mem.offset %pair, %at : !mem.ptr<param>
   %x = mem.load %p align 4 : !mem.ptr<param> -> i32
   mem.store %x, %out align 4 : i32, !mem.ptr<global>

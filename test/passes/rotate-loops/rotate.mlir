@@ -36,7 +36,7 @@ func.func @a_barrier_is_not_copied(%n: i32, %p: !mem.ptr<global>) {
 ^body:
   mem.store %k, %p align 4 : i32, !mem.ptr<global>
   %next = arith.addi %k, %c1 : i32
-  cf.br ^header(%next : i32)
+  cf.br ^header(%next : i32) {target.unroll = 4 : i64}
 ^exit:
   return
 }

@@ -7,7 +7,7 @@ use kopt_ir::{Body, Builder, Type, Value};
 use crate::shader::reads::Reads;
 
 /// With more places for a load to choose from, a copy on the stack is cheaper.
-const MAX_PLACES: usize = 8;
+const MAX_PLACES: usize = 16;
 
 /// Leaves only loads of `param`, or of a constant offset from it that stands just before the load.
 pub(super) fn read_at_constant_offsets(ir: &mut Body, param: Value, layout: ByValue) {

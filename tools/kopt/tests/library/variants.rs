@@ -54,7 +54,7 @@ struct Bench {
 
 impl Bench {
     fn new(name: &str, policy: HotKernels) -> Self {
-        let device = kopt::devices::open("host", 0).unwrap();
+        let device = *kopt::devices::open("host", 0).unwrap();
         let mut options = Options::default();
         options.hot_kernels = policy;
         options.only.push(name.to_owned());
