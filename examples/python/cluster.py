@@ -10,11 +10,10 @@ import sys
 from typing import Any
 
 import dask.array as da
+import kopt
 import numpy as np
 from dask.distributed import Client
 from numpy.typing import NDArray
-
-import kopt
 
 SOURCE = """
 func.func @softplus(%x: memref<?xf64>, %n: index) attributes {gpu.kernel} {
@@ -45,10 +44,10 @@ def compiles(program: kopt.Program) -> int:
 def main(cache_dir: str, scheduler: str | None = None) -> None:
     program = kopt.Program(SOURCE, compiler=kopt.Compiler(cache_dir))
     local = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with Client(scheduler) if scheduler else Client(**local) as client:  # type: ignore[no-untyped-call]
+    with Client(scheduler) if scheduler else Client(**local) as client:
         # One worker fills the cache, which the others would otherwise all miss at once.
         client.submit(compiles, program).result()
-        x = da.linspace(-5, 5, 1_000_000, chunks=100_000)  # type: ignore[no-untyped-call]
+        x = da.linspace(-5, 5, 1_000_000, chunks=100_000)
         y = x.map_blocks(softplus, program, meta=np.empty(0))
         error = abs(y - np.logaddexp(0, x)).max().compute()
         print(f"largest error: {error:.0e}")

@@ -1,8 +1,7 @@
 """Runs examples/saxpy.mlir from the repository's root. The variable KOPT_DEVICE chooses the device."""
 
-import numpy as np
-
 import kopt
+import numpy as np
 
 saxpy = kopt.Program("examples/saxpy.mlir").kernel("saxpy")  # On an NVIDIA GPU if there is one.
 x = kopt.asarray(np.arange(1, 6, dtype=np.float32))

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Times kopt's runtime, through its C API, beside its peers.
+"""Times kopt's runtime, through its C API and from Python, beside its peers.
 
     launch_speed.py cpu       a Jacobi solver on `host` and `opencl`, beside PyOpenCL's; needs PyOpenCL, PoCL and clang
     launch_speed.py gpu       enqueues and copies beside CUDA's driver, and a first result beside NVRTC's
+    launch_speed.py python    launches from Python beside CuPy's, and Numba's programs with and without kopt
     launch_speed.py memory    a million launches and 10,000 loads on each --device
 
-It needs a C compiler, and libkopt_c in KOPT_BIN (default: target/release).
+It needs a C compiler, and libkopt_c in KOPT_BIN (default: target/release). `python`, which `gpu` ends with, needs
+the package kopt, CuPy and numba-cuda in this Python.
 Exit status: 0 done, 1 kopt is behind or a tool failed.
 """
 
@@ -35,6 +37,9 @@ RUNS = 7
 # How many times the driver's time each of these may take.
 ALLOWED = {"enqueue": 1.2, "enqueue-that-can-throw": 1.2, "to-device": 1.05, "to-host": 1.05, "on-device": 1.05}
 SOONER_THAN_NVRTC = 10
+# How many times CuPy's time a launch may take, and how many times numba-cuda's own a Numba program.
+ALLOWED_OF_CUPY = 1.0
+ALLOWED_OF_NUMBA = {"launch": 1 / 3, "jacobi": 0.5, "matmul": 0.5}
 
 
 def run(*command: object, **variables: str) -> str:
@@ -111,13 +116,33 @@ def find_nvrtc() -> str:
     return str(found or sys.exit("libnvrtc was not found"))
 
 
-def gpu(folder: Path, _: argparse.Namespace) -> bool:
+def read_times(output: str) -> dict[str, float]:
+    return {name: float(seconds) for name, seconds in map(str.split, output.splitlines())}
+
+
+def row(name: str, ours: float, theirs: float, allowed: float) -> bool:
+    print(f"{name:<24} {1e6 * ours:>10.2f} {1e6 * theirs:>10.2f} {ours / theirs:>7.3f}", flush=True)
+    return ours <= allowed * theirs
+
+
+def python(folder: Path, _: argparse.Namespace) -> bool:
+    script = HERE / "launch" / "from_python.py"
+    print(f"{'µs, from Python':<24} {'kopt':>10} {'peer':>10} {'ratio':>7}")
+    times = read_times(run(sys.executable, script, "kernel"))
+    keeps_up = row("launch, beside CuPy", times["launch/kopt"], times["launch/cupy"], ALLOWED_OF_CUPY)
+    ours = read_times(run(sys.executable, "-m", "kopt.numba", "--device=cuda", script, "numba"))
+    theirs = read_times(run(sys.executable, script, "numba"))
+    for name, allowed in ALLOWED_OF_NUMBA.items():
+        keeps_up &= row(f"Numba's {name}", ours[name], theirs[name], allowed)
+    return keeps_up
+
+
+def gpu(folder: Path, options: argparse.Namespace) -> bool:
     program = build(HERE / "launch" / "gpu.c", folder)
 
     def measure(*arguments: object) -> dict[str, float]:
         # The driver's own cache would hide what compiling costs.
-        lines = run(program, KERNELS, "cuda", *arguments, CUDA_CACHE_DISABLE="1").splitlines()
-        return {name: float(seconds) for name, seconds in map(str.split, lines)}
+        return read_times(run(program, KERNELS, "cuda", *arguments, CUDA_CACHE_DISABLE="1"))
 
     def first_result(*arguments: object) -> float:
         return statistics.median(measure(*arguments)["first"] for _ in range(3))
@@ -126,15 +151,13 @@ def gpu(folder: Path, _: argparse.Namespace) -> bool:
     keeps_up = True
     print(f"{'µs':<24} {'kopt':>10} {'peer':>10} {'ratio':>7}")
     for name, allowed in ALLOWED.items():
-        ours, theirs = times[f"{name}/kopt"], times[f"{name}/driver"]
-        keeps_up &= ours <= allowed * theirs
-        print(f"{name:<24} {1e6 * ours:>10.2f} {1e6 * theirs:>10.2f} {ours / theirs:>7.3f}")
+        keeps_up &= row(name, times[f"{name}/kopt"], times[f"{name}/driver"], allowed)
     cold = measure("first", folder / "cache")["first"]
     warm = first_result("first", folder / "cache")
     nvrtc = first_result("nvrtc", find_nvrtc())
     for name, ours in [("first result, cold", cold), ("first result, warm", warm)]:
         print(f"{name:<24} {1e6 * ours:>10.0f} {1e6 * nvrtc:>10.0f} {ours / nvrtc:>7.3f}")
-    return keeps_up and warm * SOONER_THAN_NVRTC <= nvrtc
+    return python(folder, options) and keeps_up and warm * SOONER_THAN_NVRTC <= nvrtc
 
 
 def memory(folder: Path, arguments: argparse.Namespace) -> bool:
@@ -145,7 +168,7 @@ def memory(folder: Path, arguments: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    benchmarks = {"cpu": cpu, "gpu": gpu, "memory": memory}
+    benchmarks = {"cpu": cpu, "gpu": gpu, "python": python, "memory": memory}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--device", action="append", help="for `memory`; repeatable (default: host)")

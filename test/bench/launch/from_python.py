@@ -46,7 +46,6 @@ def enqueue(launch: Callable[[], object], wait: Callable[[], object]) -> float:
 
 def kernel() -> None:
     import cupy
-
     import kopt
 
     ours = kopt.Program(MLIR).kernel("add", "cuda")
@@ -83,7 +82,7 @@ def numba() -> None:
 
     def steady(name: str, launch: Callable[[], object], out: Any, wanted: Any) -> None:
         launch()
-        times = []
+        times: list[float] = []
         end = time.perf_counter() + WARM_UP
         while time.perf_counter() < end or len(times) < 10:
             start = time.perf_counter()

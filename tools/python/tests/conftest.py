@@ -4,9 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import kopt
+import pytest
 
 HERE = Path(__file__).parent
 

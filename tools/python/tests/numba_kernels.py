@@ -6,15 +6,15 @@ import io
 import math
 from typing import Any
 
+import kopt
+import kopt.numba
 import ml_dtypes
 import numpy as np
 import pytest
 from numba import cuda
-from numba.cuda import bf16, fp16, fp8, random
+from numba.cuda import bf16, fp16, random
+from numba.cuda._internal.cuda_fp8 import fp8_e4m3, fp8_e5m2
 from numba.cuda.core import config
-
-import kopt
-import kopt.numba
 
 pytestmark = pytest.mark.filterwarnings("ignore::numba.cuda.core.errors.NumbaPerformanceWarning")
 
@@ -78,9 +78,7 @@ def test_half_floats_round_as_named() -> None:
     assert out[4].tolist() == x.astype(ml_dtypes.bfloat16).astype(float).tolist()
 
 
-@pytest.mark.parametrize(
-    ("ours", "theirs"), [(fp8.fp8_e4m3, ml_dtypes.float8_e4m3fn), (fp8.fp8_e5m2, ml_dtypes.float8_e5m2)]
-)
+@pytest.mark.parametrize(("ours", "theirs"), [(fp8_e4m3, ml_dtypes.float8_e4m3fn), (fp8_e5m2, ml_dtypes.float8_e5m2)])
 def test_every_8_bit_float_and_the_ties_between(ours: Any, theirs: Any) -> None:
     @cuda.jit
     def round_trip(x: Any) -> None:

@@ -5,10 +5,9 @@ import pickle
 import weakref
 from typing import Any
 
+import kopt
 import numpy as np
 import pytest
-
-import kopt
 
 KEYS: list[Any] = [1, -1, (1, 2, 3), np.s_[::-1], np.s_[:, 1:, ::-2], np.s_[..., None, 0], np.s_[2:2], np.s_[:, 5:]]
 

@@ -6,10 +6,9 @@ import threading
 import time
 from pathlib import Path
 
+import kopt
 import pytest
 from conftest import HERE, python
-
-import kopt
 
 LLVM = """
 target triple = "nvptx64-nvidia-cuda"

@@ -6,11 +6,10 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+import kopt
 import numpy as np
 import pytest
 from conftest import HERE
-
-import kopt
 from kopt import ir
 
 DOUBLE = """
@@ -165,7 +164,7 @@ def test_random_edits_are_done_or_refused(seed: int) -> None:
     values = [value for op in ops for value in op.results + op.operands]
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
     edits: list[Callable[[ir.Operation], Any]] = [
-        lambda op: op == function or op.erase(),
+        lambda _: choose(ops[1:]).erase(),
         lambda op: op.move_after(choose(ops)),
         lambda op: ops.append(op.clone_before(choose(ops))),
         lambda op: op.replace_with(choose(values)),
@@ -174,8 +173,9 @@ def test_random_edits_are_done_or_refused(seed: int) -> None:
         lambda op: ir.Builder.after(op).insert("cf.br ^to", to=choose(blocks)),
         lambda _: choose(values).replace_all_uses_with(choose(values)),
         lambda _: setattr(choose(values), "type", "i7"),
-        lambda _: choose(blocks[1:] or ops[1:]).erase(),
-        lambda op: (str(op), str(module), module.clone().run("canonicalize")),
+        lambda _: choose(blocks[1:] or blocks).erase(),
+        lambda op: (str(op), str(module)),
+        lambda _: module.clone().run("canonicalize"),
     ]
     for _ in range(150):
         with contextlib.suppress(kopt.UsageError, kopt.StaleHandleError, kopt.CompileError):

@@ -9,11 +9,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import kopt
 import numpy as np
 import pytest
 from conftest import HERE, python
-
-import kopt
 
 STRUCT = """
 target triple = "nvptx64-nvidia-cuda"
@@ -107,8 +106,8 @@ def test_a_variable_counts_the_launches_of_threads(device: kopt.Device, program:
     total = program.variable("total", "i4", device)
     total.fill(0)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: [count(1, 2, (3,)) for _ in range(500)], range(4)))
-    assert total.item() == 4 * 500 * 2 * 3
+        list(pool.map(lambda _: count(1, 2, (3,)), range(2000)))
+    assert total.item() == 2000 * 2 * 3
 
 
 def test_events_order_streams(device: kopt.Device, program: kopt.Program) -> None:

@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
+import kopt
 import pytest
 from conftest import HERE, python
-
-import kopt
 
 FAULTS = """\
 import sys

@@ -7,10 +7,9 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import kopt
 import pytest
 from conftest import HERE, python
-
-import kopt
 
 ROOT = HERE.parents[2]
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -19,7 +18,7 @@ SAXPY = ROOT / "examples" / "saxpy.mlir"
 
 def tool(name: str, *words: object, status: int = 0) -> str:
     """What an installed tool says, with no other program on the path."""
-    command = [SCRIPTS / name, *map(str, words)]
+    command = [str(word) for word in (SCRIPTS / name, *words)]
     done = subprocess.run(command, capture_output=True, text=True, check=False, env=os.environ | {"PATH": str(SCRIPTS)})
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr

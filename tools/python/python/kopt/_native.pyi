@@ -1,6 +1,6 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, SupportsIndex, TypedDict, final, type_check_only
+from typing import Any, Self, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 from .errors import Frame
 from .ir import Attributes
@@ -8,8 +8,8 @@ from .programs import Pipeline, _Request
 
 VERSION: str
 
-_Extent = SupportsIndex | Sequence[SupportsIndex]
-_Described = tuple[str, str | None, Any]
+_Extent: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+_Described: TypeAlias = tuple[str, str | None, Any]
 
 @type_check_only
 class Tensor(TypedDict):

@@ -214,7 +214,7 @@ class Array(_native.View):
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
-    ) -> object:
+    ) -> Any:
         place = self.__dlpack_device__()
         is_versioned = max_version is not None and max_version[0] >= 1
         if dl_device not in (None, place, _foreign.CPU):

@@ -44,7 +44,6 @@ def enable(device: Device | str | None = None) -> Device:
     """
     from ..devices import Device, resolve
 
-    global _device
     if device is None and (_device or os.environ.get(_VARIABLE)):
         device = _device or os.environ[_VARIABLE]
     if _device is None:

@@ -159,7 +159,7 @@ def _install_launches() -> None:
         if flatteners is not None and len(flatteners) == len(args):
             flattened: list[Any] = []
             try:
-                for flatten, value in zip(flatteners, args):  # noqa: B905
+                for flatten, value in zip(flatteners, args):
                     flattened += flatten(value)
             except AttributeError:
                 pass  # It is an array of the host or of another library.

@@ -20,6 +20,8 @@ from ..programs import Source
 from . import _library, _shims
 
 _DECLARATION = re.compile(r'^declare [^@]*@"?([\w.]+)', re.MULTILINE)
+# The host reads these after the launch of a debug kernel.
+_EXCEPTION_VARIABLE = re.compile(r'^(@".*__(?:errcode|tid[xyz]|ctaid[xyz])__" =) global', re.MULTILINE)
 # Numba would free what a kernel no longer uses; kopt frees it all after the launch.
 _HEAP_SIZE = 256 << 20
 _SHIM_MODULES = [f"numba.cuda._internal.cuda_{name}" for name in ("fp16", "bf16", "fp8")]
@@ -50,6 +52,7 @@ def link(library: Any, readable: bool) -> Linked:
     own, *callees = library.llvm_strs
     # Numba keeps its callees in a set, and the cache should see one order.
     modules = [nvvm.llvm_replace(text) for text in [own, *sorted(set(callees))]]
+    modules[0] = _EXCEPTION_VARIABLE.sub(r"\1 externally_initialized global", modules[0])
     entry = library._entry_name
     name = re.sub(r"[^\w]", "_", library.name.rpartition(".")[2], flags=re.ASCII)
     if readable and not any(f'@"{name}"' in text for text in modules):
