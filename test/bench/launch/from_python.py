@@ -30,7 +30,7 @@ CUDA = 'extern "C" __global__ void add(float *x, float *y, float *z) { int i = t
 LAUNCHES = 500
 RUNS = 40
 # For this long a naive kernel is launched before it is timed.
-WARM_UP = 1.5
+WARM_UP = 1.0
 
 
 def enqueue(launch: Callable[[], object], wait: Callable[[], object]) -> float:
