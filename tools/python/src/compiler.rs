@@ -154,14 +154,18 @@ impl Compiler {
         Ok(Module::new(body))
     }
 
-    /// The page that shows those passes. An error is a part of it.
+    /// The page that shows those passes, and the code. An error is a part of it.
     fn report(&self, py: Python<'_>, request: Request, target: Option<String>) -> PyResult<String> {
         self.serve(py, request, target, |compiler, inputs, options| {
             let names: Vec<_> = inputs.iter().map(|input| PathBuf::from(&input.name)).collect();
+            let has_target = options.target.is_some();
             let report = Arc::<Report>::default();
             let mut compilation = compiler.start(options);
-            compilation.instrument(report.clone());
-            let outcome = compilation.read(inputs).and_then(|mut body| compilation.run_passes(&mut body));
+            report.attach(&mut compilation);
+            let outcome = compilation.read(inputs).and_then(|mut body| {
+                compilation.run_passes(&mut body)?;
+                if has_target { compilation.emit(&body, Emit::Code).map(drop) } else { Ok(()) }
+            });
             let messages = outcome.map_or_else(|error| error.messages, |()| compilation.take_messages());
             Ok(report.page(&names, &messages))
         })

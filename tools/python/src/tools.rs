@@ -15,6 +15,8 @@ pub(crate) fn run_tool(name: &str, words: Vec<OsString>) -> PyResult<u8> {
         "kopt" => kopt::cli::opt_main(kopt::registry()),
         "kopt-run" => kopt::cli::run_main(kopt::registry()),
         "kopt-reduce" => kopt_reduce::cli::main(words),
+        "kopt-lsp" => kopt_lsp::main_with_args(kopt::registry(), words),
+        "kopt-update-checks" => kopt_update_checks::main_with_args(words),
         _ => return Err(PyValueError::new_err(format!("there is no tool {name}"))),
     };
     // Rust's runtime, which would do this at exit, has not been started. The tool has reported any failure to write.

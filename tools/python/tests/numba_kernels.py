@@ -42,6 +42,33 @@ def test_views_streams_and_host_arrays() -> None:
     assert not host.any()
 
 
+def test_repeated_launches_see_their_arguments_types() -> None:
+    @cuda.jit
+    def put(out: Any, value: Any) -> None:
+        out[0] = value
+
+    narrow = cuda.jit("void(float64[:], int32)")(put.py_func)
+    wide, single = cuda.device_array(1, np.float64), cuda.device_array(2, np.float32)[1:]
+    for value in 2 * [3, -4, 0.5, True, np.uint8(200), np.float32(1.5), 1 << 40]:
+        for out in (wide, single):
+            put[1, 1](out, value)
+            assert out[0] == value, value
+    for value in 2 * [-5, 7 + (1 << 32)]:
+        narrow[1, 1](wide, value)
+        assert wide[0] == np.int64(value).astype(np.int32)
+
+
+def test_half_floats_in_a_loop() -> None:
+    @cuda.jit
+    def total(x: Any) -> None:
+        for i in range(1, x.size):
+            x[0] += x[i] * np.float16(2)
+
+    x = np.arange(5, dtype=np.float16)
+    total[1, 1](x)
+    assert x[0] == 20
+
+
 def test_a_captured_array_and_mapped_memory() -> None:
     table = cuda.to_device(np.array([5, 6, 7]))
 

@@ -71,12 +71,12 @@ def test_dlpack_gives_the_values(device: kopt.Device) -> None:
 
 def test_the_host_shares_its_memory() -> None:
     array = kopt.zeros(6, "f4", "host")
-    views = [np.from_dlpack(array[::2]), np.asarray(array[::2]), np.asarray(memoryview(array[::2]))]
+    views = [np.from_dlpack(array[::2]), np.asarray(array[::2])]
     array[::2] = [1, 2, 3]
     array.device.synchronize()
     del array
     gc.collect()
-    assert [view.tolist() for view in views] == [[1, 2, 3]] * 3
+    assert [view.tolist() for view in views] == [[1, 2, 3]] * 2
 
 
 def test_an_array_in_place_keeps_its_owner_until_it_is_done() -> None:

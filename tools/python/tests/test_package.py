@@ -28,6 +28,8 @@ def test_the_tools(tmp_path: Path) -> None:
     assert "kopt-llvm/libLLVM" in tool("kopt", "--version")
     assert "[2.5, 4.5, 6.5, 8.5, 10.5]" in tool("kopt-run", SAXPY, f"--launch={SAXPY.with_suffix('.toml')}")
     assert "host 0:" in tool("kopt-run", "--list-devices")
+    assert "Usage: kopt-lsp" in tool("kopt-lsp", "--help")
+    assert "Usage: kopt-update-checks" in tool("kopt-update-checks", "--help")
     assert "unexpected argument" in tool("kopt", "--nonsense", status=2)
     assert "cannot read" in tool("kopt", "absent.mlir", status=1)
     fails_on_fma = ["/bin/sh", "-c", '! /bin/grep -q math.fma "$0"']

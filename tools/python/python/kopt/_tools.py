@@ -36,6 +36,16 @@ def kopt_reduce() -> int:
     return _run("kopt-reduce", *([] if has_runner else [f"--runner={script('kopt-run')}"]))
 
 
+def kopt_lsp() -> int:
+    return _run("kopt-lsp")
+
+
+def kopt_update_checks() -> int:
+    # It looks for the other tools beside itself first.
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(os.path.abspath(sys.argv[0])), *os.get_exec_path()])
+    return _run("kopt-update-checks")
+
+
 def file_check() -> None:
     """Is LLVM's FileCheck if that is on the path, which this one must not hide, and else its port to Python."""
     for folder in os.get_exec_path():

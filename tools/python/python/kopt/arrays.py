@@ -176,16 +176,11 @@ class Array(_native.View):
         else:
             strided_copy(self, source, stream)
 
-    def _in_place(self) -> NDArray[Any]:
-        """The NumPy array of the same memory, once the current stream has finished."""
-        if self.device.kind != "host":
-            raise BufferError(f"the memory of {self.device} is not the host's; get() copies it")
-        self.device.current_stream.synchronize()
-        return self._layout.moved(self._memory.address).in_place(self._memory)
-
+    # There is no buffer protocol: `torch.asarray` would prefer it, and read the bytes as `float32`.
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if self.device.kind == "host":
-            return np.array(self._in_place(), dtype, copy=copy)
+            self.device.current_stream.synchronize()
+            return np.array(self._layout.moved(self._memory.address).in_place(self._memory), dtype, copy=copy)
         if copy is False:
             raise ValueError(f"an array on {self.device} cannot be used on the host without a copy")
         return np.asarray(self.get(), dtype)

@@ -64,6 +64,12 @@ impl Kernel {
         self.kernel.description().workgroup_bytes
     }
 
+    /// How many specialized variants of it are ready.
+    #[getter]
+    fn variants(&self) -> usize {
+        self.kernel.variants()
+    }
+
     /// A workgroup size that is allowed and likely to be fast, with `shared_mem` bytes of dynamic workgroup memory.
     #[pyo3(signature = (shared_mem = 0))]
     fn suggest_block(&self, shared_mem: u64) -> (u32, u32, u32) {

@@ -1,11 +1,9 @@
 //! An array, as a launch needs it.
 
-use std::ffi::c_int;
 use std::sync::Arc;
 
 use kopt::runtime::{Buffer, Element};
 use pyo3::exceptions::PyValueError;
-use pyo3::ffi;
 use pyo3::prelude::*;
 
 use super::Memory;
@@ -50,16 +48,5 @@ impl View {
     ) -> PyResult<Self> {
         let element = element(element_name)?;
         Ok(Self(Arc::new(Layout { buffer: memory.0.clone(), offset, element, shape, strides })))
-    }
-
-    /// Lends the buffer of the subclass's `_in_place()`. Python 3.11 has no `__buffer__` to do this with.
-    #[expect(unsafe_code, reason = "the buffer protocol")]
-    unsafe fn __getbuffer__(this: Bound<'_, Self>, view: *mut ffi::Py_buffer, flags: c_int) -> PyResult<()> {
-        let array = this.call_method0("_in_place")?;
-        // SAFETY: Python gave `view`, which from now on refers to `array` and is released through that.
-        match unsafe { ffi::PyObject_GetBuffer(array.as_ptr(), view, flags) } {
-            0 => Ok(()),
-            _ => Err(PyErr::fetch(this.py())),
-        }
     }
 }

@@ -73,6 +73,8 @@ def _prepare() -> None:
             f"kopt replaces private parts of numba-cuda, and has not been tested with version {version}; "
             f"{advice}, and KOPT_NUMBA_UNTESTED=1 tries this one"
         )
+    if version in TESTED_VERSIONS and "row_stack" not in vars(importlib.import_module("numpy")):
+        raise VersionError(f"numba-cuda {version} needs a NumPy before 2.5; {advice} with one")
     if os.environ.get("NUMBA_ENABLE_CUDASIM", "0") not in ("", "0"):
         raise UsageError("NUMBA_ENABLE_CUDASIM selects Numba's simulator, which compiles nothing for kopt to run")
     try:
@@ -83,11 +85,13 @@ def _prepare() -> None:
 
 
 def _install(device: Device) -> None:
-    from . import _emulated, _kernels, _nvidia, _toolkit
+    from . import _compiling, _emulated, _launching, _nvidia, _toolkit
 
     global _device
     _toolkit.stand_in_for_compilers()
-    _kernels.install(_nvidia.Nvidia(device) if device.kind == "cuda" else _emulated.Emulated(device))
+    backend = _nvidia.Nvidia(device) if device.kind == "cuda" else _emulated.Emulated(device)
+    _compiling.install(backend)
+    _launching.install(backend)
     _device = device
 
 

@@ -7,6 +7,9 @@ from .._layout import Layout
 from ..devices import Device
 from ..kernels import Kernel
 
+# CUDA's limit, which programs rely on.
+MAX_BLOCK_ITEMS = 1024
+
 
 class Backend(Protocol):
     """NVIDIA's driver, or the one that kopt emulates."""
@@ -33,3 +36,8 @@ class Backend(Protocol):
 def pointer_into(memory: _native.Memory, offset: int) -> _native.View:
     """The argument for a place in `memory`, through which a kernel may reach all of that."""
     return _native.View(memory, offset, "u8", (0,), (1,))
+
+
+def pointer(backend: Backend, layout: Layout) -> _native.View | None:
+    """The argument for the data of an array on the device."""
+    return backend.pointer(layout.start, layout.extent) if layout.size else None

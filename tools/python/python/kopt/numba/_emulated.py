@@ -31,11 +31,10 @@ from ..devices import Device
 from ..errors import DeviceError, UsageError
 from ..kernels import Kernel
 from ..streams import Event
-from ._backend import pointer_into
+from ._backend import MAX_BLOCK_ITEMS, pointer_into
 
 _COMPUTE_CAPABILITY = (9, 0)
 _DRIVER_VERSION = 13000
-_MAX_BLOCK_ITEMS = 1024
 _HOST_ALIGNMENT = 4096
 # What `host` and `interp` keep under way at once, in the terms of a GPU.
 _MULTIPROCESSORS = 32
@@ -67,7 +66,9 @@ class _Allocations:
         # The second search also makes up for a finalizer or another thread that has changed the list meanwhile.
         found = self._among(self._starts[max(index - 1, 0) : index], extent) or self._among([*self._starts], extent)
         if found is None:
-            raise UsageError(f"the {len(extent)} bytes at {extent.start:#x} lie in no allocation of Numba's device")
+            raise UsageError(
+                f"the {len(extent)} bytes at {extent.start:#x} lie in no allocation of Numba's device, which is no NVIDIA GPU"
+            )
         return found
 
     def _among(self, starts: list[int], extent: range) -> _native.Memory | None:
@@ -232,7 +233,7 @@ class Emulated:
         largest = (1 << 31) - 1
         known = {
             "WARP_SIZE": 32,
-            "MAX_THREADS_PER_BLOCK": min(info.max_block_items, _MAX_BLOCK_ITEMS),
+            "MAX_THREADS_PER_BLOCK": min(info.max_block_items, MAX_BLOCK_ITEMS),
             "MAX_SHARED_MEMORY_PER_BLOCK": min(info.max_shared_bytes, 48 << 10),
             "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN": min(info.max_shared_bytes, largest),
             "MULTIPROCESSOR_COUNT": self._multiprocessors(),
@@ -245,7 +246,7 @@ class Emulated:
         }
         for axis, grid, block in zip("XYZ", info.max_grid, info.max_block, strict=True):
             known[f"MAX_GRID_DIM_{axis}"] = min(grid, largest)
-            known[f"MAX_BLOCK_DIM_{axis}"] = min(block, _MAX_BLOCK_ITEMS)
+            known[f"MAX_BLOCK_DIM_{axis}"] = min(block, MAX_BLOCK_ITEMS)
         # The others are features and figures of NVIDIA's hardware, for which 0 says that there is none.
         return known.get(attribute.name.removeprefix("CU_DEVICE_ATTRIBUTE_"), 0)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from numba.cuda.cudadrv import nvvm
+from numba.cuda.cudadrv import libs, nvvm
 from numba.cuda.cudadrv.linkable_code import LinkableCode
 from numba.cuda.memory_management.nrt import NRT_LIBRARY
 
@@ -20,8 +20,12 @@ from ..programs import Source
 from . import _library, _shims
 
 _DECLARATION = re.compile(r'^declare [^@]*@"?([\w.]+)', re.MULTILINE)
+# A function up to its first label, and the rest; and an `alloca` whose size is a constant.
+_FUNCTION = re.compile(r"^(define .*\n\{\n.*:\n)((?:.*\n)*?)(?=\}$)", re.MULTILINE)
+_STACK_SLOT = re.compile(r"^ +%\S+ = alloca (?!.*, i\d+ %).*\n", re.MULTILINE)
 # The host reads these after the launch of a debug kernel.
 _EXCEPTION_VARIABLE = re.compile(r'^(@".*__(?:errcode|tid[xyz]|ctaid[xyz])__" =) global', re.MULTILINE)
+_ONLY_IN_LIBDEVICE = re.compile(r"__nv_([jy][01n]|cyl_bessel_i[01]|erfcx|erfcinv|normcdfinv)f?")
 # Numba would free what a kernel no longer uses; kopt frees it all after the launch.
 _HEAP_SIZE = 256 << 20
 _SHIM_MODULES = [f"numba.cuda._internal.cuda_{name}" for name in ("fp16", "bf16", "fp8")]
@@ -51,22 +55,46 @@ def link(library: Any, readable: bool) -> Linked:
     """The inputs for the kernel of Numba's `library`. If `readable`, it has its Python name, for messages."""
     own, *callees = library.llvm_strs
     # Numba keeps its callees in a set, and the cache should see one order.
-    modules = [nvvm.llvm_replace(text) for text in [own, *sorted(set(callees))]]
+    modules = [_FUNCTION.sub(_hoist_stack_slots, nvvm.llvm_replace(text)) for text in [own, *sorted(set(callees))]]
     modules[0] = _EXCEPTION_VARIABLE.sub(r"\1 externally_initialized global", modules[0])
     entry = library._entry_name
     name = re.sub(r"[^\w]", "_", library.name.rpartition(".")[2], flags=re.ASCII)
     if readable and not any(f'@"{name}"' in text for text in modules):
         modules = [text.replace(f'@"{entry}"', f'@"{name}"') for text in modules]
         entry = name
-    shim_sources = [sys.modules[module].shim_obj for module in _SHIM_MODULES if module in sys.modules]
-    files = [file for file in library._linking_files if file is not NRT_LIBRARY and file not in shim_sources]
-    if shims := _shims.define("".join(source.data for source in shim_sources), _declared(modules)):
+    if shims := _shims.define("".join(source.data for source in _shim_sources()), _declared(modules)):
         modules.append(shims)
     sources = [Source(f"{name}.ll", text.encode()) for text in modules]
-    sources += sorted(map(_external, files))
+    sources += sorted(map(_external, _users_files(library)))
     needed = _declared([source.contents.decode(errors="replace") for source in sources])
     sources += _library.define(needed)
+    if any(map(_ONLY_IN_LIBDEVICE.fullmatch, needed)) and (libdevice := libs.get_libdevice()):
+        sources.append(Source("libdevice.bc", Path(libdevice).read_bytes()))
     return Linked(sources, entry, _HEAP_SIZE if needed & _library.ALLOCATORS else None)
+
+
+def _hoist_stack_slots(function: re.Match[str]) -> str:
+    """Numba makes the temporaries of a shim where it calls that. In a loop, each iteration would get new ones."""
+    start, body = function.groups()
+    return start + "".join(_STACK_SLOT.findall(body)) + _STACK_SLOT.sub("", body)
+
+
+def _shim_sources() -> list[Any]:
+    return [sys.modules[module].shim_obj for module in _SHIM_MODULES if module in sys.modules]
+
+
+def _users_files(library: Any) -> list[Any]:
+    return [file for file in library._linking_files if file is not NRT_LIBRARY and file not in _shim_sources()]
+
+
+def obstacle(library: Any) -> CompileError | None:
+    """Why kopt cannot take the files that the user links with `library`."""
+    try:
+        for file in _users_files(library):
+            _external(file)
+    except CompileError as error:
+        return error
+    return None
 
 
 def _declared(modules: list[str]) -> set[str]:

@@ -82,7 +82,10 @@ class Nvidia:
         view = hints.wrap_arg(value).to_device(copies_back, stream)
         layout = view._layout
         strides = layout.strides_in_bytes or strides_from_shape(
-            view.shape, view.dtype.itemsize, c_contiguous=layout.is_contiguous_c, f_contiguous=layout.is_contiguous_f
+            shape=view.shape,
+            itemsize=view.dtype.itemsize,
+            c_contiguous=layout.is_contiguous_c,
+            f_contiguous=layout.is_contiguous_f,
         )
         return Layout(view.ptr or 0, tuple(view.shape), tuple(strides), view.dtype)
 

@@ -55,7 +55,7 @@ def _c_type(text: str) -> tuple[_Scalar, int]:
     name = re.sub(r"\b(const|volatile) |_raw$", "", text.strip())
     if name.endswith("*"):
         return _POINTER, 1
-    if found := re.fullmatch(r"__nv_fp8(?:x(\d))?_(\w+)", name):
+    if found := re.fullmatch(r"__nv_fp8(?:x(\d))?_(e\dm\d)", name):
         return _Scalar("i8", 8, found[2]), int(found[1] or 1)
     if found := re.fullmatch(r"(__half|__nv_bfloat16|float|double)([24]?)", name):
         return _FLOATS[found[1]], int(found[2] or 1)
