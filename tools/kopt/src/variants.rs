@@ -58,7 +58,7 @@ impl Recipe {
         options.target.iter_mut().for_each(|target| target.schedule = schedule);
         guarded(|| {
             let mut compilation = self.compiler.start(options);
-            let module = compilation.read(self.inputs.clone())?;
+            let module = compilation.read_to_compile(self.inputs.clone())?;
             compilation.compile_variant(module, assumptions)
         })
     }
