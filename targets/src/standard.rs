@@ -102,6 +102,8 @@ pub(crate) fn compile(
     Ok(pipeline![
         InferConvergent {},
         optimize(),
+        // A test that cannot fail should leave no exception behind.
+        FoldFloatBounds {},
         WarnDivergentBarriers {},
         Devirtualize { optimize: true },
         // Again, for what needed inlining, such as a `printf` whose format was a parameter.
@@ -122,6 +124,7 @@ pub(crate) fn compile(
             SplitAddresses {},
             Cse {}
         ]),
+        (!tuning.is_gpu).then(|| UnrollIntoRegisters { tiles: true, ..Default::default() }),
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
         RelaxAtomics {},
         GuardHostObjects::default(),

@@ -10,6 +10,7 @@ mod expand_subgroup_ops;
 mod independence;
 mod intervals;
 mod partition;
+mod row_ends;
 mod segments;
 mod split_at_barriers;
 mod storage;

@@ -214,7 +214,17 @@ fn suits_lockstep(ir: &Body, order: &[Block]) -> bool {
     });
     let pays =
         || !ir.walk().any(|op| ir.is::<mem::Alloca>(op)) && Strides::new(ir).are_contiguous_in_loops(ir);
-    has_loop && !ir.walk().any(|op| may_wait(ir, op)) && (ir.walk().any(|op| is_barrier(ir, op)) || pays())
+    has_loop && !may_spin(ir, order) && (ir.walk().any(|op| is_barrier(ir, op)) || pays())
+}
+
+/// Whether a work-item may wait for another. That takes a cycle, so the exchange that reports an exception does not.
+fn may_spin(ir: &Body, order: &[Block]) -> bool {
+    // The blocks that reach no cycle, be it a natural loop or not.
+    let mut is_acyclic = IdMap::<Block, bool>::default();
+    for &block in order.iter().rev() {
+        is_acyclic[block] = ir.successors(block).iter().all(|&target| is_acyclic[target]);
+    }
+    ir.walk().any(|op| ir.has(op, Traits::CALL) || may_wait(ir, op) && !is_acyclic[ir.block_of(op)])
 }
 
 /// Whether a work-item may use `op` to wait for another.

@@ -18,6 +18,7 @@ use kopt_workarounds::Workaround;
 
 use super::independence::{independent_accesses, movable_accesses};
 use super::partition::{Partition, isolate_ends};
+use super::row_ends::end_rows_early;
 use super::segments::{Segments, end_blocks_at_barriers};
 use super::storage;
 use crate::cooperation::items;
@@ -73,6 +74,8 @@ fn split(ir: &mut Body, ids: Option<Ident>, guards_joins: bool, cx: &PassContext
     }
     Splitter::new(ir, facts, segments, costs, ids, shares_slots).run(&is_independent);
     make_workgroup_atomics_plain(ir);
+    ir.erase_unreachable_blocks();
+    cx.count("num-shortened-loops", end_rows_early(ir));
     ir.erase_unreachable_blocks();
     leave_to_first_item(ir);
     Ok(())

@@ -59,7 +59,7 @@ impl PrefetchLoads {
         let ops = loops.ops(ir, id);
         if trip_count < self.min_trip_count
             || loops.blocks(id).len() > 1
-            || !only_accesses(ir, &ops, Effects::READ)
+            || !only_accesses(ir, &ops, Space::Global, Effects::READ)
         {
             return None;
         }

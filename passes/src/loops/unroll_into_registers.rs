@@ -4,7 +4,7 @@
 //! neighbouring loads become vectors, and work-items that are jammed together share the loads that they have in common.
 
 use kopt_dialects::mem::Space;
-use kopt_dialects::target;
+use kopt_dialects::{gpu, target};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Code, Diagnostic, Effects, Op, Result, pass};
 
@@ -33,10 +33,18 @@ pub struct UnrollIntoRegisters {
     /// The most ops that it may copy in one function.
     #[option(default = 8192u64)]
     pub max_growth: u64,
+    /// Takes the loops that access workgroup memory instead, in a function with a barrier. On a processor that leaves
+    /// the loop over the work-items innermost, with a tile's sum in a register.
+    #[option(default = false)]
+    pub tiles: bool,
 }
 
 impl Pass for UnrollIntoRegisters {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
+        if self.tiles && ir.find_all::<gpu::Barrier>().is_empty() {
+            return Ok(());
+        }
+        let space = if self.tiles { Space::Workgroup } else { Space::Global };
         let mut room = self.max_growth;
         while canonicalize_loops(ir, cx) {
             let ranges = cx.analysis::<Ranges>(ir);
@@ -54,7 +62,7 @@ impl Pass for UnrollIntoRegisters {
                 let allowed = if may_store { Effects::READ | Effects::WRITE } else { Effects::READ };
                 if is_short
                     && folds
-                    && only_accesses(ir, &ops, allowed)
+                    && only_accesses(ir, &ops, space, allowed)
                     && ir.attr(ir.edge_op(counted.back), target::UNROLL).is_none()
                 {
                     room -= size;
@@ -81,10 +89,10 @@ impl Pass for UnrollIntoRegisters {
     }
 }
 
-/// Whether `ops` access global memory, and have no effects but those `allowed`.
-pub(super) fn only_accesses(ir: &Body, ops: &[Op], allowed: Effects) -> bool {
-    let is_global =
-        |&op: &Op| Location::of_plain_access(ir, op).is_some_and(|it| it.0.address.space == Space::Global);
+/// Whether `ops` access `space`, and have no effects but those `allowed`.
+pub(super) fn only_accesses(ir: &Body, ops: &[Op], space: Space, allowed: Effects) -> bool {
+    let is_in_space =
+        |&op: &Op| Location::of_plain_access(ir, op).is_some_and(|it| it.0.address.space == space);
     ops.iter().all(|&op| allowed.contains(ir.effects(op)) && !ir.is_convergent(op))
-        && ops.iter().any(is_global)
+        && ops.iter().any(is_in_space)
 }

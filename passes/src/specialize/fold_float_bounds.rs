@@ -1,32 +1,41 @@
-//! Drops tests for tiny numbers that cannot be tiny, such as the one before the `rsqrt` of `x * x + 0.01`.
+//! Drops tests for tiny or negative numbers that cannot be so, such as the one before the `rsqrt` of `x * x + 0.01`.
 
 use kopt_dialects::arith::{self, FloatPredicate};
 use kopt_dialects::{Build, math};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Builder, Result, Type, Value, pass};
 
+use crate::scalar::combine::apply_peepholes;
+
 /// How far back from a comparison its bound is looked for.
 const MAX_DEPTH: u32 = 8;
 
-/// Decides `x < c` for a float that is a sum of squares, magnitudes and a constant of at least `c`.
+/// Decides `x < c`, and its negation, for a float that is a sum of squares, magnitudes and a constant of at least `c`.
 ///
-/// The math library makes such tests for subnormal arguments, so it expects that to be inlined.
+/// The math library makes such tests for subnormal arguments, and Julia before a square root. It expects both to be
+/// inlined.
 #[pass("fold-float-bounds", on = Functions)]
 pub struct FoldFloatBounds {}
 
 impl Pass for FoldFloatBounds {
-    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
+    fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
+        let mut has_folded = false;
         for compare in ir.find_all::<arith::CmpF>() {
-            let Some(limit) =
-                constant(ir, compare.rhs(ir)).filter(|_| compare.predicate(ir) == FloatPredicate::Olt)
-            else {
-                continue;
+            let outcome = match compare.predicate(ir) {
+                FloatPredicate::Olt => false,
+                FloatPredicate::Uge => true,
+                _ => continue,
             };
+            let Some(limit) = constant(ir, compare.rhs(ir)) else { continue };
             if least(ir, compare.lhs(ir), MAX_DEPTH).is_some_and(|least| least >= limit) {
                 let mut b = Builder::before(ir, compare);
-                let never = b.bool(false);
-                b.replace(compare, &[never]);
+                let outcome = b.bool(outcome);
+                b.replace(compare, &[outcome]);
+                has_folded = true;
             }
+        }
+        if has_folded {
+            apply_peepholes(ir, cx);
         }
         Ok(())
     }

@@ -74,3 +74,66 @@ func.func @divergent_barrier(%n: index) attributes {gpu.kernel} {
 ^done:
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @row_ends_at_first_idle_item
+// CHECK:         %[[IS_ACTIVE:.*]] = arith.cmpi sle
+// CHECK:         cf.cond_br %[[IS_ACTIVE]], ^{{.*}}, ^[[NEXT_ROW:bb[0-9]+]]{{$}}
+// CHECK:         cf.cond_br {{.*}}, ^[[NEXT_ROW]] {target.item_loop}
+func.func @row_ends_at_first_idle_item(%p: !mem.ptr<global>, %half: i32) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %x = arith.index_cast %id : index to i32
+  %one = arith.constant 1 : i32
+  %item = arith.addi %x, %one : i32
+  %is_active = arith.cmpi sle, %item, %half : i32
+  cf.cond_br %is_active, ^work, ^end
+^work:
+  mem.store %item, %p align 4 : i32, !mem.ptr<global>
+  cf.br ^end
+^end:
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func.func @row_goes_on_if_later_items_work
+// CHECK:         %[[IS_ACTIVE:.*]] = arith.cmpi sgt
+// CHECK:         cf.cond_br %[[IS_ACTIVE]], ^{{.*}}, ^[[SKIP:bb[0-9]+]]{{$}}
+// CHECK:       ^[[SKIP]]:
+// CHECK:         {target.item_loop}
+func.func @row_goes_on_if_later_items_work(%p: !mem.ptr<global>, %half: i32) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %item = arith.index_cast %id : index to i32
+  %is_active = arith.cmpi sgt, %item, %half : i32
+  cf.cond_br %is_active, ^work, ^end
+^work:
+  mem.store %item, %p align 4 : i32, !mem.ptr<global>
+  cf.br ^end
+^end:
+  return
+}
+
+// -----
+
+// The exchange after the loop cannot wait for anything, so the loop over the work-items is still the inner one.
+// CHECK-LABEL: func.func @lockstep_beside_an_exchange
+// CHECK:         arith.muli {{.*}} : i32
+// CHECK:         {target.item_loop}
+// CHECK:         atomic.cas
+func.func @lockstep_beside_an_exchange(%p: !mem.ptr<global>, %n: i32) attributes {gpu.kernel} {
+  %id = gpu.thread_id x
+  %item = arith.index_cast %id : index to i32
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  cf.br ^loop(%zero, %item : i32, i32)
+^loop(%k: i32, %power: i32):
+  %square = arith.muli %power, %power : i32
+  %next = arith.addi %k, %one : i32
+  %again = arith.cmpi slt, %next, %n : i32
+  cf.cond_br %again, ^loop(%next, %square : i32, i32), ^end
+^end:
+  %old:2 = atomic.cas %p, %zero, %square relaxed device : !mem.ptr<global>, i32
+  mem.store %old#0, %p align 4 : i32, !mem.ptr<global>
+  return
+}

@@ -179,3 +179,21 @@ func.func @ids_in_recursion(%out: !out, %n: i32) attributes {gpu.kernel} {
   func.call @put(%out, %result) : (!out, i32) -> ()
   return
 }
+
+// Each row ends at its first idle work-item, and the next row starts again.
+// REDEFINE: %{kernel} = idle_ends_of_rows
+// RUN: %{compare}
+func.func @idle_ends_of_rows(%out: !out, %n: i32) attributes {gpu.kernel} {
+  %item = func.call @item() : () -> i32
+  %x = gpu.thread_id x
+  %c2 = arith.constant 2 : index
+  %c5 = arith.constant 5 : index
+  func.call @put(%out, %n) : (!out, i32) -> ()
+  gpu.barrier
+  %shifted = arith.addi %x, %c2 : index
+  %is_active = arith.cmpi ult, %shifted, %c5 : index
+  scf.if %is_active {
+    func.call @put(%out, %item) : (!out, i32) -> ()
+  }
+  return
+}

@@ -157,8 +157,9 @@ impl Launch {
             if first >= self.workgroups {
                 break;
             }
-            for n in first..self.workgroups.min(first + self.batch) {
-                let id = [n % width, n / width % height, n / width / height].map(|id| id as u32);
+            // Dividing for each workgroup would take as long as a small one does.
+            let mut id = [first % width, first / width % height, first / width / height].map(|id| id as u32);
+            for _ in first..self.workgroups.min(first + self.batch) {
                 // SAFETY: the code stays loaded until the last workgroup has finished, and the arguments are laid
                 // out as it expects. What it does with them is up to its author, as on any device.
                 let run =
@@ -168,9 +169,21 @@ impl Launch {
                     None => run(),
                 }
                 count += 1;
+                id = following(id, grid);
             }
         }
         self.finished.add(count);
+    }
+}
+
+/// The id of the next workgroup.
+fn following([x, y, z]: [u32; 3], [width, height, _]: [u32; 3]) -> [u32; 3] {
+    if x + 1 < width {
+        [x + 1, y, z]
+    } else if y + 1 < height {
+        [0, y + 1, z]
+    } else {
+        [0, 0, z + 1]
     }
 }
 
