@@ -160,6 +160,7 @@ impl Compiler {
             let names: Vec<_> = inputs.iter().map(|input| PathBuf::from(&input.name)).collect();
             let has_target = options.target.is_some();
             let report = Arc::<Report>::default();
+            let has_target = options.target.is_some();
             let mut compilation = compiler.start(options);
             report.attach(&mut compilation);
             let outcome = compilation.read(inputs).and_then(|mut body| {

@@ -80,6 +80,7 @@ def test_a_warning_is_issued() -> None:
 def test_the_report_stays_in_its_frame() -> None:
     report = kopt.Program(kopt.Source("<b>.mlir", (HERE / "kernels.mlir").read_bytes())).report("vulkan")
     assert "structurize" in report.html
+    assert "OpEntryPoint" in report.html
     assert "<b>.mlir" not in report.html
     assert re.fullmatch("<iframe [^<>]*></iframe>", report._repr_html_())
     assert "error:" in kopt.Program("func.fun").report().html
