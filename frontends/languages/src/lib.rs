@@ -65,7 +65,7 @@ languages! {
     RaiseCLibrary "raise-c-library" = c_library;
 
     /// Makes each call that starts a Rust panic an exception, of a kind such as `bounds`, `division` or
-    /// `overflow`, and makes allocations `mem.new`. Without debug info, a call gets the place that it passes as
+    /// `overflow` and with its message, and makes allocations `mem.new`. Without debug info, a call gets the place that it passes as
     /// its `core::panic::Location`.
     RaiseRust "raise-rust" = rust;
 

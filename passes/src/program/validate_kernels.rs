@@ -53,7 +53,7 @@ pub(super) fn undefined_function(symbol: &str) -> Refusal<'static> {
             || symbol.starts_with("_ZN4core")
             || symbol.starts_with("_ZN5alloc") =>
         {
-            "build the crate as a cdylib with '-C lto=fat', which puts all that it calls into the module"
+            "build the crate as a cdylib with '-C lto=fat --emit=llvm-bc,link', which puts all that it calls into the module"
         }
         _ => "add an input that defines it for the device, or replace its caller with --overlay",
     };

@@ -4,7 +4,7 @@
 @text = constant [7 x i8] c"no luck"
 
 ; CHECK-LABEL: @index
-; CHECK: debug.throw "bounds" "index out of bounds" loc("a.rs":17:5)
+; CHECK: debug.throw "bounds" "index out of bounds: the len is 0 but the index is 1" loc("a.rs":17:5)
 define void @index() {
   call void @_ZN4core9panicking18panic_bounds_check17h0123456789abcdefE(i64 1, i64 0, ptr @place)
   unreachable

@@ -1,4 +1,4 @@
-//! The objects that a front end has handed over, as docs/julia.md describes.
+//! The objects that a front end has handed over, as docs/julia-input.md describes.
 //!
 //! Each is an *image*: a constant global with the host's address, the type tag and the contents. An object whose
 //! identity is all that counts keeps that address, and its image is only read here. The image of any other is the

@@ -11,6 +11,10 @@ from pathlib import Path
 FAILURES = {
     "zipped": r"makes a tuple of values whose types are known only at run time(?s:.*)kernels.jl",
     "shapes": r"dynamic dispatch(?s:.*)kernels.jl",
+    "singleton_thrown": r"exception: overheated(?s:.*)kernels.jl",
+    "returned_and_thrown": r"exception: argument: ArgumentError: too hot(?s:.*)kernels.jl",
+    "with_text": r"ErrorException: no more than nine(?s:.*)kernels.jl",
+    "constant_changed": r"(changes a constant object|constant memory|read-only)(?s:.*)kernels.jl",
 }
 
 
@@ -20,7 +24,7 @@ def complaint(expected: Path, device: str) -> str | None:
     command = ["kopt-run", str(expected.with_suffix(".ll")), "--kernel=run", f"--launch={launch}", f"--device={device}"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if expected.stem in FAILURES:
-        is_right = run.returncode == 1 and re.search(FAILURES[expected.stem], run.stderr) is not None
+        is_right = run.returncode in (1, 3) and re.search(FAILURES[expected.stem], run.stderr) is not None
     else:
         found = re.search(r"out: .* = \[(.*)\]", run.stdout)
         pairs = zip(found[1].split(","), expected.read_text().split(), strict=True) if found else None

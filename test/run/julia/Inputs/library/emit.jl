@@ -49,10 +49,10 @@ write(joinpath(folder, "launch.toml"), """
     buffers.x = { type = "f64", shape = [16], values = $INPUT }
     launch = [{ kernel = "run", grid = [1], block = [8], args = [{ buffer = "out" }, { buffer = "x" }] }]
     """)
-for f in (length(ARGS) > 1 ? [getglobal(Main, Symbol(name)) for name in ARGS[2:end]] : KERNELS)
+for f in (length(ARGS) > 1 ? [getglobal(Main, Symbol(name)) for name in ARGS[2:end]] : [KERNELS; FAILING])
     stem = joinpath(folder, string(f))
     text = module_of(f)
     write("$stem.bare.ll", text)
     write("$stem.ll", first(Objects.hand_over(text)))
-    write("$stem.expected", join((result(f, pointer(INPUT), i) for i in 1:8), ' '))
+    write("$stem.expected", f in FAILING ? "" : join((result(f, pointer(INPUT), i) for i in 1:8), ' '))
 end

@@ -132,6 +132,34 @@ function dictionary(x, i)
 end
 distinct(x, i) = length(Set(floor(Int, v) ÷ i for v in x)) + length(unique([1, i, 2, 2]))
 
+function union_elements(x, i)
+    a = Union{Float64,Missing}[]
+    for k in 1:i+8
+        push!(a, isodd(k) ? x[k] : missing)
+    end
+    b = copy(a)
+    return count(ismissing, b) + b[9]
+end
+function boxed_elements(x, i)
+    rows = Vector{Int}[]
+    for k in 1:i+8
+        push!(rows, fill(k, k))
+    end
+    return sum(copy(rows)[i])
+end
+symbol_name(x, i) = sizeof(string(isodd(i) ? :odd : :evenly))
+abstract_test(x, i) = count(v -> v isa Integer, Any[i, x[i], 'c', 0x01][1:mod1(i, 4)])
+
+## Exceptions, and what a device cannot do
+
+struct Overheated <: Exception end
+@noinline objection(v) = v > 9 ? ArgumentError("too hot") : nothing
+
+singleton_thrown(x, i) = x[i] > 9 ? throw(Overheated()) : x[i]
+returned_and_thrown(x, i) = (problem = objection(x[i]); isnothing(problem) ? x[i] : throw(problem))
+with_text(x, i) = x[i] > 9 ? error("no more than nine") : x[i]
+constant_changed(x, i) = WEIGHTS[i] = x[i]
+
 ## Numbers, dates and algebra
 
 half(x, i) = fma(Float16(x[i]), Float16(0.5), Float16(i))
@@ -145,5 +173,7 @@ const KERNELS = [
     comprehension, zeros_and_fill, column, sorted, sorted_by, permutation, pushed, deque, filtered, broadcasted,
     running_sums, concatenated, matrix, nested, bits, searched, zipped, partitioned, table, text, constant_dictionary, symbols,
     missings, normal, digits_of, parsed, printed, mixed_tuple, list_with_missing, tree, shapes, enumerated, named,
-    dictionary, distinct, half, rounded, integers, dates, algebra, shuffled,
+    dictionary, distinct, half, rounded, integers, dates, algebra, shuffled, union_elements, boxed_elements,
+    symbol_name, abstract_test,
 ]
+const FAILING = [singleton_thrown, returned_and_thrown, with_text, constant_changed]
