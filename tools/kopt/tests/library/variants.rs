@@ -32,7 +32,7 @@ const KERNELS: &str = r#"
     ^done:
       return
     }
-    mem.global private @launches global 4 align 4
+    mem.global @launches global 4 align 4
     func.func @count(%out: !global) attributes {gpu.kernel} {
       %at = mem.address_of @launches : !global
       %old = mem.load %at align 4 : !global -> i32
