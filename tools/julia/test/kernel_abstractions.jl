@@ -76,6 +76,7 @@ function test_backend(backend)
         @test KA.functional(backend) && KA.device(backend) == 1
         @test get_backend(view(allocate(backend, Int, 3, 3), 1, :)) == backend
         @test adapt(CPU(), adapt(backend, [1, 2])) isa Vector{Int}
+        @test adapt(Array, adapt(KoptArray, [1, 2])) == [1, 2]
 
         # The last has more workgroups along its second axis than a GPU allows.
         shapes = [((13,), (4,)), ((5, 7), (2, 3)), ((3, 2, 3, 5), (2, 1, 2, 2))]
