@@ -14,6 +14,7 @@ mod family;
 pub mod func;
 pub mod gpu;
 pub mod idioms;
+pub mod image;
 pub mod index;
 pub mod interfaces;
 pub mod iteration;
@@ -46,6 +47,7 @@ pub fn register(registry: Registry) -> Registry {
         &cf::DIALECT,
         &debug::DIALECT,
         &gpu::DIALECT,
+        &image::DIALECT,
         &index::DIALECT,
         &launch::DIALECT,
         &math::DIALECT,

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use kopt_dialects::launch::{self, Source};
 use kopt_dialects::mem::Space;
 use kopt_dialects::{func, gpu};
-use kopt_ir::{Body, Diagnostic, Op, Result, Value};
+use kopt_ir::{Body, Diagnostic, Op, Result, Type, Value};
 use kopt_passes::analysis::CallGraph;
 
 /// The parameter of the function `ir` that comes from `source`.
@@ -15,34 +15,43 @@ pub(crate) fn find(ir: &Body, source: Source) -> Option<Value> {
 
 /// Gives the function `ir` a last parameter, a pointer into `space` that comes from `source`.
 pub(crate) fn add(ir: &mut Body, source: Source, space: Space) -> Value {
-    let root = ir.root();
     let ty = space.ptr(ir);
+    append(ir, source, ty)
+}
+
+fn append(ir: &mut Body, source: Source, ty: Type) -> Value {
+    let root = ir.root();
     if gpu::is_kernel(ir, root) {
         launch::record_params(ir, root);
     }
     ir.append_param(ty, Some(source.in_dict(ir, None)), ir.loc(root))
 }
 
-/// Gives `users` and all their callers the global pointer from `source`, unless they have it.
+/// Gives `users` and all their callers the number or global pointer from `source`, unless they have it.
 pub(crate) fn provide(
     module: &mut Body,
     graph: &CallGraph,
     users: impl IntoIterator<Item = Op>,
     source: Source,
 ) -> Result<()> {
+    let (ty, purpose) = match source {
+        Source::DynamicWorkgroupSize => (Type::I32, "asks for the size of dynamic workgroup memory"),
+        Source::GridWorkspace => (Type::I64, "synchronizes the grid"),
+        _ => (Space::Global.ptr(module), "throws, prints or allocates"),
+    };
     let needy = graph.with_callers(users);
     let lacks = |&function: &Op| module.body(function).is_some_and(|ir| find(ir, source).is_none());
     let changed: IndexSet<Op> = needy.iter().copied().filter(lacks).collect();
     if let Some(&function) = changed.iter().find(|&&function| graph.is_address_taken(function)) {
-        let message = "a function that throws, prints or allocates cannot be called through a pointer";
+        let message = format!("a function that {purpose} cannot be called through a pointer");
         return Err(Diagnostic::error(module.loc(function), message).with_help("run 'devirtualize' first"));
     }
     for function in needy {
         module.edit_body(function, |ir, _| {
-            let pointer = find(ir, source).unwrap_or_else(|| add(ir, source, Space::Global));
+            let passed = find(ir, source).unwrap_or_else(|| append(ir, source, ty));
             for call in ir.find_all::<func::Call>() {
                 if graph.callee(ir, *call).is_some_and(|callee| changed.contains(&callee)) {
-                    pass_last(ir, call, pointer);
+                    pass_last(ir, call, passed);
                 }
             }
         });

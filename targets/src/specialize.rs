@@ -52,9 +52,9 @@ fn known_bytes(launch: &SpecializedLaunch, kernel: &Kernel, code_param: &CodePar
     code_param.write(&kernel.params, &launch.args, &mut value);
     let mut bytes: Vec<_> = value.into_iter().map(|byte| (!is_hidden).then_some(byte)).collect();
     if let Source::Bytes { param, offset } = code_param.source {
-        for at in
-            launch.args[param as usize].buffers.iter().flat_map(|buffer| buffer.offset..buffer.offset + 8)
-        {
+        let arg = &launch.args[param as usize];
+        let starts = arg.buffers.iter().map(|buffer| buffer.offset).chain(arg.handles.iter().copied());
+        for at in starts.flat_map(|start| start..start + 8) {
             if let Some(byte) = at.checked_sub(offset).and_then(|at| bytes.get_mut(at as usize)) {
                 *byte = None;
             }

@@ -140,6 +140,7 @@ pub(crate) fn compile(
         ConvergeLanes {},
         // It adds barriers, so it comes before exceptions are lowered.
         LowerCollectives {},
+        LowerLaunchValues {},
         LowerHeap { size: options.heap_size },
         LowerPrintf {},
         LowerExceptions {},
@@ -253,6 +254,7 @@ pub fn legalize(libdevice: bool) -> Pipeline {
     pipeline![
         LegalizeAtomics {},
         ScalarizeVectors {},
+        LegalizeByteFloats {},
         ExpandIntrinsics { libdevice },
         LegalizeFloats {},
         LegalizeSubnormals {},

@@ -181,3 +181,7 @@ impl Verify for Rmw {
         Err(ir.error(self, format!("cannot apply '{}' to '{}'", kind.keyword(), scalar.display(ir))))
     }
 }
+
+/// The unit attribute of an `atomic.rmw addf` that may flush subnormal numbers where NVIDIA's instruction does, as
+/// CUDA's `atomicAdd` may.
+pub const MAY_FLUSH: &str = "atomic.may_flush";

@@ -12,6 +12,7 @@ pub use host::{PackedVariable, literal_addresses, set_literal_addresses};
 use kopt_ir::{Attr, Body, Context, Dialect, Op, Param, ParamDef, ParamKind, ParametricDef};
 use serde::{Deserialize, Serialize};
 
+use crate::image::Handle;
 use crate::mem::ByValue;
 
 /// The `launch` dialect.
@@ -38,13 +39,16 @@ pub const SUBGROUP_SIZE: &str = "launch.subgroup_size";
 /// The integer attribute of a kernel that needs so many more bytes of dynamic workgroup memory than the launch asks
 /// for, to align their start.
 pub const DYNAMIC_PADDING: &str = "launch.dynamic_padding";
+/// The unit attribute of a kernel whose workgroups wait for each other, and so must all run at once.
+pub const COOPERATIVE: &str = "launch.cooperative";
 /// The attribute of a module that lists a [`SITE`] for each place that throws.
 pub const SITES: &str = "launch.sites";
 /// The attribute of a module that lists the `printf` formats.
 pub const FORMATS: &str = "launch.formats";
 /// The integer attribute of a module that allocates: the bytes of device heap to provide.
 pub const HEAP_SIZE: &str = "launch.heap_size";
-/// The attribute of a kernel that lists its parameters as written: a type or a `#mem.by_value` each.
+/// The attribute of a kernel that lists its parameters as written: a type, a `#mem.by_value` or a
+/// [`Handle`] each.
 const PARAMS: &str = "launch.params";
 
 /// `#launch.site<"bounds", "message", loc(...)>`
@@ -65,7 +69,17 @@ static FROM: ParametricDef = ParametricDef::new(
 );
 
 /// How text spells each kind of [`Source`].
-const SOURCES: &[&str] = &["bytes", "dim", "stride", "offset", "state", "data", "dynamic_workgroup"];
+const SOURCES: &[&str] = &[
+    "bytes",
+    "dim",
+    "stride",
+    "offset",
+    "state",
+    "data",
+    "dynamic_workgroup",
+    "dynamic_workgroup_size",
+    "grid_workspace",
+];
 
 /// Where the value of a kernel's parameter comes from. `param` is the position of a parameter as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +100,10 @@ pub enum Source {
     Data,
     /// The start of dynamic workgroup memory, which the device provides.
     DynamicWorkgroup,
+    /// The bytes of dynamic workgroup memory, as an `i32`.
+    DynamicWorkgroupSize,
+    /// The address of the [grid's workspace](crate::mem::GridWorkspace).
+    GridWorkspace,
 }
 
 impl Source {
@@ -105,7 +123,11 @@ impl Source {
             | Self::Dim { param, .. }
             | Self::Stride { param, .. }
             | Self::Offset { param } => Some(param),
-            Self::State | Self::Data | Self::DynamicWorkgroup => None,
+            Self::State
+            | Self::Data
+            | Self::DynamicWorkgroup
+            | Self::DynamicWorkgroupSize
+            | Self::GridWorkspace => None,
         }
     }
 
@@ -120,6 +142,8 @@ impl Source {
             Self::State,
             Self::Data,
             Self::DynamicWorkgroup,
+            Self::DynamicWorkgroupSize,
+            Self::GridWorkspace,
         ]
     }
 
@@ -159,13 +183,15 @@ pub fn source_name(ir: &Body, kernel: Op) -> &str {
     renamed.or_else(|| Some(ir.symbol_name(kernel)?.as_str(ir))).unwrap_or_default()
 }
 
-/// The parameters of `kernel` as the user wrote them: a type or a `#mem.by_value` each.
+/// The parameters of `kernel` as the user wrote them: a type, a `#mem.by_value` or a [`Handle`] each.
 pub fn written_params(ir: &Body, kernel: Op) -> Vec<Attr> {
     if let Some(recorded) = ir.attr(kernel, PARAMS).and_then(|list| list.as_array(ir)) {
         return recorded.to_vec();
     }
     let param = |(position, &ty)| {
-        ir.arg_attr(kernel, position, ByValue::KEY).unwrap_or_else(|| Attr::of_type(ir, ty))
+        let stated =
+            [ByValue::KEY, Handle::KEY].into_iter().find_map(|key| ir.arg_attr(kernel, position, key));
+        stated.unwrap_or_else(|| Attr::of_type(ir, ty))
     };
     ir.signature(kernel).inputs.iter().enumerate().map(param).collect()
 }

@@ -1,5 +1,6 @@
 //! Memory that has a name.
 
+use kopt_ir::accept::{I32, I64};
 use kopt_ir::props::{Array, Bytes, SymbolName};
 use kopt_ir::{
     Attr, Body, Builder, Context, Ident, Param, ParamDef, ParamKind, ParametricDef, Result, Scope, Value,
@@ -167,4 +168,28 @@ impl Verify for DynamicWorkgroup {
     fn verify(self, ir: &Body) -> Result<()> {
         self.align(ir).map_or(Ok(()), |align| super::access::verify_alignment(ir, *self, align))
     }
+}
+
+/// How many bytes the launch has chosen for `mem.dynamic_workgroup`.
+#[op("mem.dynamic_workgroup_size")]
+#[format("attr-dict")]
+#[traits(PURE)]
+pub struct DynamicWorkgroupSize {
+    #[fixed]
+    result: Output<I32>,
+}
+
+/// The address of 8 bytes that are zero when the launch starts, for a barrier of the whole grid. A kernel that uses
+/// them is launched only if the device can run all of its workgroups at once.
+#[op("mem.grid_workspace")]
+#[format("attr-dict")]
+#[traits(PURE)]
+pub struct GridWorkspace {
+    #[fixed]
+    result: Output<I64>,
+}
+
+impl GridWorkspace {
+    /// In bytes.
+    pub const SIZE: u64 = 8;
 }

@@ -32,6 +32,7 @@ pub static DIALECT: Dialect = Dialect {
         &[
             ops![Constant, AddressOf, Offset, Cast, ToInt, FromInt, Compare, CallIndirect],
             ops![Alloca, LifetimeStart, Undef, Load, Store, Copy, Fill, Global, DynamicWorkgroup],
+            ops![DynamicWorkgroupSize, GridWorkspace],
             MANAGED_OPS,
             ops![BaseOf, AsMemRef],
         ],

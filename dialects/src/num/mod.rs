@@ -44,6 +44,12 @@ keyword_enum! {
         Exp10 = "exp10", SinPi = "sinpi", CosPi = "cospi", TanPi = "tanpi", Logb = "logb",
         Tgamma = "tgamma", Lgamma = "lgamma", ErfInv = "erfinv", NormCdf = "normcdf",
         Hypot = "hypot", NextAfter = "nextafter", Remainder = "remainder",
+        Erfcx = "erfcx", ErfcInv = "erfcinv",
+        J0 = "j0", J1 = "j1", Y0 = "y0", Y1 = "y1", I0 = "cyl_bessel_i0", I1 = "cyl_bessel_i1",
+        /// `(float, i32) -> float`, which is NaN for a negative order
+        Jn = "jn",
+        /// `(float, i32) -> float`, which is NaN for a negative order
+        Yn = "yn",
         /// `(float, i32) -> float`
         Ldexp = "ldexp",
         /// `float -> (float, i32)`

@@ -44,7 +44,7 @@ impl Verify for Call {
         let int = float.with_scalar(ir, Type::I32);
         let (inputs, results): (&[Type], &[Type]) = match self.function(ir) {
             Function::Hypot | Function::NextAfter | Function::Remainder => (&[float, float], &[float]),
-            Function::Ldexp => (&[float, int], &[float]),
+            Function::Ldexp | Function::Jn | Function::Yn => (&[float, int], &[float]),
             Function::Frexp => (&[float], &[float, int]),
             Function::Ilogb => (&[float], &[int]),
             _ => (&[float], &[float]),

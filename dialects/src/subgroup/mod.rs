@@ -3,15 +3,19 @@
 //! The lanes that take part are those in the mask `members`, all of which must run the op; or without
 //! it, those that reach the op together.
 
-use kopt_ir::accept::{I1, I32, I64};
-use kopt_ir::{Dialect, keyword_enum, op, ops};
+use kopt_ir::accept::{I1, I32, I64, Scalar};
+use kopt_ir::{Body, Dialect, Result, Type, Verify, keyword_enum, op, ops};
 
 use crate::mem::Storable;
 
 /// The `subgroup` dialect.
 pub static DIALECT: Dialect = Dialect {
     enums: &[ShuffleMode::DEF, VoteKind::DEF],
-    ..Dialect::new("subgroup", "Shuffles, ballots and votes.", &[ops![Shuffle, Ballot, Vote, Barrier]])
+    ..Dialect::new(
+        "subgroup",
+        "Shuffles, ballots, votes and matrix products.",
+        &[ops![Shuffle, Ballot, Vote, Barrier, MatrixMultiply]],
+    )
 };
 
 keyword_enum! {
@@ -70,4 +74,34 @@ pub struct Vote {
 #[traits(CONVERGENT)]
 pub struct Barrier {
     members: OptionalOperand<I64>,
+}
+
+/// `A * B + C`, for a 16x16 matrix A and a 16x8 matrix B that all 32 lanes of a subgroup hold together, as PTX's
+/// `mma.m16n8k16` lays them out. A lane gives its eight `f16` of A, four `f16` of B and four `f32` of C.
+#[op("subgroup.matrix_multiply")]
+#[format("$elements attr-dict `:` functional-type($elements, $sums)")]
+#[traits(CONVERGENT, TARGET_SPECIFIC)]
+#[effects(other)]
+#[implements(Verify)]
+pub struct MatrixMultiply {
+    elements: Operands<Scalar>,
+    sums: Outputs<Scalar>,
+}
+
+impl MatrixMultiply {
+    /// The lanes that hold a matrix.
+    pub const LANES: u32 = 32;
+    /// The rows, the columns and the element type of A, B and C.
+    pub const MATRICES: [(u32, u32, Type); 3] = [(16, 16, Type::F16), (16, 8, Type::F16), (16, 8, Type::F32)];
+}
+
+impl Verify for MatrixMultiply {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let types =
+            Self::MATRICES.map(|(rows, columns, ty)| vec![ty; (rows * columns / Self::LANES) as usize]);
+        if *ir.types(self.elements(ir)) == *types.concat() && *ir.result_types(*self) == *types[2] {
+            return Ok(());
+        }
+        Err(ir.error(self, "takes twelve 'f16' and four 'f32', and gives four 'f32'"))
+    }
 }

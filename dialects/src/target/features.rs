@@ -69,6 +69,8 @@ keyword_enum! {
         AtomicSubWord = "atomic-sub-word",
         /// Atomic addition of `f32`.
         AtomicF32Add = "atomic-f32-add",
+        /// Outside workgroup memory, atomic addition of `f32` flushes subnormal numbers that other ops keep.
+        FlushingAtomics = "flushing-atomics",
         /// Atomic addition of `f64`.
         AtomicF64Add = "atomic-f64-add",
         /// `atomic.rmw inc_wrap` and `dec_wrap` on `i32`.
@@ -110,6 +112,11 @@ keyword_enum! {
         SubgroupVote = "subgroup-vote",
         /// The `members` of a subgroup op, and work-items at `unaligned` barriers, meet from different places.
         IndependentLanes = "independent-lanes",
+        /// `subgroup.matrix_multiply`: cooperative matrices whose lanes hold the elements as NVIDIA's do.
+        CooperativeMatrix = "cooperative-matrix",
+
+        /// OpenCL C's images are the device's own. Without it they are sampled in software.
+        Images = "images",
     }
 }
 

@@ -6,6 +6,7 @@
 mod amdgcn;
 mod c_library;
 mod call;
+mod images;
 mod julia;
 mod language;
 mod numbers;
@@ -69,7 +70,7 @@ languages! {
     /// its `core::panic::Location`.
     RaiseRust "raise-rust" = rust;
 
-    /// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for images, pipes and enqueuing.
+    /// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for pipes and enqueuing.
     RaiseOpencl "raise-opencl" = opencl;
 
     /// Raises AMDGCN intrinsics and the functions of AMD's device library. Other intrinsics become

@@ -3,7 +3,7 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::atomic::{self, Ordering, Scope};
 use kopt_dialects::{Build, num};
-use kopt_ir::{Builder, Value, Values};
+use kopt_ir::{Attr, Builder, Type, Value, Values};
 
 use super::Supported;
 use super::floats::{Extreme, extreme_number};
@@ -62,6 +62,7 @@ impl<V: Val> Function<'_, '_, V> {
                 .into_iter()
                 .collect());
         }
+        let is_for_nvptx = self.module.triple.starts_with("nvptx");
         let b = &mut self.b;
         let ordering = ordering(source.atomicity())?;
         let combine: fn(&mut Builder, Value, Value) -> Value = match source
@@ -69,7 +70,12 @@ impl<V: Val> Function<'_, '_, V> {
             .ok_or("this atomic operation")?
         {
             RmwOperation::Kind(kind) => {
-                return Ok(Values::from_elem(atomic::Rmw::build(b, kind, ptr, value, ordering, scope), 1));
+                let update = atomic::Rmw::create(b, kind, ptr, value, ordering, scope);
+                if kind == atomic::RmwKind::AddF && b.ty(value) == Type::F32 && is_for_nvptx {
+                    let unit = Attr::unit(b);
+                    b.set_attr(*update, atomic::MAY_FLUSH, unit);
+                }
+                return Ok(Values::from_elem(update.old(b), 1));
             }
             RmwOperation::SubIfFits => subtract_if_fits,
             RmwOperation::SubSaturating => {

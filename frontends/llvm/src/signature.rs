@@ -1,11 +1,12 @@
 //! The header of a function: its parameters, and what they promise.
 
+use kopt_dialects::image::Handle;
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::{func, gpu};
 use kopt_ir::{Attr, Builder, Code, Diagnostic, Ident, Loc, Op, Result, Type, Types};
 
 use super::module::{Definitions, Importer};
-use super::source::{Attribute, Layout, Place, Ty, TyKind, Val};
+use super::source::{Attribute, Layout, Module, Place, Ty, TyKind, Val};
 use super::{Supported, Unsupported, julia};
 
 /// How a parameter of the source arrives.
@@ -114,7 +115,11 @@ impl<V: Val> Importer<'_, V> {
                 )));
                 continue;
             }
-            let promises = if bytes.is_none() { self.promises(function, position, param.ty()) } else { None };
+            let promises = match kernel.and_then(|_| self.handle(function, position)) {
+                Some(handle) => Some(Attr::dict_with(self.cx, None, Handle::KEY, Some(handle.attr(self.cx)))),
+                None if bytes.is_none() => self.promises(function, position, param.ty()),
+                None => None,
+            };
             signature.inputs.extend(self.types.flatten([param.ty()])?);
             signature.dicts.resize(signature.inputs.len(), promises);
         }
@@ -157,6 +162,18 @@ impl<V: Val> Importer<'_, V> {
         } else {
             (Passing::Leaves, None)
         }
+    }
+
+    /// The image or sampler that a parameter of an OpenCL C kernel is. Only SPIR has types for them.
+    fn handle(&self, kernel: V, position: usize) -> Option<Handle> {
+        let described = |list| {
+            kernel.global_attachment(self.module.attachment_kind(list))?.operand(position as u32)?.text()
+        };
+        Handle::named(&format!(
+            "{} {}",
+            described("kernel_arg_access_qual")?,
+            described("kernel_arg_base_type")?
+        ))
     }
 
     fn promises(&self, function: V, position: usize, ty: V::Ty) -> Option<Attr> {

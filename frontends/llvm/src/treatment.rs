@@ -263,6 +263,7 @@ pub static TABLE: &[Row] = &[
     row(Attachment, "reqd_work_group_size", Honoured("the one workgroup size that the kernel takes")),
     row(Attachment, "intel_reqd_sub_group_size", Honoured("the [subgroup size](#subgroup-size)")),
     row(Attachment, "kernel_arg_addr_space", Honoured("the kernel is OpenCL C")),
+    row(Attachment, "kernel_arg_base_type kernel_arg_access_qual", Honoured("which parameters are [images](images.md) and samplers")),
     row(Attachment, "julia.constgv", Honoured("the global holds an object of Julia's")),
     row(Attachment, "absolute_symbol", Refused("the symbol must lie at a fixed address")),
     row(Attachment, "intel_reqd_workgroup_walk_order", Refused("it decides which work-items share a subgroup")),

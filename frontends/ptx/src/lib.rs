@@ -108,7 +108,7 @@ pub enum Operand {
     Single(u32),
     /// `_`, a destination that is not wanted.
     Sink,
-    /// `{a, b}` or `a|b`, of operands that are no lists.
+    /// `{a, b}`, `a|b`, `{a, b}|p` or `[image, {x, y}]`, as the operands in it, which are no lists.
     List(Vec<Operand>),
     /// `[register + offset]`
     Address(Register, i64),

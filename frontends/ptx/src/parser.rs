@@ -175,16 +175,34 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Option<Operand> {
         if self.cursor.eat("{") {
-            let elements = self.separated(",", Self::scalar)?;
-            return self.cursor.expect("}").map(|()| Operand::List(elements));
+            let mut elements = self.separated(",", Self::scalar)?;
+            self.cursor.expect("}")?;
+            if self.cursor.eat("|") {
+                elements.push(self.scalar()?);
+            }
+            return Some(Operand::List(elements));
         } else if self.cursor.eat("[") {
             let base = self.register()?;
+            if self.cursor.eat(",") {
+                return self.place_in_image(base);
+            }
             let has_offset = matches!(self.cursor.peek()?, Token::Mark("+" | "-"));
             let offset = if has_offset { expression::integer(&mut self.cursor)? } else { 0 };
             return self.cursor.expect("]").map(|()| Operand::Address(base, offset));
         }
         let mut parts = self.separated("|", Self::scalar)?;
         if parts.len() == 1 { parts.pop() } else { Some(Operand::List(parts)) }
+    }
+
+    /// What follows `[handle,`.
+    fn place_in_image(&mut self, handle: Register) -> Option<Operand> {
+        let has_braces = self.cursor.eat("{");
+        let mut elements = vec![Operand::Register(handle)];
+        elements.extend(self.separated(",", Self::scalar)?);
+        if has_braces {
+            self.cursor.expect("}")?;
+        }
+        self.cursor.expect("]").map(|()| Operand::List(elements))
     }
 
     fn scalar(&mut self) -> Option<Operand> {

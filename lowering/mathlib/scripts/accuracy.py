@@ -99,6 +99,16 @@ def non_integer(low: float, high: float) -> Callable[[Format], list[float]]:
     return sample
 
 
+def scaled_erfc(x: Real) -> Real:
+    return mp.exp(x * x) * mp.erfc(x) if x < 1e12 else 1 / (x * mp.sqrt(mp.pi))
+
+
+def inverse_erfc(z: Real) -> Real:
+    if z > 1e-10:
+        return mp.erfinv(1 - z)
+    return mp.findroot(lambda x: mp.log(mp.erfc(x) / z), mp.sqrt(-mp.log(z)))
+
+
 # The reference, the arguments, and the bound of OpenCL's full profile.
 FUNCTIONS: dict[str, tuple[Callable[..., Real], Callable[[Format], list[float]], str]] = {
     "exp": (mp.exp, single(-800, 800), "3"),
@@ -133,6 +143,14 @@ FUNCTIONS: dict[str, tuple[Callable[..., Real], Callable[[Format], list[float]],
     "erfc": (mp.erfc, single(-30, 30), "16"),
     "erfinv": (mp.erfinv, single(-1, 1), "none"),
     "normcdf": (mp.ncdf, single(-40, 40), "none"),
+    "erfcx": (scaled_erfc, single(-27), "none"),
+    "erfcinv": (inverse_erfc, single(0, 2), "none"),
+    "j0": (mp.j0, single(-8, 8), "none"),
+    "j1": (mp.j1, single(-8, 8), "none"),
+    "y0": (lambda x: mp.bessely(0, x), single(0, 8), "none"),
+    "y1": (lambda x: mp.bessely(1, x), single(0, 8), "none"),
+    "cyl_bessel_i0": (lambda x: mp.besseli(0, x), single(-720, 720), "none"),
+    "cyl_bessel_i1": (lambda x: mp.besseli(1, x), single(-720, 720), "none"),
     "tgamma": (mp.gamma, non_integer(-200, 200), "16"),
     "lgamma": (mp.loggamma, single(0), "none"),
 }

@@ -1,6 +1,6 @@
 """Writes src/coefficients.rs: the polynomials, constants and tables of the math library.
 
-Run it with mpmath installed: python3 scripts/coefficients.py
+Run it with mpmath installed: python3 scripts/coefficients.py && rustfmt src/coefficients.rs
 
 A polynomial is a weighted least-squares fit on Chebyshev nodes, which is close to the minimax one. Its
 coefficients are rounded lowest first, and the rest are fitted again to make up for each rounding. It gets the
@@ -9,6 +9,8 @@ least degree that meets its tolerance.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -97,6 +99,50 @@ def erfinv_ratio(w: Real) -> Real:
 def stirling_tail(z: Real) -> Real:
     x = 1 / mp.sqrt(z)
     return (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2) * x
+
+
+def erfcinv_ratio(log_w: Real) -> Real:
+    """erfcinv(z) / sqrt w, with w = -ln(z (2 - z))."""
+    w = mp.exp(log_w)
+    z = mp.exp(-w) / (1 + mp.sqrt(-mp.expm1(-w)))
+    return mp.findroot(lambda y: mp.log(mp.erfc(y) / z), mp.sqrt(w)) / mp.sqrt(w)
+
+
+@cache
+def hankel(order: int, z: Real) -> tuple[Real, Real]:
+    """P and x Q of Hankel's expansion, at x = 1 / sqrt z."""
+    x = 1 / mp.sqrt(z)
+    turned = mp.hankel1(order, x) * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * order + 1) * mp.pi / 4 - x)
+    return turned.real, x * turned.imag
+
+
+def bessel_polynomials(n: int) -> dict[str, tuple[str, Fit]]:
+    def over_power(bessel: Callable[[int, Real], Real]) -> Curve:
+        return lambda z: bessel(n, mp.sqrt(z)) / mp.sqrt(z) ** n
+
+    def regular_y(order: int, x: Real) -> Real:
+        return mp.bessely(order, x) - 2 / mp.pi * (mp.log(x) * mp.besselj(order, x) - order / x)
+
+    return {
+        f"J{n}_SMALL": (f"J{n}(x) = x^{n} P(x^2)", relative(over_power(mp.besselj), 0, 1.6**2, 0.25)),
+        f"Y{n}_SMALL": (
+            f"Y{n}(x) = 2 / pi (ln x J{n}(x) - {n} / x) + x^{n} P(x^2)",
+            Fit(over_power(regular_y), lambda z: 3, 0, 1.3**2 if n else 0.6**2),
+        ),
+        f"HANKEL_P{n}": (
+            f"P(1 / x^2) of Hankel's expansion of order {n}",
+            Fit(lambda z: hankel(n, z)[0], lambda z: 1, 0, 1 / 64),
+        ),
+        f"HANKEL_Q{n}": (
+            f"x Q of Hankel's expansion of order {n}, in 1 / x^2",
+            Fit(lambda z: hankel(n, z)[1], mp.sqrt, 0, 1 / 64),
+        ),
+        f"I{n}_SMALL": (f"I{n}(x) = x^{n} P(x^2)", relative(over_power(mp.besseli), 0, 144, 0.25)),
+        f"I{n}_LARGE": (
+            f"I{n}(x) = e^x / sqrt x P(1 / x)",
+            relative(lambda t: mp.besseli(n, 1 / t) * mp.exp(-1 / t) / mp.sqrt(t), 1 / 720, 1 / 12, 0.4),
+        ),
+    }
 
 
 def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
@@ -197,6 +243,12 @@ def polynomials(single: bool) -> dict[str, tuple[str, Fit]]:
             "erfinv(x) / x = P(sqrt w - 5)",
             relative(lambda t: erfinv_ratio((t + 5) ** 2), -1, 1.01, 0.6),
         ),
+        "ERFCX_LARGE": (
+            "x e^(x^2) erfc x = P(1 / x^2)",
+            relative(lambda z: mp.exp(1 / z) * mp.erfc(1 / mp.sqrt(z)) / mp.sqrt(z), 0, 0.01, 0.25),
+        ),
+        **bessel_polynomials(0),
+        **bessel_polynomials(1),
         "RECIPROCAL_GAMMA": (
             "1 / gamma(1 + t) = 1 + t P(t)",
             Fit(
@@ -252,6 +304,26 @@ def rust_terms(name: str, about: str, single: list[Real], double: list[Real]) ->
     )
 
 
+def rust_pieces(name: str, function: Curve, limits: list[float]) -> str:
+    """`function` between each two `limits`. A piece with a zero is written around it, to keep its relative accuracy."""
+    items, pieces = [], []
+    for index, (low, high) in enumerate(pairwise(limits)):
+        has_zero = function(low) * function(high) < 0
+        center = mp.findroot(function, (low, high), solver="anderson") if has_zero else mp.mpf(low + high) / 2
+
+        def target(t: Real, center: Real = center, has_zero: bool = has_zero) -> Real:
+            return function(center + t) / (t if has_zero else 1)
+
+        fit = relative(cache(target), low - center, high - center, 0.4)
+        own = f"{name}_{index}"
+        items.append(rust_terms(f"{own}_CENTER", "Its center", expansion(center, 24), expansion(center, 53)))
+        items.append(rust_terms(own, f"{name} from {low} to {high}", solve(fit, 24), solve(fit, 53)))
+        fields = f"end: {float(high)}, center: &{own}_CENTER, is_zero: {str(has_zero).lower()}, polynomial: &{own}"
+        pieces.append(f"    Piece {{ {fields} }},\n")
+    whole = f"/// {name} from {limits[0]} on.\npub(crate) const {name}: &[Piece] = &[\n{''.join(pieces)}];\n"
+    return "\n".join([*items, whole])
+
+
 def rust_two_over_pi(width: int, count: int) -> str:
     with mp.workprec(width * count + 64):
         bits = int(mp.ldexp(2 / mp.pi, width * (count - 1)))
@@ -266,7 +338,7 @@ def main() -> None:
     items = [
         (
             "//! Generated by `scripts/coefficients.py`; change that and run it again.\n\n"
-            "#![allow(clippy::approx_constant)]\n\nuse crate::arithmetic::Terms;\nuse crate::program::Table;\n"
+            "#![allow(clippy::approx_constant)]\n\nuse crate::arithmetic::{Piece, Terms};\nuse crate::program::Table;\n"
         )
     ]
     for name, (about, value) in constants().items():
@@ -276,6 +348,13 @@ def main() -> None:
         single, double = solve(fit, 24), solve(doubles[name][1], 53)
         print(f"{name}: {len(single)} and {len(double)} coefficients")
         items.append(rust_terms(name, about, single, double))
+    items += [
+        rust_pieces("ERFCINV_TAIL", erfcinv_ratio, [2.75, 4.5, 6.625]),
+        rust_pieces("J0", partial(mp.besselj, 0), [1.6, 4, 6.8, 8]),
+        rust_pieces("J1", partial(mp.besselj, 1), [1.6, 2.6, 5.4, 8]),
+        rust_pieces("Y0", partial(mp.bessely, 0), [0.6, 1.3, 2.6, 5.4, 8]),
+        rust_pieces("Y1", partial(mp.bessely, 1), [1.3, 3, 4, 6.8, 8]),
+    ]
     items += [rust_two_over_pi(32, 8), rust_two_over_pi(64, 20)]
     (Path(__file__).parent.parent / "src" / "coefficients.rs").write_text("\n".join(items))
 

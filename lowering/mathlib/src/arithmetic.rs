@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Neg};
 use crate::format::{Format, power_of_two};
 use crate::functions::parts::ldexp;
 use crate::program::Op;
-use crate::record::{Node, Values, emit, hardware};
+use crate::record::{Node, Values, emit, hardware, if_else};
 use crate::values::{Float, Int, Operand};
 
 /// Numbers from `scripts/coefficients.py`, for each format: a polynomial's coefficients, lowest first, or a
@@ -14,6 +14,14 @@ use crate::values::{Float, Int, Operand};
 pub(crate) struct Terms {
     pub single: &'static [f64],
     pub double: &'static [f64],
+}
+
+/// A function up to `end`, as `P(t)` with `t = x - center`; or as `t P(t)` if the center is a zero.
+pub(crate) struct Piece {
+    pub end: f64,
+    pub center: &'static Terms,
+    pub is_zero: bool,
+    pub polynomial: &'static Terms,
 }
 
 impl Float {
@@ -50,6 +58,16 @@ impl Float {
     pub(crate) fn polynomial(self, coefficients: &Terms) -> Float {
         let (&highest, rest) = self.terms(coefficients).split_last().expect("a polynomial has a coefficient");
         rest.iter().rev().fold(self.lit(highest), |sum, &coefficient| sum.mad(self, coefficient))
+    }
+
+    /// The function that `pieces` make up, at this value.
+    pub(crate) fn piecewise(self, pieces: &[Piece]) -> Float {
+        let (first, rest) = pieces.split_first().expect("a function has a piece");
+        let within = || {
+            let t = self.terms(first.center).iter().fold(self, |rest, &term| rest - term);
+            if first.is_zero { t.polynomial(first.polynomial) * t } else { t.polynomial(first.polynomial) }
+        };
+        if rest.is_empty() { within() } else { if_else(self.lt(first.end), within, || self.piecewise(rest)) }
     }
 
     /// `self + self^3 * P(self^2)`: an odd function that starts as the identity.

@@ -24,7 +24,7 @@ mod values;
 use std::f64::consts::{FRAC_2_SQRT_PI, PI};
 
 pub use format::Format;
-use functions::{erf, exact, exp, gamma, hyperbolic, inverse_trig, log, parts, power, trig};
+use functions::{bessel, erf, exact, exp, gamma, hyperbolic, inverse_trig, log, parts, power, trig};
 pub use program::{Block, Exit, Inst, Op, Program, Relation, Table, Ty, ValueId};
 use record::{Node, Values, record};
 use values::{Float, Int};
@@ -118,6 +118,16 @@ functions! {
     Erfc "erfc" Unary(erf::erfc),
     Erfinv "erfinv" Sloped(erf::erfinv, FRAC_2_SQRT_PI.recip()),
     Normcdf "normcdf" Unary(erf::normcdf),
+    Erfcx "erfcx" Unary(erf::erfcx),
+    Erfcinv "erfcinv" Unary(erf::erfcinv),
+    J0 "j0" Unary(bessel::j0),
+    J1 "j1" Sloped(bessel::j1, 0.5),
+    Jn "jn" WithInt(bessel::jn, 32),
+    Y0 "y0" Unary(bessel::y0),
+    Y1 "y1" Unary(bessel::y1),
+    Yn "yn" WithInt(bessel::yn, 32),
+    I0 "cyl_bessel_i0" Unary(bessel::i0),
+    I1 "cyl_bessel_i1" Sloped(bessel::i1, 0.5),
     Tgamma "tgamma" Unary(gamma::tgamma),
     Lgamma "lgamma" Unary(gamma::lgamma),
     Round "round" Unary(parts::round),

@@ -39,7 +39,11 @@ pub fn is_subgroup_op(ir: &Body, op: Op) -> bool {
 
 /// Whether the function `ir` has a subgroup op, or asks for an id or a size of subgroups.
 pub fn uses_subgroups(ir: &Body) -> bool {
-    ir.walk().any(|op| is_subgroup_op(ir, op) || ir.family::<SubgroupId>(op).is_some())
+    ir.walk().any(|op| {
+        is_subgroup_op(ir, op)
+            || ir.is::<subgroup::MatrixMultiply>(op)
+            || ir.family::<SubgroupId>(op).is_some()
+    })
 }
 
 /// Whether only part of a workgroup may reach some op of the kernel `ir` for which `is_wanted` holds.

@@ -60,10 +60,21 @@ pub(crate) fn make_atomics_plain(ir: &mut Body, space: Space) {
     }
 }
 
-/// Does `update` by a compare-exchange loop, and gives the old value.
+/// Does the `update` of a float by a compare-exchange loop, and gives the old value. A relaxed one that would
+/// change nothing, as most sums with a tiny term do, only reads.
 pub(super) fn update_in_loop(b: &mut Builder, update: atomic::Rmw) -> Value {
     let access = Atomic::of(b, *update).expect("an atomic op");
-    access.on_integers_in_loop(b, update.kind(b), update.value(b))
+    let (kind, value) = (update.kind(b), update.value(b));
+    if access.ordering != Ordering::Relaxed {
+        return access.on_integers_in_loop(b, kind, value);
+    }
+    let ty = access.memory_type(b);
+    let seen_bits = Atomic { action: Action::Load, ty, ..access }.build(b)[0];
+    let seen = b.bits_as(seen_bits, access.ty);
+    let new = combine(b, kind, seen, value);
+    let new_bits = b.to_bits(new);
+    let is_same = b.cmpi(IntPredicate::Eq, new_bits, seen_bits);
+    b.if_else(is_same, &[access.ty], |_| one(seen), |b| one(access.on_integers_in_loop(b, kind, value)))[0]
 }
 
 #[derive(Clone, Copy)]

@@ -47,7 +47,7 @@ impl Pass for LegalizeFloats {
                 ));
             }
             expand_ops(ir, |b, op| Ok(emulate(b, op, routines)))?;
-            convert_function(ir, &mut KeepBits(target))
+            convert_function(ir, &mut KeepBits { target, is_missing: &|ty| is_emulated(target, ty) })
         })
     }
 }
@@ -66,7 +66,7 @@ fn is_emulated(target: &Target, ty: Type) -> bool {
 }
 
 /// Whether `op` computes with its floats, rather than passing their bits on.
-fn computes(ir: &Body, op: Op) -> bool {
+pub(super) fn computes(ir: &Body, op: Op) -> bool {
     ir.has(op, Traits::ELEMENTWISE)
         && !ir.is::<arith::Bitcast>(op)
         && !ir.is::<num::Freeze>(op)
@@ -97,12 +97,17 @@ fn emulate(b: &mut Builder, op: Op, routines: &mut Routines) -> Option<Values> {
     Some(one(result))
 }
 
-/// Gives the values of missing types the type `i16`.
-struct KeepBits<'a>(&'a Target);
+/// Gives the values of missing types the integer type of their width.
+pub(super) struct KeepBits<'a> {
+    pub target: &'a Target,
+    pub is_missing: &'a dyn Fn(Type) -> bool,
+}
 
 impl Conversion for KeepBits<'_> {
     fn convert_type(&self, cx: &Context, ty: Type) -> Option<Types> {
-        is_emulated(self.0, ty.scalar(cx)).then(|| Types::from_slice(&[ty.with_scalar(cx, Type::I16)]))
+        let scalar = ty.scalar(cx);
+        let width = scalar.scalar_width()?;
+        (self.is_missing)(scalar).then(|| Types::from_slice(&[ty.with_scalar(cx, Type::int(width))]))
     }
 
     fn convert_op(&mut self, op: Op, c: &mut Converter) -> Result<bool> {
@@ -111,7 +116,7 @@ impl Conversion for KeepBits<'_> {
             return Ok(false);
         }
         if computes(c, op) {
-            let error = refuse(c, op, self.0, "its lanes have a type that the target lacks");
+            let error = refuse(c, op, self.target, "its lanes have a type that the target lacks");
             return Err(error.with_help("run 'scalarize-vectors' first"));
         }
         let converted = |ty: Type| self.convert_type(c, ty).map_or(ty, |types| types[0]);
@@ -125,7 +130,7 @@ impl Conversion for KeepBits<'_> {
                     types[0],
                     (0..types[0].lanes(c).unwrap_or(0)).filter_map(|lane| dense.element(c, lane)),
                 ),
-                None => Attr::from_bits(c, Type::I16, value.splat_bits(c).expect("a float constant")),
+                None => Attr::from_bits(c, types[0], value.splat_bits(c).expect("a float constant")),
             };
             one(arith::Constant::build(c, bits))
         } else if c.is::<arith::Bitcast>(op) {

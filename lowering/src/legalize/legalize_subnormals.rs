@@ -6,6 +6,7 @@
 use kopt_dialects::arith::{self, Cast, FloatBinary, FloatPredicate, IntPredicate};
 use kopt_dialects::atomic::{self, RmwKind};
 use kopt_dialects::math::Unary;
+use kopt_dialects::mem::Space;
 use kopt_dialects::num::Subnormals;
 use kopt_dialects::target::Feature;
 use kopt_dialects::{Build, math};
@@ -69,8 +70,12 @@ fn guard_atomic_sum(ir: &mut Body, update: atomic::Rmw, routines: &Routines) {
     let ty = ir.ty(term);
     // Only a request for the type itself reaches atomics.
     let feature = if ty == Type::F32 { Feature::DenormalsF32 } else { Feature::DenormalsF64 };
+    let flushes_anyway = ty == Type::F32
+        && routines.target.has(Feature::FlushingAtomics)
+        && Space::of(ir, update.ptr(ir)) != Some(Space::Workgroup)
+        && ir.attr(*update, atomic::MAY_FLUSH).is_none();
     if update.kind(ir) != RmwKind::AddF
-        || routines.target.has(feature)
+        || routines.target.has(feature) && !flushes_anyway
         || Subnormals::of(ir, ir.root(), ty) != Subnormals::Keep
         || is_constant_from(ir, term, absorbing_bits(ty))
     {

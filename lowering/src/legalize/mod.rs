@@ -8,6 +8,7 @@ mod emit;
 mod expand_intrinsics;
 mod fit_subgroups;
 mod legalize_atomics;
+mod legalize_byte_floats;
 mod legalize_floats;
 mod legalize_subnormals;
 mod legalize_wide_int;
@@ -22,6 +23,7 @@ pub use fit_subgroups::FitSubgroups;
 use kopt_ir::Registry;
 pub use legalize_atomics::LegalizeAtomics;
 pub(crate) use legalize_atomics::{combine, make_atomics_plain};
+pub use legalize_byte_floats::LegalizeByteFloats;
 pub use legalize_floats::LegalizeFloats;
 pub use legalize_subnormals::{AllowFlushing, LegalizeSubnormals};
 pub use legalize_wide_int::LegalizeWideInt;
@@ -36,6 +38,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<ExpandIntrinsics>()
         .with_pass::<FitSubgroups>()
         .with_pass::<LegalizeAtomics>()
+        .with_pass::<LegalizeByteFloats>()
         .with_pass::<LegalizeFloats>()
         .with_pass::<LegalizeSubnormals>()
         .with_pass::<LegalizeWideInt>()

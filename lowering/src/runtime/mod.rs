@@ -5,6 +5,7 @@
 
 mod exceptions;
 mod heap;
+mod launch_values;
 mod printf;
 mod sites;
 mod spin_loops;
@@ -14,6 +15,7 @@ mod workgroup_params;
 pub use exceptions::LowerExceptions;
 pub use heap::{LowerHeap, ReleaseObjects};
 use kopt_ir::Registry;
+pub use launch_values::LowerLaunchValues;
 pub use printf::LowerPrintf;
 pub use spin_loops::MarkSpinLoops;
 pub use workgroup_params::LowerWorkgroupParams;
@@ -23,6 +25,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_pass::<MarkSpinLoops>()
         .with_pass::<LowerWorkgroupParams>()
+        .with_pass::<LowerLaunchValues>()
         .with_pass::<LowerHeap>()
         .with_pass::<LowerPrintf>()
         .with_pass::<LowerExceptions>()

@@ -224,7 +224,10 @@ fn is_source(ir: &Body, op: Op) -> bool {
     }
     let is_opaque = if ir.regions(op).is_empty() {
         // What takes no operand and is no constant, such as a clock or undefined bits, is each work-item's own.
-        ir.operands(op).is_empty() && !ir.has(op, Traits::CONSTANT) && !ir.is::<mem::DynamicWorkgroup>(op)
+        let is_of_launch = ir.is::<mem::DynamicWorkgroup>(op)
+            || ir.is::<mem::DynamicWorkgroupSize>(op)
+            || ir.is::<mem::GridWorkspace>(op);
+        ir.operands(op).is_empty() && !ir.has(op, Traits::CONSTANT) && !is_of_launch
     } else {
         ir.interface::<dyn RegionBranch>(op).is_none()
     };

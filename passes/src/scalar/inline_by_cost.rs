@@ -20,7 +20,7 @@ use crate::analysis::CallGraph;
 /// Inlines all calls but those of functions that are `no_inline`, or large and called from many places. It marks the
 /// latter `no_inline`.
 ///
-/// A function is inlined regardless if it has a barrier, a subgroup op, an allocation, an access that other work-items
+/// A function is inlined regardless if it has a barrier, a subgroup op, a native image, an allocation, an access that other work-items
 /// may wait for, or a call that is not resolved yet. So is one that takes or gives a pointer, if the module has managed
 /// objects or literal addresses, or if the target cannot pass that pointer. Large stack slots get a
 /// `mem.lifetime_start`, so that those of different calls can share space.
@@ -163,6 +163,10 @@ fn depends_on_caller(module: &Body, graph: &CallGraph, ir: &Body, op: Op) -> boo
     if ir.has(op, Traits::CALL) {
         // A constant argument may resolve a pointer, or the format of a `printf`.
         return graph.callee(ir, op).is_none_or(|callee| module.is_declaration(callee));
+    }
+    if ir.has(op, Traits::TARGET_SPECIFIC) {
+        // A device's own image has to be a kernel's parameter.
+        return true;
     }
     let is_understood = ir.is::<mem::Alloca>(op)
         || ir.is::<debug::Throw>(op)

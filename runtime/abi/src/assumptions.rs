@@ -57,6 +57,9 @@ pub struct Argument {
     pub bytes: Vec<u8>,
     /// The buffers whose addresses go into those bytes.
     pub buffers: Vec<BufferUse>,
+    /// Where those bytes have the 8 of an image's handle, which are zeros too.
+    #[serde(default)]
+    pub handles: Vec<u64>,
     /// For a memref, the size of each dimension.
     pub shape: Vec<u64>,
     /// For a memref, the stride of each dimension; empty where its type or row-major order gives them.
@@ -73,6 +76,7 @@ impl Argument {
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.buffers.clear();
+        self.handles.clear();
         self.shape.clear();
         self.strides.clear();
         self.offset = 0;

@@ -65,7 +65,7 @@ impl Kernel {
             _ => None,
         };
         let params_are_sane = self.params.iter().all(|param| match param {
-            Param::Pointer | Param::Workgroup => true,
+            Param::Pointer | Param::Workgroup | Param::Image { .. } | Param::Sampler { .. } => true,
             Param::MemRef(memref) => {
                 memref.lanes > 0
                     && memref.element.size() <= MAX_PARAM_SIZE
@@ -84,7 +84,8 @@ impl Kernel {
                         rank(param).is_some_and(|rank| (dim as usize) < rank)
                     }
                     Source::Offset { param } => rank(param).is_some(),
-                    Source::State | Source::Data => code_param.size == 8,
+                    Source::State | Source::Data | Source::GridWorkspace => code_param.size == 8,
+                    Source::DynamicWorkgroupSize => code_param.size == 4,
                     Source::DynamicWorkgroup => true,
                     _ => false,
                 };

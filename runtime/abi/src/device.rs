@@ -7,6 +7,9 @@ use kopt_workarounds::{Driver, Version, Workaround};
 /// The address of every allocation is a multiple of this.
 pub const BUFFER_ALIGNMENT: u64 = 256;
 
+/// The bytes at [`Source::GridWorkspace`](crate::Source::GridWorkspace).
+pub const GRID_WORKSPACE_BYTES: u64 = kopt_dialects::mem::GridWorkspace::SIZE;
+
 /// The kind of device that is the interpreter, and the target of its programs.
 pub const INTERPRETER: &str = "interp";
 
@@ -59,6 +62,17 @@ pub struct Limits {
     pub workgroup_bytes: u64,
     /// The size of one buffer.
     pub buffer_bytes: u64,
+    /// The workgroups that are sure to run at once, as those of a cooperative kernel must.
+    pub resident_workgroups: u64,
+    /// The work-items of all those together.
+    pub resident_items: u64,
+}
+
+impl Limits {
+    /// How many workgroups of so many work-`items` are sure to run at once.
+    pub fn resident(&self, items: u32) -> u64 {
+        self.resident_workgroups.min(self.resident_items / u64::from(items.max(1)))
+    }
 }
 
 impl Default for Limits {
@@ -69,6 +83,8 @@ impl Default for Limits {
             block_items: u32::MAX,
             workgroup_bytes: u64::MAX,
             buffer_bytes: u64::MAX,
+            resident_workgroups: u64::MAX,
+            resident_items: u64::MAX,
         }
     }
 }

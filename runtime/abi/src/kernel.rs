@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::image::{Shape, Usage};
 use crate::{Assumptions, Source};
 
 /// An entry point.
@@ -43,6 +44,9 @@ pub struct Kernel {
     /// The workgroups of a cluster, which must divide the grid.
     #[serde(default)]
     pub cluster: Option<[u32; 3]>,
+    /// Whether its workgroups wait for each other, and so must all run at once.
+    #[serde(default)]
+    pub is_cooperative: bool,
     /// The workgroups and the work-items of each, in one dimension, that give the results of the specialized
     /// launches sooner.
     #[serde(default)]
@@ -134,6 +138,20 @@ pub enum Param {
         /// In bytes.
         align: u64,
     },
+    /// Takes an image. Its bytes are the 8 of the [handle](crate::image).
+    Image {
+        /// The only shape that it takes.
+        shape: Shape,
+        /// What the kernel may do with it.
+        usage: Usage,
+        /// Whether the code takes it as one of the device's own images.
+        is_native: bool,
+    },
+    /// Takes a sampler. Its bytes are 8, of which the first holds the [bits](crate::image::Sampler::bits).
+    Sampler {
+        /// Whether the code takes it as one of the device's own samplers.
+        is_native: bool,
+    },
 }
 
 impl fmt::Display for Param {
@@ -141,6 +159,8 @@ impl fmt::Display for Param {
         match self {
             Self::Pointer => f.write_str("a buffer"),
             Self::Workgroup => f.write_str("a size of workgroup memory, such as `{ local = 1024 }`"),
+            Self::Image { shape, .. } => write!(f, "a {} image", shape.keyword()),
+            Self::Sampler { .. } => f.write_str("a sampler"),
             Self::Scalar(scalar) => write!(f, "a number of type {scalar}"),
             Self::ByValue { size, .. } => write!(f, "a struct of {size} bytes"),
             Self::MemRef(MemRef { element, lanes, shape, strides, offset }) => {

@@ -6,6 +6,7 @@ mod bundle;
 mod device;
 mod error;
 mod exception;
+pub mod image;
 mod kernel;
 mod lookup;
 pub mod message;
@@ -15,7 +16,10 @@ mod specializer;
 pub mod state;
 
 pub use assumptions::{Argument, Assumptions, BufferUse, SpecializedLaunch};
-pub use device::{BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, INTERPRETER, Limits, PAUSE_HOOK, X86_LEVELS};
+pub use device::{
+    BUFFER_ALIGNMENT, DeviceInfo, DriverInfo, GRID_WORKSPACE_BYTES, INTERPRETER, Limits, PAUSE_HOOK,
+    X86_LEVELS,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use exception::ExceptionSite;
 pub use kernel::{CodeParam, Kernel, MemRef, Param, Scalar, WorkgroupRange};

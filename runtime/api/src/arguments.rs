@@ -8,7 +8,8 @@ use kopt_abi::{
     Argument, BufferUse, Error, Kernel, Param, Result, Scalar, SpecializedLaunch, WorkgroupRange,
 };
 
-use crate::{Buffer, Device, Element, Span, View, check, view};
+use crate::image::Object;
+use crate::{Buffer, Device, Element, Image, Sampler, Span, View, check, view};
 
 /// The shape of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +56,14 @@ pub enum Arg<'a> {
     Struct(Vec<Arg<'a>>),
     /// So many bytes of workgroup memory, for a pointer to that, such as OpenCL's `local float *`.
     Workgroup(u32),
+    /// For one of OpenCL's image types.
+    Image(&'a Image),
+    /// For OpenCL's `sampler_t`, which has one addressing for all axes.
+    Sampler(Sampler),
+    /// A texture object of CUDA or HIP, which takes 8 bytes.
+    Texture(&'a Image, Sampler),
+    /// A surface object of CUDA or HIP, which takes 8 bytes.
+    Surface(&'a Image),
 }
 
 impl<'a> From<&'a Buffer> for Arg<'a> {
@@ -204,6 +213,9 @@ impl Bound {
     /// The launch without its addresses. Spans that overlap count as one buffer.
     pub(crate) fn specialized(&self, geometry: Geometry) -> SpecializedLaunch {
         let mut args = self.values().to_vec();
+        for Argument { bytes, handles, .. } in &mut args {
+            handles.iter().for_each(|&offset| bytes[offset as usize..][..8].fill(0));
+        }
         let mut numbers = Vec::<u32>::new();
         for Use { arg, offset, bytes, .. } in &self.uses {
             let overlaps = |other: &Use| {
@@ -250,6 +262,21 @@ impl Binder<'_> {
                 *shared_bytes = range.end().max(*shared_bytes);
                 self.value.bytes.extend(range.to_bytes());
                 return Ok(());
+            }
+            (&Param::Image { shape, .. }, Arg::Image(image)) if image.layout().shape() == shape => {
+                return self.handle(image.address(self.device));
+            }
+            (Param::Sampler { .. }, Arg::Sampler(sampler)) => {
+                if sampler.addressing != [sampler.addressing[0]; 3] {
+                    return Err(Misfit::Because("one whose addressing differs between the axes".to_owned()));
+                }
+                self.value.bytes.extend(u64::from(sampler.bits()).to_le_bytes());
+                return Ok(());
+            }
+            // HIP's objects are pointers.
+            (Param::Pointer, Arg::Texture(..) | Arg::Surface(_)) => return self.lay_out(arg).map(drop),
+            (&Param::Scalar(scalar), Arg::Texture(..) | Arg::Surface(_)) if scalar != Scalar::Int(64) => {
+                return Err(Misfit::Type);
             }
             _ => {}
         }
@@ -302,6 +329,13 @@ impl Binder<'_> {
         Ok(())
     }
 
+    /// Appends a handle, which says nothing of the launch that a compiler may assume.
+    fn handle(&mut self, handle: Result<u64>) -> Result<(), Misfit> {
+        self.value.handles.push(self.value.bytes.len() as u64);
+        self.value.bytes.extend(handle.map_err(Misfit::Foreign)?.to_le_bytes());
+        Ok(())
+    }
+
     /// Appends `arg` in C layout, and gives where its last field ends.
     fn lay_out(&mut self, arg: &Arg<'_>) -> Result<usize, Misfit> {
         let align = alignment(arg);
@@ -320,7 +354,13 @@ impl Binder<'_> {
             }
             Arg::Bytes(bytes) => self.value.bytes.extend_from_slice(bytes),
             Arg::Struct(ref fields) => fields.iter().try_for_each(|field| self.lay_out(field).map(drop))?,
-            Arg::Workgroup(size) => return Err(Misfit::Because(format!("{size} bytes of workgroup memory"))),
+            Arg::Texture(image, sampler) => {
+                self.handle(image.handle(self.device, Object::Texture(sampler)))?
+            }
+            Arg::Surface(image) => self.handle(image.handle(self.device, Object::Surface))?,
+            Arg::Workgroup(_) | Arg::Image(_) | Arg::Sampler(_) => {
+                return Err(Misfit::Because(describe(arg, 0)));
+            }
         }
         let end = self.value.bytes.len();
         self.pad(align);
@@ -337,9 +377,9 @@ impl Binder<'_> {
 
 fn alignment(arg: &Arg<'_>) -> usize {
     match arg {
-        Arg::Buffer(_) | Arg::View(_) => 8,
+        Arg::Buffer(_) | Arg::View(_) | Arg::Texture(..) | Arg::Surface(_) => 8,
         Arg::Number(element, _) => element.size().max(1),
-        Arg::Bytes(_) | Arg::Workgroup(_) => 1,
+        Arg::Bytes(_) | Arg::Workgroup(_) | Arg::Image(_) | Arg::Sampler(_) => 1,
         Arg::Struct(fields) => fields.iter().map(alignment).max().unwrap_or(1),
     }
 }
@@ -363,5 +403,9 @@ fn describe(arg: &Arg<'_>, size: usize) -> String {
         Arg::Bytes(_) => format!("{size} bytes"),
         Arg::Struct(_) => format!("a struct of {size} bytes"),
         Arg::Workgroup(size) => format!("{size} bytes of workgroup memory"),
+        Arg::Image(image) => image.to_string(),
+        Arg::Sampler(_) => "a sampler".to_owned(),
+        Arg::Texture(image, _) => format!("a texture of {image}"),
+        Arg::Surface(image) => format!("a surface of {image}"),
     }
 }

@@ -113,6 +113,14 @@ pub(crate) fn limits(
             "a block of {items} work-items exceeds the limit of {most_items} for kernel `{name}`"
         ));
     }
+    let resident = limits.resident(items as u32);
+    if kernel.is_cooperative && volume(geometry.grid) > resident.into() {
+        return exceeds(format!(
+            "kernel `{}` synchronizes its grid, whose {} workgroups exceed the {resident} that run at once",
+            kernel.name,
+            volume(geometry.grid)
+        ));
+    }
     let bytes =
         kernel.workgroup_bytes.saturating_add(kernel.dynamic_padding).saturating_add(geometry.shared_bytes);
     if bytes > limits.workgroup_bytes {

@@ -7,6 +7,7 @@ use kopt_abi::{DeviceInfo, Error, Program, Result};
 
 use crate::buffer::Backing;
 use crate::driver::{Contents, Driver};
+use crate::grid::Cooperation;
 use crate::pool::Pool;
 use crate::reclaim::Reclaimer;
 use crate::{BinaryCache, Buffer, Module, Queue};
@@ -19,6 +20,7 @@ pub(crate) struct Shared {
     pub info: DeviceInfo,
     pub reclaimer: Reclaimer,
     pub pool: Pool,
+    pub cooperation: Cooperation,
     pub driver: Box<dyn Driver>,
 }
 
@@ -40,6 +42,7 @@ impl Device {
             info: driver.info(),
             reclaimer: Reclaimer::default(),
             pool,
+            cooperation: Cooperation::default(),
             driver: Box::new(driver),
         }))
     }
@@ -60,7 +63,7 @@ impl Device {
     }
 
     pub(crate) fn allocate_for(&self, contents: Contents<'_>, size: u64) -> Result<Buffer> {
-        let Shared { info, reclaimer, pool, driver } = &*self.0;
+        let Shared { info, reclaimer, pool, driver, .. } = &*self.0;
         let most = info.limits.buffer_bytes;
         if size > most {
             return Err(Error::unavailable(format!(

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
+use kopt_abi::image::{Layout, Sampler};
 use kopt_abi::{CodeParam, DeviceInfo, Error, Kernel, Program, Result, Variable};
 
 use crate::Geometry;
@@ -41,6 +42,17 @@ pub trait Driver: Send + Sync {
     #[expect(unsafe_code, reason = "foreign memory")]
     unsafe fn import(&self, address: u64, size: u64) -> Result<Box<dyn Memory>>;
 
+    /// One of the device's own images. `texels` is the address of as many bytes, which outlast it, and which an image
+    /// of the shape `1d_buffer` may use as its own.
+    fn image(&self, _layout: Layout, _texels: u64) -> Result<Arc<dyn NativeImage>> {
+        Err(no_images())
+    }
+
+    /// Whether CUDA's texture and surface objects are the [handles](NativeImage::handle) of its own images.
+    fn has_texture_objects(&self) -> bool {
+        false
+    }
+
     /// Readies the code of `program`. What the driver makes of it may be kept in `cache`.
     fn load(&self, program: &Program, cache: Option<CacheEntry>) -> Result<Arc<dyn Code>>;
 
@@ -72,6 +84,18 @@ pub trait Memory: Send + Sync {
     fn address(&self) -> u64;
 }
 
+/// One of a device's own images. Dropping it frees it.
+pub trait NativeImage: Any + Send + Sync {
+    /// The texture object that has `sampler`, or without one the surface object. It lasts as long as the image.
+    fn handle(&self, _sampler: Option<Sampler>) -> Result<u64> {
+        Err(no_images())
+    }
+}
+
+fn no_images() -> Error {
+    Error::unavailable("the device has no images of its own")
+}
+
 /// A loaded program. Dropping it and its functions unloads it.
 pub trait Code: Send + Sync {
     /// The entry point of `kernel`, which has this `index` in the program.
@@ -87,6 +111,11 @@ pub trait Code: Send + Sync {
 pub trait Function: Any + Send + Sync {
     /// The most work-items in a workgroup, where registers or the like allow fewer than the device does.
     fn max_block_items(&self) -> Option<u32> {
+        None
+    }
+
+    /// How many workgroups of so many `items` run at once, if the driver knows better than the device's limits.
+    fn resident_workgroups(&self, _items: u32, _shared_bytes: u64) -> Option<u64> {
         None
     }
 
@@ -109,6 +138,16 @@ pub trait Stream: Send {
 
     /// Repeats `word` over a range whose ends are multiples of 4.
     fn fill(&mut self, to: u64, size: u64, word: [u8; 4]) -> Result<()>;
+
+    /// Copies all the texels of `image`, which lie without gaps, from the address `from`.
+    fn copy_to_image(&mut self, _image: &dyn NativeImage, _from: u64) -> Result<()> {
+        Err(no_images())
+    }
+
+    /// The reverse.
+    fn copy_from_image(&mut self, _to: u64, _image: &dyn NativeImage) -> Result<()> {
+        Err(no_images())
+    }
 
     /// Starts a kernel.
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()>;
@@ -154,7 +193,7 @@ pub trait Marker: Any + Send + Sync {
     fn since(&self, earlier: &dyn Marker) -> Result<Duration>;
 }
 
-/// A [`Function`] or a [`Marker`] as the type that its driver made it with.
+/// A [`Function`], a [`Marker`] or a [`NativeImage`] as the type that its driver made it with.
 ///
 /// # Panics
 /// If it has another.
@@ -176,6 +215,8 @@ pub struct Dispatch<'a> {
     pub subgroup_size: Option<u32>,
     /// The value of each of [`Kernel::code_params`], as one C struct.
     pub packed: &'a [u8],
+    /// The image for each parameter that takes a native one, with its position among those as written.
+    pub images: &'a [(u32, Arc<dyn NativeImage>)],
     pub(crate) layout: &'a [Range<usize>],
 }
 

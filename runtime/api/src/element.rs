@@ -3,7 +3,8 @@
 use std::fmt;
 
 use half::{bf16, f16};
-use kopt_abi::Scalar;
+use kopt_abi::image::Channel;
+use kopt_abi::{Error, Result, Scalar};
 
 /// The type of a buffer's elements, or of a number that is an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,28 @@ impl Element {
                 | (Self::BFloat | Self::Unsigned(_), Scalar::BFloat)
         );
         same_kind && self.size() as u64 == scalar.size()
+    }
+
+    /// The type of the channels of an image that are these numbers, and are `normalized` or not.
+    pub fn as_channel(self, normalized: bool) -> Result<Channel> {
+        Ok(match (self, normalized) {
+            (Self::Signed(1), true) => Channel::Snorm8,
+            (Self::Signed(2), true) => Channel::Snorm16,
+            (Self::Unsigned(1), true) => Channel::Unorm8,
+            (Self::Unsigned(2), true) => Channel::Unorm16,
+            (Self::Signed(1), false) => Channel::I8,
+            (Self::Signed(2), false) => Channel::I16,
+            (Self::Signed(4), false) => Channel::I32,
+            (Self::Unsigned(1), false) => Channel::U8,
+            (Self::Unsigned(2), false) => Channel::U16,
+            (Self::Unsigned(4), false) => Channel::U32,
+            (Self::Float(2), false) => Channel::F16,
+            (Self::Float(4), false) => Channel::F32,
+            _ => {
+                let adjective = if normalized { "normalized " } else { "" };
+                return Err(Error::refused(format!("a channel cannot be a {adjective}{self}")));
+            }
+        })
     }
 
     /// The value of `bytes`, if this is a float type.

@@ -78,6 +78,13 @@ impl Kernel {
         })
     }
 
+    /// How many workgroups of so many work-`items` are sure to run at once. A kernel that synchronizes its grid takes
+    /// no more.
+    pub fn resident_workgroups(&self, items: u32, shared_bytes: u64) -> u64 {
+        let own = self.entry().function.resident_workgroups(items, shared_bytes);
+        own.unwrap_or_else(|| self.device().info().limits.resident(items))
+    }
+
     /// Gives the error that a launch would give, without making it.
     pub fn check(&self, geometry: Geometry, args: &[Arg<'_>]) -> Result<()> {
         self.bind(geometry, args, &mut Bound::default()).map(drop)
@@ -131,12 +138,13 @@ impl Kernel {
         Ok(Checked { geometry, subgroup_size })
     }
 
-    /// Packs the arguments of a launch that [`Self::bind`] has let through, with the address of its `state`.
+    /// Packs the arguments of a launch that [`Self::bind`] has let through, with the addresses of its `state` and of
+    /// the grid's `workspace`.
     pub(crate) fn dispatch<'a>(
         &'a self,
         Checked { geometry, subgroup_size }: Checked,
         bound: &Bound,
-        state: u64,
+        [state, workspace]: [u64; 2],
         packed: &'a mut Vec<u8>,
     ) -> Dispatch<'a> {
         let kernel = self.description();
@@ -147,13 +155,17 @@ impl Kernel {
             let to = &mut packed[place.clone()];
             match param.source {
                 Source::State => to.copy_from_slice(&state.to_le_bytes()),
+                Source::GridWorkspace => to.copy_from_slice(&workspace.to_le_bytes()),
+                Source::DynamicWorkgroupSize => {
+                    to.copy_from_slice(&(geometry.shared_bytes as u32).to_le_bytes())
+                }
                 Source::Data => {
                     to.copy_from_slice(&self.loaded.data.as_ref().map_or(0, Buffer::address).to_le_bytes());
                 }
                 _ => param.write(&kernel.params, bound.values(), to),
             }
         }
-        Dispatch { function: &**function, kernel, geometry, subgroup_size, packed, layout }
+        Dispatch { function: &**function, kernel, geometry, subgroup_size, packed, images: &[], layout }
     }
 }
 

@@ -10,6 +10,7 @@
 //! | [`Module`] | compiled programs on a device, with their variables and heap | [`Device::load`], `Compiler::load` |
 //! | [`Kernel`] | an entry point, ready to launch | [`Module::kernel`] |
 //! | [`Buffer`] | device memory; a [`Span`] is a part of one | [`Device::allocate`], [`Device::import`], [`Module::variable`] |
+//! | [`Image`] | texels, for images, textures and surfaces | [`Device::image`] |
 //! | [`Queue`] | commands that run in order, while the caller goes on | [`Device::queue`] |
 //! | [`Event`] | a point in a queue | [`Queue::record`] |
 //!
@@ -26,7 +27,9 @@ mod element;
 mod event;
 mod fill;
 mod float_mode;
+mod grid;
 mod heap;
+mod image;
 mod kernel;
 mod module;
 mod pool;
@@ -46,7 +49,9 @@ pub use device::{Device, MemoryUsage};
 pub use element::Element;
 pub use event::Event;
 pub use heap::HeapMark;
+pub use image::Image;
 pub use kernel::Kernel;
+pub use kopt_abi::image::{Addressing, Channel, Layout as ImageLayout, Order, Sampler, Shape};
 #[doc(no_inline)]
 pub use kopt_abi::{Error, ErrorKind, Result};
 pub use module::Module;

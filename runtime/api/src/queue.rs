@@ -79,8 +79,22 @@ impl Queue {
             variant.as_ref().map_or((kernel, checked), |(variant, checked)| (variant, *checked));
         let state =
             if kernel.description().takes_state() { states.prepare(kernel, &self.timeline)? } else { 0 };
-        let dispatch = kernel.dispatch(checked, bound, state, packed);
-        self.timeline.submit(|stream| start(stream, &dispatch))
+        let images = self.enter_images(kernel.description(), args)?;
+        let launch = |stream: &mut dyn Stream, workspace| {
+            start(
+                stream,
+                &Dispatch { images: &images, ..kernel.dispatch(checked, bound, [state, workspace], packed) },
+            )
+        };
+        let shared = &self.device.0;
+        self.timeline.submit(|stream| match kernel.description().is_cooperative {
+            true => shared.cooperation.launch(&*shared.driver, stream, launch),
+            false => launch(stream, 0),
+        })
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.timeline
     }
 
     /// Copies `bytes` to the start of `to`. They may be changed as soon as the call returns; for that, a large

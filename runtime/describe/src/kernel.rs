@@ -1,8 +1,10 @@
 //! One kernel: its parameters as written, and as they are now.
 
 use kopt_abi::{CodeParam, Kernel, MemRef, Param, Scalar, Source};
+use kopt_dialects::image::{self, Handle};
 use kopt_dialects::mem::{self, ByValue, Space};
 use kopt_dialects::memref;
+use kopt_dialects::target::{Arch, Feature, Target};
 use kopt_dialects::{complex, launch};
 use kopt_ir::{
     Attr, AttrKind, Body, Context, DYNAMIC, Diagnostic, FloatKind, Op, Result, SymbolTable, Type, TypeKind,
@@ -25,7 +27,10 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
     };
     let written = launch::written_params(ir, op).into_iter().enumerate();
     let params = written
-        .map(|(position, attr)| param(ir, attr).ok_or_else(|| refuse(position)))
+        .map(|(position, attr)| match Handle::read(ir, attr) {
+            Some(kind) => Ok(handle(ir, kind)),
+            None => param(ir, attr).ok_or_else(|| refuse(position)),
+        })
         .collect::<Result<_>>()?;
     let mut compiled = Vec::new();
     for position in 0..ir.signature(op).inputs.len() {
@@ -39,6 +44,7 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
         ir.attr(op, launch::DYNAMIC_PADDING).and_then(|bytes| bytes.as_i64(ir)?.try_into().ok()).unwrap_or(0);
     kernel.required_block = extent(&[launch::BLOCK_SIZE, "known_block_size"]);
     kernel.required_grid = extent(&[launch::GRID_SIZE, "known_grid_size"]);
+    kernel.is_cooperative = ir.attr(op, launch::COOPERATIVE).is_some();
     kernel.cluster = extent(&[launch::CLUSTER_SIZE]);
     let preferred = ir.attr(op, launch::PREFERRED_GEOMETRY).and_then(|sizes| sizes.as_dense_array(ir));
     kernel.preferred_geometry = preferred
@@ -70,6 +76,18 @@ fn scalar(ty: Type) -> Option<Scalar> {
 /// A complex number is passed as the vector of its parts.
 fn as_lanes(cx: &Context, ty: Type) -> Type {
     complex::part_type(cx, ty).map_or(ty, |part| Type::vector(cx, 2, part))
+}
+
+fn handle(module: &Body, handle: Handle) -> Param {
+    let target = Target::of_module(module);
+    match handle {
+        Handle::Image(shape, usage) => {
+            Param::Image { shape, usage, is_native: target.is_ok_and(|it| image::is_native(&it, shape)) }
+        }
+        Handle::Sampler => Param::Sampler {
+            is_native: target.is_ok_and(|it| it.arch == Arch::Opencl && it.has(Feature::Images)),
+        },
+    }
 }
 
 fn param(cx: &Context, written: Attr) -> Option<Param> {

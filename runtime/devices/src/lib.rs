@@ -33,7 +33,11 @@ pub fn open(kind: &str, index: usize) -> Result<Box<Device>> {
         INTERPRETER | "host" if index != 0 => {
             Err(Error::unavailable(format!("there is no {kind} device {index}, only 0")))
         }
-        INTERPRETER => Ok(kopt_interp::open(kopt_interp::Options::default())),
+        INTERPRETER => {
+            let mut options = kopt_interp::Options::default();
+            options.suppressions = kopt_interp::Suppression::from_environment()?;
+            Ok(kopt_interp::open(options))
+        }
         "host" => host::Host::open().map(Device::new),
         "cuda" => cuda::Cuda::open(index).map(Device::new),
         "opencl" => two_llvms::open_alone(|| opencl::OpenCl::open(index).map(Device::new)),

@@ -154,9 +154,16 @@ pub(crate) enum Mode {
     Atomic {
         scope: Scope,
         orders: bool,
-        /// Whether it is half of a read-modify-write.
-        updates: bool,
+        role: Role,
     },
+}
+
+/// What an atomic access is half of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Alone,
+    Update,
+    CompareExchange,
 }
 
 /// How much of a value may be undefined when it is stored to a launch buffer.

@@ -4,7 +4,7 @@
 //! rounding once, since `f64` has more than twice the digits of each narrower format.
 
 use kopt_ir::{ApInt, FloatKind};
-use rustc_apfloat::ieee::{BFloat, Double, Half};
+use rustc_apfloat::ieee::{BFloat, Double, Float8E4M3FN, Float8E5M2, Half};
 use rustc_apfloat::{Float, FloatConvert};
 
 use crate::integer::{extend, mask};
@@ -13,6 +13,8 @@ pub(crate) const OUT_OF_RANGE: &str = "a conversion of a float to an integer typ
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
+    F8E4M3FN,
+    F8E5M2,
     F16,
     BF16,
     F32,
@@ -22,6 +24,8 @@ pub(crate) enum Format {
 impl Format {
     pub(crate) fn of(kind: FloatKind) -> Option<Self> {
         match kind {
+            FloatKind::F8E4M3FN => Some(Self::F8E4M3FN),
+            FloatKind::F8E5M2 => Some(Self::F8E5M2),
             FloatKind::F16 => Some(Self::F16),
             FloatKind::BF16 => Some(Self::BF16),
             FloatKind::F32 => Some(Self::F32),
@@ -33,6 +37,7 @@ impl Format {
     #[inline(always)]
     pub(crate) fn width(self) -> u8 {
         match self {
+            Self::F8E4M3FN | Self::F8E5M2 => 8,
             Self::F16 | Self::BF16 => 16,
             Self::F32 => 32,
             Self::F64 => 64,
@@ -45,7 +50,8 @@ impl Format {
 
     pub(crate) fn least_normal(self) -> f64 {
         match self {
-            Self::F16 => half::f16::MIN_POSITIVE.to_f64(),
+            Self::F8E4M3FN => 1.0 / 64.0,
+            Self::F8E5M2 | Self::F16 => half::f16::MIN_POSITIVE.to_f64(),
             Self::BF16 | Self::F32 => f32::MIN_POSITIVE.into(),
             Self::F64 => f64::MIN_POSITIVE,
         }
@@ -53,7 +59,12 @@ impl Format {
 
     #[inline(always)]
     pub(crate) fn decode(self, bits: u64) -> f64 {
+        fn widen<T: FloatConvert<Double>>(bits: u64) -> f64 {
+            f64::from_bits(T::from_bits(bits.into()).convert(&mut false).value.to_bits() as u64)
+        }
         match self {
+            Self::F8E4M3FN => widen::<Float8E4M3FN>(bits),
+            Self::F8E5M2 => widen::<Float8E5M2>(bits),
             Self::F16 => half::f16::from_bits(bits as u16).to_f64(),
             Self::BF16 => half::bf16::from_bits(bits as u16).to_f64(),
             Self::F32 => f32::from_bits(bits as u32).into(),
@@ -72,6 +83,8 @@ impl Format {
             Double::from_bits(value.to_bits().into()).convert(&mut false).value.to_bits() as u64
         }
         match self {
+            Self::F8E4M3FN => narrow::<Float8E4M3FN>(value),
+            Self::F8E5M2 => narrow::<Float8E5M2>(value),
             Self::F16 => narrow::<Half>(value),
             Self::BF16 => narrow::<BFloat>(value),
             Self::F32 => (value as f32).to_bits().into(),
@@ -94,6 +107,10 @@ impl Format {
         }
         let single = |bits| f32::from_bits(bits as u32);
         match self {
+            // An `f64` holds the product exactly, and enough of the sum.
+            Self::F8E4M3FN | Self::F8E5M2 => {
+                self.encode(self.decode(a).mul_add(self.decode(b), self.decode(c)))
+            }
             Self::F16 => soft::<Half>([a, b, c]),
             Self::BF16 => soft::<BFloat>([a, b, c]),
             Self::F32 => single(a).mul_add(single(b), single(c)).to_bits().into(),

@@ -23,6 +23,7 @@ mod interfaces;
 mod machine;
 mod ops;
 mod special;
+mod suppression;
 mod translate;
 
 pub use check_passes::CheckPasses;
@@ -31,4 +32,5 @@ pub use code::Regs;
 pub use device::{Options, open, program};
 pub use interfaces::{DIALECT_TYPE_BITS, Evaluate, Interpret, can_interpret};
 pub use ops::register;
+pub use suppression::{ReportKind, Suppression};
 pub use translate::{Access, Exchange, Group, Translated, Translator, Unsupported};

@@ -18,15 +18,20 @@ impl LaunchFile {
         self.validate()?;
         let mut all = vec![None; kernels.len()];
         let kernels: Vec<_> = kernels.iter().collect();
+        let images: Vec<_> =
+            self.images.iter().map(|it| runtime::Image::placeholder(&it.name, it.layout)).collect();
         for launch in &self.launches {
             let placeholder = |index: usize| {
                 let buffer = &self.buffers[index];
                 Span::placeholder(index, &buffer.name, buffer.bytes.len() as u64)
             };
             let index = find_kernel(&launch.kernel, &kernels).map_err(|error| error.at(&launch.place))?;
-            let specialized =
-                specialized_launch(kernels[index], launch.geometry(), &self.args(&launch.args, &placeholder))
-                    .map_err(|error| error.at(&launch.place))?;
+            let specialized = specialized_launch(
+                kernels[index],
+                launch.geometry(),
+                &self.args(&launch.args, &placeholder, &images),
+            )
+            .map_err(|error| error.at(&launch.place))?;
             let assumptions = all[index].get_or_insert_with(|| Assumptions::new(BUFFER_ALIGNMENT));
             assumptions.distinct_buffers &= specialized.has_distinct_buffers();
             if !assumptions.launches.contains(&specialized) {
@@ -36,19 +41,24 @@ impl LaunchFile {
         Ok(all)
     }
 
-    /// `args`, with the `span` of each buffer's index.
+    /// `args`, with the `span` of each buffer's index, and the runtime's `images`.
     pub(crate) fn args<'a>(
         &'a self,
         args: &[Arg],
         span: &dyn Fn(usize) -> Span<'a>,
+        images: &'a [runtime::Image],
     ) -> Vec<runtime::Arg<'a>> {
         let convert = |arg: &Arg| match *arg {
             Arg::Buffer(index) => {
                 View::new(span(index), self.buffers[index].element, &self.buffers[index].shape).into()
             }
             Arg::Number(element, bits) => runtime::Arg::Number(element, bits),
-            Arg::Struct(ref fields) => runtime::Arg::Struct(self.args(fields, span)),
+            Arg::Struct(ref fields) => runtime::Arg::Struct(self.args(fields, span, images)),
             Arg::Local(size) => runtime::Arg::Workgroup(size),
+            Arg::Image(index) => runtime::Arg::Image(&images[index]),
+            Arg::Sampler(sampler) => runtime::Arg::Sampler(sampler),
+            Arg::Texture(index, sampler) => runtime::Arg::Texture(&images[index], sampler),
+            Arg::Surface(index) => runtime::Arg::Surface(&images[index]),
         };
         args.iter().map(convert).collect()
     }

@@ -13,7 +13,8 @@ use toml::de::DeValue;
 
 use crate::document::{Document, Node, decode, one_or_many};
 use crate::npy::MAX_RANK;
-use crate::{Buffer, Element, Error, Result};
+use crate::{Buffer, Element, Error, Image, Result};
+use kopt_abi::image::Sampler;
 use kopt_abi::suggestion;
 
 /// The newest format, and that of a file which names none.
@@ -27,6 +28,8 @@ pub struct LaunchFile {
     pub buffers: Vec<Buffer>,
     /// In the order of the file.
     pub variables: Vec<Variable>,
+    /// In the order of the file.
+    pub images: Vec<Image>,
     /// In the order in which they run.
     pub launches: Vec<Launch>,
 }
@@ -73,6 +76,14 @@ pub enum Arg {
     Struct(Vec<Arg>),
     /// So many bytes of workgroup memory, for a pointer to that.
     Local(u32),
+    /// The image with this index in [`LaunchFile::images`].
+    Image(usize),
+    /// A sampler.
+    Sampler(Sampler),
+    /// A texture object of the image with this index.
+    Texture(usize, Sampler),
+    /// A surface object of the image with this index.
+    Surface(usize),
 }
 
 impl LaunchFile {
@@ -88,12 +99,19 @@ impl LaunchFile {
 
     fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
         let text = decode(bytes).map_err(|why| unreadable(path, why))?;
-        let mut reader = Reader { toml: Document::new(&text, path), buffer_indices: FxHashMap::default() };
+        let mut reader = Reader {
+            toml: Document::new(&text, path),
+            buffer_indices: FxHashMap::default(),
+            images: Vec::new(),
+        };
         let root = reader.toml.root()?;
         // First, since a newer file may have keys that are unknown here.
         reader.check_version(&root)?;
-        let [_, buffer_table, variable_table, launch_tables] =
-            reader.toml.fields(&root, "a launch file", ["version", "buffers", "variables", "launch"])?;
+        let [_, buffer_table, variable_table, image_table, launch_tables] = reader.toml.fields(
+            &root,
+            "a launch file",
+            ["version", "buffers", "variables", "images", "launch"],
+        )?;
 
         let mut buffers = Vec::new();
         for (name, value) in
@@ -106,6 +124,13 @@ impl LaunchFile {
             variable_table.map_or(Ok(Vec::new()), |table| reader.toml.entries(table, "`variables`"))?;
         let variables =
             variables.iter().map(|(name, table)| reader.variable(name, table)).collect::<Result<_>>()?;
+        for (name, table) in
+            image_table.map_or(Ok(Vec::new()), |table| reader.toml.entries(table, "`images`"))?
+        {
+            let image =
+                reader.toml.image(&name, table, &buffers, |node| reader.buffer_index(node, &buffers))?;
+            reader.images.push(image);
+        }
         let tables = match launch_tables {
             Some(one) if one.get_ref().is_table() => std::slice::from_ref(one),
             Some(several) => reader.toml.array(several, "`launch`")?,
@@ -115,7 +140,7 @@ impl LaunchFile {
             return Err(reader.toml.error(0..0, "the file has no `[[launch]]` table"));
         }
         let launches = tables.iter().map(|table| reader.launch(table, &buffers)).collect::<Result<_>>()?;
-        Ok(Self { buffers, variables, launches })
+        Ok(Self { buffers, variables, images: reader.images, launches })
     }
 }
 
@@ -126,6 +151,7 @@ fn unreadable(path: &Path, why: impl std::fmt::Display) -> Error {
 struct Reader<'a> {
     toml: Document<'a>,
     buffer_indices: FxHashMap<String, usize>,
+    images: Vec<Image>,
 }
 
 impl Reader<'_> {
@@ -298,12 +324,9 @@ impl Reader<'_> {
             return Err(self.toml.error(node.span(), why));
         };
         match *key.get_ref() {
-            "buffer" => {
-                let name = self.toml.string(value, "`buffer`")?;
-                self.buffer_indices.get(name).map(|&index| Arg::Buffer(index)).ok_or_else(|| {
-                    let hint = suggestion(name, buffers.iter().map(|buffer| &buffer.name));
-                    self.toml.error(value.span(), format!("unknown buffer `{name}`{hint}"))
-                })
+            "buffer" => self.buffer_index(value, buffers).map(Arg::Buffer),
+            kind @ ("image" | "sampler" | "texture" | "surface") => {
+                self.toml.image_arg(kind, value, &self.images)
             }
             "local" => Ok(Arg::Local(self.toml.integer(value, "`local`", 0, u32::MAX.into())? as u32)),
             "struct" => {
@@ -312,8 +335,9 @@ impl Reader<'_> {
             }
             name => {
                 let element = Element::named(name).ok_or_else(|| {
-                    let known =
-                        ["buffer", "struct", "local"].into_iter().chain(Element::NAMES.map(|(name, _)| name));
+                    let known = ["buffer", "struct", "local", "image", "sampler", "texture", "surface"]
+                        .into_iter()
+                        .chain(Element::NAMES.map(|(name, _)| name));
                     self.toml.error(
                         key.span(),
                         format!("unknown kind of argument `{name}`{}", suggestion(name, known)),
@@ -322,6 +346,14 @@ impl Reader<'_> {
                 Ok(Arg::Number(element, self.number(value, element)?))
             }
         }
+    }
+
+    fn buffer_index(&self, node: &Node<'_>, buffers: &[Buffer]) -> Result<usize> {
+        let name = self.toml.string(node, "`buffer`")?;
+        self.buffer_indices.get(name).copied().ok_or_else(|| {
+            let hint = suggestion(name, buffers.iter().map(|buffer| &buffer.name));
+            self.toml.error(node.span(), format!("unknown buffer `{name}`{hint}"))
+        })
     }
 
     fn element(&self, name: &str, span: Range<usize>) -> Result<Element> {

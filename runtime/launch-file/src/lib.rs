@@ -3,6 +3,7 @@
 mod arguments;
 mod buffer;
 mod document;
+mod images;
 mod launch_file;
 mod npy;
 mod output;
@@ -10,6 +11,7 @@ mod runner;
 mod validate;
 
 pub use buffer::Buffer;
+pub use images::Image;
 pub use kopt_abi::{
     Argument, Assumptions, BUFFER_ALIGNMENT, BufferUse, CodeParam, Data, DeviceInfo, DriverInfo, Error,
     ErrorKind, ExceptionSite, Frame, Kernel, Limits, MemRef, Param, Program, Result, Scalar, Source,

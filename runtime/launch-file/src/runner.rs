@@ -73,6 +73,8 @@ pub struct Run<'f> {
     file: Cow<'f, LaunchFile>,
     /// For each buffer, and then for each variable.
     memory: Vec<runtime::Buffer>,
+    /// For each image.
+    images: Vec<runtime::Image>,
     /// For each launch.
     kernels: Vec<runtime::Kernel>,
     timed_repeats: u32,
@@ -97,12 +99,18 @@ impl<'f> Run<'f> {
             memory
                 .push(variable_memory(&module, &variable.buffer).map_err(|error| error.at(&variable.place))?);
         }
+        let images =
+            file.images.iter().map(|image| device.image(&image.name, image.layout)).collect::<Result<_>>()?;
         let queue = device.queue()?;
         queue.set_print_capacity(options.print_buffer_size);
         let timed_repeats = options.timed_repeats;
-        let mut run = Self { module, queue, file, memory, kernels, timed_repeats, heap: HeapMark::default() };
+        let mut run =
+            Self { module, queue, file, memory, images, kernels, timed_repeats, heap: HeapMark::default() };
         for (launch, kernel) in run.file.launches.iter().zip(&run.kernels) {
-            kernel.check(launch.geometry(), &run.args(launch)).map_err(|error| error.at(&launch.place))?;
+            let checked = kernel.check(launch.geometry(), &run.args(launch));
+            checked
+                .and_then(|()| run.file.image_uses(launch, kernel.description()))
+                .map_err(|error| error.at(&launch.place))?;
         }
         run.upload()?;
         Ok(run)
@@ -132,7 +140,17 @@ impl<'f> Run<'f> {
     }
 
     fn args(&self, launch: &Launch) -> Vec<runtime::Arg<'_>> {
-        self.file.args(&launch.args, &|index| (&self.memory[index]).into())
+        self.file.args(&launch.args, &|index| (&self.memory[index]).into(), &self.images)
+    }
+
+    /// Queues a launch, between the copies from the buffers of its images and back.
+    fn start(&self, launch: &Launch, kernel: &runtime::Kernel) -> Result<()> {
+        let uses = self.file.image_uses(launch, kernel.description())?;
+        let texels = |image: usize| &self.memory[self.file.images[image].buffer];
+        uses.iter().try_for_each(|it| self.queue.copy_to_image(&self.images[it.image], texels(it.image)))?;
+        self.queue.launch(kernel, launch.geometry(), &self.args(launch))?;
+        let mut written = uses.iter().filter(|it| it.writes);
+        written.try_for_each(|it| self.queue.copy_from_image(texels(it.image), &self.images[it.image]))
     }
 
     /// The name, type and shape of each buffer and variable, with its memory.
@@ -161,7 +179,7 @@ impl<'f> Run<'f> {
             if index + 1 == self.kernels.len() {
                 self.heap = self.module.heap_mark();
             }
-            let launched = self.queue.launch(kernel, launch.geometry(), &self.args(launch));
+            let launched = self.start(launch, kernel);
             let outcome = launched.and_then(|()| self.queue.wait());
             print(output, &self.queue.take_output())?;
             // Exceptions and faults have a place in the kernel's source.

@@ -1,6 +1,6 @@
 //! What the reader makes sure of, checked again: a program may build or change a [`LaunchFile`] itself.
 
-use crate::{Arg, Buffer, Error, LaunchFile, Result};
+use crate::{Arg, Buffer, Error, Image, LaunchFile, Result};
 
 impl LaunchFile {
     pub(crate) fn validate(&self) -> Result<()> {
@@ -16,6 +16,11 @@ impl LaunchFile {
                 return Err(Error::refused(format!("buffer `{name}` is {ty}, but it has {size} bytes")));
             }
         }
+        for Image { name, buffer, layout } in &self.images {
+            if self.buffers.get(*buffer).is_none_or(|buffer| buffer.bytes.len() as u64 != layout.size()) {
+                return Err(Error::refused(format!("image `{name}` has no buffer of its size")));
+            }
+        }
         for launch in &self.launches {
             let refuse = |why: String| Error::refused(format!("{}: {why}", launch.place));
             launch.args.iter().try_for_each(|arg| self.validate_arg(arg)).map_err(refuse)?;
@@ -29,8 +34,13 @@ impl LaunchFile {
             Arg::Number(element, _) if !element.is_number() => {
                 Err(format!("an argument cannot be of type {element:?}"))
             }
-            Arg::Buffer(_) | Arg::Number(..) | Arg::Local(_) => Ok(()),
+            Arg::Image(index) | Arg::Texture(index, _) | Arg::Surface(index)
+                if index >= self.images.len() =>
+            {
+                Err(format!("there is no image {index}"))
+            }
             Arg::Struct(ref fields) => fields.iter().try_for_each(|field| self.validate_arg(field)),
+            _ => Ok(()),
         }
     }
 }

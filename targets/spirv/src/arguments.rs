@@ -68,7 +68,9 @@ impl Emitter<'_> {
         let mut types = Vec::new();
         for (position, &arg) in args.iter().enumerate() {
             let by_value = ByValue::of(ir, ir.root(), position);
+            let handle = self.handle_type(position);
             let ty = match (by_value, Space::of(ir, arg)) {
+                _ if let Some(ty) = handle => ty,
                 (Some(ByValue { size: 0, .. }), _) => {
                     let ty = self.ty(ir.ty(arg))?;
                     let null = self.w.null(ty);
@@ -90,13 +92,21 @@ impl Emitter<'_> {
                 }
                 (None, _) => self.ty(ir.ty(arg))?,
             };
-            passed.push((arg, by_value));
+            passed.push((arg, by_value, handle.is_some()));
             types.push(ty);
         }
         let void = self.w.void();
         let parameters = self.w.begin_function(id, FunctionControl::NONE, void, &types);
         self.begin(label);
-        for ((arg, by_value), parameter) in passed.into_iter().zip(parameters) {
+        for ((arg, by_value, is_handle), parameter) in passed.into_iter().zip(parameters) {
+            if is_handle {
+                self.function.handles.insert(arg, parameter);
+                // Casts may stand between it and the ops that take it, but nothing reads their results.
+                let ty = self.ty(ir.ty(arg))?;
+                let nothing = self.w.null(ty);
+                self.bind(arg, nothing);
+                continue;
+            }
             if let Some(ByValue { align, .. }) = by_value {
                 let by_val = FunctionParameterAttribute::ByVal;
                 self.w.decorate(parameter, Decoration::FuncParamAttr, vec![by_val.into()]);

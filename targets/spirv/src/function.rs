@@ -26,6 +26,10 @@ pub(crate) struct Function {
     /// The variables of the module that the function names.
     pub interface: IndexSet<Word>,
     pub arguments: Arguments,
+    /// The parameters that are OpenCL's own images and samplers.
+    pub handles: FxHashMap<Value, Word>,
+    /// Vulkan's variable for each binding of an image, and each type that it is accessed as.
+    pub bindings: FxHashMap<(u32, Word), Word>,
     pub numbering: Numbering,
     /// Whether the op that is being written lies inside a construct.
     pub is_nested: bool,

@@ -14,6 +14,7 @@ mod emitter;
 mod entry;
 mod floats;
 mod function;
+mod images;
 mod integers;
 mod memory;
 mod module;
@@ -78,6 +79,7 @@ pub fn register(registry: Registry) -> Registry {
         calls::attach,
         control::attach,
         floats::attach,
+        images::attach,
         integers::attach,
         memory::attach,
         pointers::attach,

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use kopt_dialects::target::Feature;
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass, Word};
+use rspirv::spirv::{AccessQualifier, BuiltIn, Capability, Dim, ExecutionMode, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
 
 use crate::Model;
@@ -58,6 +58,8 @@ pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability
             );
             of_subgroup.then_some(C::GroupNonUniform)
         }
+        Op::ImageRead if model == Model::Shader => Some(C::StorageImageReadWithoutFormat),
+        Op::ImageWrite if model == Model::Shader => Some(C::StorageImageWriteWithoutFormat),
         Op::AtomicFAddEXT => by_width(
             definitions[&instruction.result_type?],
             &[(32, C::AtomicFloat32AddEXT), (64, C::AtomicFloat64AddEXT)],
@@ -74,6 +76,8 @@ pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability
     };
     let mut all: BTreeSet<Capability> =
         module.all_inst_iter().filter_map(need).chain(base.iter().copied()).collect();
+    let images = module.types_global_values.iter().filter(|it| it.class.opcode == Op::TypeImage);
+    all.extend(images.flat_map(|image| of_image(image, model)).flatten());
     // The grammar lists, for each instruction, the capabilities of which any one enables it.
     for enabling in module.all_inst_iter().map(|instruction| instruction.class.capabilities) {
         if !enabling.iter().any(|capability| all.contains(capability)) {
@@ -84,6 +88,23 @@ pub(crate) fn capabilities(module: &Module, model: Model) -> BTreeSet<Capability
         all.insert(C::Linkage);
     }
     all
+}
+
+/// The capabilities of an image type.
+fn of_image(image: &Instruction, model: Model) -> [Option<Capability>; 3] {
+    let is_storage = image.operands[5] == 2_u32.into();
+    let shape = match image.operands[1].unwrap_dim() {
+        Dim::Dim1D if is_storage => Some(Capability::Image1D),
+        Dim::Dim1D => Some(Capability::Sampled1D),
+        Dim::DimBuffer => Some(Capability::SampledBuffer),
+        _ => None,
+    };
+    let is_read_write = image.operands.get(7) == Some(&AccessQualifier::ReadWrite.into());
+    [
+        shape,
+        (model == Model::Kernel).then_some(Capability::ImageBasic),
+        is_read_write.then_some(Capability::ImageReadWrite),
+    ]
 }
 
 fn is_atomic(code: Op) -> bool {

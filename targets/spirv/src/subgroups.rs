@@ -2,15 +2,17 @@
 
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::gpu::SubgroupId;
-use kopt_dialects::subgroup::{self, ShuffleMode, VoteKind};
+use kopt_dialects::subgroup::{self, MatrixMultiply, ShuffleMode, VoteKind};
 use kopt_dialects::target::{Feature, Workaround};
 use kopt_ir::{Attachments, Result, Type, Value, attach};
-use rspirv::spirv::{Op as Code, Scope, Word};
+use rspirv::dr::Operand;
+use rspirv::spirv::{CooperativeMatrixUse, Op as Code, Scope, Word};
 
+use crate::writer::ids;
 use crate::{EmitSpirv, Emitter};
 
 pub(crate) fn attach(to: &mut Attachments<dyn EmitSpirv>) {
-    attach!(to, subgroup::Shuffle, subgroup::Ballot, subgroup::Vote, subgroup::Barrier);
+    attach!(to, subgroup::Shuffle, subgroup::Ballot, subgroup::Vote, subgroup::Barrier, MatrixMultiply);
 }
 
 impl EmitSpirv for subgroup::Shuffle {
@@ -52,6 +54,47 @@ impl EmitSpirv for subgroup::Barrier {
     fn emit(&self, e: &mut Emitter) -> Result<()> {
         e.begin_subgroup_op()?;
         e.barrier(Scope::Subgroup)
+    }
+}
+
+impl EmitSpirv for MatrixMultiply {
+    fn emit(&self, e: &mut Emitter) -> Result<()> {
+        use CooperativeMatrixUse::{MatrixAKHR, MatrixAccumulatorKHR, MatrixBKHR};
+        let ir = e.ir;
+        e.begin_subgroup_op()?;
+        e.require(Feature::CooperativeMatrix)?;
+        if !e.target.has_native_subgroups() || e.target.subgroup_size != Some(Self::LANES) {
+            return Err(e.unsupported("a cooperative matrix beside subgroups of another size than 32"));
+        }
+        let mut elements = e.values(self.elements(ir))?.into_iter();
+        let mut matrices = Vec::new();
+        let mut types = [0; 2];
+        for ((rows, columns, ty), role) in
+            Self::MATRICES.into_iter().zip([MatrixAKHR, MatrixBKHR, MatrixAccumulatorKHR])
+        {
+            let element = e.ty(ty)?;
+            let numbers =
+                [Scope::Subgroup as u32, rows, columns, role as u32].map(|it| e.w.constant(32, it.into()));
+            let ty =
+                e.w.unique(Code::TypeCooperativeMatrixKHR, None, ids(&[&[element], &numbers[..]].concat()));
+            let zero = e.w.null(element);
+            let mut matrix = e.w.apply(Code::CompositeConstruct, ty, &[zero]);
+            for (index, own) in (0..rows * columns / Self::LANES).zip(&mut elements) {
+                // The driver has the four tiles of A row by row, and PTX column by column.
+                let index = if role == MatrixAKHR { [0, 1, 4, 5, 2, 3, 6, 7][index as usize] } else { index };
+                let operands = vec![Operand::IdRef(own), Operand::IdRef(matrix), index.into()];
+                matrix = e.w.instruction(Code::CompositeInsert, ty, operands);
+            }
+            matrices.push(matrix);
+            types = [ty, element];
+        }
+        let [ty, element] = types;
+        let sums = e.w.apply(Code::CooperativeMatrixMulAddKHR, ty, &matrices);
+        for (index, result) in (0..).zip(ir.results(**self)) {
+            let sum = e.w.extract(element, sums, index);
+            e.bind(result, sum);
+        }
+        Ok(())
     }
 }
 

@@ -36,6 +36,7 @@ impl Backend for Cuda {
         Ok(Chip {
             features: llvm::gpu_features()
                 .with(Feature::IndependentLanes, true)
+                .with(Feature::FlushingAtomics, true)
                 .with(Feature::BF16, number >= 90),
             subgroup_sizes: &[32],
         })
@@ -50,7 +51,7 @@ impl Backend for Cuda {
     }
 
     fn last_passes(&self, _: &Target, workarounds: Pipeline) -> Pipeline {
-        pipeline![workarounds, AlignWorkgroupArrays {}, ReserveWorkgroupNull {}]
+        pipeline![workarounds, PackHalves {}, AlignWorkgroupArrays {}, ReserveWorkgroupNull {}]
     }
 
     fn emitter(&self) -> &dyn Emitter {

@@ -37,6 +37,7 @@ const FEATURES: &[Feature] = &[
     Feature::FullSubgroups,
     Feature::SubgroupShuffle,
     Feature::SubgroupBallot,
+    Feature::Images,
 ];
 
 pub(super) struct Opencl;

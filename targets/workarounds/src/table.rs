@@ -300,6 +300,18 @@ workarounds! {
         remedy: Environment("POCL_FORCE_PARALLEL_OUTER_LOOP", "0"),
     }
 
+    /// The border of an image without alpha is sampled as transparent, where it is opaque. So such an image's alpha
+    /// is set to 1.
+    TransparentBorder {
+        name: "transparent-border",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/run/images/images.cl",
+        remedy: InPlace,
+    }
+
     /// `clEnqueueSVMMemFill` crashes on host memory that the driver has not allocated, so that is filled by copies.
     FillOfHostMemory {
         name: "fill-of-host-memory",

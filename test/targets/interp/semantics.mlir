@@ -166,8 +166,8 @@ func.func @copysign_keeps_the_payload(%x: memref<8xi32>) attributes {gpu.kernel}
 // RUN: sed s/KERNEL/other_floats_are_no_integers/ %{launch} | not %{run} 2>&1 | FileCheck %s --check-prefix=OTHER-FLOATS-ARE-NO-INTEGERS
 // OTHER-FLOATS-ARE-NO-INTEGERS: the interpreter cannot run this `vector.reduction`
 func.func @other_floats_are_no_integers(%x: memref<8xi32>) attributes {gpu.kernel} {
-  %terms = arith.constant dense<[1.0, 2.0]> : vector<2xf8E4M3FN>
-  %sum = vector.reduction <add>, %terms : vector<2xf8E4M3FN> into f8E4M3FN
+  %terms = arith.constant dense<[1.0, 2.0]> : vector<2xf8E3M4>
+  %sum = vector.reduction <add>, %terms : vector<2xf8E3M4> into f8E3M4
   return
 }
 

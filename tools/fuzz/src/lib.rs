@@ -106,3 +106,27 @@ pub fn print_format(format: &[u8]) -> bool {
     let record = blake3::hash(format).as_bytes().repeat(2);
     kopt_abi::printf::render(format, &mut &record[..], &mut Vec::new()).is_some()
 }
+
+/// Inline PTX is raised to valid IR, or left as it is. Its operands are `$0` to `$3` of 32 bits, of which the first two
+/// are results, and then a float, an address, 16 bits, a predicate and the constant 4.
+pub fn inline_ptx(input: &[u8]) -> bool {
+    let text: String = input.iter().map(|byte| format!("\\{byte:02X}")).collect();
+    let function = format!(
+        r#"func.func @f(%r: i32, %f: f32, %l: i64, %h: i16, %b: i1) -> (i32, i32) {{
+          %four = arith.constant 4 : i32
+          %x, %y = target.asm cuda "{text}", "=r,=r,r,r,f,l,h,b,n"(%r, %r, %f, %l, %h, %b, %four)
+            : (i32, i32, f32, i64, i16, i1, i32) -> (i32, i32)
+          return %x, %y : i32, i32
+        }}"#
+    );
+    let cx = context();
+    let Ok(mut module) = parse(&cx, function) else { return false };
+    let passes = PassManager::parse(&cx, "builtin.module(raise-nvvm)").expect("a pipeline");
+    if let Err(errors) = passes.run(&mut module) {
+        panic!("raising has failed: {}", errors[0].message);
+    }
+    if let Err(error) = module.verify() {
+        panic!("raising has made invalid IR: {}", error.message);
+    }
+    !module.to_string().contains("target.asm")
+}

@@ -180,3 +180,40 @@ fn pipelines() {
         .collect();
     fuzz(&seeds, kopt_fuzz::pipeline);
 }
+
+/// Statements of each family of instructions.
+const PTX: &str = "\
+add.sat.s32 $0, $2, $3; mul.hi.u32 $1, $2, 0x10;
+add.cc.u32 $0, $2, $3; addc.u32 $1, $2, $8;
+mad.lo.s32 $0, $2, $3, -1; div.u32 $1, $2, $3;
+{ .reg .f32 t; fma.rn.ftz.f32 t, $4, $4, 0f3F800000; cvt.rzi.s32.f32 $0, t; mov.b32 $1, t; }
+{ .reg .b16 a, b; mov.b32 {a, b}, $2; add.f16 a, a, $6; mov.b32 $0, {b, a}; fma.rn.bf16x2 $1, $2, $3, $2; }
+{ .reg .b16 a; cvt.rn.satfinite.e4m3x2.f32 a, $4, $4; cvt.rn.f16x2.e4m3x2 $0, a; cvt.rna.tf32.f32 $1, $4; }
+{ .reg .pred p, q; setp.lt.and.s32 p|q, $2, $3, $7; selp.b32 $0, $2, $3, p; @!q mov.u32 $1, %laneid; }
+lop3.b32 $0, $2, $3, $2, 0xE8; prmt.b32 $1, $2, $3, $8;
+bfe.u32 $0, $2, $8, 8; shf.l.wrap.b32 $1, $2, $3, 7;
+dp4a.u32.s32 $0, $2, $3, $2; vabsdiff4.u32.u32.u32.add $1, $2, $3, $2;
+@$7 ld.global.nc.v2.b32 {$0, $1}, [$5 + 8]; st.shared.f32 [$2], $4;
+atom.relaxed.gpu.global.cas.b32 $0, [$5], $2, $3; red.global.add.f32 [$5], $4; fence.acq_rel.gpu; mov.b32 $1, 0;
+{ .reg .u64 a; cvta.to.shared.u64 a, $5; cvt.u32.u64 $0, a; mov.u32 $1, %dynamic_smem_size; }
+cp.async.cg.shared.global [$2], [$5], 16, $3; cp.async.wait_group 0; bar.sync 0; mov.b64 {$0, $1}, $5;
+{ .reg .pred p; shfl.sync.bfly.b32 $0|p, $2, 1, 31, -1; vote.sync.ballot.b32 $1, p, $3; }
+redux.sync.add.s32 $0, $2, -1; match.any.sync.b32 $1, $2, -1;
+ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {$0, $1}, [$2];
+mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {$0, $1}, {$2, $3}, {$2}, {$3, $3};
+{ .reg .b32 t<2>; tex.2d.v4.u32.f32 {$0, $1, t0, t1}, [$5, {$4, $4}]; }
+suld.b.2d.v2.b32.clamp {$0, $1}, [$5, {$2, $3}]; sust.b.1d.b32.zero [$5, {$2}], {$3};
+{ .reg .pred p; mov.u32 $0, $2; again: sub.u32 $0, $0, 1; setp.ne.u32 p, $0, 0; @p bra again; mov.u32 $1, $0; }";
+
+#[test]
+fn inline_ptx() {
+    // A mark before each point, which the reader does not get, makes each modifier a token.
+    let seeds: Vec<_> = PTX.lines().map(|line| line.replace('.', "\u{1}.")).collect();
+    let check = |input: &[u8]| {
+        kopt_fuzz::inline_ptx(&input.iter().copied().filter(|byte| *byte != 1).collect::<Vec<_>>())
+    };
+    for seed in &seeds {
+        assert!(check(seed.as_bytes()), "not raised: {seed}");
+    }
+    fuzz(&seeds, check);
+}

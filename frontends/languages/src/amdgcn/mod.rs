@@ -1,5 +1,6 @@
 //! AMD's intrinsics, `llvm.amdgcn.*`, and its device library, `__ocml_*` and `__ockl_*`.
 
+mod images;
 mod launch_records;
 
 use kopt_dialects::Build;
@@ -170,6 +171,7 @@ fn kernel_library(name: &str) -> Option<Rule> {
         | "printf_append_string_n"
         | "fprintf_append_args"
         | "fprintf_append_string_n" => Some(printf::hostcall()),
+        _ if let Some(name) = name.strip_prefix("image_") => images::lookup(name),
         _ if name.starts_with("get_") => opencl::work_item_function(name),
         _ => {
             let (name, ty) = name.rsplit_once('_')?;

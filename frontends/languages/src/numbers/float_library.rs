@@ -2,7 +2,7 @@
 //!
 //! Where the families differ, this is OpenCL's meaning, which AMD's library shares; the others' tables correct it.
 
-use std::f64::consts::PI;
+use std::f64::consts::{PI, SQRT_2};
 
 use kopt_dialects::arith::{Cast, FastMath, FloatBinary, FloatPredicate, IntPredicate, Rounding};
 use kopt_dialects::math::{self, Binary, Classify, Unary};
@@ -62,6 +62,21 @@ pub(crate) fn float_function(name: &str) -> Option<Rule> {
         "lgamma" => library::<1>(Function::Lgamma),
         "erfinv" => library::<1>(Function::ErfInv),
         "normcdf" | "ncdf" => library::<1>(Function::NormCdf),
+        "erfcx" => library::<1>(Function::Erfcx),
+        "erfcinv" => library::<1>(Function::ErfcInv),
+        "normcdfinv" | "ncdfinv" => composed(|b, [p]| {
+            let twice = b.addf(p, p);
+            let root = call(b, Function::ErfcInv, &[twice]);
+            let scaled = times(b, root, SQRT_2);
+            let zero = float(b, p, 0.0);
+            b.subf(zero, scaled)
+        }),
+        "j0" => library::<1>(Function::J0),
+        "j1" => library::<1>(Function::J1),
+        "y0" => library::<1>(Function::Y0),
+        "y1" => library::<1>(Function::Y1),
+        "cyl_bessel_i0" | "i0" => library::<1>(Function::I0),
+        "cyl_bessel_i1" | "i1" => library::<1>(Function::I1),
         "hypot" => library::<2>(Function::Hypot),
         "nextafter" => library::<2>(Function::NextAfter),
         "remainder" => library::<2>(Function::Remainder),

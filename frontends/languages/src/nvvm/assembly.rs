@@ -206,7 +206,7 @@ fn has_destination(instruction: &kopt_ptx::Instruction) -> bool {
     let mut words = instruction.opcode.split('.');
     match words.next() {
         Some("bar" | "barrier") => words.any(|word| word == "red"),
-        Some("cp" | "nanosleep") => false,
+        Some("cp" | "nanosleep" | "sust") => false,
         _ => !matches!(instruction.operands[0], Operand::Address(..)),
     }
 }

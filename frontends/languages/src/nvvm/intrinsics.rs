@@ -2,8 +2,9 @@
 
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::target::{self, Arch};
-use kopt_dialects::{Build, gpu};
-use kopt_ir::{Type, Value, Values};
+use kopt_dialects::{Build, arith, gpu};
+use kopt_ir::{Body, Type, Value, Values};
+use rustc_hash::FxHashSet;
 
 use super::PREFIX;
 use super::instructions::{self, Instruction, Known, Operands, Source, resize, total_width};
@@ -125,18 +126,44 @@ pub(super) fn half_of_double(is_high: bool) -> Rule {
 fn is_in_space(word: &str) -> Option<Rule> {
     let space = *Space::ALL.iter().find(|&&space| space_modifier(space).strip_prefix('.') == Some(word))?;
     Some(Rule::new([Ptr], move |c, [ptr]| {
-        let mut root = mem::base_and_offset(c, ptr).0;
-        while let Some(step) = c.def::<mem::Offset>(root) {
-            root = mem::base_and_offset(c, step.ptr(c)).0;
-        }
-        let is_buffer = c.entry_position(root).is_some() && gpu::is_kernel(c, c.root());
-        let actual = match Space::of(c, root)? {
-            Space::Generic if is_buffer => Space::Global,
-            Space::Generic | Space::Param => return None,
-            actual => actual,
-        };
-        Some(c.bool(actual == space))
+        let spaces = possible_spaces(c, ptr)?;
+        let is_in = spaces.contains(&space);
+        (!is_in || spaces.iter().all(|&other| other == space)).then(|| c.bool(is_in))
     }))
+}
+
+/// The space of each object that `ptr` may point into, unless one is not known.
+fn possible_spaces(ir: &Body, ptr: Value) -> Option<Vec<Space>> {
+    let mut spaces = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![ptr];
+    while let Some(ptr) = pending.pop() {
+        if !seen.insert(ptr) {
+            continue;
+        }
+        match (Space::of(ir, ptr)?, ir.defining_op(ptr)) {
+            (Space::Param, _) => return None,
+            (Space::Generic, Some(op)) if ir.is::<mem::Offset>(op) || ir.is::<mem::Cast>(op) => {
+                pending.push(ir.operands(op)[0]);
+            }
+            (Space::Generic, Some(op)) if ir.is::<arith::Select>(op) => pending.extend(&ir.operands(op)[1..]),
+            (Space::Generic, Some(_)) => return None,
+            (Space::Generic, None) if ir.entry_position(ptr).is_some() => {
+                spaces.push(gpu::is_kernel(ir, ir.root()).then_some(Space::Global)?);
+            }
+            (Space::Generic, None) => {
+                let block = ir.defining_block(ptr)?;
+                let position = ir.args(block).iter().position(|&arg| arg == ptr)?;
+                // The first block of a region gets its arguments in another way.
+                ir.incoming(block).next()?;
+                for edge in ir.incoming(block) {
+                    pending.push(*ir.edge_args(edge).get(position)?);
+                }
+            }
+            (known, _) => spaces.push(known),
+        }
+    }
+    Some(spaces)
 }
 
 fn space_modifier(space: Space) -> &'static str {
@@ -230,6 +257,10 @@ impl Spelling {
             ["cp", "async", cache, "shared", "global", size, ..] => {
                 spelled(format!("cp.async.{cache}.shared.global"), Order::Insert(2, size.parse().ok()?))
             }
+            [name @ ("tex" | "tld4"), "unified", ref rest @ ..] => Some(Self::of_image(name, rest)),
+            [name @ ("suld" | "sust"), "b", ref rest @ ..] | [name @ "suld", ref rest @ ..] => {
+                Some(Self::of_image(&format!("{name}.b"), rest))
+            }
             ["prefetch" | "prefetchu", ..] => same("prefetch".into()),
             ["wmma" | "ldmatrix" | "stmatrix", ..] => spelled(all, Order::WithSpace),
             ["bar" | "membar" | "fence" | "exit" | "elect" | "mma" | "movmatrix", ..] => same(all),
@@ -245,6 +276,19 @@ impl Spelling {
             ["div", "full", ..] => same(format!("{all}.f32")),
             ["sqrt", "f"] => same("sqrt.rn.f32".into()),
             _ => same(conversion(words).or_else(|| arithmetic(words))?),
+        }
+    }
+
+    /// `2d.array.v4f32.f32` is `a2d.v4.f32.f32`, and `1d.v2i16.trap` is `1d.v2.b16.trap`.
+    fn of_image(name: &str, words: &[&str]) -> Self {
+        let spellings =
+            [("1d.array", "a1d"), ("2d.array", "a2d"), ("v2", "v2."), ("v4", "v4."), (".i", ".b")];
+        let modifiers = spellings.iter().fold(words.join("."), |text, (from, to)| text.replace(from, to));
+        // PTX pads three coordinates to four.
+        let is_padded = modifiers.contains("3d") || modifiers.contains("a2d");
+        Self {
+            opcode: format!("{name}.{modifiers}"),
+            order: if is_padded { Order::Insert(4, 0) } else { Order::Same },
         }
     }
 

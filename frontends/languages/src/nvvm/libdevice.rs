@@ -2,19 +2,23 @@
 
 use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 
-use kopt_dialects::Build;
-use kopt_dialects::arith::{Cast, Rounding};
-use kopt_ir::{Type, Value};
+use kopt_dialects::arith::{Cast, IntPredicate, Rounding};
+use kopt_dialects::math::{self, Classify, Unary};
+use kopt_dialects::num::Function;
+use kopt_dialects::{Build, mem};
+use kopt_ir::{Builder, Type, Value, Values};
 
 use super::intrinsics::{self, half_of_double};
 use super::library_flushes;
 use crate::Arg::{Any, Floats, Ptr};
 use crate::numbers::conversions::round;
 use crate::numbers::float_library::c_float_function;
-use crate::numbers::floats::{negate, times};
+use crate::numbers::floats::{
+    call, classify, greatest_magnitude, negate, reciprocal, scale, split_exponent, times, unscale,
+};
 use crate::numbers::integer_library::{integer_function, join_halves};
 use crate::numbers::rounding::reciprocal_root;
-use crate::values::store_result;
+use crate::values::{float_of, store_result};
 use crate::{Arg, Call, Rule};
 
 const SINGLE: Arg = Arg::Of(Type::F32);
@@ -53,6 +57,21 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
             to_long(c, whole, "rz")
         })
         .when(has_full_floats),
+        "jn" | "jnf" => of_order(Function::Jn),
+        "yn" | "ynf" => of_order(Function::Yn),
+        // Every tag gives the same one.
+        "nan" | "nanf" => Rule::new([Ptr], |c, _| {
+            let ty = float_result(c)?;
+            Some(float_of(c, ty, f64::NAN))
+        }),
+        "norm" | "normf" | "rnorm" | "rnormf" => {
+            let is_reciprocal = name.starts_with('r');
+            Rule::new([Arg::I32, Ptr], move |c, [count, array]| {
+                let ty = float_result(c)?;
+                Some(array_norm(c, count, array, ty, is_reciprocal))
+            })
+        }
+        _ if name.starts_with("cyl_bessel") => c_float_function(name.trim_end_matches('f'))?,
         _ if name.contains("_as_") => Rule::new([Any], |c, [x]| {
             let to = c.result_type;
             (Some(c.ty(x).scalar_width()?) == to.scalar_width()).then(|| c.bitcast(x, to))
@@ -63,6 +82,53 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
             .or_else(|| c_float_function(name.strip_suffix(['f', 'd'])?))
             .or_else(|| integer(name))?,
     })
+}
+
+fn float_result(c: &Call) -> Option<Type> {
+    [Type::F32, Type::F64].into_iter().find(|&ty| ty == c.result_type)
+}
+
+fn of_order(function: Function) -> Rule {
+    let rule = Rule::new([Arg::I32, Floats], move |c, [order, x]| call(c, function, &[x, order]));
+    rule.when(|c| float_result(c).is_some_and(|ty| c.ty(c.args[1]) == ty))
+}
+
+/// The Euclidean length of the `count` numbers of type `ty` in `array`, or its reciprocal. A first pass finds the
+/// scale at which their squares neither overflow nor underflow.
+fn array_norm(b: &mut Builder, count: Value, array: Value, ty: Type, is_reciprocal: bool) -> Value {
+    let size = mem::size_of(b, ty).expect("a float");
+    let zero = b.zero(ty);
+    let fold = |b: &mut Builder, step: &dyn Fn(&mut Builder, Value, Value) -> Value| {
+        let elements = |b: &mut Builder| {
+            let first = b.int(Type::I32, 0);
+            let last = b.do_while(&[zero, first], |b, state| {
+                let index = b.zext(state[1], Type::I64);
+                let bytes = b.muli(index, size as i64);
+                let address = b.offset(array, bytes);
+                let element = b.load(address, ty, size);
+                let next = [step(b, state[0], element), b.addi(state[1], 1)];
+                (b.cmpi(IntPredicate::Slt, next[1], count), Values::from_slice(&next))
+            });
+            Values::from_elem(last[0], 1)
+        };
+        let has_any = b.cmpi(IntPredicate::Sgt, count, 0);
+        b.if_else(has_any, &[ty], elements, |_| Values::from_elem(zero, 1))[0]
+    };
+    let greatest = fold(b, &|b, greatest, element| greatest_magnitude(b, &[greatest, element]));
+    let [_, exponent] = split_exponent(b, greatest);
+    let squares = fold(b, &|b, sum, element| {
+        let scaled = unscale(b, element, exponent);
+        math::Fma::build(b, scaled, scaled, sum)
+    });
+    let is_infinite = classify(b, Classify::IsInf, greatest);
+    let squares = b.select(is_infinite, greatest, squares);
+    let length = Unary::Sqrt.build(b, squares);
+    if is_reciprocal {
+        let inverse = reciprocal(b, length);
+        unscale(b, inverse, exponent)
+    } else {
+        scale(b, length, exponent)
+    }
 }
 
 fn has_full_floats(c: &Call) -> bool {

@@ -7,6 +7,7 @@
 //! and compiles back to the same code. The rest stay as they are written, and so cost nothing.
 
 mod assembly;
+mod grid;
 mod instructions;
 mod intrinsics;
 mod libdevice;
@@ -29,6 +30,7 @@ fn lookup(name: &str) -> Option<Rule> {
         Some("reflect") => Some(reflect()),
         Some(name) => intrinsics::lookup(name),
         None if name == "__nvvm_reflect" => Some(reflect()),
+        None if name.starts_with("cudaCG") => grid::lookup(name),
         None => libdevice::lookup(name.strip_prefix("__nv_")?),
     }
 }

@@ -1,5 +1,7 @@
 //! The mangled names of OpenCL's built-in functions, which alone say whether an integer is signed.
 
+use kopt_dialects::image::{Shape, Usage};
+
 /// A built-in's name, with what LLVM's types do not say about its parameters.
 #[derive(PartialEq, Eq, Debug)]
 pub(super) struct Mangled<'a> {
@@ -16,10 +18,11 @@ pub(super) struct Param {
     pub lane_size: u8,
     pub lanes: u8,
     pub is_pointer: bool,
+    pub image: Option<(Shape, Usage)>,
 }
 
 impl Param {
-    const OPAQUE: Self = Self { signed: false, lane_size: 0, lanes: 1, is_pointer: false };
+    const OPAQUE: Self = Self { signed: false, lane_size: 0, lanes: 1, is_pointer: false, image: None };
 
     /// The bytes that it takes in an array, where three lanes take the room of four.
     pub(super) fn size(self) -> u64 {
@@ -129,14 +132,22 @@ impl<'a> Reader<'a> {
         if self.eat("S") {
             let index = self.number().map_or(0, |number| number.saturating_add(1));
             self.eat("_").then(|| self.substitutions.get(index).copied())?
-        } else if self.name().is_some() {
-            self.substitutions.push(Param::OPAQUE);
-            Some(Param::OPAQUE)
+        } else if let Some(name) = self.name() {
+            let param = Param { image: image_type(name), ..Param::OPAQUE };
+            self.substitutions.push(param);
+            Some(param)
         } else {
             let (code, lane_size) = NUMBERS.into_iter().find(|(code, _)| self.eat(code))?;
             Some(Param { signed: "acsil".contains(code), lane_size, ..Param::OPAQUE })
         }
     }
+}
+
+/// `ocl_image2d_ro` and the like.
+fn image_type(name: &str) -> Option<(Shape, Usage)> {
+    let (shape, usage) = name.strip_prefix("ocl_image")?.rsplit_once('_')?;
+    let usage = Usage::ALL[["ro", "wo", "rw"].iter().position(|&known| known == usage)?];
+    Some((Shape::from_keyword(shape.trim_end_matches("_depth"))?, usage))
 }
 
 #[cfg(test)]

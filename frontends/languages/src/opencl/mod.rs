@@ -3,6 +3,7 @@
 mod atomics;
 mod geometry;
 mod groups;
+mod images;
 mod mangling;
 mod memory;
 mod numbers;
@@ -19,9 +20,13 @@ use crate::{Arg, Language, Rule};
 pub(crate) static LANGUAGE: Language = Language::new(lookup);
 
 fn lookup(symbol: &str) -> Option<Rule> {
+    if symbol == "__translate_sampler_initializer" {
+        return Some(images::sampler_initializer());
+    }
     let builtin = Mangled::parse(symbol)?;
     let signed = builtin.params.first()?.signed;
     let raised = work_item_function(builtin.name)
+        .or_else(|| images::lookup(builtin.name, builtin.params[0].image?))
         .or_else(|| groups::lookup(builtin.name, signed))
         .or_else(|| atomics::lookup(builtin.name, signed))
         .or_else(|| memory::lookup(builtin.name, builtin.params[0]))

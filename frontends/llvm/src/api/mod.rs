@@ -9,6 +9,7 @@
 //! [`probe`] checks the rest of its behaviour.
 
 mod attributes;
+mod float_literals;
 mod functions;
 mod metadata;
 mod numbers;
@@ -74,7 +75,11 @@ impl Module {
     pub(super) fn read(session: &Session, name: &str, bytes: &[u8]) -> Result<Self, LlvmError> {
         Api::get()?;
         probe::check_library(session)?;
-        let module = session.parse(name, bytes).map_err(LlvmError::Refused)?;
+        let parsed = session.parse(name, bytes);
+        let downgraded = parsed.as_ref().err().and_then(|_| float_literals::downgrade(bytes));
+        let bytes = downgraded.as_ref().map_or(bytes, String::as_bytes);
+        let module = if downgraded.is_some() { session.parse(name, bytes) } else { parsed };
+        let module = module.map_err(LlvmError::Refused)?;
         // SAFETY: the session has just made the module.
         if unsafe { session.verify(module) }.is_err() {
             // The C API cannot tell broken debug info, which a pass repairs, from broken code.

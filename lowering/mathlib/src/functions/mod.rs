@@ -1,5 +1,6 @@
 //! The routines, by family. Each is written once for f32 and f64, and stays in its own format.
 
+pub(crate) mod bessel;
 pub(crate) mod erf;
 pub(crate) mod exact;
 pub(crate) mod exp;

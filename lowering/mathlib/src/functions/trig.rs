@@ -80,6 +80,11 @@ pub(crate) fn cos(x: Float) -> Float {
     sine(r, quadrant + 1)
 }
 
+pub(crate) fn sin_cos(x: Float) -> (Float, Float) {
+    let (r, quadrant) = reduce(x);
+    (sine(r, quadrant), sine(r, quadrant + 1))
+}
+
 pub(crate) fn tan(x: Float) -> Float {
     let (r, quadrant) = reduce(x);
     tangent(r, quadrant).unless(x.eq(0.0), x)

@@ -72,7 +72,8 @@ fn function_of(ir: &Body, op: Op) -> Option<Function> {
         use num::Function as Named;
         return translate!(call.function(ir), Named: Exp10 Exp10, SinPi Sinpi, CosPi Cospi, TanPi Tanpi, Logb Logb,
             Tgamma Tgamma, Lgamma Lgamma, ErfInv Erfinv, NormCdf Normcdf, Hypot Hypot, NextAfter Nextafter,
-            Remainder Remainder, Ldexp Ldexp, Frexp Frexp, Ilogb Ilogb);
+            Remainder Remainder, Ldexp Ldexp, Frexp Frexp, Ilogb Ilogb, Erfcx Erfcx, ErfcInv Erfcinv,
+            J0 J0, J1 J1, Jn Jn, Y0 Y0, Y1 Y1, Yn Yn, I0 I0, I1 I1);
     }
     let others = [
         (ir.is::<arith::DivF>(op), Function::Div),
@@ -216,6 +217,8 @@ fn libdevice_name(function: Function, ty: Type) -> Option<String> {
         function,
         Function::Tanpi | Function::Powi64 | Function::Div | Function::Sqrt | Function::Fma
     );
+    // These two take their order first.
+    let is_missing = is_missing || matches!(function, Function::Jn | Function::Yn);
     (!is_missing).then(|| format!("__nv_{}{}", function.name(), if ty == Type::F32 { "f" } else { "" }))
 }
 

@@ -8,12 +8,14 @@ use std::sync::OnceLock;
 
 use kopt_abi::{Error, Result};
 
+use super::image::{ArrayDescriptor, Resource, TextureDescriptor, Transfer};
 use crate::Handle;
 
 // `CUdevice_attribute`. Each of the two limits on dimensions is followed by those for y and z.
 pub(super) const MAX_THREADS_PER_BLOCK: c_int = 1;
 pub(super) const MAX_BLOCK_DIM_X: c_int = 2;
 pub(super) const MAX_GRID_DIM_X: c_int = 5;
+pub(super) const MULTIPROCESSOR_COUNT: c_int = 16;
 pub(super) const COMPUTE_CAPABILITY_MAJOR: c_int = 75;
 pub(super) const COMPUTE_CAPABILITY_MINOR: c_int = 76;
 pub(super) const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: c_int = 97;
@@ -112,6 +114,9 @@ kopt_dynlib::c_functions! {
             workgroups: *mut c_int, items: *mut c_int, function: Handle, bytes_of_block: *const c_void,
             shared_bytes: usize, most_items: c_int,
         ) -> Status;
+        fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
+            workgroups: *mut c_int, function: Handle, items: c_int, shared_bytes: usize,
+        ) -> Status;
         fn cuMemAlloc_v2(address: *mut u64, size: usize) -> Status;
         fn cuMemFree_v2(address: u64) -> Status;
         fn cuPointerGetAttribute(value: *mut u64, attribute: c_int, address: u64) -> Status;
@@ -119,6 +124,15 @@ kopt_dynlib::c_functions! {
         fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: u64, size: usize, stream: Handle) -> Status;
         fn cuMemcpyDtoDAsync_v2(to: u64, from: u64, size: usize, stream: Handle) -> Status;
         fn cuMemsetD32Async(to: u64, word: u32, count: usize, stream: Handle) -> Status;
+        fn cuArray3DCreate_v2(array: *mut Handle, descriptor: *const ArrayDescriptor) -> Status;
+        fn cuArrayDestroy(array: Handle) -> Status;
+        fn cuMemcpy3DAsync_v2(transfer: *const Transfer, stream: Handle) -> Status;
+        fn cuTexObjectCreate(
+            object: *mut u64, resource: *const Resource, texture: *const TextureDescriptor, view: *const c_void,
+        ) -> Status;
+        fn cuTexObjectDestroy(object: u64) -> Status;
+        fn cuSurfObjectCreate(object: *mut u64, resource: *const Resource) -> Status;
+        fn cuSurfObjectDestroy(object: u64) -> Status;
         fn cuStreamCreate(stream: *mut Handle, flags: c_uint) -> Status;
         fn cuStreamDestroy_v2(stream: Handle) -> Status;
         fn cuStreamGetCtx(stream: Handle, context: *mut Handle) -> Status;
@@ -130,6 +144,10 @@ kopt_dynlib::c_functions! {
         fn cuEventQuery(event: Handle) -> Status;
         fn cuEventSynchronize(event: Handle) -> Status;
         fn cuEventElapsedTime(milliseconds: *mut f32, start: Handle, end: Handle) -> Status;
+        fn cuLaunchCooperativeKernel(
+            function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint, block_y: c_uint,
+            block_z: c_uint, shared_bytes: c_uint, stream: Handle, params: *const usize,
+        ) -> Status;
         fn cuLaunchKernel(
             function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint, block_y: c_uint,
             block_z: c_uint, shared_bytes: c_uint, stream: Handle, params: *const usize, extra: *mut *mut c_void,

@@ -161,6 +161,27 @@ impl Function for Entry {
         Some(self.max_block_items)
     }
 
+    fn resident_workgroups(&self, items: u32, shared_bytes: u64) -> Option<u64> {
+        let context = &self.module.context;
+        let mut each = 0;
+        let mut multiprocessors = 0;
+        // SAFETY: each call writes one integer.
+        let asked = context.with(|api| unsafe {
+            self.allow_shared_bytes(api, shared_bytes)?;
+            api.cuDeviceGetAttribute(&mut multiprocessors, api::MULTIPROCESSOR_COUNT, context.device)
+                .check("describe itself")?;
+            api.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                &mut each,
+                self.handle,
+                items as c_int,
+                shared_bytes as usize,
+            )
+            .check("compute occupancy")
+        });
+        // It refuses a workgroup that cannot run at all.
+        Some(asked.map_or(0, |()| each as u64 * multiprocessors as u64))
+    }
+
     fn best_block_items(&self, shared_bytes: u64) -> Option<u32> {
         let mut workgroups = 0;
         let mut items = 0;

@@ -9,7 +9,7 @@ use crate::Handle;
 
 pub(super) struct Context {
     api: &'static Api,
-    device: c_int,
+    pub device: c_int,
     pub handle: Handle,
 }
 

@@ -3,6 +3,7 @@
 mod api;
 mod code;
 mod context;
+mod image;
 mod stream;
 
 use std::ffi::c_int;
@@ -11,8 +12,9 @@ use std::sync::{Arc, Mutex};
 use api::{Api, text_before_nul};
 use code::Module;
 use context::Context;
+use kopt_abi::image::Layout;
 use kopt_abi::{DeviceInfo, DriverInfo, Error, Program, Result};
-use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, Stream};
+use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, NativeImage, Stream};
 use kopt_runtime::lock;
 use stream::CudaStream;
 
@@ -141,6 +143,14 @@ impl Driver for Cuda {
             }
         }
         Ok(Box::new(Allocation { address, owner: None }))
+    }
+
+    fn image(&self, layout: Layout, texels: u64) -> Result<Arc<dyn NativeImage>> {
+        Ok(Arc::new(image::Image::new(self.context()?, layout, texels)?))
+    }
+
+    fn has_texture_objects(&self) -> bool {
+        true
     }
 
     fn load(&self, program: &Program, cache: Option<CacheEntry>) -> Result<Arc<dyn Code>> {

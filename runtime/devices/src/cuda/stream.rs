@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kopt_abi::{Error, Result};
-use kopt_runtime::driver::{Dispatch, Marker, Stream, downcast};
+use kopt_runtime::driver::{Dispatch, Marker, NativeImage, Stream, downcast};
 
 use super::api::{self, Status};
 use super::code::Entry;
 use super::context::Context;
+use super::image::{Image, Storage};
 use crate::{Handle, QUEUED_WRITE_BYTES};
 
 pub(super) struct CudaStream {
@@ -47,6 +48,20 @@ impl CudaStream {
         // SAFETY: it writes one handle.
         self.context.call("make an event", |api| unsafe { api.cuEventCreate(&mut handle, 0) })?;
         Ok(Event { context: self.context.clone(), handle })
+    }
+
+    /// Copies between `image` and the texels at `address`.
+    fn transfer(&mut self, image: &dyn NativeImage, address: u64, is_to_image: bool) -> Result<()> {
+        let image: &Image = downcast(image);
+        match image.storage {
+            Storage::Linear(own) if own == address => Ok(()),
+            Storage::Linear(own) if is_to_image => self.copy(own, address, image.layout.size()),
+            Storage::Linear(own) => self.copy(address, own, image.layout.size()),
+            // SAFETY: the range has been checked, and the driver reads the description during the call.
+            Storage::Array(array) => self.context.call("copy an image", |api| unsafe {
+                api.cuMemcpy3DAsync_v2(&image.transfer(array, address, is_to_image), self.handle)
+            }),
+        }
     }
 
     fn record(&self, event: &Event) -> Result<()> {
@@ -92,6 +107,14 @@ impl Stream for CudaStream {
         })
     }
 
+    fn copy_to_image(&mut self, image: &dyn NativeImage, from: u64) -> Result<()> {
+        self.transfer(image, from, true)
+    }
+
+    fn copy_from_image(&mut self, to: u64, image: &dyn NativeImage) -> Result<()> {
+        self.transfer(image, to, false)
+    }
+
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
         let entry: &Entry = downcast(dispatch.function);
         let [gx, gy, gz] = dispatch.geometry.grid;
@@ -105,6 +128,25 @@ impl Stream for CudaStream {
         self.context.with(|api| {
             if shared > 0 {
                 entry.allow_shared_bytes(api, shared)?;
+            }
+            if dispatch.kernel.is_cooperative {
+                // SAFETY: as below.
+                let status = unsafe {
+                    api.cuLaunchCooperativeKernel(
+                        entry.handle,
+                        gx,
+                        gy,
+                        gz,
+                        bx,
+                        by,
+                        bz,
+                        shared as u32,
+                        self.handle,
+                        arguments,
+                    )
+                };
+                return status
+                    .check("run all workgroups at once, as a kernel that synchronizes its grid needs");
             }
             // SAFETY: there is a pointer to enough bytes for each parameter of the kernel.
             unsafe {

@@ -72,6 +72,8 @@ impl Driver for Host {
         info.limits.grid = [i32::MAX as u32; 3];
         info.limits.block = [MAX_BLOCK_ITEMS; 3];
         info.limits.block_items = MAX_BLOCK_ITEMS;
+        info.limits.resident_workgroups = residency::MAX_WORKGROUPS;
+        info.limits.resident_items = residency::MAX_ITEMS;
         info.limits.workgroup_bytes = MAX_WORKGROUP_BYTES;
         info
     }

@@ -12,8 +12,8 @@ use kopt_runtime::lock;
 use super::launch::Launch;
 
 /// The most workgroups that run at once, and the most work-items in them. No GPU of 2025 holds more.
-const MAX_WORKGROUPS: u64 = 10_240;
-const MAX_ITEMS: u64 = 640 << 10;
+pub(super) const MAX_WORKGROUPS: u64 = 10_240;
+pub(super) const MAX_ITEMS: u64 = 640 << 10;
 /// How long workgroups wait before more are started. A lock is seldom held for so long.
 const PATIENCE: Duration = Duration::from_millis(1);
 /// How long a workgroup may spin between two looks at the others.

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use kopt_abi::{Error, Result};
 use libloading::Library;
 
+use super::image::Descriptor;
 use crate::Handle;
 
 pub(super) const DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
@@ -16,6 +17,9 @@ pub(super) const ATOMIC_ORDER_ACQ_REL: u64 = 1 << 1;
 pub(super) const ATOMIC_ORDER_SEQ_CST: u64 = 1 << 2;
 pub(super) const ATOMIC_SCOPE_DEVICE: u64 = 1 << 5;
 pub(super) const DEVICE_TYPE: u32 = 0x1000;
+pub(super) const DEVICE_MAX_COMPUTE_UNITS: u32 = 0x1002;
+pub(super) const DEVICE_IMAGE_SUPPORT: u32 = 0x1016;
+pub(super) const DEVICE_MAX_READ_WRITE_IMAGE_ARGS: u32 = 0x104C;
 pub(super) const DEVICE_MAX_WORK_GROUP_SIZE: u32 = 0x1004;
 pub(super) const DEVICE_MAX_WORK_ITEM_SIZES: u32 = 0x1005;
 pub(super) const DEVICE_ADDRESS_BITS: u32 = 0x100D;
@@ -101,6 +105,23 @@ kopt_dynlib::c_functions! {
         fn clReleaseKernel(kernel: Handle) -> i32;
         fn clSVMAlloc(context: Handle, flags: u64, size: usize, alignment: u32) -> usize;
         fn clSVMFree(context: Handle, address: usize);
+        fn clCreateBuffer(context: Handle, flags: u64, size: usize, host: *mut c_void, status: *mut i32) -> Handle;
+        fn clCreateImage(
+            context: Handle, flags: u64, format: *const [u32; 2], descriptor: *const Descriptor, host: *mut c_void,
+            status: *mut i32,
+        ) -> Handle;
+        fn clReleaseMemObject(object: Handle) -> i32;
+        fn clCreateSampler(context: Handle, normalized: u32, addressing: u32, filter: u32, status: *mut i32) -> Handle;
+        fn clReleaseSampler(sampler: Handle) -> i32;
+        fn clEnqueueReadImage(
+            queue: Handle, image: Handle, blocks: u32, origin: *const [usize; 3], region: *const [usize; 3],
+            row_pitch: usize, slice_pitch: usize, to: *mut c_void, count: u32, after: *const Handle, event: *mut Handle,
+        ) -> i32;
+        fn clEnqueueWriteImage(
+            queue: Handle, image: Handle, blocks: u32, origin: *const [usize; 3], region: *const [usize; 3],
+            row_pitch: usize, slice_pitch: usize, from: *const c_void, count: u32, after: *const Handle,
+            event: *mut Handle,
+        ) -> i32;
         fn clEnqueueSVMMemcpy(
             queue: Handle, blocks: u32, to: usize, from: usize, size: usize, count: u32, after: *const Handle,
             event: *mut Handle,

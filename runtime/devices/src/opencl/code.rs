@@ -205,6 +205,8 @@ impl Entry {
         let kernel = dispatch.kernel;
         for (index, (param, bytes)) in (0..).zip(dispatch.arguments().filter(|(_, bytes)| !bytes.is_empty()))
         {
+            let object = self.object(dispatch, param.source, bytes)?.map(|object| object.0.to_ne_bytes());
+            let bytes = object.as_ref().map_or(bytes, |object| &object[..]);
             let word = <[u8; 8]>::try_from(bytes).ok();
             let workgroup_bytes = match param.source {
                 Source::DynamicWorkgroup => {
@@ -219,7 +221,7 @@ impl Entry {
             let status = unsafe {
                 match (workgroup_bytes, word) {
                     (Some(size), _) => api.clSetKernelArg(self.handle, index, size.max(1) as usize, null()),
-                    (_, Some(address)) if param.is_pointer => {
+                    (_, Some(address)) if param.is_pointer && object.is_none() => {
                         api.clSetKernelArgSVMPointer(self.handle, index, u64::from_le_bytes(address) as usize)
                     }
                     _ => api.clSetKernelArg(self.handle, index, bytes.len(), bytes.as_ptr()),
@@ -228,6 +230,16 @@ impl Entry {
             check(status, format_args!("set argument {index} of `{}`", kernel.name))?;
         }
         Ok(())
+    }
+
+    /// The image or sampler that the parameter from `source` takes in place of its `bytes`.
+    fn object(&self, dispatch: &Dispatch<'_>, source: Source, bytes: &[u8]) -> Result<Option<Handle>> {
+        let Some(param) = source.param() else { return Ok(None) };
+        if let Param::Sampler { is_native: true } = dispatch.kernel.params[param as usize] {
+            return self.program.context.sampler(bytes[0]).map(Some);
+        }
+        let image = dispatch.images.iter().find(|(position, _)| *position == param);
+        Ok(image.map(|(_, image)| kopt_runtime::driver::downcast::<super::image::Image>(&**image).handle))
     }
 
     /// Unless a kernel can demand a size, OpenCL leaves it to the driver, for each kernel and workgroup size.

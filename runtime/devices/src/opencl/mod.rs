@@ -5,6 +5,7 @@
 
 mod api;
 mod code;
+mod image;
 mod query;
 mod stream;
 
@@ -14,8 +15,9 @@ use std::sync::{Arc, Mutex};
 
 use api::{Api, create};
 use code::Built;
+use kopt_abi::image::Layout;
 use kopt_abi::{BUFFER_ALIGNMENT, DeviceInfo, Error, Program, Result};
-use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, Stream};
+use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, NativeImage, Stream};
 use kopt_runtime::lock;
 use query::Candidate;
 use stream::CommandQueue;
@@ -31,6 +33,8 @@ struct Context {
     /// Whether kernels can reach all of the process's memory, and the host their buffers.
     has_system_memory: bool,
     allocations: Mutex<Allocations>,
+    /// By their bits.
+    samplers: Mutex<BTreeMap<u8, Handle>>,
 }
 
 /// The memory that each kernel has to be told of, unless it can reach all.
@@ -63,7 +67,14 @@ impl OpenCl {
         let has_system_memory = api.ask_device(device.handle, api::DEVICE_SVM_CAPABILITIES).number()
             & api::SVM_FINE_GRAIN_SYSTEM
             != 0;
-        Ok(Self(Arc::new(Context { api, device, handle, has_system_memory, allocations: Mutex::default() })))
+        Ok(Self(Arc::new(Context {
+            api,
+            device,
+            handle,
+            has_system_memory,
+            allocations: Mutex::default(),
+            samplers: Mutex::default(),
+        })))
     }
 }
 
@@ -99,6 +110,10 @@ impl Driver for OpenCl {
         Ok(Box::new(HostMemory(address)))
     }
 
+    fn image(&self, layout: Layout, _: u64) -> Result<Arc<dyn NativeImage>> {
+        Ok(Arc::new(image::Image::new(self.0.clone(), layout)?))
+    }
+
     fn load(&self, program: &Program, cache: Option<CacheEntry>) -> Result<Arc<dyn Code>> {
         crate::environment::check(&self.0.device.info.driver)?;
         Ok(Arc::new(Built::new(&self.0, program, cache)?))
@@ -111,6 +126,10 @@ impl Driver for OpenCl {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        for &sampler in lock(&self.samplers).values() {
+            // SAFETY: the sampler is ours.
+            unsafe { self.api.clReleaseSampler(sampler) };
+        }
         // SAFETY: all that was made in the context held on to it.
         unsafe { self.api.clReleaseContext(self.handle) };
     }

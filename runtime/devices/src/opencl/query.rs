@@ -109,6 +109,11 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
         ("atomic-64", has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics")),
         ("atomic-f32-add", adds(api::DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES)),
         ("atomic-f64-add", adds(api::DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES)),
+        (
+            "images",
+            ask(api::DEVICE_IMAGE_SUPPORT).number() != 0
+                && ask(api::DEVICE_MAX_READ_WRITE_IMAGE_ARGS).number() != 0,
+        ),
         ("subgroups", has("cl_khr_subgroups") || has("cl_intel_subgroups")),
         ("subgroup-shuffle", has("cl_khr_subgroup_shuffle")),
         ("subgroup-ballot", has("cl_khr_subgroup_ballot")),
@@ -140,6 +145,7 @@ fn describe(api: &Api, handle: Handle) -> Result<Candidate, String> {
     info.subgroup_sizes = subgroup_sizes;
     info.limits.block = [0, 1, 2].map(|axis| block.get(axis).copied().unwrap_or(1));
     info.limits.block_items = clamp(ask(api::DEVICE_MAX_WORK_GROUP_SIZE).number());
+    info.limits.resident_workgroups = ask(api::DEVICE_MAX_COMPUTE_UNITS).number();
     info.limits.workgroup_bytes = ask(api::DEVICE_LOCAL_MEM_SIZE).number();
     Ok(Candidate {
         handle,

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kopt_abi::Result;
-use kopt_runtime::driver::{Dispatch, Marker, Stream, downcast, fill_by_copying};
+use kopt_runtime::driver::{Dispatch, Marker, NativeImage, Stream, downcast, fill_by_copying};
 use kopt_runtime::lock;
 use kopt_workarounds::Workaround;
 
 use super::Context;
 use super::api::{self, Answer, check, create};
 use super::code::Entry;
+use super::image::Image;
 use crate::{Handle, QUEUED_WRITE_BYTES};
 
 /// With this many writes queued, the next one waits, so that their bytes can be dropped.
@@ -140,6 +141,21 @@ impl Stream for CommandQueue {
             )
         };
         check(status, "fill a buffer")
+    }
+
+    /// No command copies between an image and shared virtual memory, so the host stands between them.
+    fn copy_to_image(&mut self, image: &dyn NativeImage, from: u64) -> Result<()> {
+        let image: &Image = downcast(image);
+        let mut bytes = vec![0; image.layout.size() as usize];
+        self.read(from, &mut bytes)?;
+        image.transfer(self.handle, &mut bytes, true)
+    }
+
+    fn copy_from_image(&mut self, to: u64, image: &dyn NativeImage) -> Result<()> {
+        let image: &Image = downcast(image);
+        let mut bytes = vec![0; image.layout.size() as usize];
+        image.transfer(self.handle, &mut bytes, false)?;
+        self.write(to, &bytes)
     }
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {

@@ -10,6 +10,7 @@ use kopt_runtime::driver::{CacheEntry, Code, DefaultFloatMode, Dispatch, Functio
 use kopt_runtime::lock;
 use kopt_workarounds::Workaround;
 
+use super::image::Bindings;
 use super::instance::validation_verdict;
 use super::{Context, check};
 
@@ -110,7 +111,8 @@ impl Code for Shader {
     fn function(self: Arc<Self>, _: usize, kernel: &Kernel) -> Result<Box<dyn Function>> {
         let name =
             CString::new(&*kernel.symbol).map_err(|_| Error::refused("a kernel's name holds a NUL"))?;
-        Ok(Box::new(Entry { shader: self, name, pipelines: Mutex::default() }))
+        let bindings = Bindings::of(&self.context, kernel)?;
+        Ok(Box::new(Entry { shader: self, name, bindings, pipelines: Mutex::default() }))
     }
 }
 
@@ -130,10 +132,15 @@ type Variant = ([u32; 4], Option<u32>);
 pub(super) struct Entry {
     shader: Arc<Shader>,
     name: CString,
+    pub bindings: Option<Bindings>,
     pipelines: Mutex<HashMap<Variant, vk::Pipeline>>,
 }
 
 impl Entry {
+    pub(super) fn layout(&self) -> vk::PipelineLayout {
+        self.bindings.as_ref().map_or(self.shader.context.layout, |bindings| bindings.layout)
+    }
+
     pub(super) fn pipeline(&self, dispatch: &Dispatch<'_>) -> Result<vk::Pipeline> {
         let [x, y, z] = dispatch.geometry.block;
         let variant =
@@ -173,7 +180,7 @@ impl Entry {
                 stage = stage.push_next(&mut required);
             }
         }
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(context.layout);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout());
         // SAFETY: `info` borrows all that it points at.
         let built = unsafe { context.api.create_compute_pipelines(*pipeline_cache, &[info], None) };
         built.map(|pipelines| pipelines[0]).map_err(|(_, error)| error)

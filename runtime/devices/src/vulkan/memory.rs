@@ -19,7 +19,7 @@ use super::{Context, check};
 const BLOCK_BYTES: [u64; 2] = [16 << 20, 256 << 20];
 
 pub(super) struct Heap {
-    allocator: Mutex<Allocator>,
+    pub allocator: Mutex<Allocator>,
     /// The buffers of all allocations, by address and handle: imported ones may overlap.
     buffers: Mutex<BTreeMap<(u64, vk::Buffer), Registered>>,
 }

@@ -1,11 +1,12 @@
 //! Vulkan devices.
 //!
-//! Kernels know buffers by their device addresses, so there are no descriptors. The calling convention is
+//! Kernels know buffers by their device addresses, so only images have descriptors. The calling convention is
 //! that of `docs/targets-spirv.md`: arguments are push constants, or in a buffer whose address is pushed, and
 //! the launch's shape is given by specialization constants.
 
 mod code;
 mod commands;
+mod image;
 mod instance;
 mod memory;
 mod query;
@@ -17,8 +18,9 @@ use ash::prelude::VkResult;
 use ash::vk;
 use code::Shader;
 use instance::{instance, validation_verdict};
+use kopt_abi::image::Layout;
 use kopt_abi::{DeviceInfo, Error, Program, Result};
-use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, Stream};
+use kopt_runtime::driver::{CacheEntry, Code, Contents, Driver, Memory, NativeImage, Stream};
 use memory::{Allocation, Heap};
 use query::Candidate;
 use stream::VulkanStream;
@@ -73,6 +75,16 @@ fn check<T>(result: VkResult<T>, action: impl std::fmt::Display) -> Result<T> {
     })
 }
 
+/// The layout with all the push constants, and these `sets`.
+fn pipeline_layout(api: &ash::Device, sets: &[vk::DescriptorSetLayout]) -> Result<vk::PipelineLayout> {
+    let pushed = [vk::PushConstantRange::default()
+        .stage_flags(vk::ShaderStageFlags::COMPUTE)
+        .size(PUSH_CONSTANT_BYTES as u32)];
+    let layout = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&pushed).set_layouts(sets);
+    // SAFETY: the description borrows all that it points at.
+    check(unsafe { api.create_pipeline_layout(&layout, None) }, "create a pipeline layout")
+}
+
 impl Vulkan {
     /// Opens one of the devices that can run kopt's code, counting GPUs first.
     pub(crate) fn open(index: usize) -> Result<Self> {
@@ -82,12 +94,7 @@ impl Vulkan {
             physical.ok_or_else(|| Error::unavailable(format!("there is no Vulkan device {index}")))?;
         let api = Logical(physical.create_device(instance)?);
         let heap = Heap::new(instance, &api, physical.handle)?;
-        let pushed = [vk::PushConstantRange::default()
-            .stage_flags(vk::ShaderStageFlags::COMPUTE)
-            .size(PUSH_CONSTANT_BYTES as u32)];
-        let layout = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&pushed);
-        // SAFETY: the description borrows all that it points at.
-        let layout = check(unsafe { api.create_pipeline_layout(&layout, None) }, "create a pipeline layout")?;
+        let layout = pipeline_layout(&api, &[])?;
         // SAFETY: the device was made with one queue of this family.
         let queue = Mutex::new(unsafe { api.get_device_queue(physical.family, 0) });
         Ok(Self(Arc::new(Context { heap, queue, layout, instance, physical, api })))
@@ -106,6 +113,10 @@ impl Driver for Vulkan {
     unsafe fn import(&self, address: u64, size: u64) -> Result<Box<dyn Memory>> {
         // SAFETY: the caller's promise.
         Ok(Box::new(unsafe { Allocation::import(&self.0, address, size) }?))
+    }
+
+    fn image(&self, layout: Layout, _: u64) -> Result<Arc<dyn NativeImage>> {
+        Ok(Arc::new(image::Image::new(self.0.clone(), layout)?))
     }
 
     fn load(&self, program: &Program, cache: Option<CacheEntry>) -> Result<Arc<dyn Code>> {

@@ -33,6 +33,8 @@ const EXTENSIONS: &[&CStr] = &[
     ext::external_memory_host::NAME,
     ext::shader_atomic_float::NAME,
     ext::subgroup_size_control::NAME,
+    khr::cooperative_matrix::NAME,
+    khr::push_descriptor::NAME,
     khr::shader_maximal_reconvergence::NAME,
     // A device that is layered on another API, as MoltenVK is, demands it.
     khr::portability_subset::NAME,
@@ -47,6 +49,7 @@ struct Support {
     size_control: Option<vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>>,
     float_atomics: Option<vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>>,
     reconvergence: Option<vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>>,
+    matrices: Option<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR<'static>>,
 }
 
 impl Support {
@@ -65,6 +68,9 @@ impl Support {
         if let Some(reconvergence) = &mut self.reconvergence {
             chain = chain.push_next(reconvergence);
         }
+        if let Some(matrices) = &mut self.matrices {
+            chain = chain.push_next(matrices);
+        }
         chain
     }
 
@@ -75,6 +81,11 @@ impl Support {
                 shader_int16: self.core.shader_int16,
                 shader_int64: self.core.shader_int64,
                 shader_float64: self.core.shader_float64,
+                shader_storage_image_extended_formats: self.core.shader_storage_image_extended_formats,
+                shader_storage_image_read_without_format: self.core.shader_storage_image_read_without_format,
+                shader_storage_image_write_without_format: self
+                    .core
+                    .shader_storage_image_write_without_format,
                 ..Default::default()
             },
             v11: vk::PhysicalDeviceVulkan11Features {
@@ -105,6 +116,10 @@ impl Support {
                     p_next: std::ptr::null_mut(),
                     ..all
                 }
+            }),
+            matrices: self.matrices.map(|all| vk::PhysicalDeviceCooperativeMatrixFeaturesKHR {
+                cooperative_matrix: all.cooperative_matrix,
+                ..Default::default()
             }),
             float_atomics: self.float_atomics.map(|all| vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT {
                 p_next: std::ptr::null_mut(),
@@ -175,6 +190,7 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
         size_control: has_size_control.then(Default::default),
         float_atomics: has(ext::shader_atomic_float::NAME).then(Default::default),
         reconvergence: has(khr::shader_maximal_reconvergence::NAME).then(Default::default),
+        matrices: has(khr::cooperative_matrix::NAME).then(Default::default),
         ..Support::default()
     };
     let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
@@ -182,9 +198,17 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut buffers = vk::PhysicalDeviceMaintenance4Properties::default().max_buffer_size(u64::MAX);
     let mut imports = vk::PhysicalDeviceExternalMemoryHostPropertiesEXT::default();
+    let mut nvidia_cores = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
+    let mut amd_cores = vk::PhysicalDeviceShaderCoreProperties2AMD::default();
     let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
     if has(ext::external_memory_host::NAME) {
         properties = properties.push_next(&mut imports);
+    }
+    if has(ash::nv::shader_sm_builtins::NAME) {
+        properties = properties.push_next(&mut nvidia_cores);
+    }
+    if has(ash::amd::shader_core_properties2::NAME) {
+        properties = properties.push_next(&mut amd_cores);
     }
     if has_size_control {
         properties = properties.push_next(&mut sizes);
@@ -226,7 +250,12 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     let mut info = DeviceInfo::new("vulkan", name);
     info.driver = driver(&v12);
     info.limits.buffer_bytes = buffers.max_buffer_size.min(v11.max_memory_allocation_size);
-    info.features = features(&support, &basics.limits, &v11, &v12);
+    info.features = features(&support, &basics, has(khr::push_descriptor::NAME), &v11, &v12);
+    info.limits.resident_workgroups = match info.driver.known_as {
+        Some(Driver::Lavapipe) => lavapipe_threads(),
+        _ => nvidia_cores.shader_sm_count.max(amd_cores.active_compute_unit_count).into(),
+    }
+    .max(1);
     info.subgroup_sizes = subgroup_sizes;
     info.limits.grid = basics.limits.max_compute_work_group_count;
     info.limits.block = basics.limits.max_compute_work_group_size;
@@ -250,6 +279,15 @@ fn describe(instance: &ash::Instance, handle: vk::PhysicalDevice) -> Result<Cand
     })
 }
 
+/// How many threads lavapipe runs workgroups on.
+fn lavapipe_threads() -> u64 {
+    const MOST: u64 = 32;
+    let chosen = std::env::var("LP_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+    chosen
+        .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, |count| count.get() as u64))
+        .min(MOST)
+}
+
 /// The version comes from the driver's text: Mesa 22 gives lavapipe the `driverVersion` 0.0.1.
 fn driver(v12: &vk::PhysicalDeviceVulkan12Properties<'_>) -> DriverInfo {
     let known_as = match v12.driver_id {
@@ -263,10 +301,14 @@ fn driver(v12: &vk::PhysicalDeviceVulkan12Properties<'_>) -> DriverInfo {
 
 fn features(
     support: &Support,
-    limits: &vk::PhysicalDeviceLimits,
+    basics: &vk::PhysicalDeviceProperties,
+    pushes_descriptors: bool,
     v11: &vk::PhysicalDeviceVulkan11Properties<'_>,
     v12: &vk::PhysicalDeviceVulkan12Properties<'_>,
 ) -> Vec<String> {
+    /// The least PCI id of the chips whose tensor cores have `mma.m16n8k16` or its halves.
+    const TURING: u32 = 0x1E00;
+    let limits = &basics.limits;
     // What this driver does beyond what it reports was measured, so other versions are not trusted with it.
     let is_nvidia = v12.driver_id == vk::DriverId::NVIDIA_PROPRIETARY;
     let is_nvidia_580 = vk::Bool32::from(is_nvidia && driver(v12).version[0] == 580);
@@ -323,6 +365,20 @@ fn features(
         ("subgroup-shuffle", subgroup(Subgroup::SHUFFLE)),
         ("subgroup-ballot", subgroup(Subgroup::BALLOT)),
         ("subgroup-vote", subgroup(Subgroup::VOTE)),
+        // Vulkan does not say which lane holds which element.
+        (
+            "cooperative-matrix",
+            support.matrices.unwrap_or_default().cooperative_matrix
+                & is_nvidia_580
+                & vk::Bool32::from(basics.device_id >= TURING),
+        ),
+        (
+            "images",
+            support.core.shader_storage_image_extended_formats
+                & support.core.shader_storage_image_read_without_format
+                & support.core.shader_storage_image_write_without_format
+                & vk::Bool32::from(pushes_descriptors),
+        ),
     ];
     all.into_iter()
         .filter(|&(_, present)| present == vk::TRUE)

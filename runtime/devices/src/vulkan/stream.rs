@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use kopt_abi::Result;
-use kopt_runtime::driver::{Dispatch, Marker, Stream, downcast};
+use kopt_runtime::driver::{Dispatch, Marker, NativeImage, Stream, downcast};
 
 use super::code::Entry;
 use super::commands::{Commands, Progress, Timestamp, Used, barrier};
+use super::image::Image;
 use super::memory::Buffer;
 use super::{Context, PUSH_CONSTANT_BYTES};
 
@@ -58,6 +59,34 @@ impl VulkanStream {
         })
     }
 
+    /// Copies between `image` and the texels at `address`.
+    fn transfer(&mut self, image: &Image, address: u64, is_to_image: bool) -> Result<()> {
+        let size = image.layout.size();
+        let (buffer, start) = self.context.heap.find(address, size)?;
+        // The command wants whole texels before the first, so other bytes take a detour.
+        let is_aligned = start.is_multiple_of(image.layout.texel_size().max(4).into());
+        let (near, offset) = match is_aligned {
+            true => (buffer.clone(), start),
+            false => (Buffer::new(&self.context, size, MemoryLocation::GpuOnly)?, 0),
+        };
+        if !is_aligned && is_to_image {
+            self.copy_between((&near, 0), (&buffer, start), size)?;
+        }
+        let (general, region) = (vk::ImageLayout::GENERAL, [image.region(offset)]);
+        // SAFETY: the range lies in the buffer, and is aligned.
+        self.commands.submit(vec![near.clone()], |api, commands| unsafe {
+            if is_to_image {
+                api.cmd_copy_buffer_to_image(commands, near.handle, image.handle, general, &region);
+            } else {
+                api.cmd_copy_image_to_buffer(commands, image.handle, general, near.handle, &region);
+            }
+        })?;
+        if !is_aligned && !is_to_image {
+            self.copy_between((&buffer, start), (&near, 0), size)?;
+        }
+        Ok(())
+    }
+
     /// The buffer for arguments of `size` bytes.
     fn argument_buffer(&mut self, size: u64) -> Result<Arc<Buffer>> {
         match &self.arguments {
@@ -71,7 +100,9 @@ impl VulkanStream {
 
     /// Submits a launch, between two `timestamps` if there are any.
     fn dispatch(&mut self, dispatch: &Dispatch<'_>, timestamps: Option<&[Arc<Timestamp>; 2]>) -> Result<()> {
-        let pipeline = downcast::<Entry>(dispatch.function).pipeline(dispatch)?;
+        let entry: &Entry = downcast(dispatch.function);
+        entry.bindings.iter().try_for_each(|bindings| bindings.check(dispatch))?;
+        let pipeline = entry.pipeline(dispatch)?;
         let mut used: Vec<Used> =
             timestamps.into_iter().flatten().map(|stamp| stamp.clone() as Used).collect();
         let mut pushed = [0; PUSH_CONSTANT_BYTES];
@@ -89,7 +120,7 @@ impl VulkanStream {
                 used.push(buffer);
             }
         }
-        let layout = self.context.layout;
+        let layout = entry.layout();
         let [x, y, z] = dispatch.geometry.grid;
         // SAFETY: the pipeline has this layout, and the runtime has checked the launch against the limits.
         let record = |api: &ash::Device, commands| unsafe {
@@ -102,6 +133,7 @@ impl VulkanStream {
             timestamps.inspect(|[start, _]| start.record(commands));
             api.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
             api.cmd_push_constants(commands, layout, vk::ShaderStageFlags::COMPUTE, 0, &pushed);
+            entry.bindings.iter().for_each(|bindings| bindings.push(commands, dispatch));
             api.cmd_dispatch(commands, x, y, z);
             timestamps.inspect(|[_, end]| end.record(commands));
         };
@@ -174,6 +206,14 @@ impl Stream for VulkanStream {
             api.cmd_fill_buffer(commands, buffer.handle, start, size, u32::from_ne_bytes(word));
         };
         self.commands.submit(vec![buffer.clone()], record).map(drop)
+    }
+
+    fn copy_to_image(&mut self, image: &dyn NativeImage, from: u64) -> Result<()> {
+        self.transfer(downcast(image), from, true)
+    }
+
+    fn copy_from_image(&mut self, to: u64, image: &dyn NativeImage) -> Result<()> {
+        self.transfer(downcast(image), to, false)
     }
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {

@@ -62,7 +62,7 @@ impl CheckPasses {
 
     fn observe(&self, module: &Body, sanitize: bool, is_mirrored: bool) -> Observed {
         let layout = Layout { buffers: self.file.buffers.len(), is_mirrored };
-        let options = Options { sanitize, layout, preempts: false, ..self.options };
+        let options = Options { sanitize, layout, preempts: false, ..self.options.clone() };
         run::observe(module, &self.file, self.heap_size, options)
     }
 

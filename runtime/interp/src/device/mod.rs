@@ -16,6 +16,7 @@ use kopt_runtime::{Device, lock};
 
 use self::buffers::Buffers;
 use self::program::{Entry, Loaded};
+use crate::Suppression;
 use crate::machine::Layout;
 
 const MAX_SUBGROUP_SIZE: u32 = 64;
@@ -27,6 +28,8 @@ pub struct Options {
     /// Whether to report races, divergent barriers and uses of undefined values. An access out of bounds and a
     /// division by zero are faults either way.
     pub sanitize: bool,
+    /// The reports that the sanitizer leaves out.
+    pub suppressions: Vec<Suppression>,
     /// How many steps may pass without any workgroup finishing. A simple op is one; a slow one counts for more.
     pub step_limit: u64,
     /// The lanes of a subgroup, from 1 to 64, for the kernels that rely on no size.
@@ -40,6 +43,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             sanitize: true,
+            suppressions: Vec::new(),
             step_limit: 1_000_000_000,
             subgroup_size: 32,
             preempts: true,
@@ -95,6 +99,7 @@ impl Driver for Interpreter {
         info.subgroup_sizes
             .extend((0..=MAX_SUBGROUP_SIZE.ilog2()).map(|power| 1 << power).filter(|&size| size != usual));
         info.limits.block_items = 1 << 16;
+        info.limits.resident_items = crate::machine::MAX_RESIDENT_ITEMS as u64;
         info
     }
 

@@ -267,13 +267,18 @@ impl<'a> Linked<'a> {
         let arguments = self.arguments(launch, buffers, &mut temporaries)?;
         self.link(buffers)?;
 
+        if let Some(workspace) = self.linker.grid_workspace {
+            let size = kopt_dialects::mem::GridWorkspace::SIZE as usize;
+            buffers.write(self.globals[workspace as usize], size, |bytes| bytes.fill(0))?;
+        }
+
         let Geometry { grid, block, shared_bytes, .. } = launch.geometry;
         let subgroup_size = launch.subgroup_size.unwrap_or(self.options.subgroup_size);
         let mut output = Vec::new();
         let machine = Machine {
             cx: self.module.cx(),
             code: &self.linker.code,
-            options: &Options { subgroup_size, ..self.options },
+            options: &Options { subgroup_size, ..self.options.clone() },
             memory: &mut buffers.memory,
             tables: &mut self.tables,
             output: &mut output,

@@ -4,11 +4,12 @@ use kopt_dialects::atomic::Scope;
 
 use super::execute::SLOW;
 use super::memory::{Allocation, Shadow, UNINITIALIZED};
-use super::race::{Access, Kind, Refusal};
-use super::report::{Fault, Outcome, fault};
-use super::{Cause, Running, WorkItem};
+use super::race::{Access, Kind};
+use super::report::{Fault, Outcome, Race, fault};
+use super::{Cause, Place, Running, WorkItem};
+use crate::ReportKind;
 use crate::cell::{Cell, POISON};
-use crate::code::{Memory, Mode, Padding, Regs};
+use crate::code::{Memory, Mode, Padding, Regs, Role};
 use crate::integer::mask;
 
 /// The bytes of one access.
@@ -20,25 +21,28 @@ struct Span {
 }
 
 impl Running<'_, '_> {
-    /// The bits of `cell`, which must all be defined because it `usage`.
+    /// The bits of `cell`, which must all be defined because at `place` it `usage`.
     #[inline(always)]
-    pub(super) fn defined(&self, cell: Cell, usage: &str) -> Outcome<u64> {
-        if cell.undefined != 0 && self.detector.is_some() {
+    pub(super) fn defined(&self, cell: Cell, usage: &str, place: Place) -> Outcome<u64> {
+        if cell.undefined != 0 && self.detector.is_some() && !self.may_use(cell, place) {
             return Err(Box::new(Fault::Undefined(cell, usage.to_owned())));
         }
         Ok(cell.bits)
     }
 
-    /// Checks and records an access, and gives its allocation and offset.
+    /// Checks and records an access, and gives its allocation and offset. A write has the bytes that it `stores`.
     fn touch(
         &mut self,
         span: Span,
-        writes: bool,
+        stores: Option<&dyn Fn(usize) -> u8>,
         mode: Mode,
         item: &mut WorkItem,
     ) -> Outcome<(&mut Allocation, usize)> {
+        let writes = stores.is_some();
         let Span { size, align, .. } = span;
-        let address = self.defined(span.address, "is used as an address")?;
+        let address = self.defined(span.address, "is used as an address", item.place)?;
+        let is_misaligned =
+            address & u64::from(align - 1) != 0 && !self.is_suppressed(ReportKind::Misaligned, &[item.place]);
         let is_plain = matches!(mode, Mode::Plain);
         self.charge(if is_plain { 4 } else { SLOW } + size / 16);
         let verb = if writes { "write" } else { "read" };
@@ -63,7 +67,7 @@ impl Running<'_, '_> {
                 name()
             ));
         }
-        if address & u64::from(align - 1) != 0 {
+        if is_misaligned {
             return refuse(format!(
                 "misaligned {verb} at offset {offset} of {}: it needs a multiple of {align}",
                 name()
@@ -76,7 +80,7 @@ impl Running<'_, '_> {
             return refuse(format!("{verb} of {} that belongs to another work-item", name()));
         }
         if matches!(kind, Memory::Stack | Memory::Constant) {
-            return Ok((allocation, offset as usize));
+            return Ok(self.machine.memory.place_of(address));
         }
         // A workgroup that spins as a whole passes what it has polled through its own memory.
         let is_watched = !is_plain || !matches!(kind, Memory::Workgroup);
@@ -91,11 +95,11 @@ impl Running<'_, '_> {
             }
         }
         if let Some(detector) = &mut self.detector {
-            let (atomic, orders, updates) = match mode {
-                Mode::Atomic { scope, orders, updates } => (Some(scope), orders, updates),
+            let (atomic, orders, role) = match mode {
+                Mode::Atomic { scope, orders, role } => (Some(scope), orders, role),
                 // As in PTX. In workgroup memory `volatile` marks code that counts on lanes running in step.
-                Mode::Volatile if kind != Memory::Workgroup => (Some(Scope::Device), false, false),
-                _ => (None, false, false),
+                Mode::Volatile if kind != Memory::Workgroup => (Some(Scope::Device), false, Role::Alone),
+                _ => (None, false, Role::Alone),
             };
             if !writes && let Some(scope) = atomic {
                 detector.order.atomic_read(&mut item.view, address, scope, orders);
@@ -103,23 +107,40 @@ impl Running<'_, '_> {
             let kind = Kind { writes, atomic };
             let this = Access { item: item.view.item, time: detector.order.now(), place: item.place, kind };
             let bytes = offset as u64..offset as u64 + size;
-            match detector.record(&mut allocation.histories, length, bytes, this, &item.view, budget) {
-                Ok(()) => {}
-                Err(Refusal::Race(offset, other)) => {
-                    return Err(Box::new(Fault::Race { label, offset, this, other }));
-                }
-                Err(Refusal::OutOfMemory) => {
-                    return refuse(format!(
-                        "the interpreter has no memory left to look for races on {}: try a smaller launch, or `--no-sanitize`",
-                        name()
-                    ));
-                }
-            }
+            let Some(races) =
+                detector.record(&mut allocation.histories, length, bytes, this, &item.view, budget)
+            else {
+                return refuse(format!(
+                    "the interpreter has no memory left to look for races on {}: try a smaller launch, or `--no-sanitize`",
+                    name()
+                ));
+            };
             if writes && let Some(scope) = atomic {
-                detector.order.atomic_write(&mut item.view, address, scope, orders, updates);
+                detector.order.atomic_write(&mut item.view, address, scope, orders, role != Role::Alone);
+            }
+            let old = &allocation.bytes[offset as usize..][..size as usize];
+            let changes_nothing = !races.is_empty()
+                && role == Role::Alone
+                && stores
+                    .is_some_and(|stored| old.iter().enumerate().all(|(index, &byte)| byte == stored(index)));
+            if role == Role::CompareExchange {
+                self.note_compare_exchange(address, item);
+            }
+            if kind.is_plain_read() {
+                item.recent.note(address, item.place);
+            } else if writes || role == Role::CompareExchange {
+                self.forget_reads(item)?;
+            }
+            for (offset, other) in races {
+                let kind = if changes_nothing && other.kind.writes {
+                    ReportKind::SameValueWrite
+                } else {
+                    ReportKind::Race
+                };
+                self.judge(Race { kind, label, offset, this, other }, item)?;
             }
         }
-        Ok((allocation, offset as usize))
+        Ok(self.machine.memory.place_of(address))
     }
 
     pub(super) fn load(
@@ -132,7 +153,7 @@ impl Running<'_, '_> {
         item: &mut WorkItem,
     ) -> Outcome {
         let (allocation, mut offset) =
-            self.touch(Span { address, size: to.bytes(), align }, false, mode, item)?;
+            self.touch(Span { address, size: to.bytes(), align }, None, mode, item)?;
         let mut any_uninitialized = false;
         let mut any_defined = false;
         let mut any_poison = false;
@@ -183,8 +204,14 @@ impl Running<'_, '_> {
         item: &mut WorkItem,
     ) -> Outcome {
         let sanitizing = self.detector.is_some();
+        let stored = |index: usize| {
+            let bytes = |(register, width): (usize, u8)| {
+                cells[register].bits.to_le_bytes().into_iter().take(width.div_ceil(8).into())
+            };
+            from.words().flat_map(bytes).nth(index).unwrap_or_default()
+        };
         let (allocation, start) =
-            self.touch(Span { address, size: from.bytes(), align }, true, mode, item)?;
+            self.touch(Span { address, size: from.bytes(), align }, Some(&stored), mode, item)?;
         let mut offset = start;
         let mut undefined = None;
         let mut differs = false;
@@ -223,7 +250,7 @@ impl Running<'_, '_> {
             }
             Padding::All => true,
         };
-        if is_padding {
+        if is_padding || self.may_use(cell, item.place) {
             return Ok(());
         }
         Err(Box::new(Fault::Undefined(
@@ -242,14 +269,14 @@ impl Running<'_, '_> {
         may_overlap: bool,
         item: &mut WorkItem,
     ) -> Outcome {
-        let size = self.defined(size, "is the size of a copy")?;
+        let size = self.defined(size, "is the size of a copy", item.place)?;
         if size == 0 {
             return Ok(());
         }
         if !may_overlap && (1..size).contains(&to.bits.abs_diff(from.bits)) {
             return fault(format!("a copy of {size} bytes whose source and target overlap"));
         }
-        let (source, offset) = self.touch(Span { address: from, size, align }, false, Mode::Plain, item)?;
+        let (source, offset) = self.touch(Span { address: from, size, align }, None, Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         let bytes = source.bytes[range.clone()].to_vec();
         let cause = Cause::Uninitialized(source.label);
@@ -258,7 +285,8 @@ impl Running<'_, '_> {
             let origin = self.machine.tables.origin(cause, item.place);
             shadow.iter_mut().filter(|byte| **byte == UNINITIALIZED).for_each(|byte| *byte |= origin << 8);
         }
-        let (target, offset) = self.touch(Span { address: to, size, align }, true, Mode::Plain, item)?;
+        let (target, offset) =
+            self.touch(Span { address: to, size, align }, Some(&|index| bytes[index]), Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].copy_from_slice(&bytes);
         if shadow.iter().any(|&byte| byte != 0) {
@@ -277,12 +305,13 @@ impl Running<'_, '_> {
         align: u32,
         item: &mut WorkItem,
     ) -> Outcome {
-        let size = self.defined(size, "is the size of a fill")?;
+        let size = self.defined(size, "is the size of a fill", item.place)?;
         if size == 0 {
             return Ok(());
         }
         let is_undefined = byte.undefined != 0 && self.detector.is_some();
-        let (target, offset) = self.touch(Span { address: to, size, align }, true, Mode::Plain, item)?;
+        let (target, offset) =
+            self.touch(Span { address: to, size, align }, Some(&|_| byte.bits as u8), Mode::Plain, item)?;
         let range = offset..offset + size as usize;
         target.bytes[range.clone()].fill(byte.bits as u8);
         if is_undefined {

@@ -44,7 +44,8 @@ impl Running<'_, '_> {
         let index = match call.callee {
             Callee::Function(index) => index,
             Callee::Pointer(register) => {
-                let address = self.defined(cells[caller.start + register as usize], "is called")?;
+                let address =
+                    self.defined(cells[caller.start + register as usize], "is called", item.place)?;
                 match self.machine.memory.find(address).map(|(allocation, offset)| (allocation.kind, offset))
                 {
                     Some((Memory::Function(index), 0))
@@ -112,7 +113,7 @@ impl Running<'_, '_> {
         label: u32,
         item: &mut WorkItem,
     ) -> Outcome<u64> {
-        let size = self.defined(size, "is the size of an allocation")?;
+        let size = self.defined(size, "is the size of an allocation", item.place)?;
         if kind == Memory::Stack {
             check_stack(item, size)?;
         }

@@ -12,6 +12,12 @@ pub(super) const SLOW: u64 = 64;
 impl<'m, 'a> Running<'m, 'a> {
     /// Runs `item` until it waits, gives way or finishes. After a fault, its place is that of the fault.
     pub(super) fn take_turn(&mut self, item: &mut WorkItem, group: &Workgroup) -> Outcome<Status> {
+        let outcome = self.run_turn(item, group);
+        // A race comes first, as what went wrong later may follow from it.
+        self.settle_races(item).and(outcome)
+    }
+
+    fn run_turn(&mut self, item: &mut WorkItem, group: &Workgroup) -> Outcome<Status> {
         let mut cells = std::mem::take(&mut item.cells);
         let is_overtime = self.clock.is_overtime();
         self.clock.start_turn(&item.watch);
@@ -107,7 +113,7 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::Int { op, flags, width, to, a, b } => {
                     let (a, b) = (cell!(a), cell!(b));
                     if op.divides() {
-                        self.defined(b, "is used as a divisor")?;
+                        self.defined(b, "is used as a divisor", place)?;
                     }
                     cell!(to) = op.apply(width, a, b);
                     if let Err(undefined) = op.check(flags, width, a.bits, b.bits, cell!(to).bits)
@@ -165,7 +171,7 @@ impl<'m, 'a> Running<'m, 'a> {
                     cell!(to) = Cell::known(self.allocate(cell!(size), kind, label, item)?)
                 }
                 Inst::Free { address } => {
-                    let address = self.defined(cell!(address), "is freed")?;
+                    let address = self.defined(cell!(address), "is freed", place)?;
                     match self.machine.memory.find(address) {
                         Some((allocation, 0)) if allocation.is_live && allocation.kind == Memory::Heap => {
                             self.machine.memory.free(address)
@@ -181,7 +187,7 @@ impl<'m, 'a> Running<'m, 'a> {
                 Inst::SaveStack { to } => cell!(to) = Cell::known(item.stack_slots.len() as u64),
                 Inst::RestoreStack { from } => self.free_stack(item, cell!(from).bits as usize),
                 Inst::CheckIndex { index, size, address } => {
-                    let index = self.defined(cell!(index), "is used as an index")?;
+                    let index = self.defined(cell!(index), "is used as an index", place)?;
                     let size = cell!(size).bits;
                     if index >= size {
                         let label = self
@@ -240,10 +246,14 @@ impl<'m, 'a> Running<'m, 'a> {
 
                 Inst::Jump(target) => jump!(target),
                 Inst::Branch { condition, yes, no } => {
-                    jump!(if self.defined(cell!(condition), "decides a branch")? != 0 { yes } else { no })
+                    jump!(if self.defined(cell!(condition), "decides a branch", place)? != 0 {
+                        yes
+                    } else {
+                        no
+                    })
                 }
                 Inst::Switch { value, ref cases, default } => {
-                    let value = self.defined(cell!(value), "decides a branch")?;
+                    let value = self.defined(cell!(value), "decides a branch", place)?;
                     let found = cases.binary_search_by_key(&value, |&(case, _)| case);
                     jump!(found.map_or(default, |index| cases[index].1))
                 }

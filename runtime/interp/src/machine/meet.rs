@@ -11,6 +11,7 @@ use super::execute::SLOW;
 use super::race::Detector;
 use super::report::Fault;
 use super::{Meeting, Running, Status, WorkItem};
+use crate::ReportKind;
 use crate::cell::Cell;
 use crate::code::{Code, Inst, Party, Pc, Regs};
 
@@ -53,7 +54,7 @@ impl Running<'_, '_> {
                 None if awaits_others => continue,
                 None => set_of(&|other| other.status == Status::Waiting && other.place == item.place),
                 Some(named) => {
-                    let named = self.defined(named, "names the lanes of a subgroup operation");
+                    let named = self.defined(named, "names the lanes of a subgroup operation", item.place);
                     let named = named.map_err(|fault| self.machine.report(*fault, item))?;
                     let arrived =
                         set_of(&|other| self.named_lanes(other).is_some_and(|theirs| theirs.bits == named));
@@ -98,7 +99,11 @@ impl Running<'_, '_> {
                 || allows_exits && item.status == Status::Finished
                 || is_unaligned(first) && is_unaligned(item)
         };
-        let Some(other) = items.iter().find(|&item| !has_arrived(item)) else { return Ok(()) };
+        let is_reported =
+            |item: &WorkItem| !self.is_suppressed(ReportKind::DivergentBarrier, &[first.place, item.place]);
+        let Some(other) = items.iter().find(|&item| !has_arrived(item) && is_reported(item)) else {
+            return Ok(());
+        };
         let there = items.iter().filter(|item| is_there(item)).count();
         let text =
             format!("divergent barrier: only {there} of the workgroup's {} work-items reach it", items.len());

@@ -185,6 +185,12 @@ impl AddressSpace {
         self.find_with_budget(address).map(|(allocation, offset, _)| (allocation, offset))
     }
 
+    /// The allocation and the offset of an `address` that has been checked.
+    pub(super) fn place_of(&mut self, address: u64) -> (&mut Allocation, usize) {
+        let (allocation, offset) = self.find(address).expect("an address in an allocation");
+        (allocation, offset as usize)
+    }
+
     #[inline(always)]
     pub(super) fn find_with_budget(&mut self, address: u64) -> Option<(&mut Allocation, i64, &mut Budget)> {
         let allocation = self.allocations.get_mut(index_of(address))?;

@@ -14,6 +14,7 @@ mod progress;
 mod race;
 mod report;
 mod schedule;
+mod silence;
 
 use std::rc::Rc;
 
@@ -25,7 +26,8 @@ pub(crate) use self::memory::{AddressSpace, Layout, MAX_LIVE_BYTES};
 use self::order::{Order, View};
 use self::progress::{Clock, Watch};
 use self::race::Detector;
-pub(crate) use self::schedule::Argument;
+pub(crate) use self::schedule::{Argument, MAX_RESIDENT_ITEMS};
+use self::silence::{RecentReads, Silencer};
 use crate::Options;
 use crate::cell::{Cell, GARBAGE, POISON};
 use crate::code::{Code, Pc};
@@ -97,6 +99,9 @@ struct Running<'m, 'a> {
     machine: Machine<'m, 'a>,
     /// Present when sanitizing.
     detector: Option<Detector>,
+    silencer: Silencer,
+    /// Whether the fault that ends the run is a race.
+    has_found_race: bool,
     clock: Clock,
     scratch: Vec<Cell>,
 }
@@ -106,7 +111,14 @@ impl<'m, 'a> Running<'m, 'a> {
         let Machine { options, code, block, .. } = machine;
         let order = || Order::new(block.iter().product(), options.subgroup_size);
         let detector = options.sanitize.then(|| Detector::new(order(), code.has_fine_synchronization));
-        Self { machine, detector, clock: Clock::new(step_limit, options.preempts), scratch: Vec::new() }
+        Self {
+            machine,
+            detector,
+            silencer: Silencer::default(),
+            has_found_race: false,
+            clock: Clock::new(step_limit, options.preempts),
+            scratch: Vec::new(),
+        }
     }
 }
 
@@ -180,6 +192,7 @@ struct WorkItem {
     meeting: Option<Rc<Meeting>>,
     view: View,
     watch: Watch,
+    recent: RecentReads,
 }
 
 /// The position of element `index` in a box of `extent`, with x varying fastest.

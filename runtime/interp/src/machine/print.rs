@@ -45,7 +45,7 @@ impl Arguments<'_, '_, '_> {
         let mut byte = [Cell::default()];
         while text.len() < limit {
             self.running.load(&mut byte, Regs::scalar(0, 8), address, 1, Mode::Plain, self.item)?;
-            match self.running.defined(byte[0], "is printed")? {
+            match self.running.defined(byte[0], "is printed", self.item.place)? {
                 0 => break,
                 byte => text.push(byte as u8),
             }
@@ -57,7 +57,7 @@ impl Arguments<'_, '_, '_> {
 
 impl printf::Arguments for Arguments<'_, '_, '_> {
     fn word(&mut self) -> Option<u64> {
-        let word = self.running.defined(self.values.next()?, "is printed");
+        let word = self.running.defined(self.values.next()?, "is printed", self.item.place);
         word.map_err(|fault| self.outcome = Err(fault)).ok()
     }
 

@@ -20,6 +20,12 @@ pub(super) struct Kind {
     pub atomic: Option<Scope>,
 }
 
+impl Kind {
+    pub(super) fn is_plain_read(self) -> bool {
+        !self.writes && self.atomic.is_none()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Access {
     pub item: u32,
@@ -51,16 +57,11 @@ pub(super) struct Histories {
     pub taken: u64,
 }
 
-/// Why an access was not recorded.
-pub(super) enum Refusal {
-    /// At this offset, with this access.
-    Race(u64, Access),
-    OutOfMemory,
-}
+/// The earlier accesses that one races with, each with the offset of a byte that they share.
+pub(super) type Races = Vec<(u64, Access)>;
 
 pub(super) struct Detector {
     pub order: Order,
-    pub has_found_race: bool,
     /// How many unordered accesses of one kind a byte remembers.
     remembered: usize,
 }
@@ -68,10 +69,10 @@ pub(super) struct Detector {
 impl Detector {
     pub(super) fn new(order: Order, has_fine_synchronization: bool) -> Self {
         let remembered = if has_fine_synchronization { 32 } else { 2 };
-        Self { order, has_found_race: false, remembered }
+        Self { order, remembered }
     }
 
-    /// Records `access` to `bytes` of an allocation of `size`.
+    /// Records `access` to `bytes` of an allocation of `size`, unless the budget is used up.
     pub(super) fn record(
         &mut self,
         histories: &mut Histories,
@@ -80,7 +81,8 @@ impl Detector {
         access: Access,
         view: &View,
         budget: &mut Budget,
-    ) -> Result<(), Refusal> {
+    ) -> Option<Races> {
+        let mut races = Races::new();
         if histories.pages.is_empty() {
             histories.pages.resize_with(size.div_ceil(PAGE) as usize, || None);
         }
@@ -101,25 +103,27 @@ impl Detector {
             }
             let history = &mut page.histories[((offset % PAGE) >> page.shift) as usize];
             let before = footprint(history);
-            self.update(history, access, view).map_err(|other| Refusal::Race(offset, other))?;
+            self.update(history, access, view, |other| races.push((offset, other)));
             growth += footprint(history) - before;
-            histories.taken += budget.take(growth as u64).ok_or(Refusal::OutOfMemory)?;
+            histories.taken += budget.take(growth as u64)?;
             offset += 1 << page.shift;
         }
-        Ok(())
+        Some(races)
     }
 
-    fn update(&mut self, history: &mut History, access: Access, view: &View) -> Result<(), Access> {
+    fn update(&mut self, history: &mut History, access: Access, view: &View, mut found: impl FnMut(Access)) {
         let order = &mut self.order;
+        let mut has_raced = false;
         for other in history.iter() {
             let conflict = (other.kind.writes || access.kind.writes)
                 && other.kind.atomic.min(access.kind.atomic) < Some(order.scope_with(other.item, view));
             if conflict && !order.before(other.item, other.time, view) {
-                self.has_found_race = true;
-                return Err(*other);
+                has_raced = true;
+                found(*other);
             }
         }
-        if access.kind == (Kind { writes: true, atomic: None }) {
+        // After a race that is let pass, the other side may yet race with something else.
+        if access.kind == (Kind { writes: true, atomic: None }) && !has_raced {
             history.clear();
         }
         // Whatever races with an access that came before this one races with this one too.
@@ -127,7 +131,7 @@ impl Detector {
             .retain(|other| other.kind != access.kind || !order.plainly_before(other.item, other.time, view));
         if history.iter().filter(|other| other.kind == access.kind).count() < self.remembered {
             history.push(access);
-            return Ok(());
+            return;
         }
         // The nearest gives way. Of reads by workgroups 0, 1 and 0 again, dropping the second would hide its
         // race with a write by workgroup 0 after a barrier.
@@ -135,7 +139,6 @@ impl Detector {
         if let Some(nearest) = alike.min_by_key(|other| order.scope_with(other.item, view)) {
             *nearest = access;
         }
-        Ok(())
     }
 }
 
@@ -155,8 +158,8 @@ mod tests {
         let view = View::new(0, 0, 0);
         let mut histories = Histories::default();
         let mut write = |bytes| detector.record(&mut histories, ROOM, bytes, access, &view, &mut budget);
-        assert!(write(0..ROOM / 8).is_ok());
-        assert!(matches!(write(0..ROOM), Err(Refusal::OutOfMemory)));
+        assert!(write(0..ROOM / 8).is_some());
+        assert!(write(0..ROOM).is_none());
         assert!(histories.taken <= ROOM);
     }
 }

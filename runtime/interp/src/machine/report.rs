@@ -7,6 +7,7 @@ use kopt_launch::{Error, ExceptionSite, Frame};
 
 use super::race::Access;
 use super::{Cause, Machine, Place, WorkItem, unflatten};
+use crate::ReportKind;
 use crate::cell::Cell;
 use crate::code::Stop;
 
@@ -19,14 +20,18 @@ pub(super) enum Fault {
     Plain(String, Option<u32>),
     /// An undefined value, and what it was about to be used for.
     Undefined(Cell, String),
-    Race {
-        label: u32,
-        offset: u64,
-        this: Access,
-        other: Access,
-    },
+    Race(Race),
     /// An [`Inst::Stop`](crate::code::Inst::Stop), or the same from elsewhere.
     Stop(Stop),
+}
+
+/// Two accesses to the byte at `offset` of the allocation with this `label`.
+pub(super) struct Race {
+    pub kind: ReportKind,
+    pub label: u32,
+    pub offset: u64,
+    pub this: Access,
+    pub other: Access,
 }
 
 /// Boxed to keep the results of the hot paths small.
@@ -81,7 +86,7 @@ impl Machine<'_, '_> {
                 };
                 format!("{start}: {what} {usage}\n  by {who}{stack}{source}")
             }
-            Fault::Race { label, offset, this, other } => {
+            Fault::Race(Race { kind, label, offset, this, other }) => {
                 let side = |access: Access| {
                     let atomic = if access.kind.atomic.is_some() { "an atomic" } else { "a" };
                     let verb = if access.kind.writes { "write" } else { "read" };
@@ -95,8 +100,14 @@ impl Machine<'_, '_> {
                 };
                 let name = self.code.label(label);
                 let birth = self.birth(label);
+                let harmless = |why| format!("\n{why}; `--suppress={}` silences such races", kind.keyword());
+                let note = match kind {
+                    ReportKind::SameValueWrite => harmless("both write the same value"),
+                    ReportKind::CasFirstRead => harmless("the read only starts a compare-exchange loop"),
+                    _ => String::new(),
+                };
                 format!(
-                    "{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}",
+                    "{start}: data race on byte {offset} of {name}\n{}\nraces with {}\n{hint}{birth}{note}",
                     side(this),
                     side(other)
                 )
@@ -129,7 +140,7 @@ impl Machine<'_, '_> {
         })
     }
 
-    fn frames(&self, place: Place) -> Vec<Frame> {
+    pub(super) fn frames(&self, place: Place) -> Vec<Frame> {
         let caller =
             |place: &Place| self.tables.calls.get_index((place.calls as usize).wrapping_sub(1)).copied();
         let mut all = Vec::new();

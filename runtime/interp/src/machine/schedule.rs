@@ -12,7 +12,7 @@ use crate::cell::Cell;
 use crate::code::{Function, Memory};
 
 /// The most work-items that are under way at once, as on a large GPU.
-const MAX_RESIDENT_ITEMS: usize = 1 << 16;
+pub(crate) const MAX_RESIDENT_ITEMS: usize = 1 << 16;
 
 /// The steps that a backward run gets, however few the forward one took.
 const LEAST_BACKWARD_STEPS: u64 = 1 << 24;
@@ -78,7 +78,7 @@ impl<'m> Machine<'m, '_> {
         // Workgroups that each wait for the one before would spin for very long.
         let budget = clock.now.saturating_mul(4).max(LEAST_BACKWARD_STEPS);
         let mut second = Scheduler::new(machine, kernel, arguments, Direction::Backward, budget);
-        second.run().or_else(|fault| if second.has_found_race() { Err(fault) } else { Ok(()) })
+        second.run().or_else(|fault| if second.running.has_found_race { Err(fault) } else { Ok(()) })
     }
 }
 
@@ -92,10 +92,6 @@ impl<'m, 'a> Scheduler<'m, 'a> {
     ) -> Self {
         let running = Running::new(machine, step_limit);
         Self { running, kernel, arguments, direction, is_stalled: false, spare_cells: Vec::new() }
-    }
-
-    fn has_found_race(&self) -> bool {
-        self.running.detector.as_ref().is_some_and(|detector| detector.has_found_race)
     }
 
     /// Sweeps over the resident workgroups until all have finished.
@@ -192,7 +188,7 @@ impl<'m, 'a> Scheduler<'m, 'a> {
             }
             let mut undefined = None;
             match (self.run_to_barrier(items, group, &mut undefined), undefined) {
-                (_, Some(undefined)) if !self.has_found_race() => return Err(undefined),
+                (_, Some(undefined)) if !self.running.has_found_race => return Err(undefined),
                 (outcome, _) => outcome?,
             }
             let yielded = items.iter().filter(|item| item.status == Status::Yielded).count();

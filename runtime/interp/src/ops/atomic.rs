@@ -50,7 +50,7 @@ impl Interpret for Cas {
         let address = t.regs(self.ptr(ir))?;
         let expected = t.regs(self.expected(ir))?;
         let desired = t.regs(self.desired(ir))?;
-        let access = Access::update(self.ordering(ir), self.scope(ir));
+        let access = Access::compare_exchange(self.ordering(ir), self.scope(ir));
         let old = t.load(address, ir.ty(self.old(ir)), access)?;
         let [found, expected] = [old, expected].map(|value| t.join(value));
         let success = t.compare(Eq, found, expected);

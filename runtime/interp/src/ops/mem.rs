@@ -15,6 +15,7 @@ pub(super) fn attach(to: &mut Table) {
     attach!(to, mem::Free, mem::UsableSize);
     attach!(to, Constant, AddressOf, DynamicWorkgroup, Offset, Cast, ToInt, FromInt, Compare, CallIndirect);
     attach!(to, Alloca, mem::LifetimeStart, New, Undef, Load, Store, mem::Copy, Fill);
+    attach!(to, mem::DynamicWorkgroupSize, mem::GridWorkspace);
 }
 
 impl Interpret for Constant {
@@ -34,6 +35,21 @@ impl Interpret for AddressOf {
 impl Interpret for DynamicWorkgroup {
     fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
         t.lanewise(|t, []| Ok([t.dynamic_workgroup_memory()]))
+    }
+}
+
+impl Interpret for mem::DynamicWorkgroupSize {
+    fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
+        let bytes = t.builtin(crate::code::Builtin::DynamicWorkgroupBytes);
+        let bytes = t.resize(bytes, 32, false);
+        t.define(self.result(ir), bytes);
+        Ok(())
+    }
+}
+
+impl Interpret for mem::GridWorkspace {
+    fn interpret(&self, _: &Body, t: &mut Translator) -> Translated {
+        t.lanewise(|t, []| Ok([t.grid_workspace()]))
     }
 }
 

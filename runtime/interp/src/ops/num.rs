@@ -181,20 +181,31 @@ impl Interpret for Call {
             Function::Lgamma => |x, _| libm::lgamma(x),
             Function::ErfInv => |x, _| special::erf_inverse(x),
             Function::NormCdf => |x, _| special::normal_cdf(x),
+            Function::Erfcx => |x, _| special::scaled_erfc(x),
+            Function::ErfcInv => |x, _| special::erfc_inverse(x),
+            Function::J0 => |x, _| libm::j0(x),
+            Function::J1 => |x, _| libm::j1(x),
+            Function::Y0 => |x, _| libm::y0(x),
+            Function::Y1 => |x, _| libm::y1(x),
+            Function::I0 => |x, _| special::modified_bessel(0, x),
+            Function::I1 => |x, _| special::modified_bessel(1, x),
             Function::Hypot => libm::hypot,
             Function::Remainder => libm::remainder,
             Function::NextAfter => {
                 let next = move |x: &[ApInt]| Ok(next_after(format, &x[0], &x[1]));
                 return t.lanewise(|t, [a, b]| Ok([t.apply(&[a, b], width, next)]));
             }
-            Function::Ldexp => {
-                let scale = move |x: &[ApInt]| {
-                    Ok(ApInt::from_u64(
-                        width,
-                        format.encode(libm::ldexp(value(&x[0]), x[1].low_u64() as i32)),
-                    ))
+            function @ (Function::Ldexp | Function::Jn | Function::Yn) => {
+                let compute = move |x: &[ApInt]| {
+                    let result = match (function, x[1].low_u64() as i32) {
+                        (Function::Ldexp, exponent) => libm::ldexp(value(&x[0]), exponent),
+                        (_, ..0) => f64::NAN,
+                        (Function::Jn, order) => libm::jn(order, value(&x[0])),
+                        (_, order) => libm::yn(order, value(&x[0])),
+                    };
+                    Ok(ApInt::from_u64(width, format.encode(result)))
                 };
-                return t.lanewise(|t, [a, exponent]| Ok([t.apply(&[a, exponent], width, scale)]));
+                return t.lanewise(|t, [a, n]| Ok([t.apply(&[a, n], width, compute)]));
             }
             Function::Ilogb => {
                 return t.lanewise(|t, [a]| Ok([t.apply(&[a], 32, move |x| int(libm::ilogb(value(&x[0]))))]));

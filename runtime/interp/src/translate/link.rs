@@ -22,6 +22,8 @@ pub(crate) struct Linker<'a> {
     functions: FxHashMap<Key, u32>,
     globals: FxHashMap<Key, u32>,
     dynamic_workgroup: Option<u32>,
+    /// The global of `mem.grid_workspace`, if the code has one.
+    pub(crate) grid_workspace: Option<u32>,
     workgroup_parameters: FxHashMap<(Key, usize), u32>,
     /// Numbered, but not yet translated.
     pending_functions: Vec<(u32, &'a Body, Op)>,
@@ -136,6 +138,21 @@ impl<'a> Linker<'a> {
             )
         });
         *self.dynamic_workgroup.insert(index)
+    }
+
+    pub(crate) fn grid_workspace(&mut self) -> u32 {
+        let known = self.grid_workspace;
+        let index = known.unwrap_or_else(|| {
+            let size = Some(mem::GridWorkspace::SIZE);
+            self.add_global(
+                "the grid's barrier".to_owned(),
+                Loc::UNKNOWN,
+                Memory::Global,
+                size,
+                Some(Vec::new()),
+            )
+        });
+        *self.grid_workspace.insert(index)
     }
 
     /// The workgroup memory that the parameter of `kernel` at `position` points at, which now has `size` bytes.

@@ -5,7 +5,7 @@ use kopt_dialects::mem;
 use kopt_ir::{Ident, Type, Value};
 
 use super::{Translated, Translator, Unsupported};
-use crate::code::{Inst, Memory, Mode, Padding, Regs};
+use crate::code::{Inst, Memory, Mode, Padding, Regs, Role};
 
 /// What a load or a store claims about itself, which the sanitizer holds it to.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub struct Access {
 enum Kind {
     Plain,
     Volatile,
-    Atomic { ordering: Ordering, scope: Scope, updates: bool },
+    Atomic { ordering: Ordering, scope: Scope, role: Role },
 }
 
 impl Access {
@@ -35,12 +35,17 @@ impl Access {
 
     /// An atomic access, at a multiple of the value's size.
     pub fn atomic(ordering: Ordering, scope: Scope) -> Self {
-        Self { align: None, kind: Kind::Atomic { ordering, scope, updates: false } }
+        Self { align: None, kind: Kind::Atomic { ordering, scope, role: Role::Alone } }
     }
 
     /// Either half of a read-modify-write. No other work-item runs between the two.
     pub(crate) fn update(ordering: Ordering, scope: Scope) -> Self {
-        Self { align: None, kind: Kind::Atomic { ordering, scope, updates: true } }
+        Self { align: None, kind: Kind::Atomic { ordering, scope, role: Role::Update } }
+    }
+
+    /// The same, of a compare-exchange.
+    pub(crate) fn compare_exchange(ordering: Ordering, scope: Scope) -> Self {
+        Self { align: None, kind: Kind::Atomic { ordering, scope, role: Role::CompareExchange } }
     }
 
     fn align(self, value: Regs) -> u32 {
@@ -51,8 +56,8 @@ impl Access {
         match self.kind {
             Kind::Plain => Mode::Plain,
             Kind::Volatile => Mode::Volatile,
-            Kind::Atomic { ordering, scope, updates } => {
-                Mode::Atomic { scope: within_device(scope), orders: orders(ordering), updates }
+            Kind::Atomic { ordering, scope, role } => {
+                Mode::Atomic { scope: within_device(scope), orders: orders(ordering), role }
             }
         }
     }
@@ -153,6 +158,11 @@ impl Translator<'_, '_> {
         let (module, symbol) = self.symbol(name)?;
         let global = self.linker.global(module, symbol).ok_or(Unsupported)?;
         Ok(self.emit(64, |to| Inst::AddressOf { to, global }))
+    }
+
+    pub(crate) fn grid_workspace(&mut self) -> Regs {
+        let global = self.linker.grid_workspace();
+        self.emit(64, |to| Inst::AddressOf { to, global })
     }
 
     pub(crate) fn dynamic_workgroup_memory(&mut self) -> Regs {

@@ -7,7 +7,7 @@ use crate::{EmitLlvm, Function};
 
 pub(super) fn attach(to: &mut Attachments<dyn EmitLlvm>) {
     attach!(to, arith::Constant, ub::Poison, mem::Undef);
-    attach!(to, vector::Extract, vector::FromElements, vector::Broadcast);
+    attach!(to, vector::Extract, vector::FromElements, vector::Broadcast, vector::BitCast);
 }
 
 impl EmitLlvm for arith::Constant {
@@ -61,6 +61,13 @@ impl EmitLlvm for vector::Extract {
             return Err(f.unsupported());
         };
         f.define(format!("extractelement {}, i64 {lane}", f.typed(self.source(ir))));
+        Ok(())
+    }
+}
+
+impl EmitLlvm for vector::BitCast {
+    fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
+        f.define(format!("bitcast {} to {}", f.typed(self.source(f.ir())), f.result_type()));
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ use kopt::runtime::{Arg, Element, Geometry, View};
 use smallvec::SmallVec;
 
 use super::buffer::KoptDeviceBuffer;
+use super::image::{KoptImage, KoptImageArg};
 use super::{handle, list};
 use crate::error::Failure;
 
@@ -108,6 +109,14 @@ pub(crate) enum KoptArgKind {
     /// A struct in C layout, whose fields are the `size` KoptArgs at `data`; none of them is a struct. Unlike an
     /// address among bytes, a buffer among them is checked, and tells the compiler what cannot alias.
     Struct,
+    /// One of OpenCL's images, in the KoptImageArg at `data`.
+    Image,
+    /// OpenCL's `sampler_t`, in the KoptImageArg at `data`.
+    Sampler,
+    /// A texture object of CUDA or HIP, of the KoptImageArg at `data`.
+    Texture,
+    /// A surface object of CUDA or HIP, of the KoptImageArg at `data`.
+    Surface,
 }
 
 /// The argument for one parameter as written. The fields that its kind does not name are not read.
@@ -126,16 +135,45 @@ pub(crate) struct KoptArg {
     pub strides: *const i64,
 }
 
+/// The element of the KoptType `number`.
+pub(super) fn element(number: u32) -> Result<Element, Failure> {
+    let found = TYPES.iter().find(|&&(known, _)| known as u32 == number);
+    found.map(|&(_, element)| element).ok_or_else(|| Failure::refused(format!("{number} is no KoptType")))
+}
+
+/// The object that an argument names, which is kept alive during the launch's call.
+enum Held {
+    Nothing,
+    Buffer(Arc<KoptDeviceBuffer>),
+    Image(Arc<KoptImage>),
+}
+
 impl KoptArg {
     fn is(&self, kind: KoptArgKind) -> bool {
         self.kind == kind as u32
     }
 
-    fn element(&self) -> Result<Element, Failure> {
-        let found = TYPES.iter().find(|&&(known, _)| known as u32 == self.element);
-        found
-            .map(|&(_, element)| element)
-            .ok_or_else(|| Failure::refused(format!("{} is no KoptType", self.element)))
+    /// # Safety
+    /// Its `data` is null, or points to one.
+    unsafe fn image_arg(&self) -> Result<&KoptImageArg, Failure> {
+        // SAFETY: the caller's promise.
+        Ok(&unsafe { list(self.data.cast(), 1, "its data") }?[0])
+    }
+
+    /// # Safety
+    /// The pointers that its kind names are valid.
+    unsafe fn hold(&self) -> Result<Held, Failure> {
+        Ok(if self.is(KoptArgKind::Buffer) || self.is(KoptArgKind::View) {
+            Held::Buffer(handle::get(self.buffer)?)
+        } else if [KoptArgKind::Image, KoptArgKind::Texture, KoptArgKind::Surface]
+            .into_iter()
+            .any(|kind| self.is(kind))
+        {
+            // SAFETY: the caller's promise.
+            Held::Image(handle::get(unsafe { self.image_arg() }?.image)?)
+        } else {
+            Held::Nothing
+        })
     }
 
     /// The fields of a struct, or else the argument itself.
@@ -152,12 +190,14 @@ impl KoptArg {
 
     /// # Safety
     /// The pointers that its kind names are valid.
-    unsafe fn convert<'a>(&'a self, buffer: Option<&'a KoptDeviceBuffer>) -> Result<Arg<'a>, Failure> {
+    unsafe fn convert<'a>(&'a self, held: &'a Held) -> Result<Arg<'a>, Failure> {
         // SAFETY: the caller's promise.
         let data = |size| unsafe { list(self.data.cast::<u8>(), size, "its data") };
-        Ok(match buffer {
-            Some(buffer) if self.is(KoptArgKind::View) => {
-                let element = self.element()?;
+        // SAFETY: the caller's promise.
+        let sampler = || unsafe { self.image_arg() }?.sampler.convert();
+        Ok(match held {
+            Held::Buffer(buffer) if self.is(KoptArgKind::View) => {
+                let element = element(self.element)?;
                 // SAFETY: the caller's promise.
                 let shape = unsafe { list(self.shape, self.rank, "its shape") }?;
                 if self.strides.is_null() {
@@ -167,19 +207,21 @@ impl KoptArg {
                 let strides = unsafe { list(self.strides, self.rank, "its list of strides") }?;
                 View::strided(&buffer.0, element, shape, strides, self.offset).into()
             }
-            Some(buffer) => buffer.0.slice(self.offset..)?.into(),
-            None if self.is(KoptArgKind::Number) => {
-                let element = self.element()?;
+            Held::Buffer(buffer) => buffer.0.slice(self.offset..)?.into(),
+            Held::Image(image) if self.is(KoptArgKind::Texture) => Arg::Texture(&image.0, sampler()?),
+            Held::Image(image) if self.is(KoptArgKind::Surface) => Arg::Surface(&image.0),
+            Held::Image(image) => Arg::Image(&image.0),
+            _ if self.is(KoptArgKind::Sampler) => Arg::Sampler(sampler()?),
+            _ if self.is(KoptArgKind::Number) => {
+                let element = element(self.element)?;
                 Arg::Number(element, Element::bits(data(element.size())?))
             }
-            None if self.is(KoptArgKind::Bytes) => Arg::Bytes(data(self.size)?),
-            None if self.is(KoptArgKind::Workgroup) => {
-                Arg::Workgroup(self.size.try_into().unwrap_or(u32::MAX))
-            }
-            None if self.is(KoptArgKind::Struct) => {
+            _ if self.is(KoptArgKind::Bytes) => Arg::Bytes(data(self.size)?),
+            _ if self.is(KoptArgKind::Workgroup) => Arg::Workgroup(self.size.try_into().unwrap_or(u32::MAX)),
+            _ if self.is(KoptArgKind::Struct) => {
                 return Err(Failure::refused("a field cannot be a struct"));
             }
-            None => return Err(Failure::refused(format!("{} is no KoptArgKind", self.kind))),
+            _ => return Err(Failure::refused(format!("{} is no KoptArgKind", self.kind))),
         })
     }
 }
@@ -199,21 +241,21 @@ pub(super) unsafe fn with_args<T>(
     // SAFETY: the caller's promise.
     let args = unsafe { list(args, count, "the list of arguments") }?;
     let place = |index: usize| move |failure: Failure| failure.at(format_args!("argument {}", index + 1));
-    let mut buffers = SmallVec::<[Option<Arc<KoptDeviceBuffer>>; USUAL]>::new();
+    let mut held = SmallVec::<[Held; USUAL]>::new();
     for (index, arg) in args.iter().enumerate() {
         // SAFETY: the caller's promise.
         for part in unsafe { arg.parts() }.map_err(place(index))? {
-            let has_buffer = part.is(KoptArgKind::Buffer) || part.is(KoptArgKind::View);
-            buffers.push(has_buffer.then(|| handle::get(part.buffer)).transpose().map_err(place(index))?);
+            // SAFETY: the caller's promise.
+            held.push(unsafe { part.hold() }.map_err(place(index))?);
         }
     }
-    let mut buffers = buffers.iter().map(Option::as_deref);
+    let mut held = held.iter();
     let mut converted = SmallVec::<[Arg<'_>; USUAL]>::new();
     for (index, arg) in args.iter().enumerate() {
         // SAFETY: the caller's promise.
-        let parts = unsafe { arg.parts() }?.iter().zip(&mut buffers);
+        let parts = unsafe { arg.parts() }?.iter().zip(&mut held);
         // SAFETY: the caller's promise.
-        let mut parts = parts.map(|(part, buffer)| unsafe { part.convert(buffer) });
+        let mut parts = parts.map(|(part, held)| unsafe { part.convert(held) });
         let value = if arg.is(KoptArgKind::Struct) {
             parts.collect::<Result<_, _>>().map(Arg::Struct)
         } else {

@@ -20,10 +20,11 @@ pub(super) enum Kind {
     Buffer,
     Queue,
     Event,
+    Image,
 }
 
 /// By the number of the kind.
-const NAMES: [&str; 7] = ["", "device", "module", "kernel", "buffer", "queue", "event"];
+const NAMES: [&str; 8] = ["", "device", "module", "kernel", "buffer", "queue", "event", "image"];
 const KINDS: usize = NAMES.len().next_power_of_two();
 
 /// What a handle can stand for.

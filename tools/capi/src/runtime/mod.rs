@@ -5,6 +5,7 @@ mod buffer;
 mod device;
 mod event;
 mod handle;
+mod image;
 mod module;
 mod queue;
 

@@ -158,6 +158,18 @@ pub(crate) extern "C" fn kopt_kernel_suggest_block(
     attempt(|| give(block, || Ok(handle::get(kernel)?.0.suggest_block(shared_bytes).into())))
 }
 
+/// Gives how many workgroups of so many work-`items` are sure to run at once. A kernel that synchronizes its grid takes
+/// no more.
+#[unsafe(no_mangle)]
+pub(crate) extern "C" fn kopt_kernel_resident_workgroups(
+    kernel: *mut KoptKernel,
+    items: u32,
+    shared_bytes: u64,
+    workgroups: Option<&mut MaybeUninit<u64>>,
+) -> Option<Box<KoptError>> {
+    attempt(|| give(workgroups, || Ok(handle::get(kernel)?.0.resident_workgroups(items, shared_bytes))))
+}
+
 /// Frees a kernel.
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn kopt_kernel_free(kernel: *mut KoptKernel) -> Option<Box<KoptError>> {

@@ -20,7 +20,7 @@ use crate::error::{KoptError, attempt};
 /// Commands for a device, which run in order while the caller goes on. Those of different queues are ordered only
 /// by events.
 pub(crate) struct KoptQueue {
-    queue: Queue,
+    pub(super) queue: Queue,
     /// Prints that the caller had no room for yet.
     output: Mutex<VecDeque<u8>>,
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use kopt_abi::INTERPRETER;
-use kopt_interp::CheckPasses;
+use kopt_interp::{CheckPasses, Suppression};
 use kopt_ir::{Registry, Severity};
 use kopt_launch::{LaunchFile, Run, RunOptions};
 use kopt_runtime::{Device, Module};
@@ -74,6 +74,10 @@ struct Args {
     /// Interpret without looking for races, bad accesses and uninitialized values
     #[arg(long, help_heading = "Checking")]
     no_sanitize: bool,
+    /// Leave out the reports of a KIND, at a FILE:LINE, or of KIND@FILE:LINE or KIND@FILE; the kinds are race, same-value-write,
+    /// cas-first-read, uninitialized, poison, misaligned and divergent-barrier
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', help_heading = "Checking")]
+    suppress: Vec<Suppression>,
     /// Stop interpreting after N steps
     #[arg(long, value_name = "N", help_heading = "Checking")]
     step_limit: Option<u64>,
@@ -154,17 +158,18 @@ impl Args {
         output::print(text.as_bytes())
     }
 
-    fn interpreter_options(&self) -> kopt_interp::Options {
+    fn interpreter_options(&self) -> Result<kopt_interp::Options> {
         let mut options = kopt_interp::Options::default();
         options.sanitize = !self.no_sanitize;
+        options.suppressions = [Suppression::from_environment()?, self.suppress.clone()].concat();
         options.step_limit = self.step_limit.unwrap_or(options.step_limit);
         options.subgroup_size = self.compile.subgroup_size.unwrap_or(options.subgroup_size);
-        options
+        Ok(options)
     }
 
     fn open(&self, kind: &str) -> Result<Device> {
         if kind == INTERPRETER {
-            return Ok(kopt_interp::open(self.interpreter_options()));
+            return Ok(kopt_interp::open(self.interpreter_options()?));
         }
         Ok(*Activity::Driver.during(|| kopt_devices::open(kind, self.device_index))?)
     }
@@ -198,8 +203,11 @@ impl Args {
                 compiler.tune(&device, &inputs, &options, file, &mut show)?;
             return Ok(Prepared { module: compiler.load(&device, programs)?, messages });
         }
-        let mut checker =
-            self.check_passes.then(|| CheckPasses::new(file.clone(), self.interpreter_options()));
+        let mut checker = if self.check_passes {
+            Some(CheckPasses::new(file.clone(), self.interpreter_options()?))
+        } else {
+            None
+        };
         if let Some(target) = &mut options.target {
             target.fit(device.info())?;
             checker = checker.map(|checker| checker.with_heap_size(target.heap_size));

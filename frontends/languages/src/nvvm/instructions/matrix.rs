@@ -1,4 +1,5 @@
-//! The matrices that a warp holds together, multiplied and moved by shuffles.
+//! The matrices that a warp holds together, multiplied and moved by shuffles, or multiplied as the cooperative
+//! matrices of a device that lays them out the same way.
 //!
 //! The PTX ISA fixes where `mma` and `ldmatrix` keep each element. A matrix is cut into tiles of 8 rows (for B,
 //! columns), and a tile takes one register in each lane. Lane `4 * group + thread` has, of row `group`, the
@@ -16,7 +17,9 @@ use kopt_dialects::arith::{IntPredicate, Rounding};
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::mem::Space;
 use kopt_dialects::num::{Checked, Saturating};
-use kopt_dialects::{Build, math, subgroup};
+use kopt_dialects::subgroup::{self, MatrixMultiply};
+use kopt_dialects::target::{Feature, Target};
+use kopt_dialects::{Build, math};
 use kopt_ir::{Builder, Context, Type, Value, Values};
 use kopt_ptx::Opcode;
 
@@ -228,7 +231,11 @@ fn multiplication(opcode: &mut Opcode, is_wmma: bool) -> Option<Instruction> {
             c_registers.iter().flat_map(|&register| c.unpack(call, register, sum.number)).collect();
         let start =
             if saturates { Values::from_elem(call.int(WORD, 0), addends.len()) } else { addends.clone() };
-        let sums = product.add_to(call, position, [a_registers, b_registers], &start);
+        let sums = if product.is_cooperative(call) {
+            product.add_cooperatively(call, [a_registers, b_registers], &start)
+        } else {
+            product.add_to(call, position, [a_registers, b_registers], &start)
+        };
         let finish = |(&sum, &addend)| match saturates {
             true => Saturating::build(call, Checked::AddS, sum, addend),
             false => convert(call, sum, true, d.number, Rounding::NearestEven),
@@ -247,6 +254,43 @@ struct Product {
 }
 
 impl Product {
+    /// Whether the device has cooperative matrices for it.
+    fn is_cooperative(self, c: &Call) -> bool {
+        let has_hardware = |target: &Target| {
+            target.has(Feature::CooperativeMatrix)
+                && target.has(Feature::F16)
+                && target.has_native_subgroups()
+                && target.subgroup_size.is_none_or(|size| size == MatrixMultiply::LANES)
+        };
+        let [(m, k, ty), ..] = MatrixMultiply::MATRICES;
+        c.target.is_some_and(has_hardware)
+            && self.elements.iter().all(|element| element.number.ty == ty)
+            && self.shape.m.is_multiple_of(m as usize)
+            && self.shape.k.is_multiple_of(k as usize)
+    }
+
+    /// Adds the product to the lane's `sums`, from two by two tiles of A and two tiles of B at a time.
+    fn add_cooperatively(self, b: &mut Builder, registers: [&[Value]; 2], sums: &[Value]) -> Values {
+        let [row_tiles, column_tiles] = [self.shape.m / 8, self.shape.n / 8];
+        let half = self.elements[0];
+        let mut sums = Values::from_slice(sums);
+        for step in (0..self.depth).step_by(2) {
+            for (row, column) in
+                (0..row_tiles).step_by(2).flat_map(|row| (0..column_tiles).map(move |it| (row, it)))
+            {
+                let rows = [step, step + 1].map(|step| &registers[0][step * row_tiles + row..][..2]);
+                let columns = &registers[1][column * self.depth + step..][..2];
+                let factors = rows.into_iter().flatten().chain(columns);
+                let mut elements: Values = factors.flat_map(|&it| half.unpack(b, it, half.number)).collect();
+                let own = &mut sums[2 * (column * row_tiles + row)..][..4];
+                elements.extend_from_slice(own);
+                let product = MatrixMultiply::create(b, &elements, &[Type::F32; 4]);
+                own.copy_from_slice(&b.results(*product).to_vec());
+            }
+        }
+        sums
+    }
+
     /// Adds the product to the lane's `sums`. Each of four iterations takes the runs of one thread of a group: from
     /// the lane's own group for its rows of A, and from two others for its columns of B.
     fn add_to(self, b: &mut Builder, position: Position, registers: [&[Value]; 2], sums: &[Value]) -> Values {

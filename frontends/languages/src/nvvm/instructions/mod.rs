@@ -12,6 +12,7 @@ mod memory;
 mod packed;
 mod registers;
 mod sync;
+mod textures;
 mod warps;
 
 use kopt_dialects::Build;
@@ -170,7 +171,7 @@ impl Known {
 /// The instruction `text`, if kopt knows it and it takes such `operands`.
 pub(super) fn lookup(c: &Call, text: &str, operands: &Operands) -> Option<Instruction> {
     type Table = fn(&Call, &mut Opcode, &Operands) -> Option<Instruction>;
-    const TABLES: [Table; 11] = [
+    const TABLES: [Table; 12] = [
         registers::lookup,
         float::lookup,
         integer::lookup,
@@ -182,6 +183,7 @@ pub(super) fn lookup(c: &Call, text: &str, operands: &Operands) -> Option<Instru
         sync::lookup,
         warps::lookup,
         matrix::lookup,
+        textures::lookup,
     ];
     let whole = Opcode::new(text);
     let instruction = TABLES.iter().find_map(|table| {

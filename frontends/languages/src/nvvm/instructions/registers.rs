@@ -3,12 +3,13 @@
 use kopt_dialects::Build;
 use kopt_dialects::gpu::{Dim, GridId};
 use kopt_dialects::idioms::{join, split};
-use kopt_dialects::mem::Space;
+use kopt_dialects::mem::{self, Space};
 use kopt_ir::Type;
 use kopt_ptx::Opcode;
 
 use super::{Data, Instruction, Operands, resize, total_width};
 use crate::Call;
+use crate::numbers::integer_library::field;
 use crate::values::grid_value;
 
 /// `mov`, which packs several sources into one register, or unpacks one into several destinations.
@@ -42,6 +43,11 @@ pub(super) fn special(name: &str) -> Option<Instruction> {
         "warpsize" => {
             return Some(Instruction::nullary(|c| [c.int(Type::I32, super::warps::LANES.into())]).plain());
         }
+        "dynamic_smem_size" => {
+            return Some(Instruction::nullary(|c| [mem::DynamicWorkgroupSize::build(c)]).plain());
+        }
+        "envreg1" => return Some(grid_workspace(1)),
+        "envreg2" => return Some(grid_workspace(0)),
         "reserved_smem_offset_1" => return Some(reserved_memory()),
         _ => return None,
     };
@@ -55,4 +61,13 @@ fn reserved_memory() -> Instruction {
         let start = c.variable("ptx.reserved", Space::Workgroup, 512);
         [resize(c, start, Type::I32, false)]
     })
+}
+
+/// A word of the address at which a cooperative launch has the barrier of its grid.
+fn grid_workspace(word: u32) -> Instruction {
+    let read = Instruction::nullary(move |c| {
+        let address = mem::GridWorkspace::build(c);
+        [field(c, address, word, 32)]
+    });
+    read.plain()
 }
