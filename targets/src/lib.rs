@@ -35,6 +35,7 @@ pub fn registry() -> Registry {
     crates
         .into_iter()
         .fold(Registry::default(), |registry, register| register(registry))
+        .with_pass::<kopt_mlir::BufferizeUpstream>()
         .with_pass::<SelectKernels>()
         .with_pass::<SetTarget>()
 }

@@ -15,6 +15,7 @@ use kopt_lowering::runtime::*;
 use kopt_lowering::shader::{LowerRecursion, SerializeFences};
 use kopt_lowering::share_stack_slots::ShareStackSlots;
 use kopt_lowering::structured::*;
+use kopt_mlir::BufferizeUpstream;
 use kopt_passes::loops::*;
 use kopt_passes::managed::*;
 use kopt_passes::memory::*;
@@ -30,6 +31,7 @@ use crate::{Backend, Schedule, SelectKernels, TargetOptions, Tuning, backend};
 /// a later pass needs to know them.
 fn read_attributes() -> Pipeline {
     pipeline![
+        BufferizeUpstream {},
         ImportLlvm {},
         ReadKernelAttributes {},
         // While the ops still say which of their loops are parallel.
@@ -46,6 +48,11 @@ fn read_attributes() -> Pipeline {
 /// All that the interpreter needs.
 pub fn for_interpreter() -> Pipeline {
     pipeline![read_attributes(), raise(), GuardHostObjects { only_exchanges: true }]
+}
+
+/// Leaves each kernel in a `gpu.module`, and the host code around them.
+pub fn outline_kernels() -> Pipeline {
+    pipeline![read_attributes(), GpuKernelOutlining::default()]
 }
 
 /// From the structured level to one flat module, with `only` these kernels if any are named.

@@ -1,15 +1,18 @@
 // REQUIRES: bridge, mlir-opt
 // RUN: kopt %s | FileCheck %s
 // RUN: mlir-opt %s --emit-bytecode -o %t.mlirbc && kopt %t.mlirbc | FileCheck %s
-// CHECK: "affine.apply"(%arg0) <{map = affine_map<(d0) -> (d0 * 2)>}>
+// CHECK: "shape.size_to_index"(%arg0) : (index) -> index
 
-// RUN: sed 's/affine.apply/affine.aply/' %s > %t.mlir && not kopt %t.mlir 2>&1 | FileCheck %s --check-prefix=ERROR
-// ERROR: .mlir:13:8: error: custom op 'affine.aply' is unknown
+// RUN: sed 's/shape.size_to/shape.sise_to/' %s > %t.mlir && not kopt %t.mlir 2>&1 | FileCheck %s --check-prefix=ERROR
+// ERROR: .mlir:16:8: error: custom op 'shape.sise_to_index' is unknown
 
 // RUN: not kopt %s --run-upstream=pipeline=no-such-pass 2>&1 | FileCheck %s --check-prefix=PIPELINE
 // PIPELINE: error: upstream MLIR:
 
-func.func @twice(%i: index) -> index {
-  %j = affine.apply affine_map<(d) -> (d * 2)>(%i)
+// RUN: mlir-opt %root/examples/program.mlir --emit-bytecode -o %t.program && kopt-run %t.program | FileCheck %s --check-prefix=RUNS
+// RUNS: ( 0, 1, 4, 9 )
+
+func.func @same(%i: index) -> index {
+  %j = shape.size_to_index %i : index
   return %j : index
 }

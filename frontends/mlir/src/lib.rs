@@ -3,10 +3,12 @@
 //! IR crosses as generic text with locations. The bridge needs MLIR 22 to build, so it is behind the
 //! cargo feature `mlir`; without that, everything here refuses and names the feature.
 
+mod bufferize;
 #[cfg_attr(feature = "mlir", path = "linked.rs")]
 #[cfg_attr(not(feature = "mlir"), path = "absent.rs")]
 mod upstream;
 
+pub use bufferize::BufferizeUpstream;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Body, Result, pass};
 pub use upstream::*;

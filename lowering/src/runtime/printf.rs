@@ -118,6 +118,12 @@ fn field(b: &mut Builder, parameter: Parameter, arg: Value, previous: &Field) ->
     let ty = b.ty(arg);
     let is_pointer = Space::of(b, arg).is_some();
     let word = match parameter {
+        // numba passes the address as a number.
+        Parameter::Text(_) if ty == Type::I64 => {
+            let pointer = Space::Generic.ptr(b);
+            let pointer = mem::FromInt::build(b, arg, pointer);
+            return field(b, parameter, pointer, previous);
+        }
         Parameter::Text(precision) if is_pointer => {
             let limit = match (precision, previous) {
                 (Some(Count::Given(limit)), _) => b.int(Type::I64, limit as i64),

@@ -16,8 +16,27 @@ use kopt_passes::program;
 pub(crate) use self::emission::Emission;
 use crate::activity::Activity;
 use crate::error::guarded;
+use crate::host_text::parse_kernels;
 use crate::input::Format;
 use crate::{Compiler, Emit, Error, Input, Message, Options, Passes, Result, TargetOptions};
+
+/// What to say to one who asks for [upstream's lowering](is_upstream_lowering).
+pub(crate) const USE_A_TARGET: &str =
+    "--target=cuda, amdgpu, opencl, vulkan or host lowers a kernel all the way; kopt-run runs it";
+
+/// Whether `pass` is one with which upstream MLIR takes kernels toward a vendor's code.
+pub(crate) fn is_upstream_lowering(pass: &str) -> bool {
+    [
+        "gpu-lower-to-",
+        "convert-gpu-to-",
+        "gpu-to-llvm",
+        "gpu-module-to-binary",
+        "nvvm-attach-target",
+        "rocdl-attach-target",
+    ]
+    .iter()
+    .any(|start| pass.starts_with(start))
+}
 
 /// One compilation, with the context that its IR lives in. All of it is freed when it and its modules are dropped.
 pub struct Compilation<'a> {
@@ -155,10 +174,20 @@ impl<'a> Compilation<'a> {
         let allow_unregistered = self.options.allow_unregistered;
         let options = self.parse_options();
         let cx = self.cx.clone();
+        let needs_only_kernels = self.options.target.is_some() || !self.options.only.is_empty();
         self.check(|_| match cx.parse_range(source, range.clone(), &options) {
             Ok(module) => module.verify().map(|()| module),
             Err(error) if error.code != Some(Code::UnknownDialect) => Err(error),
-            Err(error) if !kopt_mlir::IS_LINKED => Err(error.with_note(Loc::UNKNOWN, kopt_mlir::ADVICE)),
+            Err(error) if !kopt_mlir::IS_LINKED => {
+                let module = needs_only_kernels
+                    .then(|| parse_kernels(&cx, source, range, &options))
+                    .flatten()
+                    .unwrap_or(Err(error));
+                module.map_err(|error| match error.code {
+                    Some(Code::UnknownDialect) => error.with_note(Loc::UNKNOWN, kopt_mlir::ADVICE),
+                    _ => error,
+                })
+            }
             Err(_) => {
                 kopt_mlir::read(&cx, source.name().as_str(&cx), &source.text()[range], allow_unregistered)
             }
@@ -217,7 +246,10 @@ impl<'a> Compilation<'a> {
 
     fn own_pipeline(&self) -> kopt_ir::Result<Pipeline> {
         match &self.options.pipeline {
-            Some(Passes::Text(text)) => Pipeline::parse(&self.cx, text),
+            Some(Passes::Text(text)) => Pipeline::parse(&self.cx, text).map_err(|error| {
+                let name = error.message.strip_prefix("unknown pass '").unwrap_or_default();
+                if is_upstream_lowering(name) { error.with_help(USE_A_TARGET) } else { error }
+            }),
             Some(Passes::Typed(pipeline)) => Ok(pipeline.clone()),
             None if self.options.target.is_some() => Ok(Pipeline::default()),
             None => Ok(Pipeline::on("any")),

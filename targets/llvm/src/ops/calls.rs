@@ -41,6 +41,8 @@ impl EmitLlvm for target::Intrinsic {
         let name = self.name(ir).as_str(ir);
         let callee = if name.starts_with("llvm.") {
             format!("@{}", quoted(name))
+        } else if self.arch(ir) == Arch::Host && name == kopt_abi::HOST_CALLBACK {
+            declare(f, name)
         } else {
             declare_in_libdevice(f, name)?
         };
@@ -83,8 +85,14 @@ fn declare_in_libdevice(f: &mut Function<'_>, name: &str) -> Result<String> {
     if !(f.module.job.options.libdevice.is_some() && name.starts_with("__nv_")) {
         return Err(Diagnostic::error(ir.loc(f.op()), format!("'{name}' is not defined")));
     }
+    Ok(declare(f, name))
+}
+
+/// Declares `name` as the current op calls it.
+fn declare(f: &mut Function<'_>, name: &str) -> String {
+    let ir = f.ir();
     let callee = format!("@{}", quoted(name));
     let params: Vec<_> = ir.operands(f.op()).iter().map(|&arg| f.ty(arg)).collect();
     f.declare(&callee, format!("declare {} {callee}({})", f.result_type(), params.join(", ")));
-    Ok(callee)
+    callee
 }

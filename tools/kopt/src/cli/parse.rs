@@ -8,6 +8,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command, CommandFactory, FromArgMatches};
 use kopt_ir::Registry;
 
+use crate::compilation::{USE_A_TARGET, is_upstream_lowering};
+
 /// Flags that a tool lacks and that people try, each with what to say to them.
 pub(super) type Tips = &'static [(&'static str, &'static str)];
 
@@ -96,7 +98,8 @@ fn add_tip(error: &mut clap::Error, registry: &Registry, tips: Tips) {
     // This one says how to pass the flag as the name of a file.
     error.remove(ContextKind::Suggested);
     let passes = registry.passes().iter().map(|pass| pass.info.name);
-    if let Some(&(_, tip)) = tips.iter().find(|(tried, _)| *tried == flag) {
+    let tip = tips.iter().find(|(tried, _)| *tried == flag).map(|&(_, tip)| tip);
+    if let Some(tip) = tip.or(is_upstream_lowering(flag.trim_start_matches('-')).then_some(USE_A_TARGET)) {
         error.remove(ContextKind::SuggestedArg);
         error.remove(ContextKind::Usage);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

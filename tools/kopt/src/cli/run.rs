@@ -1,4 +1,4 @@
-//! `kopt-run`: compiles kernels for a device, and makes the launches of a file.
+//! `kopt-run`: compiles kernels for a device, and makes the launches of a file or of host code.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -24,19 +24,22 @@ use super::watch::{Watch, WatchArgs};
 use crate::activity::Activity;
 use crate::input::Format;
 use crate::run::{blame_device, read_bundle};
-use crate::{Compiled, Input, Message, Progress, Result, worker};
+use crate::{Compiled, Compiler, Input, Message, Progress, Result, worker};
 
 const EXAMPLES: &str = "\
 Examples:
   kopt-run kernel.mlir --launch=launch.toml
   kopt-run kernel.ll --launch=launch.toml --device=cuda --time=100 --out-dir=results
   kopt-run kernel.ll --launch=launch.toml --device=interp       # finds races and bad accesses
-  kopt-run kernel.bundle --launch=launch.toml --device=vulkan   # needs no LLVM";
+  kopt-run kernel.bundle --launch=launch.toml --device=vulkan   # needs no LLVM
+  kopt-run program.mlir --device=vulkan                         # runs @main";
 
 const TIPS: Tips = &[
     ("--target", "kopt-run compiles for its --device"),
     ("--emit", "kopt-run keeps no code; kopt writes it"),
     ("-o", "--out-dir=DIR writes the buffers"),
+    ("--shared-libs", "the functions of MLIR's runner libraries are built in"),
+    ("--entry-point-result", "the entry point's own type says what it gives"),
 ];
 
 /// Compiles kernels for a device and runs them
@@ -46,9 +49,12 @@ struct Args {
     /// MLIR text, LLVM text or LLVM bitcode, linked in order; or one bundle
     #[arg(value_name = "INPUT", required_unless_present_any = INFORMATION)]
     inputs: Vec<PathBuf>,
-    /// The buffers and the launches to make
-    #[arg(long, value_name = "FILE", required_unless_present_any = INFORMATION)]
+    /// The buffers and the launches to make; without it, the input's host code runs
+    #[arg(long, value_name = "FILE")]
     launch: Option<PathBuf>,
+    /// The host function to run
+    #[arg(short, long, value_name = "NAME", default_value = "main", conflicts_with = "launch")]
+    entry_point: String,
     /// The kind of device; host is the processor [default: host, or that of a bundle]
     #[arg(long, value_parser = PossibleValuesParser::new(kopt_devices::KINDS))]
     device: Option<String>,
@@ -56,20 +62,20 @@ struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     device_index: usize,
     /// Write every buffer to DIR/<name>.npy, rather than print a short view of each
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", requires = "launch")]
     out_dir: Option<PathBuf>,
     /// Repeat the last launch N times after a warm-up, and print the median time
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "launch")]
     time: Option<u32>,
     /// Specialize for the launches, time a few schedules of each kernel on copies of the buffers, and take the fastest;
     /// --cache-dir keeps the winners
-    #[arg(long, conflicts_with_all = ["check_passes", "schedule"])]
+    #[arg(long, requires = "launch", conflicts_with_all = ["check_passes", "schedule"])]
     tune: bool,
     /// The bytes of print records that one launch may make [default: 8M]
-    #[arg(long, value_name = "BYTES", value_parser = super::args::bytes)]
+    #[arg(long, value_name = "BYTES", value_parser = super::args::bytes, requires = "launch")]
     print_buffer_size: Option<u64>,
     /// Interpret the launches after every pass, and name the first pass that changes their result
-    #[arg(long, help_heading = "Checking")]
+    #[arg(long, help_heading = "Checking", requires = "launch")]
     check_passes: bool,
     /// Interpret without looking for races, bad accesses and uninitialized values
     #[arg(long, help_heading = "Checking")]
@@ -117,12 +123,15 @@ impl Args {
         if let Some(status) = supervise(&self.inputs) {
             return status;
         }
-        let Some(launch) = self.launch.as_ref().filter(|_| !self.list_devices) else {
+        if self.list_devices {
             return output::print(devices::describe(self.device.as_deref().unwrap_or_default()).as_bytes())
                 .map(|()| ExitCode::SUCCESS);
-        };
-        let inputs = self.inputs.iter().chain(self.compile.files()).chain([launch]);
+        }
+        let inputs = self.inputs.iter().chain(self.compile.files()).chain(&self.launch);
         output::check_distinct(inputs, self.watch.files())?;
+        let Some(launch) = &self.launch else {
+            return self.run_program(registry).map(|()| ExitCode::SUCCESS);
+        };
         let file = LaunchFile::read(launch)?;
         let watch = self.watch.start();
         let prepared = self.prepare(registry, &file, &watch);
@@ -140,6 +149,29 @@ impl Args {
         let outcome = self.launch_and_present(&mut run);
         Activity::Driver.during(|| drop(run));
         outcome.map(|()| ExitCode::SUCCESS)
+    }
+
+    fn run_program(&self, registry: Registry) -> Result<()> {
+        let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
+        let kind = self.device.as_deref().unwrap_or("host");
+        let device = self.open(kind)?;
+        let compiler = beside(&device, self.compile.compiler(registry));
+        let options = self.compile.options(Some(if kind == INTERPRETER { "host" } else { kind }))?;
+        let watch = self.watch.start();
+        let program =
+            compiler.watched_executable(&device, &inputs, &options, &self.entry_point, &|compilation| {
+                watch.attach(compilation)
+            });
+        let finished = watch.finish(
+            &self.inputs,
+            program.as_ref().map_or_else(|error| &error.messages, |program| &program.messages),
+        );
+        let program = program?;
+        self.compile.console().show(&program.messages);
+        finished?;
+        let outcome = Activity::Kernel.during(|| program.run(&mut std::io::stdout()));
+        Activity::Driver.during(|| drop(program));
+        outcome
     }
 
     fn launch_and_present(&self, run: &mut Run<'_>) -> Result<()> {
@@ -176,7 +208,7 @@ impl Args {
 
     fn prepare(&self, registry: Registry, file: &LaunchFile, watch: &Watch) -> Result<Prepared> {
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<Vec<_>>>()?;
-        let mut compiler = self.compile.compiler(registry);
+        let compiler = self.compile.compiler(registry);
         if let [bundle] = &inputs[..]
             && bundle.format() == Format::Bundle
             && !self.tune
@@ -188,12 +220,7 @@ impl Args {
         }
         let kind = self.device.as_deref().unwrap_or("host");
         let device = self.open(kind)?;
-        // These bring an LLVM of their own, whose template statics another LLVM in the process would share.
-        if matches!(device.info().driver.known_as, Some(Driver::Pocl | Driver::Lavapipe))
-            && let Ok(program) = super::process::own_program()
-        {
-            compiler = compiler.with_worker(program);
-        }
+        let compiler = beside(&device, compiler);
         let mut options = self.compile.options((kind != INTERPRETER).then_some(kind))?.only_launched(file);
         if self.tune {
             let console = self.compile.console();
@@ -238,6 +265,17 @@ impl Args {
         );
         Ok(Prepared { module: compiler.load(&device, programs)?, messages })
     }
+}
+
+/// `compiler`, for a process that has opened `device`.
+fn beside(device: &Device, compiler: Compiler) -> Compiler {
+    // These bring an LLVM of their own, whose template statics another LLVM in the process would share.
+    if matches!(device.info().driver.known_as, Some(Driver::Pocl | Driver::Lavapipe))
+        && let Ok(program) = super::process::own_program()
+    {
+        return compiler.with_worker(program);
+    }
+    compiler
 }
 
 struct Prepared {
