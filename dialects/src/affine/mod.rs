@@ -20,6 +20,7 @@ pub use control::*;
 pub use index::*;
 use kopt_ir::{Dialect, ops};
 pub use memory::*;
+pub use scope::can_be_inlined_at;
 pub use value_map::ValueMap;
 
 /// The `affine` dialect.

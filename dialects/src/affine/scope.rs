@@ -131,3 +131,16 @@ pub(super) fn verify_operands(ir: &Body, op: Op, map: &AffineMap, operands: &[Va
     verify_count(ir, op, map, operands)?;
     verify_roles(ir, op, map.dims as usize, operands)
 }
+
+/// Whether the dimensions and symbols in `callee` stay valid in a copy that replaces `call`. What is defined at the top
+/// of a function is a symbol only there.
+pub fn can_be_inlined_at(ir: &Body, call: Op, callee: &Body) -> bool {
+    let is_fixed = |&value: &Value| {
+        callee.ty(value) != Type::INDEX
+            || callee.constant(value).is_some()
+            || is_induction_variable(callee, value)
+    };
+    let stays_valid =
+        |op| !callee.op_def(op).name.starts_with("affine.") || callee.operands(op).iter().all(is_fixed);
+    ir.parent_op(call) == Some(Scope::around(ir, call).0) || callee.walk().all(stays_valid)
+}

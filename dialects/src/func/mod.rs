@@ -67,6 +67,7 @@ impl Verify for Func {
         {
             return Err(ir.error(self, "entry block arguments must match the function signature"));
         }
+        crate::spirv::verify_bindings(ir, *self, self.function_type(ir))?;
         crate::gpu::verify_known_sizes(ir, *self)
     }
 }

@@ -157,6 +157,10 @@ impl Verify for LaunchFunc {
 
 impl VerifySymbols for LaunchFunc {
     fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
+        // No target launches from device code, so such a launch is only carried.
+        if scope.module.is::<super::Module>(scope.module.root()) {
+            return Ok(());
+        }
         let path = self.kernel(ir);
         let name = path.iter().map(|name| format!("@{}", name.as_str(ir))).collect::<Vec<_>>().join("::");
         let is_binary =

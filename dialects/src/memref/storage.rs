@@ -194,7 +194,9 @@ impl Verify for Global {
             return Err(ir.error(self, "type should be a memref of static shape"));
         }
         let is_alike = |has: Type| has.shape(ir) == ty.shape(ir) && has.element(ir) == ty.element(ir);
-        let fits = |value: Attr| value.as_str(ir).is_none() && value.ty(ir).is_some_and(is_alike);
+        let fits = |value: Attr| {
+            !matches!(value.kind(ir), AttrKind::TypedString(..)) && value.ty(ir).is_some_and(is_alike)
+        };
         match self.initial_value(ir) {
             Some(value) if *value.kind(ir) != AttrKind::Unit && !fits(value) => Err(
                 ir.error(self, "initial value should be a unit, or elements of the memref's shape and type")

@@ -3,7 +3,9 @@
 mod capabilities;
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
-use kopt_ir::{Attr, Context, Dialect, Param, ParamDef, ParamKind, ParametricDef, Params, Result};
+use kopt_ir::{
+    Attr, Body, Context, Dialect, Op, Param, ParamDef, ParamKind, ParametricDef, Params, Result, Type,
+};
 
 use self::capabilities::is_capability;
 
@@ -27,6 +29,19 @@ fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
         None if key != DECORATION => Err("is none of the 'spirv' dialect".into()),
         _ => Ok(()),
     }
+}
+
+/// Only the binding of a scalar parameter of the function `op`, which has the type `ty`, may name a storage class.
+pub(crate) fn verify_bindings(ir: &Body, op: Op, ty: Type) -> Result<()> {
+    for (position, input) in ty.as_function(ir).into_iter().flat_map(|ty| &ty.inputs).enumerate() {
+        let binding = ir.arg_attr(op, position, INTERFACE_VAR_ABI.name);
+        let has_class =
+            binding.and_then(|it| it.as_dialect(ir, &INTERFACE_VAR_ABI)).is_some_and(|it| it.len() > 1);
+        if has_class && input.scalar_width().is_none() {
+            return Err(ir.error(op, "can give a storage class only to a parameter that is a scalar"));
+        }
+    }
+    Ok(())
 }
 
 static INTERFACE_VAR_ABI: ParametricDef = ParametricDef::with_syntax(

@@ -5,7 +5,7 @@
 //! opened top-down, from the function that ends up holding it.
 
 use kopt_dialects::interfaces::Slot;
-use kopt_dialects::{cf, mem};
+use kopt_dialects::{affine, cf, mem};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::rewrite::Constants;
 use kopt_ir::{
@@ -21,7 +21,7 @@ use crate::analysis::CallGraph;
 /// Recursive functions and declarations are never inlined. Locations become inlined-at chains, and
 /// stack slots of a fixed size move to the entry block, unless a loop of the callee may make them anew.
 /// A callee of several blocks is not inlined into a region that may have only one, such as that of an
-/// `scf.for`.
+/// `scf.for`. One whose `affine` ops take symbols from it is inlined only at the top of a function.
 #[pass("inline", on = Module, title = "Inliner")]
 pub struct Inline {
     /// The passes that simplify each function.
@@ -261,7 +261,8 @@ fn fits(ir: &Body, call: Op, callee: &Body) -> bool {
             .blocks(callee.root_region())
             .all(|block| !callee.has(callee.terminator(block), Traits::UNREGISTERED))
     };
-    straight_block(callee).is_some() || takes_blocks && ends_are_known()
+    (straight_block(callee).is_some() || takes_blocks && ends_are_known())
+        && affine::can_be_inlined_at(ir, call, callee)
 }
 
 /// Replaces `call` by a copy of `callee`.

@@ -36,15 +36,15 @@ func.func @unknown() attributes {gpu.kernel, nvvm.blocksareclusters} {
 // -----
 
 gpu.module @lowered {
-  // expected-error @below {{'llvm.func' op is or holds a kernel, but its dialect is not registered}}
-  "llvm.func"() <{sym_name = "k"}> ({
-    "llvm.return"() : () -> ()
+  // expected-error @below {{'other.func' op is or holds a kernel, but its dialect is not registered}}
+  "other.func"() <{sym_name = "k"}> ({
+    "other.return"() : () -> ()
   }) {gpu.kernel} : () -> ()
 }
 
 // -----
 
 // expected-error @below {{is or holds a kernel}}
-"llvm.func"() <{sym_name = "k", CConv = #llvm.cconv<ptx_kernelcc>}> ({
-  "llvm.return"() : () -> ()
+"other.func"() <{sym_name = "k", CConv = #llvm.cconv<ptx_kernelcc>}> ({
+  "other.return"() : () -> ()
 }) : () -> ()

@@ -66,6 +66,7 @@ fn import_module(module: &mut Body, flags: &mut Vec<Flag>) -> Result<()> {
     if !module.top_level().any(|op| dialects::is_imported(module.op_def(op)) || is_function(op)) {
         return Ok(());
     }
+    llvm::check_meaning(module)?;
     let old = module.clone();
     let received;
     let snapshot = Snapshot::new(&old)?;

@@ -85,7 +85,13 @@ impl Parser<'_> {
         let has_cases = op.def.successors.last().is_some_and(|last| last.arity == Arity::Many);
         let segments = take(SEGMENTS, has_segments(op.def));
         let cases = take(CASE_SEGMENTS, has_cases);
+        // An attribute stands for the property of its name, unless that is given too.
+        let is_given = |(key, _): &(Ident, Attr)| entries.iter().any(|(given, _)| given == key);
+        let (shadowing, others): (Entries, Entries) =
+            std::mem::take(&mut op.attrs).into_iter().partition(is_given);
+        op.attrs = others;
         self.lift_properties(op)?;
+        op.attrs.extend(shadowing);
         for (key, value) in entries {
             let name = key.as_str(cx);
             let unknown = || {

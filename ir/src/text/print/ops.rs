@@ -28,7 +28,9 @@ impl Printer<'_> {
     /// `op` from its name on, for a custom form that holds it.
     pub fn op_without_results(&mut self, ir: &Body, op: Op) {
         let def = ir.op_def(op);
-        if self.options.generic || def.syntax.form.is_none() {
+        // A custom form has one dictionary for both, so it cannot show an attribute that has a property's name.
+        let shadows = |(key, _): &(crate::Ident, _)| def.property_index(key.as_str(ir)).is_some();
+        if self.options.generic || def.syntax.form.is_none() || ir.attr_entries(op).iter().any(shadows) {
             self.generic_op(ir, op);
         } else if !def.traits.contains(Traits::ISOLATED) || op == ir.root() {
             self.custom_op(ir, op);

@@ -177,10 +177,9 @@ impl Syntax for ShuffleVector {
 impl Verify for ShuffleVector {
     fn verify(self, ir: &Body) -> Result<()> {
         let [from, to] = [self.first(ir), self.result(ir)].map(|vector| ir.ty(vector));
-        let lanes = 2 * from.lanes(ir).unwrap_or(0) as i64;
         let mask = self.mask(ir);
         let fits = to.lanes(ir) == Some(mask.len()) && to.element(ir) == from.element(ir);
-        if !fits || mask.iter().any(|lane| !(-1..lanes).contains(lane)) {
+        if !fits {
             return Err(ir.error(self, "needs a lane of its operands, or -1, for each lane of its result"));
         }
         Ok(())

@@ -303,7 +303,7 @@ fn verify_cast(ir: &Body, op: Op) -> Result<()> {
         "bitcast" if spaces == [None; 2] => bits(types[0]).is_some() && bits(types[0]) == bits(types[1]),
         _ if types[0].lanes(ir) != types[1].lanes(ir) => false,
         "bitcast" => spaces[0] == spaces[1],
-        "trunc" => shrinks,
+        "trunc" => from.is_int() && to.is_int(),
         "zext" | "sext" => from.is_int() && to.is_int() && grows,
         "fptrunc" => from.is_float() && to.is_float() && shrinks,
         "fpext" => from.is_float() && to.is_float() && grows,

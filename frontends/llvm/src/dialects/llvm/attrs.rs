@@ -1,7 +1,10 @@
 //! The keywords, flags and attributes of LLVM's ops.
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
-use kopt_ir::{Param, ParamDef, ParamKind, ParametricDef, Params, Result, Type, keyword_enum, keyword_flags};
+use kopt_ir::{
+    Attr, AttrKind, Context, Param, ParamDef, ParamKind, ParametricDef, Params, Result, Type, keyword_enum,
+    keyword_flags,
+};
 
 keyword_flags! {
     /// The liberties that may be taken with a floating-point op. The bits are those of `arith`'s.
@@ -29,17 +32,28 @@ keyword_enum! {
 keyword_enum! {
     /// A calling convention.
     pub enum Convention("llvm.cconv", Angled) {
-        C = "ccc", Fast = "fastcc", Cold = "coldcc", PreserveMost = "preserve_mostcc", PreserveAll = "preserve_allcc",
-        Swift = "swiftcc", Tail = "tailcc", PtxKernel = "ptx_kernelcc", PtxDevice = "ptx_devicecc",
-        SpirFunction = "spir_funccc", SpirKernel = "spir_kernelcc", AmdgpuKernel = "amdgpu_kernelcc",
-        AmdgpuGfx = "amdgpu_gfxcc",
+        C = "ccc", Fast = "fastcc", Cold = "coldcc", Ghc = "cc_10", Hipe = "cc_11", AnyReg = "anyregcc",
+        PreserveMost = "preserve_mostcc", PreserveAll = "preserve_allcc", Swift = "swiftcc",
+        CxxFastTls = "cxx_fast_tlscc", Tail = "tailcc", CFGuardCheck = "cfguard_checkcc", SwiftTail = "swifttailcc",
+        X86StdCall = "x86_stdcallcc", X86FastCall = "x86_fastcallcc", ArmApcs = "arm_apcscc", ArmAapcs = "arm_aapcscc",
+        ArmAapcsVfp = "arm_aapcs_vfpcc", Msp430Intr = "msp430_intrcc", X86ThisCall = "x86_thiscallcc",
+        PtxKernel = "ptx_kernelcc", PtxDevice = "ptx_devicecc", SpirFunction = "spir_funccc",
+        SpirKernel = "spir_kernelcc", IntelOclBi = "intel_ocl_bicc", X8664SysV = "x86_64_sysvcc", Win64 = "win64cc",
+        X86VectorCall = "x86_vectorcallcc", Hhvm = "hhvmcc", HhvmC = "hhvm_ccc", X86Intr = "x86_intrcc",
+        AvrIntr = "avr_intrcc", AvrSignal = "avr_signalcc", AvrBuiltin = "avr_builtincc", AmdgpuVs = "amdgpu_vscc",
+        AmdgpuGs = "amdgpu_gscc", AmdgpuPs = "amdgpu_pscc", AmdgpuCs = "amdgpu_cscc", AmdgpuKernel = "amdgpu_kernelcc",
+        X86RegCall = "x86_regcallcc", AmdgpuHs = "amdgpu_hscc", Msp430Builtin = "msp430_builtincc",
+        AmdgpuLs = "amdgpu_lscc", AmdgpuEs = "amdgpu_escc", AArch64VectorCall = "aarch64_vectorcallcc",
+        AArch64SveVectorCall = "aarch64_sve_vectorcallcc", WasmEmscriptenInvoke = "wasm_emscripten_invokecc",
+        AmdgpuGfx = "amdgpu_gfxcc", M68kIntr = "m68k_intrcc",
     }
 }
 
 impl Convention {
     /// Its number in LLVM IR.
     pub fn number(self) -> u32 {
-        [0, 8, 9, 14, 15, 16, 18, 71, 72, 75, 76, 91, 100][self as usize]
+        let mut numbers = [0..=0, 8..=11, 13..=20, 64..=72, 75..=101].into_iter().flatten();
+        numbers.nth(self as usize).expect("a number for each convention")
     }
 }
 
@@ -124,6 +138,11 @@ fn parse_features(p: &mut Parser) -> Result<Params> {
 
 fn print_features(p: &mut Printer, features: &[Param]) {
     p.list("<[", "]>", features, |p, feature| p.string(feature.text().as_str(p.cx())));
+}
+
+/// Whether `attr` is one of those that are only carried through, as text.
+pub(super) fn is_carried(cx: &Context, attr: Attr) -> bool {
+    matches!(attr.kind(cx), AttrKind::Opaque(..))
 }
 
 /// `#llvm.zero`

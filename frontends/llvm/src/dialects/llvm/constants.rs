@@ -19,8 +19,22 @@ impl Verify for Constant {
     fn verify(self, ir: &Body) -> Result<()> {
         let ty = ir.ty(self.result(ir));
         let value = self.value(ir);
-        let is_plain = !matches!(value.kind(ir), AttrKind::Dialect(_) | AttrKind::Symbol(_));
-        if is_plain && can_initialize(ir, value, ty) {
+        let fits = match (value.kind(ir), LlvmType::of(ir, ty)) {
+            (AttrKind::Dialect(_) | AttrKind::Symbol(_), _) => false,
+            (AttrKind::Sparse { ty: from, .. }, _) => from.element_count(ir) == Some(innermost(ir, ty).0),
+            // A list gives the fields of a struct, which are no aggregates, or the structs of an array.
+            (AttrKind::Array(_), Some(LlvmType::Struct(fields, _))) => {
+                let is_nested =
+                    |ty| matches!(LlvmType::of(ir, ty), Some(LlvmType::Array(..) | LlvmType::Struct(..)));
+                !fields.iter().any(|field| is_nested(field.ty())) && can_initialize(ir, value, ty)
+            }
+            (AttrKind::Array(_), _) => {
+                matches!(LlvmType::of(ir, innermost(ir, ty).1), Some(LlvmType::Struct(..)))
+                    && can_initialize(ir, value, ty)
+            }
+            _ => can_initialize(ir, value, ty),
+        };
+        if fits {
             return Ok(());
         }
         Err(ir.error(self, format!("cannot make a '{}' of {}", ty.display(ir), value.display(ir))))

@@ -402,6 +402,7 @@ impl Verify for CallIntrinsic {
     "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? (`tail_call_kind` `=` `<` $tail_call_kind^ `>`)? (`asm_dialect` `=` $asm_dialect^)? (`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints $args `:` functional-type($args, $result)"
 )]
 #[traits(CONVERGENT)]
+#[implements(Verify)]
 pub struct InlineAsm {
     args: Operands<AnyValue>,
     asm_string: Property<Ident>,
@@ -413,4 +414,13 @@ pub struct InlineAsm {
     asm_dialect: Property<Option<AsmDialect>>,
     operand_attrs: Property<Option<Array>>,
     result: OptionalOutput<AnyValue>,
+}
+
+impl Verify for InlineAsm {
+    fn verify(self, ir: &Body) -> Result<()> {
+        match self.tail_call_kind(ir) {
+            TailCall::MustTail => Err(ir.error(self, "cannot be a 'musttail' call")),
+            _ => Ok(()),
+        }
+    }
 }

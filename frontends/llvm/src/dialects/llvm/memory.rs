@@ -35,7 +35,7 @@ pub struct Alloca {
 
 impl Verify for Alloca {
     fn verify(self, ir: &Body) -> Result<()> {
-        if !is_sized(ir, self.elem_type(ir)) {
+        if !is_sized(ir, self.elem_type(ir)) && self.elem_type(ir).as_vector(ir).is_none() {
             return Err(ir.error(self, "needs an element type that LLVM can hold in memory"));
         }
         verify_alignment(ir, *self)
@@ -231,7 +231,11 @@ fn is_atomic_type(cx: &Context, ty: Type) -> bool {
 }
 
 fn verify_access(ir: &Body, op: Op, value: Value, ordering: Ordering, excluded: Ordering) -> Result<()> {
+    let groups = ir.named_attr(op, "access_groups").and_then(|list| list.as_array(ir)).unwrap_or_default();
     let problem = match ordering {
+        _ if !groups.iter().all(|&group| super::attrs::is_carried(ir, group)) => {
+            "expects each of its access groups to be an #llvm.access_group".to_owned()
+        }
         Ordering::NotAtomic if ir.named_attr(op, "syncscope").is_some() => {
             "expected syncscope to be null for non-atomic access".to_owned()
         }

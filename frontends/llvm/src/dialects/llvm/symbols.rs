@@ -2,12 +2,17 @@
 
 use kopt_ir::props::{Array, I32Array, SymbolName};
 use kopt_ir::text::{Argument, ParsedOp, Parser, Printer, Syntax};
-use kopt_ir::{Attr, Body, Ident, Op, PropertyValue, Result, Type, Verify, keyword_enum, op};
+use kopt_ir::{
+    Attr, AttrKind, Body, Ident, Op, PropertyValue, Result, Scope, Traits, Type, Verify, VerifySymbols,
+    keyword_enum, op,
+};
 
+use super::attrs::is_carried;
 use super::constants::can_initialize;
 use super::memory::verify_alignment;
 use super::{
-    Convention, Linkage, LlvmType, Return, UnnamedAddr, Visibility, array, function, is_sized, is_value, void,
+    Convention, Linkage, LlvmType, MODULE_FLAG, Return, UnnamedAddr, Visibility, array, function, is_sized,
+    is_value, void,
 };
 use crate::dialects::{keyword, number};
 
@@ -90,7 +95,7 @@ const SYMBOL_TEXT: [&str; 5] = ["sym_name", "linkage", "visibility_", "unnamed_a
 /// that make a `func.func` one.
 #[op("llvm.func")]
 #[traits(ISOLATED, SYMBOL, STACK_SCOPE)]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, VerifySymbols)]
 pub struct Func {
     sym_name: Property<SymbolName>,
     sym_visibility: Property<Option<Ident>>,
@@ -139,6 +144,19 @@ pub struct Func {
     no_signed_zeros_fp_math: Property<Option<Attr>>,
     vec_type_hint: Property<Option<Attr>>,
     work_group_size_hint: Property<Option<I32Array>>,
+    #[name("garbageCollector")]
+    garbage_collector: Property<Option<Ident>>,
+    instrument_function_entry: Property<Option<Ident>>,
+    instrument_function_exit: Property<Option<Ident>>,
+    vscale_range: Property<Option<Attr>>,
+    arm_streaming: Property<bool>,
+    arm_locally_streaming: Property<bool>,
+    arm_streaming_compatible: Property<bool>,
+    arm_new_za: Property<bool>,
+    arm_in_za: Property<bool>,
+    arm_out_za: Property<bool>,
+    arm_inout_za: Property<bool>,
+    arm_preserves_za: Property<bool>,
     body: Region,
 }
 
@@ -213,6 +231,17 @@ impl Syntax for Func {
     }
 }
 
+impl Func {
+    /// Whether the attributes `dict` of a parameter say `nvvm.grid_constant` only where it has a meaning.
+    fn allows_grid_constant(self, ir: &Body, dict: Attr) -> bool {
+        dict.get(ir, "nvvm.grid_constant").is_none_or(|mark| {
+            mark == Attr::unit(ir)
+                && dict.get(ir, "llvm.byval").is_some()
+                && ir.attr(*self, "nvvm.kernel").is_some()
+        })
+    }
+}
+
 impl Verify for Func {
     fn verify(self, ir: &Body) -> Result<()> {
         let inside = ir.body(*self).unwrap_or(ir);
@@ -237,6 +266,14 @@ impl Verify for Func {
                 "no_inline and always_inline attributes are incompatible"
             }
             _ if has("optimize_none") && !has("no_inline") => "with optimize_none must also be no_inline",
+            _ if !self
+                .arg_attrs(ir)
+                .unwrap_or_default()
+                .iter()
+                .all(|&dict| self.allows_grid_constant(ir, dict)) =>
+            {
+                "can have the unit attribute 'nvvm.grid_constant' only on an 'llvm.byval' parameter of an 'nvvm.kernel'"
+            }
             _ => {
                 verify_dicts(ir, *self, self.arg_attrs(ir), &inputs, false)?;
                 return verify_dicts(ir, *self, self.res_attrs(ir), results, true);
@@ -286,7 +323,7 @@ fn verify_dicts(ir: &Body, op: Op, dicts: Option<&[Attr]>, types: &[Type], are_r
 /// A global variable. Its initial value is an attribute, or what its region returns; with neither it is only declared.
 #[op("llvm.mlir.global")]
 #[traits(ISOLATED, SYMBOL, SINGLE_BLOCK)]
-#[implements(Syntax, Verify)]
+#[implements(Syntax, Verify, VerifySymbols)]
 pub struct Global {
     sym_name: Property<SymbolName>,
     global_type: Property<Type>,
@@ -368,17 +405,21 @@ impl Verify for Global {
         let value = self.value(ir);
         let returned =
             |block| inside.cast::<Return>(inside.last_op(block)?)?.value(inside).map(|it| inside.ty(it));
+        let has_effects = |op| !inside.has(op, Traits::UNREGISTERED) && !inside.effects(op).is_empty();
         let is_zero = |value: Attr| value.splat_bits(ir).is_some_and(|bits| bits.is_zero());
         let problem = match (inside.entry(), self.linkage(ir)) {
             _ if !is_sized(ir, ty) => "expects type to be a valid element type for an LLVM global",
-            _ if value.is_some_and(|value| !can_initialize(ir, value, ty)) => {
-                "has a value that does not fit its type"
+            _ if value
+                .is_some_and(|value| value.as_bytes(ir).is_some() && !can_initialize(ir, value, ty)) =>
+            {
+                "needs an array of as many i8 as its string has bytes"
             }
+            _ if self.space(ir) >= 1 << 24 => "needs an address space of 24 bits",
             (Some(_), _) if value.is_some() => "cannot have both initializer value and region",
             (Some(block), _) if returned(block) != Some(ty) || !inside.args(block).is_empty() => {
                 "initializer region must return a value of the global's type"
             }
-            (Some(block), _) if inside.ops(block).any(|op| !inside.effects(op).is_empty()) => {
+            (Some(block), _) if inside.ops(block).any(has_effects) => {
                 "ops with side effects not allowed in global initializers"
             }
             (_, Linkage::Common) if value.is_some_and(|value| !is_zero(value)) => {
@@ -393,13 +434,52 @@ impl Verify for Global {
     }
 }
 
+impl VerifySymbols for Func {
+    fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
+        verify_comdat(ir, **self, self.comdat(ir), scope)
+    }
+}
+
+impl VerifySymbols for Global {
+    fn verify_symbols(&self, ir: &Body, scope: &Scope) -> Result<()> {
+        let holds_symbols =
+            |parent| ir.op_def(parent).traits.intersects(Traits::SYMBOL_TABLE | Traits::UNREGISTERED);
+        if !ir.parent_op(**self).is_none_or(holds_symbols) {
+            return Err(ir.error(*self, "must stand in a module"));
+        }
+        verify_comdat(ir, **self, self.comdat(ir), scope)
+    }
+}
+
+fn verify_comdat(ir: &Body, op: Op, comdat: Option<Attr>, scope: &Scope) -> Result<()> {
+    let is_selector = |comdat: Attr| match comdat.kind(ir) {
+        AttrKind::Symbol(path) => scope.lookup(path).is_some_and(|(body, it)| body.is::<ComdatSelector>(it)),
+        _ => false,
+    };
+    if comdat.is_none_or(is_selector) {
+        return Ok(());
+    }
+    Err(ir.error(op, "expects its comdat to name an 'llvm.comdat_selector'"))
+}
+
 /// Groups of symbols for the system's linker. kopt links the whole program, and drops them.
 #[op("llvm.comdat")]
 #[format("$sym_name $body attr-dict")]
 #[traits(ISOLATED, SYMBOL, SYMBOL_TABLE, NO_TERMINATOR, SINGLE_BLOCK)]
+#[implements(Verify)]
 pub struct Comdat {
     sym_name: Property<SymbolName>,
     body: Region,
+}
+
+impl Verify for Comdat {
+    fn verify(self, ir: &Body) -> Result<()> {
+        let inside = ir.body(*self).unwrap_or(ir);
+        match inside.top_level().find(|&op| !inside.is::<ComdatSelector>(op)) {
+            Some(op) => Err(inside.error(op, "cannot stand in an 'llvm.comdat'")),
+            None => Ok(()),
+        }
+    }
 }
 
 keyword_enum! {
@@ -422,6 +502,29 @@ pub struct ComdatSelector {
 /// LLVM's module flags.
 #[op("llvm.module_flags")]
 #[format("$flags attr-dict")]
+#[implements(Verify)]
 pub struct ModuleFlags {
     flags: Property<Array>,
+}
+
+impl Verify for ModuleFlags {
+    fn verify(self, ir: &Body) -> Result<()> {
+        for flag in self.flags(ir).iter().filter_map(|flag| flag.as_dialect(ir, &MODULE_FLAG)) {
+            let name = flag[1].text().as_str(ir);
+            let value = flag[2].attr();
+            let fits = match name {
+                "CG Profile" => {
+                    value.as_array(ir).is_some_and(|all| all.iter().all(|&it| is_carried(ir, it)))
+                }
+                "ProfileSummary" => is_carried(ir, value),
+                _ => !matches!(value.kind(ir), AttrKind::Symbol(_)),
+            };
+            if !fits {
+                return Err(
+                    ir.error(self, format!("cannot give the flag '{name}' the value {}", value.display(ir)))
+                );
+            }
+        }
+        Ok(())
+    }
 }

@@ -261,9 +261,15 @@ fn print_array(p: &mut Printer, params: &[Param]) {
     p.text(">");
 }
 
+/// Only an `llvm.func` needs its parameters to be of LLVM's types.
+fn is_argument(cx: &Context, ty: Type) -> bool {
+    ty != void(cx) && ty.as_dialect(cx, &FUNCTION).is_none()
+}
+
 fn parse_function(p: &mut Parser, depth: usize) -> Result<Params> {
     p.enclosed("<", ">", |p| {
-        let result = parse_part(p, depth, "function result", |cx, ty| is_value(cx, ty) || ty == void(cx))?;
+        let result =
+            parse_part(p, depth, "function result", |cx, ty| ty.as_dialect(cx, &FUNCTION).is_none())?;
         let mut params = Params::from_slice(&[Param::Int(0), result]);
         p.list("(", ")", |p| {
             if params[0].int() != 0 {
@@ -271,7 +277,7 @@ fn parse_function(p: &mut Parser, depth: usize) -> Result<Params> {
             } else if p.eat("...") {
                 params[0] = Param::Int(1);
             } else {
-                params.push(parse_part(p, depth, "function argument", is_value)?);
+                params.push(parse_part(p, depth, "function argument", is_argument)?);
             }
             Ok(())
         })?;
