@@ -153,6 +153,9 @@ const CASES = (
     histogram = () -> (histogram!, 256, 1 << 16, zeros(Int32, 256, 256), noise(UInt8, 1 << 20)),
 )
 
+"After so many launches of any size, kopt specializes a kernel."
+const LAUNCHES_UNTIL_HOT = 256
+
 "A function that launches a case and waits, and its result."
 function prepare(backend, kernel, workgroup, ndrange, args...)
     args = map(arg -> adapt(backend, deepcopy(arg)), args)
@@ -197,6 +200,7 @@ function main(names)
         case = CASES[name]()
         peer, wanted = prepare(CPU(), case...)
         ours, result = prepare(KoptBackend(:host), case...)
+        foreach(_ -> ours(), 1:LAUNCHES_UNTIL_HOT)
         theirs, mine = least_times((peer, ours))
         Array(result) == wanted || error("the results of $name differ")
         @printf("%-16s %9.3f %9.3f %9.2f\n", name, 1000theirs, 1000mine, theirs / mine)
