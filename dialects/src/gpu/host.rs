@@ -437,6 +437,10 @@ impl Verify for Binary {
         if objects.is_empty() || objects.iter().any(|object| object.as_dialect(ir, &OBJECT).is_none()) {
             return Err(ir.error(self, "attribute 'objects' must be an array of at least one '#gpu.object'"));
         }
+        let is_builtin = |attr: Attr| !matches!(attr.kind(ir), AttrKind::Dialect(_) | AttrKind::Opaque(..));
+        if self.handler(ir).is_some_and(is_builtin) {
+            return Err(ir.error(self, "needs an offloading handler, such as '#gpu.select_object'"));
+        }
         Ok(())
     }
 }

@@ -21,3 +21,8 @@ func.func @dynamic_memory_is_bytes() {
   %m = gpu.dynamic_shared_memory : memref<?xf32, #gpu.address_space<workgroup>>
   return
 }
+
+// -----
+
+// expected-error @+1 {{needs an offloading handler}}
+gpu.binary @binary <1> [#gpu.object<"a", "code">]
