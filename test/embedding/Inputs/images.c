@@ -27,13 +27,13 @@ int main(int argc, char **argv) {
   OK(kopt_queue_read_image(queue, from, texels, sizeof texels));
   EXPECT(!memcmp(texels, (int32_t[]){2, 3, 4, 4}, sizeof texels));
 
-  FAILS(kopt_queue_read_image(queue, from, texels, 15), 4, "");
-  FAILS(kopt_queue_copy_to_image(queue, to, copy, 8), 4, "");
-  FAILS(LAUNCH(queue, shift, LINE(1, 4), BUFFER(copy, 0), sampler, IMAGE(IMAGE, to)), 4, "must be a 2d image");
+  FAILS(kopt_queue_read_image(queue, from, texels, 15), 1, "");
+  FAILS(kopt_queue_copy_to_image(queue, to, copy, 8), 1, "");
+  FAILS(LAUNCH(queue, shift, LINE(1, 4), BUFFER(copy, 0), sampler, IMAGE(IMAGE, to)), 1, "must be a 2d image");
   layout.sizes[0] = 0;
-  FAILS(kopt_image_new(device, NULL, &layout, &refused), 4, "");
+  FAILS(kopt_image_new(device, NULL, &layout, &refused), 1, "");
   layout.shape = 99;
-  FAILS(kopt_image_new(device, NULL, &layout, &refused), 4, "99 is no KoptImageShape");
+  FAILS(kopt_image_new(device, NULL, &layout, &refused), 1, "99 is no KoptImageShape");
 
   OK(kopt_image_free(from));
   OK(kopt_image_free(to));

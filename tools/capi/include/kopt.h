@@ -7,12 +7,13 @@
 // once, and so may a KoptRequest that nobody is changing.
 //
 // A function that returns a KoptError returns null if it succeeds, and puts what it gives in its last
-// arguments. Devices, modules, kernels, device buffers, queues and events are handles: any thread may use
-// or free one at any time and in any order, and one that has been freed or is of another device gives an error.
+// arguments. Devices, modules, kernels, device buffers, images, queues and events are handles: any thread may
+// use or free one at any time and in any order, and one that has been freed or is of another device gives an error.
 
 #ifndef KOPT_H
 #define KOPT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,14 @@ typedef enum KoptArgKind {
   // A struct in C layout, whose fields are the `size` KoptArgs at `data`; none of them is a struct. Unlike an
   // address among bytes, a buffer among them is checked, and tells the compiler what cannot alias.
   KOPT_ARG_KIND_STRUCT,
+  // One of OpenCL's images, in the KoptImageArg at `data`.
+  KOPT_ARG_KIND_IMAGE,
+  // OpenCL's `sampler_t`, in the KoptImageArg at `data`.
+  KOPT_ARG_KIND_SAMPLER,
+  // A texture object of CUDA or HIP, of the KoptImageArg at `data`.
+  KOPT_ARG_KIND_TEXTURE,
+  // A surface object of CUDA or HIP, of the KoptImageArg at `data`.
+  KOPT_ARG_KIND_SURFACE,
 } KoptArgKind;
 
 // The type of a number, or of the elements of a view. Only a view can be complex.
@@ -55,6 +64,45 @@ typedef enum KoptType {
   KOPT_TYPE_COMPLEX128,
 } KoptType;
 
+// How the texels of an image are arranged.
+//
+typedef enum KoptImageShape {
+  // `image1d_t`
+  KOPT_IMAGE_SHAPE_LINE = 1,
+  // `image1d_buffer_t`, and what `tex1Dfetch` reads.
+  KOPT_IMAGE_SHAPE_BUFFER,
+  // `image1d_array_t`
+  KOPT_IMAGE_SHAPE_LINE_ARRAY,
+  // `image2d_t`
+  KOPT_IMAGE_SHAPE_PLANE,
+  // `image2d_array_t`
+  KOPT_IMAGE_SHAPE_PLANE_ARRAY,
+  // `image3d_t`
+  KOPT_IMAGE_SHAPE_VOLUME,
+} KoptImageShape;
+
+// The channels of a texel, as they lie in memory.
+//
+typedef enum KoptChannels {
+  KOPT_CHANNELS_R = 1,
+  KOPT_CHANNELS_RG,
+  KOPT_CHANNELS_RGBA,
+  KOPT_CHANNELS_BGRA,
+} KoptChannels;
+
+// What lies beyond the edge of an image.
+//
+typedef enum KoptAddressing {
+  // The texel at the edge.
+  KOPT_ADDRESSING_CLAMP = 0,
+  // Zeros.
+  KOPT_ADDRESSING_BORDER,
+  // The image again, with normalized coordinates.
+  KOPT_ADDRESSING_REPEAT,
+  // The image and its mirror image by turns, with normalized coordinates.
+  KOPT_ADDRESSING_MIRROR,
+} KoptAddressing;
+
 // A compiler with its cache.
 typedef struct KoptCompiler KoptCompiler;
 
@@ -69,6 +117,9 @@ typedef struct KoptError KoptError;
 
 // The end of the commands that a queue had when this was recorded.
 typedef struct KoptEvent KoptEvent;
+
+// Texels on a device.
+typedef struct KoptImage KoptImage;
 
 // A kernel that is ready to launch. It keeps its code loaded.
 typedef struct KoptKernel KoptKernel;
@@ -103,6 +154,30 @@ typedef struct KoptBuffer {
 // A pass of your own. It gets the module as `size` bytes of MLIR text and a zero, and may answer through `reply`.
 typedef void (*KoptPass)(const char *module, size_t size, struct KoptReply *reply, void *user);
 
+// The shape, the size and the format of an image.
+typedef struct KoptImageLayout {
+  // A KoptImageShape.
+  uint32_t shape;
+  // One for each coordinate: the width first, and the number of layers last. The rest are not read.
+  uint32_t sizes[3];
+  // A KoptChannels.
+  uint32_t channels;
+  // The KoptType of a channel.
+  uint32_t element;
+  // Whether integers are read as floats from 0 or -1 to 1.
+  bool normalized;
+} KoptImageLayout;
+
+// How an image is sampled.
+typedef struct KoptSampler {
+  // A KoptAddressing for each axis.
+  uint32_t addressing[3];
+  // Whether coordinates run from 0 to 1, and not to the size.
+  bool normalized;
+  // Whether the texels around a point are blended.
+  bool linear;
+} KoptSampler;
+
 // A size in three dimensions.
 typedef struct KoptExtent {
   uint32_t x;
@@ -134,6 +209,14 @@ typedef struct KoptArg {
   const uint64_t *shape;
   const int64_t *strides;
 } KoptArg;
+
+// What the `data` of an argument that is an image, a sampler, a texture or a surface points at.
+typedef struct KoptImageArg {
+  // Not read for a sampler.
+  struct KoptImage *image;
+  // Read only for a sampler and a texture.
+  struct KoptSampler sampler;
+} KoptImageArg;
 
 #ifdef __cplusplus
 extern "C" {
@@ -343,6 +426,55 @@ struct KoptError *kopt_event_elapsed(struct KoptEvent *start,
 // Frees an event.
 struct KoptError *kopt_event_free(struct KoptEvent *event);
 
+// Gives an image whose texels are undefined. Unless `name` is null or empty, messages call the image so.
+//
+// # Safety
+// `name` is a string.
+struct KoptError *kopt_image_new(struct KoptDevice *device,
+                                 const char *name,
+                                 const struct KoptImageLayout *layout,
+                                 struct KoptImage **image);
+
+// Frees an image, once the commands that are queued now have finished. It does not wait for them.
+struct KoptError *kopt_image_free(struct KoptImage *image);
+
+// Copies all the texels of `image`, which lie without gaps, from the `size` bytes at `data`.
+//
+// # Safety
+// `data` points to `size` bytes.
+struct KoptError *kopt_queue_write_image(struct KoptQueue *queue,
+                                         struct KoptImage *image,
+                                         const void *data,
+                                         size_t size);
+
+// The reverse, after all earlier commands. Then it reports as `kopt_queue_wait` does.
+//
+// # Safety
+// `data` points to `size` bytes.
+struct KoptError *kopt_queue_read_image(struct KoptQueue *queue,
+                                        struct KoptImage *image,
+                                        void *data,
+                                        size_t size);
+
+// Copies all the texels of `image` from `offset` of `buffer`.
+struct KoptError *kopt_queue_copy_to_image(struct KoptQueue *queue,
+                                           struct KoptImage *image,
+                                           struct KoptDeviceBuffer *buffer,
+                                           uint64_t offset);
+
+// Copies all the texels of `image` to `offset` of `buffer`.
+struct KoptError *kopt_queue_copy_from_image(struct KoptQueue *queue,
+                                             struct KoptDeviceBuffer *buffer,
+                                             uint64_t offset,
+                                             struct KoptImage *image);
+
+// Gives the texture object that reads `image` through `sampler`, or if that is null its surface object, for a buffer
+// or the bytes of a struct to hold. It lasts as long as the image.
+struct KoptError *kopt_queue_image_object(struct KoptQueue *queue,
+                                          struct KoptImage *image,
+                                          const struct KoptSampler *sampler,
+                                          uint64_t *object);
+
 // Compiles `request` for `device`, or takes its inputs as they are if they are bundles. Code goes to the driver
 // when a kernel or a variable of it is first asked for. If the compiler has a cache folder, what the driver makes
 // of the code is kept there too.
@@ -389,6 +521,13 @@ struct KoptError *kopt_kernel_max_block_items(struct KoptKernel *kernel, uint32_
 struct KoptError *kopt_kernel_suggest_block(struct KoptKernel *kernel,
                                             uint64_t shared_bytes,
                                             struct KoptExtent *block);
+
+// Gives how many workgroups of so many work-`items` are sure to run at once. A kernel that synchronizes its grid takes
+// no more.
+struct KoptError *kopt_kernel_resident_workgroups(struct KoptKernel *kernel,
+                                                  uint32_t items,
+                                                  uint64_t shared_bytes,
+                                                  uint64_t *workgroups);
 
 // Frees a kernel.
 struct KoptError *kopt_kernel_free(struct KoptKernel *kernel);
