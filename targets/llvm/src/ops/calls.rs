@@ -39,6 +39,15 @@ impl EmitLlvm for target::Intrinsic {
         let ir = f.ir();
         check_arch(f, self.arch(ir))?;
         let name = self.name(ir).as_str(ir);
+        // Only a fragment that is known to lie in shared memory is loaded with `ldmatrix`. LLVM does not infer that.
+        if let Some(family) = name.strip_suffix(".p0").filter(|_| name.starts_with("llvm.nvvm.wmma."))
+            && let [address, rest @ ..] = self.args(ir)
+            && let source = mem::without_cast(ir, *address)
+            && matches!(mem::Space::of(ir, source), Some(mem::Space::Workgroup | mem::Space::Global))
+        {
+            call(f, &format!("@{}", quoted(family)), &f.typed_list(&[&[source], rest].concat()), "");
+            return Ok(());
+        }
         let callee = if name.starts_with("llvm.") {
             format!("@{}", quoted(name))
         } else if self.arch(ir) == Arch::Host && name == kopt_abi::HOST_CALLBACK {

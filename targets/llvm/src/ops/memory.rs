@@ -142,6 +142,15 @@ impl EmitLlvm for mem::Store {
 impl EmitLlvm for mem::Copy {
     fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
         let ir = f.ir();
+        // For PTX, LLVM would copy an `int4` in two halves.
+        let is_vector = ir.const_u64(self.size(ir)) == Some(16) && self.align(ir) >= 16;
+        if is_vector && f.target().arch == target::Arch::Cuda {
+            let [to, from] = [self.to(ir), self.from(ir)].map(|pointer| f.typed(pointer));
+            let volatile = volatile(self.flags(ir));
+            let words = f.compute(format_args!("load{volatile} <4 x i32>, {from}, align 16"));
+            f.run(format_args!("store{volatile} <4 x i32> {words}, {to}, align 16"));
+            return Ok(());
+        }
         let name = if self.may_overlap(ir) {
             "memmove"
         } else if f.target().works_around(Workaround::DroppedMemmove) {
