@@ -29,19 +29,20 @@ CUDA = 'extern "C" __global__ void add(float *x, float *y, float *z) { int i = t
 # Fewer launches than the driver queues, so that the time is the caller's.
 LAUNCHES = 500
 RUNS = 40
-# For this long a naive kernel is launched before it is timed.
+# For this long a kernel is launched before it is timed, so that none is still being compiled.
 WARM_UP = 1.0
 
 
 def enqueue(launch: Callable[[], object], wait: Callable[[], object]) -> float:
-    times = []
-    for _ in range(RUNS):
+    times: list[float] = []
+    end = time.perf_counter() + WARM_UP
+    while time.perf_counter() < end or len(times) < RUNS:
         start = time.perf_counter()
         for _ in range(LAUNCHES):
             launch()
         times.append((time.perf_counter() - start) / LAUNCHES)
         wait()
-    return float(np.median(times))
+    return float(np.median(times[-RUNS:]))
 
 
 def kernel() -> None:

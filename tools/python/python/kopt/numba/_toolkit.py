@@ -30,12 +30,16 @@ def stand_in_for_runtime() -> None:
 
 
 def stand_in_for_compilers() -> None:
+    from numba.cuda import cuda_paths
     from numba.cuda.cudadrv import nvrtc, nvvm
     from numba.cuda.cudadrv import runtime as versions
 
+    nowhere = _constant(cuda_paths._env_path_tuple("nothing", None))
     if _is_missing(nvvm.NVVM):
         nvvm.NVVM.get_ir_version = _constant(_IR_VERSION)
         nvvm.is_available = _constant(True)
+        cuda_paths._get_nvvm_path = nowhere
     if _is_missing(nvrtc.get_supported_ccs):
         nvrtc.get_supported_ccs = _constant(_CAPABILITIES)
         nvrtc._get_nvrtc_version = versions._get_nvrtc_version = _constant(_VERSION)
+        cuda_paths._get_nvrtc_path = nowhere
