@@ -1,5 +1,6 @@
 //! OpenCL's command queues and events.
 
+use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,6 +24,8 @@ pub(super) struct CommandQueue {
     handle: Handle,
     /// The bytes of the writes that may not have run yet.
     writes: Vec<Vec<u8>>,
+    /// The launches that are not known to have run. Only its event tells if one has failed.
+    launches: VecDeque<Event>,
     /// Whether no command has been given since the last wait.
     is_idle: bool,
 }
@@ -39,7 +42,7 @@ impl CommandQueue {
                 status,
             )
         })?;
-        Ok(Self { context, handle, writes: Vec::new(), is_idle: true })
+        Ok(Self { context, handle, writes: Vec::new(), launches: VecDeque::new(), is_idle: true })
     }
 
     /// # Safety
@@ -67,6 +70,21 @@ impl CommandQueue {
         check(unsafe { self.context.api.clFlush(self.handle) }, "start its commands")
     }
 
+    /// Forgets the launches that have ended, and fails if one of them did.
+    fn retire_launches(&mut self) -> Result<()> {
+        while let Some(oldest) = self.launches.front() {
+            match oldest.is_reached() {
+                Ok(true) => _ = self.launches.pop_front(),
+                Ok(false) => break,
+                Err(error) => {
+                    self.launches.clear();
+                    return Err(error);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn event(&self, enqueue: impl FnOnce(*mut Handle) -> Result<()>) -> Result<Event> {
         let mut handle = Handle::NULL;
         enqueue(&mut handle)?;
@@ -90,7 +108,7 @@ impl Stream for CommandQueue {
             // SAFETY: the range on the device has been checked, and the call blocks.
             unsafe { self.memcpy(to as usize, bytes.as_ptr().expose_provenance(), bytes.len(), true) }?;
             self.writes.clear();
-            return Ok(());
+            return self.retire_launches();
         }
         let kept = bytes.to_vec();
         let from = kept.as_ptr().expose_provenance();
@@ -110,7 +128,8 @@ impl Stream for CommandQueue {
             return Ok(());
         }
         // SAFETY: the range on the device has been checked, and the call blocks.
-        unsafe { self.memcpy(bytes.as_mut_ptr().expose_provenance(), from as usize, bytes.len(), true) }
+        unsafe { self.memcpy(bytes.as_mut_ptr().expose_provenance(), from as usize, bytes.len(), true) }?;
+        self.retire_launches()
     }
 
     fn copy(&mut self, to: u64, from: u64, size: u64) -> Result<()> {
@@ -160,8 +179,10 @@ impl Stream for CommandQueue {
 
     fn launch(&mut self, dispatch: &Dispatch<'_>) -> Result<()> {
         self.is_idle = false;
-        downcast::<Entry>(dispatch.function).enqueue(self.handle, dispatch, null_mut())?;
-        self.flush()
+        let event =
+            self.event(|event| downcast::<Entry>(dispatch.function).enqueue(self.handle, dispatch, event))?;
+        self.launches.push_back(event);
+        self.retire_launches()
     }
 
     fn time(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
@@ -193,7 +214,7 @@ impl Stream for CommandQueue {
         check(unsafe { self.context.api.clFinish(self.handle) }, "finish its commands")?;
         self.is_idle = true;
         self.writes.clear();
-        Ok(())
+        self.retire_launches()
     }
 }
 
