@@ -22,7 +22,7 @@ fn specialization(kernel: &Kernel, assumptions: &Assumptions) -> Specialize {
         let known = |at: usize| common(values.iter().map(|value| value[at])).flatten();
         bytes.push(KnownBytes((0..code_param.size as usize).map(known).collect()));
         let offsets = |launch| buffer_uses(launch, code_param).into_iter().map(|it| it.0).collect::<Vec<_>>();
-        let offsets = common(launches.iter().map(|launch| offsets(launch))).unwrap_or_default();
+        let offsets = common(launches.iter().map(offsets)).unwrap_or_default();
         buffers.extend(offsets.iter().map(|&offset| BufferPlace { param: position, offset }));
         let uses = launches.iter().take(1).flat_map(|launch| buffer_uses(launch, code_param));
         sizes.extend(uses.take(offsets.len()).map(|(_, size)| size));

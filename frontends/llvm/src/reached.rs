@@ -1,6 +1,6 @@
 //! Imports only the functions that the kernels reach. A module of templates is mostly unused.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use kopt_ir::{Builder, Ident, Op, Result};
 use rustc_hash::FxHashMap;
@@ -20,10 +20,10 @@ pub(super) fn import_from(
     pending.extend(b.top_level().flat_map(|global| referred(b, global)));
     let mut imported = BTreeMap::new();
     while let Some(position) = pending.pop() {
-        if !imported.contains_key(&position) {
+        if let Entry::Vacant(entry) = imported.entry(position) {
             let ops = import(b, position)?;
             pending.extend(ops.iter().flat_map(|&op| referred(b, op)));
-            imported.insert(position, ops);
+            entry.insert(ops);
         }
     }
     let end = b.point;

@@ -44,7 +44,7 @@ pub(crate) fn expand(decl: &Decl) -> TokenStream {
     };
     quote! {
         /// Makes this op where the builder stands, and returns it.
-        #[allow(clippy::too_many_arguments)]
+        #[allow(clippy::too_many_arguments, clippy::self_named_constructors)]
         #[inline]
         pub fn create(builder: &mut ::kopt_ir::Builder, #(#names: #types),*) -> Self {
             let state = ::kopt_ir::OpState {

@@ -102,6 +102,10 @@ impl<'a> Import<'_, 'a> {
         if ir.is::<llvm::Call>(op) || ir.is::<llvm::CallIntrinsic>(op) {
             check_intrinsic(source)?;
         }
+        #[allow(
+            clippy::mutable_key_type,
+            reason = "a value is hashed by its identity, not by the caches behind it"
+        )]
         let mut values = FxHashMap::default();
         for (&old, &new) in ir.operands(op).iter().zip(c.operands(op)) {
             let operand = source.value(old);

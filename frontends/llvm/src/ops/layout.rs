@@ -109,9 +109,11 @@ pub(super) struct DataLayout {
     pointers: FxHashMap<u32, Extent>,
     /// The alignment of the integers, floats and vectors of each width, by their letters. The last entry holds.
     alignments: Vec<(char, u64, u32)>,
-    /// The extent of each struct, and the offsets of its fields.
-    structs: RefCell<FxHashMap<Type, (Extent, Rc<[u64]>)>>,
+    structs: RefCell<FxHashMap<Type, StructLayout>>,
 }
+
+/// The extent of a struct, and the offsets of its fields.
+type StructLayout = (Extent, Rc<[u64]>);
 
 impl DataLayout {
     /// The layout `text`, or else that of the target `triple`. `None` if it is malformed.

@@ -128,8 +128,8 @@ impl Running<'_, '_> {
     }
 
     /// The bytes from `address` to the end of the heap object that starts there, or that was aligned to there.
-    pub(super) fn usable_size(&mut self, address: Cell) -> Outcome<u64> {
-        let address = self.defined(address, "is freed")?;
+    pub(super) fn usable_size(&mut self, address: Cell, place: Place) -> Outcome<u64> {
+        let address = self.defined(address, "is freed", place)?;
         let size = self.machine.memory.find(address).and_then(|(allocation, offset)| {
             let (before, object) = allocation.bytes.split_at_checked(usize::try_from(offset).ok()?)?;
             let is_start = offset == 0 || before.ends_with(&[0, offset].map(i64::to_le_bytes).concat());
@@ -138,11 +138,11 @@ impl Running<'_, '_> {
         size.map_or_else(|| fault("what is freed is not the start of a live heap allocation"), Ok)
     }
 
-    pub(super) fn free_object(&mut self, address: Cell) -> Outcome {
-        let number = self.defined(address, "is freed")?;
+    pub(super) fn free_object(&mut self, address: Cell, place: Place) -> Outcome {
+        let number = self.defined(address, "is freed", place)?;
         let is_on_stack = self.machine.memory.find(number).is_some_and(|(it, _)| it.kind == Memory::Stack);
         if number != 0 && !is_on_stack {
-            self.usable_size(address)?;
+            self.usable_size(address, place)?;
             self.machine.memory.free(number);
         }
         Ok(())

@@ -180,9 +180,9 @@ impl<'m, 'a> Running<'m, 'a> {
                         _ => return fault("what is freed is not the start of a live heap allocation"),
                     }
                 }
-                Inst::FreeObject { address } => self.free_object(cell!(address))?,
+                Inst::FreeObject { address } => self.free_object(cell!(address), item.place)?,
                 Inst::UsableSize { to, address } => {
-                    cell!(to) = Cell::known(self.usable_size(cell!(address))?)
+                    cell!(to) = Cell::known(self.usable_size(cell!(address), item.place)?)
                 }
                 Inst::SaveStack { to } => cell!(to) = Cell::known(item.stack_slots.len() as u64),
                 Inst::RestoreStack { from } => self.free_stack(item, cell!(from).bits as usize),
