@@ -29,6 +29,9 @@ pub struct Print {
 
 impl Verify for Print {
     fn verify(self, ir: &Body) -> Result<()> {
+        if self.text(ir).is_some() && !matches!(self.punctuation(ir), Punctuation::Newline) {
+            return Err(ir.error(self, "prints a string without punctuation"));
+        }
         let Some(source) = self.source(ir) else { return Ok(()) };
         let ty = ir.ty(source);
         if ty.as_vector(ir).is_none() && ty.scalar_width().is_none() {

@@ -29,3 +29,11 @@ func.func @load_over_gaps(%m: memref<8xf32, strided<[2]>>, %i: index) {
   %v = vector.load %m[%i] : memref<8xf32, strided<[2]>>, vector<4xf32>
   return
 }
+
+// -----
+
+func.func @string_and_punctuation() {
+  // expected-error @+1 {{prints a string without punctuation}}
+  vector.print str "text" punctuation <comma>
+  return
+}
