@@ -196,6 +196,15 @@ fn replacement(
     match (name, args, &*results) {
         // Nothing looks at the tuple of variable arguments once its elements are taken from their array.
         ("f_tuple", _, &[ty]) if is_unused => return Some(smallvec![b.poison(ty)]),
+        // Base asks for these only past ASCII, so `parse` and `strip` run on most text.
+        (_, _, &[ty]) if name.starts_with("utf8proc_") => {
+            debug::raise(
+                b,
+                "host-runtime",
+                "the properties of this character are in tables that only the host has",
+            );
+            return Some(smallvec![b.zero(ty)]);
+        }
         ("excstack_state", _, &[ty]) => return Some(smallvec![b.zero(ty)]),
         ("julia.except_enter", _, _) if only_rethrows(b, op) => {
             return Some(results.iter().map(|&ty| b.zero(ty)).collect());

@@ -4,7 +4,7 @@ mod allocator;
 mod routines;
 mod sharing;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, debug, func, gpu, launch, num};
@@ -62,7 +62,7 @@ impl Pass for LowerHeap {
         users.extend(leaking.map(|(function, _)| function));
         state::provide(module, &graph, &users)?;
         module.set_attr(module.root(), launch::HEAP_SIZE, Attr::int(module, Type::I64, self.size as i64));
-        let mut wanted = IndexSet::new();
+        let mut wanted = IndexMap::new();
         for function in users {
             module.edit_body(function, |ir, _| {
                 let mut lowering =
@@ -80,7 +80,7 @@ impl Pass for LowerHeap {
         if has_managed {
             routines::define_objects(module);
         }
-        wanted.into_iter().for_each(|routine: Routine| routine.define(module));
+        wanted.into_iter().for_each(|(routine, places): (Routine, usize)| routine.define(module, places));
         Ok(())
     }
 }
@@ -104,12 +104,13 @@ struct Lowering<'a> {
     state: State,
     size: u64,
     has_managed: bool,
-    wanted: &'a mut IndexSet<Routine>,
+    /// How many calls each routine has.
+    wanted: &'a mut IndexMap<Routine, usize>,
 }
 
 impl Lowering<'_> {
     fn call(&mut self, b: &mut Builder, routine: Routine, args: &[Value]) -> Option<Value> {
-        self.wanted.insert(routine);
+        *self.wanted.entry(routine).or_default() += 1;
         routine.call(b, args, self.state).first().copied()
     }
 
@@ -193,7 +194,7 @@ impl Pass for ReleaseObjects {
                 func::Return::build(b, &[]);
             });
         }
-        Routine::Release.define(module);
+        Routine::Release.define(module, 1);
         Ok(())
     }
 }

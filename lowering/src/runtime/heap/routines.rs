@@ -8,7 +8,7 @@ use kopt_dialects::atomic::Ordering;
 use kopt_dialects::launch::Source;
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, func, num};
-use kopt_ir::{Body, Builder, Loc, Point, Type, Value, Values};
+use kopt_ir::{Attr, Body, Builder, Loc, Point, Type, Value, Values};
 use smallvec::smallvec;
 
 use super::super::state::State;
@@ -17,6 +17,8 @@ use super::allocator::{self, Heap, NUMBER, TEMPORARY};
 /// The private global with the number of the work-item's last managed block, and whether it keeps them.
 pub(super) const OBJECTS: &str = "kopt.heap.objects";
 const KEEPS: i64 = 8;
+/// The loops of the allocator are inlined in at most so many places.
+const MOST_COPIES: usize = 4;
 
 /// What a call of [`Routine::Allocate`] says of its object.
 #[derive(Clone, Copy)]
@@ -28,6 +30,9 @@ pub(super) enum Life {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Routine {
+    /// From a size to the number of a block, or 0. Unlike its caller it needs no private pointer, which not every target
+    /// can pass to a function that stays one.
+    Take,
     /// From a size and a [`Life`] to an object, or null. Only with `lists` is any managed.
     Allocate { lists: bool },
     /// Takes an object's address as a number.
@@ -43,6 +48,7 @@ pub(super) enum Routine {
 impl Routine {
     fn name(self) -> &'static str {
         match self {
+            Self::Take => "kopt.heap.take",
             Self::Allocate { .. } => "kopt.heap.allocate",
             Self::Free => "kopt.heap.free",
             Self::Share => "kopt.heap.share",
@@ -52,7 +58,11 @@ impl Routine {
     }
 
     fn results(self, ir: &Body) -> Vec<Type> {
-        Vec::from_iter(matches!(self, Self::Allocate { .. }).then(|| Space::Global.ptr(ir)))
+        match self {
+            Self::Take => vec![Type::I64],
+            Self::Allocate { .. } => vec![Space::Global.ptr(ir)],
+            _ => Vec::new(),
+        }
     }
 
     pub(super) fn call(self, b: &mut Builder, args: &[Value], state: State) -> Values {
@@ -62,10 +72,14 @@ impl Routine {
         func::Call::create(b, name, &args, &results).results(b).to_vec()
     }
 
-    pub(super) fn define(self, module: &mut Body) {
+    /// Adds the function, which code will come to call from so many `places`.
+    pub(super) fn define(self, module: &mut Body, places: usize) {
+        if let Self::Allocate { .. } = self {
+            Self::Take.define(module, places);
+        }
         let inputs = match self {
             Self::Allocate { .. } | Self::Share => vec![Type::I64; 2],
-            Self::Free => vec![Type::I64],
+            Self::Take | Self::Free => vec![Type::I64],
             Self::ShareBytes => vec![Space::Generic.ptr(module), Type::I64, Type::I64],
             Self::Release => Vec::new(),
         };
@@ -74,6 +88,9 @@ impl Routine {
         let function = *func::Func::create(&mut at_end(module), name, ty);
         module.set_private(function, true);
         module.mark_not_convergent(function);
+        if matches!(self, Self::Take | Self::Free) && places > MOST_COPIES {
+            module.set_named_attr(function, "no_inline", Some(Attr::unit(module)));
+        }
         module.edit_body(function, |ir, _| {
             let entry = ir.append_block(ir.root_region(), &inputs);
             let args = ir.args(entry).to_vec();
@@ -83,8 +100,10 @@ impl Routine {
             let heap = Heap::of(b, state);
             let mut results = Values::new();
             match self {
+                Self::Take => results.push(heap.allocate(b, args[0])),
                 Self::Allocate { lists } => {
-                    results.push(allocate(b, heap, args[0], lists.then_some(args[1])))
+                    let number = Self::Take.call(b, &args[..1], state)[0];
+                    results.push(hand_out(b, heap, number, lists.then_some(args[1])));
                 }
                 Self::Free => free(b, heap, args[0]),
                 Self::Share => if_outside(b, heap, args[1], |b| share(b, heap, args[0])),
@@ -114,8 +133,8 @@ fn own_word(b: &mut Builder, offset: i64) -> Value {
     b.offset(objects, offset)
 }
 
-fn allocate(b: &mut Builder, heap: Heap, size: Value, life: Option<Value>) -> Value {
-    let number = heap.allocate(b, size);
+/// The object in the block of this `number`, or null for 0.
+fn hand_out(b: &mut Builder, heap: Heap, number: Value, life: Option<Value>) -> Value {
     let is_found = b.cmpi(Ne, number, 0);
     let global = Space::Global.ptr(b);
     let on_success = |b: &mut Builder| {
