@@ -158,7 +158,6 @@ impl Compiler {
     fn report(&self, py: Python<'_>, request: Request, target: Option<String>) -> PyResult<String> {
         self.serve(py, request, target, |compiler, inputs, options| {
             let names: Vec<_> = inputs.iter().map(|input| PathBuf::from(&input.name)).collect();
-            let has_target = options.target.is_some();
             let report = Arc::<Report>::default();
             let has_target = options.target.is_some();
             let mut compilation = compiler.start(options);

@@ -179,9 +179,9 @@ fn create_array(context: &Context, layout: Layout) -> Result<Handle> {
         flags: SURFACE_LOAD_STORE | if shape.has_layers() { LAYERED } else { 0 },
     };
     let mut array = Handle::NULL;
+    let what = format!("make {layout}");
     // SAFETY: it reads one descriptor, and writes one handle.
-    context
-        .call(&format!("make {layout}"), |api| unsafe { api.cuArray3DCreate_v2(&mut array, &descriptor) })?;
+    context.call(&what, |api| unsafe { api.cuArray3DCreate_v2(&mut array, &descriptor) })?;
     Ok(array)
 }
 

@@ -138,12 +138,8 @@ impl Memory {
         let loan = if self.is_shared() {
             // SAFETY: the memory is the host code's, which must not touch it while a kernel does. A wait comes before
             // it is freed.
-            Loan {
-                end: range.end,
-                buffer: unsafe { self.device.import(range.start, size) }?,
-                start: 0,
-                copied: None,
-            }
+            let buffer = unsafe { self.device.import(range.start, size) }?;
+            Loan { end: range.end, buffer, start: 0, copied: None }
         } else {
             let start = range.start % BUFFER_ALIGNMENT;
             let buffer = self.device.allocate(start + size)?;

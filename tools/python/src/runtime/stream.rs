@@ -150,9 +150,8 @@ impl Stream {
     fn new(py: Python<'_>, device: &Device, handle: Option<usize>) -> PyResult<Self> {
         let device = &device.0;
         // SAFETY: the package keeps the stream's owner, or passes on its user's promise.
-        let queue = py.detach(|| {
-            handle.map_or_else(|| device.queue(), |handle| unsafe { device.import_queue(handle) })
-        });
+        let import = |handle| unsafe { device.import_queue(handle) };
+        let queue = py.detach(|| handle.map_or_else(|| device.queue(), import));
         Ok(Self {
             queue: Arc::new(queue.or_raise(py)?),
             generation: GENERATION.load(Relaxed),
