@@ -148,7 +148,7 @@ end
 # name it. So such a statement gets a neighbour that does nothing. The code is the same for every back end.
 @static if isdefined(KA, :emit_gpu) && isdefined(KA, :WorkgroupLoop)
     function KA.emit_gpu(segment::KA.WorkgroupLoop)
-        isempty(segment.stmts) || pushfirst!(segment.stmts, nothing)
+        isempty(segment.stmts) || push!(segment.stmts, nothing)
         return @invoke KA.emit_gpu(segment::Any)
     end
 end
