@@ -127,6 +127,17 @@ def test_events_order_streams(device: kopt.Device, program: kopt.Program) -> Non
     assert end.seconds_since(start) > 0
 
 
+def test_a_with_statement_is_in_order_with_the_default_stream(device: kopt.Device, program: kopt.Program) -> None:
+    saxpy = program.kernel("saxpy", device)
+    stream = kopt.Stream(device)
+    x = kopt.full(64, 1, "f4", device)
+    for _ in range(10):
+        saxpy(1, 64, (1, x, x))
+        with stream:
+            saxpy(1, 64, (1, x, x))
+    assert x.get().tolist() == [1 << 20] * 64
+
+
 def test_prints_and_exceptions(device: kopt.Device, program: kopt.Program, capsys: pytest.CaptureFixture[str]) -> None:
     speak = program.kernel("speak", device)
     speak(1, 1, (4,))

@@ -90,7 +90,7 @@ class Device:
         """The stream that is used outside any `with` of a stream. On `cuda` it is the null stream, as CuPy's is."""
         from .streams import Stream
 
-        made = Stream.from_external(0, self) if self.kind == "cuda" else Stream(self)
+        made = Stream.from_external(0, self) if self.kind == "cuda" else Stream(self, non_blocking=True)
         # Another thread may have been first.
         first: Stream = vars(self).setdefault("_default_stream", made)
         return first

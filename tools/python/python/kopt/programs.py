@@ -13,7 +13,7 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self, overload
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -263,17 +263,7 @@ class Program:
         self._load(device).reset_heap()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._unpickle, (self._identity, self._request, self._compiler)
-
-    @classmethod
-    def _unpickle(cls, identity: uuid.UUID, request: _Request, compiler: Compiler | None) -> Program | Self:
-        with _unpickling:
-            program = _by_identity.get(identity)
-            if program is None:
-                program = cls.__new__(cls)
-                program._start(identity, request, compiler)
-                _recent.append(program)
-            return program
+        return _unpickle, (self._identity, self._request, self._compiler)
 
     def __repr__(self) -> str:
         return f"<kopt.Program of {', '.join(source.name for source in self._request.sources)}>"
@@ -283,3 +273,13 @@ _by_identity: weakref.WeakValueDictionary[uuid.UUID, Program] = weakref.WeakValu
 # A worker drops a task's objects when the task ends. These stay loaded for its next one.
 _recent: collections.deque[Program] = collections.deque(maxlen=32)
 _unpickling = threading.Lock()
+
+
+def _unpickle(identity: uuid.UUID, request: _Request, compiler: Compiler | None) -> Program:
+    with _unpickling:
+        program = _by_identity.get(identity)
+        if program is None:
+            program = Program.__new__(Program)
+            program._start(identity, request, compiler)
+            _recent.append(program)
+        return program

@@ -19,15 +19,24 @@ _numbers = itertools.count()
 class Stream(_native.Stream):
     """Commands that run in order while the caller goes on. `with` makes it and its device the current ones.
 
-    Streams are ordered only by events, the default stream too. What kernels print, and their exceptions, arrive when
-    their stream is synchronized or an array is read through it.
+    Its commands follow those that the default stream had when it was made or entered, and the default stream's later
+    ones follow its own once it is left. With `non_blocking` there is no such order, so that two `with` statements can
+    overlap. Otherwise only events order streams.
+
+    What kernels print, and their exceptions, arrive when their stream is synchronized or an array is read through it.
     """
 
     device: Device
     _owner: object
 
-    def __new__(cls, device: Device | str | None = None) -> Self:
-        return cls._make(resolve(device), None, None)
+    _is_blocking = False
+
+    def __new__(cls, device: Device | str | None = None, *, non_blocking: bool = False) -> Self:
+        stream = cls._make(resolve(device), None, None)
+        if not non_blocking:
+            stream._is_blocking = True
+            stream.wait_event(stream.device.default_stream.record())
+        return stream
 
     @classmethod
     def from_external(cls, stream: Any, device: Device | str = "cuda") -> Self:
@@ -69,6 +78,8 @@ class Stream(_native.Stream):
         return 0, self.ptr
 
     def __enter__(self) -> Self:
+        if self._is_blocking:
+            self.wait_event(self.device.default_stream.record())
         self.device.__enter__()
         self._enter()
         return self
@@ -76,6 +87,8 @@ class Stream(_native.Stream):
     def __exit__(self, *_: object) -> None:
         self._leave()
         self.device.__exit__()
+        if self._is_blocking:
+            self.device.default_stream.wait_event(self.record())
 
     def __del__(self) -> None:
         if not self._is_abandoned and not sys.is_finalizing():

@@ -105,7 +105,7 @@ class Nvidia:
         else:
             # Another library may destroy its stream at any time, so kopt keeps no hold on it.
             if kernel.device not in self._detours:
-                self._detours[kernel.device] = Stream(kernel.device)
+                self._detours[kernel.device] = Stream(kernel.device, non_blocking=True)
             detour = self._detours[kernel.device]
             _order(handle, detour.ptr)
             kernel(grid, block, args, shared_bytes, detour)
