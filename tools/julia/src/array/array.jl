@@ -31,6 +31,7 @@ const OnDevice{T} = Union{AnyKoptArray{T},LinearAlgebra.AdjOrTrans{T,<:Viewed}}
 
 function KoptArray{T,N}(::UndefInitializer, dims::Dims{N}; device::Union{Device,Symbol} = device()) where {T,N}
     isbitstype(T) || throw(ArgumentError("the elements of a `KoptArray` must be of a bits type, which `$T` is not"))
+    all(>=(0), dims) || throw(ArgumentError("an array cannot have the size $dims"))
     size = Base.checked_mul(Core.checked_dims(dims...), Base.aligned_sizeof(T))
     return KoptArray{T,N}(allocate(Kopt.device(device), size), 0, dims)
 end

@@ -76,9 +76,10 @@ end
 
 function Diagnostic(message::Dict)
     text = join([message["message"]; [note["message"] for note in message["notes"]]], "\n  ")
-    help = contains(text, "jl_print_to_string") ? "keep text out of the kernel, except in exceptions, `@kprintln` and `@kshow`" :
-           something(message["help"], "")
-    return Diagnostic(something(message["code"], ""), text, help, stack_of(message["frames"]))
+    stack = stack_of(message["frames"])
+    formats = any(frame -> frame.func === :host_string, stack)
+    help = formats ? "format values only in exceptions, `@kprintln`, `@kprintf` and `@kshow`" : something(message["help"], "")
+    return Diagnostic(something(message["code"], ""), text, help, stack)
 end
 
 "Frees `error`, and gives its exception. A refusal is one to compile `kernel`, unless that is `nothing`."
