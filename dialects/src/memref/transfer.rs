@@ -5,6 +5,7 @@ use kopt_ir::props::Bool;
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueName, ValueNames};
 use kopt_ir::{Body, Canonicalize, OpDef, Result, Type, Value, Verify, op, ops};
 
+use super::access::verify_indices;
 use super::shape_of;
 
 /// The ops of this file.
@@ -176,8 +177,15 @@ impl Syntax for DmaStart {
 #[op("memref.dma_wait")]
 #[format("$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)")]
 #[traits(UNSUPPORTED)]
+#[implements(Verify)]
 pub struct DmaWait {
     tag: Operand<MemRef>,
     indices: Operands<Index>,
     count: Operand<Index>,
+}
+
+impl Verify for DmaWait {
+    fn verify(self, ir: &Body) -> Result<()> {
+        verify_indices(ir, *self, self.tag(ir), self.indices(ir))
+    }
 }

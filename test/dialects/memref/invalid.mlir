@@ -61,3 +61,11 @@ func.func @missing_global() {
   %m = memref.get_global @nowhere : memref<f32>
   return
 }
+
+// -----
+
+func.func @tag_indices(%tag: memref<2x2xi32>, %i: index) {
+  // expected-error @+1 {{incorrect number of indices, expected 2 but got 1}}
+  memref.dma_wait %tag[%i], %i : memref<2x2xi32>
+  return
+}
