@@ -28,7 +28,7 @@ def test_kernels(device: kopt.Device) -> None:
     python("-m", "kopt.numba", f"--device={device}", "-m", "pytest", "-q", "--noconftest", HERE / "numba_kernels.py")
 
 
-@pytest.mark.parametrize(("args", "fault"), [((2, 1), "data race"), ((1, 4), "32 bytes")])
+@pytest.mark.parametrize(("args", "fault"), [((2, 1), "data race"), ((1, 4), "out-of-bounds read")])
 def test_the_interpreter_names_the_python_lines(tmp_path: Path, args: tuple[int, int], fault: str) -> None:
     (tmp_path / "faults.py").write_text(FAULTS)
     said = python("-m", "kopt.numba", "--device=interp", tmp_path / "faults.py", *args, status=3).stderr
