@@ -1,8 +1,7 @@
-; A function of libdevice that is not raised is named, and links from the library itself.
+; A function of libdevice is raised, or linked from the library itself.
 ; REQUIRES: libdevice
-; RUN: not kopt %s --target=cuda 2>&1 | FileCheck %s --check-prefix=MISSING
+; RUN: kopt %s --target=cuda | FileCheck %s --implicit-check-not=.extern
 ; RUN: kopt %s %libdevice --target=cuda | FileCheck %s --implicit-check-not=.extern
-; MISSING: '__nv_j0f', which is undefined
 ; CHECK: .entry bessel
 declare float @__nv_j0f(float)
 
