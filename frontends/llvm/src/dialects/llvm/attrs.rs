@@ -145,6 +145,31 @@ pub(super) fn is_carried(cx: &Context, attr: Attr) -> bool {
     matches!(attr.kind(cx), AttrKind::Opaque(..))
 }
 
+/// `#llvm.dereferenceable<bytes = 8, mayBeNull = true>`
+pub static DEREFERENCEABLE: ParametricDef = ParametricDef::with_syntax(
+    "llvm.dereferenceable",
+    "How many bytes may be read through a pointer.",
+    ParamSyntax { parse: parse_dereferenceable, print: print_dereferenceable },
+);
+
+fn parse_dereferenceable(p: &mut Parser) -> Result<Params> {
+    p.enclosed("<", ">", |p| {
+        p.expect("bytes")?;
+        let bytes = p.enclosed("=", "", Parser::integer)?;
+        let mut may_be_null = 0;
+        if p.eat(",") {
+            p.expect("mayBeNull")?;
+            may_be_null = p.enclosed("=", "", |p| p.keyword_of(&["false", "true"]))?;
+        }
+        Ok(Params::from_slice(&[Param::Int(bytes), Param::Int(may_be_null as i64)]))
+    })
+}
+
+fn print_dereferenceable(p: &mut Printer, params: &[Param]) {
+    let may_be_null = if params[1].int() == 0 { "" } else { ", mayBeNull = true" };
+    p.display(format_args!("<bytes = {}{may_be_null}>", params[0].int()));
+}
+
 /// `#llvm.zero`
 pub static ZERO: ParametricDef = ParametricDef::new("llvm.zero", "A constant whose bits are all zero.", &[]);
 /// `#llvm.undef`

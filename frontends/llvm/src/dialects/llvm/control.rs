@@ -1,7 +1,7 @@
 //! Branches and calls.
 
 use kopt_dialects::cf;
-use kopt_ir::accept::{I1, Int};
+use kopt_ir::accept::{Any, I1, Int};
 use kopt_ir::props::{Array, I32Array, Symbol};
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueNames};
 use kopt_ir::{ApInt, Attr, Body, Ident, Op, Result, Scope, Type, Value, Verify, VerifySymbols, op};
@@ -413,7 +413,8 @@ pub struct InlineAsm {
     tail_call_kind: Property<TailCall>,
     asm_dialect: Property<Option<AsmDialect>>,
     operand_attrs: Property<Option<Array>>,
-    result: OptionalOutput<AnyValue>,
+    /// Upstream's importer writes `!llvm.void` for none.
+    result: OptionalOutput<Any>,
 }
 
 impl Verify for InlineAsm {

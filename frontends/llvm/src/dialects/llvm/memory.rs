@@ -3,11 +3,11 @@
 use kopt_ir::accept::Int;
 use kopt_ir::props::{Array, I32Array};
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueNames};
-use kopt_ir::{Attr, Body, Context, Ident, Op, Result, Type, Value, Verify, op};
+use kopt_ir::{Attr, AttrKind, Body, Context, Ident, Op, Result, Type, Value, Verify, op};
 
 use super::{
-    AtomicOp, Ints, LlvmType, Ordering, Pointer, Pointers, Stored, address_space, is_sized, lane,
-    literal_struct, part,
+    AtomicOp, DEREFERENCEABLE, Ints, LlvmType, Ordering, Pointer, Pointers, Stored, address_space, is_sized,
+    lane, literal_struct, part,
 };
 
 /// Checks the property `alignment` of `op`.
@@ -175,10 +175,7 @@ impl Verify for GetElementPtr {
 
 /// Reads memory.
 #[op("llvm.load")]
-#[format(
-    "(`volatile` $volatile^)? $address (`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)? (`invariant` $invariant^)? (`invariant_group` $invariant_group^)? attr-dict `:` type($address) `->` type($result)"
-)]
-#[implements(Verify)]
+#[implements(Syntax, Verify)]
 pub struct Load {
     address: Operand<Pointer>,
     alignment: Property<Option<i64>>,
@@ -197,6 +194,57 @@ pub struct Load {
     noalias_scopes: Property<Option<Array>>,
     tbaa: Property<Option<Array>>,
     result: Output<Stored>,
+}
+
+impl Syntax for Load {
+    fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+        op.set::<bool>("volatile_", p.eat("volatile"));
+        let address = p.operand()?;
+        if p.eat("atomic") {
+            if p.eat("syncscope") {
+                p.enclosed("(", ")", |p| p.property(op, "syncscope"))?;
+            }
+            p.property(op, "ordering")?;
+        }
+        op.set::<bool>("invariant", p.eat("invariant"));
+        op.set::<bool>("invariantGroup", p.eat("invariant_group"));
+        if p.eat("dereferenceable") {
+            op.set::<Attr>(
+                "dereferenceable",
+                Attr::dialect(p.cx(), &DEREFERENCEABLE, &p.params(&DEREFERENCEABLE)?),
+            );
+        }
+        p.attr_dict(op)?;
+        let pointer = p.enclosed(":", "->", Parser::ty)?;
+        op.add_operands("address", &[p.resolve(address, pointer)?]);
+        op.results.push(p.ty()?);
+        Ok(())
+    }
+
+    fn print(self, ir: &Body, p: &mut Printer) {
+        p.text(if self.volatile(ir) { " volatile " } else { " " });
+        p.value(self.address(ir));
+        if self.ordering(ir) != Ordering::NotAtomic {
+            p.text(" atomic");
+            if let Some(scope) = self.syncscope(ir) {
+                p.list(" syncscope(", ")", [scope.as_str(ir)], |p, scope| p.string(scope));
+            }
+            p.display(format_args!(" {}", self.ordering(ir).keyword()));
+        }
+        p.text(if self.invariant(ir) { " invariant" } else { "" });
+        p.text(if self.invariant_group(ir) { " invariant_group" } else { "" });
+        if let Some(AttrKind::Dialect(promise)) = self.dereferenceable(ir).map(|promise| promise.kind(ir)) {
+            p.text(" dereferenceable");
+            p.params(promise);
+        }
+        p.attr_dict(
+            ir,
+            self,
+            &["volatile_", "syncscope", "ordering", "invariant", "invariantGroup", "dereferenceable"],
+        );
+        p.list(" : ", " -> ", [ir.ty(self.address(ir))], Printer::ty);
+        p.ty(ir.ty(self.result(ir)));
+    }
 }
 
 /// Writes memory.
@@ -254,6 +302,10 @@ fn verify_access(ir: &Body, op: Op, value: Value, ordering: Ordering, excluded: 
 
 impl Verify for Load {
     fn verify(self, ir: &Body) -> Result<()> {
+        if self.dereferenceable(ir).is_some_and(|promise| promise.as_dialect(ir, &DEREFERENCEABLE).is_none())
+        {
+            return Err(ir.error(self, "attribute 'dereferenceable' must be a '#llvm.dereferenceable'"));
+        }
         verify_access(ir, *self, self.result(ir), self.ordering(ir), Ordering::Release)
     }
 }

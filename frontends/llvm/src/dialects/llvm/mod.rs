@@ -30,7 +30,7 @@ use super::op_table;
 /// The `llvm` dialect.
 pub static DIALECT: Dialect = Dialect {
     types: &[&PTR, &STRUCT, &ARRAY, &FUNCTION, &VOID, &TOKEN, &METADATA],
-    attrs: &[&CONSTANT_RANGE, &TARGET_FEATURES, &MODULE_FLAG, &ZERO, &UNDEF, &POISON],
+    attrs: &[&CONSTANT_RANGE, &DEREFERENCEABLE, &TARGET_FEATURES, &MODULE_FLAG, &ZERO, &UNDEF, &POISON],
     enums: &[FastMath::DEF, Linkage::DEF, Convention::DEF, TailCall::DEF],
     // Debug info, hints and promises, none of which changes a result.
     opaque_attrs: &[
@@ -40,7 +40,6 @@ pub static DIALECT: Dialect = Dialect {
         "access_group",
         "alias_scope",
         "memory_effects",
-        "dereferenceable",
         "mmra_tag",
         "framePointerKind",
         "uwtableKind",
