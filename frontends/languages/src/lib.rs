@@ -17,6 +17,7 @@ mod raise;
 mod rule;
 mod rust;
 mod values;
+mod zig;
 
 pub use call::Call;
 use kopt_ir::pass::{Pass, PassContext};
@@ -69,6 +70,9 @@ languages! {
     /// `overflow` and with its message, and makes allocations `mem.new`. Without debug info, a call gets the place that it passes as
     /// its `core::panic::Location`.
     RaiseRust "raise-rust" = rust;
+
+    /// Makes each of the default handlers of Zig's safety checks an exception, of a kind such as `bounds`.
+    RaiseZig "raise-zig" = zig;
 
     /// Raises the built-in functions of OpenCL C 1.2 to 3.0, but for pipes and enqueuing.
     RaiseOpencl "raise-opencl" = opencl;
