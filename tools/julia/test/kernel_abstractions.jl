@@ -78,9 +78,9 @@ function test_backend(backend)
         @test adapt(CPU(), adapt(backend, [1, 2])) isa Vector{Int}
         @test adapt(Array, adapt(KoptArray, [1, 2])) == [1, 2]
 
-        # The last has more workgroups along its second axis than a GPU allows.
+        # The last has more workgroups along its second axis than CUDA allows. Vulkan may refuse so many along any.
         shapes = [((13,), (4,)), ((5, 7), (2, 3)), ((3, 2, 3, 5), (2, 1, 2, 2))]
-        backend.kind === :interp || push!(shapes, ((2, 70_000), (2, 1)))
+        backend.kind in (:interp, :vulkan) || push!(shapes, ((2, 70_000), (2, 1)))
         for (ndrange, group) in shapes
             T = Tuple{Int,Int,Int,CartesianIndex{length(group)},CartesianIndex{length(group)}}
             to, wanted = allocate(backend, T, ndrange), Array{T}(undef, ndrange)
