@@ -139,6 +139,7 @@ impl Function {
         if spins {
             self.record_early(ir);
         }
+        super::guards::release_on_leaving(ir, self.leave)?;
         ir.erase_unreachable_blocks();
         Ok(())
     }

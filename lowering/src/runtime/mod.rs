@@ -4,6 +4,7 @@
 //! [`kopt_abi::state`] says. So every target throws, prints and allocates in the same way.
 
 mod exceptions;
+mod guards;
 mod heap;
 mod launch_values;
 mod printf;

@@ -26,7 +26,7 @@ pub use link::link;
 pub use lower_thread_locals::LowerThreadLocals;
 pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
-pub use run_constructors::{RunConstructors, finish_once, start_once};
+pub use run_constructors::{CLAIMS_GUARD, RunConstructors, finish_once, start_once};
 pub use validate_kernels::ValidateKernels;
 
 /// Adds the passes of this module.

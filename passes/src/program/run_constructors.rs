@@ -16,7 +16,7 @@ use kopt_dialects::mem::{self, Space, linkage};
 use kopt_dialects::{Build, func};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::smallvec::smallvec;
-use kopt_ir::{Body, Builder, Ident, Op, Result, SymbolTable, Type, Value, pass};
+use kopt_ir::{Attr, Body, Builder, Ident, Op, Result, SymbolTable, Type, Value, pass};
 
 /// The bytes of an entry of a list: a priority, the function, and what it initializes.
 const ENTRY: u64 = 24;
@@ -25,6 +25,9 @@ const FUNCTION: u64 = 8;
 /// The states of a guard. The Itanium C++ ABI has its lowest byte say whether the work is done.
 const DONE: i64 = 1;
 const STARTED: i64 = 1 << 8;
+
+/// The unit attribute of the `atomic.cas` that starts an initializer, which an exception has to undo.
+pub const CLAIMS_GUARD: &str = "atomic.claims_guard";
 
 /// Has each kernel that uses a variable of a constructor start by running all of them, unless that was done. They are
 /// the functions in the globals marked `mem.constructors`, which are laid out as `llvm.global_ctors` is.
@@ -119,7 +122,11 @@ pub fn start_once(b: &mut Builder, guard: Value) -> Value {
         let is_new = b.cmpi(IntPredicate::Eq, seen, 0);
         let claim = |b: &mut Builder| {
             let started = b.int(Type::I32, STARTED);
-            smallvec![atomic::Cas::build(b, guard, seen, started, Ordering::Acquire, Scope::Device)[0]]
+            let new = b.int(Type::I32, 0);
+            let claim = atomic::Cas::create(b, guard, new, started, Ordering::Acquire, Scope::Device);
+            let mark = Attr::unit(b);
+            b.set_attr(*claim, CLAIMS_GUARD, mark);
+            smallvec![b.results(*claim).to_vec()[0]]
         };
         let seen = b.if_else(is_new, &[Type::I32], claim, |_| smallvec![seen])[0];
         (b.cmpi(IntPredicate::Eq, seen, STARTED), smallvec![seen])
