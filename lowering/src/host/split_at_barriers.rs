@@ -348,6 +348,7 @@ impl<'a> Splitter<'a> {
 fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Block, [Value; 3], Value) {
     let [width, height, depth] = [Dim::X, Dim::Y, Dim::Z].map(|dim| GridId::BlockDim.build(b, dim));
     let zero = b.zero(Type::INDEX);
+    let one = b.int(Type::INDEX, 1);
     let head = b.block();
     let top = b.block_after(head, &[Type::INDEX]);
     let row = b.block_after(head, &[Type::INDEX; 3]);
@@ -365,7 +366,6 @@ fn build_loop(b: &mut Builder, body: Block, latch: Block, after: Block) -> (Bloc
     b.at(Point::End(latch)).br(next_item, &[]);
 
     b.point = Point::End(next_item);
-    let one = b.int(Type::INDEX, 1);
     let x_next = add_without_wrap(b, x, one);
     let in_row = b.cmpi(IntPredicate::Ult, x_next, width);
     b.cond_br(in_row, (top, &[x_next]), (next_row, &[]));

@@ -3,13 +3,16 @@
 //! `order` finds the loops, `plan` nests the blocks, and this file builds what was planned. Block arguments,
 //! and values that the nesting hides from their users, go through stack slots: passing them out level by
 //! level would grow the code faster than linearly, and every driver turns such slots back into registers.
+//!
+//! A loop's steps stand under its branch, where NVIDIA's Vulkan driver cannot count them. It would unroll such loops,
+//! but gets some of them wrong.
 
 mod order;
 mod plan;
 
 use std::ops::Range;
 
-use kopt_dialects::arith::{CmpI, IntPredicate};
+use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::{Build, cf, func, scf, target, ub};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Dominance, IdMap, Op, Point, Region, Result, Type, Value, Values, pass};
@@ -237,7 +240,6 @@ impl Nester<'_> {
                 let choice = scf::IndexSwitch::create(b, flag, &cases, &[], cases.len());
                 b.regions(*choice).to_vec()
             }
-            None if self.closes_counted_loop(b, number) => return self.take_either_edge(b, number),
             None => {
                 let condition = b.operands(branch)[0];
                 let choice = scf::If::create(b, condition, &[]);
@@ -251,48 +253,8 @@ impl Nester<'_> {
         }
     }
 
-    /// Whether the block's branch only chooses between going back and going on, in a loop that a driver should count.
-    ///
-    /// Those are the loops that have a hint, count in `i32` and carry no narrower integer. NVIDIA's Vulkan driver
-    /// computes wrong values for some other loops once it can count them.
-    fn closes_counted_loop(&self, ir: &Body, number: usize) -> bool {
-        let branch = self.branches[number];
-        if LOOP_HINTS.iter().all(|hint| ir.attr(branch, hint).is_none()) {
-            return false;
-        }
-        let Plan { edges, labels, scopes, .. } = self.plan;
-        let &[first, second] = &edges[number][..] else { return false };
-        let goes_back = [first, second].map(|edge| labels[edge.target] <= labels[number]);
-        let carried = ir.edge_args(ir.edges(branch).at(usize::from(goes_back[1])));
-        goes_back[0] != goes_back[1]
-            && ir.def::<CmpI>(ir.operands(branch)[0]).is_some_and(|test| ir.ty(test.lhs(ir)) == Type::I32)
-            && carried.iter().all(|&it| ir.ty(it).int_width().is_none_or(|width| width >= 32))
-            && [first, second].iter().all(|edge| scopes[edge.scope].items.is_empty())
-    }
-
-    /// Stores what both edges pass, since only the target reads that. Without a branch around the steps of a loop's
-    /// induction variables, drivers can count it.
-    fn take_either_edge(&self, b: &mut Builder, number: usize) {
-        let [on_true, on_false] = [0, 1].map(|index| {
-            self.pass_values(b, number, index);
-            b.int(Type::I32, self.plan.labels[self.plan.edges[number][index].target] as i64)
-        });
-        let condition = b.operands(self.branches[number])[0];
-        let label = b.select(condition, on_true, on_false);
-        self.next.store(b, label);
-    }
-
     /// Stores what an edge passes, and where it leads.
     fn take_edge(&self, b: &mut Builder, number: usize, index: usize) {
-        self.pass_values(b, number, index);
-        let edge = self.plan.edges[number][index];
-        if edge.sets_next {
-            let label = b.int(Type::I32, self.plan.labels[edge.target] as i64);
-            self.next.store(b, label);
-        }
-    }
-
-    fn pass_values(&self, b: &mut Builder, number: usize, index: usize) {
         let branch = self.branches[number];
         let edge = self.plan.edges[number][index];
         let values: Values = if b.edges(branch).is_empty() {
@@ -302,6 +264,10 @@ impl Nester<'_> {
         }
         .into();
         self.slots[edge.target].iter().zip(values).for_each(|(slot, value)| slot.store(b, value));
+        if edge.sets_next {
+            let label = b.int(Type::I32, self.plan.labels[edge.target] as i64);
+            self.next.store(b, label);
+        }
     }
 }
 

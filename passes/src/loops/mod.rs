@@ -9,7 +9,6 @@ mod hint_unrolling;
 mod loop_invariant_code_motion;
 mod prefetch_loads;
 mod promote_memory;
-mod rotate_loops;
 mod simplify_induction_variables;
 mod split_addresses;
 mod unroll_into_registers;
@@ -28,7 +27,6 @@ pub use hint_unrolling::HintUnrolling;
 pub use loop_invariant_code_motion::LoopInvariantCodeMotion;
 pub use prefetch_loads::PrefetchLoads;
 pub use promote_memory::PromoteMemory;
-pub use rotate_loops::RotateLoops;
 pub use simplify_induction_variables::SimplifyInductionVariables;
 pub(crate) use simplify_induction_variables::{add_index, test_against_constant};
 pub use split_addresses::SplitAddresses;
@@ -47,7 +45,6 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<LoopInvariantCodeMotion>()
         .with_pass::<PrefetchLoads>()
         .with_pass::<PromoteMemory>()
-        .with_pass::<RotateLoops>()
         .with_pass::<SimplifyInductionVariables>()
         .with_pass::<SplitAddresses>()
         .with_pass::<UnrollIntoRegisters>()

@@ -27,6 +27,7 @@ pub use lower_thread_locals::LowerThreadLocals;
 pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
 pub use run_constructors::{CLAIMS_GUARD, RunConstructors, finish_once, start_once};
+pub(crate) use validate_kernels::LEAST_HOST_ADDRESS;
 pub use validate_kernels::ValidateKernels;
 
 /// Adds the passes of this module.

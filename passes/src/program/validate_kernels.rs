@@ -17,7 +17,7 @@ use super::demangle;
 use crate::analysis::CallGraph;
 
 /// Below this, a literal address is null plus an offset, or stands for an empty slice or a function.
-const LEAST_HOST_ADDRESS: u64 = 1 << 16;
+pub(crate) const LEAST_HOST_ADDRESS: u64 = 1 << 16;
 
 /// Refuses kernels that hold `debug.unsupported`, use an undefined function or global, dereference a literal
 /// address, recurse where the target cannot, or hold another target's ops. It reports all causes in one run,

@@ -16,13 +16,15 @@ use kopt_ir::{Attr, Body, Builder, Effects, IdMap, Op, Result, Traits, pass};
 use super::inline::{NO_INLINE, live_call_graph};
 use super::{CleanUp, Inline};
 use crate::analysis::CallGraph;
+use crate::program::LEAST_HOST_ADDRESS;
 
 /// Inlines all calls but those of functions that are `no_inline`, or large and called from many places. It marks the
 /// latter `no_inline`.
 ///
-/// A function is inlined regardless if it has a barrier, a subgroup op, a native image, an allocation, an access that other work-items
-/// may wait for, or a call that is not resolved yet. So is one that takes or gives a pointer, if the module has managed
-/// objects or literal addresses, or if the target cannot pass that pointer. Large stack slots get a
+/// A function is inlined regardless if it has a barrier, a subgroup op, a native image or an access that other
+/// work-items may wait for. So is one that takes or gives a pointer, if the module has literal addresses or the target
+/// cannot pass that pointer. Only its size counts if it has an allocation or a call that is not resolved yet, or may be
+/// given a managed object: its caller may let those go away. Large stack slots get a
 /// `mem.lifetime_start`, so that those of different calls can share space.
 #[pass("inline-by-cost", on = Module)]
 pub struct InlineByCost {
@@ -52,6 +54,9 @@ impl Pass for InlineByCost {
             let graph = live_call_graph(module);
             let required = self.required(module, &graph, cx);
             allow_inlining(module, &graph, &required);
+            if !self.legal {
+                allow_inlining(module, &graph, &resolved_by_callers(module, &graph));
+            }
             let costly = self.costly(module, &graph, &required);
             costly
                 .iter()
@@ -78,24 +83,26 @@ impl Pass for InlineByCost {
 impl InlineByCost {
     /// The functions that a later pass has to see in their callers.
     fn required(&self, module: &Body, graph: &CallGraph, cx: &PassContext) -> IndexSet<Op> {
-        let is_required =
-            |ir: &Body, op| is_collective(ir, op) || !self.legal && depends_on_caller(module, graph, ir, op);
+        let is_required = |ir: &Body, op| is_collective(ir, op) || !self.legal && belongs_in_kernel(ir, op);
         let holds =
             |&function: &Op| module.body(function).is_some_and(|ir| ir.walk().any(|op| is_required(ir, op)));
         let callees = || graph.bottom_up().filter(|&function| !graph.callers(function).is_empty());
         let mut required = graph.with_callers(callees().filter(holds));
         required.extend(callees().filter(|&function| gpu::is_kernel(module, function)));
         if !self.legal && callees().any(|function| !required.contains(&function)) {
-            let follows_objects = module.bodies().any(|(_, ir)| ir.walk().any(|op| makes_object(ir, op)));
+            let least = if host_objects::interned(module).is_some() {
+                host_objects::SPACING
+            } else {
+                LEAST_HOST_ADDRESS
+            };
+            let is_hosts =
+                |ir: &Body, op| literal_address(ir, op).is_some_and(|it| (least..1 << 56).contains(&it));
+            let follows_objects = module.bodies().any(|(_, ir)| ir.walk().any(|op| is_hosts(ir, op)));
             let passes_any = Target::of(module, cx).map_or(true, |target| {
                 target.has(Feature::Recursion) || target.has(Feature::GenericPointers)
             });
             let is_passable = |space| !follows_objects && (passes_any || space == Space::Global);
-            required.extend(callees().filter(|&function| {
-                let signature = module.signature(function);
-                let types = signature.inputs.iter().chain(&signature.results);
-                !types.filter_map(|&ty| Space::of_type(module, ty)).all(is_passable)
-            }));
+            required.extend(callees().filter(|&function| !passed_spaces(module, function).all(is_passable)));
         }
         required
     }
@@ -158,17 +165,42 @@ fn is_collective(ir: &Body, op: Op) -> bool {
         || ir.is::<atomic::Pause>(op)
 }
 
-/// Whether what becomes of `op` may depend on the code around the call of its function.
-fn depends_on_caller(module: &Body, graph: &CallGraph, ir: &Body, op: Op) -> bool {
-    if ir.has(op, Traits::CALL) {
-        // A constant argument may resolve a pointer, or the format of a `printf`.
-        return graph.callee(ir, op).is_none_or(|callee| module.is_declaration(callee));
+/// The functions that may become simpler in their callers: objects may stay in registers, and a constant argument may
+/// resolve a pointer or the format of a `printf`.
+fn resolved_by_callers(module: &Body, graph: &CallGraph) -> IndexSet<Op> {
+    let is_open = |ir: &Body, op| match ir.has(op, Traits::CALL) {
+        true => graph.callee(ir, op).is_none_or(|callee| module.is_declaration(callee)),
+        false => manages_objects(ir, op),
+    };
+    let holds = |&function: &Op| module.body(function).is_some_and(|ir| ir.walk().any(|op| is_open(ir, op)));
+    let mut functions = graph.with_callers(graph.bottom_up().filter(holds));
+    if module.bodies().any(|(_, ir)| ir.walk().any(|op| ir.is::<mem::New>(op))) {
+        functions
+            .extend(graph.bottom_up().filter(|&function| passed_spaces(module, function).next().is_some()));
     }
+    functions
+}
+
+/// The spaces of the pointers that `function` takes and gives.
+fn passed_spaces(module: &Body, function: Op) -> impl Iterator<Item = Space> {
+    let signature = module.signature(function);
+    signature.inputs.iter().chain(&signature.results).filter_map(|&ty| Space::of_type(module, ty))
+}
+
+fn manages_objects(ir: &Body, op: Op) -> bool {
+    ir.is::<mem::New>(op) || ir.is::<mem::Free>(op)
+}
+
+/// Whether `op` may take part in a wait for another work-item, or has effects that are not known here.
+fn belongs_in_kernel(ir: &Body, op: Op) -> bool {
     if ir.has(op, Traits::TARGET_SPECIFIC) {
         // A device's own image has to be a kernel's parameter.
         return true;
     }
-    let is_understood = ir.is::<mem::Alloca>(op)
+    let is_understood = ir.has(op, Traits::CALL)
+        || manages_objects(ir, op)
+        || ir.is::<mem::Alloca>(op)
+        || ir.is::<debug::ThrowFormatted>(op)
         || ir.is::<debug::Throw>(op)
         || ir.is::<debug::Assert>(op)
         || ir.is::<debug::Assume>(op)
@@ -183,13 +215,12 @@ fn is_mere_update(ir: &Body, op: Op) -> bool {
         && !ir.results(op).iter().any(|result| ir.is_used(result))
 }
 
-/// Whether `op` makes a pointer that passes follow to all its uses: to a managed object, or to one of the host.
-fn makes_object(ir: &Body, op: Op) -> bool {
-    let literal = match ir.cast::<mem::FromInt>(op) {
+/// The address that `op` makes a pointer of, if it is a constant. Passes follow such pointers to all their uses.
+fn literal_address(ir: &Body, op: Op) -> Option<u64> {
+    match ir.cast::<mem::FromInt>(op) {
         Some(made) => ir.const_u64(made.address(ir)),
         None => ir.cast::<mem::Constant>(op).map(|constant| constant.address(ir)),
-    };
-    ir.is::<mem::New>(op) || literal.is_some_and(|address| address >= host_objects::SPACING)
+    }
 }
 
 /// Says of each large stack slot of the function `ir` that nothing is left in it from an earlier call.

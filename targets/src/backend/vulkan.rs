@@ -7,7 +7,6 @@ use kopt_lowering::cooperation::YieldInSpinLoops;
 use kopt_lowering::runtime::LowerWorkgroupParams;
 use kopt_lowering::shader::*;
 use kopt_lowering::structurize::Structurize;
-use kopt_passes::loops::RotateLoops;
 use kopt_passes::memory::{Mem2Reg, ShareAddresses};
 use kopt_passes::scalar::Canonicalize;
 
@@ -45,7 +44,7 @@ impl Backend for Vulkan {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning { unroll_threshold: Some(512), ..Tuning::GPU }
+        Tuning::GPU
     }
 
     fn calling_convention(&self) -> Pipeline {
@@ -55,9 +54,8 @@ impl Backend for Vulkan {
     fn last_passes(&self, target: &Target, workarounds: Pipeline) -> Pipeline {
         pipeline![
             FlattenKernels { keep_calls: true },
-            // A driver merges neighbouring accesses and unrolls loops only where they are plain to see.
+            // A driver merges neighbouring accesses only where they are plain to see.
             ShareAddresses { workgroup: true },
-            RotateLoops::default(),
             Canonicalize::default(),
             YieldInSpinLoops {},
             GatherBarriers { subgroup_ops: !target.has(Feature::MaximalReconvergence) },

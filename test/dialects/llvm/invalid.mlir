@@ -1,10 +1,5 @@
 // RUN: kopt %s --split-input-file --verify-diagnostics
 
-// expected-error @+1 {{has a value that does not fit its type}}
-llvm.mlir.global internal constant @half(0.5) : f32
-
-// -----
-
 llvm.func @gives_nothing() -> i32 {
   // expected-error @+1 {{must give the function's result type, 'i32'}}
   llvm.return

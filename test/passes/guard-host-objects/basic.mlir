@@ -1,6 +1,6 @@
 // RUN: kopt %s --guard-host-objects | FileCheck %s
 // RUN: kopt %s --guard-host-objects=only-exchanges | FileCheck %s --check-prefix=EXCHANGES
-// RUN: sed 's/mem.interned_objects/other/' %s | kopt --guard-host-objects | FileCheck %s --check-prefix=UNDECLARED
+// RUN: sed 's/mem.interned_objects/test.other/' %s | kopt --guard-host-objects | FileCheck %s --check-prefix=UNDECLARED
 // EXCHANGES-NOT:  host memory
 // EXCHANGES:      debug.unsupported
 // UNDECLARED-NOT: debug.

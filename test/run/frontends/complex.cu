@@ -2,8 +2,8 @@
 // Each work-item digests its results. The expected values are those of compiler-rt.
 //
 // REQUIRES: clang
-// RUN: %cuda -O0 -g %s -o %t.0.ll
-// RUN: %cuda -O3 %s -o %t.3.ll
+// RUN: %cuda -ffp-contract=off -O0 -g %s -o %t.0.ll
+// RUN: %cuda -ffp-contract=off -O3 %s -o %t.3.ll
 // RUN: %check-both
 // CHECK: output: {{.*}} = [79824697, 18441091, 95839583, 88808880, 47656379, 14138040, 81298129, 34850200,
 // CHECK-SAME: 70187018, 49224922, 47264726, 70187018, 320032, 43104310, 21622162, 70187018,

@@ -406,8 +406,24 @@ impl<'a, 'b> Evaluator<'a, 'b> {
         {
             path = format!("<&{ty} as {style}");
         }
+        if let Some(inner) = path.strip_prefix("<&mut ").or(path.strip_prefix("<&"))
+            && self.has_promoted_reference(name)
+        {
+            path = format!("<{inner}");
+        }
         formatters::known(self, &path, args)
             .or_else(|| Some(vec![Task::Run(self.frame(name, args, MOST_BLOCKS)?)]))
+    }
+
+    /// Whether LLVM has made the formatter `name` of a reference take that reference, in place of its address.
+    fn has_promoted_reference(&self, name: Ident) -> bool {
+        let Some(ir) = self.scope.symbols.get(name).and_then(|it| self.scope.module.body(it)) else {
+            return false;
+        };
+        let Some(&param) = ir.entry().and_then(|entry| ir.args(entry).first()) else { return false };
+        let loads_pointer =
+            |op| ir.cast(op).is_some_and(|it: mem::Load| Space::of(ir, it.result(ir)).is_some());
+        !ir.users(param).any(loads_pointer)
     }
 
     /// Inlines the next op of `frame`.
