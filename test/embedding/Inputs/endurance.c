@@ -59,15 +59,20 @@ static void load(unsigned long count) {
   }
 }
 
-// The first fifth fills the pools and the drivers' caches.
-static void stays_flat(const char *what, void (*work)(unsigned long), unsigned long count) {
-  work(count / 5);
+static int is_flat(const char *what, void (*work)(unsigned long), unsigned long count) {
   double host = resident_mebibytes(), on_device = device_mebibytes();
   work(count);
   host = resident_mebibytes() - host;
   on_device = device_mebibytes() - on_device;
   printf("%lu %s: %+.1f MiB on the host, %+.1f MiB on the device\n", count, what, host, on_device);
-  EXPECT(host < 16 && on_device < 4);
+  return host < 16 && on_device < 4;
+}
+
+// The first fifth fills the pools and the drivers' caches. A queue that falls further behind than before takes more
+// memory once, and a leak each time.
+static void stays_flat(const char *what, void (*work)(unsigned long), unsigned long count) {
+  work(count / 5);
+  EXPECT(is_flat(what, work, count) || is_flat(what, work, count) || is_flat(what, work, count));
 }
 
 int main(int argc, char **argv) {
