@@ -84,6 +84,8 @@ fn raise() -> Pipeline {
         LowerThreadLocals {},
         // The interpreter cannot run the code that only builds an exception either.
         PruneThrowPaths {},
+        // With Rust's `std` linked in, most of the module was reached only from there.
+        SymbolDce {},
     ]
 }
 
