@@ -1,7 +1,7 @@
 //! Stack coloring: slots that are never live together get the same memory.
 //!
 //! A slot is live from the `mem.lifetime_start` that dominates an access, or else from its first access, to its last.
-//! The [live intervals](crate::lifetimes) are then packed by linear scan.
+//! The live intervals are then packed by linear scan.
 //!
 //! ```text
 //! %a = mem.alloca 4096;  %b = mem.alloca 2048        %a = mem.alloca 4096
