@@ -1,9 +1,15 @@
-//! What generic passes ask of ops with regions and of ops on stack memory, whatever their dialect.
+//! What generic passes ask of functions, of ops with regions and of ops on stack memory, whatever their dialect.
 //!
 //! Find one with `ir.interface::<dyn Loop>(op)`.
 
 use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{Attr, Body, Builder, Op, Region, Type, Value, Values};
+
+/// A function of another dialect's types, which only `inline` looks into.
+pub trait Inlinable {
+    /// Whether a copy of `callee`, whose root it is, does in `caller` just what a call does.
+    fn can_be_inlined(&self, callee: &Body, caller: &Body) -> bool;
+}
 
 /// An op that runs its regions any number of times.
 pub trait Loop {

@@ -20,6 +20,8 @@ pub struct ParametricDef {
     pub params: &'static [ParamDef],
     /// For a debug scope: the parameter that names its function, which diagnostics show.
     pub scope_name: Option<usize>,
+    /// Whether such an attribute is printed once, at the top, under an alias that is made from its name.
+    pub has_alias: bool,
     /// Its own text, in place of the list of `params`.
     pub syntax: Option<ParamSyntax>,
 }
@@ -27,12 +29,17 @@ pub struct ParametricDef {
 impl ParametricDef {
     /// A definition that is not a debug scope.
     pub const fn new(name: &'static str, doc: &'static str, params: &'static [ParamDef]) -> Self {
-        Self { name, doc, params, scope_name: None, syntax: None }
+        Self { name, doc, params, scope_name: None, has_alias: false, syntax: None }
     }
 
     /// A definition whose parameters are read and written by `syntax`.
     pub const fn with_syntax(name: &'static str, doc: &'static str, syntax: ParamSyntax) -> Self {
-        Self { name, doc, params: &[], scope_name: None, syntax: Some(syntax) }
+        Self { name, doc, params: &[], scope_name: None, has_alias: false, syntax: Some(syntax) }
+    }
+
+    /// The name without its dialect.
+    pub fn mnemonic(&self) -> &'static str {
+        self.name.split_once('.').map_or(self.name, |(_, mnemonic)| mnemonic)
     }
 }
 

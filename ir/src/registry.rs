@@ -19,6 +19,8 @@ pub struct Dialect {
     pub ops: &'static [&'static [&'static OpDef]],
     /// Its types.
     pub types: &'static [&'static ParametricDef],
+    /// Whether no other type has its prefix, so that none is carried through as unregistered.
+    pub has_all_types: bool,
     /// Its attributes.
     pub attrs: &'static [&'static ParametricDef],
     /// Its attributes that are keywords.
@@ -48,6 +50,7 @@ impl Dialect {
             doc,
             ops,
             types: &[],
+            has_all_types: false,
             attrs: &[],
             enums: &[],
             opaque_attrs: &[],

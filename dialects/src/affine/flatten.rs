@@ -102,11 +102,21 @@ impl Flattener {
                 add_multiple(left, &quotient, -modulus)
             }
             (_, Some(divisor)) => Some(self.divide(op, left, divisor)),
+            (Mod, None) if self.lacks_its_remainder(&left, &right) => Some(Form::new()),
             (_, None) => {
                 self.is_semi_affine = true;
                 Some(self.local(AffineExpr::binary(op, &self.sum(&left), &self.sum(&right))))
             }
         }
+    }
+
+    /// Whether `form` is `x - x mod modulus` for some `x`.
+    fn lacks_its_remainder(&self, form: &Form, modulus: &Form) -> bool {
+        form.iter().any(|(&term, &factor)| {
+            let Term::Local(local) = term else { return false };
+            let x = self.sum(form.iter().filter(|&(&other, _)| other != term));
+            factor == -1 && self.locals[local] == AffineExpr::binary(Mod, &x, &self.sum(modulus))
+        })
     }
 
     fn divide(&mut self, op: AffineOp, mut dividend: Form, divisor: i64) -> Form {

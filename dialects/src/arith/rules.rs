@@ -66,8 +66,8 @@ rules! {
         TruncF(wide @ ToFloat(x)) { rounding: None } if Some(bits(ir, x)) <= precision(ir, wide) => ToFloat(x);
 
     // Where a truncation keeps exactly the bits that were shifted down, the fill does not matter.
-    truncate_sign_fill: high @ TruncI(ShRSI(x, amount @ splat dropped))
-        if dropped.to_u64() == Some((bits(ir, x) - bits(ir, high)).into()) => TruncI(ShRUI(x, amount));
+    truncate_sign_fill: high @ TruncI(ShRSI(x, amount @ splat dropped) { is_exact: exact })
+        if dropped.to_u64() == Some((bits(ir, x) - bits(ir, high)).into()) => TruncI(ShRUI(x, amount) { is_exact: exact });
 }
 
 /// The `flags` that still hold once two constants are combined: those under which `combine` gives the same number in

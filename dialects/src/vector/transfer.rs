@@ -5,7 +5,7 @@ use kopt_ir::props::Array;
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueName};
 use kopt_ir::{
     AffineExpr, AffineMap, Attr, Body, Canonicalize, ConditionalEffects, Context, Effects, Fold, Op, Result,
-    Type, TypeKind, Value, Values, Verify, constraints, op,
+    Speculation, Type, TypeKind, Value, Values, Verify, constraints, op,
 };
 
 use super::LaneMask;
@@ -22,7 +22,7 @@ constraints! {
 /// %tile = vector.transfer_read %matrix[%i, %j], %zero {in_bounds = [true, false]} : memref<?x?xf32>, vector<4x8xf32>
 /// ```
 #[op("vector.transfer_read")]
-#[implements(Syntax, Verify, Fold, Canonicalize, ConditionalEffects)]
+#[implements(Syntax, Verify, Fold, Canonicalize, ConditionalEffects, Speculation)]
 pub struct TransferRead {
     #[effects(read)]
     base: Operand<Ranked>,
@@ -209,6 +209,12 @@ macro_rules! effects_on_memrefs {
 pub(super) use effects_on_memrefs;
 
 effects_on_memrefs!(TransferRead, TransferWrite);
+
+impl Speculation for TransferRead {
+    fn is_speculatable(&self, ir: &Body) -> bool {
+        ConditionalEffects::effects(self, ir).is_empty()
+    }
+}
 
 /// `%base[%i, %j]`, of which the base is still to be resolved.
 fn parse_place(p: &mut Parser, op: &mut ParsedOp) -> Result<ValueName> {

@@ -144,7 +144,7 @@ impl<V: Val> Importer<'_, V> {
         let align = align.max(attribute("alignstack").map(|align| align.number()));
         let bytes_of =
             |ty| ByValue { size: layout.size(ty), align: align.unwrap_or(layout.alignment(ty).into()) };
-        let is_named = kernel.is_some_and(|symbol| self.is_named_kernel(symbol));
+        let is_named = kernel.is_some_and(|symbol| self.options.names_kernel(symbol));
         if kernel.is_some() && julia::is_task(function, position) {
             (Passing::Dropped, None)
         } else if let Some(byval) = attribute("byval") {

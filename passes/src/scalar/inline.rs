@@ -4,7 +4,7 @@
 //! a chain of n functions n²/2 times, so a private callee with one use is instead left as it is and
 //! opened top-down, from the function that ends up holding it.
 
-use kopt_dialects::interfaces::Slot;
+use kopt_dialects::interfaces::{Inlinable, Slot};
 use kopt_dialects::{affine, cf, mem};
 use kopt_ir::pass::{Pass, PassContext, Pipeline};
 use kopt_ir::rewrite::Constants;
@@ -21,7 +21,8 @@ use crate::analysis::CallGraph;
 /// Recursive functions and declarations are never inlined. Locations become inlined-at chains, and
 /// stack slots of a fixed size move to the entry block, unless a loop of the callee may make them anew.
 /// A callee of several blocks is not inlined into a region that may have only one, such as that of an
-/// `scf.for`. One whose `affine` ops take symbols from it is inlined only at the top of a function.
+/// `scf.for`. One whose `affine` ops take symbols from it is inlined only at the top of a function. An
+/// `llvm.func` is inlined if it is one block without a stack slot, a `byval` parameter or an alias scope.
 #[pass("inline", on = Module, title = "Inliner")]
 pub struct Inline {
     /// The passes that simplify each function.
@@ -108,7 +109,7 @@ impl Inline {
 
 /// Erases the private functions that nothing reaches, and returns the graph of the others.
 pub(super) fn live_call_graph(module: &mut Body) -> CallGraph {
-    let mut graph = CallGraph::of(module);
+    let mut graph = CallGraph::for_inlining(module);
     let mut pending: Vec<Op> =
         graph.bottom_up().filter(|&function| !graph.has_all_calls_of(module, function)).collect();
     let mut is_live = IdMap::<Op, bool>::default();
@@ -262,6 +263,7 @@ fn fits(ir: &Body, call: Op, callee: &Body) -> bool {
             .all(|block| !callee.has(callee.terminator(block), Traits::UNREGISTERED))
     };
     (straight_block(callee).is_some() || takes_blocks && ends_are_known())
+        && callee.interface::<dyn Inlinable>(callee.root()).is_none_or(|it| it.can_be_inlined(callee, ir))
         && affine::can_be_inlined_at(ir, call, callee)
 }
 

@@ -5,19 +5,14 @@
 //!
 //! Many ops differ only in their names. One of each such kind is declared, and the others are copies of it.
 
+pub(crate) mod dlti;
 pub mod llvm;
 pub mod nvvm;
 pub mod rocdl;
 mod target;
 
 use kopt_ir::text::OpSyntax;
-use kopt_ir::{Attr, Body, Dialect, Op, OpDef, PropertyKind};
-
-/// The dialect `dlti`. The importer takes a module's layout from its target, so these attributes are only carried.
-pub static DLTI: Dialect = Dialect {
-    opaque_attrs: &[""],
-    ..Dialect::new("dlti", "Upstream's data layouts, which are carried through.", &[])
-};
+use kopt_ir::{Attr, Body, Op, OpDef, PropertyKind};
 
 /// The op `name`, which is declared as `template` is.
 const fn renamed(template: &OpDef, name: &'static str) -> OpDef {

@@ -2,10 +2,12 @@
 
 use kopt_dialects::arith::Select;
 use kopt_dialects::mem::Space;
-use kopt_dialects::{Build, cf, debug, func, gpu, scf, ub};
+use kopt_dialects::{Build, cf, debug, func, gpu, scf, target, ub};
 use kopt_ir::builtin::UnrealizedConversionCast;
 use kopt_ir::rewrite::{Conversion, Converter, convert};
-use kopt_ir::{Arity, Block, Body, Builder, Context, Op, Point, Result, Traits, Type, Types, Value, Values};
+use kopt_ir::{
+    Arity, Attr, Block, Body, Builder, Context, Op, Point, Result, Traits, Type, Types, Value, Values,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{TypeView, is_llvm};
@@ -281,6 +283,12 @@ fn terminate(c: &mut Converter, op: Op) -> Result<()> {
             let values = if gpu::is_kernel(c, c.root()) { &[] } else { &operands[..] };
             func::Return::build(c, values);
         }
+    }
+    if let Some(count) = c.named_attr(op, "loop_annotation").and_then(|hints| llvm::unroll_count(c, hints))
+        && let Some(branch) = c.prev_op(op)
+    {
+        let count = Attr::int(c, Type::I64, count as i64);
+        c.set_attr(branch, target::UNROLL, count);
     }
     Ok(())
 }

@@ -31,6 +31,8 @@ pub(super) struct Aliases<'a> {
     defined: Arc<FxHashMap<&'a str, Alias>>,
     /// The value of each `distinct[id]`.
     pub distinct: FxHashMap<u64, Attr>,
+    /// The type that each identified one stands for, by its kind and name.
+    identified: FxHashMap<(&'static str, Ident), Type>,
     pub blobs: FxHashMap<Ident, Blob>,
     /// The sizes of all uses so far, added up.
     pub expansion: usize,
@@ -43,9 +45,9 @@ impl Aliases<'_> {
         Self { defined: self.defined.clone(), ..Self::default() }
     }
 
-    /// Whether a distinct attribute or a resource was read, which has to be the same in the whole file.
+    /// Whether a distinct attribute, an identified type or a resource was read. Each has to be the same in the whole file.
     pub(super) fn has_identities(&self) -> bool {
-        !self.distinct.is_empty() || !self.blobs.is_empty()
+        !self.distinct.is_empty() || !self.identified.is_empty() || !self.blobs.is_empty()
     }
 }
 
@@ -190,21 +192,22 @@ impl<'a> Parser<'a> {
                 .map(Symbol::Known)
                 .ok_or_else(|| Diagnostic::error(loc, format!("undefined symbol alias id '{name}'")));
         }
+        let dialect = name.split('.').next().unwrap_or(name);
+        let registered = self.cx.registry().dialect(dialect);
+        let known = registered.into_iter().flat_map(|it| if is_type { it.types } else { it.attrs });
+        let known = known.map(|def| def.name);
+        if is_type && registered.is_some_and(|dialect| dialect.has_all_types) {
+            let error = Diagnostic::error(loc, format!("there is no type '{written}'"));
+            return Err(error.with_nearest(name, known));
+        }
         if !self.options.allow_unregistered && (is_type || !self.cx.registry().has_opaque_attr(name)) {
             let error = Diagnostic::error(
                 loc,
                 format!("'{written}' is not a registered {}", if is_type { "type" } else { "attribute" }),
             );
-            let dialect = name.split('.').next().and_then(|dialect| self.cx.registry().dialect(dialect));
-            let known =
-                dialect.into_iter().flat_map(|dialect| if is_type { dialect.types } else { dialect.attrs });
             let hint = "pass --allow-unregistered-dialect to carry it through";
-            return Err(error
-                .with_code(Code::UnknownDialect)
-                .with_help(hint)
-                .with_nearest(name, known.map(|def| def.name)));
+            return Err(error.with_code(Code::UnknownDialect).with_help(hint).with_nearest(name, known));
         }
-        let dialect = name.split('.').next().unwrap_or(name);
         if !is_identifier(dialect.as_bytes()) {
             return Err(Diagnostic::error(loc, format!("invalid dialect namespace '{dialect}'")));
         }
@@ -255,6 +258,29 @@ impl<'a> Parser<'a> {
             self.expect(">")?;
         }
         Ok(params)
+    }
+
+    /// An attribute of the kind `def`, which may leave out its name and start with its parameters.
+    pub fn stripped_attr(&mut self, def: &'static ParametricDef) -> Result<Attr> {
+        if self.at("<") {
+            return self.nested(|p| Ok(Attr::dialect(p.cx, def, &p.params(def)?)));
+        }
+        let loc = self.loc();
+        let attr = self.attr()?;
+        let error =
+            || Diagnostic::error(loc, format!("invalid kind of attribute: expected a '#{}'", def.name));
+        attr.as_dialect(self.cx, def).map(|_| attr).ok_or_else(error)
+    }
+
+    /// Gives the type of the kind `def` with these `params` the `name`, which stands for one type in the whole text.
+    pub fn identify(&mut self, def: &'static ParametricDef, name: Ident, params: &[Param]) -> Result<()> {
+        let ty = Type::dialect(self.cx, def, params);
+        if *self.aliases.identified.entry((def.name, name)).or_insert(ty) != ty {
+            return Err(
+                self.error(format!("'{}' was used before with a different body", name.as_str(self.cx)))
+            );
+        }
+        Ok(())
     }
 
     fn opaque(&mut self, name: &str, has_body: bool) -> Result<Opaque> {

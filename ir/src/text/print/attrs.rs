@@ -29,6 +29,14 @@ impl Printer<'_> {
         self.attr_eliding(attr, Elide::Always);
     }
 
+    /// A dialect's attribute where the text before it says which kind it is: its alias, or else only its parameters.
+    pub fn stripped_attr(&mut self, attr: Attr) {
+        match attr.kind(self.cx) {
+            AttrKind::Dialect(instance) if !instance.def.has_alias => self.params(instance),
+            _ => self.attr(attr),
+        }
+    }
+
     pub(super) fn attr_without_default_type(&mut self, attr: Attr) {
         self.attr_eliding(attr, Elide::Default);
     }
@@ -38,6 +46,7 @@ impl Printer<'_> {
             AttrKind::AffineMap(_) => Some("map"),
             AttrKind::AffineSet(_) => Some("set"),
             AttrKind::Distinct(_, value) if *value.kind(self.cx) != AttrKind::Unit => Some("distinct"),
+            AttrKind::Dialect(instance) if instance.def.has_alias => Some(instance.def.mnemonic()),
             AttrKind::Opaque(..) if elide != Elide::Always => None,
             AttrKind::Loc(loc) => return self.alias_or_value(Aliased::loc(self.cx, *loc), Some("loc")),
             _ => return self.attr_in_full(attr, elide),

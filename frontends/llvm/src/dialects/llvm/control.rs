@@ -149,7 +149,7 @@ pub struct Unreachable {}
 
 /// Calls an `llvm.func`, or without a `callee` its first operand.
 #[op("llvm.call")]
-#[traits(CONVERGENT)]
+#[traits(CALL, CONVERGENT)]
 #[implements(Syntax, Verify, VerifySymbols)]
 pub struct Call {
     args: Operands<AnyValue>,

@@ -6,8 +6,8 @@ use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueNames};
 use kopt_ir::{Attr, AttrKind, Body, Context, Ident, Op, Result, Type, Value, Verify, op};
 
 use super::{
-    AtomicOp, DEREFERENCEABLE, Ints, LlvmType, Ordering, Pointer, Pointers, Stored, address_space, is_sized,
-    lane, literal_struct, part,
+    ACCESS_GROUP, AtomicOp, DEREFERENCEABLE, Ints, LlvmType, Ordering, PTR, Pointer, Pointers, Stored,
+    address_space, is_sized, lane, literal_struct, part,
 };
 
 /// Checks the property `alignment` of `op`.
@@ -281,7 +281,7 @@ fn is_atomic_type(cx: &Context, ty: Type) -> bool {
 fn verify_access(ir: &Body, op: Op, value: Value, ordering: Ordering, excluded: Ordering) -> Result<()> {
     let groups = ir.named_attr(op, "access_groups").and_then(|list| list.as_array(ir)).unwrap_or_default();
     let problem = match ordering {
-        _ if !groups.iter().all(|&group| super::attrs::is_carried(ir, group)) => {
+        _ if !groups.iter().all(|&group| group.as_dialect(ir, &ACCESS_GROUP).is_some()) => {
             "expects each of its access groups to be an #llvm.access_group".to_owned()
         }
         Ordering::NotAtomic if ir.named_attr(op, "syncscope").is_some() => {
@@ -305,6 +305,9 @@ impl Verify for Load {
         if self.dereferenceable(ir).is_some_and(|promise| promise.as_dialect(ir, &DEREFERENCEABLE).is_none())
         {
             return Err(ir.error(self, "attribute 'dereferenceable' must be a '#llvm.dereferenceable'"));
+        }
+        if self.dereferenceable(ir).is_some() && ir.ty(self.result(ir)).as_dialect(ir, &PTR).is_none() {
+            return Err(ir.error(self, "is 'dereferenceable', so it must give a pointer"));
         }
         verify_access(ir, *self, self.result(ir), self.ordering(ir), Ordering::Release)
     }

@@ -5,6 +5,8 @@ mod arithmetic;
 mod attrs;
 mod constants;
 mod control;
+mod hints;
+mod inlining;
 mod intrinsics;
 mod meaning;
 mod memory;
@@ -17,6 +19,7 @@ pub use arithmetic::*;
 pub use attrs::*;
 pub use constants::*;
 pub use control::*;
+pub use hints::*;
 pub use intrinsics::*;
 use kopt_ir::{Dialect, OpDef};
 pub(crate) use meaning::check_meaning;
@@ -29,15 +32,36 @@ use super::op_table;
 
 /// The `llvm` dialect.
 pub static DIALECT: Dialect = Dialect {
-    types: &[&PTR, &STRUCT, &ARRAY, &FUNCTION, &VOID, &TOKEN, &METADATA],
-    attrs: &[&CONSTANT_RANGE, &DEREFERENCEABLE, &TARGET_FEATURES, &MODULE_FLAG, &ZERO, &UNDEF, &POISON],
+    types: TYPES,
+    has_all_types: true,
+    attrs: &[
+        &CONSTANT_RANGE,
+        &DEREFERENCEABLE,
+        &TARGET_FEATURES,
+        &MODULE_FLAG,
+        &ZERO,
+        &UNDEF,
+        &POISON,
+        &LOOP_ANNOTATION,
+        &LOOP_VECTORIZE,
+        &LOOP_INTERLEAVE,
+        &LOOP_UNROLL,
+        &LOOP_UNROLL_AND_JAM,
+        &LOOP_LICM,
+        &LOOP_DISTRIBUTE,
+        &LOOP_PIPELINE,
+        &LOOP_PEELED,
+        &LOOP_UNSWITCH,
+        &ACCESS_GROUP,
+        &TBAA_ROOT,
+        &TBAA_TYPE,
+        &TBAA_MEMBER,
+        &TBAA_TAG,
+    ],
     enums: &[FastMath::DEF, Linkage::DEF, Convention::DEF, TailCall::DEF],
-    // Debug info, hints and promises, none of which changes a result.
+    // Debug info and promises, none of which changes a result.
     opaque_attrs: &[
         "di_",
-        "loop_",
-        "tbaa_",
-        "access_group",
         "alias_scope",
         "memory_effects",
         "mmra_tag",

@@ -1,5 +1,6 @@
 //! Functions, global variables, and what else stands at the top of a module.
 
+use kopt_dialects::interfaces::Inlinable;
 use kopt_ir::props::{Array, I32Array, SymbolName};
 use kopt_ir::text::{Argument, ParsedOp, Parser, Printer, Syntax};
 use kopt_ir::{
@@ -95,7 +96,7 @@ const SYMBOL_TEXT: [&str; 5] = ["sym_name", "linkage", "visibility_", "unnamed_a
 /// that make a `func.func` one.
 #[op("llvm.func")]
 #[traits(ISOLATED, SYMBOL, STACK_SCOPE)]
-#[implements(Syntax, Verify, VerifySymbols)]
+#[implements(Syntax, Verify, VerifySymbols, Inlinable)]
 pub struct Func {
     sym_name: Property<SymbolName>,
     sym_visibility: Property<Option<Ident>>,

@@ -42,6 +42,24 @@ pub static TOKEN: ParametricDef = ParametricDef::new("llvm.token", "Ties one int
 /// `!llvm.metadata`
 pub static METADATA: ParametricDef = ParametricDef::new("llvm.metadata", "Metadata, as an argument.", &[]);
 
+/// `!llvm.label`
+static LABEL: ParametricDef = ParametricDef::new("llvm.label", "A block. No op takes one.", &[]);
+/// `!llvm.ppc_fp128`
+static PPC_FLOAT: ParametricDef =
+    ParametricDef::new("llvm.ppc_fp128", "A pair of `f64`. No op takes one.", &[]);
+/// `!llvm.x86_amx`
+static AMX: ParametricDef =
+    ParametricDef::new("llvm.x86_amx", "A tile register of x86. No op takes one.", &[]);
+/// `!llvm.target<"spirv.Image", void, 1>`
+static TARGET: ParametricDef = ParametricDef::with_syntax(
+    "llvm.target",
+    "A type of one back end: its name, types and numbers. No op takes one.",
+    ParamSyntax { parse: |p| parse_target(p, 0), print: print_target },
+);
+
+pub(super) static TYPES: &[&ParametricDef] =
+    &[&PTR, &STRUCT, &ARRAY, &FUNCTION, &VOID, &TOKEN, &METADATA, &LABEL, &PPC_FLOAT, &AMX, &TARGET];
+
 /// The forms of a struct, which is its first parameter. Its name is the second, and empty if it has none.
 const PLAIN: i64 = 0;
 const PACKED: i64 = 1;
@@ -58,7 +76,7 @@ pub enum LlvmType<'a> {
     Array(Type, u64),
     /// With its result, its parameters, and whether more arguments may follow.
     Function(Type, &'a [Param], bool),
-    /// `void`, a token or metadata.
+    /// `void`, a token, metadata, or a type that no op takes.
     Nothing,
 }
 
@@ -162,12 +180,12 @@ fn parse_nested(p: &mut Parser, depth: usize) -> Result<Type> {
     if depth >= MAX_DEPTH {
         return Err(p.error(format!("LLVM types may nest at most {MAX_DEPTH} deep")));
     }
-    let defs = [&PTR, &STRUCT, &ARRAY, &FUNCTION, &VOID, &TOKEN, &METADATA];
-    let Some(def) = defs.into_iter().find(|def| p.eat(&def.name["llvm.".len()..])) else { return p.ty() };
+    let Some(def) = TYPES.iter().find(|def| p.eat(def.mnemonic())) else { return p.ty() };
     let params = match def.name {
         "llvm.struct" => parse_struct(p, depth + 1),
         "llvm.array" => parse_array(p, depth + 1),
         "llvm.func" => parse_function(p, depth + 1),
+        "llvm.target" => parse_target(p, depth + 1),
         _ => p.params(def),
     }?;
     Ok(Type::dialect(p.cx(), def, &params))
@@ -191,7 +209,7 @@ fn parse_part(
 fn print_nested(p: &mut Printer, ty: Type) {
     match ty.kind(p.cx()) {
         TypeKind::Dialect(instance) if instance.def.name.starts_with("llvm.") => {
-            p.text(&instance.def.name["llvm.".len()..]);
+            p.text(instance.def.mnemonic());
             p.params(instance);
         }
         _ => p.ty(ty),
@@ -217,14 +235,20 @@ fn parse_struct(p: &mut Parser, depth: usize) -> Result<Params> {
     p.enclosed("<", ">", |p| {
         let is_named = p.at("\"");
         let name = if is_named { p.enclosed("", ",", Parser::string)? } else { p.cx().ident("") };
-        if is_named && p.eat("opaque") {
-            return Ok(Params::from_slice(&[Param::Int(OPAQUE), Param::Text(name)]));
-        }
-        let form = if p.eat("packed") { PACKED } else { PLAIN };
+        let form = match is_named && p.eat("opaque") {
+            true => OPAQUE,
+            false if p.eat("packed") => PACKED,
+            false => PLAIN,
+        };
         let mut params = Params::from_slice(&[Param::Int(form), Param::Text(name)]);
-        p.list("(", ")", |p| {
-            parse_part(p, depth, "struct element", is_sized).map(|field| params.push(field))
-        })?;
+        if form != OPAQUE {
+            p.list("(", ")", |p| {
+                parse_part(p, depth, "struct element", is_sized).map(|field| params.push(field))
+            })?;
+        }
+        if is_named {
+            p.identify(&STRUCT, name, &params)?;
+        }
         Ok(params)
     })
 }
@@ -259,6 +283,29 @@ fn print_array(p: &mut Printer, params: &[Param]) {
     p.display(format_args!("<{} x ", params[0].int()));
     print_nested(p, params[1].ty());
     p.text(">");
+}
+
+fn parse_target(p: &mut Parser, depth: usize) -> Result<Params> {
+    p.enclosed("<", ">", |p| {
+        let mut params = Params::from_slice(&[Param::Text(p.string()?)]);
+        while p.eat(",") {
+            let is_number = p.at_number() || matches!(params.last(), Some(Param::Int(_)));
+            params.push(if is_number {
+                Param::Int(p.integer()?)
+            } else {
+                Param::Type(parse_nested(p, depth)?)
+            });
+        }
+        Ok(params)
+    })
+}
+
+fn print_target(p: &mut Printer, params: &[Param]) {
+    p.list("<", ">", params, |p, &param| match param {
+        Param::Text(name) => p.string(name.as_str(p.cx())),
+        Param::Type(ty) => print_nested(p, ty),
+        _ => p.integer(param.int()),
+    });
 }
 
 /// Only an `llvm.func` needs its parameters to be of LLVM's types.

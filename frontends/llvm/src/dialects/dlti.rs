@@ -1,0 +1,100 @@
+//! The dialect `dlti`. The importer takes a module's layout from its target, so these attributes are only carried.
+
+use kopt_ir::text::{ParamSyntax, Parser, Printer};
+use kopt_ir::{Attr, Context, Dialect, Param, ParametricDef, Params, Result};
+use rustc_hash::FxHashSet;
+
+/// The dialect `dlti`.
+pub(crate) static DIALECT: Dialect = Dialect {
+    attrs: &[&ENTRY, &LAYOUT, &MAP, &SYSTEM, &DEVICE],
+    opaque_attrs: &["function_pointer_alignment"],
+    verify_attr: Some(verify_attr),
+    ..Dialect::new("dlti", "Upstream's data layouts and target descriptions, which no pass reads.", &[])
+};
+
+/// `#dlti.dl_entry<index, 32 : i32>`
+static ENTRY: ParametricDef = ParametricDef::with_syntax(
+    "dlti.dl_entry",
+    "A key, which is a type or a string, and its value.",
+    ParamSyntax { parse: parse_entry, print: print_entry },
+);
+
+/// The parameters of a table are its keys and values in turns.
+const TABLE: ParamSyntax = ParamSyntax { parse: parse_table, print: print_table };
+
+/// `#dlti.dl_spec<index = 32 : i32>`
+static LAYOUT: ParametricDef = ParametricDef::with_syntax("dlti.dl_spec", "A data layout.", TABLE);
+static MAP: ParametricDef = ParametricDef::with_syntax("dlti.map", "Any entries.", TABLE);
+static DEVICE: ParametricDef =
+    ParametricDef::with_syntax("dlti.target_device_spec", "The properties of a device.", TABLE);
+static SYSTEM: ParametricDef = ParametricDef::with_syntax(
+    "dlti.target_system_spec",
+    "The properties of each device, by its name.",
+    ParamSyntax { parse: parse_system, print: print_table },
+);
+
+fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
+    let def =
+        [&LAYOUT, &MAP, &SYSTEM].into_iter().find(|def| def.name == key).ok_or("is not one of 'dlti'")?;
+    value.as_dialect(cx, def).map(drop).ok_or_else(|| format!("must be a '#{key}'"))
+}
+
+fn parse_key(p: &mut Parser) -> Result<Param> {
+    let loc = p.loc();
+    let key = p.optional_attr()?.filter(|key| {
+        key.as_type(p.cx()).is_some() || key.as_str(p.cx()).is_some_and(|name| !name.is_empty())
+    });
+    key.map(Param::Attr).ok_or_else(|| p.error("expected a type, or a string that is not empty").at(loc))
+}
+
+fn parse_pair(p: &mut Parser, separator: &str) -> Result<Params> {
+    Ok(Params::from_buf([p.enclosed("", separator, parse_key)?, Param::Attr(p.attr()?)]))
+}
+
+fn parse_entry(p: &mut Parser) -> Result<Params> {
+    p.enclosed("<", ">", |p| parse_pair(p, ","))
+}
+
+fn print_entry(p: &mut Printer, params: &[Param]) {
+    p.list("<", ">", params, |p, param| p.attr(param.attr()));
+}
+
+fn parse_table(p: &mut Parser) -> Result<Params> {
+    let cx = p.cx();
+    let mut table = Params::new();
+    let mut keys = FxHashSet::default();
+    p.list("<", ">", |p| {
+        let loc = p.loc();
+        let pair = match p.at("#") {
+            true => p.stripped_attr(&ENTRY)?.as_dialect(cx, &ENTRY).unwrap_or_default().into(),
+            false => parse_pair(p, "=")?,
+        };
+        if !keys.insert(pair[0]) {
+            return Err(p.error(format!("the key {} is repeated", pair[0].attr().display(cx))).at(loc));
+        }
+        table.extend(pair);
+        Ok(())
+    })?;
+    Ok(table)
+}
+
+fn parse_system(p: &mut Parser) -> Result<Params> {
+    let cx = p.cx();
+    let loc = p.loc();
+    let table = parse_table(p)?;
+    let is_device = |pair: &[Param]| {
+        pair[0].attr().as_str(cx).is_some() && pair[1].attr().as_dialect(cx, &DEVICE).is_some()
+    };
+    if !table.chunks(2).all(is_device) {
+        return Err(p.error(format!("expected a name and a '#{}' for each device", DEVICE.name)).at(loc));
+    }
+    Ok(table)
+}
+
+fn print_table(p: &mut Printer, table: &[Param]) {
+    p.list("<", ">", table.chunks(2), |p, pair| {
+        p.attr(pair[0].attr());
+        p.text(" = ");
+        p.attr(pair[1].attr());
+    });
+}
