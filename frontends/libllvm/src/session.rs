@@ -30,6 +30,7 @@ llvm_functions! {
         fn LLVMCreateMemoryBufferWithMemoryRangeCopy(data: *const c_char, len: usize, name: *const c_char) -> Ref;
         fn LLVMDisposeMemoryBuffer(buffer: Ref);
         fn LLVMParseIRInContext2(context: Ref, buffer: Ref, module: *mut Ref, message: *mut *mut c_char) -> c_int;
+        fn LLVMGetBitcodeModuleInContext2(context: Ref, buffer: Ref, module: *mut Ref) -> c_int;
         fn LLVMVerifyModule(module: Ref, action: c_int, message: *mut *mut c_char) -> c_int;
     }
 }
@@ -86,21 +87,42 @@ impl Session {
     /// Reads LLVM text or bitcode, without verifying it. The error is LLVM's message, which for text
     /// has the form `name:line:column: error: ...` followed by the line and a caret.
     pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Ref, String> {
-        let name = CString::new(name.replace('\0', "")).unwrap_or_default();
+        let buffer = self.buffer(name, bytes);
         let mut module = ptr::null_mut();
         let mut message = ptr::null_mut();
-        // SAFETY: the buffer is a copy, with the terminator that the lexer needs, and the module
-        // keeps no reference to it.
+        // SAFETY: the module keeps no reference to the buffer.
         unsafe {
             let api = self.api;
-            let buffer = api.LLVMCreateMemoryBufferWithMemoryRangeCopy(
-                bytes.as_ptr().cast(),
-                bytes.len(),
-                name.as_ptr(),
-            );
             let failed = api.LLVMParseIRInContext2(self.context, buffer, &mut module, &mut message) != 0;
             api.LLVMDisposeMemoryBuffer(buffer);
             if failed { Err(self.take_message(message)) } else { Ok(module) }
+        }
+    }
+
+    /// Reads bitcode but for the bodies of its functions, which LLVM reads when it needs them.
+    pub fn parse_lazily(&self, name: &str, bytes: &[u8]) -> Result<Ref, String> {
+        let mut module = ptr::null_mut();
+        let buffer = self.buffer(name, bytes);
+        // SAFETY: on success the module owns the buffer.
+        unsafe {
+            if self.api.LLVMGetBitcodeModuleInContext2(self.context, buffer, &mut module) != 0 {
+                self.api.LLVMDisposeMemoryBuffer(buffer);
+                return Err(self.check_diagnostics().err().unwrap_or_default());
+            }
+        }
+        Ok(module)
+    }
+
+    /// A copy of `bytes`, with the terminator that LLVM's lexer needs.
+    fn buffer(&self, name: &str, bytes: &[u8]) -> Ref {
+        let name = CString::new(name.replace('\0', "")).unwrap_or_default();
+        // SAFETY: both are copied during the call.
+        unsafe {
+            self.api.LLVMCreateMemoryBufferWithMemoryRangeCopy(
+                bytes.as_ptr().cast(),
+                bytes.len(),
+                name.as_ptr(),
+            )
         }
     }
 

@@ -46,8 +46,12 @@ pub use ops::{ImportLlvm, import_ops};
 
 /// Adds the dialects `llvm`, `nvvm`, `rocdl` and `dlti`, and the pass that imports them.
 pub fn register(registry: Registry) -> Registry {
-    let all =
-        [&dialects::llvm::DIALECT, &dialects::nvvm::DIALECT, &dialects::rocdl::DIALECT, &dialects::DLTI];
+    let all = [
+        &dialects::llvm::DIALECT,
+        &dialects::nvvm::DIALECT,
+        &dialects::rocdl::DIALECT,
+        &dialects::dlti::DIALECT,
+    ];
     all.into_iter().fold(registry, Registry::with_lazy_dialect).with_pass::<ImportLlvm>()
 }
 
@@ -69,7 +73,15 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 /// Reads the LLVM text or bitcode `bytes` of the file `name`.
 pub fn import(cx: &Context, name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Body> {
     let imported = with_session(|session| {
-        let module = api::Module::read(session, name, bytes)?;
+        let roots = |module: api::Module| {
+            let kernels = module.functions().filter(|&function| options.is_kernel(function, function));
+            options.roots(kernels.collect(), |kernel| kernel.name().into())
+        };
+        let reached = match is_bitcode(bytes) && options.reached_from.is_some() {
+            true => api::Module::read_reached(session, name, bytes, roots)?,
+            false => None,
+        };
+        let module = reached.map_or_else(|| api::Module::read(session, name, bytes), Ok)?;
         let importer = module::Importer::<api::Val>::new(cx, module, Loc::file(cx, name, 0, 0), options);
         Ok(importer.and_then(|importer| importer.run(&blocks::Blocks::new(cx, module, name, bytes))))
     });

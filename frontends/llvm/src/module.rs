@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::Annotations;
 use super::api::{BasicBlock, Metadata};
+use super::reached;
 use super::screen::Screen;
 use super::signature::Passing;
 use super::source::{Layout, Linkage, Module, Opcode, Val, ValKind, convention};
@@ -64,7 +65,7 @@ pub(super) struct Importer<'a, V: Val> {
     pub alias_types: RefCell<FxHashMap<Metadata, Option<Attr>>>,
     /// The input file as a whole.
     pub loc: Loc,
-    options: &'a ImportOptions,
+    pub options: &'a ImportOptions,
     /// What references to each global and function say. For a kernel that is its plain twin.
     names: FxHashMap<V, Ident>,
     taken: FxHashSet<Ident>,
@@ -141,7 +142,7 @@ impl<'a, V: Val> Importer<'a, V> {
         match self.roots(&functions) {
             Some(roots) => {
                 let names: Vec<_> = functions.iter().map(|&(symbol, _)| self.name(symbol)).collect();
-                super::reached::import_from(b, roots, &names, import)
+                reached::import_from(b, roots, &names, import)
             }
             None => (0..functions.len()).try_for_each(|position| import(b, position).map(drop)),
         }
@@ -149,15 +150,9 @@ impl<'a, V: Val> Importer<'a, V> {
 
     /// The positions in `functions` of the kernels that are wanted, unless all functions are.
     fn roots(&self, functions: &[(V, V)]) -> Option<Vec<usize>> {
-        let wanted: FxHashSet<&str> =
-            self.options.reached_from.as_ref()?.iter().map(String::as_str).collect();
         let is_kernel = |&position: &usize| self.is_kernel(functions[position].0, functions[position].1);
-        let kernels: Vec<_> = (0..functions.len()).filter(is_kernel).collect();
-        let is_named = |&position: &usize| wanted.contains(&*functions[position].0.name());
-        let named: Vec<_> = kernels.iter().copied().filter(is_named).collect();
-        // Another spelling, such as the source's, can only be told among all kernels.
-        let roots = if !named.is_empty() && named.len() == wanted.len() { named } else { kernels };
-        (!roots.is_empty()).then_some(roots)
+        let kernels = (0..functions.len()).filter(is_kernel).collect();
+        self.options.roots(kernels, |&position| functions[position].0.name().into())
     }
 
     /// Imports `function` as `symbol`, which is itself or an alias. A kernel that is also called becomes two.
@@ -204,16 +199,9 @@ impl<'a, V: Val> Importer<'a, V> {
         Diagnostic::error(self.loc, message).with_code(Code::UnsupportedLlvm)
     }
 
-    /// Whether `--kernel` names `symbol`.
-    pub(super) fn is_named_kernel(&self, symbol: V) -> bool {
-        self.options.kernels.iter().any(|name| *name == symbol.name())
-    }
-
     fn is_kernel(&self, symbol: V, function: V) -> bool {
-        let is_marked = convention::KERNELS.contains(&function.convention())
-            || function.text_attribute("nvvm.kernel").is_some()
-            || self.annotations.is_set(function, "kernel");
-        !function.is_declaration() && !symbol.name().is_empty() && (is_marked || self.is_named_kernel(symbol))
+        self.options.is_kernel(symbol, function)
+            || self.annotations.is_set(function, "kernel") && reached::can_be_kernel(symbol, function)
     }
 
     fn check_layout(&self) -> Result<()> {

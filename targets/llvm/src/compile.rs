@@ -42,11 +42,9 @@ kopt_libllvm::llvm_functions! {
         ) -> c_int;
         fn LLVMWriteBitcodeToMemoryBuffer(module: Ref) -> Ref;
         fn LLVMPrintModuleToString(module: Ref) -> *mut c_char;
-        fn LLVMCreateMemoryBufferWithMemoryRangeCopy(data: *const c_char, len: usize, name: *const c_char) -> Ref;
         fn LLVMGetBufferStart(buffer: Ref) -> *const c_char;
         fn LLVMGetBufferSize(buffer: Ref) -> usize;
         fn LLVMDisposeMemoryBuffer(buffer: Ref);
-        fn LLVMGetBitcodeModuleInContext2(context: Ref, buffer: Ref, module: *mut Ref) -> c_int;
         fn LLVMLinkModules2(into: Ref, from: Ref) -> c_int;
         fn LLVMGetFirstFunction(module: Ref) -> Ref;
         fn LLVMGetNextFunction(function: Ref) -> Ref;
@@ -98,6 +96,29 @@ pub fn compile(
                 generator.link(module, library)?;
             }
             generator.optimize(module, &c_string(&crate::passes::pipeline(machine, library.is_some())))?;
+            generator.write(module, output)
+        }
+    });
+    result?.map_err(LlvmError::Refused)
+}
+
+/// Links the optimized bitcode of `first` and of `others`, and gives it in the form `output`.
+pub(crate) fn join(
+    first: &[u8],
+    others: &[Vec<u8>],
+    machine: &Machine,
+    output: Output,
+) -> Result<Vec<u8>, LlvmError> {
+    let api = Api::get()?;
+    let result = with_session(|session| {
+        let generator = Generator::new(api, session, machine)?;
+        let module = session.parse("kopt", first)?;
+        // SAFETY: the modules belong to the generator's session, and the linker consumes all but the first.
+        unsafe {
+            for other in others {
+                api.LLVMLinkModules2(module, session.parse("kopt", other)?);
+            }
+            session.check_diagnostics()?;
             generator.write(module, output)
         }
     });
@@ -183,30 +204,22 @@ impl<'a> Generator<'a> {
     /// Links what `module` calls of a bitcode library. The rest of it is never even read.
     unsafe fn link(&self, module: Ref, bitcode: &[u8]) -> Result<(), String> {
         let api = self.api;
-        let mut library = ptr::null_mut();
-        // SAFETY: on success the library owns the buffer, and the linker consumes the library.
+        let refused = |why| format!("cannot link the bitcode library: {why}");
+        let library = self.session.parse_lazily("library", bitcode).map_err(refused)?;
+        // SAFETY: both modules are live, and the linker consumes the library.
         unsafe {
-            let buffer = api.LLVMCreateMemoryBufferWithMemoryRangeCopy(
-                bitcode.as_ptr().cast(),
-                bitcode.len(),
-                c"library".as_ptr(),
-            );
-            if api.LLVMGetBitcodeModuleInContext2(self.session.context(), buffer, &mut library) == 0 {
-                api.LLVMSetTarget(library, api.LLVMGetTarget(module));
-                api.LLVMSetDataLayout(library, api.LLVMGetDataLayoutStr(module));
-                let mut function = api.LLVMGetFirstFunction(library);
-                while !function.is_null() {
-                    if api.LLVMIsDeclaration(function) == 0 {
-                        api.LLVMSetLinkage(function, LINKAGE_LINK_ONCE_ODR);
-                    }
-                    function = api.LLVMGetNextFunction(function);
+            api.LLVMSetTarget(library, api.LLVMGetTarget(module));
+            api.LLVMSetDataLayout(library, api.LLVMGetDataLayoutStr(module));
+            let mut function = api.LLVMGetFirstFunction(library);
+            while !function.is_null() {
+                if api.LLVMIsDeclaration(function) == 0 {
+                    api.LLVMSetLinkage(function, LINKAGE_LINK_ONCE_ODR);
                 }
-                api.LLVMLinkModules2(module, library);
-            } else {
-                api.LLVMDisposeMemoryBuffer(buffer);
+                function = api.LLVMGetNextFunction(function);
             }
+            api.LLVMLinkModules2(module, library);
         }
-        self.session.check_diagnostics().map_err(|why| format!("cannot link the bitcode library: {why}"))
+        self.session.check_diagnostics().map_err(refused)
     }
 
     unsafe fn optimize(&self, module: Ref, passes: &CStr) -> Result<(), String> {

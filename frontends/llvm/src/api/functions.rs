@@ -14,6 +14,10 @@ kopt_libllvm::llvm_functions! {
         fn LLVMGetModuleDataLayout(module: Ref) -> Ref;
         fn LLVMGetFirstFunction(module: Ref) -> Ref;
         fn LLVMGetNextFunction(function: Ref) -> Ref;
+        fn LLVMDeleteFunction(function: Ref);
+        fn LLVMCreateFunctionPassManagerForModule(module: Ref) -> Ref;
+        fn LLVMRunFunctionPassManager(manager: Ref, function: Ref) -> c_int;
+        fn LLVMDisposePassManager(manager: Ref);
         fn LLVMGetFirstGlobal(module: Ref) -> Ref;
         fn LLVMGetNextGlobal(global: Ref) -> Ref;
         fn LLVMGetFirstGlobalAlias(module: Ref) -> Ref;

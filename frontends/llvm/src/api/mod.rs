@@ -11,6 +11,7 @@
 mod attributes;
 mod float_literals;
 mod functions;
+mod lazy;
 mod metadata;
 mod numbers;
 mod probe;

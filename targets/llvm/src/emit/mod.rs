@@ -17,10 +17,11 @@ use kopt_dialects::target::{self, Target};
 use kopt_ir::{Body, Code, Diagnostic, Loc, Result};
 use kopt_libllvm::LlvmError;
 
-pub(crate) use self::batch::Batch;
+use self::batch::Batch;
 pub use self::function::Function;
 pub use self::globals::{Extent, Placement};
 pub(crate) use self::types::{constant_cast, quoted, with_suffix};
+use crate::compile::join;
 use crate::{Isa, Machine, Output, compile};
 
 /// What [`emit`] makes.
@@ -57,12 +58,31 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Writes the whole module, and has LLVM give it in the form `output`.
+    /// Writes the whole module, and has LLVM give it in the form `output`. Batches of kernels are optimized in parallel.
     pub fn compile(&self, output: Output) -> Result<Vec<u8>> {
-        self.compile_batch(&Batch::whole(self.ir), output)
+        let batches = self.batches();
+        if let [whole] = &batches[..] {
+            return self.compile_batch(whole, output);
+        }
+        let parts = self.compile_each(batches, Output::Bitcode)?;
+        join(&parts[0], &parts[1..], &self.machine, output).map_err(|error| explain(self.ir, &error))
     }
 
-    pub(crate) fn compile_batch(&self, batch: &Batch, output: Output) -> Result<Vec<u8>> {
+    pub(crate) fn batches(&self) -> Vec<Batch> {
+        // Line tables and what is linked from libdevice belong to a whole file.
+        let is_whole = self.options.debug || self.options.libdevice.is_some();
+        if is_whole { vec![Batch::whole(self.ir)] } else { Batch::split(self.ir) }
+    }
+
+    pub(crate) fn compile_each(&self, batches: Vec<Batch>, output: Output) -> Result<Vec<Vec<u8>>> {
+        // Any batch is worth a thread.
+        self.ir
+            .map_parallel(batches, usize::MAX, |batch| self.compile_batch(&batch, output))
+            .into_iter()
+            .collect()
+    }
+
+    fn compile_batch(&self, batch: &Batch, output: Output) -> Result<Vec<u8>> {
         let text = module::write(self, batch)?;
         compile(&text, &self.machine, self.options.libdevice, output)
             .map_err(|error| explain(self.ir, &error))

@@ -123,7 +123,7 @@ pub trait Isa: Sync {
         None
     }
 
-    /// The text of an operand of the current op, which is arithmetic. A back end may hide its value from LLVM.
+    /// The text of an operand of the current op, which is arithmetic or an offset. A back end may hide its value from LLVM.
     fn operand(&self, f: &mut Function<'_>, position: usize) -> String {
         f.value(f.ir().operands(f.op())[position]).to_owned()
     }

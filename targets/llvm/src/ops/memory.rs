@@ -67,7 +67,12 @@ impl EmitLlvm for mem::Offset {
     fn emit_llvm(&self, f: &mut Function<'_>) -> Result<()> {
         let ir = f.ir();
         let flag = if self.inbounds(ir) { " inbounds" } else { "" };
-        f.define(format!("getelementptr{flag} i8, {}", f.typed_list(ir.operands(**self)).join(", ")));
+        let base = f.isa().operand(f, 0);
+        f.define(format!(
+            "getelementptr{flag} i8, {} {base}, {}",
+            f.ty(self.ptr(ir)),
+            f.typed(self.bytes(ir))
+        ));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! NVIDIA's GPUs, through PTX.
 
-mod addends;
 mod atomics;
+mod opaque;
 mod text;
 mod version;
 
@@ -17,7 +17,6 @@ use kopt_dialects::target::Target;
 use kopt_ir::{Body, Result, Type, Value};
 
 use super::{Collectives, Isa, block_size, max_block_items, read_id, tuning};
-use crate::emit::Batch;
 use crate::{EmitOptions, Extent, Function, Job, Machine, Output, Placement};
 
 /// The address space of the constant bank.
@@ -38,15 +37,11 @@ impl Isa for Nvptx {
 
     fn generate(&self, job: &Job<'_>) -> Result<Vec<u8>> {
         let ir = job.ir;
-        let EmitOptions { output, debug, libdevice, .. } = job.options;
+        let output = job.options.output;
         if !matches!(output, Output::Assembly | Output::Object) {
             return job.compile(output);
         }
-        // Line tables and what is linked from libdevice belong to a whole file.
-        let batches = if debug || libdevice.is_some() { vec![Batch::whole(ir)] } else { Batch::split(ir) };
-        // Any batch is worth a thread.
-        let parts = ir.map_parallel(batches, usize::MAX, |batch| job.compile_batch(&batch, Output::Assembly));
-        let joined = text::join(parts.into_iter().collect::<Result<_>>()?);
+        let joined = text::join(job.compile_each(job.batches(), Output::Assembly)?);
         Ok(text::fix_up(&joined, &job.target, version::of_module(ir, &job.target.chip)?))
     }
 
@@ -57,7 +52,9 @@ impl Isa for Nvptx {
 
     fn operand(&self, f: &mut Function<'_>, position: usize) -> String {
         let operand = f.ir().operands(f.op())[position];
-        addends::hide_shared(f, operand).unwrap_or_else(|| f.value(operand).to_owned())
+        let hidden =
+            opaque::hide_shared_addend(f, operand).or_else(|| opaque::hide_stepped_pointer(f, operand));
+        hidden.unwrap_or_else(|| f.value(operand).to_owned())
     }
 
     fn line_table_kind(&self) -> &'static str {
