@@ -135,6 +135,7 @@ pub(crate) fn compile(
         ]),
         (!tuning.is_gpu).then(|| UnrollIntoRegisters { tiles: true, ..Default::default() }),
         tuning.unroll_threshold.map(|threshold| HintUnrolling { threshold, ..Default::default() }),
+        (!tuning.unrolls_loops).then(unroll),
         RelaxAtomics {},
         GuardHostObjects::default(),
         ShareStackSlots {},
@@ -190,6 +191,12 @@ fn use_launch_facts(tuning: Tuning, schedule: Schedule) -> Pipeline {
         ]),
         tidy(),
     ]
+}
+
+/// Unrolls short loops completely, and others as their hints ask.
+fn unroll() -> Pipeline {
+    let short = || UnrollLoops { threshold: 256, max_growth: 16_000, ..Default::default() };
+    pipeline![short(), UnrollByHints::default(), short(), Cse {}, SimplifyCfg::default()]
 }
 
 /// Takes out of loops what need not be in them: invariants, range checks, and accesses to one address.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use kopt_dialects::gpu;
+use kopt_dialects::interfaces::Inlinable;
 use kopt_ir::{Body, Ident, Op, Traits};
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -82,7 +83,19 @@ impl Mentions {
 impl CallGraph {
     /// The graph of `module`.
     pub fn of(module: &Body) -> Self {
-        let functions = module.functions();
+        Self::among(module, module.functions())
+    }
+
+    /// The same, with the functions that are only [`Inlinable`].
+    pub(crate) fn for_inlining(module: &Body) -> Self {
+        let is_function = |&op: &Op| {
+            module.has(op, Traits::FUNCTION)
+                || module.registry().implements::<dyn Inlinable>(module.op_def(op))
+        };
+        Self::among(module, module.top_level().filter(is_function).collect())
+    }
+
+    fn among(module: &Body, functions: Vec<Op>) -> Self {
         let node = |&op: &Op| Node {
             op,
             callees: Vec::new(),
@@ -108,8 +121,10 @@ impl CallGraph {
             }
             mentions.other.into_iter().for_each(|name| graph.take_address(name));
         }
-        for op in module.top_level().filter(|&op| !module.has(op, Traits::FUNCTION)) {
-            module.references(op).into_iter().for_each(|name| graph.take_address(name));
+        for op in module.top_level() {
+            if !graph.by_op.contains_key(&op) {
+                module.references(op).into_iter().for_each(|name| graph.take_address(name));
+            }
         }
         module.for_each_reference(module.root(), |path| graph.take_address(path[0]));
         graph.find_components();

@@ -104,8 +104,9 @@ impl Form {
     /// The form of `value` from the last few ops alone, for code that changes between questions.
     fn nearby(ir: &Body, value: Value, depth: u32) -> Self {
         let inner = |operand| Self::nearby(ir, operand, depth - 1);
+        let whole = |value| width_of(ir, value).map(Range::of_width);
         let op = if depth > 0 { ir.defining_op(value) } else { None };
-        op.and_then(|op| Self::of_op(ir, op, &inner, &|_| None)).unwrap_or_else(|| Self::opaque(ir, value))
+        op.and_then(|op| Self::of_op(ir, op, &inner, &whole)).unwrap_or_else(|| Self::opaque(ir, value))
     }
 
     /// A modulus, and the remainder that the sum of the 64-bit `terms` leaves by it. It needs no analysis.

@@ -7,10 +7,12 @@ mod divide_by_invariants;
 mod guard;
 mod hint_unrolling;
 mod loop_invariant_code_motion;
+mod partial_unrolling;
 mod prefetch_loads;
 mod promote_memory;
 mod simplify_induction_variables;
 mod split_addresses;
+mod unroll_by_hints;
 mod unroll_into_registers;
 mod unroll_loops;
 mod unroll_streams;
@@ -30,6 +32,7 @@ pub use promote_memory::PromoteMemory;
 pub use simplify_induction_variables::SimplifyInductionVariables;
 pub(crate) use simplify_induction_variables::{add_index, test_against_constant};
 pub use split_addresses::SplitAddresses;
+pub use unroll_by_hints::UnrollByHints;
 pub use unroll_into_registers::UnrollIntoRegisters;
 pub use unroll_loops::UnrollLoops;
 pub use unroll_streams::UnrollStreams;
@@ -47,6 +50,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<PromoteMemory>()
         .with_pass::<SimplifyInductionVariables>()
         .with_pass::<SplitAddresses>()
+        .with_pass::<UnrollByHints>()
         .with_pass::<UnrollIntoRegisters>()
         .with_pass::<UnrollLoops>()
         .with_pass::<UnrollStreams>()

@@ -1,21 +1,13 @@
 //! Partial unrolling of long loops that walk through memory, so that their accesses can become vectors.
-//!
-//! ```text
-//! for (k = 0; k < 1003; k++) s += a[k];  =>  for (k = 0; k < 1000; k += 4) { s += a[k]; ... s += a[k + 3]; }
-//!                                            for (k = 1000; k < 1003; k++) s += a[k];
-//! ```
-//!
-//! The loop itself becomes the remainder, so it still defines all that the code after it uses.
 
-use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, target};
+use kopt_dialects::target;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Builder, Op, Point, Result, Type, Values, pass};
+use kopt_ir::{Body, Op, Result, pass};
 
 use super::canonicalize_loops;
-use super::cloning::Iteration;
-use crate::analysis::{CountedLoop, Evolution, InductionVariable, Location, LoopId};
+use super::partial_unrolling::PartialUnrolling;
+use crate::analysis::{CountedLoop, Evolution, Location, LoopId};
 use crate::work_items::launched_items;
 
 /// Unrolls by a power of two the innermost loops with a constant trip count in which some access to global memory takes
@@ -53,16 +45,8 @@ impl Pass for UnrollStreams {
     }
 }
 
-struct Plan {
-    counted: CountedLoop,
-    iteration: Iteration,
-    factor: u64,
-    /// The trip count of the unrolled loop.
-    trip_count: u64,
-}
-
 impl UnrollStreams {
-    fn plan(&self, ir: &Body, evolution: &Evolution, id: LoopId) -> Option<Plan> {
+    fn plan(&self, ir: &Body, evolution: &Evolution, id: LoopId) -> Option<PartialUnrolling> {
         let (counted, trip_count) = CountedLoop::constant(ir, evolution.ranges(), id)?;
         let ops = evolution.loops().ops(ir, id);
         let accesses = ops.iter().filter(|&&op| !ir.effects(op).is_empty() || ir.is_convergent(op));
@@ -91,37 +75,6 @@ impl UnrollStreams {
         let most =
             (self.max_bytes / bytes).max(MIN_FACTOR).min(self.threshold / ops.len() as u64).min(passes / 2);
         let factor = (most >= MIN_FACTOR).then(|| 1 << most.ilog2())?;
-        let iteration = Iteration::of(ir, evolution.loops(), &counted)?;
-        Some(Plan { counted, iteration, factor, trip_count: passes / factor })
-    }
-}
-
-impl Plan {
-    fn apply(&self, ir: &mut Body) {
-        let entry = self.counted.entry;
-        let variables: Vec<_> = InductionVariable::along(ir, self.counted.back).collect();
-        let starts = Values::from_slice(ir.edge_args(entry));
-        let mut b = Builder::before(ir, ir.edge_op(entry));
-        b.loc = b.loc(*self.counted.test);
-        let mut initial = starts.clone();
-        initial.push(b.zero(Type::I32));
-        let mut latch = b.block();
-        let mut rest = b.do_while(&initial, |b, state| {
-            let (&index, state) = state.split_last().expect("the new induction variable");
-            latch = b.block();
-            let copy = |state: Values, _| self.iteration.copy(b, Point::End(latch), &state);
-            let mut state = (0..self.factor).fold(Values::from_slice(state), copy);
-            let next = b.addi(index, 1);
-            state.push(next);
-            (b.cmpi(IntPredicate::Ult, next, self.trip_count as i64), state)
-        });
-        rest.pop();
-        // In closed form, which keeps the trip count of the remainder plain to see.
-        for variable in variables {
-            let covered = variable.step.wrapping_mul((self.trip_count * self.factor) as i64);
-            rest[variable.position] = b.addi(starts[variable.position], covered);
-        }
-        ir.set_edge_args(entry, &rest);
-        ir.set_attr(ir.terminator(latch), target::UNROLL, Attr::int(ir, Type::I64, 1));
+        PartialUnrolling::new(ir, evolution.loops(), counted, trip_count, factor)
     }
 }

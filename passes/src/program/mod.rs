@@ -27,8 +27,8 @@ pub use lower_thread_locals::LowerThreadLocals;
 pub use names::demangle;
 pub use repair_debug_info::RepairDebugInfo;
 pub use run_constructors::{CLAIMS_GUARD, RunConstructors, finish_once, start_once};
-pub(crate) use validate_kernels::LEAST_HOST_ADDRESS;
 pub use validate_kernels::ValidateKernels;
+pub(crate) use validate_kernels::{LEAST_HOST_ADDRESS, literal_address};
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

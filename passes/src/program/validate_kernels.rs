@@ -298,23 +298,27 @@ fn taint(ir: &Body, op: Op, tainted: &mut IdMap<Value, bool>) {
     }
 }
 
-/// The ops that read or write through a pointer that may be made of a literal address, with that address.
-fn literal_accesses(ir: &Body, interned: &FxHashSet<u64>) -> FxHashMap<Op, u64> {
-    let literal = |op: Op| match ir.cast::<mem::FromInt>(op) {
+/// The literal address that `op` makes a pointer of, perhaps after adding an index.
+pub(crate) fn literal_address(ir: &Body, op: Op) -> Option<u64> {
+    match ir.cast::<mem::FromInt>(op) {
         Some(made) => ir.const_u64(made.address(ir)).or_else(|| {
             let sum = ir.def::<arith::AddI>(made.address(ir))?;
             // No offset is this large, and no negative one is an address.
             ir.const_u64(sum.rhs(ir)).filter(|address| (1 << 40..1 << 56).contains(address))
         }),
         None => ir.cast::<mem::Constant>(op).map(|constant| constant.address(ir)),
-    };
+    }
+}
+
+/// The ops that read or write through a pointer that may be made of a literal address, with that address.
+fn literal_accesses(ir: &Body, interned: &FxHashSet<u64>) -> FxHashMap<Op, u64> {
     let is_host = |address: u64| match address < host_objects::END {
         true => address >= host_objects::FIRST_WITH_CONTENTS.max(LEAST_HOST_ADDRESS),
         false => !interned.contains(&address),
     };
     let mut pending: Vec<_> = ir
         .walk()
-        .filter_map(|op| Some((literal(op).filter(|&address| is_host(address))?, ir.result(op))))
+        .filter_map(|op| Some((literal_address(ir, op).filter(|&address| is_host(address))?, ir.result(op))))
         .collect();
     let mut accesses = FxHashMap::default();
     let mut seen = FxHashSet::default();

@@ -16,7 +16,7 @@ use kopt_ir::{Attr, Body, Builder, Effects, IdMap, Op, Result, Traits, pass};
 use super::inline::{NO_INLINE, live_call_graph};
 use super::{CleanUp, Inline};
 use crate::analysis::CallGraph;
-use crate::program::LEAST_HOST_ADDRESS;
+use crate::program::{LEAST_HOST_ADDRESS, literal_address};
 
 /// Inlines all calls but those of functions that are `no_inline`, or large and called from many places. It marks the
 /// latter `no_inline`.
@@ -213,14 +213,6 @@ fn belongs_in_kernel(ir: &Body, op: Op) -> bool {
 fn is_mere_update(ir: &Body, op: Op) -> bool {
     atomic::ordering_and_scope(ir, op).is_some_and(|(ordering, _)| ordering == Ordering::Relaxed)
         && !ir.results(op).iter().any(|result| ir.is_used(result))
-}
-
-/// The address that `op` makes a pointer of, if it is a constant. Passes follow such pointers to all their uses.
-fn literal_address(ir: &Body, op: Op) -> Option<u64> {
-    match ir.cast::<mem::FromInt>(op) {
-        Some(made) => ir.const_u64(made.address(ir)),
-        None => ir.cast::<mem::Constant>(op).map(|constant| constant.address(ir)),
-    }
 }
 
 /// Says of each large stack slot of the function `ir` that nothing is left in it from an earlier call.

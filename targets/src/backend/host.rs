@@ -40,7 +40,7 @@ impl Backend for Host {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning { is_gpu: false, unroll_threshold: None, transforms_loops: false, takes_libdevice: false }
+        Tuning { is_gpu: false, ..Tuning::GPU }
     }
 
     fn calling_convention(&self) -> Pipeline {

@@ -102,6 +102,8 @@ pub struct Tuning {
     pub is_gpu: bool,
     /// The cost up to which a loop with a constant trip count gets a hint to unroll it, without launch facts.
     pub unroll_threshold: Option<u64>,
+    /// Whether its code generator unrolls the loops that have a constant trip count or a hint. If not, kopt does.
+    pub unrolls_loops: bool,
     /// Whether to version, promote and unroll loops, and to tile the work-items of specialized kernels. The cost
     /// models of those passes are of NVIDIA's GPUs.
     pub transforms_loops: bool,
@@ -111,8 +113,13 @@ pub struct Tuning {
 
 impl Tuning {
     /// For a GPU whose driver unrolls loops by itself.
-    pub const GPU: Self =
-        Self { is_gpu: true, unroll_threshold: None, transforms_loops: false, takes_libdevice: false };
+    pub const GPU: Self = Self {
+        is_gpu: true,
+        unroll_threshold: None,
+        unrolls_loops: true,
+        transforms_loops: false,
+        takes_libdevice: false,
+    };
 }
 
 /// Turns legal IR into code.

@@ -44,7 +44,8 @@ impl Backend for Vulkan {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning::GPU
+        // NVIDIA's driver miscompiles some loops that it can count, so `structurize` shows it none.
+        Tuning { unroll_threshold: Some(512), unrolls_loops: false, ..Tuning::GPU }
     }
 
     fn calling_convention(&self) -> Pipeline {

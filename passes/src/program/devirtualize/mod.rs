@@ -158,7 +158,8 @@ fn type_of(ir: &Body, call: mem::CallIndirect) -> Type {
 /// The functions that some calls choose among.
 struct Choice {
     callees: Vec<Ident>,
-    /// The function that takes the pointer and then the arguments, and chooses for all those calls.
+    /// The function that chooses for all those calls. It takes the pointer as an integer, which every target can
+    /// pass, and then the arguments.
     dispatcher: Option<Ident>,
 }
 
@@ -217,7 +218,7 @@ fn add_dispatcher(
     candidates: &Candidates,
 ) -> Ident {
     let signature = &candidates[&callees[0]];
-    let inputs = [&[pointer][..], &signature.inputs].concat();
+    let inputs = [&[Type::I64][..], &signature.inputs].concat();
     let name = symbols.fresh_name(module, &format!("{}.dispatch", callees[0].as_str(module)));
     let ty = Type::function(module, &inputs, &signature.results);
     let end = Point::End(module.entry().expect("a module's block"));
@@ -228,7 +229,8 @@ fn add_dispatcher(
         let entry = ir.append_block(ir.root_region(), &inputs);
         let args = ir.args(entry).to_vec();
         let b = &mut Builder::at_end(ir, entry, Loc::UNKNOWN);
-        let call = mem::CallIndirect::create(b, args[0], &args[1..], &signature.results);
+        let callee = mem::FromInt::build(b, args[0], pointer);
+        let call = mem::CallIndirect::create(b, callee, &args[1..], &signature.results);
         let results = b.results(*call).to_vec();
         func::Return::build(b, &results);
         let b = &mut Builder::before(ir, call);
@@ -278,7 +280,8 @@ fn dispatch_calls(body: &mut Body, choices: &Choices, candidates: &Candidates) {
                 &results,
             ),
             None if let Some(dispatcher) = *dispatcher => {
-                let args = Values::from_slice(b.operands(*call));
+                let mut args = Values::from_slice(b.operands(*call));
+                args[0] = mem::ToInt::build(b, args[0]);
                 func::Call::create(b, dispatcher, &args, &results).results(b).to_vec()
             }
             None => switch(b, call, callees, candidates),
