@@ -38,9 +38,10 @@ struct Options {
     /// The device that is wrong
     #[arg(long, default_value = "host", requires = "launch")]
     device: String,
-    /// The device that is right. The sanitizer of `interp` keeps the kernel well-defined
-    #[arg(long, default_value = "interp", requires = "launch")]
-    reference: String,
+    /// The devices that are right. The sanitizer of `interp` keeps the kernel well-defined, and a second device keeps
+    /// addresses out of its results
+    #[arg(long, value_delimiter = ',', default_value = "interp,host", requires = "launch")]
+    reference: Vec<String>,
     #[command(flatten)]
     runner: Runner,
     /// Accept ops of unknown dialects in generic form
@@ -142,17 +143,25 @@ impl Options {
             command.args(self.command[1..].iter().map(fill)).args((!has_place).then_some(candidate));
             return Ok(self.failure(&Finished::of(&mut command, runner.limit())?));
         };
-        let (reference, expected) = runner.run(&[candidate], launch, &self.reference)?;
+        let first = &self.reference[0];
+        let (reference, expected) = runner.run(&[candidate], launch, first)?;
         if let Some(failure) = reference.failure() {
-            return Ok(Err(format!("{} {failure}", self.reference)));
+            return Ok(Err(format!("{first} {failure}")));
         }
         let (suspect, actual) = runner.run(&[candidate], launch, &self.device)?;
-        Ok(match suspect.failure() {
-            Some(_) => self.failure(&suspect),
-            None => first_difference(&expected, &actual)
-                .map(|_| Symptom::Differs)
-                .ok_or("the devices agree".to_owned()),
-        })
+        if suspect.failure().is_some() {
+            return Ok(self.failure(&suspect));
+        }
+        if first_difference(&expected, &actual).is_none() {
+            return Ok(Err("the devices agree".to_owned()));
+        }
+        for other in self.reference[1..].iter().filter(|&other| *other != self.device) {
+            let (finished, buffers) = runner.run(&[candidate], launch, other)?;
+            if finished.failure().is_some() || first_difference(&expected, &buffers).is_some() {
+                return Ok(Err(format!("{other} does not agree with {first} either")));
+            }
+        }
+        Ok(Ok(Symptom::Differs))
     }
 
     fn failure(&self, finished: &Finished) -> Result<Symptom, String> {
