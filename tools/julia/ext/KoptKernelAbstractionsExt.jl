@@ -158,4 +158,31 @@ literal(::Val{value}) where {value} = Kopt.Literal{value}()
 
 @device_override @inline KA.__print(items...) = Kopt.send_record(map(literal, items))
 
+## The time to a first result
+
+# StaticArrays, which KernelAbstractions loads, adds methods that make the compiler in Kopt's image stale if they come
+# first. This image has another, which was compiled beside them.
+function __init__()
+    if first(methods(KA.partition)).primary_world <= Kopt.COMPILER_WORLD[]
+        Kopt.COMPILER_WORLD[] = Base.get_world_counter()
+    end
+end
+
+KA.@kernel function typical_kernel(to, from)
+    i = KA.@index(Global)
+    to[i] += from[i]
+end
+
+if Base.generating_output()
+    ccall(:jl_tag_newly_inferred_enable, Cvoid, ())
+    let kernel = typical_kernel(Backend(:host)), array = Kopt.DeviceArray{Float32,1,Kopt.GLOBAL}
+        ndrange, _, space, check = KA.launch_config(kernel, 1, 1)
+        context = KA.mkcontext(kernel, ndrange, space, natural_axes(space), check)
+        Kopt.COMPILER_WORLD[] = Base.get_world_counter()
+        job = Kopt.Job(Tuple{typeof(kernel.f),typeof(context),array,array}, (;), Base.get_world_counter())
+        Kopt.Objects.hand_over(job.text)
+    end
+    ccall(:jl_tag_newly_inferred_disable, Cvoid, ())
+end
+
 end
