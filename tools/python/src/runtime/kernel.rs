@@ -76,6 +76,12 @@ impl Kernel {
         self.kernel.suggest_block(shared_mem).into()
     }
 
+    /// How many workgroups of so many `threads` are sure to run at once. A kernel that synchronizes its grid takes no more.
+    #[pyo3(signature = (threads, shared_mem = 0))]
+    fn resident_blocks(&self, threads: u32, shared_mem: u64) -> u64 {
+        self.kernel.resident_workgroups(threads.max(1), shared_mem)
+    }
+
     /// Queues a launch. Arguments of other libraries take the way through the subclass's `_launch_foreign`.
     #[pyo3(signature = (grid, block, args = None, shared_mem = 0, stream = None))]
     fn __call__(

@@ -26,11 +26,8 @@ class Backend(Protocol):
     def adopt(self, memory: _native.Memory) -> None:
         """Lets Numba copy to and from `memory`, which it has not allocated, while that object lives."""
 
-    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, stream: Any) -> None:
-        """Queues a launch in Numba's `stream`."""
-
-    def resident_workgroups(self, kernel: Kernel, items: int, shared_bytes: int) -> int:
-        """How many workgroups of so many work-items surely run at once on each of the device's multiprocessors."""
+    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, handle: int) -> None:
+        """Queues a launch in Numba's stream of this `handle`."""
 
 
 def pointer_into(memory: _native.Memory, offset: int) -> _native.View:

@@ -36,7 +36,7 @@ from ._backend import MAX_BLOCK_ITEMS, pointer_into
 _COMPUTE_CAPABILITY = (9, 0)
 _DRIVER_VERSION = 13000
 _HOST_ALIGNMENT = 4096
-# What `host` and `interp` keep under way at once, in the terms of a GPU.
+# What a program that sizes its grid by the device is told of `host` and `interp`.
 _MULTIPROCESSORS = 32
 _ITEMS_OF_A_MULTIPROCESSOR = 2048
 _Result = binding.CUresult
@@ -201,7 +201,7 @@ class Emulated:
     def adopt(self, memory: _native.Memory) -> None:
         weakref.finalize(memory, self._allocations.remove, self._allocations.add(memory.shared()))
 
-    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, stream: Any) -> None:
+    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, handle: int) -> None:
         kernel(grid, block, args, shared_bytes, self._stream)
         if self._device.kind == "interp":
             # The traceback of a fault then ends at its launch.
@@ -209,10 +209,6 @@ class Emulated:
 
     def _multiprocessors(self) -> int:
         return _MULTIPROCESSORS if self._device.kind in ("host", "interp") else 1
-
-    def resident_workgroups(self, kernel: Kernel, items: int, shared_bytes: int) -> int:
-        # Neither OpenCL nor Vulkan promises that a second workgroup runs while the first one waits.
-        return _ITEMS_OF_A_MULTIPROCESSOR // max(items, 32) if self._device.kind in ("host", "interp") else 1
 
     def _locate(self, pointer: Any, size: int) -> tuple[_native.Memory, int]:
         address = int(pointer or 0)

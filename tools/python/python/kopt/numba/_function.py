@@ -51,11 +51,11 @@ class Function:
     def cache_config(self, **_: bool) -> None:
         """Takes a hint for NVIDIA's caches, and leaves the choice to the driver."""
 
-    def launch(self, grid: Any, block: Any, args: list[Any], shared_bytes: int, stream: Any) -> None:
+    def launch(self, grid: Any, block: Any, args: list[Any], shared_bytes: int, handle: int) -> None:
         if self.is_cooperative:
             self._check_residency(math.prod(grid), math.prod(block), shared_bytes)
         try:
-            self._backend.launch(self.compiled, grid, block, args, shared_bytes, stream)
+            self._backend.launch(self.compiled, grid, block, args, shared_bytes, handle)
         except UsageError as error:
             raise LaunchError(f"CUDA_ERROR_INVALID_VALUE: {error}", error.diagnostics) from None
         if self.allocates:
@@ -63,8 +63,7 @@ class Function:
             self.program.reset_heap(self.compiled.device)
 
     def _check_residency(self, workgroups: int, items: int, shared_bytes: int) -> None:
-        each = self._backend.resident_workgroups(self.compiled, items, shared_bytes)
-        most = each * cuda.get_current_device().MULTIPROCESSOR_COUNT
+        most = self.compiled.resident_blocks(items, shared_bytes)
         if workgroups > most:
             raise LaunchError(
                 f"kernel `{self.compiled.name}` synchronizes its grid of {workgroups} blocks, and {self.compiled.device} "

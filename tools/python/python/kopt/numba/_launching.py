@@ -50,7 +50,7 @@ def _finish_numbas_way(backend: Backend) -> None:
         raw = [it for index in function.pointers if isinstance(it := flattened[index], int) and it]
         buffers = [backend.pointer(address, range(address, address + 1)) for address in raw]
         args = [pointer(backend, it) if isinstance(it, Layout) else it for it in flattened]
-        function.launch(config.grid, config.block, args, config.shmem_size, stream)
+        function.launch(config.grid, config.block, args, config.shmem_size, int(stream.handle))
         del buffers
 
     dispatcher.wrap_arg = Argument
@@ -98,7 +98,7 @@ def _add_shortcut(backend: Backend) -> None:
         key = tuple(kinds)
         function = self._kopt_functions.get(key)
         if function is not None and not config.pre_launch_callbacks:
-            return function.launch(config.griddim, config.blockdim, flattened, config.sharedmem, config.stream)
+            return function.launch(config.griddim, config.blockdim, flattened, config.sharedmem, config._kopt_handle)
         call_in_full(self, args, config)
         return learn(self, args, key)
 
@@ -118,6 +118,7 @@ def _add_shortcut(backend: Backend) -> None:
         forget_overloads(self)
 
     _add_cached_property(DeviceNDArray, "_kopt_flattened", flatten)
+    _add_cached_property(dispatcher._LaunchConfiguration, "_kopt_handle", lambda config: int(config.stream.handle))
     _add_cached_property(dispatcher.CUDADispatcher, "_kopt_functions", lambda _: {})
     dispatcher.CUDADispatcher.call = call
     dispatcher.CUDADispatcher._reset_overloads = forget
@@ -129,7 +130,7 @@ def _add_cached_property(owner: type, name: str, compute: Any) -> None:
     setattr(owner, name, cached)
 
 
-def _answer_for_occupancy(backend: Backend) -> None:
+def _answer_for_occupancy() -> None:
     best_of_nvidia = driver.Context.get_max_potential_block_size
     resident_of_nvidia = driver.Context.get_active_blocks_per_multiprocessor
 
@@ -141,7 +142,7 @@ def _answer_for_occupancy(backend: Backend) -> None:
     def resident(context: Any, func: Any, blocksize: int, memsize: int, flags: Any = None) -> Any:
         if not isinstance(func, Function):
             return resident_of_nvidia(context, func, blocksize, memsize, flags)
-        return backend.resident_workgroups(func.compiled, blocksize, memsize)
+        return func.compiled.resident_blocks(blocksize, memsize) // context.device.MULTIPROCESSOR_COUNT
 
     driver.Context.get_max_potential_block_size = best
     driver.Context.get_active_blocks_per_multiprocessor = resident
@@ -150,4 +151,4 @@ def _answer_for_occupancy(backend: Backend) -> None:
 def install(backend: Backend) -> None:
     _finish_numbas_way(backend)
     _add_shortcut(backend)
-    _answer_for_occupancy(backend)
+    _answer_for_occupancy()

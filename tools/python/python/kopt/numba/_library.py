@@ -16,6 +16,7 @@ from ..programs import Source
 
 ALLOCATORS = {"NRT_Allocate", "NRT_MemInfo_alloc_aligned"}
 
+_NRT = Path(__file__).with_name("nrt.ll")
 _INTEGERS = types.CPointer(types.int64)
 _IN_PYTHON: dict[str, tuple[Callable[..., Any], Any]] = {}
 
@@ -112,14 +113,9 @@ def _compiled(name: str) -> list[Source]:
     return [Source(f"{name}.ll", text.encode()) for text in sorted(set(result.library.llvm_strs))]
 
 
-@functools.cache
-def _in_llvm() -> list[tuple[set[str], Source]]:
-    files = sorted(Path(__file__).parent.glob("*.ll"))
-    defined = re.compile(r"^define [^@]*@(\w+)", re.MULTILINE)
-    return [(set(defined.findall(file.read_text())), Source(file.name, file.read_bytes())) for file in files]
-
-
 def define(names: set[str]) -> list[Source]:
     """The modules that define those of `names` that are known here."""
     compiled = [source for name in sorted(names & _IN_PYTHON.keys()) for source in _compiled(name)]
-    return compiled + [source for defined, source in _in_llvm() if defined & names]
+    text = _NRT.read_text()
+    defines_any = names.intersection(re.findall(r"^define [^@]*@(\w+)", text, re.MULTILINE))
+    return [*compiled, Source(_NRT.name, text.encode())] if defines_any else compiled

@@ -19,9 +19,6 @@ from ._backend import pointer_into
 
 # The handles of the null stream.
 _DEFAULT = (0, 1)
-# Every GPU holds this many workgroups on a multiprocessor, if their registers and memory fit.
-_RESIDENT_WORKGROUPS = 16
-_RESERVED_SHARED_BYTES = 1024
 
 
 class Nvidia:
@@ -95,8 +92,7 @@ class Nvidia:
     def adopt(self, memory: _native.Memory) -> None:
         """The driver knows all memory."""
 
-    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, stream: Any) -> None:
-        handle = int(stream.handle)
+    def launch(self, kernel: Kernel, grid: Any, block: Any, args: list[Any], shared_bytes: int, handle: int) -> None:
         if handle in _DEFAULT:
             kernel(grid, block, args, shared_bytes, kernel.device.default_stream)
         elif handle in self._streams:
@@ -110,13 +106,6 @@ class Nvidia:
             _order(handle, detour.ptr)
             kernel(grid, block, args, shared_bytes, detour)
             _order(detour.ptr, handle)
-
-    def resident_workgroups(self, kernel: Kernel, items: int, shared_bytes: int) -> int:
-        # A workgroup of the largest size fits, and so do as many warps in smaller ones.
-        by_registers = kernel.max_threads_per_block // (-(-items // 32) * 32)
-        available: int = cuda.get_current_device().MAX_SHARED_MEMORY_PER_MULTIPROCESSOR
-        by_memory = available // (kernel.shared_size_bytes + shared_bytes + _RESERVED_SHARED_BYTES)
-        return min(_RESIDENT_WORKGROUPS, by_registers, by_memory)
 
 
 def _order(first: int | None, second: int | None) -> None:
