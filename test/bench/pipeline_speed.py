@@ -3,7 +3,8 @@
 
 threads   wall time on two threads over that on one, for the workloads of many functions
 growth    time and memory for ten times the input, through the pipelines to PTX (without LLVM) and Vulkan
-llvm      `kopt --target=cuda` against `opt -O3 | llc`, on the LLVM files under --inputs that both accept
+llvm      processor time of `kopt --target=cuda` against `opt -O3 | llc`, on the LLVM files under --inputs that both
+          accept; it lists those that take the peer over 0.1 s, and kopt longer
 """
 
 from __future__ import annotations
@@ -21,28 +22,30 @@ from workloads import WORKLOADS, Writer
 
 MANY_FUNCTIONS = ("round-trip", "canon-many", "inline", "sccp-licm", "scf-to-cf")
 GROWTH_OPS = 5_000
+AHEAD_OF_LLVM = 1.5
+NOTICEABLE_SECONDS = 0.1
 
 
-def run(command: list[str]) -> Sample | None:
-    """The wall time and memory of `command`, unless it fails."""
+def run(command: list[str], cpu: bool = False) -> Sample | None:
+    """The wall or processor time and the memory of `command`, unless it fails."""
     # Replacing a file makes some file systems write the new one out at once.
     if "-o" in command:
         Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
     launcher = [sys.executable, "-ISc", LAUNCHER, "600", *command]
     done = subprocess.run(launcher, capture_output=True, errors="replace", check=True)
-    status, wall, _cpu, kibibytes = map(float, done.stdout.split())
-    return None if status else Sample(wall, kibibytes / 1024)
+    status, wall, processor, kibibytes = map(float, done.stdout.split())
+    return None if status else Sample(processor if cpu else wall, kibibytes / 1024)
 
 
-def require(command: list[str], repeats: int = 1) -> Sample:
+def require(command: list[str], repeats: int = 1, cpu: bool = False) -> Sample:
     """The mean of some runs in a row."""
-    samples = [run(command) or sys.exit(f"this failed: {shlex.join(command)}") for _ in range(repeats)]
+    samples = [run(command, cpu) or sys.exit(f"this failed: {shlex.join(command)}") for _ in range(repeats)]
     return Sample(fmean(s.seconds for s in samples), fmean(s.mebibytes for s in samples))
 
 
-def compare(first: list[str], second: list[str], runs: int, repeats: int = 1) -> list[Sample]:
+def compare(first: list[str], second: list[str], runs: int, repeats: int = 1, cpu: bool = False) -> list[Sample]:
     """The least figures of each command. A run of the first is the mean of `repeats`."""
-    rounds = [(require(first, repeats), require(second)) for _ in range(runs)]
+    rounds = [(require(first, repeats, cpu), require(second, cpu=cpu)) for _ in range(runs)]
     return [Sample(min(s.seconds for s in side), min(s.mebibytes for s in side)) for side in zip(*rounds, strict=True)]
 
 
@@ -95,19 +98,25 @@ def growth(options: argparse.Namespace, folder: Path) -> bool:
 
 
 def llvm(options: argparse.Namespace, folder: Path) -> bool:
-    output, ratios = str(folder / "out.ptx"), []
-    pipe = 'set -o pipefail; opt -O3 "$0" | llc -mcpu=sm_90 -o "$1"'
-    for path in sorted(options.inputs.rglob("*.ll")):
+    output = str(folder / "out.ptx")
+    pipe = 'set -o pipefail; opt -O3 -mcpu=sm_90 "$0" | llc -O3 -mcpu=sm_90 -o "$1"'
+    ratios, passed = [], True
+    for path in sorted(options.inputs.rglob("*")):
+        if path.suffix not in (".ll", ".bc") or b"nvptx64-" not in path.read_bytes():
+            continue
         commands = (
             [options.kopt, str(path), "--target=cuda:sm_90", "-o", output],
             ["/bin/bash", "-c", pipe, str(path), output],
         )
-        if 'triple = "nvptx' in path.read_text(errors="replace") and all(map(run, commands)):
-            ours, theirs = compare(*commands, options.runs)
-            ratios.append(theirs.seconds / ours.seconds)
+        if all(map(run, commands)):
+            ours, theirs = (sample.seconds for sample in compare(*commands, options.runs, cpu=True))
+            ratios.append(theirs / ours)
+            if NOTICEABLE_SECONDS < theirs < ours:
+                print(f"{path}: {ours:.3f} s against {theirs:.3f} s", flush=True)
+                passed = False
     mean = geometric_mean(ratios)
     print(f"{len(ratios)} files: kopt is {mean:.2f} times as fast, from {min(ratios):.2f} to {max(ratios):.2f}")
-    return mean >= 1
+    return passed and mean >= AHEAD_OF_LLVM
 
 
 def main() -> int:
