@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use kopt_abi::image::{Addressing, Layout, Order, Sampler, Shape, Usage, header};
 use kopt_abi::{Error, Kernel, Param, Result};
 
-use crate::driver::NativeImage;
+use crate::driver::{DefaultFloatMode, NativeImage};
 use crate::reclaim::Resource;
 use crate::timeline::Timeline;
 use crate::{Arg, Buffer, Device, Queue, Span, lock};
@@ -50,6 +50,8 @@ pub(crate) enum Object {
 impl Device {
     /// An image whose texels are undefined. Messages call it `name`, unless that is empty.
     pub fn image(&self, name: &str, layout: Layout) -> Result<Image> {
+        // The header holds a reciprocal.
+        let _mode = DefaultFloatMode::enter();
         let memory = self.allocate_named(name, header::TEXELS as u64 + layout.size())?;
         let queue = self.queue()?;
         queue.write(&memory, &layout.header())?;

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use half::{bf16, f16};
+use kopt_runtime::driver::DefaultFloatMode;
 use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::DeValue;
@@ -98,6 +99,7 @@ impl LaunchFile {
     }
 
     fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
+        let _mode = DefaultFloatMode::enter();
         let text = decode(bytes).map_err(|why| unreadable(path, why))?;
         let mut reader = Reader {
             toml: Document::new(&text, path),

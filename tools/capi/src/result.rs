@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_char, c_int};
 
 use kopt::Message;
+use kopt::runtime::driver::DefaultFloatMode;
 
 use crate::c_string;
 use crate::error::errors;
@@ -20,6 +21,7 @@ pub(crate) struct KoptResult {
 impl KoptResult {
     /// Runs `work`, which writes data and gives the messages of a success.
     pub(crate) fn of(work: impl FnOnce(&mut Vec<u8>) -> kopt::Result<Vec<Message>>) -> Box<Self> {
+        let _mode = DefaultFloatMode::enter();
         let mut data = Vec::new();
         let panicked = |panic| Err(kopt::Error::refused(format!("internal error, a bug in kopt: {panic}")));
         let (status, messages) = match kopt::ir::catch_panic(|| work(&mut data)).unwrap_or_else(panicked) {

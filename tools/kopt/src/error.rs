@@ -4,6 +4,7 @@ use std::fmt;
 
 use kopt_ir::{Context, Diagnostic, Severity};
 use kopt_launch::ErrorKind;
+use kopt_runtime::driver::DefaultFloatMode;
 
 use crate::Message;
 
@@ -61,8 +62,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Runs `work`, and turns a panic into an error.
+/// Runs `work` apart from the caller: a panic becomes an error, and constants are read and folded in the default
+/// floating-point mode.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let _mode = DefaultFloatMode::enter();
     kopt_ir::catch_panic(work)
         .unwrap_or_else(|panic| Err(Error::refused(format!("internal error, a bug in kopt: {panic}"))))
 }
