@@ -48,8 +48,7 @@ pub fn find_kernel(name: &str, kernels: &[&Kernel]) -> Result<usize> {
 
 /// The index of the one of `variables` that is called `name`: in the source, such as `filter::taps`, or as a symbol.
 pub fn find_variable(name: &str, variables: &[&Variable]) -> Result<usize> {
-    let in_source =
-        |variable: &Variable| source_names(&variable.name).map_or(variable.name.clone(), |[short, _]| short);
+    let in_source = |variable: &Variable| source_name(&variable.name);
     let is_called = |variable: &Variable| {
         variable.name == name
             || variable.symbol == name
@@ -66,6 +65,17 @@ pub fn find_variable(name: &str, variables: &[&Variable]) -> Result<usize> {
             format!("several variables are called `{name}`; write one of `{}`", symbols.join("`, `"))
         }
     }))
+}
+
+impl Kernel {
+    /// Its name for messages: that of a C++ kernel is demangled.
+    pub fn source_name(&self) -> String {
+        source_name(&self.name)
+    }
+}
+
+fn source_name(name: &str) -> String {
+    source_names(name).map_or_else(|| name.to_owned(), |[short, _]| short)
 }
 
 /// What the source calls a C++ symbol: without its parameters, and with them.

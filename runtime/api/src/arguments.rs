@@ -157,13 +157,13 @@ impl Bound {
         mut geometry: Geometry,
         args: &[Arg<'_>],
     ) -> Result<Geometry> {
-        let name = &kernel.name;
         let wanted = kernel.params.len();
         if wanted != args.len() {
             let params: Vec<_> = kernel.params.iter().map(Param::to_string).collect();
             let plural = if wanted == 1 { "" } else { "s" };
             return Err(Error::refused(format!(
-                "kernel `{name}` takes {wanted} argument{plural} ({}), but the launch gives {}",
+                "kernel `{}` takes {wanted} argument{plural} ({}), but the launch gives {}",
+                kernel.source_name(),
                 params.join(", "),
                 args.len()
             )));
@@ -178,7 +178,7 @@ impl Bound {
             value.clear();
             let mut binder = Binder { device, index, value, uses: &mut self.uses };
             if let Err(misfit) = binder.bind(arg, param, &mut geometry.shared_bytes) {
-                let place = format!("argument {} of kernel `{name}`", index + 1);
+                let place = format!("argument {} of kernel `{}`", index + 1, kernel.source_name());
                 let given = match misfit {
                     Misfit::Type => describe(arg, binder.value.bytes.len()),
                     Misfit::Because(given) => given,

@@ -18,6 +18,8 @@ pub struct Buffer {
     name: Box<str>,
     address: u64,
     size: u64,
+    /// The address that it was imported from, or else its own. Two imports of the same bytes may get different addresses.
+    origin: u64,
     /// Taken only when the buffer is dropped.
     backing: Option<Backing>,
     /// Is dropped after the memory has been released.
@@ -34,7 +36,22 @@ pub(crate) enum Backing {
 impl Buffer {
     pub(crate) fn new(device: &Device, name: &str, address: u64, size: u64, backing: Backing) -> Self {
         device.0.pool.register(address, size);
-        Self { device: device.clone(), name: name.into(), address, size, backing: Some(backing), owner: None }
+        let backing = Some(backing);
+        Self {
+            device: device.clone(),
+            name: name.into(),
+            address,
+            size,
+            origin: address,
+            backing,
+            owner: None,
+        }
+    }
+
+    pub(crate) fn imported(device: &Device, origin: u64, size: u64, memory: Box<dyn Memory>) -> Self {
+        let mut buffer = Self::new(device, "", memory.address(), size, Backing::Foreign(memory));
+        buffer.origin = origin;
+        buffer
     }
 
     /// This [imported](Device::import) buffer, which now keeps `owner` alive until no command can use its memory.
@@ -93,14 +110,14 @@ pub struct Span<'a> {
     name: &'a str,
     pub(crate) address: u64,
     pub(crate) size: u64,
-    /// The first address of the whole buffer, and the one past its last.
+    /// The [origin](Buffer::origin) of the whole buffer, and the address past its end.
     pub(crate) whole: [u64; 2],
 }
 
 impl<'a> From<&'a Buffer> for Span<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        let &Buffer { ref device, ref name, address, size, .. } = buffer;
-        Self { device: Some(device), name, address, size, whole: [address, address + size] }
+        let &Buffer { ref device, ref name, address, size, origin, .. } = buffer;
+        Self { device: Some(device), name, address, size, whole: [origin, origin + size] }
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn program_suits(device: &DeviceInfo, program: &Program) -> Result<()
     match program.kernels.iter().find(|kernel| !kernel.is_consistent()) {
         Some(kernel) => Err(Error::refused(format!(
             "the parameters of kernel `{}` are too large, or come from nowhere",
-            kernel.name
+            kernel.source_name()
         ))),
         None => Ok(()),
     }
@@ -60,7 +60,7 @@ pub(crate) fn subgroup_size(
 }
 
 pub(crate) fn declared_sizes(kernel: &Kernel, Geometry { grid, block, .. }: Geometry) -> Result<()> {
-    let refuse = |why: String| Err(Error::refused(format!("kernel `{}` {why}", kernel.name)));
+    let refuse = |why: String| Err(Error::refused(format!("kernel `{}` {why}", kernel.source_name())));
     for (what, required, given) in
         [("block", kernel.required_block, block), ("grid", kernel.required_grid, grid)]
     {
@@ -108,7 +108,7 @@ pub(crate) fn limits(
         return exceeds(format!("a block of {items} work-items exceeds the limit of {}", limits.block_items));
     }
     if items > most_items.into() {
-        let name = &kernel.name;
+        let name = kernel.source_name();
         return exceeds(format!(
             "a block of {items} work-items exceeds the limit of {most_items} for kernel `{name}`"
         ));
@@ -117,7 +117,7 @@ pub(crate) fn limits(
     if kernel.is_cooperative && volume(geometry.grid) > resident.into() {
         return exceeds(format!(
             "kernel `{}` synchronizes its grid, whose {} workgroups exceed the {resident} that run at once",
-            kernel.name,
+            kernel.source_name(),
             volume(geometry.grid)
         ));
     }
@@ -142,7 +142,7 @@ pub(crate) fn assumptions(
         Err(Error::refused(format!(
             "kernel `{}` was specialized for other launches: {difference}; \
              compile it again with `--specialize` for these, or without",
-            kernel.name
+            kernel.source_name()
         )))
     })
 }

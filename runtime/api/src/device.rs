@@ -97,7 +97,7 @@ impl Device {
         self.0.reclaimer.keep_up(&self.0.pool);
         // SAFETY: the caller's promise.
         let memory = unsafe { self.0.driver.import(address, size) }?;
-        Ok(Buffer::new(self, "", memory.address(), size, Backing::Foreign(memory)))
+        Ok(Buffer::imported(self, address, size, memory))
     }
 
     /// The module of `programs`, which are those of one compilation or of bundles.

@@ -2,7 +2,8 @@
 //!
 //! A heap's cursor lives in the kernel state of the launch that uses it, so two queues cannot share one. A queue
 //! borrows a heap at its first launch of the program, and gives it back when it is awaited. A program has as many
-//! heaps as it ever had busy queues at once, and all last as long as it does.
+//! heaps as it ever had busy queues at once, and all last as long as it does. A kernel can free only the objects of
+//! its own heap, so a queue gets back the one that it had last, if that is idle.
 
 use std::sync::Mutex;
 
@@ -21,6 +22,8 @@ pub struct HeapMark(pub(crate) FxHashMap<u64, u64>);
 pub(crate) struct Heap {
     pub memory: Buffer,
     pub cursor: u64,
+    /// The address of the timeline of the queue that borrowed it last.
+    borrower: usize,
     /// Whether its lists of free blocks are uninitialized, or may name blocks past the cursor.
     has_stale_lists: bool,
 }
@@ -46,16 +49,24 @@ impl Heap {
 pub(crate) struct Heaps(Mutex<Vec<Heap>>);
 
 impl Heaps {
-    pub(crate) fn borrow(&self, device: &Device, size: u64) -> Result<Heap> {
-        let idle = lock(&self.0).pop();
+    pub(crate) fn borrow(&self, device: &Device, timeline: &Timeline, size: u64) -> Result<Heap> {
+        let borrower = std::ptr::from_ref(timeline).addr();
+        let idle = {
+            let mut heaps = lock(&self.0);
+            match heaps.iter().position(|heap| heap.borrower == borrower) {
+                Some(own) => Some(heaps.remove(own)),
+                None => heaps.pop(),
+            }
+        };
         match idle {
-            Some(heap) => Ok(heap),
+            Some(heap) => Ok(Heap { borrower, ..heap }),
             None => Ok(Heap {
                 memory: device.allocate_for(
                     Contents::Runtime("the device heap"),
                     heap_capacity(size) + HEAP_LISTS_SIZE,
                 )?,
                 cursor: 0,
+                borrower,
                 has_stale_lists: true,
             }),
         }

@@ -124,7 +124,8 @@ impl Kernel {
             let stack: String = literal.frames.iter().map(|frame| format!("\n  in {frame}")).collect();
             return Err(Error::refused(format!(
                 "kernel `{}` accesses the literal address {:#x}, which lies in no live buffer of this device{stack}",
-                kernel.name, literal.address
+                kernel.source_name(),
+                literal.address
             )));
         }
         let most = self.entry().max_block_items;

@@ -85,6 +85,10 @@ impl Reclaimer {
 
     /// Releases all that is known to be unused.
     pub(crate) fn collect(&self, pool: &Pool) {
+        // The user's memory is released on the user's threads, which may be waiting for this one.
+        if in_background() {
+            return;
+        }
         let is_unused = |retired: &mut Retired| {
             retired.after.iter().all(|(timeline, count)| timeline.has_finished(*count))
         };
@@ -99,13 +103,9 @@ impl Reclaimer {
 
     /// As [`Self::collect`], and waits if too much has piled up, as it does in a loop that never awaits its queue.
     pub(crate) fn keep_up(&self, pool: &Pool) {
-        // The user's memory is released on the user's threads, which may be waiting for this one.
-        if in_background() {
-            return;
-        }
         self.collect(pool);
         let bytes = lock(&self.0).bytes;
-        if bytes > BACKLOG_BYTES {
+        if bytes > BACKLOG_BYTES && !in_background() {
             self.drain(pool);
         }
     }

@@ -115,7 +115,7 @@ impl States {
                     inherited[1].1 = Some(last);
                     heap
                 }
-                None => kernel.loaded.heaps.borrow(device, program.heap_size)?,
+                None => kernel.loaded.heaps.borrow(device, timeline, program.heap_size)?,
             };
             heap.prepare(timeline)?;
             header.set(HEAP_ADDRESS, heap.memory.address());
@@ -203,7 +203,7 @@ impl States {
                 return Ok(Some(Error::unavailable(format!(
                     "output was lost: kernel `{}` filled the print buffer of {capacity} bytes, and all prints need \
                      {asked}; --print-buffer-size or a queue's print capacity makes it larger",
-                    kernel.description().name
+                    kernel.description().source_name()
                 ))));
             }
         }
@@ -247,11 +247,11 @@ impl Header {
     }
 
     fn exception(&self, kernel: &Kernel) -> Option<Error> {
-        let name = &kernel.description().name;
         let id = |field: u64| [0, 4, 8].map(|dim| self.long(field + dim) as u32);
         let site = (self.long(SITE) as u32).checked_sub(1)?;
+        let name = kernel.description().source_name();
         Some(match kernel.loaded.program.sites.get(site as usize) {
-            Some(site) => self.with_values(site).raised(name, id(WORKGROUP_ID), id(WORK_ITEM_ID)),
+            Some(site) => self.with_values(site).raised(&name, id(WORKGROUP_ID), id(WORK_ITEM_ID)),
             None => Error::fault(format!("kernel `{name}` wrote out of bounds, over its own state")),
         })
     }

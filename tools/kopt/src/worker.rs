@@ -4,6 +4,8 @@
 //! diagnostics come back as JSON.
 
 use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -67,16 +69,20 @@ impl Worker {
 
     fn run(&self, args: &[String], input: &[u8]) -> Result<Vec<u8>> {
         let failure = |what: String| Error::refused(format!("the worker {} {what}", self.program.display()));
-        let mut command = Command::new(&self.program);
-        command
-            .env(VARIABLE, "1")
-            .args(args)
-            .arg("--diagnostics-format=json")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(|error| failure(format!("cannot be started: {error}")))?;
-        let mut stdin = child.stdin.take().expect("a piped standard input");
+        let start = || {
+            // Writing to a pipe that the worker has closed would kill a program that does not ignore SIGPIPE.
+            let (ours, theirs) = UnixStream::pair()?;
+            let child = Command::new(&self.program)
+                .env(VARIABLE, "1")
+                .args(args)
+                .arg("--diagnostics-format=json")
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()?;
+            std::io::Result::Ok((child, ours))
+        };
+        let (child, mut stdin) = start().map_err(|error| failure(format!("cannot be started: {error}")))?;
         let output = std::thread::scope(|scope| {
             // A worker that stops reading has failed, and its status says so.
             scope.spawn(move || stdin.write_all(input));

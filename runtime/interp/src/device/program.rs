@@ -283,7 +283,7 @@ impl<'a> Linked<'a> {
             tables: &mut self.tables,
             output: &mut output,
             globals: &self.globals,
-            kernel: &launch.kernel.name,
+            kernel: &launch.kernel.source_name(),
             grid,
             block,
             shared_bytes,
