@@ -5,10 +5,10 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::time::Duration;
 
-use kopt_abi::Result;
+use kopt_abi::{Error, Result};
 use kopt_runtime::driver::{Dispatch, Marker, NativeImage, Stream, downcast, fill_by_copying};
 use kopt_runtime::lock;
-use kopt_workarounds::Workaround;
+use kopt_workarounds::{Driver, Workaround};
 
 use super::Context;
 use super::api::{self, Answer, check, create};
@@ -26,6 +26,8 @@ pub(super) struct CommandQueue {
     writes: Vec<Vec<u8>>,
     /// The launches that are not known to have run. Only its event tells if one has failed.
     launches: VecDeque<Event>,
+    /// The first of those failures since the last [`Stream::finish`].
+    failure: Option<Error>,
     /// Whether no command has been given since the last wait.
     is_idle: bool,
 }
@@ -42,7 +44,14 @@ impl CommandQueue {
                 status,
             )
         })?;
-        Ok(Self { context, handle, writes: Vec::new(), launches: VecDeque::new(), is_idle: true })
+        Ok(Self {
+            context,
+            handle,
+            writes: Vec::new(),
+            launches: VecDeque::new(),
+            failure: None,
+            is_idle: true,
+        })
     }
 
     /// # Safety
@@ -70,18 +79,25 @@ impl CommandQueue {
         check(unsafe { self.context.api.clFlush(self.handle) }, "start its commands")
     }
 
-    /// Forgets the launches that have ended, and fails if one of them did.
-    fn retire_launches(&mut self) -> Result<()> {
+    /// Forgets the launches that have ended, and notes if one has failed.
+    fn retire_launches(&mut self) {
         while let Some(oldest) = self.launches.front() {
             match oldest.is_reached() {
-                Ok(true) => _ = self.launches.pop_front(),
+                Ok(true) => {}
                 Ok(false) => break,
-                Err(error) => {
-                    self.launches.clear();
-                    return Err(error);
-                }
+                Err(error) => _ = self.failure.get_or_insert_with(|| self.context.failed_launch(&error)),
             }
+            self.launches.pop_front();
         }
+    }
+
+    /// Waits for all commands, and keeps a launch's failure for later.
+    fn drain(&mut self) -> Result<()> {
+        // SAFETY: a valid queue.
+        check(unsafe { self.context.api.clFinish(self.handle) }, "finish its commands")?;
+        self.is_idle = true;
+        self.writes.clear();
+        self.retire_launches();
         Ok(())
     }
 
@@ -108,7 +124,7 @@ impl Stream for CommandQueue {
             // SAFETY: the range on the device has been checked, and the call blocks.
             unsafe { self.memcpy(to as usize, bytes.as_ptr().expose_provenance(), bytes.len(), true) }?;
             self.writes.clear();
-            return self.retire_launches();
+            return Ok(());
         }
         let kept = bytes.to_vec();
         let from = kept.as_ptr().expose_provenance();
@@ -119,7 +135,7 @@ impl Stream for CommandQueue {
 
     fn read(&mut self, from: u64, bytes: &mut [u8]) -> Result<()> {
         if self.context.has_system_memory {
-            self.finish()?;
+            self.drain()?;
             // SAFETY: the range has been checked, the host shares it, and no command of this queue is running.
             unsafe {
                 std::ptr::with_exposed_provenance::<u8>(from as usize)
@@ -128,8 +144,7 @@ impl Stream for CommandQueue {
             return Ok(());
         }
         // SAFETY: the range on the device has been checked, and the call blocks.
-        unsafe { self.memcpy(bytes.as_mut_ptr().expose_provenance(), from as usize, bytes.len(), true) }?;
-        self.retire_launches()
+        unsafe { self.memcpy(bytes.as_mut_ptr().expose_provenance(), from as usize, bytes.len(), true) }
     }
 
     fn copy(&mut self, to: u64, from: u64, size: u64) -> Result<()> {
@@ -182,7 +197,8 @@ impl Stream for CommandQueue {
         let event =
             self.event(|event| downcast::<Entry>(dispatch.function).enqueue(self.handle, dispatch, event))?;
         self.launches.push_back(event);
-        self.retire_launches()
+        self.retire_launches();
+        Ok(())
     }
 
     fn time(&mut self, dispatch: &Dispatch<'_>) -> Result<Duration> {
@@ -210,11 +226,21 @@ impl Stream for CommandQueue {
     }
 
     fn finish(&mut self) -> Result<()> {
-        // SAFETY: a valid queue.
-        check(unsafe { self.context.api.clFinish(self.handle) }, "finish its commands")?;
-        self.is_idle = true;
-        self.writes.clear();
-        self.retire_launches()
+        self.drain()?;
+        self.failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Context {
+    /// The report of a launch whose event has ended in `error`.
+    fn failed_launch(&self, error: &Error) -> Error {
+        let hint = match self.device.info.driver.known_as {
+            Some(Driver::Pocl) => {
+                "; PoCL links a kernel at its first launch, for which `ld` must be on the PATH"
+            }
+            _ => "",
+        };
+        Error::unavailable(format!("a kernel did not run: {error}{hint}"))
     }
 }
 
