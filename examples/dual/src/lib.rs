@@ -37,3 +37,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/new-language.md")]
 struct NewLanguage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../test/released/Inputs/programs/embedding.md")]
+struct ReleasedManual;
