@@ -3,7 +3,7 @@
 use kopt_abi::find_kernel;
 use kopt_runtime::{self as runtime, Geometry, Span, View, specialized_launch};
 
-use crate::{Arg, Assumptions, BUFFER_ALIGNMENT, Kernel, Launch, LaunchFile, Result};
+use crate::{Arg, Assumptions, BUFFER_ALIGNMENT, Kernel, Launch, LaunchFile, Result, SpecializedLaunch};
 
 impl Launch {
     pub(crate) fn geometry(&self) -> Geometry {
@@ -15,9 +15,24 @@ impl LaunchFile {
     /// What each of `kernels` may assume if it runs only as this file says; `None` for one that it does not
     /// launch. Only the names, the parameters as written and the required sizes of the kernels are read.
     pub fn assumptions(&self, kernels: &[Kernel]) -> Result<Vec<Option<Assumptions>>> {
-        self.validate()?;
         let mut all = vec![None; kernels.len()];
-        let kernels: Vec<_> = kernels.iter().collect();
+        self.check(&Vec::from_iter(kernels), |index, launch| {
+            let assumptions = all[index].get_or_insert_with(|| Assumptions::new(BUFFER_ALIGNMENT));
+            assumptions.distinct_buffers &= launch.has_distinct_buffers();
+            if !assumptions.launches.contains(&launch) {
+                assumptions.launches.push(launch);
+            }
+        })?;
+        Ok(all)
+    }
+
+    /// Holds each launch against its kernel, and gives it to `visit` with the index of that in `kernels`.
+    pub(crate) fn check(
+        &self,
+        kernels: &[&Kernel],
+        mut visit: impl FnMut(usize, SpecializedLaunch),
+    ) -> Result<()> {
+        self.validate()?;
         let images: Vec<_> =
             self.images.iter().map(|it| runtime::Image::placeholder(&it.name, it.layout)).collect();
         for launch in &self.launches {
@@ -25,20 +40,16 @@ impl LaunchFile {
                 let buffer = &self.buffers[index];
                 Span::placeholder(index, &buffer.name, buffer.bytes.len() as u64)
             };
-            let index = find_kernel(&launch.kernel, &kernels).map_err(|error| error.at(&launch.place))?;
+            let index = find_kernel(&launch.kernel, kernels).map_err(|error| error.at(&launch.place))?;
             let specialized = specialized_launch(
                 kernels[index],
                 launch.geometry(),
                 &self.args(&launch.args, &placeholder, &images),
             )
             .map_err(|error| error.at(&launch.place))?;
-            let assumptions = all[index].get_or_insert_with(|| Assumptions::new(BUFFER_ALIGNMENT));
-            assumptions.distinct_buffers &= specialized.has_distinct_buffers();
-            if !assumptions.launches.contains(&specialized) {
-                assumptions.launches.push(specialized);
-            }
+            visit(index, specialized);
         }
-        Ok(all)
+        Ok(())
     }
 
     /// `args`, with the `span` of each buffer's index, and the runtime's `images`.

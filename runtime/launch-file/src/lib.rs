@@ -19,5 +19,5 @@ pub use kopt_abi::{
 };
 pub use kopt_runtime::{Device, Element};
 pub use launch_file::{Arg, Launch, LaunchFile, Variable};
-pub use output::NewFile;
+pub use output::replace_file;
 pub use runner::{Outcome, Run, RunOptions, run};

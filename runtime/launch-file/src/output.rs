@@ -11,12 +11,31 @@ use crate::{Error, Result};
 /// With this many files open, those that are written next get a name and are closed.
 const MAX_OPEN_FILES: usize = 256;
 
-/// The next contents of a file. Where the system allows, it has no name until it is [committed](Self::commit), so
-/// that not even a signal can leave it behind.
+/// Gives the file at `path` these `pieces` as its contents, whole or not at all. It keeps its permissions and the symbolic
+/// links to it. A device or a pipe is just written to.
 #[doc(hidden)]
-pub struct NewFile {
-    /// The file to write to.
-    pub file: File,
+pub fn replace_file(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
+    let write = |mut file: &File| pieces.iter().try_for_each(|bytes| file.write_all(bytes));
+    let existing = std::fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return write(&File::create(path)?);
+    }
+    let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+    let new = NewFile::create(&path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+        _ => error,
+    })?;
+    write(&new.file)?;
+    if let Some(existing) = existing {
+        new.file.set_permissions(existing.permissions())?;
+    }
+    new.close()?.persist(path).map_err(|failed| failed.error)
+}
+
+/// The next contents of a file. Where the system allows, it has no name until it is [closed](Self::close), so
+/// that not even a signal can leave it behind.
+struct NewFile {
+    file: File,
     name: Option<TempPath>,
     path: PathBuf,
 }
@@ -27,7 +46,7 @@ fn folder_of(path: &Path) -> &Path {
 
 impl NewFile {
     /// An empty file that is to become `path`.
-    pub fn create(path: &Path) -> io::Result<Self> {
+    fn create(path: &Path) -> io::Result<Self> {
         let folder = folder_of(path);
         if let Some(file) = unnamed::create(folder) {
             return Ok(Self { file, name: None, path: path.to_owned() });
@@ -47,12 +66,6 @@ impl NewFile {
                 .make_in(folder_of(&self.path), |name| unnamed::link(&self.file, name))?
                 .into_temp_path()),
         }
-    }
-
-    /// Puts it in the place of whatever has its path.
-    pub fn commit(self) -> io::Result<()> {
-        let path = self.path.clone();
-        self.close()?.persist(path).map_err(|failed| failed.error)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `kopt-reduce`: shrinks an input while a command still fails on it, or two devices still disagree.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use kopt::ir::Body;
 use kopt::ir::text::PrintOptions;
+use kopt::launch::replace_file;
 use kopt::{Compiler, Input};
 use kopt_testing::{Finished, Runner, first_difference};
 
@@ -39,7 +40,7 @@ struct Options {
     #[arg(long, default_value = "host", requires = "launch")]
     device: String,
     /// The devices that are right. The sanitizer of `interp` keeps the kernel well-defined, and a second device keeps
-    /// addresses out of its results
+    /// addresses out of its results. If that is `--device`, two runs on it must agree
     #[arg(long, value_delimiter = ',', default_value = "interp,host", requires = "launch")]
     reference: Vec<String>,
     #[command(flatten)]
@@ -75,6 +76,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 impl Options {
     fn run(&self) -> Result<(), Box<dyn std::error::Error>> {
+        self.check_output()?;
         let mut options = kopt::Options::default();
         options.allow_unregistered = self.allow_unregistered_dialect;
         let inputs = self.inputs.iter().map(Input::read).collect::<Result<_, _>>()?;
@@ -119,14 +121,21 @@ impl Options {
         Ok(())
     }
 
+    /// The result of an earlier reduction may be reduced in place. Any other file that is read must survive.
+    fn check_output(&self) -> Result<(), String> {
+        let Ok(output) = self.output.canonicalize() else { return Ok(()) };
+        let is_in_place =
+            matches!(&self.inputs[..], [only] if only.extension().is_some_and(|it| it == "mlir"));
+        let mut kept = self.inputs.iter().skip(is_in_place.into()).chain(&self.launch);
+        match kept.find(|path| path.canonicalize().is_ok_and(|path| path == output)) {
+            Some(path) => Err(format!("the output would replace the input {}", path.display())),
+            None => Ok(()),
+        }
+    }
+
     /// Never leaves half a file, however the search is stopped.
     fn save(&self, module: &Body, print: &PrintOptions) -> io::Result<()> {
-        let mut partial = self.output.clone().into_os_string();
-        partial.push(".partial");
-        let written = std::fs::File::create(&partial)
-            .and_then(|mut file| file.write_all(module.print(print).as_bytes()));
-        written.and_then(|()| std::fs::rename(&partial, &self.output)).map_err(|error| {
-            _ = std::fs::remove_file(&partial);
+        replace_file(&self.output, &[module.print(print).as_bytes()]).map_err(|error| {
             io::Error::new(error.kind(), format!("cannot write {}: {error}", self.output.display()))
         })
     }
@@ -155,10 +164,19 @@ impl Options {
         if first_difference(&expected, &actual).is_none() {
             return Ok(Err("the devices agree".to_owned()));
         }
-        for other in self.reference[1..].iter().filter(|&other| *other != self.device) {
+        for other in &self.reference[1..] {
             let (finished, buffers) = runner.run(&[candidate], launch, other)?;
-            if finished.failure().is_some() || first_difference(&expected, &buffers).is_some() {
-                return Ok(Err(format!("{other} does not agree with {first} either")));
+            // The suspect cannot vouch for the reference, but its addresses differ from run to run.
+            let (wanted, name) = if *other == self.device {
+                (&actual, "its own last run")
+            } else {
+                (&expected, first.as_str())
+            };
+            if finished.failure().is_some() || first_difference(wanted, &buffers).is_some() {
+                return Ok(Err(format!(
+                    "{other} does not agree with {name} either, so the results may hold addresses; \
+                     --reference={first} reduces them all the same"
+                )));
             }
         }
         Ok(Ok(Symptom::Differs))

@@ -125,7 +125,7 @@ struct Site {
 
 impl Site {
     fn body<'a>(&self, module: &'a Body) -> Option<&'a Body> {
-        self.path.iter().try_fold(module, |ir, &op| ir.body(op).filter(|_| !ir.is_erased(op)))
+        self.path.iter().try_fold(module, |ir, &op| if ir.is_erased(op) { None } else { ir.body(op) })
     }
 }
 

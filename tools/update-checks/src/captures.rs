@@ -74,7 +74,7 @@ impl<'a> Captures<'a> {
                 }
                 Some(known) => format!("[[{known}]]"),
                 None => {
-                    let op = op.filter(|_| index < results);
+                    let op = if index < results { op } else { None };
                     fresh.push(self.bind(token, op, if is_argument { indent + STEP } else { indent }));
                     format!("[[{}:[^ ]+]]", fresh[fresh.len() - 1])
                 }

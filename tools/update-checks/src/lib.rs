@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use kopt_launch::NewFile;
+use kopt_launch::replace_file;
 
 use self::runs::Shell;
 use self::test_file::TestFile;
@@ -124,11 +124,5 @@ impl Args {
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    let replace = || {
-        let mut new = NewFile::create(path)?;
-        new.file.write_all(text.as_bytes())?;
-        new.file.set_permissions(path.metadata()?.permissions())?;
-        new.commit()
-    };
-    replace().map_err(|error: std::io::Error| format!("cannot write it: {error}"))
+    replace_file(path, &[text.as_bytes()]).map_err(|error| format!("cannot write it: {error}"))
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use kopt_launch::NewFile;
+use kopt_launch::replace_file;
 
 use crate::{Error, Result};
 
@@ -43,7 +43,7 @@ pub(super) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 pub(super) fn write_pieces(path: Option<&Path>, pieces: &[impl AsRef<[u8]>]) -> Result<()> {
     let pieces: Vec<_> = pieces.iter().map(AsRef::as_ref).collect();
     match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => replace(path, &pieces)
+        Some(path) => replace_file(path, &pieces)
             .map_err(|error| Error::refused(format!("cannot write {}: {error}", path.display()))),
         None => print_pieces(&pieces),
     }
@@ -61,31 +61,10 @@ fn print_pieces(pieces: &[&[u8]]) -> Result<()> {
             "the output is binary; write it to a file with -o, or ask for --emit=asm",
         ));
     }
-    match write_all(&mut out, pieces).and_then(|()| out.flush()) {
+    match pieces.iter().try_for_each(|bytes| out.write_all(bytes)).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::refused(format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }
-}
-
-fn write_all(out: &mut impl Write, pieces: &[&[u8]]) -> io::Result<()> {
-    pieces.iter().try_for_each(|bytes| out.write_all(bytes))
-}
-
-fn replace(path: &Path, pieces: &[&[u8]]) -> io::Result<()> {
-    let existing = std::fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write_all(&mut std::fs::File::create(path)?, pieces); // a device or a pipe
-    }
-    let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let mut new = NewFile::create(&path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-        _ => error,
-    })?;
-    write_all(&mut new.file, pieces)?;
-    if let Some(existing) = existing {
-        new.file.set_permissions(existing.permissions())?;
-    }
-    new.commit()
 }
