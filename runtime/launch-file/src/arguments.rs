@@ -15,6 +15,7 @@ impl LaunchFile {
     /// What each of `kernels` may assume if it runs only as this file says; `None` for one that it does not
     /// launch. Only the names, the parameters as written and the required sizes of the kernels are read.
     pub fn assumptions(&self, kernels: &[Kernel]) -> Result<Vec<Option<Assumptions>>> {
+        self.validate(false)?;
         let mut all = vec![None; kernels.len()];
         self.check(&Vec::from_iter(kernels), |index, launch| {
             let assumptions = all[index].get_or_insert_with(|| Assumptions::new(BUFFER_ALIGNMENT));
@@ -26,19 +27,18 @@ impl LaunchFile {
         Ok(all)
     }
 
-    /// Holds each launch against its kernel, and gives it to `visit` with the index of that in `kernels`.
+    /// Holds each launch of this valid file against its kernel, and gives it to `visit` with the index of that in `kernels`.
     pub(crate) fn check(
         &self,
         kernels: &[&Kernel],
         mut visit: impl FnMut(usize, SpecializedLaunch),
     ) -> Result<()> {
-        self.validate()?;
         let images: Vec<_> =
             self.images.iter().map(|it| runtime::Image::placeholder(&it.name, it.layout)).collect();
         for launch in &self.launches {
             let placeholder = |index: usize| {
                 let buffer = &self.buffers[index];
-                Span::placeholder(index, &buffer.name, buffer.bytes.len() as u64)
+                Span::placeholder(index, &buffer.name, buffer.declared_size())
             };
             let index = find_kernel(&launch.kernel, kernels).map_err(|error| error.at(&launch.place))?;
             let specialized = specialized_launch(

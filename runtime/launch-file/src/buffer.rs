@@ -33,6 +33,11 @@ impl Buffer {
         shape.iter().try_fold(element.size(), |size, &dim| size.checked_mul(usize::try_from(dim).ok()?))
     }
 
+    /// The bytes that its type and shape take, whether or not it holds them.
+    pub(crate) fn declared_size(&self) -> u64 {
+        Self::size_of(self.element, &self.shape).map_or(u64::MAX, |size| size as u64)
+    }
+
     /// The bytes of each element in turn.
     pub fn elements(&self) -> std::slice::ChunksExact<'_, u8> {
         self.bytes.chunks_exact(self.element.size())

@@ -98,6 +98,17 @@ impl LaunchFile {
         Self::decode(text.as_bytes(), path)
     }
 
+    /// The launches, and the buffers without their bytes. That is enough to specialize for, and cheap to copy.
+    pub fn without_data(&self) -> Self {
+        let empty = |it: &Buffer| Buffer::new(&it.name, it.element, it.shape.clone(), Vec::new());
+        Self {
+            buffers: self.buffers.iter().map(empty).collect(),
+            variables: Vec::new(),
+            images: self.images.clone(),
+            launches: self.launches.clone(),
+        }
+    }
+
     fn decode(bytes: &[u8], path: &Path) -> Result<Self> {
         let _mode = DefaultFloatMode::enter();
         let text = decode(bytes).map_err(|why| unreadable(path, why))?;
@@ -236,6 +247,11 @@ impl Reader<'_> {
             }
         } else if size > 0 {
             let bits = fill.map_or(Ok(0), |node| self.number(node, element))?;
+            if bits == 0 {
+                // Fresh pages are zero, and cost nothing until they are touched.
+                drop(bytes);
+                return Ok(Buffer::new(name, element, shape, vec![0; size]));
+            }
             bytes.extend_from_slice(&bits.to_le_bytes()[..element.size()]);
             while bytes.len() < size {
                 bytes.extend_from_within(..bytes.len().min(size - bytes.len()));

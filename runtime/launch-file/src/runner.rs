@@ -87,6 +87,7 @@ impl<'f> Run<'f> {
     /// that is owned are freed on the host as they go.
     pub fn new(module: Module, file: Cow<'f, LaunchFile>, options: &RunOptions) -> Result<Self> {
         // What is wrong with the file comes before what the device lacks.
+        file.validate(true)?;
         file.check(&Vec::from_iter(module.kernels()), |_, _| ())?;
         let device = module.device();
         let kernels =

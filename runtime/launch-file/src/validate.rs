@@ -1,9 +1,10 @@
 //! What the reader makes sure of, checked again: a program may build or change a [`LaunchFile`] itself.
 
-use crate::{Arg, Buffer, Error, Image, LaunchFile, Result};
+use crate::{Arg, Error, Image, LaunchFile, Result};
 
 impl LaunchFile {
-    pub(crate) fn validate(&self) -> Result<()> {
+    /// Unless it `needs_data`, a buffer may be [without](Self::without_data) its bytes.
+    pub(crate) fn validate(&self, needs_data: bool) -> Result<()> {
         for buffer in self.buffers.iter().chain(self.variables.iter().map(|variable| &variable.buffer)) {
             let name = &buffer.name;
             let element = buffer.element;
@@ -11,13 +12,13 @@ impl LaunchFile {
             if !element.is_valid() {
                 return Err(Error::refused(format!("buffer `{name}` has the unknown type {element:?}")));
             }
-            if Buffer::size_of(element, &buffer.shape) != Some(size) {
+            if buffer.declared_size() != size as u64 && (needs_data || size > 0) {
                 let ty = buffer.type_name();
                 return Err(Error::refused(format!("buffer `{name}` is {ty}, but it has {size} bytes")));
             }
         }
         for Image { name, buffer, layout } in &self.images {
-            if self.buffers.get(*buffer).is_none_or(|buffer| buffer.bytes.len() as u64 != layout.size()) {
+            if self.buffers.get(*buffer).is_none_or(|buffer| buffer.declared_size() != layout.size()) {
                 return Err(Error::refused(format!("image `{name}` has no buffer of its size")));
             }
         }

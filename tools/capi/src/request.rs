@@ -62,7 +62,10 @@ impl KoptRequest {
                 "libdevice" => target.libdevice = Some(Input::read(value)?.bytes.into()),
                 "allow-flushing" => target.allows_flushing = flag()?,
                 "line-tables" => target.line_tables = flag()?,
-                "specialize" => options.specialize = Some(LaunchFile::parse(value, "<specialize>".as_ref())?),
+                "specialize" => {
+                    options.specialize =
+                        Some(LaunchFile::parse(value, "<specialize>".as_ref())?.without_data())
+                }
                 "allow-unregistered-dialect" => options.allow_unregistered = flag()?,
                 "mlir-disable-threading" => options.single_thread = flag()?,
                 _ => {
@@ -80,6 +83,10 @@ impl KoptRequest {
     }
 
     fn passes(&self, cx: impl FnOnce() -> Context) -> kopt::Result<Option<Passes>> {
+        // Without passes of the caller's, only what the kernels reach is imported.
+        if self.steps.is_empty() {
+            return Ok(None);
+        }
         let texts = self
             .steps
             .iter()

@@ -19,7 +19,7 @@ pub struct Options {
     pub only: Vec<String>,
     /// Their functions replace those of the same names in the inputs.
     pub overlays: Vec<Input>,
-    /// Compile for these launches only.
+    /// Compile for these launches only. Their [data](LaunchFile::without_data) is not needed.
     pub specialize: Option<LaunchFile>,
     /// What the runtime does about kernels of [`Compiler::compile_for`](crate::Compiler::compile_for) that are launched often.
     pub hot_kernels: HotKernels,

@@ -93,7 +93,7 @@ impl Compiler {
             ));
         }
         let mut options = options.clone().only_launched(file);
-        options.specialize.get_or_insert_with(|| file.clone());
+        options.specialize.get_or_insert_with(|| file.without_data());
         let target = options.target.get_or_insert_with(|| TargetOptions::new(&info.target));
         target.fit(info)?;
         target.schedule = Schedule::Model;
@@ -109,10 +109,11 @@ impl Compiler {
         let mut tuner =
             Tuner { recipe, device, file, programs: compiled.programs.clone(), rehearsal: None, progress };
         for (index, &kernel) in launched.iter().enumerate() {
-            let program = compiled.programs.iter_mut().find(|program| program.kernels.contains(kernel));
-            let Some(program) = program.filter(|_| !launched[index + 1..].contains(&kernel)) else {
+            if launched[index + 1..].iter().any(|&later| std::ptr::eq(later, kernel)) {
                 continue;
-            };
+            }
+            let program = compiled.programs.iter_mut().find(|program| program.kernels.contains(kernel));
+            let Some(program) = program else { continue };
             match tuner.winner(program, kernel, index) {
                 Ok(winner) => *program = winner,
                 Err(error) if error.kind == ErrorKind::Fault => return Err(error),

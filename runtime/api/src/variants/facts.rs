@@ -44,26 +44,27 @@ pub(super) struct Facts {
     shape: Shape,
     /// The first of the launches.
     model: SpecializedLaunch,
-    /// For each byte of each argument, whether all have had the model's. That of an address is not known.
-    is_known: Vec<Vec<bool>>,
+    /// For each byte of each argument, all ones if every launch has had the model's, and else 0, as for an address.
+    known: Vec<Vec<u8>>,
 }
 
 impl Facts {
     pub(super) fn of(launch: &Launch) -> Self {
         let model = launch.bound.specialized(launch.shape.geometry);
-        let is_known = |arg: &Argument| {
-            let mut is_known = vec![true; arg.bytes.len()];
-            arg.buffers.iter().for_each(|used| is_known[used.offset as usize..][..8].fill(false));
-            is_known
+        let known = |arg: &Argument| {
+            let mut mask = vec![u8::MAX; arg.bytes.len()];
+            arg.buffers.iter().for_each(|used| mask[used.offset as usize..][..8].fill(0));
+            mask
         };
-        Self { shape: launch.shape, is_known: model.args.iter().map(is_known).collect(), model }
+        Self { shape: launch.shape, known: model.args.iter().map(known).collect(), model }
     }
 
     pub(super) fn have_shape_of(&self, launch: &Launch) -> bool {
+        // Most of these lists are empty, and `==` would call `memcmp` on each.
         let has_layout = |(ours, theirs): (&Argument, &Argument)| {
             ours.bytes.len() == theirs.bytes.len()
-                && ours.shape == theirs.shape
-                && ours.strides == theirs.strides
+                && ours.shape.iter().eq(&theirs.shape)
+                && ours.strides.iter().eq(&theirs.strides)
                 && ours.offset == theirs.offset
         };
         let args = self.model.args.iter().enumerate();
@@ -75,26 +76,23 @@ impl Facts {
     }
 
     pub(super) fn hold_for(&self, launch: &Launch) -> bool {
-        let agrees = |((ours, theirs), is_known): ((&Argument, &Argument), &Vec<bool>)| {
-            ours.bytes
-                .iter()
-                .zip(&theirs.bytes)
-                .zip(is_known)
-                .all(|((ours, theirs), &known)| !known || ours == theirs)
+        let agrees = |((ours, theirs), mask): ((&Argument, &Argument), &Vec<u8>)| {
+            let bytes = ours.bytes.iter().zip(&theirs.bytes).zip(mask);
+            bytes.fold(0, |changed, ((ours, theirs), mask)| changed | ((ours ^ theirs) & mask)) == 0
         };
         self.have_shape_of(launch)
-            && self.model.args.iter().zip(launch.bound.values()).zip(&self.is_known).all(agrees)
+            && self.model.args.iter().zip(launch.bound.values()).zip(&self.known).all(agrees)
     }
 
     /// Forgets the numbers in which `launch`, which has this shape, differs.
     pub(super) fn widen(&mut self, params: &[Param], launch: &Launch) {
         let args = self.model.args.iter().zip(launch.bound.values());
-        for (((ours, theirs), is_known), param) in args.zip(&mut self.is_known).zip(params) {
-            let size = if matches!(param, Param::ByValue { .. }) { WORD } else { is_known.len().max(1) };
+        for (((ours, theirs), mask), param) in args.zip(&mut self.known).zip(params) {
+            let size = if matches!(param, Param::ByValue { .. }) { WORD } else { mask.len().max(1) };
             let numbers = ours.bytes.chunks(size).zip(theirs.bytes.chunks(size));
-            for ((ours, theirs), is_known) in numbers.zip(is_known.chunks_mut(size)) {
+            for ((ours, theirs), mask) in numbers.zip(mask.chunks_mut(size)) {
                 if ours != theirs {
-                    is_known.fill(false);
+                    mask.fill(0);
                 }
             }
         }
@@ -106,7 +104,7 @@ impl Facts {
         let mut launches = vec![self.model.clone(); 2];
         for (launch, unknown) in launches.iter_mut().zip([u8::MIN, u8::MAX]) {
             let bytes = launch.args.iter_mut().flat_map(|arg| &mut arg.bytes);
-            for (byte, _) in bytes.zip(self.is_known.iter().flatten()).filter(|(_, is_known)| !**is_known) {
+            for (byte, _) in bytes.zip(self.known.iter().flatten()).filter(|(_, mask)| **mask == 0) {
                 *byte = unknown;
             }
         }

@@ -131,7 +131,12 @@ impl CompileArgs {
             kernels: self.kernel.clone(),
             only: self.only.clone(),
             overlays: self.overlay.iter().map(Input::read).collect::<Result<_>>()?,
-            specialize: self.specialize.as_deref().map(LaunchFile::read).transpose()?,
+            specialize: self
+                .specialize
+                .as_deref()
+                .map(LaunchFile::read)
+                .transpose()?
+                .map(|it| it.without_data()),
             allow_unregistered: self.allow_unregistered_dialect,
             no_implicit_module: self.no_implicit_module,
             verify_last_only: !self.verify_each,
