@@ -10,10 +10,13 @@
 // RUN:   -convert-scf-to-cf=allow-pattern-rollback=0 -gpu-kernel-outlining='data-layout-str=#dlti.dl_spec<index=32:i32>' | FileCheck %s
 // CHECK:     arith.muli
 // CHECK-NOT: arith.muli
-// CHECK:     gpu.module @host_kernel attributes {dlti.dl_spec = #dlti.dl_spec<index=32:i32>}
+// CHECK:     gpu.module @host_kernel attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>}
 
 // RUN: not kopt %s -mlir-print-nothing 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // UNKNOWN: '--mlir-print-nothing'
+
+// RUN: not kopt %s -convert-func-to-llvm 2>&1 | FileCheck %s --check-prefix=LOWERING
+// LOWERING: tip: --target=cuda
 
 func.func @host(%n: index) attributes {t.map = affine_map<(i) -> (i + 1)>} {
   %a = arith.muli %n, %n : index

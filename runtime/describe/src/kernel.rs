@@ -37,7 +37,7 @@ pub(crate) fn describe(ir: &Body, is_nested: bool, symbols: &SymbolTable, op: Op
         compiled.extend(code_params(ir, op, position).ok_or_else(|| refuse(position))?);
     }
     let mut kernel = Kernel::new(name, params, compiled);
-    kernel.module = text(launch::MODULE).or_else(|| name_of(ir.root()).filter(|_| is_nested));
+    kernel.module = text(launch::MODULE).or_else(|| if is_nested { name_of(ir.root()) } else { None });
     kernel.symbol = symbol;
     kernel.workgroup_bytes = workgroup_bytes(ir, symbols, op);
     kernel.dynamic_padding =

@@ -36,6 +36,7 @@ pub(crate) fn is_upstream_lowering(pass: &str) -> bool {
     ]
     .iter()
     .any(|start| pass.starts_with(start))
+        || ["-to-llvm", "-to-spirv", "-to-nvvm", "-to-rocdl"].iter().any(|end| pass.ends_with(end))
 }
 
 /// One compilation, with the context that its IR lives in. All of it is freed when it and its modules are dropped.
@@ -236,7 +237,7 @@ impl<'a> Compilation<'a> {
     fn gather(&mut self, module: &mut Body) -> Result<Pipeline> {
         let (gather, rest) = self.halves()?;
         self.run(gather, module)?;
-        if let Some(file) = self.options.specialize.as_ref().filter(|_| self.options.target.is_some()) {
+        if let (Some(file), Some(_)) = (&self.options.specialize, &self.options.target) {
             let facts = guarded(|| Ok(kopt_targets::assume_launches(module, file)))?;
             let facts = facts.map_err(|error| self.fail(error))?;
             self.run(facts, module)?;
@@ -288,7 +289,7 @@ impl<'a> Compilation<'a> {
             return units.iter().map(|unit| self.program(unit)).collect();
         }
         let compile = |unit| {
-            self.compiler.cached_unit(unit, &target, |mut unit| {
+            self.compiler.cached_unit(unit, &target, self.options.specialize.is_some(), |mut unit| {
                 let mut compilation = Self::new(self.compiler, self.cx.clone(), self.options.clone());
                 compilation.run(rest.clone(), &mut unit)?;
                 Ok((compilation.program(&unit)?, compilation.take_messages()))
@@ -325,7 +326,7 @@ impl<'a> Compilation<'a> {
         self.run(facts, &mut module)?;
         let rest = self.check(|this| target.compile(&this.cx, true))?;
         let compiler = self.compiler;
-        let (program, _) = compiler.cached_unit(module, &target, |mut unit| {
+        let (program, _) = compiler.cached_unit(module, &target, true, |mut unit| {
             self.run(rest, &mut unit)?;
             Ok((self.program(&unit)?, self.take_messages()))
         })?;

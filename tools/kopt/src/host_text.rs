@@ -103,7 +103,7 @@ fn items(text: &str) -> Vec<Item<'_>> {
             "}" | ")" | "]" => depth = depth.saturating_sub(1),
             _ => {}
         }
-        let Some(item) = items.last_mut().filter(|_| is_in_item) else { continue };
+        let (true, Some(item)) = (is_in_item, items.last_mut()) else { continue };
         item.span.end = token.end();
         item.is_needed |= DEVICE_WORDS.contains(&word);
         if token.text.starts_with(['@', '#', '!']) {

@@ -76,7 +76,10 @@ impl Input {
             )
         };
         match self.ending() {
-            Some("c" | "cl" | "cpp" | "cu" | "hip") => return source("clang -S -emit-llvm"),
+            Some("c" | "cpp") => return source("clang -S -emit-llvm -g"),
+            Some("cl") => return source("clang -S -emit-llvm -g -target spir64"),
+            Some("cu") => return source("clang -S -emit-llvm -g -O1 --cuda-device-only --cuda-path=TOOLKIT"),
+            Some("hip") => return source("clang -S -emit-llvm -g -O1 --cuda-device-only"),
             Some("rs") => return source("rustc --emit=llvm-ir"),
             Some("jl") => return source("code_llvm(...; raw=true, dump_module=true)"),
             Some("toml") => return refuse("is no IR", "kopt-run takes a launch file as --launch=FILE"),
@@ -114,7 +117,10 @@ impl Input {
 
 /// Suggests the file that the missing `path` may be a misspelling of.
 fn neighbour(path: &Path) -> Option<String> {
-    let name = path.file_name().filter(|_| !path.exists())?.to_str()?;
+    if path.exists() {
+        return None;
+    }
+    let name = path.file_name()?.to_str()?;
     let entries = std::fs::read_dir(Path::new(".").join(path.parent()?)).ok()?;
     let names: Vec<_> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
     // Files of one kind share an ending, which says nothing of how alike their names are.

@@ -63,15 +63,17 @@ impl Compiler {
         })
     }
 
-    /// The second level: the program of `unit`, which `work` compiles.
+    /// The second level: the program of `unit`, which `work` compiles. A specializing pipeline has more passes.
     pub(crate) fn cached_unit(
         &self,
         unit: Body,
         target: &TargetOptions,
+        is_specializing: bool,
         work: impl FnOnce(Body) -> Result<(Program, Vec<Message>)>,
     ) -> Result<(Program, Vec<Message>)> {
         // An edit moves the lines of all that follows it. Most results mention no line, and stay good.
-        let base = self.target_key(KeyBuilder::new("unit"), Some(target), false);
+        let base =
+            self.target_key(KeyBuilder::new("unit").with([u8::from(is_specializing)]), Some(target), false);
         let key = |debug_info| {
             base.clone()
                 .with(unit.print(&PrintOptions::default().generic(true).debug_info(debug_info)))

@@ -11,6 +11,16 @@ use regex_lite::Regex;
 
 use crate::Message;
 
+/// Which diagnostics have to be announced.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Strictness {
+    /// Any other diagnostic is a failure
+    #[value(alias = "true")]
+    All,
+    /// Other diagnostics are ignored
+    OnlyExpected,
+}
+
 struct Expectation {
     severity: String,
     /// `None` matches a diagnostic that has no place in this file.
@@ -28,6 +38,7 @@ pub(super) fn mismatches(
     source: &Source,
     range: Range<usize>,
     messages: &[Message],
+    strictness: Strictness,
 ) -> Vec<Message> {
     let mut expectations = match read(source, range) {
         Ok(expectations) => expectations,
@@ -45,7 +56,7 @@ pub(super) fn mismatches(
         let is_announced =
             expectations.iter_mut().filter(fits).map(|expected| expected.is_met = true).count() > 0;
         // Notes only add to another diagnostic, so a test need not list them.
-        if !is_announced && message.severity != Severity::Note {
+        if !is_announced && message.severity != Severity::Note && strictness == Strictness::All {
             let text = format!("unexpected {}: {}", message.severity, message.message);
             errors.push(Message { severity: Severity::Error, message: text, ..message.clone() });
         }
@@ -101,7 +112,7 @@ fn read(source: &Source, range: Range<usize>) -> kopt_ir::Result<Vec<Expectation
 
 fn pattern(mut text: &str, has_expressions: bool) -> Result<Regex, regex_lite::Error> {
     let mut pattern = String::new();
-    while let Some((plain, rest)) = text.split_once("{{").filter(|_| has_expressions) {
+    while has_expressions && let Some((plain, rest)) = text.split_once("{{") {
         let (expression, rest) = rest.split_once("}}").unwrap_or((rest, ""));
         pattern += &format!("{}(?:{expression})", regex_lite::escape(plain));
         text = rest;

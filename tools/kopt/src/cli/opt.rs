@@ -65,8 +65,15 @@ struct Args {
     #[arg(long, help_heading = "Testing")]
     split_input_file: bool,
     /// Succeed if the diagnostics are those that 'expected-*' comments announce
-    #[arg(long, help_heading = "Testing")]
-    verify_diagnostics: bool,
+    #[arg(long, value_enum, num_args = 0..=1, require_equals = true, default_missing_value = "all",
+          value_name = "WHICH", help_heading = "Testing")]
+    verify_diagnostics: Option<expected::Strictness>,
+    /// Changes nothing: a diagnostic never shows its op
+    #[arg(long, hide = true)]
+    mlir_print_op_on_diagnostic: bool,
+    /// Changes nothing: the printer never verifies
+    #[arg(long, hide = true)]
+    mlir_print_assume_verified: bool,
     /// Check that the input prints and parses back to the same IR
     #[arg(long, help_heading = "Testing")]
     verify_roundtrip: bool,
@@ -181,7 +188,7 @@ impl Args {
         };
         let is_watched = job.compilation.is_instrumented() || self.verify_roundtrip;
         let result = match self.kind().code() {
-            _ if self.split_input_file || self.verify_diagnostics => job.pieces(inputs),
+            _ if self.split_input_file || self.verify_diagnostics.is_some() => job.pieces(inputs),
             Some(emit) if self.compile.cache_dir.is_some() && self.target.is_some() && !is_watched => {
                 compiler
                     .emit(&inputs, &options, emit)
@@ -198,7 +205,9 @@ impl Args {
 
     /// Catches what the command line says and hardly means.
     fn check_flags(&self, inputs: &[PathBuf]) -> Result<()> {
-        if let Some(flag) = self.compile.needs_target().filter(|_| self.target.is_none()) {
+        if self.target.is_none()
+            && let Some(flag) = self.compile.needs_target()
+        {
             self.compile.console().warn(format!("{flag} has no effect without --target"));
         }
         let all_inputs = || inputs.iter().chain(self.compile.files());
@@ -282,8 +291,8 @@ impl Job<'_> {
         for range in ranges {
             // Tests that are written for `mlir-opt` announce only the error at which it stops.
             let module = match self.args.verify_diagnostics {
-                true => self.compilation.parse_to_first_error(source, range.clone()),
-                false => self.compilation.parse(source, range.clone()),
+                Some(_) => self.compilation.parse_to_first_error(source, range.clone()),
+                None => self.compilation.parse(source, range.clone()),
             };
             let result = module
                 .and_then(|module| self.compilation.link(vec![module]))
@@ -291,10 +300,13 @@ impl Job<'_> {
             let mut messages = result
                 .as_ref()
                 .map_or_else(|error| error.messages.clone(), |_| self.compilation.take_messages());
-            if self.args.verify_diagnostics {
-                messages = expected::mismatches(&cx, source, range, &messages);
-            }
-            failed |= if self.args.verify_diagnostics { !messages.is_empty() } else { result.is_err() };
+            failed |= match self.args.verify_diagnostics {
+                Some(strictness) => {
+                    messages = expected::mismatches(&cx, source, range, &messages, strictness);
+                    !messages.is_empty()
+                }
+                None => result.is_err(),
+            };
             self.console.show(&messages);
             outputs.push(result.unwrap_or_default().concat());
         }

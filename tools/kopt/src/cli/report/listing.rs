@@ -104,8 +104,10 @@ struct Line<'a> {
 impl<'a> Line<'a> {
     fn new(text: &'a str) -> Self {
         // A label's list of predecessors changes whenever a branch does.
-        let text =
-            text.rsplit_once("// ").filter(|_| is_label(text)).map_or(text, |(label, _)| label.trim_end());
+        let text = match text.rsplit_once("// ") {
+            Some((label, _)) if is_label(text) => label.trim_end(),
+            _ => text,
+        };
         let names =
             Tokens::of(text).filter(|token| matches!(token.kind, TokenKind::Value | TokenKind::Block));
         Self { text, names: names.map(|name| (name.start, name.text)).collect() }
