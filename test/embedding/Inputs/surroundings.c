@@ -1,4 +1,4 @@
-// The caller's floating-point mode, its other queues and its signals.
+// The caller's floating-point mode, its other queues, its signals and its limits.
 
 #include <fenv.h>
 #include <xmmintrin.h>
@@ -55,12 +55,21 @@ static void a_worker_that_does_not_read_is_an_error(void) {
   kopt_compiler_free(broken);
 }
 
+// They are more than the areas of memory that Linux lets a process have.
+static void many_buffers_can_live_at_once(void) {
+  enum { COUNT = 70000 };
+  static KoptDeviceBuffer *buffers[COUNT];
+  for (int i = 0; i < COUNT; i++) OK(kopt_buffer_allocate(device, NULL, 16, &buffers[i]));
+  for (int i = 0; i < COUNT; i++) OK(kopt_buffer_free(buffers[i]));
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc == 3);
   set_up(argv, NULL);
   KoptModule *module = constants_ignore_the_callers_floating_point_mode();
   each_queue_keeps_its_heap(module);
   a_worker_that_does_not_read_is_an_error();
+  if (is("host")) many_buffers_can_live_at_once();
   OK(kopt_module_free(module));
   tear_down();
 }
