@@ -25,6 +25,11 @@ impl KeyBuilder {
         self
     }
 
+    /// Adds which static `item` is. Its distance from one of ours is the same in each run of a build.
+    pub(super) fn with_static<T>(self, item: &'static T) -> Self {
+        self.with(std::ptr::from_ref(item).addr().wrapping_sub((&raw const BUILD).addr()).to_le_bytes())
+    }
+
     /// The key.
     pub(super) fn finish(&self) -> Key {
         Key(self.0.finalize())

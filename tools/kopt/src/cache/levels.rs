@@ -5,7 +5,9 @@
 
 use kopt_ir::Body;
 use kopt_ir::text::PrintOptions;
+use kopt_languages::Language;
 use kopt_launch::{DeviceInfo, Program};
+use kopt_targets::Backend;
 
 use super::key::{Key, KeyBuilder};
 use crate::error::guarded;
@@ -166,6 +168,8 @@ impl Compiler {
             .passes()
             .iter()
             .fold(key, |key, pass| key.with(pass.info.name).with(pass.info.type_name));
+        let key = self.registry.extensions::<Language>().fold(key, KeyBuilder::with_static);
+        let key = self.registry.extensions::<&dyn Backend>().fold(key, KeyBuilder::with_static);
         let key = match &self.worker {
             _ if !reads_llvm && target.is_some_and(|target| !target.uses_llvm(&self.registry)) => key,
             Some(worker) => key.with(worker.version()),

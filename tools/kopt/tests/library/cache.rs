@@ -1,5 +1,8 @@
 use std::process::{Command, Stdio};
 
+use kopt::dialects::Build;
+use kopt::ir::Type;
+use kopt::languages::{Language, Rule};
 use kopt::launch::LaunchFile;
 use kopt::{Cache, Compiler, Emit, Input, Options};
 use pretty_assertions::assert_eq;
@@ -175,4 +178,32 @@ fn a_write_that_fails_halfway_costs_a_recompile() {
     assert_eq!(kopt("unlimited").stdout, right.bytes);
     assert_eq!(files(), 1);
     assert_eq!(kopt("1").stdout, right.bytes, "a hit writes nothing");
+}
+
+#[test]
+fn compilers_with_different_front_ends_share_no_entry() {
+    static ONE: Language =
+        Language::new(|name| (name == "answer").then(|| Rule::new([], |c, []| c.int(Type::I32, 1))));
+    static TWO: Language =
+        Language::new(|name| (name == "answer").then(|| Rule::new([], |c, []| c.int(Type::I32, 2))));
+    let kernel = "
+        declare i32 @answer()
+        define ptx_kernel void @k(ptr %out) {
+          %answer = call i32 @answer()
+          store i32 %answer, ptr %out
+          ret void
+        }";
+    let launches = "buffers.out = { type = 'i32', shape = [] }
+        launch = { kernel = 'k', grid = 1, block = 1, args = [{ buffer = 'out' }] }";
+    let file = LaunchFile::parse(launches, "launch.toml".as_ref()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let answers = [&ONE, &TWO, &ONE].map(|language| {
+        let cache = Cache::in_memory(0).with_folder(folder.path(), Cache::FOLDER_BYTES);
+        let compiler = Compiler::new(kopt::registry().with_extension(language)).with_cache(cache);
+        let inputs = [Input::new("k.ll", kernel)];
+        let outcome =
+            compiler.run(&inputs, &Options::default(), "host", &file, &mut std::io::sink()).unwrap();
+        (outcome.buffers[0].bytes[0], compiler.cache().statistics().compiles)
+    });
+    assert_eq!(answers, [(1, 1), (2, 1), (1, 0)]);
 }
