@@ -3,12 +3,19 @@
 //! Find one with `ir.interface::<dyn Loop>(op)`.
 
 use kopt_ir::smallvec::SmallVec;
-use kopt_ir::{Attr, Body, Builder, Op, Region, Type, Value, Values};
+use kopt_ir::{Attr, Block, Body, Builder, Op, Region, Type, Value, Values};
 
 /// A function of another dialect's types, which only `inline` looks into.
 pub trait Inlinable {
-    /// Whether a copy of `callee`, whose root it is, does in `caller` just what a call does.
-    fn can_be_inlined(&self, callee: &Body, caller: &Body) -> bool;
+    /// Whether a copy of `callee`, whose root it is, can do in `caller` just what `call` does.
+    fn can_be_inlined(&self, callee: &Body, caller: &Body, call: Op) -> bool;
+
+    /// What to copy in place of `callee`, if that needs changes. For each parameter that this adds, `call` gets an
+    /// argument.
+    fn adapt(&self, callee: &Body, caller: &mut Body, call: Op) -> Option<Body>;
+
+    /// Builds its dialect's branch to `target`.
+    fn build_branch(&self, b: &mut Builder, target: Block, args: &[Value]);
 }
 
 /// An op that runs its regions any number of times.

@@ -17,6 +17,8 @@ pub struct Dialect {
     pub doc: &'static str,
     /// Its ops, in one list for each file that declares some.
     pub ops: &'static [&'static [&'static OpDef]],
+    /// Whether no other op has its prefix, so that none is carried through as unregistered.
+    pub has_all_ops: bool,
     /// Its types.
     pub types: &'static [&'static ParametricDef],
     /// Whether no other type has its prefix, so that none is carried through as unregistered.
@@ -49,6 +51,7 @@ impl Dialect {
             name,
             doc,
             ops,
+            has_all_ops: false,
             types: &[],
             has_all_types: false,
             attrs: &[],

@@ -52,7 +52,7 @@ pub fn for_interpreter() -> Pipeline {
 
 /// Leaves each kernel in a `gpu.module`, and the host code around them.
 pub fn outline_kernels() -> Pipeline {
-    pipeline![read_attributes(), GpuKernelOutlining::default()]
+    pipeline![read_attributes(), GpuKernelOutlining { share_variables: true, ..Default::default() }]
 }
 
 /// From the structured level to one flat module, with `only` these kernels if any are named.

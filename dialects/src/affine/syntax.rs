@@ -16,7 +16,7 @@ use crate::lists::integer_attrs;
 use crate::memref::{
     AtomicKind, parse_extents_in, parse_prefetch_hints, print_extents_in, print_prefetch_hints,
 };
-use crate::scf::{parse_assignments, print_arrow_list, print_assignments};
+use crate::scf::{parse_arms, parse_assignments, print_arms, print_arrow_list, print_assignments};
 
 fn parse_indices(p: &mut Parser, open: &str, close: &str) -> Result<Values> {
     let names = p.enclosed(open, close, Parser::operands)?;
@@ -323,24 +323,14 @@ impl Syntax for Parallel {
 impl Syntax for If {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         parse_applied(p, op, "condition", "inputs")?;
-        op.results.extend(p.optional_arrow_types()?);
-        p.region(op, &[])?;
-        if p.eat("else") {
-            p.region(op, &[])?;
-        }
-        p.attr_dict(op)
+        parse_arms(p, op)
     }
 
     fn print(self, ir: &Body, p: &mut Printer) {
         p.text(" ");
         print_applied(ir, p, *self, "condition", &self.constraints(ir));
         p.optional_arrow_types(&ir.result_types(*self));
-        p.text(" ");
-        p.region(ir, self.then_region(ir));
-        if ir.first_block(self.else_region(ir)).is_some() {
-            p.text(" else ");
-            p.region(ir, self.else_region(ir));
-        }
+        print_arms(ir, p, [self.then_region(ir), self.else_region(ir)]);
         p.attr_dict(ir, self, &["condition"]);
     }
 }

@@ -10,6 +10,7 @@ use kopt_ir::{
 
 /// The `func` dialect.
 pub static DIALECT: Dialect = Dialect {
+    has_all_ops: true,
     constant: Some(|b, value, ty| match value.as_symbol(b) {
         Some(&[name]) if ty.as_function(b).is_some() => Some(Constant::build(b, name, ty)),
         _ => None,
@@ -60,6 +61,12 @@ impl Verify for Func {
         if ir.is_declaration(*self) && is_public() {
             let error = ir.error(self, "symbol declaration cannot have public visibility");
             return Err(error.with_help("write 'func.func private'"));
+        }
+        let is_marked = |&mark: &&str| ir.attr(*self, mark).is_some();
+        if ir.is_declaration(*self)
+            && let Some(mark) = ["nvvm.kernel", "rocdl.kernel"].into_iter().find(is_marked)
+        {
+            return Err(ir.error(self, format!("has no body, so '{mark}' cannot make it a kernel")));
         }
         let inside = ir.body(*self).or((*self == ir.root()).then_some(ir));
         let args = inside.and_then(|body| Some(body.args(body.entry()?).len()));

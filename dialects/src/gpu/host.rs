@@ -6,13 +6,13 @@ use kopt_ir::accept::{Any, AnyMemRef, I32, Index, IntOrIndex, MemRef};
 use kopt_ir::props::{Array, SymbolName, SymbolPath};
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Syntax, ValueNames};
 use kopt_ir::{
-    Attr, AttrKind, Body, Canonicalize, DYNAMIC, Op, OpDef, Result, Scope, Type, Value, Values, Verify,
-    VerifySymbols, op, ops,
+    Attr, AttrKind, Body, Canonicalize, Op, OpDef, Result, Scope, Type, Value, Values, Verify, VerifySymbols,
+    op, ops,
 };
 
 use super::objects::{OBJECT, default_handler};
 use super::{ASYNC_TOKEN, AsyncToken, CONTAINER_MODULE, Func, is_kernel};
-use crate::memref::{expect_extents, shape_of, type_of};
+use crate::memref::{shape_of, shapes_may_equal, type_of, verify_allocation};
 
 /// The ops of this file.
 pub(super) const OPS: &[&OpDef] = ops![
@@ -290,17 +290,7 @@ pub struct Alloc {
 
 impl Verify for Alloc {
     fn verify(self, ir: &Body) -> Result<()> {
-        let symbols = match type_of(ir, self.memref(ir)).layout.map(|layout| layout.kind(ir)) {
-            Some(AttrKind::AffineMap(map)) => map.symbols as usize,
-            Some(AttrKind::Strided(layout)) => {
-                layout.strides.iter().chain([&layout.offset]).filter(|&&number| number == DYNAMIC).count()
-            }
-            _ => 0,
-        };
-        if symbols != self.symbols(ir).len() {
-            return Err(ir.error(self, "symbol operand count does not equal memref symbol count"));
-        }
-        expect_extents(ir, *self, "size", shape_of(ir, self.memref(ir)), self.sizes(ir))
+        verify_allocation(ir, *self, self.sizes(ir), self.symbols(ir))
     }
 }
 
@@ -374,8 +364,7 @@ impl Verify for Memcpy {
         if type_of(ir, dst).element != type_of(ir, src).element {
             return Err(ir.error(self, "arguments have incompatible element type"));
         }
-        let [dst, src] = [shape_of(ir, dst), shape_of(ir, src)];
-        if dst.len() != src.len() || dst.iter().zip(src).any(|(&a, &b)| a != b && a >= 0 && b >= 0) {
+        if !shapes_may_equal(Some(shape_of(ir, dst)), Some(shape_of(ir, src))) {
             return Err(ir.error(self, "arguments have incompatible shape"));
         }
         Ok(())

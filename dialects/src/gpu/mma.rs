@@ -101,19 +101,13 @@ fn holds_matrices(cx: &Context, ty: Type) -> bool {
 }
 
 fn verify_access(ir: &Body, op: Op, memref: Value, indices: &[Value]) -> Result<()> {
-    if !has_unit_last_stride(ir, memref) {
+    if !memref::has_dense_rows(ir, memref) {
         return Err(ir.error(op, "expected memref most minor dim to have unit stride"));
     }
     if indices.len() != memref::shape_of(ir, memref).len() {
         return Err(ir.error(op, "expects an index for each dimension of the memref"));
     }
     Ok(())
-}
-
-/// Whether the elements of each row of the ranked `memref` are neighbours.
-pub(crate) fn has_unit_last_stride(ir: &Body, memref: Value) -> bool {
-    let layout = memref::strided(ir, memref::type_of(ir, memref));
-    layout.is_some_and(|layout| layout.strides.last().is_none_or(|&stride| stride == 1))
 }
 
 /// Loads a matrix whose rows are `leadDimension` elements apart.

@@ -2,11 +2,30 @@
 
 use kopt_ir::{Attr, Body, Builder, Canonicalize, Fold, Folded, Op, Rewrite, Type, Values};
 
-use super::{AllReduce, Barrier, Dealloc, Launch, Memcpy, Memset, SubgroupBroadcast, SubgroupReduce, Wait};
+use super::{
+    AllReduce, Alloc, Barrier, Dealloc, Launch, Memcpy, Memset, SubgroupBroadcast, SubgroupReduce, Wait,
+};
 use crate::Build;
-use crate::memref::skips_casts;
+use crate::memref::{self, skip_cast, skips_casts};
 
-skips_casts!(Dealloc, Memcpy, Memset);
+skips_casts!(Dealloc, Memset);
+
+impl Canonicalize for Memcpy {
+    fn canonicalize(self, b: &mut Builder) -> bool {
+        b.apply(*self, skip_cast) || b.apply(self, dead_copy)
+    }
+}
+
+/// A copy into a new buffer that is then only freed. Its token, if it has one, becomes the one that it waits for.
+fn dead_copy(op: Memcpy, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let buffer = op.dst(ir);
+    let maker = ir.defining_op(buffer)?;
+    let is_blind = |user: Op| user == *op || ir.is::<Dealloc>(user) || ir.is::<memref::Dealloc>(user);
+    let tokens = Values::from_slice(op.async_dependencies(ir));
+    let is_dead = (ir.is::<Alloc>(maker) || ir.is::<memref::Alloc>(maker)) && ir.users(buffer).all(is_blind);
+    (is_dead && tokens.len() == ir.results(*op).len())
+        .then_some(move |b: &mut Builder| b.replace(op, &tokens))
+}
 
 impl Canonicalize for Barrier {
     /// Of two barriers in a row, one is enough, unless each may meet a barrier elsewhere.

@@ -12,6 +12,7 @@ pub(super) fn canonicalize(op: Op, b: &mut Builder) -> bool {
         || b.apply(op, identity)
         || b.apply(op, two_transpositions)
         || b.apply(op, two_broadcasts)
+        || b.apply(op, transposed_broadcast)
         || b.apply(op, static_operand)
 }
 
@@ -70,19 +71,39 @@ fn two_broadcasts(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     })
 }
 
+/// Replaces `op` by a copy of `maker` that has the output of `op`. Both have one input and one output, a tensor.
+fn replace_by_copy(b: &mut Builder, op: Op, maker: Op) -> Op {
+    let output = b.operands(op)[1];
+    let point = b.point;
+    let copy = b.clone_op(None, maker, point, &mut Default::default());
+    b.set_operand(copy, 1, output);
+    let result = b.result(copy);
+    let ty = b.ty(output);
+    b.set_type(result, ty);
+    b.replace(op, &[result]);
+    copy
+}
+
+/// A transposition that moves only the dimensions which a broadcast has added is a broadcast along others.
+fn transposed_broadcast(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let transpose = ir.cast::<Transpose>(op)?;
+    let broadcast = ir.def::<Broadcast>(transpose.inputs(ir))?;
+    let order = transpose.permutation(ir);
+    let is_added = |dim: &i64| broadcast.dimensions(ir).contains(dim);
+    let added: Vec<i64> = (0..).zip(order).filter_map(|(at, dim)| is_added(dim).then_some(at)).collect();
+    order.iter().filter(|&dim| !is_added(dim)).is_sorted().then_some(move |b: &mut Builder| {
+        let copy = replace_by_copy(b, op, *broadcast);
+        b.cast::<Broadcast>(copy).expect("a copy of a broadcast").set_dimensions(b, &added);
+    })
+}
+
 /// Transposing or copying a tensor that is filled with one value fills the output.
 fn rearranged_fill(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     let &[input, output] = ir.operands(op) else { return None };
     let fill = ir.def::<Fill>(input)?;
     let moves = ir.is::<Transpose>(op) || ir.is::<CopyElements>(op);
     (moves && ir.ty(input).element(ir) == ir.ty(output).element(ir)).then_some(move |b: &mut Builder| {
-        let point = b.point;
-        let copy = b.clone_op(None, *fill, point, &mut Default::default());
-        b.set_operand(copy, 1, output);
-        let result = b.result(copy);
-        let ty = b.ty(output);
-        b.set_type(result, ty);
-        b.replace(op, &[result]);
+        replace_by_copy(b, op, *fill);
     })
 }
 

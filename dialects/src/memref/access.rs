@@ -132,7 +132,7 @@ pub struct Copy {
 }
 
 /// Whether two shapes, either of which may have no rank, may turn out to be equal.
-pub(super) fn shapes_may_equal(a: Option<&[i64]>, b: Option<&[i64]>) -> bool {
+pub(crate) fn shapes_may_equal(a: Option<&[i64]>, b: Option<&[i64]>) -> bool {
     a.zip(b).is_none_or(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| may_equal(a, b)))
 }
 

@@ -127,6 +127,12 @@ pub fn strided(cx: &Context, ty: &MemRefType) -> Option<Strided> {
     }
 }
 
+/// Whether `value` is a memref whose neighbours along the last dimension are neighbours in memory.
+pub(crate) fn has_dense_rows(ir: &Body, value: Value) -> bool {
+    let layout = ir.ty(value).as_memref(ir).and_then(|ty| strided(ir, ty));
+    layout.is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == 1))
+}
+
 /// Adds `expr * factor` to `layout`, if it is linear. The parser bounds the depth of expressions.
 fn add_terms(expr: &AffineExpr, factor: i64, layout: &mut Strided) -> Option<()> {
     if expr.is_symbolic() {

@@ -35,7 +35,14 @@ pub static DIALECT: Dialect = Dialect::new(
     &[
         ops![Alloc, Alloca, Dealloc, AllocaScope, AllocaScopeReturn, Global, GetGlobal],
         ops![Load, Store, Copy, AtomicRmw, GenericAtomicRmw, AtomicYield],
-        ops![Dim, Rank, ExtractStridedMetadata, ExtractAlignedPointerAsIndex, AssumeAlignment],
+        ops![
+            Dim,
+            Rank,
+            ExtractStridedMetadata,
+            ExtractAlignedPointerAsIndex,
+            AssumeAlignment,
+            DistinctObjects
+        ],
         ops![Cast, MemorySpaceCast, ReinterpretCast, SubView, View, CollapseShape, ExpandShape],
         resize::OPS,
         transfer::OPS,

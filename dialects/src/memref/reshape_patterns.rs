@@ -1,15 +1,19 @@
-//! Folds and patterns of the views that merge or split dimensions. The patterns leave layouts alone:
-//! they match dense memrefs only.
+//! Folds and patterns of the views that merge or split dimensions. The patterns match dense sources only.
 
 use std::ops::Range;
 
 use kopt_ir::{
-    Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape, Type, Value,
+    Attr, Body, Builder, Canonicalize, DYNAMIC, Fold, Folded, MemRefType, Op, Rewrite, Shape, Type, TypeKind,
+    Value, Values,
 };
 
 use super::patterns::{before_forgetting, fold_view, sharpen_result};
 use super::view_patterns::replace_by_cast;
-use super::{CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants};
+use super::{
+    Cast, CollapseShape, ExpandShape, extents, groups, merged, shape_of, times, type_of, with_constants,
+};
+use crate::Build;
+use crate::lists::integer_attrs;
 
 type Groups = Vec<Range<usize>>;
 
@@ -43,6 +47,7 @@ impl Canonicalize for CollapseShape {
     fn canonicalize(self, b: &mut Builder) -> bool {
         b.apply(*self, two_reshapes)
             || b.apply(self, |op, ir| replace_by_cast(ir, *op, before_expansion(op, ir)?))
+            || b.apply(self, coarser_expansion)
             || b.apply(self, sharper_collapse)
     }
 }
@@ -61,6 +66,15 @@ fn is_dense(ir: &Body, memref: Value) -> bool {
 fn groups_of(ir: &Body, op: Op) -> Option<Groups> {
     let merged = ir.cast::<CollapseShape>(op).map(|op| op.reassociation(ir));
     Some(groups(ir, merged.or_else(|| Some(ir.cast::<ExpandShape>(op)?.reassociation(ir)))?))
+}
+
+/// The opposite of [`groups`].
+fn reassociation(ir: &Body, groups: Groups) -> Vec<Attr> {
+    let list = |group: Range<usize>| {
+        let dims: Vec<_> = group.map(|dim| dim as i64).collect();
+        Attr::array(ir, &integer_attrs(ir, &dims))
+    };
+    groups.into_iter().map(list).collect()
 }
 
 /// Groups of the static shape `many` whose products are `few`.
@@ -110,10 +124,7 @@ fn two_reshapes(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
         None => (Shape::from(to), Vec::new()),
     };
     Some(move |b: &mut Builder| {
-        let list = |group: Range<usize>| {
-            Attr::array(b, &group.map(|dim| Attr::int(b, Type::I64, dim as i64)).collect::<Vec<_>>())
-        };
-        let groups: Vec<_> = groups.into_iter().map(list).collect();
+        let groups = reassociation(b, groups);
         let direct = if merges {
             CollapseShape::build(b, source, &groups, ty)
         } else {
@@ -123,30 +134,62 @@ fn two_reshapes(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
     })
 }
 
-/// The dense memref that the source of `op` is a cast of, if the result is dense too.
-fn exact_source(ir: &Body, op: Op) -> Option<Value> {
-    before_forgetting(ir, ir.operands(op)[0])
-        .filter(|&source| is_dense(ir, source) && is_dense(ir, ir.result(op)))
+/// Merging only what one dimension was split into is a split into fewer parts, whatever their sizes.
+fn coarser_expansion(op: CollapseShape, ir: &Body) -> Option<impl Rewrite + use<>> {
+    let split = ir.def::<ExpandShape>(op.source(ir))?;
+    let source = split.source(ir);
+    let merges = groups_of(ir, *op)?;
+    let regroup = |parts: Range<usize>| {
+        let first = merges.iter().position(|merge| merge.start == parts.start)?;
+        Some(first..merges.iter().position(|merge| merge.end == parts.end)? + 1)
+    };
+    let groups: Groups = groups_of(ir, *split)?.into_iter().map(regroup).collect::<Option<_>>()?;
+    let sizes = extents(split.static_output_shape(ir), split.output_shape(ir));
+    let shape = Shape::from(shape_of(ir, op.result(ir)));
+    let splits = !groups.is_empty() && merges.len() > groups.len();
+    (splits && is_dense(ir, source) && is_dense(ir, op.result(ir))).then_some(move |b: &mut Builder| {
+        let mut products = Values::new();
+        for (merge, _) in merges.into_iter().zip(&shape).filter(|&(_, &size)| size == DYNAMIC) {
+            let factors: Values = sizes[merge].iter().map(|size| size.build(b)).collect();
+            products.extend(factors.into_iter().reduce(|product, factor| b.muli(product, factor)));
+        }
+        let groups = reassociation(b, groups);
+        let ty = b.ty(op.result(b));
+        let direct = ExpandShape::build(b, source, &products, &groups, &shape, ty);
+        b.replace(op, &[direct]);
+    })
 }
 
-fn sharpen(b: &mut Builder, op: Op, source: Value, shape: Shape) {
-    b.set_operand(op, 0, source);
-    sharpen_result(b, op, MemRefType { shape: Some(shape), ..type_of(b, b.result(op)).clone() });
+/// The dense memref that the source of `op` is a cast of.
+fn exact_source(ir: &Body, op: Op) -> Option<Value> {
+    before_forgetting(ir, ir.operands(op)[0]).filter(|&source| is_dense(ir, source))
+}
+
+/// The type of a dense result of `op` with this `shape`, if that can be cast to the type that it has.
+fn exact_result(ir: &Body, op: Op, shape: Shape) -> Option<MemRefType> {
+    let result = ir.result(op);
+    let exact = MemRefType { shape: Some(shape), layout: None, ..type_of(ir, result).clone() };
+    Cast::is_possible(ir, Type::new(ir, TypeKind::MemRef(exact.clone())), ir.ty(result)).then_some(exact)
 }
 
 fn sharper_collapse(op: CollapseShape, ir: &Body) -> Option<impl Rewrite + use<>> {
     let source = exact_source(ir, *op)?;
-    let shape = merged(shape_of(ir, source), &groups_of(ir, *op)?);
-    Some(move |b: &mut Builder| sharpen(b, *op, source, shape))
+    let exact = exact_result(ir, *op, merged(shape_of(ir, source), &groups_of(ir, *op)?))?;
+    Some(move |b: &mut Builder| {
+        b.set_operand(*op, 0, source);
+        sharpen_result(b, *op, exact);
+    })
 }
 
 fn sharper_expansion(op: ExpandShape, ir: &Body) -> Option<impl Rewrite + use<>> {
     let source = exact_source(ir, *op)?;
     let given = extents(op.static_output_shape(ir), op.output_shape(ir));
     let (shape, values) = with_constants(ir, &given, |size| size >= 0);
+    let exact = exact_result(ir, *op, shape.clone())?;
     (*merged(&shape, &groups_of(ir, *op)?) == *shape_of(ir, source)).then_some(move |b: &mut Builder| {
         op.set_static_output_shape(b, &shape);
         b.set_operand_group(*op, 1, &values);
-        sharpen(b, *op, source, shape);
+        b.set_operand(*op, 0, source);
+        sharpen_result(b, *op, exact);
     })
 }

@@ -77,9 +77,10 @@ pub(crate) fn verify_alignment(ir: &Body, op: Op, alignment: Option<u64>) -> Res
     }
 }
 
-fn verify_allocation(ir: &Body, op: Op, alignment: Option<u64>) -> Result<()> {
-    let memref = ir.result(op);
-    expect_extents(ir, op, "size", shape_of(ir, memref), ir.operand_group(op, 0))?;
+/// Checks that `op` is given the `sizes` and the `symbols` of the layout that the type of its first result leaves open.
+pub(crate) fn verify_allocation(ir: &Body, op: Op, sizes: &[Value], symbols: &[Value]) -> Result<()> {
+    let memref = ir.results(op).at(0);
+    expect_extents(ir, op, "size", shape_of(ir, memref), sizes)?;
     let wanted = match type_of(ir, memref).layout.map(|layout| layout.kind(ir)) {
         Some(AttrKind::Strided(layout)) => {
             layout.strides.iter().chain([&layout.offset]).filter(|&&it| it == DYNAMIC).count()
@@ -87,21 +88,23 @@ fn verify_allocation(ir: &Body, op: Op, alignment: Option<u64>) -> Result<()> {
         Some(AttrKind::AffineMap(map)) => map.symbols as usize,
         _ => 0,
     };
-    match ir.operand_group(op, 1).len() {
-        given if given == wanted => verify_alignment(ir, op, alignment.filter(|&bytes| bytes != 0)),
+    match symbols.len() {
+        given if given == wanted => Ok(()),
         given => Err(ir.error(op, format!("expected {wanted} symbol operands for its layout, got {given}"))),
     }
 }
 
 impl Verify for Alloc {
     fn verify(self, ir: &Body) -> Result<()> {
-        verify_allocation(ir, *self, self.alignment(ir))
+        verify_allocation(ir, *self, self.sizes(ir), self.symbols(ir))?;
+        verify_alignment(ir, *self, self.alignment(ir).filter(|&bytes| bytes != 0))
     }
 }
 
 impl Verify for Alloca {
     fn verify(self, ir: &Body) -> Result<()> {
-        verify_allocation(ir, *self, self.alignment(ir))
+        verify_allocation(ir, *self, self.sizes(ir), self.symbols(ir))?;
+        verify_alignment(ir, *self, self.alignment(ir).filter(|&bytes| bytes != 0))
     }
 }
 

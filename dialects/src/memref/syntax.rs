@@ -1,15 +1,16 @@
 //! The custom forms of the `memref` ops, and the names of their results.
 
 use kopt_ir::props::{I64Array, SymbolName};
-use kopt_ir::smallvec::SmallVec;
+
 use kopt_ir::text::{Hints, NameHints, ParsedOp, Parser, Printer, Show, Syntax};
 use kopt_ir::{Attr, AttrKind, Body, DYNAMIC, Ident, Op, Result, Shape, TensorType, Type, TypeKind};
 
 use super::{
-    Alloc, Alloca, AllocaScope, AssumeAlignment, Cast, CollapseShape, Dim, ExpandShape, Extent,
-    ExtractAlignedPointerAsIndex, ExtractStridedMetadata, GenericAtomicRmw, Global, MemorySpaceCast,
+    Alloc, Alloca, AllocaScope, AssumeAlignment, Cast, CollapseShape, Dim, DistinctObjects, ExpandShape,
+    Extent, ExtractAlignedPointerAsIndex, ExtractStridedMetadata, GenericAtomicRmw, Global, MemorySpaceCast,
     ReinterpretCast, Reshape, SubView, Transpose, View, extents, offsets_sizes_strides,
 };
+use crate::iteration::property_names;
 use crate::scf::print_arrow_list;
 
 macro_rules! result_names {
@@ -103,9 +104,7 @@ fn print_view(ir: &Body, p: &mut Printer, op: Op, joint: &str, middle: impl FnOn
     p.text(" ");
     p.value(source);
     middle(p);
-    let properties: SmallVec<[_; 3]> =
-        ir.op_def(op).properties.iter().map(|property| property.name).collect();
-    p.attr_dict(ir, op, &properties);
+    p.attr_dict(ir, op, &property_names(ir, op));
     p.text(" : ");
     p.ty(ir.ty(source));
     p.display(format_args!(" {joint} "));
@@ -180,6 +179,25 @@ impl Syntax for Transpose {
                 p.display(format_args!(" {map}"));
             }
         });
+    }
+}
+
+impl Syntax for DistinctObjects {
+    fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+        let names = p.operands()?;
+        p.attr_dict(op)?;
+        let types = p.enclosed(":", "", Parser::types)?;
+        op.add_operands("memrefs", &p.resolve_all(&names, &types)?);
+        op.results.extend(types);
+        Ok(())
+    }
+
+    fn print(self, ir: &Body, p: &mut Printer) {
+        p.text(" ");
+        p.values(self.memrefs(ir));
+        p.attr_dict(ir, self, &[]);
+        p.text(" : ");
+        p.value_types(ir, self.memrefs(ir));
     }
 }
 

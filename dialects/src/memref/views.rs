@@ -132,6 +132,28 @@ impl Verify for AssumeAlignment {
     }
 }
 
+/// The same memrefs, with the assumption that no two of them share an element. kopt makes no use of that.
+///
+/// ```mlir
+/// %x, %y = memref.distinct_objects %a, %b : memref<?xf32>, memref<?xi32>
+/// ```
+#[op("memref.distinct_objects")]
+#[traits(PURE)]
+#[implements(Syntax, Verify)]
+pub struct DistinctObjects {
+    memrefs: Operands<MemRef>,
+    results: Outputs<MemRef>,
+}
+
+impl Verify for DistinctObjects {
+    fn verify(self, ir: &Body) -> Result<()> {
+        if self.memrefs(ir).is_empty() || ir.types(self.memrefs(ir)) != ir.result_types(*self) {
+            return Err(ir.error(self, "expects at least one operand, and a result of the type of each"));
+        }
+        Ok(())
+    }
+}
+
 /// The same memref under a type that fixes more, or less, of its rank, sizes and layout.
 ///
 /// ```mlir

@@ -7,9 +7,8 @@ use kopt_ir::{
     keyword_enum, op, ops,
 };
 
-use crate::gpu::has_unit_last_stride;
 use crate::mem::Space;
-use crate::memref::{shape_of, space_of, type_of};
+use crate::memref::{has_dense_rows, shape_of, space_of, type_of};
 
 /// The `nvgpu` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -221,7 +220,7 @@ impl Verify for DeviceAsyncCopy {
         verify_indexed(ir, *self, dst, self.dst_indices(ir), true)?;
         verify_indexed(ir, *self, src, self.src_indices(ir), false)?;
         let problem = match self.bytes(ir) {
-            _ if !has_unit_last_stride(ir, dst) || !has_unit_last_stride(ir, src) => {
+            _ if !has_dense_rows(ir, dst) || !has_dense_rows(ir, src) => {
                 "needs memrefs whose most minor dim has unit stride"
             }
             _ if type_of(ir, dst).element != type_of(ir, src).element => {

@@ -124,7 +124,7 @@ fn trivial_dimensions(op: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
         if keep.contains(&true) {
             return (0..3).for_each(|group| retain_operands(b, *op, group, &keep));
         }
-        let results = op.inline_round(b, &[], &inits);
+        let results = op.inline_iteration(b, &[], &inits);
         b.replace(op, &results);
     })
 }
@@ -132,7 +132,7 @@ fn trivial_dimensions(op: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
 impl Parallel {
     /// Moves the body to where `b` stands, as the iteration at `coordinates`. Returns `totals` combined
     /// with what that iteration contributes.
-    pub fn inline_round(self, b: &mut Builder, coordinates: &[Value], totals: &[Value]) -> Values {
+    pub fn inline_iteration(self, b: &mut Builder, coordinates: &[Value], totals: &[Value]) -> Values {
         let body = self.body(b);
         let reduce = self.reduce(b);
         let point = b.point;
@@ -169,7 +169,7 @@ fn nested_parallel(outer: Parallel, ir: &Body) -> Option<impl Rewrite + use<>> {
         let loc = b.loc;
         let coordinates: Values =
             (0..inner.steps(b).len()).map(|_| b.add_arg(body, Type::INDEX, loc)).collect();
-        inner.inline_round(&mut b.at(Point::Before(*inner)), &coordinates, &[]);
+        inner.inline_iteration(&mut b.at(Point::Before(*inner)), &coordinates, &[]);
         b.erase(inner);
     })
 }

@@ -18,7 +18,7 @@ use kopt_ir::smallvec::SmallVec;
 use kopt_ir::{Block, Body, Builder, Dialect, Op, OpKind, Region, Result, Type, Value, Values, op, ops};
 pub use loops::*;
 pub use parallel::*;
-pub(crate) use syntax::{parse_assignments, print_arrow_list, print_assignments};
+pub(crate) use syntax::{parse_arms, parse_assignments, print_arms, print_arrow_list, print_assignments};
 
 use crate::interfaces::Transfer;
 

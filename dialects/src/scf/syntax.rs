@@ -2,7 +2,7 @@
 
 use kopt_ir::props::I64Array;
 use kopt_ir::text::{Argument, ParsedOp, Parser, Printer, Show, Syntax, ValueNames};
-use kopt_ir::{Body, Result, Type, Value};
+use kopt_ir::{Body, Region, Result, Type, Value};
 
 use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, Reduce, While, block_of};
 
@@ -31,6 +31,25 @@ pub(crate) fn print_arrow_list(p: &mut Printer, types: &[Type]) {
     if !types.is_empty() {
         p.text(" -> ");
         p.paren_types(types.iter().copied());
+    }
+}
+
+/// `-> types { ... } else { ... } {attrs}`, of which only the first region is needed.
+pub(crate) fn parse_arms(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
+    op.results.extend(p.optional_arrow_types()?);
+    p.region(op, &[])?;
+    if p.eat("else") {
+        p.region(op, &[])?;
+    }
+    p.attr_dict(op)
+}
+
+pub(crate) fn print_arms(ir: &Body, p: &mut Printer, [then, otherwise]: [Region; 2]) {
+    p.text(" ");
+    p.region(ir, then);
+    if ir.first_block(otherwise).is_some() {
+        p.text(" else ");
+        p.region(ir, otherwise);
     }
 }
 
@@ -113,24 +132,14 @@ impl Syntax for If {
     fn parse(p: &mut Parser, op: &mut ParsedOp) -> Result<()> {
         let condition = p.operand()?;
         op.add_operands("condition", &[p.resolve(condition, Type::I1)?]);
-        op.results.extend(p.optional_arrow_types()?);
-        p.region(op, &[])?;
-        if p.eat("else") {
-            p.region(op, &[])?;
-        }
-        p.attr_dict(op)
+        parse_arms(p, op)
     }
 
     fn print(self, ir: &Body, p: &mut Printer) {
         p.text(" ");
         p.value(self.condition(ir));
         print_arrow_list(p, &ir.result_types(*self));
-        p.text(" ");
-        p.region(ir, self.then_region(ir));
-        if ir.first_block(self.else_region(ir)).is_some() {
-            p.text(" else ");
-            p.region(ir, self.else_region(ir));
-        }
+        print_arms(ir, p, [self.then_region(ir), self.else_region(ir)]);
         p.attr_dict(ir, self, &[]);
     }
 }

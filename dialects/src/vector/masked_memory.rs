@@ -7,11 +7,11 @@ use kopt_ir::{
 };
 
 use super::masks::uniform_value;
-use super::memory::has_dense_rows;
+
 use super::shape::dims_of;
 use super::transfer::{effects_on_memrefs, verify_written};
 use super::{LaneMask, Load, Ranked, Step, Store, is_masked, shape_of};
-use crate::memref::{skip_forgetting, verify_alignment};
+use crate::memref::{has_dense_rows, skip_forgetting, verify_alignment};
 
 constraints! {
     pub Offsets "a vector of integers or indices" =
@@ -240,16 +240,14 @@ fn simpler_access(op: Op, ir: &Body) -> Option<impl Rewrite + use<>> {
         Addressing::Packed if rank > 1 => return None,
         _ => uniform_value(ir, mask)?.then_some(false)?,
     };
-    (has_dense_rows(ir, ir.ty(base).as_memref(ir)?) && rank <= indices.len()).then_some(
-        move |b: &mut Builder| {
-            let new = match (writes, keeps_mask) {
-                (false, false) => *Load::create(b, base, &indices, ty),
-                (false, true) => *MaskedLoad::create(b, base, &indices, mask, vector),
-                (true, false) => *Store::create(b, vector, base, &indices),
-                (true, true) => *MaskedStore::create(b, base, &indices, mask, vector),
-            };
-            let results = b.results(new).to_vec();
-            b.replace(op, &results);
-        },
-    )
+    (has_dense_rows(ir, base) && rank <= indices.len()).then_some(move |b: &mut Builder| {
+        let new = match (writes, keeps_mask) {
+            (false, false) => *Load::create(b, base, &indices, ty),
+            (false, true) => *MaskedLoad::create(b, base, &indices, mask, vector),
+            (true, false) => *Store::create(b, vector, base, &indices),
+            (true, true) => *MaskedStore::create(b, base, &indices, mask, vector),
+        };
+        let results = b.results(new).to_vec();
+        b.replace(op, &results);
+    })
 }

@@ -2,7 +2,7 @@
 
 use kopt_ir::accept::{Index, MemRef, Vector};
 use kopt_ir::props::Truth;
-use kopt_ir::{Body, Builder, Canonicalize, MemRefType, Op, Result, Value, Verify, op};
+use kopt_ir::{Body, Builder, Canonicalize, Op, Result, Value, Verify, op};
 
 use super::shape_of;
 use crate::memref::{self, skip_forgetting, verify_alignment, verify_indices};
@@ -46,11 +46,6 @@ pub struct Store {
     alignment: Property<Option<u64>>,
 }
 
-/// Whether neighbours along the last dimension of `buffer` are neighbours in memory.
-pub(super) fn has_dense_rows(ir: &Body, buffer: &MemRefType) -> bool {
-    memref::strided(ir, buffer).is_some_and(|layout| layout.strides.last().is_none_or(|&last| last == 1))
-}
-
 fn verify_access(ir: &Body, op: Op, base: Value, indices: &[Value], vector: Value) -> Result<()> {
     verify_indices(ir, op, base, indices)?;
     let buffer = memref::type_of(ir, base);
@@ -61,7 +56,7 @@ fn verify_access(ir: &Body, op: Op, base: Value, indices: &[Value], vector: Valu
         "expects the memref and the vector to have one element type"
     } else if shape_of(ir, vector).len() > indices.len() && ty.element_count(ir) != Some(1) {
         "expects the memref to have at least the rank of the vector"
-    } else if ty.element_count(ir) != Some(1) && !has_dense_rows(ir, buffer) {
+    } else if ty.element_count(ir) != Some(1) && !memref::has_dense_rows(ir, base) {
         "most minor memref dim must have unit stride"
     } else {
         return Ok(());

@@ -10,7 +10,7 @@ use kopt_ir::{ApInt, Builder, OpDef, Type, Value, Values};
 use super::Supported;
 use super::floats::{Extreme, canonicalize, clamp_exponent, extreme_number};
 use super::function::Function;
-use super::source::Val;
+use super::source::{Ty, Val};
 
 /// The prefixes, after `llvm.`, of intrinsics that a raising pass or a target knows better.
 const VENDORS: [&str; 6] = ["nvvm.", "amdgcn.", "spv.", "x86.", "aarch64.", "ptx."];
@@ -181,6 +181,10 @@ fn lookup(name: &str) -> Option<Becomes> {
             let lanes: Values = split(b, args[0]).into_iter().rev().collect();
             join(b, ty, &lanes)
         }),
+        "vector.interleave2" => Code(|b, args, ty| {
+            let pairs = split(b, args[0]).into_iter().zip(split(b, args[1]));
+            join(b, ty, &pairs.flat_map(<[Value; 2]>::from).collect::<Values>())
+        }),
         _ => return None,
     })
 }
@@ -188,9 +192,8 @@ fn lookup(name: &str) -> Option<Becomes> {
 /// `name` without `llvm.` and without the types at its end, each of which has a digit.
 pub(super) fn base_name(name: &str) -> &str {
     let mut name = name.strip_prefix("llvm.").unwrap_or(name);
-    while let Some((front, _)) =
-        name.rsplit_once('.').filter(|(_, last)| last.contains(|c: char| c.is_ascii_digit()))
-    {
+    let is_type = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && !word.contains("interleave");
+    while let Some((front, _)) = name.rsplit_once('.').filter(|&(_, last)| is_type(last)) {
         name = front;
     }
     name
@@ -273,8 +276,22 @@ impl<V: Val> Function<'_, '_, V> {
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
                 self.transfer(call, name)?
             }
-            "masked.load" | "masked.gather" | "masked.store" | "masked.scatter" => {
+            "masked.load"
+            | "masked.gather"
+            | "masked.expandload"
+            | "masked.store"
+            | "masked.scatter"
+            | "masked.compressstore" => {
                 return self.masked_access(call, name);
+            }
+            "vector.deinterleave2" => {
+                let lanes = self.lanes(call.operand(0))?;
+                let mut halves = Values::new();
+                for first in 0..2 {
+                    let half: Values = lanes.iter().copied().skip(first as usize).step_by(2).collect();
+                    halves.extend(self.join_lanes(call.ty().field(first), &half)?);
+                }
+                return Ok(halves);
             }
             "lifetime.start" => self.start_lifetime(call)?,
             "load.relative" => return self.relative_entry(call).map(|entry| Values::from_elem(entry, 1)),

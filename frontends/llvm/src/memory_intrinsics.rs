@@ -29,11 +29,13 @@ impl<V: Val> Function<'_, '_, V> {
         Ok(())
     }
 
-    /// `load(pointer, mask, others)` or `store(values, pointer, mask)`, with one pointer or one for each lane.
+    /// `load(pointer, mask, others)` or `store(values, pointer, mask)`, with one pointer or one for each lane. In an
+    /// expanding load and a compressing store, only the lanes that are on take up an element.
     pub(super) fn masked_access(&mut self, call: V, name: &str) -> Supported<Values> {
         let is_store = name.ends_with("store") || name.ends_with("scatter");
         let (position, data) = if is_store { (1, call.operand(0)) } else { (0, call.operand(2)) };
-        let pointers = self.leaves(call.operand(position))?;
+        let is_packed = matches!(name, "masked.expandload" | "masked.compressstore");
+        let mut pointers = self.leaves(call.operand(position))?;
         let mask = self.lanes(call.operand(position + 1))?;
         let size = self.module.types.layout.size(data.ty().scalar());
         let align = call
@@ -48,7 +50,7 @@ impl<V: Val> Function<'_, '_, V> {
         for (index, (lane, is_on)) in lanes.iter_mut().zip(mask).enumerate() {
             let address = |b: &mut Builder| {
                 pointers
-                    .get(index)
+                    .get(if is_packed { 0 } else { index })
                     .copied()
                     .unwrap_or_else(|| b.offset(pointers[0], index as i64 * size as i64))
             };
@@ -62,6 +64,11 @@ impl<V: Val> Function<'_, '_, V> {
                 Values::from_elem(if is_store { value } else { b.load(address, ty, align) }, 1)
             };
             *lane = b.if_else(is_on, &[ty], access, |_| Values::from_elem(value, 1))[0];
+            if is_packed {
+                let taken = b.zext(is_on, Type::I64);
+                let bytes = b.muli(taken, size as i64);
+                pointers[0] = b.offset(pointers[0], bytes);
+            }
         }
         if is_store { Ok(Values::new()) } else { self.join_lanes(call.ty(), &lanes) }
     }

@@ -243,7 +243,7 @@ fn as_sequential_loop(ir: &mut Body, op: Op) -> Result<Op> {
         b.point = Point::Before(b.terminator(level.body(b)));
         nest.push(level);
     }
-    totals = parallel.inline_round(b, &coordinates, &totals);
+    totals = parallel.inline_iteration(b, &coordinates, &totals);
     for level in nest.iter().rev() {
         let end = b.terminator(level.body(b));
         b.set_operand_group(end, 0, &totals);

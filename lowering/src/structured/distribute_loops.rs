@@ -14,14 +14,15 @@ use kopt_dialects::gpu::{self, Dim, GridId, Mapping, Unit};
 use kopt_dialects::interfaces::Loop;
 use kopt_dialects::{Build, debug, scf, subgroup};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Effects, Op, Point, Result, Traits, Value, Values, pass};
+use kopt_ir::{Body, Builder, Code, Effects, Op, Point, Result, SymbolTable, Traits, Value, Values, pass};
+use rustc_hash::FxHashMap;
 
 use super::convert_scf_to_cf::as_parallel;
 
 /// Gives each workgroup, work-item, subgroup or lane its share of an `scf.forall` or `scf.parallel` that has a
 /// `mapping`. Units along an axis that the loop does not name run nothing. Within a workgroup, a barrier follows the
 /// loop. A mapping that cannot be followed becomes `debug.unsupported`.
-#[pass("distribute-loops", on = Functions)]
+#[pass("distribute-loops", on = Module)]
 pub struct DistributeLoops {}
 
 /// A dimension of a loop that is shared out.
@@ -47,24 +48,104 @@ impl Shared {
     }
 }
 
-impl Pass for DistributeLoops {
-    fn run(&self, ir: &mut Body, _: &PassContext) -> Result<()> {
-        let loops: Vec<_> = ir.walk().filter(|&op| scf::mapping(ir, op).is_some()).collect();
-        // All are judged first, since distributing a loop takes its mapping away.
-        let judged: Vec<_> = loops.into_iter().map(|op| (op, check(ir, op))).collect();
-        for (op, shared) in judged {
-            let b = &mut Builder::before(ir, op);
-            b.set_named_attr(op, scf::MAPPING, None);
-            match shared {
-                Ok(shared) => distribute(b, op, &shared)?,
-                Err(what) => {
-                    let message = format!("a kernel cannot use a mapped loop that {what}");
-                    debug::unsupported(b, Code::Legalize, &message, None, &[]);
+/// What stands around an op in its kernel, also beyond the calls that lead to its function.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Surroundings {
+    /// For each of [`Unit::ALL`], whether a loop around the op is shared out among those.
+    shared_among: [bool; 4],
+    /// Whether code that touches memory may run after the op.
+    is_followed: bool,
+}
+
+impl Surroundings {
+    /// Those of `op`, in a function that has these.
+    fn at(mut self, ir: &Body, op: Op) -> Self {
+        for outer in
+            ir.ancestors(op).skip(1).flat_map(|outer| shared_dimensions(ir, outer).unwrap_or_default())
+        {
+            self.shared_among[outer.unit as usize] = true;
+        }
+        self.is_followed |= is_followed_by_accesses(ir, op);
+        self
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            shared_among: std::array::from_fn(|unit| self.shared_among[unit] || other.shared_among[unit]),
+            is_followed: self.is_followed || other.is_followed,
+        }
+    }
+
+    /// Whether each loop around is shared out among units that contain those of `inner`.
+    fn admit(self, inner: Unit) -> bool {
+        Unit::ALL.into_iter().all(|outer| !self.shared_among[outer as usize] || outer.contains(inner))
+    }
+}
+
+/// The surroundings of the functions that kernels and launches reach, joined over all their calls.
+fn surroundings_of_callees(module: &Body) -> FxHashMap<Op, Surroundings> {
+    let symbols = SymbolTable::of(module);
+    let mut known = FxHashMap::<Op, Surroundings>::default();
+    let mut pending = module.functions();
+    while let Some(function) = pending.pop() {
+        let Some(ir) = module.body(function) else { continue };
+        let own =
+            known.get(&function).copied().or(gpu::is_kernel(module, function).then(Surroundings::default));
+        let ops: Vec<_> = match own {
+            Some(_) => ir.walk().collect(),
+            None => ir.find_all::<gpu::Launch>().into_iter().flat_map(|launch| ir.walk_op(*launch)).collect(),
+        };
+        for op in ops {
+            ir.for_each_reference(op, |path| {
+                let Some(callee) = symbols.get(path[0]) else { return };
+                let before = known.get(&callee).copied();
+                let after = own.unwrap_or_default().at(ir, op).join(before.unwrap_or_default());
+                if before != Some(after) {
+                    known.insert(callee, after);
+                    pending.push(callee);
                 }
+            });
+        }
+    }
+    known
+}
+
+impl Pass for DistributeLoops {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
+        let nested = module.nested_modules();
+        cx.for_each_body(module, &nested, |inner, cx| self.run(inner, cx))?;
+        let mut functions = module.functions();
+        functions.retain(|&op| {
+            module.body(op).is_some_and(|ir| ir.walk().any(|op| scf::mapping(ir, op).is_some()))
+        });
+        if functions.is_empty() {
+            return Ok(());
+        }
+        let callees = surroundings_of_callees(module);
+        functions.into_iter().try_for_each(|function| {
+            let around = callees.get(&function).copied().unwrap_or_default();
+            module.edit_body(function, |ir, _| distribute_all(ir, around))
+        })
+    }
+}
+
+/// `around` are the surroundings of the function `ir`.
+fn distribute_all(ir: &mut Body, around: Surroundings) -> Result<()> {
+    let loops: Vec<_> = ir.walk().filter(|&op| scf::mapping(ir, op).is_some()).collect();
+    // All are judged first, since distributing a loop takes its mapping away.
+    let judged: Vec<_> = loops.into_iter().map(|op| (op, check(ir, op, around.at(ir, op)))).collect();
+    for (op, shared) in judged {
+        let b = &mut Builder::before(ir, op);
+        b.set_named_attr(op, scf::MAPPING, None);
+        match shared {
+            Ok(shared) => distribute(b, op, &shared)?,
+            Err(what) => {
+                let message = format!("a kernel cannot use a mapped loop that {what}");
+                debug::unsupported(b, Code::Legalize, &message, None, &[]);
             }
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// The dimensions of `op` that are shared out, in the order of their units and axes.
@@ -82,12 +163,11 @@ fn shared_dimensions(ir: &Body, op: Op) -> Result<Vec<Shared>, String> {
 }
 
 /// The same, or words for why the mapping cannot be followed.
-fn check(ir: &Body, op: Op) -> Result<Vec<Shared>, String> {
+fn check(ir: &Body, op: Op, around: Surroundings) -> Result<Vec<Shared>, String> {
     let shared = shared_dimensions(ir, op)?;
     let rank =
         ir.cast::<scf::Forall>(op).map_or(ir.operand_group(op, 0).len(), |it| it.static_steps(ir).len());
-    let mut around =
-        ir.ancestors(op).skip(1).flat_map(|outer| shared_dimensions(ir, outer).unwrap_or_default());
+
     let problem = if shared.is_empty() {
         return Ok(shared);
     } else if scf::mapping(ir, op).map(<[_]>::len) != Some(rank) {
@@ -96,9 +176,9 @@ fn check(ir: &Body, op: Op) -> Result<Vec<Shared>, String> {
         "has results"
     } else if (0..shared.len()).any(|at| shared[..at].iter().any(|earlier| earlier.clashes(shared[at]))) {
         "shares two dimensions out among the same units"
-    } else if around.any(|outer| !outer.unit.contains(shared[0].unit)) {
+    } else if !around.admit(shared[0].unit) {
         "stands in another whose units do not contain its own"
-    } else if shared[0].unit == Unit::Block && is_followed_by_accesses(ir, op) {
+    } else if shared[0].unit == Unit::Block && around.is_followed {
         "runs across workgroups and is followed by memory accesses, which no barrier could make wait for it"
     } else {
         return Ok(shared);
@@ -106,7 +186,7 @@ fn check(ir: &Body, op: Op) -> Result<Vec<Shared>, String> {
     Err(problem.to_owned())
 }
 
-/// Whether code that touches memory may run after `op`, before its kernel ends.
+/// Whether code that touches memory may run after `op`, before its function or its launch ends.
 fn is_followed_by_accesses(ir: &Body, op: Op) -> bool {
     let mut inside_kernel =
         ir.ancestors(op).take_while(|&outer| outer != ir.root() && !ir.is::<gpu::Launch>(outer));

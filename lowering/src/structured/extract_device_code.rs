@@ -2,11 +2,11 @@
 
 use kopt_dialects::gpu::{self, AddressSpace, ClusterId, GridId};
 use kopt_dialects::mem::linkage;
-use kopt_dialects::{Build, func, launch, memref};
+use kopt_dialects::{Build, debug, func, launch, memref, vector};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
-    Attr, AttrKind, Body, Builder, Ident, Mapping, MemRefType, Op, OpState, Point, PropertyValue, Result,
-    SymbolTable, Traits, Type, TypeKind, Value, pass,
+    Attr, AttrKind, Body, Builder, Code, Ident, Mapping, MemRefType, Op, OpState, Point, PropertyValue,
+    Result, SymbolTable, Traits, Type, TypeKind, Value, pass,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,7 +30,11 @@ impl Pass for ExtractDeviceCode {
             drop_host_code(module)?;
         }
         let functions = module.functions();
-        cx.for_each_body(module, &functions, |ir, _| resolve_launch_shape(ir)).map(drop)
+        let prepare = |ir: &mut Body, _: &PassContext| {
+            refuse_prints(ir);
+            resolve_launch_shape(ir)
+        };
+        cx.for_each_body(module, &functions, prepare).map(drop)
     }
 }
 
@@ -170,8 +174,23 @@ fn drop_host_code(module: &mut Body) -> Result<()> {
         }
         module.erase(op);
     }
-    module.set_attr(module.root(), "gpu.container_module", None);
+    module.set_attr(module.root(), gpu::CONTAINER_MODULE, None);
     Ok(())
+}
+
+fn refuse_prints(ir: &mut Body) {
+    for op in ir.find_all::<vector::Print>() {
+        let b = &mut Builder::before(ir, op);
+        let help = Some("print with 'gpu.printf'");
+        debug::unsupported(
+            b,
+            Code::Legalize,
+            "a kernel cannot use 'vector.print', which is for host code",
+            help,
+            &[],
+        );
+        b.erase(op);
+    }
 }
 
 /// Hands the sizes that the function `ir` knows to the runner, and answers its questions about clusters.

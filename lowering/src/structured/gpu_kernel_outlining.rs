@@ -2,6 +2,8 @@
 
 use indexmap::IndexSet;
 use kopt_dialects::gpu::{self, ClusterId, Dim, GridId};
+use kopt_dialects::mem::{self, Space};
+use kopt_dialects::memref;
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{
     Attr, Body, Builder, Ident, Mapping, Op, OpState, Point, PropertyValue, Result, SymbolTable, Traits,
@@ -14,8 +16,11 @@ use rustc_hash::FxHashMap;
 /// it refers to. Both are named `<function>_kernel` unless the launch names them.
 #[pass("gpu-kernel-outlining", on = Module, title = "GpuKernelOutliningPass")]
 pub struct GpuKernelOutlining {
-    /// The `dlti.dl_spec` attribute for each new module. It is for upstream's tools; kopt does not read it.
+    /// The `dlti.dl_spec` attribute for each new module. It is for upstream's tools.
     pub data_layout_str: Option<String>,
+    /// Passes a kernel the `memref.global` variables that it names, where upstream gives it copies that the host never
+    /// sees. One that reaches a variable in another way is refused.
+    pub share_variables: bool,
 }
 
 impl Pass for GpuKernelOutlining {
@@ -30,11 +35,26 @@ impl Pass for GpuKernelOutlining {
             let launches = module.body(function).map(Body::find_all::<gpu::Launch>).unwrap_or_default();
             let point = module.after(function);
             for launch in launches {
+                if self.share_variables {
+                    outliner.pass_variables(module, function, launch)?;
+                }
                 outliner.outline(module, function, launch, point, None)?;
             }
         }
         Ok(())
     }
+}
+
+/// Whether `op` defines global memory that may be written.
+pub(super) fn is_variable(module: &Body, op: Op) -> bool {
+    let space = match module.cast::<memref::Global>(op) {
+        Some(global) if global.is_constant(module) => None,
+        Some(global) => {
+            global.memref_type(module).as_memref(module).and_then(|ty| memref::space_of(module, ty))
+        }
+        None => module.cast::<mem::Global>(op).filter(|it| !it.read_only(module)).map(|it| it.space(module)),
+    };
+    matches!(space, Some(Space::Generic | Space::Global))
 }
 
 pub(super) struct Outliner {
@@ -49,6 +69,36 @@ impl Outliner {
         Self { symbols: SymbolTable::of(module), suffixes: FxHashMap::default(), data_layout }
     }
 
+    /// Takes the buffers of variables before `launch` of `function`, so that they become arguments.
+    fn pass_variables(&self, module: &mut Body, function: Op, launch: gpu::Launch) -> Result<()> {
+        let host = module.body(function).expect("a function's body");
+        let mut buffers = Vec::new();
+        let mut others = Vec::new();
+        for op in host.walk_region(launch.body(host)) {
+            host.for_each_reference(op, |path| match self.symbols.get(path[0]) {
+                Some(symbol) if host.is::<memref::GetGlobal>(op) && is_variable(module, symbol) => {
+                    buffers.push(op)
+                }
+                symbol => others.extend(symbol),
+            });
+        }
+        if let Some(variable) =
+            self.symbols.reachable(module, others).into_iter().find(|&op| is_variable(module, op))
+        {
+            return Err(host
+                .error(
+                    launch,
+                    "reaches a variable of the host, of which its kernel would change or read only a copy",
+                )
+                .with_note(module.loc(variable), "the variable is defined here")
+                .with_help("pass its buffer as an argument, or make it constant"));
+        }
+        module.edit_body(function, |host, _| {
+            buffers.into_iter().for_each(|op| host.insert(op, Point::Before(*launch)))
+        });
+        Ok(())
+    }
+
     /// Outlines `launch` of `function` into a module at `point`. With `interface`, the kernel is for others to launch
     /// too: it takes these values first, and does not depend on the sizes of this launch.
     pub(super) fn outline(
@@ -59,7 +109,7 @@ impl Outliner {
         point: Point,
         interface: Option<&[Value]>,
     ) -> Result<()> {
-        module.set_attr(module.root(), "gpu.container_module", Attr::unit(module));
+        module.set_attr(module.root(), gpu::CONTAINER_MODULE, Attr::unit(module));
         let host = module.body(function).expect("a function's body");
         if let Some(inner) = host.walk_region(launch.body(host)).find(|&op| host.is::<gpu::Launch>(op)) {
             return Err(host.error(inner, "stands in another launch, but a kernel cannot launch one"));

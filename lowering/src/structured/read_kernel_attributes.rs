@@ -134,7 +134,7 @@ fn read_kernel(ir: &mut Body, kernel: Op, subgroup_size: Option<i64>) -> Result<
             "nvvm.cluster_dim" if sizes()?.iter().any(|&size| size > 1) => {
                 return Err(refuse("in MLIR input, each workgroup is a cluster of its own"));
             }
-            // Marks that were read above, a promise, a permission, and what the device can do.
+            // Marks that were read above, an assumption, a permission, and what the device can do.
             "nvvm.cluster_dim" | "nvvm.kernel" | "rocdl.kernel" => {}
             "rocdl.uniform_work_group_size" | "rocdl.unsafe_fp_atomics" | TARGET_ENV => {}
             _ => return Err(refuse("kopt does not know whether it changes the result")),

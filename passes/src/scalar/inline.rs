@@ -22,7 +22,7 @@ use crate::analysis::CallGraph;
 /// stack slots of a fixed size move to the entry block, unless a loop of the callee may make them anew.
 /// A callee of several blocks is not inlined into a region that may have only one, such as that of an
 /// `scf.for`. One whose `affine` ops take symbols from it is inlined only at the top of a function. An
-/// `llvm.func` is inlined if it is one block without a stack slot, a `byval` parameter or an alias scope.
+/// `llvm.func` is inlined unless it is variadic, or has a `byval` parameter or an alias scope.
 #[pass("inline", on = Module, title = "Inliner")]
 pub struct Inline {
     /// The passes that simplify each function.
@@ -210,7 +210,8 @@ impl<'a> Plan<'a> {
             };
             if !self.is_declined(ir, call) && self.is_small_enough(ir, callee) && fits(ir, call, callee) {
                 let first_new = ir.op_bound();
-                inline_call(ir, call, callee, &mut map);
+                let adapted = as_inlinable(callee).and_then(|it| it.adapt(callee, ir, call));
+                inline_call(ir, call, adapted.as_ref().unwrap_or(callee), &mut map);
                 // Simplifying may have given any other callee calls that the graph lacks, even of itself.
                 // Those wait for the next iteration, which knows their cycles and their sizes.
                 if self.is_deferred[function] {
@@ -254,6 +255,10 @@ fn straight_block(callee: &Body) -> Option<Block> {
         .filter(|&block| callee.has(callee.terminator(block), Traits::RETURN))
 }
 
+fn as_inlinable(callee: &Body) -> Option<Box<dyn Inlinable>> {
+    callee.interface::<dyn Inlinable>(callee.root())
+}
+
 fn fits(ir: &Body, call: Op, callee: &Body) -> bool {
     let limits = Traits::SINGLE_BLOCK | Traits::UNREGISTERED | Traits::NO_TERMINATOR;
     let takes_blocks = ir.parent_op(call).is_some_and(|parent| !ir.op_def(parent).traits.intersects(limits));
@@ -263,7 +268,7 @@ fn fits(ir: &Body, call: Op, callee: &Body) -> bool {
             .all(|block| !callee.has(callee.terminator(block), Traits::UNREGISTERED))
     };
     (straight_block(callee).is_some() || takes_blocks && ends_are_known())
-        && callee.interface::<dyn Inlinable>(callee.root()).is_none_or(|it| it.can_be_inlined(callee, ir))
+        && as_inlinable(callee).is_none_or(|it| it.can_be_inlined(callee, ir, call))
         && affine::can_be_inlined_at(ir, call, callee)
 }
 
@@ -340,16 +345,26 @@ fn inline_blocks(ir: &mut Body, call: Op, callee: &Body, map: &mut Mapping) -> B
         ir.results(call).iter().map(|result| ir.add_arg(rest, ir.ty(result), site)).collect();
     let blocks: Vec<Block> = callee.blocks(callee.root_region()).collect();
     let copies = ir.clone_blocks(Some(callee), &blocks, region, Some(rest), map);
+    let inlinable = as_inlinable(callee);
     for &block in &copies {
         let end = ir.terminator(block);
         if ir.has(end, Traits::RETURN) {
             let returned = Values::from_slice(ir.operands(end));
-            cf::Br::create(&mut Builder::before(ir, end), (rest, &returned));
+            let b = &mut Builder::before(ir, end);
+            match &inlinable {
+                Some(function) => function.build_branch(b, rest, &returned),
+                None => _ = cf::Br::create(b, (rest, &returned)),
+            }
             ir.erase(end);
         }
     }
     let args = Values::from_slice(ir.operands(call));
     ir.replace_op(call, &results);
+    // `canonicalize` joins only the blocks that a `cf.br` leads to.
+    if inlinable.is_some() {
+        ir.inline_block(copies[0], Point::End(head), &args);
+        return head;
+    }
     cf::Br::create(&mut Builder::at_end(ir, head, site), (copies[0], &args));
     copies[0]
 }

@@ -34,3 +34,16 @@ func.func @wrong_argument(%x: i32) {
 ^bb0(%a: i1):
   "func.return"() : () -> ()
 }) : () -> ()
+
+// -----
+
+// expected-error @+1 {{has no body, so 'nvvm.kernel' cannot make it a kernel}}
+func.func private @declared() attributes {nvvm.kernel}
+
+// -----
+
+func.func @unknown_op() {
+  // expected-error @+1 {{there is no op 'func.retrun'}}
+  "func.retrun"() : () -> ()
+  return
+}

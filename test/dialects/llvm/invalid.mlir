@@ -45,3 +45,57 @@ llvm.func @narrows(%x: i32) {
   %y = llvm.zext %x : i32 to i8
   llvm.return
 }
+
+// -----
+
+llvm.func @first(!llvm.struct<"s", (i32)>)
+// expected-error @+1 {{'s' was used before with a different body}}
+llvm.func @second(!llvm.struct<"s", (i64)>)
+
+// -----
+
+// expected-error @+1 {{there is no type '!llvm.vec'}}
+llvm.func @no_such_type(!llvm.vec<4 x i32>)
+
+// -----
+
+// expected-error @+1 {{'count' is given twice}}
+#twice = #llvm.loop_unroll<count = 2 : i32, count = 4 : i32>
+
+// -----
+
+// expected-error @+1 {{'count' is missing}}
+#missing = #llvm.loop_interleave<>
+
+// -----
+
+// expected-error @+1 {{expected true or false}}
+#number = #llvm.loop_unroll<disable = 1>
+
+// -----
+
+// expected-error @+1 {{the key i32 is repeated}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = 1, i32 = 2>} {}
+
+// -----
+
+// expected-error @+1 {{must be a '#dlti.dl_spec'}}
+module attributes {dlti.dl_spec = 1} {}
+
+// -----
+
+// expected-error @+1 {{expects each flag to be a '#llvm.mlir.module_flag'}}
+llvm.module_flags [4 : i32]
+
+// -----
+
+// expected-error @+1 {{can give a type of a back end only zeros}}
+llvm.mlir.global @image(0 : i64) : !llvm.target<"spirv.Image">
+
+// -----
+
+func.func @same_length(%v: vector<2xf32>) {
+  // expected-error @+1 {{types that the intrinsic does not take}}
+  %w = "llvm.intr.vector.interleave2"(%v, %v) : (vector<2xf32>, vector<2xf32>) -> vector<2xf32>
+  return
+}

@@ -69,3 +69,11 @@ func.func @tag_indices(%tag: memref<2x2xi32>, %i: index) {
   memref.dma_wait %tag[%i], %i : memref<2x2xi32>
   return
 }
+
+// -----
+
+func.func @distinct_of_another_type(%m: memref<?xf32>) {
+  // expected-error @+1 {{a result of the type of each}}
+  %x = "memref.distinct_objects"(%m) : (memref<?xf32>) -> memref<4xf32>
+  return
+}

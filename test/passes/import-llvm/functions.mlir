@@ -88,3 +88,32 @@ llvm.func @wrong_signature(%x: f32) {
   %0 = llvm.call_intrinsic "llvm.fma"(%x) : (f32) -> f32
   llvm.return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @unroll_hints
+// CHECK: cf.cond_br {{.*}} {target.unroll = 4 : i64}
+// CHECK: cf.cond_br {{.*}} {target.unroll = 1 : i64}
+// CHECK: cf.br {{.*}} {target.unroll = 0 : i64}
+llvm.func @unroll_hints(%c: i1) {
+  llvm.br ^counted
+^counted:
+  llvm.cond_br %c, ^counted, ^rolled {loop_annotation = #llvm.loop_annotation<unroll = <count = 4 : i32>>}
+^rolled:
+  llvm.cond_br %c, ^rolled, ^full {loop_annotation = #llvm.loop_annotation<unroll = <disable = true>>}
+^full:
+  llvm.br ^full {loop_annotation = #llvm.loop_annotation<unroll = <full = true>>}
+}
+
+// -----
+
+// CHECK-LABEL: func.func @layout_of_the_module
+// CHECK: arith.constant 4 : i64
+// CHECK: mem.load %{{.*}} align 4
+module attributes {dlti.dl_spec = #dlti.dl_spec<i64 = dense<[32, 64]> : vector<2xi64>>} {
+  llvm.func @layout_of_the_module(%p: !llvm.ptr) -> i64 {
+    %field = llvm.getelementptr %p[0, 1] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i32, i64)>
+    %x = llvm.load %field : !llvm.ptr -> i64
+    llvm.return %x : i64
+  }
+}

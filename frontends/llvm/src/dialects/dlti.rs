@@ -1,15 +1,17 @@
-//! The dialect `dlti`. The importer takes a module's layout from its target, so these attributes are only carried.
+//! The dialect `dlti`. The importer reads a module's data layout; the other attributes are only carried.
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
-use kopt_ir::{Attr, Context, Dialect, Param, ParametricDef, Params, Result};
+use kopt_ir::{Attr, Body, Context, Dialect, Param, ParametricDef, Params, Result};
 use rustc_hash::FxHashSet;
+
+use super::llvm::LlvmType;
 
 /// The dialect `dlti`.
 pub(crate) static DIALECT: Dialect = Dialect {
     attrs: &[&ENTRY, &LAYOUT, &MAP, &SYSTEM, &DEVICE],
     opaque_attrs: &["function_pointer_alignment"],
     verify_attr: Some(verify_attr),
-    ..Dialect::new("dlti", "Upstream's data layouts and target descriptions, which no pass reads.", &[])
+    ..Dialect::new("dlti", "Upstream's data layouts and target descriptions.", &[])
 };
 
 /// `#dlti.dl_entry<index, 32 : i32>`
@@ -37,6 +39,28 @@ fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
     let def =
         [&LAYOUT, &MAP, &SYSTEM].into_iter().find(|def| def.name == key).ok_or("is not one of 'dlti'")?;
     value.as_dialect(cx, def).map(drop).ok_or_else(|| format!("must be a '#{key}'"))
+}
+
+/// What the `dlti.dl_spec` of `module` says of byte order, sizes and alignments, as entries of LLVM's layout string.
+pub(crate) fn layout_entries(module: &Body) -> Vec<String> {
+    let spec = module.attr(module.root(), LAYOUT.name).and_then(|spec| spec.as_dialect(module, &LAYOUT));
+    spec.unwrap_or_default()
+        .chunks(2)
+        .filter_map(|pair| layout_entry(module, pair[0].attr(), pair[1].attr()))
+        .collect()
+}
+
+fn layout_entry(cx: &Context, key: Attr, value: Attr) -> Option<String> {
+    if key.as_str(cx) == Some("dlti.endianness") {
+        return Some(if value.as_str(cx)? == "big" { "E" } else { "e" }.to_owned());
+    }
+    let ty = key.as_type(cx)?;
+    let bits = |position| value.as_dense(cx)?.element(cx, position)?.to_u64();
+    Some(match LlvmType::of(cx, ty) {
+        Some(LlvmType::Pointer(space)) => format!("p{space}:{}:{}", bits(0)?, bits(1)?),
+        _ if ty.is_float() => format!("f{}:{}", ty.scalar_width()?, bits(0)?),
+        _ => format!("i{}:{}", ty.int_width()?, bits(0)?),
+    })
 }
 
 fn parse_key(p: &mut Parser) -> Result<Param> {

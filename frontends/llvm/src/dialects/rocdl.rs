@@ -47,7 +47,7 @@ pub struct Register {
 
 register_syntax!(Register);
 
-/// Waits for the workgroup. Only `rocdl.barrier` promises to order memory.
+/// Waits for the workgroup. Only `rocdl.barrier` is defined to order memory.
 #[op("rocdl.barrier")]
 #[format("attr-dict")]
 #[traits(CONVERGENT)]

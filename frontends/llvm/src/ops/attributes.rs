@@ -10,7 +10,7 @@ use crate::dialects::llvm;
 use crate::source::{Attribute, AttributeName, Place};
 use crate::treatment::Category;
 
-/// The properties that stand for attributes which the importer honours. The others are promises, permissions and hints.
+/// The properties that stand for attributes which the importer honours. The others are assumptions, permissions and hints.
 const PROPERTIES: [(&str, &str); 7] = [
     ("convergent", "convergent"),
     ("no_inline", "noinline"),
@@ -112,7 +112,7 @@ pub(super) fn of<'a>(node: Node<'a>, place: Place) -> Vec<AttributeView<'a>> {
         .and_then(|dict| dict.as_dict(ir))
         .unwrap_or_default();
     let attribute = |&(key, value): &(kopt_ir::Ident, Attr)| match key.as_str(ir).strip_prefix("llvm.")? {
-        // LLVM now spells this promise `captures(none)`.
+        // LLVM now spells this `captures(none)`.
         "nocapture" => None,
         name => Some(view(name, Some(value))),
     };

@@ -5,9 +5,7 @@ use kopt_dialects::mem::Space;
 use kopt_dialects::{Build, cf, debug, func, gpu, scf, target, ub};
 use kopt_ir::builtin::UnrealizedConversionCast;
 use kopt_ir::rewrite::{Conversion, Converter, convert};
-use kopt_ir::{
-    Arity, Attr, Block, Body, Builder, Context, Op, Point, Result, Traits, Type, Types, Value, Values,
-};
+use kopt_ir::{Arity, Attr, Block, Body, Builder, Context, Op, Result, Traits, Type, Types, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{TypeView, is_llvm};
@@ -118,7 +116,7 @@ impl<'a> Import<'_, 'a> {
         let is_in_loop = ir.is::<llvm::Alloca>(op) && self.is_carried_in_loop(op);
         let point = c.point;
         let prologue = if matches!(source.opcode(), Opcode::Alloca | Opcode::Load | Opcode::Call) {
-            frame_start(c, op)
+            llvm::frame_start(c, op)
         } else {
             point
         };
@@ -195,7 +193,7 @@ impl<'a> Import<'_, 'a> {
         else {
             return parts;
         };
-        let (point, prologue) = (c.point, frame_start(c, op));
+        let (point, prologue) = (c.point, llvm::frame_start(c, op));
         let slot = Function::new(self.importer, c.at(point), prologue)
             .slot(types.layout.size(ty), types.layout.alignment(ty).into());
         for (leaf, value) in leaves.iter().zip(parts) {
@@ -222,12 +220,6 @@ fn check_intrinsic(call: Node) -> Supported<()> {
         return Ok(());
     }
     Err(format!("the intrinsic '{}' with the type {}", callee.name(), call.called_type()).into())
-}
-
-/// Where the stack slots for `op` go.
-fn frame_start(ir: &Body, op: Op) -> Point {
-    let scope = ir.ancestors(op).find(|&outer| ir.has(outer, Traits::STACK_SCOPE)).unwrap_or(ir.root());
-    ir.start_of(ir.first_block(ir.regions(scope)[0]).expect("the block around the op"))
 }
 
 /// Whether `address`, or what is computed from it, is stored or passed to another block.

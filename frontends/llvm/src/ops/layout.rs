@@ -65,7 +65,7 @@ impl Ty for TypeView<'_> {
             (Some(LlvmType::Struct(fields, _)), _) => TyKind::Struct(fields.len() as u32),
             (Some(LlvmType::Array(element, length)), _) => TyKind::Array(view(element), length),
             (Some(LlvmType::Nothing), _) => TyKind::Nothing,
-            (Some(LlvmType::Function(..)), _) => TyKind::Other,
+            (Some(LlvmType::Function(..) | LlvmType::Spirv), _) => TyKind::Other,
             (None, Type::F16) => TyKind::Half,
             (None, Type::BF16) => TyKind::BFloat,
             (None, Type::F32) => TyKind::Float,
@@ -116,9 +116,14 @@ pub(super) struct DataLayout {
 type StructLayout = (Extent, Rc<[u64]>);
 
 impl DataLayout {
-    /// The layout `text`, or else that of the target `triple`. `None` if it is malformed.
-    pub(super) fn parse(text: Option<&str>, triple: &str) -> Option<Self> {
-        let text = text.unwrap_or(if triple.starts_with("amdg") { AMDGPU } else { NVPTX });
+    /// The layout of the target `triple`, but for these `entries`, as a layout string.
+    pub(super) fn text_for(triple: &str, mut entries: Vec<String>) -> String {
+        entries.insert(0, if triple.starts_with("amdg") { AMDGPU } else { NVPTX }.to_owned());
+        entries.join("-")
+    }
+
+    /// `None` if `text` is malformed.
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let mut layout = Self {
             is_little_endian: true,
             pointers: FxHashMap::default(),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::DataLayout;
 use super::view::{Item, Node};
-use crate::dialects::{llvm, rocdl};
+use crate::dialects::{dlti, llvm, rocdl};
 use crate::module::SCOPES;
 use crate::source::Module;
 
@@ -29,8 +29,14 @@ impl<'a> Snapshot<'a> {
         let text =
             |key| ir.attr(ir.root(), key).and_then(|text| text.as_str(ir)).filter(|text| !text.is_empty());
         let triple = text("llvm.target_triple").unwrap_or_else(|| implied_triple(ir));
-        let layout = DataLayout::parse(text("llvm.data_layout"), triple).ok_or_else(|| {
-            ir.error(ir.root(), "has a malformed 'llvm.data_layout'").with_code(Code::InvalidLlvm)
+        let (key, layout) = match text("llvm.data_layout") {
+            Some(given) => ("llvm.data_layout", DataLayout::parse(given)),
+            None => {
+                ("dlti.dl_spec", DataLayout::parse(&DataLayout::text_for(triple, dlti::layout_entries(ir))))
+            }
+        };
+        let layout = layout.ok_or_else(|| {
+            ir.error(ir.root(), format!("has a malformed '{key}'")).with_code(Code::InvalidLlvm)
         })?;
         let callee =
             |(body, op): (&'a Body, Op)| Some((body.cast::<llvm::Call>(op)?.callee(body)?, (body, op)));

@@ -567,7 +567,7 @@ impl<'a> Val for Node<'a> {
         Some(self.attribute(Place::Function, key)?.text())
     }
 
-    /// `memory_effects` is a promise that is carried as text, and dropped.
+    /// `memory_effects` is carried as text, and dropped.
     fn touches_no_memory(self) -> bool {
         false
     }

@@ -55,14 +55,17 @@ impl Parser<'_> {
                 ));
             }
         };
+        let dialect = name.split_once('.').and_then(|(dialect, _)| self.cx.registry().dialect(dialect));
+        if dialect.is_some_and(|dialect| dialect.has_all_ops) {
+            return Err(
+                self.with_nearest_op(Diagnostic::error(loc, format!("there is no op '{name}'")), name)
+            );
+        }
         if !self.options.allow_unregistered {
             let error = Diagnostic::error(loc, format!("operation '{name}' is not registered"))
                 .with_code(Code::UnknownDialect);
             let error = error.with_help("pass --allow-unregistered-dialect to carry it through");
-            let is_known = name
-                .split_once('.')
-                .is_some_and(|(dialect, _)| self.cx.registry().dialect(dialect).is_some());
-            return Err(if is_known { self.with_nearest_op(error, name) } else { error });
+            return Err(if dialect.is_some() { self.with_nearest_op(error, name) } else { error });
         }
         op.start(Unregistered::DEF, loc);
         op.properties[0] = Word::of_attr(Attr::string(self.cx, name));

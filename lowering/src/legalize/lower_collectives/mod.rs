@@ -59,7 +59,8 @@ fn mark_uniform_reductions(ir: &mut Body) {
 /// A subgroup size for the kernels of `module`, unless they have no use for one or can take the device's as it comes.
 fn choose_size(module: &Body, target: &Target) -> Option<u32> {
     let lanes_in = |ir: &Body| {
-        let widest = ir.walk().filter_map(|op| lanes_needed(ir, op)).max();
+        let widest =
+            ir.walk().filter_map(|op| lanes_needed(ir, op)).max().max(has_open_width(ir).then_some(32));
         widest.or_else(|| uses_subgroups(ir).then_some(1))
     };
     let lanes = module.bodies().filter_map(|(_, ir)| lanes_in(ir)).max()?;
@@ -72,6 +73,13 @@ fn choose_size(module: &Body, target: &Target) -> Option<u32> {
     } else {
         Some(sizes.iter().copied().find(|&size| u64::from(size) >= lanes).unwrap_or(emulated))
     }
+}
+
+/// Whether `ir` shuffles among a number of lanes that is known only at run time, without asking how many there are. It
+/// then counts on the 32 that the other targets have.
+fn has_open_width(ir: &Body) -> bool {
+    ir.find_all::<gpu::Shuffle>().into_iter().any(|shuffle| ir.constant(shuffle.width(ir)).is_none())
+        && ir.find_all::<gpu::SubgroupSize>().is_empty()
 }
 
 /// The lanes that a subgroup must have for `op`, if that is a subgroup op of the `gpu` dialect.

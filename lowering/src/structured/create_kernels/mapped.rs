@@ -38,6 +38,12 @@ pub(super) fn holds_mapped_loop(ir: &Body, op: Op) -> bool {
     inner_ops(ir, op).any(|inner| !mapped_dims(ir, inner).is_empty())
 }
 
+/// Leaves every iteration of the loops in `op`, itself included, to whoever reaches them.
+pub(super) fn drop_mappings(ir: &mut Body, op: Op) {
+    let loops: Vec<_> = ir.walk_op(op).filter(|&inner| scf::mapping(ir, inner).is_some()).collect();
+    loops.into_iter().for_each(|inner| ir.set_named_attr(inner, scf::MAPPING, None));
+}
+
 fn allocates_in_workgroup(ir: &Body, op: Op) -> bool {
     let space = || memref::space_of(ir, ir.ty(ir.results(op).iter().next()?).as_memref(ir)?);
     ir.own_effects(op) == Effects::ALLOCATE && space() == Some(Space::Workgroup)
@@ -214,10 +220,9 @@ fn run_alone(b: &mut Builder, op: Op) {
     for inner in inner_ops(b, op).collect::<Vec<_>>() {
         if b.is::<gpu::Barrier>(inner) {
             b.erase(inner);
-        } else if scf::mapping(b, inner).is_some() {
-            b.set_named_attr(inner, scf::MAPPING, None);
         }
     }
+    body_ops(b, op).into_iter().for_each(|inner| drop_mappings(b, inner));
     let b = &mut Builder::before(b, op);
     let mut guards = ids(b, GridId::ThreadId).to_vec();
     if !is_for_workgroups {

@@ -11,6 +11,7 @@
 //! }                                       }
 //! ```
 
+mod host_only;
 mod mapped;
 mod sharing;
 mod steps;
@@ -24,6 +25,7 @@ use kopt_ir::{
 };
 use rustc_hash::FxHashSet;
 
+use self::host_only::HostOnly;
 use self::sharing::Geometry;
 use super::gpu_kernel_outlining::Outliner;
 use super::lower_affine::lower_affine;
@@ -33,11 +35,14 @@ use super::lower_affine::lower_affine;
 ///
 /// A function that only has one such op gives its name to that kernel; the kernels of any other are `NAME_0`, `NAME_1`
 /// and so on. A kernel takes the parameters of its function, and then any other values that it needs.
+///
+/// An op that needs the host stays, with a warning: one that prints, or that calls a function which shares a variable
+/// with other code.
 #[pass("create-kernels", on = Module)]
 pub struct CreateKernels {}
 
 impl Pass for CreateKernels {
-    fn run(&self, module: &mut Body, _: &PassContext) -> Result<()> {
+    fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         if !gpu::kernels(module).is_empty()
             || module.top_level().any(|op| module.has(op, Traits::SYMBOL_TABLE))
         {
@@ -52,8 +57,15 @@ impl Pass for CreateKernels {
             module.is::<func::Func>(*function) && ir.walk().any(|op| is_parallel(ir, op))
         });
         let hosts: Vec<_> = hosts.map(|(function, _)| function).collect();
+        if hosts.is_empty() {
+            return Ok(());
+        }
         let symbols = SymbolTable::of(module);
         let on_device = called_in_steps(module, &symbols, &hosts);
+        let host_only = HostOnly::new(module, &symbols, &hosts, &on_device);
+        for &function in hosts.iter().filter(|function| on_device.contains(function)) {
+            module.edit_body(function, |ir, _| mapped::drop_mappings(ir, ir.root()));
+        }
         let mut outliner = Outliner::new(module, None);
         for function in hosts.into_iter().filter(|function| !on_device.contains(function)) {
             let name = module.symbol_name(function).expect("a named function").as_str(module).to_owned();
@@ -65,7 +77,9 @@ impl Pass for CreateKernels {
                         .and_then(|op| module.cast(op))
                         .is_some_and(|it: memref::Global| it.is_constant(module))
                 };
-                launch_steps(ir, &name, home, &is_constant)
+                lower_affine(ir)?;
+                let steps = device_steps(ir, &host_only, cx);
+                launch_steps(ir, steps, &name, home, &is_constant)
             })?;
             let params = module.body(function).map(parameters).unwrap_or_default();
             let point = module.after(function);
@@ -88,11 +102,27 @@ fn is_parallel(ir: &Body, op: Op) -> bool {
 
 /// The functions that the steps of `hosts` reach. They run on the device, so their own loops are sequential.
 fn called_in_steps(module: &Body, symbols: &SymbolTable, hosts: &[Op]) -> FxHashSet<Op> {
-    let named = |ir: &Body| -> Vec<Ident> {
-        find_steps(ir).into_iter().flat_map(|step| ir.references(step)).collect()
-    };
-    let names = hosts.iter().filter_map(|&host| module.body(host)).flat_map(named);
+    let names = hosts.iter().filter_map(|&host| module.body(host)).flat_map(named_in_steps);
     symbols.reachable(module, names.filter_map(|name| symbols.get(name))).into_iter().collect()
+}
+
+fn named_in_steps(ir: &Body) -> Vec<Ident> {
+    find_steps(ir).into_iter().flat_map(|step| ir.references(step)).collect()
+}
+
+/// The steps that can be kernels. The others lose their mappings, as no device shares them out.
+fn device_steps(ir: &mut Body, host_only: &HostOnly, cx: &PassContext) -> Vec<Op> {
+    let mut steps = Vec::new();
+    for step in find_steps(ir) {
+        match host_only.release(ir, step) {
+            Ok(()) => steps.push(step),
+            Err(warning) => {
+                cx.emit(warning);
+                mapped::drop_mappings(ir, step);
+            }
+        }
+    }
+    steps
 }
 
 fn find_steps(ir: &Body) -> Vec<Op> {
@@ -125,16 +155,16 @@ fn parameters(ir: &Body) -> Values {
     args.iter().copied().filter(|&arg| can_be_passed(ir, arg)).collect()
 }
 
-/// Puts each step of the function `name` into a `gpu.launch`, whose kernel is to be in the module `home`.
+/// Puts `all` these steps of the function `name` into `gpu.launch` ops, whose kernels are to be in the module `home`.
 fn launch_steps(
     ir: &mut Body,
+    all: Vec<Op>,
     name: &str,
     home: Ident,
     is_constant: &dyn Fn(Ident) -> bool,
 ) -> Result<Vec<gpu::Launch>> {
-    lower_affine(ir)?;
     let mut steps: Vec<(Op, Option<linalg::Fill>)> = Vec::new();
-    for step in find_steps(ir) {
+    for step in all {
         let fill = steps.pop_if(|&mut (before, _)| steps::only_starts(ir, before, step));
         steps.push((step, fill.and_then(|(fill, _)| ir.cast(fill))));
     }

@@ -137,7 +137,7 @@ impl Step {
                     compute(b, IntBinary::AddI, offset, lower[dim])
                 };
                 let coordinates: Values = (0..point.len()).map(coordinate).collect();
-                op.inline_round(b, &coordinates, &[]);
+                op.inline_iteration(b, &coordinates, &[]);
                 b.erase(op);
             }
             Work::Copy(op) => {

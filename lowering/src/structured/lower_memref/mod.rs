@@ -61,7 +61,7 @@ impl Pass for LowerMemref {
             ],
             ops![View, ReinterpretCast, SubView, Transpose, CollapseShape, ExpandShape, Reshape],
             ops![gpu::DynamicSharedMemory, func::Constant, func::CallIndirect, mem::BaseOf, mem::AsMemRef],
-            ops![vector::TypeCast],
+            ops![vector::TypeCast, DistinctObjects],
         ];
         lists.concat()
     }
@@ -182,11 +182,14 @@ impl Conversion for Lowering<'_> {
 }
 
 impl Lowering<'_> {
-    /// The parts of the results of an op of another dialect that handles a memref or a function.
+    /// The parts of the results of an op that only hands a memref or a function on.
     fn passed_on(&self, c: &mut Converter, op: Op) -> Option<Vec<Values>> {
         // A memref's first part is its base, and one of rank 0 has no other.
         if c.is::<mem::BaseOf>(op) || c.is::<mem::AsMemRef>(op) {
             return Some(vec![smallvec![c.part(c.operands(op)[0])]]);
+        }
+        if c.is::<memref::DistinctObjects>(op) {
+            return Some(c.operands(op).iter().map(|&operand| c.parts(operand)).collect());
         }
         if c.is::<func::CallIndirect>(op) {
             let parts = |&ty: &Type| self.convert_type(c, ty).unwrap_or_else(|| smallvec![ty]);

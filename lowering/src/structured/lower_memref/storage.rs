@@ -191,13 +191,13 @@ fn may_outlive_an_iteration(ir: &Body, op: Op) -> bool {
     false
 }
 
-/// A new object of `bytes` at a multiple of `align`, which may be more than `mem.new` promises.
+/// A new object of `bytes` at a multiple of `align`, which may be more than `mem.new` guarantees.
 fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
-    const PROMISED: u64 = 16;
-    if align <= PROMISED {
+    const GUARANTEED: u64 = 16;
+    if align <= GUARANTEED {
         return mem::New::build(b, bytes);
     }
-    let padded = b.addi(bytes, (align - PROMISED) as i64);
+    let padded = b.addi(bytes, (align - GUARANTEED) as i64);
     let object = mem::New::build(b, padded);
     let address = mem::ToInt::build(b, object);
     let negated = b.subi(0, address);

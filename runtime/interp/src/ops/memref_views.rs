@@ -4,8 +4,9 @@ use kopt_dialects::arith::IntBinary::{AddI, MulI};
 use kopt_dialects::arith::IntPredicate::Eq;
 use kopt_dialects::mem::{AsMemRef, BaseOf};
 use kopt_dialects::memref::{
-    self, AssumeAlignment, Cast, CollapseShape, Dim, ExpandShape, ExtractAlignedPointerAsIndex,
-    ExtractStridedMetadata, MemorySpaceCast, Rank, ReinterpretCast, SubView, Transpose,
+    self, AssumeAlignment, Cast, CollapseShape, Dim, DistinctObjects, ExpandShape,
+    ExtractAlignedPointerAsIndex, ExtractStridedMetadata, MemorySpaceCast, Rank, ReinterpretCast, SubView,
+    Transpose,
 };
 use kopt_ir::{Body, attach};
 
@@ -25,7 +26,7 @@ pub(super) fn attach(to: &mut Table) {
         ExtractStridedMetadata
     );
     attach!(to, memref::View, ReinterpretCast, SubView, Transpose, CollapseShape, ExpandShape);
-    attach!(to, BaseOf, AsMemRef);
+    attach!(to, BaseOf, AsMemRef, DistinctObjects);
 }
 
 /// Ops that change only the type.
@@ -33,15 +34,17 @@ macro_rules! same_view {
     ($($op:ident),*) => {$(
         impl Interpret for $op {
             fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {
-                let source = t.regs(ir.operands(**self)[0])?;
-                t.define(self.result(ir), source);
+                for (&source, result) in ir.operands(**self).iter().zip(ir.results(**self)) {
+                    let source = t.regs(source)?;
+                    t.define(result, source);
+                }
                 Ok(())
             }
         }
     )*};
 }
 
-same_view!(Cast, MemorySpaceCast, AssumeAlignment);
+same_view!(Cast, MemorySpaceCast, AssumeAlignment, DistinctObjects);
 
 impl Interpret for Rank {
     fn interpret(&self, ir: &Body, t: &mut Translator) -> Translated {

@@ -2,7 +2,7 @@
 
 use kopt_dialects::arith::{Cast, IntPredicate};
 use kopt_dialects::mem::{self, Space};
-use kopt_dialects::{Build, memref};
+use kopt_dialects::{Build, complex, memref};
 use kopt_ir::rewrite::Converter;
 use kopt_ir::{
     ApInt, Attr, AttrKind, Builder, DYNAMIC, MemRefType, Op, Result, Strided, Type, TypeKind, Value, Values,
@@ -99,7 +99,7 @@ impl Lowering<'_> {
 
     fn print_memref(&mut self, b: &mut Builder, op: Op, source: Value, has_data: bool) -> Result<()> {
         let ty = memref::type_of(b, source).clone();
-        let element = ty.element;
+        let element = complex::part_type(b, ty.element).unwrap_or(ty.element);
         let is_number = matches!(element, Type::F16 | Type::BF16 | Type::F32 | Type::F64 | Type::INDEX)
             || matches!(element.int_width(), Some(8 | 16 | 32 | 64));
         if has_data && !is_number {

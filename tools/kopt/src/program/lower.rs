@@ -5,7 +5,7 @@ use kopt_dialects::mem::{self, Descriptor, Space};
 use kopt_dialects::memref::{self, Extent};
 use kopt_dialects::target::{self, Arch};
 use kopt_dialects::vector::{self, Punctuation};
-use kopt_dialects::{Build, debug, gpu, scf};
+use kopt_dialects::{Build, complex, debug, gpu, scf};
 use kopt_ir::rewrite::{Conversion, Converter, convert};
 use kopt_ir::{Body, Builder, Context, Op, Result, SymbolTable, Type, Types, Value, Values};
 use rustc_hash::FxHashSet;
@@ -64,6 +64,23 @@ fn is_token(cx: &Context, ty: Type) -> bool {
 /// How many words a value of the type `ty` takes, if it can be passed.
 fn word_count(cx: &Context, ty: Type) -> Option<usize> {
     Some(mem::size_of(cx, ty)?.div_ceil(8) as usize)
+}
+
+/// `value` as a vector of one dimension if it is a complex number or any other vector, as a kernel takes those.
+fn flattened(b: &mut Builder, value: Value) -> Value {
+    let ty = b.ty(value);
+    if let Some(part) = complex::part_type(b, ty) {
+        let parts = [complex::Re::build(b, value), complex::Im::build(b, value)];
+        let pair = Type::vector(b, 2, part);
+        return vector::FromElements::build(b, &parts, pair);
+    }
+    match vector::fixed_lanes(b, value) {
+        Some(lanes) if ty.lanes(b).is_none() => {
+            let row = Type::vector(b, lanes as usize, ty.scalar(b));
+            vector::ShapeCast::build(b, value, row)
+        }
+        _ => value,
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -131,7 +148,7 @@ impl<'a> Lowering<'a> {
         mem::FromInt::build(b, address, pointer)
     }
 
-    /// The result of a `memref.alloc` or `gpu.alloc` with the `dynamic` sizes, if it is row-major in plain memory.
+    /// The result of an op that allocates a memref with the `dynamic` sizes, if it is row-major in plain memory.
     fn allocate_memref(&mut self, b: &mut Builder, op: Op, dynamic: &[Value]) -> Option<Value> {
         let result = b.results(op).at(0);
         let ty = memref::type_of(b, result).clone();
@@ -154,6 +171,23 @@ impl<'a> Lowering<'a> {
         let numbers = [b.int(Type::INDEX, 0)].into_iter().chain(sizes).chain(strides).collect();
         let whole = b.ty(result);
         Descriptor { base, numbers }.join(b, whole)
+    }
+
+    /// The result of `op`, if it is in plain memory.
+    fn reallocate(&mut self, b: &mut Builder, op: memref::Realloc) -> Option<Value> {
+        let source = op.source(b);
+        let size = op.size(b);
+        let element_size = memref::element_size(b, memref::type_of(b, source).element)?;
+        let result = self.allocate_memref(b, *op, size.as_slice())?;
+        let old = Descriptor::of(b, source)?;
+        let new = Descriptor::of(b, result)?;
+        let [had, wanted] = [source, result].map(|buffer| memref::build_size(b, buffer, 0));
+        let kept = b.minui(had, wanted);
+        let kept = b.zext(kept, Type::I64);
+        let bytes = b.muli(kept, element_size as i64);
+        mem::Copy::build(b, old.base, new.base, bytes, 1, false);
+        self.request(b, Request::Free, Call::of(&[old.base]));
+        Some(result)
     }
 
     /// What stands for the results of the op `op` of the `gpu` dialect, if it takes tokens.
@@ -183,6 +217,7 @@ impl<'a> Lowering<'a> {
             Request::Copy(call.push_memref(c, op, src)?)
         } else if let Some(fill) = c.cast::<gpu::Memset>(op) {
             let [dst, value] = [fill.dst(c), fill.value(c)];
+            let value = flattened(c, value);
             word_count(c, c.ty(value)).ok_or_else(|| c.error(op, "cannot fill with a value of this type"))?;
             let dst = call.push_memref(c, op, dst)?;
             call.values.push(value);
@@ -220,6 +255,7 @@ impl<'a> Lowering<'a> {
         call.values.push(shared_bytes.unwrap_or_else(|| c.int(Type::I32, 0)));
         let mut args = Vec::new();
         for arg in Values::from_slice(op.args(c)) {
+            let arg = flattened(c, arg);
             let ty = c.ty(arg);
             if ty.as_memref(c).is_some() {
                 args.push(Argument::MemRef(call.push_memref(c, *op, arg)?));
@@ -318,6 +354,9 @@ impl Conversion for Lowering<'_> {
             let sizes = Values::from_slice(c.operand_group(op, 0));
             let Some(allocated) = self.allocate_memref(c, op, &sizes) else { return Ok(false) };
             results.push(allocated);
+        } else if let Some(realloc) = c.cast::<memref::Realloc>(op) {
+            let Some(moved) = self.reallocate(c, realloc) else { return Ok(false) };
+            results.push(moved);
         } else if c.is::<memref::Dealloc>(op) {
             let source = c.operands(op)[0];
             let Some(Descriptor { base, .. }) = Descriptor::of(c, source) else { return Ok(false) };

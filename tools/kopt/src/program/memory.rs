@@ -22,7 +22,7 @@ pub(super) unsafe fn host_bytes<'a>(range: &Range<u64>) -> &'a mut [u8] {
     if range.is_empty() {
         return &mut [];
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees it.
     unsafe { std::slice::from_raw_parts_mut(range.start as *mut u8, (range.end - range.start) as usize) }
 }
 

@@ -63,7 +63,16 @@ fn elements(array: &Array, element: Type, dim: usize, position: i64, text: &mut 
     let Some(&size) = array.sizes.get(dim) else {
         // SAFETY: this is an element of a memref that host code has passed.
         let bytes = unsafe { host_bytes(&(array.address(position)..array.address(position + 1))) };
-        return number(element, bytes, text);
+        let size = element.scalar_width().map_or(bytes.len(), |width| width as usize / 8);
+        let (real, imaginary) = bytes.split_at(size);
+        if imaginary.is_empty() {
+            return number(element, real, text);
+        }
+        for (before, part) in [(b'(', real), (b',', imaginary)] {
+            text.push(before);
+            number(element, part, text);
+        }
+        return text.push(b')');
     };
     text.push(b'[');
     for index in 0..size as i64 {

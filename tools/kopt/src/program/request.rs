@@ -32,7 +32,7 @@ pub(super) enum Request {
     ChooseDevice,
     /// A word for each conversion of `format`; without one, its address comes first.
     Printf { format: Option<Vec<u8>> },
-    /// The memref, which is written as upstream's `printMemref` functions do.
+    /// The memref, which is written as upstream's `printMemref` functions do. `element` is a part of a complex one.
     PrintMemRef { memref: MemRef, element: Type, is_unranked: bool, has_data: bool },
     /// None; it answers with the nanoseconds since 1970.
     Time,

@@ -20,7 +20,8 @@ pub(super) static OPS: &[&OpDef] = op_table! {
     WithOverflow: "uadd.with.overflow" "ssub.with.overflow" "usub.with.overflow" "smul.with.overflow"
         "umul.with.overflow" "vector.reduce.add" "vector.reduce.mul" "vector.reduce.and" "vector.reduce.or"
         "vector.reduce.xor" "vector.reduce.smax" "vector.reduce.smin" "vector.reduce.umax" "vector.reduce.umin"
-        "is.constant" "threadlocal.address";
+        "is.constant" "threadlocal.address"
+        "vector.interleave2" "vector.deinterleave2";
     OrderedReduction: "vector.reduce.fmul";
     Abs;
     CountZeros: "cttz";
@@ -28,7 +29,7 @@ pub(super) static OPS: &[&OpDef] = op_table! {
     Identity: "launder.invariant.group" "strip.invariant.group";
     Transfer: "memmove" "memset" "memcpy.inline" "memset.inline";
     MaskedLoad: "masked.gather";
-    MaskedStore: "masked.scatter";
+    MaskedStore: "masked.scatter"; ExpandLoad; CompressStore;
     Prefetch;
     Trap: "debugtrap";
     OnPointer: "lifetime.end" "stackrestore" "vastart" "vaend";
@@ -107,7 +108,7 @@ by_signature!(
     IsFpClass,
     PtrMask
 );
-by_signature!(Identity, Transfer, MaskedLoad, MaskedStore);
+by_signature!(Identity, Transfer, MaskedLoad, MaskedStore, ExpandLoad, CompressStore);
 
 /// An intrinsic on floats.
 #[op("llvm.intr.fabs")]
@@ -285,6 +286,27 @@ pub struct MaskedStore {
     address: Operand<Pointers>,
     mask: Operand<Bools>,
     alignment: Property<u32>,
+}
+
+/// Reads consecutive elements into the lanes that a mask picks.
+#[op("llvm.intr.masked.expandload")]
+#[effects(read)]
+#[implements(Verify)]
+pub struct ExpandLoad {
+    args: Operands<AnyValue>,
+    arg_attrs: Property<Option<Array>>,
+    res_attrs: Property<Option<Array>>,
+    result: Output<Lanes>,
+}
+
+/// Writes the lanes that a mask picks to consecutive elements.
+#[op("llvm.intr.masked.compressstore")]
+#[effects(write)]
+#[implements(Verify)]
+pub struct CompressStore {
+    args: Operands<AnyValue>,
+    arg_attrs: Property<Option<Array>>,
+    res_attrs: Property<Option<Array>>,
 }
 
 /// A hint that memory will be accessed.

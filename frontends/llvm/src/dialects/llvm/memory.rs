@@ -3,7 +3,7 @@
 use kopt_ir::accept::Int;
 use kopt_ir::props::{Array, I32Array};
 use kopt_ir::text::{ParsedOp, Parser, Printer, Syntax, ValueNames};
-use kopt_ir::{Attr, AttrKind, Body, Context, Ident, Op, Result, Type, Value, Verify, op};
+use kopt_ir::{Attr, AttrKind, Body, Context, Ident, Op, Point, Result, Traits, Type, Value, Verify, op};
 
 use super::{
     ACCESS_GROUP, AtomicOp, DEREFERENCEABLE, Ints, LlvmType, Ordering, PTR, Pointer, Pointers, Stored,
@@ -40,6 +40,12 @@ impl Verify for Alloca {
         }
         verify_alignment(ir, *self)
     }
+}
+
+/// Where the stack slots for `op` go.
+pub(crate) fn frame_start(ir: &Body, op: Op) -> Point {
+    let scope = ir.ancestors(op).find(|&outer| ir.has(outer, Traits::STACK_SCOPE)).unwrap_or(ir.root());
+    ir.start_of(ir.first_block(ir.regions(scope)[0]).expect("the block around the op"))
 }
 
 /// The address of a part of one of the values of `elem_type` that follow each other at `base`.
@@ -233,9 +239,9 @@ impl Syntax for Load {
         }
         p.text(if self.invariant(ir) { " invariant" } else { "" });
         p.text(if self.invariant_group(ir) { " invariant_group" } else { "" });
-        if let Some(AttrKind::Dialect(promise)) = self.dereferenceable(ir).map(|promise| promise.kind(ir)) {
+        if let Some(AttrKind::Dialect(bytes)) = self.dereferenceable(ir).map(|bytes| bytes.kind(ir)) {
             p.text(" dereferenceable");
-            p.params(promise);
+            p.params(bytes);
         }
         p.attr_dict(
             ir,
@@ -302,8 +308,7 @@ fn verify_access(ir: &Body, op: Op, value: Value, ordering: Ordering, excluded: 
 
 impl Verify for Load {
     fn verify(self, ir: &Body) -> Result<()> {
-        if self.dereferenceable(ir).is_some_and(|promise| promise.as_dialect(ir, &DEREFERENCEABLE).is_none())
-        {
+        if self.dereferenceable(ir).is_some_and(|bytes| bytes.as_dialect(ir, &DEREFERENCEABLE).is_none()) {
             return Err(ir.error(self, "attribute 'dereferenceable' must be a '#llvm.dereferenceable'"));
         }
         if self.dereferenceable(ir).is_some() && ir.ty(self.result(ir)).as_dialect(ir, &PTR).is_none() {

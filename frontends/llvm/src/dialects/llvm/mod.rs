@@ -59,7 +59,7 @@ pub static DIALECT: Dialect = Dialect {
         &TBAA_TAG,
     ],
     enums: &[FastMath::DEF, Linkage::DEF, Convention::DEF, TailCall::DEF],
-    // Debug info and promises, none of which changes a result.
+    // Debug info and assumptions, none of which changes a result.
     opaque_attrs: &[
         "di_",
         "alias_scope",

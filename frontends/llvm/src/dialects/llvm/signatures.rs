@@ -11,6 +11,7 @@ use super::{LlvmType, address_space, lane, literal_struct};
 /// | `f`, `i`, `x` | floats, integers, or anything: one type wherever the letter stands |
 /// | `I`, `b` | integers or `i1`s, with as many lanes as that type |
 /// | `e` | a lane of that type |
+/// | `w`, `h` | a vector of twice or half as many of those lanes |
 /// | `n`, `c`, `p`, `P`, `*` | a scalar integer; one that is constant; a pointer; a vector of pointers; anything |
 /// | `(..)` | a struct |
 const SIGNATURES: &[(&str, &str, &str)] = &[
@@ -53,9 +54,11 @@ const SIGNATURES: &[(&str, &str, &str)] = &[
     ("objectsize", "pccc", "n"),
     ("memcpy memcpy.inline memmove", "ppnc", ""),
     ("memset memset.inline", "pnnc", ""),
-    ("masked.load", "pbx", "x"),
+    ("vector.interleave2", "xx", "w"),
+    ("vector.deinterleave2", "x", "(hh)"),
+    ("masked.load masked.expandload", "pbx", "x"),
     ("masked.gather", "Pbx", "x"),
-    ("masked.store", "xpb", ""),
+    ("masked.store masked.compressstore", "xpb", ""),
     ("masked.scatter", "xPb", ""),
     ("assume", "b", ""),
     ("trap debugtrap donothing sideeffect", "", ""),
@@ -79,6 +82,10 @@ pub(crate) fn fits_signature(
     let &(_, inputs, output) = SIGNATURES.iter().find(|(names, ..)| names.split(' ').any(|it| it == name))?;
     let overloaded = inputs.find(['f', 'i', 'x']).and_then(|position| args.get(position)).map(|&(ty, _)| ty);
     let lanes = overloaded.and_then(|ty| ty.lanes(cx));
+    let doubles = |narrow: Type, wide: Type| {
+        lane(cx, narrow) == lane(cx, wide)
+            && narrow.lanes(cx).is_some_and(|count| wide.lanes(cx) == Some(2 * count))
+    };
     let fits = |letter: char, (ty, is_constant): (Type, bool)| match letter {
         'f' => Some(ty) == overloaded && lane(cx, ty).is_float(),
         'i' => Some(ty) == overloaded && lane(cx, ty).is_int(),
@@ -86,6 +93,8 @@ pub(crate) fn fits_signature(
         'I' => ty.lanes(cx) == lanes && lane(cx, ty).is_int(),
         'b' => ty.lanes(cx) == lanes && lane(cx, ty) == Type::I1,
         'e' => lanes.is_some() && Some(ty) == overloaded.map(|ty| lane(cx, ty)),
+        'w' => overloaded.is_some_and(|narrow| doubles(narrow, ty)),
+        'h' => overloaded.is_some_and(|wide| doubles(ty, wide)),
         'n' => ty.is_int(),
         'c' => ty.is_int() && is_constant,
         'p' => ty.lanes(cx).is_none() && address_space(cx, ty).is_some(),

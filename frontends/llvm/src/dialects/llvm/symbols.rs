@@ -408,8 +408,12 @@ impl Verify for Global {
             |block| inside.cast::<Return>(inside.last_op(block)?)?.value(inside).map(|it| inside.ty(it));
         let has_effects = |op| !inside.has(op, Traits::UNREGISTERED) && !inside.effects(op).is_empty();
         let is_zero = |value: Attr| value.splat_bits(ir).is_some_and(|bits| bits.is_zero());
+        let is_spirv = matches!(LlvmType::of(ir, ty), Some(LlvmType::Spirv));
         let problem = match (inside.entry(), self.linkage(ir)) {
-            _ if !is_sized(ir, ty) => "expects type to be a valid element type for an LLVM global",
+            _ if is_spirv && value.is_some() => "can give a type of a back end only zeros, in its region",
+            _ if !is_spirv && !is_sized(ir, ty) => {
+                "expects type to be a valid element type for an LLVM global"
+            }
             _ if value
                 .is_some_and(|value| value.as_bytes(ir).is_some() && !can_initialize(ir, value, ty)) =>
             {
@@ -510,7 +514,10 @@ pub struct ModuleFlags {
 
 impl Verify for ModuleFlags {
     fn verify(self, ir: &Body) -> Result<()> {
-        for flag in self.flags(ir).iter().filter_map(|flag| flag.as_dialect(ir, &MODULE_FLAG)) {
+        for flag in self.flags(ir) {
+            let flag = flag.as_dialect(ir, &MODULE_FLAG);
+            let flag =
+                flag.ok_or_else(|| ir.error(self, "expects each flag to be a '#llvm.mlir.module_flag'"))?;
             let name = flag[1].text().as_str(ir);
             let value = flag[2].attr();
             let fits = match name {

@@ -53,7 +53,7 @@ static AMX: ParametricDef =
 /// `!llvm.target<"spirv.Image", void, 1>`
 static TARGET: ParametricDef = ParametricDef::with_syntax(
     "llvm.target",
-    "A type of one back end: its name, types and numbers. No op takes one.",
+    "A type of one back end: its name, types and numbers. Only those of SPIR-V have values, and no kernel can use one.",
     ParamSyntax { parse: |p| parse_target(p, 0), print: print_target },
 );
 
@@ -76,6 +76,8 @@ pub enum LlvmType<'a> {
     Array(Type, u64),
     /// With its result, its parameters, and whether more arguments may follow.
     Function(Type, &'a [Param], bool),
+    /// A type of the SPIR-V back end, such as an image.
+    Spirv,
     /// `void`, a token, metadata, or a type that no op takes.
     Nothing,
 }
@@ -90,6 +92,7 @@ impl<'a> LlvmType<'a> {
             "struct" => Self::Struct(&params[2..], params[0].int() == PACKED),
             "array" => Self::Array(params[1].ty(), params[0].int() as u64),
             "func" => Self::Function(params[1].ty(), &params[2..], params[0].int() != 0),
+            "target" if params[0].text().as_str(cx).starts_with("spirv.") => Self::Spirv,
             _ => Self::Nothing,
         })
     }
@@ -162,7 +165,9 @@ pub fn is_sized(cx: &Context, ty: Type) -> bool {
 
 /// Whether LLVM has values of the type `ty`.
 pub fn is_value(cx: &Context, ty: Type) -> bool {
-    is_sized(cx, ty) || ty.as_dialect(cx, &TOKEN).or(ty.as_dialect(cx, &METADATA)).is_some()
+    is_sized(cx, ty)
+        || matches!(LlvmType::of(cx, ty), Some(LlvmType::Spirv))
+        || ty.as_dialect(cx, &TOKEN).or(ty.as_dialect(cx, &METADATA)).is_some()
 }
 
 constraints! {
@@ -303,7 +308,7 @@ fn parse_target(p: &mut Parser, depth: usize) -> Result<Params> {
 fn print_target(p: &mut Printer, params: &[Param]) {
     p.list("<", ">", params, |p, &param| match param {
         Param::Text(name) => p.string(name.as_str(p.cx())),
-        Param::Type(ty) => print_nested(p, ty),
+        Param::Type(ty) => p.ty(ty),
         _ => p.integer(param.int()),
     });
 }
