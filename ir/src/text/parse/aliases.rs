@@ -107,13 +107,12 @@ impl<'a> Parser<'a> {
         let resume = self.lex;
         let text = resume.text();
         let mut pos = resume.pos();
-        while let Some(offset) = memchr::memchr(b'=', &text.as_bytes()[pos..]) {
-            let equals = pos + offset;
-            let before = text[pos..equals].trim_ascii_end().as_bytes();
+        while let Some((code, equals)) = next_equals_sign(text.as_bytes(), pos) {
+            let before = text[code..equals].trim_ascii_end().as_bytes();
             let sigil = before.iter().rposition(|&byte| !continues_suffix(byte));
-            let sigil = sigil.filter(|&at| matches!(before[at], b'#' | b'!')).map(|at| pos + at);
+            let sigil = sigil.filter(|&at| matches!(before[at], b'#' | b'!')).map(|at| code + at);
             pos = equals + 1;
-            if let Some(start) = sigil.filter(|&start| is_code(text, start)) {
+            if let Some(start) = sigil {
                 self.lex = Lexer::new(text, start);
                 match self.alias_definition() {
                     Ok(()) => pos = self.lex.pos(),
@@ -349,19 +348,24 @@ fn is_pretty(body: &str) -> bool {
         && (rest.is_empty() || (rest.starts_with('<') && lexer.balanced() == Ok(rest)))
 }
 
-/// Whether `pos` is outside strings and comments, neither of which spans lines.
-fn is_code(text: &str, pos: usize) -> bool {
-    // Looking back a bounded way keeps a text of one long line linear.
-    let near = &text.as_bytes()[pos.saturating_sub(4096)..pos];
-    let mut line = near[memchr::memrchr(b'\n', near).map_or(0, |at| at + 1)..].iter();
-    let mut in_string = false;
-    while let Some(byte) = line.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => drop(line.next()),
-            b'/' if !in_string && line.as_slice().starts_with(b"/") => return false,
+/// The first `=` from `pos` on that is outside strings and comments, neither of which spans lines; and before
+/// that, where the last of those ends.
+fn next_equals_sign(text: &[u8], mut pos: usize) -> Option<(usize, usize)> {
+    loop {
+        let code = pos;
+        pos += memchr::memchr3(b'=', b'"', b'/', &text[pos..])?;
+        match text[pos..] {
+            [b'=', ..] => return Some((code, pos)),
+            [b'/', b'/', ..] => pos += memchr::memchr(b'\n', &text[pos..])?,
+            [b'"', ..] => loop {
+                pos += 1 + memchr::memchr3(b'"', b'\\', b'\n', text.get(pos + 1..)?)?;
+                if text[pos] != b'\\' {
+                    break;
+                }
+                pos += 1;
+            },
             _ => {}
         }
+        pos += 1;
     }
-    !in_string
 }
