@@ -130,6 +130,9 @@ pub mod host_objects {
     /// The attribute of a global that is a copy of an object of the host, with a header before it.
     pub const COPY: &str = "mem.host_copy";
 
+    /// The attribute of a [`COPY`] in which correct code writes nothing, and that leads to no other.
+    pub const IMMUTABLE: &str = "mem.immutable";
+
     /// Says that the literals of `module` below [`END`] are objects of the host, and that these are too, at the
     /// `addresses` which they have there. A kernel can exchange references to those with the host.
     pub fn declare(module: &mut Body, addresses: &[u64]) {

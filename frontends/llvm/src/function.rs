@@ -13,6 +13,8 @@ use super::{Supported, Unsupported, julia};
 pub(super) struct Function<'a, 'b, V: Val> {
     pub module: &'a Importer<'a, V>,
     pub b: Builder<'b>,
+    /// The function whose parameters it has received.
+    pub source: Option<V>,
     /// Where stack slots and constants go, so that every instruction can use them.
     prologue: Point,
     /// The leaves of each value so far.
@@ -57,6 +59,7 @@ impl<'a, 'b, V: Val> Function<'a, 'b, V> {
         Self {
             module,
             b,
+            source: None,
             prologue,
             values: FxHashMap::default(),
             copies: FxHashMap::default(),
@@ -66,6 +69,7 @@ impl<'a, 'b, V: Val> Function<'a, 'b, V> {
 
     /// Gives the parameters of `source` their leaves, from the `args` of the new function.
     pub(super) fn receive_params(&mut self, source: V, passing: &[Passing], args: &[Value]) -> Supported<()> {
+        self.source = Some(source);
         let mut args = args.iter().copied();
         for (param, &passing) in source.params().zip(passing) {
             let given: Values = args.by_ref().take(self.module.received_count(param, passing)).collect();

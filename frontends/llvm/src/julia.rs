@@ -20,6 +20,8 @@ pub const CODE: &str = "julia.code";
 pub const REFERENCE: &str = "julia.reference";
 /// The attribute of a load of a symbol's hash.
 pub const SYMBOL_HASH: &str = "julia.symbol_hash";
+/// The attribute of a load of an object's header.
+pub const HEADER_LOAD: &str = "julia.header";
 /// The root of the types of `!tbaa`. Julia tags one stack slot differently in a caller and its callee,
 /// which inlining would expose, so these are not kept.
 pub(super) const ALIAS_ROOT: &str = "jtbaa";
@@ -43,17 +45,38 @@ pub(super) fn stores_reference(ty: impl Ty, tag: Option<Metadata>) -> bool {
     }
 }
 
-/// Whether a load through `ptr` with the `!tbaa` `tag` is one of a symbol's hash. Julia reaches the fields of all other
-/// objects by bytes.
-pub(super) fn loads_symbol_hash<V: Val>(ptr: V, tag: Option<Metadata>) -> bool {
+/// The attribute for a load of `function` through `ptr` with the `!tbaa` `tag`, if it reads what an object of the host
+/// may lack on the device.
+pub(super) fn load_mark<V: Val>(function: Option<V>, ptr: V, tag: Option<Metadata>) -> Option<&'static str> {
+    match &*accessed(tag)? {
+        "jtbaa_tag" => Some(HEADER_LOAD),
+        "jtbaa_const" => is_third_word(function?, ptr).then_some(SYMBOL_HASH),
+        _ => None,
+    }
+}
+
+/// Whether `ptr` is made as that to a symbol's hash is. Julia reaches the fields of all other objects by bytes.
+fn is_third_word<V: Val>(function: V, ptr: V) -> bool {
     let is = |value: V, opcode| value.kind() == ValKind::Instruction && value.opcode() == opcode;
-    ptr.ty().address_space() == Some(DERIVED)
-        && is(ptr, Opcode::GetElementPtr)
-        && matches!(ptr.source_type().kind(), TyKind::Int(64))
-        && ptr.operand(1).as_u64() == Some(2)
-        && is(ptr.operand(0), Opcode::AddrSpaceCast)
-        && ptr.operand(0).operand(0).ty().address_space() == Some(TRACKED)
-        && accessed(tag).is_some_and(|name| name == "jtbaa_const")
+    if !is(ptr, Opcode::GetElementPtr)
+        || !matches!(ptr.source_type().kind(), TyKind::Int(64))
+        || ptr.operand_count() != 2
+        || ptr.operand(1).as_u64() != Some(2)
+    {
+        return false;
+    }
+    let object = ptr.operand(0);
+    match object.ty().address_space() {
+        Some(DERIVED) => {
+            is(object, Opcode::AddrSpaceCast) && object.operand(0).ty().address_space() == Some(TRACKED)
+        }
+        // Optimized output has no address spaces left. A tuple that is passed by its address has a size.
+        Some(0) => match function.params().position(|param| param == object) {
+            Some(position) => function.attribute(Place::Param(position), "dereferenceable").is_none(),
+            None => is(object, Opcode::Load),
+        },
+        _ => false,
+    }
 }
 
 /// The name of the type that a `!tbaa` tag says is accessed.

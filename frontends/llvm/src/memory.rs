@@ -175,12 +175,12 @@ impl<V: Val> Function<'_, '_, V> {
         }
         let align = self.checked_alignment(source, source.operand(0), ty)?;
         let (flags, alias_type) = self.access_facts(source);
-        let is_hash =
-            julia::loads_symbol_hash(source.operand(0), source.attachment(self.module.attachments.tbaa));
+        let key =
+            julia::load_mark(self.source, source.operand(0), source.attachment(self.module.attachments.tbaa));
         self.load_leaves(ptr, ty, align, |b, op| {
-            if is_hash {
+            if let Some(key) = key {
                 let mark = Attr::unit(b);
-                b.set_attr(op, julia::SYMBOL_HASH, mark);
+                b.set_attr(op, key, mark);
             }
             let load = b.cast::<mem::Load>(op).expect("a load");
             load.set_flags(b, flags);

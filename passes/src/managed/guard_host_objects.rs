@@ -17,6 +17,7 @@
 //! ```text
 //! %c = address_of @copy + 16               ;  store to %c + 8       refused
 //!                                          ;  compare %p, %c        refused
+//! store %c to an object; %q = load from it ;  store to %q + 8       an exception if %q is in a copy
 //! ```
 
 use kopt_dialects::arith::IntPredicate;
@@ -24,10 +25,10 @@ use kopt_dialects::mem::host_objects::{self, END, FIRST_WITH_CONTENTS};
 use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, atomic, debug, func, gpu};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Code, Effects, Ident, Op, Result, Traits, Value, pass};
+use kopt_ir::{Body, Builder, Code, Effects, Ident, Op, Result, SymbolTable, Traits, Type, Value, pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::copies::{Copies, Targets};
+use super::copies::{Copies, Globals, Targets};
 use super::is_own_memory;
 use crate::analysis::{Address, derived_pointer};
 
@@ -45,25 +46,33 @@ pub struct GuardHostObjects {
 impl Pass for GuardHostObjects {
     fn run(&self, module: &mut Body, cx: &PassContext) -> Result<()> {
         let Some(interned) = host_objects::interned(module) else { return Ok(()) };
-        let globals = module.find_all::<mem::Global>().into_iter();
-        let copies = globals.filter(|global| module.attr(**global, host_objects::COPY).is_some());
-        let copies = copies.map(|copy| (copy.sym_name(module), copy.size(module))).collect();
+        let copies = Globals::of(module);
+        let lost_copies = copies.lost(module);
+        let copy_test =
+            (!lost_copies.is_empty()).then(|| SymbolTable::of(module).fresh_name(module, "kopt.is_in_copy"));
         let shares_own = module.bodies().any(|(_, ir)| ir.walk().any(|op| shares_own_object(ir, op)));
-        let mut objects = Objects { interned, lost: Vec::new(), copies, shares_own };
+        let mut objects = Objects { interned, lost: Vec::new(), copies, copy_test, shares_own };
         let is_lost = |kind| {
             module.bodies().any(|(_, ir)| objects.holding(ir, kind).iter().any(|&it| leaves_sight(ir, it)))
         };
         objects.lost = Kind::ALL.into_iter().filter(|&kind| is_lost(kind)).collect();
-        cx.for_each_body(module, &module.functions(), |ir, cx| {
+        let have_tests = cx.for_each_body(module, &module.functions(), |ir, cx| {
             let module = cx.scope().expect("a function is in a module").module;
             let mut verdicts = Flow::new(ir, &objects).verdicts(module, self.only_exchanges);
             // A check may be of the result of an op that a refusal replaces.
             verdicts.sort_by_key(|(_, verdict)| matches!(verdict, Verdict::Refuse { .. }));
+            let has_test =
+                verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::CheckAnyWrite { .. }));
             for (op, verdict) in verdicts {
                 verdict.apply(&mut Builder::before(ir, op), op, &objects);
             }
-            Ok(())
+            Ok(has_test)
         })?;
+        if let Some(symbol) = copy_test
+            && have_tests.contains(&true)
+        {
+            objects.copies.define_test(module, symbol, &lost_copies);
+        }
         Ok(())
     }
 }
@@ -88,8 +97,9 @@ struct Objects {
     interned: Vec<u64>,
     /// The kinds that some function stores, passes or returns. Any pointer of unknown origin may be one of those.
     lost: Vec<Kind>,
-    /// The size of each global that is a copy of one.
-    copies: FxHashMap<Ident, u64>,
+    copies: Globals,
+    /// If a pointer of unknown origin may lead into a copy: the function that says whether it does.
+    copy_test: Option<Ident>,
     /// Whether a buffer may also hold objects that a kernel has made.
     shares_own: bool,
 }
@@ -152,7 +162,7 @@ fn derived_from(ir: &Body, is_seed: impl Fn(Value) -> bool) -> FxHashSet<Value> 
 }
 
 /// Whether `value` is stored, passed or returned.
-fn leaves_sight(ir: &Body, value: Value) -> bool {
+pub(super) fn leaves_sight(ir: &Body, value: Value) -> bool {
     ir.users(value).any(|user| {
         stored(ir, user).is_some_and(|(it, _)| it == value)
             || ir.has(user, Traits::CALL)
@@ -212,10 +222,15 @@ enum Verdict {
         kind: Kind,
         message: &'static str,
     },
-    /// An exception if the pointer is in the global of this name and size.
+    /// An exception if the pointer is in one of these copies.
     CheckWrite {
         ptr: Value,
-        copy: (Ident, u64),
+        copies: Vec<Ident>,
+    },
+    /// The same for those that the function `test` knows.
+    CheckAnyWrite {
+        ptr: Value,
+        test: Ident,
     },
     /// An exception if the op is reached.
     Throw(&'static str),
@@ -239,8 +254,9 @@ impl<'a> Flow<'a> {
             }
             None => !is_param(value),
         };
+        let copies = Copies::of(ir, &objects.copies);
         let is_passed = |value| match ir.def::<mem::Load>(value) {
-            Some(load) => is_shared_with_host(ir, load.ptr(ir)),
+            Some(load) => is_shared_with_host(ir, load.ptr(ir)) && !copies.may_hold(load.ptr(ir)),
             None => is_kernel && is_param(value),
         };
         Self {
@@ -257,7 +273,7 @@ impl<'a> Flow<'a> {
                     false => !is_derived(value) && literal(ir, value).is_none(),
                 }
             }),
-            copies: Copies::of(ir, &objects.copies),
+            copies,
         }
     }
 
@@ -314,8 +330,14 @@ impl<'a> Flow<'a> {
     fn write(&self, ptr: Value) -> Vec<Verdict> {
         match self.copies.targets(self.ir, ptr) {
             Targets::Among(names) => {
-                let check = |name| Verdict::CheckWrite { ptr, copy: (name, self.objects.copies[&name]) };
-                names.into_iter().map(check).collect()
+                let mut checks = Vec::new();
+                if !names.is_empty() {
+                    checks.push(Verdict::CheckWrite { ptr, copies: names.into_iter().collect() });
+                }
+                if self.unknown.contains(&Address::of(self.ir, ptr).object) {
+                    checks.extend(self.objects.copy_test.map(|test| Verdict::CheckAnyWrite { ptr, test }));
+                }
+                checks
             }
             Targets::Unchecked => vec![Verdict::Refuse {
                 message: WRITES_COPY.to_owned(),
@@ -411,12 +433,16 @@ impl Verdict {
                 let is_object = objects.test(b, kind, ptr);
                 throw_if(b, is_object, message);
             }
-            Self::CheckWrite { ptr, copy: (name, size) } => {
-                let global = Space::Global.ptr(b);
-                let start = mem::AddressOf::build(b, name, global);
-                let [start, address] = [start, ptr].map(|ptr| mem::ToInt::build(b, ptr));
-                let distance = b.subi(address, start);
-                let is_inside = b.cmpi(IntPredicate::Ult, distance, size.cast_signed());
+            Self::CheckWrite { ptr, copies } => {
+                let address = mem::ToInt::build(b, ptr);
+                let is_inside = objects.copies.contain(b, &copies, address);
+                throw_if(b, is_inside, WRITES_COPY);
+            }
+            Self::CheckAnyWrite { ptr, test } => {
+                let address = mem::ToInt::build(b, ptr);
+                let call = *func::Call::create(b, test, &[address], &[Type::I1]);
+                b.mark_not_convergent(call);
+                let is_inside = b.result(call);
                 throw_if(b, is_inside, WRITES_COPY);
             }
             Self::Throw(message) => debug::raise(b, EXCEPTION, message),

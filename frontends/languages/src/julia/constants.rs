@@ -212,7 +212,10 @@ impl Constants {
             if !is_list {
                 // Only a `Memory` has a use for this word.
                 write(0, global.size(module).saturating_sub((HEADER + ELEMENTS) as u64));
-                module.set_attr(*global, host_objects::COPY, Attr::unit(module));
+                let is_text = images.all[&global.sym_name(module)].tag == SmallTag::String.value();
+                let end = global.size(module).cast_signed();
+                let is_empty_memory = matches!(kept[..], [elements] if elements.target == global.sym_name(module) && elements.addend == end && end == HEADER + ELEMENTS);
+                mark_copy(module, global, is_text || is_empty_memory);
             }
             global.set_bytes(module, Some(&bytes));
             set_pointers(module, global, &kept);
@@ -339,7 +342,7 @@ impl Constants {
                 };
                 set_pointers(module, copy, &[elements]);
                 make_constant(module, copy);
-                module.set_attr(*copy, host_objects::COPY, Attr::unit(module));
+                mark_copy(module, copy, true);
                 name
             });
         }
@@ -553,6 +556,12 @@ fn define(module: &mut Body, global: mem::Global, contents: Contents) {
 fn set_pointers(module: &mut Body, global: mem::Global, pointers: &[Relocation]) {
     let pointers: Vec<_> = pointers.iter().map(|pointer| pointer.attr(module)).collect();
     global.set_relocations(module, (!pointers.is_empty()).then_some(&pointers[..]));
+}
+
+fn mark_copy(module: &mut Body, global: mem::Global, is_immutable: bool) {
+    let mark = Attr::unit(module);
+    module.set_attr(*global, host_objects::COPY, mark);
+    module.set_attr(*global, host_objects::IMMUTABLE, is_immutable.then_some(mark));
 }
 
 fn make_constant(module: &mut Body, global: mem::Global) {

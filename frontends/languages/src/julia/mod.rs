@@ -19,7 +19,8 @@ mod refusals;
 mod runtime;
 mod task;
 
-use kopt_dialects::{atomic, mem};
+use kopt_dialects::atomic;
+use kopt_dialects::mem::{self, host_objects};
 use kopt_ir::pass::PassContext;
 use kopt_ir::{Body, Builder, Ident, Op, Result, Scope, SymbolTable, Value};
 use kopt_llvm_import::julia::{CODE, CONSTANT, REFERENCE, SYMBOL_HASH};
@@ -76,10 +77,17 @@ fn raise(module: &mut Body, cx: &PassContext) -> Result<()> {
         module.bodies().any(|(_, ir)| ir.walk().any(|op| reads_pointer_atomically(ir, op)));
     let constants = Constants::number(module, &symbols, images, thrown.has_texts())?;
     let program = Program { constants, thrown, defined, boxed_convention, shares_references };
-    cx.for_each_body(module, &own, |ir, cx| {
+    let reads_headers = cx.for_each_body(module, &own, |ir, cx| {
         program.raise(ir, cx.scope().expect("a function is in a module"));
-        Ok(())
+        Ok(ir
+            .find_all::<mem::Load>()
+            .iter()
+            .any(|load| load.alias_type(ir) == Some(host_objects::header_type(ir))))
     })?;
+    // The host may pass objects of its own, even if the module mentions none.
+    if reads_headers.contains(&true) {
+        host_objects::declare(module, &[]);
+    }
     Ok(())
 }
 

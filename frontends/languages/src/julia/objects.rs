@@ -6,6 +6,7 @@ use kopt_dialects::mem::{self, Space};
 use kopt_dialects::{Build, atomic, debug};
 use kopt_ir::smallvec::smallvec;
 use kopt_ir::{Body, Builder, Def, Op, Type, Value};
+use kopt_llvm_import::julia::HEADER_LOAD;
 use kopt_passes::analysis::Address;
 use rustc_hash::FxHashSet;
 
@@ -210,6 +211,10 @@ pub(super) fn raise_header_load(b: &mut Builder, op: Op, constants: &Constants) 
     if !b.is::<mem::Load>(op) && !b.is::<atomic::Load>(op) {
         return false;
     }
+    let is_marked = b.attr(op, HEADER_LOAD).is_some();
+    if is_marked {
+        b.set_attr(op, HEADER_LOAD, None);
+    }
     let ptr = b.operands(op)[0];
     let Some(step) = b.def::<mem::Offset>(ptr).filter(|step| b.const_i64(step.bytes(b)) == Some(TAG_OFFSET))
     else {
@@ -226,6 +231,14 @@ pub(super) fn raise_header_load(b: &mut Builder, op: Op, constants: &Constants) 
         && b.users(header).all(is_mask);
     // Data of the user's, read through a raw pointer, looks the same. So only a name gets another answer.
     if is_header {
+        let keeps_tag = |user| b.const_i64(b.operands(user)[1]) == Some(-16);
+        if is_marked
+            && b.users(header).any(keeps_tag)
+            && let Some(load) = b.cast::<mem::Load>(op)
+        {
+            let alias_type = host_objects::header_type(b);
+            load.set_alias_type(b, Some(alias_type));
+        }
         let is_name = is_literal(b, object, END, constants);
         let of_name = |b: &mut Builder| {
             let tag = type_of(b, object, constants);

@@ -14,7 +14,10 @@ FAILURES = {
     "singleton_thrown": r"exception: overheated(?s:.*)kernels.jl",
     "returned_and_thrown": r"exception: argument: ArgumentError: too hot(?s:.*)kernels.jl",
     "with_text": r"ErrorException: no more than nine(?s:.*)kernels.jl",
-    "constant_changed": r"(changes a constant object|constant memory|read-only)(?s:.*)kernels.jl",
+    **dict.fromkeys(
+        ["constant_changed", "changed_in_list", "changed_by_choice", "changed_in_call", "point_changed"],
+        r"(changes a constant object|constant memory|read-only)(?s:.*)kernels.jl",
+    ),
 }
 
 

@@ -56,6 +56,11 @@ const GAPS = [1.0, missing, 3.0, missing, 5.0, 6.0, missing, 8.0]
 table(x, i) = WEIGHTS[i] * x[i] + GRID[2, i]
 text(x, i) = length(NAMES[i]) + count(==('e'), NAMES[i]) + 100 * startswith(NAMES[i], "t") + (NAMES[i] == "six")
 constant_dictionary(x, i) = get(SQUARES, i, -1)
+function beside_constant(x, i)
+    rows = [k == 1 ? WEIGHTS : zeros(8) for k in 1:i+1]
+    rows[2][i] = x[i]
+    return rows[1][i] + rows[2][i]
+end
 symbols(x, i) = COSTS[(:walk, :run, :fly)[mod1(i, 3)]]
 missings(x, i) = coalesce(GAPS[i], -x[i]) + sum(v for v in skipmissing(GAPS))
 normal(x, i) = randn(Xoshiro(i, 2, 3, 4 + i)) + randexp(Xoshiro(5, i, 7, 8))
@@ -159,6 +164,16 @@ singleton_thrown(x, i) = x[i] > 9 ? throw(Overheated()) : x[i]
 returned_and_thrown(x, i) = (problem = objection(x[i]); isnothing(problem) ? x[i] : throw(problem))
 with_text(x, i) = x[i] > 9 ? error("no more than nine") : x[i]
 constant_changed(x, i) = WEIGHTS[i] = x[i]
+changed_in_list(x, i) = [k == 1 ? WEIGHTS : zeros(8) for k in 1:i][1][i] = x[i]
+changed_by_choice(x, i) = (x[i] > 5 ? WEIGHTS : zeros(8))[i] = x[i]
+@noinline put(a, i, value) = a[i] = value
+changed_in_call(x, i) = put(WEIGHTS, i, x[i])
+mutable struct Point
+    x::Float64
+    y::Float64
+end
+const ORIGIN = Point(0, 0)
+point_changed(x, i) = ORIGIN.y = x[i]
 
 ## Numbers, dates and algebra
 
@@ -171,9 +186,10 @@ shuffled(x, i) = shuffle!(Xoshiro(i, 2, 3, 4), collect(1:8))[1] + rand(Xoshiro(9
 
 const KERNELS = [
     comprehension, zeros_and_fill, column, sorted, sorted_by, permutation, pushed, deque, filtered, broadcasted,
-    running_sums, concatenated, matrix, nested, bits, searched, zipped, partitioned, table, text, constant_dictionary, symbols,
-    missings, normal, digits_of, parsed, printed, mixed_tuple, list_with_missing, tree, shapes, enumerated, named,
-    dictionary, distinct, half, rounded, integers, dates, algebra, shuffled, union_elements, boxed_elements,
-    symbol_name, abstract_test,
+    running_sums, concatenated, matrix, nested, bits, searched, zipped, partitioned, table, text, constant_dictionary,
+    beside_constant, symbols, missings, normal, digits_of, parsed, printed, mixed_tuple, list_with_missing,
+    tree, shapes, enumerated, named, dictionary, distinct, half, rounded, integers, dates, algebra, shuffled,
+    union_elements, boxed_elements, symbol_name, abstract_test,
 ]
-const FAILING = [singleton_thrown, returned_and_thrown, with_text, constant_changed]
+const FAILING = [singleton_thrown, returned_and_thrown, with_text, constant_changed, changed_in_list,
+                 changed_by_choice, changed_in_call, point_changed]
