@@ -163,7 +163,9 @@ impl<'a> Step<'a> {
             Operand::Register(register) | Operand::Not(register) => {
                 Some(Known::Register(assembly.widths[register.0]))
             }
-            Operand::Special(ref name) => instructions::special_register(name).map(|_| Known::Register(32)),
+            Operand::Special(ref name) => {
+                instructions::special_register(c, name).map(|_| Known::Register(32))
+            }
             Operand::Int(number) => Some(Known::Constant(number)),
             Operand::Double(_) | Operand::Single(_) => Some(Known::Register(32)),
             Operand::Address(..) => Some(Known::Address),
@@ -185,7 +187,7 @@ impl<'a> Step<'a> {
     fn stays_native(&self, c: &Call) -> bool {
         let Self::Instruction { guard: None, instruction, sources, .. } = self else { return true };
         let special = |source: &&Operand| match source {
-            Operand::Special(name) => instructions::special_register(name),
+            Operand::Special(name) => instructions::special_register(c, name),
             _ => None,
         };
         instruction.stays_native(c) || sources.iter().filter_map(special).any(|read| read.stays_native(c))
@@ -206,7 +208,7 @@ fn has_destination(instruction: &kopt_ptx::Instruction) -> bool {
     let mut words = instruction.opcode.split('.');
     match words.next() {
         Some("bar" | "barrier") => words.any(|word| word == "red"),
-        Some("cp" | "nanosleep" | "sust") => false,
+        Some("cp" | "nanosleep" | "pmevent" | "sust") => false,
         _ => !matches!(instruction.operands[0], Operand::Address(..)),
     }
 }
@@ -336,7 +338,7 @@ impl Machine {
             Operand::Register(register) => return self.read(register),
             Operand::Not(register) => return self.condition(c, Guard { register, is_negated: true }),
             Operand::Special(ref name) => {
-                return instructions::special_register(name).expect("it was looked up").build(c, &[])[0];
+                return instructions::special_register(c, name).expect("it was looked up").build(c, &[])[0];
             }
             Operand::Address(register, offset) => {
                 let base = self.read(register);

@@ -20,9 +20,8 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
     Some(match words[..] {
         ["read", "ptx", "sreg", ref register @ ..] => {
             let name = register.join(if register.first() == Some(&"lanemask") { "_" } else { "." });
-            instructions::special_register(&name)?;
             Rule::new([], move |c, []| {
-                let read = instructions::special_register(&name)?;
+                let read = instructions::special_register(c, &name)?;
                 (!read.stays_native(c)).then(|| read.build(c, &[]))
             })
         }
@@ -237,6 +236,7 @@ impl Spelling {
         let all = words.join(".");
         match *words {
             ["activemask"] => same("activemask.b32".into()),
+            ["griddepcontrol", ref what @ ..] => same(format!("griddepcontrol.{}", what.join("_"))),
             ["nanosleep"] => same("nanosleep.u32".into()),
             ["barrier0"] => spelled("bar.sync".into(), Order::Insert(0, 0)),
             ["barrier", "cta", "sync", .., "all"] => same(all.strip_suffix(".all")?.into()),

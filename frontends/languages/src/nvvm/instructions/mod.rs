@@ -197,8 +197,8 @@ pub(super) fn lookup(c: &Call, text: &str, operands: &Operands) -> Option<Instru
 }
 
 /// The instruction that reads the special register `name`, such as `tid.x`.
-pub(super) fn special_register(name: &str) -> Option<Instruction> {
-    registers::special(name).or_else(|| warps::special(name))
+pub(super) fn special_register(c: &Call, name: &str) -> Option<Instruction> {
+    registers::special(c, name).or_else(|| warps::special(name))
 }
 
 /// One of PTX's types. Those of mere bits count as unsigned.

@@ -4,6 +4,7 @@ use kopt_dialects::Build;
 use kopt_dialects::gpu::{Dim, GridId};
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::mem::{self, Space};
+use kopt_dialects::target::{Arch, Intrinsic};
 use kopt_ir::Type;
 use kopt_ptx::Opcode;
 
@@ -33,7 +34,7 @@ pub(super) fn lookup(c: &Call, opcode: &mut Opcode, operands: &Operands) -> Opti
     })
 }
 
-pub(super) fn special(name: &str) -> Option<Instruction> {
+pub(super) fn special(c: &Call, name: &str) -> Option<Instruction> {
     let (register, dim) = name.split_once('.').unwrap_or((name, ""));
     let id = match register {
         "tid" => GridId::ThreadId,
@@ -46,6 +47,7 @@ pub(super) fn special(name: &str) -> Option<Instruction> {
         "dynamic_smem_size" => {
             return Some(Instruction::nullary(|c| [mem::DynamicWorkgroupSize::build(c)]).plain());
         }
+        "clock" | "clock64" => return cycle_counter(c),
         "envreg1" => return Some(grid_workspace(1)),
         "envreg2" => return Some(grid_workspace(0)),
         "reserved_smem_offset_1" => return Some(reserved_memory()),
@@ -53,6 +55,17 @@ pub(super) fn special(name: &str) -> Option<Instruction> {
     };
     let dim = Dim::from_keyword(dim)?;
     Some(Instruction::nullary(move |c| [grid_value(c, id, dim, Type::I32)]).plain())
+}
+
+/// The cycles of the processor that runs the thread. SPIR-V and the interpreter have no such counter.
+fn cycle_counter(c: &Call) -> Option<Instruction> {
+    let arch = [Arch::Amdgpu, Arch::Host].into_iter().find(|&arch| c.is_for(arch))?;
+    Some(Instruction::nullary(move |c| {
+        let name = c.ident("llvm.readcyclecounter");
+        let read = *Intrinsic::create(c, arch, name, &[], &[Type::I64], false);
+        c.mark_not_convergent(read);
+        [c.result(read)]
+    }))
 }
 
 /// The shared memory that the driver sets aside, where cooperative groups keep the state of their larger tiles.

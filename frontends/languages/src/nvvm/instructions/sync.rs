@@ -26,11 +26,17 @@ pub(super) fn lookup(c: &Call, opcode: &mut Opcode, operands: &Operands) -> Opti
             fence.plain_if(is_exact)
         }
         "nanosleep" if opcode.take("u32") => Instruction::hint(operands, 0),
-        "trap" => Instruction::nullary(|c| {
+        "pmevent" => Instruction::hint(operands, 0),
+        // Launches never overlap unless the host asks CUDA for that.
+        "griddepcontrol" if opcode.take_one_of(&["wait", "launch_dependents"]).is_some() => {
+            Instruction::hint(operands, 0)
+        }
+        // Without a debugger, a breakpoint ends the kernel.
+        name @ ("trap" | "brkpt") => Instruction::nullary(|c| {
             debug::raise(c, "trap", "");
             []
         })
-        .plain(),
+        .plain_if(name == "trap"),
         // Elsewhere it waits to be inlined into a kernel.
         "exit" if returns_to_launch(c) => Instruction::nullary(|c| {
             let point = c.point;
