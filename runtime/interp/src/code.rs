@@ -164,6 +164,8 @@ pub(crate) enum Role {
     Alone,
     Update,
     CompareExchange,
+    /// The compare-exchange that takes the guard of an initializer.
+    Claim,
 }
 
 /// How much of a value may be undefined when it is stored to a launch buffer.

@@ -235,6 +235,9 @@ impl Running<'_, '_> {
             offset += size;
         }
         let Allocation { kind, label, .. } = *allocation;
+        if matches!(mode, Mode::Atomic { role: Role::Claim, .. }) {
+            self.claims.push(address.bits);
+        }
         // Any plain store counts as a change, but an exchange that finds a lock taken must not.
         if differs && kind != Memory::Stack {
             self.clock.changes += 1;

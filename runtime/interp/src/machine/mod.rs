@@ -102,6 +102,8 @@ struct Running<'m, 'a> {
     silencer: Silencer,
     /// Whether the fault that ends the run is a race.
     has_found_race: bool,
+    /// The address of each guard of an initializer that was taken.
+    claims: Vec<u64>,
     clock: Clock,
     scratch: Vec<Cell>,
 }
@@ -116,8 +118,20 @@ impl<'m, 'a> Running<'m, 'a> {
             detector,
             silencer: Silencer::default(),
             has_found_race: false,
+            claims: Vec::new(),
             clock: Clock::new(step_limit, options.preempts),
             scratch: Vec::new(),
+        }
+    }
+
+    /// Frees the guards of the initializers that were cut short. The first byte of a guard says that its own is done.
+    fn release_guards(&mut self) {
+        for &guard in &self.claims {
+            if let Some((allocation, offset)) = self.machine.memory.find(guard)
+                && let Some(word @ [0, ..]) = allocation.bytes.get_mut(offset as usize..offset as usize + 4)
+            {
+                word.fill(0);
+            }
         }
     }
 }

@@ -68,7 +68,7 @@ impl<'m> Machine<'m, '_> {
         let step_limit = self.options.step_limit;
         let copy = (self.options.sanitize && self.code.has_fine_synchronization).then(|| self.memory.clone());
         let mut first = Scheduler::new(self, kernel, arguments, Direction::Forward, step_limit);
-        first.run()?;
+        first.run().inspect_err(|_| first.running.release_guards())?;
 
         let Running { machine, detector, clock, .. } = first.running;
         let depends_on_schedule = detector.is_some_and(|detector| detector.order.depends_on_schedule());

@@ -5,6 +5,7 @@ use kopt_dialects::arith::IntBinary::*;
 use kopt_dialects::arith::IntPredicate::{Eq, Ult};
 use kopt_dialects::atomic::{Cas, Fence, Load, Pause, Rmw, RmwKind, Store};
 use kopt_ir::{Body, Type, attach};
+use kopt_passes::program::CLAIMS_GUARD;
 
 use super::Table;
 use crate::{Access, Interpret, Regs, Translated, Translator};
@@ -50,7 +51,9 @@ impl Interpret for Cas {
         let address = t.regs(self.ptr(ir))?;
         let expected = t.regs(self.expected(ir))?;
         let desired = t.regs(self.desired(ir))?;
-        let access = Access::compare_exchange(self.ordering(ir), self.scope(ir));
+        let kind =
+            if ir.attr(**self, CLAIMS_GUARD).is_some() { Access::claim } else { Access::compare_exchange };
+        let access = kind(self.ordering(ir), self.scope(ir));
         let old = t.load(address, ir.ty(self.old(ir)), access)?;
         let [found, expected] = [old, expected].map(|value| t.join(value));
         let success = t.compare(Eq, found, expected);

@@ -48,6 +48,11 @@ impl Access {
         Self { align: None, kind: Kind::Atomic { ordering, scope, role: Role::CompareExchange } }
     }
 
+    /// The same, of one that takes the guard of an initializer.
+    pub(crate) fn claim(ordering: Ordering, scope: Scope) -> Self {
+        Self { align: None, kind: Kind::Atomic { ordering, scope, role: Role::Claim } }
+    }
+
     fn align(self, value: Regs) -> u32 {
         capped(self.align.unwrap_or(value.bytes().next_power_of_two()))
     }
