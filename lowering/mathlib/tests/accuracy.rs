@@ -250,6 +250,38 @@ fn lgamma_normcdf_and_erfinv() {
     }
 }
 
+/// Below its order, such a function has no zeros, and each step of the recurrence adds to its relative error. Beyond,
+/// the error is absolute.
+#[test]
+fn bessel_functions_of_higher_orders() {
+    let functions = [(Function::Jn, libm::jn as fn(i32, f64) -> f64), (Function::Yn, libm::yn)];
+    for (format, hardware) in [F32, F64].into_iter().flat_map(|format| HARDWARE.map(|it| (format, it))) {
+        let tolerance = if format == F32 { 3e-7 } else { 1e-15 };
+        for (function, reference) in functions {
+            let program = function.program(format, hardware);
+            for n in [2, 3, 7, 40] {
+                let order = f64::from(n);
+                let tiny = (1..150).step_by(4).map(|exponent| 1.3 * 0.5f64.powi(exponent));
+                for x in (0..40).map(|step| order * f64::from(step) / 13.0).chain(tiny) {
+                    let x = round_to(format, x);
+                    let result = decode(format, program.evaluate(&[encode(format, x), n as u128])[0]);
+                    let exact = reference(n, x);
+                    let is_right = if x < order {
+                        is_within(format, result, exact, 4.0 + order)
+                    } else {
+                        (result - exact).abs() < tolerance
+                    };
+                    assert!(
+                        is_right,
+                        "{function:?}({n}, {x:e}) in {format:?} on {hardware:?} is {result:e}, not {exact:e}"
+                    );
+                }
+            }
+        }
+        assert_eq!(call(Function::Jn, format, &[encode(format, 5.0), i32::MAX as u128]), [0]);
+    }
+}
+
 #[test]
 fn whole_results_are_exact() {
     for (format, largest_power_of_ten) in [(F32, 10), (F64, 22)] {

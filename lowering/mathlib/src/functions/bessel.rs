@@ -12,7 +12,7 @@ use super::trig::sin_cos;
 use crate::arithmetic::{Piece, Terms};
 use crate::coefficients::*;
 use crate::format::power_of_two;
-use crate::gradual::through_zero;
+use crate::gradual::{self, through_zero};
 use crate::record::{if_else, repeat_while};
 use crate::values::{Float, Int};
 
@@ -98,18 +98,20 @@ fn ascend(x: Float, n: Int, zeroth: Float, first: Float) -> Float {
 fn descend(x: Float, n: Int) -> Float {
     let n = n.resize(64);
     let zero = x.lit(0.0);
+    // J(n, x) is below (e x / 2n)^n, which then underflows. The loop would take seconds to find that out.
+    let vanishes = n.gt(2000) & (x + x).le(n.to_float(x.format()));
     let (_, _, (product, sum)) = repeat_while(
-        (n + (n >> 2) + 40, zero, (x.lit(1.0), zero)),
+        ((n + (n >> 2) + 40).unless(vanishes, 0), zero, (x.lit(1.0).unless(vanishes, 0.0), zero)),
         |(k, _, _)| k.gt(0),
         |(k, above, (product, sum))| {
             let twice = k.to_float(x.format()) * 2.0;
             let divisor = (-x).mad(above, twice);
             let ratio = x.quick_div(divisor.unless(divisor.eq(0.0), power_of_two(-x.format().precision())));
             let sum = ratio * sum.unless(!k.is_odd(), sum + 2.0);
-            (k - 1, ratio, (product.unless(k.le(n), product * ratio), sum))
+            (k - 1, ratio, (product.unless(k.le(n), gradual::mul(product, ratio)), sum))
         },
     );
-    product.quick_div(sum + 1.0)
+    super::exact::div(product, sum + 1.0)
 }
 
 pub(crate) fn jn(x: Float, n: Int) -> Float {

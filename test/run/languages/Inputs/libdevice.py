@@ -55,7 +55,8 @@ def cases_apart() -> Iterator[Case]:
     for form, suffix in [(F32, "f"), (F64, "")]:
         ty = form.llvm
         rows = [(x / 4,) for x in range(1, 400, 7)]
-        # The recurrence of `yn` magnifies the absolute error of `y0` and `y1`.
+        # These errors are the library's: its recurrence magnifies the absolute error of its `y0` and `y1`. The math
+        # library's own tests hold ours to 4 + n ULP, also near zero.
         ulps = 100 if form is F32 else 100_000
         for name, order in itertools.product(["jn", "yn"], [-1, 0, 1, 2, 7, 40]):
             body = f"%r0 = call {ty} @__nv_{name}{suffix}(i32 {order}, {ty} %a0)"
