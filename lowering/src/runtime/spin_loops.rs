@@ -7,7 +7,7 @@
 //! ```text
 //! while (exchange(&lock, 1)) {}                         =>  while (exchange(&lock, 1)) { atomic.pause }
 //! do { seen = old; old = cas(p, seen, f(seen)); } while (old != seen);      lock-free: a failure is another's progress
-//! while ((i = fetch_add(&next, 1)) < n) work(i);                            it moves its own counter
+//! while ((i = fetch_add(&next, 1)) < n) work(i);                            it makes its own progress
 //! for (i = 0; i < n; i++) if (cas(&table[i], 0, key) == 0) break;           counted, and no place is polled twice
 //! ```
 

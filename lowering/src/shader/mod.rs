@@ -22,8 +22,7 @@ pub use gather_barriers::GatherBarriers;
 use kopt_ir::Registry;
 pub use legalize_pointers::LegalizePointers;
 pub use lower_recursion::LowerRecursion;
-pub use pack_globals::PackGlobals;
-pub use pack_globals::{ProgramData, program_data};
+pub use pack_globals::{PackGlobals, ProgramData, program_data};
 pub use pass_dynamic_workgroup::PassDynamicWorkgroup;
 pub use serialize_fences::SerializeFences;
 

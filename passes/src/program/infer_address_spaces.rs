@@ -105,7 +105,7 @@ impl Pass for InferAddressSpaces {
             .filter_map(|value| Some((value, space_of(value)?)))
             .collect();
 
-        // The slots that must take a pointer of some space: what each inferred value is made of, and addresses.
+        // The operands that must take a pointer of some space: what each inferred value is made of, and addresses.
         let mut wanted: Vec<(Use, Space)> = Vec::new();
         let spaces: FxHashMap<_, _> = inferred.iter().copied().collect();
         for op in ir.walk() {

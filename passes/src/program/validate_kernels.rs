@@ -275,9 +275,9 @@ impl<'a> Validator<'a> {
 
 /// The values that are computed from `value` by one op or edge.
 fn derived(ir: &Body, value: Value) -> impl Iterator<Item = (Op, Value)> + '_ {
-    ir.uses(value).flat_map(move |slot| {
-        let user = ir.user(slot);
-        ir.receiving_arg(slot).into_iter().chain(ir.results(user)).map(move |made| (user, made))
+    ir.uses(value).flat_map(move |used| {
+        let user = ir.user(used);
+        ir.receiving_arg(used).into_iter().chain(ir.results(user)).map(move |made| (user, made))
     })
 }
 
@@ -326,10 +326,10 @@ fn literal_accesses(ir: &Body, interned: &FxHashSet<u64>) -> FxHashMap<Op, u64> 
         if !seen.insert(value) {
             continue;
         }
-        for slot in ir.uses(value) {
-            let operand = ir.op_def(ir.user(slot)).operands.get(ir.use_position(slot));
+        for used in ir.uses(value) {
+            let operand = ir.op_def(ir.user(used)).operands.get(ir.use_position(used));
             if operand.is_some_and(|operand| operand.effects.intersects(Effects::READ | Effects::WRITE)) {
-                accesses.entry(ir.user(slot)).or_insert(address);
+                accesses.entry(ir.user(used)).or_insert(address);
             }
         }
         let keeps_address = |&(user, made): &(Op, Value)| {

@@ -8,10 +8,10 @@ use kopt_dialects::Build;
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::image::{Fact, Shape};
-use kopt_ir::{Builder, Type, Value, Values};
+use kopt_ir::{Builder, Type, Value};
 
 use crate::Arg::{Any, Data, Ptr};
-use crate::images::{Image, Precision, Texel, as_number};
+use crate::images::{Image, Precision, Texel, as_number, coordinates};
 use crate::numbers::conversions::Number;
 use crate::{Call, Rule};
 
@@ -30,7 +30,7 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
         "sample" | "sample_lod" | "sample_grad" => {
             Rule::variadic([Ptr, Ptr, Data], move |c, [handle, _, at], _| {
                 let (image, sampler) = texture(c, handle)?;
-                let at = coordinates(c, at, shape, Type::F32)?;
+                let at = coordinates(c, at, shape, &[Type::F32])?;
                 let texel = image.sample(c, sampler, &at, FLOATS, Precision::EightBits);
                 Some(vector(c, texel))
             })
@@ -39,13 +39,13 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
             let channel = "rgba".find(&operation["gather4".len()..])?;
             Rule::new([Ptr, Ptr, Data], move |c, [handle, _, at]| {
                 let (image, sampler) = texture(c, handle)?;
-                let at = coordinates(c, at, shape, Type::F32)?;
+                let at = coordinates(c, at, shape, &[Type::F32])?;
                 let texel = image.gather(c, sampler, &at, FLOATS, channel);
                 Some(vector(c, texel))
             })
         }
         "load" | "load_lod" => Rule::variadic([Ptr, Data], move |c, [handle, at], _| {
-            let at = coordinates(c, at, shape, Type::I32)?;
+            let at = coordinates(c, at, shape, &[Type::I32])?;
             let texel = if shape == Shape::Buffer {
                 let (image, sampler) = texture(c, handle)?;
                 image.sample(c, sampler, &at, FLOATS, Precision::EightBits)
@@ -55,7 +55,7 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
             Some(vector(c, texel))
         }),
         "store" => Rule::new([Ptr, Any, Data], move |c, [handle, at, color]| {
-            let at = coordinates(c, at, shape, Type::I32)?;
+            let at = coordinates(c, at, shape, &[Type::I32])?;
             (c.ty(color) == Type::vector(c, 4, Type::F32)).then_some(())?;
             let texel = split(c, color)[..].try_into().ok()?;
             surface(c, handle)?.store_bits(c, &at, texel);
@@ -71,11 +71,6 @@ pub(super) fn lookup(name: &str) -> Option<Rule> {
         }),
         _ => return None,
     })
-}
-
-fn coordinates(b: &mut Builder, at: Value, shape: Shape, ty: Type) -> Option<Values> {
-    (b.ty(at).scalar(b) == ty).then_some(())?;
-    split(b, at).get(..shape.coordinates()).map(Values::from_slice)
 }
 
 fn vector(b: &mut Builder, texel: Texel) -> Value {

@@ -11,6 +11,7 @@ pub(crate) use filter::Precision;
 use kopt_abi::image::header;
 use kopt_dialects::Build;
 use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::idioms::split;
 use kopt_dialects::image::{self, Fact, Shape};
 use kopt_dialects::mem::{self, Access, Space};
 use kopt_dialects::target::{Arch, Workaround};
@@ -42,6 +43,14 @@ pub(crate) fn as_number(b: &mut Builder, handle: Value) -> Option<Value> {
         Some(_) => Some(mem::ToInt::build(b, handle)),
         None => (b.ty(handle) == Type::I64).then_some(handle),
     }
+}
+
+/// The lanes of `at` that `shape` has a use for, if they have one of `types`.
+pub(crate) fn coordinates(b: &mut Builder, at: Value, shape: Shape, types: &[Type]) -> Option<Values> {
+    if !types.contains(&b.ty(at).scalar(b)) {
+        return None;
+    }
+    split(b, at).get(..shape.coordinates()).map(Values::from_slice)
 }
 
 impl Image {
@@ -130,10 +139,10 @@ fn texel(channels: &[Value]) -> Texel {
     channels.try_into().expect("four channels")
 }
 
-/// Whether each of `coordinates` is at least 0, and below its size.
-pub(crate) fn are_below(b: &mut Builder, coordinates: &[Value], sizes: &[Value]) -> Value {
+/// Whether each coordinate of `at` is at least 0, and below its size.
+pub(crate) fn are_below(b: &mut Builder, at: &[Value], sizes: &[Value]) -> Value {
     let always = b.bool(true);
-    coordinates.iter().zip(sizes).fold(always, |all, (&coordinate, &size)| {
+    at.iter().zip(sizes).fold(always, |all, (&coordinate, &size)| {
         let is_below = b.cmpi(IntPredicate::Ult, coordinate, size);
         b.andi(all, is_below)
     })

@@ -5,10 +5,10 @@ use kopt_dialects::arith::Rounding;
 use kopt_dialects::idioms::{join, split};
 use kopt_dialects::image::{Addressing, Fact, Sampler, Shape, Usage};
 use kopt_dialects::mem::{self, Space};
-use kopt_ir::{Builder, Type, Value, Values};
+use kopt_ir::{Type, Value, Values};
 
 use crate::Arg::{Any, Data};
-use crate::images::{Image, Precision, as_number};
+use crate::images::{Image, Precision, as_number, coordinates};
 use crate::numbers::conversions::{Number, convert};
 use crate::{Arg, Call, Rule};
 
@@ -74,11 +74,6 @@ fn channel_number(suffix: &str) -> Option<Number> {
         "i" | "ui" => Some(Number { ty: Type::I32, signed: suffix == "i" }),
         _ => None,
     }
-}
-
-fn coordinates(b: &mut Builder, at: Value, shape: Shape, types: &[Type]) -> Option<Values> {
-    types.contains(&b.ty(at).scalar(b)).then_some(())?;
-    split(b, at).get(..shape.coordinates()).map(Values::from_slice)
 }
 
 /// `texel` as the call's result, which for a depth image is one number.

@@ -111,7 +111,7 @@ fn legalize(
     let b = &mut Builder::new(ir, start, loc);
     for param in buffers {
         let address = mem::ToInt::build(b, param);
-        b.replace_uses_if(param, address, |ir, slot| ir.defining_op(address) != Some(ir.user(slot)));
+        b.replace_uses_if(param, address, |ir, used| ir.defining_op(address) != Some(ir.user(used)));
     }
     let globals = arrays.declare(b, fresh_name);
     // What is stored is widened while it is still known to be a pointer.

@@ -133,13 +133,13 @@ impl Origins {
                 continue;
             }
             self.areas[value] |= new;
-            for slot in ir.uses(value) {
-                let member = match derived_pointer(ir, slot) {
+            for operand in ir.uses(value) {
+                let member = match derived_pointer(ir, operand) {
                     Some(next) => {
                         pending.push((next, new));
                         next.index()
                     }
-                    None if is_harmless(ir, slot) => continue,
+                    None if is_harmless(ir, operand) => continue,
                     None => {
                         escaping |= new;
                         escaped
@@ -154,9 +154,9 @@ impl Origins {
     }
 }
 
-/// Whether no pointer can come of the one in `slot`.
-fn is_harmless(ir: &Body, slot: Use) -> bool {
-    let op = ir.user(slot);
+/// Whether no pointer can come of the one in `operand`.
+fn is_harmless(ir: &Body, operand: Use) -> bool {
+    let op = ir.user(operand);
     ir.is::<mem::Compare>(op)
-        || Access::of(ir, op).is_some_and(|access| access.pointer == ir.use_position(slot))
+        || Access::of(ir, op).is_some_and(|access| access.pointer == ir.use_position(operand))
 }

@@ -21,7 +21,7 @@ use super::names::{demangle, signature_text};
 use crate::analysis::Address;
 
 /// How often inlining may show another constant callee before the rest become switches.
-const MOST_ROUNDS: usize = 8;
+const MOST_ITERATIONS: usize = 8;
 /// The distance between the numbers of functions. C++ keeps a flag in the lowest bit of a member pointer.
 const STEP: u64 = 16;
 /// Calls that choose among more functions than this share their switch, so that the code grows with the sum of the two.
@@ -49,7 +49,7 @@ impl Pass for Devirtualize {
             true => cx.run_pipeline(&crate::scalar::optimize(), module),
             false => Ok(()),
         };
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MOST_ITERATIONS {
             let changes =
                 cx.for_each_body(module, &indirect_callers(module), |body, cx| Ok(make_direct(body, cx)))?;
             if !changes.contains(&true) {
