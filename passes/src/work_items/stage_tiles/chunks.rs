@@ -107,24 +107,29 @@ fn run_chunk(b: &mut Builder, staged: &StagedLoop, blocks: &[Block], state: &[Va
     let copy_of = |ir: &Body, edge: Edge| {
         ir.edges(ir.terminator(map.block(ir.edge_source(edge)))).at(ir.edge_position(edge))
     };
-    let next = Values::from_slice(b.edge_args(copy_of(b, counted.back)));
-    let latch = b.edge_source(copy_of(b, counted.back));
+    let back = copy_of(b, counted.back);
+    let next = Values::from_slice(b.edge_args(back));
     let stay = copy_of(b, counted.stay);
-    if counted.stay != counted.back {
+    let mut latch = b.edge_source(back);
+    if stay != back {
+        // The back edge may be the exit of an inner loop, whose branch has to stay.
+        if b.successors(latch).len() > 1 {
+            latch = merge_edges(b, &[back]);
+        }
         let test = b.edge_op(stay);
         let passed = Values::from_slice(b.edge_args(stay));
         let target = b.edge_target(stay);
         Builder::before(b, test).br(target, &passed);
         b.erase(test);
     }
-    let back = b.terminator(latch);
-    b.erase(back);
+    let old_branch = b.terminator(latch);
+    b.erase(old_branch);
     b.point = Point::End(latch);
     let (&line, state) = next.split_last().expect("the line");
     let goes_on = b.cmpi(IntPredicate::Ult, line, staged.chunk);
     b.cond_br(goes_on, (header, &next), (after, &[]));
-    let back = b.terminator(latch);
-    hint_unrolling(b, back, staged.unroll);
+    let branch = b.terminator(latch);
+    hint_unrolling(b, branch, staged.unroll);
     b.point = Point::End(after);
     Values::from_slice(state)
 }
