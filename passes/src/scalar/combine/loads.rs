@@ -3,7 +3,7 @@
 use kopt_dialects::Build;
 use kopt_dialects::mem::{self, Space};
 use kopt_ir::pass::PassContext;
-use kopt_ir::{ApInt, Attr, Block, Body, Builder, Dominance, Effects, Op, Traits, Value};
+use kopt_ir::{ApInt, Attr, Block, Body, Builder, Dominance, Effects, Op, Traits, Type, Value};
 
 use crate::analysis::{Address, Aliases, Location};
 
@@ -66,6 +66,16 @@ struct Contents<'a> {
 struct Entry {
     location: Location,
     value: Value,
+    /// Whether only its alias type has kept it past some write. A load of another type may see that write.
+    relies_on_type: bool,
+}
+
+impl Entry {
+    fn answers(&self, ir: &Body, load: &Location, ty: Type) -> bool {
+        self.location.address == load.address
+            && ir.ty(self.value) == ty
+            && (!self.relies_on_type || self.location.alias_type == load.alias_type)
+    }
 }
 
 /// Forwards stored and loaded values down the dominator tree of the root's region; says whether any were.
@@ -94,27 +104,28 @@ impl Contents<'_> {
         };
         if ir.is::<mem::Store>(op) {
             self.forget_written(ir, op);
-            return self.remember(Entry { location, value });
+            return self.remember(location, value);
         }
-        let is_same =
-            |entry: &&Entry| entry.location.address == location.address && ir.ty(entry.value) == ir.ty(value);
-        match self.entries.iter().find(is_same) {
+        match self.entries.iter().find(|entry| entry.answers(ir, &location, ir.ty(value))) {
             Some(entry) => ir.replace_op(op, &[entry.value]),
-            None => self.remember(Entry { location, value }),
+            None => self.remember(location, value),
         }
     }
 
-    fn remember(&mut self, entry: Entry) {
+    fn remember(&mut self, location: Location, value: Value) {
         if self.entries.len() == MAX_KNOWN {
             self.entries.remove(0);
         }
-        self.entries.push(entry);
+        self.entries.push(Entry { location, value, relies_on_type: false });
     }
 
     fn forget_written(&mut self, ir: &Body, op: Op) {
         if !self.entries.is_empty() && !(Effects::READ | Effects::ALLOCATE).contains(ir.effects(op)) {
             let may_write = self.aliases.may_write(ir, op);
             self.entries.retain(|entry| !may_write(&entry.location));
+            for entry in self.entries.iter_mut().filter(|entry| entry.location.alias_type.is_some()) {
+                entry.relies_on_type |= may_write(&Location { alias_type: None, ..entry.location });
+            }
         }
     }
 
