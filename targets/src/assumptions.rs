@@ -1,10 +1,11 @@
 //! What a specialized kernel takes for granted. It is kept on the kernel, so that it reaches the runner
 //! by whatever way the IR does.
 
+use kopt_abi::find_kernel;
 use kopt_dialects::gpu;
 use kopt_ir::pass::Pipeline;
 use kopt_ir::{Attr, Body, Diagnostic, Loc, Result};
-use kopt_launch::{Assumptions, Kernel, LaunchFile};
+use kopt_launch::{Assumptions, Kernel, Launch, LaunchFile};
 
 use crate::specialize::specializations;
 
@@ -13,8 +14,20 @@ const KEY: &str = "launch.assumptions";
 
 /// Ties the kernels of the flat `module` to the launches of `file`, and gives the passes that tell the
 /// optimizer so. A kernel that the file does not launch may then not be launched at all.
-pub fn assume_launches(module: &mut Body, file: &LaunchFile) -> Result<Pipeline> {
-    assume(module, |kernels| file.assumptions(kernels))
+///
+/// If the module `is_selection` of a program's kernels, the file may launch others too.
+pub fn assume_launches(module: &mut Body, file: &LaunchFile, is_selection: bool) -> Result<Pipeline> {
+    assume(module, |kernels| {
+        let present: Vec<_> = kernels.iter().collect();
+        let is_present = |launch: &Launch| find_kernel(&launch.kernel, &present).is_ok();
+        // A file that launches none of them is a mistake, which `assumptions` reports.
+        if !is_selection || file.launches.iter().all(is_present) || !file.launches.iter().any(is_present) {
+            return file.assumptions(kernels);
+        }
+        let mut selected = file.clone();
+        selected.launches.retain(is_present);
+        selected.assumptions(kernels)
+    })
 }
 
 /// The same, with the assumptions that `of` gives for each of the kernels.

@@ -238,7 +238,8 @@ impl<'a> Compilation<'a> {
         let (gather, rest) = self.halves()?;
         self.run(gather, module)?;
         if let (Some(file), Some(_)) = (&self.options.specialize, &self.options.target) {
-            let facts = guarded(|| Ok(kopt_targets::assume_launches(module, file)))?;
+            let is_selection = !self.options.only.is_empty();
+            let facts = guarded(|| Ok(kopt_targets::assume_launches(module, file, is_selection)))?;
             let facts = facts.map_err(|error| self.fail(error))?;
             self.run(facts, module)?;
         }
