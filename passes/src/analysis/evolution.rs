@@ -202,9 +202,7 @@ impl Evolution {
     }
 
     /// An expression that the integer `value`, read as signed, equals outright.
-    #[inline(never)]
     pub fn exact(&self, ir: &Body, value: Value) -> Linear {
-        // Not by way of `form`: rustc 1.95 miscompiled moving the expression out of a clone, once that was inlined.
         match &self.forms[value] {
             Some(form) if form.is_exact => form.linear.clone(),
             Some(_) => Linear::symbol(value),
@@ -260,7 +258,7 @@ impl Evolution {
     }
 }
 
-/// What the parameter or the launch's buffer that `root` is promises of its address.
+/// What the parameter or the launch's buffer that `root` is guarantees of its address.
 fn object_alignment(ir: &Body, root: Value) -> u64 {
     let (base, offset) = mem::base_and_offset(ir, root);
     let declared = ir.entry_position(base).and_then(|position| ir.arg_attr(ir.root(), position, mem::ALIGN));

@@ -1,15 +1,20 @@
 //! Copies of loops, of their iterations and of expressions.
 
-use kopt_dialects::Build;
-use kopt_ir::{Block, Body, Builder, Edge, Mapping, Op, Point, Value, Values};
+use kopt_dialects::{Build, mem};
+use kopt_ir::{Block, Body, Builder, Edge, Effects, Mapping, Op, Point, Value, Values};
 
 use crate::analysis::{CountedLoop, LoopId, Loops};
 use crate::ssa::{defined_values, merge_copies};
 
+/// Whether a second version of a loop may have a copy of `op`.
+pub(super) fn can_copy(ir: &Body, op: Op) -> bool {
+    !ir.is_convergent(op) && !ir.effects(op).contains(Effects::ALLOCATE)
+}
+
 /// Makes each of the disjoint canonical loops run only if its condition holds, and a copy of it otherwise.
 ///
 /// A condition is computed in the preheader. The original's blocks, edges and values stay what they were, so the
-/// caller can go on to change them with what the condition promises.
+/// caller can go on to change them with what the condition implies.
 pub(super) fn version(ir: &mut Body, loops: &Loops, conditions: &[(LoopId, Value)]) {
     if conditions.is_empty() {
         return;
@@ -43,7 +48,8 @@ pub(super) struct Iteration {
 }
 
 impl Iteration {
-    /// The iteration of `counted`, if it is straight-line code.
+    /// The iteration of `counted`, if it is straight-line code. A stack slot is one slot however often its op runs,
+    /// which its copies would not be.
     pub(super) fn of(ir: &Body, loops: &Loops, counted: &CountedLoop) -> Option<Self> {
         let part = |block| {
             let end = ir.terminator(block);
@@ -52,7 +58,8 @@ impl Iteration {
                 edges if edges.len() == 1 => edges.at(0),
                 _ => return None,
             };
-            Some((ir.ops(block).filter(|&op| op != end).collect(), next))
+            let ops: Vec<Op> = ir.ops(block).filter(|&op| op != end).collect();
+            ops.iter().all(|&op| !ir.is::<mem::Alloca>(op)).then_some((ops, next))
         };
         let blocks = loops.blocks(counted.id).into_iter().map(part).collect::<Option<_>>()?;
         Some(Self { blocks, header: loops.header(counted.id) })

@@ -23,9 +23,8 @@ use kopt_ir::{Body, Builder, Code, Diagnostic, Dominance, Op, Result, Type, Valu
 use rustc_hash::FxHashMap;
 
 use super::canonicalize_loops;
-use super::cloning::version;
+use super::cloning::{can_copy, version};
 use super::guard::Guard;
-use super::version_loops::can_copy;
 use crate::analysis::{CountedLoop, Evolution, LoopId};
 
 /// Replaces 64-bit divisions and remainders in an innermost counted loop, whose divisor the loop does not change, by

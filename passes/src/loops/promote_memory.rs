@@ -24,10 +24,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::canonicalize_loops;
 use super::canonicalize_loops::merge_edges;
-use super::cloning::{rematerialize, version};
+use super::cloning::{can_copy, rematerialize, version};
 use super::guard::{Guard, follows_test};
 use super::loop_invariant_code_motion::hoist_from_blocks;
-use super::version_loops::can_copy;
 use crate::analysis::{Aliases, CountedLoop, Evolution, InductionVariable, Location, LoopId, width_of};
 use crate::memory::stated_alignment;
 use crate::ssa::{Initial, Variables};

@@ -14,6 +14,7 @@ use kopt_ir::{Body, Builder, Result, Type, Value, pass};
 
 use super::canonicalize_loops;
 use crate::analysis::{Evolution, Location, PointerForm, width_of};
+use crate::memory::{displaced, set_address};
 
 /// Computes before each innermost loop the invariant part of its addresses in global memory, where those are
 /// add-recurrences with a narrow induction variable.
@@ -46,8 +47,8 @@ impl Pass for SplitAddresses {
                 let base = add_terms(&mut Builder::before(ir, preheader_end), root, &fixed);
                 let mut b = Builder::before(ir, op);
                 let moved = add_terms(&mut b, base, &varying);
-                let ptr = crate::memory::displaced(&mut b, moved, offset.constant);
-                ir.set_operand(op, usize::from(ir.is::<mem::Store>(op)), ptr);
+                let ptr = displaced(&mut b, moved, offset.constant);
+                set_address(ir, op, ptr);
                 cx.count("split addresses", 1);
             }
         }

@@ -23,7 +23,8 @@ const HINTS: [&str; 2] = [target::INTERLEAVE, target::UNROLL];
 
 impl Pass for UnrollByHints {
     fn run(&self, ir: &mut Body, cx: &PassContext) -> Result<()> {
-        if ir.walk().all(|op| ir.attr(op, target::UNROLL).is_none()) || !canonicalize_loops(ir, cx) {
+        let has_hint = |op| HINTS.iter().any(|key| ir.attr(op, key).is_some());
+        if !ir.walk().any(has_hint) || !canonicalize_loops(ir, cx) {
             return Ok(());
         }
         let ranges = cx.analysis::<Ranges>(ir);

@@ -15,15 +15,14 @@ use indexmap::IndexMap;
 use kopt_dialects::arith::{self, IntBinary, IntPredicate};
 use kopt_dialects::{Build, cf, debug, target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{
-    Attr, Block, Body, Builder, Code, Diagnostic, Dominance, Effects, IdMap, Op, Result, Value, pass,
-};
+use kopt_ir::{Attr, Block, Body, Builder, Code, Diagnostic, Dominance, IdMap, Op, Result, Value, pass};
+use rustc_hash::FxHashSet;
 
 use super::canonicalize_loops;
-use super::cloning::version;
+use super::cloning::{can_copy, version};
 use super::guard::{Guard, follows_test, is_small};
 use crate::analysis::{
-    CountedLoop, Evolution, Form, InductionVariable, Linear, LoopId, doomed_blocks, width_of,
+    CountedLoop, Evolution, Form, InductionVariable, Linear, LoopId, Loops, doomed_blocks, width_of,
 };
 
 /// Gives a nest of loops a second version without its bounds checks and border tests, and a test before it that
@@ -51,9 +50,10 @@ impl Pass for VersionLoops {
         let dominance = cx.analysis::<Dominance>(ir);
         let finder = Finder { evolution: &evolution, dominance: &dominance, is_doomed: doomed_blocks(ir) };
         let loops = evolution.loops();
+        let copyable = self.copyable_loops(ir, loops);
         let mut nests = IndexMap::new();
         for id in loops.innermost() {
-            nests.extend(self.widest_nest(ir, &finder, id));
+            nests.extend(finder.widest_nest(ir, &copyable, id));
         }
         let outermost =
             |nest: &LoopId| !loops.ancestors(*nest).skip(1).any(|outer| nests.contains_key(&outer));
@@ -89,24 +89,18 @@ impl Pass for VersionLoops {
 }
 
 impl VersionLoops {
-    /// The outermost loop before which all that can be foreseen before `innermost` still can, and its checks.
-    fn widest_nest(&self, ir: &Body, finder: &Finder, innermost: LoopId) -> Option<(LoopId, Vec<Check>)> {
-        let loops = finder.evolution.loops();
-        let mut widest: Option<(LoopId, Vec<Check>)> = None;
-        for nest in loops.ancestors(innermost) {
-            let ops = loops.ops(ir, nest);
-            if ops.len() > self.threshold || ops.iter().any(|&op| !can_copy(ir, op)) {
-                break;
-            }
-            let checks = finder.checks(ir, nest, &ops);
-            let is_kept = |old: &Check| checks.iter().any(|new| new.expectation == old.expectation);
-            if !widest.iter().flat_map(|(_, old)| old).filter(|old| old.comparison.is_some()).all(is_kept) {
-                break;
-            } else if checks.iter().any(|check| check.reason.is_some()) {
-                widest = Some((nest, checks));
+    /// The loops that may get a second version.
+    fn copyable_loops(&self, ir: &Body, loops: &Loops) -> FxHashSet<LoopId> {
+        let mut copyable = FxHashSet::default();
+        for id in loops.iter() {
+            if loops.children(id).iter().all(|child| copyable.contains(child)) {
+                let ops = loops.ops(ir, id);
+                if ops.len() <= self.threshold && ops.iter().all(|&op| can_copy(ir, op)) {
+                    copyable.insert(id);
+                }
             }
         }
-        widest
+        copyable
     }
 }
 
@@ -122,11 +116,6 @@ fn hint_short_loops(ir: &mut Body, evolution: &Evolution, nest: LoopId) {
             ir.set_attr(back, target::SHORT_LOOP, Attr::unit(ir));
         }
     }
-}
-
-/// Whether a second version of a loop may have a copy of `op`.
-pub(super) fn can_copy(ir: &Body, op: Op) -> bool {
-    !ir.is_convergent(op) && !ir.effects(op).contains(Effects::ALLOCATE)
 }
 
 /// An expectation that a guard can foresee.
@@ -211,6 +200,27 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    /// The outermost loop before which all that can be foreseen before `innermost` still can, and its checks.
+    fn widest_nest(
+        &self,
+        ir: &Body,
+        copyable: &FxHashSet<LoopId>,
+        innermost: LoopId,
+    ) -> Option<(LoopId, Vec<Check>)> {
+        let loops = self.evolution.loops();
+        let mut widest: Option<(LoopId, Vec<Check>)> = None;
+        for nest in loops.ancestors(innermost).take_while(|nest| copyable.contains(nest)) {
+            let checks = self.checks(ir, nest, &loops.ops(ir, nest));
+            let is_kept = |old: &Check| checks.iter().any(|new| new.expectation == old.expectation);
+            if !widest.iter().flat_map(|(_, old)| old).filter(|old| old.comparison.is_some()).all(is_kept) {
+                break;
+            } else if checks.iter().any(|check| check.reason.is_some()) {
+                widest = Some((nest, checks));
+            }
+        }
+        widest
+    }
+
     fn checks(&self, ir: &Body, nest: LoopId, ops: &[Op]) -> Vec<Check> {
         let mut checks: Vec<Check> = Vec::new();
         for &op in ops {

@@ -1,5 +1,6 @@
 //! Promotion of memory to values, and cheaper ways to access what stays.
 
+mod accesses;
 mod mem2reg;
 mod share_addresses;
 mod sroa;
@@ -7,12 +8,12 @@ mod vectorize_accesses;
 
 use kopt_ir::Registry;
 
+pub(crate) use accesses::{displaced, set_address, stated_alignment};
 pub use mem2reg::Mem2Reg;
 pub use share_addresses::ShareAddresses;
-pub(crate) use share_addresses::displaced;
 pub use sroa::Sroa;
 pub use vectorize_accesses::VectorizeAccesses;
-pub(crate) use vectorize_accesses::{stated_alignment, vector_lanes};
+pub(crate) use vectorize_accesses::vector_lanes;
 
 /// Adds the passes of this module.
 pub(crate) fn register(registry: Registry) -> Registry {

@@ -6,12 +6,12 @@
 //!
 //! A constant offset costs nothing in an instruction, and it shows the alias analysis how the accesses lie.
 
-use kopt_dialects::Build;
-use kopt_dialects::mem::{self, Space};
+use kopt_dialects::mem::Space;
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Body, Builder, Dominance, Result, Type, Value, pass};
+use kopt_ir::{Body, Builder, Dominance, Result, pass};
 use rustc_hash::FxHashMap;
 
+use super::accesses::{displaced, set_address};
 use crate::analysis::{Evolution, Location};
 
 /// Gives each load and store of global memory its address as a constant offset from that of an earlier one, where
@@ -53,17 +53,8 @@ impl Pass for ShareAddresses {
         for (op, leader, bytes) in changes {
             let mut b = Builder::before(ir, op);
             let ptr = displaced(&mut b, leader, bytes);
-            ir.set_operand(op, usize::from(ir.is::<mem::Store>(op)), ptr);
+            set_address(ir, op, ptr);
         }
         Ok(())
     }
-}
-
-/// The address `bytes` after `ptr`, with no promise that both are in one object.
-pub(crate) fn displaced(b: &mut Builder, ptr: Value, bytes: i64) -> Value {
-    if bytes == 0 {
-        return ptr;
-    }
-    let bytes = b.int(Type::I64, bytes);
-    mem::Offset::build(b, ptr, bytes, false)
 }

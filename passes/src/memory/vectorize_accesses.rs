@@ -9,12 +9,12 @@
 
 use indexmap::IndexMap;
 use kopt_dialects::idioms;
-use kopt_dialects::mem::{self, Access, Space};
+use kopt_dialects::mem::{self, Space};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Effects, Op, Result, Type, Value, pass};
 use rustc_hash::FxHashMap;
 
-use super::share_addresses::displaced;
+use super::accesses::{displaced, flags, stated_alignment};
 use crate::analysis::{Aliases, Evolution, Location, PointerForm};
 
 /// Merges the loads, and the stores, of neighbouring numbers in global memory into vectors of two or four, where
@@ -125,17 +125,6 @@ impl Plan {
             }
         }
     }
-}
-
-fn flags(ir: &Body, op: Op) -> Access {
-    let of_load = ir.cast::<mem::Load>(op).map(|load| load.flags(ir));
-    of_load.or(ir.cast::<mem::Store>(op).map(|store| store.flags(ir))).expect("a load or a store")
-}
-
-/// The alignment that the load or store `op` says its address has.
-pub(crate) fn stated_alignment(ir: &Body, op: Op) -> u64 {
-    let of_load = ir.cast::<mem::Load>(op).map(|load| load.align(ir));
-    of_load.or(ir.cast::<mem::Store>(op).map(|store| store.align(ir))).expect("a load or a store")
 }
 
 /// The part at whose place the wide access stands.

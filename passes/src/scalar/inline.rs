@@ -150,7 +150,7 @@ impl<'a> Plan<'a> {
         let mut room = graph
             .bottom_up()
             .fold(options.max_growth, |room, op| room.saturating_add(GROWTH_PER_OP * own_size(op)));
-        let is_first_round = !graph.bottom_up().any(|function| is_simplified[function]);
+        let is_first_iteration = !graph.bottom_up().any(|function| is_simplified[function]);
         for function in graph.bottom_up().filter(|&function| !module.is_declaration(function)) {
             plan.is_inlinable[function] =
                 !graph.is_recursive(function) && !plan.is_declined(module, function);
@@ -161,7 +161,7 @@ impl<'a> Plan<'a> {
             let level = inlined().map(|callee| first_free_level[callee]).max().unwrap_or(0);
             first_free_level[function] = level;
             let has_one_use = graph.callers(function).len() == 1 && graph.has_all_calls_of(module, function);
-            plan.is_deferred[function] = has_one_use && plan.is_inlinable[function] && is_first_round;
+            plan.is_deferred[function] = has_one_use && plan.is_inlinable[function] && is_first_iteration;
             if plan.is_deferred[function] || (is_simplified[function] && inlined().next().is_none()) {
                 continue;
             }

@@ -11,9 +11,8 @@ use crate::loops::test_against_constant;
 /// Simplifies integer code with the least and greatest value that each integer can have.
 ///
 /// It expects `cf` control flow. It decides comparisons, such as those of bounds checks, clamps and
-/// wrap-arounds; marks arithmetic
-/// that cannot wrap; makes signed operations on natural numbers unsigned; and gives a constant bound to a
-/// loop that has the same trip count wherever it starts, as a grid-stride loop may.
+/// wrap-arounds; marks arithmetic that cannot wrap; makes signed operations on natural numbers unsigned; and gives a
+/// constant bound to a loop that has the same trip count wherever it starts, as a grid-stride loop may.
 #[pass("simplify-with-ranges", on = Functions)]
 pub struct SimplifyWithRanges {}
 

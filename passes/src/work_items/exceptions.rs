@@ -4,35 +4,13 @@
 //! work-items left to run. Only the report must name the work-item as it was launched.
 
 use kopt_dialects::{Build, debug};
-use kopt_ir::{Block, Body, Builder, IdMap, Point, Value};
+use kopt_ir::{Body, Builder, Point, Value};
 
 use super::space::Space;
-use crate::analysis::{PostDominance, doomed_blocks};
 
 /// Whether the kernel has an op that raises an exception.
 pub(super) fn may_throw(ir: &Body) -> bool {
     ir.walk().any(|op| ir.is::<debug::Throw>(op) || ir.is::<debug::Assert>(op))
-}
-
-/// The control flow of the work-items that raise no exception.
-pub(super) struct Flow {
-    /// The blocks from which every way ends in one.
-    pub is_doomed: IdMap<Block, bool>,
-    /// Where the other ways meet.
-    pub joins: PostDominance,
-}
-
-impl Flow {
-    pub(super) fn of(ir: &Body) -> Self {
-        let is_doomed = doomed_blocks(ir);
-        Self { joins: PostDominance::ignoring(ir, |block| is_doomed[block]), is_doomed }
-    }
-
-    /// Whether `block` ends in a check: a branch that has at most one way on, beside those that throw.
-    pub(super) fn is_check(&self, ir: &Body, block: Block) -> bool {
-        let targets = ir.successors(block);
-        targets.len() > 1 && targets.iter().filter(|&&target| !self.is_doomed[target]).count() <= 1
-    }
 }
 
 /// Makes each exception of the kernel name the work-item at `point`.

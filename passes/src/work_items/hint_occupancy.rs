@@ -44,14 +44,19 @@ impl Pass for HintOccupancy {
         let items = Geometry::of(ir).map(|geometry| geometry.block_items());
         let items = items.or_else(|| ir.attr(kernel, launch::MAX_BLOCK_ITEMS)?.as_i64(ir));
         if let Some(items) = items.filter(|&items| items > 0 && resident <= RESIDENT_THREADS / 2) {
-            let workgroups = Attr::string(ir, &divide_up(resident, items).to_string());
-            ir.set_attr(kernel, target::TUNING, Attr::dict_with(ir, None, "nvvm.minctasm", Some(workgroups)));
+            hint_resident_workgroups(ir, divide_up(resident, items));
             let message =
                 format!("the registers of a multiprocessor are shared among only {resident} threads");
             cx.emit(Diagnostic::remark(ir.loc(kernel), message).with_code(Code::Optimized));
         }
         Ok(())
     }
+}
+
+/// Says how many `workgroups` of the kernel a multiprocessor should have registers for.
+pub(super) fn hint_resident_workgroups(ir: &mut Body, workgroups: i64) {
+    let workgroups = Attr::string(ir, &workgroups.to_string());
+    ir.set_attr(ir.root(), target::TUNING, Attr::dict_with(ir, None, "nvvm.minctasm", Some(workgroups)));
 }
 
 /// Whether neighbouring work-items of the kernel walk through different cache lines.

@@ -24,8 +24,7 @@ use kopt_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::exceptions::Flow;
-use super::profile::region_of;
+use super::flow::{Flow, region_of};
 use crate::analysis::{CountedLoop, LoopId, Ranges};
 use crate::ssa::defined_values;
 

@@ -11,6 +11,7 @@ mod buffers;
 mod certainty;
 mod cost;
 mod exceptions;
+mod flow;
 mod geometry;
 mod hint_occupancy;
 mod jam_work_items;
@@ -22,6 +23,7 @@ mod stage_tiles;
 mod threads;
 mod tile_work_items;
 mod tiling;
+mod traversal;
 
 use kopt_ir::Registry;
 

@@ -26,11 +26,11 @@ use super::cost::RESIDENT_THREADS;
 use super::geometry::{DIMS, Geometry, check_independence, read_id};
 use super::profile::frequency;
 use super::space::{Space, build_digits};
-use super::tile_work_items::{go_on_if, lead_returns_on};
+use super::traversal::{go_on_if, lead_returns_on};
 use crate::analysis::{Aliases, Evolution, Range, buffer_of};
 
-/// Moves a kernel's atomic updates of a small table of 32-bit integers, or of 64-bit counts, to a copy in workgroup memory, and makes few
-/// workgroups run all the work-items. Each adds its copy to the table at its end.
+/// Moves a kernel's atomic updates of a small table of 32-bit integers, or of 64-bit counts, to a copy in workgroup
+/// memory, and makes few workgroups run all the work-items. Each adds its copy to the table at its end.
 ///
 /// It expects what `tile-work-items` does, and distinct buffers. The updates of a table must be relaxed and of one
 /// kind, with unused results, and nothing else may access its buffer.

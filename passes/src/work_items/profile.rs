@@ -12,7 +12,7 @@ use kopt_dialects::{atomic, cf, math, mem};
 use kopt_ir::{Block, Body, Edge, IdMap, Op, Traits, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::exceptions::Flow;
+use super::flow::{Flow, region_of};
 use super::space::{MAX_AXES, Space, Vector};
 use crate::analysis::{
     CountedLoop, Evolution, InductionVariable, Linear, Location, LoopId, PointerForm, Range, width_of,
@@ -563,16 +563,6 @@ impl Profiler<'_> {
             .max()
             .unwrap_or(0)
     }
-}
-
-/// The blocks that the terminator of `block` leads to before `join`, which post-dominates it.
-pub(super) fn region_of(ir: &Body, block: Block, join: Option<Block>) -> Vec<Block> {
-    let mut region = indexmap::IndexSet::new();
-    let mut pending = vec![block];
-    while let Some(next) = pending.pop() {
-        pending.extend(ir.successors(next).iter().filter(|&&it| Some(it) != join && region.insert(it)));
-    }
-    region.into_iter().collect()
 }
 
 /// About how many instructions `op` takes; an access is counted elsewhere.

@@ -29,8 +29,8 @@ use super::geometry::{Geometry, check_independence};
 use super::profile::Profile;
 use super::space::Space;
 use super::threads::deal_out;
-use super::tile_work_items::lead_returns_on;
 use super::tiling::Tiling;
+use super::traversal::lead_returns_on;
 use crate::analysis::{Evolution, Linear, Location, PointerForm};
 use crate::memory::displaced;
 

@@ -11,8 +11,8 @@ use kopt_ir::{Block, Body, Builder, Effects, IdMap, Ident, Mapping, Op, Point, T
 
 use super::geometry::{DIMS, read_global_id, read_id};
 use super::space::{Space, build_digits};
-use super::tile_work_items::{go_on_if, run_border, run_tile};
 use super::tiling::Tiling;
+use super::traversal::{go_on_if, run_border, run_tile};
 use crate::analysis::Location;
 
 /// What a thread knows of its place. The lists have an `i32` for each axis.

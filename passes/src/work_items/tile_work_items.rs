@@ -13,14 +13,14 @@
 use kopt_dialects::arith::IntPredicate;
 use kopt_dialects::{Build, func, target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Block, Body, Builder, Code, Diagnostic, Mapping, Point, Result, Type, Value, pass};
+use kopt_ir::{Block, Body, Builder, Code, Diagnostic, Mapping, Point, Result, Type, Value, pass};
 
 use super::cost::Model;
 use super::geometry::{Geometry, check_independence};
-use super::jam_work_items::INDEPENDENT;
 use super::profile::Profile;
 use super::space::{Space, build_digits};
 use super::tiling::{Tiling, divide_up};
+use super::traversal::{go_on_if, run_border, run_tile};
 use crate::analysis::Evolution;
 
 /// Chooses anew which thread runs which work-items, where a cost model expects that to be faster. Neighbouring
@@ -37,7 +37,7 @@ pub struct TileWorkItems {
     /// The least gain that the cost model must expect, in percent.
     #[option(default = 12u32)]
     pub min_gain: u32,
-    /// Takes the tiling of this rank, counted round from 0 for the best, whatever its gain. For tuning and testing.
+    /// Takes the tiling of this rank, modulo their number, whatever its gain; 0 is the best. For tuning and testing.
     pub candidate: Option<usize>,
 }
 
@@ -65,8 +65,7 @@ impl Pass for TileWorkItems {
         let Some((tiling, gain)) = self.choose(&space, &profile) else {
             return decline(loc, "no other order is expected to be faster");
         };
-        let message =
-            format!("{}, which is expected to be {gain:.1} times as fast", describe(&space, &tiling));
+        let message = format!("{}, which is expected to be {gain:.1} times as fast", tiling.describe(&space));
         cx.emit(Diagnostic::remark(loc, message).with_code(Code::Optimized));
         cx.count("tiled kernels", 1);
         tile(ir, &space, &tiling);
@@ -89,26 +88,6 @@ impl TileWorkItems {
             None => rated.into_iter().next().filter(|best| best.1 >= 1.0 + f64::from(self.min_gain) / 100.0),
         }
     }
-}
-
-pub(super) fn describe(space: &Space, tiling: &Tiling) -> String {
-    let name = |axis: usize| match space.axes[axis] {
-        it if it.weight == 1 => ["x", "y", "z"][it.dim].to_owned(),
-        it => format!("{}/{}", ["x", "y", "z"][it.dim], it.weight),
-    };
-    let sides = (0..space.axes.len()).filter(|&axis| tiling.factors[axis] > 1);
-    let sides: Vec<_> = sides.map(|axis| format!("{} along {}", tiling.factors[axis], name(axis))).collect();
-    let tile = if sides.is_empty() {
-        "one work-item".to_owned()
-    } else {
-        format!("work-items {}", sides.join(" by "))
-    };
-    let (axis, width) = tiling.digits[0];
-    format!(
-        "workgroups of {} threads, in rows of {width} along {}, each run {tile}",
-        tiling.items,
-        name(axis)
-    )
 }
 
 fn tile(ir: &mut Body, space: &Space, tiling: &Tiling) {
@@ -142,14 +121,6 @@ fn tile(ir: &mut Body, space: &Space, tiling: &Tiling) {
     space.geometry.prefer(ir, divide_up(tiling.threads(space), tiling.items), tiling.items);
 }
 
-/// Ends the builder's block with a branch to `otherwise`, or to a new block where the builder goes on.
-pub(super) fn go_on_if(b: &mut Builder, condition: Value, otherwise: Block) {
-    let block = b.block();
-    let next = b.block_after(block, &[]);
-    b.cond_br(condition, (next, &[]), (otherwise, &[]));
-    b.point = Point::End(next);
-}
-
 /// The first point of the tile `number`. A thread that has no tile goes to `done`.
 fn first_point(b: &mut Builder, space: &Space, tiling: &Tiling, number: Value, done: Block) -> Vec<Value> {
     let has_number = b.cmpi(IntPredicate::Ult, number, tiling.tile_threads());
@@ -167,92 +138,4 @@ fn first_point(b: &mut Builder, space: &Space, tiling: &Tiling, number: Value, d
         b.addi(distance, tiling.tiled.start[axis])
     };
     (0..space.axes.len()).map(coordinate).collect()
-}
-
-/// Makes a loop over the tile that starts at `first`, whose body is `blocks`. Gives how far the running
-/// work-item lies from there.
-pub(super) fn run_tile(
-    b: &mut Builder,
-    tiling: &Tiling,
-    first: &[Value],
-    blocks: &[Block],
-    done: Block,
-) -> Vec<Value> {
-    let block = b.block();
-    let header = b.block_after(block, &[Type::I32]);
-    let zero = b.zero(Type::I32);
-    b.br(header, &[zero]);
-    b.point = Point::End(header);
-    let copy = b.args(header)[0];
-    let steps = build_digits(b, copy, tiling.factors.into_iter().take(first.len()));
-    let point: Vec<Value> = first.iter().zip(&steps).map(|(&start, &step)| b.addi(start, step)).collect();
-    b.br(blocks[0], &point);
-
-    let latch = lead_returns_on(b, blocks);
-    b.point = Point::End(latch);
-    let next = b.addi(copy, 1);
-    let goes_on = b.cmpi(IntPredicate::Ult, next, tiling.tile_size());
-    b.cond_br(goes_on, (header, &[next]), (done, &[]));
-    let back = b.terminator(latch);
-    for (key, value) in [(INDEPENDENT, Attr::unit(b)), (target::UNROLL, Attr::int(b, Type::I64, 1))] {
-        b.set_attr(back, key, value);
-    }
-    steps
-}
-
-/// Replaces the returns of `blocks` by jumps to a new, empty block.
-pub(super) fn lead_returns_on(ir: &mut Body, blocks: &[Block]) -> Block {
-    let next = ir.block_after(*blocks.last().expect("a kernel's blocks"), &[]);
-    for &block in blocks {
-        let end = ir.terminator(block);
-        if ir.is::<func::Return>(end) {
-            Builder::before(ir, end).br(next, &[]);
-            ir.erase(end);
-        }
-    }
-    next
-}
-
-/// Leads each `thread` to `body` with a point outside the tiled box.
-///
-/// The border is one slab for each axis: the points that are outside the box along that axis, and inside it along
-/// all slower ones.
-pub(super) fn run_border(
-    b: &mut Builder,
-    space: &Space,
-    tiling: &Tiling,
-    thread: Value,
-    [body, done]: [Block; 2],
-) {
-    let order: indexmap::IndexSet<usize> = tiling.digits.iter().map(|digit| digit.0).collect();
-    let lengths = tiling.tiled.lengths();
-    let mut sizes = space.extents();
-    let mut starts = [0; super::space::MAX_AXES];
-    let mut number = thread;
-    for &cut in order.iter().rev() {
-        sizes[cut] -= lengths[cut];
-        let points: i64 = sizes.iter().product();
-        if points > 0 {
-            let block = b.block();
-            let slab = b.block_after(block, &[]);
-            let is_later = b.cmpi(IntPredicate::Uge, number, points);
-            go_on_if(b, is_later, slab);
-            let mut inside = b.at(Point::End(slab));
-            let mut point = vec![number; order.len()];
-            for (&axis, digit) in
-                order.iter().zip(build_digits(&mut inside, number, order.iter().map(|&it| sizes[it])))
-            {
-                point[axis] = inside.addi(digit, starts[axis]);
-            }
-            let is_before = inside.cmpi(IntPredicate::Ult, point[cut], tiling.tiled.start[cut]);
-            let after = inside.addi(point[cut], lengths[cut]);
-            point[cut] = inside.select(is_before, point[cut], after);
-            let is_launched = space.contains(&mut inside, &point);
-            inside.cond_br(is_launched, (body, &point), (done, &[]));
-            number = b.subi(number, points);
-        }
-        sizes[cut] = lengths[cut];
-        starts[cut] = tiling.tiled.start[cut];
-    }
-    b.br(done, &[]);
 }

@@ -71,6 +71,28 @@ impl Tiling {
         point
     }
 
+    /// Its shape, for a remark.
+    pub(super) fn describe(&self, space: &Space) -> String {
+        let name = |axis: usize| match space.axes[axis] {
+            it if it.weight == 1 => ["x", "y", "z"][it.dim].to_owned(),
+            it => format!("{}/{}", ["x", "y", "z"][it.dim], it.weight),
+        };
+        let sides = (0..space.axes.len()).filter(|&axis| self.factors[axis] > 1);
+        let sides: Vec<_> =
+            sides.map(|axis| format!("{} along {}", self.factors[axis], name(axis))).collect();
+        let tile = if sides.is_empty() {
+            "one work-item".to_owned()
+        } else {
+            format!("work-items {}", sides.join(" by "))
+        };
+        let (axis, width) = self.digits[0];
+        format!(
+            "workgroups of {} threads, in rows of {width} along {}, each run {tile}",
+            self.items,
+            name(axis)
+        )
+    }
+
     /// Whole workgroups of `threads` along `axes`, which may be the same, where each thread has a tile of
     /// `factors`. The first two digits are those of a thread in its workgroup.
     pub(super) fn of_workgroups(

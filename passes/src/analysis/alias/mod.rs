@@ -67,7 +67,7 @@ impl Location {
         Some((Self { alias_type, is_constant, ..plain }, value))
     }
 
-    /// This place, with only those promises that an access which also stands for one of `other` can keep.
+    /// This place, with only those facts that also hold of `other`, for an access that stands for both.
     pub fn generalized(self, other: Self) -> Self {
         let alias_type = if self.alias_type == other.alias_type { self.alias_type } else { None };
         Self { alias_type, is_constant: self.is_constant && other.is_constant, ..self }

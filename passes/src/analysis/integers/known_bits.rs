@@ -62,10 +62,11 @@ impl KnownBits {
         if let Some(constant) = ir.const_int(value) {
             return Some(Self::exactly(constant.low_u128(), u128::MAX));
         }
-        let op = ir.defining_op(value).filter(|_| depth > 0)?;
+        let depth = depth.checked_sub(1)?;
+        let op = ir.defining_op(value)?;
         let operands = ir.operands(op);
         let all = Self::mask(Self::width_of(ir, value)?);
-        let operand = |position: usize| Self::within(ir, operands[position], depth - 1);
+        let operand = |position: usize| Self::within(ir, operands[position], depth);
         if let Some(kind) = ir.family::<IntBinary>(op) {
             let (lhs, rhs) = (|| operand(0), || operand(1));
             let (zeros, ones) = match kind {

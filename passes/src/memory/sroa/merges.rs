@@ -86,7 +86,7 @@ fn is_worth_guards(ir: &Body, slot: &Slot) -> bool {
 /// For each pointer that may be into the slot: whether it is, and at what offset.
 struct Shadows {
     offsets: FxHashMap<Value, (Value, Value)>,
-    /// Whether all of them promise to stay within it.
+    /// Whether all their offsets are `inbounds`.
     inbounds: bool,
 }
 

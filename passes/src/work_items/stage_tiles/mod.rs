@@ -19,16 +19,16 @@ mod plan;
 
 use kopt_dialects::{mem, target};
 use kopt_ir::pass::{Pass, PassContext};
-use kopt_ir::{Attr, Body, Code, Diagnostic, Ident, Result, pass};
+use kopt_ir::{Body, Code, Diagnostic, Ident, Result, pass};
 
 use self::plan::Planner;
 use super::buffers::give_workgroup_memory;
 use super::exceptions::may_throw;
 use super::geometry::{Geometry, check_independence};
+use super::hint_occupancy::hint_resident_workgroups;
 use super::profile::Profile;
 use super::space::Space;
 use super::threads;
-use super::tile_work_items::describe;
 use crate::analysis::{Evolution, Loops};
 use crate::loops::canonicalize_loops;
 
@@ -47,7 +47,7 @@ pub struct StageTiles {
     /// The least trip count.
     #[option(default = 48u32)]
     pub min_trip_count: u32,
-    /// Takes the plan of this rank, counted round from 0 for the best, whatever its gain. For tuning and testing.
+    /// Takes the plan of this rank, modulo their number, whatever its gain; 0 is the best. For tuning and testing.
     pub candidate: Option<usize>,
 }
 
@@ -91,9 +91,7 @@ impl StageTiles {
                 cx.count("staged panels", 1);
             }
         }
-        cx.emit(
-            Diagnostic::remark(ir.loc(kernel), describe(&space, &plan.tiling)).with_code(Code::Optimized),
-        );
+        cx.emit(Diagnostic::remark(ir.loc(kernel), plan.tiling.describe(&space)).with_code(Code::Optimized));
 
         let panels = plan.loops.iter().flat_map(|staged| &staged.panels);
         let staged: Vec<_> = panels.flat_map(|panel| panel.walk.ops.iter().copied()).collect();
@@ -105,8 +103,7 @@ impl StageTiles {
                 ir.set_arg_attr(kernel, position, mem::NO_ALIAS, None);
             }
         }
-        let resident = Attr::string(ir, &plan.resident_workgroups.to_string());
-        ir.set_attr(kernel, target::TUNING, Attr::dict_with(ir, None, "nvvm.minctasm", Some(resident)));
+        hint_resident_workgroups(ir, plan.resident_workgroups);
         Some(plan.bytes())
     }
 }

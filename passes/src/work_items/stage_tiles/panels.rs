@@ -13,7 +13,8 @@ use crate::analysis::{
 };
 use crate::memory::stated_alignment;
 use crate::work_items::certainty::Certainty;
-use crate::work_items::profile::{Bounds, region_of};
+use crate::work_items::flow::region_of;
+use crate::work_items::profile::Bounds;
 use crate::work_items::space::Space;
 
 /// An outermost loop.

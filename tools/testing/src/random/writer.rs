@@ -1,4 +1,4 @@
-//! What the two generators share: making choices, and appending lines.
+//! What the generators share: making choices, and appending lines.
 //!
 //! The macros take a generator with the methods `line` and `fresh`, and use the `Value` of the module that calls them.
 

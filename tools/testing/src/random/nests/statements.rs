@@ -26,10 +26,8 @@ impl Generator {
         let scope = Scope { sum: code.variable(&start, "i32"), own, indices: Vec::new(), column: None };
         for _ in 0..self.within(1, 3) {
             match self.focus {
-                Focus::Product => self.counted(&scope, "%n", |this, scope| this.repeat(scope, Self::product)),
-                Focus::Rows => {
-                    self.counted(&scope, "%row", |this, scope| this.repeat(scope, Self::row_access))
-                }
+                Focus::Product => self.long_loop(&scope, "%n", Self::product),
+                Focus::Rows => self.long_loop(&scope, "%row", Self::row_access),
                 Focus::Records => self.update_record(&scope),
                 Focus::Stencil | Focus::Histogram => self.statement(&scope),
             }
@@ -49,6 +47,24 @@ impl Generator {
 
     fn repeat(&mut self, scope: &Scope, statement: fn(&mut Self, &Scope)) {
         (0..self.within(1, 2)).for_each(|_| statement(self, scope));
+    }
+
+    /// A loop that may be staged. Its iteration may end in an inner loop, whose exit then becomes the back edge.
+    fn long_loop(&mut self, scope: &Scope, end: &str, statement: fn(&mut Self, &Scope)) {
+        self.counted(scope, end, |this, scope| {
+            this.repeat(scope, statement);
+            if this.one_in(4) {
+                let start = this.code.plus(&scope.indices[0], 1);
+                let data = this.code.load("%a", &scope.indices[0]);
+                let data = this.code.cast(&data, "i32", this.code.index);
+                let most = this.code.number(8);
+                let end = this.code.apply("remsi", &data, &most);
+                this.range(&start, &end, |this, index| {
+                    let value = this.code.cast(index, this.code.index, "i32");
+                    this.accumulate(scope, &value);
+                });
+            }
+        });
     }
 
     fn statement(&mut self, scope: &Scope) {
