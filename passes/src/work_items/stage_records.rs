@@ -9,14 +9,15 @@
 //!                                   barrier; copy them back
 //! ```
 //!
-//! In a launch of one dimension, that may read and rewrite fields that the kernel did not. It cannot race, since no
-//! access to the buffer leaves its work-item's record. It stays inside the buffer, since a later work-item is sure to
-//! access its own record. With more dimensions, each work-item must be sure to store all of its record.
+//! In a launch of one dimension, that may read fields that the kernel did not. It stays inside the buffer, since a later
+//! work-item is sure to access its own record. With more dimensions, each work-item must be sure to store all of its
+//! record. Where it is not, only the words that have changed go back: a launch on another queue may be writing the rest.
 //!
 //! What is left beside whole workgroups runs the kernel as it was.
 
 use indexmap::IndexMap;
-use kopt_dialects::{Build, func, gpu, mem};
+use kopt_dialects::arith::IntPredicate;
+use kopt_dialects::{Build, func, gpu, mem, num};
 use kopt_ir::pass::{Pass, PassContext};
 use kopt_ir::{Block, Body, Builder, Code, Diagnostic, Ident, Op, Point, Result, Type, Value, pass};
 
@@ -72,6 +73,8 @@ struct Array {
     accesses: Vec<(Op, i64)>,
     is_loaded: bool,
     is_stored: bool,
+    /// Whether each work-item is sure to store all of its record.
+    is_overwritten: bool,
 }
 
 impl Array {
@@ -178,8 +181,14 @@ fn array(
     let has_witness = is_linear
         && mem::base_and_offset(ir, root).1 == 0
         && ops.iter().any(|&op| sure.contains(&ir.block_of(op)));
+    let is_overwritten = stored_bytes.len() as i64 == size;
+    let fills_word = |(&(op, field), &(_, width)): (&(Op, i64), &(_, i64))| {
+        let first = field - field % word;
+        width == word || ir.is::<mem::Load>(op) || (first..first + word).all(|it| stored_bytes.contains(&it))
+    };
+    let stores_whole_words = accesses.iter().zip(&places).all(fills_word);
     // To load an array only for the fields that stay as they are would cost more than it saves.
-    let is_safe = stored_bytes.len() as i64 == size || has_witness && is_loaded;
+    let is_safe = is_overwritten || has_witness && is_loaded && stores_whole_words;
     let is_stored = ops.iter().any(|&op| ir.is::<mem::Store>(op));
     (size <= MAX_WORKGROUP_BYTES && align >= word as u64 && is_safe).then_some(Array {
         root,
@@ -190,6 +199,7 @@ fn array(
         accesses,
         is_loaded,
         is_stored,
+        is_overwritten,
     })
 }
 
@@ -208,11 +218,15 @@ fn rewrite(ir: &mut Body, space: &Space, tiling: &Tiling, arrays: &[Array], name
             records = advance(&mut b, records, threads.origin[axis], bytes);
         }
         let words = word_addresses(&mut b, array, [records, tile], threads.local, threads.items);
+        let mut old = Vec::new();
         if array.is_loaded {
-            copy(&mut b, array.word, words.iter().copied());
+            old = load_words(&mut b, array, words.iter().map(|&[global, _]| global));
+            old.iter()
+                .zip(&words)
+                .for_each(|(&value, &[_, staged])| b.store(value, staged, array.word as u64));
         }
         redirections.push((array, element(&mut b, tile, threads.local, array.pitch())));
-        copies.extend(array.is_stored.then_some((array.word, words)));
+        copies.extend(array.is_stored.then_some((array, words, old)));
         tile = b.offset(tile, array.pitch() * threads.items);
     }
     if arrays.iter().any(|array| array.is_loaded) {
@@ -220,8 +234,8 @@ fn rewrite(ir: &mut Body, space: &Space, tiling: &Tiling, arrays: &[Array], name
     }
     b.point = Point::End(after);
     gpu::Barrier::build(&mut b);
-    for (word, words) in copies {
-        copy(&mut b, word, words.into_iter().map(|[global, staged]| [staged, global]));
+    for (array, words, old) in copies {
+        write_back(&mut b, array, &words, &old);
     }
     func::Return::build(&mut b, &[]);
     for (array, own) in redirections {
@@ -252,9 +266,22 @@ fn word_addresses(
     (0..words).map(addresses).collect()
 }
 
-/// Copies words from the first address of each pair to the second, with all loads before the stores.
-fn copy(b: &mut Builder, word: i64, pairs: impl Iterator<Item = [Value; 2]>) {
-    let loaded: Vec<_> =
-        pairs.map(|[from, to]| (b.load(from, Type::int(8 * word as u32), word as u64), to)).collect();
-    loaded.into_iter().for_each(|(value, to)| b.store(value, to, word as u64));
+fn load_words(b: &mut Builder, array: &Array, addresses: impl Iterator<Item = Value>) -> Vec<Value> {
+    addresses.map(|ptr| b.load(ptr, Type::int(8 * array.word as u32), array.word as u64)).collect()
+}
+
+/// Copies `words` from the tile to their records. They were `old` there, if the array is loaded.
+fn write_back(b: &mut Builder, array: &Array, words: &[[Value; 2]], old: &[Value]) {
+    let new = load_words(b, array, words.iter().map(|&[_, staged]| staged));
+    for (position, (&[global, _], value)) in words.iter().zip(new).enumerate() {
+        let store = |b: &mut Builder| b.store(value, global, array.word as u64);
+        if array.is_overwritten {
+            store(b);
+        } else {
+            // To store poison is no fault, but to branch on it is.
+            let [new, old] = [value, old[position]].map(|word| num::Freeze::build(b, word));
+            let has_changed = b.cmpi(IntPredicate::Ne, new, old);
+            b.if_then(has_changed, store);
+        }
+    }
 }
