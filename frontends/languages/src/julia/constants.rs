@@ -212,9 +212,11 @@ impl Constants {
             if !is_list {
                 // Only a `Memory` has a use for this word.
                 write(0, global.size(module).saturating_sub((HEADER + ELEMENTS) as u64));
-                let is_text = images.all[&global.sym_name(module)].tag == SmallTag::String.value();
-                let end = global.size(module).cast_signed();
-                let is_empty_memory = matches!(kept[..], [elements] if elements.target == global.sym_name(module) && elements.addend == end && end == HEADER + ELEMENTS);
+                let name = global.sym_name(module);
+                let is_text = images.all[&name].tag == SmallTag::String.value();
+                let size = global.size(module).cast_signed();
+                let points_at_end = matches!(kept[..], [only] if (only.target, only.addend) == (name, size));
+                let is_empty_memory = size == HEADER + ELEMENTS && points_at_end;
                 mark_copy(module, global, is_text || is_empty_memory);
             }
             global.set_bytes(module, Some(&bytes));
