@@ -92,6 +92,18 @@ workarounds! {
         remedy: InPlace,
     }
 
+    /// Conversions of a truth value are folded together although one reads as an integer what the other wrote as a
+    /// float, or the reverse. So the bits of 1.0 become 1. Two negations, which cost one instruction, stand between them.
+    PunnedTruthValues {
+        name: "punned-truth-values",
+        targets: &["cuda"],
+        driver: Ptxas,
+        seen_in: [13, 0],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/punned-truth-values.ll",
+        remedy: InPlace,
+    }
+
     // NVIDIA's Vulkan
 
     /// A three-way comparison beside a 64-bit division or square root does not compile. Wherever a value that may

@@ -3,6 +3,7 @@
 mod atomics;
 mod opaque;
 mod text;
+mod truth_values;
 mod version;
 
 use std::ops::Range;

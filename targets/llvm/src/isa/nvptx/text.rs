@@ -1,17 +1,16 @@
 //! Changes to LLVM's PTX that cannot be asked for in its IR.
 
-use std::borrow::Cow;
-
 use kopt_dialects::target::{Target, Workaround};
 use rustc_hash::FxHashSet;
 
+use super::truth_values::TruthValues;
 use super::version::Version;
 
 /// Ends the name under which a global is known to those that point at it from earlier in the PTX.
 pub(super) const FORWARD: &str = "$forward";
 
-/// The prefix of LLVM's registers of each width.
-const REGISTERS: [(&str, u32); 3] = [("%rs", 16), ("%r", 32), ("%rd", 64)];
+/// The last line of a function. Each numbers its registers anew.
+const FUNCTION_END: &str = "\n}\n";
 
 /// The last line of a file's header.
 const HEADER_END: &str = ".address_size 64\n";
@@ -32,13 +31,30 @@ pub(super) fn fix_up(text: &str, target: &Target, version: Version) -> Vec<u8> {
     let avoid = |workaround, fix: fn(&str) -> Option<String>, line| {
         target.works_around(workaround).then(|| fix(line))?
     };
-    let fix = |line| {
-        let fixed = avoid(Workaround::TruncatingStores, retype_truncating_store, line)
-            .or_else(|| avoid(Workaround::HighHalves, shift_high_half, line))
-            .or_else(|| escape_quotes(line));
-        fixed.or_else(|| set_version(line, version)).map_or(Cow::Borrowed(line), Cow::Owned)
-    };
-    join_forward_declarations(text.split_inclusive('\n').map(fix).collect()).into()
+    let mut fixed = String::with_capacity(text.len());
+    for function in text.split_inclusive(FUNCTION_END) {
+        let truth_values =
+            target.works_around(Workaround::PunnedTruthValues).then(|| TruthValues::of(function));
+        for line in function.split_inclusive('\n') {
+            let replacement = avoid(Workaround::TruncatingStores, retype_truncating_store, line)
+                .or_else(|| avoid(Workaround::HighHalves, shift_high_half, line))
+                .or_else(|| truth_values.as_ref()?.hide(line))
+                .or_else(|| escape_quotes(line))
+                .or_else(|| set_version(line, version));
+            fixed += replacement.as_deref().unwrap_or(line);
+        }
+    }
+    join_forward_declarations(fixed).into()
+}
+
+/// The bits of `register`, if it is one of LLVM's for numbers.
+pub(super) fn register_width(register: &str) -> Option<u32> {
+    match register.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "%rs" => Some(16),
+        "%r" => Some(32),
+        "%rd" => Some(64),
+        _ => None,
+    }
 }
 
 /// Inline assembly may need a version that LLVM has not heard of.
@@ -66,8 +82,7 @@ fn retype_truncating_store(line: &str) -> Option<String> {
         line.strip_prefix("\tst.")?.split_once(' ').filter(|(name, _)| !name.starts_with("param"))?;
     let stored: u32 = name.rsplit_once('.')?.1.get(1..)?.parse().ok()?;
     let (store, register) = line.trim().strip_suffix(';')?.rsplit_once("], ")?;
-    let class = register.trim_end_matches(|c: char| c.is_ascii_digit());
-    let &(_, width) = REGISTERS.iter().find(|&&(prefix, width)| prefix == class && width > stored)?;
+    let width = register_width(register).filter(|&width| width > stored)?;
     Some(format!("\t{{ .reg .u{width} %bits; mov.b{width} %bits, {register}; {store}], %bits; }}\n"))
 }
 
