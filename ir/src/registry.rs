@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::op::{Caster, Interfaces};
 use crate::pass::{Pass, PassDef};
-use crate::{Attachments, Attr, Builder, Context, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
+use crate::{Attachments, Attr, Body, Builder, EnumDef, OpDef, ParametricDef, Type, Value, builtin};
 
 /// A named family of ops, types and attributes.
 pub struct Dialect {
@@ -35,8 +35,8 @@ pub struct Dialect {
     pub verify_attr: Option<VerifyAttr>,
 }
 
-/// Says why the attribute of this key cannot have this value.
-type VerifyAttr = fn(&Context, &str, Attr) -> Result<(), String>;
+/// Says why the attribute of this key cannot have this value, in the module or function that is given.
+type VerifyAttr = fn(&Body, &str, Attr) -> Result<(), String>;
 
 type MakeConstant = fn(&mut Builder, Attr, Type) -> Option<Value>;
 

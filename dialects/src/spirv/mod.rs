@@ -22,7 +22,7 @@ pub static DIALECT: Dialect = Dialect {
 };
 
 /// Each of these attributes stands under its own name.
-fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
+fn verify_attr(cx: &Body, key: &str, value: Attr) -> Result<(), String> {
     const DECORATION: &str = "spirv.decoration";
     match [&ENTRY_POINT_ABI, &INTERFACE_VAR_ABI, &TARGET_ENV].into_iter().find(|def| def.name == key) {
         Some(def) if value.as_dialect(cx, def).is_none() => Err(format!("must be a #{key}")),

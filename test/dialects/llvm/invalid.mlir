@@ -99,3 +99,17 @@ func.func @same_length(%v: vector<2xf32>) {
   %w = "llvm.intr.vector.interleave2"(%v, %v) : (vector<2xf32>, vector<2xf32>) -> vector<2xf32>
   return
 }
+
+// -----
+
+// expected-error @+1 {{does not combine with that of a module within, whose 'dlti.endianness' differs}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "little">} {
+  module {
+    module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "big">} {}
+  }
+}
+
+// -----
+
+// expected-error @+1 {{expected one of [SampleProfile, InstrProf, CSInstrProf]}}
+llvm.module_flags [#llvm.mlir.module_flag<error, "ProfileSummary", #llvm.profile_summary<format = "Guess">>]

@@ -1,7 +1,7 @@
 //! The dialect `dlti`. The importer reads a module's data layout; the other attributes are only carried.
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
-use kopt_ir::{Attr, Body, Context, Dialect, Param, ParametricDef, Params, Result};
+use kopt_ir::{Attr, Body, Context, Dialect, Param, ParametricDef, Params, Result, Traits};
 use rustc_hash::FxHashSet;
 
 use super::llvm::LlvmType;
@@ -35,16 +35,36 @@ static SYSTEM: ParametricDef = ParametricDef::with_syntax(
     ParamSyntax { parse: parse_system, print: print_table },
 );
 
-fn verify_attr(cx: &Context, key: &str, value: Attr) -> Result<(), String> {
+fn verify_attr(ir: &Body, key: &str, value: Attr) -> Result<(), String> {
     let def =
         [&LAYOUT, &MAP, &SYSTEM].into_iter().find(|def| def.name == key).ok_or("is not one of 'dlti'")?;
-    value.as_dialect(cx, def).map(drop).ok_or_else(|| format!("must be a '#{key}'"))
+    let table = value.as_dialect(ir, def).ok_or_else(|| format!("must be a '#{key}'"))?;
+    if key == LAYOUT.name { verify_nested_layouts(ir, table) } else { Ok(()) }
+}
+
+/// A module within `outer` may lay out a type in its own way, but must agree with the named entries of `layout`.
+fn verify_nested_layouts(outer: &Body, layout: &[Param]) -> Result<(), String> {
+    let modules = outer.walk().filter(|&op| outer.has(op, Traits::SYMBOL_TABLE));
+    for inner in modules.filter_map(|op| outer.body(op)) {
+        for pair in layout_of(inner).chunks(2) {
+            let differs = |other: &[Param]| other[0] == pair[0] && other[1] != pair[1];
+            if let Some(name) = pair[0].attr().as_str(outer).filter(|_| layout.chunks(2).any(differs)) {
+                return Err(format!("does not combine with that of a module within, whose '{name}' differs"));
+            }
+        }
+        verify_nested_layouts(inner, layout)?;
+    }
+    Ok(())
+}
+
+fn layout_of(module: &Body) -> &[Param] {
+    let spec = module.attr(module.root(), LAYOUT.name);
+    spec.and_then(|spec| spec.as_dialect(module, &LAYOUT)).unwrap_or_default()
 }
 
 /// What the `dlti.dl_spec` of `module` says of byte order, sizes and alignments, as entries of LLVM's layout string.
 pub(crate) fn layout_entries(module: &Body) -> Vec<String> {
-    let spec = module.attr(module.root(), LAYOUT.name).and_then(|spec| spec.as_dialect(module, &LAYOUT));
-    spec.unwrap_or_default()
+    layout_of(module)
         .chunks(2)
         .filter_map(|pair| layout_entry(module, pair[0].attr(), pair[1].attr()))
         .collect()

@@ -1,4 +1,4 @@
-//! The attributes for LLVM's metadata on loops and accesses. Each is a record of named fields.
+//! The attributes for LLVM's metadata on loops, accesses and profiles. Each is a record of named fields.
 
 use kopt_ir::text::{ParamSyntax, Parser, Printer};
 use kopt_ir::{Attr, AttrKind, Context, Param, ParametricDef, Params, Result, Type};
@@ -14,11 +14,14 @@ enum Kind {
     /// An integer without.
     Offset,
     Text,
+    /// One of these strings.
+    Choice(&'static [&'static str]),
+    Real,
     Location,
     Distinct,
     Record(&'static ParametricDef),
-    /// Any number of [`ACCESS_GROUP`]s. They end the record, since nothing encloses them.
-    Groups,
+    /// Any number of such records. They end the one that has them, since nothing encloses them.
+    List(&'static ParametricDef),
     /// `{<type, offset>, ...}`
     Members,
 }
@@ -31,7 +34,7 @@ struct Field {
 
 /// Defines attributes by their fields, of which those before a `;` are required.
 macro_rules! records {
-    ($($def:ident $name:literal $doc:literal {
+    (has_alias = $has_alias:literal; $($def:ident $name:literal $doc:literal {
         $($required:literal: $required_kind:expr),*; $($optional:literal: $kind:expr),*
     })*) => {
         $(
@@ -45,19 +48,20 @@ macro_rules! records {
                     parse: |p| parse_record(p, FIELDS),
                     print: |p, params| print_record(p, FIELDS, params),
                 };
-                ParametricDef { has_alias: true, ..ParametricDef::with_syntax($name, $doc, syntax) }
+                ParametricDef { has_alias: $has_alias, ..ParametricDef::with_syntax($name, $doc, syntax) }
             };
         )*
     };
 }
 
 records! {
+    has_alias = true;
     LOOP_ANNOTATION "llvm.loop_annotation" "The hints of a loop. kopt follows those for unrolling on a branch." {;
         "disableNonforced": Flag, "vectorize": Record(&LOOP_VECTORIZE), "interleave": Record(&LOOP_INTERLEAVE),
         "unroll": Record(&LOOP_UNROLL), "unrollAndJam": Record(&LOOP_UNROLL_AND_JAM), "licm": Record(&LOOP_LICM),
         "distribute": Record(&LOOP_DISTRIBUTE), "pipeline": Record(&LOOP_PIPELINE), "peeled": Record(&LOOP_PEELED),
         "unswitch": Record(&LOOP_UNSWITCH), "mustProgress": Flag, "isVectorized": Flag, "startLoc": Location,
-        "endLoc": Location, "parallelAccesses": Groups
+        "endLoc": Location, "parallelAccesses": List(&ACCESS_GROUP)
     }
     LOOP_VECTORIZE "llvm.loop_vectorize" "How to vectorize a loop." {;
         "disable": Flag, "predicateEnable": Flag, "scalableEnable": Flag, "width": Count,
@@ -89,6 +93,18 @@ records! {
     TBAA_TYPE "llvm.tbaa_type_desc" "A type in that tree." { "id": Text, "members": Members; }
     TBAA_TAG "llvm.tbaa_tag" "The type of an access, and where in which type it lies." {
         "base_type": Record(&TBAA_TYPE), "access_type": Record(&TBAA_TYPE), "offset": Offset; "constant": Flag
+    }
+}
+
+records! {
+    has_alias = false;
+    PROFILE_SUMMARY "llvm.profile_summary" "The totals of a profile." {
+        "format": Choice(&["SampleProfile", "InstrProf", "CSInstrProf"]), "total_count": Offset, "max_count": Offset,
+        "max_internal_count": Offset, "max_function_count": Offset, "num_counts": Offset, "num_functions": Offset;
+        "is_partial_profile": Offset, "partial_profile_ratio": Real, "detailed_summary": List(&PROFILE_PERCENTILE)
+    }
+    PROFILE_PERCENTILE "llvm.profile_summary_detailed" "The counters that make up a share of those totals." {
+        "cut_off": Offset, "min_count": Offset, "num_counts": Offset;
     }
 }
 
@@ -144,11 +160,18 @@ fn parse_field(p: &mut Parser, kind: Kind) -> Result<Attr> {
         Count => parse_checked(p, "an integer", |kind| matches!(kind, AttrKind::Int(..))),
         Offset => p.integer().map(|offset| Attr::int(cx, Type::I64, offset)),
         Text => parse_checked(p, "a string", |kind| matches!(kind, AttrKind::String(_) | AttrKind::Bytes(_))),
+        Choice(names) => {
+            let loc = p.loc();
+            let name = p.attr()?;
+            let error = || p.error(format!("expected one of [{}]", names.join(", "))).at(loc);
+            name.as_str(cx).is_some_and(|name| names.contains(&name)).then_some(name).ok_or_else(error)
+        }
+        Real => parse_checked(p, "a float", |kind| matches!(kind, AttrKind::Float(..))),
         Location => parse_checked(p, "a location", |kind| matches!(kind, AttrKind::Loc(_))),
         Distinct => parse_checked(p, "a distinct attribute", |kind| matches!(kind, AttrKind::Distinct(..))),
         Record(def) => p.stripped_attr(def),
-        Groups => {
-            p.comma_separated(|p| p.stripped_attr(&ACCESS_GROUP).map(|group| list.push(group)))?;
+        List(def) => {
+            p.comma_separated(|p| p.stripped_attr(def).map(|record| list.push(record)))?;
             Ok(Attr::array(cx, &list))
         }
         Members => {
@@ -177,7 +200,7 @@ fn print_record(p: &mut Printer, fields: &[Field], params: &[Param]) {
         let list = value.as_array(cx).unwrap_or_default().iter().copied();
         match field.kind {
             Offset => p.attr_without_type(value),
-            Groups => p.comma_separated(list, Printer::attr),
+            List(_) => p.comma_separated(list, Printer::stripped_attr),
             Members => p.list("{", "}", list, Printer::stripped_attr),
             _ => p.attr(value),
         }

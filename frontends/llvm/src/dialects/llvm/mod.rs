@@ -57,6 +57,8 @@ pub static DIALECT: Dialect = Dialect {
         &TBAA_TYPE,
         &TBAA_MEMBER,
         &TBAA_TAG,
+        &PROFILE_SUMMARY,
+        &PROFILE_PERCENTILE,
     ],
     enums: &[FastMath::DEF, Linkage::DEF, Convention::DEF, TailCall::DEF],
     // Debug info and assumptions, none of which changes a result.
@@ -70,7 +72,6 @@ pub static DIALECT: Dialect = Dialect {
         "vscale_range",
         "vec_type_hint",
         "cgprofile_entry",
-        "profile_summary",
         "dependent_libraries",
         "comdat",
     ],

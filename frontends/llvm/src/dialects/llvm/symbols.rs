@@ -524,7 +524,7 @@ impl Verify for ModuleFlags {
                 "CG Profile" => {
                     value.as_array(ir).is_some_and(|all| all.iter().all(|&it| is_carried(ir, it)))
                 }
-                "ProfileSummary" => is_carried(ir, value),
+                "ProfileSummary" => value.as_dialect(ir, &super::PROFILE_SUMMARY).is_some(),
                 _ => !matches!(value.kind(ir), AttrKind::Symbol(_)),
             };
             if !fits {
