@@ -10,14 +10,10 @@
 
 // CHECK: dlti.dl_spec = #dlti.dl_spec<index = 32 : i32, "dlti.endianness" = "little">
 module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32 : i32>, "dlti.endianness" = "little">} {
-  // CHECK: #llvm.profile_summary<format = "InstrProf", {{.*}} detailed_summary = <cut_off = 1, min_count = 2, num_counts = 3>>
+  // CHECK: #llvm.profile_summary<format = InstrProf, {{.*}} detailed_summary = <cut_off = 1, min_count = 2, num_counts = 3>>
   llvm.module_flags [#llvm.mlir.module_flag<error, "ProfileSummary", #llvm.profile_summary<
     format = "InstrProf", total_count = 9, max_count = 5, max_internal_count = 4, max_function_count = 3, num_counts = 3,
     num_functions = 1, detailed_summary = <cut_off = 1, min_count = 2, num_counts = 3>>>]
-
-  // A module within may lay out a type in its own way.
-  module attributes {dlti.dl_spec = #dlti.dl_spec<index = 64 : i32, "dlti.endianness" = "little">} {
-  }
 
   // CHECK: llvm.func @takes(!llvm.target<"spirv.Image", !llvm.void, 1>, !llvm.struct<"pair", packed (i8, i32)>)
   llvm.func @takes(!llvm.target<"spirv.Image", !llvm.void, 1>, !llvm.struct<"pair", packed (i8, i32)>)

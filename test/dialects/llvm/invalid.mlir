@@ -111,5 +111,12 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "little">} {
 
 // -----
 
+// A module within may lay out a type in its own way.
+module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32, "dlti.endianness" = "little">} {
+  module attributes {dlti.dl_spec = #dlti.dl_spec<index = 64 : i32, "dlti.endianness" = "little">} {}
+}
+
+// -----
+
 // expected-error @+1 {{expected one of [SampleProfile, InstrProf, CSInstrProf]}}
 llvm.module_flags [#llvm.mlir.module_flag<error, "ProfileSummary", #llvm.profile_summary<format = "Guess">>]

@@ -13,7 +13,7 @@
 
 ; RUN: kopt-run %s --launch=%S/Inputs/punned-truth-values.toml | FileCheck %s
 ; RUN: %if cuda-gpu %{ kopt-run %s --launch=%S/Inputs/punned-truth-values.toml --device=cuda | FileCheck %s %}
-; CHECK: x: u64[6] = [1065353216, 3936146074321813504, 77, 77, 77, 0]
+; CHECK: x: u64[6] = [1065353221, 3936146074321813504, 77, 77, 77, 0]
 
 define ptx_kernel void @punned(ptr %x, i64 %count, i64 %a, i32 %b) {
 entry:
@@ -34,7 +34,8 @@ done:
   %one = uitofp i1 %both to float
   %bits = bitcast float %one to i32
   %wide = zext i32 %bits to i64
-  store i64 %wide, ptr %x
+  %sum = add i64 %wide, %count
+  store i64 %sum, ptr %x
   %bit = zext i1 %both to i32
   %tiny = bitcast i32 %bit to float
   %double = fpext float %tiny to double

@@ -14,7 +14,7 @@ enum Kind {
     /// An integer without.
     Offset,
     Text,
-    /// One of these strings.
+    /// One of these words, which may stand in quotes.
     Choice(&'static [&'static str]),
     Real,
     Location,
@@ -160,6 +160,7 @@ fn parse_field(p: &mut Parser, kind: Kind) -> Result<Attr> {
         Count => parse_checked(p, "an integer", |kind| matches!(kind, AttrKind::Int(..))),
         Offset => p.integer().map(|offset| Attr::int(cx, Type::I64, offset)),
         Text => parse_checked(p, "a string", |kind| matches!(kind, AttrKind::String(_) | AttrKind::Bytes(_))),
+        Choice(names) if !p.at("\"") => p.keyword_of(names).map(|chosen| Attr::string(cx, names[chosen])),
         Choice(names) => {
             let loc = p.loc();
             let name = p.attr()?;
@@ -200,6 +201,7 @@ fn print_record(p: &mut Printer, fields: &[Field], params: &[Param]) {
         let list = value.as_array(cx).unwrap_or_default().iter().copied();
         match field.kind {
             Offset => p.attr_without_type(value),
+            Choice(_) => p.text(value.as_str(cx).unwrap_or_default()),
             List(_) => p.comma_separated(list, Printer::stripped_attr),
             Members => p.list("{", "}", list, Printer::stripped_attr),
             _ => p.attr(value),
