@@ -146,6 +146,15 @@ pub trait Build<'a> {
         if b.ty(value) == ty { value } else { Cast::Bitcast.build(b, value, ty) }
     }
 
+    /// The first multiple of the power of two `align` from `ptr` on, in the same object.
+    fn align_up(&mut self, ptr: Value, align: u64) -> Value {
+        let b = self.builder();
+        let address = mem::ToInt::build(b, ptr);
+        let negated = b.subi(0, address);
+        let gap = b.andi(negated, align as i64 - 1);
+        b.offset(ptr, gap)
+    }
+
     /// The address `bytes` after `ptr`, in the same object.
     fn offset(&mut self, ptr: Value, bytes: impl Operand) -> Value {
         let b = self.builder();

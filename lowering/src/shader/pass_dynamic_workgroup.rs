@@ -26,17 +26,13 @@ impl Pass for PassDynamicWorkgroup {
 
 /// A driver cannot be asked for an alignment, so the kernel asks for more bytes, and skips some.
 fn align_start(ir: &mut Body, parameter: Value) -> Value {
-    let align = mem::DynamicWorkgroup::alignment_in(ir) as i64;
-    if align == mem::DynamicWorkgroup::LEAST_ALIGN as i64 {
+    let align = mem::DynamicWorkgroup::alignment_in(ir);
+    if align == mem::DynamicWorkgroup::LEAST_ALIGN {
         return parameter;
     }
     let kernel = ir.root();
-    ir.set_attr(kernel, launch::DYNAMIC_PADDING, Attr::int(ir, Type::I64, align));
+    ir.set_attr(kernel, launch::DYNAMIC_PADDING, Attr::int(ir, Type::I64, align as i64));
     let start = ir.after_value(parameter);
     let loc = ir.loc(kernel);
-    let b = &mut Builder::new(ir, start, loc);
-    let address = mem::ToInt::build(b, parameter);
-    let missing = b.subi(0, address);
-    let skipped = b.andi(missing, align - 1);
-    b.offset(parameter, skipped)
+    Builder::new(ir, start, loc).align_up(parameter, align)
 }

@@ -10,6 +10,7 @@ mod hide_wide_products;
 mod keep_wide_loops_rolled;
 mod opaque;
 mod pin_stack_slots;
+mod realign_variables;
 mod replace_signed_exits;
 mod respell_saturation;
 mod respell_three_way;
@@ -25,6 +26,7 @@ pub use hide_single_bits::HideSingleBits;
 pub use hide_wide_products::HideWideProducts;
 pub use keep_wide_loops_rolled::KeepWideLoopsRolled;
 pub use pin_stack_slots::PinStackSlots;
+pub use realign_variables::RealignVariables;
 pub use replace_signed_exits::ReplaceSignedExits;
 pub use respell_saturation::RespellSaturation;
 pub use respell_three_way::RespellThreeWay;
@@ -41,6 +43,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_pass::<HideWideProducts>()
         .with_pass::<KeepWideLoopsRolled>()
         .with_pass::<PinStackSlots>()
+        .with_pass::<RealignVariables>()
         .with_pass::<ReplaceSignedExits>()
         .with_pass::<RespellSaturation>()
         .with_pass::<RespellThreeWay>()

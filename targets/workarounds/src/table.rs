@@ -277,6 +277,18 @@ workarounds! {
         remedy: InPlace,
     }
 
+    /// A workgroup variable or a stack slot may be aligned to only 128 bytes, whatever it asks for. One that asks for
+    /// more is padded, and its address is rounded up.
+    WideAlignments {
+        name: "wide-alignments",
+        targets: &["opencl"],
+        driver: Pocl,
+        seen_in: [7, 1],
+        fixed_in: None,
+        reproducer: "test/run/workarounds/wide-alignments.ll",
+        remedy: Passes("realign-variables"),
+    }
+
     /// Work-items share a private array when only a pointer into it crosses a barrier.
     SharedStackSlots {
         name: "shared-stack-slots",

@@ -199,10 +199,7 @@ fn aligned_object(b: &mut Builder, bytes: Value, align: u64) -> Value {
     }
     let padded = b.addi(bytes, (align - GUARANTEED) as i64);
     let object = mem::New::build(b, padded);
-    let address = mem::ToInt::build(b, object);
-    let negated = b.subi(0, address);
-    let gap = b.andi(negated, align as i64 - 1);
-    b.offset(object, gap)
+    b.align_up(object, align)
 }
 
 /// The same memory with other elements.
