@@ -116,7 +116,8 @@ pub(crate) fn fma(format: Format, [a, b, c]: [Float; 3], round: impl FnOnce(Floa
     };
     let special = || {
         let product = class_of(a) * class_of(b);
-        round((product + c).unless(product.eq(0.0) & is_ordinary(c), c))
+        // With `c` itself in the sum, a driver that flushes would be free to drop the selection.
+        round((product + class_of(c)).unless(product.eq(0.0) & is_ordinary(c), c))
     };
     if_else(is_ordinary(a) & is_ordinary(b) & c.is_finite(), ordinary, special)
 }
