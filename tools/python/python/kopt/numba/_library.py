@@ -16,7 +16,6 @@ from ..programs import Source
 
 ALLOCATORS = {"NRT_Allocate", "NRT_MemInfo_alloc_aligned"}
 
-_NRT = Path(__file__).with_name("nrt.ll")
 _INTEGERS = types.CPointer(types.int64)
 _IN_PYTHON: dict[str, tuple[Callable[..., Any], Any]] = {}
 
@@ -113,9 +112,15 @@ def _compiled(name: str) -> list[Source]:
     return [Source(f"{name}.ll", text.encode()) for text in sorted(set(result.library.llvm_strs))]
 
 
+@functools.cache
+def _nrt() -> tuple[set[str], Source]:
+    """The functions that the module for Numba's runtime defines, and that module."""
+    text = Path(__file__).with_name("nrt.ll").read_text()
+    return set(re.findall(r"^define [^@]*@(\w+)", text, re.MULTILINE)), Source("nrt.ll", text.encode())
+
+
 def define(names: set[str]) -> list[Source]:
     """The modules that define those of `names` that are known here."""
     compiled = [source for name in sorted(names & _IN_PYTHON.keys()) for source in _compiled(name)]
-    text = _NRT.read_text()
-    defines_any = names.intersection(re.findall(r"^define [^@]*@(\w+)", text, re.MULTILINE))
-    return [*compiled, Source(_NRT.name, text.encode())] if defines_any else compiled
+    defined, nrt = _nrt()
+    return [*compiled, nrt] if defined & names else compiled
